@@ -1,0 +1,113 @@
+package consensus
+
+import (
+	"crypto/ed25519"
+	"time"
+
+	"lanset/engine/game"
+)
+
+// Key is a peer's Ed25519 public key, made for one table.
+type Key [ed25519.PublicKeySize]byte
+
+// ID names a table.
+type ID [32]byte
+
+// Time is Lamport time within an epoch: the race on the author's screen, and
+// how long it had been there.
+type Time struct {
+	Race int
+	Tick time.Duration
+}
+
+// Info describes a replica at one moment.
+type Info struct {
+	ID    ID
+	Name  string // the table's: untrusted text
+	Self  int    // this peer's number, or -1
+	Peers []PeerInfo
+
+	Epoch uint64
+	Step  int      // final events and epoch changes applied
+	Hash  [32]byte // of the public state at Step
+	Time  Time
+
+	CaughtUp bool // has heard from the table, and is not behind it
+	Frozen   bool // the epoch is closing
+	// Waiting lists the missing voters while the table has no majority.
+	Waiting []int
+	// Unfinal lists the first few events that are held but not yet final.
+	Unfinal []Unfinal
+	// Sealed counts the finished games that a transcript can prove.
+	Sealed int
+
+	// DealStage names the work behind a slow deal, DealDone of DealTotal done.
+	DealStage           string
+	DealDone, DealTotal int
+
+	// Stalled is why this peer has stopped acknowledging, such as a full disk.
+	// It goes on by itself once that is mended.
+	Stalled error
+	// Halted is why this peer has stopped for good, such as a state-hash mismatch.
+	Halted error
+	// Gone is true once this peer has left and nobody needs it.
+	Gone bool
+}
+
+// PeerInfo is one member of the roster.
+type PeerInfo struct {
+	game.Peer
+	Key       Key
+	Voter     bool
+	CarriesOn bool          // agrees to play on without the missing voters
+	RoundTrip time.Duration // 0 until measured
+	Time      Time          // of its latest event in this epoch
+}
+
+// Unfinal is an event on its way to being final.
+type Unfinal struct {
+	Peer     int
+	Time     Time
+	Label    string // "move", "timer", or a step of a deal such as "reveal"
+	WaitsFor []int
+}
+
+// Step is one final change, as a transcript tells it.
+type Step struct {
+	Number int
+	Hash   [32]byte
+	Epoch  uint64
+	Label  string // as in Unfinal, or "epoch" for the start of one
+	At     time.Duration
+
+	// These describe an event.
+	Peer int // -1 for the start of an epoch
+	Seq  int
+	Time Time
+	Body []byte // a move's
+	// CausePeer and CauseSeq name the latest event by another peer that the
+	// author had acknowledged in this epoch. CauseSeq is 0 if there was none.
+	CausePeer, CauseSeq int
+
+	// Peers is the roster of this epoch.
+	Peers []PeerInfo
+	// Notes tell of cheats, re-rolls and tables that split.
+	Notes []Note
+}
+
+// Note is something that the protocol has to say of a peer.
+type Note struct {
+	Peer int
+	Text string // follows the peer's name
+}
+
+// Summary is what a sound transcript proves.
+type Summary struct {
+	ID       ID
+	Name     string
+	Saved    time.Time
+	Keeper   int // the peer that saved it, or -1 for a spectator
+	Steps    int
+	Epochs   int
+	Finished int // games played to their end
+}

@@ -1,0 +1,2 @@
+// Package engine holds the cards and the rules of every mode.
+package engine

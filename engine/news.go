@@ -1,0 +1,34 @@
+package engine
+
+import "time"
+
+// Kind is a kind of News.
+type Kind string
+
+// The first four are verdicts.
+const (
+	Won     Kind = "won"
+	Wrong   Kind = "wrong"
+	Late    Kind = "late"
+	Timeout Kind = "timeout"
+	Chat    Kind = "chat"
+	Fined   Kind = "fined"
+	Notice  Kind = "notice" // anything else: a join, a discard, a new round
+)
+
+// News is one thing that happened, told to everyone.
+type News struct {
+	Kind Kind
+	At   time.Duration
+	Seat int    // or NoSeat
+	Name string // the seat's name
+	// Text is a printable sentence for the log; for Chat, what was said.
+	Text  string
+	Cards []Card
+
+	Slots    []int         // Won: each card's slot on the board, or -1
+	Reaction time.Duration // Won, Wrong, Late: since the race opened
+	Why      string        // Wrong: such as "two are purple, one is red"
+	Rival    int           // Late: the seat that was faster, or NoSeat
+	Margin   time.Duration // Late: by how much; 0 if the two were not in one race
+}

@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"time"
+
+	"lanset/engine/game"
+)
+
+// Phase is the stage that a table is at.
+type Phase string
+
+// The phases.
+const (
+	Lobby   Phase = "lobby"
+	Dealing Phase = "dealing" // cards are due but not yet shown
+	Playing Phase = "playing"
+	Paused  Phase = "paused"
+	Over    Phase = "over"
+)
+
+// NoSeat stands for nobody, or for a spectator.
+const NoSeat = -1
+
+// View is all that one seat may see. It shares no memory that the Match will
+// change. Its times are on the game clock.
+type View struct {
+	Rules  Rules
+	Phase  Phase
+	Game   int // counts rematches, from 1
+	Round  int
+	Rounds int
+	Race   int
+	Began  time.Duration // when this game's first cards were shown
+	Opened time.Duration // when this race opened
+
+	You    int
+	Seats  []Seat // a seat keeps its index for life
+	Dealer int
+	Can    []Verb // what You may do now
+
+	Deck   int    // cards not yet dealt
+	Board  []Card // by slot; NoCard in an empty slot, and in every slot while paused by vote
+	Pick   int    // how many cards make a claim
+	Hint   []Card // the cards hinted so far
+	Hinted bool   // this game has had a hint, and sets no record
+
+	Caller    int // the seat whose call holds the board
+	CallUntil time.Duration
+
+	Chain  []Card   // chain: the previous set
+	Found  [][]Card // puzzle: the sets found on this board
+	ToFind int      // puzzle: how many it holds in all
+
+	Startup   bool // tactical: the free-for-all
+	Turn      int  // tactical: the seat on turn
+	TurnUntil time.Duration
+
+	Result *Result // once the game is over
+}
+
+// Seat is one player as the viewer sees them.
+type Seat struct {
+	Name     string // printable, and unique at the table
+	Peer     int
+	Bot      Level // empty for a person
+	Status   game.Status
+	Note     string
+	Handicap time.Duration
+
+	Score     int
+	Penalties int           // solo
+	Wins      int           // games won at this table
+	WaitUntil time.Duration // no claims before this, after a wrong one
+	Idle      bool          // does not block a vote
+	Votes     []Verb        // of DoNoSet, DoHint, DoPause, DoEnd and DoRematch
+	KickVotes int           // votes to put this seat out
+
+	Dead     bool     // tactical: out of this round
+	Hand     []Card   // tactical: NoCard for each card that the viewer may not see
+	Exposed  bool     // tactical: the hand is visible to all
+	Forfeits int      // tactical: cards owed to the board now
+	Pile     [][]Card // tactical: the sets won, if the viewer may look
+	Fines    int
+}
+
+// Result sums up a finished game.
+type Result struct {
+	Winners []int // empty for a lost solo game
+	Early   bool  // ended by vote, before its last card
+	Took    time.Duration
+	Fastest []time.Duration // by seat; 0 with no set
+	Median  []time.Duration
+	Missed  [][]Card // sets that lay there when everyone agreed on none
+}
