@@ -1,0 +1,62 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+	"github.com/spf13/cobra"
+)
+
+var commands []func() *cobra.Command
+
+// register adds a subcommand. Each command's file calls it from init.
+func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "lanset",
+		Short: "The card game Set, played in terminals across a LAN with no server",
+		Args:  unknownCommand,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+	}
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+// unknownCommand is cobra's own check, kept to one line.
+func unknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return usagef("unknown command %q: did you mean %q?", args[0], near[0])
+	}
+	return usagef("unknown command %q", args[0])
+}
+
+// dataDir is the value of --data-dir. It is empty unless the flag was given.
+type dataDir string
+
+// addFlag gives cmd the --data-dir flag.
+func (d *dataDir) addFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar((*string)(d), "data-dir", "",
+		"keep the journal, transcripts and settings in `DIR` (default: this system's usual places)")
+	_ = cmd.MarkFlagDirname("data-dir") // fails only for a flag that does not exist
+}
+
+// path is the data folder.
+func (d dataDir) path() string {
+	if d != "" {
+		return string(d)
+	}
+	return filepath.Join(xdg.DataHome, "lanset")
+}
+
+// games is the folder of transcripts.
+func (d dataDir) games() string { return filepath.Join(d.path(), "games") }
