@@ -1,0 +1,103 @@
+// Package paint draws text on a terminal cell by cell. Nothing in a string is
+// ever markup or an escape sequence, so other people's text is safe to draw.
+package paint
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+)
+
+// maxCluster bounds the bytes in one cell, so that a tower of combining marks
+// cannot climb over its neighbours. The longest emoji take 35.
+const maxCluster = 40
+
+// clusters calls visit with each printable character and its width in cells,
+// until visit returns false.
+func clusters(text string, visit func(cluster string, width int) bool) {
+	state := -1
+	for text != "" {
+		// Nearly all text is ASCII, which needs no segmenting.
+		if c := text[0]; c >= ' ' && c <= '~' && (len(text) == 1 || text[1] < 0x80) {
+			if !visit(text[:1], 1) {
+				return
+			}
+			text, state = text[1:], -1
+			continue
+		}
+		var cluster string
+		var width int
+		cluster, text, width, state = uniseg.FirstGraphemeClusterInString(text, state)
+		if width == 0 || strings.ContainsFunc(cluster, unsafe) {
+			continue
+		}
+		if len(cluster) > maxCluster || width > 2 || strings.ContainsRune(cluster, unicode.ReplacementChar) {
+			cluster, width = "?", 1
+		}
+		if !visit(cluster, width) {
+			return
+		}
+	}
+}
+
+func unsafe(r rune) bool {
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Width is how many cells text takes.
+func Width(text string) int {
+	total := 0
+	clusters(text, func(_ string, width int) bool { total += width; return true })
+	return total
+}
+
+// Fit shortens text to at most width cells, marking a cut with an ellipsis.
+func Fit(text string, width int) string {
+	if Width(text) <= width {
+		return text
+	}
+	if width <= 0 {
+		return ""
+	}
+	var kept strings.Builder
+	room := width - 1
+	clusters(text, func(cluster string, w int) bool {
+		if room -= w; room >= 0 {
+			kept.WriteString(cluster)
+		}
+		return room > 0
+	})
+	return kept.String() + "…"
+}
+
+// Pad makes text exactly width cells wide.
+func Pad(text string, width int) string {
+	text = Fit(text, width)
+	return text + strings.Repeat(" ", max(0, width-Width(text)))
+}
+
+// Wrap breaks text into lines of at most width cells, at spaces where it can.
+// A newline starts a new line.
+func Wrap(text string, width int) []string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		line, used := "", 0
+		for word := range strings.FieldsSeq(paragraph) {
+			if used > 0 && used+1+Width(word) > width {
+				lines, line, used = append(lines, line), "", 0
+			} else if used > 0 {
+				line, used = line+" ", used+1
+			}
+			clusters(word, func(cluster string, w int) bool {
+				if used > 0 && used+w > width {
+					lines, line, used = append(lines, line), "", 0
+				}
+				line, used = line+cluster, used+w
+				return true
+			})
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
