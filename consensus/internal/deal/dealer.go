@@ -1,47 +1,183 @@
-// Package deal turns final events into cards that nobody could foresee or
-// pick: by commit-reveal for face-up decks, and by a sealed deck for hidden
-// hands.
 package deal
 
-import "lanset/engine/game"
+import (
+	"errors"
+	"fmt"
 
-// Config is what a Dealer needs of its peer.
-type Config struct {
-	// Secret is this peer's journaled secret. All its contributions derive from
-	// it, so a restarted peer that replays the log has its hand back.
-	Secret [32]byte
+	"lanset/engine/game"
+)
+
+// maxDeck bounds a face-up deck. A sealed one is smaller, since a shuffle must
+// fit in one event.
+const maxDeck = 1 << 12
+
+// Dealer is one peer's side of both dealing protocols. All that it reports in
+// public is a function of the calls to Begin, Request and Apply, so it is the
+// same on every peer and for a spectator. It is not safe for concurrent use.
+type Dealer struct {
+	seat    *seat
+	beacon  *beacon
+	shape   game.Request // the latest request, for its deck's number, size and kind
+	deck    deck
+	decks   uint64 // how many decks have been started
+	waiting bool   // the latest request's outcome has not been taken
+	quiet   bool   // nothing has changed since Due last looked
 }
 
-// Epoch is a fixed roster.
-type Epoch struct {
-	Table  [32]byte // changes when a minority carries on alone; the deck in play stays
-	Number uint64
-	Peers  []Peer // by peer number
-	Self   int    // this peer's number, or -1 for a spectator or a verifier
+// deck is the deck in play, face up or sealed.
+type deck interface {
+	// request starts on some draws, or refuses them and changes nothing.
+	request(draws []game.Draw) error
+	// outcome answers the latest request, once it can.
+	outcome() (Outcome, bool)
+	// owing lists the peers that the latest request is waiting for.
+	owing() []int
 }
 
-// Peer is one member of an Epoch.
-type Peer struct {
-	Key    [32]byte
-	Status game.Status
-	Voter  bool // an Away peer that is no voter is gone for good, as far as a key goes
+// New returns a Dealer that is ready for its first Begin.
+func New(cfg Config) *Dealer {
+	s := &seat{secret: cfg.Secret, Epoch: Epoch{Self: -1}}
+	return &Dealer{seat: s, beacon: &beacon{seat: s}}
 }
 
-// Outcome answers a request.
-type Outcome struct {
-	Faces []int // one for each draw, game.Hidden for a private one
-	Lost  bool  // too few key holders remain; Faces is empty
+// Begin starts an epoch, after the old epoch's cut has been applied. It names
+// the peers whose link was missing from a deal that is now rolled again.
+func (d *Dealer) Begin(e Epoch) []Fault {
+	d.quiet = false
+	d.seat.begin(e)
+	return d.beacon.begin()
 }
 
-// Fault names a peer that a dealer has caught out.
-type Fault struct {
-	Peer   int
-	Proven bool   // signed evidence of cheating, which ejects; otherwise it is only named
-	Reason string // follows the name, such as "revealed a false link"
+// Request asks for cards. It stays outstanding, across epochs, until Take
+// answers it. An error means that the request is malformed; nothing changes.
+func (d *Dealer) Request(r game.Request) error {
+	if err := d.checkRequest(r); err != nil {
+		return err
+	}
+	next, count := d.deck, d.decks
+	if r.Deck != d.shape.Deck {
+		count++
+		next = newOpenDeck(d.beacon, r.Size, r.Seed)
+	}
+	if err := next.request(r.Draws); err != nil {
+		return err
+	}
+	d.shape, d.deck, d.decks = r, next, count
+	d.waiting, d.quiet = true, false
+	return nil
 }
 
-// Progress describes a slow deal, for the screen.
-type Progress struct {
-	Stage       string // such as "shuffling"; empty if there is nothing to tell
-	Done, Total int
+func (d *Dealer) checkRequest(r game.Request) error {
+	switch old := d.shape; {
+	case d.waiting:
+		return errors.New("the last request has not been answered")
+	case len(d.seat.present) == 0:
+		return errors.New("no peer is present to deal")
+	case r.Deck < 1:
+		return fmt.Errorf("deck %d: decks count from 1", r.Deck)
+	case r.Size < 1 || r.Size > maxDeck:
+		return fmt.Errorf("a deck holds 1 to %d cards, not %d", maxDeck, r.Size)
+	case r.Sealed:
+		return errors.New("sealed decks are not built yet")
+	case r.Sealed && r.Seed != "":
+		return errors.New("a deck with a public seed cannot be sealed")
+	case r.Deck == old.Deck && (r.Size != old.Size || r.Sealed != old.Sealed || r.Seed != old.Seed):
+		return fmt.Errorf("deck %d has changed its size, seal or seed", r.Deck)
+	}
+	seen := make([]bool, r.Size)
+	for _, draw := range r.Draws {
+		switch {
+		case draw.Position < 0 || draw.Position >= r.Size:
+			return fmt.Errorf("a deck of %d has no position %d", r.Size, draw.Position)
+		case seen[draw.Position]:
+			return fmt.Errorf("position %d is drawn twice", draw.Position)
+		case draw.Holder < game.Everyone || draw.Holder >= len(d.seat.Peers):
+			return fmt.Errorf("there is no peer %d to deal to", draw.Holder)
+		case draw.Holder != game.Everyone && !r.Sealed:
+			return errors.New("only a sealed deck can deal in private")
+		}
+		seen[draw.Position] = true
+	}
+	return nil
+}
+
+// Apply takes one final dealing event, whose body is untrusted. A contribution
+// that is stale or repeated is ignored. So is all that follows, in this epoch,
+// from a peer that has been caught cheating.
+func (d *Dealer) Apply(author int, body []byte) []Fault {
+	if !d.seat.isPresent(author) || d.seat.caught[author] {
+		return nil
+	}
+	d.quiet = false
+	var fault *Fault
+	switch m, ok := parse(body); {
+	case !ok:
+		fault = cheat(author, malformed)
+	case m.kind == kindCommit || m.kind == kindReveal:
+		fault = d.beacon.apply(author, m)
+	}
+	if fault == nil {
+		return nil
+	}
+	d.seat.caught[fault.Peer] = true
+	return []Fault{*fault}
+}
+
+// Take returns the outstanding request's answer, once.
+func (d *Dealer) Take() (Outcome, bool) {
+	if !d.waiting {
+		return Outcome{}, false
+	}
+	out, ok := d.deck.outcome()
+	d.waiting = !ok
+	return out, ok
+}
+
+// Due returns the bodies of the events that this peer should now write: those
+// that the final state makes due, and that Due has not returned in this epoch.
+func (d *Dealer) Due() [][]byte {
+	if d.quiet || !d.seat.isPresent(d.seat.Self) {
+		return nil
+	}
+	d.quiet = true
+	return d.beacon.due()
+}
+
+// Owing lists, in order, the present peers whose contribution the outstanding
+// request is waiting for.
+func (d *Dealer) Owing() []int {
+	if !d.waiting {
+		return nil
+	}
+	return d.deck.owing()
+}
+
+// Slow reports whether the wait involves proof work, so that a silent peer
+// deserves more time.
+func (d *Dealer) Slow() bool { return false }
+
+// Progress describes the wait, if it is a slow one.
+func (d *Dealer) Progress() Progress { return Progress{} }
+
+// Peek returns the face of a card of the current deck that was dealt in
+// private to this peer.
+func (d *Dealer) Peek(int) (face int, ok bool) { return game.Hidden, false }
+
+var errNotSealed = errors.New("the deck in play has no private cards")
+
+// Prove returns what a move must carry to show this peer's private cards.
+func (d *Dealer) Prove(positions []int) ([]byte, error) {
+	if len(positions) == 0 {
+		return nil, nil
+	}
+	return nil, errNotSealed
+}
+
+// Check returns the cards that a proof shows its author to hold. It changes
+// nothing. An error is no sign of cheating: the proof may be for an old deck.
+func (d *Dealer) Check(_ int, proof []byte) ([]game.Opening, error) {
+	if len(proof) == 0 {
+		return nil, nil
+	}
+	return nil, errNotSealed
 }

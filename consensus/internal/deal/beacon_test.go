@@ -1,0 +1,187 @@
+package deal
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine/game"
+)
+
+func faceUp(deck, first, end int) game.Request {
+	return game.Request{Deck: deck, Size: 81, Draws: draws(game.Everyone, first, end)}
+}
+
+func TestFaceUpDeckDealsEveryCardOnce(t *testing.T) {
+	for _, peers := range []int{1, 2, 32} {
+		tb := newTable(t, peers, 1)
+		tb.settle()
+		var faces []int
+		for first := 0; first < 81; first += 9 {
+			tb.request(faceUp(1, first, first+9))
+			assert.Equal(t, 1, tb.settle(), "a deal takes one round")
+			faces = append(faces, tb.answer()...)
+		}
+		assert.ElementsMatch(t, upTo(81), faces)
+		assert.Equal(t, faces[3:6], tb.deal(faceUp(1, 3, 6)), "a dealt position keeps its face")
+		assert.NotEqual(t, faces, tb.deal(faceUp(2, 0, 81)))
+		assert.Empty(t, tb.faults)
+	}
+}
+
+// chiSquare measures how far counts are from even.
+func chiSquare(counts map[string]int, cells, samples int) float64 {
+	want := float64(samples) / float64(cells)
+	sum := want * float64(cells-len(counts))
+	for _, n := range counts {
+		sum += (float64(n) - want) * (float64(n) - want) / want
+	}
+	return sum
+}
+
+func TestShuffleIsUniform(t *testing.T) {
+	const samples = 4800
+	tb := newTable(t, 2, 1)
+	orders, tops := map[string]int{}, map[string]int{}
+	for i := range samples {
+		small := game.Request{Deck: 2*i + 1, Size: 4, Draws: draws(game.Everyone, 0, 2)}
+		first := tb.deal(small)
+		small.Draws = draws(game.Everyone, 2, 4)
+		orders[fmt.Sprint(first, tb.deal(small))]++
+		tops[fmt.Sprint(tb.deal(faceUp(2*i+2, 0, 1)))]++
+	}
+	// A fair shuffle passes each limit 999 times in 1,000.
+	assert.Less(t, chiSquare(orders, 24, samples), 49.7)
+	assert.Less(t, chiSquare(tops, 81, samples), 124.8)
+}
+
+func TestNobodyRevealsEarly(t *testing.T) {
+	tb := newTable(t, 3, 1)
+	tb.settle()
+	assert.Empty(t, tb.written("reveal"), "no deal is wanted")
+
+	tb.begin(game.Present)
+	tb.spoil(2, "commit", drop)
+	tb.request(faceUp(1, 0, 12))
+	tb.settle()
+	assert.Empty(t, tb.written("reveal"), "a commitment is open")
+	assert.Equal(t, []int{2}, tb.spectator.Owing())
+
+	tb.begin(game.Away, 2)
+	assert.Len(t, tb.answer(), 12)
+	assert.Empty(t, tb.faults, "no link was withheld")
+}
+
+func TestFalseRevealIsRefused(t *testing.T) {
+	tb := newTable(t, 3, 1)
+	tb.spoil(1, "reveal", func(body []byte) []byte { body[5] ^= 1; return body })
+	tb.request(faceUp(1, 0, 12))
+	tb.settle()
+	assert.Equal(t, []Fault{{1, true, "revealed a false link"}}, tb.faults)
+	assert.Empty(t, tb.outcomes)
+	tb.begin(game.Out, 1)
+	assert.Len(t, tb.answer(), 12)
+}
+
+func TestCopiedCommitmentCannotBeOpened(t *testing.T) {
+	tb := newTable(t, 2, 1)
+	var last []byte
+	tb.tamper = func(author int, body []byte) []byte {
+		if author == 0 {
+			last = body
+		}
+		return last
+	}
+	tb.request(faceUp(1, 0, 3))
+	tb.settle()
+	assert.Equal(t, []Fault{{1, true, "revealed a false link"}}, tb.faults)
+}
+
+func TestLastRevealerCannotSteer(t *testing.T) {
+	want := newTable(t, 3, 1).deal(faceUp(1, 0, 12))
+	tb := newTable(t, 3, 1)
+	tb.spoil(2, "reveal", func(body []byte) []byte { body[len(body)-1] ^= 1; return body })
+	tb.round()
+	tb.request(faceUp(1, 0, 12))
+	tb.write()
+	tb.queue[0], tb.queue[2] = tb.queue[2], tb.queue[0]
+	assert.Equal(t, want, tb.answer(), "neither the order nor the next commitment counts")
+}
+
+// One peer's secret and the whole log stay fixed, and only the link behind
+// another's commitment varies. The commitment is a hash, so the test swaps it
+// too; it then shows that nothing else in the peer's state differs.
+func TestStateBeforeADealDoesNotDetermineIt(t *testing.T) {
+	const samples = 810
+	var before *Dealer
+	tops := map[string]int{}
+	for i := range samples {
+		tb := newTable(t, 2, 1)
+		tb.peers[1] = tb.replay(secretOf(100+i, 1), 1)
+		tb.settle()
+		tb.request(faceUp(1, 0, 1))
+
+		state := tb.replay(secretOf(1, 0), 0)
+		state.beacon.chains[1].commitment = [linkSize]byte{}
+		if before == nil {
+			before = state
+		}
+		require.Equal(t, before, state)
+		tops[fmt.Sprint(tb.answer())]++
+	}
+	assert.Less(t, chiSquare(tops, 81, samples), 124.8)
+}
+
+func TestWithholderIsNamedAndSitsOutOneDeal(t *testing.T) {
+	foreseen := newTable(t, 3, 1).deal(faceUp(1, 0, 12))
+	tb := newTable(t, 3, 1)
+	tb.spoil(2, "reveal", drop)
+	tb.request(faceUp(1, 0, 12))
+	tb.settle()
+	assert.Equal(t, []int{2}, tb.spectator.Owing())
+
+	tb.begin(game.Present)
+	require.Len(t, tb.faults, 1)
+	assert.Equal(t, 2, tb.faults[0].Peer)
+	assert.False(t, tb.faults[0].Proven)
+	assert.NotEqual(t, foreseen, tb.answer())
+	reveals := tb.written("reveal")
+	require.Len(t, reveals, 4)
+	assert.NotEqual(t, reveals[0].Body[2:34], reveals[2].Body[2:34], "a re-roll takes fresh links")
+
+	tb.tamper = nil
+	tb.deal(faceUp(1, 12, 15))
+	assert.Len(t, tb.written("reveal"), 7)
+}
+
+func TestMinorityNeverRollsAlone(t *testing.T) {
+	tb := newTable(t, 4, 1)
+	tb.settle()
+	tb.request(faceUp(1, 0, 12))
+	tb.write()
+	tb.queue = tb.queue[:2]
+	tb.round()
+	tb.begin(game.Present)
+	tb.round()
+	assert.Equal(t, upTo(4), tb.spectator.Owing())
+	assert.Len(t, tb.answer(), 12)
+}
+
+func TestSeededDeckNeverChanges(t *testing.T) {
+	r := faceUp(1, 0, 12)
+	r.Seed = "2026-01-01"
+	tb := newTable(t, 2, 1)
+	tb.request(r)
+	require.Len(t, tb.outcomes, 1, "it needs no events")
+	want := []int{62, 71, 44, 5, 74, 6, 7, 75, 23, 19, 10, 37}
+	assert.Equal(t, want, tb.outcomes[0].Faces)
+
+	r.Deck, r.Draws = 2, draws(game.Everyone, 9, 12)
+	assert.Equal(t, want[9:], tb.deal(r), "only the seed, the size and the position count")
+	r.Draws = draws(game.Everyone, 0, 81)
+	assert.ElementsMatch(t, upTo(81), tb.deal(r))
+	r.Deck, r.Seed = 3, "2026-01-02"
+	assert.NotEqual(t, want, tb.deal(r)[:12])
+}

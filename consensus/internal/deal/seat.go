@@ -1,0 +1,50 @@
+package deal
+
+import (
+	"slices"
+
+	"lanset/engine/game"
+)
+
+// seat is where this peer sits: its secret and the current epoch. The Dealer
+// and both protocols share one.
+type seat struct {
+	Epoch
+	secret  [32]byte
+	present []int  // peer numbers, in order
+	caught  []bool // by peer: proven to have cheated in this epoch
+}
+
+func (s *seat) begin(e Epoch) {
+	s.Epoch = e
+	s.Peers = slices.Clone(e.Peers)
+	s.caught = make([]bool, len(e.Peers))
+	s.present = nil
+	for peer := range e.Peers {
+		if s.isPresent(peer) {
+			s.present = append(s.present, peer)
+		}
+	}
+}
+
+func (s *seat) isPresent(peer int) bool {
+	return peer >= 0 && peer < len(s.Peers) && s.Peers[peer].Status == game.Present
+}
+
+// filter returns the peers for which keep is true.
+func filter(peers []int, keep func(peer int) bool) []int {
+	var kept []int
+	for _, peer := range peers {
+		if keep(peer) {
+			kept = append(kept, peer)
+		}
+	}
+	return kept
+}
+
+const malformed = "sent a malformed dealing event"
+
+// cheat is a fault that the peer's own signed event proves.
+func cheat(peer int, reason string) *Fault {
+	return &Fault{Peer: peer, Proven: true, Reason: reason}
+}
