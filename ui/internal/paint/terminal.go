@@ -1,0 +1,111 @@
+package paint
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/gdamore/tcell/v2"
+)
+
+// Terminal is an initialised screen for a tview.Application, which clears and
+// redraws everything at each key. tcell would then send every cell again, so
+// Terminal keeps each frame to itself and passes on only what differs.
+// It takes drawing through Put and SetContent.
+type Terminal struct {
+	tcell.Screen
+	// AfterShow, if set, is called once a frame has been sent.
+	AfterShow func()
+
+	w, h         int
+	frame, shown []cell
+}
+
+type cell struct {
+	glyph string
+	style tcell.Style
+}
+
+// Open initialises screen, or the real terminal if screen is nil.
+func Open(screen tcell.Screen) (*Terminal, error) {
+	var err error
+	if screen == nil {
+		screen, err = realScreen()
+	}
+	if err == nil {
+		err = screen.Init()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use this terminal (%w): try --plain", err)
+	}
+	// Motion reports would wake the program whenever the pointer crossed it.
+	screen.EnableMouse(tcell.MouseButtonEvents)
+	return &Terminal{Screen: screen}, nil
+}
+
+func realScreen() (tcell.Screen, error) {
+	screen, err := tcell.NewScreen()
+	if err == nil || os.Getenv("TERM") == "dumb" {
+		return screen, err
+	}
+	// A TERM with no entry here is nearly always a new terminal that acts like xterm.
+	info, err := tcell.LookupTerminfo("xterm-256color")
+	if err != nil {
+		return nil, err
+	}
+	return tcell.NewTerminfoScreenFromTtyTerminfo(nil, info)
+}
+
+// Init does nothing: tview would drop its error, so Open has called it.
+func (t *Terminal) Init() error { return nil }
+
+// Clear starts a frame.
+func (t *Terminal) Clear() {
+	if w, h := t.Size(); w != t.w || h != t.h {
+		t.w, t.h, t.frame, t.shown = w, h, make([]cell, w*h), make([]cell, w*h)
+	}
+	for i := range t.frame {
+		t.frame[i] = cell{glyph: " "}
+	}
+}
+
+// Put sets one cell to glyph, which is a single character.
+func (t *Terminal) Put(x, y int, glyph string, style tcell.Style) (string, int) {
+	if x < 0 || x >= t.w || y < 0 || y >= t.h {
+		return "", 0
+	}
+	at := y*t.w + x
+	// Covering half of a wide character must remove the rest of it.
+	if x > 0 && wide(t.frame[at-1].glyph) {
+		t.frame[at-1].glyph = " "
+	}
+	t.frame[at] = cell{glyph, style}
+	if wide(glyph) && x+1 < t.w {
+		t.frame[at+1] = cell{" ", style}
+		return "", 2
+	}
+	return "", 1
+}
+
+func wide(glyph string) bool {
+	isBlockOrLine := len(glyph) == 3 && glyph >= "─" && glyph <= "▟"
+	return len(glyph) > 1 && !isBlockOrLine && Width(glyph) > 1
+}
+
+// SetContent is Put for runes.
+func (t *Terminal) SetContent(x, y int, primary rune, combining []rune, style tcell.Style) {
+	t.Put(x, y, string(primary)+string(combining), style)
+}
+
+// Show sends what has changed since the last frame.
+func (t *Terminal) Show() {
+	for i, now := range t.frame {
+		if now != t.shown[i] {
+			t.Screen.Put(i%t.w, i/t.w, now.glyph, now.style)
+			t.shown[i] = now
+		}
+	}
+	t.Screen.Show()
+	if t.AfterShow != nil {
+		t.AfterShow()
+	}
+}
