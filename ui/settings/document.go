@@ -36,7 +36,15 @@ type entry struct {
 
 // loose matches a line that people mean well by but TOML refuses, such as
 // `Bell = True`, `layout = azerty` or `red = #ff8800`.
-var loose = regexp.MustCompile(`^[ \t]*([A-Za-z][\w -]*?)[ \t]*=[ \t]*(#[[:xdigit:]]{6}|#[[:xdigit:]]{3}|[“„][^“”]*[“”]|[\pL\pN](?:[^#="]*[^#="\s])?)(?:[ \t]+#.*|\s*)$`)
+var loose = func() *regexp.Regexp {
+	const (
+		gap    = `[\t\pZ]` // with the no-break spaces of text copied from a web page
+		hex    = `#[[:xdigit:]]{6}|#[[:xdigit:]]{3}`
+		quoted = `["“„][^"“”\\]*["“”]`
+		bare   = `[\pL\pN](?:[^#="]*[^#="\s\pZ])?`
+	)
+	return regexp.MustCompile(`^` + gap + `*([A-Za-z][\w -]*?)` + gap + `*=` + gap + `*(` + hex + `|` + quoted + `|` + bare + `)(?:` + gap + `+#.*|` + gap + `*)$`)
+}()
 
 func parse(text string) *document {
 	d := &document{text: text, settings: Default(), entries: map[string]entry{}, topEnd: len(text)}
@@ -105,7 +113,7 @@ func parseEntry(rest []byte, line string) (entry, error) {
 		}
 	}
 	if m := loose.FindStringSubmatchIndex(strings.TrimRight(line, "\r\n")); m != nil {
-		return entry{key: line[m[2]:m[3]], value: strings.Trim(line[m[4]:m[5]], "“”„"), from: m[4], to: m[5]}, nil
+		return entry{key: line[m[2]:m[3]], value: strings.Trim(line[m[4]:m[5]], `"“”„`), from: m[4], to: m[5]}, nil
 	}
 	return entry{}, fmt.Errorf("cannot read %.40q", strings.TrimSpace(line))
 }

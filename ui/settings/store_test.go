@@ -1,0 +1,193 @@
+package settings
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/pelletier/go-toml/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func fileWith(t testing.TB, content string) string {
+	path := Path(t.TempDir())
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func contentOf(t testing.TB, path string) string {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func sample(t testing.TB) (string, Settings) {
+	return contentOf(t, filepath.Join("testdata", "settings-v1.toml")), Settings{
+		Name: "Nördlich 北", Layout: Custom, Custom: builtIn("poiuytr", ";lkjhgf", ".,mnbvc"), Cards: Dark,
+		Colours: [3]tcell.Color{tcell.NewHexColor(0xff8c00), tcell.ColorDefault, tcell.NewHexColor(0x4169e1)},
+		Cue:     true, ASCII: true, TutorialOffered: true,
+	}
+}
+
+func TestFileReadsAndSavesAsPeopleWriteIt(t *testing.T) {
+	text, want := sample(t)
+	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) func(string) string {
+		return func(text string) string {
+			data, err := unicode.UTF16(order, mark).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+			require.NoError(t, err)
+			return data
+		}
+	}
+	for name, saveAs := range map[string]func(string) string{
+		"as it is":        func(text string) string { return text },
+		"byte-order mark": func(text string) string { return "\ufeff" + text },
+		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
+		"no last newline": strings.TrimSpace,
+		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE":       utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16, no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"letter case":     strings.NewReplacer("layout", "Layout", `"custom"`, `"CUSTOM"`, "true", "True", "false", "FALSE", "ff8c", "FF8C", "poiu", "POIU").Replace,
+		"other spellings": strings.NewReplacer("colour_cue", "color-cue", "custom_keys", "Custom Keys", "false", `"off"`).Replace,
+		"no quotes":       strings.NewReplacer(`"custom"`, "custom", `"#ff8c00"`, "#ff8c00", `"Nördlich 北"`, "Nördlich 北").Replace,
+		"curly quotes":    strings.NewReplacer(`"custom"`, "“custom”").Replace,
+		"no-break spaces": strings.NewReplacer(" = ", "\u00a0=\u00a0").Replace,
+		"indented":        strings.NewReplacer("\n", " \n\t", " = ", "=").Replace,
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := fileWith(t, saveAs(text))
+			store := Load(path)
+			require.NoError(t, store.Problem())
+			assert.Equal(t, want, store.Get())
+			require.NoError(t, store.Save(func(s *Settings) { s.Cards = Light }))
+			assert.Equal(t, saveAs(strings.Replace(text, `"dark"`, `"light"`, 1)), contentOf(t, path))
+		})
+	}
+}
+
+func TestNotepadANSI(t *testing.T) {
+	path := fileWith(t, "# caf\xe9\r\nname = \"Z\xfcrich\"\r\n")
+	store := Load(path)
+	assert.Equal(t, "Zürich", store.Get().Name)
+	require.NoError(t, store.Save(func(s *Settings) { s.Name = "北" }))
+	assert.Equal(t, "北", Load(path).Get().Name)
+	assert.Contains(t, contentOf(t, path), "# caf\xe9\r\n")
+}
+
+func TestMistakeIsNamedAndTheFileKept(t *testing.T) {
+	for line, want := range map[string]string{
+		`layout = "qwertyy"`:                      `layout cannot be "qwertyy": choose qwerty, azerty, qwertz, dvorak, colemak or custom`,
+		`bell = maybe`:                            `bell cannot be "maybe": choose true or false`,
+		`red = "#12"`:                             `red cannot be "#12": choose "default"`,
+		`layout = ["azerty"]`:                     "layout takes one value",
+		`layout = "azerty`:                        `cannot read "layout = \"azerty"`,
+		`layout = "azerty" "dvorak"`:              "cannot read",
+		`[colours`:                                "cannot read",
+		`ASCII = false`:                           "ascii is already set on line 1",
+		`version = 2`:                             "version 2 is from a newer lanset",
+		`custom_keys = "qwertyu asdfghj zxcvbnQ"`: `custom_keys cannot be "qwertyu asdfghj zxcvbnQ": 'q' is given to two cards`,
+	} {
+		t.Run(line, func(t *testing.T) {
+			content := "ascii = true\r\n\r\n" + line + "\r\ncards = 'dark'\r\n"
+			path := fileWith(t, content)
+			store := Load(path)
+			require.ErrorContains(t, store.Problem(), path+" line 3: "+want)
+			rest := Default()
+			rest.ASCII, rest.Cards = true, Dark
+			assert.Equal(t, rest, store.Get(), "the other lines count")
+
+			require.ErrorContains(t, store.Save(func(s *Settings) { s.Cue = true }), "line 3")
+			assert.True(t, store.Get().Cue)
+			assert.Equal(t, content, contentOf(t, path))
+		})
+	}
+}
+
+func TestUnreadableFileIsKept(t *testing.T) {
+	for content, want := range map[string]string{
+		"\xff\xfea\x00b":                 "save it as UTF-8",
+		strings.Repeat("#\n", maxFile):   "too large",
+		strings.Repeat("nonsense\n", 20): "and 15 more",
+	} {
+		path := fileWith(t, content)
+		store := Load(path)
+		assert.Equal(t, Default(), store.Get())
+		require.ErrorContains(t, store.Save(func(s *Settings) { s.Cue = true }), want)
+		assert.Equal(t, content, contentOf(t, path))
+	}
+}
+
+func TestSaveKeepsUnknownKeysAndTables(t *testing.T) {
+	const top, tables = "version = 1\nlayuot = [\n 1, # one\n]\nbell = true # loud\n", "[later]\nname = \"\"\"x\ncards = y\"\"\"\n"
+	path := fileWith(t, top+tables)
+	store := Load(path)
+	require.ErrorContains(t, store.Problem(), `line 2: "layuot" is not a setting; choose name, layout,`)
+	require.ErrorContains(t, store.Problem(), `line 7: "later.name"`)
+	require.NoError(t, store.Save(func(s *Settings) { s.Bell, s.Name = false, `a "b" \` }))
+	saved := contentOf(t, path)
+	assert.True(t, strings.HasPrefix(saved, strings.Replace(top, "true", "false", 1)) && strings.HasSuffix(saved, tables), saved)
+	assert.Equal(t, store.Get(), Load(path).Get())
+}
+
+func TestFirstSaveWritesEverySettingAsStrictTOML(t *testing.T) {
+	path := Path(filepath.Join(t.TempDir(), "new"))
+	store := Load(path)
+	require.NoError(t, store.Problem())
+	store.Override(func(s *Settings) { s.ASCII = true })
+	require.NoError(t, store.Save(func(s *Settings) { s.Layout = Dvorak }))
+	var file map[string]any
+	require.NoError(t, toml.Unmarshal([]byte(contentOf(t, path)), &file))
+	assert.Len(t, file, len(fields)+1)
+	assert.Subset(t, file, map[string]any{"version": int64(1), "layout": "dvorak", "ascii": false, "bell": true})
+	assert.True(t, store.Get().ASCII)
+}
+
+func TestSaveRefusesABadValue(t *testing.T) {
+	store := Load("")
+	require.ErrorContains(t, store.Save(func(s *Settings) { s.Layout = "bépo" }), "choose qwerty")
+	assert.Equal(t, Default(), store.Get())
+}
+
+// Stores share nothing but the file and its lock, just as processes do.
+func TestStoresSavingAtOnceLoseNothing(t *testing.T) {
+	_, want := sample(t)
+	path := Path(t.TempDir())
+	var group sync.WaitGroup
+	for _, f := range fields {
+		store := Load(path)
+		group.Go(func() {
+			assert.NoError(t, store.Save(func(s *Settings) { assert.NoError(t, f.set(s, f.get(want))) }))
+		})
+	}
+	group.Wait()
+	assert.Equal(t, want, Load(path).Get())
+}
+
+func FuzzFile(f *testing.F) {
+	text, _ := sample(f)
+	for _, seed := range []string{text, "", "\xff\xfea\x00=\x001\x00", "Bell = True\r[a]\nb={c=[1,\n2]}", "name='''a'''#\nred=#abc"} {
+		f.Add([]byte(seed), `p"1`)
+	}
+	f.Fuzz(func(t *testing.T, data []byte, name string) {
+		text, _, err := decode(data)
+		if err != nil {
+			return
+		}
+		doc := parse(text)
+		want := doc.settings
+		want.Bell = !want.Bell
+		if doc.mistaken || setName(&want, strings.ToValidUTF8(name, "")) != nil {
+			return
+		}
+		again := parse(doc.with(want, len(name)%2 == 0))
+		require.False(t, again.mistaken, fmt.Sprint(again.problems))
+		require.Equal(t, want, again.settings)
+		require.Len(t, again.problems, len(doc.problems), "unknown keys stay")
+	})
+}
