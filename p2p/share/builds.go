@@ -1,0 +1,135 @@
+// Package share hands the program to guests who have no internet and no Go.
+package share
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+)
+
+// maxBuilds bounds the files held open: a few releases of six builds each.
+const maxBuilds = 48
+
+// buildName matches a release archive, or a bare program named after its system.
+// It admits no character that a shell or an address would treat specially.
+var buildName = regexp.MustCompile(
+	`^lanset[-_](?:[0-9A-Za-z.-]+[-_])?(linux|darwin|windows)[-_](amd64|arm64)(?:\.exe|\.zip|\.tar\.gz)?$`)
+
+// build is one file on offer. It stays open, so that what is served is what was
+// summed even if the name comes to mean another file.
+type build struct {
+	Name     string
+	OS, Arch string
+	Size     int64
+	Sum      string
+	file     *os.File
+}
+
+// Shelf is the set of builds on offer.
+type Shelf struct{ builds []build }
+
+// Open gathers the running program, which lies at self, and the builds in dir.
+func Open(self, dir string) (*Shelf, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot look for other builds: %w", err)
+	}
+	own := "lanset-" + runtime.GOOS + "-" + runtime.GOARCH
+	if runtime.GOOS == "windows" {
+		own += ".exe"
+	}
+	s := new(Shelf)
+	if err := s.add(self, build{Name: own, OS: runtime.GOOS, Arch: runtime.GOARCH}); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	for _, entry := range entries {
+		match := buildName.FindStringSubmatch(entry.Name())
+		// A link could lead to any file on the machine.
+		if match == nil || !entry.Type().IsRegular() || entry.Name() == own {
+			continue
+		}
+		if err := s.add(filepath.Join(dir, entry.Name()), build{Name: entry.Name(), OS: match[1], Arch: match[2]}); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+func (s *Shelf) add(path string, b build) (err error) {
+	if len(s.builds) == maxBuilds {
+		return fmt.Errorf("more than %d builds lie in %s: move the old ones away", maxBuilds, filepath.Dir(path))
+	}
+	if b.file, err = os.Open(path); err != nil {
+		return fmt.Errorf("cannot share a build: %w", err)
+	}
+	hash := sha256.New()
+	b.Size, err = io.Copy(hash, b.file)
+	b.Sum = fmt.Sprintf("%x", hash.Sum(nil))
+	s.builds = append(s.builds, b)
+	if err != nil {
+		return fmt.Errorf("cannot share a build: %w", err)
+	}
+	return nil
+}
+
+// Checksums lists every build in the format of sha256sum.
+func (s *Shelf) Checksums() string {
+	var text strings.Builder
+	for _, b := range s.builds {
+		fmt.Fprintf(&text, "%s  %s\n", b.Sum, b.Name)
+	}
+	return text.String()
+}
+
+// Close releases the files.
+func (s *Shelf) Close() error {
+	var errs []error
+	for _, b := range s.builds {
+		errs = append(errs, b.file.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// System names the machines that the build runs on, as their owners would.
+func (b build) System() string {
+	switch b.OS + "/" + b.Arch {
+	case "darwin/arm64":
+		return "macOS, Apple silicon"
+	case "darwin/amd64":
+		return "macOS, Intel"
+	case "windows/amd64":
+		return "Windows, Intel or AMD"
+	case "windows/arm64":
+		return "Windows, ARM"
+	case "linux/amd64":
+		return "Linux, Intel or AMD"
+	case "linux/arm64":
+		return "Linux, ARM"
+	}
+	return b.OS + ", " + b.Arch
+}
+
+// Megabytes is the size for the page.
+func (b build) Megabytes() string { return fmt.Sprintf("%.1f MB", float64(b.Size)/1e6) }
+
+// Commands fetches and starts the build in that system's terminal.
+func (b build) Commands(host string) string {
+	url := "http://" + host + "/" + b.Name
+	folder := strings.TrimSuffix(strings.TrimSuffix(b.Name, ".zip"), ".tar.gz")
+	switch archive := folder != b.Name; {
+	case b.OS == "windows" && archive:
+		return fmt.Sprintf("curl.exe -fO %s\ntar -xf %s\n.\\%s\\lanset.exe", url, b.Name, folder)
+	case b.OS == "windows":
+		return fmt.Sprintf("curl.exe -fo lanset.exe %s\n.\\lanset.exe", url)
+	case archive:
+		return fmt.Sprintf("curl -fO %s\ntar -xf %s\n./%s/lanset", url, b.Name, folder)
+	default:
+		return fmt.Sprintf("curl -fo lanset %s\nchmod +x lanset\n./lanset", url)
+	}
+}

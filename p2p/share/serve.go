@@ -1,0 +1,70 @@
+package share
+
+import (
+	"context"
+	_ "embed" // for the page
+	"errors"
+	"html/template"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/net/netutil"
+)
+
+const (
+	// maxGuests bounds the open connections: a hall of browsers, a few each.
+	maxGuests = 256
+	// maxHeader bounds a request, in bytes.
+	maxHeader = 16 << 10
+	// quietLimit frees the place of a guest who asks for nothing.
+	quietLimit = 10 * time.Second
+	// downloadLimit lets a build cross a very poor wireless link.
+	downloadLimit = 15 * time.Minute
+)
+
+//go:embed page.html
+var pageText string
+
+// Serve answers guests on l until ctx ends.
+func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error {
+	page, err := template.New("page").Parse(pageText)
+	if err != nil {
+		return err
+	}
+	// Every path is spelled out here, so no request ever reaches the file system.
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+		// The address that the guest reached, which unlike r.Host is not theirs to choose.
+		here, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+		_ = page.Execute(w, struct { // fails only when the guest has gone
+			Version, Host string
+			Builds        []build
+		}{version, here.String(), s.builds})
+	})
+	mux.HandleFunc("GET /SHA256SUMS", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.WriteString(w, s.Checksums())
+	})
+	for _, b := range s.builds {
+		mux.HandleFunc("GET /"+b.Name, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/octet-stream")
+			w.Header().Set("Content-Disposition", `attachment; filename="`+b.Name+`"`)
+			w.Header().Set("ETag", `"`+b.Sum+`"`)
+			http.ServeContent(w, r, b.Name, time.Time{}, io.NewSectionReader(b.file, 0, b.Size))
+		})
+	}
+
+	server := &http.Server{
+		Handler: mux, MaxHeaderBytes: maxHeader,
+		ReadTimeout: quietLimit, IdleTimeout: quietLimit, WriteTimeout: downloadLimit,
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(netutil.LimitListener(l, maxGuests)); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
