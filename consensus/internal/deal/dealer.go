@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"lanset/consensus/internal/sealed"
 	"lanset/engine/game"
 )
 
@@ -19,9 +20,10 @@ type Dealer struct {
 	beacon  *beacon
 	shape   game.Request // the latest request, for its deck's number, size and kind
 	deck    deck
-	decks   uint64 // how many decks have been started
-	waiting bool   // the latest request's outcome has not been taken
-	quiet   bool   // nothing has changed since Due last looked
+	sealed  *sealedDeck // deck again, if it is a sealed one
+	decks   uint64      // how many decks have been started
+	waiting bool        // the latest request's outcome has not been taken
+	quiet   bool        // nothing has changed since Due last looked
 }
 
 // deck is the deck in play, face up or sealed.
@@ -45,6 +47,9 @@ func New(cfg Config) *Dealer {
 func (d *Dealer) Begin(e Epoch) []Fault {
 	d.quiet = false
 	d.seat.begin(e)
+	if d.sealed != nil {
+		d.sealed.begin()
+	}
 	return d.beacon.begin()
 }
 
@@ -57,12 +62,17 @@ func (d *Dealer) Request(r game.Request) error {
 	next, count := d.deck, d.decks
 	if r.Deck != d.shape.Deck {
 		count++
-		next = newOpenDeck(d.beacon, r.Size, r.Seed)
+		if r.Sealed {
+			next = newSealedDeck(d.seat, count, r, d.sealed)
+		} else {
+			next = newOpenDeck(d.beacon, r.Size, r.Seed)
+		}
 	}
 	if err := next.request(r.Draws); err != nil {
 		return err
 	}
 	d.shape, d.deck, d.decks = r, next, count
+	d.sealed, _ = next.(*sealedDeck)
 	d.waiting, d.quiet = true, false
 	return nil
 }
@@ -77,8 +87,8 @@ func (d *Dealer) checkRequest(r game.Request) error {
 		return fmt.Errorf("deck %d: decks count from 1", r.Deck)
 	case r.Size < 1 || r.Size > maxDeck:
 		return fmt.Errorf("a deck holds 1 to %d cards, not %d", maxDeck, r.Size)
-	case r.Sealed:
-		return errors.New("sealed decks are not built yet")
+	case r.Sealed && r.Size > sealed.MaxCards:
+		return fmt.Errorf("a sealed deck holds at most %d cards, not %d", sealed.MaxCards, r.Size)
 	case r.Sealed && r.Seed != "":
 		return errors.New("a deck with a public seed cannot be sealed")
 	case r.Deck == old.Deck && (r.Size != old.Size || r.Sealed != old.Sealed || r.Seed != old.Seed):
@@ -115,8 +125,10 @@ func (d *Dealer) Apply(author int, body []byte) []Fault {
 		fault = cheat(author, malformed)
 	case m.kind == kindCommit || m.kind == kindReveal:
 		fault = d.beacon.apply(author, m)
+	case d.sealed != nil:
+		fault = d.sealed.apply(author, m)
 	}
-	if fault == nil {
+	if fault == nil || d.seat.caught[fault.Peer] {
 		return nil
 	}
 	d.seat.caught[fault.Peer] = true
@@ -140,7 +152,11 @@ func (d *Dealer) Due() [][]byte {
 		return nil
 	}
 	d.quiet = true
-	return d.beacon.due()
+	bodies := d.beacon.due()
+	if d.sealed != nil {
+		bodies = append(bodies, d.sealed.due()...)
+	}
+	return bodies
 }
 
 // Owing lists, in order, the present peers whose contribution the outstanding
@@ -154,30 +170,12 @@ func (d *Dealer) Owing() []int {
 
 // Slow reports whether the wait involves proof work, so that a silent peer
 // deserves more time.
-func (d *Dealer) Slow() bool { return false }
+func (d *Dealer) Slow() bool { return d.waiting && d.sealed != nil && !d.sealed.shuffled() }
 
-// Progress describes the wait, if it is a slow one.
-func (d *Dealer) Progress() Progress { return Progress{} }
-
-// Peek returns the face of a card of the current deck that was dealt in
-// private to this peer.
-func (d *Dealer) Peek(int) (face int, ok bool) { return game.Hidden, false }
-
-var errNotSealed = errors.New("the deck in play has no private cards")
-
-// Prove returns what a move must carry to show this peer's private cards.
-func (d *Dealer) Prove(positions []int) ([]byte, error) {
-	if len(positions) == 0 {
-		return nil, nil
+// Progress describes the wait, if it is a long one.
+func (d *Dealer) Progress() Progress {
+	if !d.waiting || d.sealed == nil {
+		return Progress{}
 	}
-	return nil, errNotSealed
-}
-
-// Check returns the cards that a proof shows its author to hold. It changes
-// nothing. An error is no sign of cheating: the proof may be for an old deck.
-func (d *Dealer) Check(_ int, proof []byte) ([]game.Opening, error) {
-	if len(proof) == 0 {
-		return nil, nil
-	}
-	return nil, errNotSealed
+	return d.sealed.progress()
 }

@@ -31,6 +31,11 @@ func (s *seat) isPresent(peer int) bool {
 	return peer >= 0 && peer < len(s.Peers) && s.Peers[peer].Status == game.Present
 }
 
+// isVoter reports whether a peer is present or is expected back.
+func (s *seat) isVoter(peer int) bool {
+	return s.isPresent(peer) || peer < len(s.Peers) && s.Peers[peer].Status == game.Away && s.Peers[peer].Voter
+}
+
 // filter returns the peers for which keep is true.
 func filter(peers []int, keep func(peer int) bool) []int {
 	var kept []int

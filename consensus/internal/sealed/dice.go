@@ -32,3 +32,35 @@ func (d *Dice) Below(n int) int {
 		}
 	}
 }
+
+func (d *Dice) scalar() *scalar {
+	var wide [64]byte
+	d.fill(wide[:])
+	return new(scalar).FromUniformBytes(wide[:])
+}
+
+// weight returns a 128-bit scalar. That is enough to fold many equations into
+// one, and costs half as much to multiply by.
+func (d *Dice) weight() *scalar {
+	var wide [64]byte
+	d.fill(wide[:16])
+	return new(scalar).FromUniformBytes(wide[:])
+}
+
+// point returns a point whose logarithm nobody knows.
+func (d *Dice) point() *point {
+	var wide [64]byte
+	d.fill(wide[:])
+	return new(point).FromUniformBytes(wide[:])
+}
+
+// permutation shuffles the numbers from 0 to n-1, by Fisher-Yates.
+func (d *Dice) permutation(n int) []int {
+	order := make([]int, n)
+	for i := range order {
+		j := d.Below(i + 1)
+		order[i] = order[j]
+		order[j] = i
+	}
+	return order
+}

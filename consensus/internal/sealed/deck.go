@@ -1,0 +1,56 @@
+package sealed
+
+import (
+	"slices"
+	"sync"
+)
+
+// MaxCards bounds a deck. A shuffle and its proof take 224 bytes a card, which
+// keeps them under 24 KiB.
+const MaxCards = 104
+
+// Deck is a list of ElGamal ciphertexts. The card at position i is the pair
+// (a[i], b[i]) = (rG, M + rY), where the point M stands for its face.
+type Deck struct {
+	key     *Key
+	a, b    []*point
+	encoded []byte // a and then b
+}
+
+// constants are points that are hashed from fixed labels, so nobody knows a
+// relation between any of them.
+type constants struct {
+	faces  []*point
+	faceOf map[[wordSize]byte]int
+	slots  []*point // the shuffle proof's H[i]
+	anchor *point   // and its H
+}
+
+var fixed = sync.OnceValue(func() *constants {
+	ctx := Context{}.with("lanset sealed constants 1")
+	c := &constants{
+		faces:  list(MaxCards, ctx.with("faces").dice().point),
+		faceOf: make(map[[wordSize]byte]int),
+		slots:  list(MaxCards, ctx.with("slots").dice().point),
+		anchor: ctx.with("anchor").dice().point(),
+	}
+	for face, p := range c.faces {
+		c.faceOf[[wordSize]byte(p.Encode(nil))] = face
+	}
+	return c
+})
+
+// NewDeck returns the faces from 0 to size-1 in order, encrypted with r = 0 so
+// that all can see that none is missing. size is from 1 to MaxCards.
+func NewDeck(key *Key, size int) *Deck {
+	return newDeck(key, slices.Repeat([]*point{identity}, size), fixed().faces[:size])
+}
+
+func newDeck(key *Key, a, b []*point) *Deck {
+	return &Deck{key, a, b, appendPoints(appendPoints(nil, a...), b...)}
+}
+
+// bind starts the context of a shuffle of this deck.
+func (d *Deck) bind(ctx Context) Context {
+	return ctx.with("shuffle", d.key.y().Encode(nil), d.encoded)
+}

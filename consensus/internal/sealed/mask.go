@@ -1,0 +1,52 @@
+package sealed
+
+// Mask is Z = zG, for a z that only a card's owner knows. The members decrypt
+// A + Z in place of A, which leaves the card hidden behind zY.
+type Mask struct{ z *point }
+
+// UnmaskSize is the length of what Unmask returns.
+const UnmaskSize = wordSize
+
+func maskSecret(ctx Context, secret Secret, position byte) *scalar {
+	return ctx.with("mask", secret[:], []byte{position}).dice().scalar()
+}
+
+// Unmask returns the z of a mask that was made in this context. With it anybody
+// can open that one card.
+func Unmask(ctx Context, secret Secret, position byte) []byte {
+	return maskSecret(ctx, secret, position).Encode(nil)
+}
+
+// MakeMasks returns a mask for each position, and one proof that their maker
+// knows every z. Without that an owner could pick Z = A' - A, and have the
+// members decrypt any other card A'.
+func MakeMasks(ctx Context, secret Secret, positions []byte) []byte {
+	var data []byte
+	var secrets []*scalar
+	for _, position := range positions {
+		z := maskSecret(ctx, secret, position)
+		secrets, data = append(secrets, z), appendPoints(data, mulG(z))
+	}
+	ctx = ctx.with("masks", positions, data)
+	sum := dot(list(len(positions), ctx.dice().weight), secrets)
+	return prove(ctx, sum, pair{generator, mulG(sum)}).appendTo(data)
+}
+
+// ReadMasks checks a message from MakeMasks.
+func ReadMasks(ctx Context, positions, data []byte) ([]*Mask, error) {
+	r := reader{data: data}
+	points := list(len(positions), r.point)
+	ctx = ctx.with("masks", positions, r.seen())
+	pr := r.proof()
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	if !pr.holds(ctx, pair{generator, publicSum(list(len(points), ctx.dice().weight), points)}) {
+		return nil, ErrProof
+	}
+	masks := make([]*Mask, len(points))
+	for i, p := range points {
+		masks[i] = &Mask{p}
+	}
+	return masks, nil
+}
