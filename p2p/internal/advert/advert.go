@@ -1,0 +1,157 @@
+// Package advert is what a table says of itself to someone who has not joined.
+// The same key=value strings serve as the mDNS TXT record and as the answer to a
+// handshake. Nothing in them is authenticated.
+package advert
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"lanset/consensus"
+)
+
+// Protocol is the version of everything that peers say to each other.
+const Protocol = 1
+
+const (
+	// maxText is the bytes kept of a text field. Encoded, it must stay under the
+	// 255 bytes of a TXT string, beyond which zeroconf silently advertises nothing.
+	maxText = 160
+	// maxWord is the same for Mode and Phase.
+	maxWord  = 16
+	maxSeats = 9999
+)
+
+// Kind tells tables from classrooms.
+type Kind string
+
+// The kinds.
+const (
+	Table Kind = "table"
+	Room  Kind = "room"
+)
+
+// Advert describes a table or a classroom, as one of its members sees it.
+type Advert struct {
+	Version int // 0 is sent as Protocol
+	Kind    Kind
+	Name    string
+	ID      consensus.ID
+	Member  consensus.Key // who is speaking
+	Gate    Gate
+
+	// A locked table keeps these to itself.
+	Mode, Phase string
+	Seats       int
+}
+
+// Names go as base64, because zeroconf hands back anything but ASCII escaped.
+var code = base64.RawURLEncoding
+
+// Strings encodes the advert. The fields v and name are the same in every
+// version, so that any lanset can list any table and say who must upgrade.
+func (a Advert) Strings() []string {
+	if a.Version == 0 {
+		a.Version = Protocol
+	}
+	if a.Kind == "" {
+		a.Kind = Table
+	}
+	fields := []string{
+		"v=" + strconv.Itoa(a.Version),
+		"name=" + code.EncodeToString([]byte(printable(a.Name, maxText))),
+		"kind=" + string(a.Kind),
+		"id=" + code.EncodeToString(a.ID[:]),
+		"member=" + code.EncodeToString(a.Member[:]),
+		"salt=" + code.EncodeToString(a.Gate.Salt[:]),
+	}
+	if a.Gate.Locked {
+		return append(fields, "lock="+code.EncodeToString(a.Gate.Check[:]))
+	}
+	return append(fields, "mode="+word(a.Mode), "phase="+word(a.Phase), "seats="+strconv.Itoa(a.Seats))
+}
+
+// Parse decodes Strings. Of another version's advert it reads only Version and
+// Name. Unknown fields are ignored, and text comes back printable.
+func Parse(fields []string) (Advert, error) {
+	values := make(map[string]string)
+	for _, field := range fields {
+		key, value, _ := strings.Cut(field, "=")
+		values[strings.ToLower(key)] = value
+	}
+	version, err := strconv.Atoi(values["v"])
+	if err != nil || version < 1 {
+		return Advert{}, errors.New("the advert has no version")
+	}
+	name, err := code.DecodeString(values["name"])
+	if err != nil {
+		return Advert{}, fmt.Errorf("the advert's name: %w", err)
+	}
+	a := Advert{Version: version, Kind: Table, Name: printable(string(name), maxText)}
+	if version != Protocol {
+		return a, nil
+	}
+
+	if a.Kind = Kind(values["kind"]); a.Kind != Table && a.Kind != Room {
+		return Advert{}, errors.New("the advert is of an unknown kind")
+	}
+	binary := map[string][]byte{"id": a.ID[:], "member": a.Member[:], "salt": a.Gate.Salt[:]}
+	if _, a.Gate.Locked = values["lock"]; a.Gate.Locked {
+		binary["lock"] = a.Gate.Check[:]
+	} else {
+		seats, _ := strconv.Atoi(values["seats"]) // only for show
+		a.Mode, a.Phase, a.Seats = word(values["mode"]), word(values["phase"]), min(max(seats, 0), maxSeats)
+	}
+	for key, into := range binary {
+		value, err := code.DecodeString(values[key])
+		if err != nil || len(value) != len(into) {
+			return Advert{}, fmt.Errorf("the advert's %s is malformed", key)
+		}
+		copy(into, value)
+	}
+	return a, nil
+}
+
+// printable drops what could steer a terminal, and cuts at a whole character.
+func printable(text string, maxBytes int) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			continue
+		}
+		if out.Len()+len(string(r)) > maxBytes {
+			break
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+func word(text string) string {
+	if len(text) > maxWord || strings.Trim(text, "abcdefghijklmnopqrstuvwxyz-") != "" {
+		return ""
+	}
+	return text
+}
+
+// VersionError says that a table speaks another version of the protocol.
+type VersionError struct{ Theirs int }
+
+func (e *VersionError) Error() string {
+	if e.Theirs > Protocol {
+		return fmt.Sprintf("that table runs a newer lanset (protocol %d, yours is %d): you must upgrade", e.Theirs, Protocol)
+	}
+	return fmt.Sprintf("that table runs an older lanset (protocol %d, yours is %d): its players must upgrade", e.Theirs, Protocol)
+}
+
+// Compatible returns a *VersionError unless this program can join.
+func (a Advert) Compatible() error {
+	if a.Version != Protocol {
+		return &VersionError{a.Version}
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package hello
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/lan"
+)
+
+const (
+	// patience allows 40 tries, so that heavy loss is not taken for absence.
+	patience = 4 * time.Second
+	askEvery = 100 * time.Millisecond
+	// streamAfter holds TCP back: it serves only to explain UDP's silence.
+	streamAfter = 150 * time.Millisecond
+	// MaxAddrs bounds the addresses asked at once.
+	MaxAddrs = 32
+)
+
+// Why Ask fails.
+var (
+	ErrNoRoute   = errors.New("no route to it")
+	ErrSilent    = errors.New("no answer")
+	ErrRefused   = errors.New("no table is open there")
+	ErrNotLanset = errors.New("something other than this table answers there")
+	ErrNoUDP     = errors.New("it answers TCP but not UDP, which the game needs")
+)
+
+// faults are in rising order of how much they tell.
+var faults = []error{ErrNoRoute, ErrSilent, ErrRefused, ErrNotLanset, ErrNoUDP}
+
+type result struct {
+	advert advert.Advert
+	addr   netip.AddrPort
+	err    error
+}
+
+// Ask asks at every address at once, from local if that is set, and returns the
+// first answer over UDP that accept likes. That advert may be of another
+// version. With ErrNoUDP it returns the answer that came over TCP.
+func Ask(ctx context.Context, local netip.Addr, addrs []netip.AddrPort, accept func(advert.Advert) bool) (advert.Advert, netip.AddrPort, error) {
+	if len(addrs) == 0 {
+		return advert.Advert{}, netip.AddrPort{}, ErrNoRoute
+	}
+	addrs = addrs[:min(len(addrs), MaxAddrs)]
+	if accept == nil {
+		accept = func(advert.Advert) bool { return true }
+	}
+	var running sync.WaitGroup
+	defer running.Wait()
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+
+	results := make(chan result, 2*len(addrs))
+	for _, addr := range addrs {
+		running.Go(func() { results <- askPackets(limited, local, addr, accept) })
+		running.Go(func() { results <- askStream(limited, local, addr, accept) })
+	}
+	best := result{addr: addrs[0], err: ErrNoRoute}
+	for range cap(results) {
+		r := <-results
+		if r.err == nil {
+			return r.advert, r.addr, nil
+		}
+		if slices.Index(faults, r.err) > slices.Index(faults, best.err) {
+			best = r
+		}
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return advert.Advert{}, netip.AddrPort{}, ctx.Err()
+	}
+	return best.advert, best.addr, fmt.Errorf("%s: %w", best.addr, best.err)
+}
+
+// askPackets leaves it to askStream to say why nothing came, since only TCP
+// hears of a closed port or a missing route on every system. It keeps asking
+// regardless, so a table that opens a moment later is found.
+func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort, accept func(advert.Advert) bool) result {
+	failed := result{addr: addr, err: ErrNoRoute}
+	if !lan.MaySend(local, addr) {
+		return failed
+	}
+	if addr.Addr().IsLoopback() && !lan.Specific(local) {
+		local = netip.IPv6Loopback()
+		if addr.Addr().Is4() {
+			local = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+		}
+	}
+	// Not connected: a machine with several addresses may answer from another.
+	udp, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(netip.AddrPortFrom(local, 0)))
+	if err != nil {
+		return failed
+	}
+	defer udp.Close()
+	defer context.AfterFunc(ctx, func() { udp.Close() })()
+
+	question, buf := newQuestion(), make([]byte, 2*messageSize)
+	for ctx.Err() == nil {
+		if _, err := udp.WriteToUDPAddrPort(question, addr); unreachable(err) {
+			return failed
+		}
+		_ = udp.SetReadDeadline(time.Now().Add(askEvery)) // fails only once closed
+		for {
+			n, _, err := udp.ReadFromUDPAddrPort(buf)
+			if err != nil {
+				break
+			}
+			if a, err := parseAnswer(question, buf[:n]); err == nil {
+				if !accept(a) {
+					return result{addr: addr, err: ErrNotLanset}
+				}
+				return result{advert: a, addr: addr}
+			}
+		}
+	}
+	return failed
+}
+
+func askStream(ctx context.Context, local netip.Addr, addr netip.AddrPort, accept func(advert.Advert) bool) result {
+	if !lan.MaySend(local, addr) {
+		return result{addr: addr, err: ErrNoRoute}
+	}
+	select {
+	case <-time.After(streamAfter):
+	case <-ctx.Done():
+	}
+	conn, err := lan.Dial(ctx, local, addr)
+	switch {
+	case unreachable(err):
+		return result{addr: addr, err: ErrNoRoute}
+	case errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, windowsRefused):
+		return result{addr: addr, err: ErrRefused}
+	case err != nil:
+		return result{addr: addr, err: ErrSilent}
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	a, err := Greet(conn)
+	switch {
+	case err == nil && accept(a):
+		return result{advert: a, addr: addr, err: ErrNoUDP}
+	case err == nil || errors.Is(err, ErrNotLanset):
+		return result{addr: addr, err: ErrNotLanset}
+	}
+	return result{addr: addr, err: ErrSilent}
+}
+
+// Winsock has its own numbers, which package syscall's names do not match.
+const (
+	windowsNoNetwork = syscall.Errno(10051)
+	windowsRefused   = syscall.Errno(10061)
+	windowsNoHost    = syscall.Errno(10065)
+)
+
+func unreachable(err error) bool {
+	return slices.ContainsFunc([]error{syscall.ENETUNREACH, syscall.EHOSTUNREACH, windowsNoNetwork, windowsNoHost},
+		func(target error) bool { return errors.Is(err, target) })
+}

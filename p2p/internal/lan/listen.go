@@ -1,0 +1,136 @@
+package lan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// DefaultPort lies below every system's range of ephemeral ports, so that a
+	// firewall rule or a typed address can rely on it.
+	DefaultPort = 7381
+	// sparePorts after DefaultPort serve further players on one machine, before
+	// the system is left to choose.
+	sparePorts = 9
+	// pickTries bounds the search for a port that is free for both UDP and TCP.
+	pickTries = 16
+
+	lookupTimeout = 3 * time.Second
+)
+
+// ParseListen reads the HOST:PORT of --listen. An empty text gives the zero
+// value, which Listen takes as every interface and the default port.
+func ParseListen(text string) (netip.AddrPort, error) {
+	if text == "" {
+		return netip.AddrPort{}, nil
+	}
+	host, portText, err := net.SplitHostPort(strings.TrimSpace(text))
+	port, portErr := strconv.ParseUint(portText, 10, 16)
+	switch strings.ToLower(host) {
+	case "":
+		host = "0.0.0.0"
+	case "localhost":
+		host = "127.0.0.1"
+	}
+	addr, addrErr := netip.ParseAddr(host)
+	if errors.Join(err, portErr, addrErr) != nil {
+		return netip.AddrPort{}, fmt.Errorf("cannot listen on %q: give an IP address and a port, such as 0.0.0.0:%d", text, DefaultPort)
+	}
+	return netip.AddrPortFrom(addr.Unmap(), uint16(port)), nil
+}
+
+// Resolve reads another machine's HOST or HOST:PORT.
+func Resolve(ctx context.Context, text string) ([]netip.AddrPort, error) {
+	text = strings.TrimSpace(text)
+	host, portText, err := net.SplitHostPort(text)
+	if err != nil {
+		host, portText = strings.Trim(text, "[]"), strconv.Itoa(DefaultPort)
+	}
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if err != nil || port == 0 {
+		return nil, fmt.Errorf("%q is not an address: the port must be a number from 1 to 65535", text)
+	}
+	if host == "" || host == "0.0.0.0" || strings.EqualFold(host, "localhost") {
+		host = "127.0.0.1"
+	}
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return []netip.AddrPort{netip.AddrPortFrom(addr.Unmap(), uint16(port))}, nil
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if err != nil {
+		return nil, fmt.Errorf("no machine is called %q here: use the numeric address that its lobby shows", host)
+	}
+	var addrs []netip.AddrPort
+	for _, ip := range ips[:min(len(ips), MaxAddrs)] {
+		addrs = append(addrs, netip.AddrPortFrom(ip.Unmap(), uint16(port)))
+	}
+	return addrs, nil
+}
+
+// Listen claims one port for both UDP and TCP. A port given in addr is the only
+// one tried. Otherwise the preferred ports come first; then, if addr is the zero
+// value, the default port and its spares; then any that is free.
+func Listen(addr netip.AddrPort, preferred ...uint16) (*net.UDPConn, *net.TCPListener, error) {
+	ports := []uint16{addr.Port()}
+	if addr.Port() == 0 {
+		ports = append([]uint16{}, preferred...)
+		for n := uint16(0); !addr.IsValid() && n <= sparePorts; n++ {
+			ports = append(ports, DefaultPort+n)
+		}
+		ports = append(ports, make([]uint16, pickTries)...)
+	}
+	host := addr.Addr()
+	if !host.IsValid() {
+		host = netip.IPv4Unspecified()
+	}
+	var last error
+	for _, port := range ports {
+		udp, tcp, err := listenBoth(netip.AddrPortFrom(host, port))
+		if err == nil {
+			return udp, tcp, nil
+		}
+		last = err
+	}
+	if cause := new(os.SyscallError); errors.As(last, &cause) {
+		last = cause.Err
+	}
+	return nil, nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --listen", netip.AddrPortFrom(host, addr.Port()), last)
+}
+
+func listenBoth(addr netip.AddrPort) (*net.UDPConn, *net.TCPListener, error) {
+	udp, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(addr))
+	if err != nil {
+		return nil, nil, err
+	}
+	tcp, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(netip.AddrPortFrom(addr.Addr(), Bound(udp).Port())))
+	if err != nil {
+		udp.Close()
+		return nil, nil, err
+	}
+	return udp, tcp, nil
+}
+
+// Bound is the address that a socket is bound to.
+func Bound(udp *net.UDPConn) netip.AddrPort { return Plain(udp.LocalAddr().(*net.UDPAddr).AddrPort()) }
+
+// Dial opens a TCP connection from local, which may be the zero value.
+func Dial(ctx context.Context, local netip.Addr, remote netip.AddrPort) (net.Conn, error) {
+	if !MaySend(local, remote) {
+		return nil, fmt.Errorf("%s cannot be reached from %s", remote, local)
+	}
+	var dialer net.Dialer
+	if Specific(local) {
+		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(local, 0))
+	}
+	return dialer.DialContext(ctx, "tcp", remote.String())
+}
