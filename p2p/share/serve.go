@@ -8,12 +8,17 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"golang.org/x/net/netutil"
+
+	"lanset/p2p/internal/lan"
 )
 
 const (
+	// defaultPort lies beside the game's ports, so that one firewall rule covers all.
+	defaultPort = lan.DefaultPort - 1
 	// maxGuests bounds the open connections: a hall of browsers, a few each.
 	maxGuests = 256
 	// maxHeader bounds a request, in bytes.
@@ -26,6 +31,25 @@ const (
 
 //go:embed page.html
 var pageText string
+
+// Listen claims HOST:PORT, or the default port on every interface if listen is
+// empty. It returns the addresses to give to guests, best first.
+func Listen(listen string) (net.Listener, []netip.AddrPort, error) {
+	addr, err := lan.ParseListen(listen)
+	if err != nil {
+		return nil, nil, err
+	}
+	var preferred []uint16
+	if !addr.IsValid() {
+		addr, preferred = netip.AddrPortFrom(netip.IPv4Unspecified(), 0), []uint16{defaultPort}
+	}
+	udp, tcp, err := lan.Listen(addr, preferred...)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer udp.Close()
+	return tcp, lan.Reachable(lan.Bound(udp)), nil
+}
 
 // Serve answers guests on l until ctx ends.
 func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error {

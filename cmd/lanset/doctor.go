@@ -1,0 +1,107 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"lanset/p2p/doctor"
+)
+
+// The smallest terminal that every screen fits.
+const needColumns, needRows = 80, 24
+
+func init() { register(newDoctorCommand) }
+
+func newDoctorCommand() *cobra.Command {
+	var (
+		cfg    doctor.Config
+		dir    dataDir
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "doctor [HOST:PORT]",
+		Short: "Check this machine, or the path to a table, and say what to mend",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			out, failed := cmd.OutOrStdout(), false
+			tell := func(f doctor.Finding) {
+				failed = failed || f.Grade == doctor.Failure
+				if asJSON {
+					_ = json.NewEncoder(out).Encode(f) // the exit code still tells
+				} else {
+					printFinding(out, f)
+				}
+			}
+			cfg.DataDir = dir.path()
+			if len(args) == 1 {
+				err = doctor.Remote(cmd.Context(), cfg, args[0], tell)
+			} else if err = doctor.Local(cmd.Context(), cfg, tell); err == nil {
+				tell(checkTerminal(out))
+			}
+			if err == nil && failed {
+				return errReported
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&cfg.Listen, "listen", "", "check only `HOST:PORT`, as a game given this flag would use")
+	flags.BoolVar(&cfg.NoMDNS, "no-mdns", false, "send no multicast, and skip its checks")
+	flags.StringVar(&cfg.Password, "password", "", "the table's password, to check it")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON object per check")
+	dir.addFlag(cmd)
+	return cmd
+}
+
+func printFinding(w io.Writer, f doctor.Finding) {
+	printHanging(w, fmt.Sprintf("%-5s %-12s", f.Grade, f.Check), f.Text)
+	for _, advice := range f.Advice {
+		printHanging(w, "      -", advice)
+	}
+}
+
+// printHanging wraps text beside a head.
+func printHanging(w io.Writer, head, text string) {
+	line := head
+	for word := range strings.FieldsSeq(text) {
+		if len(line) > len(head) && len(line)+1+len(word) >= needColumns {
+			fmt.Fprintln(w, line)
+			line = strings.Repeat(" ", len(head))
+		}
+		line += " " + word
+	}
+	fmt.Fprintln(w, line)
+}
+
+func checkTerminal(out io.Writer) doctor.Finding {
+	f := doctor.Finding{Check: "terminal", Grade: doctor.Warning}
+	file, ok := out.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		f.Text = "the output is not a terminal"
+		f.Advice = []string{"The screens need one. --plain and --json work without."}
+		return f
+	}
+	columns, rows, _ := term.GetSize(int(file.Fd())) // an unknown size is too small
+	kind := os.Getenv("TERM")
+	f.Text = fmt.Sprintf("%dx%d", columns, rows)
+	if kind != "" {
+		f.Text += fmt.Sprintf(", TERM=%s", kind)
+	}
+	switch {
+	case kind == "dumb":
+		f.Advice = []string{"This terminal cannot draw the screens. Use another, or --plain."}
+	case columns < needColumns || rows < needRows:
+		f.Advice = []string{fmt.Sprintf("Make the window at least %dx%d, or its font smaller.", needColumns, needRows)}
+	case os.Getenv("NO_COLOR") != "":
+		f.Grade, f.Text = doctor.OK, f.Text+"; NO_COLOR is set, so cards are drawn in plain characters"
+	default:
+		f.Grade = doctor.OK
+	}
+	return f
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"lanset/p2p/share"
+)
+
+func init() { register(newShareCommand) }
+
+func newShareCommand() *cobra.Command {
+	var listen, from string
+	cmd := &cobra.Command{
+		Use:   "share",
+		Short: "Serve this program over HTTP to guests with no internet",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			self, err := os.Executable()
+			if err == nil {
+				self, err = filepath.EvalSymlinks(self)
+			}
+			if err != nil {
+				return fmt.Errorf("cannot find this program's own file: %w", err)
+			}
+			if from == "" {
+				from = filepath.Dir(self)
+			}
+			shelf, err := share.Open(self, from)
+			if err != nil {
+				return err
+			}
+			defer shelf.Close()
+			listener, addrs, err := share.Listen(listen)
+			if err != nil {
+				return err
+			}
+
+			out := cmd.OutOrStdout()
+			fmt.Fprintln(out, "Guests open this address in a browser:")
+			for _, addr := range addrs {
+				fmt.Fprintf(out, "  http://%s/\n", addr)
+			}
+			fmt.Fprintf(out, "\nOn offer, with SHA-256 checksums:\n%s\nCtrl-C stops sharing.\n", shelf.Checksums())
+			return shelf.Serve(cmd.Context(), listener, programVersion())
+		},
+	}
+	cmd.Flags().StringVar(&listen, "listen", "", "serve only on `HOST:PORT`; port 0 picks one (default: port 7380 on every interface)")
+	cmd.Flags().StringVar(&from, "from", "", "look for other systems' builds in `DIR` (default: this program's folder)")
+	return cmd
+}
