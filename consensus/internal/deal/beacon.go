@@ -39,6 +39,9 @@ func (b *beacon) begin() []Fault {
 	// A roll with no link in it had not got going, and is nobody's fault.
 	if missing := b.missing(); b.rolling && len(missing) < len(b.rollers) {
 		for _, peer := range missing {
+			if b.seat.isOut(peer) { // it has been named for worse
+				continue
+			}
 			faults = append(faults, Fault{Peer: peer, Reason: "did not reveal in time, so the deal was rolled again"})
 			if !slices.Contains(b.benched, peer) {
 				b.benched = append(b.benched, peer)

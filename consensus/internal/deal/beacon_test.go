@@ -83,6 +83,7 @@ func TestFalseRevealIsRefused(t *testing.T) {
 	assert.Empty(t, tb.outcomes)
 	tb.begin(game.Out, 1)
 	assert.Len(t, tb.answer(), 12)
+	assert.Len(t, tb.faults, 1, "it is named once")
 }
 
 func TestCopiedCommitmentCannotBeOpened(t *testing.T) {
@@ -110,9 +111,8 @@ func TestLastRevealerCannotSteer(t *testing.T) {
 	assert.Equal(t, want, tb.answer(), "neither the order nor the next commitment counts")
 }
 
-// One peer's secret and the whole log stay fixed, and only the link behind
-// another's commitment varies. The commitment is a hash, so the test swaps it
-// too; it then shows that nothing else in the peer's state differs.
+// Only the other peer's secret varies. This peer's whole state is then the same
+// each time but for one hash, that peer's commitment, yet the card is uniform.
 func TestStateBeforeADealDoesNotDetermineIt(t *testing.T) {
 	const samples = 810
 	var before *Dealer

@@ -21,7 +21,7 @@ type Deck struct {
 // relation between any of them.
 type constants struct {
 	faces  []*point
-	faceOf map[[wordSize]byte]int
+	byCode map[[wordSize]byte]int
 	slots  []*point // the shuffle proof's H[i]
 	anchor *point   // and its H
 }
@@ -30,15 +30,20 @@ var fixed = sync.OnceValue(func() *constants {
 	ctx := Context{}.with("lanset sealed constants 1")
 	c := &constants{
 		faces:  list(MaxCards, ctx.with("faces").dice().point),
-		faceOf: make(map[[wordSize]byte]int),
+		byCode: make(map[[wordSize]byte]int),
 		slots:  list(MaxCards, ctx.with("slots").dice().point),
 		anchor: ctx.with("anchor").dice().point(),
 	}
 	for face, p := range c.faces {
-		c.faceOf[[wordSize]byte(p.Encode(nil))] = face
+		c.byCode[[wordSize]byte(p.Encode(nil))] = face
 	}
 	return c
 })
+
+func faceOf(p *point) (face int, ok bool) {
+	face, ok = fixed().byCode[[wordSize]byte(p.Encode(nil))]
+	return face, ok
+}
 
 // NewDeck returns the faces from 0 to size-1 in order, encrypted with r = 0 so
 // that all can see that none is missing. size is from 1 to MaxCards.

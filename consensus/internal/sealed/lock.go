@@ -99,7 +99,7 @@ func (l *Lock) Open(unmask []byte) (int, error) {
 		face = add(face, mul(z, l.key.y()))
 	}
 	face = sub(face, publicSum(l.key.lagrange(l.members), l.shares))
-	n, ok := fixed().faceOf[[wordSize]byte(face.Encode(nil))]
+	n, ok := faceOf(face)
 	if !ok {
 		return 0, errors.New("the shares open no card")
 	}

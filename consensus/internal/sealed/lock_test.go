@@ -1,0 +1,119 @@
+package sealed
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func giveShares(t *testing.T, shares []*KeyShare, group []int, locks ...*Lock) {
+	key := locks[0].key
+	for _, m := range group {
+		require.NoError(t, key.AddShares(testCtx, m, locks, key.MakeShares(testCtx, shares[m], locks)))
+	}
+}
+
+func maskOf(t *testing.T, owner int, position byte) *Mask {
+	masks, err := ReadMasks(testCtx, []byte{position}, MakeMasks(testCtx, secretOf(owner), []byte{position}))
+	require.NoError(t, err)
+	return masks[0]
+}
+
+func TestAnyMajorityOpensACard(t *testing.T) {
+	deck, shares := shuffled(t, 5, 4)
+	faces := decrypt(deck, pool(deck.key, shares, []int{0, 1, 2}))
+	for _, group := range groups(5) {
+		public, private := deck.Lock(1, nil), deck.Lock(2, maskOf(t, 0, 2))
+		giveShares(t, shares, group, public, private)
+		giveShares(t, shares, group[:1], public, private) // a repeat counts for nothing
+		first, err := public.Open(nil)
+		if len(group) < 3 {
+			assert.Error(t, err)
+			continue
+		}
+		require.NoError(t, err)
+		second, err := private.Open(Unmask(testCtx, secretOf(0), 2))
+		require.NoError(t, err)
+		assert.Equal(t, faces[1:3], []int{first, second})
+	}
+}
+
+func TestFalseShares(t *testing.T) {
+	deck, shares := shuffled(t, 3, 4)
+	key, locks := deck.key, []*Lock{deck.Lock(0, nil), deck.Lock(1, nil)}
+	x := shares[0].x
+	// forge proves as well as it can that these are member 0's shares.
+	forge := func(first, second *point) []byte {
+		data := appendPoints(nil, first, second)
+		ctx, weights, base := foldBases(testCtx, locks, key.public(0), data)
+		image := publicSum(weights, []*point{first, second})
+		return prove(ctx, x, pair{generator, key.public(0)}, pair{base, image}).appendTo(data)
+	}
+	first, second := mul(x, locks[0].base), mul(x, locks[1].base)
+	for name, data := range map[string][]byte{
+		"one is wrong":            forge(first, add(second, generator)),
+		"errors that add up to 0": forge(sub(first, generator), add(second, generator)),
+		"swapped":                 forge(second, first),
+		"another key share":       key.MakeShares(testCtx, &KeyShare{0, shares[1].x}, locks),
+		"another member's":        key.MakeShares(testCtx, shares[1], locks),
+		"another context's":       key.MakeShares(testCtx.By([32]byte{}), shares[0], locks),
+	} {
+		assert.ErrorIs(t, key.AddShares(testCtx, 0, locks, data), ErrProof, name)
+		assert.True(t, locks[0].Needs(0), name)
+	}
+	assert.NoError(t, key.AddShares(testCtx, 0, locks, forge(first, second)))
+}
+
+func TestMaskCannotAimAtAnotherCard(t *testing.T) {
+	deck, _ := shuffled(t, 1, 4)
+	aimed, positions := sub(deck.a[3], deck.a[0]), []byte{0, 1}
+	// The second mask is chosen so that a plain sum of the two is known.
+	points := []*point{aimed, sub(generator, aimed)}
+	data := appendPoints(nil, points...)
+	ctx := testCtx.with("masks", positions, data)
+	weights := list(2, ctx.dice().weight)
+	for _, pr := range []proof{
+		prove(ctx, one, pair{generator, generator}),
+		prove(ctx, weights[1], pair{generator, publicSum(weights, points)}),
+	} {
+		_, err := ReadMasks(testCtx, positions, pr.appendTo(data))
+		assert.ErrorIs(t, err, ErrProof)
+	}
+
+	honest := MakeMasks(testCtx, secretOf(0), positions)
+	_, err := ReadMasks(testCtx, []byte{0, 2}, honest)
+	assert.ErrorIs(t, err, ErrProof, "another position")
+	_, err = ReadMasks(testCtx.By([32]byte{}), positions, honest)
+	assert.ErrorIs(t, err, ErrProof, "another owner")
+}
+
+func TestOnlyItsOwnSecretUnmasksACard(t *testing.T) {
+	deck, shares := shuffled(t, 1, 4)
+	l := deck.Lock(0, maskOf(t, 0, 0))
+	giveShares(t, shares, []int{0}, l)
+	for _, unmask := range [][]byte{Unmask(testCtx, secretOf(1), 0), Unmask(testCtx, secretOf(0), 1), make([]byte, UnmaskSize)} {
+		_, err := l.Open(unmask)
+		assert.ErrorIs(t, err, ErrProof)
+	}
+	_, err := l.Open(nil)
+	assert.ErrorIs(t, err, ErrMalformed)
+}
+
+// Each group pools its key shares and tries them on the deck, and on the
+// published shares of a private card. The majorities show that the attack works.
+func TestMinorityDecryptsNothing(t *testing.T) {
+	deck, shares := shuffled(t, 5, 6)
+	private := deck.Lock(0, maskOf(t, 0, 0))
+	giveShares(t, shares, []int{0, 1, 2}, private)
+	masked := sub(private.b, publicSum(deck.key.lagrange(private.members), private.shares))
+	_, ok := faceOf(masked)
+	assert.False(t, ok, "a spectator")
+
+	for _, group := range groups(5) {
+		x, majority := pool(deck.key, shares, group), len(group) >= 3
+		assert.Equal(t, majority, len(decrypt(deck, x)) > 0, "%v", group)
+		_, ok := faceOf(add(masked, mul(x, private.mask.z)))
+		assert.Equal(t, majority, ok, "%v", group)
+	}
+}
