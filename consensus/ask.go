@@ -1,0 +1,280 @@
+package consensus
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"lanset/consensus/internal/wire"
+)
+
+// Nothing is resent blindly. A peer that is waiting says what it holds, and is
+// answered with what it lacks, whoever wrote it. That one exchange repairs
+// loss, relays between peers that cannot reach each other, and catches up
+// joiners, spectators and sleepers.
+
+// asking paces a member's asks in one epoch.
+type asking struct {
+	since  time.Duration // when we began to wait, or last asked
+	rounds int           // since the final state last moved
+	ahead  []int         // peers seen in a later epoch
+}
+
+// follower paces the asks of a peer that nobody sends to unasked.
+type follower struct {
+	source Key // the peer that last had something to say
+	// What the source said in its latest echo.
+	epoch  uint64
+	more   bool
+	echoed bool
+
+	learnt   bool // something new has come since we last asked
+	current  bool // we are in the source's epoch
+	caughtUp bool // that has been so at least once
+
+	heard, playingAt   time.Duration
+	polledAt, wishedAt time.Duration
+	polls              int
+}
+
+func newFollower(via Key) follower {
+	return follower{source: via, playingAt: never, polledAt: never, wishedAt: never}
+}
+
+// quiet is how long a lull must last to mean that something was lost.
+func (r *Replica) quiet() time.Duration {
+	var trip time.Duration
+	for _, peer := range r.ledger.present {
+		trip = max(trip, r.peers[peer].roundTrip)
+	}
+	// The work of one step grows with the square of the table's size.
+	n := time.Duration(len(r.ledger.present))
+	return min(trip+trip/4+4*time.Millisecond+n*n*60*time.Microsecond, maxAskGap)
+}
+
+func (r *Replica) noteAhead(from Key) {
+	if peer := r.ledger.roster.find(from); peer >= 0 && !slices.Contains(r.ep.ask.ahead, peer) {
+		r.ep.ask.ahead = append(r.ep.ask.ahead, peer)
+	}
+}
+
+func (r *Replica) handleEcho(from Key, echo *wire.Echo) {
+	l, f := r.ledger, &r.follower
+	peer := l.roster.find(from)
+	if peer < 0 && from != r.me.Via {
+		return
+	}
+	if peer >= 0 {
+		r.measure(peer, echo.Sent)
+	}
+	if echo.Epoch < l.epoch {
+		return
+	}
+	if echo.Playing {
+		f.playingAt = r.now
+	}
+	// A source that is stuck must not hold us when another is playing or ahead.
+	if from == f.source || echo.Epoch > f.epoch || echo.Playing && echo.Epoch == f.epoch || r.now-f.heard > pingEvery {
+		f.source, f.epoch, f.more, f.echoed, f.heard = from, echo.Epoch, echo.More, true, r.now
+	}
+	if echo.Epoch > l.epoch {
+		r.noteAhead(from)
+	}
+}
+
+func (r *Replica) repair() {
+	l, f := r.ledger, &r.follower
+	if l != nil {
+		r.noteProgress()
+	}
+	if f.echoed && !f.current && f.learnt {
+		r.ask(f.source)
+		f.polledAt = r.now
+	}
+	f.echoed = false
+	if !r.present() {
+		r.poll()
+	}
+	if r.present() || l != nil && r.ep.frozenAt != never {
+		r.askWhenLate()
+	}
+}
+
+func (r *Replica) noteProgress() {
+	l, f := r.ledger, &r.follower
+	if f.echoed || r.playing() {
+		f.current = r.playing() || f.epoch <= l.epoch && !f.more
+	}
+	if f.current && !f.caughtUp {
+		if l.id != r.table {
+			r.halt(errors.New("that machine is at another table than the one it advertises; join again"))
+			return
+		}
+		f.caughtUp = true
+		r.version++
+		r.due(r.now + time.Microsecond)
+	}
+}
+
+// poll keeps a spectator, a joiner or an away peer up to date.
+func (r *Replica) poll() {
+	l, f := r.ledger, &r.follower
+	if !f.caughtUp && (l == nil || l.self < 0) && r.due(f.heard+joinWithin) {
+		r.halt(errors.New("the table does not answer; check that it is still open, or run lanset doctor"))
+		return
+	}
+	if !r.due(f.polledAt + pollEvery) {
+		return
+	}
+	f.polledAt = r.now
+	f.polls++
+	r.due(r.now + pollEvery)
+	keys := []Key{f.source}
+	if l != nil {
+		others := r.others(l.active)
+		r.random.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+		extra := 0
+		if r.now-f.playingAt > pingEvery {
+			extra = maxAsked
+		} else if f.polls%10 == 0 {
+			extra = 1
+		}
+		for _, peer := range others[:min(extra, len(others))] {
+			if key := l.roster[peer].key; key != f.source {
+				keys = append(keys, key)
+			}
+		}
+	}
+	r.ask(keys...)
+}
+
+// askWhenLate asks the peers that we are waiting for, once things go quiet.
+func (r *Replica) askWhenLate() {
+	l, ep, a := r.ledger, r.ep, &r.ep.ask
+	awaited := r.awaited()
+	if len(awaited) == 0 {
+		a.since, a.rounds = never, 0
+		return
+	}
+	if a.since == never {
+		a.since = r.now
+	}
+	gap := min(r.quiet()<<min(a.rounds/4, 5), maxAskGap)
+	if l.dealer.Slow() && l.log.first(nil) == nil && r.playing() {
+		gap = maxAskGap
+	}
+	if !r.due(min(max(a.since, ep.learntAt)+gap, a.since+maxAskGap+r.crowd())) {
+		return
+	}
+	a.since, a.ahead = r.now, nil
+	a.rounds++
+	r.due(r.now + gap)
+
+	r.random.Shuffle(len(awaited), func(i, j int) { awaited[i], awaited[j] = awaited[j], awaited[i] })
+	asked := awaited[:min(len(awaited), maxAsked)]
+	if relay := r.relayFor(asked...); relay >= 0 {
+		asked = append(asked, relay)
+	}
+	var keys []Key
+	for _, peer := range asked {
+		r.offer(peer)
+		keys = append(keys, l.roster[peer].key)
+	}
+	r.ask(keys...)
+}
+
+// awaited lists the peers from which something is due.
+func (r *Replica) awaited() []int {
+	l, ep := r.ledger, r.ep
+	peers := slices.Clone(ep.ask.ahead)
+	if ep.frozenAt != never {
+		return r.others(append(peers, r.slowVoters()...))
+	}
+	if e := l.log.first(nil); e != nil {
+		peers = append(peers, r.waitsFor(e)...)
+	}
+	peers = append(peers, r.debtors()...)
+	for _, c := range l.log.chains {
+		if s := ep.statuses[c.peer]; s != nil && !s.proven || len(c.loose) > 0 {
+			peers = append(peers, c.peer)
+		}
+	}
+	slices.Sort(peers)
+	return r.others(slices.Compact(peers))
+}
+
+// slowVoters lists who is behind in closing the epoch. If that drags on, it is
+// everyone, which also tells us who can be reached.
+func (r *Replica) slowVoters() []int {
+	l, ep, p := r.ledger, r.ep, &r.ep.paxos
+	slow := slices.DeleteFunc(r.others(l.present), func(peer int) bool {
+		s := ep.statuses[peer]
+		return peer != owner(p.promised) && s != nil && s.Promised >= p.promised && s.Accepted >= p.accepted
+	})
+	if len(slow) == 0 || r.now-ep.frozenAt > pauseAfter {
+		return l.active
+	}
+	return slow
+}
+
+// offer sends a peer our status and the small events of ours that it has not
+// acknowledged, in case it is we who were not heard.
+func (r *Replica) offer(peer int) {
+	l, ep := r.ledger, r.ep
+	key := l.roster[peer].key
+	if slot := l.log.slot(l.self); slot >= 0 && r.playing() {
+		own := l.log.chains[slot]
+		from := own.applied
+		if s := ep.statuses[peer]; s != nil && slot < len(s.Counts) {
+			from = min(s.Counts[slot], len(own.events))
+		}
+		for _, e := range own.events[from:min(from+maxAsked, len(own.events))] {
+			if e.weight() == 1 {
+				r.send(key, e.encoded)
+			}
+		}
+	}
+	if own := ep.statuses[l.self]; own != nil {
+		r.send(key, own.encoded)
+	}
+}
+
+func (r *Replica) ask(keys ...Key) {
+	ask := wire.Ask{Sent: int64(r.now), Genesis: r.ledger == nil}
+	if !ask.Genesis {
+		r.describeHeld(&ask)
+	}
+	r.follower.learnt = false
+	encoded := wire.Wrap(&ask).Encode()
+	for _, key := range keys {
+		if key != (Key{}) {
+			r.send(key, encoded)
+		}
+	}
+}
+
+func (r *Replica) describeHeld(ask *wire.Ask) {
+	l, ep := r.ledger, r.ep
+	ask.Epoch = l.epoch
+	// Waiting long may mean a fork, which the heads bring to light. We may then
+	// need the other branch, so every second ask starts from before it.
+	suspicious := ep.ask.rounds > 2 || !r.present()
+	for _, c := range l.log.chains {
+		count := len(c.events)
+		if c.fork != nil && r.random.IntN(2) == 0 {
+			count = min(count, c.fork[0].Seq-1)
+		}
+		ask.Counts = append(ask.Counts, count)
+		if head := c.head(count); suspicious {
+			ask.Heads = append(ask.Heads, wire.Prefix(head[:]))
+		}
+	}
+	for _, s := range r.held() {
+		ask.Statuses = append(ask.Statuses, wire.Held{Peer: s.Author, Version: s.Version})
+		for _, hash := range [][]byte{s.Value, s.Split} {
+			if len(hash) > 0 && len(ask.Values) < maxAsked && r.valueBy(hash) == nil && !slices.Contains(ask.Values, wire.Hash(hash)) {
+				ask.Values = append(ask.Values, wire.Hash(hash))
+			}
+		}
+	}
+}

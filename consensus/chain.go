@@ -1,0 +1,240 @@
+package consensus
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/wire"
+)
+
+// event is a decoded event with the bytes that it travels as.
+type event struct {
+	wire.Event
+	item    wire.Item
+	encoded []byte
+	hash    wire.Hash
+	arrived time.Duration
+}
+
+func openEvent(item wire.Item, table ID) (*event, error) {
+	e := &event{item: item}
+	if err := item.Open(&e.Event); err != nil {
+		return nil, err
+	}
+	e.encoded, e.hash = item.Encode(), item.Hash(table)
+	return e, nil
+}
+
+func (e *event) weight() int { return weigh(len(e.Body) + len(e.Proof)) }
+
+func weigh(size int) int { return 1 + size>>10 }
+
+func (e *event) isMove() bool { return !e.Deal && len(e.Body) > 0 }
+
+func (e *event) label() string {
+	switch {
+	case e.Deal:
+		return deal.Label(e.Body)
+	case e.isMove():
+		return "move"
+	}
+	return "timer"
+}
+
+// chain is one author's events in one epoch.
+type chain struct {
+	peer int
+	key  Key
+
+	events []*event // linked by their hashes, from seq 1
+	loose  []*event // past a gap, or on another branch of a fork
+	weight int      // of both
+
+	applied     int // events that are final
+	acked       int // events that we have acknowledged
+	ackedWeight int
+
+	fork []*event // the earliest two events found with one seq
+}
+
+// head is the hash of the first count events.
+func (c *chain) head(count int) wire.Hash {
+	if count == 0 {
+		return wire.Hash{}
+	}
+	return c.events[count-1].hash
+}
+
+// wants reports whether an event is new and within the author's bounds.
+func (c *chain) wants(e *event) bool {
+	if e.Seq <= len(c.events) && c.head(e.Seq) == e.hash || c.looseBy(e.hash) != nil {
+		return false
+	}
+	next := e.Seq == len(c.events)+1 && e.Prev == c.head(len(c.events))
+	// Loose events get less room, so that they cannot crowd out the missing one.
+	if next {
+		return c.weight+e.weight() <= maxWeight
+	}
+	return len(c.loose) < maxLoose && c.weight+e.weight() <= maxWeight*3/4
+}
+
+func (c *chain) looseBy(hash wire.Hash) *event {
+	for _, e := range c.loose {
+		if e.hash == hash {
+			return e
+		}
+	}
+	return nil
+}
+
+func (c *chain) add(e *event) {
+	c.weight += e.weight()
+	c.loose = append(c.loose, e)
+	for {
+		count := len(c.events)
+		i := slices.IndexFunc(c.loose, func(e *event) bool { return e.Seq == count+1 && e.Prev == c.head(count) })
+		if i < 0 {
+			break
+		}
+		c.events = append(c.events, c.loose[i])
+		c.loose = slices.Delete(c.loose, i, i+1)
+	}
+	for _, e := range c.loose {
+		if e.Seq <= len(c.events) && (c.fork == nil || e.Seq < c.fork[0].Seq) {
+			c.fork = []*event{c.events[e.Seq-1], e}
+		}
+	}
+}
+
+// reach reports whether the chain leads to a head. If the head lies on another
+// branch of a fork, and we hold all of that branch, the chain changes over.
+func (c *chain) reach(head wire.Head) bool {
+	var branch []*event
+	for head.Count > len(c.events) || c.head(head.Count) != head.Hash {
+		e := c.looseBy(head.Hash)
+		if e == nil || e.Seq != head.Count {
+			return false
+		}
+		branch = append(branch, e)
+		head = wire.Head{Count: e.Seq - 1, Hash: e.Prev}
+	}
+	if len(branch) == 0 {
+		return true
+	}
+	if head.Count < c.applied {
+		return false
+	}
+	slices.Reverse(branch)
+	c.loose = slices.DeleteFunc(c.loose, func(e *event) bool { return slices.Contains(branch, e) })
+	c.loose = append(c.loose, c.events[head.Count:]...)
+	c.events = append(c.events[:head.Count:head.Count], branch...)
+	c.acked = min(c.acked, head.Count)
+	return true
+}
+
+// eventLog is one epoch's chains, one for each present peer. A chain's index
+// is its slot.
+type eventLog struct {
+	table  ID
+	epoch  uint64
+	chains []*chain
+	last   *event // the latest final event
+	closed bool   // the chains end at the decided cut
+}
+
+func newEventLog(table ID, epoch uint64, present []int, members roster) *eventLog {
+	log := &eventLog{table: table, epoch: epoch}
+	for _, peer := range present {
+		log.chains = append(log.chains, &chain{peer: peer, key: members[peer].key})
+	}
+	return log
+}
+
+// slot returns -1 for a peer that is not present.
+func (g *eventLog) slot(peer int) int {
+	return slices.IndexFunc(g.chains, func(c *chain) bool { return c.peer == peer })
+}
+
+// of returns nil for a peer that is not present.
+func (g *eventLog) of(peer int) *chain {
+	if slot := g.slot(peer); slot >= 0 {
+		return g.chains[slot]
+	}
+	return nil
+}
+
+// before orders events by time. A tie goes by a hash that neither author can
+// steer without giving up the tie.
+func (g *eventLog) before(a, b *event) bool {
+	if a.Time != b.Time {
+		return a.Time.Before(b.Time)
+	}
+	when := binary.BigEndian.AppendUint64(nil, g.epoch)
+	when = binary.BigEndian.AppendUint64(when, uint64(a.Time.Race))
+	when = binary.BigEndian.AppendUint64(when, uint64(a.Time.Tick))
+	x, y := wire.Sum("tie", when, g.of(a.Author).key[:]), wire.Sum("tie", when, g.of(b.Author).key[:])
+	return bytes.Compare(x[:], y[:]) < 0
+}
+
+// backdated reports whether an event would come before one that is final.
+func (g *eventLog) backdated(e *event) bool { return g.last != nil && g.before(e, g.last) }
+
+// first returns the earliest event that is not final, within a cut if given one.
+func (g *eventLog) first(cut []wire.Head) *event {
+	var first *event
+	for slot, c := range g.chains {
+		if c.applied == len(c.events) || cut != nil && c.applied >= cut[slot].Count {
+			continue
+		}
+		if e := c.events[c.applied]; first == nil || g.before(e, first) {
+			first = e
+		}
+	}
+	return first
+}
+
+// settle marks the event that first returned as final.
+func (g *eventLog) settle(e *event) {
+	g.of(e.Author).applied++
+	g.last = e
+}
+
+// reach reports whether we hold every event of a cut.
+func (g *eventLog) reach(cut []wire.Head) bool {
+	all := true
+	for slot, c := range g.chains {
+		all = c.reach(cut[slot]) && all
+	}
+	return all
+}
+
+// continues reports whether a cut that we have reached begins with exactly the
+// events that are final here.
+func (g *eventLog) continues(cut []wire.Head) bool {
+	for slot, c := range g.chains {
+		if cut[slot].Count < c.applied {
+			return false
+		}
+	}
+	next := g.first(cut)
+	return next == nil || !g.backdated(next)
+}
+
+// digest hashes the heads at some counts, if we hold that many.
+func (g *eventLog) digest(counts []int) (wire.Hash, bool) {
+	if len(counts) != len(g.chains) {
+		return wire.Hash{}, false
+	}
+	heads := make([]byte, 0, len(counts)*len(wire.Hash{}))
+	for slot, c := range g.chains {
+		if counts[slot] > len(c.events) {
+			return wire.Hash{}, false
+		}
+		head := c.head(counts[slot])
+		heads = append(heads, head[:]...)
+	}
+	return wire.Sum("heads", heads), true
+}

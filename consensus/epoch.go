@@ -1,0 +1,162 @@
+package consensus
+
+import (
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// epoch is what a live peer knows of the open epoch, beyond its final state.
+type epoch struct {
+	began    time.Duration
+	statuses map[int]*status // the latest of each peer, ours being the last sent
+	proven   [][]int         // by slot: the latest counts whose digest we have matched
+	finals   int
+	cause    *event // the latest event of another that we have acknowledged
+
+	unsent   []*event // ours
+	dirty    bool     // our status has changed
+	urgent   bool     // and should not wait to be coalesced
+	sentAt   time.Duration
+	learntAt time.Duration // when something new was last written or received
+
+	frozenAt    time.Duration
+	frozenClock wire.Time
+	paxos       paxos
+	split       split
+	values      []*value
+	wishes      []wish
+	decision    *decision
+
+	watch watch
+	ask   asking
+
+	early     []wire.Item // of the next epoch
+	earlySize int
+}
+
+// peer is what we have seen of one member, across epochs.
+type peer struct {
+	heard     time.Duration
+	roundTrip time.Duration
+	acks      *rate.Limiter
+	answers   *rate.Limiter
+
+	changedAt time.Duration // when it last went away or came back
+	drops     int           // how often it has lately gone away
+	stalledAt time.Duration // when it last held up the table
+}
+
+// held returns the statuses in the order of their authors.
+func (r *Replica) held() []*status {
+	statuses := make([]*status, 0, len(r.ep.statuses))
+	for _, peer := range r.ledger.active {
+		if s := r.ep.statuses[peer]; s != nil {
+			statuses = append(statuses, s)
+		}
+	}
+	return statuses
+}
+
+// closeEpoch moves on once the epoch is decided and we hold its cut.
+func (r *Replica) closeEpoch() bool {
+	d := r.ep.decision
+	if d == nil || !r.ledger.log.reach(d.value.Cut) {
+		return false
+	}
+	r.journal.Append(d.item.Encode())
+	early := r.ep.early
+	if err := r.enterNext(d, r.journal.End()); err != nil {
+		r.halt(err)
+		return false
+	}
+	for _, item := range early {
+		r.handle(Key{}, item)
+	}
+	return true
+}
+
+// enterNext applies a decision that ends at an offset of the journal.
+func (r *Replica) enterNext(d *decision, offset int64) error {
+	l := r.ledger
+	log, before, present, barred := l.log, l.roster, l.present, r.barredBy(d.value)
+	if err := l.close(d.value); err != nil {
+		return err
+	}
+	r.archive.add(log, present, d, offset)
+	if own := log.of(before.find(r.key)); own != nil {
+		for _, e := range own.events[own.applied:] {
+			if e.isMove() {
+				r.void = append(r.void, e.Body)
+			}
+		}
+	}
+	if d.value.Split {
+		r.fork = nil
+		if r.table == log.table {
+			r.formers = append(r.formers, former{table: log.table, epoch: log.epoch, barred: barred})
+			r.table = l.id
+		}
+	}
+	r.beginEpoch(before)
+	return nil
+}
+
+func (r *Replica) beginEpoch(before roster) {
+	l := r.ledger
+	r.ep = &epoch{
+		began: r.now, statuses: map[int]*status{}, proven: make([][]int, len(l.present)),
+		sentAt: never, learntAt: r.now, frozenAt: never,
+		paxos: newPaxos(), watch: newWatch(r.now), ask: asking{since: never},
+	}
+	r.clock = clock{race: r.clock.race, zero: r.now}
+	if !before.is(l.self, member.present) {
+		r.clock.race = l.race
+	}
+	for len(r.peers) < len(l.roster) {
+		r.peers = append(r.peers, &peer{
+			heard: never, changedAt: r.now, stalledAt: never,
+			acks: rate.NewLimiter(ackRate, ackBurst), answers: rate.NewLimiter(answerRate, answerBurst),
+		})
+	}
+	for peer, m := range before {
+		if m.Status != l.roster[peer].Status {
+			r.peers[peer].change(r.now, l.roster[peer].Status == game.Away && r.follower.caughtUp)
+		}
+	}
+	if r.fork != nil && l.roster[r.fork[0].Author].Status == game.Out {
+		r.fork = nil
+	}
+	if l.self >= 0 && l.roster[l.self].Status == game.Out {
+		r.halt(errOut)
+	}
+	r.queue = slices.DeleteFunc(r.queue, func(d draft) bool { return d.deal })
+	if !r.present() {
+		r.voidQueue()
+	}
+	r.follower.learnt, r.follower.wishedAt = true, never
+	r.version++
+}
+
+func (p *peer) change(now time.Duration, dropped bool) {
+	if dropped {
+		if now-p.changedAt >= forgiveAfter {
+			p.drops = 0
+		}
+		p.drops++
+	}
+	p.changedAt = now
+}
+
+// welcomeAt is when an away peer may come back. One that keeps dropping out
+// waits, since each drop stalls the table for a second.
+func (p *peer) welcomeAt() time.Duration {
+	if p.drops < 2 {
+		return never
+	}
+	return p.changedAt + min(minBackoff<<min(p.drops-2, 8), maxBackoff)
+}

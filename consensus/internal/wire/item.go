@@ -1,0 +1,164 @@
+// Package wire is the one encoding of everything that peers send, journal and
+// put in a transcript. It checks shapes and sizes; the meaning is checked by
+// package consensus.
+package wire
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// Limits on what is decoded.
+const (
+	// MaxItem is the largest item in bytes: a decision that holds two of the
+	// largest events as proof of a fork, with room to spare.
+	MaxItem = 96 << 10
+	// MaxBody is the largest event body in bytes: a shuffle with its proof.
+	MaxBody = 24 << 10
+	// MaxName is the longest peer or table name in bytes.
+	MaxName = 256
+	// MaxActive is the most peers that may be present or away at once.
+	MaxActive = 32
+	// MaxPeers is the most peers that a table may see in its life.
+	MaxPeers = 1024
+)
+
+// Hash is a SHA-256 digest.
+type Hash = [sha256.Size]byte
+
+// Key is an Ed25519 public key.
+type Key = [ed25519.PublicKeySize]byte
+
+// Kind says what an Item holds. The numbers are stored.
+type Kind uint8
+
+// The kinds up to KindSeal can stand in a transcript or on the wire; the
+// others only in a journal.
+const (
+	KindGenesis Kind = iota + 1
+	KindEvent
+	KindStatus
+	KindValue
+	KindDecision
+	KindWish
+	KindAsk
+	KindEcho
+	KindPing
+	KindFragment
+	KindSeal
+
+	KindIdentity
+	KindBoot
+	KindVote
+	KindFinal
+)
+
+// Item is an encoded message, with its signature if it has one.
+type Item struct {
+	_    struct{} `cbor:",toarray"`
+	Kind Kind
+	Body []byte
+	Sig  []byte
+}
+
+// Message is the decoded body of an Item.
+type Message interface {
+	kind() Kind
+	valid() bool
+}
+
+// ErrMalformed is returned for bytes that are not the one encoding of a value.
+var ErrMalformed = errors.New("malformed message")
+
+var encoding, decoding = modes()
+
+func modes() (cbor.EncMode, cbor.DecMode) {
+	options := cbor.CoreDetEncOptions()
+	options.NilContainers = cbor.NilContainerAsEmpty
+	enc, encErr := options.EncMode()
+	dec, decErr := cbor.DecOptions{
+		MaxNestedLevels: 8, MaxArrayElements: MaxPeers,
+		IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden,
+	}.DecMode()
+	if err := errors.Join(encErr, decErr); err != nil {
+		panic(err)
+	}
+	return enc, dec
+}
+
+func must(data []byte, err error) []byte {
+	if err != nil {
+		panic(fmt.Sprintf("wire: our own message does not encode: %v", err))
+	}
+	return data
+}
+
+// Wrap encodes a message that needs no signature.
+func Wrap(m Message) Item { return Item{Kind: m.kind(), Body: must(encoding.Marshal(m))} }
+
+// Sign encodes and signs a message for one table.
+func Sign(m Message, table Hash, key ed25519.PrivateKey) Item {
+	item := Wrap(m)
+	hash := item.Hash(table)
+	item.Sig = ed25519.Sign(key, hash[:])
+	return item
+}
+
+// Hash names the item. The kind and the table are its purpose label: a
+// signature made for one is worth nothing for another.
+func (it Item) Hash(table Hash) Hash { return Sum("item", []byte{byte(it.Kind)}, table[:], it.Body) }
+
+// SignedBy checks the signature, given the item's Hash.
+func (it Item) SignedBy(key Key, hash Hash) bool { return ed25519.Verify(key[:], hash[:], it.Sig) }
+
+// Open decodes the body into m, which must be of the item's kind.
+func (it Item) Open(m Message) error {
+	if it.Kind != m.kind() || decoding.Unmarshal(it.Body, m) != nil || !m.valid() {
+		return ErrMalformed
+	}
+	if !bytes.Equal(Wrap(m).Body, it.Body) {
+		return ErrMalformed
+	}
+	return nil
+}
+
+// Encode returns the item as it is sent and stored.
+func (it Item) Encode() []byte { return must(encoding.Marshal(it)) }
+
+// Next decodes the first of a run of encoded items.
+func Next(data []byte) (it Item, rest []byte, err error) {
+	rest, err = decoding.UnmarshalFirst(data, &it)
+	if err != nil || len(data)-len(rest) > MaxItem {
+		return Item{}, nil, ErrMalformed
+	}
+	return it, rest, nil
+}
+
+// Sum hashes parts under a purpose label. Only the last part may vary in length.
+func Sum(label string, parts ...[]byte) Hash {
+	data := append(make([]byte, 0, 512), "lanset/1/"...)
+	data = append(append(data, label...), 0)
+	for _, part := range parts {
+		data = append(data, part...)
+	}
+	return sha256.Sum256(data)
+}
+
+// Items yields a run of encoded items, up to the first that is malformed.
+func Items(data []byte) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for len(data) > 0 {
+			item, rest, err := Next(data)
+			if err != nil || !yield(item) {
+				return
+			}
+			data = rest
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package wire
+
+import (
+	"crypto/sha256"
+	"math"
+)
+
+// Genesis opens a table, and its hash is the table's ID. The opener signs it.
+type Genesis struct {
+	_          struct{} `cbor:",toarray"`
+	Name       string
+	Opener     Key
+	OpenerName string
+	Setup      []byte
+}
+
+// Time is Lamport time within an epoch.
+type Time struct {
+	_    struct{} `cbor:",toarray"`
+	Race int
+	Tick int64 // microseconds
+}
+
+// Event is one entry of its author's chain in one epoch.
+type Event struct {
+	_      struct{} `cbor:",toarray"`
+	Epoch  uint64
+	Author int
+	Seq    int // from 1
+	Prev   Hash
+	Time   Time
+	// The latest event by another that the author had acknowledged.
+	CausePeer, CauseSeq int
+	Deal                bool   // Body is for the dealer, not the game
+	Body                []byte // empty for a timer
+	Proof               []byte // of the private cards that a move plays
+}
+
+// Status is all that one peer has to say of an epoch. A greater Version
+// replaces a lesser one, so it can be lost, repeated and relayed freely.
+type Status struct {
+	_       struct{} `cbor:",toarray"`
+	Epoch   uint64
+	Author  int
+	Version uint64
+
+	// Counts acknowledges that many events of each present peer, and so gives
+	// the author's own last seq too. Digest covers the heads at those counts.
+	Counts []int
+	Digest Hash
+	// The author's final state.
+	Step  int
+	State Hash
+
+	// The author's side of the Paxos that closes the epoch.
+	Promised, Accepted uint64
+	Value              []byte // hash of the value accepted
+
+	// Carry agrees to go on without a majority, and Split signs one way to.
+	Carry bool
+	Split []byte
+}
+
+// Head is the end of one author's chain.
+type Head struct {
+	_     struct{} `cbor:",toarray"`
+	Count int
+	Hash  Hash
+}
+
+// Offence is why a peer that still answers is sent away.
+type Offence uint8
+
+// The offences. The numbers are stored.
+const (
+	BadClock Offence = iota + 1
+	Flooding
+	Withholding
+	Stalling
+)
+
+// Blame names a peer that is sent away for an offence.
+type Blame struct {
+	_       struct{} `cbor:",toarray"`
+	Peer    int
+	Offence Offence
+}
+
+// Value is a way to close an epoch.
+type Value struct {
+	_     struct{} `cbor:",toarray"`
+	Epoch uint64
+	Cut   []Head // for each present peer
+	// The proposer's final state, which the cut must lead through, and its clock.
+	Step  int
+	State Hash
+	Time  Time
+
+	Present []int  // peers that stay or become present
+	Retire  []int  // away peers that stop being voters
+	Wishes  []Item // signed, to join or leave
+	Fork    []Item // none, or two events that one author signed with one seq
+	Blames  []Blame
+	// Split means that Present carry on as a new table, with no majority.
+	Split bool
+}
+
+// Decision is a Value with the signed statuses that chose it.
+type Decision struct {
+	_     struct{} `cbor:",toarray"`
+	Value Item
+	Votes []Item
+}
+
+// Wish asks to be present in the next epoch, or to leave.
+type Wish struct {
+	_     struct{} `cbor:",toarray"`
+	Epoch uint64
+	Key   Key
+	Name  string
+	Leave bool
+}
+
+// Seal ends a transcript. Its keeper signs it.
+type Seal struct {
+	_      struct{} `cbor:",toarray"`
+	Keeper Key
+	Saved  int64 // Unix seconds
+	Digest Hash  // of every byte before the seal
+}
+
+func (*Genesis) kind() Kind  { return KindGenesis }
+func (*Event) kind() Kind    { return KindEvent }
+func (*Status) kind() Kind   { return KindStatus }
+func (*Value) kind() Kind    { return KindValue }
+func (*Decision) kind() Kind { return KindDecision }
+func (*Wish) kind() Kind     { return KindWish }
+func (*Seal) kind() Kind     { return KindSeal }
+
+func (g *Genesis) valid() bool {
+	return len(g.Name) <= MaxName && len(g.OpenerName) <= MaxName && len(g.Setup) <= MaxBody
+}
+
+func (e *Event) valid() bool {
+	return natural(e.Author, e.Seq-1, e.CausePeer, e.CauseSeq) && e.Time.valid() && len(e.Body)+len(e.Proof) <= MaxBody
+}
+
+func (s *Status) valid() bool {
+	return natural(s.Author, s.Step) && perPeer(s.Counts) && hashOrNone(s.Value) && hashOrNone(s.Split) &&
+		s.Accepted <= s.Promised && (s.Accepted == 0) == (len(s.Value) == 0)
+}
+
+func (v *Value) valid() bool {
+	for _, head := range v.Cut {
+		if !natural(head.Count) {
+			return false
+		}
+	}
+	for _, blame := range v.Blames {
+		if !natural(blame.Peer) || blame.Offence < BadClock || blame.Offence > Stalling {
+			return false
+		}
+	}
+	return natural(v.Step) && v.Time.valid() && perPeer(v.Present) && perPeer(v.Retire) &&
+		len(v.Wishes) <= 2*MaxActive && len(v.Blames) <= MaxActive && (len(v.Fork) == 0 || len(v.Fork) == 2)
+}
+
+func (d *Decision) valid() bool { return len(d.Votes) <= MaxActive }
+func (w *Wish) valid() bool     { return len(w.Name) <= MaxName }
+func (*Seal) valid() bool       { return true }
+
+func (t Time) valid() bool { return natural(t.Race) && t.Tick >= 0 }
+
+// Before reports whether t is earlier than u.
+func (t Time) Before(u Time) bool { return t.Race < u.Race || t.Race == u.Race && t.Tick < u.Tick }
+
+// natural keeps numbers where they can index, and be added to, on any machine.
+func natural(numbers ...int) bool {
+	for _, n := range numbers {
+		if n < 0 || n > math.MaxInt32/2 {
+			return false
+		}
+	}
+	return true
+}
+
+func perPeer(numbers []int) bool { return len(numbers) <= MaxActive && natural(numbers...) }
+func hashOrNone(b []byte) bool   { return len(b) == 0 || len(b) == sha256.Size }

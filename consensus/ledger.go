@@ -1,0 +1,216 @@
+package consensus
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+var errDiverged = errors.New("the state hashes differ: a machine at this table is faulty or cheating, so the game has stopped")
+
+// ledger is the final state: what the log says, with no network and no clock.
+// A live peer and the checker of a transcript drive the same one.
+type ledger struct {
+	genesis wire.Item
+	name    string
+	id      ID
+	key     Key // ours
+	onStep  func(Step)
+
+	epoch                   uint64
+	roster                  roster
+	present, active, voters []int
+	described               []PeerInfo
+	self                    int
+	log                     *eventLog
+	cheats                  []int // proven in this epoch
+	sealed                  int   // games that were over when this epoch began
+
+	machine   game.Machine
+	dealer    *deal.Dealer
+	requested bool
+	answered  int // requests
+	gameHash  wire.Hash
+	broken    error // the game asked for cards that cannot be dealt
+
+	step   int
+	hashes []wire.Hash // of each step since this epoch began
+
+	at     time.Duration         // the game clock
+	race   int                   // the machine's
+	opened map[int]time.Duration // when each race of this epoch opened
+}
+
+func newLedger(genesis wire.Item, cfg Config, key Key) (*ledger, error) {
+	var g wire.Genesis
+	if err := genesis.Open(&g); err != nil {
+		return nil, err
+	}
+	id := genesis.Hash(ID{})
+	if !genesis.SignedBy(g.Opener, id) {
+		return nil, errors.New("the opener's signature is bad")
+	}
+	machine, err := cfg.Game(g.Setup)
+	if err != nil {
+		return nil, err
+	}
+	l := &ledger{
+		genesis: genesis, name: g.Name, id: id, key: key, onStep: cfg.OnStep, machine: machine,
+		dealer: deal.New(deal.Config{Secret: wire.Sum("dealer", cfg.Secret[:])}),
+		step:   -1, hashes: []wire.Hash{{}},
+	}
+	l.begin(roster{{Peer: game.Peer{Name: g.OpenerName}, key: g.Opener, voter: true}}, id, nil)
+	return l, nil
+}
+
+func (l *ledger) hash() wire.Hash { return l.hashes[len(l.hashes)-1] }
+
+// hashAt knows the steps of this epoch only.
+func (l *ledger) hashAt(step int) (wire.Hash, bool) {
+	i := len(l.hashes) - 1 - (l.step - step)
+	if step > l.step || i < 0 {
+		return wire.Hash{}, false
+	}
+	return l.hashes[i], true
+}
+
+// when puts a Lamport time on the game clock.
+func (l *ledger) when(t wire.Time) time.Duration {
+	opened, ok := l.opened[t.Race]
+	if !ok {
+		return l.at
+	}
+	return opened + tick(t)
+}
+
+func tick(t wire.Time) time.Duration {
+	return time.Duration(min(t.Tick, maxTick.Microseconds())) * time.Microsecond
+}
+
+func exportTime(t wire.Time) Time { return Time{Race: t.Race, Tick: tick(t)} }
+
+// begin opens an epoch, which cause brought about.
+func (l *ledger) begin(members roster, cause wire.Hash, notes []Note) {
+	l.roster, l.described, l.self, l.cheats = members, members.describe(), members.find(l.key), nil
+	l.present, l.active, l.voters = members.where(member.present), members.where(member.active), members.where(member.votes)
+	l.log = newEventLog(l.id, l.epoch, l.present, members)
+	l.sealed = l.machine.Finished()
+	l.opened = map[int]time.Duration{l.race: l.at}
+
+	players, holders := make([]game.Peer, len(members)), make([]deal.Peer, len(members))
+	for peer, m := range members {
+		players[peer], holders[peer] = m.Peer, deal.Peer{Key: m.key, Status: m.Status, Voter: m.voter}
+	}
+	notes = append(notes, l.judge(l.dealer.Begin(deal.Epoch{Table: l.id, Number: l.epoch, Peers: holders, Self: l.self}))...)
+	l.machine.Roster(players, l.at)
+	l.advance(Step{Label: "epoch", Peer: -1, At: l.at, Notes: notes}, cause, true)
+	l.hashes = []wire.Hash{l.hash()}
+}
+
+// apply plays the earliest event that is not yet final.
+func (l *ledger) apply(e *event) {
+	l.log.settle(e)
+	at := l.when(e.Time)
+	l.at = max(l.at, at)
+	step := Step{
+		Label: e.label(), At: at, Peer: e.Author, Seq: e.Seq, Time: exportTime(e.Time),
+		CausePeer: e.CausePeer, CauseSeq: e.CauseSeq,
+	}
+	if e.Deal {
+		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))
+	} else if opened, err := l.dealer.Check(e.Author, e.Proof); err == nil {
+		step.Body = e.Body
+		l.machine.Apply(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
+	}
+	l.advance(step, e.hash, !e.Deal)
+}
+
+func (l *ledger) judge(faults []deal.Fault) []Note {
+	var notes []Note
+	for _, fault := range faults {
+		notes = append(notes, Note{fault.Peer, fault.Reason})
+		if fault.Proven {
+			l.cheats = append(l.cheats, fault.Peer)
+		}
+	}
+	return notes
+}
+
+// advance ends a step: it deals what can be dealt, and hashes the result.
+func (l *ledger) advance(step Step, cause wire.Hash, moved bool) {
+	if l.deal() || moved {
+		l.gameHash = l.machine.Hash()
+	}
+	if race := l.machine.Race(); race != l.race {
+		l.race, l.opened[race] = race, l.at
+	}
+	last := l.hash()
+	l.step++
+	l.hashes = append(l.hashes, wire.Sum("state", last[:], cause[:], l.gameHash[:]))
+	if l.onStep != nil {
+		step.Number, step.Hash, step.Epoch, step.Peers = l.step, l.hash(), l.epoch, l.described
+		l.onStep(step)
+	}
+}
+
+// deal passes requests to the dealer and cards to the game, until one must wait.
+func (l *ledger) deal() (dealt bool) {
+	for len(l.present) > 0 && l.broken == nil {
+		if !l.requested {
+			request, ok := l.machine.Want()
+			if !ok {
+				break
+			}
+			if err := l.dealer.Request(request); err != nil {
+				l.broken = fmt.Errorf("the game asked for an impossible deal: %w", err)
+				break
+			}
+			l.requested = true
+		}
+		outcome, ok := l.dealer.Take()
+		if !ok {
+			break
+		}
+		l.requested, dealt = false, true
+		l.answered++
+		if outcome.Lost {
+			l.machine.Abandon(l.at)
+		} else {
+			l.machine.Deal(outcome.Faces, l.at)
+		}
+	}
+	return dealt
+}
+
+// unsettled reports whether the final state itself calls for a new epoch.
+func (l *ledger) unsettled() bool {
+	return len(l.cheats) > 0 || l.machine.Finished() > l.sealed ||
+		slices.ContainsFunc(l.machine.Expelled(), func(peer int) bool { return l.roster.is(peer, member.active) })
+}
+
+// close applies the rest of a decided cut, which the log has reached, and
+// begins the next epoch.
+func (l *ledger) close(v *value) error {
+	if !l.log.continues(v.Cut) {
+		return errors.New("the table decided on an order that contradicts what was final here: a machine is cheating, so the game has stopped")
+	}
+	for e := l.log.first(v.Cut); e != nil; e = l.log.first(v.Cut) {
+		l.apply(e)
+	}
+	if hash, ok := l.hashAt(v.Step); !ok || hash != v.State {
+		return errDiverged
+	}
+	l.at = max(l.at, l.when(v.Time))
+	members, notes := l.roster.next(v, slices.Concat(l.cheats, l.machine.Expelled()))
+	if v.Split {
+		l.id = wire.Sum("split", v.hash[:])
+	}
+	l.epoch++
+	l.begin(members, v.hash, notes)
+	return nil
+}

@@ -1,0 +1,224 @@
+package consensus
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// value is a way to close the epoch, checked against its roster.
+type value struct {
+	wire.Value
+	item   wire.Item
+	hash   wire.Hash
+	wishes []wish
+	forker int // the peer that Fork convicts, or -1
+}
+
+func (v *value) is(hash []byte) bool { return bytes.Equal(v.hash[:], hash) }
+
+type wish struct {
+	wire.Wish
+	item wire.Item
+}
+
+// decision is a value with the proof that it was chosen.
+type decision struct {
+	value *value
+	item  wire.Item
+}
+
+// openValue checks all that can be checked of a value without its events.
+func (l *ledger) openValue(item wire.Item) (*value, error) {
+	v := &value{item: item, hash: item.Hash(l.id), forker: -1}
+	if err := item.Open(&v.Value); err != nil {
+		return nil, err
+	}
+	if v.Epoch != l.epoch || len(v.Cut) != len(l.present) {
+		return nil, errors.New("it is for another epoch")
+	}
+	if err := errors.Join(l.openWishes(v), l.openFork(v)); err != nil {
+		return nil, err
+	}
+	return v, l.checkRoster(v)
+}
+
+func (l *ledger) openWish(item wire.Item) (wish, error) {
+	w := wish{item: item}
+	if err := item.Open(&w.Wish); err != nil {
+		return w, err
+	}
+	peer := l.roster.find(w.Key)
+	switch {
+	case w.Epoch != l.epoch:
+		return w, errors.New("a wish is for another epoch")
+	case peer >= 0 && l.roster[peer].Status == game.Out, w.Leave && !l.roster.is(peer, member.active):
+		return w, errors.New("a wish is from a peer that may not make it")
+	case !item.SignedBy(w.Key, item.Hash(l.id)):
+		return w, errors.New("a wish has a bad signature")
+	}
+	return w, nil
+}
+
+func (l *ledger) openWishes(v *value) error {
+	active, known := len(l.active), len(l.roster)
+	for _, item := range v.Wishes {
+		w, err := l.openWish(item)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(v.wishes, func(other wish) bool { return other.Key == w.Key }) {
+			return errors.New("a peer has two wishes")
+		}
+		peer := l.roster.find(w.Key)
+		if peer < 0 {
+			known++
+		}
+		if !l.roster.is(peer, member.active) {
+			active++
+		}
+		v.wishes = append(v.wishes, w)
+	}
+	if active > wire.MaxActive || known > wire.MaxPeers {
+		return errors.New("it admits too many peers")
+	}
+	return nil
+}
+
+func (l *ledger) openFork(v *value) error {
+	if len(v.Fork) == 0 {
+		return nil
+	}
+	a, errA := openEvent(v.Fork[0], l.id)
+	b, errB := openEvent(v.Fork[1], l.id)
+	if errA != nil || errB != nil || a.hash == b.hash || a.Author >= len(l.roster) ||
+		a.Author != b.Author || a.Epoch != b.Epoch || a.Seq != b.Seq {
+		return errors.New("its proof of a fork is none")
+	}
+	if key := l.roster[a.Author].key; !a.item.SignedBy(key, a.hash) || !b.item.SignedBy(key, b.hash) {
+		return errors.New("its proof of a fork has a bad signature")
+	}
+	v.forker = a.Author
+	return nil
+}
+
+func (l *ledger) checkRoster(v *value) error {
+	eligible := member.votes
+	if v.Split {
+		eligible = member.active
+	}
+	for i, peer := range v.Present {
+		if !l.roster.is(peer, eligible) || slices.Contains(v.Present[:i], peer) {
+			return fmt.Errorf("peer %d cannot be present", peer)
+		}
+	}
+	for _, peer := range v.Retire {
+		if !l.roster.is(peer, func(m member) bool { return m.Status == game.Away }) {
+			return fmt.Errorf("peer %d cannot be retired", peer)
+		}
+	}
+	for _, blame := range v.Blames {
+		if !l.roster.is(blame.Peer, member.present) {
+			return fmt.Errorf("peer %d cannot be blamed", blame.Peer)
+		}
+	}
+	if v.Split && len(v.Present) == 0 || !v.Split && !l.accountsForHalf(v) {
+		return errors.New("it sends too many peers away")
+	}
+	return nil
+}
+
+// accountsForHalf stops a proposer from taking the table for itself by calling
+// everyone else away.
+func (l *ledger) accountsForHalf(v *value) bool {
+	count := 0
+	for _, peer := range l.voters {
+		if slices.Contains(v.Present, peer) || peer == v.forker || leaves(v.wishes, l.roster[peer].key) {
+			count++
+		}
+	}
+	return 2*count >= len(l.voters)
+}
+
+func leaves(wishes []wish, key Key) bool {
+	return slices.ContainsFunc(wishes, func(w wish) bool { return w.Leave && w.Key == key })
+}
+
+// openDecision checks a decision's value, and the votes that chose it.
+func (l *ledger) openDecision(item wire.Item) (*decision, error) {
+	var d wire.Decision
+	if err := item.Open(&d); err != nil {
+		return nil, err
+	}
+	v, err := l.openValue(d.Value)
+	if err != nil {
+		return nil, err
+	}
+	var votes []*status
+	for _, vote := range d.Votes {
+		s, err := l.openStatus(vote)
+		if err != nil {
+			return nil, err
+		}
+		if !l.signed(s) || slices.ContainsFunc(votes, func(other *status) bool { return other.Author == s.Author }) {
+			return nil, fmt.Errorf("the vote of peer %d is forged or counted twice", s.Author)
+		}
+		votes = append(votes, s)
+	}
+	if l.choosers(v, votes) == nil {
+		return nil, errors.New("too few voters accepted it")
+	}
+	return &decision{value: v, item: item}, nil
+}
+
+// choosers returns the statuses that make a value decided, or nil. That takes a
+// majority of the voters in one ballot; for a split, all who carry on.
+func (l *ledger) choosers(v *value, statuses []*status) []*status {
+	pick := func(keep func(*status) bool) []*status {
+		return slices.DeleteFunc(slices.Clone(statuses), func(s *status) bool { return !keep(s) })
+	}
+	if v.Split {
+		signers := pick(func(s *status) bool { return v.is(s.Split) && slices.Contains(v.Present, s.Author) })
+		if len(signers) == len(v.Present) {
+			return signers
+		}
+		return nil
+	}
+	for _, one := range statuses {
+		if !v.is(one.Value) {
+			continue
+		}
+		votes := pick(func(s *status) bool { return s.Accepted == one.Accepted && v.is(s.Value) && l.roster[s.Author].voter })
+		if majority(len(votes), len(l.voters)) {
+			return votes[:len(l.voters)/2+1]
+		}
+	}
+	return nil
+}
+
+// status is a decoded status with the bytes that it travels as.
+type status struct {
+	wire.Status
+	item    wire.Item
+	encoded []byte
+	proven  bool // its digest matches our chains
+}
+
+func (l *ledger) openStatus(item wire.Item) (*status, error) {
+	s := &status{item: item}
+	if err := item.Open(&s.Status); err != nil {
+		return nil, err
+	}
+	if s.Epoch != l.epoch || !l.roster.is(s.Author, member.active) {
+		return s, errors.New("a status is not of this epoch")
+	}
+	return s, nil
+}
+
+func (l *ledger) signed(s *status) bool {
+	return s.item.SignedBy(l.roster[s.Author].key, s.item.Hash(l.id))
+}
