@@ -23,6 +23,7 @@ const (
 	DoRemoveBot Verb = "remove-bot" // Target
 	DoHandicap  Verb = "handicap"   // Target, Delay
 	DoNote      Verb = "note"       // Text stands beside the seat, such as its lab faults
+	DoAutoplay  Verb = "autoplay"   // marks the seat as played by a bot of Level; empty takes it back
 )
 
 // Action is one thing that a seat does.

@@ -1,2 +1,14 @@
-// Package engine holds the cards and the rules of every mode.
+// Package engine holds the cards and the rules of every mode. It has no I/O, no
+// clock and no randomness: a [Match] is fed rosters, moves and cards, and equal
+// input gives equal state on every machine.
+//
+// Whoever runs a Match has four duties:
+//
+//  1. Tell it who is there, with [Match.Roster].
+//  2. Turn each [Action] into a move with [Match.Prepare], and once the order of
+//     moves is agreed, play them with [Match.Apply].
+//  3. Whenever [Match.Want] asks for cards, answer with [Match.Deal].
+//  4. At [Match.Deadline], apply an empty move.
+//
+// [Match.View] is what one seat may see, and [Match.TakeNews] is what happened.
 package engine

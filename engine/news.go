@@ -28,7 +28,7 @@ type News struct {
 
 	Slots    []int         // Won: each card's slot on the board, or -1
 	Reaction time.Duration // Won, Wrong, Late: since the race opened
-	Why      string        // Wrong: such as "two are purple, one is red"
+	Why      string        // Wrong: such as "two are purple, one is red"; Late: what was in the way; Fined: the kind
 	Rival    int           // Late: the seat that was faster, or NoSeat
 	Margin   time.Duration // Late: by how much; 0 if the two were not in one race
 }

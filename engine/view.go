@@ -32,6 +32,11 @@ type View struct {
 	Race   int
 	Began  time.Duration // when this game's first cards were shown
 	Opened time.Duration // when this race opened
+	// A pause by vote moves Began on, so the time played is now-Began, or
+	// PausedAt-Began during the pause.
+	PausedAt  time.Duration
+	ResumeAt  time.Duration // when a pause ends unless the rest vote sooner; 0 with no vote
+	RematchAt time.Duration // the same, for the next game
 
 	You    int
 	Seats  []Seat // a seat keeps its index for life
@@ -51,9 +56,12 @@ type View struct {
 	Found  [][]Card // puzzle: the sets found on this board
 	ToFind int      // puzzle: how many it holds in all
 
-	Startup   bool // tactical: the free-for-all
-	Turn      int  // tactical: the seat on turn
-	TurnUntil time.Duration
+	Startup   bool          // tactical: the free-for-all
+	Turn      int           // tactical: the seat on turn
+	TurnUntil time.Duration // tactical: when the turn is skipped; 0 with no limit
+	Beat      bool          // tactical: Turn is next, but has not drawn yet
+	Took      bool          // tactical: Turn can take no further set, and is to discard
+	Discarded Card          // tactical: the latest discard while it lies there, or NoCard
 
 	Result *Result // once the game is over
 }
@@ -63,6 +71,8 @@ type Seat struct {
 	Name     string // printable, and unique at the table
 	Peer     int
 	Bot      Level // empty for a person
+	Hosted   bool  // a bot added to the table, as opposed to one in its peer's own seat
+	Removed  bool  // a bot that was sent away: not to be listed, and the next bot takes its index
 	Status   game.Status
 	Note     string
 	Handicap time.Duration

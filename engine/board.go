@@ -1,0 +1,63 @@
+package engine
+
+import "slices"
+
+// board holds the cards that lie face up, by slot, with NoCard in an empty one.
+type board []Card
+
+func (b board) count() int {
+	n := 0
+	for _, card := range b {
+		if card != NoCard {
+			n++
+		}
+	}
+	return n
+}
+
+func (b board) has(card Card) bool { return slices.Contains(b, card) }
+
+func (b board) hasAll(cards []Card) bool {
+	return !slices.ContainsFunc(cards, func(c Card) bool { return !b.has(c) })
+}
+
+// lay puts a card in the first empty slot.
+func (b *board) lay(card Card) {
+	if slot := slices.Index(*b, NoCard); slot >= 0 {
+		(*b)[slot] = card
+		return
+	}
+	*b = append(*b, card)
+}
+
+// lift empties a card's slot, and reports whether the card lay there.
+func (b board) lift(card Card) bool {
+	slot := slices.Index(b, card)
+	if slot >= 0 {
+		b[slot] = NoCard
+	}
+	return slot >= 0
+}
+
+// shrink gives up the slots beyond size that are not needed. Only the cards in
+// those slots move, which is as few as can be.
+func (b *board) shrink(size int) {
+	size = max(size, b.count())
+	if len(*b) <= size {
+		return
+	}
+	beyond := (*b)[size:]
+	*b = (*b)[:size]
+	for _, card := range beyond {
+		if card != NoCard {
+			b.lay(card)
+		}
+	}
+}
+
+// trim drops the empty slots at the end, and moves no card.
+func (b *board) trim() {
+	for len(*b) > 0 && (*b)[len(*b)-1] == NoCard {
+		*b = (*b)[:len(*b)-1]
+	}
+}

@@ -1,0 +1,122 @@
+// Package bot plays every mode from a seat's View, and sees nothing else.
+package bot
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"lanset/engine"
+)
+
+// Bot plays one seat. It is not safe for concurrent use.
+type Bot struct {
+	skill skill
+	rand  *rand.Rand
+
+	scene   scene
+	since   time.Duration         // when the scene last changed
+	spotted map[key]time.Duration // when each claim in view will be noticed
+}
+
+// scene is what makes a player stop and look afresh when it changes.
+type scene struct {
+	race, turn, forfeits int
+	beat, took           bool
+}
+
+// New returns a bot whose choices and times follow from the seed. An unknown
+// level plays as Normal.
+func New(level engine.Level, seed uint64) *Bot {
+	s, ok := skills[level]
+	if !ok {
+		s = skills[engine.Normal]
+	}
+	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0))}
+}
+
+// Think returns what to do now, or else when to ask again; a wake of 0 means
+// only once the view changes. Call it whenever the view changes and at wake, but
+// not while the seat has an action pending. Times are on the game clock.
+func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake time.Duration) {
+	if v.You < 0 || v.You >= len(v.Seats) {
+		return nil, 0
+	}
+	if verb, ok := goAlong(v); ok {
+		return &engine.Action{Verb: verb}, 0
+	}
+	if v.Phase != engine.Playing {
+		if v.Phase != engine.Dealing {
+			b.spotted = nil
+		}
+		return nil, 0
+	}
+	if s := (scene{v.Race, v.Turn, v.Seats[v.You].Forfeits, v.Beat, v.Took}); s != b.scene {
+		b.scene, b.since = s, now
+	}
+	var next plan
+	claim, at := b.look(v, now)
+	if claim != nil && can(v, engine.DoClaim) {
+		next.consider(engine.Action{Verb: engine.DoClaim, Cards: claim}, at)
+	}
+	if v.Rules.Mode == engine.Tactical {
+		b.planTurn(v, &next)
+	} else {
+		b.planNoSet(v, claim != nil, &next)
+	}
+	if next.action == nil || next.at <= now {
+		return next.action, 0
+	}
+	return nil, next.at
+}
+
+// plan keeps the earliest of the things that a bot means to do.
+type plan struct {
+	action *engine.Action
+	at     time.Duration
+}
+
+func (p *plan) consider(a engine.Action, at time.Duration) {
+	if p.action == nil || at < p.at {
+		p.action, p.at = &a, at
+	}
+}
+
+func can(v engine.View, verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
+
+func personVoted(v engine.View, verb engine.Verb) bool {
+	return slices.ContainsFunc(v.Seats, func(s engine.Seat) bool {
+		return s.Bot == "" && slices.Contains(s.Votes, verb)
+	})
+}
+
+// goAlong seconds a person's vote when the table takes this seat for a person's
+// and would wait for it. It never helps to vote anyone out.
+func goAlong(v engine.View) (engine.Verb, bool) {
+	if v.Seats[v.You].Bot != "" {
+		return "", false
+	}
+	for _, verb := range []engine.Verb{engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch} {
+		if can(v, verb) && personVoted(v, verb) {
+			return verb, true
+		}
+	}
+	return "", false
+}
+
+// planNoSet votes after a search that found nothing. With a set in view that it
+// has not noticed yet, the bot can be talked into it, but never starts the vote.
+func (b *Bot) planNoSet(v engine.View, setLies bool, next *plan) {
+	if !can(v, engine.DoNoSet) {
+		return
+	}
+	vote, asked := engine.Action{Verb: engine.DoNoSet}, personVoted(v, engine.DoNoSet)
+	switch {
+	case !setLies && asked:
+		next.consider(vote, b.since+b.skill.search/2)
+	case !setLies:
+		next.consider(vote, b.since+b.skill.search)
+	case asked:
+		next.consider(vote, b.since+2*b.skill.search)
+	}
+}

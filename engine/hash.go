@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"time"
+)
+
+// hasher writes values so that no two sequences of them give the same bytes.
+//
+// Transcripts store these hashes, so every field is written by hand, in an order
+// that must never change. A field added later goes at the very end, behind a
+// name, and only when it is not zero: old games then hash as they always did.
+type hasher []byte
+
+func (h *hasher) ints(values ...int) {
+	for _, v := range values {
+		*h = binary.AppendVarint(*h, int64(v))
+	}
+}
+
+func (h *hasher) times(values ...time.Duration) {
+	for _, v := range values {
+		*h = binary.AppendVarint(*h, int64(v))
+	}
+}
+
+func (h *hasher) flags(values ...bool) {
+	bits := 0
+	for i, v := range values {
+		if v {
+			bits |= 1 << i
+		}
+	}
+	h.ints(bits)
+}
+
+func (h *hasher) text(s string) {
+	h.ints(len(s))
+	*h = append(*h, s...)
+}
+
+func (h *hasher) cards(cards []Card) {
+	h.ints(len(cards))
+	for _, card := range cards {
+		*h = append(*h, byte(card))
+	}
+}
+
+func (h *hasher) sets(sets [][]Card) {
+	h.ints(len(sets))
+	for _, set := range sets {
+		h.cards(set)
+	}
+}
+
+func (h *hasher) mark(k mark) {
+	h.ints(k.during, k.seat, k.race)
+	h.times(k.at)
+}
+
+func (h *hasher) sightings(all *sightings) {
+	for i := range all {
+		s := &all[i]
+		gone := s.gone != mark{}
+		h.flags(s.seen, gone)
+		if gone {
+			h.mark(s.gone)
+		}
+	}
+}
+
+func chained(before [32]byte, t time.Duration) [32]byte {
+	return sha256.Sum256(binary.AppendVarint(before[:], int64(t)))
+}
+
+// Hash digests the whole public state.
+func (m *Match) Hash() [32]byte {
+	h := make(hasher, 0, 2048)
+	h.text("lanset state 1")
+	h.text(m.setup)
+	h.times(m.clock, m.now, m.stamp)
+	h.times(m.opened[:]...)
+	h.times(m.motions[:]...)
+	h.ints(m.race, int(m.stage), m.finished, m.dealer, m.decks)
+	h.flags(m.stirred, m.paused, m.want != nil)
+	if m.want != nil {
+		m.want.hash(&h)
+	}
+	h.ints(len(m.peers), len(m.seats))
+	for _, p := range m.peers {
+		h.text(p.name)
+		h.ints(int(p.status))
+		h.flags(p.seated, p.expelled)
+	}
+	for _, s := range m.seats {
+		s.hash(&h)
+	}
+	m.game.hash(&h)
+	m.round.hash(&h)
+	h.sightings(&m.before)
+	m.mode.hash(&h)
+	return sha256.Sum256(h)
+}
+
+func (r *request) hash(h *hasher) {
+	h.ints(r.deck, len(r.draws))
+	for _, d := range r.draws {
+		h.ints(d.seat, d.position, d.holder)
+		h.flags(d.private, d.again)
+	}
+}
+
+func (s *seat) hash(h *hasher) {
+	h.text(s.name)
+	h.text(string(s.bot))
+	h.text(s.note)
+	h.ints(s.peer, s.wins, len(s.kickers))
+	h.ints(s.kickers...)
+	h.flags(s.hosted, s.removed)
+	h.flags(s.votes[:]...)
+	h.times(s.handicap, s.active, s.waitUntil, s.chatDebt, s.mutedUntil, s.kickUntil)
+
+	t := &s.tally
+	h.flags(t.played, t.dealt, t.won)
+	h.ints(t.score, t.penalties, t.fines)
+	h.times(t.fastest)
+	*h = append(*h, t.timesHash[:]...)
+
+	hand := &s.hand
+	h.flags(hand.in, hand.passed, hand.exposed)
+	h.ints(hand.due, hand.short, hand.owed, hand.grace, len(hand.cards))
+	for _, c := range hand.cards {
+		h.ints(c.position, int(c.card))
+	}
+	h.sets(hand.pile)
+	h.times(hand.payBy)
+}
+
+func (g *gameState) hash(h *hasher) {
+	h.ints(g.number, g.round)
+	h.flags(g.shown, g.hinted, g.early)
+	h.times(g.began, g.took)
+	h.sets(g.missed)
+}
+
+func (r *roundState) hash(h *hasher) {
+	h.ints(r.firstRace, r.dealt, r.hints)
+	h.cards(r.board)
+	h.cards(r.spent)
+	h.sightings(&r.sights)
+	h.mark(r.lastWin)
+	h.mark(r.call)
+	h.times(r.callUntil)
+}

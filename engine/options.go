@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Options lists every rule that a person can set, in the order for a screen.
+// Each Set checks its own value; Rules.Check then checks the combination.
+func Options() []Option {
+	always := func(Rules) bool { return true }
+	shared := func(r Rules) bool { return !r.Solo && !r.Sprint }
+	notDaily := func(r Rules) bool { return r.Daily == "" }
+	tactical := func(r Rules) bool { return r.Mode == Tactical }
+	return []Option{
+		wordOption("mode", "the way to play: classic, tactical, chain, ultra or puzzle",
+			notDaily, modeWords, func(r *Rules) *string { return (*string)(&r.Mode) }),
+		playersOption(shared),
+		eitherOption("deck", "full has 81 cards; mini has the 27 filled ones, for a short or first game",
+			notDaily, "full", "mini", func(r *Rules) *bool { return &r.Mini }),
+		roundsOption(notDaily),
+		timerOption("call-time", "how long a call of Set! holds the board",
+			always, minTimer, "2s 4s 6s 10s", func(r *Rules) *time.Duration { return &r.CallTime }),
+		timerOption("auto-deal", "how long a board with no set lies before it gets more cards unasked, or off",
+			Rules.dealsUnasked, 0, "10s 20s off 0s 5s", func(r *Rules) *time.Duration { return &r.AutoDeal }),
+		wordOption("penalty", "for a false claim: death (out of the round), forfeit (a card) or expose (the hand)",
+			tactical, penaltyWords, func(r *Rules) *string { return &r.Penalty }),
+		switchOption("snatch", "a discard that completes a set on the board makes it free for all",
+			tactical, func(r *Rules) *bool { return &r.Snatch }),
+		wordOption("winnings", "which piles of won sets may be looked through: own, open (all) or closed (none)",
+			tactical, winningsWords, func(r *Rules) *string { return &r.Winnings }),
+		eitherOption("hands", "hidden, or open for all to see (Strategic Set)",
+			tactical, "hidden", "open", func(r *Rules) *bool { return &r.OpenHands }),
+		eitherOption("sets", "any set counts, or with one-feature only those that differ in one feature",
+			tactical, "any", "one-feature", func(r *Rules) *bool { return &r.OneFeature }),
+		finesOption(tactical),
+		timerOption("pace", "the time between the cards of the startup",
+			tactical, 0, "1s 2s 3s 5s", func(r *Rules) *time.Duration { return &r.Pace }),
+		timerOption("turn-time", "how long a turn may take before it is skipped, or off",
+			tactical, minTimer, "off 15s 30s 1m", func(r *Rules) *time.Duration { return &r.TurnTime }),
+		switchOption("practice", "hints need no vote, and the game sets no record",
+			always, func(r *Rules) *bool { return &r.Practice }),
+		switchOption("no-chat", "turn the table's chat off",
+			shared, func(r *Rules) *bool { return &r.NoChat }),
+	}
+}
+
+func tidy(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+func wordOption(name, help string, applies func(Rules) bool, words []string, field func(*Rules) *string) Option {
+	return Option{
+		Name: name, Help: help, Choices: slices.Clone(words), Applies: applies,
+		Get: func(r Rules) string { return *field(&r) },
+		Set: func(r *Rules, text string) error {
+			if err := checkWord(name, tidy(text), words); err != nil {
+				return err
+			}
+			*field(r) = tidy(text)
+			return nil
+		},
+	}
+}
+
+func eitherOption(name, help string, applies func(Rules) bool, no, yes string, field func(*Rules) *bool) Option {
+	return Option{
+		Name: name, Help: help, Choices: []string{no, yes}, Applies: applies,
+		Get: func(r Rules) string {
+			if *field(&r) {
+				return yes
+			}
+			return no
+		},
+		Set: func(r *Rules, text string) error {
+			if err := checkWord(name, tidy(text), []string{no, yes}); err != nil {
+				return err
+			}
+			*field(r) = tidy(text) == yes
+			return nil
+		},
+	}
+}
+
+func switchOption(name, help string, applies func(Rules) bool, field func(*Rules) *bool) Option {
+	o := eitherOption(name, help, applies, "false", "true", field)
+	o.Switch = true
+	return o
+}
+
+func timerOption(name, help string, applies func(Rules) bool, least time.Duration, choices string, field func(*Rules) *time.Duration) Option {
+	mayBeOff := strings.Contains(choices, "off")
+	return Option{
+		Name: name, Help: help, Choices: strings.Fields(choices), Applies: applies,
+		Get: func(r Rules) string { return timerText(*field(&r)) },
+		Set: func(r *Rules, text string) error {
+			d := parseTimer(tidy(text))
+			if err := checkTimer(name, d, least, mayBeOff); err != nil {
+				return fmt.Errorf("%w, not %.20q", err, text)
+			}
+			*field(r) = d
+			return nil
+		},
+	}
+}
+
+// parseTimer reads "off", a duration or a number of seconds. Anything else comes
+// out as a time that checkTimer refuses.
+func parseTimer(text string) time.Duration {
+	if text == "off" {
+		return Off
+	}
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return maxTimer + 1
+	}
+	return d
+}
+
+func timerText(d time.Duration) string {
+	switch {
+	case d == Off:
+		return "off"
+	case d > 0 && d%time.Minute == 0:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	}
+	return d.String()
+}
+
+func playersOption(applies func(Rules) bool) Option {
+	return Option{
+		Name: "players", Help: "start once this many seats are taken; 0 waits for a player to start",
+		Choices: strings.Fields("0 2 3 4 5 6 7 8"), Applies: applies,
+		Get: func(r Rules) string { return strconv.Itoa(r.Players) },
+		Set: func(r *Rules, text string) error {
+			n, err := strconv.Atoi(tidy(text))
+			if err != nil || n < 0 || n > MaxSeats {
+				return fmt.Errorf("players must be a number from 0 to %d, not %.20q", MaxSeats, text)
+			}
+			r.Players = n
+			return nil
+		},
+	}
+}
+
+func roundsOption(applies func(Rules) bool) Option {
+	return Option{
+		Name: "rounds", Help: "how many decks to play, or each to let everyone deal once",
+		Choices: strings.Fields("1 2 3 5 each"), Applies: applies,
+		Get: func(r Rules) string {
+			if r.Rounds == RoundsEach {
+				return "each"
+			}
+			return strconv.Itoa(r.Rounds)
+		},
+		Set: func(r *Rules, text string) error {
+			n, err := strconv.Atoi(tidy(text))
+			if tidy(text) == "each" {
+				n = RoundsEach
+			} else if err != nil || n < 0 {
+				n = 0
+			}
+			if err := checkRounds(n); err != nil {
+				return fmt.Errorf("%w, not %.20q", err, text)
+			}
+			r.Rounds = n
+			return nil
+		},
+	}
+}
+
+func finesOption(applies func(Rules) bool) Option {
+	return Option{
+		Name: "fines", Help: "party fines to tally, apart from the score: think, miss, make, harsh, gift, or all",
+		Choices: slices.Clone(fineWords), Many: true, Applies: applies,
+		Get: func(r Rules) string { return strings.Join(r.Fines, ",") },
+		Set: func(r *Rules, text string) error {
+			var fines []string
+			for _, word := range strings.FieldsFunc(tidy(text), func(c rune) bool { return c == ',' || c == ' ' }) {
+				switch err := checkWord("fines", word, fineWords); {
+				case word == "all":
+					fines = append(fines, fineWords...)
+				case word == "off" || word == "none":
+				case err != nil:
+					return err
+				default:
+					fines = append(fines, word)
+				}
+			}
+			r.Fines = Rules{Mode: Tactical, Fines: fines}.normal().Fines
+			return nil
+		},
+	}
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+const (
+	// rulesVersion leads encoded rules. It also stands for the encoding of the
+	// moves, and for how both are played, since they are stored together.
+	rulesVersion = 1
+	// maxEncoded is the most bytes that a move or a set of rules can take.
+	maxEncoded = 1024
+)
+
+// wireMove is the body of a move.
+type wireMove struct {
+	Seat   int           `cbor:"1,keyasint,omitempty"`
+	Verb   Verb          `cbor:"2,keyasint"`
+	Cards  []Card        `cbor:"3,keyasint,omitempty"`
+	Target int           `cbor:"4,keyasint,omitempty"`
+	Text   string        `cbor:"5,keyasint,omitempty"`
+	Level  Level         `cbor:"6,keyasint,omitempty"`
+	Delay  time.Duration `cbor:"7,keyasint,omitempty"`
+	Resume bool          `cbor:"8,keyasint,omitempty"` // DoPause: cast during a pause
+}
+
+// wireRules mirrors Rules, so a field added there does not compile until it has
+// a key here. Zero values are left out, which keeps old encodings valid.
+type wireRules struct {
+	Mode     Mode          `cbor:"1,keyasint,omitempty"`
+	Players  int           `cbor:"2,keyasint,omitempty"`
+	Mini     bool          `cbor:"3,keyasint,omitempty"`
+	Rounds   int           `cbor:"4,keyasint,omitempty"`
+	CallTime time.Duration `cbor:"5,keyasint,omitempty"`
+	AutoDeal time.Duration `cbor:"6,keyasint,omitempty"`
+	NoChat   bool          `cbor:"7,keyasint,omitempty"`
+
+	Solo      bool   `cbor:"8,keyasint,omitempty"`
+	Forgiving bool   `cbor:"9,keyasint,omitempty"`
+	Sprint    bool   `cbor:"10,keyasint,omitempty"`
+	Practice  bool   `cbor:"11,keyasint,omitempty"`
+	Daily     string `cbor:"12,keyasint,omitempty"`
+
+	Penalty    string        `cbor:"13,keyasint,omitempty"`
+	Snatch     bool          `cbor:"14,keyasint,omitempty"`
+	Winnings   string        `cbor:"15,keyasint,omitempty"`
+	OpenHands  bool          `cbor:"16,keyasint,omitempty"`
+	OneFeature bool          `cbor:"17,keyasint,omitempty"`
+	Fines      []string      `cbor:"18,keyasint,omitempty"`
+	Pace       time.Duration `cbor:"19,keyasint,omitempty"`
+	TurnTime   time.Duration `cbor:"20,keyasint,omitempty"`
+}
+
+func encode[T wireMove | wireRules](value T) []byte {
+	data, err := cbor.Marshal(value)
+	if err != nil {
+		panic(err) // neither type holds anything that CBOR cannot
+	}
+	return data
+}
+
+func decode[T wireMove | wireRules](data []byte) (value T, err error) {
+	if len(data) > maxEncoded {
+		return value, fmt.Errorf("longer than %d bytes", maxEncoded)
+	}
+	err = cbor.Unmarshal(data, &value)
+	return value, err
+}
+
+// toWire keeps only the fields that the verb uses, so an action has one encoding.
+func toWire(seat int, a Action) wireMove {
+	w := wireMove{Seat: seat, Verb: a.Verb}
+	switch a.Verb {
+	case DoClaim, DoDiscard:
+		w.Cards = slices.Clone(a.Cards)
+	case DoChat:
+		w.Text = Clean(a.Text, MaxChat+2) // too long a text stays too long
+	case DoNote:
+		w.Text = Clean(a.Text, maxNote)
+	case DoKick, DoRemoveBot:
+		w.Target = a.Target
+	case DoAddBot, DoAutoplay:
+		w.Level = a.Level
+	case DoHandicap:
+		w.Target, w.Delay = a.Target, a.Delay
+	}
+	return w
+}
+
+func (w wireMove) action() Action {
+	return Action{Verb: w.Verb, Cards: w.Cards, Target: w.Target, Text: w.Text, Level: w.Level, Delay: w.Delay}
+}
+
+func decodeMove(body []byte) (wireMove, error) {
+	w, err := decode[wireMove](body)
+	if err != nil {
+		return wireMove{}, err
+	}
+	canonical := toWire(w.Seat, w.action())
+	canonical.Resume = w.Resume && w.Verb == DoPause
+	switch {
+	case !slices.Contains(verbs, w.Verb):
+		return wireMove{}, fmt.Errorf("unknown action %.20q", w.Verb)
+	case w.Seat < 0 || !distinct(w.Cards) || w.Level != "" && !w.Level.known():
+		return wireMove{}, errors.New("no such seat, cards or level")
+	case !bytes.Equal(encode(canonical), body):
+		return wireMove{}, errors.New("not in its one encoding")
+	}
+	return w, nil
+}
+
+// DecodeAction reads the body of a move. It does not say that the move is legal.
+func DecodeAction(body []byte) (seat int, a Action, err error) {
+	w, err := decodeMove(body)
+	if err != nil {
+		return NoSeat, Action{}, fmt.Errorf("unreadable move: %w", err)
+	}
+	return w.Seat, w.action(), nil
+}
+
+// Encode returns the rules' one encoding, in which every option that does not
+// apply has its default.
+func (r Rules) Encode() []byte {
+	return append([]byte{rulesVersion}, encode(wireRules(r.normal()))...)
+}
+
+// DecodeRules reads what Encode wrote, and checks it.
+func DecodeRules(data []byte) (Rules, error) {
+	switch {
+	case len(data) == 0 || data[0] == 0:
+		return Rules{}, errors.New("unreadable rules: they have no version")
+	case data[0] > rulesVersion:
+		return Rules{}, fmt.Errorf("these rules are of version %d and this lanset knows only %d: upgrade it", data[0], rulesVersion)
+	}
+	w, err := decode[wireRules](data[1:])
+	if err != nil {
+		return Rules{}, fmt.Errorf("unreadable rules: %w", err)
+	}
+	rules := Rules(w)
+	if err := rules.Check(); err != nil {
+		return Rules{}, err
+	}
+	if !bytes.Equal(rules.Encode(), data) {
+		return Rules{}, errors.New("unreadable rules: they may need a newer lanset")
+	}
+	return rules, nil
+}
