@@ -1,0 +1,165 @@
+package mesh
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"lanset/consensus"
+	"lanset/p2p/internal/lan"
+)
+
+const (
+	// maxPeers bounds the book: every seat and spectator, with room for strangers.
+	maxPeers = 256
+	// maxSources is how many source addresses one peer may be using at once.
+	maxSources = 4
+
+	// One peer's allowance of messages, a second and at once. Catching up on a
+	// long game stays within it.
+	messageRate, messageBurst = 4000, 1024
+	// The same for all else that it sends, and for a stranger's machine.
+	chatterRate, chatterBurst = 100, 200
+)
+
+// shortKey is the start of a key. The book holds no two peers that share one.
+type shortKey [8]byte
+
+func short(key consensus.Key) shortKey { return shortKey(key[:]) }
+
+// peer is what we know of where one key is.
+type peer struct {
+	key    consensus.Key
+	record record           // Counter is 0 until one is known
+	seq    uint64           // of the latest beacon under that record
+	hints  []netip.AddrPort // unproven: from a handshake, mDNS or the last run
+	// sources have sent us its beacons, so what else they send is taken as its.
+	sources []netip.AddrPort
+	path    netip.AddrPort // where its packets go
+	kept    bool           // a member: never evicted, always looked for
+
+	heard     time.Time // anything that shows it hears us too
+	wanted    time.Time // when we last had something for it
+	confirmed time.Time // when an answer last chose path
+	checked   time.Time // when we last tried its other addresses unasked
+	probed    time.Time
+	probes    int // since it was last heard
+
+	messages, chatter *rate.Limiter
+	queued            int // of its messages, in the inbox
+}
+
+// candidates lists every address at which the peer might be.
+func (p *peer) candidates() []netip.AddrPort {
+	var list []netip.AddrPort
+	for _, addr := range slices.Concat([]netip.AddrPort{p.path}, p.record.Addrs, p.hints) {
+		if addr.IsValid() && !slices.Contains(list, addr) {
+			list = append(list, addr)
+		}
+	}
+	return list
+}
+
+// route is the proven path, or else the best guess.
+func (p *peer) route() (netip.AddrPort, bool) {
+	if p.path.IsValid() {
+		return p.path, true
+	}
+	if list := p.candidates(); len(list) > 0 {
+		return list[0], true
+	}
+	return netip.AddrPort{}, false
+}
+
+func (p *peer) hear(now time.Time) { p.heard, p.probes = now, 0 }
+
+func (p *peer) live(now time.Time) bool { return now.Sub(p.heard) < silence }
+
+func (p *peer) hint(addrs []netip.AddrPort) {
+	for _, addr := range slices.Backward(addrs) {
+		if !slices.Contains(p.hints, addr) {
+			p.hints = slices.Insert(p.hints, 0, addr)
+		}
+	}
+	p.hints = p.hints[:min(len(p.hints), lan.MaxAddrs)]
+}
+
+// book maps keys to addresses, and source addresses back to keys.
+type book struct {
+	peers    map[shortKey]*peer
+	bySource map[netip.AddrPort]*peer
+}
+
+func newBook() book {
+	return book{peers: make(map[shortKey]*peer), bySource: make(map[netip.AddrPort]*peer)}
+}
+
+func (b book) find(key consensus.Key) *peer {
+	if p := b.peers[short(key)]; p != nil && p.key == key {
+		return p
+	}
+	return nil
+}
+
+// add finds a peer or makes room for it. It returns nil if there is none.
+func (b book) add(key consensus.Key) *peer {
+	if p, taken := b.peers[short(key)]; taken {
+		if p.key != key {
+			return nil
+		}
+		return p
+	}
+	if len(b.peers) >= maxPeers && !b.evict() {
+		return nil
+	}
+	p := &peer{
+		key:      key,
+		messages: rate.NewLimiter(messageRate, messageBurst),
+		chatter:  rate.NewLimiter(chatterRate, chatterBurst),
+	}
+	b.peers[short(key)] = p
+	return p
+}
+
+// evict drops the stranger that has been silent longest. If it was in earnest,
+// its next beacon brings it back.
+func (b book) evict() bool {
+	var oldest *peer
+	for _, p := range b.peers {
+		if !p.kept && (oldest == nil || p.heard.Before(oldest.heard)) {
+			oldest = p
+		}
+	}
+	if oldest == nil {
+		return false
+	}
+	for _, source := range oldest.sources {
+		delete(b.bySource, source)
+	}
+	delete(b.peers, short(oldest.key))
+	return true
+}
+
+// claim gives a source address to p, taking it from any earlier owner.
+func (b book) claim(p *peer, source netip.AddrPort) {
+	if old := b.bySource[source]; old != nil {
+		old.sources = slices.DeleteFunc(old.sources, func(a netip.AddrPort) bool { return a == source })
+		if old != p {
+			// A fresh key must not buy a fresh allowance.
+			p.messages, p.chatter = old.messages, old.chatter
+			old.messages = rate.NewLimiter(messageRate, messageBurst)
+			old.chatter = rate.NewLimiter(chatterRate, chatterBurst)
+			if old.path == source {
+				old.path = netip.AddrPort{}
+			}
+		}
+	}
+	if len(p.sources) == maxSources {
+		delete(b.bySource, p.sources[0])
+		p.sources = slices.Delete(p.sources, 0, 1)
+	}
+	p.sources = append(p.sources, source)
+	b.bySource[source] = p
+}

@@ -1,0 +1,136 @@
+package mesh
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/binary"
+
+	"lanset/p2p/internal/advert"
+)
+
+// A datagram starts with one of these bytes, or else is a handshake.
+const (
+	frameList = 'M' // memberlist's: membership, or a Message
+	frameNote = 'N' // about addresses
+)
+
+const (
+	// tagSize bytes of the table's salt follow, which keeps out a neighbouring
+	// table that has taken over a port.
+	tagSize    = 4
+	headerSize = 1 + tagSize
+	// maxDatagram fits an Ethernet frame.
+	maxDatagram = 1452
+)
+
+// framing wraps and unwraps one table's datagrams.
+type framing struct {
+	tag  [tagSize]byte
+	aead cipher.AEAD // nil at an open table
+}
+
+func newFraming(gate advert.Gate, secret advert.Secret) (framing, error) {
+	f := framing{tag: [tagSize]byte(gate.Salt[:])}
+	if len(secret) == 0 {
+		return f, nil
+	}
+	block, err := aes.NewCipher(secret)
+	if err == nil {
+		f.aead, err = cipher.NewGCMWithRandomNonce(block)
+	}
+	return f, err
+}
+
+func (f framing) wrap(kind byte, body []byte) []byte {
+	frame := append(make([]byte, 0, headerSize+len(body)), kind)
+	return append(append(frame, f.tag[:]...), body...)
+}
+
+func (f framing) unwrap(frame []byte) (kind byte, body []byte, ok bool) {
+	if len(frame) < headerSize || !bytes.Equal(frame[1:headerSize], f.tag[:]) {
+		return 0, nil, false
+	}
+	return frame[0], frame[headerSize:], true
+}
+
+// sealVersion leads memberlist's encrypted packets, before the nonce. Notes use
+// the same layout, with their own additional data.
+const sealVersion = 1
+
+var noteLabel = []byte("lanset note v1")
+
+func (f framing) seal(plain, label []byte) []byte {
+	if f.aead == nil {
+		return plain
+	}
+	return f.aead.Seal([]byte{sealVersion}, nil, plain, label)
+}
+
+func (f framing) open(body, label []byte) ([]byte, bool) {
+	if f.aead == nil {
+		return body, true
+	}
+	if len(body) == 0 || body[0] != sealVersion {
+		return nil, false
+	}
+	plain, err := f.aead.Open(nil, nil, body[1:], label)
+	return plain, err == nil
+}
+
+// The first byte of memberlist's messages, which its wire protocol fixes.
+const (
+	listDead      = 5 // the last of ping, indirect ping, ack, suspect, alive and dead
+	listPushPull  = 6
+	listCompound  = 7
+	listUser      = 8
+	listEncrypted = 10
+	listNack      = 11
+	listChecksum  = 12
+)
+
+type cargo uint8
+
+const (
+	junk cargo = iota
+	membership
+	message
+)
+
+// inspect sorts a decrypted memberlist packet before memberlist sees it.
+// memberlist does not say who sent a message, so each names its sender, and this
+// is where that is held against the source address. It would also inflate a
+// compressed packet to 40 MB, and we send none.
+func inspect(plain []byte, sender shortKey) cargo {
+	if len(plain) > 5 && plain[0] == listChecksum {
+		plain = plain[5:]
+	}
+	switch {
+	case len(plain) == 0:
+		return junk
+	case plain[0] == listUser && bytes.HasPrefix(plain[1:], sender[:]) && len(plain) <= 1+len(sender)+MaxMessage:
+		return message
+	case isMembership(plain[0]) || plain[0] == listCompound && allMembership(plain[1:]):
+		return membership
+	}
+	return junk
+}
+
+func isMembership(kind byte) bool { return kind <= listDead || kind == listNack }
+
+// allMembership walks a compound: a count, that many lengths, then the parts.
+func allMembership(compound []byte) bool {
+	if len(compound) == 0 || len(compound) < 1+2*int(compound[0]) {
+		return false
+	}
+	count := int(compound[0])
+	parts := compound[1+2*count:]
+	for i := range count {
+		size := int(binary.BigEndian.Uint16(compound[1+2*i:]))
+		if size == 0 || size > len(parts) || !isMembership(parts[0]) {
+			return false
+		}
+		parts = parts[size:]
+	}
+	return true
+}

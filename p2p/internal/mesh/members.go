@@ -1,0 +1,195 @@
+package mesh
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"io"
+	"net"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/memberlist"
+
+	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/lan"
+)
+
+const (
+	// madeUpPort goes with shortKey.ip. Neither is ever used on the network.
+	madeUpPort = 1
+	// rejoinEvery is how often a member that we hear, but that memberlist lacks,
+	// is joined: memberlist never mends a long split by itself.
+	rejoinEvery = time.Second
+)
+
+var errNoAddress = errors.New("no address is known for that peer")
+
+// ip is the peer's address as memberlist knows it. Since neither it nor the name
+// changes across runs, memberlist never sees a node move, which it would ignore.
+func (k shortKey) ip() net.IP { return slices.Concat([]byte{0xfd, 0, 0, 0, 0, 0, 0, 0}, k[:]) }
+
+func (k shortKey) name() string { return hex.EncodeToString(k[:]) }
+
+func keyOf(ip net.IP) shortKey {
+	if len(ip) != net.IPv6len {
+		return shortKey{}
+	}
+	return shortKey(ip[8:])
+}
+
+func (m *Mesh) listConfig(secret advert.Secret) *memberlist.Config {
+	cfg := memberlist.DefaultLANConfig()
+	cfg.Name = m.self.name()
+	cfg.Transport = transport{m}
+	cfg.Delegate, cfg.Events, cfg.Alive = delegate{m}, delegate{m}, delegate{m}
+	cfg.SecretKey = secret
+	cfg.LogOutput = io.Discard
+	cfg.EnableCompression = false // signatures do not compress
+	cfg.DisableTcpPings = true    // a peer with no UDP is no use to the table
+	cfg.TCPTimeout = streamTime
+	cfg.HandoffQueueDepth = 4 * messageBurst
+	return cfg
+}
+
+func (m *Mesh) keepMembership() {
+	ticker := time.NewTicker(rejoinEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-m.ctx.Done():
+			return
+		case <-ticker.C:
+			if key, ok := m.unlisted(); ok {
+				// One join brings that peer's whole list. If it fails, as towards a
+				// firewall, the next tick picks another.
+				_, _ = m.list.Join([]string{(&net.TCPAddr{IP: key.ip(), Port: madeUpPort}).String()})
+			}
+		}
+	}
+}
+
+// unlisted picks a member that is heard but that memberlist does not count alive.
+// A spectator joins nobody, so that nobody probes it or waits for it.
+func (m *Mesh) unlisted() (shortKey, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for key, p := range m.router.peers {
+		if _, listed := m.listed[key]; m.member && p.kept && !listed && p.live(time.Now()) {
+			return key, true
+		}
+	}
+	return shortKey{}, false
+}
+
+// delegate takes memberlist's calls. Each holds up memberlist, so each only
+// copies and returns.
+type delegate struct{ *Mesh }
+
+func (d delegate) NotifyMsg(data []byte) {
+	if len(data) < len(shortKey{}) {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p := d.router.peers[shortKey(data)]
+	if p == nil || p.queued >= maxQueued || !p.kept && d.strangersQueued >= maxStrangersQueued {
+		return
+	}
+	p.queued++
+	if !p.kept {
+		d.strangersQueued++
+	}
+	d.inbox = append(d.inbox, Message{p.key, bytes.Clone(data[len(shortKey{}):])})
+	d.signal()
+}
+
+// NotifyAlive keeps memberlist's own list as bounded as the roster.
+func (d delegate) NotifyAlive(node *memberlist.Node) error {
+	key := keyOf(node.Addr)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p := d.router.peers[key]
+	if node.Name != key.name() || len(node.Meta) > 0 || key != d.self && (p == nil || !p.kept) {
+		return errors.New("not a member")
+	}
+	return nil
+}
+
+func (d delegate) NotifyJoin(node *memberlist.Node) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.listed[keyOf(node.Addr)] = struct{}{}
+}
+
+// NotifyLeave passes on a death only if we do not hear the peer ourselves:
+// memberlist's gossip is unsigned, and stale after a split.
+func (d delegate) NotifyLeave(node *memberlist.Node) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	key := keyOf(node.Addr)
+	delete(d.listed, key)
+	if p := d.router.peers[key]; p != nil && p.kept && !p.live(time.Now()) && !slices.Contains(d.dead, p.key) {
+		d.dead = append(d.dead, p.key)
+		d.signal()
+	}
+}
+
+func (delegate) NotifyUpdate(*memberlist.Node)   {}
+func (delegate) NodeMeta(int) []byte             { return nil }
+func (delegate) GetBroadcasts(int, int) [][]byte { return nil }
+func (delegate) LocalState(bool) []byte          { return nil }
+func (delegate) MergeRemoteState([]byte, bool)   {}
+
+// transport is memberlist's view of the sockets. It turns made-up addresses into
+// real ones, and so cannot be talked into sending anywhere else.
+type transport struct{ *Mesh }
+
+func (t transport) resolve(madeUp string) (netip.AddrPort, bool) {
+	addr, _ := netip.ParseAddrPort(madeUp) // a bad one matches no peer
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if p := t.router.peers[keyOf(addr.Addr().AsSlice())]; p != nil {
+		return p.route()
+	}
+	return netip.AddrPort{}, false
+}
+
+func (t transport) WriteTo(body []byte, madeUp string) (time.Time, error) {
+	if to, ok := t.resolve(madeUp); ok {
+		t.write(to, t.framing.wrap(frameList, body))
+	}
+	return time.Now(), nil
+}
+
+func (t transport) DialTimeout(madeUp string, timeout time.Duration) (net.Conn, error) {
+	to, ok := t.resolve(madeUp)
+	if !ok || t.faults.Load().Cut {
+		return nil, errNoAddress
+	}
+	ctx, cancel := context.WithTimeout(t.ctx, timeout)
+	defer cancel()
+	conn, err := lan.Dial(ctx, t.bound.Addr(), to)
+	if err != nil {
+		return nil, err
+	}
+	s := t.limitStream(conn)
+	if _, err := s.Write(t.framing.wrap(frameList, nil)); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (t transport) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
+	return t.self.ip(), madeUpPort, nil
+}
+
+func (t transport) PacketCh() <-chan *memberlist.Packet { return t.packets }
+func (t transport) StreamCh() <-chan net.Conn           { return t.streams }
+
+func (t transport) Shutdown() error {
+	t.closeSockets()
+	return nil
+}

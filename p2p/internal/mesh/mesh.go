@@ -1,0 +1,251 @@
+// Package mesh delivers small messages to peers that are named by key.
+//
+// memberlist carries the messages and watches the members, but it allows a node
+// only one address, fixed for life, and a laptop has several that change. So
+// memberlist is given a made-up address for each key, and a router underneath it
+// finds the real one from records that the key has signed.
+package mesh
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/memberlist"
+	"golang.org/x/time/rate"
+
+	"lanset/consensus"
+	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/lan"
+)
+
+const (
+	// MaxMessage is the most bytes that Send takes.
+	MaxMessage = 1200
+	// maxQueued messages from one peer may wait for Take, so that a flood from one
+	// costs the others nothing. Non-members share maxStrangersQueued on top of that.
+	maxQueued          = 256
+	maxStrangersQueued = 1024
+	// strangerBuckets allowances are shared out among unknown machines by a hash.
+	strangerBuckets = 64
+	// addrsEvery is how soon a change of this machine's addresses is noticed.
+	addrsEvery = time.Second
+)
+
+// Config says who this peer is, at which table, and where it listens.
+type Config struct {
+	Listen   netip.AddrPort // the zero value: every interface, the default port
+	Identity ed25519.PrivateKey
+	Gate     advert.Gate
+	Secret   advert.Secret
+	Faults   Faults
+	Memory   Memory // from the last run, if there was one
+}
+
+// Message is one datagram. From is proven only as far as a source address can
+// be, which is enough to share out the queues but not to act on.
+type Message struct {
+	From consensus.Key
+	Data []byte
+}
+
+// Mesh is one peer's link to a table. It is safe for concurrent use.
+type Mesh struct {
+	udp     *net.UDPConn
+	tcp     *net.TCPListener
+	bound   netip.AddrPort
+	self    shortKey
+	framing framing
+	list    *memberlist.Memberlist
+	packets chan *memberlist.Packet
+	streams chan net.Conn
+
+	advert   atomic.Pointer[advert.Advert]
+	faults   atomic.Pointer[Faults]
+	in, out  faultLine
+	ready    chan struct{}
+	ctx      context.Context
+	cancel   context.CancelFunc
+	routines sync.WaitGroup
+
+	// mu is never held while calling memberlist, which calls back with its own held.
+	mu              sync.Mutex
+	router          *router
+	member          bool                  // Keep has listed this peer itself
+	listed          map[shortKey]struct{} // alive, to memberlist
+	inbox           []Message
+	strangersQueued int
+	dead            []consensus.Key
+	strangers       [strangerBuckets]*rate.Limiter
+	seed            maphash.Seed
+}
+
+// Listen opens the sockets, and looks for the peers in cfg.Memory.
+func Listen(cfg Config) (*Mesh, error) {
+	framing, err := newFraming(cfg.Gate, cfg.Secret)
+	if err != nil || !cfg.Gate.Fits(cfg.Secret) {
+		return nil, errors.Join(advert.ErrWrongPassword, err)
+	}
+	var preferred []uint16
+	if cfg.Memory.Port != 0 {
+		preferred = append(preferred, cfg.Memory.Port)
+	}
+	udp, tcp, err := lan.Listen(cfg.Listen, preferred...)
+	if err != nil {
+		return nil, err
+	}
+	_ = udp.SetReadBuffer(readBuffer) // a smaller one only drops more in a burst
+
+	m := &Mesh{
+		udp: udp, tcp: tcp, bound: lan.Bound(udp), framing: framing,
+		packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), ready: make(chan struct{}, 1),
+		router: newRouter(signer{cfg.Gate.Salt, cfg.Identity}),
+		listed: make(map[shortKey]struct{}), seed: maphash.MakeSeed(),
+	}
+	m.self = short(m.router.key())
+	m.ctx, m.cancel = context.WithCancel(context.Background())
+	m.in, m.out = newFaultLine(&m.faults), newFaultLine(&m.faults)
+	m.SetFaults(cfg.Faults)
+	for i := range m.strangers {
+		m.strangers[i] = rate.NewLimiter(chatterRate, chatterBurst)
+	}
+	if m.list, err = memberlist.Create(m.listConfig(cfg.Secret)); err != nil {
+		m.closeSockets()
+		return nil, fmt.Errorf("cannot start the network: %w", err)
+	}
+	m.route(func(r *router, now time.Time) {
+		r.recall(cfg.Memory.Peers)
+		r.move(now, cfg.Memory.Counter, lan.Reachable(m.bound))
+	})
+	m.routines.Go(m.readPackets)
+	m.routines.Go(m.acceptStreams)
+	m.routines.Go(m.keepRoutes)
+	m.routines.Go(m.keepMembership)
+	m.routines.Go(func() { m.in.run(m.ctx.Done()) })
+	m.routines.Go(func() { m.out.run(m.ctx.Done()) })
+	return m, nil
+}
+
+// Close stops at once. Saying goodbye is the caller's business.
+func (m *Mesh) Close() {
+	_ = m.list.Shutdown() // closes the sockets, and always returns nil
+	m.routines.Wait()
+}
+
+// Bound is the address of the sockets, which may stand for every interface.
+func (m *Mesh) Bound() netip.AddrPort { return m.bound }
+
+// Addr is the address that others most likely reach this peer by.
+func (m *Mesh) Addr() netip.AddrPort {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.router.own.Addrs[0]
+}
+
+// SetAdvert sets the answer to handshakes, which until then get none.
+func (m *Mesh) SetAdvert(a advert.Advert) { m.advert.Store(&a) }
+
+// Introduce suggests where a peer might be. Nothing is believed until the peer
+// itself answers.
+func (m *Mesh) Introduce(key consensus.Key, addrs []netip.AddrPort) {
+	m.route(func(r *router, now time.Time) { r.introduce(now, key, addrs) })
+}
+
+// Keep names the members, this peer among them if it is one. They are looked for
+// whenever they fall silent, and no flood of strangers displaces them.
+func (m *Mesh) Keep(keys []consensus.Key) {
+	m.route(func(r *router, _ time.Time) {
+		r.keep(keys)
+		m.member = slices.Contains(keys, r.own.Key)
+	})
+}
+
+// Send makes one attempt, whatever memberlist thinks of the peer's health: that
+// is what heals a split the moment that the network does.
+func (m *Mesh) Send(to consensus.Key, data []byte) {
+	if len(data) > MaxMessage {
+		return
+	}
+	m.route(func(r *router, now time.Time) { r.want(now, to) })
+	node := memberlist.Node{Addr: short(to).ip(), Port: madeUpPort}
+	_ = m.list.SendBestEffort(&node, slices.Concat(m.self[:], data)) // best effort
+}
+
+// Ready signals that Take, TakeDead, Addr or Revision has something new.
+func (m *Mesh) Ready() <-chan struct{} { return m.ready }
+
+// Take returns all the messages that are waiting.
+func (m *Mesh) Take() []Message {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	messages := m.inbox
+	m.inbox, m.strangersQueued = nil, 0
+	for _, message := range messages {
+		if p := m.router.find(message.From); p != nil {
+			p.queued = 0
+		}
+	}
+	return messages
+}
+
+// TakeDead returns the members that memberlist has given up on since the last call.
+func (m *Mesh) TakeDead() []consensus.Key {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	dead := m.dead
+	m.dead = nil
+	return dead
+}
+
+func (m *Mesh) signal() {
+	select {
+	case m.ready <- struct{}{}:
+	default:
+	}
+}
+
+// route runs one step of the router, then sends what it has posted.
+func (m *Mesh) route(step func(*router, time.Time)) {
+	m.mu.Lock()
+	before := m.router.revision
+	step(m.router, time.Now())
+	letters, changed := m.router.outbox, m.router.revision != before
+	m.router.outbox = nil
+	m.mu.Unlock()
+
+	for _, l := range letters {
+		m.write(l.to, m.framing.wrap(frameNote, m.framing.seal(encode(l.note), noteLabel)))
+	}
+	if changed {
+		m.signal()
+	}
+}
+
+func (m *Mesh) keepRoutes() {
+	routes, addresses := time.NewTicker(tickEvery), time.NewTicker(addrsEvery)
+	defer routes.Stop()
+	defer addresses.Stop()
+	for {
+		select {
+		case <-m.ctx.Done():
+			return
+		case <-routes.C:
+			m.route((*router).tick)
+		case <-addresses.C:
+			addrs := lan.Reachable(m.bound)
+			m.route(func(r *router, now time.Time) {
+				if !slices.Equal(addrs, r.own.Addrs) {
+					r.move(now, r.own.Counter, addrs)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,196 @@
+package mesh
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"hash/maphash"
+	"io"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/memberlist"
+	"golang.org/x/time/rate"
+
+	"lanset/p2p/internal/hello"
+	"lanset/p2p/internal/lan"
+)
+
+const (
+	// readBuffer holds a burst from a full table while this process is not running.
+	readBuffer = 2 << 20
+	// maxStreams TCP connections are served at once, each for streamTime and
+	// maxStreamBytes: enough for memberlist to list a full table.
+	maxStreams     = 16
+	streamTime     = 2 * time.Second
+	maxStreamBytes = 32 << 10
+	// errorPause keeps a failing socket from spinning.
+	errorPause = 20 * time.Millisecond
+)
+
+func (m *Mesh) closeSockets() {
+	m.cancel()
+	m.udp.Close()
+	m.tcp.Close()
+}
+
+func (m *Mesh) write(to netip.AddrPort, frame []byte) {
+	if lan.MaySend(m.bound.Addr(), to) {
+		m.out.pass(func() { _, _ = m.udp.WriteToUDPAddrPort(frame, to) }) // best effort
+	}
+}
+
+func (m *Mesh) readPackets() {
+	// Windows fails a read into a buffer that is too small.
+	buf := make([]byte, 1<<16)
+	for {
+		n, from, err := m.udp.ReadFromUDPAddrPort(buf)
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(errorPause)
+		case n > 0 && n <= maxDatagram:
+			frame := bytes.Clone(buf[:n])
+			m.in.pass(func() { m.receive(lan.Plain(from), frame) })
+		}
+	}
+}
+
+func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
+	if frame[0] == hello.FirstByte {
+		if a := m.advert.Load(); a != nil && m.allowChatter(source) {
+			if reply := hello.Reply(frame, *a); reply != nil {
+				m.write(source, reply)
+			}
+		}
+		return
+	}
+	switch kind, body, ok := m.framing.unwrap(frame); {
+	case ok && kind == frameNote && m.allowChatter(source):
+		if plain, ok := m.framing.open(body, noteLabel); ok {
+			if n, err := decodeNote(plain); err == nil {
+				m.route(func(r *router, now time.Time) { r.receive(now, source, n) })
+			}
+		}
+	case ok && kind == frameList:
+		if sender, ok := m.admit(source, body); ok {
+			from := &net.UDPAddr{IP: sender.ip(), Port: madeUpPort}
+			select {
+			case m.packets <- &memberlist.Packet{Buf: body, From: from, Timestamp: time.Now()}:
+			case <-m.ctx.Done():
+			}
+		}
+	}
+}
+
+// admit lets a packet through to memberlist if its source has proved whose it is
+// and has allowance left. Anyone else hears nothing back, and so sends a beacon.
+func (m *Mesh) admit(source netip.AddrPort, body []byte) (shortKey, bool) {
+	plain, ok := m.framing.open(body, nil)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	p, now := m.router.bySource[source], time.Now()
+	if !ok || p == nil {
+		return shortKey{}, false
+	}
+	switch inspect(plain, short(p.key)) {
+	case message:
+		ok = p.messages.AllowN(now, 1)
+	case membership:
+		ok = p.chatter.AllowN(now, 1)
+	case junk:
+		ok = false
+	}
+	if ok {
+		p.hear(now)
+	}
+	return short(p.key), ok
+}
+
+func (m *Mesh) allowChatter(source netip.AddrPort) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if p := m.router.bySource[source]; p != nil {
+		return p.chatter.Allow()
+	}
+	return m.strangerAllowance(source.Addr()).Allow()
+}
+
+// strangerAllowance goes by machine, since a sender can change its port at will.
+func (m *Mesh) strangerAllowance(addr netip.Addr) *rate.Limiter {
+	return m.strangers[maphash.Comparable(m.seed, addr)%strangerBuckets]
+}
+
+func (m *Mesh) acceptStreams() {
+	slots := make(chan struct{}, maxStreams)
+	for {
+		conn, err := m.tcp.AcceptTCP()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			time.Sleep(errorPause)
+			continue
+		}
+		source := lan.Plain(conn.RemoteAddr().(*net.TCPAddr).AddrPort())
+		if len(slots) == maxStreams || m.faults.Load().Cut || !m.strangerAllowance(source.Addr()).Allow() {
+			conn.Close()
+			continue
+		}
+		slots <- struct{}{}
+		m.routines.Go(func() {
+			m.serveStream(m.limitStream(conn))
+			<-slots
+		})
+	}
+}
+
+func (m *Mesh) serveStream(s *stream) {
+	defer s.Close()
+	// A frame's header, and the first byte of what memberlist would read.
+	start := make([]byte, headerSize+1)
+	if _, err := io.ReadFull(s, start); err != nil {
+		return
+	}
+	if a := m.advert.Load(); a != nil && start[0] == hello.FirstByte {
+		s.reader = io.MultiReader(bytes.NewReader(start), s.reader)
+		_ = hello.Answer(s, *a) // the asker reports any failure
+		return
+	}
+	expected := byte(listPushPull)
+	if m.framing.aead != nil {
+		expected = listEncrypted
+	}
+	if kind, body, ok := m.framing.unwrap(start); ok && kind == frameList && body[0] == expected {
+		s.reader = io.MultiReader(bytes.NewReader(body), s.reader)
+		select {
+		case m.streams <- s:
+			<-s.closed
+		case <-s.closed:
+		}
+	}
+}
+
+// stream is a connection with a bounded size and life.
+type stream struct {
+	net.Conn
+	reader io.Reader
+	closed <-chan struct{}
+	close  func()
+}
+
+func (m *Mesh) limitStream(conn net.Conn) *stream {
+	ctx, cancel := context.WithTimeout(m.ctx, streamTime)
+	closeConn := sync.OnceFunc(func() { conn.Close() })
+	context.AfterFunc(ctx, closeConn)
+	return &stream{conn, io.LimitReader(conn, maxStreamBytes), ctx.Done(), func() { closeConn(); cancel() }}
+}
+
+func (s *stream) Read(p []byte) (int, error) { return s.reader.Read(p) }
+
+func (s *stream) Close() error {
+	s.close()
+	return nil
+}
