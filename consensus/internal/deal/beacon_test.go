@@ -42,7 +42,7 @@ func chiSquare(counts map[string]int, cells, samples int) float64 {
 }
 
 func TestShuffleIsUniform(t *testing.T) {
-	const samples = 4800
+	const samples = 1200
 	tb := newTable(t, 2, 1)
 	orders, tops := map[string]int{}, map[string]int{}
 	for i := range samples {

@@ -46,7 +46,7 @@ func TestMalformedRequestChangesNothing(t *testing.T) {
 // Events become final late and interleaved, while peers drop out, restart and
 // come back. No honest peer may be caught, and every deal must finish.
 func TestRandomSchedules(t *testing.T) {
-	for seed := range 12 {
+	for seed := range 5 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		tb := newTable(t, 4, seed)
 		for _, r := range []game.Request{

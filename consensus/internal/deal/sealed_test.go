@@ -152,6 +152,23 @@ func TestRestartedCeremonyIsFresh(t *testing.T) {
 	assert.NotEqual(t, parts[0].Body[:34], parts[2].Body[:34])
 }
 
+func TestVoidShuffleIsMadeAfresh(t *testing.T) {
+	tb := newTable(t, 3, 1)
+	tb.request(hidden(1, hands(3, 2)))
+	for range 3 {
+		tb.round()
+	}
+	tb.write()
+	void := tb.queue[0].Body
+	require.Equal(t, "shuffle", Label(void))
+	tb.begin(game.Present)
+	tb.answer()
+	shuffles := tb.written("shuffle")
+	require.Equal(t, []int{0, 1}, authors(shuffles), "the first shuffle stands")
+	assert.NotEqual(t, void[:34], shuffles[1].Body[:34])
+	tb.checkHands(1, 2, 0, 1, 2)
+}
+
 func TestAbsentHolderBlocksNobody(t *testing.T) {
 	tb := newTable(t, 3, 1)
 	tb.begin(game.Away, 2)

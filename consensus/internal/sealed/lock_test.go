@@ -51,13 +51,15 @@ func TestFalseShares(t *testing.T) {
 		return prove(ctx, x, pair{generator, key.public(0)}, pair{base, image}).appendTo(data)
 	}
 	first, second := mul(x, locks[0].base), mul(x, locks[1].base)
+	_, w, _ := foldBases(testCtx, locks, key.public(0), appendPoints(nil, first, second))
 	for name, data := range map[string][]byte{
-		"one is wrong":            forge(first, add(second, generator)),
-		"errors that add up to 0": forge(sub(first, generator), add(second, generator)),
-		"swapped":                 forge(second, first),
-		"another key share":       key.MakeShares(testCtx, &KeyShare{0, shares[1].x}, locks),
-		"another member's":        key.MakeShares(testCtx, shares[1], locks),
-		"another context's":       key.MakeShares(testCtx.By([32]byte{}), shares[0], locks),
+		"errors fitted to weights": forge(sub(first, mulG(w[1])), add(second, mulG(w[0]))),
+		"one is wrong":             forge(first, add(second, generator)),
+		"errors that add up to 0":  forge(sub(first, generator), add(second, generator)),
+		"swapped":                  forge(second, first),
+		"another key share":        key.MakeShares(testCtx, &KeyShare{0, shares[1].x}, locks),
+		"another member's":         key.MakeShares(testCtx, shares[1], locks),
+		"another context's":        key.MakeShares(testCtx.By([32]byte{}), shares[0], locks),
 	} {
 		assert.ErrorIs(t, key.AddShares(testCtx, 0, locks, data), ErrProof, name)
 		assert.True(t, locks[0].Needs(0), name)
@@ -68,16 +70,13 @@ func TestFalseShares(t *testing.T) {
 func TestMaskCannotAimAtAnotherCard(t *testing.T) {
 	deck, _ := shuffled(t, 1, 4)
 	aimed, positions := sub(deck.a[3], deck.a[0]), []byte{0, 1}
-	// The second mask is chosen so that a plain sum of the two is known.
-	points := []*point{aimed, sub(generator, aimed)}
-	data := appendPoints(nil, points...)
-	ctx := testCtx.with("masks", positions, data)
-	weights := list(2, ctx.dice().weight)
-	for _, pr := range []proof{
-		prove(ctx, one, pair{generator, generator}),
-		prove(ctx, weights[1], pair{generator, publicSum(weights, points)}),
-	} {
-		_, err := ReadMasks(testCtx, positions, pr.appendTo(data))
+	// The second mask cancels the first, under even weights or foreseen ones.
+	_, foreseen := maskWeights(testCtx, positions, nil)
+	for _, w := range [][]*scalar{{one, one}, foreseen} {
+		second := mul(new(scalar).Invert(w[1]), sub(generator, mul(w[0], aimed)))
+		data := appendPoints(nil, aimed, second)
+		ctx, _ := maskWeights(testCtx, positions, data)
+		_, err := ReadMasks(testCtx, positions, prove(ctx, one, pair{generator, generator}).appendTo(data))
 		assert.ErrorIs(t, err, ErrProof)
 	}
 

@@ -17,6 +17,13 @@ func Unmask(ctx Context, secret Secret, position byte) []byte {
 	return maskSecret(ctx, secret, position).Encode(nil)
 }
 
+// maskWeights draws a weight for each mask, once all are fixed. To know the
+// logarithm of their weighted sum, one must know each.
+func maskWeights(ctx Context, positions, masks []byte) (Context, []*scalar) {
+	ctx = ctx.with("masks", positions, masks)
+	return ctx, list(len(positions), ctx.dice().weight)
+}
+
 // MakeMasks returns a mask for each position, and one proof that their maker
 // knows every z. Without that an owner could pick Z = A' - A, and have the
 // members decrypt any other card A'.
@@ -27,8 +34,8 @@ func MakeMasks(ctx Context, secret Secret, positions []byte) []byte {
 		z := maskSecret(ctx, secret, position)
 		secrets, data = append(secrets, z), appendPoints(data, mulG(z))
 	}
-	ctx = ctx.with("masks", positions, data)
-	sum := dot(list(len(positions), ctx.dice().weight), secrets)
+	ctx, weights := maskWeights(ctx, positions, data)
+	sum := dot(weights, secrets)
 	return prove(ctx, sum, pair{generator, mulG(sum)}).appendTo(data)
 }
 
@@ -36,12 +43,12 @@ func MakeMasks(ctx Context, secret Secret, positions []byte) []byte {
 func ReadMasks(ctx Context, positions, data []byte) ([]*Mask, error) {
 	r := reader{data: data}
 	points := list(len(positions), r.point)
-	ctx = ctx.with("masks", positions, r.seen())
+	ctx, weights := maskWeights(ctx, positions, r.seen())
 	pr := r.proof()
 	if err := r.finish(); err != nil {
 		return nil, err
 	}
-	if !pr.holds(ctx, pair{generator, publicSum(list(len(points), ctx.dice().weight), points)}) {
+	if !pr.holds(ctx, pair{generator, publicSum(weights, points)}) {
 		return nil, ErrProof
 	}
 	masks := make([]*Mask, len(points))

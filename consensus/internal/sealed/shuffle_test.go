@@ -85,9 +85,9 @@ func TestErrorsCannotCancelInTheBatch(t *testing.T) {
 	deck, _ := shuffled(t, 1, size)
 	_, message := deck.Shuffle(testCtx, secretOf(1))
 	at := (5*size + 5) * wordSize
-	// The second pair would cancel if the weights ignored the responses.
-	known := list(2, deck.bind(testCtx).with("batch", message).dice().weight)
-	for _, w := range [][]*scalar{{one, one}, known} {
+	// These errors would cancel under even weights, or ones that could be foreseen.
+	foresee := func(data []byte) []*scalar { return list(2, deck.bind(testCtx).with("batch", data).dice().weight) }
+	for _, w := range [][]*scalar{{one, one}, foresee(message), foresee(message[:at])} {
 		r := reader{data: message[at:]}
 		forged := appendScalars(slices.Clone(message[:at]), plus(r.scalar(), w[1]), minus(r.scalar(), w[0]))
 		forged = append(forged, message[len(forged):]...)
