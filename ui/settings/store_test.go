@@ -82,15 +82,15 @@ func TestNotepadANSI(t *testing.T) {
 
 func TestMistakeIsNamedAndTheFileKept(t *testing.T) {
 	for line, want := range map[string]string{
-		`layout = "qwertyy"`:                      `layout cannot be "qwertyy": choose qwerty, azerty, qwertz, dvorak, colemak or custom`,
-		`bell = maybe`:                            `bell cannot be "maybe": choose true or false`,
-		`red = "#12"`:                             `red cannot be "#12": choose "default"`,
-		`layout = ["azerty"]`:                     "layout takes one value",
-		`layout = "azerty`:                        `cannot read "layout = \"azerty"`,
-		`layout = "azerty" "dvorak"`:              "cannot read",
-		`[colours`:                                "cannot read",
-		`ASCII = false`:                           "ascii is already set on line 1",
-		`version = 2`:                             "version 2 is from a newer lanset",
+		`layout = "qwertyy"`:         `layout cannot be "qwertyy": choose qwerty, azerty, qwertz, dvorak, colemak or custom`,
+		`bell = maybe`:               `bell cannot be "maybe": choose true or false`,
+		`red = "#12"`:                `red cannot be "#12": choose "default"`,
+		`layout = ["azerty"]`:        "layout takes one value",
+		`layout = "azerty`:           `cannot read "layout = \"azerty"`,
+		`layout = "azerty" "dvorak"`: "cannot read",
+		`[colours`:                   "cannot read",
+		`ASCII = false`:              "ascii is already set on line 1",
+		`version = 2`:                "version 2 is from a newer lanset",
 		`custom_keys = "qwertyu asdfghj zxcvbnQ"`: `custom_keys cannot be "qwertyu asdfghj zxcvbnQ": 'q' is given to two cards`,
 	} {
 		t.Run(line, func(t *testing.T) {

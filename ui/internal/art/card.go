@@ -17,6 +17,7 @@ type Marks struct {
 	Hinted  bool
 	Cursor  bool
 	Discard bool // its key would throw it away
+	Latest  bool // the last card to be discarded
 }
 
 // Draw draws a card at the top left of c. NoCard is drawn face down.
@@ -32,7 +33,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Card, m Marks) {
 	plain := tcell.StyleDefault.Background(p.face).Foreground(p.label)
 	label, style, word := m.label(c.Theme, plain)
 	gutter := l.table
-	if m.Cursor || m.Hinted || m.Discard {
+	if m.Cursor || (m.Hinted || m.Discard) && !m.Picked && !m.Pending {
 		_, gutter, _ = style.Decompose()
 	}
 	drawPixels(c, size, card, p, gutter)
@@ -74,6 +75,8 @@ func (m Marks) label(t *paint.Theme, plain tcell.Style) (text string, style tcel
 		style = plain.Reverse(true)
 	case m.Hinted:
 		text, style, word = "!"+m.Key+"!", t.Attention, "hint"
+	case m.Latest:
+		text, style, word = "("+m.Key+")", t.Good.Reverse(true), "new"
 	}
 	if m.Cursor {
 		text, style = ">"+m.Key+"<", t.Selected
@@ -111,8 +114,12 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 
 	colour := card.Value(engine.Colour)
 	ink := plain.Foreground(p.ink[colour])
-	rule := strings.Repeat(textures[colour], body.W)
-	body.Print(0, 0, rule, ink)
+	rule, head := strings.Repeat(textures[colour], body.W), ink
+	if size.H == 2 && !l.ascii {
+		// With no gutter between rows, a face this high would run into the next.
+		rule, head, plain = strings.Repeat(" ", body.W), c.Dim.Background(l.table), c.Bold.Background(l.table)
+	}
+	body.Print(0, 0, rule, head)
 	body.Print(0, lines+1, rule, ink)
 	x := 0
 	if label, style, _ := m.label(c.Theme, plain); m.Key != "" {
@@ -122,7 +129,7 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 	if body.W < 12 {
 		name = name[1:]
 	}
-	body.Sub(x, 0, body.W, 1).Print(0, 0, name[:min(len(name), body.W-x)], ink)
+	body.Sub(x, 0, body.W, 1).Print(0, 0, name[:min(len(name), body.W-x)], head)
 
 	count := card.Value(engine.Number) + 1
 	for i := range count {
@@ -137,7 +144,11 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 }
 
 func shade(row string, card engine.Card) string {
-	return strings.ReplaceAll(row, "@", [3]string{"@", "=", " "}[card.Value(engine.Shading)])
+	fills := [3]string{"@", "=", " "}
+	if len(row) == 3 {
+		fills[2] = "_" // on one line, blanks would not show where each symbol ends
+	}
+	return strings.ReplaceAll(row, "@", fills[card.Value(engine.Shading)])
 }
 
 // InlineWidth is the room that Inline needs for any card, with a gap after it.

@@ -43,16 +43,18 @@ func drawPixels(c paint.Canvas, size Size, card engine.Card, p *palette, under t
 }
 
 // block finds the character for four pixels. A cell has only two colours, so
-// where there are three the tint gives way.
+// where there are three, the tint and the face become whichever there is more of.
 func block(quarters [4]pixel) (glyph string, back, front pixel) {
-	var seen [gutter + 1]bool
+	var seen [gutter + 1]int
 	for _, q := range quarters {
-		seen[q] = true
+		seen[q]++
 	}
 	shape := 0
 	for i, q := range quarters {
-		if q == tint && seen[face] && seen[ink] {
-			q = face
+		if q != ink && seen[face] > 0 && seen[ink] > 0 && seen[tint] > 0 {
+			if q = face; seen[tint] >= seen[face] {
+				q = tint
+			}
 		}
 		if i == 0 {
 			back, front = q, q

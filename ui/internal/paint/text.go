@@ -5,6 +5,7 @@ package paint
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 )
@@ -69,6 +70,26 @@ func Fit(text string, width int) string {
 		return room > 0
 	})
 	return kept.String() + "…"
+}
+
+// FitEnd is Fit for text whose end matters most, such as a path.
+func FitEnd(text string, width int) string {
+	if Width(text) <= width {
+		return text
+	}
+	for text != "" && Width(text) >= width {
+		_, text, _, _ = uniseg.FirstGraphemeClusterInString(text, -1)
+	}
+	return "…" + text
+}
+
+// Capital starts text with a capital, as when an error becomes a sentence.
+func Capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // Pad makes text exactly width cells wide.

@@ -1,0 +1,219 @@
+package ui
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/uitest"
+	"lanset/ui/settings"
+)
+
+// boardKeys are QWERTY's keys in slot order.
+const boardKeys = "qwerasdfzxcvtgbyhnujm"
+
+// staged is a Session that shows what the test tells it to, and notes what it is asked.
+type staged struct {
+	mu      sync.Mutex
+	snap    table.Snapshot
+	began   time.Time
+	changed chan struct{}
+	intents []table.Intent
+	shown   []int
+	closed  bool
+}
+
+func stage(snap table.Snapshot) *staged {
+	return &staged{snap: snap, began: time.Now(), changed: make(chan struct{}, 1)}
+}
+
+func (s *staged) Snapshot() table.Snapshot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	snap := s.snap
+	snap.Clock = time.Since(s.began)
+	return snap
+}
+
+func (s *staged) Changed() <-chan struct{} { return s.changed }
+
+func (s *staged) Do(intent table.Intent) { s.with(func() { s.intents = append(s.intents, intent) }) }
+
+func (s *staged) Shown(race int) { s.with(func() { s.shown = append(s.shown, race) }) }
+
+func (s *staged) Close() error {
+	s.with(func() { s.closed = true })
+	return nil
+}
+
+func (s *staged) with(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f()
+}
+
+// becomes changes a copy of the snapshot, adds news, and lets the screen follow.
+func (s *staged) becomes(change func(*table.Snapshot), news ...engine.News) {
+	s.with(func() {
+		s.snap.View.Board, s.snap.View.Seats = slices.Clone(s.snap.View.Board), slices.Clone(s.snap.View.Seats)
+		s.snap.Link.Peers = slices.Clone(s.snap.Link.Peers)
+		s.snap.News, s.snap.NewsCount = slices.Concat(s.snap.News, news), s.snap.NewsCount+len(news)
+		if change != nil {
+			change(&s.snap)
+		}
+	})
+	s.changed <- struct{}{}
+	synctest.Wait()
+}
+
+// asked returns the intents since it was last called.
+func (s *staged) asked() (intents []table.Intent) {
+	s.with(func() { intents, s.intents = s.intents, nil })
+	return intents
+}
+
+func acts(actions ...engine.Action) (intents []table.Intent) {
+	for _, action := range actions {
+		intents = append(intents, table.Intent{Action: &action})
+	}
+	return intents
+}
+
+func claim(text string) engine.Action { return engine.Action{Verb: engine.DoClaim, Cards: cards(text)} }
+
+func cards(text string) (list []engine.Card) {
+	for word := range strings.FieldsSeq(text) {
+		card, err := engine.ParseCard(word)
+		if err != nil {
+			panic(err)
+		}
+		list = append(list, card)
+	}
+	return list
+}
+
+// firstCards returns n different cards.
+func firstCards(n int) (list []engine.Card) {
+	for card := range engine.Card(n) {
+		list = append(list, card)
+	}
+	return list
+}
+
+// classic is north's view of a game against east. QWE and ASD are sets.
+func classic() table.Snapshot {
+	return table.Snapshot{Ready: true, Table: "den", Addr: "192.0.2.1:7001", View: engine.View{
+		Rules: engine.DefaultRules(), Phase: engine.Playing, Game: 1, Round: 1, Rounds: 1, Race: 1,
+		Seats: []engine.Seat{{Name: "north"}, {Name: "east", Peer: 1}}, Dealer: 1,
+		Can: []engine.Verb{
+			engine.DoCall, engine.DoClaim, engine.DoNoSet, engine.DoHint, engine.DoChat,
+			engine.DoPause, engine.DoEnd, engine.DoKick, engine.DoHandicap,
+		},
+		Deck: 69, Pick: 3, Caller: engine.NoSeat, Turn: engine.NoSeat, Discarded: engine.NoCard,
+		Board: cards("1RFO 2RFO 3RFO 1PSD 1GSS 2GSS 3GSS 2POD 3PFS 1ROD 2GFD 3POO"),
+	}}
+}
+
+// tactical is north's turn.
+func tactical() table.Snapshot {
+	snap := classic()
+	v := &snap.View
+	v.Rules.Mode, v.Turn = engine.Tactical, 0
+	v.Can = []engine.Verb{engine.DoCall, engine.DoClaim, engine.DoDiscard, engine.DoChat, engine.DoHandicap}
+	v.Seats[0].Hand = cards("1GFO 1PFO 2RSD 3GOD 2PSS")
+	v.Seats[1].Hand = slices.Repeat([]engine.Card{engine.NoCard}, 4)
+	return snap
+}
+
+// person is somebody running the program.
+type person struct {
+	*uitest.Terminal
+	opts Options
+	done chan error
+}
+
+// starts runs the program at 80x24 for somebody who has used it before. It is
+// stopped when the test ends.
+func starts(t *testing.T, opts Options, preferences ...func(*settings.Settings)) *person {
+	t.Helper()
+	opts.SettingsFile, opts.GamesDir = filepath.Join(t.TempDir(), "settings.toml"), t.TempDir()
+	require.NoError(t, settings.Load(opts.SettingsFile).Save(func(s *settings.Settings) {
+		s.TutorialOffered = true
+		for _, prefer := range preferences {
+			prefer(s)
+		}
+	}))
+	return launches(t, opts, Run)
+}
+
+func launches(t *testing.T, opts Options, run func(context.Context, Options) error) *person {
+	p := &person{Terminal: uitest.New(t, 80, 24, paint.TrueColour), done: make(chan error, 1)}
+	opts.Screen, opts.DefaultPlayer = p.Terminal, "north"
+	p.opts = opts
+	go func() { p.done <- run(t.Context(), opts); close(p.done) }()
+	t.Cleanup(func() { require.NoError(t, <-p.done) })
+	synctest.Wait()
+	return p
+}
+
+// bubble runs a test on a simulated clock, whatever terminal the tester has.
+func bubble(t *testing.T, test func(*testing.T)) {
+	t.Helper()
+	t.Setenv("NO_COLOR", "")
+	t.Setenv("TERM", "xterm")
+	synctest.Test(t, test)
+}
+
+// at runs a test at a staged table.
+func at(t *testing.T, snap table.Snapshot, test func(t *testing.T, p *person, s *staged), preferences ...func(*settings.Settings)) {
+	t.Helper()
+	bubble(t, func(t *testing.T) {
+		s := stage(snap)
+		test(t, starts(t, Options{Start: s}, preferences...), s)
+	})
+}
+
+// nearby is a Tables whose answers the test supplies.
+type nearby struct {
+	lists      chan []Listing
+	unfinished string
+	open       func(Setup) (Session, error)
+	join       func(context.Context, Visit) (Session, error)
+	resume     func(password string) (Session, error)
+}
+
+func (n *nearby) Browse(ctx context.Context, found func([]Listing)) error {
+	for {
+		select {
+		case list := <-n.lists:
+			found(list)
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (n *nearby) Open(_ context.Context, setup Setup) (Session, error) { return n.open(setup) }
+
+func (n *nearby) Join(ctx context.Context, visit Visit) (Session, error) { return n.join(ctx, visit) }
+
+func (n *nearby) Unfinished() (string, bool) { return n.unfinished, n.unfinished != "" }
+
+func (n *nearby) Resume(_ context.Context, password string) (Session, error) {
+	return n.resume(password)
+}
+
+func (n *nearby) shows(list ...Listing) {
+	n.lists <- list
+	synctest.Wait()
+}

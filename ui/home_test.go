@@ -1,0 +1,251 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
+	"lanset/ui/settings"
+)
+
+// asked is what the home screen has asked of the world.
+type asked struct {
+	setups []Setup
+	visits []Visit
+}
+
+// atHome runs a test on the home screen. Tables whose address is "locked" need
+// the password "sesame".
+func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked)) {
+	t.Helper()
+	bubble(t, func(t *testing.T) {
+		a := &asked{}
+		n := &nearby{lists: make(chan []Listing)}
+		n.open = func(setup Setup) (Session, error) {
+			a.setups = append(a.setups, setup)
+			return stage(lobby()), setup.Rules.Check()
+		}
+		n.join = func(_ context.Context, visit Visit) (Session, error) {
+			a.visits = append(a.visits, visit)
+			if visit.Addr == "locked" && visit.Password != "sesame" {
+				return nil, ErrPassword
+			} else if visit.Addr == "nowhere" {
+				return nil, errors.New("nothing answers there")
+			}
+			return stage(lobby()), nil
+		}
+		test(t, starts(t, Options{Tables: n}), n, a)
+	})
+}
+
+func (p *person) leavesTheTable() {
+	p.Presses(tcell.KeyEscape)
+	p.Clicks("Leave the table")
+	p.Sees("Tables nearby")
+}
+
+// goesTo moves a form's cursor to a field.
+func (p *person) goesTo(t *testing.T, label string) {
+	t.Helper()
+	for range 40 {
+		if strings.Contains(p.Text(), "│  "+label+"  ") {
+			p.Clicks(" " + label + "  ")
+			return
+		}
+		p.Presses(tcell.KeyDown)
+	}
+	t.Fatalf("no field is called %q:\n%s", label, p.Text())
+}
+
+func TestEnterJoinsTheOnlyTable(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+		n.shows(Listing{ID: "1", Name: "den", Addr: "192.0.2.1:7001", Players: 2, Rules: "classic"})
+		p.Sees("2 players · classic")
+		p.Presses(tcell.KeyEnter)
+		p.Sees("lanset join")
+		p.leavesTheTable()
+		n.shows(Listing{ID: "1", Name: "den"})
+		p.Types("w")
+		assert.Equal(t, []Visit{{Player: "north", ID: "1", Addr: "192.0.2.1:7001"}, {Player: "north", ID: "1", Watch: true}}, a.visits)
+	})
+}
+
+func TestTheCursorKeepsItsTableAsOthersCome(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+		old, room := Listing{ID: "old", Name: "attic", Problem: "its players must upgrade"}, Listing{ID: "room", Name: "maths", Classroom: true}
+		n.shows(old, room)
+		p.Presses(tcell.KeyEnter, tcell.KeyDown)
+		p.Sees("must upgrade", "classroom")
+		list := []Listing{old, room}
+		for i := range 20 {
+			list = append(list, Listing{ID: fmt.Sprint(i), Name: fmt.Sprint("hall ", i)})
+		}
+		n.shows(list...)
+		p.Sees("maths")
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, []Visit{{Player: "north", ID: "room"}}, a.visits)
+	})
+}
+
+func TestAnEmptyListGivesAdvice(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+		p.Waits(4 * time.Second)
+		p.SeesNo("lanset doctor")
+		p.Waits(time.Second)
+		p.Sees("lanset doctor", "type the address")
+		frames := p.Frames()
+		p.Waits(10 * time.Minute)
+		assert.Equal(t, frames, p.Frames())
+	})
+}
+
+func TestALockedTableAsksForItsPassword(t *testing.T) {
+	atHome(t, func(_ *testing.T, p *person, n *nearby, _ *asked) {
+		n.shows(Listing{ID: "1", Name: "vault", Addr: "locked", Locked: true})
+		p.Sees("locked")
+		p.Clicks("vault")
+		p.Types("guess?")
+		p.SeesNo("guess")
+		p.Presses(tcell.KeyEnter)
+		p.Sees("wrong password")
+		p.Types("sesame")
+		p.Presses(tcell.KeyEnter)
+		p.Sees("2 players")
+	})
+}
+
+func TestJoiningByAddress(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+		p.Types("jnowhere")
+		p.Presses(tcell.KeyEnter)
+		p.Sees("nothing answers there", "nowhere")
+		p.Presses(tcell.KeyCtrlU)
+		p.Pastes("lanset join locked")
+		p.Presses(tcell.KeyEnter)
+		p.Types("sesame")
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, Visit{Player: "north", Addr: "locked", Password: "sesame"}, a.visits[2])
+		p.leavesTheTable()
+		p.SeesNo("Password")
+	})
+}
+
+func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, n *nearby, _ *asked) {
+		late := stage(lobby())
+		n.join = func(ctx context.Context, _ Visit) (Session, error) { <-ctx.Done(); return late, nil }
+		n.shows(Listing{ID: "1", Name: "den"})
+		p.Presses(tcell.KeyEnter)
+		p.Sees("Joining den")
+		p.Presses(tcell.KeyEscape)
+		p.Sees("Tables nearby")
+		assert.True(t, late.closed)
+	})
+}
+
+func TestResume(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		p := starts(t, Options{Tables: &nearby{unfinished: "den", resume: func(password string) (Session, error) {
+			if password == "" {
+				return nil, ErrPassword
+			}
+			return stage(classic()), nil
+		}}})
+		p.Clicks("Resume den")
+		p.Types("sesame")
+		p.Presses(tcell.KeyEnter)
+		p.Sees("deck 69")
+	})
+}
+
+func TestOpeningATable(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+		p.Types("oparty")
+		p.Presses(tcell.KeyDown, tcell.KeyCtrlU)
+		p.Types("west")
+		p.goesTo(t, "Bots")
+		p.Presses(tcell.KeyRight)
+		p.goesTo(t, "Mode")
+		p.Presses(tcell.KeyRight)
+		for _, label := range []string{"Snatch", "Fines: miss", "Fines: gift"} {
+			p.goesTo(t, label)
+			p.Types(" ")
+		}
+		p.Presses(tcell.KeyEnter)
+
+		rules := engine.DefaultRules()
+		rules.Mode, rules.Snatch, rules.Fines = engine.Tactical, true, []string{"miss", "gift"}
+		assert.Equal(t, []Setup{{Player: "west", Table: "party", Rules: rules, Bots: []engine.Level{engine.Easy}}}, a.setups)
+		assert.Equal(t, "west", settings.Load(p.opts.SettingsFile).Get().Name)
+	})
+}
+
+func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+		var seen strings.Builder
+		p.Types("o")
+		for range 2 { // Classic, then Tactical
+			for range 30 {
+				p.Presses(tcell.KeyDown)
+				seen.WriteString(strings.Join(strings.Fields(strings.ReplaceAll(p.Text(), "│", "")), " "))
+			}
+			p.goesTo(t, "Mode")
+			p.Presses(tcell.KeyRight)
+		}
+		for _, option := range engine.Options() {
+			assert.True(t, strings.Contains(strings.ToLower(seen.String()), strings.ToLower(option.Help)), option.Name)
+		}
+	})
+}
+
+func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+		ways := []string{"Practice  ", "Sprint", "Daily puzzle", "Forgiving solo", "Mini solo", "Puzzle", "Chain", "Ultra", "Tactical  "}
+		for _, way := range ways {
+			p.Types("m")
+			p.Clicks(way)
+			p.leavesTheTable()
+		}
+		p.Types("s")
+		p.leavesTheTable()
+		p.Types("b")
+		p.Presses(tcell.KeyEnter)
+		p.leavesTheTable()
+
+		require.Len(t, a.setups, len(ways)+2)
+		for _, setup := range a.setups {
+			assert.True(t, setup.Offline)
+			assert.Equal(t, 1+len(setup.Bots), setup.Rules.Players)
+		}
+		assert.Equal(t, time.Now().Format(time.DateOnly), a.setups[2].Rules.Daily)
+	})
+}
+
+func TestHistoryAndSettingsOpenFromHome(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+		p.Types("t")
+		p.Sees("Settings")
+		p.Presses(tcell.KeyEscape)
+		p.Types("q")
+		require.NoError(t, <-p.done)
+	})
+}
+
+func TestAMistakeInTheSettingsIsShown(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "settings.toml")
+		require.NoError(t, os.WriteFile(path, []byte("cards = \"plaid\"\n"), 0o600))
+		p := launches(t, Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, Run)
+		p.Sees("has a mistake", "plaid")
+	})
+}

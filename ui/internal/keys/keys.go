@@ -1,0 +1,157 @@
+// Package keys is the one table of keys. Handlers, footers, menus, the help
+// screen and docs/playing.md all come from it.
+package keys
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gdamore/tcell/v2"
+)
+
+// Binding is one command and the keys that give it.
+type Binding struct {
+	Label string // the key, as shown
+	Short string // for a footer or a menu
+	Help  string
+
+	runes string
+	codes []tcell.Key
+}
+
+// Group holds the commands of one place.
+type Group struct {
+	Name     string
+	Bindings []*Binding
+}
+
+// Table lists every command, in the order of the help screen.
+var Table = []*Group{playing, tactical, atTable, lobby, stuck, inspector, replay, home, everywhere}
+
+var (
+	playing    = &Group{Name: "Playing"}
+	tactical   = &Group{Name: "Tactical"}
+	atTable    = &Group{Name: "At a table"}
+	lobby      = &Group{Name: "Before and after a game"}
+	stuck      = &Group{Name: "With no majority"}
+	inspector  = &Group{Name: "In the inspector"}
+	replay     = &Group{Name: "In a replay"}
+	home       = &Group{Name: "At home"}
+	everywhere = &Group{Name: "Everywhere"}
+)
+
+func (g *Group) add(label, runes, short, help string, codes ...tcell.Key) *Binding {
+	b := &Binding{label, short, help, runes, codes}
+	g.Bindings = append(g.Bindings, b)
+	return b
+}
+
+// Wherever cards can be picked, commands keep off the letters: between them the
+// keyboard layouts use all 26. A second rune is what the same key types with or
+// without Shift or Caps Lock.
+var (
+	Call   = playing.add("Space", " ", "call Set!", "Call Set!, which holds the board while you pick")
+	NoSet  = playing.add("+", "+=", "no set", "Vote that there is no set, to get three more cards")
+	Hint   = playing.add("!", "!§", "hint", "Vote for a hint; a hinted game sets no record")
+	Unpick = playing.add("Backspace", "", "clear", "Clear your picks", tcell.KeyBackspace, tcell.KeyDelete)
+	Cursor = playing.add("Arrows", "", "move", "Move a cursor over the cards; Enter picks the card under it",
+		tcell.KeyUp, tcell.KeyDown, tcell.KeyLeft, tcell.KeyRight)
+
+	Claim    = tactical.add("Enter", "", "claim", "Confirm a claim, when a false one would put you out", tcell.KeyEnter)
+	Discard  = tactical.add("-", "-6", "discard", "Discard: the next card of your hand that you choose goes")
+	Pass     = tactical.add("+", "+=", "pass", "Pass, when you have no card to discard")
+	NextBank = tactical.add("]", "]", "next cards", "Move the card keys on to the next 21 cards", tcell.KeyPgDn)
+	PrevBank = tactical.add("[", "[", "earlier cards", "Move them back", tcell.KeyPgUp)
+
+	Menu    = atTable.add("Esc", "", "menu", "Open the menu, which has every command and the way out", tcell.KeyEscape)
+	Chat    = atTable.add("/", "/", "chat", "Write a message; Enter sends it")
+	Players = atTable.add("Tab", "", "players", "See all scores, hands and piles; set a handicap; vote someone out", tcell.KeyTab)
+	Log     = atTable.add("Ctrl-L", "", "log", "Read the log: who took which set and how fast, and the chat", tcell.KeyCtrlL)
+	Pause   = atTable.add("Ctrl-P", "", "pause", "Vote to pause, which hides the cards, or to go on", tcell.KeyCtrlP)
+	End     = atTable.add("Ctrl-E", "", "end the game", "Vote to end the game as it stands", tcell.KeyCtrlE)
+	Inspect = atTable.add("Ctrl-N", "", "inspector", "Open the network inspector", tcell.KeyCtrlN)
+	Adjust  = atTable.add("Ctrl-O", "", "settings", "Change the settings", tcell.KeyCtrlO)
+
+	Start     = lobby.add("Enter", "", "start", "Start the game", tcell.KeyEnter)
+	AddBot    = lobby.add("+", "+=", "add a bot", "Add a bot")
+	RemoveBot = lobby.add("-", "-6", "remove a bot", "Remove the last bot")
+	Rematch   = lobby.add("Enter", "", "rematch", "Play again at the same table", tcell.KeyEnter)
+
+	CarryOn = stuck.add("+", "+=", "carry on", "Carry on without the missing players")
+	EndHere = stuck.add("-", "-6", "end here", "End the game here, and save its scores")
+
+	Delay = inspector.add("D", "d", "delay", "Add delay to your own link: 50, 100, 250, 500 ms, then none")
+	Loss  = inspector.add("L", "l", "loss", "Drop packets on it: 5, 10, 20, 50%, then none")
+	Cut   = inspector.add("C", "c", "cut", "Cut it, or mend it")
+
+	Forward  = replay.add("Right", " ", "forward", "Step forward", tcell.KeyRight)
+	Backward = replay.add("Left", "", "back", "Step back", tcell.KeyLeft)
+	First    = replay.add("Home", "", "first", "Go to the first step", tcell.KeyHome)
+	Last     = replay.add("End", "", "last", "Go to the last step", tcell.KeyEnd)
+
+	Watch    = home.add("W", "w", "watch", "Watch the chosen table without a seat")
+	Resume   = home.add("R", "r", "Resume", "Go back to your unfinished game")
+	Open     = home.add("O", "o", "Open a table", "Choose the rules; people nearby will see it")
+	Address  = home.add("J", "j", "Join by address", "For a table that is not listed")
+	Bots     = home.add("B", "b", "Play against bots", "Any mode, with no network")
+	Solo     = home.add("S", "s", "Solo", "Clear the deck with no penalties")
+	More     = home.add("M", "m", "More ways to play", "Practice, sprint, daily puzzle, chain, ultra, Tactical")
+	Learn    = home.add("L", "l", "Learn", "Set in one minute")
+	History  = home.add("H", "h", "History", "Your games, best times and rating")
+	Settings = home.add("T", "t", "Settings", "Your name, keys and colours")
+	Leave    = home.add("Q", "q", "Quit", "Back to the shell")
+
+	Help   = everywhere.add("?", "?", "help", "Show the keys and the rules (F1 while typing)", tcell.KeyF1)
+	Choose = everywhere.add("Enter", "", "choose", "Take the chosen line of a list or menu", tcell.KeyEnter)
+	Back   = everywhere.add("Esc", "", "back", "Go back", tcell.KeyEscape)
+	Quit   = everywhere.add("Ctrl-C", "", "quit", "Leave the table and quit", tcell.KeyCtrlC)
+)
+
+// Matches reports whether a key gives this command, in either letter case.
+func (b *Binding) Matches(ev *tcell.EventKey) bool {
+	if ev.Key() == tcell.KeyRune {
+		return strings.ContainsRune(b.runes, unicode.ToLower(ev.Rune()))
+	}
+	return slices.Contains(b.codes, ev.Key())
+}
+
+// Offer is a command that a screen has now.
+type Offer struct {
+	*Binding
+	Run func()
+	// As, if set, replaces the binding's Short.
+	As string
+	// Why, if set, disables the command and is what the player is told.
+	Why string
+	// Quiet keeps it out of the footer.
+	Quiet bool
+}
+
+// Name is what a footer or a menu calls the offer.
+func (o Offer) Name() string {
+	if o.As != "" {
+		return o.As
+	}
+	return o.Short
+}
+
+// Do runs the offer, or tells why it cannot.
+func (o Offer) Do(tell func(why string)) {
+	if o.Why == "" {
+		o.Run()
+	} else if tell != nil {
+		tell(o.Why)
+	}
+}
+
+// Dispatch does the first offer that a key matches, and reports whether there was one.
+func Dispatch(offers []Offer, ev *tcell.EventKey, tell func(why string)) bool {
+	for _, offer := range offers {
+		if offer.Matches(ev) {
+			offer.Do(tell)
+			return true
+		}
+	}
+	return false
+}

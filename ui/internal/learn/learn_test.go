@@ -1,0 +1,27 @@
+package learn
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"lanset/engine"
+)
+
+func TestEachLessonHasOneAnswer(t *testing.T) {
+	for step, lesson := range lessons {
+		tutorial := &Tutorial{}
+		tutorial.begin(step)
+		cards, answers := tutorial.cards, 0
+		for a := range cards {
+			for b := a + 1; b < len(cards); b++ {
+				for c := b + 1; c < len(cards); c++ {
+					if engine.IsSet(cards[a], cards[b], cards[c]) && (lesson.given == 0 || b < lesson.given) {
+						answers++
+					}
+				}
+			}
+		}
+		assert.Equal(t, 1, answers, "lesson %d", step+1)
+	}
+}

@@ -1,0 +1,303 @@
+// Package shell runs a stack of pages on tview, and has the menus, forms and
+// text pages that they are built from.
+//
+// A page keeps no widgets. It draws itself afresh from its state, and while it
+// draws says where it can be clicked and when it next needs drawing.
+package shell
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
+
+	"lanset/ui/internal/art"
+	"lanset/ui/internal/paint"
+	"lanset/ui/settings"
+)
+
+// The smallest terminal that every page fits.
+const (
+	MinWidth  = 80
+	MinHeight = 24
+)
+
+// Page is one screen, or a box over the page below it.
+type Page interface {
+	Draw(c paint.Canvas)
+	Key(ev *tcell.EventKey)
+}
+
+// What a Page may also be.
+type (
+	// A floater leaves the page below it in view.
+	floater interface{ Floats() }
+	// A typist gets every character, the help key's too, while Typing.
+	typist interface{ Typing() bool }
+	// A closer is told when it leaves the stack.
+	closer interface{ Close() }
+	// A follower is told when it comes to the top, or stops being there.
+	follower interface{ OnTop(bool) }
+)
+
+// App owns the terminal. Only Post and Go may be used off its goroutine.
+type App struct {
+	Settings *settings.Store
+	Theme    paint.Theme
+	Look     *art.Look
+	// Help opens the help page.
+	Help func()
+	// Ending is called when the screen has gone, to cut background work short.
+	Ending func()
+
+	term  *paint.Terminal
+	tview *tview.Application
+	ascii bool
+	pages []Page
+
+	// These are gathered anew in each frame.
+	targets []target
+	shown   []func()
+	wakeAt  time.Time
+
+	timer *time.Timer
+	// nudge is a key that no keyboard has. It wakes tview through the screen's
+	// own queue, since tview's QueueUpdate hangs once it has stopped.
+	nudge  *tcell.EventKey
+	wake   chan struct{}
+	mu     sync.Mutex
+	posted []func()
+	ended  bool
+	work   sync.WaitGroup
+}
+
+type target struct {
+	paint.Rect
+	click func()
+}
+
+// New takes over screen, or the real terminal if that is nil, until Run returns.
+func New(screen tcell.Screen, store *settings.Store, ascii bool) (*App, error) {
+	term, err := paint.Open(screen)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{
+		Settings: store, term: term, tview: tview.NewApplication(), ascii: ascii,
+		nudge: tcell.NewEventKey(tcell.KeyF64, 0, 0), wake: make(chan struct{}, 1),
+	}
+	a.timer = time.AfterFunc(time.Hour, a.Redraw)
+	a.restyle()
+	term.AfterShow = a.afterShow
+	term.EnablePaste()
+	a.tview.EnablePaste(true).SetScreen(term).SetRoot(root{tview.NewBox(), a}, true)
+	a.tview.SetInputCapture(a.key).SetMouseCapture(a.mouse)
+	return a, nil
+}
+
+// Run shows the pages until none is left, the player quits or ctx ends. It
+// restores the terminal, closes the pages and waits for all that Go started.
+func (a *App) Run(ctx context.Context) error {
+	stopped := make(chan struct{})
+	a.Go(func() {
+		for {
+			select {
+			case <-a.wake:
+				a.term.PostEventWait(a.nudge)
+			case <-stopped:
+				return
+			}
+		}
+	})
+	defer context.AfterFunc(ctx, func() { a.Post(a.Quit) })()
+	err := a.tview.Run()
+	close(stopped)
+	a.timer.Stop()
+	a.Ending()
+
+	a.mu.Lock()
+	a.ended = true
+	a.mu.Unlock()
+	// Something posted last may hold a session, which only its page can close.
+	a.drain()
+	for len(a.pages) > 0 {
+		a.Pop()
+	}
+	a.work.Wait()
+	return err
+}
+
+// Quit ends Run.
+func (a *App) Quit() {
+	if !a.ended {
+		a.tview.Stop()
+	}
+}
+
+// Go runs slow work in the background.
+func (a *App) Go(work func()) {
+	a.work.Go(func() {
+		defer func() {
+			if p := recover(); p != nil {
+				a.term.Fini() // or the trace would be lost on a raw screen
+				panic(p)
+			}
+		}()
+		work()
+	})
+}
+
+// Post runs f on the App's goroutine and redraws. It reports false, and f never
+// runs, if the App has ended. Callers keep the queue short by posting again
+// only after f has run, or at a person's pace.
+func (a *App) Post(f func()) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.ended {
+		a.posted = append(a.posted, f)
+		a.Redraw()
+	}
+	return !a.ended
+}
+
+// Redraw asks for a frame, from any goroutine.
+func (a *App) Redraw() {
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (a *App) drain() {
+	a.mu.Lock()
+	posted := a.posted
+	a.posted = nil
+	a.mu.Unlock()
+	for _, f := range posted {
+		f()
+	}
+}
+
+// Push puts a page on top.
+func (a *App) Push(page Page) {
+	a.tellTop(false)
+	a.pages = append(a.pages, page)
+	a.tellTop(true)
+}
+
+// Pop closes the top page.
+func (a *App) Pop() { a.Close(a.Top()) }
+
+// Close closes a page and those above it. With none left, Run ends.
+func (a *App) Close(page Page) {
+	at := slices.Index(a.pages, page)
+	if at < 0 {
+		return
+	}
+	a.tellTop(false)
+	gone := slices.Clone(a.pages[at:])
+	a.pages = a.pages[:at]
+	for _, page := range slices.Backward(gone) {
+		if c, ok := page.(closer); ok {
+			c.Close()
+		}
+	}
+	if len(a.pages) == 0 {
+		a.Quit()
+	}
+	a.tellTop(true)
+}
+
+// Uncover closes the pages above page, unless the player is typing on one.
+func (a *App) Uncover(page Page) {
+	if at := slices.Index(a.pages, page); at >= 0 && at+1 < len(a.pages) && !a.typing() {
+		a.Close(a.pages[at+1])
+	}
+}
+
+// Top returns the page that has the keyboard.
+func (a *App) Top() Page {
+	if len(a.pages) == 0 {
+		return nil
+	}
+	return a.pages[len(a.pages)-1]
+}
+
+func (a *App) tellTop(on bool) {
+	if f, ok := a.Top().(follower); ok && !a.ended {
+		f.OnTop(on)
+	}
+}
+
+// Bell rings, unless the player has turned that off.
+func (a *App) Bell() {
+	if a.Settings.Get().Bell && !a.ended {
+		_ = a.term.Beep() // a terminal that cannot ring is no reason to stop
+	}
+}
+
+// OnClick makes an area clickable in this frame.
+func (a *App) OnClick(area paint.Rect, click func()) {
+	a.targets = append(a.targets, target{area, click})
+}
+
+// OnShown calls f as soon as this frame is on the terminal.
+func (a *App) OnShown(f func()) { a.shown = append(a.shown, f) }
+
+// WakeIn asks for another frame within d of this one.
+func (a *App) WakeIn(d time.Duration) {
+	if at := time.Now().Add(max(d, time.Millisecond)); a.wakeAt.IsZero() || at.Before(a.wakeAt) {
+		a.wakeAt = at
+	}
+}
+
+func (a *App) afterShow() {
+	for _, f := range a.shown {
+		f()
+	}
+	a.timer.Stop()
+	if !a.wakeAt.IsZero() {
+		a.timer.Reset(time.Until(a.wakeAt))
+	}
+}
+
+func (a *App) restyle() {
+	s := a.Settings.Get()
+	a.Theme = paint.Detect(a.term, a.ascii || s.ASCII)
+	a.Look = art.NewLook(&a.Theme, art.Taste{
+		Dark: s.Cards == settings.Dark, Light: s.Cards == settings.Light, Inks: s.Colours, Cue: s.Cue,
+	})
+}
+
+func (a *App) draw() {
+	a.restyle()
+	a.targets, a.shown, a.wakeAt = a.targets[:0], nil, time.Time{}
+	c := paint.New(a.term, &a.Theme)
+	c.Fill(c.Text)
+	a.term.HideCursor()
+	if a.tooSmall() {
+		text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
+			c.W, c.H, MinWidth, MinHeight)
+		c.Middle(min(c.W, 40), c.H).Paragraph(max(0, c.H/2-2), text, c.Warn)
+		return
+	}
+	from := len(a.pages) - 1
+	for ; from > 0; from-- {
+		if _, floats := a.pages[from].(floater); !floats {
+			break
+		}
+	}
+	for _, page := range a.pages[max(from, 0):] {
+		a.targets = a.targets[:0] // only the top page can be clicked
+		page.Draw(c)
+	}
+}
+
+func (a *App) tooSmall() bool {
+	w, h := a.term.Size()
+	return w < MinWidth || h < MinHeight
+}

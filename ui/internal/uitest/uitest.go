@@ -1,0 +1,182 @@
+// Package uitest is a person at a simulated terminal, for tests that run in a
+// testing/synctest bubble. Each action returns once the program has settled.
+package uitest
+
+import (
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/stretchr/testify/require"
+
+	"lanset/ui/internal/paint"
+)
+
+// Terminal is a simulated screen that counts what it is asked to do.
+type Terminal struct {
+	tcell.SimulationScreen
+	t             testing.TB
+	w, h, colours int
+
+	mu            sync.Mutex
+	frames, bells int
+	restored      bool
+}
+
+// New returns a terminal of a size, to be given to the program.
+func New(t testing.TB, w, h, colours int) *Terminal {
+	return &Terminal{SimulationScreen: tcell.NewSimulationScreen("UTF-8"), t: t, w: w, h: h, colours: colours}
+}
+
+// Init also sets the size, which the simulation would reset.
+func (s *Terminal) Init() error {
+	err := s.SimulationScreen.Init()
+	s.SetSize(s.w, s.h)
+	return err
+}
+
+// Colors is the number given to New.
+func (s *Terminal) Colors() int { return s.colours }
+
+// Show counts a frame.
+func (s *Terminal) Show() {
+	s.SimulationScreen.Show()
+	s.locked(func() { s.frames++ })
+}
+
+// Beep counts a bell.
+func (s *Terminal) Beep() error {
+	s.locked(func() { s.bells++ })
+	return nil
+}
+
+// Fini notes that the terminal was restored.
+func (s *Terminal) Fini() {
+	s.locked(func() { s.restored = true })
+	s.SimulationScreen.Fini()
+}
+
+func (s *Terminal) locked(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f()
+}
+
+// Frames counts the frames so far.
+func (s *Terminal) Frames() (n int) { s.locked(func() { n = s.frames }); return n }
+
+// Bells counts the bells so far.
+func (s *Terminal) Bells() (n int) { s.locked(func() { n = s.bells }); return n }
+
+// Restored reports whether the program has given the terminal back.
+func (s *Terminal) Restored() (done bool) { s.locked(func() { done = s.restored }); return done }
+
+// Types presses a key for each character.
+func (s *Terminal) Types(text string) {
+	for _, r := range text {
+		s.InjectKey(tcell.KeyRune, r, 0)
+		synctest.Wait()
+	}
+}
+
+// Presses presses keys that type nothing.
+func (s *Terminal) Presses(keys ...tcell.Key) {
+	for _, key := range keys {
+		s.InjectKey(key, 0, 0)
+		synctest.Wait()
+	}
+}
+
+// Pastes pastes text.
+func (s *Terminal) Pastes(text string) {
+	require.NoError(s.t, s.PostEvent(tcell.NewEventPaste(true)))
+	s.Types(text)
+	require.NoError(s.t, s.PostEvent(tcell.NewEventPaste(false)))
+	synctest.Wait()
+}
+
+// ClicksAt presses and releases the left button.
+func (s *Terminal) ClicksAt(x, y int) {
+	s.InjectMouse(x, y, tcell.Button1, 0)
+	s.InjectMouse(x, y, tcell.ButtonNone, 0)
+	synctest.Wait()
+}
+
+// Clicks clicks on some text.
+func (s *Terminal) Clicks(text string) {
+	s.t.Helper()
+	s.ClicksAt(s.Finds(text))
+}
+
+// Resizes drags the window to a new size.
+func (s *Terminal) Resizes(w, h int) {
+	s.SetSize(w, h)
+	require.NoError(s.t, s.PostEvent(tcell.NewEventResize(w, h)))
+	s.Waits(100 * time.Millisecond) // tview draws again after a pause
+}
+
+// Waits lets time pass.
+func (s *Terminal) Waits(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+// Lines returns the screen as text.
+func (s *Terminal) Lines() []string {
+	synctest.Wait()
+	w, h := s.Size()
+	lines := make([]string, h)
+	for y := range lines {
+		var line strings.Builder
+		for x := 0; x < w; {
+			glyph, _, width := s.Get(x, y)
+			line.WriteString(glyph)
+			x += width
+		}
+		lines[y] = line.String()
+	}
+	return lines
+}
+
+// Text returns the whole screen.
+func (s *Terminal) Text() string { return strings.Join(s.Lines(), "\n") }
+
+// Finds returns the cell where text starts, and fails the test if it is not shown.
+func (s *Terminal) Finds(text string) (x, y int) {
+	s.t.Helper()
+	for y, line := range s.Lines() {
+		if before, _, ok := strings.Cut(line, text); ok {
+			return paint.Width(before), y
+		}
+	}
+	s.t.Fatalf("%q is not on the screen:\n%s", text, s.Text())
+	return 0, 0
+}
+
+// Sees fails the test unless each text is shown.
+func (s *Terminal) Sees(texts ...string) {
+	s.t.Helper()
+	for _, text := range texts {
+		s.Finds(text)
+	}
+}
+
+// SeesNo fails the test if text is shown.
+func (s *Terminal) SeesNo(text string) {
+	s.t.Helper()
+	if screen := s.Text(); strings.Contains(screen, text) {
+		s.t.Fatalf("%q is on the screen:\n%s", text, screen)
+	}
+}
+
+// WaitsFor lets time pass until text is shown, for at most limit.
+func (s *Terminal) WaitsFor(text string, limit time.Duration) {
+	s.t.Helper()
+	for end := time.Now().Add(limit); time.Now().Before(end) && !strings.Contains(s.Text(), text); {
+		s.Waits(50 * time.Millisecond)
+	}
+	s.Sees(text)
+}

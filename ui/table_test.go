@@ -1,0 +1,196 @@
+package ui
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus"
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+func lobby() table.Snapshot {
+	snap := classic()
+	snap.View.Phase, snap.View.Board = engine.Lobby, nil
+	snap.View.Can = []engine.Verb{engine.DoStart, engine.DoAddBot, engine.DoRemoveBot, engine.DoChat}
+	return snap
+}
+
+func TestTheLobby(t *testing.T) {
+	at(t, lobby(), func(t *testing.T, p *person, s *staged) {
+		p.Sees("den", "lanset join 192.0.2.1:7001", "2 players", "north  you")
+		p.Types("-")
+		p.Sees("There is no bot to remove.")
+		p.Types("+")
+		p.Clicks("Hard")
+		s.becomes(func(s *table.Snapshot) {
+			s.View.Seats = append(s.View.Seats, engine.Seat{Name: "hard bot", Bot: engine.Hard, Hosted: true})
+		})
+		p.Sees("3 players", "hard bot")
+		p.Types("-")
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, acts(
+			engine.Action{Verb: engine.DoAddBot, Level: engine.Hard},
+			engine.Action{Verb: engine.DoRemoveBot, Target: 2},
+			engine.Action{Verb: engine.DoStart}), s.asked())
+
+		p.Types("?")
+		s.becomes(func(s *table.Snapshot) { s.View = classic().View })
+		p.Sees("deck 69") // the first cards push the help aside
+	})
+}
+
+func TestHandicapVoteOutAndPause(t *testing.T) {
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		p.Presses(tcell.KeyTab, tcell.KeyEnter, tcell.KeyEnter)
+		p.Clicks("2s")
+		p.Presses(tcell.KeyDown, tcell.KeyEnter)
+		p.Clicks("Vote out")
+		p.Presses(tcell.KeyTab, tcell.KeyEscape)
+		p.Clicks("Pause")
+		assert.Equal(t, acts(
+			engine.Action{Verb: engine.DoHandicap, Target: 0, Delay: 2 * time.Second},
+			engine.Action{Verb: engine.DoKick, Target: 1},
+			engine.Action{Verb: engine.DoPause}), s.asked())
+
+		s.becomes(func(s *table.Snapshot) {
+			s.View.Seats[1].Handicap, s.View.Phase = 2*time.Second, engine.Paused
+			for i := range s.View.Board {
+				s.View.Board[i] = engine.NoCard
+			}
+		})
+		p.Sees("east 0 (handicap 2s)", "The cards are hidden", "Ctrl-P go on")
+	})
+}
+
+func TestTheLog(t *testing.T) {
+	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
+		for range 40 {
+			s.becomes(nil, engine.News{Kind: engine.Notice, Text: "filler"})
+		}
+		won := eastWon
+		won.At = 75 * time.Second
+		s.becomes(eastTakesASD, won)
+		p.Presses(tcell.KeyCtrlL)
+		p.Sees("1:15 east took a set in 2.4 s  /=/  /=//=/  /=//=//=/", "lines 22-41 of 41")
+		p.Presses(tcell.KeyHome)
+		p.Sees("lines 1-20 of 41")
+	})
+}
+
+func TestResults(t *testing.T) {
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		s.becomes(func(s *table.Snapshot) {
+			s.View.Phase, s.View.Can, s.Saved = engine.Over, []engine.Verb{engine.DoRematch}, "games/den.lanset"
+			s.View.Seats[1].Score, s.View.Seats[1].Wins = 14, 2
+			s.View.Result = &engine.Result{
+				Winners: []int{1}, Fastest: []time.Duration{0, 1200 * time.Millisecond}, Median: []time.Duration{0, 5 * time.Second},
+				Missed: [][]engine.Card{cards("1RFO 2RFO 3RFO")},
+			}
+		})
+		p.Presses(tcell.KeyEnter)
+		assert.Empty(t, s.asked(), "that Enter was meant for the cards")
+		p.Sees("east wins", "Everyone missed 1 set", "Saved as games/den.lanset")
+		assert.Regexp(t, `1  east +14 +1\.2 s +5\.0 s +2 `, p.Text())
+		p.Waits(time.Second)
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, acts(engine.Action{Verb: engine.DoRematch}), s.asked())
+	})
+}
+
+func TestNoMajority(t *testing.T) {
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		s.becomes(func(s *table.Snapshot) { s.View.Seats[1].Status = game.Away })
+		p.Sees("east 0 (away)")
+		s.becomes(func(s *table.Snapshot) { s.View.Phase, s.Link.Waiting = engine.Paused, []int{1} })
+		p.Sees("no majority", "Waiting for east.")
+		p.Types("qwe+-")
+		p.Clicks("End the game  ")
+		assert.Equal(t, []table.Intent{{CarryOn: true}, {EndHere: true}}, s.asked())
+	})
+}
+
+func TestTroubleIsShownLoudly(t *testing.T) {
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		s.becomes(func(s *table.Snapshot) { s.Warning = "the data folder cannot be written" })
+		p.Sees("The data folder cannot be written")
+		s.becomes(func(s *table.Snapshot) { s.Link.Stalled = errors.New("the disk is full") })
+		p.Sees("This machine is stuck", "The disk is full")
+
+		mismatch := errors.New("state hash mismatch")
+		p.Presses(tcell.KeyCtrlL)
+		s.becomes(func(s *table.Snapshot) { s.Link.Halted = mismatch })
+		p.Sees("THE GAME HAS STOPPED", "State hash mismatch")
+		p.Presses(tcell.KeyEscape)
+		require.ErrorIs(t, <-p.done, mismatch)
+		assert.True(t, p.Restored())
+	})
+}
+
+func TestCtrlCLeavesAndRestoresTheTerminal(t *testing.T) {
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		p.Types("/typing")
+		p.Presses(tcell.KeyCtrlC)
+		require.NoError(t, <-p.done)
+		assert.True(t, s.closed)
+		assert.True(t, p.Restored())
+	})
+}
+
+func TestAPupilIsSeatedAndMoved(t *testing.T) {
+	at(t, table.Snapshot{Table: "maths"}, func(_ *testing.T, p *person, s *staged) {
+		p.Sees("Joining maths", "Waiting for a seat")
+		p.Types("qwe/")
+		s.becomes(func(s *table.Snapshot) { *s = classic() })
+		s.becomes(nil, eastWon, eastWon, eastWon)
+		p.Types("q")
+		p.Presses(tcell.KeyTab, tcell.KeyDown, tcell.KeyEnter)
+		p.Waits(time.Minute)
+
+		s.becomes(func(s *table.Snapshot) {
+			*s = classic()
+			s.Link.ID[0], s.View.Seats[1].Name = 1, "south"
+			s.News, s.NewsCount = []engine.News{{Kind: engine.Notice, Text: "south joined"}}, 1
+		})
+		p.Sees("south 0", "south joined")
+		p.SeesNo("[Q]")
+	})
+}
+
+func TestTheInspector(t *testing.T) {
+	snap := classic()
+	snap.Link = consensus.Info{
+		Epoch: 3, Step: 17, CaughtUp: true, Time: consensus.Time{Race: 2, Tick: time.Second},
+		Peers:   []consensus.PeerInfo{{Voter: true}, {Voter: true, RoundTrip: 42 * time.Millisecond}},
+		Unfinal: []consensus.Unfinal{{Label: "move", WaitsFor: []int{1}}},
+	}
+	at(t, snap, func(t *testing.T, p *person, s *staged) {
+		p.Presses(tcell.KeyCtrlN)
+		p.Sees("Epoch 3, running", "step 17", "(2, 1.000 s)", "42 ms")
+		assert.Regexp(t, `north .* move +east`, p.Text())
+		s.becomes(func(s *table.Snapshot) { s.Link.Peers[1].RoundTrip = 99 * time.Millisecond })
+		p.Waits(time.Second)
+		p.Sees("99 ms")
+
+		p.Types("ddlC")
+		assert.Equal(t, table.Lab{Delay: 100 * time.Millisecond, Loss: 5, Cut: true}, *s.asked()[3].Lab)
+		p.Presses(tcell.KeyCtrlN)
+		s.becomes(func(s *table.Snapshot) { s.View.Seats[0].Note = "delay 100ms" })
+		p.Sees("You 0 (delay 100ms)")
+	})
+}
+
+func TestHelpHasTheRulesKeysAndCredits(t *testing.T) {
+	at(t, tactical(), func(_ *testing.T, p *person, _ *staged) {
+		p.Types("?")
+		p.Sees("hidden hand", "Q W E R T Y U")
+		p.Presses(tcell.KeyEnd)
+		p.Sees("Marsha Falco", "FatPhil")
+	})
+}
