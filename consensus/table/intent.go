@@ -1,0 +1,219 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"lanset/engine"
+	"lanset/engine/bot"
+	"lanset/engine/game"
+)
+
+// maxDelayed claims may be serving a handicap at once.
+const maxDelayed = 64
+
+// idle is a time at which nothing is due.
+const idle time.Duration = math.MaxInt64
+
+// delayed is a move that is serving its seat's handicap.
+type delayed struct {
+	due  time.Duration
+	body []byte
+	open []int
+}
+
+// player is a bot at one of our seats.
+type player struct {
+	bot     *bot.Bot
+	thought uint64        // the Version that it last thought about
+	wake    time.Duration // on the game clock
+}
+
+// Do acts on what the player asks for. If that cannot be done, the reason shows
+// in Snapshot.Refusals.
+func (t *Table) Do(now time.Duration, intent Intent) {
+	t.refresh()
+	var err error
+	switch {
+	case intent.Action != nil:
+		err = t.play(now, t.seat(), *intent.Action)
+	case intent.Lab != nil:
+		t.note = intent.Lab.describe()
+		t.changes++
+	case intent.CarryOn || intent.EndHere:
+		err = t.replica.CarryOn(now, intent.EndHere)
+		t.ending = err == nil && intent.EndHere
+	}
+	if err != nil {
+		t.refuse(err.Error())
+	}
+}
+
+func (l Lab) describe() string {
+	var faults []string
+	if l.Delay > 0 {
+		faults = append(faults, "delay "+l.Delay.String())
+	}
+	if l.Loss > 0 {
+		faults = append(faults, fmt.Sprintf("loss %d%%", l.Loss))
+	}
+	if l.Cut {
+		faults = append(faults, "cut off")
+	}
+	return strings.Join(faults, ", ")
+}
+
+func (t *Table) refuse(reason string) {
+	t.refusals.add(reason)
+	t.changes++
+}
+
+func (t *Table) play(now time.Duration, seat int, action engine.Action) error {
+	switch {
+	case t.replica.Watching():
+		return errors.New("you are watching; join without --watch to play")
+	case seat == engine.NoSeat:
+		return errors.New("you have no seat yet; wait a moment")
+	}
+	body, open, err := t.reader.match.Prepare(seat, action, t.replica.Peek)
+	if err != nil {
+		return err
+	}
+	// A call is delayed too, or it would hold the board at no cost. The claim
+	// that follows it has then served its time.
+	if action.Verb == engine.DoClaim || action.Verb == engine.DoCall {
+		if view := t.view(seat); view.Seats[seat].Handicap > 0 && view.Caller != seat && len(t.link.Waiting) == 0 {
+			if len(t.delayed) >= maxDelayed {
+				return errors.New("too many claims at once; wait a moment")
+			}
+			t.delayed = append(t.delayed, delayed{due: now + view.Seats[seat].Handicap, body: body, open: open})
+			t.changes++
+			return nil
+		}
+	}
+	return t.replica.Submit(now, body, open)
+}
+
+// pending lists a seat's actions that are not yet final.
+func (t *Table) pending(seat int) []engine.Action {
+	bodies := t.replica.Pending()
+	for _, d := range t.delayed {
+		bodies = append(bodies, d.body)
+	}
+	var actions []engine.Action
+	for _, body := range bodies {
+		if actor, action, err := engine.DecodeAction(body); err == nil && actor == seat {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
+func (t *Table) reportVoid() {
+	for _, body := range t.replica.TakeVoid() {
+		t.lost(body)
+	}
+}
+
+func (t *Table) lost(body []byte) {
+	if seat, action, err := engine.DecodeAction(body); err == nil && seat == t.seat() && action.Verb != engine.DoNote {
+		t.refuse(fmt.Sprintf("your %s did not reach the table, and does not count", action.Verb))
+	}
+}
+
+// act makes the moves that need no key press, and returns when more are due.
+func (t *Table) act(now time.Duration) (wake time.Duration) {
+	wake = idle
+	t.delayed = slices.DeleteFunc(t.delayed, func(d delayed) bool {
+		if d.due > now {
+			wake = min(wake, d.due)
+			return false
+		}
+		if t.replica.Submit(now, d.body, d.open) != nil {
+			t.lost(d.body)
+		}
+		return true
+	})
+	if len(t.seats) == 0 || t.status() != game.Present || t.link.Frozen || t.link.Stalled != nil || t.link.Halted != nil {
+		return wake
+	}
+	t.settleUp(now)
+	return min(wake, t.think(now))
+}
+
+// settleUp makes the moves that were asked for before they could be made.
+func (t *Table) settleUp(now time.Duration) {
+	var actions []engine.Action
+	for _, level := range t.addBots {
+		actions = append(actions, engine.Action{Verb: engine.DoAddBot, Level: level})
+	}
+	if t.ending {
+		actions = append(actions, engine.Action{Verb: engine.DoEnd})
+	}
+	t.addBots, t.ending = nil, false
+	for _, action := range actions {
+		if err := t.play(now, t.seat(), action); err != nil {
+			t.refuse(err.Error())
+		}
+	}
+	if t.noted != t.Version() && len(t.replica.Pending()) == 0 && t.view(t.seat()).Seats[t.seat()].Note != t.note {
+		// If it is refused, the next change tries again.
+		_ = t.play(now, t.seat(), engine.Action{Verb: engine.DoNote, Text: t.note})
+	}
+	t.noted = t.Version()
+}
+
+// think lets each of our bots move. A bot sees a race no sooner than the person
+// beside it does.
+func (t *Table) think(now time.Duration) (wake time.Duration) {
+	wake = idle
+	at, shown := t.replica.Clock(now)
+	if shown != t.reader.match.Race() {
+		return wake
+	}
+	for i, seat := range t.seats {
+		if i == 0 && t.ownBot == "" {
+			continue
+		}
+		p := t.playerAt(seat)
+		if p.thought != t.Version() || at >= p.wake {
+			p.wake = t.consult(now, at, seat, p.bot)
+			p.thought = t.Version()
+		}
+		if p.wake != idle {
+			wake = min(wake, now+max(p.wake-at, time.Millisecond))
+		}
+	}
+	return wake
+}
+
+func (t *Table) playerAt(seat int) *player {
+	if t.bots[seat] == nil {
+		level := t.ownBot
+		if seat != t.seat() {
+			level = t.view(seat).Seats[seat].Bot
+		}
+		t.bots[seat] = &player{bot: bot.New(level, t.botSeed(seat))}
+	}
+	return t.bots[seat]
+}
+
+func (t *Table) consult(now, at time.Duration, seat int, b *bot.Bot) (wake time.Duration) {
+	if len(t.pending(seat)) > 0 {
+		return idle
+	}
+	action, wake := b.Think(t.view(seat), at)
+	if action != nil {
+		// A move that is refused was overtaken by a change, after which the bot
+		// thinks again.
+		_ = t.play(now, seat, *action)
+	}
+	if wake == 0 {
+		return idle
+	}
+	return wake
+}

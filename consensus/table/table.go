@@ -1,0 +1,217 @@
+// Package table is one peer at a table of Set: it binds the engine to a
+// consensus replica, plays this peer's bots, turns a player's intents into moves
+// and the final state into snapshots. Like package consensus it does no I/O, and
+// it is driven in the same way: Receive and Do, then Flush.
+package table
+
+import (
+	"crypto/ed25519"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"lanset/consensus"
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+// Config is what a Table needs.
+type Config struct {
+	// Name is the player's, and Secret is fresh from crypto/rand for each table.
+	// Resume takes both from the journal.
+	Name   string
+	Secret [32]byte
+	Disk   consensus.Disk
+	// Bot, if set, plays this peer's own seat.
+	Bot engine.Level
+	// OnFrame, if set, is called after each final change.
+	OnFrame func(Frame)
+}
+
+// Table is not safe for concurrent use.
+type Table struct {
+	replica *consensus.Replica
+	reader  reader
+	ownBot  engine.Level
+
+	link        consensus.Info
+	linkVersion uint64
+	changes     uint64 // of our own, beside the replica's
+	seats       []int  // ours: the person's, then the bots'
+	ready       bool
+	resumed     bool
+	err         error
+
+	news     recent[engine.News]
+	refusals recent[string]
+
+	bots    map[int]*player
+	delayed []delayed
+	addBots []engine.Level
+	note    string // what our seat should say of its lab faults
+	noted   uint64 // the Version at which that was last checked
+	ending  bool
+}
+
+func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error)) (*Table, error) {
+	t := &Table{ownBot: cfg.Bot, bots: map[int]*player{}}
+	t.reader.visit = func(frame Frame) {
+		t.news.add(frame.News...)
+		if cfg.OnFrame != nil {
+			cfg.OnFrame(frame)
+		}
+	}
+	replica, err := begin(consensus.Config{
+		Name: cfg.Name, Secret: cfg.Secret, Disk: cfg.Disk, Game: t.reader.newGame, OnStep: t.reader.step,
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.replica, t.link = replica, replica.Info()
+	return t, nil
+}
+
+// Open starts a new table, with this peer hosting the given bots.
+func Open(cfg Config, name string, rules engine.Rules, bots []engine.Level) (*Table, error) {
+	if err := rules.Check(); err != nil {
+		return nil, err
+	}
+	t, err := start(cfg, func(c consensus.Config) (*consensus.Replica, error) {
+		return consensus.Open(c, name, rules.Encode())
+	})
+	if err == nil {
+		t.addBots = slices.Clone(bots)
+	}
+	return t, err
+}
+
+// Join takes a seat at a table, or watches it, through any one of its members.
+func Join(cfg Config, id consensus.ID, via consensus.Key, watch bool) (*Table, error) {
+	return start(cfg, func(c consensus.Config) (*consensus.Replica, error) { return consensus.Join(c, id, via, watch) })
+}
+
+// Resume returns to the table in a journal.
+func Resume(cfg Config) (*Table, error) {
+	t, err := start(cfg, consensus.Resume)
+	if err == nil {
+		t.resumed = true
+	}
+	return t, err
+}
+
+// Identity is this peer's key for this table. Whoever signs with it must use a
+// purpose label of their own.
+func (t *Table) Identity() ed25519.PrivateKey { return t.replica.Identity() }
+
+// Receive takes one packet, and keeps the slice.
+func (t *Table) Receive(now time.Duration, packet []byte) { t.replica.Receive(now, packet) }
+
+// Shown says that a snapshot with this View.Race is on the screen.
+func (t *Table) Shown(now time.Duration, race int) { t.replica.Shown(now, race) }
+
+// Suspect passes on a hint that a peer is dead.
+func (t *Table) Suspect(now time.Duration, key consensus.Key) { t.replica.Suspect(now, key) }
+
+// Leave gives up the seat. Go on calling Flush until Snapshot.Link.Gone.
+func (t *Table) Leave(now time.Duration) { t.replica.Leave(now) }
+
+// Transcript writes every game at this table, as far as it can be proved.
+func (t *Table) Transcript(w io.Writer, saved time.Time) error { return t.replica.Transcript(w, saved) }
+
+// Version changes whenever the Snapshot does, clocks aside.
+func (t *Table) Version() uint64 { return t.replica.Version() + t.changes }
+
+// Flush does all that is due. It returns the packets to send, and the time by
+// which to call it again.
+func (t *Table) Flush(now time.Duration) (packets []consensus.Packet, wake time.Duration) {
+	packets, wake = t.replica.Flush(now)
+	t.refresh()
+	before := t.replica.Version()
+	wake = min(wake, t.act(now))
+	if t.replica.Version() != before {
+		// One step at a time, so that a table of instant bots can be watched.
+		wake = now
+	}
+	return packets, wake
+}
+
+// refresh follows a change in the replica.
+func (t *Table) refresh() {
+	if t.linkVersion == t.replica.Version() {
+		return
+	}
+	t.linkVersion, t.link = t.replica.Version(), t.replica.Info()
+	t.reportVoid()
+	match, link := t.reader.match, t.link
+	if match == nil {
+		return
+	}
+	t.seats = match.Seats(link.Self)
+	paused := len(link.Waiting) > 0
+	switch {
+	case t.ready || t.err != nil:
+	case t.replica.Watching():
+		t.ready = link.CaughtUp
+	case len(t.seats) > 0 && t.status() != game.Left:
+		t.ready = paused || t.status() == game.Present && link.CaughtUp && (!t.resumed || !link.Frozen)
+	case !link.CaughtUp:
+	case match.Room() == 0:
+		t.err = match.Refusal()
+	case t.status() == game.Present:
+		t.err = errors.New("the table has no seat for you")
+	case !slices.ContainsFunc(link.Peers, func(p consensus.PeerInfo) bool { return p.Status == game.Present }):
+		t.err = errors.New("everyone has left that table")
+	}
+}
+
+func (t *Table) status() game.Status {
+	if t.link.Self < 0 {
+		return game.Left
+	}
+	return t.link.Peers[t.link.Self].Status
+}
+
+// seat is the one that this peer's person plays.
+func (t *Table) seat() int {
+	if len(t.seats) == 0 {
+		return engine.NoSeat
+	}
+	return t.seats[0]
+}
+
+func (t *Table) view(seat int) engine.View { return t.reader.match.View(seat, t.replica.Peek) }
+
+// Snapshot returns what to show now.
+func (t *Table) Snapshot(now time.Duration) Snapshot {
+	t.refresh()
+	s := Snapshot{
+		Table: engine.Clean(t.link.Name, maxTableName), Ready: t.ready, Watching: t.replica.Watching(),
+		Link: t.replica.Info(), Err: t.err,
+		View: engine.View{Phase: engine.Lobby, You: engine.NoSeat, Dealer: engine.NoSeat, Caller: engine.NoSeat, Turn: engine.NoSeat},
+	}
+	s.Clock, _ = t.replica.Clock(now)
+	s.News, s.NewsCount = t.news.latest()
+	s.Refusals, s.RefusalCount = t.refusals.latest()
+	if !t.ready && s.Err == nil {
+		s.Err = s.Link.Halted
+	}
+	if t.reader.match == nil {
+		return s
+	}
+	s.View, s.Pending = t.view(t.seat()), t.pending(t.seat())
+	if len(s.Link.Waiting) > 0 && s.View.Phase != engine.Over {
+		s.View.Phase, s.View.Can = engine.Paused, nil
+	}
+	return s
+}
+
+// maxTableName is in characters.
+const maxTableName = 40
+
+// botSeed makes each bot of each table think differently, and the same on every
+// run of a simulation.
+func (t *Table) botSeed(seat int) uint64 {
+	return binary.BigEndian.Uint64(t.Identity().Public().(ed25519.PublicKey)) + uint64(seat)
+}
