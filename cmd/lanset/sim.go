@@ -1,0 +1,170 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"lanset/consensus/sim"
+	"lanset/engine"
+)
+
+func init() { register(newSimCommand) }
+
+type simFlags struct {
+	seed         uint64
+	games, peers int
+	mode, save   string
+	calm, log    bool
+}
+
+func newSimCommand() *cobra.Command {
+	var f simFlags
+	cmd := &cobra.Command{
+		Use:   "sim",
+		Short: "Play games on a simulated network and disk, with faults, and check the protocol",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := f.check(); err != nil {
+				return err
+			}
+			return f.run(cmd.Context(), cmd.OutOrStdout())
+		},
+	}
+	flags := cmd.Flags()
+	flags.Uint64Var(&f.seed, "seed", 1, "the first game's seed `N`; the next games count up from it")
+	flags.IntVar(&f.games, "games", 100, "play `N` games")
+	flags.IntVar(&f.peers, "peers", 0, "seat `N` peers (default: 2 to 5, by the seed)")
+	flags.StringVar(&f.mode, "mode", "", "play only this `MODE` (default: any, by the seed)")
+	flags.BoolVar(&f.calm, "calm", false, "leave out the faults, and play at a human pace")
+	flags.BoolVar(&f.log, "log", false, "print each fault and each epoch of one game")
+	flags.StringVar(&f.save, "save", "", "write one game's transcript to `FILE`")
+	return cmd
+}
+
+func (f *simFlags) check() error {
+	if f.log || f.save != "" {
+		f.games = 1
+	}
+	if f.games < 1 {
+		return usagef("--games must be at least 1")
+	}
+	if f.peers < 0 || f.peers > sim.MaxPeers {
+		return usagef("--peers must be 1 to %d", sim.MaxPeers)
+	}
+	if f.mode == "" {
+		return nil
+	}
+	f.mode = strings.ToLower(f.mode)
+	rules := engine.DefaultRules()
+	rules.Mode, rules.Players = engine.Mode(f.mode), f.peers
+	if err := rules.Check(); err != nil {
+		return usagef("%v", err)
+	}
+	return nil
+}
+
+func (f *simFlags) config(seed uint64) sim.Config {
+	cfg := sim.Config{Seed: seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm}
+	if cfg.Peers == 0 {
+		cfg.Peers = 2 + int(seed%4)
+	}
+	return cfg
+}
+
+func (f *simFlags) run(ctx context.Context, out io.Writer) error {
+	tally := simTally{out: out, of: f.games, began: time.Now(), faults: map[string]int{}, modes: map[string]int{}}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < f.games && ctx.Err() == nil; i++ {
+		group.Go(func() error {
+			cfg := f.config(f.seed + uint64(i))
+			if f.log {
+				cfg.Log = out
+			}
+			report, err := sim.Run(cfg)
+			tally.add(cfg, report, err)
+			if err == nil && f.save != "" {
+				return os.WriteFile(f.save, report.Transcript, 0o644)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	tally.print()
+	switch {
+	case tally.failed > 0:
+		return errReported
+	case tally.done < f.games:
+		return fmt.Errorf("stopped after %d of %d games", tally.done, f.games)
+	}
+	return nil
+}
+
+// simTally adds up the games as they end, and shows progress.
+type simTally struct {
+	mu               sync.Mutex
+	out              io.Writer
+	of, done, failed int
+	began            time.Time
+	shown            time.Duration
+	elapsed          time.Duration
+	steps, epochs    int
+	faults, modes    map[string]int
+}
+
+func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.done++
+	if err != nil {
+		t.failed++
+		replay := fmt.Sprintf("lanset sim --seed %d --peers %d --log", cfg.Seed, cfg.Peers)
+		if cfg.Mode != "" {
+			replay += " --mode " + string(cfg.Mode)
+		}
+		if cfg.Calm {
+			replay += " --calm"
+		}
+		fmt.Fprintf(t.out, "seed %d FAILED: %v\n  replay it with: %s\n", cfg.Seed, err, replay)
+		return
+	}
+	t.elapsed, t.steps, t.epochs = t.elapsed+report.Elapsed, t.steps+report.Steps, t.epochs+report.Epochs
+	t.modes[string(report.Mode)]++
+	for name, count := range report.Faults {
+		t.faults[name] += count
+	}
+	if since := time.Since(t.began); since > t.shown+2*time.Second {
+		t.shown = since
+		fmt.Fprintf(t.out, "%d of %d games, %d failed\n", t.done, t.of, t.failed)
+	}
+}
+
+func (t *simTally) print() {
+	list := func(title string, counts map[string]int) {
+		var parts []string
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			parts = append(parts, fmt.Sprintf("%s %d", name, counts[name]))
+		}
+		if len(parts) > 0 {
+			fmt.Fprintf(t.out, "%s: %s\n", title, strings.Join(parts, ", "))
+		}
+	}
+	list("modes", t.modes)
+	list("faults", t.faults)
+	fmt.Fprintf(t.out, "%d steps in %d epochs; %v of play in %v\n",
+		t.steps, t.epochs, t.elapsed.Round(time.Second), time.Since(t.began).Round(time.Millisecond))
+	fmt.Fprintf(t.out, "%d games agreed at every step and ended; %d failed\n", t.done-t.failed, t.failed)
+}

@@ -1,0 +1,214 @@
+package sim
+
+import (
+	"crypto/ed25519"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"lanset/consensus"
+	"lanset/consensus/table"
+	"lanset/engine"
+)
+
+const (
+	// turnaround is how long a node takes to get round to what has arrived.
+	turnaround = 50 * time.Microsecond
+	// maxInbox packets wait in the socket of a process that is stopped.
+	maxInbox = 100
+)
+
+// node is one machine.
+type node struct {
+	w     *world
+	name  string
+	key   consensus.Key
+	disk  *disk
+	table *table.Table // nil while it is down
+
+	distance time.Duration // added to each of its packets, each way
+	lag      time.Duration // the most that its screen takes to draw
+	offset   time.Duration // of its clock
+	drift    float64
+
+	paused bool
+	asleep bool // paused with its clock and its network stopped
+	inbox  [][]byte
+	flushN uint64 // names the one Flush that is scheduled
+	flushT time.Duration
+
+	race, shown int
+	onShown     func()
+	tamper      func(to *node, packet []byte) []byte
+	voted       vote // its latest, as seen on the wire
+	cheat       bool
+	leaving     bool
+	gone        bool
+	bornAt      time.Duration // on its own clock
+	pausedSince time.Duration // when its table was last seen not to be paused
+}
+
+// counts reports whether a node has to see the game end.
+func (n *node) counts() bool { return !n.gone && !n.leaving && !n.cheat }
+
+func (n *node) running() bool { return n.table != nil && !n.paused }
+
+func (n *node) clock() time.Duration {
+	return n.offset + n.w.now + time.Duration(float64(n.w.now)*n.drift)
+}
+
+func (n *node) snapshot() table.Snapshot { return n.table.Snapshot(n.clock()) }
+
+func (n *node) config() table.Config {
+	return table.Config{Name: n.name, Disk: n.disk, Bot: n.w.level, OnFrame: func(frame table.Frame) {
+		n.race = frame.Match.Race()
+		if !n.cheat {
+			n.w.check(n.name, frame)
+		}
+	}}
+}
+
+// add starts a new machine.
+func (w *world) add(start func(table.Config) (*table.Table, error)) (*node, error) {
+	n := &node{
+		w: w, name: fmt.Sprintf("p%d", len(w.nodes)+1), disk: &disk{}, pausedSince: w.now,
+		offset: w.between(0, time.Hour), lag: 2 * time.Millisecond,
+	}
+	n.bornAt = n.clock()
+	cfg := n.config()
+	for i := 0; i < len(cfg.Secret); i += 8 {
+		binary.BigEndian.PutUint64(cfg.Secret[i:], w.random.Uint64())
+	}
+	var err error
+	if n.table, err = start(cfg); err != nil {
+		return nil, err
+	}
+	n.key = consensus.Key(n.table.Identity().Public().(ed25519.PublicKey))
+	w.nodes, w.byKey[n.key] = append(w.nodes, n), n
+	n.flushIn(0)
+	return n, nil
+}
+
+func (w *world) seat(peers int, rules engine.Rules) error {
+	opener, err := w.add(func(cfg table.Config) (*table.Table, error) { return table.Open(cfg, "simulation", rules, nil) })
+	for i := 1; i < peers && err == nil; i++ {
+		_, err = w.join(opener, false)
+	}
+	return err
+}
+
+func (w *world) join(via *node, watch bool) (*node, error) {
+	id := via.snapshot().Link.ID
+	return w.add(func(cfg table.Config) (*table.Table, error) { return table.Join(cfg, id, via.key, watch) })
+}
+
+func (n *node) receive(packet []byte) {
+	switch {
+	case n.running():
+		n.table.Receive(n.clock(), packet)
+		n.flushIn(turnaround)
+	case n.table != nil && !n.asleep && len(n.inbox) < maxInbox:
+		n.inbox = append(n.inbox, packet)
+	}
+}
+
+func (n *node) do(intent table.Intent) {
+	n.table.Do(n.clock(), intent)
+	n.flushIn(0)
+}
+
+func (n *node) act(action engine.Action) { n.do(table.Intent{Action: &action}) }
+
+// flushIn schedules a Flush, unless an earlier one is coming.
+func (n *node) flushIn(wait time.Duration) {
+	w := n.w
+	if n.flushN != 0 && n.flushT <= w.now+wait {
+		return
+	}
+	id := w.queued + 1
+	n.flushN, n.flushT = id, w.now+wait
+	w.after(wait, func() {
+		if n.flushN == id {
+			n.flushN = 0
+			n.flush()
+		}
+	})
+}
+
+func (n *node) flush() {
+	if !n.running() {
+		return
+	}
+	w, now := n.w, n.clock()
+	packets, wake := n.table.Flush(now)
+	for _, packet := range packets {
+		w.transmit(n, packet)
+	}
+	if n.disk.dead {
+		w.crash(n, w.between(0, time.Second))
+		return
+	}
+	n.flushIn(max(wake-now, turnaround))
+	if n.shown != n.race {
+		n.shown = n.race
+		n.show(n.race)
+	}
+	if w.storming && w.ambush > 0 && len(packets) > 0 {
+		w.lieInWait(n, packets[0].Data)
+	}
+}
+
+// show draws a race on the screen, which takes a while.
+func (n *node) show(race int) {
+	n.w.after(n.w.between(0, n.lag), func() {
+		if !n.running() {
+			return
+		}
+		n.table.Shown(n.clock(), race)
+		n.flushIn(0)
+		if n.onShown != nil {
+			n.onShown()
+		}
+	})
+}
+
+func (n *node) kill() {
+	n.table, n.inbox, n.paused, n.asleep = nil, nil, false, false
+	if damage := n.disk.crash(n.w.random); damage != "" {
+		n.w.faults[damage]++
+	}
+}
+
+func (n *node) restart() {
+	if n.table != nil || n.gone {
+		return
+	}
+	var err error
+	if n.table, err = table.Resume(n.config()); err != nil {
+		n.w.fail(fmt.Errorf("%s cannot resume: %w", n.name, err))
+		return
+	}
+	n.w.say(n.name + " resumes")
+	n.leaving, n.shown = false, n.race
+	n.flushIn(0)
+}
+
+// pause stops a node, and returns how to let it go on.
+func (n *node) pause(asleep bool) (wake func()) {
+	paused, at := n.table, n.w.now
+	n.paused, n.asleep = true, asleep
+	return func() {
+		if n.table != paused || !n.paused {
+			return
+		}
+		if asleep {
+			n.offset -= n.w.now - at + time.Duration(float64(n.w.now-at)*n.drift)
+		}
+		n.paused, n.asleep = false, false
+		for _, packet := range n.inbox {
+			n.receive(packet)
+		}
+		n.inbox = nil
+		n.flushIn(0)
+	}
+}
