@@ -55,6 +55,10 @@ func (r *Replica) quiet() time.Duration {
 func (r *Replica) noteAhead(from Key) {
 	if peer := r.ledger.roster.find(from); peer >= 0 && !slices.Contains(r.ep.ask.ahead, peer) {
 		r.ep.ask.ahead = append(r.ep.ask.ahead, peer)
+		if len(r.ep.ask.ahead) == 1 {
+			// The new epoch may have us in it, and its clocks are running.
+			r.follower.polledAt = never
+		}
 	}
 }
 

@@ -74,6 +74,7 @@ type Unfinal struct {
 
 // Step is one final change, as a transcript tells it.
 type Step struct {
+	Table  ID
 	Number int
 	Hash   [32]byte
 	Epoch  uint64

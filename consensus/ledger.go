@@ -153,7 +153,7 @@ func (l *ledger) advance(step Step, cause wire.Hash, moved bool) {
 	l.step++
 	l.hashes = append(l.hashes, wire.Sum("state", last[:], cause[:], l.gameHash[:]))
 	if l.onStep != nil {
-		step.Number, step.Hash, step.Epoch, step.Peers = l.step, l.hash(), l.epoch, l.described
+		step.Table, step.Number, step.Hash, step.Epoch, step.Peers = l.id, l.step, l.hash(), l.epoch, l.described
 		l.onStep(step)
 	}
 }
@@ -199,6 +199,10 @@ func (l *ledger) close(v *value) error {
 	if !l.log.continues(v.Cut) {
 		return errors.New("the table decided on an order that contradicts what was final here: a machine is cheating, so the game has stopped")
 	}
+	if v.Split {
+		// No majority has agreed on the rest of this cut: it is the new table's.
+		l.id = wire.Sum("split", v.hash[:])
+	}
 	for e := l.log.first(v.Cut); e != nil; e = l.log.first(v.Cut) {
 		l.apply(e)
 	}
@@ -207,9 +211,6 @@ func (l *ledger) close(v *value) error {
 	}
 	l.at = max(l.at, l.when(v.Time))
 	members, notes := l.roster.next(v, slices.Concat(l.cheats, l.machine.Expelled()))
-	if v.Split {
-		l.id = wire.Sum("split", v.hash[:])
-	}
 	l.epoch++
 	l.begin(members, v.hash, notes)
 	return nil

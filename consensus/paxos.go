@@ -126,25 +126,33 @@ func (r *Replica) castVote() {
 // propose picks our ballot's value once a majority has promised.
 func (r *Replica) propose() {
 	l, p := r.ledger, &r.ep.paxos
-	promisers, latest, accepted := []int{l.self}, p.accepted, p.value
-	for _, s := range r.held() {
-		if s.Author == l.self || s.Promised != p.promised || !l.roster[s.Author].voter {
-			continue
-		}
-		promisers = append(promisers, s.Author)
-		if s.Accepted > latest {
-			latest, accepted = s.Accepted, r.valueBy(s.Value)
-		}
-	}
-	if !majority(len(promisers), len(l.voters)) {
+	promises := slices.DeleteFunc(r.held(), func(s *status) bool {
+		return s.Author == l.self || s.Promised != p.promised || !l.roster[s.Author].voter
+	})
+	if !majority(len(promises)+1, len(l.voters)) {
 		return
 	}
-	// A value that anyone has accepted may have been decided, so it must stand.
-	v := accepted
-	if latest == 0 {
-		if !r.heardAll(promisers) && !r.since(&p.quorumAt, r.grace()) {
+	late := r.since(&p.quorumAt, r.grace())
+	if late {
+		// Any majority will do, so a cheat cannot block us with a value, or a cut,
+		// that it keeps to itself.
+		promises = slices.DeleteFunc(promises, func(s *status) bool {
+			v := r.valueBy(s.Value)
+			return s.Accepted > 0 && (v == nil || !r.holds(v))
+		})
+		if !majority(len(promises)+1, len(l.voters)) {
 			return
 		}
+	}
+	// The value accepted last may have been decided, so it must stand.
+	promisers, latest, v := []int{l.self}, p.accepted, p.value
+	for _, s := range promises {
+		promisers = append(promisers, s.Author)
+		if s.Accepted > latest {
+			latest, v = s.Accepted, r.valueBy(s.Value)
+		}
+	}
+	if latest == 0 && (late || r.heardAll(promisers)) {
 		v = r.compose(promisers)
 	}
 	if r.accept(v) {

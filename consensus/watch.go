@@ -175,7 +175,7 @@ func (r *Replica) survey() {
 
 func (r *Replica) ping(to, via int) {
 	if via >= 0 {
-		r.send(r.ledger.roster[via].key, wire.Wrap(&wire.Ping{From: r.ledger.self, To: to, Sent: int64(r.now)}).Encode())
+		r.send(r.ledger.roster[via].key, wire.Wrap(&wire.Ping{From: r.ledger.self, To: to, Epoch: r.ledger.epoch, Sent: int64(r.now)}).Encode())
 	}
 }
 
@@ -185,13 +185,16 @@ func (r *Replica) handlePing(from Key, ping *wire.Ping) {
 	if !l.roster.is(sender, member.active) || !l.roster.is(ping.From, member.active) || !l.roster.is(ping.To, member.active) {
 		return
 	}
+	if ping.Epoch > l.epoch {
+		r.noteAhead(l.roster[ping.From].key)
+	}
 	switch {
 	case ping.To != l.self:
 		if sender == ping.From {
 			r.send(l.roster[ping.To].key, wire.Wrap(ping).Encode())
 		}
 	case !ping.Reply:
-		r.send(from, wire.Wrap(&wire.Ping{From: ping.To, To: ping.From, Sent: ping.Sent, Reply: true}).Encode())
+		r.send(from, wire.Wrap(&wire.Ping{From: ping.To, To: ping.From, Epoch: l.epoch, Sent: ping.Sent, Reply: true}).Encode())
 	default:
 		r.peers[ping.From].heard = r.now
 		r.measure(ping.From, ping.Sent)

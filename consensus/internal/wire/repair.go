@@ -40,6 +40,7 @@ type Echo struct {
 type Ping struct {
 	_        struct{} `cbor:",toarray"`
 	From, To int
+	Epoch    uint64 // tells a peer that slept through a change
 	Sent     int64
 	Reply    bool
 }

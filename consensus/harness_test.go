@@ -1,0 +1,244 @@
+package consensus
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// notes is a game that writes down its moves. The move "deal" asks for a card,
+// "end" finishes a game and "expel N" throws a peer out.
+type notes struct {
+	Moves    []string
+	Cards    []int
+	Wanted   int
+	Ends     int
+	Out      []int
+	Miscount int
+}
+
+func (g *notes) Roster([]game.Peer, time.Duration) {}
+func (g *notes) Apply(m game.Move) {
+	body := string(m.Body)
+	g.Moves = append(g.Moves, body)
+	var peer int
+	if _, err := fmt.Sscanf(body, "expel %d", &peer); err == nil {
+		g.Out = append(g.Out, peer)
+	}
+	switch body {
+	case "deal":
+		g.Wanted++
+	case "end":
+		g.Ends++
+	}
+}
+func (g *notes) Want() (game.Request, bool) {
+	return game.Request{Deck: 1, Size: 81, Draws: []game.Draw{{Position: len(g.Cards), Holder: game.Everyone}}}, g.Wanted > len(g.Cards)
+}
+func (g *notes) Deal(faces []int, _ time.Duration) { g.Cards = append(g.Cards, faces...) }
+func (g *notes) Abandon(time.Duration)             {}
+func (g *notes) Race() int                         { return len(g.Cards) }
+func (g *notes) Deadline() (time.Duration, bool)   { return 0, false }
+func (g *notes) Room() int                         { return 100 }
+func (g *notes) Expelled() []int                   { return g.Out }
+func (g *notes) Finished() int                     { return g.Ends }
+func (g *notes) Hash() [32]byte {
+	return sha256.Sum256(fmt.Append(nil, len(g.Moves), g.Cards, g.Miscount))
+}
+
+func newNotes([]byte) (game.Machine, error) { return &notes{}, nil }
+
+type memory struct {
+	data []byte
+	full bool
+}
+
+func (m *memory) ReadAt(p []byte, at int64) (int, error) {
+	return bytes.NewReader(m.data).ReadAt(p, at)
+}
+func (m *memory) WriteAt(p []byte, at int64) (int, error) {
+	if m.full {
+		return 0, errors.New("no space left on device")
+	}
+	m.data = append(m.data[:at], p...)
+	return len(p), nil
+}
+func (m *memory) Sync() error               { return nil }
+func (m *memory) Truncate(size int64) error { m.data = m.data[:size]; return nil }
+
+type tester struct {
+	*Replica
+	name  string
+	disk  *memory
+	game  *notes
+	notes []string
+	down  bool
+}
+
+// room is a few peers on a network where every packet takes a millisecond.
+type room struct {
+	t      testing.TB
+	now    time.Duration
+	peers  []*tester
+	flying []Packet
+	drop   func(from, to *tester) bool
+	sent   [][]byte
+}
+
+func (p *tester) config() Config {
+	return Config{
+		Name: p.name, Secret: sha256.Sum256([]byte(p.name)), Disk: p.disk,
+		Game: func([]byte) (game.Machine, error) { p.game = &notes{}; return p.game, nil },
+		OnStep: func(step Step) {
+			for _, note := range step.Notes {
+				p.notes = append(p.notes, step.Peers[note.Peer].Name+" "+note.Text)
+			}
+		},
+	}
+}
+
+// newRoom seats peers p0, p1, … in that order, and lets the table settle.
+func newRoom(t testing.TB, peers int) *room {
+	return namedRoom(t, peers, "room")
+}
+
+func namedRoom(t testing.TB, peers int, name string) *room {
+	m := &room{t: t}
+	p := &tester{name: "p0", disk: &memory{}}
+	var err error
+	p.Replica, err = Open(p.config(), name, nil)
+	require.NoError(t, err)
+	m.peers = []*tester{p}
+	for len(m.peers) < peers {
+		p := m.join(false)
+		m.until("the joiner is seated", p.playing)
+	}
+	m.run(100 * time.Millisecond)
+	for _, p := range m.peers {
+		// Joiners begin an epoch a moment late. New cards would level the clocks.
+		p.clock.zero = p.now - 100*time.Millisecond
+	}
+	return m
+}
+
+func (m *room) join(watch bool) *tester {
+	p := &tester{name: fmt.Sprintf("p%d", len(m.peers)), disk: &memory{}}
+	var err error
+	p.Replica, err = Join(p.config(), m.peers[0].table, m.peers[0].key, watch)
+	require.NoError(m.t, err)
+	m.peers = append(m.peers, p)
+	return p
+}
+
+func (m *room) resume(p *tester) {
+	var err error
+	p.Replica, err = Resume(p.config())
+	require.NoError(m.t, err)
+	p.down = false
+}
+
+func (m *room) byKey(key Key) *tester {
+	if i := slices.IndexFunc(m.peers, func(p *tester) bool { return p.key == key }); i >= 0 {
+		return m.peers[i]
+	}
+	return nil
+}
+
+func (m *room) tick() {
+	m.now += time.Millisecond
+	arriving := m.flying
+	m.flying = nil
+	for _, packet := range arriving {
+		if to := m.byKey(packet.To); to != nil && !to.down {
+			to.Receive(m.now, packet.Data)
+		}
+	}
+	for _, p := range m.peers {
+		if p.down {
+			continue
+		}
+		packets, _ := p.Flush(m.now)
+		if p.game != nil {
+			p.Shown(m.now, p.game.Race())
+		}
+		for _, packet := range packets {
+			require.LessOrEqual(m.t, len(packet.Data), MaxPacket)
+			if m.drop == nil || !m.drop(p, m.byKey(packet.To)) {
+				m.flying, m.sent = append(m.flying, packet), append(m.sent, packet.Data)
+			}
+		}
+	}
+}
+
+func (m *room) run(d time.Duration) {
+	for end := m.now + d; m.now < end; {
+		m.tick()
+	}
+}
+
+// until returns how much simulated time it took.
+func (m *room) until(what string, done func() bool) time.Duration {
+	m.t.Helper()
+	start := m.now
+	for !done() {
+		require.Less(m.t, m.now-start, 20*time.Second, "waiting until %s", what)
+		m.tick()
+	}
+	return m.now - start
+}
+
+func (m *room) move(p *tester, body string) {
+	m.t.Helper()
+	require.NoError(m.t, p.Submit(m.now, []byte(body), nil))
+}
+
+// see waits until some peers have applied a move.
+func (m *room) see(body string, peers ...*tester) time.Duration {
+	m.t.Helper()
+	return m.until(body+" is final", func() bool {
+		return !slices.ContainsFunc(peers, func(p *tester) bool { return p.game == nil || !slices.Contains(p.game.Moves, body) })
+	})
+}
+
+func (p *tester) sees(other *tester) game.Status {
+	return p.ledger.roster[p.ledger.roster.find(other.key)].Status
+}
+
+func (m *room) isolate(cutOff ...*tester) {
+	m.drop = func(from, to *tester) bool { return slices.Contains(cutOff, from) != slices.Contains(cutOff, to) }
+}
+
+// inject hands a peer some items as if from another.
+func (m *room) inject(from, to *tester, items ...wire.Item) {
+	var encoded [][]byte
+	for _, item := range items {
+		encoded = append(encoded, item.Encode())
+	}
+	for _, packet := range wire.Pack(wire.Header{Table: wire.Tag(to.table[:]), From: from.key}, encoded) {
+		to.Receive(m.now, packet)
+	}
+}
+
+// nextEvent is the event that a peer would write now.
+func (p *tester) nextEvent(body string) *wire.Event {
+	own := p.ledger.log.of(p.ledger.self)
+	return &wire.Event{
+		Epoch: p.ledger.epoch, Author: p.ledger.self, Seq: len(own.events) + 1, Prev: own.head(len(own.events)),
+		Time: p.clock.read(p.now), Body: []byte(body),
+	}
+}
+
+func (p *tester) transcript(t testing.TB) []byte {
+	var out bytes.Buffer
+	require.NoError(t, p.Transcript(&out, time.Unix(1_800_000_000, 0)))
+	return out.Bytes()
+}

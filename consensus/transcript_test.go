@@ -1,0 +1,133 @@
+package consensus
+
+import (
+	"crypto/sha256"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/internal/journal"
+	"lanset/consensus/internal/wire"
+)
+
+func shortGame(t testing.TB) *room {
+	m := newRoom(t, 2)
+	m.move(m.peers[1], "deal")
+	m.run(20 * time.Millisecond)
+	m.move(m.peers[0], "end")
+	m.run(50 * time.Millisecond)
+	return m
+}
+
+func TestATranscriptReplaysToTheSameState(t *testing.T) {
+	p := shortGame(t).peers[1]
+	hashes := map[int][32]byte{}
+	summary, err := Verify(p.transcript(t), newNotes, func(step Step) { hashes[step.Number] = step.Hash })
+	require.NoError(t, err)
+	assert.Equal(t, Summary{ID: p.table, Name: "room", Saved: time.Unix(1_800_000_000, 0), Keeper: 1, Steps: summary.Steps, Epochs: 2, Finished: 1}, summary)
+	assert.Equal(t, p.ledger.hashes[0], hashes[summary.Steps])
+}
+
+func TestAnyChangedByteOrCutFailsATranscript(t *testing.T) {
+	transcript := shortGame(t).peers[0].transcript(t)
+	for at := range transcript {
+		changed := slices.Clone(transcript)
+		changed[at] ^= 1 << (at % 8)
+		_, err := Verify(changed, newNotes, nil)
+		require.Error(t, err, "byte %d changed", at)
+		if at%7 == 0 {
+			_, err = Verify(transcript[:at], newNotes, nil)
+			require.Error(t, err, "cut at byte %d", at)
+		}
+	}
+	_, err := Verify(append(transcript, 0), newNotes, nil)
+	require.Error(t, err)
+}
+
+// The keeper can seal whatever it likes, so the seal must not be what catches it.
+func TestAKeeperCannotRewriteTheGame(t *testing.T) {
+	keeper := shortGame(t).peers[0]
+	items := slices.Collect(wire.Items(keeper.transcript(t)[len(transcriptMagic):]))
+	last := len(items) - 2 // the last decision
+	for want, edit := range map[string]func([]wire.Item) []wire.Item{
+		"is out of order": func(items []wire.Item) []wire.Item {
+			// These are the two reveals.
+			items[last-2], items[last-3] = items[last-3], items[last-2]
+			return items
+		},
+		"are not those that were decided": func(items []wire.Item) []wire.Item { return slices.Delete(items, last-1, last) },
+		"has events but no decision":      func(items []wire.Item) []wire.Item { return items[:last] },
+		"too few voters": func(items []wire.Item) []wire.Item {
+			var d wire.Decision
+			require.NoError(t, items[last].Open(&d))
+			d.Votes = d.Votes[:1]
+			items[last] = wire.Wrap(&d)
+			return items
+		},
+	} {
+		data := []byte(transcriptMagic)
+		for _, item := range edit(slices.Clone(items[:last+1])) {
+			data = append(data, item.Encode()...)
+		}
+		seal := wire.Sign(&wire.Seal{Keeper: keeper.key, Digest: sha256.Sum256(data)}, keeper.table, keeper.private)
+		_, err := Verify(append(data, seal.Encode()...), newNotes, nil)
+		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestAJournalCutAnywhereResumes(t *testing.T) {
+	p := shortGame(t).peers[1]
+	whole, last := p.disk.data, -1
+	for size := 200; size <= len(whole); size += 37 {
+		p.disk = &memory{data: slices.Clone(whole[:size])}
+		r, err := Resume(p.config())
+		require.NoError(t, err, "cut at byte %d", size)
+		require.GreaterOrEqual(t, r.Info().Step, last)
+		last = r.Info().Step
+	}
+	assert.Greater(t, last, 5)
+}
+
+func TestADamagedJournalIsReportedAndKept(t *testing.T) {
+	p := shortGame(t).peers[1]
+	p.disk.data[len(p.disk.data)/2] ^= 1
+	before := slices.Clone(p.disk.data)
+	_, err := Resume(p.config())
+	require.ErrorIs(t, err, ErrDamaged)
+	assert.Equal(t, before, p.disk.data)
+}
+
+func FuzzVerify(f *testing.F) {
+	sound := shortGame(f).peers[0].transcript(f)
+	f.Add(sound)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if _, err := Verify(data, newNotes, nil); err == nil {
+			assert.Equal(t, sound, data)
+		}
+	})
+}
+
+// FuzzResume wraps any records in a frame with good checksums.
+func FuzzResume(f *testing.F) {
+	p := shortGame(f).peers[1]
+	var records []byte
+	_, err := journal.Open(p.disk, func(payload []byte, _ int64) error { records = append(records, payload...); return nil })
+	require.NoError(f, err)
+	f.Add(records)
+	f.Fuzz(func(t *testing.T, records []byte) {
+		p := &tester{disk: &memory{}}
+		j := journal.Create(p.disk)
+		j.Append(records)
+		require.NoError(t, j.Sync())
+		before := slices.Clone(p.disk.data)
+		r, err := Resume(p.config())
+		if err != nil {
+			assert.Equal(t, before, p.disk.data)
+			return
+		}
+		r.Flush(0)
+	})
+}
