@@ -28,18 +28,21 @@ func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) 
 	}
 	tell(judgePath(table, addr, local.Addr(), err))
 	// An answer over TCP alone still tells the rest, which saves a second visit.
-	if err != nil && !errors.Is(err, hello.ErrNoUDP) {
-		return nil
+	if err == nil || errors.Is(err, hello.ErrNoUDP) {
+		judgeAnswer(table, cfg.Password, tell)
 	}
+	return nil
+}
+
+func judgeAnswer(table advert.Advert, password string, tell func(Finding)) {
 	if err := table.Compatible(); err != nil {
 		tell(Finding{"version", Failure, "wrong version: " + err.Error(), []string{
 			"Whoever has the newer program can hand it round with lanset share.",
 		}})
-		return nil
+		return
 	}
 	tell(Finding{"version", OK, fmt.Sprintf("both speak protocol %d", table.Version), nil})
-	tell(judgePassword(table.Gate, cfg.Password))
-	return nil
+	tell(judgePassword(table.Gate, password))
 }
 
 func judgePath(table advert.Advert, addr netip.AddrPort, local netip.Addr, err error) Finding {

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"bufio"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// browser drives Chromium over its debugging pipe. It needs five commands, and the
+// libraries for this want a socket and take a minute to compile.
+type browser struct {
+	t       *testing.T
+	in      *os.File
+	out     *bufio.Reader
+	id      int
+	session string
+	// requests and complaints are what the page asked for, and what went wrong in it.
+	requests, complaints []string
+}
+
+// openBrowser shows a file in a Chromium that has a network of its own, with nothing in it.
+func openBrowser(t *testing.T, path string) *browser {
+	t.Helper()
+	missing := func(err error) {
+		if err != nil && os.Getenv("CI") == "" {
+			t.Skipf("needs chromium on PATH, and a user namespace to run it in: %v", err)
+		}
+		require.NoError(t, err)
+	}
+	program, err := exec.LookPath("chromium")
+	missing(err)
+	commands, toBrowser, err := os.Pipe()
+	require.NoError(t, err)
+	fromBrowser, answers, err := os.Pipe()
+	require.NoError(t, err)
+
+	profile := t.TempDir()
+	// It is root inside its namespace, where its own sandbox refuses to start.
+	cmd := exec.Command(program, "--headless", "--no-sandbox", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--remote-debugging-pipe", "--user-data-dir="+profile, "about:blank")
+	cmd.Env = []string{"HOME=" + profile, "PATH=" + os.Getenv("PATH")}
+	cmd.ExtraFiles = []*os.File{commands, answers}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		// In a process namespace, its helpers end with it.
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET | syscall.CLONE_NEWPID,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+	missing(cmd.Start())
+	commands.Close()
+	answers.Close()
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		toBrowser.Close()
+		fromBrowser.Close()
+	})
+	require.NoError(t, fromBrowser.SetReadDeadline(time.Now().Add(3*time.Minute)))
+
+	b := &browser{t: t, in: toBrowser, out: bufio.NewReader(fromBrowser)}
+	target := b.call("Target.createTarget", `{"url":"about:blank"}`).TargetID
+	b.session = b.call("Target.attachToTarget", `{"targetId":%q,"flatten":true}`, target).SessionID
+	for _, domain := range []string{"Network", "Runtime", "Log"} {
+		b.call(domain+".enable", `{}`)
+	}
+	b.call("Emulation.setDeviceMetricsOverride", `{"width":1280,"height":720,"deviceScaleFactor":1,"mobile":false}`)
+	b.call("Page.navigate", `{"url":%q}`, "file://"+path)
+	for b.text(`location.protocol + document.readyState`) != "file:complete" {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return b
+}
+
+// browserAnswer holds the fields of every command's answer that the tests read.
+type browserAnswer struct {
+	TargetID, SessionID, Data string
+	Result                    struct{ Value string }
+	ExceptionDetails          json.RawMessage
+}
+
+func (b *browser) call(method, params string, args ...any) browserAnswer {
+	b.t.Helper()
+	b.id++
+	_, err := fmt.Fprintf(b.in, `{"id":%d,"sessionId":%q,"method":%q,"params":%s}`+"\x00", b.id, b.session, method, fmt.Sprintf(params, args...))
+	require.NoError(b.t, err)
+	for {
+		raw, err := b.out.ReadBytes(0)
+		require.NoError(b.t, err)
+		var message struct {
+			ID     int
+			Method string
+			Params struct{ Request struct{ URL string } }
+			Result browserAnswer
+			Error  json.RawMessage
+		}
+		require.NoError(b.t, json.Unmarshal(raw[:len(raw)-1], &message))
+		switch {
+		case message.ID == b.id:
+			require.Empty(b.t, string(message.Error)+string(message.Result.ExceptionDetails), method)
+			return message.Result
+		case message.Method == "Network.requestWillBeSent":
+			b.requests = append(b.requests, message.Params.Request.URL)
+		case message.Method == "Runtime.exceptionThrown" || message.Method == "Log.entryAdded":
+			b.complaints = append(b.complaints, string(raw))
+		}
+	}
+}
+
+// text is the value of an expression in the page.
+func (b *browser) text(expression string) string {
+	b.t.Helper()
+	return b.call("Runtime.evaluate", `{"expression":%q}`, "String("+expression+")").Result.Value
+}
+
+func (b *browser) count(selector string) string {
+	b.t.Helper()
+	return b.text(fmt.Sprintf("document.querySelectorAll(%q).length", selector))
+}
+
+func (b *browser) press(key string) {
+	b.t.Helper()
+	b.call("Input.dispatchKeyEvent", `{"type":"keyDown","key":%q}`, key)
+}
+
+// click presses the mouse on the middle of an element.
+func (b *browser) click(id string) {
+	b.t.Helper()
+	at := b.text(fmt.Sprintf(`(e => { e.scrollIntoView({block: "center"}); const r = e.getBoundingClientRect();
+		return '"x":' + (r.x + r.width/2) + ',"y":' + (r.y + r.height/2) })(document.getElementById(%q))`, id))
+	for _, kind := range []string{"mousePressed", "mouseReleased"} {
+		b.call("Input.dispatchMouseEvent", `{"type":%q,"button":"left","clickCount":1,%s}`, kind, at)
+	}
+}
+
+// photograph saves a screenshot, if LANSET_SHOTS names a folder.
+func (b *browser) photograph(name string) {
+	b.t.Helper()
+	if dir := os.Getenv("LANSET_SHOTS"); dir != "" {
+		png, err := base64.StdEncoding.DecodeString(b.call("Page.captureScreenshot", `{}`).Data)
+		require.NoError(b.t, err)
+		require.NoError(b.t, os.WriteFile(dir+"/"+name+".png", png, 0o644))
+	}
+}

@@ -1,0 +1,286 @@
+// @ts-check
+"use strict";
+// Draws the diagram from the events in the page. Text from the transcript enters
+// the document only as text nodes, never as markup.
+
+/**
+ * @typedef {{name: string, score: number, status: string}} Player
+ * @typedef {{phase: string, game: number, round: number, deck: number, board: string[], players: Player[]}} State
+ * @typedef {{player: string, result: string, cards?: string[], reaction_us: number, lost_to?: number, margin_us?: number}} Verdict
+ * @typedef {{name: string, status: string}} Member
+ * @typedef {{step: number, epoch: number, kind: string, peer: number, name: string, seq: number, race: number,
+ *   tick_us: number, at_us: number, cause?: number, hash: string, do?: string, cards?: string[],
+ *   verdicts?: Verdict[], news?: string[], notes?: string[], roster?: Member[], state?: State}} Step
+ */
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {string[]} */
+const lanes = JSON.parse(byId("lanes").textContent || "") || [];
+/** @type {Step[]} */
+const events = JSON.parse(byId("events").textContent || "") || [];
+const rowOfStep = new Map(events.map((e, row) => [e.step, row]));
+
+const ROW = 26, GUTTER = 120;
+/** Names stand upright over lanes narrower than this. */
+const NARROW = 56;
+const LANE = Math.max(22, Math.min(110, Math.floor(400 / Math.max(1, lanes.length))));
+
+/** Each kind of event has its own shape, so that colour is never the only cue. */
+const MARKS = {
+  won: ["set won", "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0"],
+  late: ["late", "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0"],
+  wrong: ["wrong", "M-5-5 5 5M5-5-5 5"],
+  move: ["other move", "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"],
+  commit: ["commit", "M-4-4h8v8h-8z"],
+  reveal: ["reveal", "M-4-4h8v8h-8z"],
+  work: ["sealed-deck work", "M0-5 5 0 0 5-5 0z"],
+  timer: ["timer", "M-4-4h8L0 4z"],
+};
+
+/** @param {string} tag @param {string} className @param {...(string|Node)} content */
+function html(tag, className, ...content) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...content);
+  return node;
+}
+
+/** @param {string} tag @param {Record<string, string|number>} attributes @param {...(string|Node)} content */
+function svg(tag, attributes, ...content) {
+  const node = document.createElementNS(byId("lines").namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...content);
+  return node;
+}
+
+/** @param {number} us */
+const span = (us) => us < 1e3 ? `${us} µs` : us < 1e6 ? `${(us / 1e3).toFixed(us < 1e4 ? 2 : 1)} ms` : `${(us / 1e6).toFixed(3)} s`;
+/** @param {number} n @param {string} noun */
+const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+/** @param {number} peer */
+const laneX = (peer) => (peer + 0.5) * LANE;
+/** @param {number} row */
+const rowY = (row) => (row + 0.5) * ROW;
+/** @param {Step} e */
+const lostRace = (e) => e.verdicts?.find((v) => v.lost_to !== undefined);
+
+/** Only moves made on one board have a margin. @param {Step} a @param {Step} b */
+const sameRace = (a, b) => a.epoch === b.epoch && a.race === b.race;
+
+/** @param {Step} e @returns {keyof MARKS | "epoch"} */
+function kindOf(e) {
+  const result = e.verdicts?.at(-1)?.result;
+  if (result) return result === "won" || result === "late" ? result : "wrong";
+  const kind = e.kind;
+  return kind === "epoch" || kind === "move" || kind === "commit" || kind === "reveal" || kind === "timer" ? kind : "work";
+}
+
+/** @param {Step} e */
+function describe(e) {
+  if (e.roster) return `Epoch ${e.epoch}: ${e.roster.map((m) => m.status === "present" ? m.name : `${m.name} (${m.status})`).join(", ")}`;
+  if (e.news) return e.news.join(" · ");
+  if (e.kind === "commit") return `${e.name} commits to a secret`;
+  if (e.kind === "reveal") return `${e.name} reveals a secret${e.state ? ": the cards are dealt" : ""}`;
+  return `${e.name}: ${e.do ?? e.kind}`;
+}
+
+/** The state after each row. @type {(State|undefined)[]} */
+const states = [];
+/** @type {HTMLElement[]} */
+const rows = [];
+/** The arrow into each row. @type {Map<number, Element>} */
+const arrows = new Map();
+const ring = svg("circle", { id: "ring", r: 11 });
+let selected = 0;
+
+function drawRows() {
+  let odd = false;
+  events.forEach((e, row) => {
+    const before = events[row - 1];
+    if (before && !sameRace(before, e)) odd = !odd;
+    states.push(e.state ?? states[row - 1]);
+    const node = html("div", `row ${kindOf(e)}${odd ? " odd" : ""}`,
+      html("span", "time", e.roster ? "" : `${e.race} · ${span(e.tick_us)}`),
+      html("span", "says", html("span", "note", e.notes ? `${e.notes.join("; ")} · ` : ""), describe(e)));
+    node.id = `step-${e.step}`;
+    node.setAttribute("role", "option");
+    node.addEventListener("click", () => select(row));
+    rows.push(node);
+    byId("rows").append(node);
+  });
+}
+
+/** A lane is solid through the epochs in which its peer was present. */
+function drawLanes() {
+  const starts = events.flatMap((e, row) => e.roster ? [row] : []);
+  starts.forEach((row, i) => events[row].roster?.forEach((member, peer) => {
+    const x = laneX(peer), style = member.status === "present" ? "lane" : "lane absent";
+    byId("lines").append(svg("line", { class: style, x1: x, x2: x, y1: row * ROW, y2: (starts[i + 1] ?? events.length) * ROW }));
+  }));
+  byId("names").classList.toggle("crowded", LANE < NARROW);
+  byId("names").append(html("span", "corner", "Lamport time"), ...lanes.map((name) => {
+    const label = html("bdi", "", name);
+    label.style.width = `${LANE}px`;
+    if (LANE < NARROW) label.style.lineHeight = `${LANE}px`;
+    label.title = name;
+    return label;
+  }));
+}
+
+function drawArrows() {
+  events.forEach((e, row) => {
+    const from = rowOfStep.get(e.cause ?? -1);
+    if (from === undefined) return;
+    const x1 = laneX(events[from].peer), y1 = rowY(from), dx = laneX(e.peer) - x1, dy = rowY(row) - y1;
+    const reach = 1 - 8 / Math.hypot(dx, dy); // stop short of the mark
+    const arrow = svg("line", { class: "arrow", x1, y1, x2: x1 + dx * reach, y2: y1 + dy * reach });
+    arrows.set(row, arrow);
+    byId("lines").append(arrow);
+  });
+}
+
+function drawRaces() {
+  events.forEach((e, row) => {
+    const lost = lostRace(e), winner = rowOfStep.get(lost?.lost_to ?? -1);
+    if (!lost || winner === undefined) return;
+    const x1 = laneX(events[winner].peer), x2 = laneX(e.peer), y = rowY(row);
+    byId("lines").append(svg("path", { class: "race", d: `M${x1} ${rowY(winner)}V${y}H${x2}` }));
+    if (!sameRace(e, events[winner])) return;
+    const x = Math.max(28, (x1 + x2) / 2);
+    byId("lines").append(svg("text", { class: "margin", x, y: y - 4, "text-anchor": "middle" }, lost.margin_us ? `+${span(lost.margin_us)}` : "tie"));
+  });
+}
+
+function drawMarks() {
+  events.forEach((e, row) => {
+    const kind = kindOf(e);
+    if (kind === "epoch" || e.peer < 0) return;
+    byId("lines").append(svg("path", { class: `mark ${kind}`, d: MARKS[kind][1], transform: `translate(${laneX(e.peer)} ${rowY(row)})` }));
+  });
+  byId("lines").append(ring);
+  for (const [kind, [name, d]] of Object.entries(MARKS)) {
+    const sample = svg("svg", { width: 18, height: 18, viewBox: "-9 -9 18 18" }, svg("path", { class: `mark ${kind}`, d }));
+    byId("legend").append(html("li", "", sample, ` ${name}`));
+  }
+}
+
+/** @param {string} code such as "2GSD", or "" for an empty slot @param {boolean} picked */
+function card(code, picked) {
+  if (!/^[123][RGP][FSO][OSD]$/.test(code)) return svg("svg", { class: "card empty", viewBox: "-60 -40 120 80" });
+  const [number, colour, shading, shape] = code, n = Number(number);
+  const words = `${n} ${{ R: "red", G: "green", P: "purple" }[colour]} ${{ F: "filled", S: "striped", O: "outline" }[shading]} ` +
+    `${{ O: "oval", S: "squiggle", D: "diamond" }[shape]}${n > 1 ? "s" : ""}`;
+  const fill = shading === "F" ? "currentColor" : shading === "S" ? `url(#stripes-${colour})` : "none";
+  const face = svg("svg", { class: `card ink-${colour}${picked ? " picked" : ""}`, viewBox: "-60 -40 120 80", role: "img", "data-card": code },
+    svg("title", {}, words));
+  for (let i = 0; i < n; i++) face.append(svg("use", { href: `#shape-${shape}`, x: (i - (n - 1) / 2) * 34, fill }));
+  return face;
+}
+
+/** A claim is shown on the board before it, or before the move that beat it. @param {number} row */
+function showBoard(row) {
+  const e = events[row], state = states[row], cards = e.cards ?? [];
+  const first = rowOfStep.get(lostRace(e)?.lost_to ?? -1) ?? row;
+  const board = (e.do === "claim" ? states[first - 1] : state)?.board ?? [];
+  byId("board").replaceChildren(...board.map((code) => card(code, cards.includes(code))));
+  byId("claimed").replaceChildren(...cards.every((code) => board.includes(code)) ? [] : cards.map((code) => card(code, false)));
+  byId("where").textContent = !state ? "" : state.phase === "lobby" ? "In the lobby" :
+    `Game ${state.game}, round ${state.round} · ${state.phase} · ${count(state.deck, "card")} in the deck`;
+  byId("scores").replaceChildren(...(state?.players ?? []).map((p) =>
+    html("li", "", html("bdi", "", p.name), p.status === "present" ? "" : ` (${p.status})`, html("b", "", String(p.score)))));
+}
+
+/** @param {Step} e */
+function showFacts(e) {
+  /** @param {number|undefined} step */
+  const named = (step) => step === undefined ? "" : `step ${step}, by ${events[rowOfStep.get(step) ?? 0].name}`;
+  const lost = lostRace(e);
+  const facts = {
+    "Epoch": String(e.epoch),
+    "Author": e.roster ? "" : `${e.name}, event ${e.seq} of this epoch`,
+    "Lamport time": e.roster ? "" : `board ${e.race}, after ${span(e.tick_us)}`,
+    "Game clock": span(e.at_us),
+    "Had seen": named(e.cause),
+    "Lost to": named(lost?.lost_to) + (lost?.margin_us ? `, ${span(lost.margin_us)} faster` : ""),
+    "State hash": `${e.hash.slice(0, 16)}…`,
+  };
+  byId("what").textContent = `Step ${e.step}: ${e.do ?? e.kind}`;
+  byId("told").replaceChildren(...(e.notes ?? []).map((text) => html("li", "note", text)),
+    ...(e.news ?? [describe(e)]).map((text) => html("li", "", text)));
+  byId("facts").replaceChildren(...Object.entries(facts).flatMap(([name, value]) =>
+    value ? [html("dt", "", name), html("dd", "", value)] : []));
+}
+
+/** @param {number|undefined} row */
+function select(row) {
+  if (row === undefined || !events[row]) return;
+  rows[selected].removeAttribute("aria-selected");
+  selected = row;
+  const e = events[row];
+  rows[row].setAttribute("aria-selected", "true");
+  rows[row].scrollIntoView({ block: "nearest", inline: "nearest" });
+  byId("rows").setAttribute("aria-activedescendant", rows[row].id);
+  for (const [to, arrow] of arrows) arrow.classList.toggle("lit", to === row || events[to].cause === e.step);
+  ring.setAttribute("transform", `translate(${e.peer < 0 ? -LANE : laneX(e.peer)} ${rowY(row)})`);
+  showBoard(row);
+  showFacts(e);
+}
+
+/** The next row that passes, going round at the ends. @param {(e: Step) => unknown} test @param {number} direction */
+function seek(test, direction) {
+  for (let i = 1; i <= events.length; i++) {
+    const row = (selected + direction * i + events.length) % events.length;
+    if (test(events[row])) return row;
+  }
+  return undefined;
+}
+
+/** @type {Record<string, {button: string, test: (e: Step) => unknown}>} */
+const JUMPS = {
+  r: { button: "next-race", test: lostRace },
+  c: { button: "next-claim", test: (e) => e.verdicts },
+  e: { button: "next-epoch", test: (e) => e.roster },
+};
+
+/** @type {Record<string, () => number|undefined>} */
+const MOVES = {
+  ArrowDown: () => selected + 1,
+  ArrowUp: () => selected - 1,
+  PageDown: () => Math.min(selected + 20, events.length - 1),
+  PageUp: () => Math.max(selected - 20, 0),
+  Home: () => 0,
+  End: () => events.length - 1,
+  ArrowLeft: () => rowOfStep.get(events[selected].cause ?? -1),
+  ArrowRight: () => seek((e) => e.cause === events[selected].step, 1),
+};
+
+function listen() {
+  for (const { button, test } of Object.values(JUMPS)) {
+    byId(button).toggleAttribute("disabled", !events.some(test));
+    byId(button).addEventListener("click", (click) => select(seek(test, click.shiftKey ? -1 : 1)));
+  }
+  document.addEventListener("keydown", (press) => {
+    const move = MOVES[press.key], jump = JUMPS[press.key.toLowerCase()];
+    if (press.ctrlKey || press.metaKey || press.altKey || !(move || jump)) return;
+    press.preventDefault();
+    select(move ? move() : seek(jump.test, press.shiftKey ? -1 : 1));
+  });
+}
+
+const measures = { row: ROW, gutter: GUTTER, lanes: LANE * lanes.length };
+for (const [name, pixels] of Object.entries(measures)) document.body.style.setProperty(`--${name}`, `${pixels}px`);
+byId("lines").setAttribute("width", String(measures.lanes));
+byId("lines").setAttribute("height", String(ROW * events.length));
+byId("totals").textContent = [count(lanes.length, "peer"), count(events.length, "step"),
+  count(events.filter((e) => e.roster).length, "epoch"), count(events.filter(lostRace).length, "lost race")].join(" · ");
+drawRows();
+drawLanes();
+drawArrows();
+drawRaces();
+drawMarks();
+listen();
+const linked = rows.findIndex((row) => `#${row.id}` === location.hash);
+select(linked >= 0 ? linked : Math.max(0, events.findIndex((e) => e.state?.board.some(Boolean))));
+byId("rows").focus({ preventScroll: true });
