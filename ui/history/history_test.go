@@ -1,0 +1,296 @@
+package history
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
+	"lanset/ui/internal/tabletest"
+)
+
+func mini() engine.Rules {
+	rules := engine.DefaultRules()
+	rules.Mini, rules.AutoDeal = true, 0
+	return rules
+}
+
+// sweep has one player take every set of a game, each after the same thought.
+// It returns how many there were.
+func sweep(t *testing.T, s *tabletest.Session, thought time.Duration) (sets int) {
+	for range 1000 {
+		synctest.Wait()
+		now := s.Snapshot()
+		v := now.View
+		if v.Phase == engine.Over {
+			time.Sleep(time.Second)
+			return sets
+		}
+		s.Shown(v.Race)
+		if claims := v.Claims(); v.Phase == engine.Playing && len(claims) > 0 && len(now.Pending) == 0 {
+			time.Sleep(thought)
+			s.Act(engine.DoClaim, claims[0]...)
+			sets++
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	t.Fatal("the game is stuck")
+	return 0
+}
+
+// everyone does the same thing, and waits for it to take effect.
+func everyone(verb engine.Verb, sessions ...*tabletest.Session) {
+	time.Sleep(time.Second)
+	for _, s := range sessions {
+		s.Act(verb)
+	}
+	time.Sleep(10 * time.Millisecond)
+}
+
+func gamesDir(t testing.TB) string { return filepath.Join(t.TempDir(), "games") }
+
+func copyFile(t testing.TB, from, to string, change func([]byte) []byte) {
+	data, err := os.ReadFile(from)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(to, change(data), 0o600))
+}
+
+func TestEachKeeperHasTheirOwnSide(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lan := tabletest.New(t, 1)
+		p1 := lan.Open("p1", "=cmd()", mini())
+		time.Sleep(time.Second)
+		p2, watcher := lan.Join("@p2", p1, false), lan.Join("p3", p1, true)
+		p1.GamesDir, p2.GamesDir, watcher.GamesDir = gamesDir(t), gamesDir(t), gamesDir(t)
+		everyone(engine.DoStart, p1)
+		first := sweep(t, p1, 2*time.Second)
+		copyFile(t, p1.Snapshot().Saved, filepath.Join(p1.GamesDir, "earlier copy.lanset"), bytes.Clone)
+		everyone(engine.DoRematch, p1, p2)
+		second := sweep(t, p1, 3*time.Second)
+
+		mine := Load(t.Context(), p1.GamesDir)
+		r := mine.report
+		assert.Empty(t, mine.Skipped())
+		assert.Equal(t, []int{2, 2, first + second}, []int{r.Games, r.Wins, r.Sets}, "a game saved twice counts once")
+		assert.InDelta(t, 2000, int(r.History[0].Median), 30)
+		assert.InDelta(t, 3000, int(r.History[1].Median), 30)
+		// Elo by hand: 16 between equals, and then 32/(1+10^(32/400)) = 14.5.
+		assert.Equal(t, []int{1216, 1231}, []int{r.History[0].Rating, r.Rating})
+		assert.Regexp(t, `^2 games · 2 wins · rating 1231 · fastest set 2\.0 s$`, mine.Line())
+		assert.Equal(t, "2 games · 0 wins · rating 1169", Load(t.Context(), p2.GamesDir).Line())
+		require.FileExists(t, watcher.Snapshot().Saved)
+		assert.Empty(t, Load(t.Context(), watcher.GamesDir).Line(), "a spectator played no game")
+
+		var out bytes.Buffer
+		require.NoError(t, mine.WriteCSV(&out))
+		rows, err := csv.NewReader(&out).ReadAll()
+		require.NoError(t, err)
+		require.Len(t, rows, 3)
+		assert.Equal(t, []string{"'=cmd()", "true", fmt.Sprint(first), "'@p2"}, []string{rows[1][1], rows[1][5], rows[1][6], rows[1][14]})
+	})
+}
+
+func TestPersonalBests(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir, seed := gamesDir(t), 0
+		play := func(rules engine.Rules, thought time.Duration, first ...engine.Verb) string {
+			seed++
+			s := tabletest.New(t, seed).Open("p1", "solo", rules)
+			s.GamesDir = dir
+			for _, verb := range first {
+				everyone(verb, s)
+			}
+			sweep(t, s, thought)
+			return Load(t.Context(), dir).NewBest(s.Snapshot().Saved)
+		}
+		sprint := mini()
+		sprint.Sprint = true
+		assert.Contains(t, play(sprint, 4*time.Second), "Your first personal best (sprint, mini)")
+		assert.Empty(t, play(sprint, 8*time.Second))
+		assert.Regexp(t, `^New personal best \(sprint, mini\): 1\d\.\d s, down from [23]\d\.\d s\.$`, play(sprint, 2*time.Second))
+		assert.Empty(t, play(sprint, time.Millisecond, engine.DoHint), "hinted")
+		assert.Empty(t, play(sprint, time.Millisecond, engine.DoEnd), "given up")
+		sprint.Practice = true
+		assert.Empty(t, play(sprint, time.Millisecond), "practice")
+
+		daily := engine.DefaultRules()
+		daily.Solo, daily.Daily = true, "2026-12-24"
+		assert.Contains(t, play(daily, 2*time.Second), "(daily puzzle)")
+		daily.Daily = "2026-12-25"
+		assert.Empty(t, play(daily, 20*time.Second))
+		assert.Contains(t, play(daily, 10*time.Second), "New best for this day's puzzle")
+
+		puzzle := mini()
+		puzzle.Solo, puzzle.Mode = true, engine.Puzzle
+		assert.Empty(t, play(puzzle, time.Second*5, engine.DoNoSet), "a board was skipped")
+
+		r := Load(t.Context(), dir).report
+		require.Len(t, r.Bests, 2)
+		assert.Equal(t, []int{3, 3}, []int{r.Bests[0].Tries, r.Bests[1].Tries})
+		assert.InDelta(t, 2000, int(r.Fastest), 30, "aided games hold no fastest set")
+		assert.Zero(t, r.RatedGames)
+	})
+}
+
+var update = flag.Bool("update", false, "write testdata again, after a change of format")
+
+func TestUpdateSamples(t *testing.T) {
+	if !*update {
+		t.Skip("runs with -update")
+	}
+	require.NoError(t, os.RemoveAll(filepath.Join("testdata", "history.cache")))
+	synctest.Test(t, func(t *testing.T) {
+		rules := mini()
+		rules.Players = 2
+		s := tabletest.New(t, 1).Open("p1", "kitchen", rules, engine.Easy)
+		s.GamesDir = filepath.Join("testdata", "games")
+		sweep(t, s, 2*time.Second)
+		require.NoError(t, os.Rename(s.Snapshot().Saved, filepath.Join(s.GamesDir, "sample.lanset")))
+		require.Equal(t, 1, Load(t.Context(), s.GamesDir).report.Wins)
+	})
+}
+
+// sample fills a folder from a transcript that an earlier release saved.
+func sample(t testing.TB) (dir, path string) {
+	dir = gamesDir(t)
+	path = filepath.Join(dir, "sample.lanset")
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	copyFile(t, filepath.Join("testdata", "games", "sample.lanset"), path, bytes.Clone)
+	return dir, path
+}
+
+func TestDamagedFilesAreNamedAndSkipped(t *testing.T) {
+	dir, path := sample(t)
+	want := Load(t.Context(), dir).Line()
+	require.Contains(t, want, "1 game")
+	copyFile(t, path, filepath.Join(dir, "cut.lanset"), func(b []byte) []byte { return b[:len(b)/2] })
+	copyFile(t, path, filepath.Join(dir, "empty.LANSET"), func([]byte) []byte { return nil })
+	copyFile(t, path, filepath.Join(dir, "notes.txt"), func([]byte) []byte { return nil })
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "folder.lanset"), 0o700))
+
+	h := Load(t.Context(), dir)
+	assert.Equal(t, want, h.Line())
+	require.Len(t, h.Skipped(), 3)
+	for i, name := range []string{"cut.lanset: ", "empty.LANSET: ", "folder.lanset: "} {
+		assert.Contains(t, h.Skipped()[i], name)
+	}
+	copyFile(t, path, path, func(b []byte) []byte { b[len(b)/2]++; return b })
+	assert.Empty(t, Load(t.Context(), dir).Line(), "the cache does not vouch for a changed file")
+}
+
+func TestCacheIsUsedAndDisposable(t *testing.T) {
+	dir, _ := sample(t)
+	path := filepath.Join(filepath.Dir(dir), "history.cache")
+	want := Load(t.Context(), dir).report
+	assert.Equal(t, readCache(filepath.Join("testdata", "history.cache")), readCache(path), "raise cacheVersion when this changes")
+	assert.Equal(t, want, Load(t.Context(), dir).report)
+
+	marked := readCache(path)
+	for _, games := range marked {
+		games[0].Table = "from the cache"
+	}
+	for name, spoil := range map[string]func([]byte) []byte{
+		"cut":           func(b []byte) []byte { return b[:len(b)-2] },
+		"changed":       func(b []byte) []byte { return bytes.Replace(b, []byte("the cache"), []byte("the cachE"), 1) },
+		"other version": func(b []byte) []byte { return bytes.Replace(b, []byte("cache "), []byte("cache 9"), 1) },
+	} {
+		writeCache(path, marked)
+		require.Equal(t, "from the cache", Load(t.Context(), dir).report.History[0].Table)
+		copyFile(t, path, path, spoil)
+		assert.Equal(t, want, Load(t.Context(), dir).report, name)
+	}
+
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	assert.Empty(t, Load(stopped, dir).Line())
+	assert.Len(t, readCache(path), 1, "stopping early forgets nothing")
+}
+
+func TestRatingAgainstSeveral(t *testing.T) {
+	r := sumUp([]played{
+		{Score: 5, Rivals: []rival{{"hard bot", engine.Hard, 4}, {"hard bot (2)", engine.Hard, 6}, {"North", "", 5}, {"hard bot", "", 9}}},
+		{Score: 9, Aided: true, Rivals: []rival{{"north", "", 0}}},
+	})
+	// A quarter of 32 each: (1 - 1/11) + (0 - 1/11) + 0 + (0 - 1/2) = 0.318.
+	assert.Equal(t, 1203, r.Rating)
+	var lines []string
+	for _, o := range r.Opponents {
+		lines = append(lines, fmt.Sprint(o.Name, " ", o.Bot, " ", o.Rating, " ", o.record()))
+	}
+	assert.Equal(t, []string{"hard bot true 1600 1-0-1", "North false 1200 0-1-0", "hard bot false 1204 0-0-1"}, lines)
+}
+
+func TestSlowKinds(t *testing.T) {
+	var g played
+	took := func(reaction time.Duration, codes ...string) {
+		news := engine.News{Reaction: reaction}
+		for _, code := range codes {
+			card, err := engine.ParseCard(code)
+			require.NoError(t, err)
+			news.Cards = append(news.Cards, card)
+		}
+		g.Finds = append(g.Finds, findOf(news, engine.DefaultRules()))
+	}
+	took(time.Minute, "1RFO", "2GSS", "3POD") // too few to judge by
+	for range minSample {
+		took(2*time.Second, "1RFO", "2RFO", "3RFO")
+		took(3*time.Second, "1RFO", "2GFO", "3PFO")
+		took(9*time.Second, "1RFO", "1RSO", "1ROO")
+	}
+	r := sumUp([]played{g})
+	assert.Equal(t, []kind{
+		{"1 feature differs", 10, 5500}, {"2 features differ", 5, 3000}, {"3 features differ", 0, 0}, {"all 4 differ", 1, 60000},
+		{"numbers differ", 11, 3000}, {"colours differ", 6, 3000}, {"shadings differ", 6, 9000}, {"shapes differ", 1, 60000},
+	}, r.Kinds)
+	assert.Equal(t, "shadings differ", r.Slowest)
+}
+
+func TestTimesAsText(t *testing.T) {
+	assert.Equal(t, "[- 0.25 s 1.0 s 59.9 s 1:00.0 12:34.6]", fmt.Sprint([]millis{0, 250, 999, 59940, 59960, 754550}))
+}
+
+func FuzzCache(f *testing.F) {
+	body, err := json.Marshal(cache{"x": manyGames(3)})
+	require.NoError(f, err)
+	f.Add(body)
+	f.Fuzz(func(t *testing.T, body []byte) {
+		for _, games := range decodeCache(append(cacheHeader(body), body...)) {
+			h := historyOf(games)
+			var out bytes.Buffer
+			require.NoError(t, h.WriteText(&out))
+			require.NoError(t, h.WriteCSV(&out))
+			assert.Equal(t, len(games), h.report.Games)
+		}
+	})
+}
+
+// BenchmarkLoad reads 500 transcripts that the cache knows.
+func BenchmarkLoad(b *testing.B) {
+	dir, path := sample(b)
+	for i := range 499 {
+		copyFile(b, path, filepath.Join(dir, fmt.Sprint(i, ".lanset")), bytes.Clone)
+	}
+	Load(b.Context(), dir)
+	for b.Loop() {
+		Load(b.Context(), dir)
+	}
+}
+
+// BenchmarkFirstRead is the cost of each transcript that the cache does not know.
+func BenchmarkFirstRead(b *testing.B) {
+	dir, path := sample(b)
+	for b.Loop() {
+		require.NoError(b, readFile(dir, filepath.Base(path), nil).err)
+	}
+}

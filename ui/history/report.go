@@ -1,0 +1,227 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"lanset/engine"
+)
+
+const (
+	// reportVersion is that of the JSON form.
+	reportVersion = 1
+	// minSample is how many sets of a kind it takes to call that kind slow.
+	minSample = 5
+)
+
+// A report is every figure that is shown. It is also the JSON form.
+type report struct {
+	Version int `json:"version"`
+	Games   int `json:"games"`
+	Wins    int `json:"wins"`
+	Sets    int `json:"sets"`
+	Wrong   int `json:"wrong"`
+	// Rating is startRating until RatedGames is above zero.
+	Rating     int    `json:"rating"`
+	RatedGames int    `json:"rated_games"`
+	Fastest    millis `json:"fastest_set_ms"`
+	Median     millis `json:"median_set_ms"`
+
+	Bests     []best     `json:"bests"`
+	Opponents []opponent `json:"opponents"`
+	Kinds     []kind     `json:"kinds"`
+	Slowest   string     `json:"slowest_kind"`
+	History   []row      `json:"history"`
+	Skipped   []string   `json:"skipped"`
+}
+
+// millis is a time in milliseconds, or 0 where there is none.
+type millis int64
+
+func millisOf(d time.Duration) millis {
+	if d <= 0 {
+		return 0
+	}
+	return millis(max(1, d.Round(time.Millisecond).Milliseconds()))
+}
+
+func (m millis) String() string {
+	switch tenths := (m + 50) / 100; {
+	case m == 0:
+		return "-"
+	case m < 995:
+		return fmt.Sprintf("%.2f s", float64(m)/1000)
+	case tenths < 600:
+		return fmt.Sprintf("%d.%d s", tenths/10, tenths%10)
+	default:
+		return fmt.Sprintf("%d:%02d.%d", tenths/600, tenths/10%60, tenths%10)
+	}
+}
+
+// A best is the shortest time in one contest.
+type best struct {
+	Name  string    `json:"name"`
+	Time  millis    `json:"time_ms"`
+	Ended time.Time `json:"ended"`
+	Tries int       `json:"tries"`
+}
+
+// A kind is a class of sets, with how long the keeper takes to see one.
+type kind struct {
+	Name   string `json:"name"`
+	Sets   int    `json:"sets"`
+	Median millis `json:"median_ms"`
+}
+
+// A row is one game.
+type row struct {
+	Ended     time.Time   `json:"ended"`
+	Table     string      `json:"table"`
+	Mode      engine.Mode `json:"mode"`
+	Rules     string      `json:"rules"`
+	Daily     string      `json:"daily"`
+	Won       bool        `json:"won"`
+	Score     int         `json:"score"`
+	Sets      int         `json:"sets"`
+	Wrong     int         `json:"wrong"`
+	Took      millis      `json:"took_ms"`
+	Fastest   millis      `json:"fastest_set_ms"`
+	Median    millis      `json:"median_set_ms"`
+	Aided     bool        `json:"aided"`
+	Rating    int         `json:"rating"`
+	Opponents []string    `json:"opponents"`
+
+	title string // what a list calls the game
+}
+
+func sumUp(games []played) report {
+	r := report{Version: reportVersion, Games: len(games), Bests: bests(games), Kinds: kinds(games), History: []row{}}
+	ladder := newLadder()
+	var unaided []time.Duration
+	for _, g := range games {
+		ladder.play(g)
+		times := g.reactions()
+		line := row{
+			Ended: g.Ended.Truncate(time.Second), Table: g.Table, Mode: g.Mode, Rules: g.Rules, Daily: g.Daily,
+			Won: g.Won, Score: g.Score, Sets: len(g.Finds), Wrong: g.Wrong, Took: millisOf(g.Took),
+			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Rating: ladder.rating(),
+			Opponents: []string{}, title: g.Title,
+		}
+		for _, other := range g.Rivals {
+			line.Opponents = append(line.Opponents, other.label())
+		}
+		r.History = append(r.History, line)
+		r.Sets, r.Wrong = r.Sets+line.Sets, r.Wrong+line.Wrong
+		if g.Won {
+			r.Wins++
+		}
+		if !g.Aided {
+			unaided = append(unaided, times...)
+		}
+	}
+	r.Fastest, r.Median = fastest(unaided), median(unaided)
+	r.Rating, r.RatedGames, r.Opponents = ladder.rating(), ladder.games, ladder.opponents()
+	r.Slowest = slowest(r.Kinds)
+	return r
+}
+
+func fastest(times []time.Duration) millis {
+	if len(times) == 0 {
+		return 0
+	}
+	return millisOf(slices.Min(times))
+}
+
+func median(times []time.Duration) millis {
+	if len(times) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(times))
+	return millisOf((sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2)
+}
+
+func bests(games []played) []best {
+	all := []best{}
+	for _, g := range games {
+		if g.Contest == "" {
+			continue
+		}
+		i := slices.IndexFunc(all, func(b best) bool { return b.Name == g.Contest })
+		if i < 0 {
+			i, all = len(all), append(all, best{Name: g.Contest})
+		}
+		if all[i].Tries++; all[i].Tries == 1 || millisOf(g.Took) < all[i].Time {
+			all[i].Time, all[i].Ended = millisOf(g.Took), g.Ended.Truncate(time.Second)
+		}
+	}
+	// The sprint and the daily puzzle are what people come to beat.
+	slices.SortFunc(all, func(a, b best) int {
+		solo := func(b best) int { return strings.Count(b.Name, "Solo") }
+		return cmp.Or(solo(a)-solo(b), strings.Compare(a.Name, b.Name))
+	})
+	return all
+}
+
+// kinds sorts sets two ways: by how many features differ, and by which do.
+func kinds(games []played) []kind {
+	var byCount, byFeature [4][]time.Duration
+	for _, g := range games {
+		for _, f := range g.Finds {
+			if g.Aided || f.Reaction <= 0 || f.Differs == 0 || f.Differs >= 1<<len(byFeature) {
+				continue
+			}
+			n := bits.OnesCount8(f.Differs) - 1
+			byCount[n] = append(byCount[n], f.Reaction)
+			for feature := range byFeature {
+				if f.Differs&(1<<feature) != 0 {
+					byFeature[feature] = append(byFeature[feature], f.Reaction)
+				}
+			}
+		}
+	}
+	var all []kind
+	for i, name := range []string{"1 feature differs", "2 features differ", "3 features differ", "all 4 differ"} {
+		all = append(all, kind{name, len(byCount[i]), median(byCount[i])})
+	}
+	for feature, times := range byFeature {
+		all = append(all, kind{engine.Feature(feature).String() + "s differ", len(times), median(times)})
+	}
+	return all
+}
+
+func slowest(kinds []kind) string {
+	var worst kind
+	for _, k := range kinds {
+		if k.Sets >= minSample && k.Median > worst.Median {
+			worst = k
+		}
+	}
+	return worst.Name
+}
+
+// NewBest returns a sentence if the last game in a transcript, as named by
+// Snapshot.Saved, is a personal best, and otherwise "".
+func (h *History) NewBest(transcript string) string {
+	last, ok := h.latest[filepath.Base(transcript)]
+	if !ok || last.Contest == "" {
+		return ""
+	}
+	rivals := slices.DeleteFunc(slices.Clone(h.games), func(g played) bool { return g.Contest != last.Contest || g.ID == last.ID })
+	name, took := strings.ToLower(last.Contest), millisOf(last.Took)
+	if len(rivals) == 0 {
+		return fmt.Sprintf("Your first personal best (%s): %s.", name, took)
+	}
+	if old := bests(rivals)[0].Time; took < old {
+		return fmt.Sprintf("New personal best (%s): %s, down from %s.", name, took, old)
+	}
+	rivals = slices.DeleteFunc(rivals, func(g played) bool { return g.Daily == "" || g.Daily != last.Daily })
+	if len(rivals) > 0 && took < bests(rivals)[0].Time {
+		return fmt.Sprintf("New best for this day's puzzle: %s, down from %s.", took, bests(rivals)[0].Time)
+	}
+	return ""
+}

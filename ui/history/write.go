@@ -1,0 +1,187 @@
+package history
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanset/ui/internal/csvsafe"
+	"lanset/ui/internal/paint"
+)
+
+const (
+	noGames = "No finished games yet. Play one, and it will be here."
+	// The text form lists this many games and opponents; the others list all.
+	textRows = 12
+	barWidth = 24
+	dayForm  = "2 Jan 2006"
+)
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+func (r report) totals() []string {
+	parts := []string{count(r.Games, "game"), count(r.Wins, "win")}
+	if r.RatedGames > 0 {
+		parts = append(parts, fmt.Sprintf("rating %d", r.Rating))
+	}
+	if r.Fastest > 0 {
+		parts = append(parts, "fastest set "+r.Fastest.String())
+	}
+	return parts
+}
+
+// Line sums the history up for the home screen. It is empty with no games.
+func (h *History) Line() string {
+	if h.report.Games == 0 {
+		return ""
+	}
+	return strings.Join(h.report.totals(), " · ")
+}
+
+func (g row) outcome() string {
+	if g.Won {
+		return "won"
+	}
+	return "lost"
+}
+
+func (o opponent) record() string { return fmt.Sprintf("%d-%d-%d", o.Won, o.Drawn, o.Lost) }
+
+// charted returns the games whose reaction times may be compared.
+func (r report) charted() (games []row) {
+	for _, g := range r.History {
+		if g.Median > 0 && !g.Aided {
+			games = append(games, g)
+		}
+	}
+	return games
+}
+
+func tail[T any](list []T, n int) []T { return list[max(0, len(list)-max(0, n)):] }
+
+// scaled is the length of a bar: at least 1 for any time at all.
+func scaled(value, longest millis, room int) int {
+	if value <= 0 || room <= 0 {
+		return 0
+	}
+	return max(1, min(room, int((value*millis(room)+longest/2)/longest)))
+}
+
+// Sentences tells the history with no chart or columns, for a screen reader.
+func (h *History) Sentences() []string {
+	r := h.report
+	if r.Games == 0 {
+		return []string{noGames}
+	}
+	lines := []string{strings.Join(r.totals(), ", ") + "."}
+	for _, b := range r.Bests {
+		lines = append(lines, fmt.Sprintf("Best time, %s: %s.", strings.ToLower(b.Name), b.Time))
+	}
+	if games := r.charted(); len(games) > 0 {
+		var times []string
+		for _, g := range tail(games, 5) {
+			times = append(times, g.Median.String())
+		}
+		lines = append(lines, "Median time for a set in your latest games, oldest first: "+strings.Join(times, ", ")+".")
+	}
+	if r.Slowest != "" {
+		lines = append(lines, "You are slowest to see sets where "+r.Slowest+".")
+	}
+	for _, o := range r.Opponents[:min(len(r.Opponents), textRows)] {
+		lines = append(lines, fmt.Sprintf("Against %s, rated %d: won %d, drew %d, lost %d.", o.Name, o.Rating, o.Won, o.Drawn, o.Lost))
+	}
+	return lines
+}
+
+// WriteText prints the history for a person to read.
+func (h *History) WriteText(w io.Writer) error {
+	r := h.report
+	if r.Games == 0 {
+		_, err := fmt.Fprintln(w, noGames)
+		return err
+	}
+	lines := []string{strings.Join(r.totals(), ", ")}
+	add := func(format string, args ...any) {
+		lines = append(lines, strings.TrimRight(fmt.Sprintf(format, args...), " "))
+	}
+	if len(r.Bests) > 0 {
+		add("\nBest times")
+	}
+	for _, b := range r.Bests {
+		add("  %-30s %8s  %s", b.Name, b.Time, b.Ended.Local().Format(dayForm))
+	}
+	if len(r.Opponents) > 0 {
+		add("\n%-24s %7s  %s", "Opponents", "rating", "won-drawn-lost")
+	}
+	for _, o := range r.Opponents[:min(len(r.Opponents), textRows)] {
+		add("  %s %7d  %s", paint.Pad(o.Name, 22), o.Rating, o.record())
+	}
+
+	add("\nLatest games, with the median time to see a set")
+	var longest millis
+	for _, g := range tail(r.History, textRows) {
+		longest = max(longest, g.Median)
+	}
+	for _, g := range tail(r.History, textRows) {
+		add("  %11s  %-14s %-4s %8s %8s  %s", g.Ended.Local().Format(dayForm), g.title, g.outcome(),
+			count(g.Sets, "set"), g.Median, strings.Repeat("#", scaled(g.Median, longest, barWidth)))
+	}
+	if r.Median > 0 {
+		add("\nMedian time by kind of set")
+		for _, k := range r.Kinds {
+			add("  %-33s %8s %8s  %s", k.Name, count(k.Sets, "set"), k.Median, strings.Repeat("#", scaled(k.Median, r.longestKind(), barWidth)))
+		}
+	}
+	if r.Slowest != "" {
+		add("You are slowest to see sets where %s.", r.Slowest)
+	}
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
+	return err
+}
+
+func (r report) longestKind() (longest millis) {
+	for _, k := range r.Kinds {
+		longest = max(longest, k.Median)
+	}
+	return longest
+}
+
+// WriteJSON prints every figure as one object on one line.
+func (h *History) WriteJSON(w io.Writer) error {
+	r := h.report
+	r.Skipped = append([]string{}, h.skipped...)
+	return json.NewEncoder(w).Encode(r)
+}
+
+// WriteCSV prints one row for each game, oldest first.
+func (h *History) WriteCSV(w io.Writer) error {
+	rows := [][]string{{
+		"ended", "table", "mode", "rules", "daily", "won", "score", "sets", "wrong",
+		"took_ms", "fastest_set_ms", "median_set_ms", "aided", "rating", "opponents",
+	}}
+	// An empty cell keeps a game with no time out of a spreadsheet's averages.
+	ms := func(m millis) string {
+		if m == 0 {
+			return ""
+		}
+		return strconv.FormatInt(int64(m), 10)
+	}
+	for _, g := range h.report.History {
+		rows = append(rows, []string{
+			g.Ended.Format(time.RFC3339), csvsafe.Text(g.Table), string(g.Mode), csvsafe.Text(g.Rules), csvsafe.Text(g.Daily),
+			strconv.FormatBool(g.Won), strconv.Itoa(g.Score), strconv.Itoa(g.Sets), strconv.Itoa(g.Wrong),
+			ms(g.Took), ms(g.Fastest), ms(g.Median), strconv.FormatBool(g.Aided), strconv.Itoa(g.Rating),
+			csvsafe.Text(strings.Join(g.Opponents, ", ")),
+		})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -1,0 +1,147 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lanset/engine"
+)
+
+// A numbering gives each card of a round a number of its own, in the order in
+// which the player hears of them. Speech lags and typing takes seconds, so the
+// board often changes under a half-typed claim. Since a number is never handed
+// on to another card, such a claim names a card that is gone, never a wrong one.
+type numbering struct {
+	cards []engine.Card // number n is cards[n-1]
+}
+
+// of returns a card's number, giving it the next one if it has none.
+func (n *numbering) of(card engine.Card) int {
+	if !slices.Contains(n.cards, card) {
+		n.cards = append(n.cards, card)
+	}
+	return slices.Index(n.cards, card) + 1
+}
+
+// sorted returns the cards by number.
+func (n *numbering) sorted(cards []engine.Card) []engine.Card {
+	for _, card := range cards {
+		n.of(card)
+	}
+	return slices.SortedFunc(slices.Values(cards), func(a, b engine.Card) int { return n.of(a) - n.of(b) })
+}
+
+// list gives only the numbers, as in "3, 7, 9".
+func (n *numbering) list(cards []engine.Card) string {
+	var numbers []string
+	for _, card := range n.sorted(cards) {
+		numbers = append(numbers, strconv.Itoa(n.of(card)))
+	}
+	return strings.Join(numbers, ", ")
+}
+
+// line names a card. The colon keeps "3: two red…" from being read as 32.
+func (n *numbering) line(card engine.Card) string {
+	return fmt.Sprintf("%d: %s.", n.of(card), card.Words())
+}
+
+// parse reads cards by number or as text such as 2GSD, all of which must be
+// among those in reach.
+func (n *numbering) parse(text string, reach []engine.Card) ([]engine.Card, error) {
+	var cards []engine.Card
+	for _, word := range words(text) {
+		if word == "and" || word == "card" || word == "cards" {
+			continue
+		}
+		card, err := n.card(word)
+		switch {
+		case err != nil:
+			return nil, err
+		case !slices.Contains(n.cards, card):
+			return nil, fmt.Errorf("no card here is %s", card.Words())
+		case !slices.Contains(reach, card):
+			return nil, fmt.Errorf("card %d is gone", n.of(card))
+		case slices.Contains(cards, card):
+			return nil, fmt.Errorf("card %d is named twice", n.of(card))
+		}
+		cards = append(cards, card)
+	}
+	return cards, nil
+}
+
+func (n *numbering) card(word string) (engine.Card, error) {
+	number, err := strconv.Atoi(word)
+	switch {
+	case err != nil && len(word) == len("2GSD") && word[0] <= '9':
+		return engine.ParseCard(word)
+	case err != nil:
+		return engine.NoCard, fmt.Errorf("%.20q is not a card's number", word)
+	case number > 81:
+		return engine.NoCard, fmt.Errorf("there is no card %d; put spaces between the numbers", number)
+	case number < 1 || number > len(n.cards):
+		return engine.NoCard, fmt.Errorf("there is no card %d", number)
+	}
+	return n.cards[number-1], nil
+}
+
+// faceUp leaves out empty slots and hidden cards.
+func faceUp(cards []engine.Card) []engine.Card {
+	return without(cards, []engine.Card{engine.NoCard})
+}
+
+func without(cards, others []engine.Card) []engine.Card {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return slices.Contains(others, card) })
+}
+
+func hand(v engine.View) []engine.Card {
+	if v.You < 0 || v.You >= len(v.Seats) {
+		return nil
+	}
+	return faceUp(v.Seats[v.You].Hand)
+}
+
+// reach returns the cards that the player could name in a claim.
+func reach(v engine.View) []engine.Card {
+	return slices.Concat(faceUp(v.Board), hand(v), faceUp(v.Chain))
+}
+
+// otherWords are what people also call the features' values.
+var otherWords = map[string]string{
+	"solid": "filled", "full": "filled", "stripe": "striped", "shaded": "striped",
+	"open": "outline", "empty": "outline", "hollow": "outline", "outlined": "outline", "violet": "purple",
+}
+
+// filter reads words such as "red ovals" as a test of cards.
+func filter(text string) (matches func(engine.Card) bool, ok bool) {
+	has := func(card engine.Card, word string) bool {
+		return slices.Contains([]string{
+			card.Word(engine.Number), card.Word(engine.Colour), card.Word(engine.Shading), card.Word(engine.Shape),
+		}, word)
+	}
+	wanted := words(text)
+	for i, word := range wanted {
+		word = strings.TrimSuffix(word, "s")
+		if other, ok := otherWords[word]; ok {
+			word = other
+		}
+		// Between them, these three cards have every value of every feature.
+		if !has(0, word) && !has(40, word) && !has(80, word) {
+			return nil, false
+		}
+		wanted[i] = word
+	}
+	return func(card engine.Card) bool {
+		return !slices.ContainsFunc(wanted, func(word string) bool { return !has(card, word) })
+	}, len(wanted) > 0
+}
+
+// inWords names cards that have no number, such as another player's.
+func inWords(cards []engine.Card) string {
+	var names []string
+	for _, card := range cards {
+		names = append(names, card.Words())
+	}
+	return strings.Join(names, "; ")
+}

@@ -1,0 +1,215 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+)
+
+func (s *sitting) commands() []command {
+	names := func(names ...string) []string { return names }
+	when := func(verb engine.Verb) func() bool { return func() bool { return s.can(verb) } }
+	move := func(verb engine.Verb, help string, names ...string) command {
+		return command{names, "", help, does(func() { s.do(engine.Action{Verb: verb}) }), when(verb)}
+	}
+	dealt := func() bool { return s.now.View.Phase != engine.Lobby && s.now.View.Phase != engine.Over }
+	mode := func(m engine.Mode) func() bool { return func() bool { return dealt() && s.now.View.Rules.Mode == m } }
+	over := func() bool { return s.now.View.Phase == engine.Over }
+	stuck := func() bool { return len(s.now.Link.Waiting) > 0 }
+
+	var all []command
+	all = []command{
+		{names("claim", "set", "take"), "NUMBERS", "take those cards. The numbers alone will do, such as 1 5 9", with(s.claim), dealt},
+		{names("board", "b", "cards"), "", "read the cards", does(s.sayBoard), dealt},
+		{names("find", "f", "read"), "WORDS", "read only some cards, such as red ovals, or 4 7", with(s.sayMatching), dealt},
+		{names("hand", "h"), "NAME", "read your hand, or with a name, a visible one", with(s.sayHand), mode(engine.Tactical)},
+		{names("discard", "d", "forfeit"), "NUMBER", "put a card on the board, to end your turn or pay a forfeit", with(s.discard), mode(engine.Tactical)},
+		{names("pile", "piles"), "NAME", "read your won sets, or with a name, theirs", with(s.sayPile), mode(engine.Tactical)},
+		{names("found"), "", "read the sets found on this board", does(s.sayFound), mode(engine.Puzzle)},
+		move(engine.DoStart, "start the game", "start", "go", "play", "begin", "deal"),
+		move(engine.DoNoSet, "vote that there is no set", "no set", "n", "none", "more", "no sets"),
+		move(engine.DoCall, "hold the board for a few seconds; if you then name no set, it costs you", "call"),
+		move(engine.DoPass, "end your turn with no card to discard", "pass"),
+		move(engine.DoHint, "ask for one card of a set; a hinted game sets no record", "hint"),
+		move(engine.DoPause, "vote to pause, or to go on", "pause", "p", "resume", "continue", "unpause", "go on"),
+		move(engine.DoRematch, "play again", "rematch", "again", "play again"),
+		move(engine.DoEnd, "vote to end the game as it stands", "end", "end game"),
+		{names("carry on"), "", "play on without those who are missing", does(func() { s.withoutMajority(table.Intent{CarryOn: true}) }), stuck},
+		{names("end here"), "", "end the game on this machine, with its scores saved", does(func() { s.withoutMajority(table.Intent{EndHere: true}) }), stuck},
+		{names("say", "chat", "tell"), "TEXT", "chat", with(s.chat), when(engine.DoChat)},
+		{names("bot", "add bot"), "LEVEL", "add a bot: easy, normal or hard", with(s.addBot), when(engine.DoAddBot)},
+		{names("remove", "remove bot"), "NAME", "remove a bot", with(s.removeBot), when(engine.DoRemoveBot)},
+		{names("handicap"), "NAME SECONDS", "delay a player's claims", with(s.handicap), when(engine.DoHandicap)},
+		{names("kick"), "NAME", "vote a player out", with(s.kick), when(engine.DoKick)},
+		{names("score", "s", "scores", "status"), "", "the scores and the cards left", does(s.sayScores), dealt},
+		{names("players", "w", "who"), "", "who is here, and the address to join", does(s.sayPlayers), nil},
+		{names("results", "result"), "", "the results, with everyone's times", does(s.sayTimes), over},
+		{names("missed"), "", "the sets that everyone missed", does(s.sayMissed), over},
+		{names("log", "l", "repeat"), "", "hear the latest announcements again", does(s.sayRecent), nil},
+		{names("rules", "r"), "", "how to play at this table", does(func() { s.sayRules(s.now.View.Rules) }), nil},
+		{names("bell"), "on or off", "ring on your turn", with(s.setBell), mode(engine.Tactical)},
+		{names("help", "?", "commands"), "", "this list. An empty line says what you can do now", does(func() { s.help(all) }), nil},
+		{names("leave", "home", "back"), "", "leave the table", func(string) error { return errLeave }, nil},
+		{names("quit", "exit"), "", "leave, and close lanset", func(string) error { return errQuit }, nil},
+	}
+	return all
+}
+
+// named reads the cards in a move, or says why it cannot.
+func (s *sitting) named(text string) ([]engine.Card, bool) {
+	if s.hidden() {
+		s.sayNext()
+		return nil, false
+	}
+	cards, err := s.numbers.parse(text, reach(s.now.View))
+	if err != nil {
+		s.sayf("Nothing sent: %v.", err)
+	}
+	return cards, err == nil
+}
+
+func (s *sitting) claim(text string) {
+	cards, ok := s.named(text)
+	v := s.now.View
+	switch {
+	case !ok:
+	case len(cards) > v.Pick || len(cards) == 0:
+		s.sayf("Nothing sent: a claim is the numbers of %d cards.", v.Pick)
+	case len(cards) < v.Pick:
+		s.sayCards(cards)
+		if len(cards) > 1 {
+			s.sayf("Nothing sent: a claim is %d cards on one line.", v.Pick)
+		} else if s.can(engine.DoDiscard) && slices.Contains(hand(v), cards[0]) {
+			s.sayf("To discard it, type d %d.", s.numbers.of(cards[0]))
+		}
+	case s.renumbered && !slices.ContainsFunc(v.Claims(), func(claim []engine.Card) bool { return len(without(claim, cards)) == 0 }):
+		s.say("Nothing sent: this is a new round, with new numbers.")
+	default:
+		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})
+	}
+}
+
+func (s *sitting) discard(text string) {
+	cards, ok := s.named(text)
+	switch {
+	case !ok:
+	case len(cards) != 1:
+		s.say("Nothing sent: type d and the number of one card in your hand.")
+	case s.now.View.Rules.Mode == engine.Tactical && !slices.Contains(hand(s.now.View), cards[0]):
+		s.sayf("Nothing sent: card %d is not in your hand.", s.numbers.of(cards[0]))
+	default:
+		s.do(engine.Action{Verb: engine.DoDiscard, Cards: cards})
+	}
+}
+
+func (s *sitting) withoutMajority(choice table.Intent) {
+	if len(s.now.Link.Waiting) == 0 {
+		s.say("That is for a table that waits for missing players, and this one does not.")
+		return
+	}
+	s.session.Do(choice)
+}
+
+func (s *sitting) chat(text string) {
+	if text == "" {
+		s.say("Type say and then your message.")
+		return
+	}
+	s.do(engine.Action{Verb: engine.DoChat, Text: text})
+}
+
+func (s *sitting) addBot(text string) {
+	level, err := engine.Normal, error(nil)
+	if text != "" {
+		level, err = engine.ParseLevel(strings.Join(words(text), " "))
+	}
+	if err != nil {
+		s.say(sentence(err.Error()))
+		return
+	}
+	s.do(engine.Action{Verb: engine.DoAddBot, Level: level})
+}
+
+func (s *sitting) removeBot(name string) {
+	if name == "" {
+		for seat, other := range slices.Backward(s.now.View.Seats) {
+			if other.Bot != "" && seated(other) {
+				s.do(engine.Action{Verb: engine.DoRemoveBot, Target: seat})
+				return
+			}
+		}
+	}
+	if seat, ok := s.seatNamed(name); ok {
+		s.do(engine.Action{Verb: engine.DoRemoveBot, Target: seat})
+	}
+}
+
+func (s *sitting) kick(name string) {
+	if seat, ok := s.seatNamed(name); ok {
+		s.do(engine.Action{Verb: engine.DoKick, Target: seat})
+	}
+}
+
+func (s *sitting) handicap(text string) {
+	parts := strings.Fields(strings.ToLower(text))
+	if n := len(parts); n > 0 && slices.Contains([]string{"s", "second", "seconds"}, parts[n-1]) {
+		parts = parts[:n-1]
+	}
+	if len(parts) > 0 {
+		amount := strings.NewReplacer(",", ".", "off", "0").Replace(parts[len(parts)-1])
+		if delay, err := time.ParseDuration(strings.TrimSuffix(amount, "s") + "s"); err == nil {
+			name := strings.Join(parts[:len(parts)-1], " ")
+			if seat, ok := s.seatOrMine(name); ok {
+				s.do(engine.Action{Verb: engine.DoHandicap, Target: seat, Delay: delay})
+			}
+			return
+		}
+	}
+	s.say("Type handicap, a name, and the seconds, such as: handicap me 3.")
+}
+
+func (s *sitting) seatOrMine(name string) (int, bool) {
+	if name == "" {
+		name = "me"
+	}
+	return s.seatNamed(name)
+}
+
+// seatNamed finds a player by their name, the start of it, or their number in
+// the list of players, which reaches names in scripts that one cannot type.
+func (s *sitting) seatNamed(name string) (int, bool) {
+	v := s.now.View
+	name = strings.ToLower(name)
+	var started []int
+	for i, seat := range v.Seats {
+		if strings.ToLower(seat.Name) == name {
+			return i, true
+		}
+		if name != "" && seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
+			started = append(started, i)
+		}
+	}
+	number, _ := strconv.Atoi(name)
+	switch {
+	case name == "me" && v.You != engine.NoSeat:
+		return v.You, true
+	case number >= 1 && number <= len(v.Seats):
+		return number - 1, true
+	case len(started) == 1:
+		return started[0], true
+	}
+	s.say("Which player? Give a name, or a number from the list that players reads.")
+	return 0, false
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

@@ -1,0 +1,131 @@
+// Package plain is lanset line by line, for screen readers and braille
+// displays. It names cards in words, never moves the cursor, and says only
+// what has changed.
+package plain
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"lanset/engine"
+	"lanset/ui"
+	"lanset/ui/settings"
+)
+
+const (
+	// maxLine, in bytes, is more than the longest chat message takes.
+	maxLine = 4096
+	// maxSaid, in characters, bounds a line of output.
+	maxSaid = 2000
+)
+
+// errQuit unwinds to Run when the player quits or the input ends.
+var errQuit = errors.New("quit")
+
+// Run plays until the player quits, in ends, or ctx ends. As with ui.Run, it
+// starts at the home menu unless opts.Start is set, and closes every Session.
+func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	c := &console{
+		out: out, lines: readLines(ctx, in), fail: cancel,
+		opts: opts, settings: settings.Load(opts.SettingsFile),
+	}
+	if problem := c.settings.Problem(); problem != nil {
+		c.sayAll(problem.Error())
+	}
+	var err error
+	if opts.Start != nil {
+		err = c.play(ctx, opts.Start)
+	} else {
+		err = c.home(ctx)
+	}
+	if errors.Is(err, errQuit) {
+		err = nil
+	}
+	return cmp.Or(err, c.broken)
+}
+
+// A console is the player's two streams. One goroutine uses it.
+type console struct {
+	out      io.Writer
+	lines    <-chan string // closed at the end of input
+	fail     context.CancelCauseFunc
+	broken   error // why out cannot be written
+	opts     ui.Options
+	settings *settings.Store
+}
+
+// say prints one line. All output comes through here, so nobody's text can
+// move the cursor or pass for a line of its own.
+func (c *console) say(text string) {
+	if text = engine.Clean(text, maxSaid); text != "" {
+		c.write(text + "\n")
+	}
+}
+
+func (c *console) sayf(format string, args ...any) { c.say(fmt.Sprintf(format, args...)) }
+
+// sayAll prints the program's own text of several lines.
+func (c *console) sayAll(text string) {
+	for line := range strings.Lines(text) {
+		c.say(line)
+	}
+}
+
+func (c *console) ring() {
+	if c.settings.Get().Bell {
+		c.write("\a")
+	}
+}
+
+func (c *console) write(text string) {
+	if _, err := io.WriteString(c.out, text); err != nil && c.broken == nil {
+		c.broken = fmt.Errorf("cannot print: %w", err)
+		c.fail(err)
+	}
+}
+
+// ask prints a question and waits for the answer.
+func (c *console) ask(ctx context.Context, question string) (string, error) {
+	c.say(question)
+	select {
+	case line, ok := <-c.lines:
+		if ok {
+			return line, nil
+		}
+	case <-ctx.Done():
+	}
+	return "", errQuit
+}
+
+// readLines cuts an overlong line short, so that its tail is never taken for a
+// command of its own.
+func readLines(ctx context.Context, in io.Reader) <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		reader := bufio.NewReaderSize(in, maxLine)
+		for {
+			start, more, err := reader.ReadLine()
+			if err != nil {
+				return
+			}
+			line := strings.TrimPrefix(string(start), "\ufeff")
+			for more {
+				_, more, _ = reader.ReadLine() // an error comes again with the next read
+			}
+			select {
+			case lines <- line:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return lines
+}

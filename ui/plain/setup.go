@@ -1,0 +1,183 @@
+package plain
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanset/engine"
+	"lanset/ui"
+)
+
+type tableKind int
+
+const (
+	hosted tableKind = iota
+	againstBots
+	alone
+)
+
+// A request is a table as the player describes it, read a word at a time.
+type request struct {
+	ui.Setup
+	kind  tableKind
+	left  []string // the words still to read, as typed
+	bots  int
+	level engine.Level
+}
+
+// parseSetup reads options in any order, as "penalty forfeit", as the flag
+// "--penalty=forfeit", or as a value alone where that can mean only one thing.
+func parseSetup(kind tableKind, text string) (ui.Setup, error) {
+	r := request{kind: kind, Setup: ui.Setup{Rules: engine.DefaultRules(), Offline: kind != hosted}}
+	r.Rules.Solo = kind == alone
+	for word := range strings.FieldsSeq(text) {
+		if name, value, ok := strings.Cut(word, "="); ok && r.known(keyword(name)) {
+			r.left = append(r.left, name, value)
+		} else {
+			r.left = append(r.left, word)
+		}
+	}
+	for len(r.left) > 0 {
+		if err := r.read(); err != nil {
+			return ui.Setup{}, err
+		}
+	}
+	if r.bots == 0 && (kind == againstBots || r.level != "") {
+		r.bots = 1
+	}
+	if kind == alone && r.bots > 0 {
+		return ui.Setup{}, errors.New("that game is for one; type bots to play against bots")
+	}
+	if r.level == "" {
+		r.level = engine.Normal
+	}
+	r.Bots = slices.Repeat([]engine.Level{r.level}, r.bots)
+	seats := r.Rules
+	if seats.Players = 1 + r.bots; r.Offline {
+		r.Rules = seats // there is nobody to wait for
+	}
+	if err := seats.Check(); r.bots > 0 && err != nil {
+		return ui.Setup{}, err
+	}
+	return r.Setup, r.Rules.Check()
+}
+
+func keyword(word string) string {
+	return strings.Trim(strings.ToLower(word), "-,.")
+}
+
+func (r *request) next() string {
+	if len(r.left) == 0 {
+		return ""
+	}
+	word := r.left[0]
+	r.left = r.left[1:]
+	return word
+}
+
+func (r *request) peek() string {
+	if len(r.left) == 0 {
+		return ""
+	}
+	return keyword(r.left[0])
+}
+
+func optionNamed(name string) (engine.Option, bool) {
+	options := engine.Options()
+	if i := slices.IndexFunc(options, func(o engine.Option) bool { return o.Name == name }); i >= 0 {
+		return options[i], true
+	}
+	return engine.Option{}, false
+}
+
+// optionFor finds the only option that has a value among its choices.
+func optionFor(value string) (engine.Option, bool) {
+	options := slices.DeleteFunc(engine.Options(), func(o engine.Option) bool { return o.Switch || !slices.Contains(o.Choices, value) })
+	if len(options) != 1 || value[0] <= '9' {
+		return engine.Option{}, false
+	}
+	return options[0], true
+}
+
+func (r *request) known(word string) bool {
+	_, isName := optionNamed(word)
+	_, isValue := optionFor(word)
+	_, notLevel := engine.ParseLevel(word)
+	return isName || isValue || notLevel == nil || slices.Contains([]string{"table", "password", "bots", "bot"}, word)
+}
+
+func (r *request) read() error {
+	word := keyword(r.next())
+	if r.known(word + "-" + r.peek()) { // "call time" for "call-time"
+		word += "-" + keyword(r.next())
+	}
+	if option, ok := optionNamed(word); ok {
+		return r.readOption(option)
+	}
+	if option, ok := optionFor(word); ok {
+		if r.peek() == option.Name { // "mini deck"
+			r.next()
+		}
+		if option.Many {
+			word = option.Get(r.Rules) + "," + word
+		}
+		return option.Set(&r.Rules, word)
+	}
+	if level, err := engine.ParseLevel(word); err == nil {
+		r.level = level
+		return nil
+	}
+	if n, err := strconv.Atoi(word); err == nil {
+		if option, ok := optionNamed(r.peek()); ok && (option.Name == "rounds" || option.Name == "players") {
+			r.next()
+			return option.Set(&r.Rules, word)
+		}
+		if r.bots = n; n < 1 || n >= engine.MaxSeats {
+			return fmt.Errorf("the number of bots must be from 1 to %d", engine.MaxSeats-1)
+		}
+		return nil
+	}
+	switch {
+	case word == "bots" || word == "bot":
+		r.bots = max(r.bots, 1)
+	case word == "" || word == "with" || word == "and":
+	case word == "table" && r.kind == hosted:
+		name := []string{r.next()}
+		for len(r.left) > 0 && !r.known(r.peek()) {
+			name = append(name, r.next())
+		}
+		r.Table = strings.Trim(strings.Join(name, " "), `"`)
+	case word == "password" && r.kind == hosted:
+		if r.Password = r.next(); r.Password == "" {
+			return errors.New("put the password after the word password")
+		}
+	case word == "sprint" && r.kind == alone:
+		r.Rules.Sprint = true
+	case word == "forgiving" && r.kind == alone:
+		r.Rules.Forgiving = true
+	case word == "daily" && r.kind == alone:
+		r.Rules.Mode, r.Rules.Daily = engine.Puzzle, time.Now().Format(time.DateOnly)
+	default:
+		return fmt.Errorf("%.20q is not an option here; type options to hear them", word)
+	}
+	return nil
+}
+
+func (r *request) readOption(option engine.Option) error {
+	switch {
+	case option.Switch && (r.peek() == "true" || r.peek() == "false"):
+	case option.Switch:
+		return option.Set(&r.Rules, "true")
+	case option.Many:
+		values := []string{r.next()}
+		for slices.Contains(option.Choices, r.peek()) {
+			values = append(values, keyword(r.next()))
+		}
+		return option.Set(&r.Rules, strings.Join(values, ","))
+	}
+	return option.Set(&r.Rules, strings.TrimRight(r.next(), ",."))
+}

@@ -1,0 +1,150 @@
+package plain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui"
+	"lanset/ui/history"
+)
+
+// patience bounds how long typed lines are held for the first cards, so that
+// "quit" works even at a table that never answers.
+const patience = 3 * time.Second
+
+// errLeave unwinds to play when the player leaves the table.
+var errLeave = errors.New("leave")
+
+// A sitting is the player's time at one table.
+type sitting struct {
+	*console
+	session ui.Session
+	now     table.Snapshot // the latest that was announced
+	numbers numbering
+	told    told
+	// renumbered is set from the start of a later round until the next typed
+	// line, which may have been begun with the old round's numbers.
+	renumbered bool
+	recent     []string // the latest announcements, for "log"
+}
+
+// play runs a table until the player leaves it.
+func (c *console) play(ctx context.Context, session ui.Session) (err error) {
+	defer func() { err = cmp.Or(err, session.Close()) }()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &sitting{console: c, session: session}
+	commands, impatient := s.commands(), time.After(patience)
+	var lines <-chan string
+	records, saved := make(chan string), ""
+	for ended := false; ; {
+		if err := s.refresh(); err != nil || ended {
+			return err
+		}
+		if s.settled() {
+			lines = c.lines
+		}
+		if saved != s.now.Saved {
+			saved = s.now.Saved
+			if saved != "" && s.now.View.Rules.Solo {
+				go lookForRecord(ctx, c.opts.GamesDir, saved, records)
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return errQuit
+		case <-impatient:
+			if lines = c.lines; !s.now.Ready {
+				s.sayNext()
+			}
+		case _, open := <-session.Changed():
+			ended = !open
+		case record := <-records:
+			s.tell(record)
+		case line, ok := <-lines:
+			if !ok {
+				return errQuit
+			}
+			// The line is judged against the very latest cards.
+			if err := s.refresh(); err != nil {
+				return err
+			}
+			if err := s.obey(commands, line); errors.Is(err, errLeave) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func lookForRecord(ctx context.Context, gamesDir, transcript string, records chan<- string) {
+	select {
+	case records <- history.Load(ctx, gamesDir).NewBest(transcript):
+	case <-ctx.Done():
+	}
+}
+
+// settled reports whether the table has come to rest after joining.
+func (s *sitting) settled() bool {
+	v := s.now.View
+	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && len(v.Seats) >= v.Rules.Players
+	return s.now.Ready && v.Phase != engine.Dealing && !starting
+}
+
+func (s *sitting) refresh() error {
+	old := s.now
+	s.now = s.session.Snapshot()
+	s.announce(old)
+	if s.now.Ready {
+		s.session.Shown(s.now.View.Race)
+	}
+	return cmp.Or(s.now.Err, s.now.Link.Halted)
+}
+
+func (s *sitting) obey(commands []command, line string) error {
+	defer func() { s.renumbered = false }()
+	typed := words(line)
+	if c, rest, ok := lookUp(commands, line); ok {
+		return c.run(rest)
+	}
+	_, filters := filter(line)
+	switch {
+	case len(typed) == 0:
+		s.sayNext()
+	case typed[0][0] >= '0' && typed[0][0] <= '9':
+		s.claim(line)
+	case filters:
+		s.sayMatching(line)
+	default:
+		s.unknown(commands, line)
+	}
+	return nil
+}
+
+func (s *sitting) can(verb engine.Verb) bool { return slices.Contains(s.now.View.Can, verb) }
+
+// do sends an action. If it is not allowed, the table's refusal says why.
+func (s *sitting) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
+
+func (s *sitting) me() engine.Seat { return seatAt(s.now.View, s.now.View.You) }
+
+func seatAt(v engine.View, seat int) engine.Seat {
+	if seat < 0 || seat >= len(v.Seats) {
+		return engine.Seat{}
+	}
+	return v.Seats[seat]
+}
+
+// name is what to call a seat.
+func (s *sitting) name(seat int) string {
+	if seat == s.now.View.You {
+		return "you"
+	}
+	return seatAt(s.now.View, seat).Name
+}
