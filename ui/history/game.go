@@ -106,6 +106,10 @@ func (e ending) playedBy(keeper int) (played, bool) {
 	if keeper < 0 || me < 0 || !tookPart(me) || v.Result == nil {
 		return played{}, false
 	}
+	// Called off before anyone tried a set, it would be a shared win at nil all.
+	if v.Result.Early && len(e.verdicts) == 0 {
+		return played{}, false
+	}
 	g := played{
 		ID: e.id, Number: v.Game, Mode: v.Rules.Mode, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
 		Aided: v.Hinted || v.Rules.Practice, Title: title(v.Rules), Contest: contest(v),

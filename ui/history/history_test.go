@@ -78,6 +78,10 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		copyFile(t, p1.Snapshot().Saved, filepath.Join(p1.GamesDir, "earlier copy.lanset"), bytes.Clone)
 		everyone(engine.DoRematch, p1, p2)
 		second := sweep(t, p1, 3*time.Second)
+		everyone(engine.DoRematch, p1, p2)
+		everyone(engine.DoEnd, p1, p2) // called off at once, so no game
+		time.Sleep(time.Second)
+		require.Equal(t, 3, p1.Snapshot().Link.Sealed)
 
 		mine := Load(t.Context(), p1.GamesDir)
 		r := mine.report

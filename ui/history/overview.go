@@ -96,11 +96,14 @@ func drawChart(c paint.Canvas, r report) {
 		}
 		height := scaled(g.Median, longest, steps*plot.H)
 		for y := 0; y*steps < height; y++ {
-			glyph := "█"
-			if height-y*steps < steps {
-				glyph = "▄"
+			// A full block leaves seams in many fonts; a reversed space does not.
+			glyph, solid := " ", true
+			if c.ASCII {
+				glyph, solid = "#", false
+			} else if height-y*steps < steps {
+				glyph, solid = "▄", false
 			}
-			plot.Print(i*pitch, plot.H-1-y, strings.Repeat(glyph, max(1, pitch-1)), style.Bold(false))
+			plot.Print(i*pitch, plot.H-1-y, strings.Repeat(glyph, max(1, pitch-1)), style.Bold(false).Reverse(solid))
 		}
 	}
 	latest := games[len(games)-1]
