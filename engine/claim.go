@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,6 +24,14 @@ type mark struct {
 }
 
 func (k mark) made() bool { return k.during > 0 }
+
+// ahead returns the mark if a move's author cannot have seen it yet.
+func (k mark) ahead(mv move) mark {
+	if k.during < mv.race {
+		return mark{}
+	}
+	return k
+}
 
 func (m *Match) markOf(mv move) mark {
 	return mark{during: m.race, seat: mv.Seat, race: mv.race, at: mv.at}
@@ -59,8 +68,10 @@ func (m *Match) planClaim(mv move) (effect, error) {
 	case !distinct(mv.Cards):
 		return nil, fmt.Errorf("a claim is %d different cards", pick)
 	}
-	lastRound := m.late(mv, m.before.firstTaker(mv.Cards), "the round was over")
-	if mv.race < m.round.firstRace && m.fitsLastRound(mv.Cards, 0) {
+	lastRound := m.late(mv, cmp.Or(m.before.firstTaker(mv.Cards), m.beforeWin.ahead(mv)), "the round was over")
+	// The hands of a past round of Tactical can no longer be checked.
+	hadHands := m.rules.Mode == Tactical && m.decks > 1
+	if mv.race < m.round.firstRace && (hadHands || m.fitsLastRound(mv.Cards, 0)) {
 		return lastRound, nil
 	}
 	var gone []Card
@@ -86,12 +97,9 @@ func (m *Match) planClaim(mv move) (effect, error) {
 	return m.mode.plan(mv)
 }
 
-// fitsLastRound reports whether the cards could be a claim from the previous
-// round, made in the race since or later.
+// fitsLastRound reports whether the cards were all on view in the previous
+// round, in the race numbered since or a later one.
 func (m *Match) fitsLastRound(cards []Card, since int) bool {
-	if m.rules.Mode == Tactical && m.decks > 1 && since <= 0 {
-		return true // the hands of that round can no longer be checked
-	}
 	return !slices.ContainsFunc(cards, func(card Card) bool {
 		s := m.before[card]
 		return !s.seen || s.gone.made() && s.gone.during < since
@@ -103,7 +111,7 @@ func (m *Match) fitsLastRound(cards []Card, since int) bool {
 func (m *Match) shutOut(mv move) effect {
 	switch {
 	case m.stage == ended:
-		return m.late(mv, mark{}, "the game was over")
+		return m.late(mv, m.round.lastWin.ahead(mv), "the game was over")
 	case mv.race < m.round.firstRace:
 		return m.late(mv, mark{}, "the cards were not dealt yet")
 	case m.paused:
@@ -122,7 +130,7 @@ func (m *Match) planCall(mv move) (effect, error) {
 		return nil, errNotStarted
 	case m.caller() == mv.Seat:
 		return nil, errors.New("you have called already: now name the cards")
-	case m.round.lastWin.made() && m.round.lastWin.during >= mv.race:
+	case m.round.lastWin.ahead(mv).made():
 		// The set that this player saw may be the one just taken, and the call
 		// would then run out through no fault of theirs.
 		return m.late(mv, m.round.lastWin, "a set had just been taken"), nil

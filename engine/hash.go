@@ -79,7 +79,7 @@ func (m *Match) Hash() [32]byte {
 	h := make(hasher, 0, 2048)
 	h.text("lanset state 1")
 	h.text(m.setup)
-	h.times(m.clock, m.now, m.stamp)
+	h.times(m.clock, m.now)
 	h.times(m.opened[:]...)
 	h.times(m.motions[:]...)
 	h.ints(m.race, int(m.stage), m.finished, m.dealer, m.decks)
@@ -99,6 +99,7 @@ func (m *Match) Hash() [32]byte {
 	m.game.hash(&h)
 	m.round.hash(&h)
 	h.sightings(&m.before)
+	h.mark(m.beforeWin)
 	m.mode.hash(&h)
 	return sha256.Sum256(h)
 }

@@ -51,9 +51,10 @@ type Match struct {
 	game  gameState
 	round roundState
 	mode  mode
-	// before is how the previous round's cards were last seen, for the claims
-	// that arrive after it has ended.
-	before sightings
+	// How the previous round's cards were last seen, and who won its last set,
+	// for the claims that arrive after it has ended.
+	before    sightings
+	beforeWin mark
 
 	news []News
 }

@@ -91,7 +91,7 @@ func (m *Match) beginGame() {
 func (m *Match) beginRound() {
 	m.game.round++
 	m.decks++
-	m.before = m.round.sights
+	m.before, m.beforeWin = m.round.sights, m.round.lastWin
 	m.round = roundState{firstRace: m.race + 1}
 	m.stirred = false
 	m.forgetBoard()

@@ -7,8 +7,8 @@ type solo struct{ classic }
 func (s *solo) plan(mv move) (effect, error) {
 	return s.judge(mv, Why(mv.Cards), func() {
 		m := s.m
-		// Cards on their way count as dealt, so a slow deal changes no score.
-		lastCards := m.undealt() == m.coming() && m.round.board.count()+m.coming() <= boardSize
+		// Cards that are due count as dealt, so a slow deal changes no score.
+		lastCards := m.round.board.count()+m.undealt() <= boardSize
 		s.take(mv)
 		if t := &m.seats[mv.Seat].tally; lastCards && t.penalties > 0 {
 			t.penalties--

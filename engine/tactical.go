@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"lanset/engine/game"
@@ -36,8 +37,10 @@ type tactical struct {
 	step  step
 	since time.Duration // in play: when the step began, or the last card was turned up
 
-	turned  int // startup: cards turned up
-	turning bool
+	turned      int // startup: cards turned up
+	turning     bool
+	startupWin  mark
+	startupRace int // the race in which the startup ended
 
 	turn      int
 	beat      bool          // a discard has just been made, with snatching on
@@ -186,7 +189,7 @@ func (t *tactical) endStartup(after int) {
 	for _, s := range t.m.seats {
 		s.hand.grace = t.m.race + graceRaces
 	}
-	t.turning = false
+	t.turning, t.startupRace, t.m.stirred = false, t.m.race, true
 	t.nextTurn(after)
 }
 
@@ -259,11 +262,15 @@ func (t *tactical) turnUntil() time.Duration {
 // forced is the index of the card that the table is taking from a hand, or -1.
 // It is the newest, which its holder has had least time to count on.
 func (t *tactical) forced(seat int) int {
-	s := t.m.seats[seat]
-	if t.overdue(&s.hand) || t.step == skippedTurn && t.turn == seat {
-		return len(s.hand.cards) - 1
+	h := &t.m.seats[seat].hand
+	if skipped := t.step == skippedTurn && t.turn == seat; !skipped && !t.overdue(h) {
+		return -1
 	}
-	return -1
+	// A draw can arrive while the card is being opened, and must stay private.
+	if i := slices.IndexFunc(h.cards, func(c held) bool { return c.card != NoCard }); i >= 0 && !h.exposed {
+		return i
+	}
+	return len(h.cards) - 1
 }
 
 func (t *tactical) timers(note func(time.Duration)) {
@@ -289,7 +296,8 @@ func (t *tactical) show(v *View) {
 }
 
 func (t *tactical) hash(h *hasher) {
-	h.ints(int(t.step), t.turned, t.turn, t.thinks, int(t.discarded), t.discardRace, t.giver)
+	h.ints(int(t.step), t.turned, t.startupRace, t.turn, t.thinks, int(t.discarded), t.discardRace, t.giver)
 	h.flags(t.turning, t.beat, t.took, t.scored)
 	h.times(t.since, t.awayUntil)
+	h.mark(t.startupWin)
 }

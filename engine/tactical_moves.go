@@ -50,7 +50,8 @@ func (t *tactical) agreeNone() {}
 
 // entitled reports whether a seat may take any set from its hand and the board.
 func (t *tactical) entitled(seat int) bool {
-	return t.step == inStartup || t.turn == seat && !t.took && (t.step == drawing || t.step == acting)
+	onTurn := t.turn == seat && (t.step == drawing || t.step == acting) && t.m.race > t.startupRace
+	return t.step == inStartup || onTurn && !t.took
 }
 
 // snatching is true after every discard, set or no set, so it gives nothing away.
@@ -121,6 +122,9 @@ func (t *tactical) plan(mv move) (effect, error) {
 		return nil, errDead
 	case h.owed > 0:
 		return nil, errOwing
+	case mv.race <= t.startupRace:
+		// Even if the turn is now theirs: only the startup's fastest claim counts.
+		return t.m.late(mv, t.startupWin, "the startup was over"), nil
 	case t.entitled(mv.Seat) && mv.Verb == DoCall:
 		return t.m.call(mv), nil
 	case t.entitled(mv.Seat):
@@ -195,6 +199,7 @@ func (t *tactical) take(mv move) {
 	switch {
 	case t.step == inStartup:
 		h.refill(handSize)
+		t.startupWin = by
 		t.endStartup(mv.Seat)
 	case !snatched:
 		t.took = true

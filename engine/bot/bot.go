@@ -16,6 +16,7 @@ type Bot struct {
 
 	scene   scene
 	since   time.Duration         // when the scene last changed
+	acted   time.Duration         // when it last did something
 	spotted map[key]time.Duration // when each claim in view will be noticed
 }
 
@@ -64,10 +65,11 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 	} else {
 		b.planNoSet(v, claim != nil, &next)
 	}
-	if next.action == nil || next.at <= now {
-		return next.action, 0
+	if next.action == nil || next.at > now {
+		return nil, next.at
 	}
-	return nil, next.at
+	b.acted = now
+	return next.action, 0
 }
 
 // plan keeps the earliest of the things that a bot means to do.

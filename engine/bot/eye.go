@@ -67,7 +67,7 @@ func (b *Bot) look(v engine.View, now time.Duration) (first []engine.Card, at ti
 		}
 	}
 	b.spotted = spotted
-	return first, max(at, b.since) + b.skill.reach
+	return first, max(at, b.acted) + b.skill.reach
 }
 
 func (b *Bot) timeToSpot(v engine.View, claim []engine.Card) time.Duration {

@@ -1,0 +1,291 @@
+package bot_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
+	"lanset/engine/bot"
+	"lanset/engine/game"
+	"lanset/engine/internal/playtest"
+)
+
+var (
+	modes  = []engine.Mode{engine.Classic, engine.Chain, engine.Ultra, engine.Puzzle, engine.Tactical}
+	humans = []engine.Level{engine.Easy, engine.Normal, engine.Hard}
+)
+
+func rulesFor(mode engine.Mode) engine.Rules {
+	r := engine.DefaultRules()
+	r.Mode = mode
+	return r
+}
+
+func open(t testing.TB, rules engine.Rules, seed uint64, seats int) *playtest.Table {
+	t.Helper()
+	rules.Players = seats
+	table, err := playtest.New(rules, seed)
+	require.NoError(t, err)
+	table.Join(slices.Repeat([]string{"p"}, seats)...)
+	return table
+}
+
+func play(t testing.TB, rules engine.Rules, seed uint64, levels ...engine.Level) *playtest.Table {
+	t.Helper()
+	table := open(t, rules, seed, len(levels))
+	var players []playtest.Player
+	for i, level := range levels {
+		players = append(players, bot.New(level, seed*100+uint64(i)))
+	}
+	require.NoError(t, table.Run(players...), "%s, seed %d", rules.Summary(), seed)
+	return table
+}
+
+func cards(t *testing.T, text string) []engine.Card {
+	t.Helper()
+	var out []engine.Card
+	for word := range strings.FieldsSeq(text) {
+		card, err := engine.ParseCard(word)
+		require.NoError(t, err)
+		out = append(out, card)
+	}
+	return out
+}
+
+func TestEveryLevelFinishesEveryModeWithoutAMistake(t *testing.T) {
+	for _, mode := range modes {
+		for _, level := range append(humans, engine.Instant) {
+			t.Run(fmt.Sprint(mode, "/", level), func(t *testing.T) {
+				for seed := range uint64(4) {
+					r := rulesFor(mode)
+					r.Mini, r.Snatch, r.OneFeature = seed == 1, seed >= 2, seed == 3
+					won := 0
+					for _, n := range play(t, r, seed, level, level, level).TakeNews() {
+						require.NotContains(t, []engine.Kind{engine.Wrong, engine.Timeout, engine.Late}, n.Kind, n.Text)
+						if n.Kind == engine.Won {
+							won++
+						}
+					}
+					require.Positive(t, won)
+				}
+			})
+		}
+	}
+}
+
+func TestInstantNeverWaits(t *testing.T) {
+	var all []engine.Rules
+	for _, mode := range modes {
+		r := rulesFor(mode)
+		r.Pace, r.AutoDeal, r.Snatch = 0, engine.Off, true
+		all = append(all, r)
+	}
+	for _, alone := range []func(*engine.Rules){
+		func(*engine.Rules) {}, func(r *engine.Rules) { r.Sprint = true }, func(r *engine.Rules) { r.Daily = "2026-12-25" },
+	} {
+		r := engine.DefaultRules()
+		r.Solo = true
+		alone(&r)
+		all = append(all, r)
+	}
+	for _, r := range all {
+		levels := []engine.Level{engine.Instant, engine.Instant}
+		if r.Solo {
+			levels = levels[:1]
+		}
+		for seed := range uint64(5) {
+			assert.Zero(t, play(t, r, seed, levels...).Now, r.Summary())
+		}
+	}
+}
+
+func TestNewCardsDoNotMakeABotForgetASet(t *testing.T) {
+	v, b := viewOf(cards(t, "1RFO 2RFO 3RFO"), engine.DoClaim), bot.New(engine.Easy, 1)
+	_, first := b.Think(v, 0)
+	v.Race++
+	_, again := b.Think(v, first-time.Millisecond)
+	assert.Equal(t, first, again)
+}
+
+func TestBotsMoveWithinATurnLimit(t *testing.T) {
+	r := rulesFor(engine.Tactical)
+	r.TurnTime = 2 * time.Second
+	for _, n := range play(t, r, 1, engine.Easy, engine.Hard).TakeNews() {
+		require.NotContains(t, n.Text, "skipped")
+	}
+}
+
+// duel returns the share of games that the stronger level wins outright.
+func duel(t testing.TB, mode engine.Mode, strong, weak engine.Level, games int) float64 {
+	wins := 0
+	for seed := range games {
+		levels, seat := []engine.Level{strong, weak}, seed%2
+		if seat == 1 {
+			slices.Reverse(levels)
+		}
+		if slices.Equal(play(t, rulesFor(mode), uint64(seed), levels...).See(0).Result.Winners, []int{seat}) {
+			wins++
+		}
+	}
+	return float64(wins) / float64(games)
+}
+
+func TestEachLevelBeatsTheOneBelow(t *testing.T) {
+	for _, mode := range modes {
+		for i, weak := range humans[:2] {
+			assert.Greater(t, duel(t, mode, humans[i+1], weak, 20), 0.6, "%s: against %s", mode, weak)
+		}
+	}
+}
+
+// BenchmarkLevels plays the same 500 seeded duels on every machine.
+func BenchmarkLevels(b *testing.B) {
+	for _, mode := range modes {
+		for i, weak := range humans[:2] {
+			b.Run(fmt.Sprintf("%s/%s-v-%s", mode, humans[i+1], weak), func(b *testing.B) {
+				for b.Loop() {
+					b.ReportMetric(100*duel(b, mode, humans[i+1], weak, 500), "%won")
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkTimeToFind reports how long each level takes over a set in Classic.
+func BenchmarkTimeToFind(b *testing.B) {
+	for _, level := range humans {
+		b.Run(string(level), func(b *testing.B) {
+			for b.Loop() {
+				var times []time.Duration
+				for seed := range uint64(200) {
+					for _, n := range play(b, engine.DefaultRules(), seed, level).TakeNews() {
+						if n.Kind == engine.Won {
+							times = append(times, n.Reaction)
+						}
+					}
+				}
+				slices.Sort(times)
+				b.ReportMetric(times[len(times)/2].Seconds(), "median-s/set")
+			}
+		})
+	}
+}
+
+func viewOf(board []engine.Card, can ...engine.Verb) engine.View {
+	return engine.View{
+		Rules: engine.DefaultRules(), Phase: engine.Playing, Race: 1, Board: board, Can: can,
+		Seats: make([]engine.Seat, 2),
+	}
+}
+
+// decide lets time pass over an unchanging view until the bot acts.
+func decide(t *testing.T, b *bot.Bot, v engine.View) (engine.Action, time.Duration) {
+	t.Helper()
+	a, wake := b.Think(v, 0)
+	if a == nil {
+		require.Positive(t, wake)
+		a, _ = b.Think(v, wake)
+	}
+	require.NotNil(t, a)
+	return *a, wake
+}
+
+func TestHarderSetsTakeLonger(t *testing.T) {
+	for _, level := range humans {
+		var before time.Duration
+		for _, set := range []string{"1RFO 2RFO 3RFO", "1RFO 2GFO 3PFO", "1RFO 2GSO 3POO", "1RFO 2GSS 3POD"} {
+			var total time.Duration
+			for seed := range uint64(50) {
+				_, at := decide(t, bot.New(level, seed), viewOf(cards(t, set), engine.DoClaim))
+				require.Greater(t, at, time.Second, "nobody picks three cards faster")
+				total += at
+			}
+			assert.Greater(t, total, before, "%s: %s", level, set)
+			before = total
+		}
+	}
+}
+
+func TestNoSetVotes(t *testing.T) {
+	barren := viewOf(cards(t, "1RFO 2RFO 1GFO"), engine.DoClaim, engine.DoNoSet)
+	a, alone := decide(t, bot.New(engine.Normal, 1), barren)
+	assert.Equal(t, engine.DoNoSet, a.Verb)
+	barren.Seats[1].Votes = []engine.Verb{engine.DoNoSet}
+	_, asked := decide(t, bot.New(engine.Normal, 1), barren)
+	assert.Less(t, asked, alone)
+
+	v := viewOf(cards(t, "1RFO 2GSS 3POD"), engine.DoClaim, engine.DoNoSet)
+	talkedInto := 0
+	for seed := range uint64(50) {
+		v.Seats[1].Votes = nil
+		a, _ := decide(t, bot.New(engine.Easy, seed), v)
+		require.Equal(t, engine.DoClaim, a.Verb, "it never starts a vote against a set")
+		v.Seats[1].Votes = []engine.Verb{engine.DoNoSet}
+		if a, _ := decide(t, bot.New(engine.Easy, seed), v); a.Verb == engine.DoNoSet {
+			talkedInto++
+		}
+	}
+	assert.Positive(t, talkedInto)
+	assert.Less(t, talkedInto, 50)
+}
+
+func TestABotInAPersonsSeatGoesAlongWithVotesButNotKicks(t *testing.T) {
+	table := open(t, engine.DefaultRules(), 1, 2)
+	b := bot.New(engine.Easy, 1)
+	for _, verb := range []engine.Verb{engine.DoHint, engine.DoPause, engine.DoPause, engine.DoEnd, engine.DoRematch} {
+		a, _ := b.Think(table.See(1), table.Now)
+		require.Nil(t, a, "before %s", verb)
+		require.NoError(t, table.Do(0, engine.Action{Verb: verb}))
+		a, _ = b.Think(table.See(1), table.Now)
+		require.Equal(t, &engine.Action{Verb: verb}, a)
+		require.NoError(t, table.Do(1, *a))
+	}
+	assert.Equal(t, 2, table.See(0).Game)
+
+	table.Join("third")
+	require.NoError(t, table.Do(0, engine.Action{Verb: engine.DoKick, Target: 2}))
+	a, _ := b.Think(table.See(1), table.Now)
+	assert.Nil(t, a)
+}
+
+func TestDiscardsWithCare(t *testing.T) {
+	discard := func(level engine.Level, board, hand, rival string) string {
+		v := viewOf(cards(t, board), engine.DoDiscard)
+		v.Rules.Mode, v.Took = engine.Tactical, true
+		v.Seats[0].Hand, v.Seats[1].Hand = cards(t, hand), cards(t, rival)
+		a, _ := decide(t, bot.New(level, 1), v)
+		return a.Cards[0].String()
+	}
+	for _, level := range humans {
+		assert.Equal(t, "1GSS", discard(level, "1RFO 2RFO", "3RFO 1GSS", ""), "%s keeps back a plain gift", level)
+	}
+	assert.Equal(t, "3POD", discard(engine.Easy, "1RFO 2GSS", "3POD 1GFO", ""))
+	assert.Equal(t, "1GFO", discard(engine.Normal, "1RFO 2GSS", "3POD 1GFO", ""))
+	assert.Equal(t, "1GFO", discard(engine.Hard, "1RFO", "3POD 1GFO", "2GSS"), "hard reads an exposed hand")
+}
+
+func TestWaitsForItsOwnCardsAndIgnoresAViewWithNoSeat(t *testing.T) {
+	v := viewOf(nil, engine.DoDiscard)
+	v.Rules.Mode, v.Seats[0].Hand = engine.Tactical, []engine.Card{3, engine.NoCard}
+	a, _ := bot.New(engine.Instant, 1).Think(v, 0)
+	assert.Nil(t, a)
+	v.You = engine.NoSeat
+	a, _ = bot.New(engine.Instant, 1).Think(v, 0)
+	assert.Nil(t, a)
+}
+
+func TestBotsFinishAroundAPlayerWhoNeverReturns(t *testing.T) {
+	for _, mode := range modes {
+		table := open(t, rulesFor(mode), 1, 3)
+		table.Mark(1, game.Away)
+		require.NoError(t, table.Run(bot.New(engine.Hard, 1), bot.New(engine.Hard, 2), bot.New(engine.Hard, 3)), mode)
+		assert.Zero(t, table.See(0).Seats[1].Score)
+		assert.False(t, table.See(0).Result.Early)
+	}
+}

@@ -1,0 +1,239 @@
+package engine_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
+	"lanset/engine/internal/playtest"
+)
+
+// Stored transcripts hold these hashes. If this test fails, old games no longer
+// verify: undo the change, or give the rules a new version.
+func TestHashesNeverChange(t *testing.T) {
+	var got strings.Builder
+	for _, flags := range []string{
+		"rounds=2", "mode=chain", "mode=ultra", "mode=puzzle", "solo", "sprint", "daily=2026-12-25",
+		"mode=tactical rounds=2", "mode=tactical penalty=forfeit snatch=true fines=all turn-time=5s", "mode=tactical penalty=expose",
+	} {
+		fmt.Fprintf(&got, "%x %s\n", scriptedGame(t, flags), flags)
+	}
+	want, err := os.ReadFile("testdata/hashes-v1.txt")
+	require.NoError(t, err)
+	assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), got.String())
+}
+
+// scriptedGame digests every state of a game that depends on no bot and no dice.
+func scriptedGame(t *testing.T, flags string) []byte {
+	var deck []engine.Card
+	for card := 1; len(deck) < 81; card = card * 2 % 83 { // 2 generates the residues of 83
+		if card <= 81 {
+			deck = append(deck, engine.Card(card-1))
+		}
+	}
+	tb, digest := start(t, flags, 3, deck...), sha256.New()
+	for step := 0; !over(tb.view()); step++ {
+		require.Less(t, step, 5000)
+		v := tb.See(step % len(tb.view().Seats))
+		a := engine.Action{Verb: everyVerb[step/7%9], Text: "hello"}
+		switch hand, board, claims := v.Seats[v.You].Hand, lying(v.Board), v.Claims(); {
+		case v.Phase == engine.Paused:
+			a.Verb = engine.DoPause
+		case step%7 == 0:
+		case step%29 == 28 && len(board) >= v.Pick:
+			a = engine.Action{Verb: engine.DoClaim, Cards: board[:v.Pick]}
+		case len(claims) > 0:
+			a = engine.Action{Verb: engine.DoClaim, Cards: slices.MinFunc(claims, slices.Compare)}
+		case len(hand) > 0:
+			a = engine.Action{Verb: engine.DoDiscard, Cards: hand[:1]}
+		case v.Rules.Mode == engine.Tactical:
+			a.Verb = engine.DoPass
+		default:
+			a.Verb = engine.DoNoSet
+		}
+		_ = tb.Do(v.You, a) // which actions are refused is pinned too
+		tb.Wait(700 * ms)
+		hash := tb.Hash()
+		digest.Write(hash[:])
+	}
+	return digest.Sum(nil)[:16]
+}
+
+// unhashed lists the fields that are not state, or that another field stands for.
+var unhashed = map[string]string{
+	"Match.rules": "setup", "tally.times": "timesHash", "Match.stamp": "set by each call",
+	"Match.news": "not state", "classic.m": "the Match", "tactical.m": "the Match",
+}
+
+// tamper changes each value under v in turn, calls check, and puts it back.
+func tamper(v reflect.Value, name string, check func(name string)) {
+	v = reflect.NewAt(v.Type(), unsafe.Pointer(v.UnsafeAddr())).Elem()
+	old := reflect.New(v.Type()).Elem()
+	old.Set(v)
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Type().Name() + "." + v.Type().Field(i).Name; unhashed[field] == "" {
+				tamper(v.Field(i), field, check)
+			}
+		}
+		return
+	case reflect.Interface:
+		tamper(v.Elem().Elem(), name, check)
+		return
+	case reflect.Pointer:
+		if !v.IsNil() {
+			tamper(v.Elem(), name, check)
+		}
+		return
+	case reflect.Slice, reflect.Array:
+		if v.Len() > 0 {
+			tamper(v.Index(v.Len()-1), name, check)
+		}
+		return
+	case reflect.Bool:
+		v.SetBool(!v.Bool())
+	case reflect.String:
+		v.SetString(v.String() + "x")
+	case reflect.Uint8:
+		v.SetUint(v.Uint() ^ 1)
+	default:
+		v.SetInt(v.Int() + 1)
+	}
+	check(name)
+	v.Set(old)
+}
+
+func TestTheHashCoversEveryField(t *testing.T) {
+	tampered := map[string]bool{}
+	probe := func(m *engine.Match) {
+		before := m.Hash()
+		tamper(reflect.ValueOf(m).Elem(), "", func(name string) {
+			tampered[name] = true
+			if m.Hash() == before {
+				t.Fatalf("%s is not hashed", name)
+			}
+		})
+		m.TakeNews()
+		m.View(0, nil)
+		require.Equal(t, before, m.Hash())
+	}
+	for i, mode := range chaosModes {
+		c := newChaos(t, mode, rand.New(rand.NewPCG(uint64(i), 0)).IntN)
+		for step := range 200 {
+			if c.step(); step%10 == 0 {
+				probe(c.Match)
+			}
+		}
+	}
+	tb := start(t, "", 2, rows...)
+	tb.all(engine.DoNoSet)
+	tb.act(0, engine.Action{Verb: engine.DoKick, Target: 1})
+	probe(tb.Match)
+	for _, name := range []string{"draw.holder", "held.position", "hand.pile", "puzzle.found", "chain.last", "seat.kickers", "gameState.missed"} {
+		assert.True(t, tampered[name], "no state had a %s", name)
+	}
+}
+
+func TestAuditCatchesAMisplacedCard(t *testing.T) {
+	dealt, taken := tactical(t, ""), turns(t, "")
+	taken.claim(1, engine.Won, gifted...)
+	caught := map[string]bool{}
+	for _, tb := range []table{dealt, taken} {
+		tamper(reflect.ValueOf(tb.Match).Elem(), "", func(name string) { caught[name] = caught[name] || tb.Audit() != nil })
+	}
+	for _, name := range []string{"roundState.board", "roundState.spent", "roundState.dealt", "held.position"} {
+		assert.True(t, caught[name], name)
+	}
+}
+
+func TestAViewSharesNothingWithTheMatch(t *testing.T) {
+	for i, mode := range chaosModes {
+		c := newChaos(t, mode, rand.New(rand.NewPCG(uint64(i), 1)).IntN)
+		for range 20 {
+			for range 10 {
+				c.step()
+			}
+			v, before := c.See(0), c.Hash()
+			tamper(reflect.ValueOf(&v).Elem(), "", func(name string) {
+				if c.Hash() != before {
+					t.Fatalf("%s is shared", name)
+				}
+			})
+		}
+	}
+}
+
+// weigh counts the bytes that a value holds on to.
+func weigh(v reflect.Value) int {
+	total := 0
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if v.Type().Field(i).Name != "m" {
+				total += weigh(v.Field(i))
+			}
+		}
+	case reflect.Pointer, reflect.Interface:
+		if !v.IsNil() {
+			total = int(v.Elem().Type().Size()) + weigh(v.Elem())
+		}
+	case reflect.Slice:
+		total = v.Cap() * int(v.Type().Elem().Size())
+		for i := range v.Len() {
+			total += weigh(v.Index(i))
+		}
+	}
+	return total
+}
+
+func TestTheStateDoesNotGrowWithTheRounds(t *testing.T) {
+	tb := start(t, "rounds=101", 2)
+	weightAt := func(round int) int {
+		tb.playUntil(0, func(v engine.View) bool { return v.Round > round })
+		tb.TakeNews()
+		return weigh(reflect.ValueOf(tb.Match))
+	}
+	assert.Equal(t, weightAt(10), weightAt(100))
+}
+
+// BenchmarkClaim times a claim with its deal, a view and a hash, at a table of 8
+// that has already played some rounds.
+func BenchmarkClaim(b *testing.B) {
+	for _, rounds := range []int{10, 100} {
+		b.Run(fmt.Sprint("after-", rounds, "-rounds"), func(b *testing.B) {
+			var tb *playtest.Table
+			claim := func() int {
+				v := tb.See(0)
+				if err := tb.Do(v.Race%8, engine.Action{Verb: engine.DoClaim, Cards: v.Claims()[0]}); err != nil {
+					b.Fatal(err)
+				}
+				tb.Hash()
+				tb.TakeNews()
+				return v.Round
+			}
+			b.ReportAllocs()
+			for round := 0; b.Loop(); round = claim() {
+				if round == 0 || round > 2*rounds {
+					b.StopTimer()
+					tb, _ = playtest.New(rules("rounds=1000 auto-deal=0s players=8"), 1)
+					tb.Join(strings.Fields("a b c d e f g h")...)
+					for claim() <= rounds {
+						continue
+					}
+					b.StartTimer()
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,173 @@
+package engine_test
+
+import (
+	"encoding/hex"
+	"os"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
+)
+
+func TestImpossibleRulesAreRefusedWithTheReason(t *testing.T) {
+	for flags, want := range map[string]string{
+		"mode=tactical players=9":           "2 to 8 players, not 9",
+		"mode=tactical players=1":           "2 to 8 players, not 1",
+		"mode=tactical players=5 deck=mini": "2 to 4 players, not 5",
+		"mode=tactical solo":                "alone",
+		"mode=tactical sprint":              "alone",
+		"solo players=2":                    "one player",
+		"daily=2026-02-30":                  "needs a date",
+		"daily=2026-12-25 deck=mini":        "full deck",
+		"daily=2026-12-25 mode=ultra":       "another mode",
+		"daily=2026-12-25 rounds=2":         "one round",
+	} {
+		_, err := engine.New(rules(flags))
+		assert.ErrorContains(t, err, want, flags)
+	}
+	assert.ErrorContains(t, engine.Rules{}.Check(), "mode must be classic, tactical, chain, ultra or puzzle")
+}
+
+func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
+	for _, o := range engine.Options() {
+		base := rules("mode=tactical")
+		if !o.Applies(base) {
+			base = rules("")
+		}
+		require.True(t, o.Applies(base), o.Name)
+		encodings := map[string]bool{}
+		for _, choice := range o.Choices {
+			r := base
+			require.NoError(t, o.Set(&r, " "+strings.ToUpper(choice)))
+			assert.Equal(t, choice, o.Get(r))
+			decoded, err := engine.DecodeRules(r.Encode())
+			require.NoError(t, err)
+			assert.Equal(t, r, decoded)
+			encodings[string(r.Encode())] = true
+		}
+		assert.Len(t, encodings, len(o.Choices), o.Name)
+		if !o.Many {
+			assert.Contains(t, o.Choices, o.Get(base))
+		}
+		for _, bad := range []string{"maybe", "-1", "-1ns", "99999", "NaN"} {
+			r := base
+			assert.ErrorContains(t, o.Set(&r, bad), o.Name+" must be", bad)
+			assert.Equal(t, base, r)
+		}
+	}
+	assert.Equal(t, 1500*ms, rules("call-time=1.5").CallTime)
+}
+
+func TestRulesThatPlayAlikeEncodeAlike(t *testing.T) {
+	assert.Equal(t, rules("").Encode(), rules("snatch=true penalty=expose forgiving").Encode())
+	assert.Equal(t, rules("sprint").Encode(), rules("sprint solo").Encode())
+	r := rules("mode=tactical")
+	r.Fines = []string{"gift", "think", "gift"}
+	assert.Equal(t, rules("mode=tactical fines=think,gift").Encode(), r.Encode())
+}
+
+func TestSummary(t *testing.T) {
+	for flags, want := range map[string]string{
+		"":                        "Classic",
+		"solo forgiving":          "Solo, forgiving",
+		"daily=2026-12-25":        "Daily puzzle 2026-12-25",
+		"mode=ultra rounds=each":  "Ultra, everyone deals",
+		"deck=mini auto-deal=off": "Classic, mini deck, auto-deal off",
+		"mode=tactical penalty=forfeit snatch=true fines=miss,gift turn-time=60s": "Tactical, forfeit penalty, snatch, fines for miss/gift, 1m turns",
+	} {
+		assert.Equal(t, want, rules(flags).Summary())
+	}
+}
+
+func TestParseLevel(t *testing.T) {
+	level, err := engine.ParseLevel(" Hard")
+	require.NoError(t, err)
+	assert.Equal(t, engine.Hard, level)
+	_, err = engine.ParseLevel("")
+	assert.ErrorContains(t, err, "easy, normal, hard or instant")
+}
+
+const sampleFlags = "mode=tactical players=3 deck=mini rounds=each penalty=expose snatch=true winnings=open " +
+	"hands=open sets=one-feature fines=all pace=1s turn-time=30s practice=true no-chat=true"
+
+func TestStoredRulesStillOpen(t *testing.T) {
+	stored, err := os.ReadFile("testdata/rules-v1.hex")
+	require.NoError(t, err)
+	data, err := hex.DecodeString(strings.TrimSpace(string(stored)))
+	require.NoError(t, err)
+	r, err := engine.DecodeRules(data)
+	require.NoError(t, err)
+	assert.Equal(t, rules(sampleFlags), r)
+
+	for i := range data {
+		_, err := engine.DecodeRules(data[:i])
+		assert.Error(t, err)
+	}
+	data[0]++
+	_, err = engine.DecodeRules(data)
+	assert.ErrorContains(t, err, "upgrade")
+}
+
+func TestAMoveHasOneEncoding(t *testing.T) {
+	tb := start(t, "", 2, rows...)
+	mv, err := tb.Move(1, engine.Action{Verb: engine.DoClaim, Cards: rows[:3], Text: "unused", Target: 9})
+	require.NoError(t, err)
+	assert.Equal(t, "\xa3\x01\x01\x02\x65claim\x03\x43\x00\x1b\x36", string(mv.Body))
+	seat, a, err := engine.DecodeAction(mv.Body)
+	require.NoError(t, err)
+	assert.Equal(t, 1, seat)
+	assert.Equal(t, engine.Action{Verb: engine.DoClaim, Cards: rows[:3]}, a)
+
+	for _, body := range []string{
+		"", string(mv.Body) + "\x00",
+		"\xa3\x02\x65claim\x01\x01\x03\x43\x00\x1b\x36", // keys out of order
+		"\xa3\x01\x01\x02\x65claim\x03\x43\x00\x1b\x51", // card 81
+		"\xa3\x01\x01\x02\x64call\x04\x01",              // a field of another verb
+		"\xa3\x01\x01\x02\x64chat\x05\x62a\x1b",         // text that is not clean
+		"\xa2\x01\x20\x02\x64call",                      // seat -1
+	} {
+		_, _, err := engine.DecodeAction([]byte(body))
+		assert.Error(t, err, "%q", body)
+		mv.Body = []byte(body)
+		tb.ignores(mv)
+	}
+}
+
+func FuzzDecodeRules(f *testing.F) {
+	for _, flags := range []string{"", sampleFlags, "sprint daily=2026-12-25"} {
+		f.Add(rules(flags).Encode())
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if r, err := engine.DecodeRules(data); err == nil {
+			require.Equal(t, data, r.Encode())
+			require.Equal(t, engine.Clean(r.Summary(), 1000), r.Summary())
+			_, err := engine.New(r)
+			require.NoError(t, err)
+		}
+	})
+}
+
+func FuzzText(f *testing.F) {
+	f.Add("2gsd", 5)
+	f.Add(" a\x1b[0m \u202e\xff b", 3)
+	f.Fuzz(func(t *testing.T, text string, limit int) {
+		clean := engine.Clean(text, limit)
+		require.Equal(t, clean, engine.Clean(clean, limit))
+		require.True(t, utf8.ValidString(clean))
+		require.LessOrEqual(t, utf8.RuneCountInString(clean), max(limit, 0))
+		require.False(t, strings.ContainsFunc(clean, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }))
+		if card, err := engine.ParseCard(text); err == nil {
+			require.Less(t, card, engine.Card(81))
+		}
+		for _, o := range engine.Options() {
+			if r := rules("mode=tactical"); o.Set(&r, text) == nil && o.Name != "players" {
+				require.NoError(t, r.Check())
+			}
+		}
+	})
+}
