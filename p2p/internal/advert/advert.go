@@ -15,7 +15,7 @@ import (
 )
 
 // Protocol is the version of everything that peers say to each other.
-const Protocol = 1
+const Protocol = consensus.Version
 
 const (
 	// maxText is the bytes kept of a text field. Encoded, it must stay under the

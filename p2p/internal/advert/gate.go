@@ -28,11 +28,11 @@ var (
 type Gate struct {
 	// Salt is random at every table, locked or not. It outlasts a change of the
 	// table's ID, so it also tells this table's packets from another's.
-	Salt   [16]byte
-	Locked bool
+	Salt   [16]byte `json:"salt"`
+	Locked bool     `json:"locked"`
 	// Check tells a wrong password from a silent network. Like any encrypted
 	// packet it allows offline guessing, at the price of one derivation a guess.
-	Check [16]byte
+	Check [16]byte `json:"check"`
 }
 
 // Secret is the key that encrypts a locked table's traffic. It is nil at an

@@ -41,7 +41,8 @@ type peer struct {
 	kept    bool           // a member: never evicted, always looked for
 
 	heard     time.Time // anything that shows it hears us too
-	wanted    time.Time // when we last had something for it
+	wanted    time.Time // when we last had a use for it
+	sent      time.Time
 	confirmed time.Time // when an answer last chose path
 	checked   time.Time // when we last tried its other addresses unasked
 	probed    time.Time

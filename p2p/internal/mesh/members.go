@@ -77,7 +77,7 @@ func (m *Mesh) unlisted() (shortKey, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for key, p := range m.router.peers {
-		if _, listed := m.listed[key]; m.member && p.kept && !listed && p.live(time.Now()) {
+		if _, listed := m.listed[key]; m.router.member && p.kept && !listed && p.live(time.Now()) {
 			return key, true
 		}
 	}
@@ -89,8 +89,8 @@ func (m *Mesh) unlisted() (shortKey, bool) {
 type delegate struct{ *Mesh }
 
 func (d delegate) NotifyMsg(data []byte) {
-	if len(data) < len(shortKey{}) {
-		return
+	if len(data) <= len(shortKey{}) {
+		return // a keep-alive
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -21,8 +21,8 @@ type Remembered struct {
 	Record []byte           `json:"record,omitempty"` // signed by that member
 }
 
-// Memory returns what to save, and a number that changes whenever that does.
-func (m *Mesh) Memory() (Memory, uint64) {
+// Memory returns what to save.
+func (m *Mesh) Memory() Memory {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	memory := Memory{Port: m.bound.Port(), Counter: m.router.own.Counter}
@@ -36,10 +36,10 @@ func (m *Mesh) Memory() (Memory, uint64) {
 		}
 		memory.Peers = append(memory.Peers, one)
 	}
-	return memory, m.router.revision
+	return memory
 }
 
-// Revision is Memory's number alone.
+// Revision changes whenever Memory or Addr does.
 func (m *Mesh) Revision() uint64 {
 	m.mu.Lock()
 	defer m.mu.Unlock()

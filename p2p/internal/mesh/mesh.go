@@ -29,7 +29,7 @@ import (
 
 const (
 	// MaxMessage is the most bytes that Send takes.
-	MaxMessage = 1200
+	MaxMessage = consensus.MaxPacket
 	// maxQueued messages from one peer may wait for Take, so that a flood from one
 	// costs the others nothing. Non-members share maxStrangersQueued on top of that.
 	maxQueued          = 256
@@ -79,7 +79,6 @@ type Mesh struct {
 	// mu is never held while calling memberlist, which calls back with its own held.
 	mu              sync.Mutex
 	router          *router
-	member          bool                  // Keep has listed this peer itself
 	listed          map[shortKey]struct{} // alive, to memberlist
 	inbox           []Message
 	strangersQueued int
@@ -162,10 +161,7 @@ func (m *Mesh) Introduce(key consensus.Key, addrs []netip.AddrPort) {
 // Keep names the members, this peer among them if it is one. They are looked for
 // whenever they fall silent, and no flood of strangers displaces them.
 func (m *Mesh) Keep(keys []consensus.Key) {
-	m.route(func(r *router, _ time.Time) {
-		r.keep(keys)
-		m.member = slices.Contains(keys, r.own.Key)
-	})
+	m.route(func(r *router, _ time.Time) { r.keep(keys) })
 }
 
 // Send makes one attempt, whatever memberlist thinks of the peer's health: that
@@ -238,7 +234,14 @@ func (m *Mesh) keepRoutes() {
 		case <-m.ctx.Done():
 			return
 		case <-routes.C:
-			m.route((*router).tick)
+			var neglected []consensus.Key
+			m.route(func(r *router, now time.Time) {
+				r.tick(now)
+				neglected = r.neglected(now)
+			})
+			for _, key := range neglected {
+				m.Send(key, nil)
+			}
 		case <-addresses.C:
 			addrs := lan.Reachable(m.bound)
 			m.route(func(r *router, now time.Time) {

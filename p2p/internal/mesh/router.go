@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// silence is how long a peer may be unheard before we look for it.
-	silence = 2500 * time.Millisecond
+	// Members with nothing to say send an empty message every keepAlive, which
+	// also holds a firewall open. After two have gone missing, we look for them.
+	keepAlive = 1400 * time.Millisecond
+	silence   = 2*keepAlive + 3*tickEvery
 	// interest is how long a stranger is looked for after we last had use for it.
 	interest = 3 * time.Second
 	// The first quickProbes go out every tick; later ones every slowProbe.
@@ -39,6 +41,7 @@ type router struct {
 	book
 	signer
 	own    record
+	member bool // keep has listed this peer itself
 	seq    uint64
 	intros *rate.Limiter
 	outbox []letter
@@ -70,7 +73,7 @@ func (r *router) want(now time.Time, key consensus.Key) *peer {
 	}
 	p := r.add(key)
 	if p != nil {
-		p.wanted = now
+		p.wanted, p.sent = now, now
 		if p.probed.IsZero() && p.heard.IsZero() {
 			r.probe(now, p)
 		}
@@ -90,7 +93,18 @@ func (r *router) introduce(now time.Time, key consensus.Key, addrs []netip.AddrP
 	}
 }
 
+// neglected lists the members that are due an empty message.
+func (r *router) neglected(now time.Time) (keys []consensus.Key) {
+	for _, p := range r.peers {
+		if r.member && p.kept && now.Sub(p.sent) >= keepAlive {
+			keys = append(keys, p.key)
+		}
+	}
+	return keys
+}
+
 func (r *router) keep(keys []consensus.Key) {
+	r.member = slices.Contains(keys, r.own.Key)
 	for _, p := range r.peers {
 		p.kept = p.kept && slices.Contains(keys, p.key)
 	}
@@ -110,7 +124,7 @@ func (r *router) keep(keys []consensus.Key) {
 func (r *router) tick(now time.Time) {
 	var wants []want
 	for _, p := range r.peers {
-		sought := !p.live(now) && (p.kept || now.Sub(p.wanted) < interest)
+		sought := !p.live(now) && (p.kept && r.member || now.Sub(p.wanted) < interest)
 		if sought && (p.probes < quickProbes || now.Sub(p.probed) >= slowProbe) {
 			r.probe(now, p)
 			wants = append(wants, want{Key: p.key, Counter: p.record.Counter})

@@ -1,0 +1,131 @@
+package p2p
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"lanset/consensus"
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+const (
+	// retrySave is how often a transcript that would not save is tried again.
+	retrySave = 2 * time.Second
+	// A leaver waits settleWithin for its last moves to become final, and then
+	// leaveWithin for the table to let it go.
+	settleWithin = time.Second
+	leaveWithin  = 2 * time.Second
+	// linger keeps a finished table whole for a moment, so that every peer and
+	// spectator ends on the same state rather than on somebody's leaving.
+	linger = 400 * time.Millisecond
+)
+
+// keeper is the loop's record of the transcript.
+type keeper struct {
+	sealed   int // games in the saved transcript
+	sealedAt time.Duration
+	saved    string // its path, while the game that it ends with is on show
+	saveErr  error
+	retryAt  time.Duration
+}
+
+// keepTranscript saves each game as soon as it can be proved, and reports whether
+// it tried.
+func (l *loop) keepTranscript(now time.Duration) bool {
+	if !l.snapshot.Ready || l.snapshot.Link.Sealed <= l.sealed || !l.due(now, l.retryAt) {
+		return false
+	}
+	l.sealedAt = now
+	if l.save(); l.saveErr != nil {
+		l.retryAt = now + retrySave
+		l.due(now, l.retryAt)
+	}
+	return true
+}
+
+func (l *loop) save() {
+	l.saved, l.saveErr = l.slot.SaveTranscript(func(w io.Writer) error { return l.table.Transcript(w, time.Now()) })
+	if l.stale = true; l.saveErr == nil {
+		l.sealed = l.snapshot.Link.Sealed
+	}
+}
+
+// leaver is the loop's progress towards stopping.
+type leaver struct {
+	askedAt, leftAt time.Duration
+	left            bool
+	underWay        bool // a game was being played when we left
+	stopped         bool
+}
+
+func (l *loop) windDown(now time.Duration, how stopping) {
+	s := l.snapshot
+	if l.askedAt == never {
+		if l.askedAt = now; how == suspending && l.worthResuming() {
+			l.stopped = true
+			return
+		}
+	}
+	if l.left {
+		l.stopped = s.Link.Gone || l.due(now, l.leftAt+leaveWithin)
+		return
+	}
+	over := s.View.Phase == engine.Over
+	unsettled := len(s.Pending) > 0 || over && l.saved == "" && l.saveErr == nil
+	if s.Ready && unsettled && len(s.Link.Waiting) == 0 && !l.due(now, l.askedAt+settleWithin) {
+		return
+	}
+	if over && l.network != nil && !l.due(now, l.sealedAt+linger) {
+		return
+	}
+	l.table.Leave(now)
+	l.left, l.leftAt, l.wake = true, now, now
+	l.underWay = (s.Ready || l.resumed) && s.View.Phase != engine.Lobby && l.saved == ""
+}
+
+func (l *loop) worthResuming() bool {
+	s := l.snapshot
+	switch {
+	case s.Watching || s.Link.Self < 0 || s.Link.Halted != nil || s.Err != nil:
+		return false
+	case s.View.Phase == engine.Lobby:
+		return len(members(s.Link)) > 1
+	}
+	return l.saved == ""
+}
+
+// members lists the peers that hold a place at the table.
+func members(link consensus.Info) []consensus.Key {
+	var keys []consensus.Key
+	for _, p := range link.Peers {
+		if slices.Contains([]game.Status{game.Present, game.Away}, p.Status) {
+			keys = append(keys, p.Key)
+		}
+	}
+	return keys
+}
+
+// shutDown removes the journal only once all that it can prove is in a transcript.
+func (l *loop) shutDown() error {
+	if l.network != nil {
+		l.network.close()
+	}
+	if !l.left {
+		l.slot.Close()
+		return nil
+	}
+	if (l.underWay || l.saveErr != nil) && l.snapshot.Link.Epoch > 0 {
+		l.save()
+		l.snapshot.Saved = l.saved
+		l.session.publish(l.session.now(), l.snapshot, l.backlog)
+	}
+	if l.saveErr != nil {
+		l.slot.Close()
+		return fmt.Errorf("%w; the game is still in %s, and lanset resume tries again", l.saveErr, l.slot.JournalPath())
+	}
+	l.slot.Remove()
+	return nil
+}

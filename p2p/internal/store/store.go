@@ -1,0 +1,234 @@
+// Package store keeps the data folder. Each unfinished session has three files
+// in tables/ (a journal, a ticket and a lock), and each table played leaves a
+// transcript in games/.
+package store
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	tablesDir, gamesDir = "tables", "games"
+
+	journalExt, ticketExt, lockExt, transcriptExt = ".journal", ".ticket", ".lock", ".lanset"
+
+	// maxSlug is how many characters of a table's name go into its files' names.
+	maxSlug = 24
+)
+
+// ErrBusy means that another process is playing that session.
+var ErrBusy = errors.New("another lanset is playing it")
+
+// Slot is one session's files, which this process alone holds.
+type Slot struct {
+	Entry
+	Journal *os.File
+	lock    *flock.Flock
+}
+
+// Entry names a session in a data folder.
+type Entry struct{ dir, name string }
+
+func (e Entry) path(ext string) string { return filepath.Join(e.dir, tablesDir, e.name+ext) }
+
+// JournalPath is where the journal lies.
+func (e Entry) JournalPath() string { return e.path(journalExt) }
+
+// Create makes a session's files in dir. If that cannot be written, it uses a
+// temporary folder and says so in the warning.
+func Create(dir string, ticket Ticket) (slot *Slot, warning string, err error) {
+	if dir != "" {
+		if slot, err = create(dir, ticket); err == nil {
+			return slot, "", nil
+		}
+		warning = fmt.Sprintf("cannot write to the data folder %s (%v)", dir, reason(err))
+	}
+	temporary, err := os.MkdirTemp("", "lanset-")
+	if err == nil {
+		slot, err = create(temporary, ticket)
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("%s, and a temporary folder failed too (%w): choose one with --data-dir",
+			cmp.Or(warning, "no data folder was given"), reason(err))
+	}
+	if warning != "" {
+		warning += ", so this game is kept in " + temporary
+	}
+	return slot, warning, nil
+}
+
+// reason strips the operation and the path, which the caller words better.
+func reason(err error) error {
+	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+		return pathErr.Err
+	}
+	return err
+}
+
+func create(dir string, ticket Ticket) (*Slot, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, sub := range []string{tablesDir, gamesDir} {
+		if err := checkWritable(filepath.Join(dir, sub)); err != nil {
+			return nil, err
+		}
+	}
+	// The random part keeps apart two players who share a folder and a table.
+	name := fmt.Sprintf("%s-%s-%s", time.Now().Format("2006-01-02-150405"), slug(ticket.Table), strings.ToLower(rand.Text()[:8]))
+	s := &Slot{Entry: Entry{dir, name}}
+	if err := s.acquire(); err != nil {
+		return nil, err
+	}
+	if err = s.WriteTicket(ticket); err == nil {
+		s.Journal, err = os.OpenFile(s.JournalPath(), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	}
+	if err != nil {
+		s.Remove()
+		return nil, err
+	}
+	syncDir(filepath.Join(dir, tablesDir))
+	return s, nil
+}
+
+func checkWritable(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(dir, ".probe-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// slug is safe in a file name on every system.
+func slug(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	letters := []rune(strings.Join(words, "-"))
+	return cmp.Or(strings.Trim(string(letters[:min(len(letters), maxSlug)]), "-"), "table")
+}
+
+// The lock has its own file, since on Windows a lock also blocks reading.
+func (s *Slot) acquire() error {
+	s.lock = flock.New(s.path(lockExt), flock.SetPermissions(0o600))
+	held, err := s.lock.TryLock()
+	if err == nil && !held {
+		return ErrBusy
+	}
+	return err
+}
+
+// List returns the sessions in dir, the last played first.
+func List(dir string) []Entry {
+	if dir == "" {
+		return nil
+	}
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	files, _ := os.ReadDir(filepath.Join(dir, tablesDir)) // no folder, no sessions
+	var entries []Entry
+	played := make(map[Entry]time.Time)
+	for _, file := range files {
+		name, ok := strings.CutSuffix(file.Name(), journalExt)
+		// An empty journal is from a crash before anything was said to anyone.
+		if info, err := file.Info(); ok && err == nil && info.Size() > 0 {
+			entry := Entry{dir, name}
+			entries, played[entry] = append(entries, entry), info.ModTime()
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(played[b].Compare(played[a]), cmp.Compare(b.name, a.name)) })
+	return entries
+}
+
+// Open takes a session for this process, or fails with ErrBusy.
+func (e Entry) Open() (*Slot, error) {
+	s := &Slot{Entry: e}
+	err := s.acquire()
+	if err != nil {
+		return nil, err
+	}
+	if s.Journal, err = os.OpenFile(e.JournalPath(), os.O_RDWR, 0); errors.Is(err, fs.ErrNotExist) {
+		s.Remove() // its owner finished it a moment ago
+		return nil, ErrBusy
+	} else if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close lets go of the files, which stay for a later Open.
+func (s *Slot) Close() {
+	if s.Journal != nil {
+		s.Journal.Close() // whatever mattered has been synced
+	}
+	_ = s.lock.Unlock() // the system does it at exit anyway
+}
+
+// Remove ends the session for good. The journal goes while the lock is held, so
+// that nobody resumes it in between.
+func (s *Slot) Remove() {
+	if s.Journal != nil {
+		s.Journal.Close()
+	}
+	if err := os.Remove(s.JournalPath()); err == nil || errors.Is(err, fs.ErrNotExist) {
+		os.Remove(s.path(ticketExt))
+	}
+	s.Close()
+	os.Remove(s.path(lockExt))
+}
+
+// SaveTranscript replaces this session's transcript, and returns its path.
+func (s *Slot) SaveTranscript(write func(io.Writer) error) (string, error) {
+	path := filepath.Join(s.dir, gamesDir, s.name+transcriptExt)
+	if err := replace(path, write); err != nil {
+		return "", fmt.Errorf("cannot save the transcript in %s: %w", filepath.Dir(path), reason(err))
+	}
+	return path, nil
+}
+
+// replace leaves either the old file or the whole new one, whenever the power fails.
+func replace(path string, write func(io.Writer) error) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	// The lock makes a fixed name safe, and a crash then leaves one stray at most.
+	draft, err := os.OpenFile(filepath.Join(dir, "."+filepath.Base(path)+".new"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if err = cmp.Or(write(draft), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		os.Remove(draft.Name())
+		return err
+	}
+	syncDir(dir)
+	return nil
+}
+
+// syncDir makes a new name durable, on the systems that allow it.
+func syncDir(dir string) {
+	if d, err := os.Open(dir); err == nil {
+		_ = d.Sync()
+		d.Close()
+	}
+}

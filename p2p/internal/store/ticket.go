@@ -1,0 +1,95 @@
+package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/mesh"
+)
+
+const (
+	ticketVersion = 1
+	// maxTicket is in bytes: several times what a full address book takes.
+	maxTicket = 1 << 20
+)
+
+// Ticket is what a peer needs, beside its journal, to get back to a table.
+type Ticket struct {
+	Table  string `json:"table"`
+	Player string `json:"player"`
+	// Offline games open no socket, and use none of the fields below.
+	Offline bool `json:"offline,omitempty"`
+
+	Listen string        `json:"listen,omitempty"`
+	NoMDNS bool          `json:"no_mdns,omitempty"`
+	Gate   advert.Gate   `json:"gate"`
+	Secret advert.Secret `json:"secret,omitempty"` // never the password itself
+	Memory mesh.Memory   `json:"memory"`
+}
+
+// A ticket's file is a line "lanset ticket VERSION SHA256", then JSON.
+const ticketHeader = "lanset ticket %d %s\n"
+
+func checksum(body []byte) string {
+	sum := sha256.Sum256(body)
+	return hex.EncodeToString(sum[:])
+}
+
+func encodeTicket(t Ticket) ([]byte, error) {
+	body, err := json.Marshal(t)
+	body = append(body, '\n')
+	return append(fmt.Appendf(nil, ticketHeader, ticketVersion, checksum(body)), body...), err
+}
+
+func decodeTicket(data []byte) (Ticket, error) {
+	header, body, _ := bytes.Cut(data, []byte("\n"))
+	var version int
+	var sum string
+	var t Ticket
+	_, err := fmt.Sscanf(string(header)+"\n", ticketHeader, &version, &sum)
+	if err == nil && version > ticketVersion {
+		return Ticket{}, errors.New("it was written by a newer lanset: upgrade to resume it")
+	}
+	if err != nil || version < 1 || sum != checksum(body) || json.Unmarshal(body, &t) != nil {
+		return Ticket{}, errors.New("it is damaged")
+	}
+	return t, nil
+}
+
+// WriteTicket replaces the ticket. Only one goroutine may call it at a time.
+func (s *Slot) WriteTicket(t Ticket) error {
+	data, err := encodeTicket(t)
+	if err != nil {
+		return err
+	}
+	return replace(s.path(ticketExt), func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Ticket reads a session's ticket, which needs no lock.
+func (e Entry) Ticket() (t Ticket, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("cannot read %s: %w", e.path(ticketExt), reason(err))
+		}
+	}()
+	file, err := os.Open(e.path(ticketExt))
+	if err != nil {
+		return Ticket{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxTicket))
+	if err != nil {
+		return Ticket{}, err
+	}
+	return decodeTicket(data)
+}

@@ -1,0 +1,110 @@
+package p2p
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/store"
+)
+
+// glance is longer than Unfinished, in another process, holds a session's lock.
+const glance = 50 * time.Millisecond
+
+// Unfinished names the table that Resume would return to.
+func Unfinished(dataDir string) (name string, ok bool) {
+	for _, entry := range store.List(dataDir) {
+		ticket, err := entry.Ticket()
+		if err != nil {
+			continue
+		}
+		if slot, err := entry.Open(); err == nil {
+			slot.Close()
+			return engine.Clean(ticket.Table, engine.MaxChat), true
+		}
+	}
+	return "", false
+}
+
+// Resume returns to the last played session in cfg.DataDir that no other process
+// holds; one played as cfg.Name comes first. It needs no password. It does not
+// wait for the table: Snapshot.Ready says when the seat is back.
+func Resume(cfg Config) (*Session, error) {
+	if err := cfg.Check(); err != nil {
+		return nil, err
+	}
+	entries := store.List(cfg.DataDir)
+	own := slices.DeleteFunc(slices.Clone(entries), func(e store.Entry) bool {
+		ticket, err := e.Ticket()
+		return err != nil || cfg.Name == "" || fold(ticket.Player) != fold(cfg.Name)
+	})
+	entries = append(own, slices.DeleteFunc(entries, func(e store.Entry) bool { return slices.Contains(own, e) })...)
+
+	var damage error
+	for _, entry := range entries {
+		slot, ticket, t, err := reopen(entry, cfg.Bot)
+		if err != nil {
+			if !errors.Is(err, store.ErrBusy) {
+				damage = cmp.Or(damage, err)
+			}
+			continue
+		}
+		ticket.Listen = cmp.Or(cfg.Listen, keepToLoopback(ticket.Listen))
+		ticket.NoMDNS = ticket.NoMDNS || cfg.NoMDNS
+		l, err := newLoop(t, slot, ticket, cfg.Lab)
+		if err != nil {
+			slot.Close()
+			return nil, err
+		}
+		if damage != nil {
+			l.warn("a later game was passed over: " + damage.Error())
+		}
+		l.resumed = true
+		return l.start(), nil
+	}
+	switch {
+	case damage != nil:
+		return nil, damage
+	case len(entries) > 0:
+		return nil, errors.New("the unfinished game is being played by another lanset on this machine")
+	}
+	return nil, fmt.Errorf("there is no unfinished game in %s", cfg.DataDir)
+}
+
+func reopen(entry store.Entry, bot engine.Level) (*store.Slot, store.Ticket, *table.Table, error) {
+	slot, err := entry.Open()
+	if errors.Is(err, store.ErrBusy) {
+		time.Sleep(glance)
+		slot, err = entry.Open()
+	}
+	if err != nil {
+		return nil, store.Ticket{}, nil, err
+	}
+	var t *table.Table
+	ticket, err := entry.Ticket()
+	if err == nil {
+		if t, err = table.Resume(table.Config{Disk: slot.Journal, Bot: bot}); err != nil {
+			err = fmt.Errorf("cannot resume %s: %w", entry.JournalPath(), err)
+		}
+	}
+	if err != nil {
+		slot.Close()
+		return nil, store.Ticket{}, nil, fmt.Errorf("%w (the file is kept)", err)
+	}
+	return slot, ticket, t, nil
+}
+
+// keepToLoopback carries over a wish to stay on this machine. Any other address
+// of the last run may be gone, so every interface is the better guess.
+func keepToLoopback(listen string) string {
+	if addr, err := lan.ParseListen(listen); err == nil && addr.Addr().IsLoopback() {
+		return netip.AddrPortFrom(addr.Addr(), 0).String()
+	}
+	return ""
+}
