@@ -139,6 +139,7 @@ func (l *loop) handle(r request) {
 		l.setLab(r.at, *r.intent.Lab)
 	default:
 		l.table.Do(r.at, *r.intent)
+		l.stale = true
 	}
 }
 

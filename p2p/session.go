@@ -25,6 +25,7 @@ type Session struct {
 	published time.Duration
 	backlog   int
 	requests  []request
+	taken     []request // by the loop, but not yet in snapshot
 	dropped   bool // an intent found the queue full
 	shown     int
 	stop      stopping
@@ -56,13 +57,19 @@ func newSession() *Session {
 
 func (s *Session) now() time.Duration { return time.Since(s.origin) }
 
-// Snapshot returns the latest state, with its Clock brought up to now.
+// Snapshot returns the latest state, with its Clock brought up to now. An action
+// is Pending from the moment that Do returns.
 func (s *Session) Snapshot() table.Snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	snapshot := s.snapshot
 	if len(snapshot.Link.Waiting) == 0 && !s.ended {
 		snapshot.Clock += s.now() - s.published
+	}
+	for _, r := range slices.Concat(s.taken, s.requests) {
+		if r.intent != nil && r.intent.Action != nil && !s.ended {
+			snapshot.Pending = append(slices.Clip(snapshot.Pending), *r.intent.Action)
+		}
 	}
 	return snapshot
 }
@@ -139,13 +146,13 @@ func (s *Session) takeRequests() (requests []request, dropped bool, stop stoppin
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	requests, dropped = s.requests, s.dropped
-	s.requests, s.dropped = nil, false
+	s.requests, s.taken, s.dropped = nil, requests, false
 	return requests, dropped, s.stop
 }
 
 func (s *Session) publish(now time.Duration, snapshot table.Snapshot, backlog int) {
 	s.mu.Lock()
-	s.snapshot, s.published, s.backlog = snapshot, now, backlog
+	s.snapshot, s.published, s.backlog, s.taken = snapshot, now, backlog, nil
 	s.mu.Unlock()
 	s.signal()
 }

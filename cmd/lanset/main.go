@@ -40,10 +40,35 @@ func main() {
 	// zeroconf writes to the standard logger, which would land on the board.
 	log.SetOutput(io.Discard)
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// A second signal gets the default treatment, in case shutting down hangs.
-	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(run(watchSignals(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// Why a command's context ends. Ctrl-C is the player quitting; the other signals
+// come from a closed terminal or a machine that is shutting down.
+var (
+	errQuit    = errors.New("interrupted")
+	errStopped = errors.New("stopped by a signal")
+)
+
+func watchSignals() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if s != syscall.SIGHUP || !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		cause := errStopped
+		if <-signals == os.Interrupt {
+			cause = errQuit
+		}
+		// Another gets the default treatment, in case shutting down hangs. Not so a
+		// hang-up, which comes from both the terminal and the shell.
+		signal.Reset(os.Interrupt, syscall.SIGTERM)
+		cancel(cause)
+	}()
+	return ctx
 }
 
 // run carries out one command line and returns its exit code. Commands see ctx
@@ -64,6 +89,9 @@ func run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errReported):
+		return exitFailed
+	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
+		fmt.Fprintf(errOut, "lanset: %v\n", context.Cause(ctx))
 		return exitFailed
 	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(errOut, "lanset: %v (see %s --help)\n", err, cmd.CommandPath())

@@ -13,15 +13,23 @@ var commands []func() *cobra.Command
 func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
 
 func newRootCommand() *cobra.Command {
+	var flags playFlags
 	root := &cobra.Command{
 		Use:   "lanset",
 		Short: "The card game Set, played in terminals across a LAN with no server",
-		Args:  unknownCommand,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Long: "The card game Set, played in terminals across a LAN with no server.\n\n" +
+			"With no command, lanset shows its home screen: the tables nearby, bots, solo play and a tutorial.",
+		Args: unknownCommand,
+		RunE: func(cmd *cobra.Command, _ []string) error { return flags.home(cmd) },
 
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
+	}
+	flags.add(root)
+	flags.addLab(root)
+	for _, name := range []string{"json", "bot", "stay"} {
+		_ = root.Flags().MarkHidden(name) // kept so that home can say where they belong
 	}
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"lanset/p2p"
+)
+
+func init() { register(newJoinCommand) }
+
+// joinRoom enters a classroom. The class command sets it.
+var joinRoom func(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (session, error)
+
+func newJoinCommand() *cobra.Command {
+	var flags playFlags
+	var watch bool
+	cmd := &cobra.Command{
+		Use:   "join [TABLE or HOST:PORT]",
+		Short: "Join a table by its name, or by the address of any member",
+		Long: "Join a table by its name in any letter case, or by the address that any member's lobby shows.\n" +
+			"With neither, join the only table nearby, or choose from a list.",
+		Example: "  lanset join kitchen\n" +
+			"  lanset join 192.168.1.20:7381 --watch",
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	cmd.Flags().BoolVar(&watch, "watch", false, "watch without a seat")
+	flags.add(cmd)
+	flags.addLab(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if watch && flags.bot != "" {
+			return usagef("--bot needs a seat, so it does not go with --watch")
+		}
+		cfg, err := flags.config(cmd)
+		if err != nil {
+			return err
+		}
+		// A name of several words needs no quotes.
+		target, err := p2p.Find(cmd.Context(), cfg, strings.Join(args, " "))
+		if errors.As(err, new(*p2p.SeveralError)) && !flags.headless() && !watch {
+			return flags.show(cmd, cfg, nil)
+		} else if err != nil {
+			return err
+		}
+		if target.Locked && cfg.Password == "" && !flags.headless() && onTerminal(cmd) {
+			if cfg.Password, err = askPassword(cmd, target.Name); err != nil {
+				return err
+			}
+		}
+		s, err := enter(cmd.Context(), cfg, target, watch)
+		if err != nil {
+			return err
+		}
+		return flags.play(cmd, cfg, s)
+	}
+	return cmd
+}
+
+// enter is the one way into a table or a classroom that has been found.
+func enter(ctx context.Context, cfg p2p.Config, target p2p.Nearby, watch bool) (session, error) {
+	switch {
+	case target.Room && watch:
+		return nil, fmt.Errorf("%q is a classroom: to watch one of its tables, give that table's address", target.Name)
+	case target.Room && joinRoom != nil:
+		return joinRoom(ctx, cfg, target)
+	}
+	s, err := p2p.Join(ctx, cfg, target, watch)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// askPassword keeps a password out of the shell's history and the process list.
+func askPassword(cmd *cobra.Command, tableName string) (string, error) {
+	terminal := int(os.Stdin.Fd())
+	state, err := term.GetState(terminal)
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Password for %s: ", tableName)
+	defer fmt.Fprintln(cmd.ErrOrStderr())
+
+	typed := make(chan []byte, 1)
+	go func() {
+		text, _ := term.ReadPassword(terminal) // with none, joining says that one is needed
+		typed <- text
+	}()
+	select {
+	case text := <-typed:
+		return string(text), nil
+	case <-cmd.Context().Done():
+		return "", errors.Join(cmd.Context().Err(), term.Restore(terminal, state))
+	}
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/p2p"
+)
+
+// order is one line of input, decoded.
+type order struct {
+	intent table.Intent
+	player string // whom the action is about, by name
+	leave  bool
+	err    error // why the line is bad
+}
+
+const orderExample = `{"do":"claim","cards":["1RFO","2GSD","3POS"]}`
+
+// fields are decoded one at a time, so that those a verb does not use cannot
+// make its line bad.
+type fields map[string]json.RawMessage
+
+// field decodes one value. wanted describes it, for the error.
+func field[T string | []string | int | bool](f fields, name, wanted string) (T, error) {
+	var value *T
+	if json.Unmarshal(f[name], &value) != nil || value == nil {
+		return *new(T), fmt.Errorf("%q must be %s", name, wanted)
+	}
+	return *value, nil
+}
+
+func parseOrder(line inputLine) order {
+	if line.tooLong {
+		return order{err: fmt.Errorf("the line is longer than %d bytes", maxLine)}
+	}
+	var raw fields
+	if json.Unmarshal([]byte(line.text), &raw) != nil || raw == nil {
+		return order{err: errors.New("the line is not one JSON object, such as " + orderExample)}
+	}
+	f := make(fields, len(raw))
+	for name, value := range raw {
+		lower := strings.ToLower(name)
+		if _, exact := raw[lower]; name == lower || !exact {
+			f[lower] = value
+		}
+	}
+	verb, err := field[string](f, "do", "an action, as in "+orderExample)
+	if err != nil {
+		return order{err: err}
+	}
+	switch verb = strings.ToLower(strings.TrimSpace(verb)); verb {
+	case "leave":
+		return order{leave: true}
+	case "carry-on":
+		return order{intent: table.Intent{CarryOn: true}}
+	case "end-here":
+		return order{intent: table.Intent{EndHere: true}}
+	case "lab":
+		return parseLab(f)
+	}
+	return parseAction(engine.Verb(verb), f)
+}
+
+func parseAction(verb engine.Verb, f fields) order {
+	a := &engine.Action{Verb: verb}
+	o := order{intent: table.Intent{Action: a}}
+	switch verb {
+	case engine.DoStart, engine.DoCall, engine.DoNoSet, engine.DoPass,
+		engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch:
+	case engine.DoClaim:
+		names, err := field[[]string](f, "cards", `a list of cards, such as ["1RFO","2GSD","3POS"]`)
+		a.Cards, o.err = parseCards(names)
+		o.err = cmp.Or(err, o.err)
+	case engine.DoDiscard:
+		name, err := field[string](f, "card", `a card, such as "1RFO"`)
+		a.Cards, o.err = parseCards([]string{name})
+		o.err = cmp.Or(err, o.err)
+	case engine.DoChat:
+		a.Text, o.err = field[string](f, "text", "what to say")
+	case engine.DoAddBot:
+		if a.Level = engine.Normal; f["level"] != nil {
+			name, err := field[string](f, "level", "easy, normal, hard or instant")
+			a.Level, o.err = engine.ParseLevel(name)
+			o.err = cmp.Or(err, o.err)
+		}
+	case engine.DoHandicap:
+		a.Delay, o.err = durationField(f, "delay")
+		fallthrough
+	case engine.DoKick, engine.DoRemoveBot:
+		name, err := field[string](f, "player", "a player's name")
+		if o.player, o.err = name, cmp.Or(err, o.err); o.err == nil && name == "" {
+			o.err = errors.New(`"player" must be a player's name`)
+		}
+	default:
+		o.err = fmt.Errorf("unknown action %.40q: do start, claim, call, no-set, discard, pass, chat, leave, "+
+			"hint, pause, end, rematch, kick, add-bot, remove-bot, handicap, carry-on, end-here or lab", verb)
+	}
+	if o.err != nil {
+		return order{err: o.err}
+	}
+	return o
+}
+
+func parseCards(names []string) ([]engine.Card, error) {
+	cards := make([]engine.Card, len(names))
+	for i, name := range names {
+		var err error
+		if cards[i], err = engine.ParseCard(name); err != nil {
+			return nil, err
+		}
+	}
+	return cards, nil
+}
+
+func durationField(f fields, name string) (time.Duration, error) {
+	const wanted = `a time, such as "500ms"`
+	text, _ := field[string](f, name, wanted) // an empty text fails below
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		return 0, fmt.Errorf("%q must be %s", name, wanted)
+	}
+	return d, nil
+}
+
+// parseLab turns off each fault that the line leaves out.
+func parseLab(f fields) order {
+	var lab table.Lab
+	var delayErr, lossErr, cutErr error
+	if f["delay"] != nil {
+		lab.Delay, delayErr = durationField(f, "delay")
+	}
+	if f["loss"] != nil {
+		lab.Loss, lossErr = field[int](f, "loss", "a whole percentage")
+	}
+	if f["cut"] != nil {
+		lab.Cut, cutErr = field[bool](f, "cut", "true or false")
+	}
+	if err := cmp.Or(delayErr, lossErr, cutErr, p2p.Config{Lab: lab}.Check()); err != nil {
+		return order{err: err}
+	}
+	return order{intent: table.Intent{Lab: &lab}}
+}
+
+// aim turns the name in an order into a seat.
+func (o order) aim(v engine.View) error {
+	if o.player == "" {
+		return nil
+	}
+	seat := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return !s.Removed && s.Name == o.player })
+	if seat < 0 {
+		seat = slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return !s.Removed && strings.EqualFold(s.Name, o.player) })
+	}
+	if seat < 0 {
+		return fmt.Errorf("nobody at the table is called %.40q", o.player)
+	}
+	o.intent.Action.Target = seat
+	return nil
+}

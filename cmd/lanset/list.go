@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lanset/p2p"
+)
+
+func init() { register(newListCommand) }
+
+func newListCommand() *cobra.Command {
+	var cfg p2p.Config
+	var asJSON bool
+	var wait time.Duration
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the tables nearby",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if wait <= 0 {
+				return usagef("--wait must be a time such as 2s, not %v", wait)
+			}
+			ctx, stop := context.WithTimeout(cmd.Context(), wait)
+			defer stop()
+			lists, err := p2p.Browse(ctx, cfg)
+			if err != nil {
+				return usageError{err}
+			}
+			var nearby []p2p.Nearby
+			for list := range lists {
+				nearby = list
+			}
+			if asJSON {
+				return listJSON(cmd.OutOrStdout(), nearby)
+			}
+			return listText(cmd.OutOrStdout(), nearby)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each table")
+	cmd.Flags().DurationVar(&wait, "wait", time.Second, "look for this `TIME`")
+	cmd.Flags().StringVar(&cfg.Listen, "listen", "", "look only on the interface of `HOST:PORT`")
+	// A script may give every command the same folder.
+	new(dataDir).addFlag(cmd)
+	_ = cmd.Flags().MarkHidden("data-dir") // fails only for a flag that does not exist
+	return cmd
+}
+
+type listLine struct {
+	Table     string `json:"table"`
+	Addr      string `json:"addr"`
+	ID        string `json:"id"`
+	Locked    bool   `json:"locked"`
+	Classroom bool   `json:"classroom"`
+	Mode      string `json:"mode"`
+	Phase     string `json:"phase"`
+	Players   int    `json:"players"`
+	Problem   string `json:"problem,omitempty"`
+}
+
+func listJSON(w io.Writer, nearby []p2p.Nearby) error {
+	out := json.NewEncoder(w)
+	for _, n := range nearby {
+		line := listLine{
+			Table: n.Name, Addr: n.Addr, ID: hex.EncodeToString(n.ID[:]), Locked: n.Locked, Classroom: n.Room,
+			Mode: n.Mode, Phase: n.Phase, Players: n.Seats,
+		}
+		if n.Problem != nil {
+			line.Problem = n.Problem.Error()
+		}
+		if err := out.Encode(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func listText(w io.Writer, nearby []p2p.Nearby) error {
+	if len(nearby) == 0 {
+		_, err := fmt.Fprintln(w, "No table is nearby. Open one with lanset host, or run lanset doctor if one should be.")
+		return err
+	}
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	// The name goes last, where wide characters upset no column.
+	fmt.Fprintln(out, "ADDRESS\tMODE\tPLAYERS\tSTATE\tTABLE")
+	for _, n := range nearby {
+		mode, players, state := n.Mode, strconv.Itoa(n.Seats), n.Phase
+		var notes []string
+		if n.Room {
+			notes = append(notes, "classroom")
+		}
+		if n.Locked {
+			mode, players, state = "-", "-", "locked"
+		}
+		if n.Problem != nil {
+			mode, players, state, notes = "-", "-", "-", append(notes, n.Problem.Error())
+		}
+		name := n.Name
+		if len(notes) > 0 {
+			name += " (" + strings.Join(notes, "; ") + ")"
+		}
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", n.Addr, mode, players, state, name)
+	}
+	return out.Flush()
+}
