@@ -15,6 +15,7 @@ import (
 	"lanset/engine"
 	"lanset/p2p"
 	"lanset/ui"
+	"lanset/ui/plain"
 	"lanset/ui/settings"
 )
 
@@ -142,6 +143,9 @@ func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start ui.Session) e
 		Tables: &tables{program: cmd.Context(), cfg: cfg, named: f.name}, Start: start,
 		Player: f.name, DefaultPlayer: loginName(),
 		SettingsFile: f.settingsFile(), GamesDir: f.dir.games(), ASCII: f.ascii,
+	}
+	if f.plain {
+		return plain.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), opts)
 	}
 	return ui.Run(cmd.Context(), opts)
 }
