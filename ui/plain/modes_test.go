@@ -2,6 +2,7 @@ package plain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -92,6 +93,18 @@ func TestNumbersTypedForReplacedCardsCostNothing(t *testing.T) {
 		assert.Equal(t, "Nothing sent: this is a new round, with new numbers.\n", p1.types(p1.spell(p1.noSet()...)))
 		assert.Zero(t, p1.view().Seats[0].Score)
 		assert.Contains(t, p1.types(p1.spell(p1.noSet()...)), "Score -1.")
+	})
+}
+
+func TestAChainThatMovedDuringTypingCostsNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p1, p2 := pair(t, "chain mini")
+		sets := p1.view().Claims()
+		apart := slices.IndexFunc(sets, func(set []engine.Card) bool { return len(without(set, sets[0])) == 3 })
+		require.Positive(t, apart)
+		p2.enters(p2.spell(sets[0]...))
+		assert.Contains(t, p1.types(p1.spell(sets[apart]...)), "Nothing sent: the chain is now ")
+		assert.Contains(t, p1.types(p1.spell(sets[apart]...)), "Score -1.")
 	})
 }
 

@@ -87,11 +87,17 @@ func (s *sitting) claim(text string) {
 		} else if s.can(engine.DoDiscard) && slices.Contains(hand(v), cards[0]) {
 			s.sayf("To discard it, type d %d.", s.numbers.of(cards[0]))
 		}
-	case s.renumbered && !slices.ContainsFunc(v.Claims(), func(claim []engine.Card) bool { return len(without(claim, cards)) == 0 }):
+	case s.renumbered && !valid(v, cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
+	case s.relinked && engine.Why(cards) == "" && !valid(v, cards):
+		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
 	default:
 		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})
 	}
+}
+
+func valid(v engine.View, cards []engine.Card) bool {
+	return slices.ContainsFunc(v.Claims(), func(claim []engine.Card) bool { return len(without(claim, cards)) == 0 })
 }
 
 func (s *sitting) discard(text string) {

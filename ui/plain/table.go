@@ -27,10 +27,10 @@ type sitting struct {
 	now     table.Snapshot // the latest that was announced
 	numbers numbering
 	told    told
-	// renumbered is set from the start of a later round until the next typed
-	// line, which may have been begun with the old round's numbers.
-	renumbered bool
-	recent     []string // the latest announcements, for "log"
+	// These are set until the next typed line, which may have been begun before
+	// a later round numbered the cards afresh, or before the chain moved on.
+	renumbered, relinked bool
+	recent               []string // the latest announcements, for "log"
 }
 
 // play runs a table until the player leaves it.
@@ -108,7 +108,7 @@ func (s *sitting) refresh() error {
 }
 
 func (s *sitting) obey(commands []command, line string) error {
-	defer func() { s.renumbered = false }()
+	defer func() { s.renumbered, s.relinked = false, false }()
 	typed := words(line)
 	if c, rest, ok := lookUp(commands, line); ok {
 		return c.run(rest)

@@ -1,0 +1,175 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+)
+
+// told is what the player knows of this round. It is kept apart from the last
+// snapshot because a pause hides the cards without changing them.
+type told struct {
+	dealt     bool
+	shuffling bool
+	cards     []engine.Card // in reach
+	chain     []engine.Card
+	others    []engine.Card // seen in other players' hands
+	hint      []engine.Card
+	toFind    int
+	emptyDeck bool
+	prompt    string
+}
+
+func (s *sitting) announceTable(old table.Snapshot) {
+	now, v := s.now, s.now.View
+	switch {
+	case len(now.Link.Waiting) > 0 && !slices.Equal(now.Link.Waiting, old.Link.Waiting):
+		s.tell(s.next())
+	case len(now.Link.Waiting) == 0 && len(old.Link.Waiting) > 0 && v.Phase != engine.Over:
+		s.tell("No longer waiting.")
+	}
+	for i, peer := range now.Link.Peers {
+		if peer.CarriesOn && i < len(old.Link.Peers) && !old.Link.Peers[i].CarriesOn {
+			s.tellf("%s agrees to carry on.", s.peerName(i))
+		}
+	}
+	for i, seat := range v.Seats {
+		if seat.Note != seatAt(old.View, i).Note && seat.Note != "" {
+			s.tellf("%s: %s.", seat.Name, seat.Note)
+		}
+	}
+	switch v.Phase {
+	case engine.Over:
+		if old.View.Phase != engine.Over || old.View.Game != v.Game {
+			s.announceResult()
+		}
+	case engine.Paused:
+		if old.View.Phase != engine.Paused && len(now.Link.Waiting) == 0 {
+			s.tell(s.next())
+		}
+	case engine.Dealing, engine.Playing:
+		s.announceCards()
+		s.announcePrompt()
+	}
+	if now.Saved != old.Saved && now.Saved != "" {
+		s.tell("Game saved.")
+	}
+}
+
+func (s *sitting) announceCards() {
+	v, t := s.now.View, &s.told
+	if !t.dealt && !t.shuffling && s.now.Link.DealStage != "" && v.Rules.Mode == engine.Tactical {
+		t.shuffling = true
+		s.tell("Shuffling.")
+	}
+	board, mine, chain := without(faceUp(v.Board), t.cards), without(hand(v), t.cards), faceUp(v.Chain)
+	// A puzzle's board goes all at once, and so does the hand of one who is out.
+	if gone := without(t.cards, reach(v)); len(gone) > 0 && v.Rules.Mode != engine.Puzzle && !s.me().Dead {
+		s.tellf("Gone: %s.", s.numbers.list(gone))
+	}
+	switch {
+	case len(mine) > 0 && !t.dealt:
+		s.tellCards("Your hand:", mine)
+	case len(mine) > 0:
+		s.tellCards("You draw", mine)
+	}
+	switch {
+	case len(board) >= 12:
+		s.tellCards("Board, "+count(len(faceUp(v.Board)), "card")+":", board)
+	case len(board) > 0:
+		s.tellCards("New", board)
+	}
+	switch {
+	case len(without(chain, t.cards)) > 0:
+		s.tellCards("Chain:", chain)
+	case len(without(chain, t.chain)) > 0:
+		s.tellf("Chain: %s.", s.numbers.list(chain))
+	}
+	t.cards, t.chain = reach(v), chain
+	t.dealt = t.dealt || len(t.cards) > 0
+	s.announceAsides(len(board) > 0)
+}
+
+// tellCards puts a lone card on its heading's line.
+func (s *sitting) tellCards(heading string, cards []engine.Card) {
+	if len(cards) == 1 {
+		s.tell(heading + " card " + s.numbers.line(cards[0]))
+		return
+	}
+	s.tell(strings.TrimSuffix(heading, ":") + ":")
+	for _, card := range s.numbers.sorted(cards) {
+		s.tell(s.numbers.line(card))
+	}
+}
+
+func (s *sitting) announceAsides(newCards bool) {
+	v, t := s.now.View, &s.told
+	for i, seat := range v.Seats {
+		if seen := without(faceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
+			t.others = append(t.others, seen...)
+			s.tellf("In %s's hand: %s.", seat.Name, inWords(seen))
+		}
+	}
+	// In the other modes a hint is public, and the news tells it.
+	if v.Rules.Mode == engine.Tactical && len(without(v.Hint, t.hint)) > 0 {
+		s.tellf("Hint: %s.", s.numbers.list(v.Hint))
+	}
+	t.hint = v.Hint
+	if left := v.ToFind - len(v.Found); left > 0 && (left != t.toFind || newCards) {
+		t.toFind = left
+		s.tellf("%s to find.", count(left, "set"))
+	}
+	if t.dealt && v.Deck == 0 && !t.emptyDeck {
+		t.emptyDeck = true
+		s.tell("The deck is empty.")
+	}
+}
+
+// announcePrompt says whose move it is in Tactical, once for each change.
+func (s *sitting) announcePrompt() {
+	v := s.now.View
+	prompt, mine := s.turn()
+	if v.Rules.Mode != engine.Tactical || v.Phase != engine.Playing || prompt == "" || prompt == s.told.prompt {
+		return
+	}
+	if s.told.prompt = prompt; mine && !v.Took {
+		s.ring()
+	}
+	s.tell(prompt)
+}
+
+// turn returns "" between two turns, and reports whether the table waits for the player.
+func (s *sitting) turn() (prompt string, mine bool) {
+	v := s.now.View
+	switch {
+	case s.me().Forfeits > 0:
+		return "Forfeit a card: type d and its number.", true
+	case v.Startup:
+		return "Startup: anyone may claim a set from the board and their hand.", false
+	case v.Beat || v.Turn == engine.NoSeat:
+		return "", false
+	case v.Turn != v.You:
+		return s.name(v.Turn) + "'s turn.", false
+	case s.can(engine.DoPass):
+		return "Your turn: take a set, or pass.", true
+	case !s.can(engine.DoDiscard):
+		return "", false
+	case v.Took:
+		return "Now discard.", true
+	case v.TurnUntil > 0:
+		return fmt.Sprintf("Your turn, for %s.", seconds(v.Rules.TurnTime)), true
+	}
+	return "Your turn.", true
+}
+
+func (s *sitting) announceResult() {
+	v := s.now.View
+	if v.Result == nil {
+		return
+	}
+	s.tellf("Final scores: %s. Time: %s.", s.standings(), seconds(v.Result.Took))
+	s.tell(s.next())
+}
