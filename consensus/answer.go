@@ -75,9 +75,9 @@ func (p *reply) addEvents(log *eventLog, ask *wire.Ask) {
 			from = min(ask.Counts[slot], len(c.events))
 			if len(ask.Heads) > 0 && from > 0 {
 				// If the asker's chain may not be ours, one event that overlaps it shows
-				// the fork. In an open epoch it finds that out from our asks instead.
+				// the fork.
 				head := c.head(from)
-				if from == ask.Counts[slot] && wire.Prefix(head[:]) != ask.Heads[slot] || from < ask.Counts[slot] && log.closed {
+				if wire.Prefix(head[:]) != ask.Heads[slot] {
 					from--
 				}
 			}

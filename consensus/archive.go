@@ -33,7 +33,7 @@ func (a *archive) add(log *eventLog, present []int, d *decision, end int64) {
 
 // trim copies a log up to a cut that it has reached.
 func trim(log *eventLog, cut []wire.Head, decision wire.Item) *closed {
-	trimmed := &eventLog{table: log.table, epoch: log.epoch, closed: true}
+	trimmed := &eventLog{table: log.table, epoch: log.epoch}
 	for slot, c := range log.chains {
 		trimmed.chains = append(trimmed.chains, &chain{peer: c.peer, key: c.key, events: c.events[:cut[slot].Count]})
 	}

@@ -142,7 +142,6 @@ type eventLog struct {
 	epoch  uint64
 	chains []*chain
 	last   *event // the latest final event
-	closed bool   // the chains end at the decided cut
 }
 
 func newEventLog(table ID, epoch uint64, present []int, members roster) *eventLog {

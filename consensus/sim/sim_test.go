@@ -1,0 +1,62 @@
+package sim
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
+)
+
+func TestGamesWithFaultsAgreeAndEnd(t *testing.T) {
+	games := uint64(40)
+	if testing.Short() {
+		games = 4
+	}
+	for seed := range games {
+		_, err := Run(Config{Seed: seed, Peers: 1 + int(seed%6)})
+		require.NoError(t, err, "seed %d", seed)
+	}
+}
+
+func TestEveryModeEndsUnderFaults(t *testing.T) {
+	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical, engine.Chain, engine.Ultra, engine.Puzzle} {
+		report, err := Run(Config{Seed: 7, Peers: 3, Mode: mode})
+		require.NoError(t, err, mode)
+		assert.Equal(t, mode, report.Mode)
+	}
+}
+
+// Each of these once failed.
+func TestSeedsThatFoundBugs(t *testing.T) {
+	for _, cfg := range []Config{
+		{Seed: 498, Peers: 4}, // the longer branch of a fork never heard of the shorter
+	} {
+		_, err := Run(cfg)
+		assert.NoError(t, err, "seed %d", cfg.Seed)
+	}
+}
+
+func TestASeedReplaysExactly(t *testing.T) {
+	play := func(seed uint64) string {
+		var log bytes.Buffer
+		report, err := Run(Config{Seed: seed, Peers: 4, Log: &log})
+		require.NoError(t, err)
+		return fmt.Sprint(log.String(), report)
+	}
+	assert.Equal(t, play(11), play(11))
+	assert.NotEqual(t, play(11), play(12))
+}
+
+func BenchmarkSimulatorSpeed(b *testing.B) {
+	var played float64
+	for seed := uint64(0); b.Loop(); seed++ {
+		report, err := Run(Config{Seed: seed, Peers: 4, Mode: engine.Classic, Calm: true})
+		require.NoError(b, err)
+		played += report.Elapsed.Seconds()
+	}
+	b.ReportMetric(played/b.Elapsed().Seconds(), "×real-time")
+}
