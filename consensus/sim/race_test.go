@@ -50,7 +50,7 @@ func race(t testing.TB, c course, margin time.Duration, races int) (won int, mar
 		s := judge.snapshot()
 		for _, news := range s.News[len(s.News)-(s.NewsCount-read):] {
 			switch {
-			case news.Kind == engine.Late:
+			case news.Kind == engine.Late && news.Margin > 0:
 				margins = append(margins, news.Margin)
 			case news.Kind == engine.Won && run < races:
 				if run++; news.Name == faster(race).name {
@@ -70,7 +70,7 @@ func TestTheFasterEyeWinsWhateverTheLink(t *testing.T) {
 	const races = 60
 	won, margins := race(t, courses[0], 20*time.Millisecond, races)
 	assert.Equal(t, races, won)
-	require.NotEmpty(t, margins)
+	require.Greater(t, len(margins), races*3/4)
 	for _, margin := range margins {
 		assert.InDelta(t, 20*time.Millisecond, margin, float64(100*time.Microsecond))
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"lanset/engine"
-	"lanset/engine/bot"
 	"lanset/engine/game"
 )
 
@@ -24,13 +23,6 @@ type delayed struct {
 	due  time.Duration
 	body []byte
 	open []int
-}
-
-// player is a bot at one of our seats.
-type player struct {
-	bot     *bot.Bot
-	thought uint64        // the Version that it last thought about
-	wake    time.Duration // on the game clock
 }
 
 // Do acts on what the player asks for. If that cannot be done, the reason shows
@@ -120,7 +112,7 @@ func (t *Table) reportVoid() {
 }
 
 func (t *Table) lost(body []byte) {
-	if seat, action, err := engine.DecodeAction(body); err == nil && seat == t.seat() && action.Verb != engine.DoNote {
+	if seat, action, err := engine.DecodeAction(body); err == nil && seat == t.seat() && action.Verb != engine.DoNote && action.Verb != engine.DoAutoplay {
 		t.refuse(fmt.Sprintf("your %s did not reach the table, and does not count", action.Verb))
 	}
 }
@@ -160,60 +152,20 @@ func (t *Table) settleUp(now time.Duration) {
 			t.refuse(err.Error())
 		}
 	}
-	if t.noted != t.Version() && len(t.replica.Pending()) == 0 && t.view(t.seat()).Seats[t.seat()].Note != t.note {
-		// If it is refused, the next change tries again.
+	if t.labelled != t.Version() && len(t.replica.Pending()) == 0 {
+		t.label(now)
+		t.labelled = t.Version()
+	}
+}
+
+// label has our seat say whether a bot plays it, and which lab faults are on.
+// If that is refused, the next change tries again.
+func (t *Table) label(now time.Duration) {
+	seat := t.view(t.seat()).Seats[t.seat()]
+	if seat.Bot != t.ownBot {
+		_ = t.play(now, t.seat(), engine.Action{Verb: engine.DoAutoplay, Level: t.ownBot})
+	}
+	if seat.Note != t.note {
 		_ = t.play(now, t.seat(), engine.Action{Verb: engine.DoNote, Text: t.note})
 	}
-	t.noted = t.Version()
-}
-
-// think lets each of our bots move. A bot sees a race no sooner than the person
-// beside it does.
-func (t *Table) think(now time.Duration) (wake time.Duration) {
-	wake = idle
-	at, shown := t.replica.Clock(now)
-	if shown != t.reader.match.Race() {
-		return wake
-	}
-	for i, seat := range t.seats {
-		if i == 0 && t.ownBot == "" {
-			continue
-		}
-		p := t.playerAt(seat)
-		if p.thought != t.Version() || at >= p.wake {
-			p.wake = t.consult(now, at, seat, p.bot)
-			p.thought = t.Version()
-		}
-		if p.wake != idle {
-			wake = min(wake, now+max(p.wake-at, time.Millisecond))
-		}
-	}
-	return wake
-}
-
-func (t *Table) playerAt(seat int) *player {
-	if t.bots[seat] == nil {
-		level := t.ownBot
-		if seat != t.seat() {
-			level = t.view(seat).Seats[seat].Bot
-		}
-		t.bots[seat] = &player{bot: bot.New(level, t.botSeed(seat))}
-	}
-	return t.bots[seat]
-}
-
-func (t *Table) consult(now, at time.Duration, seat int, b *bot.Bot) (wake time.Duration) {
-	if len(t.pending(seat)) > 0 {
-		return idle
-	}
-	action, wake := b.Think(t.view(seat), at)
-	if action != nil {
-		// A move that is refused was overtaken by a change, after which the bot
-		// thinks again.
-		_ = t.play(now, seat, *action)
-	}
-	if wake == 0 {
-		return idle
-	}
-	return wake
 }

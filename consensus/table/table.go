@@ -6,7 +6,6 @@ package table
 
 import (
 	"crypto/ed25519"
-	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
@@ -47,12 +46,12 @@ type Table struct {
 	news     recent[engine.News]
 	refusals recent[string]
 
-	bots    map[int]*player
-	delayed []delayed
-	addBots []engine.Level
-	note    string // what our seat should say of its lab faults
-	noted   uint64 // the Version at which that was last checked
-	ending  bool
+	bots     map[int]*player
+	delayed  []delayed
+	addBots  []engine.Level
+	note     string // what our seat should say of its lab faults
+	labelled uint64 // the Version at which that was last checked
+	ending   bool
 }
 
 func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error)) (*Table, error) {
@@ -209,9 +208,3 @@ func (t *Table) Snapshot(now time.Duration) Snapshot {
 
 // maxTableName is in characters.
 const maxTableName = 40
-
-// botSeed makes each bot of each table think differently, and the same on every
-// run of a simulation.
-func (t *Table) botSeed(seat int) uint64 {
-	return binary.BigEndian.Uint64(t.Identity().Public().(ed25519.PublicKey)) + uint64(seat)
-}

@@ -1,0 +1,236 @@
+package table
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus"
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+// unsynced is a real file that spares the tests the wait for a sync.
+type unsynced struct{ *os.File }
+
+func (unsynced) Sync() error { return nil }
+
+// party is a few tables on a perfect network, with a made-up clock.
+type party struct {
+	t      *testing.T
+	dir    string
+	now    time.Duration
+	tables []*Table
+	down   map[*Table]bool
+}
+
+func keyOf(t *Table) consensus.Key { return consensus.Key(t.Identity().Public().(ed25519.PublicKey)) }
+
+func (p *party) config(name string, level engine.Level) Config {
+	file, err := os.OpenFile(filepath.Join(p.dir, name+".journal"), os.O_RDWR|os.O_CREATE, 0o600)
+	require.NoError(p.t, err)
+	p.t.Cleanup(func() { _ = file.Close() })
+	return Config{Name: name, Secret: sha256.Sum256([]byte(name)), Disk: unsynced{file}, Bot: level}
+}
+
+func newParty(t *testing.T, rules engine.Rules, level engine.Level, peers int, bots ...engine.Level) *party {
+	p := &party{t: t, dir: t.TempDir(), down: map[*Table]bool{}}
+	opener, err := Open(p.config("p1", level), "kitchen", rules, bots)
+	require.NoError(t, err)
+	p.tables = []*Table{opener}
+	p.until(opener, func(s Snapshot) bool { return s.Ready })
+	for len(p.tables) < peers {
+		p.until(p.join(level, false), func(s Snapshot) bool { return s.Ready })
+	}
+	return p
+}
+
+func (p *party) join(level engine.Level, watch bool) *Table {
+	opener := p.tables[0]
+	guest, err := Join(p.config(fmt.Sprintf("p%d", len(p.tables)+1), level), opener.link.ID, keyOf(opener), watch)
+	require.NoError(p.t, err)
+	p.tables = append(p.tables, guest)
+	return guest
+}
+
+func (p *party) until(at *Table, done func(Snapshot) bool) Snapshot {
+	p.t.Helper()
+	for limit := p.now + 20*time.Minute; ; p.now += 5 * time.Millisecond {
+		require.Less(p.t, p.now, limit)
+		for _, from := range p.tables {
+			if p.down[from] {
+				continue
+			}
+			packets, _ := from.Flush(p.now)
+			from.Shown(p.now, from.Snapshot(p.now).View.Race)
+			for _, packet := range packets {
+				if i := slices.IndexFunc(p.tables, func(t *Table) bool { return keyOf(t) == packet.To }); i >= 0 && !p.down[p.tables[i]] {
+					p.tables[i].Receive(p.now, packet.Data)
+				}
+			}
+		}
+		if s := at.Snapshot(p.now); done(s) {
+			return s
+		}
+	}
+}
+
+func (p *party) do(at *Table, action engine.Action) { at.Do(p.now, Intent{Action: &action}) }
+
+func withSet(s Snapshot) bool { return s.View.Phase == engine.Playing && len(s.View.Claims()) > 0 }
+
+func players(n int) engine.Rules {
+	rules := engine.DefaultRules()
+	rules.Players, rules.AutoDeal = n, 0
+	return rules
+}
+
+func TestAClaimIsPendingAtOnceAndThenWon(t *testing.T) {
+	p := newParty(t, players(2), "", 2)
+	me := p.tables[1]
+	claim := engine.Action{Verb: engine.DoClaim, Cards: p.until(me, withSet).View.Claims()[0]}
+	p.do(me, claim)
+	assert.Equal(t, []engine.Action{claim}, me.Snapshot(p.now).Pending)
+	s := p.until(me, func(s Snapshot) bool { return len(s.Pending) == 0 })
+	assert.Equal(t, 1, s.View.Seats[s.View.You].Score)
+	assert.Equal(t, engine.Won, s.News[len(s.News)-1].Kind)
+}
+
+func TestAHandicapLetsASlowerClaimWin(t *testing.T) {
+	p := newParty(t, players(0), "", 2)
+	expert, child := p.tables[0], p.tables[1]
+	p.do(expert, engine.Action{Verb: engine.DoHandicap, Target: 0, Delay: 3 * time.Second})
+	p.do(expert, engine.Action{Verb: engine.DoStart})
+	claim := engine.Action{Verb: engine.DoClaim, Cards: p.until(expert, withSet).View.Claims()[0]}
+	p.do(expert, claim)
+	then := p.now + 2*time.Second
+	p.until(expert, func(Snapshot) bool { return p.now >= then })
+	p.do(child, claim)
+	s := p.until(expert, func(s Snapshot) bool { return len(s.Pending) == 0 })
+	assert.Equal(t, []int{0, 1}, []int{s.View.Seats[0].Score, s.View.Seats[1].Score})
+}
+
+func TestACallRunsOutWithNobodyMoving(t *testing.T) {
+	p := newParty(t, players(2), "", 2)
+	p.until(p.tables[1], withSet)
+	p.do(p.tables[1], engine.Action{Verb: engine.DoCall})
+	called := p.now
+	p.until(p.tables[0], func(s Snapshot) bool { return s.View.Seats[1].Score == -1 })
+	assert.InDelta(t, 4*time.Second, p.now-called, float64(50*time.Millisecond))
+}
+
+func TestATableWithNoRoomTurnsAGuestAwayButNotASpectator(t *testing.T) {
+	rules := players(2)
+	rules.Mode, rules.OpenHands = engine.Tactical, true
+	p := newParty(t, rules, "", 2)
+	s := p.until(p.join("", false), func(s Snapshot) bool { return s.Err != nil })
+	assert.False(t, s.Ready)
+
+	watcher := p.join("", true)
+	s = p.until(watcher, func(s Snapshot) bool { return s.Ready })
+	assert.Equal(t, engine.NoSeat, s.View.You)
+	p.do(watcher, engine.Action{Verb: engine.DoCall})
+	assert.Contains(t, watcher.Snapshot(p.now).Refusals[0], "watching")
+}
+
+func TestWithNoMajorityAPlayerEndsTheGameAndKeepsItsScores(t *testing.T) {
+	p := newParty(t, players(2), "", 2)
+	me := p.tables[0]
+	p.do(me, engine.Action{Verb: engine.DoClaim, Cards: p.until(me, withSet).View.Claims()[0]})
+	p.until(me, func(s Snapshot) bool { return s.View.Seats[0].Score == 1 })
+	p.down[p.tables[1]] = true
+	s := p.until(me, func(s Snapshot) bool { return s.View.Phase == engine.Paused })
+	assert.Equal(t, []int{1}, s.Link.Waiting)
+
+	me.Do(p.now, Intent{EndHere: true})
+	s = p.until(me, func(s Snapshot) bool { return s.Link.Sealed == 1 })
+	assert.Equal(t, game.Away, s.View.Seats[1].Status)
+	result := replayed(t, transcriptOf(t, me))
+	assert.True(t, result.Result.Early)
+	assert.Equal(t, 1, result.Seats[0].Score)
+}
+
+func TestTheTableSeesLabFaultsAndBots(t *testing.T) {
+	p := newParty(t, players(0), "", 1, engine.Easy)
+	p.join(engine.Hard, false).Do(p.now, Intent{Lab: &Lab{Delay: 100 * time.Millisecond, Loss: 5}})
+	s := p.until(p.tables[0], func(s Snapshot) bool { return len(s.View.Seats) == 3 && s.View.Seats[2].Note != "" })
+	assert.Equal(t, "delay 100ms, loss 5%", s.View.Seats[2].Note)
+	assert.Equal(t, []engine.Level{"", engine.Easy, engine.Hard}, []engine.Level{s.View.Seats[0].Bot, s.View.Seats[1].Bot, s.View.Seats[2].Bot})
+}
+
+func transcriptOf(t *testing.T, table *Table) []byte {
+	var out bytes.Buffer
+	require.NoError(t, table.Transcript(&out, time.Unix(1_800_000_000, 0)))
+	return out.Bytes()
+}
+
+func replayed(t *testing.T, transcript []byte) (last engine.View) {
+	_, err := Replay(transcript, func(f Frame) { last = f.Match.View(engine.NoSeat, nil) })
+	require.NoError(t, err)
+	return last
+}
+
+var newSamples = flag.String("samples", "", "write a journal and a transcript of each mode to this `folder`")
+
+var modes = []engine.Mode{engine.Classic, engine.Tactical, engine.Chain, engine.Ultra, engine.Puzzle}
+
+// story is what a stored sample must go on telling in every release.
+func story(s Snapshot) string {
+	text := fmt.Sprintf("step %d hash %x phase %s board %v\n", s.Link.Step, s.Link.Hash, s.View.Phase, s.View.Board)
+	for _, seat := range s.View.Seats {
+		text += fmt.Sprintf("%s score %d hand %v\n", seat.Name, seat.Score, seat.Hand)
+	}
+	return text
+}
+
+func TestWriteSamples(t *testing.T) {
+	if *newSamples == "" {
+		t.Skip("run with -samples FOLDER when a format gets a new version")
+	}
+	for _, mode := range modes {
+		rules := players(2)
+		rules.Mode, rules.Mini = mode, true
+		p := newParty(t, rules, engine.Instant, 2)
+		write := func(suffix string, data []byte) {
+			require.NoError(t, os.WriteFile(filepath.Join(*newSamples, string(mode)+suffix), data, 0o644))
+		}
+		s := p.until(p.tables[1], func(s Snapshot) bool { return s.View.Phase == engine.Playing && s.View.Race > 2 })
+		journal, err := os.ReadFile(filepath.Join(p.dir, "p2.journal"))
+		require.NoError(t, err)
+		write(".journal", journal)
+		write(".txt", []byte(story(s)))
+		p.until(p.tables[1], func(s Snapshot) bool { return s.Link.Sealed == 1 })
+		write(".lanset", transcriptOf(t, p.tables[1]))
+	}
+}
+
+// A transcript carries the state hashes that its peers signed, so this also fails
+// if the rules or a shuffle come to play an old game differently.
+func TestStoredSamplesStillOpen(t *testing.T) {
+	for _, mode := range modes {
+		sample := func(suffix string) []byte {
+			data, err := os.ReadFile(filepath.Join("testdata", "v1", string(mode)+suffix))
+			require.NoError(t, err)
+			return data
+		}
+		view := replayed(t, sample(".lanset"))
+		assert.Equal(t, mode, view.Rules.Mode)
+		assert.NotEmpty(t, view.Result.Winners)
+
+		p := &party{t: t, dir: t.TempDir()}
+		require.NoError(t, os.WriteFile(filepath.Join(p.dir, "p2.journal"), sample(".journal"), 0o600))
+		resumed, err := Resume(p.config("p2", ""))
+		require.NoError(t, err)
+		assert.Equal(t, string(sample(".txt")), story(resumed.Snapshot(0)))
+	}
+}
