@@ -1,0 +1,150 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// The program runs itself again with this set: once as "inside" to measure, and
+// then as each process of a baseline.
+const roleVariable = "LANSET_BENCH_ROLE"
+
+// bench is one run.
+type bench struct {
+	dir     string // for the program and the peers' data
+	program string
+	folders int
+}
+
+type part struct {
+	name    string
+	measure func(*bench) error
+}
+
+var parts = []part{
+	{"latency", (*bench).latency},
+	{"loss", (*bench).loss},
+	{"growth", (*bench).growth},
+	{"idle", (*bench).idle},
+	{"rounds", (*bench).rounds},
+	{"start", (*bench).startUp},
+	{"hands", (*bench).hands},
+	{"races", goBench("./consensus/sim", "Races")},
+	{"sim", goBench("./consensus/sim", "SimulatorSpeed", "-cpu=1", "-benchtime=30x")},
+	{"screen", goBench("./ui", "Key")},
+	{"recovery", goBench("./cmd/lanset", ".", "-benchtime=5x")},
+	{"sealed", goBench("./consensus/internal/deal", ".")},
+	{"shuffle", goBench("./consensus/internal/sealed/compare", ".")},
+}
+
+func run(args []string) error {
+	switch role := os.Getenv(roleVariable); role {
+	case "":
+		return reenter(args)
+	case "inside":
+		return measure(args)
+	default:
+		return baseline(role, args)
+	}
+}
+
+// reenter runs the program again where it is root, and has no network at all.
+func reenter(args []string) error {
+	for _, arg := range args {
+		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == arg }) {
+			var names []string
+			for _, p := range parts {
+				names = append(names, p.name)
+			}
+			return fmt.Errorf("there is no part %q: choose from %s", arg, strings.Join(names, ", "))
+		}
+	}
+	// Modules can only be fetched from out here.
+	for _, dir := range []string{".", "consensus/internal/sealed/compare"} {
+		if out, err := exec.Command("go", "-C", dir, "mod", "download").CombinedOutput(); err != nil {
+			return fmt.Errorf("run this from the root of the repository: %s", out)
+		}
+	}
+	cmd := self("inside", args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+	return cmd.Run()
+}
+
+func self(role string, args ...string) *exec.Cmd {
+	cmd := exec.Command("/proc/self/exe", args...)
+	cmd.Env = append(os.Environ(), roleVariable+"="+role)
+	return cmd
+}
+
+func measure(names []string) error {
+	// Not the temporary folder, which may be in memory, where a sync costs nothing.
+	dir, err := os.MkdirTemp(".", ".bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	b := &bench{dir: dir, program: filepath.Join(dir, "lanset")}
+	if err := errors.Join(command("ip", "link", "set", "lo", "up"), command("go", "build", "-o", b.program, "./cmd/lanset")); err != nil {
+		return err
+	}
+	var failures []error
+	for _, p := range parts {
+		if len(names) == 0 || slices.Contains(names, p.name) {
+			fmt.Printf("\n== %s\n", p.name)
+			if err := p.measure(b); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func command(name string, args ...string) error {
+	if out, err := exec.Command(name, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s %s: %w: %s", name, strings.Join(args, " "), err, out)
+	}
+	return nil
+}
+
+// goBench runs the Go benchmarks of one package, which need no links of ours.
+func goBench(dir, pattern string, flags ...string) func(*bench) error {
+	return func(*bench) error {
+		out, err := exec.Command("go", append([]string{"-C", dir, "test", "-run=^$", "-bench=" + pattern}, flags...)...).CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("%w: %s", err, out)
+		}
+		for line := range strings.Lines(string(out)) {
+			if strings.HasPrefix(line, "Benchmark") {
+				fmt.Println(strings.Join(strings.Fields(line), " "))
+			}
+		}
+		return nil
+	}
+}
+
+func (b *bench) folder() string {
+	b.folders++
+	return filepath.Join(b.dir, fmt.Sprint(b.folders))
+}
+
+func percentile[T time.Duration | int64](samples []T, percent int) T {
+	sorted := slices.Sorted(slices.Values(samples))
+	return sorted[min(len(sorted)*percent/100, len(sorted)-1)]
+}
+
+func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", float64(d)/float64(time.Millisecond)) }

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package main
+
+import "errors"
+
+func run([]string) error { return errors.New("this needs Linux, for its network namespaces") }
