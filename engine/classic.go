@@ -22,6 +22,8 @@ type classic struct {
 
 func (c *classic) begin() {}
 
+func (c *classic) end() {}
+
 func (c *classic) wanted() int {
 	lying := c.m.round.board.count()
 	n := boardSize - lying

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"time"
 
 	"lanset/engine/game"
@@ -79,9 +80,8 @@ func (m *Match) Apply(mv game.Move) {
 	if err != nil || !m.hasSeat(w.Seat) || m.seats[w.Seat].peer != mv.Peer {
 		return
 	}
-	do, err := m.plan(move{
-		wireMove: w, race: max(0, min(mv.Race, m.race)), at: m.stamp, peek: peekAt(mv.Opened),
-	})
+	race := max(0, min(mv.Race, m.race, cmp.Or(w.Race, m.race)))
+	do, err := m.plan(move{wireMove: w, race: race, at: m.stamp, peek: peekAt(mv.Opened)})
 	if err != nil {
 		return
 	}

@@ -7,6 +7,8 @@ import "time"
 type mode interface {
 	// begin sets up the round.
 	begin()
+	// end settles what is still open when the round stops, for any reason.
+	end()
 	// due lists the cards to ask for. It is called only with no request open.
 	due() []draw
 	// place lays out the answer, with NoCard for a card dealt in private.

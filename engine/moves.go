@@ -26,6 +26,9 @@ var verbs = []Verb{
 	DoKick, DoRematch, DoAddBot, DoRemoveBot, DoHandicap, DoNote, DoAutoplay,
 }
 
+// races reports whether players race each other with a verb.
+func (v Verb) races() bool { return v == DoCall || v == DoClaim }
+
 // Refusals that several verbs share.
 var (
 	errNotStarted = errors.New("the game has not started")
@@ -50,6 +53,9 @@ func (m *Match) Prepare(seat int, a Action, peek game.Peek) (body []byte, open [
 	}
 	w := toWire(seat, a)
 	w.Resume = a.Verb == DoPause && m.paused
+	if a.Verb.races() {
+		w.Race = m.race
+	}
 	if _, err := m.plan(move{wireMove: w, race: m.race, at: m.clock, peek: peek}); err != nil {
 		return nil, nil, err
 	}
@@ -156,7 +162,6 @@ func (m *Match) allowsGame(from stage) error {
 }
 
 func (m *Match) allowsPlay(seat int, verb Verb) error {
-	racing := verb == DoCall || verb == DoClaim
 	switch {
 	case m.stage != running:
 		return m.needStage(running)
@@ -164,9 +169,9 @@ func (m *Match) allowsPlay(seat int, verb Verb) error {
 		return errPaused
 	case m.round.dealt == 0, m.want != nil && (verb == DoNoSet || verb == DoHint):
 		return errDealing
-	case racing && m.seats[seat].waitUntil != 0:
+	case verb.races() && m.seats[seat].waitUntil != 0:
 		return errWaiting
-	case racing && m.round.call.made() && (verb == DoCall || m.caller() != seat):
+	case verb.races() && m.round.call.made() && (verb == DoCall || m.caller() != seat):
 		return errHeld
 	case verb == DoHint && m.round.hints >= m.rules.pick():
 		return errors.New("the whole set has been hinted")

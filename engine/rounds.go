@@ -130,6 +130,7 @@ func (m *Match) rounds() int {
 
 func (m *Match) endRound() {
 	if m.game.round < m.rounds() && m.enoughPlayers() {
+		m.mode.end()
 		m.beginRound()
 		return
 	}
@@ -137,6 +138,7 @@ func (m *Match) endRound() {
 }
 
 func (m *Match) endGame(early bool) {
+	m.mode.end()
 	m.stage, m.paused, m.stirred = ended, false, false
 	m.finished++
 	m.game.early = early

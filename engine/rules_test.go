@@ -117,7 +117,7 @@ func TestAMoveHasOneEncoding(t *testing.T) {
 	tb := start(t, "", 2, rows...)
 	mv, err := tb.Move(1, engine.Action{Verb: engine.DoClaim, Cards: rows[:3], Text: "unused", Target: 9})
 	require.NoError(t, err)
-	assert.Equal(t, "\xa3\x01\x01\x02\x65claim\x03\x43\x00\x1b\x36", string(mv.Body))
+	assert.Equal(t, "\xa4\x01\x01\x02\x65claim\x03\x43\x00\x1b\x36\x09\x01", string(mv.Body))
 	seat, a, err := engine.DecodeAction(mv.Body)
 	require.NoError(t, err)
 	assert.Equal(t, 1, seat)

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +30,25 @@ func TestSeatLimits(t *testing.T) {
 		tb.Mark(1, game.Left)
 		assert.Equal(t, []int{limit}, tb.Seats(limit), "a seat that was left does not count")
 	}
+}
+
+func TestSeatsThatWereLeftAreBounded(t *testing.T) {
+	tb := lobby(t, "", 0)
+	for peer := 0; tb.Room() > 0; peer++ {
+		tb.Join(fmt.Sprint("p", peer))
+		tb.Mark(peer, game.Left)
+	}
+	assert.ErrorContains(t, tb.Refusal(), "256 players have sat here")
+}
+
+func TestTacticalDealsInNoMoreThanItsDeckServes(t *testing.T) {
+	tb := lobby(t, "mode=tactical deck=mini", 4)
+	tb.Mark(0, game.Left)
+	tb.Join("p4")
+	tb.Mark(0, game.Present)
+	tb.do(0, engine.DoStart)
+	assert.Equal(t, 11, tb.view().Deck)
+	assert.True(t, tb.seat(4).Dead)
 }
 
 func TestStarting(t *testing.T) {
@@ -151,6 +171,22 @@ func TestHandicapAndNote(t *testing.T) {
 	assert.ErrorContains(t, tb.Do(0, handicap), "only change your own")
 	for _, handicap.Delay = range []time.Duration{-1, engine.MaxHandicap + 1} {
 		assert.ErrorContains(t, tb.Do(1, handicap), "from 0s to 30s")
+	}
+}
+
+func TestAMoveThatServedAHandicapStillLostItsRace(t *testing.T) {
+	for _, mode := range []string{"mode=classic", "mode=chain"} {
+		tb := start(t, mode, 2, rows...)
+		mv := tb.later(2*second, 1, engine.DoCall)
+		if mode == "mode=chain" {
+			mv = tb.later(2*second, 1, engine.DoClaim, rows[3:6]...)
+		}
+		tb.Wait(second)
+		tb.claim(0, engine.Won, rows[:3]...)
+		mv.Race = tb.Race() // it is sent only now
+		tb.Play(mv)
+		n := tb.verdict()
+		assert.Equal(t, []any{engine.Late, second, 2 * second}, []any{n.Kind, n.Margin, n.Reaction}, mode)
 	}
 }
 

@@ -65,6 +65,8 @@ func (t *tactical) begin() {
 	}
 }
 
+func (t *tactical) end() { t.announceGift(true) }
+
 // playing reports whether a seat gets turns. One that has left keeps its hand,
 // in case it comes back, but nothing waits for it.
 func (t *tactical) playing(s *seat) bool { return s.hand.in && t.m.sitting(s) }
@@ -122,7 +124,6 @@ func (t *tactical) advance() bool {
 	}
 	t.announceGift(false)
 	if reason := t.finished(); reason != "" {
-		t.announceGift(true)
 		m.notice(NoSeat, reason)
 		m.endRound()
 		return true

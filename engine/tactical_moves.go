@@ -73,7 +73,7 @@ func (t *tactical) allows(seat int, verb Verb) error {
 		return nil
 	case h.owed > 0:
 		return errOwing
-	case verb == DoCall || verb == DoClaim:
+	case verb.races():
 		if t.entitled(seat) || t.snatching() {
 			return nil
 		}

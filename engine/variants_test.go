@@ -32,6 +32,16 @@ func TestDeath(t *testing.T) {
 	assert.Equal(t, []int{1}, tb.view().Result.Winners, "sets already won count")
 }
 
+func TestACardOnItsWayToTheDeadLeavesPlay(t *testing.T) {
+	tb := turns(t, "")
+	tb.Slow = true
+	tb.discardAny(1)
+	tb.claim(2, engine.Wrong, mistaken...)
+	tb.Answer()
+	assert.Empty(t, tb.seat(2).Hand)
+	assert.Equal(t, 81-12-12-2, tb.view().Deck)
+}
+
 func TestTheDeadPlayTheNextRound(t *testing.T) {
 	tb := turns(t, "rounds=2")
 	tb.claim(1, engine.Wrong, mistaken...)
@@ -250,6 +260,12 @@ func TestAGiftIsFinedOnlyOnceItIsNoLongerFree(t *testing.T) {
 	assert.Zero(t, tb.seat(1).Fines)
 	tb.discardAny(2)
 	assert.Equal(t, 1, tb.seat(1).Fines)
+
+	tb = turns(t, "fines=gift")
+	tb.do(1, engine.DoDiscard, gifted[2])
+	tb.do(0, engine.DoEnd)
+	tb.do(1, engine.DoEnd)
+	assert.Equal(t, 1, tb.seat(1).Fines, "the end of the game does not let it off")
 }
 
 func TestThinkFinesFallQuietButKeepCounting(t *testing.T) {

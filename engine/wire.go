@@ -28,6 +28,9 @@ type wireMove struct {
 	Level  Level         `cbor:"6,keyasint,omitempty"`
 	Delay  time.Duration `cbor:"7,keyasint,omitempty"`
 	Resume bool          `cbor:"8,keyasint,omitempty"` // DoPause: cast during a pause
+	// Race is the race in which a claim or a call was prepared, or 0. One that
+	// serves a handicap is sent in a later race, but was still made in this one.
+	Race int `cbor:"9,keyasint,omitempty"`
 }
 
 // wireRules mirrors Rules, so a field added there does not compile until it has
@@ -104,6 +107,9 @@ func decodeMove(body []byte) (wireMove, error) {
 	}
 	canonical := toWire(w.Seat, w.action())
 	canonical.Resume = w.Resume && w.Verb == DoPause
+	if w.Verb.races() {
+		canonical.Race = max(0, w.Race)
+	}
 	switch {
 	case !slices.Contains(verbs, w.Verb):
 		return wireMove{}, fmt.Errorf("unknown action %.20q", w.Verb)
