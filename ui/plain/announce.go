@@ -99,13 +99,16 @@ func (s *sitting) wording(news engine.News, newRound bool) string {
 	case news.Kind == engine.Timeout && mine:
 		return "Your call ran out." + s.myScore()
 	}
-	if mine {
+	if mine && (len(news.Cards) > 0 || strings.HasSuffix(news.Text, " passes.")) {
 		s.told.prompt = "" // the turn may have gone right round between two snapshots
 	}
 	// A discard or a hint names its card, which then needs no line of its own.
 	if len(news.Cards) == 1 && !newRound && slices.Contains(v.Board, news.Cards[0]) {
 		card := news.Cards[0]
 		s.told.cards = append(without(s.told.cards, news.Cards), card)
+		if mine {
+			return fmt.Sprintf("You put down card %d.", s.numbers.of(card))
+		}
 		return strings.Replace(news.Text, card.Words()+".", "card "+s.numbers.line(card), 1)
 	}
 	return news.Text

@@ -77,7 +77,7 @@ func (s *sitting) announceCards() {
 		s.tellCards("You draw", mine)
 	}
 	switch {
-	case len(board) >= 12:
+	case len(board) >= 12 || len(board) > 1 && !t.dealt:
 		s.tellCards("Board, "+count(len(faceUp(v.Board)), "card")+":", board)
 	case len(board) > 0:
 		s.tellCards("New", board)

@@ -117,11 +117,17 @@ func (s *sitting) sayPlaces(matches func(engine.Card) bool) (said bool) {
 		name  string
 		cards []engine.Card
 	}{{"Board", faceUp(v.Board)}, {"Chain", faceUp(v.Chain)}, {"Your hand", hand(v)}} {
-		if cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) }); len(cards) > 0 {
-			s.sayf("%s, %s:", place.name, count(len(cards), "card"))
-			s.sayCards(cards)
-			said = true
+		size := count(len(place.cards), "card")
+		cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) })
+		if len(cards) == 0 {
+			continue
 		}
+		if len(cards) < len(place.cards) {
+			size = fmt.Sprintf("%d of %s", len(cards), size)
+		}
+		s.sayf("%s, %s:", place.name, size)
+		s.sayCards(cards)
+		said = true
 	}
 	return said
 }

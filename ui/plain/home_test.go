@@ -110,7 +110,9 @@ func TestFirstRunFromLessonToHistory(t *testing.T) {
 		assert.Contains(t, p.types("options tactical"), "snatch: ")
 		assert.Contains(t, p.types("rules ultra"), "Claim four cards")
 
-		assert.Contains(t, p.types("bots easy mini"), "Board, 12 cards:")
+		dealt := p.types("bots easy mini")
+		assert.Contains(t, dealt, "Board, 12 cards:")
+		assert.NotContains(t, dealt, "Type start")
 		p.session = w.latest
 		playOut(t, p)
 		assert.Contains(t, p.heard(), "North Star wins with ")

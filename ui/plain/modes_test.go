@@ -22,7 +22,7 @@ func TestEveryModeIsPlayedToItsEnd(t *testing.T) {
 		"chain mini":                     {"Chain: ", "Gone: "},
 		"ultra mini":                     {"You take "},
 		"puzzle mini":                    {"p2 finds ", " sets to find.", "1 set to find."},
-		"tactical mini":                  {"Your hand:\n1: ", "Startup: ", "\aYour turn.\n", "You draw card ", "p2 discards card ", "p2's turn."},
+		"tactical mini":                  {"Your hand:\n1: ", "Startup: ", "\aYour turn.\n", "You draw card ", "You put down card ", "p2 discards card ", "p2's turn."},
 		"tactical mini snatch fines all": {"p1 gets 1 fine"},
 		"tactical mini hands open one-feature turn time 30": {"In p2's hand: ", "Your turn, for 30 seconds."},
 	} {

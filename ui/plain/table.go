@@ -93,7 +93,8 @@ func lookForRecord(ctx context.Context, gamesDir, transcript string, records cha
 // settled reports whether the table has come to rest after joining.
 func (s *sitting) settled() bool {
 	v := s.now.View
-	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && len(v.Seats) >= v.Rules.Players
+	// With no address, the seats still empty are for bots that are sitting down.
+	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
 	return s.now.Ready && v.Phase != engine.Dealing && !starting
 }
 

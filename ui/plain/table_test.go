@@ -132,6 +132,7 @@ func TestInputIsForgiving(t *testing.T) {
 		require.Equal(t, 4, p.view().Seats[0].Score, "none of that cost anything")
 
 		red := p.types("Red")
+		assert.Regexp(t, `^Board, \d of 12 cards:`, red)
 		for _, card := range cards {
 			assert.Equal(t, card.Word(engine.Colour) == "red", strings.Contains(red, card.Words()))
 		}

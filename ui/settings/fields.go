@@ -51,7 +51,7 @@ var fields = []field{
 	colour(0, "red", "Red", "#d55e00", "#ff8c00", "#dc143c", "#ff1493"),
 	colour(1, "green", "Green", "#009e73", "#228b22", "#00a0c0", "#b8a000"),
 	colour(2, "purple", "Purple", "#0072b2", "#4169e1", "#cc79a7", "#808080"),
-	toggle("colour_cue", "Colour cue", "Also marks each card's colour in a way that needs no colour vision.",
+	toggle("colour_cue", "Colour cue", "Writes each card's colour on it, for play with no colour vision.",
 		func(s *Settings) *bool { return &s.Cue }),
 	toggle("ascii", "ASCII art", "Draws cards with plain characters, for fonts with no blocks.",
 		func(s *Settings) *bool { return &s.ASCII }),
