@@ -105,6 +105,9 @@ func TestExtremeBoards(t *testing.T) {
 }
 
 func TestRoundsPlayedOutAtRandom(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays 3,000 rounds")
+	}
 	const games = 3000
 	dice := rand.New(rand.NewPCG(3, 4))
 	cleared, never15 := 0, 0
