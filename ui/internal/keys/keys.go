@@ -53,7 +53,7 @@ func (g *Group) add(label, runes, short, help string, codes ...tcell.Key) *Bindi
 var (
 	Call   = playing.add("Space", " ", "call Set!", "Call Set!, which holds the board while you pick")
 	NoSet  = playing.add("+", "+=", "no set", "Vote that there is no set, to get three more cards")
-	Hint   = playing.add("!", "!§", "hint", "Vote for a hint; a hinted game sets no record")
+	Hint   = playing.add("!", "!", "hint", "Vote for a hint; a hinted game sets no record")
 	Unpick = playing.add("Backspace", "", "clear", "Clear your picks", tcell.KeyBackspace, tcell.KeyDelete)
 	Cursor = playing.add("Arrows", "", "move", "Move a cursor over the cards; Enter picks the card under it",
 		tcell.KeyUp, tcell.KeyDown, tcell.KeyLeft, tcell.KeyRight)

@@ -1,0 +1,40 @@
+package keys
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/ui/settings"
+)
+
+func TestTheManualListsEveryKey(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/playing.md")
+	require.NoError(t, err)
+	var want strings.Builder
+	want.WriteString("| Where | Key | Does |\n|---|---|---|\n")
+	for _, group := range Table {
+		where := group.Name
+		for _, binding := range group.Bindings {
+			fmt.Fprintf(&want, "| %s | `%s` | %s |\n", where, binding.Label, binding.Help)
+			where = ""
+		}
+	}
+	if !strings.Contains(strings.ReplaceAll(string(manual), "\r\n", "\n"), want.String()+"\n") {
+		t.Errorf("docs/playing.md must hold this table:\n%s", want.String())
+	}
+}
+
+func TestNoCardKeyCanBeACommand(t *testing.T) {
+	for _, group := range []*Group{playing, tactical, atTable, everywhere} {
+		for _, binding := range group.Bindings {
+			for _, key := range binding.runes {
+				assert.Contains(t, settings.Reserved+" ", string(key), binding.Short)
+			}
+		}
+	}
+}
