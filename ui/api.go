@@ -41,8 +41,8 @@ type Tables interface {
 	Resume(ctx context.Context, password string) (Session, error)
 }
 
-// ErrPassword, wrapped in an error from Join or Resume, makes the screen ask
-// for the table's password and try again.
+// ErrPassword makes the screen ask for the table's password and try again, when
+// an error from Join or Resume wraps it.
 var ErrPassword = errors.New("wrong password")
 
 // Listing is a table or a classroom nearby. Its text comes from the network.

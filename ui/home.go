@@ -9,6 +9,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"lanset/ui/history"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
@@ -81,6 +82,8 @@ func (h *home) recall() {
 		name = "your table"
 	}
 	h.app.Post(func() { h.unfinished = name })
+	record := history.Load(h.ctx, h.GamesDir).Line()
+	h.app.Post(func() { h.record = record })
 }
 
 func (h *home) list(found []Listing) {
@@ -103,6 +106,7 @@ func (h *home) menu() []keys.Offer {
 		{Binding: keys.Solo, Run: func() { h.alone(nil) }},
 		{Binding: keys.More, Run: h.askWay},
 		{Binding: keys.Learn, Run: h.learn},
+		{Binding: keys.History, Run: h.history},
 		{Binding: keys.Settings, Run: h.settings},
 		{Binding: keys.Leave, Run: h.app.Quit},
 	}...)

@@ -233,6 +233,9 @@ func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
 
 func TestHistoryAndSettingsOpenFromHome(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+		p.Types("h")
+		p.SeesNo("Tables nearby")
+		p.Presses(tcell.KeyEscape)
 		p.Types("t")
 		p.Sees("Settings")
 		p.Presses(tcell.KeyEscape)

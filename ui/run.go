@@ -8,6 +8,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/engine"
+	"lanset/ui/history"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/play"
@@ -72,7 +73,7 @@ func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.Def
 func (f *front) sit(session Session, left func(error)) {
 	screen := play.New(f.app, session, play.Hooks{
 		Settings: f.settings,
-		Best:     func(string) string { return "" },
+		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
 		Left:     left,
 	})
 	f.rules = screen.Rules
@@ -85,6 +86,10 @@ func (f *front) settings() {
 		drawSample(c, f.app.Look, f.app.Look.Fit(w/len(sample), h))
 	}
 	f.app.PushPrimitive(settings.NewScreen(f.app.Settings, preview, f.app.Pop), true)
+}
+
+func (f *front) history() {
+	f.app.PushPrimitive(history.NewScreen(f.GamesDir, f.app.Theme.ASCII, f.app.Redraw, f.app.Pop), false)
 }
 
 // sample is a set that differs in every feature, and so shows all of the art.

@@ -3,6 +3,7 @@ package paint
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/gdamore/tcell/v2"
 )
@@ -57,6 +58,23 @@ func realScreen() (tcell.Screen, error) {
 
 // Init does nothing: tview would drop its error, so Open has called it.
 func (t *Terminal) Init() error { return nil }
+
+// Drain throws away keys that are still pouring in. Call it just before Fini,
+// which would wait for ever on a reader that is stuck on a full queue.
+func (t *Terminal) Drain() {
+	const quiet, patience = 20 * time.Millisecond, 5 * time.Second
+	events, giveUp := make(chan tcell.Event), time.After(patience)
+	go t.ChannelEvents(events, nil)
+	for pouring := true; pouring; {
+		select {
+		case _, pouring = <-events:
+		case <-time.After(quiet):
+			pouring = t.HasPendingEvent()
+		case <-giveUp:
+			pouring = false
+		}
+	}
+}
 
 // Clear starts a frame.
 func (t *Terminal) Clear() {

@@ -18,8 +18,7 @@ func (s *Screen) drawTrouble(c paint.Canvas) {
 	switch {
 	case snap.Link.Halted != nil:
 		c.Fill(c.Alarm)
-		notice(c, "THE GAME HAS STOPPED", c.Alarm, paint.Capital(snap.Link.Halted.Error())+
-			"\n\nThis machine can no longer trust that it agrees with the others, so it will not play on."+leave)
+		notice(c, "THE GAME HAS STOPPED", c.Alarm, paint.Capital(snap.Link.Halted.Error())+leave)
 	case snap.Err != nil:
 		notice(c, "Cannot go on", c.Alarm, paint.Capital(snap.Err.Error())+leave)
 	case s.ended:

@@ -58,6 +58,8 @@ type App struct {
 	tview *tview.Application
 	ascii bool
 	pages []Page
+	// quitting is set while tview hands over the last keys in its queue.
+	quitting bool
 
 	// These are gathered anew in each frame.
 	targets []target
@@ -107,7 +109,9 @@ func (a *App) Run(ctx context.Context) error {
 		for {
 			select {
 			case <-a.wake:
-				a.term.PostEventWait(a.nudge)
+				if a.term.PostEvent(a.nudge) != nil { // the queue is full of keys
+					time.AfterFunc(10*time.Millisecond, a.Redraw)
+				}
 			case <-stopped:
 				return
 			}
@@ -133,7 +137,9 @@ func (a *App) Run(ctx context.Context) error {
 
 // Quit ends Run.
 func (a *App) Quit() {
-	if !a.ended {
+	if !a.ended && !a.quitting {
+		a.quitting = true
+		a.term.Drain()
 		a.tview.Stop()
 	}
 }

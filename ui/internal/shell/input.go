@@ -44,7 +44,7 @@ func (a *App) typing() bool {
 // player saw. tview draws after each.
 func (a *App) key(ev *tcell.EventKey) *tcell.EventKey {
 	switch {
-	case ev == a.nudge || a.Top() == nil:
+	case ev == a.nudge || a.quitting:
 	case keys.Quit.Matches(ev):
 		a.Quit()
 	case a.tooSmall():
@@ -61,7 +61,7 @@ func (a *App) key(ev *tcell.EventKey) *tcell.EventKey {
 // double click even on another card. Returning nil makes tview draw.
 func (a *App) mouse(ev *tcell.EventMouse, action tview.MouseAction) (*tcell.EventMouse, tview.MouseAction) {
 	wanted := action == tview.MouseLeftDown || action == tview.MouseScrollUp || action == tview.MouseScrollDown
-	if ev == nil || !wanted || a.Top() == nil || a.tooSmall() {
+	if ev == nil || !wanted || a.quitting || a.tooSmall() {
 		return ev, action
 	}
 	if g, ok := a.Top().(*guest); ok {

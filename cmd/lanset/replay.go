@@ -1,0 +1,40 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"lanset/ui"
+	"lanset/ui/settings"
+)
+
+func init() { register(newReplayCommand) }
+
+func newReplayCommand() *cobra.Command {
+	var dir dataDir
+	var ascii bool
+	cmd := &cobra.Command{
+		Use:   "replay FILE",
+		Short: "Step through a saved game, forward and back",
+		Args:  oneTranscript,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			transcript, err := readTranscript(args[0])
+			if err != nil {
+				return err
+			}
+			replay, err := ui.NewReplay(transcript)
+			if err != nil {
+				return fmt.Errorf("%s fails the check: %w", args[0], err)
+			}
+			if !onTerminal(cmd) {
+				return errors.New("replay needs a terminal: lanset trace --json prints a game's events instead")
+			}
+			return replay.Run(cmd.Context(), ui.Options{SettingsFile: settings.Path(string(dir)), ASCII: ascii})
+		},
+	}
+	dir.addFlag(cmd)
+	cmd.Flags().BoolVar(&ascii, "ascii", false, "draw the cards with plain characters")
+	return cmd
+}
