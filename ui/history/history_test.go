@@ -72,10 +72,10 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		p1 := lan.Open("p1", "=cmd()", mini())
 		time.Sleep(time.Second)
 		p2, watcher := lan.Join("@p2", p1, false), lan.Join("p3", p1, true)
-		p1.GamesDir, p2.GamesDir, watcher.GamesDir = gamesDir(t), gamesDir(t), gamesDir(t)
+		dir1, dir2, watched := p1.SaveIn(gamesDir(t)), p2.SaveIn(gamesDir(t)), watcher.SaveIn(gamesDir(t))
 		everyone(engine.DoStart, p1)
 		first := sweep(t, p1, 2*time.Second)
-		copyFile(t, p1.Snapshot().Saved, filepath.Join(p1.GamesDir, "earlier copy.lanset"), bytes.Clone)
+		copyFile(t, p1.Snapshot().Saved, filepath.Join(dir1, "earlier copy.lanset"), bytes.Clone)
 		everyone(engine.DoRematch, p1, p2)
 		second := sweep(t, p1, 3*time.Second)
 		everyone(engine.DoRematch, p1, p2)
@@ -83,7 +83,7 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		time.Sleep(time.Second)
 		require.Equal(t, 3, p1.Snapshot().Link.Sealed)
 
-		mine := Load(t.Context(), p1.GamesDir)
+		mine := Load(t.Context(), dir1)
 		r := mine.report
 		assert.Empty(t, mine.Skipped())
 		assert.Equal(t, []int{2, 2, first + second}, []int{r.Games, r.Wins, r.Sets}, "a game saved twice counts once")
@@ -92,9 +92,9 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		// Elo by hand: 16 between equals, and then 32/(1+10^(32/400)) = 14.5.
 		assert.Equal(t, []int{1216, 1231}, []int{r.History[0].Rating, r.Rating})
 		assert.Regexp(t, `^2 games · 2 wins · rating 1231 · fastest set 2\.0 s$`, mine.Line())
-		assert.Equal(t, "2 games · 0 wins · rating 1169", Load(t.Context(), p2.GamesDir).Line())
+		assert.Equal(t, "2 games · 0 wins · rating 1169", Load(t.Context(), dir2).Line())
 		require.FileExists(t, watcher.Snapshot().Saved)
-		assert.Empty(t, Load(t.Context(), watcher.GamesDir).Line(), "a spectator played no game")
+		assert.Empty(t, Load(t.Context(), watched).Line(), "a spectator played no game")
 
 		var out bytes.Buffer
 		require.NoError(t, mine.WriteCSV(&out))
@@ -111,7 +111,7 @@ func TestPersonalBests(t *testing.T) {
 		play := func(rules engine.Rules, thought time.Duration, first ...engine.Verb) string {
 			seed++
 			s := tabletest.New(t, seed).Open("p1", "solo", rules)
-			s.GamesDir = dir
+			s.SaveIn(dir)
 			for _, verb := range first {
 				everyone(verb, s)
 			}
@@ -158,10 +158,10 @@ func TestUpdateSamples(t *testing.T) {
 		rules := mini()
 		rules.Players = 2
 		s := tabletest.New(t, 1).Open("p1", "kitchen", rules, engine.Easy)
-		s.GamesDir = filepath.Join("testdata", "games")
+		dir := s.SaveIn(filepath.Join("testdata", "games"))
 		sweep(t, s, 2*time.Second)
-		require.NoError(t, os.Rename(s.Snapshot().Saved, filepath.Join(s.GamesDir, "sample.lanset")))
-		require.Equal(t, 1, Load(t.Context(), s.GamesDir).report.Wins)
+		require.NoError(t, os.Rename(s.Snapshot().Saved, filepath.Join(dir, "sample.lanset")))
+		require.Equal(t, 1, Load(t.Context(), dir).report.Wins)
 	})
 }
 

@@ -45,7 +45,7 @@ func (w *world) Browse(ctx context.Context, found func([]ui.Listing)) error {
 
 func (w *world) Open(_ context.Context, setup ui.Setup) (ui.Session, error) {
 	w.latest = w.lan.Open(setup.Player, setup.Table, setup.Rules, setup.Bots...)
-	w.latest.GamesDir = w.games
+	w.latest.SaveIn(w.games)
 	return w.latest, nil
 }
 

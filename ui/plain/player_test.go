@@ -54,8 +54,7 @@ func start(t *testing.T, opts ui.Options) *player {
 }
 
 func sitAt(t *testing.T, session *tabletest.Session) *player {
-	session.GamesDir = filepath.Join(t.TempDir(), "games")
-	p := start(t, ui.Options{Start: session, GamesDir: session.GamesDir})
+	p := start(t, ui.Options{Start: session, GamesDir: session.SaveIn(filepath.Join(t.TempDir(), "games"))})
 	p.session = session
 	return p
 }

@@ -39,9 +39,6 @@ func New(t testing.TB, seed int) *LAN {
 
 // Session is a ui.Session.
 type Session struct {
-	// GamesDir, if set before a game ends, is where its transcript is saved.
-	GamesDir string
-
 	lan           *LAN
 	table         *table.Table
 	key           consensus.Key
@@ -49,7 +46,7 @@ type Session struct {
 	stop          func()
 	cut           bool
 	sealed        int
-	saved         string
+	dir, saved    string
 }
 
 // Open opens a table.
@@ -115,15 +112,22 @@ func (s *Session) run(stop <-chan struct{}) {
 	}
 }
 
+// SaveIn has the transcript saved in dir after each game, and returns dir.
+func (s *Session) SaveIn(dir string) string {
+	s.with(func(time.Duration) { s.dir = dir })
+	return dir
+}
+
 func (s *Session) save(now time.Duration) {
 	link := s.table.Snapshot(now).Link
-	if s.GamesDir == "" || link.Sealed == s.sealed {
+	// Leaving as the test ends may end a game, while its folder is being removed.
+	if s.dir == "" || link.Sealed == s.sealed || s.lan.t.Context().Err() != nil {
 		return
 	}
 	var transcript bytes.Buffer
-	s.sealed, s.saved = link.Sealed, filepath.Join(s.GamesDir, fmt.Sprintf("%x.lanset", link.ID[:4]))
+	s.sealed, s.saved = link.Sealed, filepath.Join(s.dir, fmt.Sprintf("%x.lanset", link.ID[:4]))
 	assert.NoError(s.lan.t, s.table.Transcript(&transcript, time.Now()))
-	assert.NoError(s.lan.t, os.MkdirAll(s.GamesDir, 0o700))
+	assert.NoError(s.lan.t, os.MkdirAll(s.dir, 0o700))
 	assert.NoError(s.lan.t, os.WriteFile(s.saved, transcript.Bytes(), 0o600))
 }
 
