@@ -56,7 +56,7 @@ func offline(t *testing.T, session **tabletest.Session, games *string) *nearby {
 	lan := tabletest.New(t, 1)
 	return &nearby{open: func(setup Setup) (Session, error) {
 		*session = lan.Open(setup.Player, "den", setup.Rules, setup.Bots...)
-		(*session).GamesDir = *games
+		(*session).SaveIn(*games)
 		return *session, nil
 	}}
 }
