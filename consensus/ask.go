@@ -41,16 +41,24 @@ func newFollower(via Key) follower {
 	return follower{source: via, playingAt: never, polledAt: never, wishedAt: never}
 }
 
-// quiet is how long a lull must last to mean that something was lost.
-func (r *Replica) quiet() time.Duration {
+// longestTrip is the round trip to the farthest present peer.
+func (r *Replica) longestTrip() time.Duration {
 	var trip time.Duration
 	for _, peer := range r.ledger.present {
 		trip = max(trip, r.peers[peer].roundTrip)
 	}
-	// The work of one step grows with the square of the table's size.
-	n := time.Duration(len(r.ledger.present))
-	return min(trip+trip/4+4*time.Millisecond+n*n*60*time.Microsecond, maxAskGap)
+	return trip
 }
+
+// lull is how long a wave of messages may pause before it counts as over. The
+// work of one wave grows with the square of the table's size.
+func (r *Replica) lull() time.Duration {
+	n := time.Duration(len(r.ledger.present))
+	return r.longestTrip()/8 + 2*time.Millisecond + n*n*60*time.Microsecond
+}
+
+// answerTime is how long it should take to hear back from any present peer.
+func (r *Replica) answerTime() time.Duration { return min(r.longestTrip()+r.lull(), maxAskGap) }
 
 func (r *Replica) noteAhead(from Key) {
 	if peer := r.ledger.roster.find(from); peer >= 0 && !slices.Contains(r.ep.ask.ahead, peer) {
@@ -163,11 +171,15 @@ func (r *Replica) askWhenLate() {
 	if a.since == never {
 		a.since = r.now
 	}
-	gap := min(r.quiet()<<min(a.rounds/4, 5), maxAskGap)
+	gap := min(r.answerTime()<<min(a.rounds/4, 5), maxAskGap)
 	if l.dealer.Slow() && l.log.first(nil) == nil && r.playing() {
 		gap = maxAskGap
 	}
-	if !r.due(min(max(a.since, ep.learntAt)+gap, a.since+maxAskGap+r.crowd())) {
+	overdue := a.since + gap
+	if a.rounds == 0 && r.missedOne() {
+		overdue = a.since
+	}
+	if !r.due(min(max(overdue, ep.learntAt+r.lull()), a.since+maxAskGap+r.crowd())) {
 		return
 	}
 	a.since, a.ahead = r.now, nil
@@ -185,6 +197,12 @@ func (r *Replica) askWhenLate() {
 		keys = append(keys, l.roster[peer].key)
 	}
 	r.ask(keys...)
+}
+
+// missedOne reports whether a status counts an event that we lack. The event had
+// a shorter way to come, so there is no use in waiting for it.
+func (r *Replica) missedOne() bool {
+	return slices.ContainsFunc(r.held(), func(s *status) bool { return !s.proven && len(s.Counts) > 0 })
 }
 
 // awaited lists the peers from which something is due.

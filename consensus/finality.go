@@ -93,7 +93,7 @@ func (r *Replica) acksDue() bool {
 	if len(l.present) == 1 {
 		return true
 	}
-	if r.midDeal() && !r.due(r.ep.learntAt+r.quiet()) {
+	if r.midDeal() && !r.due(r.ep.learntAt+r.answerTime()) {
 		return false
 	}
 	return r.due(r.ep.sentAt + coalesce)
@@ -187,7 +187,7 @@ func (r *Replica) finalize() bool {
 		return false
 	}
 	r.record(&wire.Final{Count: ep.finals})
-	ep.watch.eventSince, ep.ask.rounds = never, 0
+	ep.watch.eventSince, ep.ask.since, ep.ask.rounds = never, never, 0
 	return true
 }
 

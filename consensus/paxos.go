@@ -73,7 +73,7 @@ func (r *Replica) shouldPrepare() bool {
 			return false
 		}
 		// Most reasons come to everyone at once, so the peers take turns.
-		return r.ep.watch.silent || r.since(&p.wantSince, rank*(r.quiet()+10*time.Millisecond))
+		return r.ep.watch.silent || r.since(&p.wantSince, rank*(r.answerTime()+10*time.Millisecond))
 	}
 	// The ballot has got stuck. A new one helps only if we can reach a majority.
 	return r.due(p.movedAt+2*r.grace()+rank*50*time.Millisecond+p.hesitation) && len(r.unreachable()) == 0

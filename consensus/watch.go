@@ -136,7 +136,7 @@ func (r *Replica) watchNeighbour() {
 		if r.due(heard + r.patience()) {
 			w.silent = true
 		}
-		if r.due(heard + pingEvery + r.quiet()) {
+		if r.due(heard + pingEvery + r.answerTime()) {
 			worrying = append(worrying, peer)
 		}
 	}

@@ -26,6 +26,7 @@ type line struct {
 	Addr    string   `json:"addr"`
 	Path    string   `json:"path"`
 	Phase   string   `json:"phase"`
+	Step    int      `json:"step"`
 	Round   int      `json:"round"`
 	Deck    int      `json:"deck"`
 	Board   []string `json:"board"`
@@ -130,7 +131,11 @@ func (t *table) waitFor(limit time.Duration, what string, done func() bool) erro
 	defer timer.Stop()
 	for !done() {
 		if late {
-			return fmt.Errorf("%w until %s", errTimeout, what)
+			var states []string
+			for _, p := range t.peers {
+				states = append(states, fmt.Sprintf("%+v", p.state))
+			}
+			return fmt.Errorf("%w until %s:\n%s", errTimeout, what, strings.Join(slices.Compact(states), "\n"))
 		}
 		t.changed.Wait()
 	}

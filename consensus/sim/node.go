@@ -37,15 +37,15 @@ type node struct {
 	flushN uint64 // names the one Flush that is scheduled
 	flushT time.Duration
 
-	race, shown int
-	onShown     func()
-	tamper      func(to *node, packet []byte) []byte
-	voted       vote // its latest, as seen on the wire
-	cheat       bool
-	leaving     bool
-	gone        bool
-	bornAt      time.Duration // on its own clock
-	pausedSince time.Duration // when its table was last seen not to be paused
+	step, race, shown int
+	onShown           func()
+	tamper            func(to *node, packet []byte) []byte
+	voted             vote // its latest, as seen on the wire
+	cheat             bool
+	leaving           bool
+	gone              bool
+	bornAt            time.Duration // on its own clock
+	pausedSince       time.Duration // when its table was last seen not to be paused
 }
 
 // counts reports whether a node has to see the game end.
@@ -61,7 +61,7 @@ func (n *node) snapshot() table.Snapshot { return n.table.Snapshot(n.clock()) }
 
 func (n *node) config() table.Config {
 	return table.Config{Name: n.name, Disk: n.disk, Bot: n.w.level, OnFrame: func(frame table.Frame) {
-		n.race = frame.Match.Race()
+		n.step, n.race = frame.Step.Number, frame.Match.Race()
 		if !n.cheat {
 			n.w.check(n.name, frame)
 		}

@@ -33,7 +33,8 @@ func TestEveryModeEndsUnderFaults(t *testing.T) {
 // Each of these once failed.
 func TestSeedsThatFoundBugs(t *testing.T) {
 	for _, cfg := range []Config{
-		{Seed: 498, Peers: 4}, // the longer branch of a fork never heard of the shorter
+		{Seed: 498, Peers: 4},  // the longer branch of a fork never heard of the shorter
+		{Seed: 1582, Peers: 4}, // a leaver resumed, and waited for ever at an empty table
 	} {
 		_, err := Run(cfg)
 		assert.NoError(t, err, "seed %d", cfg.Seed)
