@@ -260,9 +260,11 @@ func TestSlowKinds(t *testing.T) {
 		{"numbers differ", 11, 3000}, {"colours differ", 6, 3000}, {"shadings differ", 6, 9000}, {"shapes differ", 1, 60000},
 	}, r.Kinds)
 	assert.Equal(t, "shadings differ", r.Slowest)
+	assert.Empty(t, slowest([]kind{{"a", 9, 5000}, {"b", 9, 5400}}), "too close to tell")
 }
 
 func TestTimesAsText(t *testing.T) {
+	assert.Equal(t, "2.6 s, quicker by 16 ms", gain(2561, 2577))
 	assert.Equal(t, "[- 0.25 s 1.0 s 59.9 s 1:00.0 12:34.6]", fmt.Sprint([]millis{0, 250, 999, 59940, 59960, 754550}))
 }
 

@@ -194,14 +194,22 @@ func kinds(games []played) []kind {
 	return all
 }
 
+// slowest names a kind only if it takes a tenth longer than the quickest.
 func slowest(kinds []kind) string {
-	var worst kind
-	for _, k := range kinds {
-		if k.Sets >= minSample && k.Median > worst.Median {
-			worst = k
-		}
+	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return k.Sets < minSample })
+	slices.SortStableFunc(kinds, func(a, b kind) int { return cmp.Compare(b.Median, a.Median) })
+	if len(kinds) == 0 || 10*kinds[0].Median < 11*kinds[len(kinds)-1].Median {
+		return ""
 	}
-	return worst.Name
+	return kinds[0].Name
+}
+
+// gain words an improvement, also one too small for the rounded times to show.
+func gain(took, old millis) string {
+	if took.String() == old.String() {
+		return fmt.Sprintf("%s, quicker by %d ms", took, old-took)
+	}
+	return fmt.Sprintf("%s, down from %s", took, old)
 }
 
 // NewBest returns a sentence if the last game in a transcript, as named by
@@ -217,11 +225,11 @@ func (h *History) NewBest(transcript string) string {
 		return fmt.Sprintf("Your first personal best (%s): %s.", name, took)
 	}
 	if old := bests(rivals)[0].Time; took < old {
-		return fmt.Sprintf("New personal best (%s): %s, down from %s.", name, took, old)
+		return fmt.Sprintf("New personal best (%s): %s.", name, gain(took, old))
 	}
 	rivals = slices.DeleteFunc(rivals, func(g played) bool { return g.Daily == "" || g.Daily != last.Daily })
 	if len(rivals) > 0 && took < bests(rivals)[0].Time {
-		return fmt.Sprintf("New best for this day's puzzle: %s, down from %s.", took, bests(rivals)[0].Time)
+		return fmt.Sprintf("New best for this day's puzzle: %s.", gain(took, bests(rivals)[0].Time))
 	}
 	return ""
 }
