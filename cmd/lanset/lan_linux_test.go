@@ -44,7 +44,7 @@ func newLAN(t testing.TB) *testLAN {
 	hub, err := hold(t, "unshare", "-Urnm")
 	if err == nil {
 		err = hub.try("ip link add lan type bridge mcast_snooping 0 && ip link set lan up && " +
-			"ip link add a type veth peer name b && ip link del a && nft add table inet probe")
+			"ip link add probe0 type veth peer name probe1 && ip link del probe0 && nft add table inet probe")
 	}
 	if err != nil {
 		if os.Getenv("CI") == "true" || os.Getenv("LANSET_REQUIRE_NETNS") != "" {
