@@ -2,7 +2,6 @@ package p2p
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -12,8 +11,6 @@ import (
 )
 
 const (
-	// retrySave is how often a transcript that would not save is tried again.
-	retrySave = 2 * time.Second
 	// A leaver waits settleWithin for its last moves to become final, and then
 	// leaveWithin for the table to let it go.
 	settleWithin = time.Second
@@ -22,36 +19,6 @@ const (
 	// spectator ends on the same state rather than on somebody's leaving.
 	linger = 400 * time.Millisecond
 )
-
-// keeper is the loop's record of the transcript.
-type keeper struct {
-	sealed   int // games in the saved transcript
-	sealedAt time.Duration
-	saved    string // its path, while the game that it ends with is on show
-	saveErr  error
-	retryAt  time.Duration
-}
-
-// keepTranscript saves each game as soon as it can be proved, and reports whether
-// it tried.
-func (l *loop) keepTranscript(now time.Duration) bool {
-	if !l.snapshot.Ready || l.snapshot.Link.Sealed <= l.sealed || !l.due(now, l.retryAt) {
-		return false
-	}
-	l.sealedAt = now
-	if l.save(); l.saveErr != nil {
-		l.retryAt = now + retrySave
-		l.due(now, l.retryAt)
-	}
-	return true
-}
-
-func (l *loop) save() {
-	l.saved, l.saveErr = l.slot.SaveTranscript(func(w io.Writer) error { return l.table.Transcript(w, time.Now()) })
-	if l.stale = true; l.saveErr == nil {
-		l.sealed = l.snapshot.Link.Sealed
-	}
-}
 
 // leaver is the loop's progress towards stopping.
 type leaver struct {
@@ -120,7 +87,7 @@ func (l *loop) shutDown() error {
 	if (l.underWay || l.saveErr != nil) && l.snapshot.Link.Epoch > 0 {
 		l.save()
 		l.snapshot.Saved = l.saved
-		l.session.publish(l.session.now(), l.snapshot, l.backlog)
+		l.session.publish(l.session.now(), l.snapshot, l.backlog, l.outcome())
 	}
 	if l.saveErr != nil {
 		l.slot.Close()

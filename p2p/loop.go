@@ -1,13 +1,13 @@
 package p2p
 
 import (
+	"crypto/rand"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/p2p/internal/store"
 )
 
@@ -39,15 +39,22 @@ type loop struct {
 	leaver
 }
 
-func newLoop(t *table.Table, slot *store.Slot, ticket store.Ticket, lab table.Lab) (*loop, error) {
-	l := &loop{session: newSession(), table: t, slot: slot, cutAt: never, leaver: leaver{askedAt: never}}
-	if ticket.Offline {
-		return l, nil
-	}
+// newLoop makes a table on the slot's journal, with the given function.
+func newLoop(cfg Config, slot *store.Slot, begin func(table.Config) (*table.Table, error)) (*loop, error) {
+	l := &loop{session: newSession(), slot: slot, cutAt: never, leaver: leaver{askedAt: never}}
+	config := table.Config{Name: cfg.Name, Disk: slot.Journal, Bot: cfg.Bot, OnFrame: l.noteFrame}
+	_, _ = rand.Read(config.Secret[:]) // documented never to fail
 	var err error
-	l.lab = lab
-	l.network, err = newNetwork(t.Identity(), slot, ticket, lab)
+	l.table, err = begin(config)
 	return l, err
+}
+
+func (l *loop) connect(ticket store.Ticket, lab table.Lab) (err error) {
+	if !ticket.Offline {
+		l.lab = lab
+		l.network, err = newNetwork(l.table.Identity(), l.slot, ticket, lab)
+	}
+	return err
 }
 
 func (l *loop) warn(text string) {
@@ -114,8 +121,7 @@ func (l *loop) step() {
 		}
 		l.stale = l.network.moved() || l.stale
 	}
-	l.refresh(now)
-	if l.keepTranscript(now) {
+	if l.stale || l.version != l.table.Version() || l.saveErr != nil && l.due(now, l.retryAt) {
 		l.refresh(now)
 	}
 	if stop != running {
@@ -156,11 +162,8 @@ func (l *loop) setLab(now time.Duration, lab table.Lab) {
 	l.network.setFaults(lab)
 }
 
-// refresh publishes a new snapshot, if anything has changed.
+// refresh publishes a new snapshot.
 func (l *loop) refresh(now time.Duration) {
-	if !l.stale && l.version == l.table.Version() {
-		return
-	}
 	l.stale, l.version = false, l.table.Version()
 	s := l.table.Snapshot(now)
 	if s.Ready && !l.snapshot.Ready {
@@ -171,9 +174,7 @@ func (l *loop) refresh(now time.Duration) {
 			l.setLab(now, l.lab)
 		}
 	}
-	if s.View.Phase != engine.Over || s.View.Game != l.snapshot.View.Game {
-		l.saved = ""
-	}
+	l.keepTranscript(now, s)
 	s.Saved, s.Lab = l.saved, l.lab
 	warnings := l.warnings
 	if l.saveErr != nil {
@@ -185,5 +186,5 @@ func (l *loop) refresh(now time.Duration) {
 		l.network.follow(s)
 	}
 	l.snapshot = s
-	l.session.publish(now, s, l.backlog)
+	l.session.publish(now, s, l.backlog, l.outcome())
 }

@@ -48,7 +48,7 @@ func Resume(cfg Config) (*Session, error) {
 
 	var damage error
 	for _, entry := range entries {
-		slot, ticket, t, err := reopen(entry, cfg.Bot)
+		l, ticket, err := reopen(cfg, entry)
 		if err != nil {
 			if !errors.Is(err, store.ErrBusy) {
 				damage = cmp.Or(damage, err)
@@ -57,9 +57,8 @@ func Resume(cfg Config) (*Session, error) {
 		}
 		ticket.Listen = cmp.Or(cfg.Listen, keepToLoopback(ticket.Listen))
 		ticket.NoMDNS = ticket.NoMDNS || cfg.NoMDNS
-		l, err := newLoop(t, slot, ticket, cfg.Lab)
-		if err != nil {
-			slot.Close()
+		if err := l.connect(ticket, cfg.Lab); err != nil {
+			l.slot.Close()
 			return nil, err
 		}
 		if damage != nil {
@@ -77,27 +76,27 @@ func Resume(cfg Config) (*Session, error) {
 	return nil, fmt.Errorf("there is no unfinished game in %s", cfg.DataDir)
 }
 
-func reopen(entry store.Entry, bot engine.Level) (*store.Slot, store.Ticket, *table.Table, error) {
+func reopen(cfg Config, entry store.Entry) (*loop, store.Ticket, error) {
 	slot, err := entry.Open()
 	if errors.Is(err, store.ErrBusy) {
 		time.Sleep(glance)
 		slot, err = entry.Open()
 	}
 	if err != nil {
-		return nil, store.Ticket{}, nil, err
+		return nil, store.Ticket{}, err
 	}
-	var t *table.Table
+	var l *loop
 	ticket, err := entry.Ticket()
 	if err == nil {
-		if t, err = table.Resume(table.Config{Disk: slot.Journal, Bot: bot}); err != nil {
+		if l, err = newLoop(cfg, slot, table.Resume); err != nil {
 			err = fmt.Errorf("cannot resume %s: %w", entry.JournalPath(), err)
 		}
 	}
 	if err != nil {
 		slot.Close()
-		return nil, store.Ticket{}, nil, fmt.Errorf("%w (the file is kept)", err)
+		return nil, store.Ticket{}, fmt.Errorf("%w (the file is kept)", err)
 	}
-	return slot, ticket, t, nil
+	return l, ticket, nil
 }
 
 // keepToLoopback carries over a wish to stay on this machine. Any other address

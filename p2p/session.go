@@ -24,6 +24,7 @@ type Session struct {
 	snapshot  table.Snapshot
 	published time.Duration
 	backlog   int
+	outcome   *table.Snapshot
 	requests  []request
 	taken     []request // by the loop, but not yet in snapshot
 	dropped   bool // an intent found the queue full
@@ -84,6 +85,18 @@ func (s *Session) Backlog() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.backlog
+}
+
+// Outcome is the table at the step that proved the game on show, once its transcript
+// is saved. It is the same step on every peer, whereas Snapshot moves on with chat
+// and goodbyes. There is none for a game that ended before this peer was there.
+func (s *Session) Outcome() (table.Snapshot, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.outcome == nil {
+		return table.Snapshot{}, false
+	}
+	return *s.outcome, true
 }
 
 // Do asks for something, and never blocks. A refusal shows in Snapshot.Refusals.
@@ -150,9 +163,9 @@ func (s *Session) takeRequests() (requests []request, dropped bool, stop stoppin
 	return requests, dropped, s.stop
 }
 
-func (s *Session) publish(now time.Duration, snapshot table.Snapshot, backlog int) {
+func (s *Session) publish(now time.Duration, snapshot table.Snapshot, backlog int, outcome *table.Snapshot) {
 	s.mu.Lock()
-	s.snapshot, s.published, s.backlog, s.taken = snapshot, now, backlog, nil
+	s.snapshot, s.published, s.backlog, s.outcome, s.taken = snapshot, now, backlog, outcome, nil
 	s.mu.Unlock()
 	s.signal()
 }

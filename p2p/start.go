@@ -3,7 +3,6 @@ package p2p
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -123,12 +122,9 @@ func create(cfg Config, ticket store.Ticket, begin func(table.Config) (*table.Ta
 	if err != nil {
 		return nil, err
 	}
-	config := table.Config{Name: cfg.Name, Disk: slot.Journal, Bot: cfg.Bot}
-	_, _ = rand.Read(config.Secret[:]) // documented never to fail
-	var l *loop
-	t, err := begin(config)
+	l, err := newLoop(cfg, slot, begin)
 	if err == nil {
-		l, err = newLoop(t, slot, ticket, cfg.Lab)
+		err = l.connect(ticket, cfg.Lab)
 	}
 	if err != nil {
 		slot.Remove()

@@ -175,6 +175,12 @@ func (h *headless) print() table.Snapshot {
 	if h.closing || h.failure != nil {
 		return s
 	}
+	if played, ok := h.session.(interface{ Outcome() (table.Snapshot, bool) }); ok && !h.stays() {
+		// Every peer ends on the same state.
+		if outcome, ok := played.Outcome(); ok {
+			s = outcome
+		}
+	}
 	if changed(&h.warning, s.Warning) {
 		fmt.Fprintf(h.errOut, "lanset: warning: %s\n", s.Warning)
 	}

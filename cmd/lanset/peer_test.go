@@ -316,10 +316,10 @@ func finish(t testing.TB, peers ...*peer) {
 		if i == 0 {
 			first = hashes
 		}
-		// One that is slow to learn of the end may also hear of somebody's leaving.
+		// One that is slow to learn of the end may also have heard of somebody's leaving.
 		shared := min(len(first), len(hashes))
 		require.Equal(t, first[:shared], hashes[:shared])
-		require.Equal(t, peers[0].latest().Winners, p.latest().Winners)
+		require.Equal(t, peers[0].latest().Hash, p.latest().Hash)
 	}
 	agree(t, peers...)
 }

@@ -161,7 +161,7 @@ func (m *Mesh) Introduce(key consensus.Key, addrs []netip.AddrPort) {
 // Keep names the members, this peer among them if it is one. They are looked for
 // whenever they fall silent, and no flood of strangers displaces them.
 func (m *Mesh) Keep(keys []consensus.Key) {
-	m.route(func(r *router, _ time.Time) { r.keep(keys) })
+	m.route(func(r *router, now time.Time) { r.keep(now, keys) })
 }
 
 // Send makes one attempt, whatever memberlist thinks of the peer's health: that

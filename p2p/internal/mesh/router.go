@@ -103,11 +103,12 @@ func (r *router) neglected(now time.Time) (keys []consensus.Key) {
 	return keys
 }
 
-func (r *router) keep(keys []consensus.Key) {
+func (r *router) keep(now time.Time, keys []consensus.Key) {
 	r.member = slices.Contains(keys, r.own.Key)
 	for _, p := range r.peers {
 		p.kept = p.kept && slices.Contains(keys, p.key)
 	}
+	var unknown []want
 	for _, key := range keys {
 		if key == r.own.Key {
 			continue
@@ -115,8 +116,14 @@ func (r *router) keep(keys []consensus.Key) {
 		if p := r.add(key); p != nil && !p.kept {
 			p.kept = true
 			r.revision++
+			// Two that joined at once were strangers when each was announced. They must
+			// meet now: whoever let them in may be gone by the next tick.
+			if p.record.Counter == 0 {
+				unknown = append(unknown, want{Key: key})
+			}
 		}
 	}
+	r.inquire(now, unknown)
 }
 
 // tick looks for the peers that have gone silent: at every address we have for
@@ -130,8 +137,12 @@ func (r *router) tick(now time.Time) {
 			wants = append(wants, want{Key: p.key, Counter: p.record.Counter})
 		}
 	}
+	r.inquire(now, wants)
+}
+
+func (r *router) inquire(now time.Time, wants []want) {
 	asked := 0
-	// Go's map order makes both choices random.
+	// Go's map order makes the choice random.
 	for _, p := range r.peers {
 		if len(wants) > 0 && asked < informants && p.live(now) {
 			r.post(p.path, note{Wants: wants[:min(len(wants), wantsPerNote)]})
