@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/p2p/internal/store"
 )
@@ -29,6 +30,8 @@ type loop struct {
 	stale    bool // the snapshot needs making again, whatever the version
 	wake     time.Duration
 
+	bot      bool // plays our own seat
+	agreed   bool // to carry on, in this pause
 	resumed  bool
 	backlog  int
 	warnings []string
@@ -41,7 +44,7 @@ type loop struct {
 
 // newLoop makes a table on the slot's journal, with the given function.
 func newLoop(cfg Config, slot *store.Slot, begin func(table.Config) (*table.Table, error)) (*loop, error) {
-	l := &loop{session: newSession(), slot: slot, cutAt: never, leaver: leaver{askedAt: never}}
+	l := &loop{session: newSession(), slot: slot, bot: cfg.Bot != "", cutAt: never, leaver: leaver{askedAt: never}}
 	config := table.Config{Name: cfg.Name, Disk: slot.Journal, Bot: cfg.Bot, OnFrame: l.noteFrame}
 	_, _ = rand.Read(config.Secret[:]) // documented never to fail
 	var err error
@@ -174,6 +177,7 @@ func (l *loop) refresh(now time.Duration) {
 			l.setLab(now, l.lab)
 		}
 	}
+	l.goAlong(now, s.Link)
 	l.keepTranscript(now, s)
 	s.Saved, s.Lab = l.saved, l.lab
 	warnings := l.warnings
@@ -187,4 +191,15 @@ func (l *loop) refresh(now time.Duration) {
 	}
 	l.snapshot = s
 	l.session.publish(now, s, l.backlog, l.outcome())
+}
+
+// goAlong has a bot agree once somebody wants to carry on without a majority. That
+// takes everyone within reach, and a bot has nobody to ask.
+func (l *loop) goAlong(now time.Duration, link consensus.Info) {
+	if len(link.Waiting) == 0 {
+		l.agreed = false
+	} else if l.bot && !l.agreed && slices.ContainsFunc(link.Peers, func(p consensus.PeerInfo) bool { return p.CarriesOn }) {
+		l.table.Do(now, table.Intent{CarryOn: true})
+		l.agreed, l.wake = true, now
+	}
 }

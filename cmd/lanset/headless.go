@@ -202,8 +202,8 @@ func (h *headless) print() table.Snapshot {
 	// A transcript is also saved on leaving, when there may have been no seat yet.
 	if changed(&h.savedAs, s.Saved) {
 		h.report.saved(s.Saved)
-		h.closing = !h.stays()
 	}
+	h.closing = s.Saved != "" && !h.stays()
 	if h.failure = cmp.Or(s.Err, s.Link.Halted); h.failure != nil {
 		h.report.problem(h.failure.Error())
 	}

@@ -14,8 +14,10 @@ import (
 
 const (
 	// recordsPerNote full records fit a datagram, and so do wantsPerNote wants.
-	recordsPerNote = 4
+	recordsPerNote = 3
 	wantsPerNote   = 24
+	// maxZone is the longest name of an interface in an IPv6 address.
+	maxZone = 16
 )
 
 // note is what peers tell each other about addresses.
@@ -103,7 +105,7 @@ func (s signer) validBeacon(b beacon) bool {
 }
 
 // oversized catches the one part of an address that has no fixed size.
-func oversized(a netip.AddrPort) bool { return len(a.Addr().Zone()) > 32 }
+func oversized(a netip.AddrPort) bool { return len(a.Addr().Zone()) > maxZone }
 
 func encode[T note | record | beacon](value T) []byte {
 	data, err := cbor.Marshal(value)
