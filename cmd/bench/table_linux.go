@@ -99,7 +99,7 @@ func (t *table) note(p *peer, l line, now time.Time) {
 		p.verdicts = append(p.verdicts, now)
 	case "state":
 		p.state = l
-		if l.Phase == "playing" && !slices.Equal(l.Board, p.shown) {
+		if l.Phase != "dealing" && !slices.Equal(l.Board, p.shown) {
 			p.shown, p.boardAt = l.Board, now
 		}
 		if p.handAt.IsZero() && len(l.Hand) >= 4 && !slices.Contains(l.Hand, engine.NoCard.String()) {
