@@ -9,6 +9,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/table"
+	"lanset/engine"
 	"lanset/p2p/internal/store"
 )
 
@@ -169,6 +170,10 @@ func (l *loop) setLab(now time.Duration, lab table.Lab) {
 func (l *loop) refresh(now time.Duration) {
 	l.stale, l.version = false, l.table.Version()
 	s := l.table.Snapshot(now)
+	if l.resumed && !s.Ready && s.View.Phase == engine.Over && s.Err != nil && s.Link.Halted == nil {
+		// There is no seat to get back, but there is a result to show and to save.
+		s.Ready, s.Err = true, nil
+	}
 	if s.Ready && !l.snapshot.Ready {
 		if !l.resumed {
 			l.backlog = s.NewsCount

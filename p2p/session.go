@@ -27,7 +27,7 @@ type Session struct {
 	outcome   *table.Snapshot
 	requests  []request
 	taken     []request // by the loop, but not yet in snapshot
-	dropped   bool // an intent found the queue full
+	dropped   bool      // an intent found the queue full
 	shown     int
 	stop      stopping
 	ended     bool

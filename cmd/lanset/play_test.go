@@ -1,0 +1,121 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// startLocal starts a playing command with --json, on loopback alone.
+func startLocal(t *testing.T, args ...string) *peer {
+	t.Helper()
+	return startPeer(t, lansetCommand(t, append(args, "--json", "--listen", "127.0.0.1:0", "--no-mdns")...))
+}
+
+func TestPlayingCommandsRefuseWrongUsage(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]string{
+		"--json":                           "need a command",
+		"host --mode poker":                "classic, tactical, chain, ultra or puzzle",
+		"host --snatch":                    "add --mode tactical",
+		"host --mode tactical --players 9": "2 to 8 players",
+		"host --mode tactical --deck mini --players 5": "2 to 4 players",
+		"host --mode tactical --bots 8":                "too many",
+		"host --players 2 --bots 2":                    "no room",
+		"host --bots -1":                               "from 0 to 31",
+		"host --bots 1 --bot-level wizard":             "easy, normal, hard or instant",
+		"host --bot wizard":                            "easy, normal, hard or instant",
+		"host --call-time soon":                        "--call-time",
+		"host --listen 7001":                           "such as",
+		"host --loss 101":                              "0 to 100",
+		"host --delay 1h":                              "0s to 5s",
+		"host --password=":                             "empty",
+		"host --json --plain":                          "does not go with",
+		"host --stay":                                  "goes with",
+		"host kitchen":                                 `"kitchen"`,
+		"join --watch --bot easy":                      "needs a seat",
+		"solo --mode tactical":                         "against bots",
+		"solo --daily=someday":                         "a date such as",
+		"solo --daily 2026-12-25":                      "--daily=2026-12-25",
+		"solo --daily --deck mini":                     "does not apply",
+		"solo --sprint --bots 1":                       "played alone",
+		"solo --forgiving --mode ultra":                "only the Classic solo game",
+		"list --wait 0s":                               "--wait",
+	} {
+		// Should a check be lost, the command still stays off the LAN.
+		args := strings.Fields(command)
+		if args[0] == "host" || args[0] == "join" || args[0] == "list" {
+			args = append([]string{args[0], "--listen", "127.0.0.1:0"}, args[1:]...)
+		}
+		runLanset(t, "", args...).failsWith(t, exitUsage, want)
+	}
+}
+
+func TestPlayingCommandsFailInOneLine(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"--no-mdns", "host", "join", "solo", "resume"} {
+		runLanset(t, "", command, "--listen", "127.0.0.1:0").failsWith(t, exitFailed, "not a terminal")
+	}
+	runLanset(t, "", "resume", "--json").failsWith(t, exitFailed, "no unfinished game")
+	runLanset(t, "", "join", "den", "--json", "--no-mdns").failsWith(t, exitFailed, "join by HOST:PORT")
+	runLanset(t, "", "join", "127.0.0.1:70000", "--json", "--no-mdns").failsWith(t, exitFailed, "1 to 65535")
+
+	full := startLocal(t, "host", "--mode", "tactical", "--deck", "mini", "--bots", "3", "--password", "sesame")
+	full.until("four seats", func(s line) bool { return len(s.Players) == 4 })
+	join := []string{"join", full.addr(), "--json", "--listen", "127.0.0.1:0", "--no-mdns"}
+	runLanset(t, "", join...).failsWith(t, exitFailed, "--password")
+	runLanset(t, "", append(join, "--password", "barley")...).failsWith(t, exitFailed, "wrong password")
+	runLanset(t, "", append(join, "--password", "sesame")...).failsWith(t, exitFailed, "full")
+	runLanset(t, "", "host", "--json", "--no-mdns", "--listen", full.addr()).failsWith(t, exitFailed, "cannot listen on "+full.addr())
+}
+
+func TestBotPlaysEverySoloGame(t *testing.T) {
+	t.Parallel()
+	for _, flags := range []string{
+		"", "--forgiving --deck mini", "--sprint --deck mini", "--practice --deck mini", "--daily", "--mode chain --deck mini",
+		"--mode tactical --deck mini --pace 0s --bots 1 --bot-level instant",
+	} {
+		got := runLanset(t, "", append([]string{"solo", "--bot", "instant", "--name", "p1"}, strings.Fields(flags)...)...)
+		assert.Equal(t, outcome{stdout: got.stdout}, got, flags)
+		assert.Regexp(t, `(?s)Final scores: p1 \d.*\nSaved .*\.lanset\n$`, got.stdout, flags)
+	}
+}
+
+func TestDailyPuzzleGoesByItsDate(t *testing.T) {
+	t.Parallel()
+	board := func(date string) []string { return startLocal(t, "solo", "--daily="+date).inPhase("playing").Board }
+	assert.Equal(t, board("2026-12-25"), board("2026-12-25"))
+	assert.NotEqual(t, board("2026-12-25"), board("2026-12-26"))
+}
+
+func TestNameComesFromTheSettings(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	flags := playFlags{dir: dataDir(dir)}
+	require.NoError(t, os.WriteFile(flags.settingsFile(), []byte("name = \"north\"\n"), 0o600))
+	assert.Equal(t, "north", startLocal(t, "solo", "--data-dir", dir).inPhase("playing").You)
+	assert.Equal(t, "south", startLocal(t, "solo", "--data-dir", dir, "--name", "south").inPhase("playing").You)
+}
+
+func TestUnwritableDataFolderIsNoObstacle(t *testing.T) {
+	t.Parallel()
+	file, temporary := filepath.Join(t.TempDir(), "file"), t.TempDir()
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	cmd := lansetCommand(t, "solo", "--deck", "mini", "--bot", "instant", "--data-dir", file)
+	cmd.Env = append(cmd.Env, "TMPDIR="+temporary, "TMP="+temporary)
+	got := runToEnd(t, cmd, "")
+	assert.Equal(t, exitDone, got.code)
+	assert.Contains(t, got.stderr, "warning: cannot write to the data folder")
+	assert.Contains(t, got.stdout, "Saved "+temporary)
+}
+
+func TestPlainNeedsNoTerminal(t *testing.T) {
+	t.Parallel()
+	got := runLanset(t, "board\n", "solo", "--plain")
+	assert.Equal(t, exitDone, got.code, got.stderr)
+	assert.Regexp(t, `(red|green|purple) (filled|striped|outline)`, got.stdout)
+}
