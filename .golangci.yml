@@ -7,11 +7,35 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - nilerr
     - revive
     - unconvert
     - usetesting
+  settings:
+    depguard:
+      rules:
+        engine:
+          files: ["**/engine/**"]
+          deny:
+            - {pkg: lanset/consensus, desc: imports run one way}
+        core:
+          files: ["**/engine/**", "**/consensus/**", "!$test"]
+          deny:
+            - {pkg: lanset/p2p, desc: imports run one way}
+            - {pkg: lanset/ui, desc: imports run one way}
+            - {pkg: net, desc: the core does no I/O}
+            - {pkg: os, desc: the core does no I/O}
+            - {pkg: crypto/rand, desc: the core must replay from a seed}
+        p2p:
+          files: ["**/p2p/**"]
+          deny:
+            - {pkg: lanset/ui, desc: imports run one way}
+        ui:
+          files: ["**/ui/**"]
+          deny:
+            - {pkg: lanset/p2p, desc: the screens are handed an interface}
   exclusions:
     presets:
       - std-error-handling
