@@ -47,7 +47,7 @@ func (h *home) open(setup Setup) {
 func (h *home) askSetup(offline bool) {
 	setup := Setup{Rules: engine.DefaultRules(), Offline: offline}
 	name, bots, level := h.player(), 0, engine.Easy
-	form := &shell.Form{App: h.app, Title: "Open a table", Verb: "open", Rows: 16}
+	form := &shell.Form{App: h.app, Title: "Open a table", Verb: "open", Rows: 26}
 	var counts, levels []string
 	if offline {
 		form.Title, form.Verb, bots = "Play against bots", "play", 1
@@ -70,9 +70,11 @@ func (h *home) askSetup(offline bool) {
 		}
 		fields = append(fields,
 			shell.Field{Label: "Bots", Help: "How many computer players take a seat.", Value: strconv.Itoa(bots), Choices: counts,
-				Set: func(to string) (err error) { bots, err = strconv.Atoi(to); return err }},
-			shell.Field{Label: "Bot level", Help: "How quickly the bots find a set.", Value: string(level), Choices: levels,
+				Set: func(to string) (err error) { bots, err = strconv.Atoi(to); return err }})
+		if bots > 0 {
+			fields = append(fields, shell.Field{Label: "Bot level", Help: "How quickly the bots find a set.", Value: string(level), Choices: levels,
 				Set: func(to string) (err error) { level, err = engine.ParseLevel(to); return err }})
+		}
 		for _, option := range engine.Options() {
 			if option.Applies(setup.Rules) && (!offline || option.Name != "players") {
 				fields = append(fields, ruleFields(option, &setup.Rules)...)

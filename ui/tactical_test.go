@@ -67,7 +67,7 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 		p.Presses(tcell.KeyEscape)
 		s.becomes(func(s *table.Snapshot) { s.View.Rules.Winnings = "open" })
 		p.Presses(tcell.KeyEnter, tcell.KeyEnter)
-		p.Sees("The pile of west", "<_>  <_><_>  <_><_><_>")
+		p.Sees("The pile of west", "<.>  <.><.>  <.><.><.>")
 	})
 }
 

@@ -17,7 +17,7 @@ type Marks struct {
 	Hinted  bool
 	Cursor  bool
 	Discard bool // its key would throw it away
-	Latest  bool // the last card to be discarded
+	Latest  bool // has just come to the board
 }
 
 // Draw draws a card at the top left of c. NoCard is drawn face down.
@@ -146,7 +146,7 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 func shade(row string, card engine.Card) string {
 	fills := [3]string{"@", "=", " "}
 	if len(row) == 3 {
-		fills[2] = "_" // on one line, blanks would not show where each symbol ends
+		fills[2] = "." // on one line, blanks would not show where each symbol ends
 	}
 	return strings.ReplaceAll(row, "@", fills[card.Value(engine.Shading)])
 }

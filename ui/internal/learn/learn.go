@@ -25,7 +25,7 @@ type lesson struct {
 
 var lessons = []lesson{
 	{"Cards have four features: number, colour, shading and shape. These three differ only in number. " +
-		"Pick all three, by the keys in their corners or with the mouse.", "1RFO 2RFO 3RFO", 0},
+		"Pick all three: press their keys, or click them.", "1RFO 2RFO 3RFO", 0},
 	{"In a set, each feature is all the same or all different. " +
 		"The two cards at the top are picked. Which card under them completes the set?", "2RFD 2GFD - - 2GFO 2PSD 2PFD 3PFD", 2},
 	{"Even all four features can be different. Two of one kind and one of another is never a set. " +
@@ -123,14 +123,14 @@ func (t *Tutorial) Key(ev *tcell.EventKey) {
 
 // Draw shows the lesson, the cards, and how the picks compare.
 func (t *Tutorial) Draw(screen paint.Canvas) {
-	const above, below = 3, 6
+	const above, below = 4, 5
 	size := t.app.Look.Fit(screen.W/across, (screen.H-above-below-1)/2)
 	c := screen.Sub(0, 0, screen.W, screen.H-1).Middle(max(across*size.W, shell.MinWidth), above+2*size.H+below)
 	text := c.Sub(1, 0, c.W-2, c.H)
 	text.Print(0, 0, fmt.Sprintf("Learn Set: %d of %d", t.step+1, len(lessons)), c.Accent)
 	text.Paragraph(1, lessons[t.step].text, c.Text)
 
-	table := c.Sub(0, above, c.W, 2*size.H)
+	table := c.Sub(0, above, c.W, (len(t.cards)+across-1)/across*size.H)
 	table.Fill(t.app.Look.Table())
 	layout := t.app.Settings.Get().Keys()
 	for slot, card := range t.cards {
@@ -143,7 +143,7 @@ func (t *Tutorial) Draw(screen paint.Canvas) {
 			place.Print(0, 0, "> <", c.Selected)
 		}
 	}
-	t.compare(text.Sub(0, above+2*size.H, text.W, below))
+	t.compare(text.Sub(0, above+table.H, text.W, below))
 	t.app.Footer(screen.Row(screen.H-1), t.offers())
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"lanset/engine"
+	"lanset/ui/internal/paint"
 )
 
 func TestEachLessonHasOneAnswer(t *testing.T) {
@@ -23,5 +24,6 @@ func TestEachLessonHasOneAnswer(t *testing.T) {
 			}
 		}
 		assert.Equal(t, 1, answers, "lesson %d", step+1)
+		assert.LessOrEqual(t, len(paint.Wrap(lesson.text, 78)), 2, "lesson %d has two lines for its text", step+1)
 	}
 }

@@ -101,7 +101,7 @@ func (c Canvas) Paragraph(y int, text string, style tcell.Style) int {
 // Heading draws a title with a rule to the end of the line.
 func (c Canvas) Heading(y int, title string) {
 	x := c.Print(0, y, title, c.Accent) + 1
-	c.Print(x, y, strings.Repeat("─", max(0, c.W-x)), c.rule())
+	c.Print(x, y, strings.Repeat("─", max(0, c.W-x)), c.Faint())
 }
 
 // Frame blanks the canvas, draws a titled border, and returns the inside.
@@ -119,5 +119,3 @@ func (c Canvas) Frame(title string) Canvas {
 	}
 	return c.Sub(2, 1, c.W-4, c.H-2)
 }
-
-func (c Canvas) rule() tcell.Style { return c.Dim.Foreground(c.Pick(0x444444, 238, 8)) }

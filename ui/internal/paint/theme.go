@@ -66,6 +66,14 @@ func NewTheme(colours int, ascii bool) Theme {
 	return t
 }
 
+// In returns the theme with every style replaced by one.
+func (t *Theme) In(s tcell.Style) *Theme {
+	return &Theme{t.Colours, t.ASCII, s, s, s, s, s, s, s, s, s, s}
+}
+
+// Faint is the style of a rule, and of a page behind a box.
+func (t *Theme) Faint() tcell.Style { return t.Dim.Foreground(t.Pick(0x505050, 239, 8)) }
+
 // Pick returns whichever of three forms of a colour this terminal can show.
 func (t *Theme) Pick(rgb int32, of256, of16 int) tcell.Color {
 	switch t.Colours {

@@ -118,7 +118,7 @@ func (s *Screen) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Hinted:  slices.Contains(s.snap.View.Hint, card),
 		Cursor:  s.cursor != nil && *s.cursor == at,
 		Discard: s.discarding && at.strip,
-		Latest:  s.snap.View.Rules.Mode == engine.Tactical && card == s.snap.View.Discarded,
+		Latest:  s.isNew(at),
 	}
 	switch {
 	case card != engine.NoCard:
@@ -127,6 +127,19 @@ func (s *Screen) drawSpot(c paint.Canvas, size art.Size, at spot) {
 	case marks.Cursor:
 		c.Print(0, 0, "> <", c.Selected)
 	}
+}
+
+// isNew is true of the latest discard, and for a moment of a card that has
+// replaced another, so that the eye knows where to look again.
+func (s *Screen) isNew(at spot) bool {
+	if v := s.snap.View; v.Rules.Mode == engine.Tactical {
+		return s.cardAt(at) == v.Discarded
+	}
+	left := 2*settling - time.Since(s.occupants[at].replaced)
+	if left > 0 {
+		s.app.WakeIn(left)
+	}
+	return left > 0 && !at.strip
 }
 
 // keyOf is the label of a spot, which is blank outside the bank that has the keys.

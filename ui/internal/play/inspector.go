@@ -116,6 +116,6 @@ func row(l *shell.Lines, title bool, name, when, what, rest string) {
 	if title {
 		style = l.Dim
 	}
-	text := paint.Pad(name, 16) + " " + paint.Pad(when, 17) + paint.Pad(what, 11) + rest
+	text := paint.Pad(name, 16) + " " + paint.Pad(when, 17) + paint.Pad(what, 12) + rest
 	l.Add(func(c paint.Canvas) { c.Print(0, 0, text, style) })
 }

@@ -197,7 +197,10 @@ func (s *Screen) drawTable(screen paint.Canvas) {
 	s.drawTrouble(c)
 }
 
-func (s *Screen) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
+func (s *Screen) do(action engine.Action) {
+	s.forget(forYou)
+	s.session.Do(table.Intent{Action: &action})
+}
 
 func (s *Screen) can(verb engine.Verb) bool { return slices.Contains(s.snap.View.Can, verb) }
 

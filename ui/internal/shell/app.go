@@ -299,6 +299,9 @@ func (a *App) draw() {
 	}
 	for _, page := range a.pages[max(from, 0):] {
 		a.targets = a.targets[:0] // only the top page can be clicked
+		if c.Theme = &a.Theme; page != a.Top() {
+			c.Theme = c.In(c.Faint())
+		}
 		page.Draw(c)
 	}
 }

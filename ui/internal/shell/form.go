@@ -61,7 +61,8 @@ type Form struct {
 	// Submit closes the form itself, or returns why it stays.
 	Submit  func() error
 	Problem string
-	// Rows, if set, is the room kept for fields, so that the box holds still.
+	// Rows, if set, is the room kept for fields, so that the box holds still. Such
+	// a form has the screen to itself.
 	Rows int
 	List
 }
@@ -113,6 +114,9 @@ func (f *Form) cycle(field Field, by int) {
 func (f *Form) Draw(c paint.Canvas) {
 	const width, labels, helpRows = 76, 18, 3
 	screen, fields := c, f.Fields()
+	if f.Rows > 0 {
+		c.Fill(c.Text)
+	}
 	c = c.Middle(width, min(c.H-2, max(f.Rows, len(fields))+helpRows+3)).Frame(f.Title)
 	f.List.Draw(c.Sub(0, 0, c.W, c.H-helpRows-1), len(fields), func(row paint.Canvas, i int) {
 		field := fields[i]

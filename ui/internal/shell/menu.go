@@ -52,10 +52,8 @@ func moreMarks(c paint.Canvas, above, below bool) {
 // style turned to the highlight's.
 func Highlight(c paint.Canvas, chosen bool) paint.Canvas {
 	if chosen {
-		t, s := *c.Theme, c.Selected
-		t.Text, t.Dim, t.Bold, t.Accent, t.Good, t.Warn, t.Bad = s, s, s, s, s, s, s
-		c.Theme = &t
-		c.Fill(s)
+		c.Theme = c.In(c.Selected)
+		c.Fill(c.Text)
 	}
 	return c
 }
