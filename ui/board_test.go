@@ -56,7 +56,7 @@ func TestThreeKeysAreAClaimThatShowsAtOnce(t *testing.T) {
 		p.SeesNo("[R]")
 		p.Types("e")
 		assert.Equal(t, acts(claim("1RFO 2RFO 3RFO")), s.asked())
-		p.Sees("[E]sent", "waiting for the table")
+		p.Sees("[E] sent", "waiting for the table")
 	})
 }
 
@@ -160,7 +160,7 @@ func TestCallsAndVotesStayInView(t *testing.T) {
 			s.View.Caller, s.View.CallUntil = 1, 4*time.Second
 			s.View.Seats[0].Votes, s.View.Hint = []engine.Verb{engine.DoNoSet}, cards("2RFO")
 		}, engine.News{Kind: engine.Chat, Seat: 1, Name: "east", Text: strings.Repeat("long ", 30)})
-		p.Sees("east called Set! 4.0 s", "no set 1/2", "!W!hint")
+		p.Sees("east called Set! 4.0 s", "no set 1/2", "!W! hint")
 		p.Waits(1500 * time.Millisecond)
 		p.Sees("east called Set! 2.5 s")
 	})

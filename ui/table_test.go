@@ -78,7 +78,7 @@ func TestTheLog(t *testing.T) {
 		won.At = 75 * time.Second
 		s.becomes(eastTakesASD, won)
 		p.Presses(tcell.KeyCtrlL)
-		p.Sees("1:15 east took a set in 2.4 s  /=/  /=//=/  /=//=//=/", "lines 22-41 of 41")
+		p.Sees("1:15 east took a set in 2.4 s", "/=/         /=//=/      /=//=//=/", "lines 22-41 of 41")
 		p.Presses(tcell.KeyHome)
 		p.Sees("lines 1-20 of 41")
 	})

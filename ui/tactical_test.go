@@ -59,7 +59,7 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 		engine.Seat{Name: "south", Dead: true},
 		engine.Seat{Name: "west", Exposed: true, Hand: cards("2RSD 3PFO"), Pile: [][]engine.Card{cards("1GOD 2GOD 3GOD")}})
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
-		p.Sees("east 0 (4 cards, 3 fines)", "south 0 (out)", "west         <=><=>  (@)(@)(@)")
+		p.Sees("east 0 (4c 3f)", "south 0 (out)", "west             <=><=>      (@)(@)(@)")
 		p.keyAt(t, 'y')
 
 		p.Presses(tcell.KeyTab, tcell.KeyUp, tcell.KeyEnter, tcell.KeyEnter)
@@ -67,7 +67,7 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 		p.Presses(tcell.KeyEscape)
 		s.becomes(func(s *table.Snapshot) { s.View.Rules.Winnings = "open" })
 		p.Presses(tcell.KeyEnter, tcell.KeyEnter)
-		p.Sees("The pile of west", "<.>  <.><.>  <.><.><.>")
+		p.Sees("The pile of west", "<.>         <.><.>      <.><.><.>")
 	})
 }
 

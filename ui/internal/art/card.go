@@ -51,7 +51,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Card, m Marks) {
 	default:
 		end = c.Print(0, 0, label, style)
 		if size.W >= 20 && word != "" {
-			end = c.Print(end, 0, word+" ", style)
+			end = c.Print(end, 0, " "+word+" ", style)
 		}
 	}
 	if l.cue && card != engine.NoCard {
@@ -60,6 +60,14 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Card, m Marks) {
 			cue, edge = cue[:1], size.W-1
 		}
 		c.Print(edge-len(cue), 0, cue, plain)
+	}
+}
+
+// DrawGap draws an empty slot, where the terminal has a colour faint enough.
+func (l *Look) DrawGap(c paint.Canvas, size Size) {
+	if size.method < letters && c.Colours > 16 {
+		faint := c.Pick(0x161616, 233, 0)
+		drawPixels(c, size, engine.NoCard, &palette{face: faint, tint: [3]tcell.Color{2: faint}}, l.table)
 	}
 }
 
@@ -113,7 +121,7 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 	}
 
 	colour := card.Value(engine.Colour)
-	ink := plain.Foreground(p.ink[colour])
+	ink := plain.Foreground(p.ink[colour]).Bold(p.face == l.table && c.Colours > 0)
 	rule, head := strings.Repeat(textures[colour], body.W), ink
 	if size.H == 2 && !l.ascii {
 		// With no gutter between rows, a face this high would run into the next.
@@ -151,22 +159,21 @@ func shade(row string, card engine.Card) string {
 	return strings.ReplaceAll(row, "@", fills[card.Value(engine.Shading)])
 }
 
-// InlineWidth is the room that Inline needs for any card, with a gap after it.
+// InlineWidth is the room that Inline gives each card, with the gap after it.
 const InlineWidth = 12
 
-// Inline draws cards along one line of text, and returns the column after them.
-func (l *Look) Inline(c paint.Canvas, x, y int, cards []engine.Card) int {
-	face := tcell.StyleDefault.Background(l.plain.face).Foreground(l.plain.label)
-	for _, card := range cards {
-		text, style := ":::", face
+// Inline spells cards along one line of text. They have no faces, which would
+// run together from line to line.
+func (l *Look) Inline(c paint.Canvas, x, y int, cards []engine.Card) {
+	for i, card := range cards {
+		text, style := ":::", c.Dim
 		if card != engine.NoCard {
 			text = strings.Repeat(shade(text3x1[card.Value(engine.Shape)][0], card), card.Value(engine.Number)+1)
-			style = face.Foreground(l.plain.ink[card.Value(engine.Colour)]).Bold(true)
+			style = c.Bold.Foreground(l.bright[card.Value(engine.Colour)])
 			if l.cue {
 				text += card.Word(engine.Colour)[:1]
 			}
 		}
-		x = c.Print(x, y, text, style) + 2
+		c.Print(x+i*InlineWidth, y, text, style)
 	}
-	return x
 }

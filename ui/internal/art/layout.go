@@ -48,6 +48,7 @@ var sizes = []Size{
 	{20, 4, letters, text4x3, 1},
 	{16, 4, letters, text4x3, 1},
 	{13, 6, stacked, text7x1, 0},
+	{11, 6, stacked, text7x1, 0},
 	{11, 5, stacked, text7x1, 0},
 	{11, 4, stacked, text7x1, 0},
 	{11, 2, letters, text3x1, 0},
@@ -122,5 +123,5 @@ func (l *Look) Board(slots, bank, w, h int) Grid {
 func (g Grid) At(area paint.Canvas, slot int) (paint.Canvas, bool) {
 	column, row := Place(slot)
 	row -= g.Top
-	return area.Sub(g.x+column*g.W, g.y+row*g.H, g.W, g.H), row >= 0 && row < g.Shown
+	return area.Sub(g.x+column*g.W, g.y+row*g.H, g.W, g.H), column < g.Columns && row >= 0 && row < g.Shown
 }

@@ -23,6 +23,7 @@ type Look struct {
 	quadrants     bool // the font has quarter blocks
 	table         tcell.Color
 	plain, picked palette
+	bright        [3]tcell.Color // the inks for a dark ground
 }
 
 type palette struct {
@@ -59,7 +60,7 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 			dark.recolour(i, ink, t.Colours)
 		}
 	}
-	look.plain, look.picked = light, dark
+	look.plain, look.picked, look.bright = light, dark, dark.ink
 	if taste.Dark || !taste.Light && (t.Colours <= 16 || t.ASCII) {
 		look.plain, look.picked = dark, light
 	}

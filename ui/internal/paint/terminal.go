@@ -3,6 +3,7 @@ package paint
 import (
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -43,17 +44,29 @@ func Open(screen tcell.Screen) (*Terminal, error) {
 	return &Terminal{Screen: screen}, nil
 }
 
+// realScreen makes up for two common faults in TERM. One with no entry here is
+// nearly always a new terminal that acts like xterm, and the xterms and screens
+// that own to 8 colours all have 16.
 func realScreen() (tcell.Screen, error) {
+	name := os.Getenv("TERM")
+	modest := name == "xterm" || name == "screen" || name == "tmux" || strings.HasSuffix(name, "-16color")
 	screen, err := tcell.NewScreen()
-	if err == nil || os.Getenv("TERM") == "dumb" {
+	if name == "dumb" || err == nil && !modest {
 		return screen, err
 	}
-	// A TERM with no entry here is nearly always a new terminal that acts like xterm.
-	info, err := tcell.LookupTerminfo("xterm-256color")
+	xterm, err := tcell.LookupTerminfo("xterm-256color")
 	if err != nil {
 		return nil, err
 	}
-	return tcell.NewTerminfoScreenFromTtyTerminfo(nil, info)
+	info := *xterm
+	if own, err := tcell.LookupTerminfo(name); err == nil {
+		info = *own
+		info.SetFg, info.SetBg, info.SetFgBg = xterm.SetFg, xterm.SetBg, xterm.SetFgBg
+	}
+	if modest {
+		info.Colors = 16
+	}
+	return tcell.NewTerminfoScreenFromTtyTerminfo(nil, &info)
 }
 
 // Init does nothing: tview would drop its error, so Open has called it.

@@ -90,6 +90,6 @@ func (t *Theme) Pick(rgb int32, of256, of16 int) tcell.Color {
 // plainGlyphs stand in, cell for cell, for the characters that screens use as
 // ornament.
 var plainGlyphs = map[string]string{
-	"·": "-", "…": "~", "─": "-", "│": "|", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
+	"·": "-", "…": ".", "─": "-", "│": "|", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
 	"‹": "<", "›": ">", "←": "<", "→": ">", "↑": "^", "↓": "v", "█": "#", "░": ".", "•": "*", "×": "x",
 }

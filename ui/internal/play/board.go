@@ -11,6 +11,7 @@ import (
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/shell"
 )
 
 const (
@@ -26,10 +27,13 @@ const (
 func (s *Screen) drawGame(c paint.Canvas) {
 	v, look := s.snap.View, s.app.Look
 	tactical := v.Rules.Mode == engine.Tactical
-	top, rows := 1, c.H-1
-	if s.crowded(c.W-2) && (tactical || c.H > 22) {
-		top, rows = 2, rows-1
+	// The second line stays for the round, or the cards would jump with each score.
+	s.twoLines = s.twoLines || s.crowded(c.W-2, c.H < 28)
+	top := 1
+	if s.twoLines && (tactical || c.H > shell.MinHeight-2) {
+		top = 2
 	}
+	rows := c.H - top
 	s.drawHeader(c.Sub(1, 0, c.W-2, top))
 
 	var strip art.Size
@@ -46,7 +50,7 @@ func (s *Screen) drawGame(c paint.Canvas) {
 		rows -= shown + strip.H
 	}
 	feedRows := min(maxFeedRows, rows-art.Rows*look.Fit(c.W/4, rows/art.Rows).H)
-	if feedRows < 3 || s.banks() > 1 {
+	if feedRows < 4 || s.banks() > 1 {
 		feedRows = 0
 	}
 	rows -= feedRows
@@ -62,7 +66,7 @@ func (s *Screen) drawGame(c paint.Canvas) {
 		s.drawChainCaption(c.Sub(1, y, c.W-2, 1))
 	}
 	s.drawStrip(c.Sub(0, y+1, c.W, strip.H), strip)
-	s.drawFeed(c.Sub(1, c.H-feedRows, c.W-2, feedRows))
+	s.drawFeed(c.Sub(1, c.H-feedRows, c.W-2, feedRows-1))
 	s.drawInterval(board)
 }
 
@@ -75,7 +79,7 @@ func (s *Screen) drawBoard(c paint.Canvas) {
 	}
 	s.grid = grid
 	hidden := v.Phase == engine.Paused && !s.anyCard()
-	for slot := range max(len(v.Board), art.Rows*4) {
+	for slot := range s.banks() * art.Bank {
 		if place, ok := grid.At(c, slot); ok && hidden && slot < len(v.Board) {
 			s.app.Look.Draw(place, grid.Size, engine.NoCard, art.Marks{})
 		} else if ok {
@@ -99,10 +103,10 @@ func (s *Screen) drawStrip(c paint.Canvas, size art.Size) {
 		across = 3
 	}
 	left := (c.W - across*size.W + 1) / 2
-	for i, card := range s.stripCards() {
+	for i := range across {
 		place := c.Sub(left+i*size.W, 0, size.W, size.H)
-		if card == engine.NoCard {
-			s.app.Look.Draw(place, size, card, art.Marks{})
+		if cards := s.stripCards(); i < len(cards) && cards[i] == engine.NoCard {
+			s.app.Look.Draw(place, size, engine.NoCard, art.Marks{})
 		} else {
 			s.drawSpot(place, size, spot{true, i})
 		}
@@ -120,11 +124,10 @@ func (s *Screen) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Discard: s.discarding && at.strip,
 		Latest:  s.isNew(at),
 	}
-	switch {
-	case card != engine.NoCard:
+	if card != engine.NoCard {
 		s.app.Look.Draw(c, size, card, marks)
 		s.app.OnClick(c.Rect, func() { s.point(at, true) })
-	case marks.Cursor:
+	} else if s.app.Look.DrawGap(c, size); marks.Cursor {
 		c.Print(0, 0, "> <", c.Selected)
 	}
 }

@@ -23,7 +23,9 @@ func (s *Screen) offers() []keys.Offer {
 	case len(s.snap.Link.Waiting) > 0:
 		first = []keys.Offer{
 			{Binding: keys.CarryOn, Run: func() { s.session.Do(table.Intent{CarryOn: true}) }},
-			{Binding: keys.EndHere, Run: s.askEndHere},
+		}
+		if v.Phase != engine.Over {
+			first = append(first, keys.Offer{Binding: keys.EndHere, Run: s.askEndHere})
 		}
 	case v.Phase == engine.Lobby:
 		first = s.lobbyOffers()

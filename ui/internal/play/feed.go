@@ -8,6 +8,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
@@ -140,7 +141,7 @@ func (s *Screen) word(t *paint.Theme, news engine.News) (string, tcell.Style) {
 // drawNews draws one line: the words, and the cards of a set.
 func (s *Screen) drawNews(c paint.Canvas, news engine.News) {
 	text, style := s.word(c.Theme, news)
-	x := c.Print(0, 0, text, style) + 2
+	x := max(c.Print(0, 0, text, style)+2, min(34, c.W-len(news.Cards)*art.InlineWidth))
 	if news.Kind == engine.Won && s.snap.View.Phase != engine.Paused {
 		s.app.Look.Inline(c, x, 0, news.Cards)
 	}

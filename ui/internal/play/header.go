@@ -27,7 +27,8 @@ const (
 func (c chip) width() int { return paint.Width(c.name+" "+c.score+c.tags) + chipGap }
 
 // tags lists what is special about a seat, in full or as briefly as can be.
-func (s *Screen) tags(seat engine.Seat, brief bool) []string {
+func (s *Screen) tags(i int, brief bool) []string {
+	seat, own := s.seat(i), s.mine(i)
 	var tags []string
 	add := func(when bool, long, short string) {
 		if when && brief {
@@ -40,12 +41,22 @@ func (s *Screen) tags(seat engine.Seat, brief bool) []string {
 	add(seat.Bot != "" && !seat.Hosted, string(seat.Bot)+" bot", "bot") // a hosted bot's name says so
 	add(seat.Status != game.Present, seat.Status.String(), seat.Status.String())
 	add(underWay(v) && seat.Dead && seat.Status != game.Out, "out", "out")
-	add(v.Rules.Mode == engine.Tactical && underWay(v) && !seat.Dead, count(len(seat.Hand), "card"), fmt.Sprintf("%dc", len(seat.Hand)))
+	add(v.Rules.Mode == engine.Tactical && underWay(v) && !seat.Dead && !own, count(len(seat.Hand), "card"), fmt.Sprintf("%dc", len(seat.Hand)))
 	add(seat.Fines > 0, count(seat.Fines, "fine"), fmt.Sprintf("%df", seat.Fines))
 	add(seat.Penalties > 0, count(seat.Penalties, "penalty"), count(seat.Penalties, "penalty"))
 	add(seat.Handicap > 0, "handicap "+seat.Handicap.String(), "+"+seat.Handicap.String())
 	add(seat.Note != "", seat.Note, "lab")
 	return tags
+}
+
+// shortName fits a seat's name to a width. A bot keeps its number, since that is
+// all that tells it from the others.
+func (s *Screen) shortName(i, width int) string {
+	seat := s.seat(i)
+	if _, number, _ := strings.Cut(seat.Name, "bot"); seat.Hosted && paint.Width(seat.Name) > width {
+		return "bot" + strings.Trim(number, " ()")
+	}
+	return paint.Fit(seat.Name, width)
 }
 
 func (s *Screen) allChips(nameWidth int, brief bool) (chips []chip) {
@@ -54,14 +65,11 @@ func (s *Screen) allChips(nameWidth int, brief bool) (chips []chip) {
 		between = " "
 	}
 	for i, seat := range s.snap.View.Seats {
-		c := chip{seat: i, name: paint.Fit(seat.Name, nameWidth), score: strconv.Itoa(seat.Score)}
+		c := chip{seat: i, name: s.shortName(i, nameWidth), score: strconv.Itoa(seat.Score)}
 		if s.mine(i) {
 			c.name = "You"
-		} else if seat.Hosted && c.name != seat.Name {
-			_, number, _ := strings.Cut(seat.Name, "bot")
-			c.name = "bot" + strings.Trim(number, " ()")
 		}
-		if tags := s.tags(seat, brief); len(tags) > 0 {
+		if tags := s.tags(i, brief); len(tags) > 0 {
 			c.tags = " (" + strings.Join(tags, between) + ")"
 		}
 		if !gone(seat) {
@@ -131,9 +139,10 @@ func flow(chips []chip, lines []int, place func(c chip, x, y int)) bool {
 
 func fits(chips []chip, lines []int) bool { return flow(chips, lines, func(chip, int, int) {}) }
 
-// crowded reports whether the scores would be better on two lines.
-func (s *Screen) crowded(width int) bool {
-	return !fits(s.allChips(fullName, false), []int{width - paint.Width(s.facts())})
+// crowded reports whether the scores need a second line. Where rows are scarce,
+// they are shortened first.
+func (s *Screen) crowded(width int, scarce bool) bool {
+	return !fits(s.allChips(fullName, scarce), []int{width - paint.Width(s.facts())})
 }
 
 // facts is the right of the header.
@@ -146,7 +155,7 @@ func (s *Screen) facts() string {
 	if s.mine(v.Dealer) && len(v.Seats) > 1 {
 		facts = append(facts, "you deal")
 	} else if len(v.Seats) > 1 && v.Dealer != engine.NoSeat {
-		facts = append(facts, paint.Fit(s.seat(v.Dealer).Name, 8)+" deals")
+		facts = append(facts, s.shortName(v.Dealer, 8)+" deals")
 	}
 	facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
 	// Only a game against the clock shows one, since it must be redrawn each second.

@@ -83,7 +83,7 @@ func (s *Screen) drawLobby(c paint.Canvas) {
 	columns := (len(seats) + depth - 1) / depth
 	for n, i := range seats {
 		place := c.Sub(n/depth*c.W/columns, y+1+n%depth, c.W/columns-1, 1)
-		tags, style := s.tags(v.Seats[i], columns > 2), c.Bold
+		tags, style := s.tags(i, columns > 2), c.Bold
 		if s.mine(i) {
 			tags, style = slices.Insert(tags, 0, "you"), c.Accent
 		}

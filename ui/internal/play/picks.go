@@ -49,6 +49,7 @@ type picker struct {
 
 	occupants map[spot]occupant
 	grid      art.Grid
+	twoLines  bool      // of scores
 	moved     time.Time // when the cards last changed places on the screen
 }
 

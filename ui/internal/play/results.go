@@ -107,7 +107,7 @@ func (s *Screen) scoreRow(c paint.Canvas, i int) {
 				place++
 			}
 		}
-		tags := s.tags(seat, false)
+		tags := s.tags(i, false)
 		if name, figures = c.Bold, c.Text; s.mine(i) {
 			name, tags = c.Accent, slices.Insert(tags, 0, "you")
 		}
@@ -188,13 +188,18 @@ func (s *Screen) drawMissed(c paint.Canvas, missed [][]engine.Card) int {
 		}
 		return 1 + len(missed)*size.H
 	}
-	across := max(1, c.W/(each*art.InlineWidth+2))
+	across := 1
+	if len(missed) >= c.H {
+		across = max(1, c.W/(each*art.InlineWidth+2))
+	}
 	if room := (c.H - 1) * across; len(missed) > room {
 		title, missed = fmt.Sprintf("%s; here are %d", title, room), missed[:room]
 	}
 	c.Heading(0, title)
 	for i, set := range missed {
-		s.app.Look.Inline(c, 1+i%across*c.W/across, 1+i/across, set)
+		x, y := i%across*c.W/across, 1+i/across
+		c.Print(x, y, "│", c.Dim)
+		s.app.Look.Inline(c, x+2, y, set)
 	}
 	return 1 + (len(missed)+across-1)/across
 }

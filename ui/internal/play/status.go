@@ -40,6 +40,8 @@ func (s *Screen) drawStatus(c paint.Canvas) {
 	}
 	if news, ok := s.flashing(least); ok {
 		s.drawNews(c, news)
+	} else if waiting := s.snap.Link.Waiting; len(waiting) > 0 && v.Phase == engine.Over {
+		c.Print(0, 0, "A rematch must wait for "+s.peerNames(waiting, 2)+", or carry on without them.", c.Warn)
 	} else if s.onBoard() {
 		text, style := s.prompt(c.Theme)
 		c.Print(0, 0, text, style)

@@ -92,13 +92,13 @@ func (s *Screen) openHands() []int {
 }
 
 func (s *Screen) drawOpenHands(c paint.Canvas, open []int) {
-	const names = 13
+	const names = 17
 	for y, at := range open[:min(len(open), c.H)] {
 		if y == c.H-1 && len(open) > c.H {
 			c.Print(0, y, fmt.Sprintf("%d more open hands: %s shows them all.", len(open)-y, keys.Players.Label), c.Dim)
 			return
 		}
-		c.Print(0, y, paint.Fit(s.seat(at).Name, names-1), c.Text)
+		c.Print(0, y, s.shortName(at, names-1), c.Text)
 		s.app.Look.Inline(c, names, y, s.seat(at).Hand)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/consensus/table"
+	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
@@ -27,7 +28,7 @@ func (s *Screen) drawTrouble(c paint.Canvas) {
 		notice(c, "This machine is stuck", c.Alarm, paint.Capital(snap.Link.Stalled.Error())+"\n\nIt goes on by itself once that is mended.")
 	case !snap.Ready:
 		notice(c, strings.TrimSpace("Joining "+snap.Table), c.Selected, strings.TrimSpace("Waiting for a seat…\n"+paint.Capital(snap.Warning))+leave)
-	case len(snap.Link.Waiting) > 0:
+	case len(snap.Link.Waiting) > 0 && snap.View.Phase != engine.Over:
 		notice(c, "Paused: no majority", c.Attention, s.waiting())
 	}
 }
