@@ -32,6 +32,8 @@ type line struct {
 	Step, Round, Deck, Game                   int
 	Board, Hand, Cards, Waiting, Can, Winners []string
 	Players                                   []seatLine
+
+	raw string // as printed
 }
 
 type seatLine struct {
@@ -119,7 +121,7 @@ func (p *peer) read(r io.Reader, take func(string)) {
 }
 
 func (p *peer) record(text string) {
-	var l line
+	l := line{raw: text}
 	if err := json.Unmarshal([]byte(text), &l); err != nil || strings.Contains(text, ":null") {
 		p.stderr = append(p.stderr, "not JSON, or holds a null: "+text)
 	}

@@ -62,11 +62,8 @@ func (f *rulesForm) options() []engine.Option {
 		Set:     func(_ *engine.Rules, value string) (err error) { f.size, err = strconv.Atoi(value); return err },
 	}}
 	for _, option := range engine.Options() {
-		if option.Switch {
-			option.Choices = []string{"false", "true"}
-		}
 		// The teacher starts the tables, and lists are left to the flags.
-		if option.Name != "players" && !option.Many && len(option.Choices) > 0 && (option.Applies == nil || option.Applies(f.rules)) {
+		if option.Name != "players" && !option.Many && option.Applies(f.rules) {
 			list = append(list, option)
 		}
 	}
@@ -90,7 +87,7 @@ func (f *rulesForm) press(s *screen, event *tcell.EventKey) bool {
 		err = option.Set(&f.rules, option.Choices[next%len(option.Choices)])
 		f.cursor = min(f.cursor, len(f.options())-1)
 	case tcell.KeyEnter:
-		if err = s.class.SetRules(f.applicable(), f.size); err == nil {
+		if err = s.class.SetRules(f.rules, f.size); err == nil {
 			s.say("The next game has these rules.", nil)
 			return true
 		}
@@ -99,17 +96,6 @@ func (f *rulesForm) press(s *screen, event *tcell.EventKey) bool {
 		f.problem = err.Error()
 	}
 	return false
-}
-
-// applicable puts back the defaults of the rules that a change of mode has hidden.
-func (f *rulesForm) applicable() engine.Rules {
-	rules := f.rules
-	for _, option := range engine.Options() {
-		if option.Applies != nil && !option.Applies(rules) {
-			_ = option.Set(&rules, option.Get(engine.DefaultRules())) // SetRules reports what is left wrong
-		}
-	}
-	return rules
 }
 
 func (f *rulesForm) draw(c paint.Canvas) {

@@ -181,6 +181,10 @@ func capacity(width, height int) int { return mostColumns(width) * (height - 1) 
 
 func (s *screen) drawRanking(c paint.Canvas) {
 	pupils, best := s.board.Pupils, s.board.Pupils[0].Score
+	longestName := 0
+	for _, row := range pupils {
+		longestName = max(longestName, paint.Width(row.Name))
+	}
 	if perPage := capacity(c.W, c.H); len(pupils) > perPage {
 		first := s.page % ((len(pupils) + perPage - 1) / perPage) * perPage
 		pupils = pupils[first:min(len(pupils), first+perPage)]
@@ -195,13 +199,13 @@ func (s *screen) drawRanking(c paint.Canvas) {
 	width := (c.W+columnGap)/columns - columnGap
 	x := 0
 	for rows := range slices.Chunk(pupils, (len(pupils)+columns-1)/columns) {
-		drawColumn(c.Sub(x, 0, width, c.H), rows, pitch, best)
+		drawColumn(c.Sub(x, 0, width, c.H), rows, pitch, best, longestName)
 		x += width + columnGap
 	}
 }
 
-func drawColumn(c paint.Canvas, rows []Row, pitch, best int) {
-	const rankWidth, scoreWidth, tailWidth, longestName = 5, 6, 11, 24
+func drawColumn(c paint.Canvas, rows []Row, pitch, best, longestName int) {
+	const rankWidth, scoreWidth, tailWidth = 5, 6, 11
 	nameWidth := min(c.W-rankWidth-scoreWidth-tailWidth, longestName)
 	barWidth := c.W - rankWidth - nameWidth - scoreWidth - tailWidth - 1
 	c.Print(rankWidth+nameWidth, 0, fmt.Sprintf("%*s", scoreWidth, "score"), c.Dim)

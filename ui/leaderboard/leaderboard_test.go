@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gdamore/tcell/v2"
@@ -82,7 +83,7 @@ func TestThirtyPupilsFitTheSmallestScreen(t *testing.T) {
 	class := classOf(30)
 	text := render(t, &screen{class: class}, 80, 24)
 	for _, row := range class.board.Pupils {
-		assert.Regexp(t, fmt.Sprintf(`%d +%s +%d +0 +%d`, row.Rank, row.Name, row.Score, row.Table), text)
+		assert.Regexp(t, fmt.Sprintf(`%d +%s +%d █* +0 +%d`, row.Rank, row.Name, row.Score, row.Table), text)
 	}
 	assert.Contains(t, text, `lanset join "year 9"   or   lanset join 127.0.0.1:7381`)
 	assert.Contains(t, text, "Table 8 deck 42")
@@ -129,6 +130,21 @@ func TestKeys(t *testing.T) {
 	press(s, 'd')
 	assert.True(t, s.done)
 	assert.Contains(t, class.asked, "dismiss")
+}
+
+// readyScreen says when it has first been drawn on.
+type readyScreen struct {
+	tcell.SimulationScreen
+	ready func()
+}
+
+func (s readyScreen) Show() { s.SimulationScreen.Show(); s.ready() }
+
+func TestRunTakesKeysUntilTheTeacherStepsAway(t *testing.T) {
+	class, sim := classOf(4), tcell.NewSimulationScreen("UTF-8")
+	typist := sync.OnceFunc(func() { sim.InjectKeyBytes([]byte("sqa")) })
+	require.NoError(t, Run(t.Context(), class, readyScreen{sim, typist}, false))
+	assert.Equal(t, []string{"start"}, class.asked)
 }
 
 func TestCSVKeepsNamesTextAndScoresNumbers(t *testing.T) {

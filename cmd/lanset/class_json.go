@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"lanset/engine"
+)
+
+// classLine is the standings as --json prints them. docs/classroom.md has the format.
+type classLine struct {
+	Type   string           `json:"type"`
+	Name   string           `json:"name"`
+	Size   int              `json:"size"`
+	Mode   engine.Mode      `json:"mode"`
+	Chat   bool             `json:"chat"`
+	Tables []classTableLine `json:"tables"`
+	Pupils []classPupilLine `json:"pupils"`
+}
+
+type classTableLine struct {
+	Number int    `json:"table"`
+	Phase  string `json:"phase"`
+	Pupils int    `json:"pupils"`
+	Deck   int    `json:"deck"`
+}
+
+type classPupilLine struct {
+	Rank      int    `json:"rank"`
+	Name      string `json:"name"`
+	Table     int    `json:"table"`
+	Status    string `json:"status"`
+	Score     int    `json:"score"`
+	Games     int    `json:"games"`
+	Wins      int    `json:"wins"`
+	FastestMS int64  `json:"fastest_ms"`
+}
+
+// classRequest is one line from the teacher.
+type classRequest struct {
+	Do    string
+	Path  string
+	Size  *int
+	Rules fields
+}
+
+func (t teacher) line() classLine {
+	s := t.Standings()
+	line := classLine{"class", s.Name, s.Size, s.Rules.Mode, !s.Rules.NoChat, []classTableLine{}, []classPupilLine{}}
+	for _, table := range s.Tables {
+		line.Tables = append(line.Tables, classTableLine(table))
+	}
+	for _, p := range s.Pupils {
+		line.Pupils = append(line.Pupils, classPupilLine{p.Rank, p.Name, p.Table, p.Status, p.Score, p.Games, p.Wins, p.Fastest.Milliseconds()})
+	}
+	return line
+}
+
+// runJSON returns when the teacher leaves.
+func (t teacher) runJSON(ctx context.Context, in io.Reader, w io.Writer) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	out := bufio.NewWriter(w)
+	report, lines := &jsonReport{out: out}, readLines(ctx, in)
+	report.listening(t.Standings().Addr)
+
+	var last classLine
+	var warning string
+	for done := false; ; {
+		if line := t.line(); !reflect.DeepEqual(line, last) {
+			last = line
+			_ = json.NewEncoder(out).Encode(line) // Flush reports a failed write
+		}
+		if changed(&warning, t.Standings().Warning) {
+			report.problem(warning)
+		}
+		if err := out.Flush(); err != nil || done {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			done = true
+		case <-t.Changed():
+		case line, open := <-lines:
+			if done = !open; done {
+				continue
+			}
+			request, err := parseClassRequest(line)
+			if err == nil {
+				done, err = t.obey(request, report)
+			}
+			if err != nil {
+				report.problem(err.Error())
+			}
+		}
+	}
+}
+
+func parseClassRequest(line inputLine) (request classRequest, err error) {
+	if line.tooLong {
+		return request, fmt.Errorf("the line is longer than %d bytes", maxLine)
+	}
+	if json.Unmarshal([]byte(line.text), &request) != nil {
+		return request, errors.New(`the line is not one JSON object such as {"do":"rules","rules":{"mode":"chain"},"size":3}`)
+	}
+	request.Do = strings.ToLower(strings.TrimSpace(request.Do))
+	return request, nil
+}
+
+func (t teacher) obey(request classRequest, report *jsonReport) (done bool, err error) {
+	switch request.Do {
+	case "start":
+		return false, t.Start()
+	case "end":
+		return false, t.End()
+	case "reseat":
+		return false, t.Reseat()
+	case "rules":
+		now := t.Standings()
+		rules, err := request.amend(now.Rules)
+		if err != nil {
+			return false, err
+		}
+		return false, t.SetRules(rules, *cmp.Or(request.Size, &now.Size))
+	case "export":
+		path := cmp.Or(request.Path, t.csv)
+		if err = t.Board().SaveCSV(path); err == nil {
+			report.saved(path)
+		}
+		return false, err
+	case "dismiss":
+		t.Dismiss()
+		return true, nil
+	case "leave":
+		return true, nil
+	}
+	return false, fmt.Errorf("unknown action %.40q: do start, end, reseat, rules, export, dismiss or leave", request.Do)
+}
+
+// amend sets the rules that the request names. A value is spelt as on the command
+// line, with or without quotes.
+func (r classRequest) amend(rules engine.Rules) (engine.Rules, error) {
+	var given []engine.Option
+	options := engine.Options()
+	for _, name := range slices.Sorted(maps.Keys(r.Rules)) {
+		i := slices.IndexFunc(options, func(o engine.Option) bool { return strings.EqualFold(o.Name, name) })
+		if i < 0 || options[i].Name == ruleOfTheTeacher {
+			return rules, fmt.Errorf("unknown rule %.40q: lanset class --help lists them", name)
+		}
+		value, err := field[string](r.Rules, name, "")
+		if err != nil {
+			value = string(r.Rules[name])
+		}
+		if err := options[i].Set(&rules, value); err != nil {
+			return rules, err
+		}
+		given = append(given, options[i])
+	}
+	for _, o := range given {
+		if !o.Applies(rules) {
+			return rules, fmt.Errorf("%s does not apply to this game (%s)", o.Name, rules.Summary())
+		}
+	}
+	return rules, nil
+}

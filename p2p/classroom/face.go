@@ -1,0 +1,143 @@
+package classroom
+
+import (
+	"slices"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/p2p"
+)
+
+// maxKept bounds the news and the refusals in a snapshot.
+const maxKept = 256
+
+// face is what a front end sees: one run of news across all of a pupil's tables.
+type face struct {
+	last   table.Snapshot // stands while the pupil is between tables
+	source *p2p.Session   // the table that last was taken from
+	shown  *p2p.Session   // the table whose snapshot the front end holds
+	closed bool
+
+	news                     []engine.News
+	refusals                 []string
+	newsCount, refusalCount  int
+	newsTaken, refusalsTaken int // of the present table's
+	// newsGiven is newsCount as the front end last saw it, and newsLeft as it was on
+	// leaving the last table.
+	newsGiven, newsLeft int
+}
+
+// keep appends to a copy, since earlier snapshots share the list.
+func keep[T engine.News | string](list []T, item T) []T {
+	return append(slices.Clip(list[max(0, len(list)+1-maxKept):]), item)
+}
+
+// unseen is the end of a list that holds the latest of count items.
+func unseen[T engine.News | string](list []T, count, taken int) []T {
+	return list[len(list)-min(len(list), max(0, count-taken)):]
+}
+
+func (f *face) tell(news engine.News) { f.news, f.newsCount = keep(f.news, news), f.newsCount+1 }
+func (f *face) refuse(why string) {
+	f.refusals, f.refusalCount = keep(f.refusals, why), f.refusalCount+1
+}
+
+// announce puts a line into the pupil's log. The caller holds p.mu.
+func (p *Pupil) announce(text string) {
+	p.face.tell(engine.News{Kind: engine.Notice, At: p.face.last.Clock, Seat: engine.NoSeat, Rival: engine.NoSeat, Text: text})
+	p.notify()
+}
+
+func (p *Pupil) notify() {
+	if !p.face.closed {
+		signal(p.changed)
+	}
+}
+
+// refresh takes the table's snapshot, once it has seated the pupil. The caller holds p.mu.
+func (p *Pupil) refresh() {
+	if p.chair.session == nil {
+		return
+	}
+	s, f := p.chair.session.Snapshot(), &p.face
+	if !s.Ready {
+		return
+	}
+	if f.source != p.chair.session {
+		// A new table gets a clean log, but nothing goes unseen.
+		f.news = unseen(f.news, f.newsCount, min(f.newsGiven, f.newsLeft))
+	}
+	// While the class lasts, a table that fails is no end: the room finds another.
+	if !p.order.Dismissed && !p.away {
+		s.Err, s.Link.Halted, s.Link.Gone = nil, nil, false
+	}
+	for _, news := range unseen(s.News, s.NewsCount, max(f.newsTaken, p.chair.session.Backlog())) {
+		if news.Kind != engine.Chat || p.forbids(engine.DoChat) == "" {
+			f.tell(news)
+		}
+	}
+	for _, why := range unseen(s.Refusals, s.RefusalCount, f.refusalsTaken) {
+		f.refuse(why)
+	}
+	f.last, f.source, f.newsTaken, f.refusalsTaken = s, p.chair.session, s.NewsCount, s.RefusalCount
+}
+
+// forbids says why the pupil may not do something, or is empty. The caller holds p.mu.
+func (p *Pupil) forbids(verb engine.Verb) string {
+	switch {
+	case p.order.Dismissed:
+	case verb == engine.DoChat && p.order.NoChat:
+		return "the teacher has turned chat off"
+	case p.away: // the table runs itself until the teacher is back
+	case verb == engine.DoStart || verb == engine.DoRematch:
+		return "the teacher starts the games"
+	case verb == engine.DoAddBot || verb == engine.DoRemoveBot || verb == engine.DoKick:
+		return "the teacher chooses who sits at this table"
+	}
+	return ""
+}
+
+// Snapshot returns the pupil's table, less what the teacher has taken in hand.
+func (p *Pupil) Snapshot() table.Snapshot {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.refresh()
+	f := &p.face
+	s := f.last
+	f.shown, f.newsGiven = f.source, f.newsCount
+	s.News, s.NewsCount, s.Refusals, s.RefusalCount = f.news, f.newsCount, f.refusals, f.refusalCount
+	s.View.Rules.NoChat = p.forbids(engine.DoChat) != ""
+	s.View.Can = slices.DeleteFunc(slices.Clone(s.View.Can), func(verb engine.Verb) bool { return p.forbids(verb) != "" })
+	return s
+}
+
+// Changed signals, to one reader, that Snapshot may differ. It is closed by Close.
+func (p *Pupil) Changed() <-chan struct{} { return p.changed }
+
+// Do passes an intent to the table. It never blocks.
+func (p *Pupil) Do(intent table.Intent) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	why := ""
+	if intent.Action != nil {
+		why = p.forbids(intent.Action.Verb)
+	}
+	if why == "" && p.chair.session == nil {
+		why = "you are on the way to your table"
+	}
+	if why != "" {
+		p.face.refuse(why)
+		p.notify()
+		return
+	}
+	p.chair.session.Do(intent)
+}
+
+// Shown starts the reaction clock of the table whose snapshot was drawn.
+func (p *Pupil) Shown(race int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if s := p.face.shown; s != nil && s == p.chair.session {
+		s.Shown(race)
+	}
+}

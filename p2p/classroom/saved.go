@@ -1,0 +1,138 @@
+package classroom
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"lanset/engine"
+	"lanset/p2p/internal/advert"
+)
+
+const (
+	savedVersion = 1
+	// lessonLife is how long a class that was not dismissed can be taken up again.
+	// Next week's lesson under the same name starts from nothing.
+	lessonLife = 12 * time.Hour
+)
+
+// saved is a class on the teacher's disk.
+type saved struct {
+	Version int       `json:"version"`
+	Began   time.Time `json:"began"`
+	Saved   time.Time `json:"saved"`
+	Runs    uint32    `json:"runs"` // how often the room has been opened
+	// Seed makes the room's key, by which its pupils know it again.
+	Seed   [32]byte `json:"seed"`
+	Salt   [16]byte `json:"salt"`
+	Locked bool     `json:"locked"`
+	Check  [16]byte `json:"check"`
+	Roll   roll     `json:"roll"`
+}
+
+func newSaved(now time.Time, gate advert.Gate) *saved {
+	s := &saved{Version: savedVersion, Began: now, Salt: gate.Salt, Locked: gate.Locked, Check: gate.Check}
+	_, _ = rand.Read(s.Seed[:]) // documented never to fail
+	s.Roll.Size, s.Roll.Rules = DefaultSize, engine.DefaultRules().Encode()
+	return s
+}
+
+func (s *saved) gate() advert.Gate {
+	return advert.Gate{Salt: s.Salt, Locked: s.Locked, Check: s.Check}
+}
+
+// fileStem names a class's files on any system, and alike in any letter case.
+func fileStem(name string) string {
+	name = strings.ToLower(name)
+	safe := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '-'
+	}, engine.Clean(name, engine.MaxName))
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s-%x", safe, sum[:2])
+}
+
+// load returns nil if there is no class to take up.
+func load(path string, now time.Time) (*saved, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	s, err := decodeSaved(data)
+	if err != nil {
+		return nil, fmt.Errorf("cannot take up the class in %s: %w; --fresh puts it aside and starts anew", path, err)
+	}
+	if s.Roll.Dismissed || now.Sub(s.Saved) > lessonLife {
+		return nil, nil
+	}
+	return s, nil
+}
+
+func decodeSaved(data []byte) (*saved, error) {
+	s := new(saved)
+	err := json.Unmarshal(data, s)
+	switch {
+	case s.Version > savedVersion:
+		return nil, fmt.Errorf("a newer lanset wrote it (format %d)", s.Version)
+	case err != nil:
+		return nil, fmt.Errorf("it is damaged (%w)", err)
+	case s.Version != savedVersion || !s.Roll.sound():
+		return nil, errors.New("it is damaged")
+	}
+	return s, nil
+}
+
+// sound checks what the rest of the package takes for granted.
+func (r *roll) sound() bool {
+	_, err := engine.DecodeRules(r.Rules)
+	if err != nil || r.Size < 2 || r.Size > MaxSize || len(r.Pupils) > maxPupils || len(r.Tables) > maxPupils ||
+		slices.Contains(r.Pupils, nil) || slices.Contains(r.Tables, nil) {
+		return false
+	}
+	serials := map[int]bool{0: true}
+	for _, g := range r.Tables {
+		if g.Serial < 0 || g.Serial > r.Serial || serials[g.Serial] || slices.ContainsFunc(g.Games, func(g scoresheet) bool { return !g.sound() }) {
+			return false
+		}
+		serials[g.Serial] = true
+	}
+	return r.Serial >= 0 && !slices.ContainsFunc(r.Pupils, func(e *entry) bool { return !serials[e.Table] || e.Name != cleanName(e.Name) })
+}
+
+// putAside keeps an earlier class's file under its date.
+func putAside(path string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return os.Rename(path, strings.TrimSuffix(path, ".json")+info.ModTime().Format("-2006-01-02-150405.000")+".json")
+}
+
+// replace leaves either the old file or the new one, whenever the power fails.
+func replace(path string, data []byte) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".class-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}

@@ -1,0 +1,188 @@
+package classroom
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lanset/engine"
+)
+
+var (
+	errNobody   = errors.New("no pupil is here yet")
+	errUnderWay = errors.New("games are under way: wait for them, or end them first")
+	errNoGame   = errors.New("no game is under way")
+)
+
+// place seats a pupil at the first table with a free chair, or at a new one.
+func (r *roll) place(e *entry) *group {
+	r.urgent = true
+	for _, g := range r.Tables {
+		// A pupil who is away keeps their chair.
+		chairs := r.pupils(func(m *entry) bool { return m.Table == g.Serial && !m.Left })
+		if len(chairs) < r.Size && len(r.at(g)) > 0 && g.admits() {
+			e.Table = g.Serial
+			return g
+		}
+	}
+	return r.open(0, e)
+}
+
+func (g *group) admits() bool {
+	if g.Closed || g.Ended {
+		return false
+	}
+	// In Tactical a latecomer would have no hand.
+	rules, err := engine.DecodeRules(g.Rules)
+	return err == nil && (rules.Mode != engine.Tactical || !g.begun() || g.finished())
+}
+
+// open makes a table for pupils who have none, under number if that is free.
+func (r *roll) open(number int, pupils ...*entry) *group {
+	taken := func(g *group) bool { return g.Number == number }
+	if number == 0 || slices.ContainsFunc(r.Tables, taken) {
+		for number = 1; slices.ContainsFunc(r.Tables, taken); number++ {
+			continue
+		}
+	}
+	r.Serial++
+	g := &group{Serial: r.Serial, Number: number, Rules: r.Rules, Opener: pupils[0].Key}
+	for _, e := range pupils {
+		e.Table = g.Serial
+	}
+	r.Tables = append(r.Tables, g)
+	slices.SortFunc(r.Tables, func(a, b *group) int { return a.Number - b.Number })
+	return g
+}
+
+// unseat banks a pupil's scores, and drops the table with its last pupil.
+func (r *roll) unseat(e *entry) {
+	serial := e.Table
+	e.Past = r.total(e)
+	e.Table, e.Seat, e.addr = 0, engine.NoSeat, ""
+	if !slices.ContainsFunc(r.Pupils, func(m *entry) bool { return m.Table == serial }) {
+		r.Tables = slices.DeleteFunc(r.Tables, func(g *group) bool { return g.Serial == serial })
+	}
+}
+
+// clear empties a table. Pupils who are away get another once they are heard.
+func (r *roll) clear(g *group) {
+	for _, e := range r.pupils(func(e *entry) bool { return e.Table == g.Serial }) {
+		r.unseat(e)
+	}
+}
+
+// renew moves a table's pupils to a fresh one, which has the present rules.
+func (r *roll) renew(g *group) *group {
+	pupils := r.at(g)
+	r.clear(g)
+	return r.open(g.Number, pupils...)
+}
+
+// tables lists those that pass, of the ones with a pupil who can be heard. A table
+// that is out of reach may be playing on, so nothing is done to it.
+func (r *roll) tables(keep func(*group) bool) []*group {
+	return slices.DeleteFunc(slices.Clone(r.Tables), func(g *group) bool { return len(r.at(g)) == 0 || !keep(g) })
+}
+
+func (g *group) waiting() bool { return !g.begun() && !g.Go }
+func (g *group) playing() bool { return !g.waiting() && !g.finished() && !g.Ended }
+
+// start starts every table. While some still play it starts only latecomers', so
+// that a fast table does not get more games than the rest.
+func (r *roll) start() error {
+	busy := len(r.tables((*group).playing)) > 0
+	if !busy {
+		for _, g := range r.tables(func(g *group) bool { return !g.waiting() || !bytes.Equal(g.Rules, r.Rules) }) {
+			r.renew(g)
+		}
+	}
+	waiting := r.tables((*group).waiting)
+	switch {
+	case len(waiting) == 0 && busy:
+		return errUnderWay
+	case len(waiting) == 0:
+		return errNobody
+	}
+	for _, g := range waiting {
+		r.findCompany(g, waiting)
+		g.Go = true
+	}
+	return nil
+}
+
+// findCompany brings a pupil who would sit alone one from a table that can spare
+// one. Failing that, the pupil's own program adds a bot.
+func (r *roll) findCompany(g *group, waiting []*group) {
+	if len(r.at(g)) > 1 || g.Closed {
+		return
+	}
+	for _, other := range slices.Backward(waiting) {
+		if pupils := r.at(other); len(pupils) > 2 && pupils[len(pupils)-1].Key != other.Opener {
+			mover := pupils[len(pupils)-1]
+			r.unseat(mover)
+			mover.Table = g.Serial
+			return
+		}
+	}
+}
+
+// end stops every game as it stands.
+func (r *roll) end() error {
+	playing := r.tables((*group).playing)
+	if len(playing) == 0 {
+		return errNoGame
+	}
+	for _, g := range playing {
+		g.Ended = true
+	}
+	return nil
+}
+
+// reseat puts the highest scores at table 1, the next at table 2 and so on, at
+// tables that differ in size by one at most.
+func (r *roll) reseat() error {
+	pupils := r.pupils(r.present)
+	switch {
+	case len(pupils) == 0:
+		return errNobody
+	case len(r.tables((*group).playing)) > 0:
+		return errUnderWay
+	}
+	for _, g := range r.tables(func(*group) bool { return true }) {
+		r.clear(g)
+	}
+	slices.SortStableFunc(pupils, func(a, b *entry) int { return b.Past.Score - a.Past.Score })
+	for count := (len(pupils) + r.Size - 1) / r.Size; count > 0; count-- {
+		size := (len(pupils) + count - 1) / count
+		r.open(0, pupils[:size]...)
+		pupils = pupils[size:]
+	}
+	return nil
+}
+
+// setRules applies to the tables that wait, and to every later game.
+func (r *roll) setRules(rules engine.Rules, size int) error {
+	if size < 2 || size > MaxSize {
+		return fmt.Errorf("a table seats 2 to %d pupils, not %d", MaxSize, size)
+	}
+	rules.Players = size
+	if err := rules.Check(); err != nil {
+		return err
+	}
+	// The teacher starts the tables, and turns chat on and off in mid-game.
+	r.NoChat, rules.NoChat, rules.Players = rules.NoChat, false, 0
+	r.Size, r.Rules = size, rules.Encode()
+	for _, g := range r.tables(func(g *group) bool { return g.waiting() && !bytes.Equal(g.Rules, r.Rules) }) {
+		r.renew(g)
+	}
+	return nil
+}
+
+// rules are those that setRules was given.
+func (r *roll) rules() engine.Rules {
+	rules, _ := engine.DecodeRules(r.Rules) // checked when set or loaded
+	rules.NoChat = r.NoChat
+	return rules
+}
