@@ -303,6 +303,11 @@ func TestChainUltraAndPuzzleBoards(t *testing.T) {
 func TestSettingsChangeTheGameInView(t *testing.T) {
 	at(t, classic(), func(t *testing.T, p *person, _ *staged) {
 		p.SeesNo("purple")
+		p.Presses(tcell.KeyCtrlO)
+		p.Clicks("Colour cue")
+		p.Presses(tcell.KeyRight, tcell.KeyEscape)
+		p.Sees("purple", "green", "red")
+
 		p.Presses(tcell.KeyCtrlO, tcell.KeyDown, tcell.KeyRight, tcell.KeyEscape)
 		x, y := p.keyAt(t, 'a')
 		assert.Equal(t, [2]int{1, 1}, [2]int{x, y}, "AZERTY starts with A")

@@ -138,6 +138,7 @@ func TestCarryingOnWithoutAVanishedPlayer(t *testing.T) {
 		north.WaitsFor("deck 15", 5*time.Second)
 		guest.Cut(true)
 		north.WaitsFor("Waiting for east", 10*time.Second)
+		north.Waits(time.Second)
 		north.Types("+")
 		north.playsAlone(t, host)
 		north.Sees("You win!")

@@ -117,6 +117,10 @@ func (h *home) cursor() int {
 	if i := slices.IndexFunc(h.menu(), func(o keys.Offer) bool { return o.Binding == h.onItem }); i >= 0 {
 		return len(h.listings) + i
 	}
+	// Joining the table of an unfinished game would take a second seat at it.
+	if h.onTable == "" && h.unfinished != "" && len(h.listings) > 0 && h.listings[0].Name == h.unfinished {
+		return len(h.listings)
+	}
 	return max(0, slices.IndexFunc(h.listings, func(l Listing) bool { return l.ID == h.onTable }))
 }
 
@@ -162,7 +166,7 @@ func (h *home) Draw(screen paint.Canvas) {
 	menu, at := h.menu(), h.cursor()
 
 	size := h.app.Look.Fit((c.W-18)/len(sample), min(9, max(5, c.H-25)))
-	drawSample(c.Sub(c.W-len(sample)*size.W+1, 0, c.W, size.H), h.app.Look, size)
+	drawSample(c.Sub(c.W-len(sample)*size.W, 0, c.W, size.H), h.app.Look, size)
 	title := c.Sub(1, (size.H-4)/2, c.W-len(sample)*size.W-1, 4)
 	title.Print(0, 0, "l a n s e t", c.Accent)
 	title.Print(0, 1, "Set on your LAN", c.Text)

@@ -155,13 +155,16 @@ func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
 
 func TestResume(t *testing.T) {
 	bubble(t, func(t *testing.T) {
-		p := starts(t, Options{Tables: &nearby{unfinished: "den", resume: func(password string) (Session, error) {
+		n := &nearby{lists: make(chan []Listing), unfinished: "den", resume: func(password string) (Session, error) {
 			if password == "" {
 				return nil, ErrPassword
 			}
 			return stage(classic()), nil
-		}}})
-		p.Clicks("Resume den")
+		}}
+		p := starts(t, Options{Tables: n})
+		p.Sees("Resume den")
+		n.shows(Listing{ID: "1", Name: "den"})
+		p.Presses(tcell.KeyEnter)
 		p.Types("sesame")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("deck 69")

@@ -54,10 +54,8 @@ func Run(ctx context.Context, opts Options) error {
 
 func newFront(ctx context.Context, opts Options) (*front, error) {
 	store := settings.Load(opts.SettingsFile)
-	if opts.Player != "" {
-		store.Override(func(s *settings.Settings) { s.Name = opts.Player })
-	}
-	app, err := shell.New(opts.Screen, store, opts.ASCII)
+	store.Override(func(s *settings.Settings) { s.Name, s.ASCII = cmp.Or(opts.Player, s.Name), opts.ASCII || s.ASCII })
+	app, err := shell.New(opts.Screen, store)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +81,7 @@ func (f *front) sit(session Session, left func(error)) {
 func (f *front) settings() {
 	preview := func(screen tcell.Screen, x, y, w, h int) {
 		c := paint.New(screen, &f.app.Theme).Sub(x, y, w, h)
-		drawSample(c, f.app.Look, f.app.Look.Fit(w/len(sample), h))
+		drawSample(c, f.app.Look, f.app.Look.Fit((w-1)/len(sample), h))
 	}
 	f.app.PushPrimitive(settings.NewScreen(f.app.Settings, preview, f.app.Pop), true)
 }
@@ -96,8 +94,8 @@ func (f *front) history() {
 var sample = []engine.Card{0, 40, 80}
 
 func drawSample(c paint.Canvas, look *art.Look, size art.Size) {
-	c.Sub(0, 0, len(sample)*size.W, size.H).Fill(look.Table())
+	c.Sub(0, 0, len(sample)*size.W+1, size.H).Fill(look.Table())
 	for i, card := range sample {
-		look.Draw(c.Sub(i*size.W, 0, size.W, size.H), size, card, art.Marks{})
+		look.Draw(c.Sub(1+i*size.W, 0, size.W, size.H), size, card, art.Marks{})
 	}
 }

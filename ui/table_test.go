@@ -110,6 +110,8 @@ func TestNoMajority(t *testing.T) {
 		p.Sees("east 0 (away)")
 		s.becomes(func(s *table.Snapshot) { s.View.Phase, s.Link.Waiting = engine.Paused, []int{1} })
 		p.Sees("no majority", "Waiting for east.")
+		p.Types("+") // meant as a vote for more cards
+		p.Waits(time.Second)
 		p.Types("qwe+-")
 		p.Clicks("End the game  ")
 		assert.Equal(t, []table.Intent{{CarryOn: true}, {EndHere: true}}, s.asked())
@@ -147,6 +149,9 @@ func TestAPupilIsSeatedAndMoved(t *testing.T) {
 	at(t, table.Snapshot{Table: "maths"}, func(_ *testing.T, p *person, s *staged) {
 		p.Sees("Joining maths", "Waiting for a seat")
 		p.Types("qwe/")
+		s.becomes(func(s *table.Snapshot) { *s = lobby(); s.View.Can = []engine.Verb{engine.DoNote} })
+		p.Sees("The teacher starts the game.")
+		p.SeesNo("lanset join")
 		s.becomes(func(s *table.Snapshot) { *s = classic() })
 		s.becomes(nil, eastWon, eastWon, eastWon)
 		p.Types("q")

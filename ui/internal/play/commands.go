@@ -3,7 +3,6 @@ package play
 import (
 	"slices"
 
-	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/ui/internal/keys"
@@ -22,7 +21,7 @@ func (s *Screen) offers() []keys.Offer {
 	switch {
 	case len(s.snap.Link.Waiting) > 0:
 		first = []keys.Offer{
-			{Binding: keys.CarryOn, Run: func() { s.session.Do(table.Intent{CarryOn: true}) }},
+			{Binding: keys.CarryOn, Run: s.carryOn},
 		}
 		if v.Phase != engine.Over {
 			first = append(first, keys.Offer{Binding: keys.EndHere, Run: s.askEndHere})

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/gdamore/tcell/v2"
 
@@ -52,6 +53,7 @@ type Screen struct {
 	feed
 	draft   *string // the chat line, while it is open
 	outcome outcome
+	stuckAt time.Time // when the table lost its majority
 }
 
 // New follows a session, and closes it when the page closes.
@@ -108,6 +110,9 @@ func (s *Screen) take(snap table.Snapshot) {
 	s.track()
 	s.hear(old)
 	s.sumUp(old)
+	if len(old.Link.Waiting) == 0 {
+		s.stuckAt = time.Now()
+	}
 
 	begins := old.Ready && !underWay(was) && underWay(now)
 	moved := old.Ready && snap.Link.ID != old.Link.ID
@@ -171,10 +176,10 @@ func (s *Screen) live() bool { return s.snap.Ready && s.failure() == nil && !s.e
 func (s *Screen) Draw(c paint.Canvas) {
 	s.snap.Clock = s.session.Snapshot().Clock
 	s.drawTable(c)
+	s.drawStatus(c.Sub(1, c.H-2, c.W-2, 1))
 	if s.draft != nil {
-		s.drawChat(c)
+		s.drawChat(c.Sub(1, c.H-1, c.W-2, 1))
 	} else {
-		s.drawStatus(c.Sub(1, c.H-2, c.W-2, 1))
 		s.app.Footer(c.Row(c.H-1), s.offers())
 	}
 	if race := s.snap.View.Race; s.snap.Ready {

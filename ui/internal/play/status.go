@@ -13,7 +13,6 @@ import (
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/shell"
 )
 
 // drawStatus draws the line above the footer. Votes and a call's countdown have
@@ -134,30 +133,4 @@ func (s *Screen) pauseWord() string {
 		return "go on"
 	}
 	return keys.Pause.Short
-}
-
-func (s *Screen) chatOffers() []keys.Offer {
-	send := func() {
-		if text := strings.TrimSpace(*s.draft); text != "" {
-			s.do(engine.Action{Verb: engine.DoChat, Text: text})
-		}
-		s.draft = nil
-	}
-	return []keys.Offer{
-		{Binding: keys.Choose, As: "send", Run: send},
-		{Binding: keys.Back, As: "cancel", Run: func() { s.draft = nil }},
-	}
-}
-
-func (s *Screen) chatKey(ev *tcell.EventKey) {
-	if !keys.Dispatch(s.chatOffers(), ev, nil) {
-		shell.Edit(s.draft, ev, engine.MaxChat)
-	}
-}
-
-func (s *Screen) drawChat(c paint.Canvas) {
-	line := c.Sub(1, c.H-2, c.W-2, 1)
-	x := line.Print(0, 0, " Say: ", c.Selected)
-	shell.DrawLine(line.Sub(x+1, 0, line.W, 1), *s.draft, c.Bold)
-	s.app.Footer(c.Row(c.H-1), s.chatOffers())
 }

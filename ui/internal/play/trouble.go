@@ -2,6 +2,7 @@ package play
 
 import (
 	"strings"
+	"time"
 
 	"github.com/gdamore/tcell/v2"
 
@@ -80,6 +81,13 @@ func (s *Screen) peerNames(peers []int, most int) string {
 		names = append(names, count(len(peers)-most, "other"))
 	}
 	return listOf(names)
+}
+
+// carryOn cannot be undone, so it ignores a press that was meant for the game.
+func (s *Screen) carryOn() {
+	if time.Since(s.stuckAt) >= settling {
+		s.session.Do(table.Intent{CarryOn: true})
+	}
 }
 
 // askEndHere asks first, since its key is also Tactical's discard and the pause

@@ -56,7 +56,6 @@ type App struct {
 
 	term  *paint.Terminal
 	tview *tview.Application
-	ascii bool
 	pages []Page
 	// quitting is set while tview hands over the last keys in its queue.
 	quitting bool
@@ -83,13 +82,13 @@ type target struct {
 }
 
 // New takes over screen, or the real terminal if that is nil, until Run returns.
-func New(screen tcell.Screen, store *settings.Store, ascii bool) (*App, error) {
+func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 	term, err := paint.Open(screen)
 	if err != nil {
 		return nil, err
 	}
 	a := &App{
-		Settings: store, term: term, tview: tview.NewApplication(), ascii: ascii,
+		Settings: store, term: term, tview: tview.NewApplication(),
 		nudge: tcell.NewEventKey(tcell.KeyF64, 0, 0), wake: make(chan struct{}, 1),
 	}
 	a.timer = time.AfterFunc(time.Hour, a.Redraw)
@@ -273,7 +272,7 @@ func (a *App) afterShow() {
 
 func (a *App) restyle() {
 	s := a.Settings.Get()
-	a.Theme = paint.Detect(a.term, a.ascii || s.ASCII)
+	a.Theme = paint.Detect(a.term, s.ASCII)
 	a.Look = art.NewLook(&a.Theme, art.Taste{
 		Dark: s.Cards == settings.Dark, Light: s.Cards == settings.Light, Inks: s.Colours, Cue: s.Cue,
 	})
