@@ -38,15 +38,20 @@ func (r *Replica) answer(to Key, table ID, ask *wire.Ask) {
 		p.addEvents(l.log, ask)
 		r.addOpen(&p, ask)
 	default:
+		// Reading the journal is work, however little of it is sent. It is paid for
+		// after this answer, so that even the biggest epoch can be had.
+		defer r.charge(purse, r.archive.unread(ask.Epoch))
 		closed, err := r.closedEpoch(ask.Epoch)
 		if err != nil {
 			return
 		}
-		p.add(closed.decision)
+		// The decision goes last, since the biggest would leave no room for events.
 		p.addEvents(closed.log, ask)
+		p.add(closed.decision)
 	}
 	if r.allow(purse, p.size) {
-		p.add(wire.Wrap(&wire.Echo{Sent: ask.Sent, Epoch: l.epoch, More: p.more, Playing: r.playing() && r.running()}).Encode())
+		playing := r.playing() && r.running() && table == r.table
+		p.add(wire.Wrap(&wire.Echo{Sent: ask.Sent, Epoch: l.epoch, More: p.more, Playing: playing}).Encode())
 		r.net.post(to, table, p.items...)
 	}
 }

@@ -40,16 +40,24 @@ func trim(log *eventLog, cut []wire.Head, decision wire.Item) *closed {
 	return &closed{log: trimmed, decision: decision.Encode()}
 }
 
+// unread is how many bytes of the journal it would take to load an epoch.
+func (a *archive) unread(number uint64) int64 {
+	switch number {
+	case a.cached.log.epoch:
+		return 0
+	case 0:
+		return a.entries[0].end - a.start
+	}
+	return a.entries[number].end - a.entries[number-1].end
+}
+
 func (r *Replica) closedEpoch(number uint64) (*closed, error) {
 	a := &r.archive
-	if a.cached.log.epoch == number {
+	entry, size := a.entries[number], a.unread(number)
+	if size == 0 {
 		return a.cached, nil
 	}
-	entry, start := a.entries[number], a.start
-	if number > 0 {
-		start = a.entries[number-1].end
-	}
-	records, err := r.journal.Read(start, entry.end)
+	records, err := r.journal.Read(entry.end-size, entry.end)
 	if err != nil {
 		return nil, err
 	}

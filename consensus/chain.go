@@ -68,17 +68,36 @@ func (c *chain) head(count int) wire.Hash {
 	return c.events[count-1].hash
 }
 
+func (c *chain) has(e *event) bool {
+	return e.Seq <= len(c.events) && c.head(e.Seq) == e.hash || c.looseBy(e.hash) != nil
+}
+
 // wants reports whether an event is new and within the author's bounds.
 func (c *chain) wants(e *event) bool {
-	if e.Seq <= len(c.events) && c.head(e.Seq) == e.hash || c.looseBy(e.hash) != nil {
+	switch {
+	case c.has(e):
 		return false
-	}
-	next := e.Seq == len(c.events)+1 && e.Prev == c.head(len(c.events))
-	// Loose events get less room, so that they cannot crowd out the missing one.
-	if next {
+	case e.Seq <= len(c.events) && c.fork == nil:
+		// There is always room for the first proof of a fork.
+		return true
+	case e.Seq == len(c.events)+1 && e.Prev == c.head(len(c.events)):
 		return c.weight+e.weight() <= maxWeight
 	}
-	return len(c.loose) < maxLoose && c.weight+e.weight() <= maxWeight*3/4
+	// Loose events get less room, so that they cannot crowd out the missing one.
+	return len(c.loose) < maxLoose && c.weight+e.weight() <= honestWeight
+}
+
+// polluted reports whether the author has sent what no honest one does. That may
+// leave no room for the events that we need.
+func (c *chain) polluted() bool { return c.fork != nil || c.weight > honestWeight }
+
+// rewind forgets all that is not final.
+func (c *chain) rewind() {
+	c.events, c.loose, c.fork = slices.Clone(c.events[:c.applied]), nil, nil
+	c.acked, c.weight = min(c.acked, c.applied), 0
+	for _, e := range c.events {
+		c.weight += e.weight()
+	}
 }
 
 func (c *chain) looseBy(hash wire.Hash) *event {
@@ -91,6 +110,10 @@ func (c *chain) looseBy(hash wire.Hash) *event {
 }
 
 func (c *chain) add(e *event) {
+	// An event stands twice in the journal if it came again after a rewind.
+	if c.has(e) {
+		return
+	}
 	c.weight += e.weight()
 	c.loose = append(c.loose, e)
 	for {
@@ -165,6 +188,10 @@ func (g *eventLog) of(peer int) *chain {
 	return nil
 }
 
+func (g *eventLog) forked() bool {
+	return slices.ContainsFunc(g.chains, func(c *chain) bool { return c.fork != nil })
+}
+
 // before orders events by time. A tie goes by a hash that neither author can
 // steer without giving up the tie.
 func (g *eventLog) before(a, b *event) bool {
@@ -236,4 +263,10 @@ func (g *eventLog) digest(counts []int) (wire.Hash, bool) {
 		heads = append(heads, head[:]...)
 	}
 	return wire.Sum("heads", heads), true
+}
+
+// matches reports whether we hold just the events that a status acknowledges.
+func (g *eventLog) matches(s *status) bool {
+	digest, ok := g.digest(s.Counts)
+	return ok && digest == s.Digest
 }

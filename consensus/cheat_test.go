@@ -3,8 +3,6 @@ package consensus
 import (
 	"bytes"
 	"crypto/ed25519"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -172,7 +170,7 @@ func TestOutsidersAreServedWithinABound(t *testing.T) {
 	m.run(2 * heardWithin)
 	ask := wire.Wrap(&wire.Ask{Genesis: true})
 	for i := range 10 * maxOutsiders {
-		m.inject(&tester{Replica: &Replica{key: sha256.Sum256(fmt.Append(nil, i))}}, m.peers[0], ask)
+		m.inject(stranger(i), m.peers[0], ask)
 	}
 	assert.Equal(t, maxOutsiders, len(m.peers[0].net.outbox))
 	m.move(m.peers[1], "on")

@@ -47,3 +47,15 @@ func (r *Replica) reading() wire.Time {
 	}
 	return r.clock.read(r.now)
 }
+
+// lead is how far a time is ahead of our clock. That of an earlier race can be
+// ahead too, on the game clock; that of a later one cannot be told yet.
+func (r *Replica) lead(t wire.Time) time.Duration {
+	switch l := r.ledger; {
+	case t.Race == r.clock.race:
+		return r.clock.reaches(t) - r.now
+	case t.Race < r.clock.race:
+		return l.when(t) - max(l.at, l.when(r.clock.read(r.now)))
+	}
+	return 0
+}

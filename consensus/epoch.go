@@ -14,7 +14,7 @@ import (
 type epoch struct {
 	began    time.Duration
 	statuses map[int]*status // the latest of each peer, ours being the last sent
-	proven   [][]int         // by slot: the latest counts whose digest we have matched
+	proven   []*status       // by slot: the latest whose digest we have matched
 	finals   int
 	cause    *event // the latest event of another that we have acknowledged
 
@@ -31,6 +31,7 @@ type epoch struct {
 	values      []*value
 	wishes      []wish
 	decision    *decision
+	rewoundAt   time.Duration
 
 	watch watch
 	ask   asking
@@ -65,7 +66,11 @@ func (r *Replica) held() []*status {
 // closeEpoch moves on once the epoch is decided and we hold its cut.
 func (r *Replica) closeEpoch() bool {
 	d := r.ep.decision
-	if d == nil || !r.ledger.log.reach(d.value.Cut) {
+	if d == nil {
+		return false
+	}
+	if !r.ledger.log.reach(d.value.Cut) {
+		r.makeRoom(d.value.Cut)
 		return false
 	}
 	r.journal.Append(d.item.Encode())
@@ -78,6 +83,18 @@ func (r *Replica) closeEpoch() bool {
 		r.handle(Key{}, item)
 	}
 	return true
+}
+
+// makeRoom forgets a cheat's events if they stand in the way of a decided cut,
+// which we then ask for afresh. Before the decision that would not be safe: any
+// event that we have acknowledged may be final elsewhere.
+func (r *Replica) makeRoom(cut []wire.Head) {
+	for slot, c := range r.ledger.log.chains {
+		if c.polluted() && !c.reach(cut[slot]) && r.due(r.ep.rewoundAt+patience) {
+			c.rewind()
+			r.ep.rewoundAt = r.now
+		}
+	}
 }
 
 // enterNext applies a decision that ends at an offset of the journal.
@@ -109,8 +126,8 @@ func (r *Replica) enterNext(d *decision, offset int64) error {
 func (r *Replica) beginEpoch(before roster) {
 	l := r.ledger
 	r.ep = &epoch{
-		began: r.now, statuses: map[int]*status{}, proven: make([][]int, len(l.present)),
-		sentAt: never, learntAt: r.now, frozenAt: never,
+		began: r.now, statuses: map[int]*status{}, proven: make([]*status, len(l.present)),
+		sentAt: never, learntAt: r.now, frozenAt: never, rewoundAt: never,
 		paxos: newPaxos(), watch: newWatch(r.now), ask: asking{since: never},
 	}
 	r.clock = clock{race: r.clock.race, zero: r.now}

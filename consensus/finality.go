@@ -55,7 +55,7 @@ func (r *Replica) ripe(c *chain, e *event) bool {
 func (r *Replica) absurd(c *chain, e *event) bool {
 	return e.Seq > 1 && !c.events[e.Seq-2].Time.Before(e.Time) ||
 		r.ledger.log.backdated(e) ||
-		e.Time.Race == r.clock.race && r.clock.reaches(e.Time) > r.now+maxAhead
+		r.lead(e.Time) > maxAhead
 }
 
 // publish syncs the journal, and only then sends our new events and status.
@@ -150,12 +150,8 @@ func (r *Replica) restate() {
 func (r *Replica) prove() {
 	l, ep := r.ledger, r.ep
 	for slot, peer := range l.present {
-		s := ep.statuses[peer]
-		if s == nil || s.proven {
-			continue
-		}
-		if digest, ok := l.log.digest(s.Counts); ok && digest == s.Digest {
-			s.proven, ep.proven[slot] = true, s.Counts
+		if s := ep.statuses[peer]; s != nil && !s.proven && l.log.matches(s) {
+			s.proven, ep.proven[slot] = true, s
 		}
 	}
 }
@@ -164,8 +160,8 @@ func (r *Replica) prove() {
 func (r *Replica) waitsFor(e *event) []int {
 	var peers []int
 	author := r.ledger.log.slot(e.Author)
-	for slot, counts := range r.ep.proven {
-		if counts == nil || counts[author] < e.Seq {
+	for slot, s := range r.ep.proven {
+		if s == nil || s.Counts[author] < e.Seq {
 			peers = append(peers, r.ledger.present[slot])
 		}
 	}
@@ -176,6 +172,11 @@ func (r *Replica) waitsFor(e *event) []int {
 // every present peer. No earlier one can then be on its way.
 func (r *Replica) finalize() bool {
 	l, ep := r.ledger, r.ep
+	// While an epoch closes, a chain with a fork may change over to a branch that
+	// the statuses were not matched with. Only the cut then says what is final.
+	if ep.decision != nil || ep.frozenAt != never && l.log.forked() {
+		return false
+	}
 	r.prove()
 	before := ep.finals
 	for e := l.log.first(nil); e != nil && len(r.waitsFor(e)) == 0; e = l.log.first(nil) {

@@ -60,9 +60,11 @@ func newNotes([]byte) (game.Machine, error) { return &notes{}, nil }
 type memory struct {
 	data []byte
 	full bool
+	read int // bytes
 }
 
 func (m *memory) ReadAt(p []byte, at int64) (int, error) {
+	m.read += len(p)
 	return bytes.NewReader(m.data).ReadAt(p, at)
 }
 func (m *memory) WriteAt(p []byte, at int64) (int, error) {

@@ -85,7 +85,7 @@ func (l *ledger) when(t wire.Time) time.Duration {
 	if !ok {
 		return l.at
 	}
-	return opened + tick(t)
+	return min(opened+tick(t), maxClock)
 }
 
 func tick(t wire.Time) time.Duration {
@@ -117,9 +117,9 @@ func (l *ledger) apply(e *event) {
 	l.log.settle(e)
 	at := l.when(e.Time)
 	l.at = max(l.at, at)
-	step := Step{
-		Label: e.label(), At: at, Peer: e.Author, Seq: e.Seq, Time: exportTime(e.Time),
-		CausePeer: e.CausePeer, CauseSeq: e.CauseSeq,
+	step := Step{Label: e.label(), At: at, Peer: e.Author, Seq: e.Seq, Time: exportTime(e.Time)}
+	if l.log.of(e.CausePeer) != nil {
+		step.CausePeer, step.CauseSeq = e.CausePeer, e.CauseSeq
 	}
 	if e.Deal {
 		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))

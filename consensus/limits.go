@@ -21,6 +21,8 @@ const (
 	// however long the table lasts.
 	epochWeight = 400
 	maxWeight   = 1024
+	// A peer that has written honestWeight waits for the next epoch.
+	honestWeight = maxWeight * 3 / 4
 	// A peer writes at most writeRate a second, and acknowledges a little more
 	// of each author, so that only a flood is held up.
 	writeRate, writeBurst = 100, 200
@@ -54,8 +56,9 @@ const (
 	maxAhead = 2 * time.Second
 	// showWithin is how long a screen may take to show a new race.
 	showWithin = 250 * time.Millisecond
-	// maxTick keeps a lying clock from overflowing the game's.
-	maxTick = 30 * 24 * time.Hour
+	// maxTick and maxClock keep a lying clock from overflowing the game's.
+	maxTick  = 30 * 24 * time.Hour
+	maxClock = 1000 * maxTick
 
 	coalesce   = 2 * time.Millisecond // between two statuses that only acknowledge
 	maxAskGap  = 100 * time.Millisecond

@@ -87,14 +87,16 @@ func (r *Replica) Receive(now time.Duration, packet []byte) {
 		r.receiveFormer(header, data)
 		return
 	}
+	known := header.From == r.me.Via
 	if r.ledger != nil {
 		if peer := r.ledger.roster.find(header.From); peer >= 0 {
-			r.peers[peer].heard = r.now
+			known, r.peers[peer].heard = true, r.now
 		}
 	}
 	for item := range wire.Items(data) {
 		var piece wire.Fragment
-		if item.Open(&piece) == nil {
+		// A stranger has nothing big to say, and its pieces would crowd out others.
+		if known && item.Open(&piece) == nil {
 			if item, ok = r.net.assembler.Add(header.From, &piece); !ok {
 				continue
 			}
@@ -150,7 +152,8 @@ func (r *Replica) handle(from Key, item wire.Item) {
 }
 
 func (r *Replica) handleGenesis(item wire.Item) {
-	if item.Open(&wire.Genesis{}) != nil {
+	var g wire.Genesis
+	if item.Open(&g) != nil || !item.SignedBy(g.Opener, item.Hash(ID{})) {
 		return
 	}
 	if err := r.found(item, 0); err != nil {
@@ -187,11 +190,14 @@ func (r *Replica) handleEvent(from Key, item wire.Item) {
 	}
 	e.arrived = r.now
 	r.journal.Append(e.encoded)
-	c.add(e)
-	if r.fork == nil {
+	r.keepEvent(c, e)
+	r.learnt()
+}
+
+func (r *Replica) keepEvent(c *chain, e *event) {
+	if c.add(e); r.fork == nil {
 		r.fork = c.fork
 	}
-	r.learnt()
 }
 
 func (r *Replica) handleStatus(from Key, item wire.Item) {

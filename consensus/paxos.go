@@ -97,10 +97,13 @@ func (r *Replica) promise(b uint64) {
 	r.castVote()
 }
 
-// accept takes a value for the promised ballot, once we hold all of its cut: a
-// decided cut is then held by a majority, and cannot be lost.
+// acceptable waits until we hold all of a value's cut: a decided cut is then
+// held by a majority, and cannot be lost.
+func (r *Replica) acceptable(v *value) bool { return v != nil && !v.Split && r.holds(v) }
+
+// accept takes a value for the promised ballot, if it can.
 func (r *Replica) accept(v *value) bool {
-	if v == nil || v.Split || !r.holds(v) {
+	if !r.acceptable(v) {
 		return false
 	}
 	p := &r.ep.paxos
@@ -137,8 +140,7 @@ func (r *Replica) propose() {
 		// Any majority will do, so a cheat cannot block us with a value, or a cut,
 		// that it keeps to itself.
 		promises = slices.DeleteFunc(promises, func(s *status) bool {
-			v := r.valueBy(s.Value)
-			return s.Accepted > 0 && (v == nil || !r.holds(v))
+			return s.Accepted > 0 && !r.acceptable(r.valueBy(s.Value))
 		})
 		if !majority(len(promises)+1, len(l.voters)) {
 			return

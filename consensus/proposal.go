@@ -102,10 +102,13 @@ func (r *Replica) draftValue() *value {
 	return v
 }
 
+// finishValue checks a value of ours as the others will. If it fails, we stop
+// and return nil, and they go on without us.
 func (r *Replica) finishValue(draft *value) *value {
 	v, err := r.ledger.openValue(wire.Wrap(&draft.Value))
 	if err != nil {
-		panic(fmt.Sprintf("consensus: our own proposal is invalid: %v", err))
+		r.halt(fmt.Errorf("this machine made an invalid proposal, which is a bug in lanset; resume to go on: %w", err))
+		return nil
 	}
 	r.keepValue(v)
 	return v

@@ -289,6 +289,13 @@ func (r *Replica) allow(bucket *rate.Limiter, n int) bool {
 	return bucket.AllowN(time.Time{}.Add(r.now), n)
 }
 
+// charge takes n tokens from a bucket, even if that puts it in debt.
+func (r *Replica) charge(bucket *rate.Limiter, n int64) {
+	for most := int64(bucket.Burst()); n > 0; n -= most {
+		bucket.ReserveN(time.Time{}.Add(r.now), int(min(n, most)))
+	}
+}
+
 // check notes how a write to the journal went. While it fails we are silent,
 // since an acknowledgement that a crash could undo would break agreement.
 func (r *Replica) check(err error) bool {

@@ -73,7 +73,7 @@ func (r *Replica) restore(item wire.Item, end int64) error {
 		if err != nil || e.Epoch != l.epoch || l.log.of(e.Author) == nil {
 			return errors.New("an event is out of place")
 		}
-		l.log.of(e.Author).add(e)
+		r.keepEvent(l.log.of(e.Author), e)
 		return nil
 	case wire.KindFinal:
 		return r.restoreFinal(item)

@@ -109,4 +109,12 @@ func (r *Replica) barredBy(v *value) []Key {
 }
 
 // bindsUs reports whether a decided value is one that we follow.
-func (r *Replica) bindsUs(v *value) bool { return !slices.Contains(r.barredBy(v), r.key) }
+func (r *Replica) bindsUs(v *value) bool {
+	l, barred := r.ledger, r.barredBy(v)
+	if len(barred) == 0 || l.roster.is(l.self, member.active) {
+		return !slices.Contains(barred, r.key)
+	}
+	// Both tables may go on. A joiner or a spectator stays with the old one, unless
+	// it came for a later one or cannot hear a majority of the old.
+	return l.id != r.table || len(r.waiting) > 0
+}

@@ -108,7 +108,7 @@ func (r *Replica) writeQueue() {
 func (r *Replica) write(d draft) bool {
 	l, ep := r.ledger, r.ep
 	own, weight := l.log.of(l.self), weigh(len(d.body)+len(d.proof))
-	if own.weight+weight > maxWeight*3/4 || !r.allow(r.writes, weight) {
+	if own.weight+weight > honestWeight || !r.allow(r.writes, weight) {
 		r.due(r.now + time.Second/writeRate)
 		return false
 	}

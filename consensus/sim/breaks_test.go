@@ -33,7 +33,7 @@ var breaks = []struct {
 	}},
 	{"a status without its own seq", 0, []edit{
 		{"finality.go", "s.Counts = append(s.Counts, c.acked)", "if s.Counts = append(s.Counts, c.acked); c.peer == l.self {\ns.Counts[len(s.Counts)-1] = 0\n}"},
-		{"finality.go", "if counts == nil || counts[author] < e.Seq {", "if slot != author && (counts == nil || counts[author] < e.Seq) {"},
+		{"finality.go", "if s == nil || s.Counts[author] < e.Seq {", "if slot != author && (s == nil || s.Counts[author] < e.Seq) {"},
 	}},
 	{"no clock merge", 0, []edit{
 		{"finality.go", "r.clock.merge(e.Time, r.now)", ""},

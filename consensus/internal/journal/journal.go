@@ -99,7 +99,7 @@ func frame(data []byte) (payload []byte, durable uint64, ok bool) {
 		return nil, 0, false
 	}
 	length := uint64(binary.BigEndian.Uint32(data))
-	if length > uint64(len(data)-headerSize) {
+	if length == 0 || length > uint64(len(data)-headerSize) {
 		return nil, 0, false
 	}
 	payload = data[headerSize:][:length]

@@ -59,6 +59,10 @@ const (
 	KindFinal
 )
 
+func (k Kind) signed() bool {
+	return k == KindGenesis || k == KindEvent || k == KindStatus || k == KindWish || k == KindSeal
+}
+
 // Item is an encoded message, with its signature if it has one.
 type Item struct {
 	_    struct{} `cbor:",toarray"`
@@ -119,6 +123,10 @@ func (it Item) SignedBy(key Key, hash Hash) bool { return ed25519.Verify(key[:],
 
 // Open decodes the body into m, which must be of the item's kind.
 func (it Item) Open(m Message) error {
+	// No hash covers Sig, so anyone could pad an item with one that nobody checks.
+	if len(it.Sig) > 0 && !it.Kind.signed() {
+		return ErrMalformed
+	}
 	if it.Kind != m.kind() || decoding.Unmarshal(it.Body, m) != nil || !m.valid() {
 		return ErrMalformed
 	}
