@@ -162,3 +162,34 @@ func TestAJournalOfOneEmptyFrameIsDamaged(t *testing.T) {
 	_, err := Resume(p.config())
 	require.ErrorIs(t, err, ErrDamaged)
 }
+
+func TestAnAbsurdClockDoesNotCountBecauseItsOwnerProposes(t *testing.T) {
+	for name, spoil := range map[string]func(*tester){
+		"in an event": func(cheat *tester) {
+			cheat.write(draft{body: []byte("absurd"), held: &wire.Time{Tick: 1 << 62}})
+		},
+		"in the proposal": func(cheat *tester) { cheat.clock.zero -= time.Hour },
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newRoom(t, 3)
+			cheat, honest := m.peers[0], m.peers[1]
+			epoch := honest.ledger.epoch
+			spoil(cheat)
+			cheat.promise(ballot(1, 0))
+			m.until("the epoch closes", func() bool { return honest.ledger.epoch > epoch })
+			assert.Empty(t, honest.game.Moves)
+			assert.Less(t, honest.ledger.at, 5*time.Second)
+			assert.Equal(t, game.Present, honest.sees(m.peers[2]))
+		})
+	}
+}
+
+func TestADoubtedClockIsAcceptedIfThereIsNoOtherWay(t *testing.T) {
+	m := newRoom(t, 3)
+	fast, other := m.peers[0], m.peers[1]
+	epoch := other.ledger.epoch
+	m.peers[2].down = true
+	fast.clock.zero -= time.Hour
+	fast.promise(ballot(1, 0))
+	m.until("the epoch closes", func() bool { return other.ledger.epoch > epoch })
+}

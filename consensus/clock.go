@@ -48,8 +48,8 @@ func (r *Replica) reading() wire.Time {
 	return r.clock.read(r.now)
 }
 
-// lead is how far a time is ahead of our clock. That of an earlier race can be
-// ahead too, on the game clock; that of a later one cannot be told yet.
+// lead is how far, at least, a time is ahead of our clock. One in an earlier
+// race is compared on the game clock, and no later race is older than the epoch.
 func (r *Replica) lead(t wire.Time) time.Duration {
 	switch l := r.ledger; {
 	case t.Race == r.clock.race:
@@ -57,5 +57,5 @@ func (r *Replica) lead(t wire.Time) time.Duration {
 	case t.Race < r.clock.race:
 		return l.when(t) - max(l.at, l.when(r.clock.read(r.now)))
 	}
-	return 0
+	return tick(t) - (r.now - r.ep.began)
 }

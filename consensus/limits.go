@@ -54,6 +54,9 @@ const (
 	// it, for at most setAside. One more than maxAhead ahead is not believed.
 	setAside = 250 * time.Millisecond
 	maxAhead = 2 * time.Second
+	// doubtFor is how long a proposal with such a time in it is refused: long
+	// enough for a few other ballots.
+	doubtFor = 5 * time.Second
 	// showWithin is how long a screen may take to show a new race.
 	showWithin = 250 * time.Millisecond
 	// maxTick and maxClock keep a lying clock from overflowing the game's.

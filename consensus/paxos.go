@@ -99,7 +99,26 @@ func (r *Replica) promise(b uint64) {
 
 // acceptable waits until we hold all of a value's cut: a decided cut is then
 // held by a majority, and cannot be lost.
-func (r *Replica) acceptable(v *value) bool { return v != nil && !v.Split && r.holds(v) }
+func (r *Replica) acceptable(v *value) bool {
+	return v != nil && !v.Split && r.holds(v) && !r.doubts(v)
+}
+
+// doubts reports whether a value would bring in an absurd clock, so that another
+// peer should propose. The doubt passes: it may be our clock that is wrong, and
+// the value may be decided already.
+func (r *Replica) doubts(v *value) bool {
+	l := r.ledger
+	if !r.present() || r.ep.paxos.restarted || len(l.present) <= 2 {
+		return false
+	}
+	ahead := r.lead(v.Time) > maxAhead
+	for slot, c := range l.log.chains {
+		for i := c.acked; i < v.Cut[slot].Count; i++ {
+			ahead = ahead || r.lead(c.events[i].Time) > maxAhead
+		}
+	}
+	return ahead && !r.due(r.ep.frozenAt+doubtFor)
+}
 
 // accept takes a value for the promised ballot, if it can.
 func (r *Replica) accept(v *value) bool {

@@ -128,8 +128,7 @@ func (r *Replica) cutAt(c *chain) int {
 		return count
 	}
 	for limit := min(len(c.events), count+maxUnacked); count < limit; count++ {
-		e := c.events[count]
-		if r.absurd(c, e) || e.Time.Race > r.clock.race && tick(e.Time) > maxAhead+r.now-r.ep.began {
+		if r.absurd(c, c.events[count]) {
 			break
 		}
 	}

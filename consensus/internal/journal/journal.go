@@ -27,6 +27,8 @@ const (
 	family     = "lanset journal "
 	magic      = family + "1\n"
 	headerSize = 20
+	// maxTail bytes may be unsynced, since they are kept in memory until then.
+	maxTail = 1 << 20
 )
 
 // ErrDamaged is returned for a journal that a crash cannot explain.
@@ -126,6 +128,13 @@ func (j *Journal) End() int64 {
 // Write hands everything to the disk. It then survives the process, but not
 // the machine.
 func (j *Journal) Write() error {
+	if j.End()-j.durable > maxTail {
+		return j.Sync()
+	}
+	return j.write()
+}
+
+func (j *Journal) write() error {
 	end := j.End()
 	if j.written == end {
 		return nil
@@ -139,7 +148,7 @@ func (j *Journal) Write() error {
 
 // Sync makes everything durable.
 func (j *Journal) Sync() error {
-	if err := j.Write(); err != nil || j.written == j.durable {
+	if err := j.write(); err != nil || j.written == j.durable {
 		return err
 	}
 	if err := j.disk.Sync(); err != nil {

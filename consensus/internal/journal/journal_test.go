@@ -104,3 +104,13 @@ func FuzzOpen(f *testing.F) {
 		assert.Equal(t, frames, again)
 	})
 }
+
+// A spectator promises nothing, so it never asks for a sync.
+func TestAJournalThatIsOnlyWrittenDoesNotStayInMemory(t *testing.T) {
+	j := Create(&memory{})
+	for range 8 {
+		j.Append(make([]byte, maxTail/2))
+		require.NoError(t, j.Write())
+		assert.LessOrEqual(t, len(j.tail), maxTail)
+	}
+}
