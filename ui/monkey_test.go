@@ -41,8 +41,11 @@ func TestAMonkeyCannotBreakTheScreens(t *testing.T) {
 			tcell.KeyLeft, tcell.KeyRight, tcell.KeyPgDn, tcell.KeyEnd, tcell.KeyBackspace, tcell.KeyCtrlN, tcell.KeyCtrlL,
 		}
 		typed := []rune("swedujm135 +-]![/?北")
-		intents := 0
-		for step := range 800 {
+		steps, intents := 800, 0
+		if testing.Short() {
+			steps = 200
+		}
+		for step := range steps {
 			if len(session.changed) > 0 { // nobody is at the table
 				<-session.changed
 				p.Presses(tcell.KeyEscape, tcell.KeyEscape, tcell.KeyEscape)

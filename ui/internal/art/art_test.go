@@ -1,6 +1,7 @@
 package art
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,24 +14,34 @@ import (
 	"lanset/ui/internal/paint"
 )
 
+// paper is a screen that holds one card.
+type paper struct {
+	tcell.Screen
+	glyphs [16][40]string
+	styles [16][40]tcell.Style
+}
+
+func (p *paper) Put(x, y int, glyph string, style tcell.Style) (string, int) {
+	p.glyphs[y][x], p.styles[y][x] = glyph, style
+	return "", 1
+}
+
 // render returns a card as a terminal would have it. Unless inks is set, it
 // tells only where colours change, as to someone who sees none.
-func render(t *testing.T, theme paint.Theme, taste Taste, size Size, card engine.Card, marks Marks, inks bool) string {
-	t.Helper()
-	screen := tcell.NewSimulationScreen("")
-	require.NoError(t, screen.Init())
-	defer screen.Fini()
-	NewLook(&theme, taste).Draw(paint.New(screen, &theme).Sub(0, 0, size.W, size.H), size, card, marks)
+func render(theme paint.Theme, taste Taste, size Size, card engine.Card, marks Marks, inks bool) string {
+	screen := &paper{}
+	NewLook(&theme, taste).Draw(paint.Canvas{Rect: paint.Rect{W: size.W, H: size.H}, Theme: &theme, Screen: screen}, size, card, marks)
 	var picture strings.Builder
 	order := map[tcell.Color]int{}
 	for y := range size.H {
 		for x := range size.W {
-			glyph, style, _ := screen.Get(x, y)
+			glyph, style := cmp.Or(screen.glyphs[y][x], " "), screen.styles[y][x]
 			_, back, attributes := style.Decompose()
 			if _, seen := order[back]; !seen {
 				order[back] = len(order)
 			}
-			if fmt.Fprint(&picture, glyph, order[back], attributes); inks {
+			picture.WriteString(glyph)
+			if picture.Write([]byte{byte(order[back]), byte(attributes)}); inks {
 				fmt.Fprint(&picture, style)
 			}
 		}
@@ -47,7 +58,7 @@ func TestEveryCardLooksDifferentAtEverySize(t *testing.T) {
 		}
 		seen := map[string]engine.Card{}
 		for card := range engine.Card(81) {
-			picture := render(t, theme, Taste{Cue: true}, size, card, Marks{Key: "Q"}, false)
+			picture := render(theme, Taste{Cue: true}, size, card, Marks{Key: "Q"}, false)
 			twin, dup := seen[picture]
 			require.False(t, dup, "%v and %v at %dx%d", card, twin, size.W, size.H)
 			seen[picture] = card
@@ -63,7 +74,7 @@ func TestMarksDifferWithNoColour(t *testing.T) {
 		seen := map[string]bool{}
 		for _, marks := range []Marks{{}, {Picked: true}, {Hinted: true}, {Cursor: true}, {Discard: true}, {Latest: true}} {
 			marks.Key = "Q"
-			seen[render(t, paint.NewTheme(0, true), Taste{}, size, 80, marks, false)] = true
+			seen[render(paint.NewTheme(0, true), Taste{}, size, 80, marks, false)] = true
 		}
 		assert.Len(t, seen, 6, "%dx%d", size.W, size.H)
 	}
@@ -79,7 +90,7 @@ func TestTaste(t *testing.T) {
 	blue := Taste{Inks: [3]tcell.Color{2: tcell.NewHexColor(0x0000ff)}}
 	const red, purple = 0, 18
 	for card, changes := range map[engine.Card]bool{red: false, purple: true} {
-		usual, custom := render(t, rich, Taste{}, sizes[0], card, Marks{}, true), render(t, rich, blue, sizes[0], card, Marks{}, true)
+		usual, custom := render(rich, Taste{}, sizes[0], card, Marks{}, true), render(rich, blue, sizes[0], card, Marks{}, true)
 		assert.Equal(t, changes, usual != custom, card)
 	}
 }

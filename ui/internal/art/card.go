@@ -104,6 +104,10 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 	// The columns on either side are the gutter, and there are no side borders:
 	// they would read as the sides of ovals.
 	body := c.Sub(1, 0, size.W-2, min(size.H, lines+2))
+	compact := size.sheet == text3x1
+	if compact {
+		body.H = min(body.H, 2)
+	}
 	plain := tcell.StyleDefault.Background(p.face).Foreground(p.label)
 	if m.Picked || m.Pending {
 		plain = plain.Reverse(c.Colours == 0)
@@ -123,8 +127,8 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks,
 	colour := card.Value(engine.Colour)
 	ink := plain.Foreground(p.ink[colour]).Bold(p.face == l.table && c.Colours > 0)
 	rule, head := strings.Repeat(textures[colour], body.W), ink
-	if size.H == 2 && !l.ascii {
-		// With no gutter between rows, a face this high would run into the next.
+	if compact && !l.ascii {
+		// There may be no gutter between rows, and a face this high would run into the next.
 		rule, head, plain = strings.Repeat(" ", body.W), c.Dim.Background(l.table), c.Bold.Background(l.table)
 	}
 	body.Print(0, 0, rule, head)

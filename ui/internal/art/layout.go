@@ -51,6 +51,7 @@ var sizes = []Size{
 	{11, 6, stacked, text7x1, 0},
 	{11, 5, stacked, text7x1, 0},
 	{11, 4, stacked, text7x1, 0},
+	{11, 3, letters, text3x1, 0},
 	{11, 2, letters, text3x1, 0},
 }
 
