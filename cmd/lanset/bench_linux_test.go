@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"lanset/engine"
 )
 
 // These time real processes on a private network. Give them a count:
@@ -91,6 +93,23 @@ func BenchmarkRecovery(b *testing.B) {
 			w.report(b)
 		})
 	}
+}
+
+// BenchmarkCrowd has 32 processes play a round, one set at a time.
+func BenchmarkCrowd(b *testing.B) {
+	w, away := make(stopwatch), 0
+	for b.Loop() {
+		g := newParty(b, engine.MaxSeats)
+		w.time("round", g.p[0].playOut)
+		finish(b, g.p...)
+		for _, notice := range g.p[0].all("notice") {
+			if strings.Contains(notice.Text, "is away") {
+				away++
+			}
+		}
+	}
+	w.report(b)
+	b.ReportMetric(float64(away), "marked-away")
 }
 
 // BenchmarkNearby times the start of the program to a table's name on its screen.

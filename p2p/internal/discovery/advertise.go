@@ -24,8 +24,12 @@ const (
 	// checkEvery is how soon a new interface or address is advertised.
 	checkEvery = 2 * time.Second
 	// settle must pass between registering and shutting down, or the two race
-	// inside zeroconf. It also spaces out a busy lobby's announcements.
-	settle = 300 * time.Millisecond
+	// inside zeroconf.
+	settle = 100 * time.Millisecond
+	// Every member announces every change to the whole LAN, so each then rests this
+	// long for every seat. A table's announcements come no faster as it grows.
+	restPerSeat = 100 * time.Millisecond
+	maxRest     = 3 * time.Second
 )
 
 // Advertiser keeps one advert on the network.
@@ -110,6 +114,11 @@ func (a *Advertiser) run(stop <-chan struct{}) {
 		if fresh, err := zeroconf.RegisterProxy(a.name, service, domain, int(a.bound.Port()), a.name, ips, text, ifaces); err == nil {
 			server, registered = fresh, wanted
 			time.Sleep(settle)
+			select {
+			case <-stop:
+				return
+			case <-time.After(min(time.Duration(current.Seats)*restPerSeat, maxRest)):
+			}
 		}
 	}
 }
