@@ -35,7 +35,7 @@ func TestJSONVerdictsReachEveryPeerInOrder(t *testing.T) {
 	host := startLocal(t, "host", "--name", "p1", "--call-time", "1s", "--auto-deal", "0s")
 	guest := startLocal(t, "join", host.addr(), "--name", "p2")
 	guest.send(`{"do":"chat","text":"typed before the seat"}`)
-	assert.Equal(t, line{Type: "chat", Player: "p2", Text: "typed before the seat"}, host.nth("chat", 0))
+	assert.JSONEq(t, `{"type":"chat","player":"p2","text":"typed before the seat"}`, host.nth("chat", 0).raw)
 	guest.send(`{"do":"start"}`)
 
 	board := host.until("a set", func(s line) bool { return s.aSet() != nil })
@@ -45,9 +45,10 @@ func TestJSONVerdictsReachEveryPeerInOrder(t *testing.T) {
 	host.nth("verdict", 1)
 	host.send(`{"do":"call"}`)
 	for _, p := range []*peer{host, guest} {
-		assert.Equal(t, line{Type: "verdict", Player: "p1", Result: "won", Cards: board.aSet()}, p.nth("verdict", 0))
+		assert.Contains(t, p.nth("verdict", 0).raw,
+			`{"type":"verdict","player":"p1","cards":["`+strings.Join(board.aSet(), `","`)+`"],"result":"won"`)
 		assert.Equal(t, "p2 wrong", p.nth("verdict", 1).Player+" "+p.nth("verdict", 1).Result)
-		assert.Equal(t, line{Type: "verdict", Player: "p1", Result: "timeout", Cards: []string{}}, p.nth("verdict", 2))
+		assert.Contains(t, p.nth("verdict", 2).raw, `{"type":"verdict","player":"p1","cards":[],"result":"timeout"`)
 		p.until("the penalties", func(s line) bool { return s.seat("p1").Score == 0 && s.seat("p2").Score == -1 })
 	}
 }

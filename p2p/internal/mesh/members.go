@@ -175,11 +175,7 @@ func (t transport) DialTimeout(madeUp string, timeout time.Duration) (net.Conn, 
 	if err != nil {
 		return nil, err
 	}
-	s := t.limitStream(conn)
-	if _, err := s.Write(t.framing.wrap(frameList, nil)); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
+	return t.newStream(conn), nil
 }
 
 func (t transport) FinalAdvertiseAddr(string, int) (net.IP, int, error) {

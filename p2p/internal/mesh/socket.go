@@ -2,13 +2,10 @@ package mesh
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"hash/maphash"
-	"io"
 	"net"
 	"net/netip"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/memberlist"
@@ -21,11 +18,6 @@ import (
 const (
 	// readBuffer holds a burst from a full table while this process is not running.
 	readBuffer = 2 << 20
-	// maxStreams TCP connections are served at once, each for streamTime and
-	// maxStreamBytes: enough for memberlist to list a full table.
-	maxStreams     = 16
-	streamTime     = 2 * time.Second
-	maxStreamBytes = 32 << 10
 	// errorPause keeps a failing socket from spinning.
 	errorPause = 20 * time.Millisecond
 )
@@ -122,75 +114,4 @@ func (m *Mesh) allowChatter(source netip.AddrPort) bool {
 // strangerAllowance goes by machine, since a sender can change its port at will.
 func (m *Mesh) strangerAllowance(addr netip.Addr) *rate.Limiter {
 	return m.strangers[maphash.Comparable(m.seed, addr)%strangerBuckets]
-}
-
-func (m *Mesh) acceptStreams() {
-	slots := make(chan struct{}, maxStreams)
-	for {
-		conn, err := m.tcp.AcceptTCP()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		} else if err != nil {
-			time.Sleep(errorPause)
-			continue
-		}
-		source := lan.Plain(conn.RemoteAddr().(*net.TCPAddr).AddrPort())
-		if len(slots) == maxStreams || m.faults.Load().Cut || !m.strangerAllowance(source.Addr()).Allow() {
-			conn.Close()
-			continue
-		}
-		slots <- struct{}{}
-		m.routines.Go(func() {
-			m.serveStream(m.limitStream(conn))
-			<-slots
-		})
-	}
-}
-
-func (m *Mesh) serveStream(s *stream) {
-	defer s.Close()
-	// A frame's header, and the first byte of what memberlist would read.
-	start := make([]byte, headerSize+1)
-	if _, err := io.ReadFull(s, start); err != nil {
-		return
-	}
-	if a := m.advert.Load(); a != nil && start[0] == hello.FirstByte {
-		s.reader = io.MultiReader(bytes.NewReader(start), s.reader)
-		_ = hello.Answer(s, *a) // the asker reports any failure
-		return
-	}
-	expected := byte(listPushPull)
-	if m.framing.aead != nil {
-		expected = listEncrypted
-	}
-	if kind, body, ok := m.framing.unwrap(start); ok && kind == frameList && body[0] == expected {
-		s.reader = io.MultiReader(bytes.NewReader(body), s.reader)
-		select {
-		case m.streams <- s:
-			<-s.closed
-		case <-s.closed:
-		}
-	}
-}
-
-// stream is a connection with a bounded size and life.
-type stream struct {
-	net.Conn
-	reader io.Reader
-	closed <-chan struct{}
-	close  func()
-}
-
-func (m *Mesh) limitStream(conn net.Conn) *stream {
-	ctx, cancel := context.WithTimeout(m.ctx, streamTime)
-	closeConn := sync.OnceFunc(func() { conn.Close() })
-	context.AfterFunc(ctx, closeConn)
-	return &stream{conn, io.LimitReader(conn, maxStreamBytes), ctx.Done(), func() { closeConn(); cancel() }}
-}
-
-func (s *stream) Read(p []byte) (int, error) { return s.reader.Read(p) }
-
-func (s *stream) Close() error {
-	s.close()
-	return nil
 }
