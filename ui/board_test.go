@@ -149,6 +149,8 @@ func TestVerdictsExplainThemselves(t *testing.T) {
 		p.Sees("east was 37 ms faster")
 		s.becomes(func(s *table.Snapshot) { s.Refusals, s.RefusalCount = []string{"that card has gone"}, 1 })
 		p.Sees("That card has gone")
+		s.becomes(nil, engine.News{Kind: engine.Won, Name: "north"})
+		p.Sees("You took a set  ")
 	})
 }
 

@@ -120,14 +120,17 @@ func (s *Screen) flashing(least rank) (engine.News, bool) {
 // word puts news as this player should read it.
 func (s *Screen) word(t *paint.Theme, news engine.News) (string, tcell.Style) {
 	mine := s.mine(news.Seat) && news.Name == s.me().Name
-	name := paint.Fit(news.Name, 16)
+	name, took := paint.Fit(news.Name, 16), " took a set"
+	if news.Reaction > 0 { // or the engine no longer knew when that race opened
+		took += " in " + seconds(news.Reaction)
+	}
 	switch {
 	case news.Kind == engine.Chat:
 		return name + ": " + news.Text, t.Accent.Bold(false)
 	case news.Kind == engine.Won && mine:
-		return "You took a set in " + seconds(news.Reaction), t.Good
+		return "You" + took, t.Good
 	case news.Kind == engine.Won:
-		return name + " took a set in " + seconds(news.Reaction), t.Bold
+		return name + took, t.Bold
 	case news.Kind == engine.Wrong && mine && news.Why != "":
 		return "Not a set: " + news.Why + ".", t.Bad
 	case news.Kind == engine.Late && mine && news.Rival != engine.NoSeat && news.Margin > 0:
