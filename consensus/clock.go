@@ -59,3 +59,16 @@ func (r *Replica) lead(t wire.Time) time.Duration {
 	}
 	return tick(t) - (r.now - r.ep.began)
 }
+
+// Shown says that the state with this race number is on the screen, which
+// starts the player's reaction clock.
+func (r *Replica) Shown(now time.Duration, race int) {
+	r.setTime(now)
+	r.show(race)
+}
+
+func (r *Replica) show(race int) {
+	if r.ledger != nil && race > r.clock.race && race <= r.ledger.race {
+		r.clock.race, r.clock.zero, r.unshownSince = race, r.now, never
+	}
+}

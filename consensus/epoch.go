@@ -1,6 +1,7 @@
 package consensus
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -38,29 +39,6 @@ type epoch struct {
 
 	early     []wire.Item // of the next epoch
 	earlySize int
-}
-
-// peer is what we have seen of one member, across epochs.
-type peer struct {
-	heard     time.Duration
-	roundTrip time.Duration
-	acks      *rate.Limiter
-	answers   *rate.Limiter
-
-	changedAt time.Duration // when it last went away or came back
-	drops     int           // how often it has lately gone away
-	stalledAt time.Duration // when it last held up the table
-}
-
-// held returns the statuses in the order of their authors.
-func (r *Replica) held() []*status {
-	statuses := make([]*status, 0, len(r.ep.statuses))
-	for _, peer := range r.ledger.active {
-		if s := r.ep.statuses[peer]; s != nil {
-			statuses = append(statuses, s)
-		}
-	}
-	return statuses
 }
 
 // closeEpoch moves on once the epoch is decided and we hold its cut.
@@ -159,21 +137,4 @@ func (r *Replica) beginEpoch(before roster) {
 	r.version++
 }
 
-func (p *peer) change(now time.Duration, dropped bool) {
-	if dropped {
-		if now-p.changedAt >= forgiveAfter {
-			p.drops = 0
-		}
-		p.drops++
-	}
-	p.changedAt = now
-}
-
-// welcomeAt is when an away peer may come back. One that keeps dropping out
-// waits, since each drop stalls the table for a second.
-func (p *peer) welcomeAt() time.Duration {
-	if p.drops < 2 {
-		return never
-	}
-	return p.changedAt + min(minBackoff<<min(p.drops-2, 8), maxBackoff)
-}
+var errOut = errors.New("you have been put out of this table")

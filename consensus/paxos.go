@@ -34,6 +34,7 @@ func owner(ballot uint64) int              { return int(ballot % wire.MaxPeers) 
 // from using up all ballots with one status.
 const maxLeap = 1 << 20
 
+// vote takes whichever step of the Paxos the statuses now allow.
 func (r *Replica) vote() {
 	l, p := r.ledger, &r.ep.paxos
 	if r.ep.decision != nil || l.self < 0 {
@@ -221,29 +222,4 @@ func (r *Replica) named(hash wire.Hash) bool {
 	return slices.ContainsFunc(r.held(), func(s *status) bool {
 		return slices.Equal(s.Value, hash[:]) || slices.Equal(s.Split, hash[:])
 	})
-}
-
-// decide looks among the statuses for a value that has been chosen.
-func (r *Replica) decide() bool {
-	if r.ep.decision != nil {
-		return false
-	}
-	for _, v := range r.ep.values {
-		votes := r.ledger.choosers(v, r.held())
-		if votes == nil || !r.bindsUs(v) {
-			continue
-		}
-		d := wire.Decision{Value: v.item}
-		for _, s := range votes {
-			d.Votes = append(d.Votes, s.item)
-		}
-		r.learn(&decision{value: v, item: wire.Wrap(&d)})
-		return true
-	}
-	return false
-}
-
-func (r *Replica) learn(d *decision) {
-	r.freeze()
-	r.ep.decision = d
 }

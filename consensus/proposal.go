@@ -16,31 +16,6 @@ func (r *Replica) wantsClose() bool {
 		slices.ContainsFunc(r.ledger.log.chains, func(c *chain) bool { return c.ackedWeight > epochWeight })
 }
 
-// granted lists the wishes that can be met now.
-func (r *Replica) granted() []wish {
-	if len(r.ep.wishes) == 0 {
-		return nil
-	}
-	l := r.ledger
-	room := min(l.machine.Room(), wire.MaxActive-len(l.active), wire.MaxPeers-len(l.roster))
-	var wishes []wish
-	for _, w := range r.ep.wishes {
-		switch peer := l.roster.find(w.Key); {
-		case w.Leave:
-		case l.roster.is(peer, member.active):
-			if !r.due(r.peers[peer].welcomeAt()) {
-				continue
-			}
-		case room <= 0:
-			continue
-		default:
-			room--
-		}
-		wishes = append(wishes, w)
-	}
-	return wishes
-}
-
 // retirees lists the voters that have been away for too long to count on.
 func (r *Replica) retirees() []int {
 	var peers []int
@@ -64,6 +39,8 @@ func (r *Replica) compose(promisers []int) *value {
 		v.Fork, v.forker = []wire.Item{r.fork[0].item, r.fork[1].item}, r.fork[0].Author
 	}
 
+	// Whoever promised is present, but for those who should sit out. Even they stay
+	// if there would be too few without them.
 	var flapping, blamed []int
 	for _, peer := range promisers {
 		switch m := l.roster[peer]; {
@@ -133,35 +110,4 @@ func (r *Replica) cutAt(c *chain) int {
 		}
 	}
 	return count
-}
-
-// wish asks the present peers to let us in, let us back or let us go.
-func (r *Replica) wish() {
-	l, f := r.ledger, &r.follower
-	leave := r.leaveAt != never
-	if leave && !l.roster.is(l.self, member.active) || !leave && (r.present() || r.me.Watch || !f.current) {
-		return
-	}
-	if !r.due(f.wishedAt + wishEvery) {
-		return
-	}
-	f.wishedAt = r.now
-	r.due(r.now + wishEvery)
-	w := wish{Wish: wire.Wish{Epoch: l.epoch, Key: r.key, Name: r.me.Name, Leave: leave}}
-	w.item = wire.Sign(&w.Wish, l.id, r.private)
-	r.keepWish(w)
-	r.sendAll(l.present, w.item.Encode())
-}
-
-// keepWish holds one wish of each peer, where leaving overrules coming.
-func (r *Replica) keepWish(w wish) {
-	ep, l := r.ep, r.ledger
-	peer := l.roster.find(w.Key)
-	switch i := slices.IndexFunc(ep.wishes, func(old wish) bool { return old.Key == w.Key }); {
-	case !w.Leave && l.roster.is(peer, member.present):
-	case i >= 0 && w.Leave:
-		ep.wishes[i] = w
-	case i < 0 && (len(ep.wishes) < wire.MaxActive || l.roster.is(peer, member.active)):
-		ep.wishes = append(ep.wishes, w)
-	}
 }

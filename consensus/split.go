@@ -41,6 +41,7 @@ func (r *Replica) CarryOn(now time.Duration, alone bool) error {
 	return nil
 }
 
+// voteSplit signs the value of the group's first peer, once all of it agree.
 func (r *Replica) voteSplit() {
 	l, ep := r.ledger, r.ep
 	if !ep.split.willing || len(r.waiting) == 0 {

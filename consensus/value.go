@@ -21,17 +21,6 @@ type value struct {
 
 func (v *value) is(hash []byte) bool { return bytes.Equal(v.hash[:], hash) }
 
-type wish struct {
-	wire.Wish
-	item wire.Item
-}
-
-// decision is a value with the proof that it was chosen.
-type decision struct {
-	value *value
-	item  wire.Item
-}
-
 // openValue checks all that can be checked of a value without its events.
 func (l *ledger) openValue(item wire.Item) (*value, error) {
 	v := &value{item: item, hash: item.Hash(l.id), forker: -1}
@@ -45,23 +34,6 @@ func (l *ledger) openValue(item wire.Item) (*value, error) {
 		return nil, err
 	}
 	return v, l.checkRoster(v)
-}
-
-func (l *ledger) openWish(item wire.Item) (wish, error) {
-	w := wish{item: item}
-	if err := item.Open(&w.Wish); err != nil {
-		return w, err
-	}
-	peer := l.roster.find(w.Key)
-	switch {
-	case w.Epoch != l.epoch:
-		return w, errors.New("a wish is for another epoch")
-	case peer >= 0 && l.roster[peer].Status == game.Out, w.Leave && !l.roster.is(peer, member.active):
-		return w, errors.New("a wish is from a peer that may not make it")
-	case !item.SignedBy(w.Key, item.Hash(l.id)):
-		return w, errors.New("a wish has a bad signature")
-	}
-	return w, nil
 }
 
 func (l *ledger) openWishes(v *value) error {
@@ -142,83 +114,4 @@ func (l *ledger) accountsForHalf(v *value) bool {
 		}
 	}
 	return 2*count >= len(l.voters)
-}
-
-func leaves(wishes []wish, key Key) bool {
-	return slices.ContainsFunc(wishes, func(w wish) bool { return w.Leave && w.Key == key })
-}
-
-// openDecision checks a decision's value, and the votes that chose it.
-func (l *ledger) openDecision(item wire.Item) (*decision, error) {
-	var d wire.Decision
-	if err := item.Open(&d); err != nil {
-		return nil, err
-	}
-	v, err := l.openValue(d.Value)
-	if err != nil {
-		return nil, err
-	}
-	var votes []*status
-	for _, vote := range d.Votes {
-		s, err := l.openStatus(vote)
-		if err != nil {
-			return nil, err
-		}
-		if !l.signed(s) || slices.ContainsFunc(votes, func(other *status) bool { return other.Author == s.Author }) {
-			return nil, fmt.Errorf("the vote of peer %d is forged or counted twice", s.Author)
-		}
-		votes = append(votes, s)
-	}
-	if l.choosers(v, votes) == nil {
-		return nil, errors.New("too few voters accepted it")
-	}
-	return &decision{value: v, item: item}, nil
-}
-
-// choosers returns the statuses that make a value decided, or nil. That takes a
-// majority of the voters in one ballot; for a split, all who carry on.
-func (l *ledger) choosers(v *value, statuses []*status) []*status {
-	pick := func(keep func(*status) bool) []*status {
-		return slices.DeleteFunc(slices.Clone(statuses), func(s *status) bool { return !keep(s) })
-	}
-	if v.Split {
-		signers := pick(func(s *status) bool { return v.is(s.Split) && slices.Contains(v.Present, s.Author) })
-		if len(signers) == len(v.Present) {
-			return signers
-		}
-		return nil
-	}
-	for _, one := range statuses {
-		if !v.is(one.Value) {
-			continue
-		}
-		votes := pick(func(s *status) bool { return s.Accepted == one.Accepted && v.is(s.Value) && l.roster[s.Author].voter })
-		if majority(len(votes), len(l.voters)) {
-			return votes[:len(l.voters)/2+1]
-		}
-	}
-	return nil
-}
-
-// status is a decoded status with the bytes that it travels as.
-type status struct {
-	wire.Status
-	item    wire.Item
-	encoded []byte
-	proven  bool // its digest matches our chains
-}
-
-func (l *ledger) openStatus(item wire.Item) (*status, error) {
-	s := &status{item: item}
-	if err := item.Open(&s.Status); err != nil {
-		return nil, err
-	}
-	if s.Epoch != l.epoch || !l.roster.is(s.Author, member.active) {
-		return s, errors.New("a status is not of this epoch")
-	}
-	return s, nil
-}
-
-func (l *ledger) signed(s *status) bool {
-	return s.item.SignedBy(l.roster[s.Author].key, s.item.Hash(l.id))
 }

@@ -32,7 +32,7 @@ var breaks = []struct {
 		{"replica.go", "if r.playing() {\n\t\t// Our moves", "if r.present() && !r.ep.paxos.restarted {\n\t\t// Our moves"},
 	}},
 	{"a status without its own seq", 0, []edit{
-		{"finality.go", "s.Counts = append(s.Counts, c.acked)", "if s.Counts = append(s.Counts, c.acked); c.peer == l.self {\ns.Counts[len(s.Counts)-1] = 0\n}"},
+		{"status.go", "s.Counts = append(s.Counts, c.acked)", "if s.Counts = append(s.Counts, c.acked); c.peer == l.self {\ns.Counts[len(s.Counts)-1] = 0\n}"},
 		{"finality.go", "if s == nil || s.Counts[author] < e.Seq {", "if slot != author && (s == nil || s.Counts[author] < e.Seq) {"},
 	}},
 	{"no clock merge", 0, []edit{

@@ -1,0 +1,98 @@
+package consensus
+
+import (
+	"crypto/ed25519"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+
+	"golang.org/x/time/rate"
+
+	"lanset/consensus/internal/journal"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// Disk is the file that holds a peer's journal, such as an *os.File.
+type Disk interface {
+	io.ReaderAt
+	io.WriterAt
+	Sync() error
+	Truncate(size int64) error
+}
+
+// Config is what a Replica needs.
+type Config struct {
+	// Name and Secret are journaled, and Resume takes them from there. Secret is
+	// fresh from crypto/rand for each table: every key and shuffle comes of it.
+	Name   string
+	Secret [32]byte
+	Disk   Disk
+	Game   game.Factory
+	// OnStep, if set, is called after each final change, from the table's start.
+	OnStep func(Step)
+}
+
+// Open starts a new table, with this peer alone at it. Every peer builds its
+// game from setup.
+func Open(cfg Config, name string, setup []byte) (*Replica, error) {
+	r := create(cfg, wire.Identity{})
+	genesis := wire.Sign(&wire.Genesis{Name: shorten(name), Opener: r.key, OpenerName: r.me.Name, Setup: setup}, ID{}, r.private)
+	r.journal.Append(genesis.Encode())
+	if err := r.found(genesis, r.journal.End()); err != nil {
+		return nil, err
+	}
+	return r.save()
+}
+
+// Join follows a table through any one of its members and, unless it only
+// watches, asks for a place there.
+func Join(cfg Config, table ID, via Key, watch bool) (*Replica, error) {
+	return create(cfg, wire.Identity{Watch: watch, Table: table, Via: via}).save()
+}
+
+func create(cfg Config, me wire.Identity) *Replica {
+	me.Secret, me.Name = cfg.Secret, shorten(cfg.Name)
+	r := newReplica(cfg, me)
+	r.journal = journal.Create(cfg.Disk)
+	r.record(&me)
+	return r
+}
+
+func newReplica(cfg Config, me wire.Identity) *Replica {
+	cfg.Name, cfg.Secret = me.Name, me.Secret
+	seed := wire.Sum("identity", me.Secret[:])
+	private := ed25519.NewKeyFromSeed(seed[:])
+	return &Replica{
+		cfg: cfg, me: me, private: private, key: Key(private.Public().(ed25519.PublicKey)),
+		random: rand.New(rand.NewChaCha8(wire.Sum("jitter", me.Secret[:]))),
+		table:  me.Table, origin: never, unshownSince: never, leaveAt: never,
+		writes: rate.NewLimiter(writeRate, writeBurst), net: newNetwork(), follower: newFollower(me.Via),
+	}
+}
+
+func shorten(name string) string {
+	return strings.ToValidUTF8(name[:min(len(name), wire.MaxName)], "")
+}
+
+func (r *Replica) save() (*Replica, error) {
+	if err := r.journal.Sync(); err != nil {
+		return nil, fmt.Errorf("writing the journal: %w", err)
+	}
+	return r, nil
+}
+
+// found builds the ledger from a genesis that ends at an offset of the journal.
+func (r *Replica) found(genesis wire.Item, offset int64) error {
+	l, err := newLedger(genesis, r.cfg, r.key)
+	if err != nil {
+		return err
+	}
+	r.ledger, r.archive.start = l, offset
+	if r.table == (ID{}) {
+		r.table = l.id
+	}
+	r.beginEpoch(nil)
+	return nil
+}
