@@ -82,7 +82,8 @@ type Packet struct {
 }
 
 // Sender returns the key that a packet claims to come from. Only the signatures
-// inside it are proof of anything.
+// inside it are proof of anything. The caller should drop a packet that its
+// transport knows to be another's, or that peer is charged for it.
 func Sender(packet []byte) (Key, bool) {
 	header, _, ok := wire.Split(packet)
 	return header.From, ok
