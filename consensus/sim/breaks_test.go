@@ -38,13 +38,13 @@ var breaks = []struct {
 	{"no clock merge", 0, []edit{
 		{"finality.go", "r.clock.merge(e.Time, r.now)", ""},
 	}},
-	{"restarting unfrozen", 89, []edit{
+	{"restarting unfrozen", 132, []edit{
 		{"resume.go", "r.freeze()\n\t\tr.ep.paxos.restarted = true", ""},
 	}},
 	{"not adopting an accepted value", 30, []edit{
 		{"paxos.go", "if latest == 0 && (late || r.heardAll(promisers)) {", "if v = nil; late || r.heardAll(promisers) {"},
 	}},
-	{"unjournaled votes", 18, []edit{
+	{"unjournaled votes", 138, []edit{
 		{"paxos.go", "r.record(&vote)", ""},
 	}},
 }
