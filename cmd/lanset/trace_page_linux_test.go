@@ -36,7 +36,7 @@ func TestTracePageInABrowser(t *testing.T) {
 		return b.text(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(card => card.dataset.card ?? "").join(" ")`, selector))
 	}
 
-	arrows, boards := 0, make([][]string, len(steps))
+	arrows, lanes, boards := 0, 0, make([][]string, len(steps))
 	var races, wins []int
 	for i, step := range steps {
 		if step.State != nil {
@@ -44,6 +44,7 @@ func TestTracePageInABrowser(t *testing.T) {
 		} else {
 			boards[i] = boards[i-1]
 		}
+		lanes = max(lanes, len(step.Roster))
 		if step.Cause != nil {
 			arrows++
 		}
@@ -56,20 +57,22 @@ func TestTracePageInABrowser(t *testing.T) {
 		}
 	}
 	require.Greater(t, len(races), 1)
-	assert.Equal(t, "4", b.count("#names bdi"))
+	assert.Equal(t, strconv.Itoa(lanes), b.count("#names bdi"))
 	assert.Equal(t, strconv.Itoa(len(steps)), b.count(".row"))
 	assert.Equal(t, strconv.Itoa(arrows), b.count(".arrow"))
 	assert.Equal(t, strconv.Itoa(len(races)), b.count(".race"))
+	assert.Contains(t, b.text(`document.getElementById("lines").textContent`), " ms", "a margin")
 
+	b.press("Home")
 	b.press("r")
 	assert.Equal(t, id(steps[races[0]].Step), selected())
 	assert.Contains(t, b.text(`document.getElementById("facts").textContent`), "Lost to")
-	assert.Equal(t, "3", b.count("#board .picked"), "the board on which the race was run")
+	assert.Subset(t, strings.Fields(cards("#board .picked, #claimed .card")), steps[races[0]].Cards)
 	b.press("r")
 	assert.Equal(t, id(steps[races[1]].Step), selected())
 	b.photograph("race")
 
-	win := wins[len(wins)/2]
+	win := wins[0]
 	b.click(id(steps[win].Step))
 	assert.Equal(t, id(steps[win].Step), selected())
 	assert.Equal(t, strings.Join(boards[win-1], " "), cards("#board .card"))
@@ -81,7 +84,8 @@ func TestTracePageInABrowser(t *testing.T) {
 	assert.Equal(t, strconv.Itoa(symbols), b.count("#board .picked use"))
 	b.photograph("claim")
 
-	dealt := win + slices.IndexFunc(steps[win:], func(s tracedStep) bool { return s.Kind == "reveal" && s.State != nil })
+	dealt := win + slices.IndexFunc(steps[win:], func(s tracedStep) bool { return s.Kind == "reveal" && s.State != nil && s.Cause != nil })
+	require.Greater(t, dealt, win)
 	for range dealt - win {
 		b.press("ArrowDown")
 	}

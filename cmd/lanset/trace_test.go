@@ -3,13 +3,16 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/sim"
+	"lanset/consensus/table"
 	"lanset/engine"
 )
 
@@ -25,15 +28,34 @@ type tracedStep struct {
 		LostTo         *int  `json:"lost_to"`
 		MarginUS       int64 `json:"margin_us"`
 	}
-	State *struct{ Board []string }
+	Roster []struct{ Name string }
+	State  *struct{ Board []string }
 }
 
-// racedGame is a transcript in which some races were lost.
+// racedTranscript is the first simulated game in which races were lost by a margin.
+// Which seed that is changes with the bots and the protocol.
+func racedTranscript(t *testing.T) []byte {
+	t.Helper()
+	for seed := range uint64(50) {
+		report, err := sim.Run(sim.Config{Seed: seed, Peers: 4, Mode: engine.Classic})
+		require.NoError(t, err)
+		margins := 0
+		summary, err := table.Replay(report.Transcript, func(f table.Frame) {
+			if slices.ContainsFunc(f.News, func(n engine.News) bool { return n.Margin >= time.Millisecond }) {
+				margins++
+			}
+		})
+		if err == nil && summary.Finished == 1 && margins > 1 {
+			return report.Transcript
+		}
+	}
+	require.FailNow(t, "no simulated game had races")
+	return nil
+}
+
 func racedGame(t *testing.T) (path string, steps []tracedStep) {
 	t.Helper()
-	transcript, err := sim.Sample(1, 4, engine.DefaultRules())
-	require.NoError(t, err)
-	path = transcriptFile(t, transcript)
+	path = transcriptFile(t, racedTranscript(t))
 	got := runLanset(t, "", "trace", "--json", path)
 	require.Equal(t, exitDone, got.code, got.stderr)
 	for line := range strings.Lines(got.stdout) {

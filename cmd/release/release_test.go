@@ -74,7 +74,7 @@ func TestReleaseForThisSystem(t *testing.T) {
 
 	files := unpack(t, archive, runtime.GOOS == "windows")
 	for _, script := range []string{"lanset.bash", "_lanset", "lanset.fish", "lanset.ps1"} {
-		assert.Contains(t, string(files[folder+"/completions/"+script].data), "completion for lanset", script)
+		assert.Contains(t, string(files[folder+"/completions/"+script].data), "__complete", "%s asks the program", script)
 	}
 	assert.Contains(t, files, folder+"/docs/install.md")
 
