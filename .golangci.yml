@@ -17,11 +17,11 @@ linters:
     depguard:
       rules:
         engine:
-          files: ["**/engine/**"]
+          files: ["${base-path}/engine/**"]
           deny:
             - {pkg: lanset/consensus, desc: imports run one way}
         core:
-          files: ["**/engine/**", "**/consensus/**", "!$test"]
+          files: ["${base-path}/engine/**", "${base-path}/consensus/**", "!$test"]
           deny:
             - {pkg: lanset/p2p, desc: imports run one way}
             - {pkg: lanset/ui, desc: imports run one way}
@@ -29,11 +29,11 @@ linters:
             - {pkg: os, desc: the core does no I/O}
             - {pkg: crypto/rand, desc: the core must replay from a seed}
         p2p:
-          files: ["**/p2p/**"]
+          files: ["${base-path}/p2p/**"]
           deny:
             - {pkg: lanset/ui, desc: imports run one way}
         ui:
-          files: ["**/ui/**"]
+          files: ["${base-path}/ui/**"]
           deny:
             - {pkg: lanset/p2p, desc: the screens are handed an interface}
   exclusions:

@@ -225,3 +225,15 @@ func FuzzReceive(f *testing.F) {
 		assert.GreaterOrEqual(t, victim.Info().Step, 3)
 	})
 }
+
+func TestAFalseEchoCannotKeepAPeerAway(t *testing.T) {
+	m := newRoom(t, 3)
+	liar, sleeper := m.peers[1], m.peers[2]
+	sleeper.down = true
+	m.until("it is away", func() bool { return m.peers[0].sees(sleeper) == game.Away })
+	sleeper.down = false
+	m.until("it is back", func() bool {
+		m.inject(liar, sleeper, wire.Wrap(&wire.Echo{Epoch: 1 << 60, Playing: true}))
+		return m.peers[0].sees(sleeper) == game.Present
+	})
+}
