@@ -55,6 +55,14 @@ func newLAN(t testing.TB) *testLAN {
 	return &testLAN{hub: hub}
 }
 
+// long runs a test beside the others, and not at all with -short.
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out the longer games between machines")
+	}
+	t.Parallel()
+}
+
 // hold starts a process that keeps new namespaces open until the test ends.
 func hold(t testing.TB, launcher ...string) (*machine, error) {
 	cmd := exec.Command(launcher[0], append(launcher[1:], "sh", "-c", "echo ready && read end")...)

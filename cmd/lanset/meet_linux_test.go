@@ -52,13 +52,13 @@ func TestThreeMachinesMeetAndFinishARound(t *testing.T) {
 }
 
 func TestOnlyLinkLocalAddresses(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	botsMeet(t, mini, lan.machineAt("169.254.3.1/16"), lan.machineAt("169.254.200.2/16"), lan.machineAt("169.254.9.3/16"))
 }
 
 func TestContainerBridgeOnEveryMachine(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	at := []*machine{lan.machine(), lan.machine(), lan.machine()}
 	for _, m := range at {
@@ -71,7 +71,7 @@ func TestContainerBridgeOnEveryMachine(t *testing.T) {
 }
 
 func TestTwoNetworksJoinedByOnePlayer(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	middle, wired, wireless := lan.machine(), lan.machine(), lan.offline()
 	middle.sh("ip link add wlan0 type veth peer name wlan0 netns %s && ip addr add 192.168.5.1/24 dev wlan0 && ip link set wlan0 up", wireless.pid)
@@ -80,7 +80,7 @@ func TestTwoNetworksJoinedByOnePlayer(t *testing.T) {
 }
 
 func TestThreePlayersShareAMachineAndItsFolder(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	for name, m := range map[string]*machine{"on a LAN": lan.machine(), "with only loopback": lan.offline()} {
 		peers := botsMeet(t, mini, m, m, m)
@@ -108,7 +108,7 @@ func TestClonesAreToldApart(t *testing.T) {
 }
 
 func TestListAndTheTableOutlivesItsOpener(t *testing.T) {
-	t.Parallel()
+	long(t)
 	g := newParty(t, 2)
 	visitor := g.machine()
 	g.machine().start("host", "--table", "vault", "--password", "sesame").inPhase("lobby")
@@ -132,7 +132,7 @@ func TestListAndTheTableOutlivesItsOpener(t *testing.T) {
 }
 
 func TestJoinFailuresSayWhy(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	guest, empty, walled := lan.machine(), lan.machine(), lan.machine()
 	walled.firewall("meta l4proto udp drop")
@@ -152,7 +152,7 @@ func TestJoinFailuresSayWhy(t *testing.T) {
 }
 
 func TestLoopbackListenSendsNothingElsewhere(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	m, neighbour := lan.machine(), lan.machine()
 	// Another program on the machine has joined the mDNS group on the real interface.
@@ -184,7 +184,7 @@ func TestSoloOpensNoSocket(t *testing.T) {
 }
 
 func TestBotsFinishEveryMode(t *testing.T) {
-	t.Parallel()
+	long(t)
 	for _, flags := range []string{
 		"--mode chain", "--mode ultra", "--mode puzzle",
 		"--mode tactical --pace 0s", "--mode tactical --pace 0s --deck mini --hands open --snatch --fines all",

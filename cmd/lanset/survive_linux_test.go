@@ -101,7 +101,7 @@ func TestLastOfTwoCarriesOn(t *testing.T) {
 }
 
 func TestLastOfTwoEndsTheGame(t *testing.T) {
-	t.Parallel()
+	long(t)
 	g := newParty(t, 2)
 	g.p[0].score()
 	g.p[1].kill()
@@ -148,7 +148,7 @@ func TestEveryMachineIsKilled(t *testing.T) {
 }
 
 func TestRoundAtTwentyPercentLoss(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	at := []*machine{lan.machine(), lan.machine(), lan.machine()}
 	for _, m := range at {
@@ -159,7 +159,7 @@ func TestRoundAtTwentyPercentLoss(t *testing.T) {
 }
 
 func TestTwoPlayThroughAThird(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	g := party{testLAN: lan, at: []*machine{lan.machine(), lan.machine(), lan.machine()}}
 	g.at[1].deafTo(g.at[2])
@@ -172,7 +172,7 @@ func TestTwoPlayThroughAThird(t *testing.T) {
 }
 
 func TestGuestsBehindFirewalls(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	g := party{testLAN: lan, at: []*machine{lan.machine(), lan.machine(), lan.machine()}}
 	for _, m := range g.at[1:] {
@@ -208,7 +208,7 @@ func TestQuittingATableOfTwo(t *testing.T) {
 }
 
 func TestClosedTerminalKeepsTheSeat(t *testing.T) {
-	t.Parallel()
+	long(t)
 	g := newParty(t, 2)
 	guest := g.p[1]
 	for round, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM} {
@@ -246,7 +246,7 @@ func TestLatecomerAndWatcher(t *testing.T) {
 }
 
 func TestTacticalPlayerIsKilledAndHasTheirHandBack(t *testing.T) {
-	t.Parallel()
+	long(t)
 	lan := newLAN(t)
 	third := lan.machine()
 	host := lan.machine().start("host", "--mode", "tactical", "--pace", "0s", "--players", "3", "--bot", "instant", "--name", "p1")
