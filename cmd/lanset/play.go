@@ -28,7 +28,7 @@ type session interface {
 
 // end leaves the table, unless the program is being stopped from outside.
 func end(ctx context.Context, s session) error {
-	if errors.Is(context.Cause(ctx), errStopped) {
+	if errors.Is(context.Cause(ctx), errStopped) || hungUp() {
 		return s.Suspend()
 	}
 	return s.Close()

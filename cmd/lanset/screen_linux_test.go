@@ -105,6 +105,20 @@ func TestHomeScreenJoinsAndAClosedWindowResumes(t *testing.T) {
 	assert.Equal(t, "p2", guest.start("resume").inPhase("playing").You)
 }
 
+func TestClosedWindowKeepsTheSeatEvenWithNoSignal(t *testing.T) {
+	t.Parallel()
+	host, dir := startLocal(t, "host", "--players", "2"), t.TempDir()
+	cmd := lansetCommand(t, "join", host.addr(), "--plain", "--data-dir", dir, "--listen", "127.0.0.1:0", "--no-mdns")
+	cmd.Args = append([]string{"sh", "-c", `trap '' HUP; exec "$@"`, "sh"}, cmd.Args...)
+	cmd.Path, cmd.Err = exec.LookPath("sh")
+	term := onScreen(t, cmd)
+	term.ignore()
+	host.inPhase("playing")
+	term.master.Close()
+	_ = term.cmd.Wait() // as above
+	startLocal(t, "resume", "--data-dir", dir).inPhase("playing")
+}
+
 func TestPasswordIsAskedForAndNotShown(t *testing.T) {
 	t.Parallel()
 	host := startLocal(t, "host", "--table", "vault", "--password", "sesame")
