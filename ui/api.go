@@ -89,6 +89,7 @@ type Options struct {
 	// SettingsFile is the TOML file, and GamesDir holds the saved transcripts.
 	SettingsFile, GamesDir string
 	ASCII                  bool
-	// Screen replaces the terminal, in tests. Run initialises it.
-	Screen tcell.Screen
+
+	// screen replaces the terminal, in tests. Run initialises it.
+	screen tcell.Screen
 }

@@ -13,7 +13,7 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
-	"lanset/ui/settings"
+	"lanset/ui/internal/settings"
 )
 
 func eastTakesASD(s *table.Snapshot) {

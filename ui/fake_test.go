@@ -15,8 +15,8 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/uitest"
-	"lanset/ui/settings"
 )
 
 // boardKeys are QWERTY's keys in slot order.
@@ -158,7 +158,7 @@ func starts(t *testing.T, opts Options, preferences ...func(*settings.Settings))
 
 func launches(t *testing.T, opts Options, run func(context.Context, Options) error) *person {
 	p := &person{Terminal: uitest.New(t, 80, 24, paint.TrueColour), done: make(chan error, 1)}
-	opts.Screen, opts.DefaultPlayer = p.Terminal, "north"
+	opts.screen, opts.DefaultPlayer = p.Terminal, "north"
 	p.opts = opts
 	go func() { p.done <- run(t.Context(), opts); close(p.done) }()
 	t.Cleanup(func() { require.NoError(t, <-p.done) })

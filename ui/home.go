@@ -9,7 +9,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"lanset/ui/history"
+	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"

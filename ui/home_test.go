@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
-	"lanset/ui/settings"
+	"lanset/ui/internal/settings"
 )
 
 // asked is what the home screen has asked of the world.

@@ -8,12 +8,12 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/engine"
-	"lanset/ui/history"
 	"lanset/ui/internal/art"
+	"lanset/ui/internal/history"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/play"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
-	"lanset/ui/settings"
 )
 
 // front joins the pages together.
@@ -55,7 +55,7 @@ func Run(ctx context.Context, opts Options) error {
 func newFront(ctx context.Context, opts Options) (*front, error) {
 	store := settings.Load(opts.SettingsFile)
 	store.Override(func(s *settings.Settings) { s.Name, s.ASCII = cmp.Or(opts.Player, s.Name), opts.ASCII || s.ASCII })
-	app, err := shell.New(opts.Screen, store)
+	app, err := shell.New(opts.screen, store)
 	if err != nil {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 	"lanset/ui/internal/learn"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/play"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
-	"lanset/ui/settings"
 )
 
 const maxFormBots = 7

@@ -55,7 +55,7 @@ func overWire(t testing.TB, w, h int) (tty *wire, frames <-chan struct{}, done <
 	screen, err := tcell.NewTerminfoScreenFromTty(tty)
 	require.NoError(t, err)
 	session, result := watched{stage(classic()), make(chan struct{}, 1)}, make(chan error, 1)
-	go func() { result <- Run(t.Context(), Options{Start: session, Screen: screen}) }()
+	go func() { result <- Run(t.Context(), Options{Start: session, screen: screen}) }()
 	<-session.frames
 	return tty, session.frames, result
 }

@@ -15,7 +15,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui/settings"
+	"lanset/ui"
 )
 
 const (
@@ -61,7 +61,7 @@ type headless struct {
 func (f *playFlags) playHeadless(cmd *cobra.Command, s session) error {
 	// A reader that goes away should make us leave the table, not vanish from it.
 	signal.Ignore(syscall.SIGPIPE)
-	if problem := settings.Load(f.settingsFile()).Problem(); problem != nil {
+	if _, problem := ui.SavedName(f.settingsFile()); problem != nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: %v\n", problem)
 	}
 	h := &headless{session: s, out: bufio.NewWriter(cmd.OutOrStdout()), errOut: cmd.ErrOrStderr(), stay: f.stay, botSeat: f.bot != ""}

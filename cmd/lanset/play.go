@@ -16,7 +16,6 @@ import (
 	"lanset/p2p"
 	"lanset/ui"
 	"lanset/ui/plain"
-	"lanset/ui/settings"
 )
 
 // session is a place at a table: a *p2p.Session, or a pupil's in a classroom.
@@ -75,14 +74,15 @@ func offer(cmd *cobra.Command, flag string, values []string) {
 
 func (f *playFlags) headless() bool { return f.json || f.bot != "" }
 
-func (f *playFlags) settingsFile() string { return settings.Path(string(f.dir)) }
+func (f *playFlags) settingsFile() string { return ui.SettingsFile(string(f.dir)) }
 
 // config checks the flags, and that there is a terminal if one is needed, before
 // anything is opened.
 func (f *playFlags) config(cmd *cobra.Command) (p2p.Config, error) {
 	f.name = strings.TrimSpace(f.name)
+	saved, _ := ui.SavedName(f.settingsFile()) // each front end tells of mistakes in its own way
 	cfg := p2p.Config{
-		Name:    cmp.Or(f.name, settings.Load(f.settingsFile()).Get().Name, loginName()),
+		Name:    cmp.Or(f.name, saved, loginName()),
 		DataDir: f.dir.path(), Listen: f.listen, NoMDNS: f.noMDNS, Password: f.password, Lab: f.lab,
 	}
 	var err error

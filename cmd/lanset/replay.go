@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/ui"
-	"lanset/ui/settings"
 )
 
 func init() { register(newReplayCommand) }
@@ -31,7 +30,7 @@ func newReplayCommand() *cobra.Command {
 			if !onTerminal(cmd) {
 				return errors.New("replay needs a terminal: lanset trace --json prints a game's events instead")
 			}
-			return replay.Run(cmd.Context(), ui.Options{SettingsFile: settings.Path(string(dir)), ASCII: ascii})
+			return replay.Run(cmd.Context(), ui.Options{SettingsFile: ui.SettingsFile(string(dir)), ASCII: ascii})
 		},
 	}
 	dir.addFlag(cmd)

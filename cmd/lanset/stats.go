@@ -2,11 +2,10 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"lanset/ui/history"
+	"lanset/ui"
 )
 
 func init() { register(newStatsCommand) }
@@ -24,24 +23,20 @@ func newStatsCommand() *cobra.Command {
 			if asJSON && asCSV || plain && (asJSON || asCSV) {
 				return usagef("choose one of --json, --csv and --plain")
 			}
-			h := history.Load(cmd.Context(), dir.games())
-			if err := cmd.Context().Err(); err != nil {
-				return err // figures from some of the games would mislead
-			}
-			for _, skipped := range h.Skipped() {
-				fmt.Fprintln(cmd.ErrOrStderr(), "lanset: skipped", skipped)
-			}
-			out := cmd.OutOrStdout()
+			format := ui.StatsText
 			switch {
 			case asJSON:
-				return h.WriteJSON(out)
+				format = ui.StatsJSON
 			case asCSV:
-				return h.WriteCSV(out)
+				format = ui.StatsCSV
 			case plain:
-				_, err := fmt.Fprintln(out, strings.Join(h.Sentences(), "\n"))
-				return err
+				format = ui.StatsPlain
 			}
-			return h.WriteText(out)
+			skipped, err := ui.WriteStats(cmd.Context(), cmd.OutOrStdout(), dir.games(), format)
+			for _, file := range skipped {
+				fmt.Fprintln(cmd.ErrOrStderr(), "lanset: skipped", file)
+			}
+			return err
 		},
 	}
 	dir.addFlag(cmd)

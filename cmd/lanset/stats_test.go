@@ -15,7 +15,7 @@ import (
 func TestStats(t *testing.T) {
 	dir := t.TempDir()
 	games := filepath.Join(dir, "games")
-	require.NoError(t, os.CopyFS(games, os.DirFS(filepath.Join("..", "..", "ui", "history", "testdata", "games"))))
+	require.NoError(t, os.CopyFS(games, os.DirFS(filepath.Join("..", "..", "ui", "internal", "history", "testdata", "games"))))
 	require.NoError(t, os.WriteFile(filepath.Join(games, "torn.lanset"), []byte("lanset"), 0o600))
 	stats := func(flags ...string) string {
 		got := runLanset(t, "", append([]string{"stats", "--data-dir", dir}, flags...)...)

@@ -7,6 +7,8 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/read"
 )
 
 // maxRecent is how many announcements "log" repeats.
@@ -16,13 +18,11 @@ const maxRecent = 8
 func (s *sitting) tell(text string) {
 	if text != "" {
 		s.say(text)
-		s.recent = append(newest(s.recent, maxRecent-1), text)
+		s.recent = append(read.Newest(s.recent, maxRecent-1), text)
 	}
 }
 
 func (s *sitting) tellf(format string, args ...any) { s.tell(fmt.Sprintf(format, args...)) }
-
-func newest[T any](list []T, n int) []T { return list[len(list)-max(0, min(n, len(list))):] }
 
 // announce says how the present snapshot differs from the old one.
 func (s *sitting) announce(old table.Snapshot) {
@@ -40,7 +40,7 @@ func (s *sitting) announce(old table.Snapshot) {
 			old.View, old.Link.Waiting, old.Saved = engine.View{}, nil, ""
 			s.greet()
 		} else {
-			for _, news := range newest(now.News, now.NewsCount-old.NewsCount) {
+			for _, news := range read.Newest(now.News, now.NewsCount-old.NewsCount) {
 				s.tell(s.wording(news, newRound))
 			}
 		}
@@ -50,7 +50,7 @@ func (s *sitting) announce(old table.Snapshot) {
 		}
 		s.announceTable(old)
 	}
-	for _, refusal := range newest(now.Refusals, now.RefusalCount-old.RefusalCount) {
+	for _, refusal := range read.Newest(now.Refusals, now.RefusalCount-old.RefusalCount) {
 		s.say(sentence(refusal))
 	}
 }
@@ -130,7 +130,7 @@ func (s *sitting) wordWin(news engine.News, mine bool) string {
 	case what == "":
 		what = "a set"
 	case len(unheard) > 0:
-		what += " with " + count(len(unheard), "other card")
+		what += " with " + phrase.Count(len(unheard), "other card")
 	}
 	if mine {
 		return fmt.Sprintf("You %s %s, in %s.%s", verb, what, seconds(news.Reaction), s.myScore())

@@ -7,6 +7,8 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/read"
 )
 
 // told is what the player knows of this round. It is kept apart from the last
@@ -37,7 +39,7 @@ func (s *sitting) announceTable(old table.Snapshot) {
 		}
 	}
 	for i, seat := range v.Seats {
-		if seat.Note != seatAt(old.View, i).Note && seat.Note != "" {
+		if seat.Note != read.Seat(old.View, i).Note && seat.Note != "" {
 			s.tellf("%s: %s.", seat.Name, seat.Note)
 		}
 	}
@@ -78,7 +80,7 @@ func (s *sitting) announceCards() {
 	}
 	switch {
 	case len(board) >= 12 || len(board) > 1 && !t.dealt:
-		s.tellCards("Board, "+count(len(faceUp(v.Board)), "card")+":", board)
+		s.tellCards("Board, "+phrase.Count(len(faceUp(v.Board)), "card")+":", board)
 	case len(board) > 0:
 		s.tellCards("New", board)
 	}
@@ -120,7 +122,7 @@ func (s *sitting) announceAsides(newCards bool) {
 	t.hint = v.Hint
 	if left := v.ToFind - len(v.Found); left > 0 && (left != t.toFind || newCards) {
 		t.toFind = left
-		s.tellf("%s to find.", count(left, "set"))
+		s.tellf("%s to find.", phrase.Count(left, "set"))
 	}
 	if t.dealt && v.Deck == 0 && !t.emptyDeck {
 		t.emptyDeck = true

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/read"
 )
 
 // sentence makes an error's text into one.
@@ -17,23 +18,20 @@ func sentence(text string) string {
 	if text == "" {
 		return ""
 	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	return paint.Capital(strings.TrimSuffix(text, ".")) + "."
 }
 
 // seconds spells a time out, since speech reads "1:05" as a time of day.
 func seconds(d time.Duration) string {
 	if d = d.Round(time.Second / 10); d >= time.Minute {
 		d = d.Round(time.Second)
-		return count(int(d/time.Minute), "minute") + " " + count(int(d%time.Minute/time.Second), "second")
+		return phrase.Count(int(d/time.Minute), "minute") + " " + phrase.Count(int(d%time.Minute/time.Second), "second")
 	}
 	if d%time.Second == 0 {
-		return count(int(d/time.Second), "second")
+		return phrase.Count(int(d/time.Second), "second")
 	}
 	return fmt.Sprintf("%.1f seconds", d.Seconds())
 }
-
-func seated(seat engine.Seat) bool { return !seat.Removed && seat.Status <= game.Away }
 
 // hidden reports whether there are no cards to speak of now.
 func (s *sitting) hidden() bool {
@@ -117,7 +115,7 @@ func (s *sitting) sayPlaces(matches func(engine.Card) bool) (said bool) {
 		name  string
 		cards []engine.Card
 	}{{"Board", faceUp(v.Board)}, {"Chain", faceUp(v.Chain)}, {"Your hand", hand(v)}} {
-		size := count(len(place.cards), "card")
+		size := phrase.Count(len(place.cards), "card")
 		cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) })
 		if len(cards) == 0 {
 			continue
@@ -163,13 +161,13 @@ func (s *sitting) sayHand(name string) {
 		return
 	}
 	seat, ok := s.seatOrMine(name)
-	player := seatAt(s.now.View, seat)
+	player := read.Seat(s.now.View, seat)
 	switch cards := faceUp(player.Hand); {
 	case !ok:
 	case len(player.Hand) == 0:
 		s.say("No cards.")
 	case len(cards) == 0:
-		s.sayf("%s, hidden.", count(len(player.Hand), "card"))
+		s.sayf("%s, hidden.", phrase.Count(len(player.Hand), "card"))
 	case seat == s.now.View.You:
 		s.sayCards(cards)
 	default:
@@ -221,7 +219,7 @@ func (s *sitting) standings() string {
 	v := s.now.View
 	var seats []int
 	for i, seat := range v.Seats {
-		if seated(seat) || seat.Score != 0 {
+		if read.Seated(seat) || seat.Score != 0 {
 			seats = append(seats, i)
 		}
 	}
@@ -233,7 +231,7 @@ func (s *sitting) standings() string {
 			part += fmt.Sprintf(", penalties %d", n)
 		}
 		if n := v.Seats[i].Fines; n > 0 {
-			part += ", " + count(n, "fine")
+			part += ", " + phrase.Count(n, "fine")
 		}
 		parts = append(parts, part)
 	}
@@ -254,7 +252,7 @@ func (s *sitting) sayScores() {
 	if v.PausedAt > 0 {
 		clock = v.PausedAt
 	}
-	s.sayf("%s in the deck. Time: %s.", count(v.Deck, "card"), seconds(max(0, clock-v.Began).Round(time.Second)))
+	s.sayf("%s in the deck. Time: %s.", phrase.Count(v.Deck, "card"), seconds(max(0, clock-v.Began).Round(time.Second)))
 	if v.Rounds > 1 {
 		s.sayf("Round %d of %d, dealer %s.", v.Round, v.Rounds, s.name(v.Dealer))
 	}
@@ -281,9 +279,9 @@ func (s *sitting) sayPlayers() {
 		add(seat.Bot != "" && !seat.Hosted, string(seat.Bot)+" bot")
 		add(seat.Status != game.Present, seat.Status.String())
 		add(seat.Handicap > 0, "handicap "+seconds(seat.Handicap))
-		add(seat.Wins > 0, count(seat.Wins, "game")+" won")
+		add(seat.Wins > 0, phrase.Count(seat.Wins, "game")+" won")
 		add(seat.Dead, "out of the round")
-		add(len(seat.Hand) > 0, count(len(seat.Hand), "card"))
+		add(len(seat.Hand) > 0, phrase.Count(len(seat.Hand), "card"))
 		add(seat.Exposed, "hand visible")
 		add(i == v.Caller, "has called")
 		add(seat.Note != "", seat.Note)
@@ -316,7 +314,7 @@ func (s *sitting) sayTimes() {
 		return
 	}
 	for i, seat := range s.now.View.Seats {
-		line := fmt.Sprintf("%s: score %d, %s won here", seat.Name, seat.Score, count(seat.Wins, "game"))
+		line := fmt.Sprintf("%s: score %d, %s won here", seat.Name, seat.Score, phrase.Count(seat.Wins, "game"))
 		if i < len(result.Fastest) && result.Fastest[i] > 0 {
 			line += fmt.Sprintf(", fastest %s, median %s", seconds(result.Fastest[i]), seconds(result.Median[i]))
 		}
@@ -325,7 +323,7 @@ func (s *sitting) sayTimes() {
 		}
 	}
 	if len(result.Missed) > 0 {
-		s.sayf("Everyone missed %s. Type missed to hear them.", count(len(result.Missed), "set"))
+		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.Missed), "set"))
 	}
 	if s.now.Saved != "" {
 		s.say("Saved as " + s.now.Saved)

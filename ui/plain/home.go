@@ -8,8 +8,8 @@ import (
 
 	"lanset/engine"
 	"lanset/ui"
-	"lanset/ui/history"
-	"lanset/ui/settings"
+	"lanset/ui/internal/history"
+	"lanset/ui/internal/settings"
 )
 
 const homeHint = "Type join, host, solo, bots, learn, history, or help."

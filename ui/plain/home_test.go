@@ -15,8 +15,8 @@ import (
 
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/tabletest"
-	"lanset/ui/settings"
 )
 
 // world has one real table, which is locked, and one of another version.

@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/read"
 )
 
 func (s *sitting) commands() []command {
@@ -87,17 +87,13 @@ func (s *sitting) claim(text string) {
 		} else if s.can(engine.DoDiscard) && slices.Contains(hand(v), cards[0]) {
 			s.sayf("To discard it, type d %d.", s.numbers.of(cards[0]))
 		}
-	case s.renumbered && !valid(v, cards):
+	case s.renumbered && !read.Valid(v, cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
-	case s.relinked && engine.Why(cards) == "" && !valid(v, cards):
+	case s.relinked && engine.Why(cards) == "" && !read.Valid(v, cards):
 		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
 	default:
 		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})
 	}
-}
-
-func valid(v engine.View, cards []engine.Card) bool {
-	return slices.ContainsFunc(v.Claims(), func(claim []engine.Card) bool { return len(without(claim, cards)) == 0 })
 }
 
 func (s *sitting) discard(text string) {
@@ -144,7 +140,7 @@ func (s *sitting) addBot(text string) {
 func (s *sitting) removeBot(name string) {
 	if name == "" {
 		for seat, other := range slices.Backward(s.now.View.Seats) {
-			if other.Bot != "" && seated(other) {
+			if other.Bot != "" && read.Seated(other) {
 				s.do(engine.Action{Verb: engine.DoRemoveBot, Target: seat})
 				return
 			}
@@ -196,7 +192,7 @@ func (s *sitting) seatNamed(name string) (int, bool) {
 		if strings.ToLower(seat.Name) == name {
 			return i, true
 		}
-		if name != "" && seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
+		if name != "" && read.Seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
 			started = append(started, i)
 		}
 	}
@@ -211,11 +207,4 @@ func (s *sitting) seatNamed(name string) (int, bool) {
 	}
 	s.say("Which player? Give a name, or a number from the list that players reads.")
 	return 0, false
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

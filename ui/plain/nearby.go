@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanset/ui"
+	"lanset/ui/internal/phrase"
 )
 
 const (
@@ -59,7 +60,7 @@ func (n *nearby) describe(table ui.Listing) string {
 		holds bool
 		text  string
 	}{
-		{table.Classroom, "a class"}, {table.Rules != "", table.Rules}, {table.Players > 0, count(table.Players, "player")},
+		{table.Classroom, "a class"}, {table.Rules != "", table.Rules}, {table.Players > 0, phrase.Count(table.Players, "player")},
 		{table.Playing, "playing"}, {table.Locked, "has a password"}, {table.Problem != "", table.Problem},
 	} {
 		if part.holds {

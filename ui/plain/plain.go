@@ -14,7 +14,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui"
-	"lanset/ui/settings"
+	"lanset/ui/internal/settings"
 )
 
 const (

@@ -10,7 +10,8 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
-	"lanset/ui/history"
+	"lanset/ui/internal/history"
+	"lanset/ui/internal/read"
 )
 
 // patience bounds how long typed lines are held for the first cards, so that
@@ -133,19 +134,12 @@ func (s *sitting) can(verb engine.Verb) bool { return slices.Contains(s.now.View
 // do sends an action. If it is not allowed, the table's refusal says why.
 func (s *sitting) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
 
-func (s *sitting) me() engine.Seat { return seatAt(s.now.View, s.now.View.You) }
-
-func seatAt(v engine.View, seat int) engine.Seat {
-	if seat < 0 || seat >= len(v.Seats) {
-		return engine.Seat{}
-	}
-	return v.Seats[seat]
-}
+func (s *sitting) me() engine.Seat { return read.Seat(s.now.View, s.now.View.You) }
 
 // name is what to call a seat.
 func (s *sitting) name(seat int) string {
 	if seat == s.now.View.You {
 		return "you"
 	}
-	return seatAt(s.now.View, seat).Name
+	return read.Seat(s.now.View, seat).Name
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lanset/ui/settings"
+	"lanset/ui/internal/settings"
 )
 
 func TestTheManualListsEveryKey(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/read"
 	"lanset/ui/internal/shell"
 )
 
@@ -42,11 +43,6 @@ type feed struct {
 	heardNews, heardRefusal int
 }
 
-// unseen returns the end of a list that holds the latest of total items.
-func unseen[T any](list []T, total, seen int) []T {
-	return list[len(list)-max(0, min(total-seen, len(list))):]
-}
-
 // catchUp logs what happened before the screen opened, without announcing it.
 func (s *Screen) catchUp(snap table.Snapshot) {
 	s.log, s.heardNews = slices.Clone(snap.News), snap.NewsCount
@@ -62,13 +58,13 @@ func (s *Screen) hear(old table.Snapshot) {
 	if snap.RefusalCount < s.heardRefusal {
 		s.heardRefusal = 0
 	}
-	for _, news := range unseen(snap.News, snap.NewsCount, s.heardNews) {
+	for _, news := range read.Newest(snap.News, snap.NewsCount-s.heardNews) {
 		s.log = append(s.log, news)
 		if old.Ready {
 			s.announce(news)
 		}
 	}
-	for _, why := range unseen(snap.Refusals, snap.RefusalCount, s.heardRefusal) {
+	for _, why := range read.Newest(snap.Refusals, snap.RefusalCount-s.heardRefusal) {
 		s.sent = nil
 		s.refuse(paint.Capital(why))
 	}

@@ -11,6 +11,7 @@ import (
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 // A chip is one seat in the header.
@@ -41,9 +42,9 @@ func (s *Screen) tags(i int, brief bool) []string {
 	add(seat.Bot != "" && !seat.Hosted, string(seat.Bot)+" bot", "bot") // a hosted bot's name says so
 	add(seat.Status != game.Present, seat.Status.String(), seat.Status.String())
 	add(underWay(v) && seat.Dead && seat.Status != game.Out, "out", "out")
-	add(v.Rules.Mode == engine.Tactical && underWay(v) && !seat.Dead && !own, count(len(seat.Hand), "card"), fmt.Sprintf("%dc", len(seat.Hand)))
-	add(seat.Fines > 0, count(seat.Fines, "fine"), fmt.Sprintf("%df", seat.Fines))
-	add(seat.Penalties > 0, count(seat.Penalties, "penalty"), count(seat.Penalties, "penalty"))
+	add(v.Rules.Mode == engine.Tactical && underWay(v) && !seat.Dead && !own, phrase.Count(len(seat.Hand), "card"), fmt.Sprintf("%dc", len(seat.Hand)))
+	add(seat.Fines > 0, phrase.Count(seat.Fines, "fine"), fmt.Sprintf("%df", seat.Fines))
+	add(seat.Penalties > 0, phrase.Count(seat.Penalties, "penalty"), phrase.Count(seat.Penalties, "penalty"))
 	add(seat.Handicap > 0, "handicap "+seat.Handicap.String(), "+"+seat.Handicap.String())
 	add(seat.Note != "", seat.Note, "lab")
 	return tags

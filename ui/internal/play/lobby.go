@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"lanset/engine"
-	"lanset/engine/game"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/read"
 	"lanset/ui/internal/shell"
 )
 
@@ -18,7 +19,7 @@ var Levels = []engine.Level{engine.Easy, engine.Normal, engine.Hard}
 func (s *Screen) seated() int {
 	n := 0
 	for _, seat := range s.snap.View.Seats {
-		if !seat.Removed && (seat.Status == game.Present || seat.Status == game.Away) {
+		if read.Seated(seat) {
 			n++
 		}
 	}
@@ -72,7 +73,7 @@ func (s *Screen) drawLobby(c paint.Canvas) {
 		y = c.Paragraph(y, paint.Capital(s.snap.Warning), c.Warn)
 	}
 
-	title := count(s.seated(), "player")
+	title := phrase.Count(s.seated(), "player")
 	if v.Rules.Players > 0 {
 		title += fmt.Sprintf(": the game starts at %d", v.Rules.Players)
 	}

@@ -9,7 +9,8 @@ import (
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
-	"lanset/ui/settings"
+	"lanset/ui/internal/read"
+	"lanset/ui/internal/settings"
 )
 
 const (
@@ -185,9 +186,7 @@ func (s *Screen) claim() {
 		cards, hasty = append(cards, p.card), hasty || p.hasty
 	}
 	s.picks = nil
-	sorted := slices.Sorted(slices.Values(cards))
-	same := func(claim []engine.Card) bool { return slices.Equal(slices.Sorted(slices.Values(claim)), sorted) }
-	if hasty && !slices.ContainsFunc(s.snap.View.Claims(), same) {
+	if hasty && !read.Valid(s.snap.View, cards) {
 		s.refuse("A card changed just as you picked it. No penalty: pick again.")
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -103,7 +104,7 @@ func (s *Screen) askAbout(i int) {
 		menu.Items = append(menu.Items, shell.Item{Name: "Remove this bot", Why: s.why(engine.DoRemoveBot), Run: act(engine.DoRemoveBot)})
 	default:
 		menu.Items = append(menu.Items, shell.Item{
-			Name: "Vote out", Detail: count(seat.KickVotes, "vote") + " so far", Why: s.why(engine.DoKick), Run: act(engine.DoKick),
+			Name: "Vote out", Detail: phrase.Count(seat.KickVotes, "vote") + " so far", Why: s.why(engine.DoKick), Run: act(engine.DoKick),
 		})
 	}
 	s.app.Push(menu)
@@ -132,7 +133,7 @@ func (s *Screen) askHandicap(i int) {
 func (s *Screen) openPile(i int) {
 	s.app.Push(&shell.Reader{App: s.app, Title: "The pile of " + s.seat(i).Name, Write: func(l *shell.Lines) {
 		pile := s.seat(i).Pile
-		l.Say(count(len(pile), "set"), l.Dim)
+		l.Say(phrase.Count(len(pile), "set"), l.Dim)
 		for _, set := range pile {
 			l.Add(func(paint.Canvas) {})
 			l.Add(func(c paint.Canvas) { s.app.Look.Inline(c, 0, 0, set) })

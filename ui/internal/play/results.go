@@ -15,6 +15,7 @@ import (
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 // outcome is what the screen adds to a finished game.
@@ -72,11 +73,11 @@ func (s *Screen) headline(t *paint.Theme, result *engine.Result) (string, tcell.
 	case v.Rules.Solo && (v.Rules.Sprint || v.Rules.Daily != ""):
 		return "Finished in " + minutes(result.Took), t.Good
 	case len(names) == 0 && v.Rules.Solo:
-		return "Deck cleared, but with " + count(s.seat(0).Penalties, "penalty") + " left", t.Bold
+		return "Deck cleared, but with " + phrase.Count(s.seat(0).Penalties, "penalty") + " left", t.Bold
 	case len(names) == 0:
 		return "Nobody wins", t.Bold
 	case len(names) > 1:
-		return "A tie: " + listOf(names), map[bool]tcell.Style{true: t.Good, false: t.Bold}[won]
+		return "A tie: " + phrase.And(names), map[bool]tcell.Style{true: t.Good, false: t.Bold}[won]
 	case won:
 		return "You win!", t.Good
 	}
@@ -179,7 +180,7 @@ func (s *Screen) drawMissed(c paint.Canvas, missed [][]engine.Card) int {
 	if len(missed) == 0 {
 		return 0
 	}
-	title, each := "Everyone missed "+count(len(missed), "set"), len(missed[0])
+	title, each := "Everyone missed "+phrase.Count(len(missed), "set"), len(missed[0])
 	size := s.app.Look.Fit(min(20, c.W/max(each, 1)), (c.H-1)/len(missed))
 	if size.H >= 4 {
 		c.Heading(0, title)

@@ -14,6 +14,7 @@ import (
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/read"
 	"lanset/ui/internal/shell"
 )
 
@@ -210,12 +211,7 @@ func (s *Screen) do(action engine.Action) {
 func (s *Screen) can(verb engine.Verb) bool { return slices.Contains(s.snap.View.Can, verb) }
 
 // seat returns a seat, or a blank one for NoSeat.
-func (s *Screen) seat(i int) engine.Seat {
-	if i < 0 || i >= len(s.snap.View.Seats) {
-		return engine.Seat{}
-	}
-	return s.snap.View.Seats[i]
-}
+func (s *Screen) seat(i int) engine.Seat { return read.Seat(s.snap.View, i) }
 
 func (s *Screen) me() engine.Seat { return s.seat(s.snap.View.You) }
 

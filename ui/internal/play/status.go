@@ -13,6 +13,7 @@ import (
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 // drawStatus draws the line above the footer. Votes and a call's countdown have
@@ -121,7 +122,7 @@ func (s *Screen) tally() string {
 	}
 	for _, seat := range v.Seats {
 		if seat.KickVotes > 0 && seat.Status != game.Out {
-			open = append(open, fmt.Sprintf("%s out: %s", paint.Fit(seat.Name, 8), count(seat.KickVotes, "vote")))
+			open = append(open, fmt.Sprintf("%s out: %s", paint.Fit(seat.Name, 8), phrase.Count(seat.KickVotes, "vote")))
 			break
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 func myTurn(v engine.View) bool {
@@ -37,7 +38,7 @@ func (s *Screen) drawTurn(c paint.Canvas) {
 		text = "Choose a card of your hand to put on the board. " + keys.Back.Label + " cancels."
 	case me.Forfeits > 0:
 		badge, style = "FORFEIT", c.Alarm
-		text = "You owe the board " + count(me.Forfeits, "card") + ": press " + discard + "."
+		text = "You owe the board " + phrase.Count(me.Forfeits, "card") + ": press " + discard + "."
 	case me.Dead:
 		text = "You are out of this round. Your sets still count."
 	case v.Startup:

@@ -10,6 +10,7 @@ import (
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -78,9 +79,9 @@ func (s *Screen) peerNames(peers []int, most int) string {
 		names = append(names, s.peerName(peer))
 	}
 	if len(peers) > most {
-		names = append(names, count(len(peers)-most, "other"))
+		names = append(names, phrase.Count(len(peers)-most, "other"))
 	}
-	return listOf(names)
+	return phrase.And(names)
 }
 
 // carryOn cannot be undone, so it ignores a press that was meant for the game.

@@ -17,7 +17,7 @@ import (
 
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/paint"
-	"lanset/ui/settings"
+	"lanset/ui/internal/settings"
 )
 
 // The smallest terminal that every page fits.

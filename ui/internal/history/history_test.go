@@ -172,7 +172,7 @@ func sample(t testing.TB) (dir, path string) {
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	copyFile(t, filepath.Join("testdata", "games", "sample.lanset"), path, bytes.Clone)
 	require.NoError(t, readFile(dir, "sample.lanset", nil).err,
-		"saved games no longer replay; if that is meant: go test ./ui/history -run UpdateSamples -update")
+		"saved games no longer replay; if that is meant: go test ./ui/internal/history -run UpdateSamples -update")
 	return dir, path
 }
 

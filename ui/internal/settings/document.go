@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"lanset/ui/internal/phrase"
 )
 
 // version is that of the file's format.
@@ -126,7 +128,7 @@ func (d *document) take(e entry) {
 		for _, f := range fields {
 			keys = append(keys, f.key)
 		}
-		d.problems = append(d.problems, fmt.Errorf("line %d: %.40q is not a setting; choose %s", e.line, e.key, oneOf(keys)))
+		d.problems = append(d.problems, fmt.Errorf("line %d: %.40q is not a setting; choose %s", e.line, e.key, phrase.Or(keys)))
 		return
 	}
 	if first, twice := d.entries[key]; twice {
@@ -160,7 +162,7 @@ func (f field) advice() string {
 	if f.typed || len(f.choices) == 0 {
 		return f.help
 	}
-	return f.help + " Choose " + oneOf(f.choices) + "."
+	return f.help + " Choose " + phrase.Or(f.choices) + "."
 }
 
 // with returns the text changed to hold s. If asciiOnly, it escapes the

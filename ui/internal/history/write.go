@@ -11,6 +11,8 @@ import (
 
 	"lanset/ui/internal/csvsafe"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/read"
 )
 
 const (
@@ -21,15 +23,8 @@ const (
 	dayForm  = "2 Jan 2006"
 )
 
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
-}
-
 func (r report) totals() []string {
-	parts := []string{count(r.Games, "game"), count(r.Wins, "win")}
+	parts := []string{phrase.Count(r.Games, "game"), phrase.Count(r.Wins, "win")}
 	if r.RatedGames > 0 {
 		parts = append(parts, fmt.Sprintf("rating %d", r.Rating))
 	}
@@ -66,8 +61,6 @@ func (r report) charted() (games []row) {
 	return games
 }
 
-func tail[T any](list []T, n int) []T { return list[max(0, len(list)-max(0, n)):] }
-
 // scaled is the length of a bar: at least 1 for any time at all.
 func scaled(value, longest millis, room int) int {
 	if value <= 0 || room <= 0 {
@@ -88,7 +81,7 @@ func (h *History) Sentences() []string {
 	}
 	if games := r.charted(); len(games) > 0 {
 		var times []string
-		for _, g := range tail(games, 5) {
+		for _, g := range read.Newest(games, 5) {
 			times = append(times, g.Median.String())
 		}
 		lines = append(lines, "Median time for a set in your latest games, oldest first: "+strings.Join(times, ", ")+".")
@@ -128,17 +121,17 @@ func (h *History) WriteText(w io.Writer) error {
 
 	add("\nLatest games, with the median time to see a set")
 	var longest millis
-	for _, g := range tail(r.History, textRows) {
+	for _, g := range read.Newest(r.History, textRows) {
 		longest = max(longest, g.Median)
 	}
-	for _, g := range tail(r.History, textRows) {
+	for _, g := range read.Newest(r.History, textRows) {
 		add("  %11s  %-14s %-4s %8s %8s  %s", g.Ended.Local().Format(dayForm), g.title, g.outcome(),
-			count(g.Sets, "set"), g.Median, strings.Repeat("#", scaled(g.Median, longest, barWidth)))
+			phrase.Count(g.Sets, "set"), g.Median, strings.Repeat("#", scaled(g.Median, longest, barWidth)))
 	}
 	if r.Median > 0 {
 		add("\nMedian time by kind of set")
 		for _, k := range r.Kinds {
-			add("  %-33s %8s %8s  %s", k.Name, count(k.Sets, "set"), k.Median, strings.Repeat("#", scaled(k.Median, r.longestKind(), barWidth)))
+			add("  %-33s %8s %8s  %s", k.Name, phrase.Count(k.Sets, "set"), k.Median, strings.Repeat("#", scaled(k.Median, r.longestKind(), barWidth)))
 		}
 	}
 	if r.Slowest != "" {

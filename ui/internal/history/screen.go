@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 // A page is the overview, or one of the lists that scroll.
@@ -77,7 +78,7 @@ func (s *screen) Draw(terminal tcell.Screen) {
 	}
 	x = c.Print(0, c.H-1, footer, c.Dim)
 	if h != nil && len(h.skipped) > 0 && s.page == 0 {
-		c.Sub(x+3, c.H-1, c.W, 1).Right(0, count(len(h.skipped), "file")+" skipped: see the last page", c.Warn)
+		c.Sub(x+3, c.H-1, c.W, 1).Right(0, phrase.Count(len(h.skipped), "file")+" skipped: see the last page", c.Warn)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/read"
 )
 
 const (
@@ -70,7 +72,7 @@ func drawTotals(c paint.Canvas, r report) {
 // drawChart draws a column for each of the latest games that fit, from zero up.
 func drawChart(c paint.Canvas, r report) {
 	plot := c.Sub(axisWidth, 0, c.W, c.H-1)
-	games := tail(r.charted(), plot.W)
+	games := read.Newest(r.charted(), plot.W)
 	if len(games) == 0 || plot.H < 2 {
 		c.Paragraph(0, "Take some sets, with no hints, and your times appear here.", c.Dim)
 		return
@@ -107,7 +109,7 @@ func drawChart(c paint.Canvas, r report) {
 		}
 	}
 	latest := games[len(games)-1]
-	c.Print(axisWidth, c.H-1, count(len(games), "game")+" since "+games[0].Ended.Local().Format(dayForm), c.Dim)
+	c.Print(axisWidth, c.H-1, phrase.Count(len(games), "game")+" since "+games[0].Ended.Local().Format(dayForm), c.Dim)
 	x := c.Right(c.H-1, fmt.Sprintf(" · latest %s", latest.Median), c.Dim)
 	c.Sub(0, c.H-1, x, 1).Right(0, "best "+quickest.String(), c.Good.Bold(false))
 }

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/gdamore/tcell/v2"
+
+	"lanset/ui/internal/phrase"
 )
 
 // A field is one setting as text. The file and the screen are both built from
@@ -81,12 +83,6 @@ func setName(s *Settings, text string) error {
 	return nil
 }
 
-// oneOf words a list as "a, b or c".
-func oneOf(words []string) string {
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " or " + words[last]
-}
-
 func choice[T ~string](key, label, help string, place func(*Settings) *T, values ...T) field {
 	f := field{key: key, label: label, help: help}
 	for _, value := range values {
@@ -96,7 +92,7 @@ func choice[T ~string](key, label, help string, place func(*Settings) *T, values
 	f.set = func(s *Settings, text string) error {
 		text = strings.ToLower(strings.TrimSpace(text))
 		if !slices.Contains(f.choices, text) {
-			return fmt.Errorf("choose %s", oneOf(f.choices))
+			return fmt.Errorf("choose %s", phrase.Or(f.choices))
 		}
 		*place(s) = T(text)
 		return nil
