@@ -37,9 +37,11 @@ var parts = []part{
 	{"start", (*bench).startUp},
 	{"hands", (*bench).hands},
 	{"races", goBench("./consensus/sim", "Races")},
+	{"repair", goBench("./consensus/sim", "Repair")},
 	{"sim", goBench("./consensus/sim", "SimulatorSpeed", "-cpu=1", "-benchtime=30x")},
-	{"screen", goBench("./ui", "Key")},
-	{"recovery", goBench("./cmd/lanset", ".", "-benchtime=5x")},
+	{"screen", goBench("./ui", "KeyToScreen", "-benchtime=2000x")},
+	{"recovery", goBench("./cmd/lanset", "Recovery", "-benchtime=5x")},
+	{"class", goBench("./cmd/lanset", "ClassSeats", "-benchtime=3x")},
 	{"sealed", goBench("./consensus/internal/deal", ".")},
 	{"shuffle", goBench("./consensus/internal/sealed/compare", ".")},
 }

@@ -155,8 +155,8 @@ func (t *Table) refresh() {
 		t.ready = link.CaughtUp
 	case len(t.seats) > 0 && t.status() != game.Left:
 		t.ready = paused || t.status() == game.Present && link.CaughtUp && (!t.resumed || !link.Frozen)
-	case paused:
-		t.err = errors.New("that table has too few machines left to let anyone in")
+	case paused && t.resumed && len(t.seats) > 0:
+		t.err = errors.New("you had left that table, and too few are still there to let you back in")
 	case !link.CaughtUp:
 	case match.Room() == 0:
 		t.err = match.Refusal()
