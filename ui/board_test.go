@@ -94,7 +94,7 @@ func TestAPickSurvivesARivalsSet(t *testing.T) {
 	at(t, classic(), func(t *testing.T, p *person, s *staged) {
 		p.Types("qa")
 		s.becomes(eastTakesASD, eastWon)
-		p.Sees("[Q]", "east took a set in 2.4 s", "/=//=//=/", "east 1")
+		p.Sees("[Q]", "east took 1 striped squiggle, 2 striped squiggles, 3 striped squiggles", "east 1")
 		p.SeesNo("[A]")
 		p.Types("we")
 		assert.Equal(t, acts(claim("1RFO 2RFO 3RFO")), s.asked())

@@ -243,7 +243,7 @@ func TestReplayStepsForwardAndBack(t *testing.T) {
 		p.Sees("deck 15")
 		first := p.Text()
 		p.Presses(tcell.KeyRight)
-		p.Sees("took a set", "deck 12")
+		p.Sees(" took ", "deck 12")
 		p.Presses(tcell.KeyLeft)
 		assert.Equal(t, first, p.Text())
 		p.Presses(tcell.KeyEnd, tcell.KeyRight)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -205,8 +206,10 @@ func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
 			p.goesTo(t, "Mode")
 			p.Presses(tcell.KeyRight)
 		}
+		reworded := map[string]string{"players": "start by itself once enough seats", "no-chat": "can write to each other"}
 		for _, option := range engine.Options() {
-			assert.True(t, strings.Contains(strings.ToLower(seen.String()), strings.ToLower(option.Help)), option.Name)
+			help := cmp.Or(reworded[option.Name], strings.ToLower(option.Help))
+			assert.True(t, strings.Contains(strings.ToLower(seen.String()), help), option.Name)
 		}
 	})
 }
@@ -253,5 +256,53 @@ func TestAMistakeInTheSettingsIsShown(t *testing.T) {
 		require.NoError(t, os.WriteFile(path, []byte("cards = \"plaid\"\n"), 0o600))
 		p := launches(t, Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, Run)
 		p.Sees("has a mistake", "plaid")
+	})
+}
+
+func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
+	atHome(t, func(_ *testing.T, p *person, _ *nearby, _ *asked) {
+		for _, page := range "thml" {
+			p.Types(string(page) + "?")
+			p.Sees("Keys and rules")
+			p.Presses(tcell.KeyEscape)
+			p.Clicks("? help")
+			p.Sees("Keys and rules")
+			p.Presses(tcell.KeyEscape, tcell.KeyEscape)
+		}
+		p.Types("t")
+		p.Presses(tcell.KeyEnter)
+		p.Types("who?")
+		p.Pastes(" me")
+		p.Sees("who? me", "F1 help")
+	})
+}
+
+func TestEveryPageIsASCIIWhenAsked(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		p := starts(t, Options{Tables: &nearby{}, ASCII: true})
+		for _, page := range "thmlobj?" {
+			p.Types(string(page))
+			p.Presses(tcell.KeyDown)
+			assert.NotRegexp(t, `[^\n -~]`, p.Text())
+			p.Presses(tcell.KeyEscape)
+		}
+	})
+}
+
+func TestTheFormWordsItsStartAndChatPlainly(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		var rules engine.Rules
+		p := starts(t, Options{Tables: &nearby{open: func(setup Setup) (Session, error) {
+			rules = setup.Rules
+			return stage(lobby()), nil
+		}}})
+		p.Types("o")
+		p.Clicks("when somebody says")
+		p.Sees("at 2 players")
+		assert.Regexp(t, `Chat +on`, p.Text())
+		p.Clicks("Chat")
+		p.Presses(tcell.KeyRight, tcell.KeyEnter)
+		assert.Equal(t, 2, rules.Players)
+		assert.True(t, rules.NoChat)
 	})
 }

@@ -83,11 +83,11 @@ func (f *front) settings() {
 		c := paint.New(screen, &f.app.Theme).Sub(x, y, w, h)
 		drawSample(c, f.app.Look, f.app.Look.Fit((w-1)/len(sample), h))
 	}
-	f.app.PushPrimitive(settings.NewScreen(f.app.Settings, preview, f.app.Pop), true)
+	f.app.PushPrimitive(settings.NewScreen(f.app.Settings, preview, f.app.Pop))
 }
 
 func (f *front) history() {
-	f.app.PushPrimitive(history.NewScreen(f.GamesDir, f.app.Theme.ASCII, f.app.Redraw, f.app.Pop), false)
+	f.app.PushPrimitive(history.NewScreen(f.GamesDir, f.app.Theme.ASCII, f.app.Redraw, f.app.Pop))
 }
 
 // sample is a set that differs in every feature, and so shows all of the art.

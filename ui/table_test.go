@@ -13,6 +13,7 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/ui/internal/settings"
 )
 
 func lobby() table.Snapshot {
@@ -78,9 +79,11 @@ func TestTheLog(t *testing.T) {
 		won.At = 75 * time.Second
 		s.becomes(eastTakesASD, won)
 		p.Presses(tcell.KeyCtrlL)
-		p.Sees("1:15 east took a set in 2.4 s", "/=/         /=//=/      /=//=//=/", "lines 22-41 of 41")
+		p.Sees("1:15 east took a set in 2.4 s", "1 striped squiggle, 2 striped squiggles, 3 striped squiggles", "lines 23-42 of 42")
 		p.Presses(tcell.KeyHome)
-		p.Sees("lines 1-20 of 41")
+		p.Sees("lines 1-20 of 42")
+		p.Resizes(160, 50)
+		p.Sees("1:15 east took 1 striped squiggle, 2 striped squiggles, 3 striped squiggles in 2.4 s")
 	})
 }
 
@@ -197,5 +200,56 @@ func TestHelpHasTheRulesKeysAndCredits(t *testing.T) {
 		p.Sees("hidden hand", "Q W E R T Y U")
 		p.Presses(tcell.KeyEnd)
 		p.Sees("Marsha Falco", "FatPhil")
+	})
+}
+
+func TestAWonSetIsNamedWhereItFitsAndCodedWhereNot(t *testing.T) {
+	won := engine.News{Kind: engine.Won, Seat: 1, Name: "east", Reaction: time.Second, Cards: cards("1RFO 2RFO 3RFO")}
+	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
+		s.becomes(nil, won)
+		p.Sees("east took 1 filled oval, 2 filled ovals, 3 filled ovals in 1.0 s")
+	})
+	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
+		s.becomes(nil, won)
+		p.Sees("east took 1 red filled oval, 2 red filled ovals, 3 red filled ovals")
+		s.becomes(nil, eastWon)
+		p.Sees("east took a set in 2.4 s  /=/g        /=//=/g     /=//=//=/g")
+	}, func(s *settings.Settings) { s.Cue = true })
+}
+
+func TestARivalsMistakeDoesNotReadLikeAVote(t *testing.T) {
+	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
+		s.becomes(nil, engine.News{Kind: engine.Wrong, Seat: 1, Name: "east", Why: "two are purple, one is red"})
+		p.Sees("east was wrong: two are purple, one is red.")
+	})
+}
+
+func TestASpectatorIsToldSoAndAskedNothing(t *testing.T) {
+	startup := tactical()
+	startup.View.Startup = true
+	for _, snap := range []table.Snapshot{lobby(), classic(), tactical(), startup} {
+		snap.View.You, snap.View.Can = engine.NoSeat, nil
+		at(t, snap, func(_ *testing.T, p *person, _ *staged) {
+			p.Sees("You are watching.")
+			p.SeesNo("your hand")
+		})
+	}
+}
+
+func TestNoRaceIsAnnouncedWhileTheDeckIsSealed(t *testing.T) {
+	snap := tactical()
+	snap.View.Phase, snap.View.Startup, snap.View.Board, snap.View.Seats[0].Hand = engine.Dealing, true, nil, nil
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
+		p.Sees("Shuffling")
+		p.SeesNo("FREE FOR ALL")
+	})
+}
+
+func TestTheDailyPuzzleHasNoDeck(t *testing.T) {
+	snap := classic()
+	snap.View.Rules.Mode, snap.View.Rules.Daily = engine.Puzzle, "2026-01-01"
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
+		p.Sees("0:00")
+		p.SeesNo("deck")
 	})
 }

@@ -59,7 +59,7 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 		engine.Seat{Name: "south", Dead: true},
 		engine.Seat{Name: "west", Exposed: true, Hand: cards("2RSD 3PFO"), Pile: [][]engine.Card{cards("1GOD 2GOD 3GOD")}})
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
-		p.Sees("east 0 (4c 3f)", "south 0 (out)", "west             <=><=>      (@)(@)(@)")
+		p.Sees("east 0 (4c 3f)", "south 0 (out)", "west             2 striped diamonds, 3 filled ovals")
 		p.keyAt(t, 'y')
 
 		p.Presses(tcell.KeyTab, tcell.KeyUp, tcell.KeyEnter, tcell.KeyEnter)
@@ -67,7 +67,7 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 		p.Presses(tcell.KeyEscape)
 		s.becomes(func(s *table.Snapshot) { s.View.Rules.Winnings = "open" })
 		p.Presses(tcell.KeyEnter, tcell.KeyEnter)
-		p.Sees("The pile of west", "<.>         <.><.>      <.><.><.>")
+		p.Sees("The pile of west", "1 outline diamond, 2 outline diamonds, 3 outline diamonds")
 	})
 }
 
@@ -88,4 +88,18 @@ func TestTheSealedDeckShowsItsProgress(t *testing.T) {
 	snap.View.Phase, snap.View.Board, snap.View.Seats[0].Hand = engine.Dealing, nil, nil
 	snap.Link.DealStage, snap.Link.DealDone, snap.Link.DealTotal = "shuffling", 2, 5
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("Shuffling: 2 of 5", "█░") })
+}
+
+func TestAStoppedTurnAsksForNothing(t *testing.T) {
+	at(t, tactical(), func(_ *testing.T, p *person, s *staged) {
+		s.becomes(func(s *table.Snapshot) { s.View.Can, s.Link.Waiting = nil, []int{1} })
+		p.Sees("no majority", "YOUR TURN")
+		p.SeesNo("Drawing")
+	})
+}
+
+func TestAnExposedPlayerCanReadTheStartupsAdvice(t *testing.T) {
+	snap := tactical()
+	snap.View.Startup, snap.View.Rules.Penalty, snap.View.Seats[0].Exposed = true, "expose", true
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("A set starts the turns.", "exposed") })
 }

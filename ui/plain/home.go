@@ -57,7 +57,7 @@ func (m *menu) choose(ctx context.Context) error {
 			return errQuit
 		case found := <-m.nearby.updates:
 			m.announceTables(found)
-		case line, ok := <-m.lines:
+		case line, ok := <-m.keyboard.next():
 			if !ok {
 				return errQuit
 			}
@@ -93,6 +93,12 @@ func (m *menu) commands(ctx context.Context) []command {
 			setup, err := parseSetup(kind, preset+" "+rest)
 			if err != nil {
 				return err
+			}
+			if setup.Password == askLater {
+				setup.Password, err = m.askPassword(ctx, "Type a password for the table, or an empty line to go back.")
+				if setup.Password == "" {
+					return cmp.Or(err, errors.New("not opened"))
+				}
 			}
 			setup.Player = m.player()
 			return m.sit(m.opts.Tables.Open(ctx, setup))
@@ -135,7 +141,7 @@ func (m *menu) unlock(ctx context.Context, try func(password string) (ui.Session
 	question := "Type the table's password, or an empty line to go back."
 	session, err := try("")
 	for errors.Is(err, ui.ErrPassword) {
-		password, quit := m.ask(ctx, question)
+		password, quit := m.askPassword(ctx, question)
 		if password == "" {
 			return cmp.Or(quit, errors.New("not joined"))
 		}

@@ -4,7 +4,6 @@
 package plain
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -17,12 +16,8 @@ import (
 	"lanset/ui/internal/settings"
 )
 
-const (
-	// maxLine, in bytes, is more than the longest chat message takes.
-	maxLine = 4096
-	// maxSaid, in characters, bounds a line of output.
-	maxSaid = 2000
-)
+// maxSaid, in characters, bounds a line of output.
+const maxSaid = 2000
 
 // errQuit unwinds to Run when the player quits or the input ends.
 var errQuit = errors.New("quit")
@@ -33,7 +28,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) erro
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	c := &console{
-		out: out, lines: readLines(ctx, in), fail: cancel,
+		out: out, keyboard: newKeyboard(in), fail: cancel,
 		opts: opts, settings: settings.Load(opts.SettingsFile),
 	}
 	if problem := c.settings.Problem(); problem != nil {
@@ -54,7 +49,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) erro
 // A console is the player's two streams. One goroutine uses it.
 type console struct {
 	out      io.Writer
-	lines    <-chan string // closed at the end of input
+	keyboard *keyboard
 	fail     context.CancelCauseFunc
 	broken   error // why out cannot be written
 	opts     ui.Options
@@ -94,38 +89,24 @@ func (c *console) write(text string) {
 // ask prints a question and waits for the answer.
 func (c *console) ask(ctx context.Context, question string) (string, error) {
 	c.say(question)
+	return await(ctx, c.keyboard.next())
+}
+
+// askPassword is ask with no echo.
+func (c *console) askPassword(ctx context.Context, question string) (string, error) {
+	c.say(question)
+	line, restore := c.keyboard.secret()
+	defer restore()
+	return await(ctx, line)
+}
+
+func await(ctx context.Context, lines <-chan string) (string, error) {
 	select {
-	case line, ok := <-c.lines:
+	case line, ok := <-lines:
 		if ok {
 			return line, nil
 		}
 	case <-ctx.Done():
 	}
 	return "", errQuit
-}
-
-// readLines cuts an overlong line short, so that its tail is never taken for a
-// command of its own.
-func readLines(ctx context.Context, in io.Reader) <-chan string {
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		reader := bufio.NewReaderSize(in, maxLine)
-		for {
-			start, more, err := reader.ReadLine()
-			if err != nil {
-				return
-			}
-			line := strings.TrimPrefix(string(start), "\ufeff")
-			for more {
-				_, more, _ = reader.ReadLine() // an error comes again with the next read
-			}
-			select {
-			case lines <- line:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return lines
 }

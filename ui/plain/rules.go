@@ -71,7 +71,7 @@ func (c *console) sayOptions(text string) error {
 		}
 	}
 	c.say("bots: how many. Add easy, normal or hard for their level.")
-	c.say("table: its name. password: one word that others must give.")
+	c.say("table: its name. password: put it last, and you are asked for one that others must give.")
 	c.say("forgiving: in solo, asking for more cards is free when there was no set.")
 	c.say("Put each value after its option, as in: host chain rounds 2 bots 1 easy.")
 	if !slices.Contains(words(text), string(engine.Tactical)) {

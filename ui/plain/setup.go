@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,6 +20,10 @@ const (
 	againstBots
 	alone
 )
+
+// askLater stands for a password that was left out so as to be typed unseen. No
+// typed word can be it.
+const askLater = " "
 
 // A request is a table as the player describes it, read a word at a time.
 type request struct {
@@ -152,9 +157,7 @@ func (r *request) read() error {
 		}
 		r.Table = strings.Trim(strings.Join(name, " "), `"`)
 	case word == "password" && r.kind == hosted:
-		if r.Password = r.next(); r.Password == "" {
-			return errors.New("put the password after the word password")
-		}
+		r.Password = cmp.Or(r.next(), askLater)
 	case word == "sprint" && r.kind == alone:
 		r.Rules.Sprint = true
 	case word == "forgiving" && r.kind == alone:

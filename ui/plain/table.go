@@ -41,14 +41,15 @@ func (c *console) play(ctx context.Context, session ui.Session) (err error) {
 	defer cancel()
 	s := &sitting{console: c, session: session}
 	commands, impatient := s.commands(), time.After(patience)
-	var lines <-chan string
+	listening := false
 	records, saved := make(chan string), ""
 	for ended := false; ; {
 		if err := s.refresh(); err != nil || ended {
 			return err
 		}
-		if s.settled() {
-			lines = c.lines
+		var lines <-chan string
+		if listening = listening || s.settled(); listening {
+			lines = c.keyboard.next()
 		}
 		if saved != s.now.Saved {
 			saved = s.now.Saved
@@ -60,7 +61,7 @@ func (c *console) play(ctx context.Context, session ui.Session) (err error) {
 		case <-ctx.Done():
 			return errQuit
 		case <-impatient:
-			if lines = c.lines; !s.now.Ready {
+			if listening = true; !s.now.Ready {
 				s.sayNext()
 			}
 		case _, open := <-session.Changed():

@@ -162,22 +162,3 @@ func shade(row string, card engine.Card) string {
 	}
 	return strings.ReplaceAll(row, "@", fills[card.Value(engine.Shading)])
 }
-
-// InlineWidth is the room that Inline gives each card, with the gap after it.
-const InlineWidth = 12
-
-// Inline spells cards along one line of text. They have no faces, which would
-// run together from line to line.
-func (l *Look) Inline(c paint.Canvas, x, y int, cards []engine.Card) {
-	for i, card := range cards {
-		text, style := ":::", c.Dim
-		if card != engine.NoCard {
-			text = strings.Repeat(shade(text3x1[card.Value(engine.Shape)][0], card), card.Value(engine.Number)+1)
-			style = c.Bold.Foreground(l.bright[card.Value(engine.Colour)])
-			if l.cue {
-				text += card.Word(engine.Colour)[:1]
-			}
-		}
-		c.Print(x+i*InlineWidth, y, text, style)
-	}
-}

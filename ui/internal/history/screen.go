@@ -56,6 +56,7 @@ func (s *screen) Draw(terminal tcell.Screen) {
 	c := whole.Middle(min(whole.W-2, 156), whole.H)
 	x := c.Print(0, 0, "History", c.Accent) + 2
 	body, footer := c.Sub(0, 2, c.W, c.H-3), "Esc back"
+	last := c.Sub(0, c.H-1, c.W-len("   ? help"), 1)
 
 	h := s.history.Load()
 	switch {
@@ -73,12 +74,12 @@ func (s *screen) Draw(terminal tcell.Screen) {
 		s.rows, s.visible = pages[s.page].list(body, h, s.top), body.H-1
 		if s.rows > s.visible {
 			footer = "↑↓ scroll · " + footer
-			c.Right(c.H-1, fmt.Sprintf("%d-%d of %d", s.top+1, min(s.rows, s.top+s.visible), s.rows), c.Dim)
+			last.Right(0, fmt.Sprintf("%d-%d of %d", s.top+1, min(s.rows, s.top+s.visible), s.rows), c.Dim)
 		}
 	}
-	x = c.Print(0, c.H-1, footer, c.Dim)
+	x = last.Print(0, 0, footer, c.Dim)
 	if h != nil && len(h.skipped) > 0 && s.page == 0 {
-		c.Sub(x+3, c.H-1, c.W, 1).Right(0, phrase.Count(len(h.skipped), "file")+" skipped: see the last page", c.Warn)
+		last.Sub(x+3, 0, last.W, 1).Right(0, phrase.Count(len(h.skipped), "file")+" skipped: see the last page", c.Warn)
 	}
 }
 
@@ -133,20 +134,12 @@ func (s *screen) InputHandler() func(*tcell.EventKey, func(tview.Primitive)) {
 
 func (s *screen) MouseHandler() func(tview.MouseAction, *tcell.EventMouse, func(tview.Primitive)) (bool, tview.Primitive) {
 	return func(action tview.MouseAction, event *tcell.EventMouse, _ func(tview.Primitive)) (bool, tview.Primitive) {
-		switch action {
-		case tview.MouseScrollDown:
-			s.scroll(3)
-		case tview.MouseScrollUp:
-			s.scroll(-3)
-		case tview.MouseLeftDown:
-			for i, tab := range s.tabs {
-				if tab.Contains(event.Position()) {
-					s.turn(i - s.page)
-				}
+		for i, tab := range s.tabs {
+			if action == tview.MouseLeftDown && tab.Contains(event.Position()) {
+				s.turn(i - s.page)
+				return true, nil
 			}
-		default:
-			return false, nil
 		}
-		return true, nil
+		return false, nil
 	}
 }

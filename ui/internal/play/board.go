@@ -88,8 +88,9 @@ func (s *Screen) drawBoard(c paint.Canvas) {
 	}
 }
 
+func faceUp(card engine.Card) bool { return card != engine.NoCard }
+
 func (s *Screen) anyCard() bool {
-	faceUp := func(card engine.Card) bool { return card != engine.NoCard }
 	return slices.ContainsFunc(s.snap.View.Board, faceUp) || slices.ContainsFunc(s.stripCards(), faceUp)
 }
 

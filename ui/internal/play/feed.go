@@ -8,11 +8,8 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui/internal/art"
-	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/read"
-	"lanset/ui/internal/shell"
 )
 
 // maxLog bounds the entries that the log keeps: some ten games' worth.
@@ -115,20 +112,18 @@ func (s *Screen) flashing(least rank) (engine.News, bool) {
 
 // word puts news as this player should read it.
 func (s *Screen) word(t *paint.Theme, news engine.News) (string, tcell.Style) {
-	mine := s.mine(news.Seat) && news.Name == s.me().Name
-	name, took := paint.Fit(news.Name, 16), " took a set"
-	if news.Reaction > 0 { // or the engine no longer knew when that race opened
-		took += " in " + seconds(news.Reaction)
-	}
+	mine := s.myNews(news)
+	name := paint.Fit(news.Name, fullName)
 	switch {
 	case news.Kind == engine.Chat:
 		return name + ": " + news.Text, t.Accent.Bold(false)
-	case news.Kind == engine.Won && mine:
-		return "You" + took, t.Good
 	case news.Kind == engine.Won:
-		return name + took, t.Bold
+		who, when, style := s.taker(t, news)
+		return who + "a set" + when, style
 	case news.Kind == engine.Wrong && mine && news.Why != "":
 		return "Not a set: " + news.Why + ".", t.Bad
+	case news.Kind == engine.Wrong && news.Why != "": // the engine's "no set" reads like the vote
+		return name + " was wrong: " + news.Why + ".", t.Text
 	case news.Kind == engine.Late && mine && news.Rival != engine.NoSeat && news.Margin > 0:
 		return "Too late: " + s.seat(news.Rival).Name + " was " + millis(news.Margin) + " faster. No penalty.", t.Warn
 	case news.Kind == engine.Fined, mine && news.Kind != engine.Notice:
@@ -137,76 +132,33 @@ func (s *Screen) word(t *paint.Theme, news engine.News) (string, tcell.Style) {
 	return news.Text, t.Text
 }
 
-// drawNews draws one line: the words, and the cards of a set.
+func (s *Screen) myNews(news engine.News) bool { return s.mine(news.Seat) && news.Name == s.me().Name }
+
+// taker returns the words before and after a won set.
+func (s *Screen) taker(t *paint.Theme, news engine.News) (who, when string, style tcell.Style) {
+	if news.Reaction > 0 { // or the engine no longer knew when that race opened
+		when = " in " + seconds(news.Reaction)
+	}
+	if s.myNews(news) {
+		return "You took ", when, t.Accent // green would read as a card's colour
+	}
+	return paint.Fit(news.Name, fullName) + " took ", when, t.Bold
+}
+
+// drawNews draws one line. A won set's cards are named if they fit, even at the
+// cost of its time, which the log keeps.
 func (s *Screen) drawNews(c paint.Canvas, news engine.News) {
+	look := s.app.Look
 	text, style := s.word(c.Theme, news)
-	x := max(c.Print(0, 0, text, style)+2, min(34, c.W-len(news.Cards)*art.InlineWidth))
-	if news.Kind == engine.Won && s.snap.View.Phase != engine.Paused {
-		s.app.Look.Inline(c, x, 0, news.Cards)
-	}
-}
-
-// keepsSets reports whether won sets may stay in view. In Tactical that would be
-// looking through the piles.
-func (s *Screen) keepsSets() bool {
-	v := s.snap.View
-	return v.Rules.Mode != engine.Tactical || v.Rules.Winnings == "open" || v.Phase == engine.Over || s.still
-}
-
-// drawFeed shows the end of the log, and beside it the last set taken.
-func (s *Screen) drawFeed(c paint.Canvas) {
-	if c.H < 2 {
-		return
-	}
-	last := len(s.log) - 1
-	for last >= 0 && s.log[last].Kind != engine.Won {
-		last--
-	}
-	size := s.app.Look.Fit(min(20, c.W/6), c.H-1)
-	if last >= 0 && size.H >= 4 && s.onBoard() && s.keepsSets() && s.log[last].At >= s.snap.View.Began {
-		won := s.log[last]
-		side := c.Sub(c.W-len(won.Cards)*size.W+1, 0, c.W, c.H)
-		side.Heading(0, "Last set: "+paint.Fit(won.Name, 24))
-		s.drawCards(side.Sub(0, 1, side.W, size.H), size, won.Cards)
-		c = c.Sub(0, 0, c.W-side.W-2, c.H)
-	}
-	c.Heading(0, "Log")
-	var lines []shell.Line
-	for _, news := range s.log[max(0, len(s.log)-c.H):] {
-		lines = append(lines, s.logLines(c, news)...)
-	}
-	for y, line := range lines[max(0, len(lines)-c.H+1):] {
-		line(c.Row(y + 1))
-	}
-}
-
-func (s *Screen) logLines(c paint.Canvas, news engine.News) (lines []shell.Line) {
-	const indent = 7
-	text, style := s.word(c.Theme, news)
-	for i, part := range paint.Wrap(text, c.W-indent) {
-		lines = append(lines, func(c paint.Canvas) {
-			if i == 0 {
-				c.Sub(0, 0, indent-1, 1).Right(0, minutes(news.At), c.Dim)
-			}
-			if c = c.Sub(indent, 0, c.W, 1); news.Kind == engine.Won && s.keepsSets() {
-				s.drawNews(c, news)
-			} else {
-				c.Print(0, 0, part, style)
-			}
-		})
-	}
-	return lines
-}
-
-func (s *Screen) openLog() {
-	s.app.Push(&shell.Reader{App: s.app, Title: "Log", Toggle: keys.Log, Follow: true, Write: func(l *shell.Lines) {
-		if len(s.log) == 0 {
-			l.Say("Nothing has happened yet.", l.Dim)
+	who, when, _ := s.taker(c.Theme, news)
+	switch {
+	case news.Kind != engine.Won || len(news.Cards) == 0 || s.snap.View.Phase == engine.Paused:
+		c.Print(0, 0, text, style)
+	case paint.Width(who)+look.NamesWidth(news.Cards) <= c.W:
+		if x := look.Inline(c, c.Print(0, 0, who, style), 0, news.Cards); x+len(when) <= c.W {
+			c.Print(x, 0, when, style)
 		}
-		for _, news := range s.log {
-			for _, line := range s.logLines(l.Canvas, news) {
-				l.Add(line)
-			}
-		}
-	}})
+	default:
+		look.Inline(c, c.Print(0, 0, text, style)+2, 0, news.Cards)
+	}
 }

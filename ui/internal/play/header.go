@@ -158,7 +158,9 @@ func (s *Screen) facts() string {
 	} else if len(v.Seats) > 1 && v.Dealer != engine.NoSeat {
 		facts = append(facts, s.shortName(v.Dealer, 8)+" deals")
 	}
-	facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
+	if v.Rules.Daily == "" { // which is one board
+		facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
+	}
 	// Only a game against the clock shows one, since it must be redrawn each second.
 	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || s.anyCard()) {
 		played := cmp.Or(v.PausedAt, s.snap.Clock) - v.Began

@@ -69,6 +69,10 @@ func (s *Screen) drawLobby(c paint.Canvas) {
 		c.Print(2, y+1, "lanset join "+s.snap.Addr, c.Accent)
 		y += 3
 	}
+	if v.You == engine.NoSeat {
+		c.Print(0, y, "You are watching. A player starts the game.", c.Accent)
+		y += 2
+	}
 	if s.snap.Warning != "" {
 		y = c.Paragraph(y, paint.Capital(s.snap.Warning), c.Warn)
 	}

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -69,8 +70,8 @@ func (p *players) Draw(screen paint.Canvas) {
 		row = c.Sub(0, y, row.W, 1)
 		s.app.OnClick(row.Rect, func() { p.At = i; s.askAbout(seats[i]) })
 		s.scoreRow(shell.Highlight(row, i == p.At), seats[i])
-		if each > 1 {
-			s.app.Look.Inline(c, 4, y+1, s.seat(seats[i]).Hand)
+		if hand := s.seat(seats[i]).Hand; each > 1 && slices.ContainsFunc(hand, faceUp) {
+			s.app.Look.Inline(c, 4, y+1, hand)
 		}
 	})
 	if news, ok := s.flashing(aside); ok {

@@ -12,7 +12,6 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
@@ -84,6 +83,19 @@ func (s *Screen) headline(t *paint.Theme, result *engine.Result) (string, tcell.
 	return names[0] + " wins", t.Bold
 }
 
+// gameName is what the home screen calls a game.
+func gameName(r engine.Rules) string {
+	switch {
+	case r.Daily != "":
+		return "daily puzzle"
+	case r.Sprint:
+		return "sprint"
+	case r.Solo && r.Mode == engine.Classic:
+		return "solo"
+	}
+	return string(r.Mode)
+}
+
 // ranking lists the seats by score.
 func (s *Screen) ranking() []int {
 	var order []int
@@ -104,7 +116,7 @@ func (s *Screen) scoreRow(c paint.Canvas, i int) {
 	if seat := s.seat(i); i != engine.NoSeat {
 		place := 1
 		for _, other := range s.snap.View.Seats {
-			if other.Score > seat.Score {
+			if other.Score > seat.Score && !gone(other) {
 				place++
 			}
 		}
@@ -136,7 +148,7 @@ func (s *Screen) drawResults(c paint.Canvas) {
 	text, style := s.headline(c.Theme, result)
 	box := c.Sub(0, 0, c.W, 4).Frame("")
 	box.Centre(0, text, style)
-	detail := fmt.Sprintf("Game %d · %s · %s", v.Game, v.Rules.Mode, minutes(result.Took))
+	detail := fmt.Sprintf("Game %d · %s · %s", v.Game, gameName(v.Rules), minutes(result.Took))
 	if result.Early {
 		detail += " · ended early"
 	}
@@ -171,36 +183,33 @@ func (s *Screen) drawResults(c paint.Canvas) {
 		c.Print(0, c.H-1, "Saved as "+paint.FitEnd(s.snap.Saved, c.W-9), c.Dim)
 	}
 	rest := c.Sub(0, y, c.W, c.H-y-1)
-	y = s.drawMissed(rest.Sub(0, 0, rest.W, max(3, rest.H-3)), result.Missed)
+	y = s.drawMissed(rest.Sub(0, 0, rest.W, max(5, rest.H-3)), result.Missed)
 	s.drawFeed(rest.Sub(0, y, rest.W, min(maxFeedRows, rest.H-y)))
 }
 
-// drawMissed shows the sets that everyone missed, and returns the rows it took.
+func missedTitle(missed [][]engine.Card) string {
+	return "Everyone missed " + phrase.Count(len(missed), "set")
+}
+
+// drawMissed pictures the sets that everyone missed, two abreast if they are
+// many, and returns the rows it took. The log names them all.
 func (s *Screen) drawMissed(c paint.Canvas, missed [][]engine.Card) int {
 	if len(missed) == 0 {
 		return 0
 	}
-	title, each := "Everyone missed "+phrase.Count(len(missed), "set"), len(missed[0])
-	size := s.app.Look.Fit(min(20, c.W/max(each, 1)), (c.H-1)/len(missed))
-	if size.H >= 4 {
-		c.Heading(0, title)
-		for i, set := range missed {
-			s.drawCards(c.Sub(1, 1+i*size.H, c.W, size.H), size, set)
-		}
-		return 1 + len(missed)*size.H
+	const gap, narrowest, lowest, widest = 3, 11, 4, 20
+	title, each, across := missedTitle(missed), max(1, len(missed[0])), 1
+	if len(missed) > 1 && 2*each*narrowest+gap <= c.W {
+		across = 2
 	}
-	across := 1
-	if len(missed) >= c.H {
-		across = max(1, c.W/(each*art.InlineWidth+2))
-	}
-	if room := (c.H - 1) * across; len(missed) > room {
-		title, missed = fmt.Sprintf("%s; here are %d", title, room), missed[:room]
+	down := (len(missed) + across - 1) / across
+	size := s.app.Look.Fit(min(widest, (c.W-(across-1)*gap)/across/each), max(lowest, (c.H-1)/down))
+	if down = min(down, max(0, c.H-1)/size.H); len(missed) > down*across {
+		title, missed = title+"; "+keys.Log.Label+" lists them all", missed[:down*across]
 	}
 	c.Heading(0, title)
 	for i, set := range missed {
-		x, y := i%across*c.W/across, 1+i/across
-		c.Print(x, y, "│", c.Dim)
-		s.app.Look.Inline(c, x+2, y, set)
+		s.drawCards(c.Sub(i%across*(each*size.W+gap), 1+i/across*size.H, c.W, size.H), size, set)
 	}
-	return 1 + (len(missed)+across-1)/across
+	return 1 + down*size.H
 }

@@ -86,10 +86,10 @@ func (s *Screen) prompt(t *paint.Theme) (string, tcell.Style) {
 			text += map[bool]string{true: ": ", false: " "}[i == 0] + s.keysOf(set)
 		}
 		return text, t.Text
+	case v.Rules.Mode == engine.Tactical: // the turn's own line says it
+		return "", t.Dim
 	case v.You == engine.NoSeat:
 		return "You are watching.", t.Dim
-	case v.Rules.Mode == engine.Tactical:
-		return "", t.Dim
 	case v.Rules.Mode == engine.Ultra:
 		return "Pick four cards: two pairs that the same fifth card would complete.", t.Dim
 	}

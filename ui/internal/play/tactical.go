@@ -41,17 +41,24 @@ func (s *Screen) drawTurn(c paint.Canvas) {
 		text = "You owe the board " + phrase.Count(me.Forfeits, "card") + ": press " + discard + "."
 	case me.Dead:
 		text = "You are out of this round. Your sets still count."
+	case v.Startup && v.You == engine.NoSeat:
+		badge, style, text = "FREE FOR ALL", c.Selected, "The first set starts the turns. You are watching."
 	case v.Startup:
-		badge, style, text = "FREE FOR ALL", c.Selected, "The first set starts the turns: use the board and your hand."
+		badge, style, text = "FREE FOR ALL", c.Selected, "Use the board and your hand. A set starts the turns."
 	case myTurn(v) && !v.Beat:
 		badge, style, text = "YOUR TURN", c.Attention, s.turnChoices(discard)
 	case s.can(engine.DoClaim):
 		text = "Anyone may snatch a set that the last discard completed."
-	case v.You != engine.NoSeat && !s.mine(v.Turn):
+	case v.You == engine.NoSeat:
+		text = "You are watching."
+	case !s.mine(v.Turn):
 		text = "You may pick ahead for your turn."
 	}
-	if v.Turn == engine.NoSeat && !v.Startup {
+	if v.Turn == engine.NoSeat && !v.Startup || !s.anyCard() && v.Phase == engine.Dealing {
 		return
+	}
+	if v.Phase == engine.Paused || len(s.snap.Link.Waiting) > 0 {
+		text = "" // nothing can be done
 	}
 	if v.TurnUntil > s.snap.Clock && !v.Startup {
 		badge += " " + s.countdown(v.TurnUntil, time.Second)
@@ -85,7 +92,7 @@ func (s *Screen) openHands() []int {
 	var open []int
 	for i := range v.Seats {
 		at := (max(v.You, 0) + i) % len(v.Seats)
-		if !s.mine(at) && slices.ContainsFunc(v.Seats[at].Hand, func(c engine.Card) bool { return c != engine.NoCard }) {
+		if !s.mine(at) && slices.ContainsFunc(v.Seats[at].Hand, faceUp) {
 			open = append(open, at)
 		}
 	}

@@ -40,9 +40,9 @@ func (s *screen) Draw(terminal tcell.Screen) {
 	}
 	footer := "↑↓ choose · ←→ change · Enter type · Del default · Esc back"
 	if s.typing {
-		footer = "Enter keep · Esc cancel · Ctrl+U clear"
+		footer = "Enter keep · Esc cancel · Ctrl-U clear"
 	}
-	c.Print(0, c.H-1, footer, c.Dim)
+	whole.Print(1, whole.H-1, footer, c.Dim)
 }
 
 func (s *screen) drawRow(c paint.Canvas, row int, now Settings) {

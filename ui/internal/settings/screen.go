@@ -2,7 +2,6 @@ package settings
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
@@ -83,13 +82,8 @@ func (s *screen) MouseHandler() func(tview.MouseAction, *tcell.EventMouse, func(
 	}
 }
 
-func (s *screen) PasteHandler() func(string, func(tview.Primitive)) {
-	return func(text string, _ func(tview.Primitive)) {
-		for _, r := range strings.Join(strings.Fields(text), " ") {
-			s.insert(r)
-		}
-	}
-}
+// Typing is true while a value is being typed, when no character is a command.
+func (s *screen) Typing() bool { return s.typing }
 
 func (s *screen) moveTo(row int) { s.cursor, s.err = (row+len(s.rows))%len(s.rows), nil }
 

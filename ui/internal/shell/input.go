@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"unicode"
 
 	"github.com/gdamore/tcell/v2"
@@ -64,43 +65,42 @@ func (a *App) mouse(ev *tcell.EventMouse, action tview.MouseAction) (*tcell.Even
 	if ev == nil || !wanted || a.quitting || a.tooSmall() {
 		return ev, action
 	}
-	if g, ok := a.Top().(*guest); ok {
-		g.MouseHandler()(action, ev, func(tview.Primitive) {})
-		return nil, action
-	}
-	switch action {
-	case tview.MouseScrollUp:
+	hit := slices.IndexFunc(a.targets, func(t target) bool { return t.Contains(ev.Position()) })
+	g, isGuest := a.Top().(*guest)
+	switch {
+	case action == tview.MouseScrollUp:
 		a.Top().Key(tcell.NewEventKey(tcell.KeyUp, 0, 0))
-	case tview.MouseScrollDown:
+	case action == tview.MouseScrollDown:
 		a.Top().Key(tcell.NewEventKey(tcell.KeyDown, 0, 0))
-	default:
-		for _, t := range a.targets {
-			if t.Contains(ev.Position()) {
-				t.click()
-				break
-			}
-		}
+	case hit >= 0:
+		a.targets[hit].click()
+	case isGuest:
+		g.MouseHandler()(action, ev, func(tview.Primitive) {})
 	}
 	return nil, action
 }
 
-// guest is a tview primitive shown as a page.
+// guest is a tview primitive shown as a page. It leaves the right end of the
+// last line to the help key.
 type guest struct {
 	tview.Primitive
-	types bool
+	app *App
 }
 
-// PushPrimitive shows a tview primitive on the whole screen. If it has text
-// fields, it gets the help key too.
-func (a *App) PushPrimitive(p tview.Primitive, hasText bool) { a.Push(&guest{p, hasText}) }
+// PushPrimitive shows a tview primitive on the whole screen.
+func (a *App) PushPrimitive(p tview.Primitive) { a.Push(&guest{p, a}) }
 
-func (g *guest) Typing() bool { return g.types }
+func (g *guest) Typing() bool {
+	t, ok := g.Primitive.(typist)
+	return ok && t.Typing()
+}
 
 func (g *guest) Key(ev *tcell.EventKey) { g.InputHandler()(ev, func(tview.Primitive) {}) }
 
 func (g *guest) Draw(c paint.Canvas) {
 	g.SetRect(c.X, c.Y, c.W, c.H)
 	g.Primitive.Draw(c.Screen)
+	g.app.Footer(c.Row(c.H-1), nil)
 }
 
 // Footer draws the enabled offers along a line, as many as fit, with the help
