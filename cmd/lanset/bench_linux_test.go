@@ -1,24 +1,11 @@
 package main
 
 import (
-	"bufio"
-	"fmt"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/stretchr/testify/require"
-
-	"lanset/engine"
 )
-
-// These time real processes on a private network. Give them a count:
-//
-//	go test ./cmd/lanset -run '^$' -bench 'Recovery|Nearby' -benchtime 5x
 
 // stopwatch collects named times over a benchmark's rounds.
 type stopwatch map[string][]time.Duration
@@ -53,6 +40,7 @@ func (g party) rejoin(p *peer) {
 	})
 }
 
+// BenchmarkRecovery times real processes on a private network. cmd/bench runs it.
 func BenchmarkRecovery(b *testing.B) {
 	// The long split outlasts memberlist's memory of the dead.
 	splitFor := func(length time.Duration) func(party, stopwatch) {
@@ -93,78 +81,4 @@ func BenchmarkRecovery(b *testing.B) {
 			w.report(b)
 		})
 	}
-}
-
-// BenchmarkCrowd has 32 processes play a round, one set at a time.
-func BenchmarkCrowd(b *testing.B) {
-	w, away := make(stopwatch), 0
-	for b.Loop() {
-		g := newParty(b, engine.MaxSeats)
-		w.time("round", g.p[0].playOut)
-		finish(b, g.p...)
-		for _, notice := range g.p[0].all("notice") {
-			if strings.Contains(notice.Text, "is away") {
-				away++
-			}
-		}
-	}
-	w.report(b)
-	b.ReportMetric(float64(away), "marked-away")
-}
-
-// BenchmarkNearby times the start of the program to a table's name on its screen.
-func BenchmarkNearby(b *testing.B) {
-	lan := newLAN(b)
-	lan.machine().start("host", "--table", "kitchen").inPhase("lobby")
-	visitor, w := lan.machine(), make(stopwatch)
-	flags := playFlags{dir: dataDir(visitor.dir)}
-	require.NoError(b, os.WriteFile(flags.settingsFile(), []byte("name = \"p2\"\ntutorial_offered = true\n"), 0o600))
-	time.Sleep(4 * time.Second) // until the table has stopped announcing itself unasked
-	for b.Loop() {
-		w.time("on-screen", func() { onScreen(b, visitor.command("--data-dir", visitor.dir)).shows("kitchen") })
-	}
-	w.report(b)
-}
-
-// BenchmarkIdlePeer measures one of eight peers at a game in which nobody moves.
-// Its bytes are whole Ethernet frames.
-func BenchmarkIdlePeer(b *testing.B) {
-	const window = 10 * time.Second
-	g := newParty(b, 8)
-	pid := g.p[3].cmd.Process.Pid
-	number := func(text string) float64 {
-		n, err := strconv.ParseFloat(text, 64)
-		require.NoError(b, err)
-		return n
-	}
-	// fields returns the line of a file in /proc that starts with a word.
-	fields := func(file, first string) []string {
-		f, err := os.Open(fmt.Sprintf("/proc/%d/%s", pid, file))
-		require.NoError(b, err)
-		defer f.Close()
-		for lines := bufio.NewScanner(f); lines.Scan(); {
-			if words := strings.Fields(lines.Text()); words[0] == first {
-				return words
-			}
-		}
-		require.FailNow(b, "no line "+first+" in "+file)
-		return nil
-	}
-	sample := func() (received, sent, ticks float64) {
-		dev, stat := fields("net/dev", "eth0:"), fields("stat", strconv.Itoa(pid))
-		return number(dev[1]), number(dev[9]), number(stat[13]) + number(stat[14])
-	}
-
-	time.Sleep(window / 2)
-	received, sent, ticks := sample()
-	for b.Loop() {
-		time.Sleep(window)
-	}
-	seconds := b.Elapsed().Seconds()
-	receivedNow, sentNow, ticksNow := sample()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric((receivedNow-received)/seconds, "received-B/s")
-	b.ReportMetric((sentNow-sent)/seconds, "sent-B/s")
-	b.ReportMetric((ticksNow-ticks)/seconds, "%core") // a tick is 10 ms
-	b.ReportMetric(number(fields("status", "VmRSS:")[1])/1000, "resident-MB")
 }
