@@ -2,12 +2,9 @@ package p2p
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
-	"lanset/consensus"
 	"lanset/engine"
-	"lanset/engine/game"
 )
 
 const (
@@ -62,17 +59,6 @@ func (l *loop) worthResuming() bool {
 		return len(members(s.Link)) > 1
 	}
 	return l.saved == ""
-}
-
-// members lists the peers that hold a place at the table.
-func members(link consensus.Info) []consensus.Key {
-	var keys []consensus.Key
-	for _, p := range link.Peers {
-		if slices.Contains([]game.Status{game.Present, game.Away}, p.Status) {
-			keys = append(keys, p.Key)
-		}
-	}
-	return keys
 }
 
 // shutDown removes the journal only once all that it can prove is in a transcript.

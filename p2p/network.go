@@ -104,15 +104,24 @@ func (n *network) follow(s table.Snapshot) {
 		n.members = keys
 		n.mesh.Keep(keys)
 	}
-	// A spectator cannot let anyone in, so it does not offer to.
-	if s.Ready && !s.Watching {
-		a := n.describe(s)
-		n.mesh.SetAdvert(a)
-		if n.advertiser != nil {
-			n.advertiser.Set(a)
-		}
+	if s.Ready {
+		n.announce(s)
 	}
 	n.search(n.advertiser != nil && (len(s.Link.Waiting) > 0 || s.Link.Self >= 0 && !s.Link.CaughtUp))
+}
+
+// announce sets what strangers are told. A spectator cannot let anyone in, so it is
+// not listed, and sends whoever asks on to a player.
+func (n *network) announce(s table.Snapshot) {
+	a := n.describe(s)
+	if s.Watching {
+		if a.Via = n.mesh.Locate(peersWith(s.Link, game.Present)); !a.Via.IsValid() {
+			return
+		}
+	} else if n.advertiser != nil {
+		n.advertiser.Set(a)
+	}
+	n.mesh.SetAdvert(a)
 }
 
 func (n *network) describe(s table.Snapshot) advert.Advert {
@@ -167,4 +176,17 @@ func (n *network) close() {
 	n.mesh.Close()
 	close(n.remember)
 	n.routines.Wait()
+}
+
+// members lists the peers that hold a place at the table.
+func members(link consensus.Info) []consensus.Key { return peersWith(link, game.Present, game.Away) }
+
+func peersWith(link consensus.Info, statuses ...game.Status) []consensus.Key {
+	var keys []consensus.Key
+	for _, p := range link.Peers {
+		if slices.Contains(statuses, p.Status) {
+			keys = append(keys, p.Key)
+		}
+	}
+	return keys
 }

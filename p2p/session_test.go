@@ -319,3 +319,16 @@ func TestNameOrAddress(t *testing.T) {
 	}
 	assert.Equal(t, fold("Straße  ÖST's"), fold("STRASSE o\u0308st’s "))
 }
+
+func TestASpectatorsAddressLeadsToTheTable(t *testing.T) {
+	t.Parallel()
+	host := must(t)(Host(local(t, "p1"), "den", rulesFor(2), nil))
+	until(t, host, "a seat", func(s table.Snapshot) bool { return s.Ready })
+	cfg := local(t, "watcher")
+	found, err := Find(t.Context(), cfg, host.Snapshot().Addr)
+	require.NoError(t, err)
+	spectator := must(t)(Join(t.Context(), cfg, found, true))
+
+	guest := must(t)(join(t, local(t, "p2"), spectator))
+	assert.Equal(t, host.Snapshot().Link.ID, until(t, guest, "play", playing).Link.ID)
+}

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/netip"
 	"strconv"
 	"strings"
 	"unicode"
@@ -43,6 +44,8 @@ type Advert struct {
 	ID      consensus.ID
 	Member  consensus.Key // who is speaking
 	Gate    Gate
+	// Via is set by a spectator, which cannot let anyone in: a player's address.
+	Via netip.AddrPort
 
 	// A locked table keeps these to itself.
 	Mode, Phase string
@@ -68,6 +71,9 @@ func (a Advert) Strings() []string {
 		"id=" + code.EncodeToString(a.ID[:]),
 		"member=" + code.EncodeToString(a.Member[:]),
 		"salt=" + code.EncodeToString(a.Gate.Salt[:]),
+	}
+	if a.Via.IsValid() {
+		fields = append(fields, "via="+a.Via.String())
 	}
 	if a.Gate.Locked {
 		return append(fields, "lock="+code.EncodeToString(a.Gate.Check[:]))
@@ -98,6 +104,10 @@ func Parse(fields []string) (Advert, error) {
 
 	if a.Kind = Kind(values["kind"]); a.Kind != Table && a.Kind != Room {
 		return Advert{}, errors.New("the advert is of an unknown kind")
+	}
+	if via, err := netip.ParseAddrPort(values["via"]); err == nil {
+		// A zone is free text, and names an interface of the other machine.
+		a.Via = netip.AddrPortFrom(via.Addr().WithZone(""), via.Port())
 	}
 	binary := map[string][]byte{"id": a.ID[:], "member": a.Member[:], "salt": a.Gate.Salt[:]}
 	if _, a.Gate.Locked = values["lock"]; a.Gate.Locked {

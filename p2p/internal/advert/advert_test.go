@@ -92,6 +92,7 @@ func TestGate(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(strings.Join(sampleStrings, "\n"))
 	f.Add(strings.Join(sampleStrings, "\n") + "\nlock=AAAAAAAAAAAAAAAAAAAAAA\nkind=room")
+	f.Add(strings.Join(sampleStrings, "\n") + "\nvia=[fe80::1%\x1b[2J]:7381")
 	f.Add("v=2\nname=G1sySg")
 	f.Fuzz(func(t *testing.T, text string) {
 		a, err := Parse(strings.Split(text, "\n"))
@@ -99,7 +100,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		require.True(t, utf8.ValidString(a.Name))
-		require.NotContains(t, a.Name+a.Mode+a.Phase, "\x1b")
+		require.NotContains(t, a.Name+a.Mode+a.Phase+a.Via.String(), "\x1b")
 		again, err := Parse(a.Strings())
 		require.NoError(t, err)
 		require.Equal(t, a, again)

@@ -158,6 +158,20 @@ func (m *Mesh) Introduce(key consensus.Key, addrs []netip.AddrPort) {
 	m.route(func(r *router, now time.Time) { r.introduce(now, key, addrs) })
 }
 
+// Locate returns the address of whichever of these peers was heard last. It is not
+// valid if none of them has answered.
+func (m *Mesh) Locate(keys []consensus.Key) (addr netip.AddrPort) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var heard time.Time
+	for _, key := range keys {
+		if p := m.router.find(key); p != nil && p.path.IsValid() && p.heard.After(heard) {
+			addr, heard = p.path, p.heard
+		}
+	}
+	return addr
+}
+
 // Keep names the members, this peer among them if it is one. They are looked for
 // whenever they fall silent, and no flood of strangers displaces them.
 func (m *Mesh) Keep(keys []consensus.Key) {
