@@ -27,16 +27,9 @@ const (
 	holdLeave = 5 * time.Second
 	// sealWithin is how long a finished game may take to be proved and saved.
 	sealWithin = 10 * time.Second
+	// explainAfter is how long a missing table is waited for before that is said.
+	explainAfter = 5 * time.Second
 )
-
-// report is the output of a front end with no screen.
-type report interface {
-	listening(addr string)
-	news(engine.News)
-	state(table.Snapshot)
-	problem(message string)
-	saved(path string)
-}
 
 // headless runs a session for --json and --bot.
 type headless struct {
@@ -49,6 +42,7 @@ type headless struct {
 
 	held              []order
 	leaveBy, sealedBy <-chan time.Time
+	explainAt         <-chan time.Time // set, and fires once, for each wait
 	failure           error
 	// closing is set once the last state and the transcript have been printed.
 	closing bool
@@ -96,6 +90,11 @@ func (h *headless) play(ctx context.Context, lines <-chan inputLine) {
 		} else if h.sealedBy == nil {
 			h.sealedBy = time.After(sealWithin)
 		}
+		if s.Ready && len(s.Link.Waiting) == 0 || h.sealedBy != nil {
+			h.explainAt = nil
+		} else if h.explainAt == nil {
+			h.explainAt = time.After(explainAfter)
+		}
 		input := lines
 		if len(h.held) >= maxHeld {
 			input = nil
@@ -111,6 +110,8 @@ func (h *headless) play(ctx context.Context, lines <-chan inputLine) {
 			if !open {
 				return
 			}
+		case <-h.explainAt:
+			h.explainWait(s)
 		case <-h.leaveBy:
 			return
 		case <-h.sealedBy:
@@ -167,78 +168,4 @@ func mustWait(o order, s table.Snapshot) bool {
 	// With no network a move is final at once, so each can wait for the last.
 	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0
 	return !s.Ready || len(s.Link.Waiting) == 0 && s.Link.Stalled == nil && (starting || busy)
-}
-
-// print reports what is new in the latest snapshot, and returns that.
-func (h *headless) print() table.Snapshot {
-	s := h.session.Snapshot()
-	if h.closing || h.failure != nil {
-		return s
-	}
-	if played, ok := h.session.(interface{ Outcome() (table.Snapshot, bool) }); ok && !h.stays() {
-		// Every peer ends on the same state.
-		if outcome, ok := played.Outcome(); ok {
-			s = outcome
-		}
-	}
-	if changed(&h.warning, s.Warning) {
-		fmt.Fprintf(h.errOut, "lanset: warning: %s\n", s.Warning)
-	}
-	if s.Link.Stalled == nil {
-		h.stalled = ""
-	} else if changed(&h.stalled, s.Link.Stalled.Error()) {
-		fmt.Fprintf(h.errOut, "lanset: %s\n", h.stalled)
-		h.report.problem(h.stalled)
-	}
-	if changed(&h.addr, s.Addr) {
-		h.report.listening(s.Addr)
-	}
-	for _, reason := range unread(s.Refusals, s.RefusalCount, &h.refusalCount) {
-		h.report.problem(reason)
-	}
-	if s.Ready {
-		h.printTable(s)
-	}
-	// A transcript is also saved on leaving, when there may have been no seat yet.
-	if changed(&h.savedAs, s.Saved) {
-		h.report.saved(s.Saved)
-	}
-	h.closing = s.Saved != "" && !h.stays()
-	if h.failure = cmp.Or(s.Err, s.Link.Halted); h.failure != nil {
-		h.report.problem(h.failure.Error())
-	}
-	if err := h.out.Flush(); err != nil {
-		h.failure = fmt.Errorf("cannot print: %w", err)
-	}
-	if s.Ready {
-		h.session.Shown(s.View.Race)
-	}
-	return s
-}
-
-func (h *headless) printTable(s table.Snapshot) {
-	if joined, ok := h.session.(interface{ Backlog() int }); ok {
-		h.newsCount = max(h.newsCount, joined.Backlog())
-	}
-	if lost := s.NewsCount - h.newsCount - len(s.News); lost > 0 {
-		fmt.Fprintf(h.errOut, "lanset: warning: %d verdicts and notices went by too fast to print; the transcript has them\n", lost)
-	}
-	for _, n := range unread(s.News, s.NewsCount, &h.newsCount) {
-		h.report.news(n)
-	}
-	h.report.state(s)
-}
-
-// changed notes a value, and reports whether it is new and worth printing.
-func changed(last *string, value string) bool {
-	isNew := value != *last && value != ""
-	*last = value
-	return isNew
-}
-
-// unread returns the entries of a bounded log that read has not counted yet.
-func unread[T engine.News | string](latest []T, total int, read *int) []T {
-	fresh := min(max(total-*read, 0), len(latest))
-	*read = max(*read, total)
-	return latest[len(latest)-fresh:]
 }

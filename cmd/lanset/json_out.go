@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -137,7 +138,7 @@ func newStateLine(s table.Snapshot) stateLine {
 		Turn: seatName(v, v.Turn), Players: []playerLine{},
 
 		Table: s.Table, ID: hex.EncodeToString(s.Link.ID[:]), Mode: v.Rules.Mode, Game: v.Game, Rounds: v.Rounds,
-		Can: append([]engine.Verb{}, v.Can...), Pick: v.Pick, Dealer: seatName(v, v.Dealer), Caller: seatName(v, v.Caller),
+		Can: orderable(v.Can), Pick: v.Pick, Dealer: seatName(v, v.Dealer), Caller: seatName(v, v.Caller),
 		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: setNames(v.Found), ToFind: v.ToFind,
 		Startup: v.Startup, Waiting: waitingFor(s), Winners: winners(v),
 	}
@@ -154,6 +155,11 @@ func newStateLine(s table.Snapshot) stateLine {
 		}
 	}
 	return line
+}
+
+// orderable leaves out the verbs that a table sends by itself, and no line of input can.
+func orderable(can []engine.Verb) []engine.Verb {
+	return slices.DeleteFunc(append([]engine.Verb{}, can...), func(v engine.Verb) bool { return v == engine.DoNote || v == engine.DoAutoplay })
 }
 
 func newPlayerLine(seat engine.Seat) playerLine {

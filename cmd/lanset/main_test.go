@@ -72,6 +72,7 @@ func TestVersion(t *testing.T) {
 	got := runLanset(t, "", "version")
 	assert.Equal(t, exitDone, got.code)
 	assert.Regexp(t, `^lanset \S+ \(.*\)\n$`, got.stdout)
+	assert.Equal(t, got, runLanset(t, "", "--version"))
 }
 
 func TestWrongUsage(t *testing.T) {

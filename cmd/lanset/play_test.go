@@ -119,3 +119,35 @@ func TestPlainNeedsNoTerminal(t *testing.T) {
 	assert.Equal(t, exitDone, got.code, got.stderr)
 	assert.Regexp(t, `(red|green|purple) (filled|striped|outline)`, got.stdout)
 }
+
+func TestTempoFlagsSuitEveryMode(t *testing.T) {
+	t.Parallel()
+	got := runLanset(t, "", "solo", "--json", "--mode", "tactical", "--deck", "mini", "--bots", "1", "--auto-deal", "0s", "--pace", "0s")
+	got.failsWith(t, exitDone, "warning: --auto-deal has no effect")
+	runLanset(t, "", "solo", "--json", "--pace", "0s").failsWith(t, exitDone, "warning: --pace has no effect")
+}
+
+func TestEveryActionOnOfferCanBeOrdered(t *testing.T) {
+	t.Parallel()
+	can := startLocal(t, "solo").inPhase("playing").Can
+	require.Contains(t, can, "claim")
+	for _, verb := range can {
+		text := `{"do":"` + verb + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s"}`
+		assert.NoError(t, parseOrder(inputLine{text: text}).err)
+	}
+}
+
+func TestResumedBotSaysThatItsTableIsMissing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out the wait")
+	}
+	t.Parallel()
+	host, dir := startLocal(t, "host", "--players", "2", "--name", "p1"), t.TempDir()
+	guest := startLocal(t, "join", host.addr(), "--data-dir", dir)
+	guest.inPhase("playing")
+	guest.kill()
+	host.kill()
+	back := startLocal(t, "resume", "--bot", "easy", "--data-dir", dir)
+	back.await("an explanation", func() bool { return len(back.stderr) > 0 })
+	assert.Contains(t, back.diagnostics(), "still waiting for p1")
+}

@@ -19,13 +19,15 @@ func newRootCommand() *cobra.Command {
 		Short: "The card game Set, played in terminals across a LAN with no server",
 		Long: "The card game Set, played in terminals across a LAN with no server.\n\n" +
 			"With no command, lanset shows its home screen: the tables nearby, bots, solo play and a tutorial.",
-		Args: unknownCommand,
-		RunE: func(cmd *cobra.Command, _ []string) error { return flags.home(cmd) },
+		Version: versionLine(),
+		Args:    unknownCommand,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return flags.home(cmd) },
 
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 	}
+	root.SetVersionTemplate("{{.Version}}\n")
 	flags.add(root)
 	flags.addLab(root)
 	for _, name := range []string{"json", "bot", "stay"} {

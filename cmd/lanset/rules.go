@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -25,9 +26,14 @@ func addRuleFlags(cmd *cobra.Command, skip ...string) ruleFlags {
 	return options
 }
 
-// apply sets the rules that were given, and refuses one that would do nothing.
+// tempo lists the rules that only set a game's speed. A script may well give the same
+// ones to every mode.
+var tempo = []string{"auto-deal", "pace"}
+
+// apply sets the rules that were given, and refuses or warns of one that would do nothing.
 func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	before := *rules
+	var unused []string
 	for _, o := range options {
 		if flag := cmd.Flags().Lookup(o.Name); flag.Changed {
 			if err := o.Set(rules, flag.Value.String()); err != nil {
@@ -39,6 +45,10 @@ func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 		if o.Get(*rules) == o.Get(before) || o.Applies(*rules) {
 			continue
 		}
+		if slices.Contains(tempo, o.Name) {
+			unused = append(unused, o.Name)
+			continue
+		}
 		tactical := *rules
 		if tactical.Mode = engine.Tactical; o.Applies(tactical) {
 			return usagef("--%s is a rule of Tactical: add --mode tactical", o.Name)
@@ -48,36 +58,8 @@ func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	if err := rules.Check(); err != nil {
 		return usageError{err}
 	}
+	for _, name := range unused {
+		fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: --%s has no effect on this game (%s)\n", name, rules.Summary())
+	}
 	return nil
-}
-
-// botFlags seat bots beside the player.
-type botFlags struct {
-	count int
-	level string
-}
-
-func (b *botFlags) add(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&b.count, "bots", 0, "seat `N` bots, played by this machine")
-	cmd.Flags().StringVar(&b.level, "bot-level", string(engine.Normal), "the `LEVEL` of those bots: easy, normal, hard or instant")
-	offer(cmd, "bot-level", levels)
-}
-
-func (b *botFlags) levels(rules engine.Rules) ([]engine.Level, error) {
-	level, err := engine.ParseLevel(b.level)
-	switch {
-	case err != nil:
-		return nil, usageError{err}
-	case b.count < 0 || b.count >= engine.MaxSeats:
-		return nil, usagef("--bots must be from 0 to %d, not %d", engine.MaxSeats-1, b.count)
-	case b.count == 0:
-		return nil, nil
-	case rules.Players > 0 && rules.Players <= b.count:
-		return nil, usagef("--players %d counts you and the bots, so it leaves no room for --bots %d", rules.Players, b.count)
-	}
-	rules.Players = 1 + b.count
-	if err := rules.Check(); err != nil {
-		return nil, usagef("--bots %d is too many: %w", b.count, err)
-	}
-	return slices.Repeat([]engine.Level{level}, b.count), nil
 }

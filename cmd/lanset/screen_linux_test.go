@@ -101,7 +101,7 @@ func TestHomeScreenJoinsAndAClosedWindowResumes(t *testing.T) {
 
 	term.master.Close()
 	host.inPhase("paused")
-	_ = term.cmd.Wait() // with no terminal left, how it ends is beside the point
+	require.NoError(t, term.cmd.Wait())
 	assert.Equal(t, "p2", guest.start("resume").inPhase("playing").You)
 }
 
@@ -115,7 +115,7 @@ func TestClosedWindowKeepsTheSeatEvenWithNoSignal(t *testing.T) {
 	term.ignore()
 	host.inPhase("playing")
 	term.master.Close()
-	_ = term.cmd.Wait() // as above
+	require.NoError(t, term.cmd.Wait())
 	startLocal(t, "resume", "--data-dir", dir).inPhase("playing")
 }
 

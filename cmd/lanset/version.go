@@ -21,11 +21,14 @@ func newVersionCommand() *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "lanset %s (protocol %d, %s, %s/%s)\n",
-				programVersion(), consensus.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), versionLine())
 			return err
 		},
 	}
+}
+
+func versionLine() string {
+	return fmt.Sprintf("lanset %s (protocol %d, %s, %s/%s)", programVersion(), consensus.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // programVersion is the release's number, or else what Go recorded of the build.
