@@ -182,12 +182,8 @@ func (m *Match) win(mv move) mark {
 	reaction := m.reaction(mv)
 	s.tally.score++
 	s.tally.record(reaction)
-	slots := make([]int, len(mv.Cards))
-	for i, card := range mv.Cards {
-		slots[i] = slices.Index(m.round.board, card)
-	}
 	m.tell(News{
-		Kind: Won, Seat: mv.Seat, Cards: mv.Cards, Slots: slots, Reaction: reaction,
+		Kind: Won, Seat: mv.Seat, Cards: mv.Cards, Reaction: reaction,
 		Text: fmt.Sprintf("%s found a set in %.1f s.", s.name, reaction.Seconds()),
 	})
 	m.endCall()

@@ -17,7 +17,7 @@ func TestASetScoresAndIsReplacedInItsSlots(t *testing.T) {
 	race := tb.Race()
 	tb.Wait(1500 * ms)
 	n := tb.claim(1, engine.Won, rows[5], rows[3], rows[4])
-	assert.Equal(t, []int{5, 3, 4}, n.Slots)
+	assert.Equal(t, []engine.Card{rows[5], rows[3], rows[4]}, n.Cards)
 	assert.Equal(t, 1500*ms, n.Reaction)
 	assert.Equal(t, "p1", n.Name)
 	v := tb.view()

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// MaxHandicap is the longest delay that can be put on a seat's claims.
-const MaxHandicap = 30 * time.Second
+// maxHandicap is the longest delay that can be put on a seat's claims.
+const maxHandicap = 30 * time.Second
 
 // A seat may say chatBurst things at once, and then one every chatEvery.
 const (
@@ -74,8 +74,8 @@ func (m *Match) planHandicap(mv move) (effect, error) {
 	switch {
 	case !m.hasSeat(mv.Target) || m.seats[mv.Target].removed:
 		return nil, errors.New("there is no such seat")
-	case mv.Delay < 0 || mv.Delay > MaxHandicap:
-		return nil, fmt.Errorf("a handicap is from 0s to %v", MaxHandicap)
+	case mv.Delay < 0 || mv.Delay > maxHandicap:
+		return nil, fmt.Errorf("a handicap is from 0s to %v", maxHandicap)
 	case m.stage == running && m.seats[mv.Target].peer != m.seats[mv.Seat].peer:
 		return nil, errors.New("during a game you can only change your own handicap, or your bots'")
 	}

@@ -97,7 +97,7 @@ func TestChain(t *testing.T) {
 	assert.Contains(t, tb.claim(1, engine.Wrong, rows[3:6]...).Why, "exactly one card")
 	link := cards("1RFO 1GFO 1PFO")
 	assert.Contains(t, tb.view().Claims(), link)
-	assert.Equal(t, []int{-1, 0, 1}, tb.claim(0, engine.Won, link...).Slots)
+	tb.claim(0, engine.Won, link...)
 	assert.Equal(t, link, tb.view().Chain)
 	assert.Len(t, tb.board(), 12)
 	assert.Equal(t, 64, tb.view().Deck)

@@ -26,7 +26,6 @@ type News struct {
 	Text  string
 	Cards []Card
 
-	Slots    []int         // Won: each card's slot on the board, or -1
 	Reaction time.Duration // Won, Wrong, Late: since the race opened
 	Why      string        // Wrong: such as "two are purple, one is red"; Late: what was in the way; Fined: the kind
 	Rival    int           // Late: the seat that was faster, or NoSeat

@@ -169,7 +169,7 @@ func TestHandicapAndNote(t *testing.T) {
 	assert.Equal(t, "loss 20%", tb.view().Seats[1].Note)
 	tb.claim(1, engine.Won, rows[:3]...) // the delay is the table's job
 	assert.ErrorContains(t, tb.Do(0, handicap), "only change your own")
-	for _, handicap.Delay = range []time.Duration{-1, engine.MaxHandicap + 1} {
+	for _, handicap.Delay = range []time.Duration{-1, 30*time.Second + 1} {
 		assert.ErrorContains(t, tb.Do(1, handicap), "from 0s to 30s")
 	}
 }

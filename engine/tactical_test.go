@@ -99,7 +99,7 @@ func TestTheFastestClaimEndsTheStartup(t *testing.T) {
 			tb.later(40*ms, 2, engine.DoClaim, hands[2][1:]...),
 			tb.later(50*ms, 0, engine.DoCall),
 		}
-		assert.Equal(t, []int{-1, -1, 0}, tb.claim(1, engine.Won, cards("1GFS 2GFS 3GFS")...).Slots)
+		tb.claim(1, engine.Won, cards("1GFS 2GFS 3GFS")...)
 		for _, mv := range losers {
 			tb.Play(mv)
 			n := tb.verdict()
