@@ -18,6 +18,8 @@ type Bot struct {
 	since   time.Duration         // when the scene last changed
 	acted   time.Duration         // when it last did something
 	spotted map[key]time.Duration // when each claim in view will be noticed
+
+	seconded map[int]bool // by seat: the votes to put someone out that it has joined
 }
 
 // scene is what makes a player stop and look afresh when it changes.
@@ -33,7 +35,7 @@ func New(level engine.Level, seed uint64) *Bot {
 	if !ok {
 		s = skills[engine.Normal]
 	}
-	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0))}
+	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{}}
 }
 
 // Think returns what to do now, or else when to ask again; a wake of 0 means
@@ -45,6 +47,9 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 	}
 	if verb, ok := goAlong(v); ok {
 		return &engine.Action{Verb: verb}, 0
+	}
+	if target, ok := b.secondKick(v); ok {
+		return &engine.Action{Verb: engine.DoKick, Target: target}, 0
 	}
 	if v.Phase != engine.Playing {
 		if v.Phase != engine.Dealing {
@@ -85,40 +90,3 @@ func (p *plan) consider(a engine.Action, at time.Duration) {
 }
 
 func can(v engine.View, verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
-
-func personVoted(v engine.View, verb engine.Verb) bool {
-	return slices.ContainsFunc(v.Seats, func(s engine.Seat) bool {
-		return s.Bot == "" && slices.Contains(s.Votes, verb)
-	})
-}
-
-// goAlong seconds a person's vote when the table takes this seat for a person's
-// and would wait for it. It never helps to vote anyone out.
-func goAlong(v engine.View) (engine.Verb, bool) {
-	if v.Seats[v.You].Bot != "" {
-		return "", false
-	}
-	for _, verb := range []engine.Verb{engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch} {
-		if can(v, verb) && personVoted(v, verb) {
-			return verb, true
-		}
-	}
-	return "", false
-}
-
-// planNoSet votes after a search that found nothing. With a set in view that it
-// has not noticed yet, the bot can be talked into it, but never starts the vote.
-func (b *Bot) planNoSet(v engine.View, setLies bool, next *plan) {
-	if !can(v, engine.DoNoSet) {
-		return
-	}
-	vote, asked := engine.Action{Verb: engine.DoNoSet}, personVoted(v, engine.DoNoSet)
-	switch {
-	case !setLies && asked:
-		next.consider(vote, b.since+b.skill.search/2)
-	case !setLies:
-		next.consider(vote, b.since+b.skill.search)
-	case asked:
-		next.consider(vote, b.since+2*b.skill.search)
-	}
-}

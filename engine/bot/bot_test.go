@@ -254,6 +254,29 @@ func TestABotInAPersonsSeatGoesAlongWithVotesButNotKicks(t *testing.T) {
 	assert.Nil(t, a)
 }
 
+func TestBotsSecondAKickOnlyForMostOfThePeople(t *testing.T) {
+	// Seats 0 to 2 are people, and 3 to 5 are machines that a bot plays.
+	table := open(t, engine.DefaultRules(), 1, 6)
+	for seat := 3; seat < 6; seat++ {
+		require.NoError(t, table.Do(seat, engine.Action{Verb: engine.DoAutoplay, Level: engine.Easy}))
+	}
+	kick, b := engine.Action{Verb: engine.DoKick, Target: 2}, bot.New(engine.Easy, 1)
+	think := func(b *bot.Bot, seat int) *engine.Action {
+		a, _ := b.Think(table.See(seat), table.Now)
+		return a
+	}
+	require.NoError(t, table.Do(0, kick))
+	assert.Nil(t, think(b, 3), "one person of three")
+
+	require.NoError(t, table.Do(1, kick))
+	require.Equal(t, &kick, think(b, 3))
+	require.NoError(t, table.Do(3, kick))
+	assert.Nil(t, think(b, 3), "it votes once")
+	require.Equal(t, &kick, think(bot.New(engine.Easy, 2), 4))
+	require.NoError(t, table.Do(4, kick))
+	assert.Equal(t, []int{2}, table.Expelled())
+}
+
 func TestDiscardsWithCare(t *testing.T) {
 	discard := func(level engine.Level, board, hand, rival string) string {
 		v := viewOf(cards(t, board), engine.DoDiscard)
