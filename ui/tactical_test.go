@@ -103,3 +103,13 @@ func TestAnExposedPlayerCanReadTheStartupsAdvice(t *testing.T) {
 	snap.View.Startup, snap.View.Rules.Penalty, snap.View.Seats[0].Exposed = true, "expose", true
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("A set starts the turns.", "exposed") })
 }
+
+func TestSixtyCardsStayPicturesInALargeTerminal(t *testing.T) {
+	snap := tactical()
+	snap.View.Board = firstCards(60)
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
+		p.Sees("(@)(@)")
+		p.Resizes(160, 50)
+		p.SeesNo("(@)")
+	})
+}

@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -169,5 +171,22 @@ func FuzzLine(f *testing.F) {
 				assert.NoError(t, setup.Rules.Check())
 			}
 		}
+	})
+}
+
+// pupil is a session as a class shapes it.
+type pupil struct{ ui.Session }
+
+func (p pupil) Snapshot() table.Snapshot {
+	snap := p.Session.Snapshot()
+	snap.Addr, snap.View.Can = "192.0.2.1:7001", []engine.Verb{engine.DoChat}
+	return snap
+}
+
+func TestAPupilHearsWhoStarts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := start(t, ui.Options{Start: pupil{tabletest.New(t, 1).Open("p1", "maths", engine.DefaultRules())}})
+		assert.Contains(t, p.everything(), "The teacher starts the game.")
+		assert.NotContains(t, p.everything(), "Others can join")
 	})
 }

@@ -16,8 +16,10 @@ import (
 
 const (
 	handSize = 5
-	// leastRows fits three rows of the lowest pictures, and a hand.
-	leastRows = 16
+	// lowestPicture is the rows that a card needs to be more than letters.
+	lowestPicture = 4
+	// leastRows fits a board and a hand of those.
+	leastRows = (art.Rows + 1) * lowestPicture
 	// maxFeedRows is the most that the log takes from a tall terminal.
 	maxFeedRows = 10
 )
@@ -45,7 +47,7 @@ func (s *Screen) drawGame(c paint.Canvas) {
 		if tactical && v.You == engine.NoSeat {
 			shown = min(len(open), rows-leastRows*3/4)
 		} else {
-			strip = look.Fit(c.W/handSize, (rows-shown)/4)
+			strip = look.Fit(c.W/handSize, s.stripRows(rows-shown))
 		}
 		rows -= shown + strip.H
 	}
@@ -68,6 +70,15 @@ func (s *Screen) drawGame(c paint.Canvas) {
 	s.drawStrip(c.Sub(0, y+1, c.W, strip.H), strip)
 	s.drawFeed(c.Sub(1, c.H-feedRows, c.W-2, feedRows-1))
 	s.drawInterval(board)
+}
+
+// stripRows is the hand's share of the rows: a quarter, or less if that keeps a
+// large board in pictures.
+func (s *Screen) stripRows(rows int) int {
+	if spare := rows - s.banks()*art.Rows*lowestPicture; spare >= lowestPicture {
+		return min(rows/4, spare)
+	}
+	return rows / 4
 }
 
 func (s *Screen) drawBoard(c paint.Canvas) {

@@ -60,8 +60,7 @@ func (s *Screen) drawLobby(c paint.Canvas) {
 		c.Print(x+2, 0, "locked with a password", c.Warn)
 	}
 	y := c.Paragraph(1, paint.Capital(v.Rules.Summary()), c.Text) + 1
-	// Only a class takes both of these from a seated player.
-	if inClass := v.You != engine.NoSeat && len(v.Can) > 0 && !s.can(engine.DoStart) && !s.can(engine.DoAddBot); inClass {
+	if read.InClass(v) {
 		c.Print(0, y, "The teacher starts the game.", c.Accent)
 		y += 2
 	} else if s.snap.Addr != "" {

@@ -24,7 +24,7 @@ func (s *Screen) drawFeed(c paint.Canvas) {
 		last--
 	}
 	size := s.app.Look.Fit(min(20, c.W/6), c.H-1)
-	if last >= 0 && size.H >= 4 && s.onBoard() && s.keepsSets() && s.log[last].At >= s.snap.View.Began {
+	if last >= 0 && size.H >= lowestPicture && s.onBoard() && s.keepsSets() && s.log[last].At >= s.snap.View.Began {
 		won := s.log[last]
 		side := c.Sub(c.W-len(won.Cards)*size.W+1, 0, c.W, c.H)
 		side.Heading(0, "Last set: "+paint.Fit(won.Name, 24))

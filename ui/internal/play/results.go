@@ -197,13 +197,13 @@ func (s *Screen) drawMissed(c paint.Canvas, missed [][]engine.Card) int {
 	if len(missed) == 0 {
 		return 0
 	}
-	const gap, narrowest, lowest, widest = 3, 11, 4, 20
+	const gap, narrowest, widest = 3, 11, 20
 	title, each, across := missedTitle(missed), max(1, len(missed[0])), 1
 	if len(missed) > 1 && 2*each*narrowest+gap <= c.W {
 		across = 2
 	}
 	down := (len(missed) + across - 1) / across
-	size := s.app.Look.Fit(min(widest, (c.W-(across-1)*gap)/across/each), max(lowest, (c.H-1)/down))
+	size := s.app.Look.Fit(min(widest, (c.W-(across-1)*gap)/across/each), max(lowestPicture, (c.H-1)/down))
 	if down = min(down, max(0, c.H-1)/size.H); len(missed) > down*across {
 		title, missed = title+"; "+keys.Log.Label+" lists them all", missed[:down*across]
 	}

@@ -21,6 +21,13 @@ func Seated(seat engine.Seat) bool {
 	return !seat.Removed && (seat.Status == game.Present || seat.Status == game.Away)
 }
 
+// InClass is true in the lobby of a pupil's table. Only a class takes both the
+// start and the bots from a seated player.
+func InClass(v engine.View) bool {
+	return v.Phase == engine.Lobby && v.You != engine.NoSeat && len(v.Can) > 0 &&
+		!slices.Contains(v.Can, engine.DoStart) && !slices.Contains(v.Can, engine.DoAddBot)
+}
+
 // Valid reports whether cards, in any order, are a claim that the view holds.
 func Valid(v engine.View, cards []engine.Card) bool {
 	sorted := slices.Sorted(slices.Values(cards))

@@ -8,7 +8,6 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
-	"lanset/ui/internal/paint"
 )
 
 // maxPaste bounds the characters taken from one paste.
@@ -78,51 +77,4 @@ func (a *App) mouse(ev *tcell.EventMouse, action tview.MouseAction) (*tcell.Even
 		g.MouseHandler()(action, ev, func(tview.Primitive) {})
 	}
 	return nil, action
-}
-
-// guest is a tview primitive shown as a page. It leaves the right end of the
-// last line to the help key.
-type guest struct {
-	tview.Primitive
-	app *App
-}
-
-// PushPrimitive shows a tview primitive on the whole screen.
-func (a *App) PushPrimitive(p tview.Primitive) { a.Push(&guest{p, a}) }
-
-func (g *guest) Typing() bool {
-	t, ok := g.Primitive.(typist)
-	return ok && t.Typing()
-}
-
-func (g *guest) Key(ev *tcell.EventKey) { g.InputHandler()(ev, func(tview.Primitive) {}) }
-
-func (g *guest) Draw(c paint.Canvas) {
-	g.SetRect(c.X, c.Y, c.W, c.H)
-	g.Primitive.Draw(c.Screen)
-	g.app.Footer(c.Row(c.H-1), nil)
-}
-
-// Footer draws the enabled offers along a line, as many as fit, with the help
-// key at its end. Each can be clicked.
-func (a *App) Footer(c paint.Canvas, offers []keys.Offer) {
-	help := keys.Offer{Binding: keys.Help, Run: a.Help}
-	if a.typing() {
-		help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
-	}
-	end := c.W - hintWidth(help) - 1
-	a.hint(c, end, help)
-	x := 1
-	for _, offer := range offers {
-		if !offer.Quiet && offer.Why == "" && x+hintWidth(offer)+2 <= end {
-			x = a.hint(c, x, offer) + 2
-		}
-	}
-}
-
-func hintWidth(o keys.Offer) int { return len(o.Label) + 1 + paint.Width(o.Name()) }
-
-func (a *App) hint(c paint.Canvas, x int, o keys.Offer) int {
-	a.OnClick(c.Sub(x, 0, hintWidth(o), 1).Rect, o.Run)
-	return c.Print(c.Print(x, 0, o.Label, c.Accent)+1, 0, o.Name(), c.Dim)
 }

@@ -1,0 +1,67 @@
+package plain
+
+import (
+	"fmt"
+	"strings"
+
+	"lanset/engine"
+	"lanset/ui/internal/read"
+)
+
+func (s *sitting) sayNext() { s.say(s.next()) }
+
+// next says what the player can do now.
+func (s *sitting) next() string {
+	v := s.now.View
+	switch {
+	case !s.now.Ready:
+		return "Waiting for a seat. Type leave to give up."
+	case len(s.now.Link.Waiting) > 0 && v.Phase != engine.Over:
+		var names []string
+		for _, peer := range s.now.Link.Waiting {
+			names = append(names, s.peerName(peer))
+		}
+		if s.now.Watching {
+			return "Waiting for " + strings.Join(names, ", ") + "."
+		}
+		return "Waiting for " + strings.Join(names, ", ") + ". You can wait, type carry on to play without them, or type end here."
+	case v.Phase == engine.Over && s.can(engine.DoRematch):
+		return "Type rematch, results, or leave."
+	case v.Phase == engine.Over:
+		return "Type results, or leave."
+	case s.now.Watching:
+		return "You are watching. Type board, score, or leave."
+	case v.Phase == engine.Lobby && s.can(engine.DoStart):
+		return "Type start, bot to add a bot, or help."
+	case v.Phase == engine.Lobby && s.can(engine.DoAddBot):
+		return "Waiting for players. Type bot to add a bot, or help."
+	case read.InClass(v):
+		return "The teacher starts the game."
+	case v.Phase == engine.Lobby:
+		return "Waiting for the game to start."
+	case v.Phase == engine.Paused:
+		return "The cards are hidden. Type pause to vote to go on."
+	case s.me().Dead:
+		return "You are out of this round, and watching."
+	case len(reach(v)) == 0 && v.Phase == engine.Dealing:
+		return "Dealing."
+	case v.Rules.Mode == engine.Tactical:
+		return s.nextInTactical()
+	case s.can(engine.DoNoSet):
+		return fmt.Sprintf("Type the numbers of %d cards, b for the board, or n for no set.", v.Pick)
+	}
+	return fmt.Sprintf("Type the numbers of %d cards, or b for the board.", v.Pick)
+}
+
+func (s *sitting) nextInTactical() string {
+	prompt, mine := s.turn()
+	switch v := s.now.View; {
+	case prompt == "":
+		return "Between turns."
+	case !mine || s.me().Forfeits > 0 || s.can(engine.DoPass):
+		return prompt
+	case v.Took:
+		return "Discard: type d and the number of a card in your hand."
+	}
+	return "Your turn. You may take a set by its numbers. Then type d and a number to discard."
+}
