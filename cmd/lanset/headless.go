@@ -157,7 +157,7 @@ func (h *headless) giveOrders(s table.Snapshot) (leave bool) {
 }
 
 // mustWait lets a script be piped in whole: nothing is lost for coming before the
-// seat or the first cards.
+// seat, the first cards, or the cards that refill a hand.
 func mustWait(o order, s table.Snapshot) bool {
 	if o.intent.Lab != nil || o.intent.CarryOn || o.intent.EndHere {
 		return !s.Ready
@@ -165,7 +165,8 @@ func mustWait(o order, s table.Snapshot) bool {
 	offline, v := s.Addr == "", s.View
 	starting := slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Verb == engine.DoStart }) ||
 		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(cardNames(v.Board)) == 0)
+	refilling := v.Phase == engine.Dealing && v.Took && v.Turn == v.You
 	// With no network a move is final at once, so each can wait for the last.
 	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0
-	return !s.Ready || len(s.Link.Waiting) == 0 && s.Link.Stalled == nil && (starting || busy)
+	return !s.Ready || len(s.Link.Waiting) == 0 && s.Link.Stalled == nil && (starting || refilling || busy)
 }

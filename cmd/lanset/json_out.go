@@ -142,8 +142,8 @@ func newStateLine(s table.Snapshot) stateLine {
 		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: setNames(v.Found), ToFind: v.ToFind,
 		Startup: v.Startup, Waiting: waitingFor(s), Winners: winners(v),
 	}
-	// During the beat after a discard the next player has not drawn, and cannot act.
-	if v.Rules.Mode != engine.Tactical || v.Beat {
+	// The next player cannot act until they have drawn, and a script would try to.
+	if v.Rules.Mode != engine.Tactical || v.Beat || v.Phase == engine.Dealing && !v.Took {
 		line.Turn = ""
 	}
 	for i, seat := range v.Seats {

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,4 +151,44 @@ func TestResumedBotSaysThatItsTableIsMissing(t *testing.T) {
 	back := startLocal(t, "resume", "--bot", "easy", "--data-dir", dir)
 	back.await("an explanation", func() bool { return len(back.stderr) > 0 })
 	assert.Contains(t, back.diagnostics(), "still waiting for p1")
+}
+
+// The script is a plain one: it looks at turn, hand and board, and never at phase.
+func TestScriptPlaysTacticalByTurnAlone(t *testing.T) {
+	t.Parallel()
+	host := startLocal(t, "host", "--mode", "tactical", "--deck", "mini", "--pace", "0s", "--players", "2", "--name", "p1")
+	guest := startLocal(t, "join", host.addr(), "--name", "p2")
+	players := map[string]*peer{"p1": host, "p2": guest}
+	took := false
+	for step := 0; ; {
+		s := host.until("a turn", func(s line) bool { return s.Phase == "over" || s.Turn != "" && s.Step >= step })
+		if s.Phase == "over" {
+			break
+		}
+		p, name := players[s.Turn], s.Turn
+		s = p.until("its turn", func(now line) bool { return now.Step >= s.Step })
+		if s.Deck > 0 && !took {
+			require.Len(t, s.Hand, 5)
+		}
+		refusals := len(p.all("error"))
+		set := line{Board: slices.Concat(s.Hand, s.Board)}.aSet()
+		switch {
+		case set != nil && !took:
+			p.claim(set)
+		case len(s.Hand) > 0:
+			p.send(`{"do":"discard","card":"` + s.Hand[0] + `"}`)
+		default:
+			p.send(`{"do":"pass"}`)
+		}
+		p.await("its move", func() bool {
+			scored := p.state.seat(name).Score > s.seat(name).Score
+			step, took = p.state.Step, (took || scored) && p.state.Turn == name
+			return scored || p.state.Turn != name || len(ofType(p.lines, "error")) > refusals
+		})
+		// On a busy machine a hiccup at the table can void a move, which is then made again.
+		for _, refusal := range p.all("error") {
+			require.Regexp(t, "does not count|paused", refusal.Message)
+		}
+	}
+	finish(t, host, guest)
 }
