@@ -207,7 +207,7 @@ func (m *Match) wrong(mv move, why string) effect {
 		s.waitUntil = m.now + wrongWait
 		m.tell(News{
 			Kind: Wrong, Seat: mv.Seat, Cards: mv.Cards, Reaction: m.reaction(mv), Why: why,
-			Text: fmt.Sprintf("%s claimed no set: %s.", s.name, why),
+			Text: fmt.Sprintf("%s was wrong: %s.", s.name, why),
 		})
 		m.mode.punish(mv.Seat)
 	}

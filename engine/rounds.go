@@ -159,8 +159,10 @@ func (m *Match) crown() string {
 	for _, s := range m.seats {
 		s.waitUntil = 0
 		lostAlone := m.rules.Solo && (m.game.early || s.tally.penalties > 0)
+		// Walking out of a game, or ending it at once, is no way to win it.
+		emptyHanded := m.game.early && s.tally.score <= 0
 		switch {
-		case !s.tally.played || lostAlone || m.status(s) == game.Out:
+		case !s.tally.played || lostAlone || emptyHanded || m.status(s) == game.Out:
 		case len(best) == 0 || s.tally.score > best[0].tally.score:
 			best = []*seat{s}
 		case s.tally.score == best[0].tally.score:

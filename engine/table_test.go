@@ -86,6 +86,7 @@ func TestLatecomersPlayAndLeaversKeepTheirScore(t *testing.T) {
 	}
 	tb.Mark(1, game.Present)
 	assert.Equal(t, game.Out, tb.seat(1).Status)
+	tb.claim(0, engine.Won, rows[3:6]...)
 	tb.do(0, engine.DoEnd)
 	assert.Equal(t, []int{0}, tb.view().Result.Winners, "a player who is out cannot win")
 }
@@ -294,6 +295,14 @@ func TestAVoteToEndLapsesUnlessTheRestAreSilent(t *testing.T) {
 	assert.False(t, over(tb.view()))
 	tb.Wait(ms)
 	assert.True(t, tb.view().Result.Early)
+	assert.Equal(t, []int{1}, tb.view().Result.Winners)
+}
+
+func TestAGameEndedBeforeAnySetHasNoWinner(t *testing.T) {
+	tb := start(t, "", 2, rows...)
+	tb.all(engine.DoEnd)
+	assert.Empty(t, tb.view().Result.Winners)
+	assert.Zero(t, tb.seat(0).Wins)
 }
 
 func TestKick(t *testing.T) {

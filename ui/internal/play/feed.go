@@ -122,7 +122,7 @@ func (s *Screen) word(t *paint.Theme, news engine.News) (string, tcell.Style) {
 		return who + "a set" + when, style
 	case news.Kind == engine.Wrong && mine && news.Why != "":
 		return "Not a set: " + news.Why + ".", t.Bad
-	case news.Kind == engine.Wrong && news.Why != "": // the engine's "no set" reads like the vote
+	case news.Kind == engine.Wrong && news.Why != "": // with the name shortened, so that the reason fits
 		return name + " was wrong: " + news.Why + ".", t.Text
 	case news.Kind == engine.Late && mine && news.Rival != engine.NoSeat && news.Margin > 0:
 		return "Too late: " + s.seat(news.Rival).Name + " was " + millis(news.Margin) + " faster. No penalty.", t.Warn
