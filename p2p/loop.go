@@ -46,7 +46,7 @@ type loop struct {
 // newLoop makes a table on the slot's journal, with the given function.
 func newLoop(cfg Config, slot *store.Slot, begin func(table.Config) (*table.Table, error)) (*loop, error) {
 	l := &loop{session: newSession(), slot: slot, bot: cfg.Bot != "", cutAt: never, leaver: leaver{askedAt: never}}
-	config := table.Config{Name: cfg.Name, Disk: slot.Journal, Bot: cfg.Bot, OnFrame: l.noteFrame}
+	config := table.Config{Name: cfg.Name, Disk: &store.JournalFile{File: slot.Journal}, Bot: cfg.Bot, OnFrame: l.noteFrame}
 	_, _ = rand.Read(config.Secret[:]) // documented never to fail
 	var err error
 	l.table, err = begin(config)

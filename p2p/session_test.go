@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
@@ -189,7 +190,7 @@ func TestTornJournalResumesAndDamagedOneIsKept(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, damaged, kept)
 
-	require.NoError(t, os.WriteFile(path, whole[:len(whole)-3], 0o600))
+	require.NoError(t, os.WriteFile(path, whole[:len(bytes.TrimRight(whole, "\x00"))-3], 0o600))
 	assert.Positive(t, until(t, must(t)(Resume(cfg)), "play", playing).View.Seats[0].Score)
 }
 
