@@ -168,7 +168,13 @@ func (m *room) tick() {
 		if p.down {
 			continue
 		}
-		packets, _ := p.Flush(m.now)
+		packets, wake := p.Flush(m.now)
+		for turns := 0; wake <= m.now; turns++ {
+			require.Less(m.t, turns, 1000, "Flush never rests")
+			var more []Packet
+			more, wake = p.Flush(m.now)
+			packets = append(packets, more...)
+		}
 		if p.game != nil {
 			p.Shown(m.now, p.game.Race())
 		}

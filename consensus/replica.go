@@ -72,7 +72,7 @@ func (r *Replica) Peek(position int) (face int, ok bool) {
 }
 
 // Flush does all that is due. It returns the packets to send, and the time by
-// which to call it again. The journal is synced before anything that depends on
+// which to call it again, which may be at once. The journal is synced before anything that depends on
 // it is returned.
 func (r *Replica) Flush(now time.Duration) (packets []Packet, wake time.Duration) {
 	r.setTime(now)
@@ -97,8 +97,8 @@ func (r *Replica) Flush(now time.Duration) (packets []Packet, wake time.Duration
 	return packets, r.wake + r.origin
 }
 
-// turn runs each part of the protocol once, and reports whether the final state
-// moved, in which case more may be due.
+// turn runs each part of the protocol once, and reports whether the epoch has
+// been decided or closed, in which case more is due.
 func (r *Replica) turn() bool {
 	if r.closeEpoch() {
 		return true
@@ -119,7 +119,14 @@ func (r *Replica) turn() bool {
 	r.wish()
 	r.vote()
 	r.publish()
-	return r.running() && (r.finalize() || r.decide())
+	if r.running() && r.finalize() {
+		// The next Flush does what follows, so that a verdict is on the screen
+		// before our part of the deal has to wait for the disk.
+		r.version++
+		r.wake = r.now
+		return false
+	}
+	return r.running() && r.decide()
 }
 
 func (r *Replica) running() bool { return r.stalled == nil && r.halted == nil && !r.gone }

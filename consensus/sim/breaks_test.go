@@ -25,10 +25,10 @@ var breaks = []struct {
 	seed  int
 	edits []edit
 }{
-	{"finalising on a majority's statuses", 0, []edit{
+	{"finalising on a majority's statuses", 3, []edit{
 		{"finality.go", "e != nil && len(r.waitsFor(e)) == 0;", "e != nil && 2*len(r.waitsFor(e)) < len(l.present);"},
 	}},
-	{"no freeze on promise", 22, []edit{
+	{"no freeze on promise", 26, []edit{
 		{"replica.go", "if r.playing() {\n\t\t// Our moves", "if r.present() && !r.ep.paxos.restarted {\n\t\t// Our moves"},
 	}},
 	{"a status without its own seq", 0, []edit{
@@ -38,13 +38,13 @@ var breaks = []struct {
 	{"no clock merge", 0, []edit{
 		{"finality.go", "r.clock.merge(e.Time, r.now)", ""},
 	}},
-	{"restarting unfrozen", 132, []edit{
+	{"restarting unfrozen", 156, []edit{
 		{"resume.go", "r.freeze()\n\t\tr.ep.paxos.restarted = true", ""},
 	}},
-	{"not adopting an accepted value", 30, []edit{
+	{"not adopting an accepted value", 32, []edit{
 		{"paxos.go", "if latest == 0 && (late || r.heardAll(promisers)) {", "if v = nil; late || r.heardAll(promisers) {"},
 	}},
-	{"unjournaled votes", 138, []edit{
+	{"unjournaled votes", 227, []edit{
 		{"paxos.go", "r.record(&vote)", ""},
 	}},
 }
