@@ -22,15 +22,16 @@ type lan struct {
 	delay time.Duration // one way
 	loss  atomic.Int64  // percent
 
-	frames  chan frame
-	readers sync.WaitGroup
+	frames  []frame // on their way, earliest first
+	running sync.WaitGroup
+	closed  atomic.Bool
 	packets atomic.Int64
 }
 
 // host is one namespace. Its calls run on a thread that lives there.
 type host struct {
 	addr  string
-	tap   *os.File
+	tap   int
 	calls chan func()
 	sent  atomic.Int64 // bytes, Ethernet headers included
 	procs []*exec.Cmd
@@ -46,10 +47,9 @@ type frame struct {
 const maxFrames = 1 << 16
 
 func newLAN(hosts int, roundTrip time.Duration) (*lan, error) {
-	l := &lan{delay: roundTrip / 2, frames: make(chan frame, maxFrames)}
-	go l.deliver()
+	l := &lan{delay: roundTrip / 2}
 	for i := range hosts {
-		h := &host{addr: fmt.Sprintf("10.99.0.%d", i+1), calls: make(chan func())}
+		h := &host{addr: fmt.Sprintf("10.99.0.%d", i+1), tap: -1, calls: make(chan func())}
 		l.hosts = append(l.hosts, h)
 		go h.serve()
 		if err := h.do(func() error { return h.plugIn(i, hosts) }); err != nil {
@@ -57,14 +57,15 @@ func newLAN(hosts int, roundTrip time.Duration) (*lan, error) {
 			return nil, err
 		}
 	}
-	for _, h := range l.hosts {
-		l.readers.Go(func() { l.carry(h) })
-	}
+	l.running.Go(l.run)
 	return l, nil
 }
 
 func (h *host) serve() {
 	runtime.LockOSThread() // and never unlocked, so the thread ends with the host
+	// What starts here inherits this. A real switch does not queue for the peers'
+	// CPUs, so ours goes first.
+	_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), 10) // lowering is always allowed
 	for call := range h.calls {
 		call()
 	}
@@ -94,7 +95,7 @@ func (h *host) plugIn(index, hosts int) error {
 	if err := unix.IoctlIfreq(fd, unix.TUNSETIFF, request); err != nil {
 		return fmt.Errorf("making a tap device: %w", err)
 	}
-	h.tap = os.NewFile(uintptr(fd), "tap")
+	h.tap = fd
 
 	// Static neighbours keep ARP out of the figures.
 	script := fmt.Sprintf("link set lo up\nlink set eth0 address %s addrgenmode none txqueuelen 4096\nlink set eth0 up\naddr add %s/24 dev eth0\n", mac(index), h.addr)
@@ -131,48 +132,57 @@ func (h *host) stop() {
 	h.procs = nil
 }
 
-func (l *lan) carry(from *host) {
+// run is the whole switch, on one thread, so that it takes little CPU from the
+// peers. Go's own timers can be a millisecond late, which is a tenth of a link.
+func (l *lan) run() {
+	taps := make([]unix.PollFd, len(l.hosts))
+	for i, h := range l.hosts {
+		taps[i] = unix.PollFd{Fd: int32(h.tap), Events: unix.POLLIN}
+	}
 	buffer := make([]byte, 2048)
-	for {
-		n, err := from.tap.Read(buffer)
-		if err != nil {
-			return
+	for !l.closed.Load() {
+		wait := 100 * time.Millisecond
+		if len(l.frames) > 0 {
+			wait = max(time.Until(l.frames[0].due), 0)
 		}
-		l.packets.Add(1)
-		from.sent.Add(int64(n))
-		targets := l.hosts
-		if multicast := buffer[0]&1 == 1; !multicast {
-			targets = l.hosts[buffer[5]:][:1]
-		}
-		for _, to := range targets {
-			switch {
-			case to == from || rand.Int64N(100) < l.loss.Load():
-			case l.delay == 0:
-				_, _ = to.tap.Write(buffer[:n]) // a frame may be lost
-			default:
-				l.frames <- frame{due: time.Now().Add(l.delay), to: to, data: bytes.Clone(buffer[:n])}
+		timeout := unix.NsecToTimespec(wait.Nanoseconds())
+		_, _ = unix.Ppoll(taps, &timeout, nil) // an interruption only brings the next turn
+		for i, from := range l.hosts {
+			for taps[i].Revents != 0 {
+				n, err := unix.Read(from.tap, buffer)
+				if err != nil {
+					break
+				}
+				l.forward(from, bytes.Clone(buffer[:n]))
 			}
+		}
+		for len(l.frames) > 0 && time.Until(l.frames[0].due) <= 0 {
+			_, _ = unix.Write(l.frames[0].to.tap, l.frames[0].data) // a frame may be lost
+			l.frames = l.frames[1:]
 		}
 	}
 }
 
-func (l *lan) deliver() {
-	for f := range l.frames {
-		// Go's own timers can be a millisecond late, which is a tenth of our link.
-		for wait := time.Until(f.due); wait > 0; wait = time.Until(f.due) {
-			pause := unix.NsecToTimespec(wait.Nanoseconds())
-			_ = unix.Nanosleep(&pause, nil) // the loop handles an interruption
+func (l *lan) forward(from *host, data []byte) {
+	l.packets.Add(1)
+	from.sent.Add(int64(len(data)))
+	targets := l.hosts
+	if multicast := data[0]&1 == 1; !multicast {
+		targets = l.hosts[data[5]:][:1]
+	}
+	for _, to := range targets {
+		if to != from && rand.Int64N(100) >= l.loss.Load() && len(l.frames) < maxFrames {
+			l.frames = append(l.frames, frame{due: time.Now().Add(l.delay), to: to, data: data})
 		}
-		_, _ = f.to.tap.Write(f.data)
 	}
 }
 
 func (l *lan) close() {
+	l.closed.Store(true)
+	l.running.Wait()
 	for _, h := range l.hosts {
 		h.stop()
-		_ = h.tap.Close()
+		_ = unix.Close(h.tap)
 		close(h.calls)
 	}
-	l.readers.Wait()
-	close(l.frames)
 }

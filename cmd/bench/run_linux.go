@@ -108,12 +108,26 @@ func measure(names []string) error {
 	for _, p := range parts {
 		if len(names) == 0 || slices.Contains(names, p.name) {
 			fmt.Printf("\n== %s\n", p.name)
+			began, before := time.Now(), stolen()
 			if err := p.measure(b); err != nil {
 				failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
+			}
+			if share := float64(stolen()-before) / float64(time.Since(began)); share > 0.02 {
+				fmt.Printf("(noisy: the hypervisor took %.0f%% of a core)\n", 100*share)
 			}
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// stolen is how long this virtual machine has waited for a real CPU, or 0.
+func stolen() time.Duration {
+	stat, _ := os.ReadFile("/proc/stat")
+	var hundredths time.Duration
+	if fields := strings.Fields(string(stat)); len(fields) > 8 {
+		_, _ = fmt.Sscan(fields[8], &hundredths)
+	}
+	return hundredths * 10 * time.Millisecond
 }
 
 func command(name string, args ...string) error {
