@@ -106,7 +106,7 @@ func (r *Replica) beginEpoch(before roster) {
 	r.ep = &epoch{
 		began: r.now, statuses: map[int]*status{}, proven: make([]*status, len(l.present)),
 		sentAt: never, learntAt: r.now, frozenAt: never, rewoundAt: never,
-		paxos: newPaxos(), watch: newWatch(r.now), ask: asking{since: never},
+		paxos: newPaxos(), split: split{gone: map[int]bool{}}, watch: newWatch(r.now), ask: asking{since: never},
 	}
 	r.clock = clock{race: r.clock.race, zero: r.now}
 	if !before.is(l.self, member.present) {

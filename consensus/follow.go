@@ -32,7 +32,7 @@ func newFollower(via Key) follower {
 func (r *Replica) handleEcho(from Key, echo *wire.Echo) {
 	l, f := r.ledger, &r.follower
 	peer := l.roster.find(from)
-	if peer < 0 && from != r.me.Via {
+	if peer < 0 && from != r.me.Via || r.ep.split.gone[peer] {
 		return
 	}
 	if peer >= 0 {

@@ -38,5 +38,5 @@ func (r *Replica) unreachable() []int {
 }
 
 func (r *Replica) reachable(peer int) bool {
-	return peer == r.ledger.self || r.now-r.peers[peer].heard < heardWithin
+	return peer == r.ledger.self || r.now-r.peers[peer].heard < heardWithin && !r.ep.split.gone[peer]
 }

@@ -169,8 +169,14 @@ func (r *Replica) handleDecision(item wire.Item) {
 	if r.ep.decision != nil {
 		return
 	}
-	if d, err := r.ledger.openDecision(item); err == nil && r.bindsUs(d.value) {
+	switch d, err := r.ledger.openDecision(item); {
+	case err != nil:
+	case r.bindsUs(d.value):
 		r.learn(d)
 		r.learnt()
+	default:
+		for _, peer := range d.value.Present {
+			r.ep.split.gone[peer] = true
+		}
 	}
 }

@@ -14,6 +14,9 @@ type split struct {
 	willing bool
 	alone   bool
 	value   *value
+	// gone holds the peers that carried on without us. They still answer our asks,
+	// but are no help to this table.
+	gone map[int]bool
 }
 
 // former is an ID that this table had before a split.
@@ -112,6 +115,12 @@ func (r *Replica) barredBy(v *value) []Key {
 // bindsUs reports whether a decided value is one that we follow.
 func (r *Replica) bindsUs(v *value) bool {
 	l, barred := r.ledger, r.barredBy(v)
+	// A minority's cut may lack what we have seen become final.
+	for slot, c := range l.log.chains {
+		if v.Split && v.Cut[slot].Count < c.applied {
+			return false
+		}
+	}
 	if len(barred) == 0 || l.roster.is(l.self, member.active) {
 		return !slices.Contains(barred, r.key)
 	}

@@ -35,6 +35,7 @@ func TestSeedsThatFoundBugs(t *testing.T) {
 	for _, cfg := range []Config{
 		{Seed: 498, Peers: 4},  // the longer branch of a fork never heard of the shorter
 		{Seed: 1582, Peers: 4}, // a leaver resumed, and waited for ever at an empty table
+		{Seed: 37, Peers: 3},   // a joiner took three peers that had each carried on alone for a majority
 	} {
 		_, err := Run(cfg)
 		assert.NoError(t, err, "seed %d", cfg.Seed)
