@@ -31,6 +31,8 @@ type home struct {
 	unfinished, record string
 	note               string
 
+	welcome *shell.Menu // on a first run
+
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
 	onTable string
@@ -92,6 +94,9 @@ func (h *home) list(found []Listing) {
 	}
 	slices.SortStableFunc(found, func(a, b Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	h.listings = found
+	if h.welcome != nil {
+		h.fillWelcome()
+	}
 }
 
 func (h *home) menu() []keys.Offer {

@@ -27,7 +27,7 @@ type asked struct {
 
 // atHome runs a test on the home screen. Tables whose address is "locked" need
 // the password "sesame".
-func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked)) {
+func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked), preferences ...func(*settings.Settings)) {
 	t.Helper()
 	bubble(t, func(t *testing.T) {
 		a := &asked{}
@@ -45,7 +45,7 @@ func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked
 			}
 			return stage(lobby()), nil
 		}
-		test(t, starts(t, Options{Tables: n}), n, a)
+		test(t, starts(t, Options{Tables: n}, preferences...), n, a)
 	})
 }
 
@@ -79,6 +79,15 @@ func TestEnterJoinsTheOnlyTable(t *testing.T) {
 		p.Types("w")
 		assert.Equal(t, []Visit{{Player: "north", ID: "1", Addr: "192.0.2.1:7001"}, {Player: "north", ID: "1", Watch: true}}, a.visits)
 	})
+}
+
+func TestEnterJoinsTheOnlyTableOnAFirstRunToo(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+		n.shows(Listing{ID: "1", Name: "den"})
+		p.Sees("Join den now", "Teach me")
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, []Visit{{Player: "north", ID: "1"}}, a.visits)
+	}, func(s *settings.Settings) { s.TutorialOffered = false })
 }
 
 func TestTheCursorKeepsItsTableAsOthersCome(t *testing.T) {

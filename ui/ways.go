@@ -1,10 +1,12 @@
 package ui
 
 import (
+	"slices"
 	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/learn"
+	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
@@ -51,10 +53,26 @@ func (f *front) welcome() {
 		return
 	}
 	f.home.save(func(s *settings.Settings) { s.TutorialOffered = true })
-	f.app.Push(&shell.Menu{
+	f.home.welcome = &shell.Menu{
 		App: f.app, Title: "Welcome", Text: "Set is a race to spot three cards that go together. Would you like to learn it? It takes a minute.",
-		Items: []shell.Item{{Name: "Teach me", Run: f.home.learn}, {Name: "I know how to play"}},
-	})
+	}
+	f.home.fillWelcome()
+	f.app.Push(f.home.welcome)
+}
+
+// fillWelcome puts a table nearby first, so that Enter joins it on a first run too.
+func (h *home) fillWelcome() {
+	items := []shell.Item{{Name: "Teach me", Run: h.learn}, {Name: "I know how to play"}}
+	if len(h.listings) == 1 && h.listings[0].Problem == "" {
+		only := h.listings[0]
+		items = slices.Insert(items, 0, shell.Item{Name: "Join " + paint.Fit(only.Name, 30) + " now", Run: func() {
+			h.visit(Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
+		}})
+	}
+	if h.welcome.At > 0 {
+		h.welcome.At += len(items) - len(h.welcome.Items)
+	}
+	h.welcome.Items = items
 }
 
 func (h *home) learn() {
