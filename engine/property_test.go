@@ -215,6 +215,8 @@ func FuzzApply(f *testing.F) {
 		for range steps {
 			c.step()
 		}
+		// The match learns the time only from moves, and this one may be stamped in the past.
+		c.Apply(game.Move{At: c.Now})
 		mv := game.Move{Peer: peer, Body: body, Race: race, At: time.Duration(at), Opened: []game.Opening{{Position: position, Face: face}}}
 		for range 3 {
 			c.Apply(mv)
