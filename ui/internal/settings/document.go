@@ -114,7 +114,11 @@ func parseEntry(rest []byte, line string) (entry, error) {
 			return e, nil
 		}
 	}
-	if m := loose.FindStringSubmatchIndex(strings.TrimRight(line, "\r\n")); m != nil {
+	// A control character, even in the comment, would make the line unreadable once
+	// its value was saved in strict TOML.
+	line = strings.TrimRight(line, "\r\n")
+	control := strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && unicode.IsControl(r) })
+	if m := loose.FindStringSubmatchIndex(line); m != nil && !control {
 		return entry{key: line[m[2]:m[3]], value: strings.Trim(line[m[4]:m[5]], `"“”„`), from: m[4], to: m[5]}, nil
 	}
 	return entry{}, fmt.Errorf("cannot read %.40q", strings.TrimSpace(line))

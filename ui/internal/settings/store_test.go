@@ -169,6 +169,12 @@ func TestStoresSavingAtOnceLoseNothing(t *testing.T) {
 	assert.Equal(t, want, Load(path).Get())
 }
 
+func TestAControlCharacterInACommentIsAMistakeOnItsLine(t *testing.T) {
+	doc := parse("bell = true\nname = \"north\" # \x00\n")
+	require.True(t, doc.mistaken)
+	assert.ErrorContains(t, doc.problems[0], "line 2")
+}
+
 func FuzzFile(f *testing.F) {
 	text, _ := sample(f)
 	for _, seed := range []string{text, "", "\xff\xfea\x00=\x001\x00", "Bell = True\r[a]\nb={c=[1,\n2]}", "name='''a'''#\nred=#abc"} {
