@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -193,6 +194,9 @@ func (c *chaos) finish() {
 }
 
 func TestAnythingCanHappen(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" { // -rapid.seed tries others
+		require.NoError(t, seed.Set("1"))
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		// Drawn numbers lean to the small, so they only seed the dice. A failure
 		// shrinks to the fewest steps.

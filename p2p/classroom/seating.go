@@ -19,14 +19,17 @@ var (
 func (r *roll) place(e *entry) *group {
 	r.urgent = true
 	for _, g := range r.Tables {
-		// A pupil who is away keeps their chair.
-		chairs := r.pupils(func(m *entry) bool { return m.Table == g.Serial && !m.Left })
-		if len(chairs) < r.Size && len(r.at(g)) > 0 && g.admits() {
+		if r.hasChair(g) && len(r.at(g)) > 0 && g.admits() {
 			e.Table = g.Serial
 			return g
 		}
 	}
 	return r.open(0, e)
+}
+
+// hasChair reports whether one is free. A pupil who is away keeps theirs.
+func (r *roll) hasChair(g *group) bool {
+	return len(r.pupils(func(m *entry) bool { return m.Table == g.Serial && !m.Left })) < r.Size
 }
 
 func (g *group) admits() bool {
@@ -115,7 +118,7 @@ func (r *roll) start() error {
 // findCompany brings a pupil who would sit alone one from a table that can spare
 // one. Failing that, the pupil's own program adds a bot.
 func (r *roll) findCompany(g *group, waiting []*group) {
-	if len(r.at(g)) > 1 || g.Closed {
+	if len(r.at(g)) > 1 || g.Closed || !r.hasChair(g) {
 		return
 	}
 	for _, other := range slices.Backward(waiting) {
