@@ -11,10 +11,11 @@ import (
 // event is a decoded event with the bytes that it travels as.
 type event struct {
 	wire.Event
-	item    wire.Item
-	encoded []byte
-	hash    wire.Hash
-	arrived time.Duration
+	item     wire.Item
+	encoded  []byte
+	hash     wire.Hash
+	arrived  time.Duration
+	gossipAt time.Duration
 }
 
 func openEvent(item wire.Item, table ID) (*event, error) {

@@ -33,6 +33,8 @@ const (
 	maxUnacked = 32
 	// maxQueued moves of our own may wait to be written.
 	maxQueued = 64
+	// maxGossip moves may wait for TakeGossip.
+	maxGossip = 64
 	// maxEarly bytes of the next epoch are kept while this one closes.
 	maxEarly = 128 << 10
 )
@@ -63,13 +65,14 @@ const (
 	maxTick  = 30 * 24 * time.Hour
 	maxClock = 1000 * maxTick
 
-	coalesce   = 2 * time.Millisecond // between two statuses that only acknowledge
-	maxAskGap  = 100 * time.Millisecond
-	pollEvery  = 50 * time.Millisecond // by a spectator or a peer that is away
-	pingEvery  = 250 * time.Millisecond
-	surveyGap  = 2 * time.Second // between round-trip measurements of the others
-	wishEvery  = 100 * time.Millisecond
-	retryWrite = 500 * time.Millisecond
+	coalesce    = 2 * time.Millisecond // between two statuses that only acknowledge
+	maxAskGap   = 100 * time.Millisecond
+	pollEvery   = 50 * time.Millisecond // by a spectator or a peer that is away
+	pingEvery   = 250 * time.Millisecond
+	surveyGap   = 2 * time.Second // between round-trip measurements of the others
+	wishEvery   = 100 * time.Millisecond
+	gossipEvery = 200 * time.Millisecond
+	retryWrite  = 500 * time.Millisecond
 
 	// The table waits patience for a peer, and a proposer then waits grace for
 	// the last promises. Both grow with a big table, and with proof work.

@@ -13,6 +13,7 @@ import (
 type network struct {
 	assembler wire.Assembler
 	outbox    []*letter
+	gossip    [][]byte
 	outsiders map[Key]time.Duration // when each last asked
 	purse     *rate.Limiter         // of all outsiders together
 }

@@ -119,6 +119,7 @@ func (r *Replica) turn() bool {
 	r.wish()
 	r.vote()
 	r.publish()
+	r.gossip()
 	if r.running() && r.ep.decision == nil && r.finalize() {
 		// The next Flush does what follows, so that a verdict is on the screen
 		// before our part of the deal has to wait for the disk.

@@ -107,6 +107,9 @@ func (t *Table) Identity() ed25519.PrivateKey { return t.replica.Identity() }
 // Receive takes one packet, and keeps the slice.
 func (t *Table) Receive(now time.Duration, packet []byte) { t.replica.Receive(now, packet) }
 
+// TakeGossip returns, once, packets to pass to a few peers chosen at random.
+func (t *Table) TakeGossip() [][]byte { return t.replica.TakeGossip() }
+
 // Shown says that a snapshot with this View.Race is on the screen.
 func (t *Table) Shown(now time.Duration, race int) { t.replica.Shown(now, race) }
 
