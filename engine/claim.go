@@ -151,7 +151,7 @@ func (m *Match) caller() int {
 func (m *Match) call(mv move) effect {
 	return func() {
 		m.round.call, m.round.callUntil = m.markOf(mv), m.now+m.rules.CallTime
-		m.notice(mv.Seat, m.seats[mv.Seat].name+" calls Set!")
+		m.tell(News{Kind: Notice, Event: Called, Seat: mv.Seat, Text: m.seats[mv.Seat].name + " calls Set!"})
 	}
 }
 

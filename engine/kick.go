@@ -29,14 +29,18 @@ func (m *Match) planKick(mv move) (effect, error) {
 	}, nil
 }
 
+func (m *Match) countKick(target int) Vote {
+	present := m.countSeats(func(s *seat) bool { return !s.hosted && m.status(s) == game.Present })
+	return Vote{Verb: DoKick, Target: target, For: len(m.seats[target].kickers), Voters: present, Need: present/2 + 1}
+}
+
 func (m *Match) countKicks() bool {
-	for _, s := range m.seats {
+	for i, s := range m.seats {
 		if s.kickUntil == 0 {
 			continue
 		}
 		s.kickers = slices.DeleteFunc(s.kickers, func(i int) bool { return m.status(m.seats[i]) != game.Present })
-		present := m.countSeats(func(s *seat) bool { return !s.hosted && m.status(s) == game.Present })
-		out := 2*len(s.kickers) > present && m.kickable(s)
+		out := len(s.kickers) >= m.countKick(i).Need && m.kickable(s)
 		if out || len(s.kickers) == 0 || m.clock >= s.kickUntil {
 			s.kickers, s.kickUntil = nil, 0
 		}

@@ -16,12 +16,26 @@ const (
 	Notice  Kind = "notice" // anything else: a join, a discard, a new round
 )
 
+// Event says which Notice a piece of news is, where a front end may want to word
+// it differently. It is empty for the other notices.
+type Event string
+
+// The events.
+const (
+	Called    Event = "called"
+	Passed    Event = "passed"
+	Discarded Event = "discarded" // Cards[0]
+	Forfeited Event = "forfeited" // Cards[0]
+	Hinted    Event = "hinted"    // Cards[0], if the hint names a card
+)
+
 // News is one thing that happened, told to everyone.
 type News struct {
-	Kind Kind
-	At   time.Duration
-	Seat int    // or NoSeat
-	Name string // the seat's name
+	Kind  Kind
+	Event Event
+	At    time.Duration
+	Seat  int    // or NoSeat
+	Name  string // the seat's name
 	// Text is a printable sentence for the log; for Chat, what was said.
 	Text  string
 	Cards []Card

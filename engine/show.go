@@ -59,7 +59,7 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		You: seat, Seats: make([]Seat, len(m.seats)), Dealer: m.dealer,
 		Deck: m.undealt(), Board: slices.Clone([]Card(m.round.board)), Pick: m.rules.pick(), Hinted: m.game.hinted,
 		Caller: m.caller(), CallUntil: m.onClock(m.round.callUntil),
-		Turn: NoSeat, Discarded: NoCard, RematchAt: m.motions[voteRematch],
+		Turn: NoSeat, Discarded: NoCard, RematchAt: m.motions[voteRematch], Votes: m.openVotes(),
 	}
 	v.Rules.Fines = slices.Clone(m.rules.Fines)
 	v.Began = m.clock

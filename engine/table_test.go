@@ -345,3 +345,15 @@ func TestRematchKeepsATally(t *testing.T) {
 	assert.Equal(t, []int{0, 2}, []int{tb.seat(0).Wins, tb.seat(1).Wins})
 	assert.Equal(t, 2, tb.Finished())
 }
+
+func TestAViewCountsAVoteAsTheRulesDo(t *testing.T) {
+	tb := start(t, "auto-deal=off", 2)
+	tb.Wait(2 * time.Minute)
+	tb.do(0, engine.DoEnd)
+	tb.act(0, engine.Action{Verb: engine.DoKick, Target: 1})
+	assert.True(t, tb.seat(1).Idle)
+	assert.Equal(t, []engine.Vote{
+		{Verb: engine.DoEnd, Target: engine.NoSeat, For: 1, Voters: 2, Need: 2},
+		{Verb: engine.DoKick, Target: 1, For: 1, Voters: 2, Need: 2},
+	}, tb.view().Votes)
+}

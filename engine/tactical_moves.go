@@ -115,7 +115,7 @@ func (t *tactical) plan(mv move) (effect, error) {
 	case mv.Verb == DoPass:
 		return func() {
 			h.passed = true
-			t.m.notice(mv.Seat, t.m.seats[mv.Seat].name+" passes.")
+			t.m.tell(News{Kind: Notice, Event: Passed, Seat: mv.Seat, Text: t.m.seats[mv.Seat].name + " passes."})
 			t.endTurn()
 		}, nil
 	case !h.in:
@@ -232,7 +232,7 @@ func (t *tactical) planDiscard(mv move) (effect, error) {
 func (t *tactical) discard(i int, card Card) {
 	m := t.m
 	t.announceGift(true)
-	t.putDown(t.turn, i, card, "discards")
+	t.putDown(t.turn, i, card, Discarded, "discards")
 	t.discarded, t.discardRace = card, m.race
 	if t.step == acting && len(completedBy(m.rules, m.round.board, card)) > 0 {
 		t.giver = t.turn
@@ -242,13 +242,13 @@ func (t *tactical) discard(i int, card Card) {
 }
 
 // putDown moves a card from a hand to the board, which opens a race.
-func (t *tactical) putDown(seat, i int, card Card, how string) {
+func (t *tactical) putDown(seat, i int, card Card, event Event, how string) {
 	m, s := t.m, t.m.seats[seat]
 	s.hand.remove(i)
 	m.round.board.lay(card)
 	m.round.sights[card].seen = true
 	t.forgetPasses()
-	m.tell(News{Kind: Notice, Seat: seat, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
+	m.tell(News{Kind: Notice, Event: event, Seat: seat, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
 	m.openRace()
 }
 

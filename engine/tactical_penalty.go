@@ -41,7 +41,7 @@ func (t *tactical) overdue(h *hand) bool { return h.owed > 0 && t.m.now >= h.pay
 
 func (t *tactical) payForfeit(seat, i int, card Card) {
 	t.m.seats[seat].hand.owed--
-	t.putDown(seat, i, card, "forfeits")
+	t.putDown(seat, i, card, Forfeited, "forfeits")
 }
 
 // collectForfeits takes what a seat has not paid in time, as soon as the table

@@ -42,6 +42,7 @@ type View struct {
 	Seats  []Seat // a seat keeps its index for life
 	Dealer int
 	Can    []Verb // what You may do now
+	Votes  []Vote // those that are open
 
 	Deck   int    // cards not yet dealt
 	Board  []Card // by slot; NoCard in an empty slot, and in every slot while paused by vote
@@ -91,6 +92,15 @@ type Seat struct {
 	Forfeits int      // tactical: cards owed to the board now
 	Pile     [][]Card // tactical: the sets won, if the viewer may look
 	Fines    int
+}
+
+// Vote is an open vote, as the rules count it now.
+type Vote struct {
+	Verb   Verb // DoNoSet, DoHint, DoPause, DoEnd, DoRematch or DoKick
+	Target int  // DoKick: the seat to put out; otherwise NoSeat
+	For    int  // votes cast
+	Voters int  // those who have voted, and those whom the vote waits for
+	Need   int  // how many votes pass it
 }
 
 // Result sums up a finished game.

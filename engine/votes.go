@@ -87,29 +87,54 @@ func (m *Match) idle(s *seat) bool { return m.stage == running && m.now >= s.act
 
 func (m *Match) ranOut(b ballot) bool { return m.motions[b] != 0 && m.clock >= m.motions[b] }
 
-// carried reports whether a vote has the support that it needs.
-func (m *Match) carried(b ballot) bool {
-	yes := m.cast(b)
-	if yes == 0 {
-		return false
-	}
+// count counts a vote.
+func (m *Match) count(b ballot) Vote {
 	// A player who is only thinking counts as idle, so ending the game ignores
 	// them only once they have let the vote stand unanswered.
 	idleCounts := b == voteEnd && !m.ranOut(b)
-	silent := m.countSeats(func(s *seat) bool {
-		return !s.votes[b] && m.status(s) == game.Present && (s.bot == "" || b == voteNoSet) && (idleCounts || !m.idle(s))
+	v := Vote{Verb: ballotVerbs[b], Target: NoSeat, For: m.cast(b)}
+	v.Voters = m.countSeats(func(s *seat) bool {
+		return s.votes[b] || m.status(s) == game.Present && (s.bot == "" || b == voteNoSet) && (idleCounts || !m.idle(s))
 	})
+	v.Need = v.Voters
+	if b == votePause || b == voteEnd {
+		v.Need = v.Voters/2 + 1
+	}
+	return v
+}
+
+// carried reports whether a vote has the support that it needs.
+func (m *Match) carried(b ballot) bool {
+	if m.cast(b) == 0 {
+		return false
+	}
+	v := m.count(b)
+	enough := v.For >= v.Need
 	switch b {
 	case voteNoSet:
-		return silent == 0 && m.live() && !m.round.call.made()
+		return enough && m.live() && !m.round.call.made()
 	case voteHint:
-		return (silent == 0 || m.rules.Practice) && m.live()
+		return (enough || m.rules.Practice) && m.live()
 	case voteRematch:
-		return (silent == 0 || m.ranOut(b)) && m.enoughPlayers()
+		return (enough || m.ranOut(b)) && m.enoughPlayers()
 	case votePause:
-		return yes > silent || m.paused && m.ranOut(b)
+		return enough || m.paused && m.ranOut(b)
 	}
-	return yes > silent
+	return enough
+}
+
+func (m *Match) openVotes() (open []Vote) {
+	for b := range ballots {
+		if m.cast(b) > 0 {
+			open = append(open, m.count(b))
+		}
+	}
+	for i, s := range m.seats {
+		if len(s.kickers) > 0 {
+			open = append(open, m.countKick(i))
+		}
+	}
+	return open
 }
 
 // countVotes carries out one vote that has passed, and reports whether it did.
@@ -157,7 +182,7 @@ func (m *Match) enact(b ballot) {
 // hint only counts. View picks the cards, since in Tactical they may be private.
 func (m *Match) hint() {
 	m.game.hinted = true
-	n := News{Kind: Notice, Seat: NoSeat, Text: "Hint: there is no set here."}
+	n := News{Kind: Notice, Event: Hinted, Seat: NoSeat, Text: "Hint: there is no set here."}
 	if m.rules.Mode == Tactical {
 		m.round.hints++
 		n.Text = "Hint: whoever can take a set now sees one more card of it."
