@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"lanset/engine"
-	"lanset/ui/internal/atomicfile"
+	"lanset/internal/atomicfile"
 	"lanset/ui/internal/csvsafe"
 )
 

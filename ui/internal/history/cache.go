@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"lanset/ui/internal/atomicfile"
+	"lanset/internal/atomicfile"
 )
 
 // cacheVersion must grow whenever played, or the way it is worked out, changes.

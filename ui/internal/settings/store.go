@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"lanset/ui/internal/atomicfile"
+	"lanset/internal/atomicfile"
 )
 
 const (

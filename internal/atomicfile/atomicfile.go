@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Write replaces the file at path. It follows a symbolic link and keeps the
@@ -27,5 +29,6 @@ func Write(path string, data []byte) error {
 	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), path)
+	// Windows refuses a rename while a reader holds the file, so robustio retries.
+	return robustio.Rename(temp.Name(), path)
 }
