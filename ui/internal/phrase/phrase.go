@@ -1,9 +1,13 @@
-// Package phrase is the grammar that the screens and the plain mode share.
+// Package phrase is the grammar that the front ends share.
 package phrase
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Count is "1 card" or "2 cards".
@@ -28,4 +32,48 @@ func list(words []string, last string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + last + words[len(words)-1]
+}
+
+// Some is And for at most so many names, as in "a, b and 3 others".
+func Some(names []string, most int) string {
+	if len(names) > most {
+		names = append(names[:most:most], Count(len(names)-most, "other"))
+	}
+	return And(names)
+}
+
+// Join joins the parts that are not empty.
+func Join(between string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), between)
+}
+
+// Capital starts text with a capital, as when an error becomes a sentence.
+func Capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Seconds is "2.5 s", or "-" for no time.
+func Seconds(d time.Duration) string {
+	if d <= 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}
+
+// Millis is "1.5 ms" or "40 ms".
+func Millis(d time.Duration) string {
+	if d < 10*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
+
+// Minutes is "4:05".
+func Minutes(d time.Duration) string {
+	whole := int(max(d, 0).Seconds())
+	return fmt.Sprintf("%d:%02d", whole/60, whole%60)
 }

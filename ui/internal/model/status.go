@@ -1,0 +1,97 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"lanset/engine"
+	"lanset/ui/internal/phrase"
+)
+
+// VoteName is the short name of a vote.
+func (t Table) VoteName(verb engine.Verb) string {
+	switch {
+	case verb == engine.DoNoSet:
+		return "no set"
+	case verb == engine.DoPause && t.View.Phase == engine.Paused:
+		return "go on"
+	}
+	return string(verb)
+}
+
+// Tally is the open votes, as the engine counts them.
+type Tally struct {
+	Votes    []string      // such as "end 1/3"
+	StartsAt time.Duration // when a rematch or the end of a pause comes anyway; 0 if neither will
+	// Out and OutVotes, such as "p2" and " out: 1 vote", tell of a vote to put a player out.
+	Out, OutVotes string
+}
+
+// Tally words the open votes.
+func (t Table) Tally() (tally Tally) {
+	for _, vote := range t.View.Votes {
+		if vote.Verb != engine.DoKick {
+			tally.Votes = append(tally.Votes, fmt.Sprintf("%s %d/%d", t.VoteName(vote.Verb), vote.For, vote.Voters))
+		} else if tally.Out == "" {
+			tally.Out, tally.OutVotes = t.Seat(vote.Target).Name, " out: "+phrase.Count(vote.For, "vote")
+		}
+	}
+	if at := max(t.View.RematchAt, t.View.ResumeAt); at > t.Clock && len(tally.Votes) > 0 {
+		tally.StartsAt = at
+	}
+	return tally
+}
+
+// Played is how long the game has lasted, without its pauses.
+func (t Table) Played() time.Duration { return max(0, cmp.Or(t.View.PausedAt, t.Clock)-t.View.Began) }
+
+// Task says what there is to do, for a status line with nothing else to say.
+func (t Table) Task() string {
+	switch {
+	case t.Tactical(): // Turn says it
+		return ""
+	case t.View.You == engine.NoSeat:
+		return "You are watching."
+	case t.View.Rules.Mode == engine.Ultra:
+		return "Pick four cards: two pairs that the same fifth card would complete."
+	}
+	return "Pick three cards: each feature all the same, or all different."
+}
+
+// Stakes says what a false claim costs, where that is more than a point.
+func (t Table) Stakes() string {
+	if t.View.Rules.Penalty == "death" {
+		return "If they are not a set, you are out."
+	}
+	return ""
+}
+
+// Trouble is a kind of thing that keeps a table from going on.
+type Trouble string
+
+// The troubles, worst first.
+const (
+	Halted     Trouble = "halted"      // the peers disagree
+	Failed     Trouble = "failed"      // this peer cannot go on
+	Stalled    Trouble = "stalled"     // until something on this machine is mended
+	Joining    Trouble = "joining"     // no seat yet
+	NoMajority Trouble = "no-majority" // the player may carry on, or end here
+)
+
+// Trouble says what keeps the table from going on. Its kind is empty if nothing does.
+func (t Table) Trouble() (kind Trouble, title, text string) {
+	switch {
+	case t.Link.Halted != nil:
+		return Halted, "THE GAME HAS STOPPED", phrase.Capital(t.Link.Halted.Error())
+	case t.Err != nil:
+		return Failed, "Cannot go on", phrase.Capital(t.Err.Error())
+	case t.Link.Stalled != nil:
+		return Stalled, "This machine is stuck", phrase.Capital(t.Link.Stalled.Error()) + "\n\nIt goes on by itself once that is mended."
+	case !t.Ready:
+		return Joining, phrase.Join(" ", "Joining", t.Table), phrase.Join("\n", "Waiting for a seat…", phrase.Capital(t.Warning))
+	case t.Stuck() && !t.Over():
+		return NoMajority, "Paused: no majority", "Waiting for " + phrase.Some(t.WaitingFor(), 6) + ". Play goes on by itself when enough of them are back."
+	}
+	return "", "", ""
+}
