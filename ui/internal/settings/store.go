@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
@@ -133,7 +134,11 @@ func (s *Store) write(changed []field) error {
 			return err
 		}
 	}
-	data, err := enc.NewEncoder().String(doc.with(merged, enc == charmap.Windows1252))
+	quote := strconv.Quote
+	if enc == charmap.Windows1252 {
+		quote = strconv.QuoteToASCII
+	}
+	data, err := enc.NewEncoder().String(doc.with(merged, quote))
 	if err != nil {
 		return err
 	}
@@ -176,5 +181,11 @@ func readText(path string) (string, encoding.Encoding, error) {
 	if len(data) > maxFile {
 		return "", nil, fmt.Errorf("it is over %d KiB, too large for a settings file", maxFile>>10)
 	}
-	return decode(data)
+	enc := encodingOf(data)
+	text, _ := enc.NewDecoder().String(string(data))
+	if again, _ := enc.NewEncoder().String(text); again != string(data) {
+		// Saving would lose whatever could not be decoded.
+		return "", nil, errors.New("its text encoding is unknown; save it as UTF-8")
+	}
+	return text, enc, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -181,7 +182,7 @@ func FuzzFile(f *testing.F) {
 		f.Add([]byte(seed), `p"1`)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, name string) {
-		text, _, err := decode(data)
+		text, err := encodingOf(data).NewDecoder().String(string(data))
 		if err != nil {
 			return
 		}
@@ -191,7 +192,7 @@ func FuzzFile(f *testing.F) {
 		if doc.mistaken || setName(&want, strings.ToValidUTF8(name, "")) != nil {
 			return
 		}
-		again := parse(doc.with(want, len(name)%2 == 0))
+		again := parse(doc.with(want, []func(string) string{strconv.Quote, strconv.QuoteToASCII}[len(name)%2]))
 		require.False(t, again.mistaken, fmt.Sprint(again.problems))
 		require.Equal(t, want, again.settings)
 		require.Len(t, again.problems, len(doc.problems), "unknown keys stay")
