@@ -14,6 +14,7 @@ import (
 	"lanset/engine"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
+	"lanset/ui/jsonl"
 	"lanset/ui/leaderboard"
 )
 
@@ -124,7 +125,7 @@ func (f *classFlags) run(cmd *cobra.Command) error {
 		}
 	}
 	if f.json {
-		(&jsonReport{out: out}).saved(t.csv)
+		jsonl.Writer{Out: out}.Saved(t.csv)
 	} else {
 		fmt.Fprintf(out, "The results are in %s\n", t.csv)
 	}

@@ -8,12 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui/jsonl"
 )
 
 // classLine is the standings as --json prints them. docs/classroom.md has the format.
@@ -50,7 +49,7 @@ type classRequest struct {
 	Do    string
 	Path  string
 	Size  *int
-	Rules fields
+	Rules jsonl.Rules
 }
 
 func (t teacher) line() classLine {
@@ -70,8 +69,8 @@ func (t teacher) runJSON(ctx context.Context, in io.Reader, w io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	out := bufio.NewWriter(w)
-	report, lines := &jsonReport{out: out}, readLines(ctx, in)
-	report.listening(t.Standings().Addr)
+	report, lines := jsonl.Writer{Out: out}, jsonl.ReadLines(ctx, in)
+	report.Listening(t.Standings().Addr)
 
 	var last classLine
 	var warning string
@@ -80,9 +79,11 @@ func (t teacher) runJSON(ctx context.Context, in io.Reader, w io.Writer) error {
 			last = line
 			_ = json.NewEncoder(out).Encode(line) // Flush reports a failed write
 		}
-		if changed(&warning, t.Standings().Warning) {
-			report.problem(warning)
+		now := t.Standings().Warning
+		if now != warning && now != "" {
+			report.Problem(now)
 		}
+		warning = now
 		if err := out.Flush(); err != nil || done {
 			return err
 		}
@@ -99,24 +100,24 @@ func (t teacher) runJSON(ctx context.Context, in io.Reader, w io.Writer) error {
 				done, err = t.obey(request, report)
 			}
 			if err != nil {
-				report.problem(err.Error())
+				report.Problem(err.Error())
 			}
 		}
 	}
 }
 
-func parseClassRequest(line inputLine) (request classRequest, err error) {
-	if line.tooLong {
-		return request, fmt.Errorf("the line is longer than %d bytes", maxLine)
+func parseClassRequest(line jsonl.Line) (request classRequest, err error) {
+	if line.Err != nil {
+		return request, line.Err
 	}
-	if json.Unmarshal([]byte(line.text), &request) != nil {
+	if json.Unmarshal([]byte(line.Text), &request) != nil {
 		return request, errors.New(`the line is not one JSON object such as {"do":"rules","rules":{"mode":"chain"},"size":3}`)
 	}
 	request.Do = strings.ToLower(strings.TrimSpace(request.Do))
 	return request, nil
 }
 
-func (t teacher) obey(request classRequest, report *jsonReport) (done bool, err error) {
+func (t teacher) obey(request classRequest, report jsonl.Writer) (done bool, err error) {
 	switch request.Do {
 	case "start":
 		return false, t.Start()
@@ -126,7 +127,7 @@ func (t teacher) obey(request classRequest, report *jsonReport) (done bool, err 
 		return false, t.Reseat()
 	case "rules":
 		now := t.Standings()
-		rules, err := request.amend(now.Rules)
+		rules, err := request.Rules.Amend(now.Rules, ruleOfTheTeacher)
 		if err != nil {
 			return false, err
 		}
@@ -134,7 +135,7 @@ func (t teacher) obey(request classRequest, report *jsonReport) (done bool, err 
 	case "export":
 		path := cmp.Or(request.Path, t.csv)
 		if err = t.Board().SaveCSV(path); err == nil {
-			report.saved(path)
+			report.Saved(path)
 		}
 		return false, err
 	case "dismiss":
@@ -144,31 +145,4 @@ func (t teacher) obey(request classRequest, report *jsonReport) (done bool, err 
 		return true, nil
 	}
 	return false, fmt.Errorf("unknown action %.40q: do start, end, reseat, rules, export, dismiss or leave", request.Do)
-}
-
-// amend sets the rules that the request names. A value is spelt as on the command
-// line, with or without quotes.
-func (r classRequest) amend(rules engine.Rules) (engine.Rules, error) {
-	var given []engine.Option
-	options := engine.Options()
-	for _, name := range slices.Sorted(maps.Keys(r.Rules)) {
-		i := slices.IndexFunc(options, func(o engine.Option) bool { return strings.EqualFold(o.Name, name) })
-		if i < 0 || options[i].Name == ruleOfTheTeacher {
-			return rules, fmt.Errorf("unknown rule %.40q: lanset class --help lists them", name)
-		}
-		value, err := field[string](r.Rules, name, "")
-		if err != nil {
-			value = string(r.Rules[name])
-		}
-		if err := options[i].Set(&rules, value); err != nil {
-			return rules, err
-		}
-		given = append(given, options[i])
-	}
-	for _, o := range given {
-		if !o.Applies(rules) {
-			return rules, fmt.Errorf("%s does not apply to this game (%s)", o.Name, rules.Summary())
-		}
-	}
-	return rules, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/ui/jsonl"
 )
 
 // standings is a class line. It repeats the documented names on purpose.
@@ -209,11 +210,11 @@ func TestClassIsOpenOnlyOnce(t *testing.T) {
 func FuzzClassRequest(f *testing.F) {
 	f.Add(`{"do":"rules","rules":{"mode":"tactical","snatch":true,"rounds":2},"size":3}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		request, err := parseClassRequest(inputLine{text: text})
+		request, err := parseClassRequest(jsonl.Line{Text: text})
 		if err != nil {
 			return
 		}
-		if rules, err := request.amend(engine.DefaultRules()); err == nil && rules.Check() == nil {
+		if rules, err := request.Rules.Amend(engine.DefaultRules()); err == nil && rules.Check() == nil {
 			_, err = engine.DecodeRules(rules.Encode())
 			require.NoError(t, err)
 		}

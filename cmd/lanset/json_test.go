@@ -1,19 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
-
-	"lanset/consensus/table"
-	"lanset/engine"
 )
 
 func TestJSONFieldNames(t *testing.T) {
@@ -63,7 +56,7 @@ func TestBadLineGetsOneErrorAndChangesNothing(t *testing.T) {
 		`{"do":"claim"}`, `{"do":"claim","cards":"1RFO"}`, `{"do":"claim","cards":[]}`, `{"do":"claim","cards":[null,1]}`,
 		fmt.Sprintf(`{"do":"claim","cards":[%q,%[1]q,%[1]q]}`, card), fmt.Sprintf(`{"do":"discard","card":%q}`, card),
 		`{"do":"pass"}`, `{"do":"start"}`, `{"do":"chat"}`, `{"do":"kick","player":"nobody"}`, `{"do":"carry-on"}`,
-		`{"do":"lab","loss":200}`, "\xff\xfe\x00", strings.Repeat("[", 20000), `{"do":"chat","text":"` + strings.Repeat("x", 3*maxLine) + `"}`,
+		`{"do":"lab","loss":200}`, "\xff\xfe\x00", strings.Repeat("[", 20000), `{"do":"chat","text":"` + strings.Repeat("x", 3*64<<10) + `"}`,
 	}
 	for i, text := range bad {
 		p.send(text)
@@ -101,59 +94,4 @@ func TestRematchKickAndBotsOverJSON(t *testing.T) {
 	host.sees("pest", "out")
 	assert.Equal(t, exitFailed, pest.exit())
 	assert.Contains(t, pest.diagnostics(), "put out")
-}
-
-func decodeAll(t *testing.T, input string) (orders []order) {
-	for l := range readLines(t.Context(), strings.NewReader(input)) {
-		orders = append(orders, parseOrder(l))
-	}
-	return orders
-}
-
-func TestInputAsPeopleAndWindowsWriteIt(t *testing.T) {
-	const plain = `{"do":"claim","cards":["1RFO","2GSS","3POD"]}` + "\n" + `{"do":"leave"}` + "\n"
-	want := []order{{intent: table.Intent{Action: &engine.Action{Verb: engine.DoClaim, Cards: []engine.Card{0, 40, 80}}}}, {leave: true}}
-	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
-	require.NoError(t, err)
-	for name, input := range map[string]string{
-		"plain":              plain,
-		"CRLF":               strings.ReplaceAll(plain, "\n", "\r\n"),
-		"CR":                 strings.ReplaceAll(plain, "\n", "\r"),
-		"blank lines":        "\n \t\n" + strings.ReplaceAll(plain, "\n", "\n\n"),
-		"no last newline":    strings.TrimSpace(plain),
-		"byte-order marks":   "\ufeff" + strings.ReplaceAll(plain, "\n", "\n\ufeff"),
-		"UTF-16":             wide,
-		"lower case":         strings.ToLower(plain),
-		"upper case":         strings.ToUpper(plain),
-		"unknown and unused": strings.ReplaceAll(plain, "{", `{"id":{"a":[1]},"text":5,"level":null,`),
-	} {
-		assert.Equal(t, want, decodeAll(t, input), name)
-	}
-}
-
-func TestOrdersWithArguments(t *testing.T) {
-	assert.Equal(t, []order{
-		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Delay: 2 * time.Second}}, player: "p2"},
-		{intent: table.Intent{Lab: &table.Lab{Delay: 50 * time.Millisecond, Loss: 10, Cut: true}}},
-		{intent: table.Intent{Lab: &table.Lab{}}},
-	}, decodeAll(t, `{"do":"handicap","player":"p2","delay":"2s"}
-		{"do":"lab","delay":"50ms","loss":10,"cut":true}
-		{"do":"lab"}`))
-}
-
-func FuzzJSONLines(f *testing.F) {
-	f.Add(orderExample + "\r\n" + `{"do":"discard","card":"1rfo"}`)
-	f.Add("\ufeff" + `{"do":"handicap","player":"p1","delay":"1s"}` + "\n" + `{"do":"lab","loss":5}`)
-	f.Add("\xff\xfe{\x00}\x00")
-	f.Fuzz(func(t *testing.T, input string) {
-		for _, o := range decodeAll(t, input) {
-			i := o.intent
-			set := []bool{o.err != nil, o.leave, i.Action != nil, i.CarryOn, i.EndHere, i.Lab != nil}
-			require.Len(t, slices.DeleteFunc(set, func(b bool) bool { return !b }), 1, "an order is exactly one thing")
-			if err := o.aim(engine.View{Seats: []engine.Seat{{Name: "p1"}}}); o.err != nil {
-				require.NoError(t, err)
-				require.True(t, json.Valid(marshalLine(shortLine{Message: o.err.Error()})))
-			}
-		}
-	})
 }

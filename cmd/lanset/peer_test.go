@@ -52,7 +52,10 @@ func (l line) seat(name string) seatLine {
 func (l line) aSet() []string { return l.triple(true) }
 
 func (l line) triple(set bool) []string {
-	cards, _ := parseCards(l.Board)
+	cards := make([]engine.Card, len(l.Board))
+	for i, name := range l.Board {
+		cards[i], _ = engine.ParseCard(name)
+	}
 	for i := range cards {
 		for j := range i {
 			for k := range j {

@@ -3,11 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"lanset/consensus/table"
 	"lanset/p2p"
 	"lanset/ui"
+	"lanset/ui/jsonl"
 	"lanset/ui/plain"
 )
 
@@ -32,6 +37,20 @@ func (f *playFlags) play(cmd *cobra.Command, cfg p2p.Config, s session) error {
 		return unlessHungUp(f.playHeadless(cmd, s))
 	}
 	return f.show(cmd, cfg, screenSession{s, cmd.Context()})
+}
+
+func (f *playFlags) playHeadless(cmd *cobra.Command, s session) error {
+	// A reader that goes away should make us leave the table, not vanish from it.
+	signal.Ignore(syscall.SIGPIPE)
+	if _, problem := ui.SavedName(f.settingsFile()); problem != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: %v\n", problem)
+	}
+	return jsonl.Run(cmd.Context(), s, jsonl.Options{
+		In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr(),
+		Log: !f.json, Stay: f.stay, Bot: f.bot != "",
+		CheckLab: func(lab table.Lab) error { return p2p.Config{Lab: lab}.Check() },
+		End:      func() error { return end(cmd.Context(), s) },
+	})
 }
 
 func (f *playFlags) home(cmd *cobra.Command) error {

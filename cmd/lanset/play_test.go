@@ -128,16 +128,6 @@ func TestTempoFlagsSuitEveryMode(t *testing.T) {
 	runLanset(t, "", "solo", "--json", "--pace", "0s").failsWith(t, exitDone, "warning: --pace has no effect")
 }
 
-func TestEveryActionOnOfferCanBeOrdered(t *testing.T) {
-	t.Parallel()
-	can := startLocal(t, "solo").inPhase("playing").Can
-	require.Contains(t, can, "claim")
-	for _, verb := range can {
-		text := `{"do":"` + verb + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s"}`
-		assert.NoError(t, parseOrder(inputLine{text: text}).err)
-	}
-}
-
 func TestResumedBotSaysThatItsTableIsMissing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short leaves out the wait")

@@ -1,17 +1,17 @@
-package main
+package jsonl
 
 import (
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/p2p"
 )
 
 // order is one line of input, decoded.
@@ -37,12 +37,12 @@ func field[T string | []string | int | bool](f fields, name, wanted string) (T, 
 	return *value, nil
 }
 
-func parseOrder(line inputLine) order {
-	if line.tooLong {
-		return order{err: fmt.Errorf("the line is longer than %d bytes", maxLine)}
+func parseOrder(line Line) order {
+	if line.Err != nil {
+		return order{err: line.Err}
 	}
 	var raw fields
-	if json.Unmarshal([]byte(line.text), &raw) != nil || raw == nil {
+	if json.Unmarshal([]byte(line.Text), &raw) != nil || raw == nil {
 		return order{err: errors.New("the line is not one JSON object, such as " + orderExample)}
 	}
 	f := make(fields, len(raw))
@@ -143,7 +143,7 @@ func parseLab(f fields) order {
 	if f["cut"] != nil {
 		lab.Cut, cutErr = field[bool](f, "cut", "true or false")
 	}
-	if err := cmp.Or(delayErr, lossErr, cutErr, p2p.Config{Lab: lab}.Check()); err != nil {
+	if err := cmp.Or(delayErr, lossErr, cutErr); err != nil {
 		return order{err: err}
 	}
 	return order{intent: table.Intent{Lab: &lab}}
@@ -163,4 +163,34 @@ func (o order) aim(v engine.View) error {
 	}
 	o.intent.Action.Target = seat
 	return nil
+}
+
+// Rules are rule flags by name. A value is spelt as on the command line, with or
+// without quotes.
+type Rules map[string]json.RawMessage
+
+// Amend sets the rules that are named. Those called fixed may not be.
+func (r Rules) Amend(rules engine.Rules, fixed ...string) (engine.Rules, error) {
+	var given []engine.Option
+	options := engine.Options()
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		i := slices.IndexFunc(options, func(o engine.Option) bool { return strings.EqualFold(o.Name, name) })
+		if i < 0 || slices.Contains(fixed, options[i].Name) {
+			return rules, fmt.Errorf("unknown rule %.40q: --help lists them", name)
+		}
+		value, err := field[string](fields(r), name, "")
+		if err != nil {
+			value = string(r[name])
+		}
+		if err := options[i].Set(&rules, value); err != nil {
+			return rules, err
+		}
+		given = append(given, options[i])
+	}
+	for _, o := range given {
+		if !o.Applies(rules) {
+			return rules, fmt.Errorf("%s does not apply to this game (%s)", o.Name, rules.Summary())
+		}
+	}
+	return rules, nil
 }

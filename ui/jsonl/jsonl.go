@@ -1,0 +1,226 @@
+// Package jsonl is lanset with no screen, for scripts and bots: one JSON object a
+// line, each way. docs/json.md has the format.
+package jsonl
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/model"
+)
+
+const (
+	// maxHeld orders are read ahead; further input waits in its pipe.
+	maxHeld = 256
+	// maxInFlight actions may be on their way at once.
+	maxInFlight = 16
+	// holdLeave is how long a leave waits behind orders that cannot yet be given.
+	holdLeave = 5 * time.Second
+	// sealWithin is how long a finished game may take to be proved and saved.
+	sealWithin = 10 * time.Second
+	// explainAfter is how long a missing table is waited for before that is said.
+	explainAfter = 5 * time.Second
+)
+
+// Session is a place at a table, such as a *p2p.Session.
+type Session interface {
+	Snapshot() table.Snapshot
+	Changed() <-chan struct{}
+	Do(table.Intent)
+	Shown(race int)
+}
+
+// Options configure Run.
+type Options struct {
+	In          io.Reader
+	Out, ErrOut io.Writer
+	// Log prints sentences in place of JSON, and reads no input.
+	Log bool
+	// Stay goes on when the game is over.
+	Stay bool
+	// Bot says that a bot plays the seat, so the end of input is not the player leaving.
+	Bot bool
+	// CheckLab says why the session would not take a link's faults.
+	CheckLab func(table.Lab) error
+	// End ends the session.
+	End func() error
+}
+
+// runner is one call of Run.
+type runner struct {
+	Options
+	session Session
+	printer printer
+	out     *bufio.Writer // under printer
+
+	held              []order
+	leaveBy, sealedBy <-chan time.Time
+	explainAt         <-chan time.Time // set, and fires once, for each wait
+	failure           error
+	// closing is set once the last state and the transcript have been printed.
+	closing bool
+}
+
+// Run plays until the game is over, the input says to leave, or ctx ends. It then
+// ends the session.
+func Run(ctx context.Context, s Session, opts Options) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r := &runner{Options: opts, session: s, out: bufio.NewWriter(opts.Out)}
+	r.printer = printer{format: &logFormat{out: r.out}, errOut: opts.ErrOut}
+	var lines <-chan Line
+	if !opts.Log {
+		r.printer.format, lines = &jsonFormat{Writer: Writer{r.out}}, ReadLines(ctx, opts.In)
+	}
+	r.play(ctx, lines)
+
+	// Leaving takes a moment, in which the last moves get their verdicts.
+	ended := make(chan error, 1)
+	go func() { ended <- opts.End() }()
+	for range s.Changed() {
+		r.print()
+	}
+	err := <-ended
+	r.print()
+	return cmp.Or(r.failure, err)
+}
+
+// play returns when it is time to leave.
+func (r *runner) play(ctx context.Context, lines <-chan Line) {
+	for {
+		s := r.print()
+		if r.failure != nil || r.closing || r.giveOrders(s) {
+			return
+		}
+		if !s.Over() || r.stays() {
+			r.sealedBy = nil
+		} else if r.sealedBy == nil {
+			r.sealedBy = time.After(sealWithin)
+		}
+		if s.Ready && !s.Stuck() || r.sealedBy != nil {
+			r.explainAt = nil
+		} else if r.explainAt == nil {
+			r.explainAt = time.After(explainAfter)
+		}
+		input := lines
+		if len(r.held) >= maxHeld {
+			input = nil
+		}
+		select {
+		case line, ok := <-input:
+			if ok {
+				r.hold(parseOrder(line))
+			} else if lines = nil; !r.Bot {
+				r.hold(order{leave: true})
+			}
+		case _, open := <-r.session.Changed():
+			if !open {
+				return
+			}
+		case <-r.explainAt:
+			r.explainWait(s)
+		case <-r.leaveBy:
+			return
+		case <-r.sealedBy:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// print prints what is new in the latest snapshot, and returns that.
+func (r *runner) print() model.Table {
+	s := model.Of(r.session.Snapshot())
+	if r.closing || r.failure != nil {
+		return s
+	}
+	if played, ok := r.session.(interface{ Outcome() (table.Snapshot, bool) }); ok && !r.stays() {
+		if outcome, ok := played.Outcome(); ok { // every peer ends on the same state
+			s = model.Of(outcome)
+		}
+	}
+	if joined, ok := r.session.(interface{ Backlog() int }); ok && s.Ready {
+		r.printer.read.News = max(r.printer.read.News, joined.Backlog())
+	}
+	r.printer.print(s)
+	r.closing, r.failure = s.Saved != "" && !r.stays(), s.Failure()
+	if err := r.out.Flush(); err != nil {
+		r.failure = fmt.Errorf("cannot print: %w", err)
+	}
+	if s.Ready {
+		r.session.Shown(s.View.Race)
+	}
+	return s
+}
+
+// explainWait speaks for a peer that would otherwise seem to hang. It cannot tell a
+// table that is gone from one whose machines are about to resume, so it waits on.
+func (r *runner) explainWait(s model.Table) {
+	whom := cmp.Or(strings.Join(s.WaitingFor(), ", "), "the table")
+	ways := "Ctrl-C leaves"
+	if !r.Log && s.Ready && !s.Watching {
+		ways = `do "carry-on", "end-here" or "leave"`
+	}
+	fmt.Fprintf(r.ErrOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n", whom, ways)
+}
+
+func (r *runner) stays() bool {
+	pupil, ok := r.session.(interface{ Stays() bool })
+	return r.Stay || ok && pupil.Stays()
+}
+
+func (r *runner) hold(o order) {
+	if r.held = append(r.held, o); o.leave && r.leaveBy == nil {
+		r.leaveBy = time.After(holdLeave)
+	}
+}
+
+// giveOrders passes on the orders whose time has come, and reports whether one was to leave.
+func (r *runner) giveOrders(s model.Table) (leave bool) {
+	for len(r.held) > 0 && !mustWait(r.held[0], s) {
+		o := r.held[0]
+		r.held = r.held[1:]
+		if o.leave {
+			return true
+		}
+		if o.intent.Lab != nil {
+			o.err = r.CheckLab(*o.intent.Lab)
+		}
+		if err := cmp.Or(o.err, o.aim(s.View)); err != nil {
+			r.printer.Problem(err.Error())
+		} else {
+			r.session.Do(o.intent)
+		}
+		if r.leaveBy != nil {
+			r.leaveBy = time.After(holdLeave)
+		}
+		if s = r.print(); r.failure != nil || r.closing {
+			return true
+		}
+	}
+	return false
+}
+
+// mustWait lets a script be piped in whole: nothing is lost for coming before the
+// seat, the first cards, or the cards that refill a hand.
+func mustWait(o order, s model.Table) bool {
+	if o.intent.Lab != nil || o.intent.CarryOn || o.intent.EndHere {
+		return !s.Ready
+	}
+	offline, v := s.Addr == "", s.View
+	starting := slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Verb == engine.DoStart }) ||
+		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.Board)) == 0)
+	refilling := v.Phase == engine.Dealing && v.Took && v.Turn == v.You
+	// With no network a move is final at once, so each can wait for the last.
+	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0
+	return !s.Ready || !s.Stuck() && s.Link.Stalled == nil && (starting || refilling || busy)
+}

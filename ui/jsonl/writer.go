@@ -1,0 +1,74 @@
+package jsonl
+
+import (
+	"encoding/json"
+	"io"
+	"reflect"
+
+	"lanset/engine"
+	"lanset/ui/internal/model"
+)
+
+type verdictLine struct {
+	Type   string      `json:"type"`
+	Player string      `json:"player"`
+	Cards  []string    `json:"cards"`
+	Result engine.Kind `json:"result"`
+
+	ReactionMS float64 `json:"reaction_ms"`
+	MarginMS   float64 `json:"margin_ms,omitempty"`
+	Why        string  `json:"why,omitempty"`
+}
+
+// shortLine is every other kind of line.
+type shortLine struct {
+	Type    string `json:"type"`
+	Addr    string `json:"addr,omitempty"`
+	Player  string `json:"player,omitempty"`
+	Text    string `json:"text,omitempty"`
+	Message string `json:"message,omitempty"`
+	Path    string `json:"path,omitempty"`
+}
+
+// Writer prints JSON lines. It ignores write errors, so Out should be a
+// bufio.Writer, which returns the first of them when it is flushed.
+type Writer struct{ Out io.Writer }
+
+func write[T stateLine | verdictLine | shortLine](w Writer, line T) {
+	encoder := json.NewEncoder(w.Out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(line)
+}
+
+// Listening prints the address that others can join.
+func (w Writer) Listening(addr string) { write(w, shortLine{Type: "listening", Addr: addr}) }
+
+// Problem prints an error.
+func (w Writer) Problem(message string) { write(w, shortLine{Type: "error", Message: message}) }
+
+// Saved prints the path of a file that has been written.
+func (w Writer) Saved(path string) { write(w, shortLine{Type: "saved", Path: path}) }
+
+// jsonFormat is the output of --json.
+type jsonFormat struct {
+	Writer
+	last stateLine
+}
+
+func (f *jsonFormat) news(n engine.News) {
+	if !model.IsVerdict(n) {
+		write(f.Writer, shortLine{Type: string(n.Kind), Player: n.Name, Text: n.Text})
+		return
+	}
+	write(f.Writer, verdictLine{
+		Type: "verdict", Player: n.Name, Cards: cardNames(n.Cards), Result: n.Kind, Why: n.Why,
+		ReactionMS: float64(n.Reaction.Microseconds()) / 1000, MarginMS: float64(n.Margin.Microseconds()) / 1000,
+	})
+}
+
+func (f *jsonFormat) state(t model.Table) {
+	if line := newStateLine(t); !reflect.DeepEqual(line, f.last) {
+		f.last = line
+		write(f.Writer, line)
+	}
+}
