@@ -3,30 +3,29 @@ package plain
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 )
 
 // maxRecent is how many announcements "log" repeats.
 const maxRecent = 8
 
 // tell announces something that the player did not ask for.
-func (s *sitting) tell(text string) {
+func (s *visit) tell(text string) {
 	if text != "" {
 		s.say(text)
-		s.recent = append(read.Newest(s.recent, maxRecent-1), text)
+		s.recent = append(s.recent[max(0, len(s.recent)-maxRecent+1):], text)
 	}
 }
 
-func (s *sitting) tellf(format string, args ...any) { s.tell(fmt.Sprintf(format, args...)) }
+func (s *visit) tellf(format string, args ...any) { s.tell(fmt.Sprintf(format, args...)) }
 
 // announce says how the present snapshot differs from the old one.
-func (s *sitting) announce(old table.Snapshot) {
+func (s *visit) announce(old model.Table) {
 	now, v := s.now, s.now.View
+	fresh, refusals := s.read.Read(now)
 	if now.Warning != old.Warning {
 		s.tell(sentence(now.Warning))
 	}
@@ -40,7 +39,7 @@ func (s *sitting) announce(old table.Snapshot) {
 			old.View, old.Link.Waiting, old.Saved = engine.View{}, nil, ""
 			s.greet()
 		} else {
-			for _, news := range read.Newest(now.News, now.NewsCount-old.NewsCount) {
+			for _, news := range fresh {
 				s.tell(s.wording(news, newRound))
 			}
 		}
@@ -50,12 +49,12 @@ func (s *sitting) announce(old table.Snapshot) {
 		}
 		s.announceTable(old)
 	}
-	for _, refusal := range read.Newest(now.Refusals, now.RefusalCount-old.RefusalCount) {
+	for _, refusal := range refusals {
 		s.say(sentence(refusal))
 	}
 }
 
-func (s *sitting) greet() {
+func (s *visit) greet() {
 	v := s.now.View
 	switch {
 	case s.now.Watching:
@@ -76,9 +75,9 @@ func (s *sitting) greet() {
 }
 
 // wording returns what to say of one piece of news, or "" to pass over it.
-func (s *sitting) wording(news engine.News, newRound bool) string {
+func (s *visit) wording(news engine.News, newRound bool) string {
 	v := s.now.View
-	mine := news.Seat == v.You && v.You != engine.NoSeat
+	mine := s.now.Mine(news.Seat)
 	switch {
 	case news.Kind == engine.Chat && mine:
 		return "You say: " + news.Text
@@ -99,7 +98,7 @@ func (s *sitting) wording(news engine.News, newRound bool) string {
 	case news.Kind == engine.Timeout && mine:
 		return "Your call ran out." + s.myScore()
 	}
-	if mine && (len(news.Cards) > 0 || strings.HasSuffix(news.Text, " passes.")) {
+	if mine && (len(news.Cards) > 0 || news.Event == engine.Passed) {
 		s.told.prompt = "" // the turn may have gone right round between two snapshots
 	}
 	// A discard or a hint names its card, which then needs no line of its own.
@@ -109,12 +108,14 @@ func (s *sitting) wording(news engine.News, newRound bool) string {
 		if mine {
 			return fmt.Sprintf("You put down card %d.", s.numbers.of(card))
 		}
-		return strings.Replace(news.Text, card.Words()+".", "card "+s.numbers.line(card), 1)
+		return map[engine.Event]string{
+			engine.Discarded: news.Name + " discards", engine.Forfeited: news.Name + " forfeits", engine.Hinted: "Hint:",
+		}[news.Event] + " card " + s.numbers.line(card)
 	}
 	return news.Text
 }
 
-func (s *sitting) wordWin(news engine.News, mine bool) string {
+func (s *visit) wordWin(news engine.News, mine bool) string {
 	verb := "take"
 	switch s.now.View.Rules.Mode {
 	case engine.Puzzle:
@@ -138,9 +139,9 @@ func (s *sitting) wordWin(news engine.News, mine bool) string {
 	return fmt.Sprintf("%s %ss %s.", news.Name, verb, what)
 }
 
-func (s *sitting) myScore() string {
-	if me := s.me(); me.Penalties > 0 {
+func (s *visit) myScore() string {
+	if me := s.now.Me(); me.Penalties > 0 {
 		return fmt.Sprintf(" Score %d, penalties %d.", me.Score, me.Penalties)
 	}
-	return fmt.Sprintf(" Score %d.", s.me().Score)
+	return fmt.Sprintf(" Score %d.", s.now.Me().Score)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/model"
 )
 
 // A numbering gives each card of a round a number of its own, in the order in
@@ -86,25 +87,15 @@ func (n *numbering) card(word string) (engine.Card, error) {
 	return n.cards[number-1], nil
 }
 
-// faceUp leaves out empty slots and hidden cards.
-func faceUp(cards []engine.Card) []engine.Card {
-	return without(cards, []engine.Card{engine.NoCard})
-}
-
 func without(cards, others []engine.Card) []engine.Card {
 	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return slices.Contains(others, card) })
 }
 
-func hand(v engine.View) []engine.Card {
-	if v.You < 0 || v.You >= len(v.Seats) {
-		return nil
-	}
-	return faceUp(v.Seats[v.You].Hand)
-}
+func (s *visit) hand() []engine.Card { return model.FaceUp(s.now.Me().Hand) }
 
 // reach returns the cards that the player could name in a claim.
-func reach(v engine.View) []engine.Card {
-	return slices.Concat(faceUp(v.Board), hand(v), faceUp(v.Chain))
+func (s *visit) reach() []engine.Card {
+	return model.FaceUp(slices.Concat(s.now.View.Board, s.hand(), s.now.View.Chain))
 }
 
 // otherWords are what people also call the features' values.

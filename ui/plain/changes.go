@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 )
 
 // told is what the player knows of this round. It is kept apart from the last
@@ -25,21 +24,21 @@ type told struct {
 	prompt    string
 }
 
-func (s *sitting) announceTable(old table.Snapshot) {
+func (s *visit) announceTable(old model.Table) {
 	now, v := s.now, s.now.View
 	switch {
-	case len(now.Link.Waiting) > 0 && !slices.Equal(now.Link.Waiting, old.Link.Waiting):
+	case now.Stuck() && !slices.Equal(now.Link.Waiting, old.Link.Waiting):
 		s.tell(s.next())
-	case len(now.Link.Waiting) == 0 && len(old.Link.Waiting) > 0 && v.Phase != engine.Over:
+	case !now.Stuck() && old.Stuck() && v.Phase != engine.Over:
 		s.tell("No longer waiting.")
 	}
-	for i, peer := range now.Link.Peers {
-		if peer.CarriesOn && i < len(old.Link.Peers) && !old.Link.Peers[i].CarriesOn {
-			s.tellf("%s agrees to carry on.", s.peerName(i))
+	for _, name := range now.CarryingOn() {
+		if !slices.Contains(old.CarryingOn(), name) {
+			s.tellf("%s agrees to carry on.", name)
 		}
 	}
 	for i, seat := range v.Seats {
-		if seat.Note != read.Seat(old.View, i).Note && seat.Note != "" {
+		if seat.Note != old.Seat(i).Note && seat.Note != "" {
 			s.tellf("%s: %s.", seat.Name, seat.Note)
 		}
 	}
@@ -49,7 +48,7 @@ func (s *sitting) announceTable(old table.Snapshot) {
 			s.announceResult()
 		}
 	case engine.Paused:
-		if old.View.Phase != engine.Paused && len(now.Link.Waiting) == 0 {
+		if old.View.Phase != engine.Paused && !now.Stuck() {
 			s.tell(s.next())
 		}
 	case engine.Dealing, engine.Playing:
@@ -61,15 +60,15 @@ func (s *sitting) announceTable(old table.Snapshot) {
 	}
 }
 
-func (s *sitting) announceCards() {
+func (s *visit) announceCards() {
 	v, t := s.now.View, &s.told
-	if !t.dealt && !t.shuffling && s.now.Link.DealStage != "" && v.Rules.Mode == engine.Tactical {
+	if !t.dealt && !t.shuffling && s.now.Link.DealStage != "" && s.now.Tactical() {
 		t.shuffling = true
 		s.tell("Shuffling.")
 	}
-	board, mine, chain := without(faceUp(v.Board), t.cards), without(hand(v), t.cards), faceUp(v.Chain)
+	board, mine, chain := without(model.FaceUp(v.Board), t.cards), without(s.hand(), t.cards), model.FaceUp(v.Chain)
 	// A puzzle's board goes all at once, and so does the hand of one who is out.
-	if gone := without(t.cards, reach(v)); len(gone) > 0 && v.Rules.Mode != engine.Puzzle && !s.me().Dead {
+	if gone := without(t.cards, s.reach()); len(gone) > 0 && v.Rules.Mode != engine.Puzzle && !s.now.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
 	}
 	switch {
@@ -80,7 +79,7 @@ func (s *sitting) announceCards() {
 	}
 	switch {
 	case len(board) >= 12 || len(board) > 1 && !t.dealt:
-		s.tellCards("Board, "+phrase.Count(len(faceUp(v.Board)), "card")+":", board)
+		s.tellCards("Board, "+phrase.Count(len(model.FaceUp(v.Board)), "card")+":", board)
 	case len(board) > 0:
 		s.tellCards("New", board)
 	}
@@ -90,13 +89,13 @@ func (s *sitting) announceCards() {
 	case len(without(chain, t.chain)) > 0:
 		s.tellf("Chain: %s.", s.numbers.list(chain))
 	}
-	t.cards, t.chain = reach(v), chain
+	t.cards, t.chain = s.reach(), chain
 	t.dealt = t.dealt || len(t.cards) > 0
 	s.announceAsides(len(board) > 0)
 }
 
 // tellCards puts a lone card on its heading's line.
-func (s *sitting) tellCards(heading string, cards []engine.Card) {
+func (s *visit) tellCards(heading string, cards []engine.Card) {
 	if len(cards) == 1 {
 		s.tell(heading + " card " + s.numbers.line(cards[0]))
 		return
@@ -107,16 +106,16 @@ func (s *sitting) tellCards(heading string, cards []engine.Card) {
 	}
 }
 
-func (s *sitting) announceAsides(newCards bool) {
+func (s *visit) announceAsides(newCards bool) {
 	v, t := s.now.View, &s.told
 	for i, seat := range v.Seats {
-		if seen := without(faceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
+		if seen := without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
 			t.others = append(t.others, seen...)
 			s.tellf("In %s's hand: %s.", seat.Name, inWords(seen))
 		}
 	}
 	// In the other modes a hint is public, and the news tells it.
-	if v.Rules.Mode == engine.Tactical && len(without(v.Hint, t.hint)) > 0 {
+	if s.now.Tactical() && len(without(v.Hint, t.hint)) > 0 {
 		s.tellf("Hint: %s.", s.numbers.list(v.Hint))
 	}
 	t.hint = v.Hint
@@ -131,10 +130,10 @@ func (s *sitting) announceAsides(newCards bool) {
 }
 
 // announcePrompt says whose move it is in Tactical, once for each change.
-func (s *sitting) announcePrompt() {
+func (s *visit) announcePrompt() {
 	v := s.now.View
 	prompt, mine := s.turn()
-	if v.Rules.Mode != engine.Tactical || v.Phase != engine.Playing || prompt == "" || prompt == s.told.prompt {
+	if !s.now.Tactical() || v.Phase != engine.Playing || prompt == "" || prompt == s.told.prompt {
 		return
 	}
 	if s.told.prompt = prompt; mine && !v.Took {
@@ -144,22 +143,20 @@ func (s *sitting) announcePrompt() {
 }
 
 // turn returns "" between two turns, and reports whether the table waits for the player.
-func (s *sitting) turn() (prompt string, mine bool) {
+func (s *visit) turn() (prompt string, mine bool) {
 	v := s.now.View
-	switch {
-	case s.me().Forfeits > 0:
+	switch duty := s.now.Duty(); {
+	case duty == model.Forfeit:
 		return "Forfeit a card: type d and its number.", true
-	case v.Startup:
+	case duty == model.FreeForAll:
 		return "Startup: anyone may claim a set from the board and their hand.", false
-	case v.Beat || v.Turn == engine.NoSeat:
+	case duty == model.Draw || v.Beat || v.Turn == engine.NoSeat:
 		return "", false
-	case v.Turn != v.You:
+	case duty == model.Wait:
 		return s.name(v.Turn) + "'s turn.", false
-	case s.can(engine.DoPass):
+	case duty == model.Pass || duty == model.TakeOrPass:
 		return "Your turn: take a set, or pass.", true
-	case !s.can(engine.DoDiscard):
-		return "", false
-	case v.Took:
+	case duty == model.Discard:
 		return "Now discard.", true
 	case v.TurnUntil > 0:
 		return fmt.Sprintf("Your turn, for %s.", seconds(v.Rules.TurnTime)), true
@@ -167,7 +164,7 @@ func (s *sitting) turn() (prompt string, mine bool) {
 	return "Your turn.", true
 }
 
-func (s *sitting) announceResult() {
+func (s *visit) announceResult() {
 	v := s.now.View
 	if v.Result == nil {
 		return

@@ -7,9 +7,8 @@ import (
 	"time"
 
 	"lanset/engine"
-	"lanset/ui/internal/paint"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 )
 
 // sentence makes an error's text into one.
@@ -17,7 +16,7 @@ func sentence(text string) string {
 	if text == "" {
 		return ""
 	}
-	return paint.Capital(strings.TrimSuffix(text, ".")) + "."
+	return phrase.Capital(strings.TrimSuffix(text, ".")) + "."
 }
 
 // seconds spells a time out, since speech reads "1:05" as a time of day.
@@ -33,31 +32,23 @@ func seconds(d time.Duration) string {
 }
 
 // hidden reports whether there are no cards to speak of now.
-func (s *sitting) hidden() bool {
-	v := s.now.View
-	return !s.now.Ready || v.Phase == engine.Over || len(reach(v)) == 0
+func (s *visit) hidden() bool {
+	return !s.now.Ready || s.now.Over() || len(s.reach()) == 0
 }
 
-func (s *sitting) peerName(peer int) string {
-	if i := slices.IndexFunc(s.now.View.Seats, func(seat engine.Seat) bool { return seat.Peer == peer && !seat.Hosted }); i >= 0 {
-		return s.now.View.Seats[i].Name
-	}
-	return "a player"
-}
-
-func (s *sitting) sayCards(cards []engine.Card) {
+func (s *visit) sayCards(cards []engine.Card) {
 	for _, card := range s.numbers.sorted(cards) {
 		s.say(s.numbers.line(card))
 	}
 }
 
 // sayPlaces reads the cards that match, under the name of where they lie.
-func (s *sitting) sayPlaces(matches func(engine.Card) bool) (said bool) {
+func (s *visit) sayPlaces(matches func(engine.Card) bool) (said bool) {
 	v := s.now.View
 	for _, place := range []struct {
 		name  string
 		cards []engine.Card
-	}{{"Board", faceUp(v.Board)}, {"Chain", faceUp(v.Chain)}, {"Your hand", hand(v)}} {
+	}{{"Board", model.FaceUp(v.Board)}, {"Chain", model.FaceUp(v.Chain)}, {"Your hand", s.hand()}} {
 		size := phrase.Count(len(place.cards), "card")
 		cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) })
 		if len(cards) == 0 {
@@ -73,7 +64,7 @@ func (s *sitting) sayPlaces(matches func(engine.Card) bool) (said bool) {
 	return said
 }
 
-func (s *sitting) sayBoard() {
+func (s *visit) sayBoard() {
 	if s.hidden() {
 		s.sayNext()
 		return
@@ -81,7 +72,7 @@ func (s *sitting) sayBoard() {
 	s.sayPlaces(func(engine.Card) bool { return true })
 }
 
-func (s *sitting) sayMatching(text string) {
+func (s *visit) sayMatching(text string) {
 	matches, ok := filter(text)
 	switch {
 	case s.hidden():
@@ -89,7 +80,7 @@ func (s *sitting) sayMatching(text string) {
 	case len(words(text)) == 0:
 		s.sayBoard()
 	case !ok:
-		cards, err := s.numbers.parse(text, reach(s.now.View))
+		cards, err := s.numbers.parse(text, s.reach())
 		if s.sayCards(cards); err != nil {
 			s.say(sentence(err.Error()) + " Give numbers, or words such as two red striped ovals.")
 		}
@@ -98,14 +89,14 @@ func (s *sitting) sayMatching(text string) {
 	}
 }
 
-func (s *sitting) sayHand(name string) {
-	if s.now.View.Rules.Mode != engine.Tactical {
+func (s *visit) sayHand(name string) {
+	if !s.now.Tactical() {
 		s.say("Only Tactical has hands. Type help for the commands.")
 		return
 	}
 	seat, ok := s.seatOrMine(name)
-	player := read.Seat(s.now.View, seat)
-	switch cards := faceUp(player.Hand); {
+	player := s.now.Seat(seat)
+	switch cards := model.FaceUp(player.Hand); {
 	case !ok:
 	case len(player.Hand) == 0:
 		s.say("No cards.")
@@ -118,9 +109,9 @@ func (s *sitting) sayHand(name string) {
 	}
 }
 
-func (s *sitting) sayPile(name string) {
+func (s *visit) sayPile(name string) {
 	v := s.now.View
-	if v.Rules.Mode != engine.Tactical {
+	if !s.now.Tactical() {
 		s.say("Only Tactical has piles.")
 		return
 	}
@@ -136,13 +127,13 @@ func (s *sitting) sayPile(name string) {
 	}
 }
 
-func (s *sitting) saySets(sets [][]engine.Card) {
+func (s *visit) saySets(sets [][]engine.Card) {
 	for i, set := range sets {
 		s.sayf("Set %d: %s.", i+1, inWords(set))
 	}
 }
 
-func (s *sitting) sayFound() {
+func (s *visit) sayFound() {
 	v := s.now.View
 	switch {
 	case v.Rules.Mode != engine.Puzzle:
@@ -157,7 +148,7 @@ func (s *sitting) sayFound() {
 	}
 }
 
-func (s *sitting) sayRecent() {
+func (s *visit) sayRecent() {
 	if len(s.recent) == 0 {
 		s.say("Nothing has happened yet.")
 	}

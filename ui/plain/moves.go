@@ -8,19 +8,19 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui/internal/read"
+	"lanset/ui/internal/model"
 )
 
-func (s *sitting) commands() []command {
+func (s *visit) commands() []command {
 	names := func(names ...string) []string { return names }
-	when := func(verb engine.Verb) func() bool { return func() bool { return s.can(verb) } }
+	when := func(verb engine.Verb) func() bool { return func() bool { return s.now.Can(verb) } }
 	move := func(verb engine.Verb, help string, names ...string) command {
 		return command{names, "", help, does(func() { s.do(engine.Action{Verb: verb}) }), when(verb)}
 	}
-	dealt := func() bool { return s.now.View.Phase != engine.Lobby && s.now.View.Phase != engine.Over }
+	dealt := func() bool { return s.now.UnderWay() }
 	mode := func(m engine.Mode) func() bool { return func() bool { return dealt() && s.now.View.Rules.Mode == m } }
-	over := func() bool { return s.now.View.Phase == engine.Over }
-	stuck := func() bool { return len(s.now.Link.Waiting) > 0 }
+	over := func() bool { return s.now.Over() }
+	stuck := func() bool { return s.now.Stuck() }
 
 	var all []command
 	all = []command{
@@ -61,19 +61,19 @@ func (s *sitting) commands() []command {
 }
 
 // named reads the cards in a move, or says why it cannot.
-func (s *sitting) named(text string) ([]engine.Card, bool) {
+func (s *visit) named(text string) ([]engine.Card, bool) {
 	if s.hidden() {
 		s.sayNext()
 		return nil, false
 	}
-	cards, err := s.numbers.parse(text, reach(s.now.View))
+	cards, err := s.numbers.parse(text, s.reach())
 	if err != nil {
 		s.sayf("Nothing sent: %v.", err)
 	}
 	return cards, err == nil
 }
 
-func (s *sitting) claim(text string) {
+func (s *visit) claim(text string) {
 	cards, ok := s.named(text)
 	v := s.now.View
 	switch {
@@ -84,40 +84,40 @@ func (s *sitting) claim(text string) {
 		s.sayCards(cards)
 		if len(cards) > 1 {
 			s.sayf("Nothing sent: a claim is %d cards on one line.", v.Pick)
-		} else if s.can(engine.DoDiscard) && slices.Contains(hand(v), cards[0]) {
+		} else if s.now.Can(engine.DoDiscard) && slices.Contains(s.hand(), cards[0]) {
 			s.sayf("To discard it, type d %d.", s.numbers.of(cards[0]))
 		}
-	case s.renumbered && !read.Valid(v, cards):
+	case s.renumbered && !s.now.Valid(cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
-	case s.relinked && engine.Why(cards) == "" && !read.Valid(v, cards):
+	case s.relinked && engine.Why(cards) == "" && !s.now.Valid(cards):
 		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
 	default:
 		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})
 	}
 }
 
-func (s *sitting) discard(text string) {
+func (s *visit) discard(text string) {
 	cards, ok := s.named(text)
 	switch {
 	case !ok:
 	case len(cards) != 1:
 		s.say("Nothing sent: type d and the number of one card in your hand.")
-	case s.now.View.Rules.Mode == engine.Tactical && !slices.Contains(hand(s.now.View), cards[0]):
+	case s.now.Tactical() && !slices.Contains(s.hand(), cards[0]):
 		s.sayf("Nothing sent: card %d is not in your hand.", s.numbers.of(cards[0]))
 	default:
 		s.do(engine.Action{Verb: engine.DoDiscard, Cards: cards})
 	}
 }
 
-func (s *sitting) withoutMajority(choice table.Intent) {
-	if len(s.now.Link.Waiting) == 0 {
+func (s *visit) withoutMajority(choice table.Intent) {
+	if !s.now.Stuck() {
 		s.say("That is for a table that waits for missing players, and this one does not.")
 		return
 	}
 	s.session.Do(choice)
 }
 
-func (s *sitting) chat(text string) {
+func (s *visit) chat(text string) {
 	if text == "" {
 		s.say("Type say and then your message.")
 		return
@@ -125,7 +125,7 @@ func (s *sitting) chat(text string) {
 	s.do(engine.Action{Verb: engine.DoChat, Text: text})
 }
 
-func (s *sitting) addBot(text string) {
+func (s *visit) addBot(text string) {
 	level, err := engine.Normal, error(nil)
 	if text != "" {
 		level, err = engine.ParseLevel(strings.Join(words(text), " "))
@@ -137,10 +137,10 @@ func (s *sitting) addBot(text string) {
 	s.do(engine.Action{Verb: engine.DoAddBot, Level: level})
 }
 
-func (s *sitting) removeBot(name string) {
+func (s *visit) removeBot(name string) {
 	if name == "" {
 		for seat, other := range slices.Backward(s.now.View.Seats) {
-			if other.Bot != "" && read.Seated(other) {
+			if other.Bot != "" && model.Seated(other) {
 				s.do(engine.Action{Verb: engine.DoRemoveBot, Target: seat})
 				return
 			}
@@ -151,13 +151,13 @@ func (s *sitting) removeBot(name string) {
 	}
 }
 
-func (s *sitting) kick(name string) {
+func (s *visit) kick(name string) {
 	if seat, ok := s.seatNamed(name); ok {
 		s.do(engine.Action{Verb: engine.DoKick, Target: seat})
 	}
 }
 
-func (s *sitting) handicap(text string) {
+func (s *visit) handicap(text string) {
 	parts := strings.Fields(strings.ToLower(text))
 	if n := len(parts); n > 0 && slices.Contains([]string{"s", "second", "seconds"}, parts[n-1]) {
 		parts = parts[:n-1]
@@ -175,7 +175,7 @@ func (s *sitting) handicap(text string) {
 	s.say("Type handicap, a name, and the seconds, such as: handicap me 3.")
 }
 
-func (s *sitting) seatOrMine(name string) (int, bool) {
+func (s *visit) seatOrMine(name string) (int, bool) {
 	if name == "" {
 		name = "me"
 	}
@@ -184,7 +184,7 @@ func (s *sitting) seatOrMine(name string) (int, bool) {
 
 // seatNamed finds a player by their name, the start of it, or their number in
 // the list of players, which reaches names in scripts that one cannot type.
-func (s *sitting) seatNamed(name string) (int, bool) {
+func (s *visit) seatNamed(name string) (int, bool) {
 	v := s.now.View
 	name = strings.ToLower(name)
 	var started []int
@@ -192,7 +192,7 @@ func (s *sitting) seatNamed(name string) (int, bool) {
 		if strings.ToLower(seat.Name) == name {
 			return i, true
 		}
-		if name != "" && read.Seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
+		if name != "" && model.Seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
 			started = append(started, i)
 		}
 	}

@@ -14,8 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -168,3 +170,7 @@ func playOut(t *testing.T, players ...*player) {
 func inBubble(t *testing.T, name string, test func(*testing.T)) {
 	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
 }
+
+func seenAs(v engine.View) *visit       { return &visit{now: model.Of(table.Snapshot{View: v})} }
+func hand(v engine.View) []engine.Card  { return seenAs(v).hand() }
+func reach(v engine.View) []engine.Card { return seenAs(v).reach() }

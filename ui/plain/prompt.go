@@ -5,60 +5,56 @@ import (
 	"strings"
 
 	"lanset/engine"
-	"lanset/ui/internal/read"
 )
 
-func (s *sitting) sayNext() { s.say(s.next()) }
+func (s *visit) sayNext() { s.say(s.next()) }
 
 // next says what the player can do now.
-func (s *sitting) next() string {
+func (s *visit) next() string {
 	v := s.now.View
 	switch {
 	case !s.now.Ready:
 		return "Waiting for a seat. Type leave to give up."
-	case len(s.now.Link.Waiting) > 0 && v.Phase != engine.Over:
-		var names []string
-		for _, peer := range s.now.Link.Waiting {
-			names = append(names, s.peerName(peer))
-		}
+	case s.now.Stuck() && v.Phase != engine.Over:
+		names := s.now.WaitingFor()
 		if s.now.Watching {
 			return "Waiting for " + strings.Join(names, ", ") + "."
 		}
 		return "Waiting for " + strings.Join(names, ", ") + ". You can wait, type carry on to play without them, or type end here."
-	case v.Phase == engine.Over && s.can(engine.DoRematch):
+	case v.Phase == engine.Over && s.now.Can(engine.DoRematch):
 		return "Type rematch, results, or leave."
 	case v.Phase == engine.Over:
 		return "Type results, or leave."
 	case s.now.Watching:
 		return "You are watching. Type board, score, or leave."
-	case v.Phase == engine.Lobby && s.can(engine.DoStart):
+	case v.Phase == engine.Lobby && s.now.Can(engine.DoStart):
 		return "Type start, bot to add a bot, or help."
-	case v.Phase == engine.Lobby && s.can(engine.DoAddBot):
+	case v.Phase == engine.Lobby && s.now.Can(engine.DoAddBot):
 		return "Waiting for players. Type bot to add a bot, or help."
-	case read.InClass(v):
+	case s.now.InClass():
 		return "The teacher starts the game."
 	case v.Phase == engine.Lobby:
 		return "Waiting for the game to start."
 	case v.Phase == engine.Paused:
 		return "The cards are hidden. Type pause to vote to go on."
-	case s.me().Dead:
+	case s.now.Me().Dead:
 		return "You are out of this round, and watching."
-	case len(reach(v)) == 0 && v.Phase == engine.Dealing:
+	case len(s.reach()) == 0 && v.Phase == engine.Dealing:
 		return "Dealing."
-	case v.Rules.Mode == engine.Tactical:
+	case s.now.Tactical():
 		return s.nextInTactical()
-	case s.can(engine.DoNoSet):
+	case s.now.Can(engine.DoNoSet):
 		return fmt.Sprintf("Type the numbers of %d cards, b for the board, or n for no set.", v.Pick)
 	}
 	return fmt.Sprintf("Type the numbers of %d cards, or b for the board.", v.Pick)
 }
 
-func (s *sitting) nextInTactical() string {
+func (s *visit) nextInTactical() string {
 	prompt, mine := s.turn()
 	switch v := s.now.View; {
 	case prompt == "":
 		return "Between turns."
-	case !mine || s.me().Forfeits > 0 || s.can(engine.DoPass):
+	case !mine || s.now.Me().Forfeits > 0 || s.now.Can(engine.DoPass):
 		return prompt
 	case v.Took:
 		return "Discard: type d and the number of a card in your hand."

@@ -2,41 +2,31 @@ package plain
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 )
 
 // standings lists the scores, highest first.
-func (s *sitting) standings() string {
-	v := s.now.View
-	var seats []int
-	for i, seat := range v.Seats {
-		if read.Seated(seat) || seat.Score != 0 {
-			seats = append(seats, i)
-		}
-	}
-	slices.SortStableFunc(seats, func(a, b int) int { return v.Seats[b].Score - v.Seats[a].Score })
+func (s *visit) standings() string {
 	var parts []string
-	for _, i := range seats {
-		part := fmt.Sprintf("%s, %d", s.name(i), v.Seats[i].Score)
-		if n := v.Seats[i].Penalties; n > 0 {
-			part += fmt.Sprintf(", penalties %d", n)
+	for _, p := range s.now.Ranking() {
+		part := fmt.Sprintf("%s, %d", s.name(p.Index), p.Score)
+		if p.Penalties > 0 {
+			part += fmt.Sprintf(", penalties %d", p.Penalties)
 		}
-		if n := v.Seats[i].Fines; n > 0 {
-			part += ", " + phrase.Count(n, "fine")
+		if p.Fines > 0 {
+			part += ", " + phrase.Count(p.Fines, "fine")
 		}
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "; ")
 }
 
-func (s *sitting) sayScores() {
+func (s *visit) sayScores() {
 	v := s.now.View
 	if !s.now.Ready || v.Phase == engine.Lobby {
 		s.sayNext()
@@ -46,11 +36,7 @@ func (s *sitting) sayScores() {
 	if v.Phase == engine.Over {
 		return
 	}
-	clock := s.now.Clock
-	if v.PausedAt > 0 {
-		clock = v.PausedAt
-	}
-	s.sayf("%s in the deck. Time: %s.", phrase.Count(v.Deck, "card"), seconds(max(0, clock-v.Began).Round(time.Second)))
+	s.sayf("%s in the deck. Time: %s.", phrase.Count(v.Deck, "card"), seconds(s.now.Played().Round(time.Second)))
 	if v.Rounds > 1 {
 		s.sayf("Round %d of %d, dealer %s.", v.Round, v.Rounds, s.name(v.Dealer))
 	}
@@ -61,7 +47,7 @@ var voteWords = map[engine.Verb]string{
 	engine.DoEnd: "votes to end", engine.DoRematch: "wants a rematch",
 }
 
-func (s *sitting) sayPlayers() {
+func (s *visit) sayPlayers() {
 	v := s.now.View
 	for i, seat := range v.Seats {
 		if seat.Removed {
@@ -89,7 +75,7 @@ func (s *sitting) sayPlayers() {
 		s.sayf("Player %d: %s.", i+1, strings.Join(parts, ", "))
 	}
 	switch {
-	case read.InClass(v): // pupils join the room, not this table
+	case s.now.InClass(): // pupils join the room, not this table
 	case s.now.Addr != "" && s.now.Locked:
 		s.sayf("Others can join at %s, with the password.", s.now.Addr)
 	case s.now.Addr != "":
@@ -99,7 +85,7 @@ func (s *sitting) sayPlayers() {
 	}
 }
 
-func (s *sitting) result() (*engine.Result, bool) {
+func (s *visit) result() (*engine.Result, bool) {
 	result := s.now.View.Result
 	if result == nil {
 		s.say("The game is not over.")
@@ -107,19 +93,17 @@ func (s *sitting) result() (*engine.Result, bool) {
 	return result, result != nil
 }
 
-func (s *sitting) sayTimes() {
+func (s *visit) sayTimes() {
 	result, ok := s.result()
 	if !ok {
 		return
 	}
-	for i, seat := range s.now.View.Seats {
-		line := fmt.Sprintf("%s: score %d, %s won here", seat.Name, seat.Score, phrase.Count(seat.Wins, "game"))
-		if i < len(result.Fastest) && result.Fastest[i] > 0 {
-			line += fmt.Sprintf(", fastest %s, median %s", seconds(result.Fastest[i]), seconds(result.Median[i]))
+	for _, p := range s.now.Players() {
+		line := fmt.Sprintf("%s: score %d, %s won here", p.Name, p.Score, phrase.Count(p.Wins, "game"))
+		if p.Fastest > 0 {
+			line += fmt.Sprintf(", fastest %s, median %s", seconds(p.Fastest), seconds(p.Median))
 		}
-		if !seat.Removed {
-			s.say(line + ".")
-		}
+		s.say(line + ".")
 	}
 	if len(result.Missed) > 0 {
 		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.Missed), "set"))
@@ -129,7 +113,7 @@ func (s *sitting) sayTimes() {
 	}
 }
 
-func (s *sitting) sayMissed() {
+func (s *visit) sayMissed() {
 	if result, ok := s.result(); ok && len(result.Missed) == 0 {
 		s.say("No set was missed.")
 	} else if ok {

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/history"
-	"lanset/ui/internal/read"
+	"lanset/ui/internal/model"
 )
 
 // patience bounds how long typed lines are held for the first cards, so that
@@ -21,11 +20,12 @@ const patience = 3 * time.Second
 // errLeave unwinds to play when the player leaves the table.
 var errLeave = errors.New("leave")
 
-// A sitting is the player's time at one table.
-type sitting struct {
+// A visit is the player's time at one table.
+type visit struct {
 	*console
 	session ui.Session
-	now     table.Snapshot // the latest that was announced
+	now     model.Table // the latest that was announced
+	read    model.Cursor
 	numbers numbering
 	told    told
 	// These are set until the next typed line, which may have been begun before
@@ -39,7 +39,7 @@ func (c *console) play(ctx context.Context, session ui.Session) (err error) {
 	defer func() { err = cmp.Or(err, session.Close()) }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &sitting{console: c, session: session}
+	s := &visit{console: c, session: session}
 	commands, impatient := s.commands(), time.After(patience)
 	listening := false
 	records, saved := make(chan string), ""
@@ -93,24 +93,24 @@ func lookForRecord(ctx context.Context, gamesDir, transcript string, records cha
 }
 
 // settled reports whether the table has come to rest after joining.
-func (s *sitting) settled() bool {
+func (s *visit) settled() bool {
 	v := s.now.View
 	// With no address, the seats still empty are for bots that are sitting down.
 	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
 	return s.now.Ready && v.Phase != engine.Dealing && !starting
 }
 
-func (s *sitting) refresh() error {
+func (s *visit) refresh() error {
 	old := s.now
-	s.now = s.session.Snapshot()
+	s.now = model.Of(s.session.Snapshot())
 	s.announce(old)
 	if s.now.Ready {
 		s.session.Shown(s.now.View.Race)
 	}
-	return cmp.Or(s.now.Err, s.now.Link.Halted)
+	return s.now.Failure()
 }
 
-func (s *sitting) obey(commands []command, line string) error {
+func (s *visit) obey(commands []command, line string) error {
 	defer func() { s.renumbered, s.relinked = false, false }()
 	typed := words(line)
 	if c, rest, ok := lookUp(commands, line); ok {
@@ -130,17 +130,13 @@ func (s *sitting) obey(commands []command, line string) error {
 	return nil
 }
 
-func (s *sitting) can(verb engine.Verb) bool { return slices.Contains(s.now.View.Can, verb) }
-
 // do sends an action. If it is not allowed, the table's refusal says why.
-func (s *sitting) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
-
-func (s *sitting) me() engine.Seat { return read.Seat(s.now.View, s.now.View.You) }
+func (s *visit) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
 
 // name is what to call a seat.
-func (s *sitting) name(seat int) string {
+func (s *visit) name(seat int) string {
 	if seat == s.now.View.You {
 		return "you"
 	}
-	return read.Seat(s.now.View, seat).Name
+	return s.now.Seat(seat).Name
 }
