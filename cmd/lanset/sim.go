@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -83,6 +84,8 @@ func (f *simFlags) config(seed uint64) sim.Config {
 }
 
 func (f *simFlags) run(ctx context.Context, out io.Writer) error {
+	// A game makes much garbage and keeps little.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	tally := simTally{out: out, of: f.games, began: time.Now(), faults: map[string]int{}, modes: map[string]int{}}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

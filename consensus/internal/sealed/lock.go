@@ -38,11 +38,10 @@ func (l *Lock) Needs(member int) bool { return !l.Ready() && !slices.Contains(l.
 // bases by them. If the shares summed likewise are x times that, each is right.
 func foldBases(ctx Context, locks []*Lock, public *point, shares []byte) (Context, []*scalar, *point) {
 	var bases []*point
-	var encoded []byte
 	for _, l := range locks {
-		bases, encoded = append(bases, l.base), append(encoded, l.encoded...)
+		bases = append(bases, l.base)
 	}
-	ctx = ctx.with("shares", public.Encode(nil), encoded, shares)
+	ctx = ctx.with("shares", public.Encode(nil), encodeBases(locks), shares)
 	weights := list(len(locks), ctx.dice().weight)
 	return ctx, weights, publicSum(weights, bases)
 }
@@ -61,23 +60,39 @@ func (k *Key) MakeShares(ctx Context, own *KeyShare, locks []*Lock) []byte {
 // AddShares checks a message from MakeShares, and gives each share to its lock
 // if that still needs it.
 func (k *Key) AddShares(ctx Context, member int, locks []*Lock, data []byte) error {
+	public := k.public(member)
+	statement := ctx.with("check shares", public.Encode(nil), encodeBases(locks), data)
+	shares := proofs.Get(statement, func() checked { return checkShares(ctx, public, locks, data) })
+	if shares.err != nil {
+		return shares.err
+	}
+	for i, l := range locks {
+		if l.Needs(member) {
+			l.members, l.shares = append(l.members, member), append(l.shares, shares.points[i])
+		}
+	}
+	return nil
+}
+
+func checkShares(ctx Context, public *point, locks []*Lock, data []byte) checked {
 	r := reader{data: data}
 	shares := list(len(locks), r.point)
 	encoded, pr := r.seen(), r.proof()
 	if err := r.finish(); err != nil {
-		return err
+		return checked{err: err}
 	}
-	public := k.public(member)
 	ctx, weights, base := foldBases(ctx, locks, public, encoded)
 	if !pr.holds(ctx, pair{generator, public}, pair{base, publicSum(weights, shares)}) {
-		return ErrProof
+		return checked{err: ErrProof}
 	}
-	for i, l := range locks {
-		if l.Needs(member) {
-			l.members, l.shares = append(l.members, member), append(l.shares, shares[i])
-		}
+	return checked{points: shares}
+}
+
+func encodeBases(locks []*Lock) (encoded []byte) {
+	for _, l := range locks {
+		encoded = append(encoded, l.encoded...)
 	}
-	return nil
+	return encoded
 }
 
 // Open returns the card's face, B - D + zY. A masked lock takes its z from

@@ -1,21 +1,43 @@
 package sealed
 
-import "slices"
+import (
+	"slices"
 
-// Verify checks a message from Shuffle, and returns the shuffled deck. The
-// numbers below are those of the claims in shuffle.go.
+	"lanset/consensus/internal/memo"
+)
+
+// checked is the points that a message proves, or why it is bad.
+type checked struct {
+	points []*point
+	err    error
+}
+
+// proofs is keyed by a hash of the whole statement and its proof.
+var proofs = memo.Table[Context, checked]{Size: 256}
+
+// Verify checks a message from Shuffle, and returns the shuffled deck.
 func (d *Deck) Verify(ctx Context, message []byte) (*Deck, error) {
 	ctx = d.bind(ctx)
+	out := proofs.Get(ctx.with("verify", message), func() checked { return d.verify(ctx, message) })
+	if out.err != nil {
+		return nil, out.err
+	}
+	n := len(d.a)
+	return &Deck{key: d.key, a: out.points[:n], b: out.points[n:], encoded: slices.Clone(message[:2*n*wordSize])}, nil
+}
+
+// verify returns the new a and then b. The numbers below are those of the claims
+// in shuffle.go.
+func (d *Deck) verify(ctx Context, message []byte) checked {
 	n, r := len(d.a), reader{data: message}
 	out := &Deck{key: d.key, a: list(n, r.point), b: list(n, r.point)}
-	out.encoded = slices.Clone(r.seen())
 	columns := list(n, r.point)
 	u := cardWeights(ctx, r.seen(), n)
 	t := commitments{r.point(), r.point(), r.point(), r.point(), r.point(), list(n, r.point), list(n, r.point)}
 	c := shuffleChallenge(ctx, r.seen())
 	s := readExponents(n, r.scalar)
 	if err := r.finish(); err != nil {
-		return nil, err
+		return checked{err: err}
 	}
 
 	slots, anchor := fixed().slots[:n], fixed().anchor
@@ -41,9 +63,9 @@ func (d *Deck) Verify(ctx Context, message []byte) (*Deck, error) {
 		last = link
 	}
 	if !equal(publicSum(b.scalars, b.points), identity) {
-		return nil, ErrProof
+		return checked{err: ErrProof}
 	}
-	return out, nil
+	return checked{points: slices.Concat(out.a, out.b)}
 }
 
 // batch adds up equations of the form "this sum of points is zero", each times
