@@ -103,7 +103,7 @@ func TestHunt(t *testing.T) {
 	}
 	for seed := from; seed < from+huntGames; seed++ {
 		_, err := Run(Config{Seed: uint64(seed), Peers: 3 + seed%3, Mode: engine.Classic})
-		if err != nil && !strings.Contains(err.Error(), "stuck") {
+		if err != nil && !strings.Contains(err.Error(), liveness) {
 			t.Logf("caught by seed %d: %v", seed, err)
 			return
 		}

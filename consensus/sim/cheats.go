@@ -12,7 +12,7 @@ import (
 // rewrite makes n the game's one cheat. edit returns what to send in place of
 // one of its own events, if anything.
 func (w *world) rewrite(n *node, edit func(to *node, e *wire.Event, item wire.Item) []wire.Item) (stop func()) {
-	self := n.snapshot().Link.Self
+	self := n.program.standing().Self
 	if self < 0 || w.stayers() < 3 || slices.ContainsFunc(w.nodes, func(n *node) bool { return n.cheat }) {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (w *world) rewrite(n *node, edit func(to *node, e *wire.Event, item wire.It
 func (w *world) equivocate(n *node) func() {
 	_, fooled := w.sides(n)
 	fooled = fooled[:(len(fooled)+1)/2]
-	id, key := n.snapshot().Link.ID, n.table.Identity()
+	id, key := n.program.standing().ID, n.program.Identity()
 	return w.rewrite(n, func(to *node, e *wire.Event, item wire.Item) []wire.Item {
 		if slices.Contains(fooled, to) {
 			e.Time.Tick++

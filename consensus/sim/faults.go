@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"lanset/consensus/internal/wire"
-	"lanset/consensus/table"
-	"lanset/engine"
 )
 
 // weather picks how bad this game's network is.
@@ -62,7 +60,7 @@ var faults = []fault{
 	{"carry on", 1, func(w *world, _ *node) func() {
 		for _, n := range w.nodes {
 			if n.running() && w.chance(0.7) {
-				n.do(table.Intent{CarryOn: true})
+				n.program.carryOn()
 			}
 		}
 		return nil
@@ -73,6 +71,7 @@ var faults = []fault{
 
 // storm lets faults strike until a time, by which all are healed.
 func (w *world) storm(until time.Duration) {
+	w.weather()
 	w.storming, w.calmAt = true, until
 	w.faults["clock drift"]++
 	for _, n := range w.nodes {
@@ -117,11 +116,7 @@ func (w *world) later(wait time.Duration, heal func()) {
 // events in flight whose order matters.
 func (w *world) chatter(gap time.Duration) {
 	if n := pick(w.random, w.nodes...); n.running() {
-		if board := n.snapshot().View.Board; len(board) >= 3 && w.chance(0.1) {
-			n.act(engine.Action{Verb: engine.DoClaim, Cards: board[:3]})
-		} else {
-			n.act(engine.Action{Verb: engine.DoChat, Text: "hello"})
-		}
+		n.program.fidget()
 	}
 	if w.storming {
 		w.after(w.between(0, gap), func() { w.chatter(gap) })
@@ -156,7 +151,7 @@ func (w *world) crash(n *node, down time.Duration) {
 
 func (w *world) crashAll(*node) func() {
 	for _, n := range w.nodes {
-		if n.table != nil {
+		if n.program != nil {
 			w.crash(n, w.between(0, 2*time.Second))
 		}
 	}
@@ -164,9 +159,9 @@ func (w *world) crashAll(*node) func() {
 }
 
 func (w *world) latecomer(via *node, watch bool) func() {
-	if len(w.nodes) < w.expected+3 && via.snapshot().Ready && via.counts() {
+	if len(w.nodes) < w.expected+3 && via.program.standing().ready && via.counts() {
 		if _, err := w.join(via, watch); err != nil {
-			w.fail(err)
+			w.fail(survival, "nobody can join: %w", err)
 		}
 	}
 	return nil
@@ -175,7 +170,7 @@ func (w *world) latecomer(via *node, watch bool) func() {
 // stayers counts the honest players that mean to see the game out.
 func (w *world) stayers() int {
 	return len(slices.DeleteFunc(slices.Clone(w.nodes), func(n *node) bool {
-		return !n.counts() || !n.running() || n.snapshot().View.You == engine.NoSeat
+		return !n.counts() || !n.running() || n.program.standing().Self < 0
 	}))
 }
 

@@ -17,10 +17,7 @@ const roundTrip = 20 * time.Millisecond
 // claims times each claim, in simulated round trips, until the last peer has the
 // verdict. That is the protocol's own cost, with no CPU or disk in it.
 func claims(t testing.TB, peers int, loss float64, count int) (trips []float64, packets []int, epochs uint64) {
-	w := newWorld(1, nil)
-	rules := engine.DefaultRules()
-	rules.Players, rules.AutoDeal, rules.Rounds = peers, 0, 100
-	require.NoError(t, w.seat(peers, rules))
+	w := seatSet(t, peers)
 	w.net.delay = roundTrip / 2
 	rest := func(d time.Duration) { w.runUntil(w.now+d, func() bool { return false }) }
 	rest(5 * time.Second)

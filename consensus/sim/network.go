@@ -1,9 +1,8 @@
 package sim
 
 import (
+	"slices"
 	"time"
-
-	"lanset/consensus"
 )
 
 // network carries datagrams badly.
@@ -11,38 +10,71 @@ type network struct {
 	delay, jitter time.Duration // one way; jitter reorders
 	loss          float64
 	duplication   float64
-	straggling    float64      // the chance that a packet takes up to a second longer
-	cuts          map[link]int // how many faults have cut each link
+	straggling    float64           // the chance that a packet takes up to a second longer
+	cuts          map[link]int      // how many faults have cut each link
+	drop          func(flight) bool // if set, picks further packets to lose
 }
 
 // link is one direction between two nodes.
 type link struct{ from, to *node }
 
-func (w *world) transmit(from *node, packet consensus.Packet) {
+// flight is one packet on one link.
+type flight struct {
+	from, to *node
+	data     []byte
+	gossip   bool
+	lost     bool
+}
+
+func (w *world) transmit(f flight) {
 	w.packets++
-	to := w.byKey[packet.To]
-	if to == nil || w.net.cuts[link{from, to}] > 0 || w.chance(w.net.loss) {
+	if f.to == nil {
 		return
 	}
-	if from.tamper != nil {
-		if packet.Data = from.tamper(to, packet.Data); packet.Data == nil {
+	if f.from.tamper != nil {
+		if f.data = f.from.tamper(f.to, f.data); f.data == nil {
 			return
 		}
 	}
-	w.carry(from, to, packet.Data)
+	f.lost = w.net.cuts[link{f.from, f.to}] > 0 || w.chance(w.net.loss) || w.net.drop != nil && w.net.drop(f)
+	if w.onSend != nil {
+		w.onSend(f)
+	}
+	if f.lost {
+		return
+	}
+	w.carry(f)
 	if w.chance(w.net.duplication) {
-		w.carry(from, to, packet.Data)
+		w.carry(f)
 	}
 }
 
-func (w *world) carry(from, to *node, data []byte) {
-	delay := w.net.delay + from.distance + to.distance + w.between(0, w.net.jitter)
+func (w *world) carry(f flight) {
+	delay := w.net.delay + f.from.distance + f.to.distance + w.between(0, w.net.jitter)
 	if w.chance(w.net.straggling) {
 		delay += w.between(0, time.Second)
 	}
 	w.after(delay, func() {
-		if w.net.cuts[link{from, to}] == 0 {
-			to.receive(data)
+		if w.net.cuts[link{f.from, f.to}] == 0 {
+			f.to.receive(f.data)
+		}
+	})
+}
+
+// gossipEvery is how often memberlist empties its queue of broadcasts.
+const gossipEvery = 200 * time.Millisecond
+
+// gossip does as memberlist does: at its next round it sends a packet to a random
+// member, or to two at a big table.
+func (w *world) gossip(from *node, packet []byte) {
+	sender := from.program
+	w.after(w.between(0, gossipEvery), func() {
+		if from.program != sender || !from.running() {
+			return
+		}
+		members := slices.DeleteFunc(slices.Clone(w.nodes), func(n *node) bool { return n == from || n.gone })
+		for i := 0; i <= min(len(w.nodes)/10, 1) && len(members) > 0; i++ {
+			w.transmit(flight{from: from, to: pick(w.random, members...), data: packet, gossip: true})
 		}
 	})
 }

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"lanset/consensus"
-	"lanset/consensus/table"
-	"lanset/engine"
 )
 
 const (
@@ -20,11 +18,12 @@ const (
 
 // node is one machine.
 type node struct {
-	w     *world
-	name  string
-	key   consensus.Key
-	disk  *disk
-	table *table.Table // nil while it is down
+	w       *world
+	name    string
+	key     consensus.Key
+	disk    *disk
+	secret  [32]byte
+	program program // nil while it is down
 
 	distance time.Duration // added to each of its packets, each way
 	lag      time.Duration // the most that its screen takes to draw
@@ -38,6 +37,7 @@ type node struct {
 	flushT time.Duration
 
 	step, race, shown int
+	rosters           [][]consensus.PeerInfo // by epoch
 	onShown           func()
 	tamper            func(to *node, packet []byte) []byte
 	voted             vote // its latest, as seen on the wire
@@ -51,46 +51,43 @@ type node struct {
 // counts reports whether a node has to see the game end.
 func (n *node) counts() bool { return !n.gone && !n.leaving && !n.cheat }
 
-func (n *node) running() bool { return n.table != nil && !n.paused }
+func (n *node) running() bool { return n.program != nil && !n.paused }
 
 func (n *node) clock() time.Duration {
 	return n.offset + n.w.now + time.Duration(float64(n.w.now)*n.drift)
 }
 
-func (n *node) snapshot() table.Snapshot { return n.table.Snapshot(n.clock()) }
-
-func (n *node) config() table.Config {
-	return table.Config{Name: n.name, Disk: n.disk, Bot: n.w.level, OnFrame: func(frame table.Frame) {
-		n.step, n.race = frame.Step.Number, frame.Match.Race()
-		if !n.cheat {
-			n.w.check(n.name, frame)
-		}
-	}}
+// stepped takes a final step from the node's program. audit checks the game.
+func (n *node) stepped(step consensus.Step, race int, audit func() error) {
+	n.step, n.race, n.rosters = step.Number, race, append(n.rosters[:step.Epoch], step.Peers)
+	if !n.cheat {
+		n.w.check(n.name, step, audit)
+	}
 }
 
 // add starts a new machine.
-func (w *world) add(start func(table.Config) (*table.Table, error)) (*node, error) {
+func (w *world) add(start func(*node) (program, error)) (*node, error) {
 	n := &node{
 		w: w, name: fmt.Sprintf("p%d", len(w.nodes)+1), disk: &disk{}, pausedSince: w.now,
 		offset: w.between(0, time.Hour), lag: 2 * time.Millisecond,
 	}
 	n.bornAt = n.clock()
-	cfg := n.config()
-	for i := 0; i < len(cfg.Secret); i += 8 {
-		binary.BigEndian.PutUint64(cfg.Secret[i:], w.random.Uint64())
+	for i := 0; i < len(n.secret); i += 8 {
+		binary.BigEndian.PutUint64(n.secret[i:], w.random.Uint64())
 	}
 	var err error
-	if n.table, err = start(cfg); err != nil {
+	if n.program, err = start(n); err != nil {
 		return nil, err
 	}
-	n.key = consensus.Key(n.table.Identity().Public().(ed25519.PublicKey))
+	n.key = consensus.Key(n.program.Identity().Public().(ed25519.PublicKey))
 	w.nodes, w.byKey[n.key] = append(w.nodes, n), n
 	n.flushIn(0)
 	return n, nil
 }
 
-func (w *world) seat(peers int, rules engine.Rules) error {
-	opener, err := w.add(func(cfg table.Config) (*table.Table, error) { return table.Open(cfg, "simulation", rules, nil) })
+func (w *world) seat(peers int) error {
+	w.expected = peers
+	opener, err := w.add(w.game.open)
 	for i := 1; i < peers && err == nil; i++ {
 		_, err = w.join(opener, false)
 	}
@@ -98,26 +95,25 @@ func (w *world) seat(peers int, rules engine.Rules) error {
 }
 
 func (w *world) join(via *node, watch bool) (*node, error) {
-	id := via.snapshot().Link.ID
-	return w.add(func(cfg table.Config) (*table.Table, error) { return table.Join(cfg, id, via.key, watch) })
+	id := via.program.standing().ID
+	return w.add(func(n *node) (program, error) { return w.game.join(n, id, via.key, watch) })
 }
 
 func (n *node) receive(packet []byte) {
 	switch {
 	case n.running():
-		n.table.Receive(n.clock(), packet)
+		n.program.Receive(n.clock(), packet)
 		n.flushIn(turnaround)
-	case n.table != nil && !n.asleep && len(n.inbox) < maxInbox:
+	case n.program != nil && !n.asleep && len(n.inbox) < maxInbox:
 		n.inbox = append(n.inbox, packet)
 	}
 }
 
-func (n *node) do(intent table.Intent) {
-	n.table.Do(n.clock(), intent)
+func (n *node) leave() {
+	n.leaving = true
+	n.program.Leave(n.clock())
 	n.flushIn(0)
 }
-
-func (n *node) act(action engine.Action) { n.do(table.Intent{Action: &action}) }
 
 // flushIn schedules a Flush, unless an earlier one is coming.
 func (n *node) flushIn(wait time.Duration) {
@@ -140,9 +136,12 @@ func (n *node) flush() {
 		return
 	}
 	w, now := n.w, n.clock()
-	packets, wake := n.table.Flush(now)
+	packets, wake := n.program.Flush(now)
 	for _, packet := range packets {
-		w.transmit(n, packet)
+		w.transmit(flight{from: n, to: w.byKey[packet.To], data: packet.Data})
+	}
+	for _, packet := range n.program.TakeGossip() {
+		w.gossip(n, packet)
 	}
 	if n.disk.dead {
 		w.crash(n, w.between(0, time.Second))
@@ -164,7 +163,7 @@ func (n *node) show(race int) {
 		if !n.running() {
 			return
 		}
-		n.table.Shown(n.clock(), race)
+		n.program.Shown(n.clock(), race)
 		n.flushIn(0)
 		if n.onShown != nil {
 			n.onShown()
@@ -173,32 +172,32 @@ func (n *node) show(race int) {
 }
 
 func (n *node) kill() {
-	n.table, n.inbox, n.paused, n.asleep = nil, nil, false, false
+	n.program, n.inbox, n.paused, n.asleep = nil, nil, false, false
 	if damage := n.disk.crash(n.w.random); damage != "" {
 		n.w.faults[damage]++
 	}
 }
 
 func (n *node) restart() {
-	if n.table != nil || n.gone {
+	if n.program != nil || n.gone {
 		return
 	}
-	var err error
-	if n.table, err = table.Resume(n.config()); err != nil {
-		n.w.fail(fmt.Errorf("%s cannot resume: %w", n.name, err))
+	resumed, err := n.w.game.resume(n)
+	if err != nil {
+		n.w.fail(survival, "%s cannot resume: %w", n.name, err)
 		return
 	}
 	n.w.say(n.name + " resumes")
-	n.leaving, n.shown = false, n.race
+	n.program, n.leaving, n.shown = resumed, false, n.race
 	n.flushIn(0)
 }
 
 // pause stops a node, and returns how to let it go on.
 func (n *node) pause(asleep bool) (wake func()) {
-	paused, at := n.table, n.w.now
+	paused, at := n.program, n.w.now
 	n.paused, n.asleep = true, asleep
 	return func() {
-		if n.table != paused || !n.paused {
+		if n.program != paused || !n.paused {
 			return
 		}
 		if asleep {

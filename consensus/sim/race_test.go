@@ -25,10 +25,7 @@ var courses = []course{
 // race has two of three peers go for the same set, again and again, with the one
 // and then the other faster by a margin. It returns how often the faster won.
 func race(t testing.TB, c course, margin time.Duration, races int) (won int, margins []time.Duration) {
-	w := newWorld(1, nil)
-	rules := engine.DefaultRules()
-	rules.Players, rules.AutoDeal, rules.Rounds = 3, 0, 100
-	require.NoError(t, w.seat(3, rules))
+	w := seatSet(t, 3)
 	w.net.jitter, w.net.loss, w.nodes[1].distance = c.jitter, c.loss, c.distance
 
 	faster := func(race int) *node { return w.nodes[race%2] }

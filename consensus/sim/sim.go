@@ -1,21 +1,23 @@
-// Package sim plays whole games on the production consensus and engine, with a
-// simulated clock, network and disk. Everything follows from a seed, so a
-// failure replays exactly.
+// Package sim plays whole games on the production consensus, with a simulated
+// clock, network and disk. Everything follows from a seed, so a failure replays
+// exactly.
 //
 // A game has two halves. While faults strike, only safety is checked: every peer
-// must have the same state at the same step, with every card in one place. Then
-// all is healed, and the game must end.
+// must have the same state at the same step. Then all is healed, and the game
+// must end.
+//
+// The world (world.go, node.go, network.go, disk.go, faults.go, people.go and
+// check.go) knows no game. set.go puts Set into it, game.go any other game, and
+// script.go plays a scenario file.
 package sim
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"time"
 
-	"lanset/consensus/table"
+	"lanset/consensus"
 	"lanset/engine"
 )
 
@@ -47,101 +49,51 @@ type Report struct {
 	Transcript []byte
 }
 
-// Run plays one game. An error says which promise was broken.
-func Run(cfg Config) (Report, error) {
-	if cfg.Peers < 1 || cfg.Peers > MaxPeers {
-		return Report{}, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
-	}
-	w := newWorld(cfg.Seed, cfg.Log)
-	rules := drawRules(w.random, cfg)
-	if cfg.Calm {
-		return w.play(cfg.Peers, rules, engine.Normal, 0)
-	}
-	w.weather()
-	level := engine.Instant
-	if w.chance(0.1) {
-		level = engine.Hard
-	}
-	return w.play(cfg.Peers, rules, level, w.between(3*time.Second, 20*time.Second))
-}
-
-// Sample plays a game between bots with no faults, and returns its transcript.
-func Sample(seed uint64, peers int, rules engine.Rules) ([]byte, error) {
-	report, err := newWorld(seed, nil).play(peers, rules, engine.Hard, 0)
-	return report.Transcript, err
-}
-
-func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
-
-func drawRules(random *rand.Rand, cfg Config) engine.Rules {
-	rules := engine.DefaultRules()
-	if rules.Mode = cfg.Mode; cfg.Mode == "" {
-		rules.Mode = engine.Classic
-		if random.IntN(4) == 0 {
-			rules.Mode = pick(random, engine.Chain, engine.Ultra, engine.Puzzle, engine.Tactical)
-		}
-		if rules.Mode == engine.Tactical && cfg.Peers > 8 {
-			rules.Mode = engine.Classic
-		}
-	}
-	if cfg.Calm {
-		return rules
-	}
-	rules.Mini = random.IntN(3) > 0
-	if rules.Mini {
-		rules.Rounds = 1 + random.IntN(2)
-	}
-	rules.AutoDeal = pick(random, 0, time.Second, rules.AutoDeal)
-	if rules.Mode == engine.Tactical {
-		rules.Mini = rules.Mini && cfg.Peers <= 4
-		rules.Pace = time.Second
-		rules.Penalty = pick(random, "death", "forfeit", "expose")
-		rules.Snatch, rules.OpenHands = random.IntN(3) == 0, random.IntN(4) == 0
-		rules.Rounds = 1
-	}
-	return rules
-}
-
 // endWithin is how long a healed table may take to finish. Slow players need a
 // good part of it; a table that is stuck needs for ever.
 const endWithin = 2 * time.Hour
 
 // play seats the peers, lets faults strike for a while, and runs to the end.
-func (w *world) play(peers int, rules engine.Rules, level engine.Level, storm time.Duration) (Report, error) {
-	w.level, w.expected = level, peers
-	if err := w.seat(peers, rules); err != nil {
+func (w *world) play(cfg Config) (Report, error) {
+	if cfg.Peers < 1 || cfg.Peers > MaxPeers {
+		return Report{}, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
+	}
+	if err := w.seat(cfg.Peers); err != nil {
 		return Report{}, err
 	}
-	if storm > 0 {
-		w.storm(storm)
+	if !cfg.Calm {
+		w.storm(w.between(3*time.Second, 20*time.Second))
 	}
 	w.supervise()
-	w.runUntil(storm+endWithin, func() bool { return w.finished })
-	switch {
-	case w.failure != nil:
-		return Report{}, w.failure
-	case !w.finished:
-		return Report{}, fmt.Errorf("stuck: the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
+	w.runUntil(w.calmAt+endWithin, func() bool { return w.finished })
+	if !w.finished {
+		w.fail(liveness, "the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
 	}
-	return w.report(rules)
+	if w.failure != nil {
+		return Report{}, w.failure
+	}
+	report := w.report()
+	return report, w.failure
 }
 
-func (w *world) report(rules engine.Rules) (Report, error) {
-	report := Report{Mode: rules.Mode, Elapsed: w.now, Packets: w.packets, Faults: w.faults}
+// report verifies the transcript of the first peer that saw the game out.
+func (w *world) report() Report {
+	report := Report{Elapsed: w.now, Packets: w.packets, Faults: w.faults}
 	for _, n := range w.nodes {
 		if !n.counts() {
 			continue
 		}
-		var transcript bytes.Buffer
-		if err := n.table.Transcript(&transcript, time.Unix(0, 0)); err != nil {
-			return report, fmt.Errorf("%s cannot save its transcript: %w", n.name, err)
+		var saved bytes.Buffer
+		var summary consensus.Summary
+		err := n.program.Transcript(&saved, time.Unix(0, 0))
+		if err == nil {
+			summary, err = w.game.verify(saved.Bytes())
 		}
-		summary, err := table.Replay(transcript.Bytes(), func(frame table.Frame) { w.check("the transcript", frame) })
-		if err = errors.Join(err, w.failure); err != nil {
-			return report, fmt.Errorf("the transcript of %s does not verify: %w", n.name, err)
+		if err != nil {
+			w.fail(transcript, "that of %s does not verify: %w", n.name, err)
 		}
-		report.Steps, report.Epochs, report.Transcript = summary.Steps, summary.Epochs, transcript.Bytes()
+		report.Steps, report.Epochs, report.Transcript = summary.Steps, summary.Epochs, saved.Bytes()
 		break
 	}
-	return report, nil
+	return report
 }

@@ -8,8 +8,22 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 )
+
+// seatSet seats players that a test plays, for a long game of Classic.
+func seatSet(t testing.TB, peers int) *world {
+	w := newWorld(1, nil)
+	rules := engine.DefaultRules()
+	rules.Players, rules.AutoDeal, rules.Rounds = peers, 0, 100
+	w.game = &setGame{w: w, rules: rules}
+	require.NoError(t, w.seat(peers))
+	return w
+}
+
+func (n *node) snapshot() table.Snapshot { return n.program.(*setPlayer).snapshot() }
+func (n *node) act(action engine.Action) { n.program.(*setPlayer).act(action) }
 
 func TestGamesWithFaultsAgreeAndEnd(t *testing.T) {
 	games := uint64(40)

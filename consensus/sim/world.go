@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"lanset/consensus"
-	"lanset/engine"
+	"lanset/consensus/internal/memo"
 )
 
 // world is the simulated clock, and everything that runs on it.
@@ -23,8 +23,8 @@ type world struct {
 	byKey map[consensus.Key]*node
 	net   network
 
-	level    engine.Level // of the players; empty if a test plays them
-	expected int          // players that the game should start with
+	game     installer
+	expected int // players that the game should start with
 	storming bool
 	calmAt   time.Duration // when the storm ends
 	ambush   float64       // the chance that a fault strikes just as a peer votes
@@ -35,9 +35,13 @@ type world struct {
 	finished bool
 	packets  int
 	faults   map[string]int
+
+	onSend func(flight)         // of every packet
+	onStep func(consensus.Step) // when the first honest peer reaches it
 }
 
 func newWorld(seed uint64, log io.Writer) *world {
+	memo.Enable()
 	return &world{
 		random: rand.New(rand.NewPCG(seed, 0)), log: log,
 		byKey: map[consensus.Key]*node{}, hashes: map[stepOf][32]byte{}, faults: map[string]int{},
@@ -91,11 +95,7 @@ func (w *world) between(low, high time.Duration) time.Duration {
 	return low + time.Duration(w.random.Int64N(int64(high-low)+1))
 }
 
-func (w *world) fail(err error) {
-	if w.failure == nil {
-		w.failure = fmt.Errorf("at %v: %w", w.now.Round(time.Millisecond), err)
-	}
-}
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func (w *world) say(text string) {
 	if w.log != nil {

@@ -1,0 +1,193 @@
+package sim
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"lanset/consensus"
+	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// narrator puts a scenario's messages and final steps into words. It leaves out
+// pings, and a message that has been told for the same link before.
+type narrator struct {
+	w     *world
+	zero  time.Duration
+	quiet bool // tell the final steps only
+	lines []string
+	told  map[string]bool // whether each message was lost
+
+	// The latest message, to which more receivers may be added.
+	last      string
+	receivers []string
+
+	awaited string // words
+	found   bool
+}
+
+// asks is how an ask is told: once for each link in a block.
+const asks = "asks what it lacks"
+
+func narrate(w *world) *narrator {
+	n := &narrator{w: w, told: map[string]bool{}}
+	w.onSend, w.onStep = n.send, n.step
+	return n
+}
+
+func (n *narrator) take() []string {
+	lines := n.lines
+	n.lines, n.last = nil, ""
+	maps.DeleteFunc(n.told, func(key string, _ bool) bool { return strings.HasSuffix(key, asks) })
+	return lines
+}
+
+// hasWords reports whether some words stand in a line, one after the other.
+func hasWords(line, words string) bool {
+	plain := func(s string) string {
+		return " " + strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;:", r) }), " ") + " "
+	}
+	return strings.Contains(plain(line), plain(words))
+}
+
+func (n *narrator) hear(text string) {
+	n.found = n.found || n.awaited != "" && hasWords(text, n.awaited)
+}
+
+func (n *narrator) timed(text string) string {
+	return fmt.Sprintf("%5dms %s", (n.w.now - n.zero).Milliseconds(), text)
+}
+
+func (n *narrator) tell(text string) {
+	n.hear(text)
+	n.lines, n.last = append(n.lines, n.timed("* "+text)), ""
+}
+
+func (n *narrator) step(step consensus.Step) {
+	switch step.Label {
+	case "epoch":
+		n.tell(fmt.Sprintf("epoch %d of table %x begins: %s", step.Epoch, step.Table[:2], roster(step.Peers)))
+	case "move":
+		n.tell(fmt.Sprintf("%s's claim of card %d is final", step.Peers[step.Peer].Name, step.Time.Race))
+	}
+	for _, note := range step.Notes {
+		n.tell(step.Peers[note.Peer].Name + " " + note.Text)
+	}
+}
+
+func (n *narrator) send(f flight) {
+	arrow, to := " -> ", f.to.name
+	if f.gossip {
+		arrow = " ~> "
+	}
+	if f.lost {
+		to += "(lost)"
+	}
+	var news []string
+	for item, text := range describe(f) {
+		n.hear(f.from.name + " " + text)
+		key := f.from.name + f.to.name + string(item.Sig) + text
+		if item.Kind == wire.KindValue {
+			key += string(item.Body)
+		}
+		if lostBefore, told := n.told[key]; !told || lostBefore && !f.lost {
+			n.told[key], news = f.lost, append(news, text)
+		}
+	}
+	if n.quiet || len(news) == 0 {
+		return
+	}
+	what := strings.Join(news, "; ")
+	if message := n.timed(f.from.name + arrow + what); message == n.last {
+		n.lines, n.receivers = n.lines[:len(n.lines)-1], append(n.receivers, to)
+	} else {
+		n.last, n.receivers = message, []string{to}
+	}
+	slices.Sort(n.receivers)
+	n.lines = append(n.lines, n.timed(f.from.name+arrow+strings.Join(n.receivers, " ")+": "+what))
+}
+
+// describe yields the items of a packet that are worth telling, with their words.
+func describe(f flight) iter.Seq2[wire.Item, string] {
+	return func(yield func(wire.Item, string) bool) {
+		_, data, _ := wire.Split(f.data)
+		for item := range wire.Items(data) {
+			if text := describeItem(f.from, item); text != "" && !yield(item, text) {
+				return
+			}
+		}
+	}
+}
+
+func describeItem(from *node, item wire.Item) string {
+	var (
+		event  wire.Event
+		status wire.Status
+		value  wire.Value
+		wish   wire.Wish
+	)
+	// by marks what is passed on for another.
+	by := func(epoch uint64, author int, text string) string {
+		if name := from.rosters[epoch][author].Name; name != from.name {
+			return "(" + name + " " + text + ")"
+		}
+		return text
+	}
+	switch {
+	case item.Open(&event) == nil && event.Deal:
+		return by(event.Epoch, event.Author, deal.Label(event.Body)+"s")
+	case item.Open(&event) == nil:
+		return by(event.Epoch, event.Author, fmt.Sprintf("claims card %d after %dms", event.Time.Race, event.Time.Tick/1000))
+	case item.Open(&status) == nil:
+		return by(status.Epoch, status.Author, describeStatus(&status, from.rosters[status.Epoch]))
+	case item.Open(&value) == nil:
+		return "value with" + names(from.rosters[value.Epoch], value.Present) + " present"
+	case item.Open(&wish) == nil && wish.Leave:
+		return "asks to leave"
+	case item.Kind == wire.KindWish:
+		return "asks for a place"
+	}
+	return map[wire.Kind]string{wire.KindGenesis: "genesis", wire.KindDecision: "decision", wire.KindAsk: asks}[item.Kind]
+}
+
+func describeStatus(s *wire.Status, peers []consensus.PeerInfo) string {
+	ballot := func(b uint64) string {
+		return fmt.Sprintf("ballot %d.%s", b/wire.MaxPeers, peers[b%wire.MaxPeers].Name)
+	}
+	own := int(s.Promised%wire.MaxPeers) == s.Author
+	switch {
+	case len(s.Split) > 0:
+		return "signs the split"
+	case s.Carry:
+		return "would carry on"
+	case s.Accepted > 0 && s.Accepted < s.Promised:
+		return "promises " + ballot(s.Promised) + ", having accepted " + ballot(s.Accepted)
+	case s.Accepted > 0 && own:
+		return "proposes in " + ballot(s.Accepted)
+	case s.Accepted > 0:
+		return "accepts " + ballot(s.Accepted)
+	case s.Promised > 0 && own:
+		return "starts " + ballot(s.Promised)
+	case s.Promised > 0:
+		return "promises " + ballot(s.Promised)
+	}
+	text := "acks"
+	present := slices.DeleteFunc(slices.Clone(peers), func(p consensus.PeerInfo) bool { return p.Status != game.Present })
+	for slot, count := range s.Counts {
+		text += fmt.Sprintf(" %s=%d", present[slot].Name, count)
+	}
+	return text
+}
+
+func names(peers []consensus.PeerInfo, numbers []int) (text string) {
+	for _, peer := range slices.Sorted(slices.Values(numbers)) {
+		text += " " + peers[peer].Name
+	}
+	return text
+}

@@ -1,0 +1,185 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"lanset/engine/game"
+)
+
+const (
+	maxScenarioPeers = 9
+	maxScenarioTime  = 10 * time.Minute
+	// untilWithin is how long the command "until" waits.
+	untilWithin = 30 * time.Second
+)
+
+var errNoTable = errors.New(`a scenario starts by seating its players, as in "peers 3"`)
+
+// scenario is a world in which nothing goes wrong but on command.
+type scenario struct {
+	*world
+	narrator *narrator
+	drops    map[link]int // packets still to be lost
+}
+
+func newScenario() *scenario {
+	s := &scenario{world: newWorld(1, nil), drops: map[link]int{}}
+	s.net.delay, s.net.jitter = 10*time.Millisecond, 0
+	s.narrator = narrate(s.world)
+	s.net.drop = func(f flight) bool {
+		for range describe(f) {
+			if l := (link{f.from, f.to}); s.drops[l] > 0 {
+				s.drops[l]--
+				return true
+			}
+		}
+		return false
+	}
+	return s
+}
+
+// A command is known by its first word. Its usage shows the rest.
+type command struct {
+	usage string
+	run   func(s *scenario, a *arguments)
+}
+
+var commands = map[string]command{
+	"peers": {"peers 3", (*scenario).seat},
+	"join":  {"join", func(s *scenario, a *arguments) { s.admit(a, false) }},
+	"watch": {"watch", func(s *scenario, a *arguments) { s.admit(a, true) }},
+	"claim": {"claim p1", func(s *scenario, a *arguments) {
+		a.eachRunning(func(n *node) {
+			if err := n.program.(*player).Submit(n.clock(), []byte("claim"), nil); err != nil {
+				s.narrator.tell(n.name + " cannot claim: " + err.Error())
+			}
+			n.flushIn(0)
+		})
+	}},
+	"leave":    {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
+	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) { a.eachRunning(func(n *node) { n.program.carryOn() }) }},
+	"crash":    {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
+	"resume": {"resume p1", func(_ *scenario, a *arguments) {
+		for _, n := range a.nodes() {
+			n.restart()
+		}
+	}},
+
+	"delay":     {"delay p1 40ms", func(_ *scenario, a *arguments) { n := a.node(); n.distance = a.duration() }},
+	"loss":      {"loss 20%", func(s *scenario, a *arguments) { s.net.loss = float64(a.number(0, 100)) / 100 }},
+	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[link{a.node(), a.node()}]++ }},
+	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { s.part([]*node{a.node()}, []*node{a.node()}) }},
+	"partition": {"partition p1 p2", (*scenario).partition},
+	"heal":      {"heal", func(s *scenario, _ *arguments) { clear(s.net.cuts); clear(s.drops); s.net.loss = 0 }},
+
+	"run":   {"run 50ms", func(s *scenario, a *arguments) { s.pass(a, a.duration(), "") }},
+	"until": {"until takes card 1", func(s *scenario, a *arguments) { s.pass(a, untilWithin, a.text()) }},
+	"messages": {"messages off", func(s *scenario, a *arguments) {
+		word := a.word()
+		a.need(word == "on" || word == "off", "%q is neither on nor off", word)
+		s.narrator.quiet = word == "off"
+	}},
+	"show": {"show", func(s *scenario, _ *arguments) {
+		for _, n := range s.nodes {
+			s.narrator.lines = append(s.narrator.lines, n.name+": "+stateOf(n))
+		}
+	}},
+	"expect": {"expect p1 took 1", func(_ *scenario, a *arguments) {
+		n, want := a.node(), a.text()
+		a.need(hasWords(stateOf(n), want), "%s shows %q, and not %q", n.name, stateOf(n), want)
+	}},
+}
+
+// do runs one line.
+func (s *scenario) do(line string) error {
+	line, _, _ = strings.Cut(line, "#")
+	words := strings.Fields(strings.ToLower(line))
+	if len(words) == 0 {
+		return nil
+	}
+	c, ok := commands[words[0]]
+	switch {
+	case !ok:
+		return fmt.Errorf("there is no command %.40q; there are %s", words[0], strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
+	case len(s.nodes) == 0 && words[0] != "peers":
+		return errNoTable
+	}
+	a := &arguments{w: s.world, words: words[1:], usage: c.usage}
+	c.run(s, a)
+	a.need(len(a.words) == 0, "too much is given; write it as in %q", c.usage)
+	return errors.Join(a.err, s.failure)
+}
+
+// seat stops just as the first card is on every screen.
+func (s *scenario) seat(a *arguments) {
+	peers := a.number(1, maxScenarioPeers)
+	if a.need(len(s.nodes) == 0, `the peers are seated already; add one with "join"`); a.err != nil {
+		return
+	}
+	s.game = &anyGame{w: s.world, Game: Game{New: func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }}}
+	_, a.err = s.add(s.game.open)
+	for a.err == nil && len(s.nodes) < peers {
+		s.admit(a, false)
+		s.runUntil(s.now+untilWithin, func() bool { return s.nodes[len(s.nodes)-1].program.standing().ready })
+	}
+	s.runUntil(s.now+untilWithin, func() bool { return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.shown == 0 }) })
+	s.narrator.take()
+	s.narrator.zero = s.now
+}
+
+func (s *scenario) admit(a *arguments, watch bool) {
+	via := slices.IndexFunc(s.nodes, func(n *node) bool { return n.running() && n.counts() })
+	a.need(len(s.nodes) < maxScenarioPeers, "a scenario has at most %d peers", maxScenarioPeers)
+	if a.need(via >= 0, "nobody is there to join"); a.err == nil {
+		_, a.err = s.join(s.nodes[via], watch)
+	}
+}
+
+// partition parts the peers that are named from all the others.
+func (s *scenario) partition(a *arguments) {
+	side := a.nodes()
+	s.part(side, slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return slices.Contains(side, n) }))
+}
+
+// pass lets time go by, until a line with some words in it if they are given.
+func (s *scenario) pass(a *arguments, most time.Duration, words string) {
+	if a.need(s.now-s.narrator.zero+most <= maxScenarioTime, "a scenario lasts at most %v", maxScenarioTime); a.err != nil {
+		return
+	}
+	s.narrator.awaited, s.narrator.found = words, false
+	s.runUntil(s.now+most, func() bool { return s.narrator.found })
+	a.need(words == "" || s.narrator.found || s.failure != nil, "no line had %q in it within %v", words, most)
+}
+
+// stateOf is a peer's line in "show".
+func stateOf(n *node) string {
+	if n.program == nil {
+		return "down"
+	}
+	s := n.program.standing()
+	cards, ok := n.program.(*player).machine.(*snap)
+	if !ok {
+		return "joining"
+	}
+	parts := []string{fmt.Sprintf("table %x, epoch %d, card %d", s.ID[:2], s.Epoch, cards.Race())}
+	for peer, p := range s.Peers {
+		if took := len(slices.DeleteFunc(slices.Clone(cards.takers), func(taker int) bool { return taker != peer })); took > 0 {
+			parts = append(parts, fmt.Sprintf("%s took %d", p.Name, took))
+		}
+		if p.Status != game.Present {
+			parts = append(parts, p.Name+" "+p.Status.String())
+		}
+		if slices.Contains(s.Waiting, peer) {
+			parts = append(parts, "waiting for "+p.Name)
+		}
+	}
+	if s.Halted != nil {
+		parts = append(parts, "stopped: "+s.Halted.Error())
+	}
+	return strings.Join(parts, ", ")
+}

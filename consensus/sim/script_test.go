@@ -1,0 +1,76 @@
+package sim
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var rewrite = flag.Bool("rewrite", false, "write what happened into the scenario files, and the seeds into the breaks")
+
+// A rewrite changes only the expected messages. Each file's "until" and "expect"
+// commands must hold all the same.
+func TestScenarios(t *testing.T) {
+	paths, err := filepath.Glob("scenarios/*.txt")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			file, err := os.ReadFile(path)
+			require.NoError(t, err)
+			played, err := Script(file)
+			if err != nil && !errors.Is(err, ErrUnexpected) {
+				t.Fatalf("%v\n%s", err, played)
+			}
+			if *rewrite {
+				require.NoError(t, os.WriteFile(path, []byte(played), 0o644))
+				return
+			}
+			assert.Equal(t, strings.ReplaceAll(string(file), "\r\n", "\n"), played, "if the change is meant, run this test with -rewrite")
+			assert.NoError(t, err)
+		})
+	}
+}
+
+func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
+	for file, want := range map[string]string{
+		"":                                `as in "peers 3"`,
+		"claim p1":                        `line 1: a scenario starts by`,
+		"peers 99":                        `"99" is not a number from 1 to 9`,
+		"peers 2\npeers 2":                `line 2: the peers are seated already`,
+		"peers 2\n\n# a note\nfly":        `line 4: there is no command "fly"; there are carry-on, claim`,
+		"peers 2\nclaim p3":               `no peer "p3"; there are p1 to p2`,
+		"peers 2\ncut p1":                 `too little is given; write it as in "cut p1 p2"`,
+		"peers 2\nheal p1":                `too much is given`,
+		"peers 2\nrun 50":                 `"50" is not a time such as 50ms`,
+		"peers 1\nrun 6m\nrun 6m":         `line 3: a scenario lasts at most 10m`,
+		"peers 2\ncrash p1\nclaim p1":     `p1 is down`,
+		"peers 1\ncrash p1\njoin":         `nobody is there to join`,
+		"peers 2\nuntil pigs fly":         `no line had "pigs fly" in it`,
+		"peers 2\nexpect p1 card 10":      `and not "card 10"`,
+		"peers 2\nshow\n----\np1: asleep": `line 3: ` + ErrUnexpected.Error(),
+		strings.Repeat("#\n", MaxScript):  `at most 256 KiB`,
+	} {
+		_, err := Script([]byte(file))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAScenarioReadsTheSameHoweverItWasSaved(t *testing.T) {
+	const file = "peers 2\nclaim p2\n\nrun 1s\nexpect p1 p2 took 1\n"
+	want, err := Script([]byte(file))
+	require.NoError(t, err)
+	assert.Contains(t, want, "p2's claim of card 1 is final")
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(file, ""), "\x00") + "\x00"
+	for _, saved := range []string{"\ufeff" + file, strings.ReplaceAll(file, "\n", " \r\n"), strings.ReplaceAll(file, "\n", "\r"), utf16, want} {
+		played, err := Script([]byte(saved))
+		require.NoError(t, err)
+		assert.Equal(t, want, played)
+	}
+}

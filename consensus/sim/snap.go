@@ -1,0 +1,44 @@
+package sim
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"lanset/engine/game"
+)
+
+// snap is the game that scenarios play: Set with the looking taken out. Cards are
+// dealt one at a time, and the first to claim each takes it.
+type snap struct {
+	wanted int // peers, before the first card
+	dealt  []int
+	takers []int // by card
+	peers  int
+}
+
+const snapDeck = 81
+
+func (s *snap) onShow() bool { return len(s.dealt) > len(s.takers) }
+
+func (s *snap) Roster(peers []game.Peer, _ time.Duration) { s.peers = len(peers) }
+
+func (s *snap) Apply(move game.Move) {
+	if len(move.Body) > 0 && s.onShow() && move.Race == s.Race() {
+		s.takers = append(s.takers, move.Peer)
+	}
+}
+
+func (s *snap) Want() (game.Request, bool) {
+	next := []game.Draw{{Position: len(s.dealt), Holder: game.Everyone}}
+	return game.Request{Deck: 1, Size: snapDeck, Draws: next}, s.peers >= s.wanted && !s.onShow() && len(s.dealt) < snapDeck
+}
+
+func (s *snap) Deal(faces []int, _ time.Duration) { s.dealt = append(s.dealt, faces...) }
+func (s *snap) Race() int                         { return len(s.dealt) }
+func (s *snap) Room() int                         { return MaxPeers - s.peers }
+func (s *snap) Finished() int                     { return len(s.takers) / snapDeck }
+func (s *snap) Hash() [32]byte                    { return sha256.Sum256(fmt.Append(nil, *s)) }
+func (s *snap) Deadline() (time.Duration, bool)   { return 0, false }
+func (s *snap) Expelled() []int                   { return nil }
+func (s *snap) Abandon(time.Duration)             {}
