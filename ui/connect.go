@@ -14,22 +14,12 @@ const (
 	maxPassword = 128
 )
 
-// waiting is the box that shows while a session is made. Closing it gives up.
-type waiting struct {
-	shell.Menu
-	cancel context.CancelFunc
-}
-
-// Close gives up.
-func (w *waiting) Close() { w.cancel() }
-
 // connect makes a session in the background and shows its table. If that fails,
 // the page that asked is still there for failed to put right.
 func (h *home) connect(what string, call func(context.Context) (Session, error), failed func(error)) {
 	ctx, cancel := context.WithCancel(h.ctx)
-	box := &waiting{shell.Menu{App: h.app, Text: what + "…"}, cancel}
-	box.Items = []shell.Item{{Name: "Cancel"}}
-	h.app.Push(box)
+	box := h.app.Ask(shell.Menu{Text: what + "…", Items: []shell.Item{{Name: "Cancel"}}})
+	box.OnClose = cancel
 	h.app.Go(func() {
 		session, err := call(ctx)
 		abandon := func() {
@@ -42,15 +32,15 @@ func (h *home) connect(what string, call func(context.Context) (Session, error),
 				h.app.Go(abandon)
 				return
 			}
-			h.app.Close(box)
+			box.Close()
 			if err != nil {
 				failed(err)
 				return
 			}
-			for h.app.Top() != shell.Page(h) {
+			for h.app.Top() != h.view {
 				h.app.Pop()
 			}
-			h.Close()
+			h.stopBrowsing()
 			h.sit(session, func(error) { h.recall() })
 		})
 		if !posted {
@@ -59,12 +49,18 @@ func (h *home) connect(what string, call func(context.Context) (Session, error),
 	})
 }
 
+// fill shows a form that complain can find.
+func (h *home) fill(form *shell.Form) {
+	view := h.app.Fill(form)
+	h.forms[view], view.OnClose = form, func() { delete(h.forms, view) }
+}
+
 // complain shows an error on the form that is open, so that nothing typed is
 // lost, or else in a box.
 func (h *home) complain(title string) func(error) {
 	return func(err error) {
-		if form, ok := h.app.Top().(*shell.Form); ok {
-			form.Problem = err.Error()
+		if form := h.forms[h.app.Top()]; form != nil {
+			form.Complain(err)
 		} else {
 			h.app.Tell(title, err.Error())
 		}
@@ -84,8 +80,8 @@ func (h *home) orAskPassword(name, tried string, retry func(password string)) fu
 
 func (h *home) askPassword(name string, use func(password string)) {
 	var password string
-	h.app.Push(&shell.Form{
-		App: h.app, Title: name + " is locked", Verb: "join",
+	h.fill(&shell.Form{
+		Title: name + " is locked", Verb: "join",
 		Fields: func() []shell.Field {
 			return []shell.Field{{Label: "Password", Help: "Ask whoever opened the table.", Text: &password, Limit: maxPassword, Secret: true}}
 		},
@@ -123,8 +119,8 @@ func (h *home) resume(password string) {
 func (h *home) askAddress() {
 	var address string
 	as, name := "play", h.player()
-	h.app.Push(&shell.Form{
-		App: h.app, Title: "Join by address", Verb: "join",
+	h.fill(&shell.Form{
+		Title: "Join by address", Verb: "join",
 		Fields: func() []shell.Field {
 			return []shell.Field{
 				{Label: "Address", Help: "The address of any player at the table, as their lobby shows it.", Text: &address, Limit: maxAddress, Empty: "HOST:PORT"},

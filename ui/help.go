@@ -31,7 +31,7 @@ var modes = []modeHelp{
 
 // help shows the rules and keys, with the game in view first.
 func (f *front) help() {
-	if reader, ok := f.app.Top().(*shell.Reader); ok && reader.Toggle == keys.Help {
+	if f.app.Top() == f.helping {
 		f.app.Pop()
 		return
 	}
@@ -41,7 +41,7 @@ func (f *front) help() {
 			rules, seated = now, true
 		}
 	}
-	f.app.Push(&shell.Reader{App: f.app, Title: "Keys and rules", Toggle: keys.Help, Write: func(l *shell.Lines) {
+	f.helping = f.app.Read(shell.Document{Title: "Keys and rules", Write: func(l *shell.Lines) {
 		inView := func(m modeHelp) bool {
 			if rules.Solo && rules.Mode == engine.Classic {
 				return m.mode == ""
@@ -71,12 +71,9 @@ func (f *front) help() {
 func (f *front) explainKeys(l *shell.Lines) {
 	entry := func(label, text string) {
 		const indent = 17
-		for i, line := range paint.Wrap(text, l.W-indent) {
-			l.Add(func(c paint.Canvas) {
-				if c.Print(indent, 0, line, c.Text); i == 0 {
-					c.Print(1, 0, label, c.Accent)
-				}
-			})
+		for _, line := range paint.Wrap(text, l.W-indent) {
+			l.Markup(paint.Styled(paint.Pad(" "+label, indent), l.Accent) + paint.Styled(line, l.Text))
+			label = ""
 		}
 	}
 	spell := func(row []rune) string { return strings.ToUpper(strings.Join(strings.Split(string(row), ""), " ")) }

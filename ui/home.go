@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +10,6 @@ import (
 
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
-	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
 )
 
@@ -31,18 +29,18 @@ type home struct {
 	unfinished, record string
 	note               string
 
-	welcome *shell.Menu // on a first run
+	view, welcoming *shell.View
+	forms           map[*shell.View]*shell.Form // those that are open
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
 	onTable string
 	onItem  *keys.Binding
-	view    shell.List
 }
 
-// OnTop looks for tables again after a game.
-func (h *home) OnTop(on bool) {
-	if !on || h.stop != nil {
+// browse looks for tables, again after each game.
+func (h *home) browse(onTop bool) {
+	if !onTop || h.stop != nil {
 		return
 	}
 	ctx, stop := context.WithCancel(h.ctx)
@@ -69,8 +67,8 @@ func (h *home) OnTop(on bool) {
 	h.app.Go(h.recall)
 }
 
-// Close stops the browsing, which loads the whole network.
-func (h *home) Close() {
+// stopBrowsing spares the network while a game is on.
+func (h *home) stopBrowsing() {
 	if h.stop != nil {
 		h.stop()
 		h.stop = nil
@@ -93,9 +91,10 @@ func (h *home) list(found []Listing) {
 		h.emptySince = time.Now()
 	}
 	slices.SortStableFunc(found, func(a, b Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
-	h.listings = found
-	if h.welcome != nil {
-		h.fillWelcome()
+	changed := len(found) != len(h.listings)
+	if h.listings = found; changed && h.app.Top() == h.welcoming {
+		h.app.Pop()
+		h.askWelcome()
 	}
 }
 
@@ -147,108 +146,30 @@ func (h *home) offers() []keys.Offer {
 	return []keys.Offer{choose, watch}
 }
 
-// Key moves the cursor, or gives a command.
-func (h *home) Key(ev *tcell.EventKey) {
+// commands are all that a key can do here. Only the first two are in the footer.
+func (h *home) commands() []keys.Offer {
+	quiet := append(h.menu(), keys.Offer{Binding: keys.Resume, Why: "There is no unfinished game."})
+	for i := range quiet {
+		quiet[i].Quiet = true
+	}
+	return append(h.offers(), quiet...)
+}
+
+func (h *home) key(ev *tcell.EventKey) bool {
 	h.note = ""
-	menu, list := h.menu(), shell.List{At: h.cursor()}
-	switch {
-	case !list.Move(ev, len(h.listings)+len(menu)):
-		absent := keys.Offer{Binding: keys.Resume, Why: "There is no unfinished game."}
-		keys.Dispatch(slices.Concat(h.offers(), menu, []keys.Offer{absent}), ev, h.tell)
-	case list.At < len(h.listings):
-		h.onTable, h.onItem = h.listings[list.At].ID, nil
-	default:
-		h.onItem = menu[list.At-len(h.listings)].Binding
+	to, moved := shell.Step(ev, h.cursor(), len(h.listings)+len(h.menu()))
+	if moved {
+		h.moveTo(to)
+	}
+	return moved
+}
+
+func (h *home) moveTo(line int) {
+	if line < len(h.listings) {
+		h.onTable, h.onItem = h.listings[line].ID, nil
+	} else {
+		h.onItem = h.menu()[line-len(h.listings)].Binding
 	}
 }
 
 func (h *home) tell(note string) { h.note = note }
-
-// Draw shows the title, the tables and the menu.
-func (h *home) Draw(screen paint.Canvas) {
-	c := shell.Column(screen)
-	c = c.Middle(c.W, min(c.H, 40))
-	menu, at := h.menu(), h.cursor()
-
-	size := h.app.Look.Fit((c.W-18)/len(sample), min(9, max(5, c.H-25)))
-	drawSample(c.Sub(c.W-len(sample)*size.W, 0, c.W, size.H), h.app.Look, size)
-	title := c.Sub(1, (size.H-4)/2, c.W-len(sample)*size.W-1, 4)
-	title.Print(0, 0, "l a n s e t", c.Accent)
-	title.Print(0, 1, "Set on your LAN", c.Text)
-	title.Print(0, 3, "as "+h.player(), c.Dim)
-
-	y := size.H + min(1, c.H-24)
-	rows := min(c.H-y-len(menu)-5, max(5, len(h.listings)+1))
-	c.Heading(y, "Tables nearby")
-	h.drawTables(c.Sub(0, y+1, c.W, rows), at)
-	y += rows + 1
-	c.Heading(y, "Play")
-	for i, offer := range menu {
-		row := c.Sub(0, y+1+i, c.W-1, 1)
-		h.app.OnClick(row.Rect, offer.Run)
-		row = shell.Highlight(row, at == len(h.listings)+i)
-		detail := offer.Help
-		if offer.Binding == keys.History && h.record != "" {
-			detail = h.record
-		}
-		row.Print(1, 0, offer.Label, row.Accent)
-		row.Print(max(23, row.Print(3, 0, paint.Fit(offer.Name(), 36), row.Bold)+2), 0, detail, row.Dim)
-	}
-	note := screen.Sub(1, screen.H-3, screen.W-2, 2)
-	note.Paragraph(max(0, 2-len(paint.Wrap(h.note, note.W))), h.note, c.Warn)
-	h.app.Footer(screen.Row(screen.H-1), h.offers())
-}
-
-func (h *home) drawTables(c paint.Canvas, at int) {
-	if len(h.listings) == 0 {
-		c = c.Sub(1, 0, c.W-2, c.H)
-		advice := "If a friend has opened one, press " + keys.Address.Label + " and type the address that their lobby shows. " +
-			"To find out what is in the way, quit and run: lanset doctor"
-		switch left := patience - time.Since(h.emptySince); {
-		case h.browseErr != nil:
-			c.Print(0, 0, "Cannot look for tables: "+h.browseErr.Error(), c.Warn)
-			c.Paragraph(1, advice, c.Dim)
-		case left > 0:
-			h.app.WakeIn(left)
-			c.Print(0, 0, "Looking…", c.Dim)
-		default:
-			c.Print(0, 0, "None so far.", c.Text)
-			c.Paragraph(1, advice, c.Dim)
-		}
-		return
-	}
-	h.view.At = min(at, len(h.listings)-1)
-	h.view.Draw(c, len(h.listings), func(row paint.Canvas, i int) {
-		listing := h.listings[i]
-		h.app.OnClick(row.Rect, func() {
-			h.onTable, h.onItem = listing.ID, nil
-			h.offers()[0].Do(h.tell)
-		})
-		row = shell.Highlight(row, i == at)
-		x := max(23, row.Print(3, 0, paint.Fit(listing.Name, 28), row.Bold)+2)
-		if listing.Locked {
-			x = row.Print(x, 0, "locked", row.Warn) + 2
-		}
-		if listing.Problem != "" {
-			row.Print(x, 0, listing.Problem, row.Bad)
-		} else {
-			row.Print(x, 0, listing.about(), row.Text)
-		}
-	})
-}
-
-func (l Listing) about() string {
-	var facts []string
-	add := func(when bool, fact string) {
-		if when {
-			facts = append(facts, fact)
-		}
-	}
-	add(l.Classroom, "classroom")
-	add(l.Players == 1, "1 player")
-	add(l.Players > 1, fmt.Sprintf("%d players", l.Players))
-	add(l.Playing, "playing")
-	add(l.Rules != "", l.Rules)
-	add(l.Addr != "", l.Addr)
-	return strings.Join(facts, " · ")
-}

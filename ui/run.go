@@ -5,23 +5,25 @@ import (
 	"context"
 	"errors"
 
-	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/history"
+	historyscreen "lanset/ui/internal/history/screen"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/settings"
+	settingsscreen "lanset/ui/internal/settings/screen"
 	"lanset/ui/internal/shell"
 )
 
 // front joins the pages together.
 type front struct {
 	Options
-	ctx  context.Context
-	app  *shell.App
-	home *home // nil when Run starts at a table
+	ctx     context.Context
+	app     *shell.App
+	helping *shell.View // the help, when it was last opened
 	// rules returns those of the table in view, for the help page.
 	rules func() (engine.Rules, bool)
 }
@@ -41,9 +43,7 @@ func Run(ctx context.Context, opts Options) error {
 	if opts.Start != nil {
 		f.sit(opts.Start, func(err error) { failure = err })
 	} else {
-		f.home = &home{front: f}
-		f.app.Push(f.home)
-		f.welcome()
+		f.showHome().welcome()
 	}
 	if problem := f.app.Settings.Problem(); problem != nil {
 		f.app.Tell("The settings file has a mistake", problem.Error())
@@ -78,24 +78,24 @@ func (f *front) sit(session Session, left func(error)) {
 	f.app.Push(screen)
 }
 
-func (f *front) settings() {
-	preview := func(screen tcell.Screen, x, y, w, h int) {
-		c := paint.New(screen, &f.app.Theme).Sub(x, y, w, h)
-		drawSample(c, f.app.Look, f.app.Look.Fit((w-1)/len(sample), h))
-	}
-	f.app.PushPrimitive(settings.NewScreen(f.app.Settings, preview, f.app.Pop))
-}
+func (f *front) settings() { settingsscreen.Show(f.app, f.sample(false)) }
 
 func (f *front) history() {
-	f.app.PushPrimitive(history.NewScreen(f.GamesDir, f.app.Theme.ASCII, f.app.Redraw, f.app.Pop))
+	historyscreen.Show(f.app, func(ctx context.Context) *history.History { return history.Load(ctx, f.GamesDir) })
 }
 
-// sample is a set that differs in every feature, and so shows all of the art.
-var sample = []engine.Card{0, 40, 80}
-
-func drawSample(c paint.Canvas, look *art.Look, size art.Size) {
-	c.Sub(0, 0, len(sample)*size.W+1, size.H).Fill(look.Table())
-	for i, card := range sample {
-		look.Draw(c.Sub(1+i*size.W, 0, size.W, size.H), size, card, art.Marks{})
-	}
+// sample draws a set that differs in every feature, and so shows all of the art.
+func (f *front) sample(atRight bool) tview.Primitive {
+	cards := []engine.Card{0, 40, 80}
+	return f.app.Drawn(func(c paint.Canvas) {
+		size := f.app.Look.Fit((c.W-1)/len(cards), c.H)
+		width := len(cards)*size.W + 1
+		if atRight {
+			c = c.Sub(c.W-width, 0, width, c.H)
+		}
+		c.Sub(0, 0, width, size.H).Fill(f.app.Look.Table())
+		for i, card := range cards {
+			f.app.Look.Draw(c.Sub(1+i*size.W, 0, size.W, size.H), size, card, art.Marks{})
+		}
+	})
 }

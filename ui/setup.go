@@ -8,6 +8,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui/internal/play"
+	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
@@ -44,7 +45,7 @@ func (h *home) open(setup Setup) {
 func (h *home) askSetup(offline bool) {
 	setup := Setup{Rules: engine.DefaultRules(), Offline: offline}
 	name, bots, level := h.player(), 0, engine.Easy
-	form := &shell.Form{App: h.app, Title: "Open a table", Verb: "open", Rows: 26}
+	form := &shell.Form{Title: "Open a table", Verb: "open", Rows: 26}
 	var counts, levels []string
 	if offline {
 		form.Title, form.Verb, bots = "Play against bots", "play", 1
@@ -72,12 +73,10 @@ func (h *home) askSetup(offline bool) {
 			fields = append(fields, shell.Field{Label: "Bot level", Help: "How quickly the bots find a set.", Value: string(level), Choices: levels,
 				Set: func(to string) (err error) { level, err = engine.ParseLevel(to); return err }})
 		}
-		for _, option := range engine.Options() {
-			if option.Applies(setup.Rules) && (!offline || option.Name != "players") {
-				fields = append(fields, ruleFields(option, &setup.Rules)...)
-			}
+		if offline {
+			return append(fields, rulesform.Fields(&setup.Rules, "players")...)
 		}
-		return fields
+		return append(fields, rulesform.Fields(&setup.Rules)...)
 	}
 	form.Submit = func() error {
 		chosen := setup
@@ -92,5 +91,5 @@ func (h *home) askSetup(offline bool) {
 		h.open(chosen)
 		return nil
 	}
-	h.app.Push(form)
+	h.fill(form)
 }

@@ -30,7 +30,7 @@ func (h *home) askWay() {
 	way := func(name, detail string, change func(*engine.Rules)) shell.Item {
 		return shell.Item{Name: name, Detail: detail, Run: func() { h.alone(change) }}
 	}
-	h.app.Push(&shell.Menu{App: h.app, Title: "More ways to play", Items: []shell.Item{
+	h.app.Ask(shell.Menu{Title: "More ways to play", Items: []shell.Item{
 		way("Practice", "No hurry, and hints when you want them", func(r *engine.Rules) { r.Practice, r.Forgiving = true, true }),
 		way("Sprint", "The whole deck against the clock", func(r *engine.Rules) { r.Sprint = true }),
 		way("Daily puzzle", "Today's board, the same on every machine", func(r *engine.Rules) {
@@ -48,20 +48,15 @@ func (h *home) askWay() {
 }
 
 // welcome offers the tutorial, once.
-func (f *front) welcome() {
-	if f.app.Settings.Get().TutorialOffered {
-		return
+func (h *home) welcome() {
+	if !h.app.Settings.Get().TutorialOffered {
+		h.save(func(s *settings.Settings) { s.TutorialOffered = true })
+		h.askWelcome()
 	}
-	f.home.save(func(s *settings.Settings) { s.TutorialOffered = true })
-	f.home.welcome = &shell.Menu{
-		App: f.app, Title: "Welcome", Text: "Set is a race to spot three cards that go together. Would you like to learn it? It takes a minute.",
-	}
-	f.home.fillWelcome()
-	f.app.Push(f.home.welcome)
 }
 
-// fillWelcome puts a table nearby first, so that Enter joins it on a first run too.
-func (h *home) fillWelcome() {
+// askWelcome puts a table nearby first, so that Enter joins it on a first run too.
+func (h *home) askWelcome() {
 	items := []shell.Item{{Name: "Teach me", Run: h.learn}, {Name: "I know how to play"}}
 	if len(h.listings) == 1 && h.listings[0].Problem == "" {
 		only := h.listings[0]
@@ -69,12 +64,9 @@ func (h *home) fillWelcome() {
 			h.visit(Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
 		}})
 	}
-	if h.welcome.At > 0 {
-		h.welcome.At += len(items) - len(h.welcome.Items)
-	}
-	h.welcome.Items = items
+	h.welcoming = h.app.Ask(shell.Menu{
+		Title: "Welcome", Text: "Set is a race to spot three cards that go together. Would you like to learn it? It takes a minute.", Items: items,
+	})
 }
 
-func (h *home) learn() {
-	h.app.Push(learn.New(h.app, func() { h.againstBots(engine.Classic, engine.Easy) }))
-}
+func (h *home) learn() { learn.Show(h.app, func() { h.againstBots(engine.Classic, engine.Easy) }) }

@@ -1,14 +1,17 @@
 package leaderboard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/shell"
 )
 
 const (
@@ -29,56 +32,53 @@ var bigDigits = map[rune]string{
 	'8': "### #.# ### #.# ###", '9': "### #.# ### ..# ###", '-': "... ... ### ... ...",
 }
 
-func (s *screen) draw(whole paint.Canvas) {
-	whole.Fill(whole.Text)
-	if whole.W < leastWidth || whole.H < leastHeight {
-		whole.Paragraph(0, fmt.Sprintf("Make this window at least %dx%d. The class goes on.", leastWidth, leastHeight), whole.Warn)
-		return
-	}
-	c := whole.Sub(1, 0, whole.W-2, whole.H)
-	s.drawHead(c)
-	s.drawFoot(c)
-	chipRows := s.drawTables(c.Sub(0, 3, c.W, c.H-5))
-	body := c.Sub(0, 3, c.W, c.H-5-chipRows)
+// layOut fills rows with the head, the podium if there is room, the ranking and the tables.
+func (s *screen) layOut(rows *tview.Flex) {
+	w, h := s.app.Size()
+	w -= 2
+	theme, pupils := &s.app.Theme, s.board.Pupils
+	lines := func(markup string) *tview.TextView { return shell.NewText().SetWrap(false).SetText(markup) }
+	tables := s.tables(w)
+	h -= 5 + tables.GetRowCount()
 
-	pupils := s.board.Pupils
+	rows.AddItem(lines(s.head(w)), 3, 0, false)
 	if len(pupils) == 0 {
-		body.Centre(body.H/2, "Waiting for pupils", c.Dim)
+		rows.AddItem(shell.Centre(lines(paint.Styled("Waiting for pupils", theme.Dim)).SetTextAlign(tview.AlignCenter), 0, 1), 0, 1, false)
 	} else {
-		if pupils[0].Score > 0 && len(pupils) <= capacity(body.W, body.H-podiumRows) {
-			drawPodium(body.Sub(0, 0, body.W, podiumRows), pupils)
-			body = body.Sub(0, podiumRows, body.W, body.H-podiumRows)
+		if pupils[0].Score > 0 && len(pupils) <= capacity(w, h-podiumRows) {
+			rows.AddItem(s.app.Drawn(func(c paint.Canvas) { drawPodium(c, pupils) }), podiumRows, 0, false)
+			h -= podiumRows
 		}
-		s.drawRanking(body)
+		rows.AddItem(s.ranking(w, h), 0, 1, false)
 	}
-	if s.dialog != nil {
-		s.dialog.draw(whole)
+	status := paint.Styled(s.prompt(), theme.Text)
+	if s.board.Warning != "" {
+		status = paint.Styled(s.board.Warning, theme.Bad)
 	}
+	rows.AddItem(tables, tables.GetRowCount(), 0, false).AddItem(lines(cmp.Or(s.message, status)), 1, 0, false)
 }
 
-func (s *screen) drawHead(c paint.Canvas) {
-	b := s.board
-	here := 0
+// head is three lines: the class, how to join it, and its rules.
+func (s *screen) head(width int) string {
+	b, theme, here := s.board, &s.app.Theme, 0
 	for _, row := range b.Pupils {
 		if row.Status == "seated" {
 			here++
 		}
 	}
-	left := c.Right(0, fmt.Sprintf("%d seated · tables of %d · chat %s", here, b.Size, onOff(!b.Rules.NoChat)), c.Dim)
-	c.Print(0, 0, paint.Fit(b.Name, left-2), c.Accent)
+	facts := fmt.Sprintf("  %d seated · tables of %d · chat %s", here, b.Size, onOff(!b.Rules.NoChat))
 
 	// The address always works, so it is the part that must never be cut off.
 	command, password := "lanset join "+b.Addr, ""
 	if b.Locked {
 		password = " --password …"
 	}
-	if byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command; b.ByName && paint.Width(byName+password) <= c.W {
+	if byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command; b.ByName && paint.Width(byName+password) <= width {
 		command = byName
 	}
-	c.Print(0, 1, command+password, c.Warn)
-	rules := b.Rules
-	rules.NoChat = false // said above
-	c.Heading(2, rules.Summary())
+	b.Rules.NoChat = false // said above
+	return paint.Styled(paint.Pad(b.Name, width-paint.Width(facts)), theme.Accent) + paint.Styled(facts+"\n", theme.Dim) +
+		paint.Styled(command+password+"\n", theme.Warn) + theme.Heading(b.Rules.Summary(), width)
 }
 
 // shellWord quotes a name as every common shell accepts.
@@ -87,24 +87,6 @@ func shellWord(name string) string {
 		return `"` + name + `"`
 	}
 	return name
-}
-
-func (s *screen) drawFoot(c paint.Canvas) {
-	switch {
-	case s.message != "" && s.failed:
-		c.Print(0, c.H-2, s.message, c.Bad)
-	case s.message != "":
-		c.Print(0, c.H-2, s.message, c.Good)
-	case s.board.Warning != "":
-		c.Print(0, c.H-2, s.board.Warning, c.Bad)
-	default:
-		c.Print(0, c.H-2, s.prompt(), c.Text)
-	}
-	x := 0
-	for _, k := range keys() {
-		x = c.Print(x, c.H-1, string(k.press), c.Accent)
-		x = c.Print(x+1, c.H-1, k.label, c.Dim) + 2
-	}
 }
 
 // prompt says what the class is waiting for from the teacher.
@@ -126,11 +108,10 @@ func (s *screen) prompt() string {
 	return ""
 }
 
-// drawTables fills the bottom of c, and returns how many lines it took.
-func (s *screen) drawTables(c paint.Canvas) int {
-	tables, across := s.board.Tables, (c.W+1)/chipWidth
-	rows := min((len(tables)+across-1)/across, maxChipRows)
-	for i, t := range tables[:min(len(tables), rows*across)] {
+// tables shows each table's progress.
+func (s *screen) tables(width int) *tview.Table {
+	grid, c, across := tview.NewTable(), &s.app.Theme, max(1, (width+1)/chipWidth)
+	for i, t := range s.board.Tables[:min(len(s.board.Tables), maxChipRows*across)] {
 		text, style := t.Phase, c.Dim
 		switch t.Phase {
 		case "lobby":
@@ -140,13 +121,13 @@ func (s *screen) drawTables(c paint.Canvas) int {
 		case "away":
 			style = c.Bad
 		}
-		chip := c.Sub(i%across*chipWidth, c.H-rows+i/across, chipWidth-1, 1)
-		chip.Print(chip.Print(0, 0, fmt.Sprintf("Table %d ", t.Number), c.Text), 0, text, style)
+		name := fmt.Sprintf("Table %d ", t.Number)
+		grid.SetCellSimple(i/across, i%across, paint.Styled(name, c.Text)+paint.Styled(paint.Pad(text, chipWidth-1-len(name)), style))
 	}
-	return rows
+	return grid
 }
 
-func medal(c paint.Canvas, row Row) tcell.Style {
+func medal(c *paint.Theme, row Row) tcell.Style {
 	switch {
 	case row.Status == "away" || row.Status == "left":
 		return c.Dim
@@ -159,7 +140,7 @@ func medal(c paint.Canvas, row Row) tcell.Style {
 func drawPodium(c paint.Canvas, pupils []Row) {
 	best := pupils[:min(len(pupils), 3)]
 	for i, row := range best {
-		step, style := c.Sub(i*c.W/len(best), 1, c.W/len(best), c.H-1), medal(c, row)
+		step, style := c.Sub(i*c.W/len(best), 1, c.W/len(best), c.H-1), medal(c.Theme, row)
 		score := strconv.Itoa(row.Score)
 		for n, digit := range score {
 			for y, pixels := range strings.Fields(bigDigits[digit]) {
@@ -179,50 +160,51 @@ func mostColumns(width int) int { return max(1, (width+columnGap)/(leastColumn+c
 // capacity is how many pupils fit below the column headings.
 func capacity(width, height int) int { return mostColumns(width) * (height - 1) }
 
-func (s *screen) drawRanking(c paint.Canvas) {
-	pupils, best := s.board.Pupils, s.board.Pupils[0].Score
-	longestName := 0
-	for _, row := range pupils {
-		longestName = max(longestName, paint.Width(row.Name))
-	}
-	if perPage := capacity(c.W, c.H); len(pupils) > perPage {
+// ranking is the current page of pupils, in as many columns as it takes.
+func (s *screen) ranking(w, h int) tview.Primitive {
+	pupils := s.board.Pupils
+	if perPage := capacity(w, h); len(pupils) > perPage {
 		first := s.page % ((len(pupils) + perPage - 1) / perPage) * perPage
 		pupils = pupils[first:min(len(pupils), first+perPage)]
 	}
 	// Rows are spread out where there is room, which reads better from afar.
 	pitch := 1
-	if len(pupils) <= min(2, mostColumns(c.W))*((c.H-1)/2) {
+	if len(pupils) <= min(2, mostColumns(w))*((h-1)/2) {
 		pitch = 2
 	}
-	tallest := (c.H - 1) / pitch
+	tallest := (h - 1) / pitch
 	columns := (len(pupils) + tallest - 1) / tallest
-	width := (c.W+columnGap)/columns - columnGap
-	x := 0
+	all, width := tview.NewFlex(), (w+columnGap)/columns-columnGap
 	for rows := range slices.Chunk(pupils, (len(pupils)+columns-1)/columns) {
-		drawColumn(c.Sub(x, 0, width, c.H), rows, pitch, best, longestName)
-		x += width + columnGap
+		all.AddItem(s.column(rows, width, pitch), width, 0, false).AddItem(nil, columnGap, 0, false)
 	}
+	return all
 }
 
-func drawColumn(c paint.Canvas, rows []Row, pitch, best, longestName int) {
-	const rankWidth, scoreWidth, tailWidth = 5, 6, 11
-	nameWidth := min(c.W-rankWidth-scoreWidth-tailWidth, longestName)
-	barWidth := c.W - rankWidth - nameWidth - scoreWidth - tailWidth - 1
-	c.Print(rankWidth+nameWidth, 0, fmt.Sprintf("%*s", scoreWidth, "score"), c.Dim)
-	c.Right(0, "wins table", c.Dim)
+func (s *screen) column(rows []Row, width, pitch int) *tview.Table {
+	const numbers = 23 // the cells that all but the name and the bar take
+	table, theme, nameWidth := tview.NewTable(), &s.app.Theme, 0
+	for _, row := range s.board.Pupils {
+		nameWidth = min(width-numbers, max(nameWidth, paint.Width(row.Name)))
+	}
+	barWidth := width - numbers - nameWidth
+	set := func(y int, style tcell.Style, rank, name, score, bar, tail string) {
+		shell.SetRow(table, y, shell.Cell(fmt.Sprintf("%3s ", rank), style), shell.Cell(paint.Pad(name, nameWidth), style),
+			shell.Cell(fmt.Sprintf("%5s", score), style), shell.Cell(bar, style), shell.Cell(tail, theme.Dim).SetAlign(tview.AlignRight))
+	}
+	set(0, theme.Dim, "", "", "score", "", "wins table")
 	for i, row := range rows {
-		y, style := 1+i*pitch, medal(c, row)
-		x := c.Print(0, y, fmt.Sprintf("%3d  %s%*d", row.Rank, paint.Pad(row.Name, nameWidth), scoreWidth, row.Score), style)
+		bar, place := "", row.Status
 		if barWidth >= 4 && row.Score > 0 {
-			c.Print(x+1, y, strings.Repeat("█", max(1, barWidth*row.Score/best)), style)
+			bar = strings.Repeat("█", max(1, barWidth*row.Score/max(row.Score, s.board.Pupils[0].Score)))
 		}
-		place := row.Status
 		switch row.Status {
 		case "seated":
 			place = strconv.Itoa(row.Table)
 		case "joining":
 			place = "…"
 		}
-		c.Right(y, fmt.Sprintf("%4d %5s", row.Wins, place), c.Dim)
+		set(1+i*pitch, medal(theme, row), strconv.Itoa(row.Rank), row.Name, strconv.Itoa(row.Score), bar, fmt.Sprintf("%4d %5s", row.Wins, place))
 	}
+	return table
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
-	"lanset/ui/internal/paint"
+	"lanset/ui/internal/settings"
+	"lanset/ui/internal/shell"
+	"lanset/ui/internal/uitest"
 )
 
 // fakeClass records what the teacher asked for.
@@ -49,87 +51,78 @@ func classOf(pupils int) *fakeClass {
 	return &fakeClass{board: b}
 }
 
-func render(t *testing.T, s *screen, width, height int) string {
+func teaching(t *testing.T, class *fakeClass, test func(*testing.T, *uitest.Terminal)) {
 	t.Helper()
-	sim, theme := tcell.NewSimulationScreen("UTF-8"), paint.NewTheme(256, false)
-	require.NoError(t, sim.Init())
-	defer sim.Fini()
-	sim.SetSize(width, height)
-	s.board = s.class.Board()
-	s.draw(paint.New(sim, &theme))
-	var text strings.Builder
-	for y := range height {
-		for x := range width {
-			glyph, _, _ := sim.Get(x, y)
-			text.WriteString(glyph)
-		}
-		text.WriteByte('\n')
-	}
-	return text.String()
-}
-
-func press(s *screen, keys ...tcell.Key) {
-	for _, k := range keys {
-		s.board = s.class.Board()
-		if k >= ' ' && k <= '~' {
-			s.press(tcell.NewEventKey(tcell.KeyRune, rune(k), 0))
-		} else {
-			s.press(tcell.NewEventKey(k, 0, 0))
-		}
-	}
+	uitest.Run(t, settings.Load(""), func(app *shell.App) { show(app, class) }, test)
 }
 
 func TestThirtyPupilsFitTheSmallestScreen(t *testing.T) {
 	class := classOf(30)
-	text := render(t, &screen{class: class}, 80, 24)
-	for _, row := range class.board.Pupils {
-		assert.Regexp(t, fmt.Sprintf(`%d +%s +%d █* +0 +%d`, row.Rank, row.Name, row.Score, row.Table), text)
-	}
-	assert.Contains(t, text, `lanset join "year 9"   or   lanset join 127.0.0.1:7381`)
-	assert.Contains(t, text, "Table 8 deck 42")
+	teaching(t, class, func(t *testing.T, p *uitest.Terminal) {
+		for _, row := range class.board.Pupils {
+			assert.Regexp(t, fmt.Sprintf(`%d +%s +%d █* +0 +%d`, row.Rank, row.Name, row.Score, row.Table), p.Text())
+		}
+		p.Sees(`lanset join "year 9"   or   lanset join 127.0.0.1:7381`, "Table 8 deck 42")
+	})
 }
 
 func TestEveryPupilIsOnSomePageAtEverySize(t *testing.T) {
-	for _, size := range [][2]int{{leastWidth, leastHeight}, {80, 24}, {160, 50}} {
-		for _, pupils := range []int{1, 7, 31, 100} {
-			s, seen := &screen{class: classOf(pupils)}, ""
-			for !strings.Contains(seen, fmt.Sprintf("p%03d", pupils)) {
-				require.Less(t, s.page, pupils)
-				seen += render(t, s, size[0], size[1])
-				press(s, ' ')
+	for _, pupils := range []int{1, 7, 31, 100} {
+		teaching(t, classOf(pupils), func(t *testing.T, p *uitest.Terminal) {
+			for _, size := range [][2]int{{leastWidth, leastHeight}, {80, 24}, {160, 50}} {
+				p.Resizes(size[0], size[1])
+				var seen strings.Builder
+				for range 1 + pupils/5 {
+					seen.WriteString(p.Text())
+					p.Types(" ")
+				}
+				for n := 1; n <= pupils; n++ {
+					require.Contains(t, seen.String(), fmt.Sprintf("p%03d", n), "%d pupils at %v", pupils, size)
+				}
 			}
-			for n := 1; n <= pupils; n++ {
-				require.Contains(t, seen, fmt.Sprintf("p%03d", n), "%d pupils at %v", pupils, size)
-			}
-		}
+			p.Resizes(44, 8)
+			p.Sees("60x14")
+		})
 	}
-	assert.Contains(t, render(t, &screen{class: classOf(3)}, 40, 5), "at least 60x14")
+}
+
+func TestPagesTurnByThemselvesAndNamesStayText(t *testing.T) {
+	class := classOf(100)
+	class.board.Name, class.board.Pupils[0].Name = "[:::http://a/b]c", "[red]p[]"
+	teaching(t, class, func(_ *testing.T, p *uitest.Terminal) {
+		p.Sees("[:::http://a/b]c", "[red]p[]")
+		p.Waits(pageTime)
+		p.SeesNo("p002")
+	})
 }
 
 func TestKeys(t *testing.T) {
 	class := classOf(4)
-	s := &screen{class: class}
-	press(s, 'S', 'x', 'n', tcell.KeyEscape, 'x', 'y', 'e')
-	assert.Equal(t, []string{"start", "end", "export"}, class.asked)
-	assert.Contains(t, render(t, s, 80, 24), "Saved results.csv")
+	teaching(t, class, func(t *testing.T, p *uitest.Terminal) {
+		p.Types("Sxn")
+		p.Presses(tcell.KeyEscape)
+		p.Types("xye")
+		assert.Equal(t, []string{"start", "end", "export"}, class.asked)
+		p.Sees("Saved results.csv")
+		p.Types("r")
+		p.Sees("Not done: games are under way")
+		p.Types("c")
+		p.Sees("chat off")
 
-	press(s, 'r')
-	assert.Contains(t, render(t, s, 80, 24), "Not done: games are under way")
-	press(s, 'c')
-	assert.Contains(t, render(t, s, 80, 24), "chat off")
+		p.Types("o")
+		p.Presses(tcell.KeyLeft, tcell.KeyDown, tcell.KeyRight)
+		p.Sees("‹ tactical ›")
+		assert.Equal(t, engine.Classic, class.board.Rules.Mode, "not before Enter")
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, engine.Tactical, class.board.Rules.Mode)
+		assert.Equal(t, 3, class.board.Size)
 
-	press(s, 'o', tcell.KeyLeft, tcell.KeyDown, tcell.KeyRight)
-	assert.Contains(t, render(t, s, 80, 24), "‹ tactical ›")
-	assert.Equal(t, engine.Classic, class.board.Rules.Mode, "not before Enter")
-	press(s, tcell.KeyEnter)
-	assert.Equal(t, engine.Tactical, class.board.Rules.Mode)
-	assert.Equal(t, 3, class.board.Size)
-
-	press(s, 'q')
-	assert.False(t, s.done)
-	press(s, 'd')
-	assert.True(t, s.done)
-	assert.Contains(t, class.asked, "dismiss")
+		p.Types("q")
+		assert.False(t, p.Restored())
+		p.Types("d")
+		p.SeesTheShell()
+		assert.Contains(t, class.asked, "dismiss")
+	})
 }
 
 // readyScreen says when it has first been drawn on.

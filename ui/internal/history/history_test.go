@@ -84,7 +84,7 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		require.Equal(t, 3, p1.Snapshot().Link.Sealed)
 
 		mine := Load(t.Context(), dir1)
-		r := mine.report
+		r := mine.Report
 		assert.Empty(t, mine.Skipped())
 		assert.Equal(t, []int{2, 2, first + second}, []int{r.Games, r.Wins, r.Sets}, "a game saved twice counts once")
 		assert.InDelta(t, 2000, int(r.History[0].Median), 30)
@@ -139,7 +139,7 @@ func TestPersonalBests(t *testing.T) {
 		puzzle.Solo, puzzle.Mode = true, engine.Puzzle
 		assert.Empty(t, play(puzzle, time.Second*5, engine.DoNoSet), "a board was skipped")
 
-		r := Load(t.Context(), dir).report
+		r := Load(t.Context(), dir).Report
 		require.Len(t, r.Bests, 2)
 		assert.Equal(t, []int{3, 3}, []int{r.Bests[0].Tries, r.Bests[1].Tries})
 		assert.InDelta(t, 2000, int(r.Fastest), 30, "aided games hold no fastest set")
@@ -161,7 +161,7 @@ func TestUpdateSamples(t *testing.T) {
 		dir := s.SaveIn(filepath.Join("testdata", "games"))
 		sweep(t, s, 2*time.Second)
 		require.NoError(t, os.Rename(s.Snapshot().Saved, filepath.Join(dir, "sample.lanset")))
-		require.Equal(t, 1, Load(t.Context(), dir).report.Wins)
+		require.Equal(t, 1, Load(t.Context(), dir).Report.Wins)
 	})
 }
 
@@ -198,9 +198,9 @@ func TestDamagedFilesAreNamedAndSkipped(t *testing.T) {
 func TestCacheIsUsedAndDisposable(t *testing.T) {
 	dir, _ := sample(t)
 	path := filepath.Join(filepath.Dir(dir), "history.cache")
-	want := Load(t.Context(), dir).report
+	want := Load(t.Context(), dir).Report
 	assert.Equal(t, readCache(filepath.Join("testdata", "history.cache")), readCache(path), "raise cacheVersion when this changes")
-	assert.Equal(t, want, Load(t.Context(), dir).report)
+	assert.Equal(t, want, Load(t.Context(), dir).Report)
 
 	marked := readCache(path)
 	for _, games := range marked {
@@ -212,9 +212,9 @@ func TestCacheIsUsedAndDisposable(t *testing.T) {
 		"other version": func(b []byte) []byte { return bytes.Replace(b, []byte("cache "), []byte("cache 9"), 1) },
 	} {
 		writeCache(path, marked)
-		require.Equal(t, "from the cache", Load(t.Context(), dir).report.History[0].Table)
+		require.Equal(t, "from the cache", Load(t.Context(), dir).Report.History[0].Table)
 		copyFile(t, path, path, spoil)
-		assert.Equal(t, want, Load(t.Context(), dir).report, name)
+		assert.Equal(t, want, Load(t.Context(), dir).Report, name)
 	}
 
 	stopped, stop := context.WithCancel(t.Context())
@@ -232,7 +232,7 @@ func TestRatingAgainstSeveral(t *testing.T) {
 	assert.Equal(t, 1203, r.Rating)
 	var lines []string
 	for _, o := range r.Opponents {
-		lines = append(lines, fmt.Sprint(o.Name, " ", o.Bot, " ", o.Rating, " ", o.record()))
+		lines = append(lines, fmt.Sprint(o.Name, " ", o.Bot, " ", o.Rating, " ", o.Record()))
 	}
 	assert.Equal(t, []string{"hard bot true 1600 1-0-1", "North false 1200 0-1-0", "hard bot false 1204 0-0-1"}, lines)
 }
@@ -265,7 +265,7 @@ func TestSlowKinds(t *testing.T) {
 
 func TestTimesAsText(t *testing.T) {
 	assert.Equal(t, "2.6 s, quicker by 16 ms", gain(2561, 2577))
-	assert.Equal(t, "[- 0.25 s 1.0 s 59.9 s 1:00.0 12:34.6]", fmt.Sprint([]millis{0, 250, 999, 59940, 59960, 754550}))
+	assert.Equal(t, "[- 0.25 s 1.0 s 59.9 s 1:00.0 12:34.6]", fmt.Sprint([]Millis{0, 250, 999, 59940, 59960, 754550}))
 }
 
 func FuzzCache(f *testing.F) {
@@ -278,7 +278,7 @@ func FuzzCache(f *testing.F) {
 			var out bytes.Buffer
 			require.NoError(t, h.WriteText(&out))
 			require.NoError(t, h.WriteCSV(&out))
-			assert.Equal(t, len(games), h.report.Games)
+			assert.Equal(t, len(games), h.Report.Games)
 		}
 	})
 }

@@ -34,7 +34,7 @@ type History struct {
 	games   []played          // oldest first
 	latest  map[string]played // each file's last game
 	skipped []string
-	report  report
+	Report  Report
 }
 
 // A file is one transcript, read.
@@ -62,7 +62,7 @@ func Load(ctx context.Context, gamesDir string) *History {
 	if len(entries) > 0 {
 		h.merge(gamesDir, readAll(ctx, gamesDir, entries))
 	}
-	h.report = sumUp(h.games)
+	h.Report = sumUp(h.games)
 	return h
 }
 

@@ -19,8 +19,8 @@ const (
 	minSample = 5
 )
 
-// A report is every figure that is shown. It is also the JSON form.
-type report struct {
+// A Report is every figure that is shown. It is also the JSON form.
+type Report struct {
 	Version int `json:"version"`
 	Games   int `json:"games"`
 	Wins    int `json:"wins"`
@@ -29,8 +29,8 @@ type report struct {
 	// Rating is startRating until RatedGames is above zero.
 	Rating     int    `json:"rating"`
 	RatedGames int    `json:"rated_games"`
-	Fastest    millis `json:"fastest_set_ms"`
-	Median     millis `json:"median_set_ms"`
+	Fastest    Millis `json:"fastest_set_ms"`
+	Median     Millis `json:"median_set_ms"`
 
 	Bests     []best     `json:"bests"`
 	Opponents []opponent `json:"opponents"`
@@ -40,17 +40,17 @@ type report struct {
 	Skipped   []string   `json:"skipped"`
 }
 
-// millis is a time in milliseconds, or 0 where there is none.
-type millis int64
+// Millis is a time in milliseconds, or 0 where there is none.
+type Millis int64
 
-func millisOf(d time.Duration) millis {
+func millisOf(d time.Duration) Millis {
 	if d <= 0 {
 		return 0
 	}
-	return millis(max(1, d.Round(time.Millisecond).Milliseconds()))
+	return Millis(max(1, d.Round(time.Millisecond).Milliseconds()))
 }
 
-func (m millis) String() string {
+func (m Millis) String() string {
 	switch tenths := (m + 50) / 100; {
 	case m == 0:
 		return "-"
@@ -66,7 +66,7 @@ func (m millis) String() string {
 // A best is the shortest time in one contest.
 type best struct {
 	Name  string    `json:"name"`
-	Time  millis    `json:"time_ms"`
+	Time  Millis    `json:"time_ms"`
 	Ended time.Time `json:"ended"`
 	Tries int       `json:"tries"`
 }
@@ -75,7 +75,7 @@ type best struct {
 type kind struct {
 	Name   string `json:"name"`
 	Sets   int    `json:"sets"`
-	Median millis `json:"median_ms"`
+	Median Millis `json:"median_ms"`
 }
 
 // A row is one game.
@@ -89,18 +89,18 @@ type row struct {
 	Score     int         `json:"score"`
 	Sets      int         `json:"sets"`
 	Wrong     int         `json:"wrong"`
-	Took      millis      `json:"took_ms"`
-	Fastest   millis      `json:"fastest_set_ms"`
-	Median    millis      `json:"median_set_ms"`
+	Took      Millis      `json:"took_ms"`
+	Fastest   Millis      `json:"fastest_set_ms"`
+	Median    Millis      `json:"median_set_ms"`
 	Aided     bool        `json:"aided"`
 	Rating    int         `json:"rating"`
 	Opponents []string    `json:"opponents"`
 
-	title string // what a list calls the game
+	Title string `json:"-"` // what a list calls the game
 }
 
-func sumUp(games []played) report {
-	r := report{Version: reportVersion, Games: len(games), Bests: bests(games), Kinds: kinds(games), History: []row{}}
+func sumUp(games []played) Report {
+	r := Report{Version: reportVersion, Games: len(games), Bests: bests(games), Kinds: kinds(games), History: []row{}}
 	ladder := newLadder()
 	var unaided []time.Duration
 	for _, g := range games {
@@ -110,7 +110,7 @@ func sumUp(games []played) report {
 			Ended: g.Ended.Truncate(time.Second), Table: g.Table, Mode: g.Mode, Rules: g.Rules, Daily: g.Daily,
 			Won: g.Won, Score: g.Score, Sets: len(g.Finds), Wrong: g.Wrong, Took: millisOf(g.Took),
 			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Rating: ladder.rating(),
-			Opponents: []string{}, title: g.Title,
+			Opponents: []string{}, Title: g.Title,
 		}
 		for _, other := range g.Rivals {
 			line.Opponents = append(line.Opponents, other.label())
@@ -130,14 +130,14 @@ func sumUp(games []played) report {
 	return r
 }
 
-func fastest(times []time.Duration) millis {
+func fastest(times []time.Duration) Millis {
 	if len(times) == 0 {
 		return 0
 	}
 	return millisOf(slices.Min(times))
 }
 
-func median(times []time.Duration) millis {
+func median(times []time.Duration) Millis {
 	if len(times) == 0 {
 		return 0
 	}
@@ -205,7 +205,7 @@ func slowest(kinds []kind) string {
 }
 
 // gain words an improvement, also one too small for the rounded times to show.
-func gain(took, old millis) string {
+func gain(took, old Millis) string {
 	if took.String() == old.String() {
 		return fmt.Sprintf("%s, quicker by %d ms", took, old-took)
 	}

@@ -16,14 +16,16 @@ import (
 )
 
 const (
-	noGames = "No finished games yet. Play one, and it will be here."
+	// NoGames stands in for an empty history.
+	NoGames = "No finished games yet. Play one, and it will be here."
 	// The text form lists this many games and opponents; the others list all.
 	textRows = 12
 	barWidth = 24
-	dayForm  = "2 Jan 2006"
+	// DayForm is how a date is shown.
+	DayForm = "2 Jan 2006"
 )
 
-func (r report) totals() []string {
+func (r Report) totals() []string {
 	parts := []string{phrase.Count(r.Games, "game"), phrase.Count(r.Wins, "win")}
 	if r.RatedGames > 0 {
 		parts = append(parts, fmt.Sprintf("rating %d", r.Rating))
@@ -36,23 +38,25 @@ func (r report) totals() []string {
 
 // Line sums the history up for the home screen. It is empty with no games.
 func (h *History) Line() string {
-	if h.report.Games == 0 {
+	if h.Report.Games == 0 {
 		return ""
 	}
-	return strings.Join(h.report.totals(), " · ")
+	return strings.Join(h.Report.totals(), " · ")
 }
 
-func (g row) outcome() string {
+// Outcome is "won" or "lost".
+func (g row) Outcome() string {
 	if g.Won {
 		return "won"
 	}
 	return "lost"
 }
 
-func (o opponent) record() string { return fmt.Sprintf("%d-%d-%d", o.Won, o.Drawn, o.Lost) }
+// Record is wins, draws and losses.
+func (o opponent) Record() string { return fmt.Sprintf("%d-%d-%d", o.Won, o.Drawn, o.Lost) }
 
-// charted returns the games whose reaction times may be compared.
-func (r report) charted() (games []row) {
+// Charted returns the games whose reaction times may be compared.
+func (r Report) Charted() (games []row) {
 	for _, g := range r.History {
 		if g.Median > 0 && !g.Aided {
 			games = append(games, g)
@@ -61,25 +65,25 @@ func (r report) charted() (games []row) {
 	return games
 }
 
-// scaled is the length of a bar: at least 1 for any time at all.
-func scaled(value, longest millis, room int) int {
+// Scaled is the length of a bar: at least 1 for any time at all.
+func Scaled(value, longest Millis, room int) int {
 	if value <= 0 || room <= 0 {
 		return 0
 	}
-	return max(1, min(room, int((value*millis(room)+longest/2)/longest)))
+	return max(1, min(room, int((value*Millis(room)+longest/2)/longest)))
 }
 
 // Sentences tells the history with no chart or columns, for a screen reader.
 func (h *History) Sentences() []string {
-	r := h.report
+	r := h.Report
 	if r.Games == 0 {
-		return []string{noGames}
+		return []string{NoGames}
 	}
 	lines := []string{strings.Join(r.totals(), ", ") + "."}
 	for _, b := range r.Bests {
 		lines = append(lines, fmt.Sprintf("Best time, %s: %s.", strings.ToLower(b.Name), b.Time))
 	}
-	if games := r.charted(); len(games) > 0 {
+	if games := r.Charted(); len(games) > 0 {
 		var times []string
 		for _, g := range read.Newest(games, 5) {
 			times = append(times, g.Median.String())
@@ -97,9 +101,9 @@ func (h *History) Sentences() []string {
 
 // WriteText prints the history for a person to read.
 func (h *History) WriteText(w io.Writer) error {
-	r := h.report
+	r := h.Report
 	if r.Games == 0 {
-		_, err := fmt.Fprintln(w, noGames)
+		_, err := fmt.Fprintln(w, NoGames)
 		return err
 	}
 	lines := []string{strings.Join(r.totals(), ", ")}
@@ -110,28 +114,28 @@ func (h *History) WriteText(w io.Writer) error {
 		add("\nBest times")
 	}
 	for _, b := range r.Bests {
-		add("  %-30s %8s  %s", b.Name, b.Time, b.Ended.Local().Format(dayForm))
+		add("  %-30s %8s  %s", b.Name, b.Time, b.Ended.Local().Format(DayForm))
 	}
 	if len(r.Opponents) > 0 {
 		add("\n%-24s %7s  %s", "Opponents", "rating", "won-drawn-lost")
 	}
 	for _, o := range r.Opponents[:min(len(r.Opponents), textRows)] {
-		add("  %s %7d  %s", paint.Pad(o.Name, 22), o.Rating, o.record())
+		add("  %s %7d  %s", paint.Pad(o.Name, 22), o.Rating, o.Record())
 	}
 
 	add("\nLatest games, with the median time to see a set")
-	var longest millis
+	var longest Millis
 	for _, g := range read.Newest(r.History, textRows) {
 		longest = max(longest, g.Median)
 	}
 	for _, g := range read.Newest(r.History, textRows) {
-		add("  %11s  %-14s %-4s %8s %8s  %s", g.Ended.Local().Format(dayForm), g.title, g.outcome(),
-			phrase.Count(g.Sets, "set"), g.Median, strings.Repeat("#", scaled(g.Median, longest, barWidth)))
+		add("  %11s  %-14s %-4s %8s %8s  %s", g.Ended.Local().Format(DayForm), g.Title, g.Outcome(),
+			phrase.Count(g.Sets, "set"), g.Median, strings.Repeat("#", Scaled(g.Median, longest, barWidth)))
 	}
 	if r.Median > 0 {
 		add("\nMedian time by kind of set")
 		for _, k := range r.Kinds {
-			add("  %-33s %8s %8s  %s", k.Name, phrase.Count(k.Sets, "set"), k.Median, strings.Repeat("#", scaled(k.Median, r.longestKind(), barWidth)))
+			add("  %-33s %8s %8s  %s", k.Name, phrase.Count(k.Sets, "set"), k.Median, strings.Repeat("#", Scaled(k.Median, r.LongestKind(), barWidth)))
 		}
 	}
 	if r.Slowest != "" {
@@ -141,7 +145,8 @@ func (h *History) WriteText(w io.Writer) error {
 	return err
 }
 
-func (r report) longestKind() (longest millis) {
+// LongestKind is the median of the slowest kind of set.
+func (r Report) LongestKind() (longest Millis) {
 	for _, k := range r.Kinds {
 		longest = max(longest, k.Median)
 	}
@@ -150,7 +155,7 @@ func (r report) longestKind() (longest millis) {
 
 // WriteJSON prints every figure as one object on one line.
 func (h *History) WriteJSON(w io.Writer) error {
-	r := h.report
+	r := h.Report
 	r.Skipped = append([]string{}, h.skipped...)
 	return json.NewEncoder(w).Encode(r)
 }
@@ -162,13 +167,13 @@ func (h *History) WriteCSV(w io.Writer) error {
 		"took_ms", "fastest_set_ms", "median_set_ms", "aided", "rating", "opponents",
 	}}
 	// An empty cell keeps a game with no time out of a spreadsheet's averages.
-	ms := func(m millis) string {
+	ms := func(m Millis) string {
 		if m == 0 {
 			return ""
 		}
 		return strconv.FormatInt(int64(m), 10)
 	}
-	for _, g := range h.report.History {
+	for _, g := range h.Report.History {
 		rows = append(rows, []string{
 			g.Ended.Format(time.RFC3339), csvsafe.Text(g.Table), string(g.Mode), csvsafe.Text(g.Rules), csvsafe.Text(g.Daily),
 			strconv.FormatBool(g.Won), strconv.Itoa(g.Score), strconv.Itoa(g.Sets), strconv.Itoa(g.Wrong),

@@ -41,6 +41,9 @@ var (
 	everywhere = &Group{Name: "Everywhere"}
 )
 
+// Letter binds a key for a screen that has a help of its own.
+func Letter(key, short, help string) *Binding { return &Binding{key, short, help, key, nil} }
+
 func (g *Group) add(label, runes, short, help string, codes ...tcell.Key) *Binding {
 	b := &Binding{label, short, help, runes, codes}
 	g.Bindings = append(g.Bindings, b)

@@ -33,10 +33,10 @@ var lessons = []lesson{
 	{"Now on your own. One set is hidden among these eight cards: find it.", "1PSD 3GFO 2GSS 1ROO 2RSS 3POD 1GFD 2PSS", 0},
 }
 
-const across = 4
+// The layout: cards in a row, and lines of text over and under them.
+const across, above, below = 4, 4, 5
 
-// Tutorial is a shell.Page.
-type Tutorial struct {
+type tutorial struct {
 	app  *shell.App
 	play func()
 
@@ -47,14 +47,25 @@ type Tutorial struct {
 	cursor int           // or -1 until an arrow is pressed
 }
 
-// New starts the first lesson. play is offered after the last.
-func New(app *shell.App, play func()) *Tutorial {
-	t := &Tutorial{app: app, play: play}
+// Show starts the first lesson. play is offered after the last.
+func Show(app *shell.App, play func()) {
+	t := &tutorial{app: app, play: play}
 	t.begin(0)
-	return t
+	text, comparison := shell.NewText(), shell.NewText()
+	table := app.Drawn(t.drawCards)
+	rows := shell.Rows().AddItem(text, above, 0, false).AddItem(table, 0, 0, false).AddItem(comparison, below, 0, false)
+	box := shell.Centre(rows, 0, 0)
+	app.Show(&shell.View{Body: box, Key: t.key, Offers: t.offers, Refresh: func() {
+		size := t.size()
+		box.W, box.H = max(across*size.W, shell.MinWidth), above+2*size.H+below
+		rows.ResizeItem(table, (len(t.cards)+across-1)/across*size.H, 0)
+		text.SetText(paint.Styled(fmt.Sprintf("Learn Set: %d of %d\n", t.step+1, len(lessons)), app.Theme.Accent) +
+			paint.Styled(lessons[t.step].text, app.Theme.Text))
+		comparison.SetText(t.compare())
+	}})
 }
 
-func (t *Tutorial) begin(step int) {
+func (t *tutorial) begin(step int) {
 	t.step, t.cards, t.judged, t.cursor = step, nil, nil, -1
 	for text := range strings.FieldsSeq(lessons[step].cards) {
 		card, _ := engine.ParseCard(text) // NoCard for "-"
@@ -63,13 +74,13 @@ func (t *Tutorial) begin(step int) {
 	t.picks = t.given()
 }
 
-func (t *Tutorial) given() []engine.Card { return slices.Clone(t.cards[:lessons[t.step].given]) }
+func (t *tutorial) given() []engine.Card { return slices.Clone(t.cards[:lessons[t.step].given]) }
 
-func (t *Tutorial) solved() bool {
+func (t *tutorial) solved() bool {
 	return t.judged != nil && engine.IsSet(t.judged[0], t.judged[1], t.judged[2])
 }
 
-func (t *Tutorial) point(slot int) {
+func (t *tutorial) point(slot int) {
 	if t.solved() || slot < lessons[t.step].given || slot >= len(t.cards) || t.cards[slot] == engine.NoCard {
 		return
 	}
@@ -83,21 +94,21 @@ func (t *Tutorial) point(slot int) {
 	}
 }
 
-func (t *Tutorial) next() {
+func (t *tutorial) next() {
 	if t.step+1 < len(lessons) {
 		t.begin(t.step + 1)
 		return
 	}
-	t.app.Close(t)
-	t.app.Push(&shell.Menu{
-		App: t.app, Title: "That is the whole game",
+	t.app.Pop()
+	t.app.Ask(shell.Menu{
+		Title: "That is the whole game",
 		Text: "Twelve cards lie on the table, and everyone looks at once. A set scores 1, and a wrong claim costs 1. " +
 			"If you see none, " + keys.NoSet.Label + " asks for more cards and " + keys.Hint.Label + " for a hint.",
 		Items: []shell.Item{{Name: "Play an easy bot", Run: t.play}, {Name: "Back to the home screen"}},
 	})
 }
 
-func (t *Tutorial) offers() []keys.Offer {
+func (t *tutorial) offers() []keys.Offer {
 	choose := keys.Offer{Binding: keys.Choose, As: "pick", Run: func() { t.point(t.cursor) }, Quiet: t.cursor < 0}
 	if t.solved() {
 		choose = keys.Offer{Binding: keys.Choose, As: "next", Run: t.next}
@@ -105,8 +116,8 @@ func (t *Tutorial) offers() []keys.Offer {
 	return []keys.Offer{choose, {Binding: keys.Back, As: "skip the lesson", Run: t.app.Pop}}
 }
 
-// Key picks as the game does.
-func (t *Tutorial) Key(ev *tcell.EventKey) {
+// key picks as the game does.
+func (t *tutorial) key(ev *tcell.EventKey) bool {
 	row, column, isCard := t.app.Settings.Get().Keys().Find(ev.Rune())
 	switch {
 	case ev.Key() == tcell.KeyRune && isCard && column < across:
@@ -117,20 +128,18 @@ func (t *Tutorial) Key(ev *tcell.EventKey) {
 		by := map[tcell.Key]int{tcell.KeyLeft: -1, tcell.KeyRight: 1, tcell.KeyUp: -across, tcell.KeyDown: across}[ev.Key()]
 		t.cursor = max(0, min(t.cursor+by, len(t.cards)-1))
 	default:
-		keys.Dispatch(t.offers(), ev, nil)
+		return false
 	}
+	return true
 }
 
-// Draw shows the lesson, the cards, and how the picks compare.
-func (t *Tutorial) Draw(screen paint.Canvas) {
-	const above, below = 4, 5
-	size := t.app.Look.Fit(screen.W/across, (screen.H-above-below-1)/2)
-	c := screen.Sub(0, 0, screen.W, screen.H-1).Middle(max(across*size.W, shell.MinWidth), above+2*size.H+below)
-	text := c.Sub(1, 0, c.W-2, c.H)
-	text.Print(0, 0, fmt.Sprintf("Learn Set: %d of %d", t.step+1, len(lessons)), c.Accent)
-	text.Paragraph(1, lessons[t.step].text, c.Text)
+func (t *tutorial) size() art.Size {
+	w, h := t.app.Size()
+	return t.app.Look.Fit((w-2)/across, (h-above-below-1)/2)
+}
 
-	table := c.Sub(0, above, c.W, (len(t.cards)+across-1)/across*size.H)
+func (t *tutorial) drawCards(table paint.Canvas) {
+	size := t.size()
 	table.Fill(t.app.Look.Table())
 	layout := t.app.Settings.Get().Keys()
 	for slot, card := range t.cards {
@@ -140,44 +149,41 @@ func (t *Tutorial) Draw(screen paint.Canvas) {
 			t.app.Look.Draw(place, size, card, art.Marks{Key: key, Picked: slices.Contains(t.picks, card), Cursor: slot == t.cursor})
 			t.app.OnClick(place.Rect, func() { t.point(slot) })
 		} else if slot == t.cursor {
-			place.Print(0, 0, "> <", c.Selected)
+			place.Print(0, 0, "> <", place.Selected)
 		}
 	}
-	t.compare(text.Sub(0, above+table.H, text.W, below))
-	t.app.Footer(screen.Row(screen.H-1), t.offers())
 }
 
 // compare lists the picks feature by feature, and once there are three, judges each.
-func (t *Tutorial) compare(c paint.Canvas) {
+func (t *tutorial) compare() (markup string) {
 	const column = 10
-	cards := t.picks
+	theme, cards := &t.app.Theme, t.picks
 	if t.judged != nil {
 		cards = t.judged
 	}
 	for f := engine.Number; f <= engine.Shape; f++ {
-		y, values := int(f), map[int]bool{}
-		c.Print(0, y, f.String(), c.Dim)
-		for i := range 3 {
-			if i < len(cards) {
-				values[cards[i].Value(f)] = true
-				c.Print((i+1)*column, y, cards[i].Word(f), c.Text)
-			} else {
-				c.Print((i+1)*column, y, "?", c.Dim)
-			}
+		values := map[int]bool{}
+		markup += paint.Styled(paint.Pad(f.String(), column), theme.Dim)
+		for _, card := range cards {
+			values[card.Value(f)] = true
+			markup += paint.Styled(paint.Pad(card.Word(f), column), theme.Text)
 		}
 		switch {
 		case len(cards) < 3:
+			markup += paint.Styled(strings.Repeat(paint.Pad("?", column), 3-len(cards)), theme.Dim)
 		case len(values) == 1:
-			c.Print(4*column, y, "all the same", c.Good)
+			markup += paint.Styled("all the same", theme.Good)
 		case len(values) == 3:
-			c.Print(4*column, y, "all different", c.Good)
+			markup += paint.Styled("all different", theme.Good)
 		default:
-			c.Print(4*column, y, " two and one: not allowed ", c.Alarm)
+			markup += paint.Styled(" two and one: not allowed ", theme.Alarm)
 		}
+		markup += "\n"
 	}
 	if t.solved() {
-		c.Print(0, 4, "That is a set! Press "+keys.Choose.Label+" to go on.", c.Good)
+		markup += paint.Styled("That is a set! Press "+keys.Choose.Label+" to go on.", theme.Good)
 	} else if t.judged != nil {
-		c.Print(0, 4, "Not a set: "+engine.Why(t.judged)+". Try again.", c.Bad)
+		markup += paint.Styled("Not a set: "+engine.Why(t.judged)+". Try again.", theme.Bad)
 	}
+	return markup
 }

@@ -11,7 +11,7 @@ import (
 
 func TestEachLessonHasOneAnswer(t *testing.T) {
 	for step, lesson := range lessons {
-		tutorial := &Tutorial{}
+		tutorial := &tutorial{}
 		tutorial.begin(step)
 		cards, answers := tutorial.cards, 0
 		for a := range cards {

@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -12,9 +13,12 @@ import (
 // Terminal is an initialised screen for a tview.Application, which clears and
 // redraws everything at each key. tcell would then send every cell again, so
 // Terminal keeps each frame to itself and passes on only what differs.
-// It takes drawing through Put and SetContent.
 type Terminal struct {
 	tcell.Screen
+	// Theme supplies the default colours, and the choice of ASCII.
+	Theme *Theme
+	// Dimmed makes tview's widgets faint, as behind a dialog.
+	Dimmed bool
 	// AfterShow, if set, is called once a frame has been sent.
 	AfterShow func()
 
@@ -41,7 +45,7 @@ func Open(screen tcell.Screen) (*Terminal, error) {
 	}
 	// Motion reports would wake the program whenever the pointer crossed it.
 	screen.EnableMouse(tcell.MouseButtonEvents)
-	return &Terminal{Screen: screen}, nil
+	return &Terminal{Screen: screen, Theme: new(Theme)}, nil
 }
 
 // realScreen makes up for two common faults in TERM. One with no entry here is
@@ -104,6 +108,9 @@ func (t *Terminal) Put(x, y int, glyph string, style tcell.Style) (string, int) 
 	if x < 0 || x >= t.w || y < 0 || y >= t.h {
 		return "", 0
 	}
+	if t.Theme.ASCII && len(glyph) > 1 {
+		glyph = cmp.Or(plainGlyphs[glyph], glyph)
+	}
 	at := y*t.w + x
 	// Covering half of a wide character must remove the rest of it.
 	if x > 0 && wide(t.frame[at-1].glyph) {
@@ -122,9 +129,32 @@ func wide(glyph string) bool {
 	return len(glyph) > 1 && !isBlockOrLine && Width(glyph) > 1
 }
 
-// SetContent is Put for runes.
+// SetContent is how tview draws. Its default colours become the theme's.
 func (t *Terminal) SetContent(x, y int, primary rune, combining []rune, style tcell.Style) {
-	t.Put(x, y, string(primary)+string(combining), style)
+	fg, bg, _ := style.Decompose()
+	ink, paper, _ := t.Theme.Text.Decompose()
+	if style = style.Foreground(cmp.Or(fg, ink)).Background(cmp.Or(bg, paper)); t.Dimmed {
+		style = t.Theme.Faint()
+	}
+	if primary != ' ' || len(combining) > 0 {
+		t.Put(x, y, string(primary)+string(combining), style)
+	} else if before := t.at(x-1, y); !wide(before.glyph) || before.style != style {
+		t.Put(x, y, " ", style) // not when a table recolours a wide character's second half
+	}
+}
+
+// GetContent reads the frame that is being drawn.
+func (t *Terminal) GetContent(x, y int) (primary rune, combining []rune, style tcell.Style, width int) {
+	c := t.at(x, y)
+	runes := []rune(c.glyph)
+	return runes[0], runes[1:], c.style, Width(c.glyph)
+}
+
+func (t *Terminal) at(x, y int) cell {
+	if x < 0 || x >= t.w || y < 0 || y >= t.h {
+		return cell{glyph: " "}
+	}
+	return t.frame[y*t.w+x]
 }
 
 // Show sends what has changed since the last frame.

@@ -1,5 +1,4 @@
-// Package settings holds a player's preferences, the TOML file that keeps
-// them, and the screen that changes them.
+// Package settings holds a player's preferences, and the TOML file that keeps them.
 package settings
 
 import "github.com/gdamore/tcell/v2"

@@ -1,14 +1,10 @@
-// Package shell runs a stack of pages on tview, and has the menus, forms and
-// text pages that they are built from.
-//
-// A page keeps no widgets. It draws itself afresh from its state, and while it
-// draws says where it can be clicked and when it next needs drawing.
+// Package shell runs the screens on tview: a stack of views, each with a footer
+// of keys, and the menus, forms and documents that they share.
 package shell
 
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -26,37 +22,22 @@ const (
 	MinHeight = 24
 )
 
-// Page is one screen, or a box over the page below it.
-type Page interface {
-	Draw(c paint.Canvas)
-	Key(ev *tcell.EventKey)
-}
-
-// What a Page may also be.
-type (
-	// A floater leaves the page below it in view.
-	floater interface{ Floats() }
-	// A typist gets every character, the help key's too, while Typing.
-	typist interface{ Typing() bool }
-	// A closer is told when it leaves the stack.
-	closer interface{ Close() }
-	// A follower is told when it comes to the top, or stops being there.
-	follower interface{ OnTop(bool) }
-)
-
 // App owns the terminal. Only Post and Go may be used off its goroutine.
 type App struct {
 	Settings *settings.Store
 	Theme    paint.Theme
 	Look     *art.Look
-	// Help opens the help page.
+	// Help, if set, opens the help page.
 	Help func()
 	// Ending is called when the screen has gone, to cut background work short.
 	Ending func()
+	// MinWidth and MinHeight are the smallest terminal that the views are drawn on.
+	MinWidth, MinHeight int
 
 	term  *paint.Terminal
 	tview *tview.Application
-	pages []Page
+	pages *tview.Pages
+	views []*View // one for each page, the top one last
 	// quitting is set while tview hands over the last keys in its queue.
 	quitting bool
 
@@ -88,12 +69,13 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 		return nil, err
 	}
 	a := &App{
-		Settings: store, term: term, tview: tview.NewApplication(),
+		Settings: store, term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
+		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
 		nudge: tcell.NewEventKey(tcell.KeyF64, 0, 0), wake: make(chan struct{}, 1),
 	}
 	a.timer = time.AfterFunc(time.Hour, a.Redraw)
 	a.restyle()
-	term.AfterShow = a.afterShow
+	term.Theme, term.AfterShow = &a.Theme, a.afterShow
 	term.EnablePaste()
 	a.tview.EnablePaste(true).SetScreen(term).SetRoot(root{tview.NewBox(), a}, true)
 	a.tview.SetInputCapture(a.key).SetMouseCapture(a.mouse)
@@ -127,7 +109,7 @@ func (a *App) Run(ctx context.Context) error {
 	a.mu.Unlock()
 	// Something posted last may hold a session, which only its page can close.
 	a.drain()
-	for len(a.pages) > 0 {
+	for len(a.views) > 0 {
 		a.Pop()
 	}
 	a.work.Wait()
@@ -187,57 +169,6 @@ func (a *App) drain() {
 	}
 }
 
-// Push puts a page on top.
-func (a *App) Push(page Page) {
-	a.tellTop(false)
-	a.pages = append(a.pages, page)
-	a.tellTop(true)
-}
-
-// Pop closes the top page.
-func (a *App) Pop() { a.Close(a.Top()) }
-
-// Close closes a page and those above it. With none left, Run ends.
-func (a *App) Close(page Page) {
-	at := slices.Index(a.pages, page)
-	if at < 0 {
-		return
-	}
-	a.tellTop(false)
-	gone := slices.Clone(a.pages[at:])
-	a.pages = a.pages[:at]
-	for _, page := range slices.Backward(gone) {
-		if c, ok := page.(closer); ok {
-			c.Close()
-		}
-	}
-	if len(a.pages) == 0 {
-		a.Quit()
-	}
-	a.tellTop(true)
-}
-
-// Uncover closes the pages above page, unless the player is typing on one.
-func (a *App) Uncover(page Page) {
-	if at := slices.Index(a.pages, page); at >= 0 && at+1 < len(a.pages) && !a.typing() {
-		a.Close(a.pages[at+1])
-	}
-}
-
-// Top returns the page that has the keyboard.
-func (a *App) Top() Page {
-	if len(a.pages) == 0 {
-		return nil
-	}
-	return a.pages[len(a.pages)-1]
-}
-
-func (a *App) tellTop(on bool) {
-	if f, ok := a.Top().(follower); ok && !a.ended {
-		f.OnTop(on)
-	}
-}
-
 // Bell rings, unless the player has turned that off.
 func (a *App) Bell() {
 	if a.Settings.Get().Bell && !a.ended {
@@ -278,34 +209,30 @@ func (a *App) restyle() {
 	})
 }
 
-func (a *App) draw() {
+func (a *App) draw(screen tcell.Screen) {
 	a.restyle()
-	a.targets, a.shown, a.wakeAt = a.targets[:0], nil, time.Time{}
-	c := paint.New(a.term, &a.Theme)
-	c.Fill(c.Text)
-	a.term.HideCursor()
-	if a.tooSmall() {
-		text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
-			c.W, c.H, MinWidth, MinHeight)
-		c.Middle(min(c.W, 40), c.H).Paragraph(max(0, c.H/2-2), text, c.Warn)
+	a.shown, a.wakeAt = nil, time.Time{}
+	w, h := a.Size()
+	a.pages.SetRect(0, 0, w, h)
+	if !a.tooSmall() {
+		a.pages.Draw(screen)
 		return
 	}
-	from := len(a.pages) - 1
-	for ; from > 0; from-- {
-		if _, floats := a.pages[from].(floater); !floats {
-			break
-		}
-	}
-	for _, page := range a.pages[max(from, 0):] {
-		a.targets = a.targets[:0] // only the top page can be clicked
-		if c.Theme = &a.Theme; page != a.Top() {
-			c.Theme = c.In(c.Faint())
-		}
-		page.Draw(c)
-	}
+	c := paint.New(screen, &a.Theme)
+	c.Fill(c.Text)
+	screen.HideCursor()
+	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
+		w, h, a.MinWidth, a.MinHeight)
+	c.Middle(min(w, 40), h).Paragraph(max(0, h/2-2), text, c.Warn)
 }
 
+// Size is the terminal's, in cells.
+func (a *App) Size() (w, h int) { return a.term.Size() }
+
+// FreeMouse gives the mouse back to the terminal, so that text can be selected.
+func (a *App) FreeMouse() { a.term.DisableMouse() }
+
 func (a *App) tooSmall() bool {
-	w, h := a.term.Size()
-	return w < MinWidth || h < MinHeight
+	w, h := a.Size()
+	return w < a.MinWidth || h < a.MinHeight
 }

@@ -1,30 +1,42 @@
 package shell
 
 import (
+	"strings"
+
+	"github.com/gdamore/tcell/v2"
+
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 )
 
-// Footer draws the enabled offers along a line, as many as fit, with the help
-// key at its end. Each can be clicked.
-func (a *App) Footer(c paint.Canvas, offers []keys.Offer) {
-	help := keys.Offer{Binding: keys.Help, Run: a.Help}
-	if a.typing() {
+// drawFooter lists the enabled offers, as many as fit, and then the note and
+// the help key. Each offer can be clicked.
+func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Offer, note string) {
+	markup, x := " ", 1
+	width := func(o keys.Offer) int { return paint.Width(o.Label + " " + o.Name()) }
+	add := func(o keys.Offer) {
+		a.OnClick(paint.Rect{X: line.X + x, Y: line.Y, W: width(o), H: 1}, o.Run)
+		markup += paint.Styled(o.Label, a.Theme.Accent) + paint.Styled(" "+o.Name()+"  ", a.Theme.Dim)
+		x += width(o) + 2
+	}
+	help, end := keys.Offer{Binding: keys.Help, Run: a.Help}, line.W-1
+	if a.Top().Typing() {
 		help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
 	}
-	end := c.W - hintWidth(help) - 1
-	a.hint(c, end, help)
-	x := 1
+	if a.Help != nil {
+		end -= width(help)
+	}
 	for _, offer := range offers {
-		if !offer.Quiet && offer.Why == "" && x+hintWidth(offer)+2 <= end {
-			x = a.hint(c, x, offer) + 2
+		if !offer.Quiet && offer.Why == "" && x+width(offer)+2 <= end {
+			add(offer)
 		}
 	}
-}
-
-func hintWidth(o keys.Offer) int { return len(o.Label) + 1 + paint.Width(o.Name()) }
-
-func (a *App) hint(c paint.Canvas, x int, o keys.Offer) int {
-	a.OnClick(c.Sub(x, 0, hintWidth(o), 1).Rect, o.Run)
-	return c.Print(c.Print(x, 0, o.Label, c.Accent)+1, 0, o.Name(), c.Dim)
+	note = paint.Fit(note+"   ", end-x)
+	markup += paint.Styled(strings.Repeat(" ", max(0, end-x-paint.Width(note)))+note, a.Theme.Dim)
+	if x = end; a.Help != nil {
+		add(help)
+	}
+	footer := NewText().SetWrap(false).SetText(markup)
+	footer.SetRect(line.X, line.Y, line.W, 1)
+	footer.Draw(screen)
 }

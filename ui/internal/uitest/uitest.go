@@ -71,6 +71,13 @@ func (s *Terminal) Frames() (n int) { s.locked(func() { n = s.frames }); return 
 // Bells counts the bells so far.
 func (s *Terminal) Bells() (n int) { s.locked(func() { n = s.bells }); return n }
 
+// SeesTheShell fails the test unless the program ends.
+func (s *Terminal) SeesTheShell() {
+	s.t.Helper()
+	s.Waits(time.Second)
+	require.True(s.t, s.Restored())
+}
+
 // Restored reports whether the program has given the terminal back.
 func (s *Terminal) Restored() (done bool) { s.locked(func() { done = s.restored }); return done }
 

@@ -1,4 +1,5 @@
-package ui
+// Package rulesform asks for the rules of a game.
+package rulesform
 
 import (
 	"slices"
@@ -17,6 +18,16 @@ var items = map[string]string{
 	"make":  "A fine for each set taken.",
 	"harsh": "Three fines for a false claim, or a call that runs out.",
 	"gift":  "A fine for a discard that completes a set on the board.",
+}
+
+// Fields edit the rules that apply just now, but for the options named in skip.
+func Fields(rules *engine.Rules, skip ...string) (fields []shell.Field) {
+	for _, option := range engine.Options() {
+		if option.Applies(*rules) && !slices.Contains(skip, option.Name) {
+			fields = append(fields, ruleFields(option, rules)...)
+		}
+	}
+	return fields
 }
 
 // ruleFields makes a field of an option, or one for each item of a list.

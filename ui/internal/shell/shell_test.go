@@ -1,0 +1,109 @@
+package shell_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
+	"github.com/stretchr/testify/assert"
+
+	"lanset/ui/internal/keys"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/settings"
+	"lanset/ui/internal/shell"
+	"lanset/ui/internal/uitest"
+)
+
+func form(app *shell.App, field shell.Field) *shell.Form {
+	f := &shell.Form{Fields: func() []shell.Field { return []shell.Field{field} }, Submit: func() error { return nil }}
+	app.Fill(f)
+	return f
+}
+
+// widgets each show a text in one place.
+var widgets = map[string]func(app *shell.App, text string){
+	"menu title":  func(app *shell.App, text string) { app.Tell(text, "") },
+	"menu text":   func(app *shell.App, text string) { app.Tell("", text) },
+	"menu item":   func(app *shell.App, text string) { app.Ask(shell.Menu{Items: []shell.Item{{Name: text}}}) },
+	"menu detail": func(app *shell.App, text string) { app.Ask(shell.Menu{Items: []shell.Item{{Detail: text}}}) },
+	"menu reason": func(app *shell.App, text string) { app.Ask(shell.Menu{Items: []shell.Item{{Why: text}}}) },
+	"label": func(app *shell.App, text string) {
+		form(app, shell.Field{Label: text[:min(len(text), 16)], Value: text})
+	},
+	"typed text":  func(app *shell.App, text string) { form(app, shell.Field{Text: &text}) },
+	"placeholder": func(app *shell.App, text string) { form(app, shell.Field{Text: new(string), Empty: text}) },
+	"explanation": func(app *shell.App, text string) { form(app, shell.Field{Help: text}) },
+	"problem":     func(app *shell.App, text string) { form(app, shell.Field{}).Complain(errors.New(text)) },
+	"document title": func(app *shell.App, text string) {
+		app.Read(shell.Document{Title: text, Write: func(*shell.Lines) {}})
+	},
+	"document": func(app *shell.App, text string) {
+		app.Read(shell.Document{Write: func(l *shell.Lines) { l.Say(text, l.Text) }})
+	},
+	"footer": func(app *shell.App, text string) {
+		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
+	},
+}
+
+func TestOtherPeoplesTextStaysTextInEveryWidget(t *testing.T) {
+	for name, show := range widgets {
+		t.Run(name, func(t *testing.T) {
+			for text, want := range map[string]string{
+				"[red]x[-]": "[red]x[-]", "[:::http://a/b]x": "[:::http://a/b]x", `["r"]x[""][a[]`: `["r"]x[""][a[]`,
+				"北の[::b]人": "北の[::b]人", "a\x1b[2J\u202eb": "a[2Jb",
+			} {
+				uitest.Run(t, settings.Load(""), func(app *shell.App) { show(app, text) }, func(_ *testing.T, p *uitest.Terminal) { p.Sees(want) })
+			}
+		})
+	}
+}
+
+func TestTextFieldsEdit(t *testing.T) {
+	var text string
+	for _, show := range []func(*shell.App){
+		func(app *shell.App) { form(app, shell.Field{Text: &text, Limit: 14}) },
+		func(app *shell.App) {
+			app.Show(&shell.View{Body: tview.NewBox()}).Prompt("Say:", 14, "", func(said string) bool { text = said; return true })
+		},
+	} {
+		text = ""
+		uitest.Run(t, settings.Load(""), show, func(t *testing.T, p *uitest.Terminal) {
+			p.Types("wo three")
+			p.Presses(tcell.KeyCtrlW, tcell.KeyHome)
+			p.Types("t")
+			p.Presses(tcell.KeyEnd, tcell.KeyLeft)
+			p.Pastes("[red]")
+			p.Presses(tcell.KeyRight)
+			p.Types("123456789")
+			p.Sees("two[red] 12345")
+			p.Presses(tcell.KeyEnter)
+			assert.Equal(t, "two[red] 12345", text)
+		})
+	}
+}
+
+func TestAFilledFieldIsEditedFromItsEnd(t *testing.T) {
+	for secret, shown := range map[bool]string{false: "né北x", true: " •••• "} {
+		text := "né北"
+		uitest.Run(t, settings.Load(""), func(app *shell.App) { form(app, shell.Field{Text: &text, Limit: 9, Secret: secret}) }, func(t *testing.T, p *uitest.Terminal) {
+			p.Types("xéy")
+			p.Presses(tcell.KeyLeft, tcell.KeyBackspace, tcell.KeyDelete)
+			p.Sees(shown)
+			assert.Equal(t, "né北x", text)
+		})
+	}
+}
+
+func FuzzStyled(f *testing.F) {
+	for _, seed := range []string{"[red]", "[:::u]", "[a[]", "[", "\u0600", "[\u0301b]"} {
+		f.Add(seed, "]x")
+	}
+	style := paint.NewTheme(256, false).Good
+	f.Fuzz(func(t *testing.T, a, b string) {
+		if !strings.Contains(a+b, "\n") {
+			assert.Equal(t, paint.Width(a)+paint.Width(b), tview.TaggedStringWidth(paint.Styled(a, style)+paint.Styled(b, style)))
+		}
+	})
+}

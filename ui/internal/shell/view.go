@@ -1,0 +1,172 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
+
+	"lanset/ui/internal/keys"
+	"lanset/ui/internal/paint"
+)
+
+// View is one screen, or a dialog over the view below it. Only Body is required.
+type View struct {
+	// Body has all but the footer's line. It gets the mouse, and the keys that
+	// neither Key nor Offers takes.
+	Body tview.Primitive
+	// Refresh fills the widgets before each frame. It must not show or close a view.
+	Refresh func()
+	// Key reports whether it has dealt with a key.
+	Key func(*tcell.EventKey) bool
+	// Offers are the commands, which the footer lists. Refuse is told why one is disabled.
+	Offers func() []keys.Offer
+	Refuse func(why string)
+	// Note is shown at the right of the footer.
+	Note func() string
+	// Floats leaves the view below in sight.
+	Floats bool
+	// OnTop is told when the view gains or loses the keyboard.
+	OnTop   func(bool)
+	OnClose func()
+
+	app    *App
+	prompt tview.Primitive // replaces the footer while it is open
+	typing func() bool     // whether Body has a text field in use
+	legacy any
+}
+
+// Show puts a view on top, and returns it.
+func (a *App) Show(v *View) *View {
+	a.tellTop(false)
+	v.app = a
+	a.pages.AddPage(strconv.Itoa(len(a.views)), page{tview.NewBox(), v}, true, true)
+	a.views = append(a.views, v)
+	a.tellTop(true)
+	return v
+}
+
+// Top returns the view that has the keyboard.
+func (a *App) Top() *View {
+	if len(a.views) == 0 {
+		return &View{app: a, Body: tview.NewBox()}
+	}
+	return a.views[len(a.views)-1]
+}
+
+// Pop closes the top view.
+func (a *App) Pop() { a.Top().Close() }
+
+// Back offers to close the top view.
+func (a *App) Back() keys.Offer { return keys.Offer{Binding: keys.Back, Run: a.Pop} }
+
+// tellTop also hides the pages that the top one covers.
+func (a *App) tellTop(on bool) {
+	top, inSight := a.Top(), true
+	for i, v := range slices.Backward(a.views) {
+		if a.pages.HidePage(strconv.Itoa(i)); inSight {
+			a.pages.ShowPage(strconv.Itoa(i))
+		}
+		inSight = inSight && v.Floats
+	}
+	a.focus(top.Body)
+	if top.OnTop != nil && !a.ended {
+		top.OnTop(on)
+	}
+}
+
+func (a *App) focus(p tview.Primitive) { a.tview.SetFocus(p) }
+
+// Close closes the view and those above it. With none left, App.Run ends.
+func (v *View) Close() {
+	a := v.app
+	at := slices.Index(a.views, v)
+	if at < 0 {
+		return
+	}
+	a.tellTop(false)
+	gone := slices.Clone(a.views[at:])
+	a.views = a.views[:at]
+	for i, v := range slices.Backward(gone) {
+		if a.pages.RemovePage(strconv.Itoa(at + i)); v.OnClose != nil {
+			v.OnClose()
+		}
+	}
+	if len(a.views) == 0 {
+		a.Quit()
+	}
+	a.tellTop(true)
+}
+
+// Uncover closes the views above this one, unless the player is typing on one.
+func (v *View) Uncover() {
+	a := v.app
+	if at := slices.Index(a.views, v); at >= 0 && at+1 < len(a.views) && !a.Top().Typing() {
+		a.views[at+1].Close()
+	}
+}
+
+// Typing reports whether characters go into a text field.
+func (v *View) Typing() bool { return v.prompt != nil || v.typing != nil && v.typing() }
+
+// Prompt asks for a line of at most limit characters, in the footer's place.
+// Enter submits it, and it closes once submit reports done. Esc cancels.
+func (v *View) Prompt(label string, limit int, hint string, submit func(text string) (done bool)) {
+	input := newInput(limit).SetLabel(" " + paint.Styled(" "+label+" ", v.app.Theme.Selected) + paint.Styled(" ", v.app.Theme.Text))
+	input.SetDoneFunc(func(key tcell.Key) {
+		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(input.GetText()) {
+			v.prompt = nil
+		}
+	}).Focus(nil)
+	v.prompt = tview.NewFlex().AddItem(input, 0, 1, true).
+		AddItem(NewText().SetText(paint.Styled(" "+hint, v.app.Theme.Dim)), paint.Width(hint)+2, 0, false)
+}
+
+func (v *View) offers() []keys.Offer {
+	if v.Offers == nil {
+		return nil
+	}
+	return v.Offers()
+}
+
+func (v *View) key(ev *tcell.EventKey) {
+	switch {
+	case v.prompt != nil:
+		v.prompt.InputHandler()(ev, v.app.focus)
+	case v.Key != nil && v.Key(ev):
+	case keys.Dispatch(v.offers(), ev, v.Refuse):
+	default:
+		v.Body.InputHandler()(ev, v.app.focus)
+	}
+}
+
+// page is a View as tview.Pages draws it.
+type page struct {
+	*tview.Box
+	view *View
+}
+
+func (p page) Draw(screen tcell.Screen) {
+	v, a := p.view, p.view.app
+	x, y, w, h := p.GetRect()
+	// Only the top view is bright, has a cursor, and can be clicked.
+	a.term.Dimmed, a.targets = v != a.Top(), nil
+	screen.HideCursor()
+	if v.Refresh != nil {
+		v.Refresh()
+	}
+	v.Body.SetRect(x, y, w, h-1)
+	v.Body.Draw(screen)
+	switch {
+	case v.prompt != nil:
+		v.prompt.SetRect(x, y+h-1, w, 1)
+		v.prompt.Draw(screen)
+	case v == a.Top() && v.legacy == nil:
+		note := ""
+		if v.Note != nil {
+			note = v.Note()
+		}
+		a.drawFooter(screen, paint.Rect{X: x, Y: y + h - 1, W: w, H: 1}, v.offers(), note)
+	}
+}
