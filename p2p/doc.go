@@ -1,5 +1,5 @@
-// Package p2p runs one player's place at a table of Set: it finds tables, owns
-// the sockets and the data folder, and drives the protocol in package consensus.
+// Package p2p runs one player's place at a table of Set. Package node does the
+// work that any game needs; this one adds Set's intents, snapshots and bots.
 //
 // [Host] opens a table, [Find] and [Join] take a seat at one, [Solo] plays with no
 // network, and [Resume] comes back after a crash. Each returns a [Session], which

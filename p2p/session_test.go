@@ -3,7 +3,6 @@ package p2p
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"net"
 	"net/netip"
 	"os"
@@ -278,7 +277,7 @@ func TestGamePlaysOnUnderAFlood(t *testing.T) {
 	host := must(t)(Host(cfg, "den", rulesFor(2), nil))
 	guest := must(t)(join(t, local(t, "p2"), host))
 	addrs := []netip.AddrPort{netip.MustParseAddrPort(host.Snapshot().Addr)}
-	a, _, err := greet(t.Context(), cfg, addrs, nil)
+	a, _, err := hello.Ask(t.Context(), addrs[0].Addr(), addrs, nil)
 	require.NoError(t, err)
 
 	// The flooder has a real key, and packets that get as far as consensus.
@@ -307,18 +306,6 @@ func TestGamePlaysOnUnderAFlood(t *testing.T) {
 	for range 5 {
 		score(t, guest)
 	}
-}
-
-func TestNameOrAddress(t *testing.T) {
-	for target, want := range map[string]string{
-		"10.0.0.2": "true true", "10.0.0.2:99999": "true true", "[::1]:7": "true true", "localhost": "true true",
-		"lab-7:7381": "false true", ":7381": "false true",
-		"kitchen": "false false", "12:30": "false false", "room 4:1": "false false", "": "false false",
-	} {
-		sure, maybe := isAddress(target)
-		assert.Equal(t, want, fmt.Sprint(sure, maybe), target)
-	}
-	assert.Equal(t, fold("Straße  ÖST's"), fold("STRASSE o\u0308st’s "))
 }
 
 func TestASpectatorsAddressLeadsToTheTable(t *testing.T) {

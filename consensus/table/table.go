@@ -107,6 +107,9 @@ func (t *Table) Identity() ed25519.PrivateKey { return t.replica.Identity() }
 // Receive takes one packet, and keeps the slice.
 func (t *Table) Receive(now time.Duration, packet []byte) { t.replica.Receive(now, packet) }
 
+// Replica is the consensus beneath the table. Moves must still go through Do.
+func (t *Table) Replica() *consensus.Replica { return t.replica }
+
 // TakeGossip returns, once, packets to pass to a few peers chosen at random.
 func (t *Table) TakeGossip() [][]byte { return t.replica.TakeGossip() }
 

@@ -16,6 +16,7 @@ import (
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/mesh"
 )
 
@@ -26,8 +27,8 @@ const (
 	answerTime = 20 * time.Second
 	// searchTime is one look over mDNS for a room that has gone quiet.
 	searchTime = time.Second
-	// patience is how long a pupil with nothing to play waits for a teacher who is away.
-	patience = 10 * time.Minute
+	// teacherTimeout is how long a pupil with nothing to play waits for a teacher who is away.
+	teacherTimeout = 10 * time.Minute
 	// goodbyes is how often a leaving pupil says so, since no answer is awaited.
 	goodbyes = 3
 )
@@ -45,17 +46,17 @@ type Pupil struct {
 	endErr  error
 	lab     table.Lab // follows the pupil from table to table
 
-	changed chan struct{} // for the front end
-	ordered chan struct{} // for the goroutine that sits at tables
-	newsy   chan struct{} // for the one that reports
+	changed   chan struct{} // for the front end
+	ordered   chan struct{} // for the goroutine that sits at tables
+	reportDue chan struct{} // for the one that reports
 
-	mu    sync.Mutex
-	order order
-	heard time.Time
-	away  bool // the teacher is
-	seq   uint64
-	chair chair
-	face  face
+	mu        sync.Mutex
+	order     order
+	heard     time.Time
+	away      bool // the teacher is
+	seq       uint64
+	placement placement
+	display   display
 }
 
 // Join enters the class that room describes, and returns once the room has answered.
@@ -94,17 +95,17 @@ func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) 
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	p := &Pupil{
 		cfg: cfg, lab: cfg.Lab, local: local, room: found, link: line, cancel: cancel, heard: time.Now(),
-		changed: make(chan struct{}, 1), ordered: make(chan struct{}, 1), newsy: make(chan struct{}, 1),
+		changed: make(chan struct{}, 1), ordered: make(chan struct{}, 1), reportDue: make(chan struct{}, 1),
 	}
-	p.face.last = table.Snapshot{Table: found.Name, View: engine.View{
+	p.display.last = table.Snapshot{Table: found.Name, View: engine.View{
 		Phase: engine.Lobby, You: engine.NoSeat, Dealer: engine.NoSeat, Caller: engine.NoSeat, Turn: engine.NoSeat,
 	}}
-	p.running.Go(func() { p.talk(life) })
+	p.running.Go(func() { p.exchange(life) })
 	if err := p.awaitOrder(ctx); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	p.running.Go(func() { p.watchTeacher(life, addr) })
-	p.running.Go(func() { p.sit(life) })
+	p.running.Go(func() { p.followOrders(life) })
 	return p, nil
 }
 
@@ -131,27 +132,27 @@ func (p *Pupil) currentOrder() order {
 	return p.order
 }
 
-// talk reports to the room and takes its orders.
-func (p *Pupil) talk(ctx context.Context) {
+// exchange reports to the room and takes its orders.
+func (p *Pupil) exchange(ctx context.Context) {
 	next := time.NewTimer(0)
 	defer next.Stop()
-	for hurried := true; ; {
+	for reportSoon := true; ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-p.newsy:
-			if !hurried {
-				hurried = true
+		case <-p.reportDue:
+			if !reportSoon {
+				reportSoon = true
 				next.Reset(reportGap)
 			}
 		case <-next.C:
-			hurried = false
+			reportSoon = false
 			next.Reset(heartbeat)
 			p.report(false)
 		case <-p.link.Ready():
 			for _, message := range p.link.take() {
 				if o, err := decodeOrder(message.Data); err == nil && message.From == p.room.Member {
-					p.obey(o)
+					p.applyOrder(o)
 				}
 			}
 		}
@@ -165,12 +166,12 @@ func (p *Pupil) report(bye bool) {
 		return
 	}
 	p.seq++
-	rep := p.chair.report(p.order.Lacks)
+	rep := p.placement.report(p.order.Lacks)
 	rep.Seq, rep.Name, rep.Bye = p.seq, cleanName(p.cfg.Name), bye
 	p.link.send(p.room.Member, encode(rep))
 }
 
-func (p *Pupil) obey(o order) {
+func (p *Pupil) applyOrder(o order) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	old := p.order
@@ -188,11 +189,11 @@ func (p *Pupil) obey(o order) {
 	case o.NoChat != old.NoChat:
 		p.announce("The teacher has turned chat on.")
 	}
-	if o.Serial != p.chair.serial && p.chair.giveUp != nil {
-		p.chair.giveUp()
+	if o.Serial != p.placement.serial && p.placement.cancelJoin != nil {
+		p.placement.cancelJoin()
 	}
 	p.away = false
-	signal(p.ordered)
+	latest.Signal(p.ordered)
 }
 
 // watchTeacher notices a quiet room, and looks for it at other addresses.
@@ -213,15 +214,15 @@ func (p *Pupil) watchTeacher(ctx context.Context, last netip.AddrPort) {
 		switch {
 		case dismissed:
 			return
-		case quiet > patience:
-			signal(p.changed) // Stays has changed its answer
+		case quiet > teacherTimeout:
+			latest.Signal(p.changed) // Stays has changed its answer
 			fallthrough
 		case quiet > awayAfter:
 			addrs := append(p.search(ctx), last)
 			if _, addr, err := hello.Ask(ctx, p.local, addrs, func(a advert.Advert) bool { return a.Member == p.room.Member }); err == nil {
 				last = addr
 				p.link.Introduce(p.room.Member, []netip.AddrPort{addr})
-				signal(p.newsy)
+				latest.Signal(p.reportDue)
 			}
 		}
 	}
@@ -249,7 +250,7 @@ func (p *Pupil) search(ctx context.Context) (addrs []netip.AddrPort) {
 func (p *Pupil) Stays() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return !p.order.Dismissed && time.Since(p.heard) < patience
+	return !p.order.Dismissed && time.Since(p.heard) < teacherTimeout
 }
 
 // Close leaves the table and the class.
@@ -271,7 +272,7 @@ func (p *Pupil) end(leave func(*p2p.Session) error) error {
 		p.link.Close()
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.face.closed = true
+		p.display.closed = true
 		close(p.changed)
 	})
 	return p.endErr

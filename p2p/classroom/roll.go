@@ -130,7 +130,7 @@ func (r *roll) enrol(key consensus.Key, name string) *entry {
 		return e
 	}
 	if len(r.Pupils) == maxPupils {
-		r.Pupils = slices.DeleteFunc(r.Pupils, r.forgettable)
+		r.Pupils = slices.DeleteFunc(r.Pupils, r.leftUnplayed)
 	}
 	if len(r.Pupils) >= maxPupils {
 		return nil
@@ -144,8 +144,8 @@ func (r *roll) enrol(key consensus.Key, name string) *entry {
 	return e
 }
 
-// forgettable is a pupil who left without having played.
-func (r *roll) forgettable(e *entry) bool { return e.Left && r.total(e) == tally{} }
+// leftUnplayed is a pupil who left without having played.
+func (r *roll) leftUnplayed(e *entry) bool { return e.Left && r.total(e) == tally{} }
 
 func (r *roll) pupils(keep func(*entry) bool) []*entry {
 	var kept []*entry

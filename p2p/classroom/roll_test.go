@@ -39,8 +39,8 @@ func (l *lesson) say(n int, rep report) bool {
 
 func (l *lesson) order(n int) order { return l.orderFor(l.find(keyOf(n))) }
 
-// sit reports pupil n as seated where the order says, in the order of the roll.
-func (l *lesson) sit(n int, games ...scoresheet) {
+// followOrders reports pupil n as seated where the order says, in the order of the roll.
+func (l *lesson) followOrders(n int, games ...scoresheet) {
 	e := l.find(keyOf(n))
 	seat := e.Seat
 	if seat == engine.NoSeat {
@@ -52,7 +52,7 @@ func (l *lesson) sit(n int, games ...scoresheet) {
 func (l *lesson) arrive(from, to int) {
 	for n := from; n <= to; n++ {
 		l.say(n, report{})
-		l.sit(n)
+		l.followOrders(n)
 	}
 }
 
@@ -89,11 +89,11 @@ func TestOneOpensTheOthersJoinAndOneStarts(t *testing.T) {
 	assert.False(t, l.order(2).Open)
 	assert.Empty(t, l.order(2).Addrs)
 
-	l.sit(1)
+	l.followOrders(1)
 	assert.Equal(t, []string{"host:1"}, l.order(2).Addrs)
 	require.NoError(t, l.start())
 	assert.False(t, l.order(1).Start, "p2 has not sat down")
-	l.sit(2)
+	l.followOrders(2)
 	assert.True(t, l.order(1).Start)
 	assert.False(t, l.order(2).Start)
 }
@@ -112,7 +112,7 @@ func TestLatecomers(t *testing.T) {
 		require.NoError(t, l.setRules(rules, 3))
 		l.arrive(1, 2)
 		require.NoError(t, l.start())
-		l.sit(1, sheet(1, 9, false, 0, 0))
+		l.followOrders(1, sheet(1, 9, false, 0, 0))
 		require.ErrorIs(t, l.start(), errUnderWay)
 		require.ErrorIs(t, l.reseat(), errUnderWay)
 
@@ -129,15 +129,15 @@ func TestLatecomers(t *testing.T) {
 func TestScoresAddUpAcrossReseating(t *testing.T) {
 	l := newLesson(3)
 	l.arrive(1, 4)
-	l.sit(1, sheet(1, 50, true, 2, 9, 5))
-	l.sit(2, sheet(1, 40, false, 1, 1, 1)) // a slower table-mate
-	l.sit(4, sheet(1, 50, true, 7))
+	l.followOrders(1, sheet(1, 50, true, 2, 9, 5))
+	l.followOrders(2, sheet(1, 40, false, 1, 1, 1)) // a slower table-mate
+	l.followOrders(4, sheet(1, 50, true, 7))
 	require.NoError(t, l.reseat())
 	assert.Equal(t, map[int][]string{1: {"p2", "p4"}, 2: {"p3", "p1"}}, l.seating())
 
 	l.say(1, report{Serial: 1, Ready: true, Games: []scoresheet{sheet(1, 50, true, 2, 9, 5)}}) // from the old table
-	l.sit(1)
-	l.sit(3, sheet(1, 10, false, 3, -1))
+	l.followOrders(1)
+	l.followOrders(3, sheet(1, 10, false, 3, -1))
 	assert.Equal(t, map[string]int{"p1": 5, "p2": 9, "p3": 4, "p4": 7}, l.scores())
 }
 
@@ -145,7 +145,7 @@ func TestCatchingUpOnSeveralGamesFromOnePupil(t *testing.T) {
 	l := newLesson(2)
 	l.arrive(1, 2)
 	l.now = l.now.Add(time.Hour)
-	c := chair{serial: 1, seated: true, addr: "host:1", fine: time.Now(),
+	c := placement{serial: 1, seated: true, addr: "host:1", playable: time.Now(),
 		games: []scoresheet{sheet(1, 10, true, 1, 10), sheet(2, 20, true, 2, 20), sheet(3, 30, true, 4, 40), sheet(4, 35, false, 8, 80)}}
 	for range 4 {
 		l.say(1, c.report(l.order(1).Lacks))
@@ -163,7 +163,7 @@ func TestEndReachesAGameThatTheRoomHasNotYetHeardOf(t *testing.T) {
 	require.NoError(t, l.start())
 	require.NoError(t, l.end())
 	assert.False(t, l.order(1).Start)
-	l.sit(1, sheet(1, 5, false, 0, 0))
+	l.followOrders(1, sheet(1, 5, false, 0, 0))
 	assert.True(t, l.order(1).End)
 }
 
@@ -171,8 +171,8 @@ func TestATableOutOfReachIsLeftAlone(t *testing.T) {
 	l := newLesson(2)
 	l.arrive(1, 4)
 	l.now = l.now.Add(awayAfter)
-	l.sit(1)
-	l.sit(2)
+	l.followOrders(1)
+	l.followOrders(2)
 	unheard := l.order(3).Serial
 	require.NoError(t, l.reseat())
 	require.NoError(t, l.start())
@@ -186,7 +186,7 @@ func TestAPupilWhoCannotSitDownIsMoved(t *testing.T) {
 	require.NoError(t, l.start())
 	l.say(3, report{Serial: l.order(3).Serial, Failed: true})
 	assert.True(t, l.order(1).Start, "the others no longer wait")
-	l.sit(3)
+	l.followOrders(3)
 	assert.Equal(t, 2, l.order(3).Number)
 	assert.True(t, l.order(3).Start)
 }
@@ -194,7 +194,7 @@ func TestAPupilWhoCannotSitDownIsMoved(t *testing.T) {
 func TestNames(t *testing.T) {
 	l := newLesson(4)
 	l.arrive(1, 1)
-	l.sit(1, sheet(1, 5, true, 6))
+	l.followOrders(1, sheet(1, 5, true, 6))
 	l.say(1, report{Bye: true})
 	l.say(2, report{Name: "P1"})
 	assert.Equal(t, map[string]int{"p1": 6}, l.scores(), "the same pupil is back")
@@ -241,7 +241,7 @@ func TestSeatingHoldsWhateverHappens(t *testing.T) {
 			case what < 6:
 				l.say(n, report{Serial: e.Table, Failed: what == 4, Bye: what == 5})
 			default:
-				l.sit(n, sheet(1, int(l.seq), what == 9, 1, 1, 1, 1))
+				l.followOrders(n, sheet(1, int(l.seq), what == 9, 1, 1, 1, 1))
 			}
 			require.True(t, l.sound())
 			for name, score := range before {

@@ -16,15 +16,17 @@ import (
 
 	"lanset/consensus"
 	"lanset/engine"
+	"lanset/internal/atomicfile"
 	"lanset/p2p"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/mesh"
 )
 
-// farewell is how long a dismissed room stays, so that a lost packet can be sent again.
-const farewell = 2 * heartbeat
+// dismissWait is how long a dismissed room stays, so that a lost packet can be sent again.
+const dismissWait = 2 * heartbeat
 
 // maxRoomName, in characters, always fits an advert.
 const maxRoomName = 40
@@ -77,7 +79,7 @@ func Open(cfg Config) (_ *Room, err error) {
 			_ = r.lock.Close()
 		}
 	}()
-	secret, err := r.takeUp(cfg)
+	secret, err := r.restore(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +88,7 @@ func Open(cfg Config) (_ *Room, err error) {
 		return nil, err
 	}
 	if r.state.Runs == 0 {
-		if err := putAside(r.path); err != nil {
+		if err := archive(r.path); err != nil {
 			r.link.Close()
 			return nil, fmt.Errorf("cannot put the earlier class aside: %w", err)
 		}
@@ -123,7 +125,7 @@ func (r *Room) claimFile(dataDir string) error {
 	return nil
 }
 
-func (r *Room) takeUp(cfg Config) (secret advert.Secret, err error) {
+func (r *Room) restore(cfg Config) (secret advert.Secret, err error) {
 	now := time.Now()
 	if !cfg.Fresh {
 		if r.state, err = load(r.path, now); err != nil {
@@ -217,7 +219,7 @@ func (r *Room) change(edit func(*roll) error) error {
 		}
 	}
 	r.sent = sent
-	signal(r.changed)
+	latest.Signal(r.changed)
 	return err
 }
 
@@ -235,13 +237,6 @@ func (r *Room) send(to consensus.Key, o order) {
 	r.link.send(to, encode(o))
 }
 
-func signal(changed chan<- struct{}) {
-	select {
-	case changed <- struct{}{}:
-	default:
-	}
-}
-
 // save writes the class if it has changed. A lesson goes on without a disk.
 func (r *Room) save() {
 	r.state.Roll.urgent = false
@@ -252,7 +247,7 @@ func (r *Room) save() {
 	r.state.Saved = time.Now()
 	data, wholeErr := json.Marshal(r.state)
 	if err = cmp.Or(err, wholeErr); err == nil {
-		err = replace(r.path, data)
+		err = atomicfile.Write(r.path, data)
 	}
 	if err != nil {
 		r.warning = fmt.Sprintf("The class is not being saved: %v", err)
@@ -306,7 +301,7 @@ func (r *Room) Close() error {
 	linger := r.state.Roll.Dismissed && len(r.sent) > 0
 	r.mu.Unlock()
 	if linger {
-		time.Sleep(farewell)
+		time.Sleep(dismissWait)
 	}
 	close(r.stop)
 	<-r.done

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -112,8 +111,8 @@ func (r *roll) sound() bool {
 	return r.Serial >= 0 && !slices.ContainsFunc(r.Pupils, func(e *entry) bool { return !serials[e.Table] || e.Name != cleanName(e.Name) })
 }
 
-// putAside keeps an earlier class's file under its date.
-func putAside(path string) error {
+// archive keeps an earlier class's file under its date.
+func archive(path string) error {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -121,18 +120,4 @@ func putAside(path string) error {
 		return err
 	}
 	return os.Rename(path, strings.TrimSuffix(path, ".json")+info.ModTime().Format("-2006-01-02-150405.000")+".json")
-}
-
-// replace leaves either the old file or the new one, whenever the power fails.
-func replace(path string, data []byte) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".class-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }

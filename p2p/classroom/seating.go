@@ -15,11 +15,11 @@ var (
 	errNoGame   = errors.New("no game is under way")
 )
 
-// place seats a pupil at the first table with a free chair, or at a new one.
+// place seats a pupil at the first table with a free seat, or at a new one.
 func (r *roll) place(e *entry) *group {
 	r.urgent = true
 	for _, g := range r.Tables {
-		if r.hasChair(g) && len(r.at(g)) > 0 && g.admits() {
+		if r.hasSeat(g) && len(r.at(g)) > 0 && g.admits() {
 			e.Table = g.Serial
 			return g
 		}
@@ -27,8 +27,8 @@ func (r *roll) place(e *entry) *group {
 	return r.open(0, e)
 }
 
-// hasChair reports whether one is free. A pupil who is away keeps theirs.
-func (r *roll) hasChair(g *group) bool {
+// hasSeat reports whether one is free. A pupil who is away keeps theirs.
+func (r *roll) hasSeat(g *group) bool {
 	return len(r.pupils(func(m *entry) bool { return m.Table == g.Serial && !m.Left })) < r.Size
 }
 
@@ -109,16 +109,16 @@ func (r *roll) start() error {
 		return errNobody
 	}
 	for _, g := range waiting {
-		r.findCompany(g, waiting)
+		r.findPartner(g, waiting)
 		g.Go = true
 	}
 	return nil
 }
 
-// findCompany brings a pupil who would sit alone one from a table that can spare
+// findPartner brings a pupil who would sit alone one from a table that can spare
 // one. Failing that, the pupil's own program adds a bot.
-func (r *roll) findCompany(g *group, waiting []*group) {
-	if len(r.at(g)) > 1 || g.Closed || !r.hasChair(g) {
+func (r *roll) findPartner(g *group, waiting []*group) {
+	if len(r.at(g)) > 1 || g.Closed || !r.hasSeat(g) {
 		return
 	}
 	for _, other := range slices.Backward(waiting) {

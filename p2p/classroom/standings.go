@@ -42,7 +42,7 @@ type Table struct {
 
 func (r *roll) standings() Standings {
 	s := Standings{Size: r.Size, Rules: r.rules()}
-	for _, e := range r.pupils(func(e *entry) bool { return !r.forgettable(e) }) {
+	for _, e := range r.pupils(func(e *entry) bool { return !r.leftUnplayed(e) }) {
 		sum := r.total(e)
 		row := Row{
 			Name: e.Name, Status: r.status(e), Score: sum.Score, Games: sum.Games, Wins: sum.Wins,

@@ -25,6 +25,8 @@ const (
 	// maxWord is the same for Mode and Phase.
 	maxWord  = 16
 	maxSeats = 9999
+	// MaxGame is the most bytes in the name of a kind of game.
+	MaxGame = 32
 )
 
 // Kind tells tables from classrooms.
@@ -40,6 +42,7 @@ const (
 type Advert struct {
 	Version int // 0 is sent as Protocol
 	Kind    Kind
+	Game    string // empty for Set
 	Name    string
 	ID      consensus.ID
 	Member  consensus.Key // who is speaking
@@ -55,7 +58,7 @@ type Advert struct {
 // Names go as base64, because zeroconf hands back anything but ASCII escaped.
 var code = base64.RawURLEncoding
 
-// Strings encodes the advert. The fields v and name are the same in every
+// Strings encodes the advert. The fields v, game and name are the same in every
 // version, so that any lanset can list any table and say who must upgrade.
 func (a Advert) Strings() []string {
 	if a.Version == 0 {
@@ -72,6 +75,9 @@ func (a Advert) Strings() []string {
 		"member=" + code.EncodeToString(a.Member[:]),
 		"salt=" + code.EncodeToString(a.Gate.Salt[:]),
 	}
+	if a.Game != "" {
+		fields = append(fields, "game="+code.EncodeToString([]byte(printable(a.Game, MaxGame))))
+	}
 	if a.Via.IsValid() {
 		fields = append(fields, "via="+a.Via.String())
 	}
@@ -81,8 +87,8 @@ func (a Advert) Strings() []string {
 	return append(fields, "mode="+word(a.Mode), "phase="+word(a.Phase), "seats="+strconv.Itoa(a.Seats))
 }
 
-// Parse decodes Strings. Of another version's advert it reads only Version and
-// Name. Unknown fields are ignored, and text comes back printable.
+// Parse decodes Strings. Of another version's advert it reads only Version,
+// Game and Name. Unknown fields are ignored, and text comes back printable.
 func Parse(fields []string) (Advert, error) {
 	values := make(map[string]string)
 	for _, field := range fields {
@@ -97,7 +103,11 @@ func Parse(fields []string) (Advert, error) {
 	if err != nil {
 		return Advert{}, fmt.Errorf("the advert's name: %w", err)
 	}
-	a := Advert{Version: version, Kind: Table, Name: printable(string(name), maxText)}
+	game, err := code.DecodeString(values["game"])
+	if err != nil {
+		return Advert{}, fmt.Errorf("the advert's game: %w", err)
+	}
+	a := Advert{Version: version, Kind: Table, Game: printable(string(game), MaxGame), Name: printable(string(name), maxText)}
 	if version != Protocol {
 		return a, nil
 	}

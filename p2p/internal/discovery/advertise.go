@@ -15,6 +15,7 @@ import (
 
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 )
 
 const (
@@ -63,10 +64,7 @@ func (a *Advertiser) Set(next advert.Advert) {
 	// A guesser of passwords should at least have to ask a member for the check.
 	next.Gate.Check = [16]byte{}
 	if old := a.current.Swap(&next); old == nil || *old != next {
-		select {
-		case a.changed <- struct{}{}:
-		default:
-		}
+		latest.Signal(a.changed)
 	}
 }
 

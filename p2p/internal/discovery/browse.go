@@ -9,6 +9,7 @@ import (
 
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 )
 
 const (
@@ -51,11 +52,7 @@ func Browse(ctx context.Context, local netip.Addr) <-chan []Found {
 			own := lan.InterfacesOf(local)
 			publish := func() {
 				if list, changed := seen.list(time.Now(), own); changed {
-					select {
-					case <-out:
-					default:
-					}
-					out <- list
+					latest.Put(out, list)
 				}
 			}
 			browseRound(ctx, length, own, func(entry *zeroconf.ServiceEntry) {

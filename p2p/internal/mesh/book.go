@@ -21,7 +21,7 @@ const (
 	// long game stays within it.
 	messageRate, messageBurst = 4000, 1024
 	// The same for all else that it sends, and for a stranger's machine.
-	chatterRate, chatterBurst = 100, 200
+	controlRate, controlBurst = 100, 200
 )
 
 // shortKey is the start of a key. The book holds no two peers that share one.
@@ -38,17 +38,18 @@ type peer struct {
 	// sources have sent us its beacons, so what else they send is taken as its.
 	sources []netip.AddrPort
 	path    netip.AddrPort // where its packets go
-	kept    bool           // a member: never evicted, always looked for
+	member  bool           // a member: never evicted, always looked for
 
-	heard     time.Time // anything that shows it hears us too
-	wanted    time.Time // when we last had a use for it
-	sent      time.Time
-	confirmed time.Time // when an answer last chose path
-	checked   time.Time // when we last tried its other addresses unasked
-	probed    time.Time
-	probes    int // since it was last heard
+	heard      time.Time // anything that shows it hears us too
+	wanted     time.Time // when we last had a use for it
+	sent       time.Time
+	unanswered time.Time // the first send since it was heard
+	confirmed  time.Time // when an answer last chose path
+	checked    time.Time // when we last tried its other addresses unasked
+	probed     time.Time
+	probes     int // since it was last heard
 
-	messages, chatter *rate.Limiter
+	messages, control *rate.Limiter
 	queued            int // of its messages, in the inbox
 }
 
@@ -74,9 +75,19 @@ func (p *peer) route() (netip.AddrPort, bool) {
 	return netip.AddrPort{}, false
 }
 
-func (p *peer) hear(now time.Time) { p.heard, p.probes = now, 0 }
+func (p *peer) hear(now time.Time) { p.heard, p.unanswered, p.probes = now, time.Time{}, 0 }
 
-func (p *peer) live(now time.Time) bool { return now.Sub(p.heard) < silence }
+func (p *peer) send(now time.Time) {
+	p.wanted, p.sent = now, now
+	if p.unanswered.IsZero() {
+		p.unanswered = now
+	}
+}
+
+// routed reports whether path is known to work. An idle one is taken to.
+func (p *peer) routed() bool {
+	return !p.heard.IsZero() && (p.unanswered.IsZero() || p.sent.Sub(p.unanswered) < routeTimeout)
+}
 
 func (p *peer) hint(addrs []netip.AddrPort) {
 	for _, addr := range slices.Backward(addrs) {
@@ -118,18 +129,18 @@ func (b book) add(key consensus.Key) *peer {
 	p := &peer{
 		key:      key,
 		messages: rate.NewLimiter(messageRate, messageBurst),
-		chatter:  rate.NewLimiter(chatterRate, chatterBurst),
+		control:  rate.NewLimiter(controlRate, controlBurst),
 	}
 	b.peers[short(key)] = p
 	return p
 }
 
-// evict drops the stranger that has been silent longest. If it was in earnest,
-// its next beacon brings it back.
+// evict drops the stranger that has been silent longest. Its next beacon
+// brings it back.
 func (b book) evict() bool {
 	var oldest *peer
 	for _, p := range b.peers {
-		if !p.kept && (oldest == nil || p.heard.Before(oldest.heard)) {
+		if !p.member && (oldest == nil || p.heard.Before(oldest.heard)) {
 			oldest = p
 		}
 	}
@@ -149,9 +160,9 @@ func (b book) claim(p *peer, source netip.AddrPort) {
 		old.sources = slices.DeleteFunc(old.sources, func(a netip.AddrPort) bool { return a == source })
 		if old != p {
 			// A fresh key must not buy a fresh allowance.
-			p.messages, p.chatter = old.messages, old.chatter
+			p.messages, p.control = old.messages, old.control
 			old.messages = rate.NewLimiter(messageRate, messageBurst)
-			old.chatter = rate.NewLimiter(chatterRate, chatterBurst)
+			old.control = rate.NewLimiter(controlRate, controlBurst)
 			if old.path == source {
 				old.path = netip.AddrPort{}
 			}

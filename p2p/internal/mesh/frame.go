@@ -89,10 +89,10 @@ const (
 	listChecksum  = 12
 )
 
-type cargo uint8
+type content uint8
 
 const (
-	junk cargo = iota
+	junk content = iota
 	membership
 	message
 )
@@ -101,36 +101,42 @@ const (
 // memberlist does not say who sent a message, so each names its sender, and this
 // is where that is held against the source address. It would also inflate a
 // compressed packet to 40 MB, and we send none.
-func inspect(plain []byte, sender shortKey) cargo {
+func inspect(plain []byte, sender shortKey) content {
 	if len(plain) > 5 && plain[0] == listChecksum {
 		plain = plain[5:]
 	}
+	if len(plain) > 0 && plain[0] == listCompound {
+		return inspectCompound(plain[1:], sender)
+	}
+	return inspectPart(plain, sender)
+}
+
+func inspectPart(part []byte, sender shortKey) content {
 	switch {
-	case len(plain) == 0:
+	case len(part) == 0:
 		return junk
-	case plain[0] == listUser && bytes.HasPrefix(plain[1:], sender[:]) && len(plain) <= 1+len(sender)+MaxMessage:
+	case part[0] == listUser && bytes.HasPrefix(part[1:], sender[:]) && len(part) <= 1+len(sender)+MaxMessage:
 		return message
-	case isMembership(plain[0]) || plain[0] == listCompound && allMembership(plain[1:]):
+	case part[0] <= listDead || part[0] == listNack:
 		return membership
 	}
 	return junk
 }
 
-func isMembership(kind byte) bool { return kind <= listDead || kind == listNack }
-
-// allMembership walks a compound: a count, that many lengths, then the parts.
-func allMembership(compound []byte) bool {
+// inspectCompound walks a count, that many lengths, then the parts. Gossip comes
+// this way, and is charged with the membership packets that it rides on.
+func inspectCompound(compound []byte, sender shortKey) content {
 	if len(compound) == 0 || len(compound) < 1+2*int(compound[0]) {
-		return false
+		return junk
 	}
 	count := int(compound[0])
 	parts := compound[1+2*count:]
 	for i := range count {
 		size := int(binary.BigEndian.Uint16(compound[1+2*i:]))
-		if size == 0 || size > len(parts) || !isMembership(parts[0]) {
-			return false
+		if size > len(parts) || inspectPart(parts[:size], sender) == junk {
+			return junk
 		}
 		parts = parts[size:]
 	}
-	return true
+	return membership
 }

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// madeUpPort goes with shortKey.ip. Neither is ever used on the network.
-	madeUpPort = 1
+	// virtualPort goes with shortKey.ip. Neither is ever used on the network.
+	virtualPort = 1
 	// rejoinEvery is how often a member that we hear, but that memberlist lacks,
 	// is joined: memberlist never mends a long split by itself.
 	rejoinEvery = time.Second
@@ -49,6 +49,7 @@ func (m *Mesh) listConfig(secret advert.Secret) *memberlist.Config {
 	cfg.LogOutput = io.Discard
 	cfg.EnableCompression = false // signatures do not compress
 	cfg.DisableTcpPings = true    // a peer with no UDP is no use to the table
+	cfg.GossipInterval = gossipEvery
 	cfg.TCPTimeout = streamTime
 	cfg.HandoffQueueDepth = 4 * messageBurst
 	return cfg
@@ -65,7 +66,7 @@ func (m *Mesh) keepMembership() {
 			if key, ok := m.unlisted(); ok {
 				// One join brings that peer's whole list. If it fails, as towards a
 				// firewall, the next tick picks another.
-				_, _ = m.list.Join([]string{(&net.TCPAddr{IP: key.ip(), Port: madeUpPort}).String()})
+				_, _ = m.list.Join([]string{(&net.TCPAddr{IP: key.ip(), Port: virtualPort}).String()})
 			}
 		}
 	}
@@ -77,7 +78,7 @@ func (m *Mesh) unlisted() (shortKey, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for key, p := range m.router.peers {
-		if _, listed := m.listed[key]; m.router.member && p.kept && !listed && p.live(time.Now()) {
+		if _, listed := m.listed[key]; m.router.member && p.member && !listed && p.routed() {
 			return key, true
 		}
 	}
@@ -90,16 +91,16 @@ type delegate struct{ *Mesh }
 
 func (d delegate) NotifyMsg(data []byte) {
 	if len(data) <= len(shortKey{}) {
-		return // a keep-alive
+		return
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	p := d.router.peers[shortKey(data)]
-	if p == nil || p.queued >= maxQueued || !p.kept && d.strangersQueued >= maxStrangersQueued {
+	if p == nil || p.queued >= maxQueued || !p.member && d.strangersQueued >= maxStrangersQueued {
 		return
 	}
 	p.queued++
-	if !p.kept {
+	if !p.member {
 		d.strangersQueued++
 	}
 	d.inbox = append(d.inbox, Message{p.key, bytes.Clone(data[len(shortKey{}):])})
@@ -112,7 +113,7 @@ func (d delegate) NotifyAlive(node *memberlist.Node) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	p := d.router.peers[key]
-	if node.Name != key.name() || len(node.Meta) > 0 || key != d.self && (p == nil || !p.kept) {
+	if node.Name != key.name() || len(node.Meta) > 0 || key != d.self && (p == nil || !p.member) {
 		return errors.New("not a member")
 	}
 	return nil
@@ -124,31 +125,29 @@ func (d delegate) NotifyJoin(node *memberlist.Node) {
 	d.listed[keyOf(node.Addr)] = struct{}{}
 }
 
-// NotifyLeave passes on a death only if we do not hear the peer ourselves:
-// memberlist's gossip is unsigned, and stale after a split.
+// NotifyLeave passes memberlist's verdict on, and has the router look for the peer.
 func (d delegate) NotifyLeave(node *memberlist.Node) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	key := keyOf(node.Addr)
 	delete(d.listed, key)
-	if p := d.router.peers[key]; p != nil && p.kept && !p.live(time.Now()) && !slices.Contains(d.dead, p.key) {
-		d.dead = append(d.dead, p.key)
+	if p := d.router.peers[key]; p != nil && p.member && !slices.Contains(d.dead, p.key) {
+		p.heard, d.dead = time.Time{}, append(d.dead, p.key)
 		d.signal()
 	}
 }
 
-func (delegate) NotifyUpdate(*memberlist.Node)   {}
-func (delegate) NodeMeta(int) []byte             { return nil }
-func (delegate) GetBroadcasts(int, int) [][]byte { return nil }
-func (delegate) LocalState(bool) []byte          { return nil }
-func (delegate) MergeRemoteState([]byte, bool)   {}
+func (delegate) NotifyUpdate(*memberlist.Node) {}
+func (delegate) NodeMeta(int) []byte           { return nil }
+func (delegate) LocalState(bool) []byte        { return nil }
+func (delegate) MergeRemoteState([]byte, bool) {}
 
-// transport is memberlist's view of the sockets. It turns made-up addresses into
+// transport is memberlist's view of the sockets. It turns virtual addresses into
 // real ones, and so cannot be talked into sending anywhere else.
 type transport struct{ *Mesh }
 
-func (t transport) resolve(madeUp string) (netip.AddrPort, bool) {
-	addr, _ := netip.ParseAddrPort(madeUp) // a bad one matches no peer
+func (t transport) resolve(virtual string) (netip.AddrPort, bool) {
+	addr, _ := netip.ParseAddrPort(virtual) // a bad one matches no peer
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if p := t.router.peers[keyOf(addr.Addr().AsSlice())]; p != nil {
@@ -157,15 +156,15 @@ func (t transport) resolve(madeUp string) (netip.AddrPort, bool) {
 	return netip.AddrPort{}, false
 }
 
-func (t transport) WriteTo(body []byte, madeUp string) (time.Time, error) {
-	if to, ok := t.resolve(madeUp); ok {
+func (t transport) WriteTo(body []byte, virtual string) (time.Time, error) {
+	if to, ok := t.resolve(virtual); ok {
 		t.write(to, t.framing.wrap(frameList, body))
 	}
 	return time.Now(), nil
 }
 
-func (t transport) DialTimeout(madeUp string, timeout time.Duration) (net.Conn, error) {
-	to, ok := t.resolve(madeUp)
+func (t transport) DialTimeout(virtual string, timeout time.Duration) (net.Conn, error) {
+	to, ok := t.resolve(virtual)
 	if !ok || t.faults.Load().Cut {
 		return nil, errNoAddress
 	}
@@ -179,7 +178,7 @@ func (t transport) DialTimeout(madeUp string, timeout time.Duration) (net.Conn, 
 }
 
 func (t transport) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
-	return t.self.ip(), madeUpPort, nil
+	return t.self.ip(), virtualPort, nil
 }
 
 func (t transport) PacketCh() <-chan *memberlist.Packet { return t.packets }

@@ -27,7 +27,7 @@ func (m *Mesh) Memory() Memory {
 	defer m.mu.Unlock()
 	memory := Memory{Port: m.bound.Port(), Counter: m.router.own.Counter}
 	for _, p := range m.router.peers {
-		if !p.kept {
+		if !p.member {
 			continue
 		}
 		one := Remembered{Key: slices.Clone(p.key[:]), Addrs: p.candidates()}
@@ -56,7 +56,7 @@ func (r *router) recall(peers []Remembered) {
 		if p == nil {
 			continue
 		}
-		p.kept = true
+		p.member = true
 		p.hint(one.Addrs)
 		var rec record
 		if decoder.Unmarshal(one.Record, &rec) == nil && rec.Key == p.key && r.validRecord(rec) {

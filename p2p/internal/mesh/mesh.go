@@ -2,7 +2,7 @@
 //
 // memberlist carries the messages and watches the members, but it allows a node
 // only one address, fixed for life, and a laptop has several that change. So
-// memberlist is given a made-up address for each key, and a router underneath it
+// memberlist is given a virtual address for each key, and a router underneath it
 // finds the real one from records that the key has signed.
 package mesh
 
@@ -25,6 +25,7 @@ import (
 	"lanset/consensus"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 )
 
 const (
@@ -65,6 +66,7 @@ type Mesh struct {
 	self    shortKey
 	framing framing
 	list    *memberlist.Memberlist
+	gossip  *memberlist.TransmitLimitedQueue
 	packets chan *memberlist.Packet
 	streams chan net.Conn
 
@@ -109,12 +111,13 @@ func Listen(cfg Config) (*Mesh, error) {
 		router: newRouter(signer{cfg.Gate.Salt, cfg.Identity}),
 		listed: make(map[shortKey]struct{}), seed: maphash.MakeSeed(),
 	}
+	m.gossip = &memberlist.TransmitLimitedQueue{NumNodes: m.Listed, RetransmitMult: 1}
 	m.self = short(m.router.key())
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.in, m.out = newFaultLine(&m.faults), newFaultLine(&m.faults)
 	m.SetFaults(cfg.Faults)
 	for i := range m.strangers {
-		m.strangers[i] = rate.NewLimiter(chatterRate, chatterBurst)
+		m.strangers[i] = rate.NewLimiter(controlRate, controlBurst)
 	}
 	if m.list, err = memberlist.Create(m.listConfig(cfg.Secret)); err != nil {
 		m.closeSockets()
@@ -173,7 +176,7 @@ func (m *Mesh) Locate(keys []consensus.Key) (addr netip.AddrPort) {
 }
 
 // Keep names the members, this peer among them if it is one. They are looked for
-// whenever they fall silent, and no flood of strangers displaces them.
+// whenever their route fails, and no flood of strangers displaces them.
 func (m *Mesh) Keep(keys []consensus.Key) {
 	m.route(func(r *router, now time.Time) { r.keep(now, keys) })
 }
@@ -185,7 +188,7 @@ func (m *Mesh) Send(to consensus.Key, data []byte) {
 		return
 	}
 	m.route(func(r *router, now time.Time) { r.want(now, to) })
-	node := memberlist.Node{Addr: short(to).ip(), Port: madeUpPort}
+	node := memberlist.Node{Addr: short(to).ip(), Port: virtualPort}
 	_ = m.list.SendBestEffort(&node, slices.Concat(m.self[:], data)) // best effort
 }
 
@@ -207,6 +210,7 @@ func (m *Mesh) Take() []Message {
 }
 
 // TakeDead returns the members that memberlist has given up on since the last call.
+// That is only a hint: its gossip is unsigned, and stale after a split.
 func (m *Mesh) TakeDead() []consensus.Key {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -215,24 +219,19 @@ func (m *Mesh) TakeDead() []consensus.Key {
 	return dead
 }
 
-func (m *Mesh) signal() {
-	select {
-	case m.ready <- struct{}{}:
-	default:
-	}
-}
+func (m *Mesh) signal() { latest.Signal(m.ready) }
 
 // route runs one step of the router, then sends what it has posted.
 func (m *Mesh) route(step func(*router, time.Time)) {
 	m.mu.Lock()
 	before := m.router.revision
 	step(m.router, time.Now())
-	letters, changed := m.router.outbox, m.router.revision != before
+	outbox, changed := m.router.outbox, m.router.revision != before
 	m.router.outbox = nil
 	m.mu.Unlock()
 
-	for _, l := range letters {
-		m.write(l.to, m.framing.wrap(frameNote, m.framing.seal(encode(l.note), noteLabel)))
+	for _, out := range outbox {
+		m.write(out.to, m.framing.wrap(frameNote, m.framing.seal(encode(out.note), noteLabel)))
 	}
 	if changed {
 		m.signal()
@@ -248,14 +247,7 @@ func (m *Mesh) keepRoutes() {
 		case <-m.ctx.Done():
 			return
 		case <-routes.C:
-			var neglected []consensus.Key
-			m.route(func(r *router, now time.Time) {
-				r.tick(now)
-				neglected = r.neglected(now)
-			})
-			for _, key := range neglected {
-				m.Send(key, nil)
-			}
+			m.route((*router).tick)
 		case <-addresses.C:
 			addrs := lan.Reachable(m.bound)
 			m.route(func(r *router, now time.Time) {

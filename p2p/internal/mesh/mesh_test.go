@@ -194,9 +194,9 @@ func TestInspect(t *testing.T) {
 	const compressed = 9
 	self := shortKey{7}
 	user := append([]byte{listUser}, self[:]...)
-	for want, packets := range map[cargo][][]byte{
+	for want, packets := range map[content][][]byte{
 		message:    {user, append(slices.Clone(user), make([]byte, MaxMessage)...)},
-		membership: {{0, 1}, {listNack}, {listChecksum, 0, 0, 0, 0, listDead}, {listCompound, 2, 0, 1, 0, 2, 0, 4, 9}},
+		membership: {{0, 1}, {listNack}, {listChecksum, 0, 0, 0, 0, listDead}, {listCompound, 2, 0, 1, 0, 2, 0, 4, 9}, append([]byte{listCompound, 1, 0, 9}, user...)},
 		junk: {
 			{}, {compressed, 1}, {listPushPull}, {listCompound}, {listUser, 8, 0, 0, 0, 0, 0, 0, 0},
 			append(slices.Clone(user), make([]byte, MaxMessage+1)...),

@@ -11,10 +11,9 @@ import (
 )
 
 const (
-	// Members with nothing to say send an empty message every keepAlive, which
-	// also holds a firewall open. After two have gone missing, we look for them.
-	keepAlive = 1400 * time.Millisecond
-	silence   = 2*keepAlive + 3*tickEvery
+	// A route that has brought no reply for routeTimeout is looked up again. That
+	// picks an address and no more: only the consensus decides who is away.
+	routeTimeout = time.Second
 	// interest is how long a stranger is looked for after we last had use for it.
 	interest = 3 * time.Second
 	// The first quickProbes go out every tick; later ones every slowProbe.
@@ -23,19 +22,19 @@ const (
 	slowProbe   = 1500 * time.Millisecond
 	// roundTime is how long the answers to one round of beacons take to come in.
 	roundTime = 150 * time.Millisecond
-	// informants are asked for the record of a peer that is not to be found.
-	informants = 2
+	// askPeers are asked for the record of a peer that is not to be found.
+	askPeers = 2
 	// A newcomer costs a note to everyone, so only so many a second are announced.
 	introRate, introBurst = 20, 64
 )
 
-// letter is a note on its way out.
-type letter struct {
+// outgoing is a note on its way out.
+type outgoing struct {
 	to   netip.AddrPort
 	note note
 }
 
-// router keeps the book true. It has no socket and no clock: it is told what
+// router keeps the address book up to date. It has no socket and no clock: it is told what
 // came in and when, and leaves what is to be sent in its outbox.
 type router struct {
 	book
@@ -44,7 +43,7 @@ type router struct {
 	member bool // keep has listed this peer itself
 	seq    uint64
 	intros *rate.Limiter
-	outbox []letter
+	outbox []outgoing
 	// revision counts the changes that are worth saving.
 	revision uint64
 }
@@ -59,7 +58,7 @@ func (r *router) move(now time.Time, above uint64, addrs []netip.AddrPort) {
 	r.own = r.newRecord(max(above+1, uint64(max(now.UnixMilli(), 0))), addrs)
 	r.revision++
 	for _, p := range r.peers {
-		if p.kept || p.live(now) {
+		if p.member || p.routed() {
 			p.heard, p.probes, p.wanted = time.Time{}, 0, now
 			r.probe(now, p)
 		}
@@ -73,7 +72,7 @@ func (r *router) want(now time.Time, key consensus.Key) *peer {
 	}
 	p := r.add(key)
 	if p != nil {
-		p.wanted, p.sent = now, now
+		p.send(now)
 		if p.probed.IsZero() && p.heard.IsZero() {
 			r.probe(now, p)
 		}
@@ -86,35 +85,25 @@ func (r *router) introduce(now time.Time, key consensus.Key, addrs []netip.AddrP
 	if key == r.own.Key {
 		return
 	}
-	if p := r.add(key); p != nil && !p.live(now) {
+	if p := r.add(key); p != nil && !p.routed() {
 		p.hint(addrs)
 		p.wanted, p.probes = now, 0
 		r.probe(now, p)
 	}
 }
 
-// neglected lists the members that are due an empty message.
-func (r *router) neglected(now time.Time) (keys []consensus.Key) {
-	for _, p := range r.peers {
-		if r.member && p.kept && now.Sub(p.sent) >= keepAlive {
-			keys = append(keys, p.key)
-		}
-	}
-	return keys
-}
-
 func (r *router) keep(now time.Time, keys []consensus.Key) {
 	r.member = slices.Contains(keys, r.own.Key)
 	for _, p := range r.peers {
-		p.kept = p.kept && slices.Contains(keys, p.key)
+		p.member = p.member && slices.Contains(keys, p.key)
 	}
 	var unknown []want
 	for _, key := range keys {
 		if key == r.own.Key {
 			continue
 		}
-		if p := r.add(key); p != nil && !p.kept {
-			p.kept = true
+		if p := r.add(key); p != nil && !p.member {
+			p.member = true
 			r.revision++
 			// Two that joined at once were strangers when each was announced. They must
 			// meet now: whoever let them in may be gone by the next tick.
@@ -123,28 +112,28 @@ func (r *router) keep(now time.Time, keys []consensus.Key) {
 			}
 		}
 	}
-	r.inquire(now, unknown)
+	r.inquire(unknown)
 }
 
-// tick looks for the peers that have gone silent: at every address we have for
+// tick looks for the peers with no working route: at every address we have for
 // them, and by asking the others for a newer record.
 func (r *router) tick(now time.Time) {
 	var wants []want
 	for _, p := range r.peers {
-		sought := !p.live(now) && (p.kept && r.member || now.Sub(p.wanted) < interest)
+		sought := !p.routed() && (p.member && r.member || now.Sub(p.wanted) < interest)
 		if sought && (p.probes < quickProbes || now.Sub(p.probed) >= slowProbe) {
 			r.probe(now, p)
 			wants = append(wants, want{Key: p.key, Counter: p.record.Counter})
 		}
 	}
-	r.inquire(now, wants)
+	r.inquire(wants)
 }
 
-func (r *router) inquire(now time.Time, wants []want) {
+func (r *router) inquire(wants []want) {
 	asked := 0
 	// Go's map order makes the choice random.
 	for _, p := range r.peers {
-		if len(wants) > 0 && asked < informants && p.live(now) {
+		if len(wants) > 0 && asked < askPeers && p.routed() {
 			r.post(p.path, note{Wants: wants[:min(len(wants), wantsPerNote)]})
 			asked++
 		}
@@ -167,7 +156,7 @@ func (r *router) beacon(kind beaconKind, p *peer, to, via netip.AddrPort) {
 
 func (r *router) post(to netip.AddrPort, n note) {
 	if to.IsValid() {
-		r.outbox = append(r.outbox, letter{to, n})
+		r.outbox = append(r.outbox, outgoing{to, n})
 	}
 }
 
@@ -217,7 +206,7 @@ func (r *router) learn(now time.Time, rec record) *peer {
 	}
 	// It has restarted or moved, so having heard it before proves nothing.
 	p.record, p.seq, p.heard, p.confirmed, p.probes = rec, 0, time.Time{}, time.Time{}, 0
-	if p.kept {
+	if p.member {
 		r.revision++
 	}
 	return p
@@ -243,11 +232,11 @@ func (r *router) receiveBeacon(now time.Time, source netip.AddrPort, b beacon) {
 
 	before := p.path
 	r.choosePath(now, p, source, b)
-	if p.kept && p.path != before {
+	if p.member && p.path != before {
 		r.revision++
 	}
 	if news && r.intros.AllowN(now, 1) {
-		r.announce(now, p)
+		r.announce(p)
 	}
 }
 
@@ -275,14 +264,14 @@ func (r *router) choosePath(now time.Time, p *peer, source netip.AddrPort, b bea
 
 // announce tells a newcomer where the members are, and them where it is, so
 // that both sides send first and neither's firewall stands in the way.
-func (r *router) announce(now time.Time, newcomer *peer) {
+func (r *router) announce(newcomer *peer) {
 	var members []record
 	for _, p := range r.peers {
-		if p == newcomer || !p.kept || p.record.Counter == 0 {
+		if p == newcomer || !p.member || p.record.Counter == 0 {
 			continue
 		}
 		members = append(members, p.record)
-		if p.live(now) {
+		if p.routed() {
 			r.postRecords(p.path, []record{newcomer.record})
 		}
 	}

@@ -175,7 +175,7 @@ func TestUnroutableSourceGivesWayToARecordedAddress(t *testing.T) {
 	assert.Equal(t, "10.0.0.2:1", path(a, b))
 }
 
-func TestSilentMemberIsSoughtLessAndLess(t *testing.T) {
+func TestOnlyAnUnansweredRouteIsLookedUpAndLessAndLess(t *testing.T) {
 	w, a, b := pair(t)
 	w.unplug(b)
 	a.find(b.key()).hear(w.now)
@@ -187,7 +187,9 @@ func TestSilentMemberIsSoughtLessAndLess(t *testing.T) {
 		}
 		return len(a.outbox)
 	}
-	assert.Zero(t, sent(silence-tickEvery))
+	a.want(w.now, b.key())
+	assert.Zero(t, sent(time.Hour), "one message may need no reply")
+	a.want(w.now, b.key())
 	assert.Equal(t, quickProbes, sent(quickProbes*tickEvery))
 	assert.InDelta(t, int(time.Minute/slowProbe), sent(time.Minute), 4)
 }

@@ -53,7 +53,7 @@ func (m *Mesh) readPackets() {
 
 func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
 	if frame[0] == hello.FirstByte {
-		if a := m.advert.Load(); a != nil && m.allowChatter(source) {
+		if a := m.advert.Load(); a != nil && m.allowControl(source) {
 			if reply := hello.Reply(frame, *a); reply != nil {
 				m.write(source, reply)
 			}
@@ -61,7 +61,7 @@ func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
 		return
 	}
 	switch kind, body, ok := m.framing.unwrap(frame); {
-	case ok && kind == frameNote && m.allowChatter(source):
+	case ok && kind == frameNote && m.allowControl(source):
 		if plain, ok := m.framing.open(body, noteLabel); ok {
 			if n, err := decodeNote(plain); err == nil {
 				m.route(func(r *router, now time.Time) { r.receive(now, source, n) })
@@ -69,7 +69,7 @@ func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
 		}
 	case ok && kind == frameList:
 		if sender, ok := m.admit(source, body); ok {
-			from := &net.UDPAddr{IP: sender.ip(), Port: madeUpPort}
+			from := &net.UDPAddr{IP: sender.ip(), Port: virtualPort}
 			select {
 			case m.packets <- &memberlist.Packet{Buf: body, From: from, Timestamp: time.Now()}:
 			case <-m.ctx.Done():
@@ -92,7 +92,7 @@ func (m *Mesh) admit(source netip.AddrPort, body []byte) (shortKey, bool) {
 	case message:
 		ok = p.messages.AllowN(now, 1)
 	case membership:
-		ok = p.chatter.AllowN(now, 1)
+		ok = p.control.AllowN(now, 1)
 	case junk:
 		ok = false
 	}
@@ -102,11 +102,11 @@ func (m *Mesh) admit(source netip.AddrPort, body []byte) (shortKey, bool) {
 	return short(p.key), ok
 }
 
-func (m *Mesh) allowChatter(source netip.AddrPort) bool {
+func (m *Mesh) allowControl(source netip.AddrPort) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if p := m.router.bySource[source]; p != nil {
-		return p.chatter.Allow()
+		return p.control.Allow()
 	}
 	return m.strangerAllowance(source.Addr()).Allow()
 }

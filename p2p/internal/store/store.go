@@ -4,6 +4,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -18,6 +19,8 @@ import (
 	"unicode"
 
 	"github.com/gofrs/flock"
+
+	"lanset/internal/atomicfile"
 )
 
 const (
@@ -196,33 +199,18 @@ func (s *Slot) Remove() {
 
 // SaveTranscript replaces this session's transcript, and returns its path.
 func (s *Slot) SaveTranscript(write func(io.Writer) error) (string, error) {
-	path := filepath.Join(s.dir, gamesDir, s.name+transcriptExt)
-	if err := replace(path, write); err != nil {
-		return "", fmt.Errorf("cannot save the transcript in %s: %w", filepath.Dir(path), reason(err))
+	dir := filepath.Join(s.dir, gamesDir)
+	path := filepath.Join(dir, s.name+transcriptExt)
+	var data bytes.Buffer
+	err := cmp.Or(write(&data), os.MkdirAll(dir, 0o700))
+	if err == nil {
+		err = atomicfile.Write(path, data.Bytes())
 	}
+	if err != nil {
+		return "", fmt.Errorf("cannot save the transcript in %s: %w", dir, reason(err))
+	}
+	syncDir(dir) // the journal may be removed next
 	return path, nil
-}
-
-// replace leaves either the old file or the whole new one, whenever the power fails.
-func replace(path string, write func(io.Writer) error) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	// The lock makes a fixed name safe, and a crash then leaves one stray at most.
-	draft, err := os.OpenFile(filepath.Join(dir, "."+filepath.Base(path)+".new"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if err = cmp.Or(write(draft), draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		os.Remove(draft.Name())
-		return err
-	}
-	syncDir(dir)
-	return nil
 }
 
 // syncDir makes a new name durable, on the systems that allow it.

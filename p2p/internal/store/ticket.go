@@ -7,9 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
+	"lanset/internal/atomicfile"
+	"lanset/internal/smallfile"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/mesh"
 )
@@ -22,6 +22,7 @@ const (
 
 // Ticket is what a peer needs, beside its journal, to get back to a table.
 type Ticket struct {
+	Game   string `json:"game,omitempty"` // empty for Set
 	Table  string `json:"table"`
 	Player string `json:"player"`
 	// Offline games open no socket, and use none of the fields below.
@@ -69,27 +70,19 @@ func (s *Slot) WriteTicket(t Ticket) error {
 	if err != nil {
 		return err
 	}
-	return replace(s.path(ticketExt), func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return atomicfile.Write(s.path(ticketExt), data)
 }
 
 // Ticket reads a session's ticket, which needs no lock.
 func (e Entry) Ticket() (t Ticket, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("cannot read %s: %w", e.path(ticketExt), reason(err))
-		}
-	}()
-	file, err := os.Open(e.path(ticketExt))
-	if err != nil {
+	data, err := smallfile.Read(e.path(ticketExt), maxTicket)
+	if errors.Is(err, smallfile.ErrTooLarge) {
 		return Ticket{}, err
+	} else if err == nil {
+		t, err = decodeTicket(data)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxTicket))
 	if err != nil {
-		return Ticket{}, err
+		return Ticket{}, fmt.Errorf("cannot read %s: %w", e.path(ticketExt), reason(err))
 	}
-	return decodeTicket(data)
+	return t, nil
 }

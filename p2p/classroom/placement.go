@@ -13,6 +13,7 @@ import (
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/p2p"
+	"lanset/p2p/internal/latest"
 )
 
 const (
@@ -24,25 +25,25 @@ const (
 	retryGap = time.Second
 )
 
-// chair is a pupil's place at one table.
-type chair struct {
-	serial  int
-	session *p2p.Session // nil until the table is opened or joined
-	fine    time.Time    // when the pupil could last play here, or was sent here
-	acted   time.Time    // when the pupil last acted for the teacher
-	seated  bool
-	id      consensus.ID
-	addr    string
-	seat    int
-	games   []scoresheet // by number; the last is the latest
-	broken  bool
-	giveUp  func() // stops an attempt to join
+// placement is a pupil's place at one table.
+type placement struct {
+	serial     int
+	session    *p2p.Session // nil until the table is opened or joined
+	playable   time.Time    // when the pupil could last play here, or was sent here
+	acted      time.Time    // when the pupil last acted for the teacher
+	seated     bool
+	id         consensus.ID
+	addr       string
+	seat       int
+	games      []scoresheet // by number; the last is the latest
+	broken     bool
+	cancelJoin func() // stops an attempt to join
 	// stayUntil keeps the pupil here a moment, for a finished game to be saved.
 	stayUntil time.Time
 }
 
-func (c *chair) report(lacks int) report {
-	rep := report{Serial: c.serial, Failed: c.serial != 0 && (c.broken || time.Since(c.fine) > seatTime)}
+func (c *placement) report(lacks int) report {
+	rep := report{Serial: c.serial, Failed: c.serial != 0 && (c.broken || time.Since(c.playable) > seatTime)}
 	if !c.seated {
 		return rep
 	}
@@ -57,7 +58,7 @@ func (c *chair) report(lacks int) report {
 }
 
 // observe notes what the room is to be told.
-func (c *chair) observe(s table.Snapshot) {
+func (c *placement) observe(s table.Snapshot) {
 	view := s.View
 	c.broken = s.Err != nil || s.Link.Halted != nil
 	if c.seated = s.Ready && view.You >= 0; !c.seated {
@@ -72,7 +73,7 @@ func (c *chair) observe(s table.Snapshot) {
 	// A lobby with no majority shows as paused, and has no game to protect.
 	begun := view.Round > 0
 	if begun || view.Phase == engine.Lobby {
-		c.fine = time.Now()
+		c.playable = time.Now()
 	}
 	if !begun || view.Game > maxGames {
 		return
@@ -105,17 +106,17 @@ func standingOf(s table.Snapshot) scoresheet {
 func (p *Pupil) session() *p2p.Session {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.chair.session
+	return p.placement.session
 }
 
-// sit keeps the pupil at the table that the latest order names.
-func (p *Pupil) sit(ctx context.Context) {
+// followOrders keeps the pupil at the table that the latest order names.
+func (p *Pupil) followOrders(ctx context.Context) {
 	ticker := time.NewTicker(retryGap)
 	defer ticker.Stop()
 	var ended *p2p.Session
 	for {
 		p.mu.Lock()
-		o, here := p.order, p.chair
+		o, here := p.order, p.placement
 		p.mu.Unlock()
 		if o.Dismissed && p.cfg.Bot != "" && len(here.games) == 0 {
 			// A bot would wait in this lobby for ever. Close waits for this goroutine.
@@ -123,10 +124,10 @@ func (p *Pupil) sit(ctx context.Context) {
 			return
 		}
 		if o.Serial != here.serial && o.Serial != 0 && time.Now().After(here.stayUntil) {
-			p.getUp(o)
+			p.leaveTable(o)
 		}
 		if p.session() == nil && o.Serial != 0 {
-			if err := p.sitDown(ctx, o); err != nil {
+			if err := p.enterTable(ctx, o); err != nil {
 				p.fail(err)
 				return
 			}
@@ -134,7 +135,7 @@ func (p *Pupil) sit(ctx context.Context) {
 		var changed <-chan struct{}
 		s := p.session()
 		if s != nil {
-			p.attend(s, o)
+			p.serveTable(s, o)
 			if s != ended {
 				changed = s.Changed()
 			}
@@ -148,18 +149,18 @@ func (p *Pupil) sit(ctx context.Context) {
 			if !open {
 				ended = s
 			}
-			signal(p.changed)
+			latest.Signal(p.changed)
 		}
 	}
 }
 
-// getUp leaves the present table first, since the next one may need its port.
-func (p *Pupil) getUp(o order) {
+// leaveTable leaves the present table first, since the next one may need its port.
+func (p *Pupil) leaveTable(o order) {
 	p.mu.Lock()
-	old := p.chair.session
+	old := p.placement.session
 	p.refresh()
-	p.chair = chair{serial: o.Serial, fine: time.Now()}
-	p.face.newsTaken, p.face.refusalsTaken, p.face.newsLeft, p.face.last.Clock = 0, 0, p.face.newsCount, 0
+	p.placement = placement{serial: o.Serial, playable: time.Now()}
+	p.display.newsTaken, p.display.refusalsTaken, p.display.newsLeft, p.display.last.Clock = 0, 0, p.display.newsCount, 0
 	p.announce(fmt.Sprintf("Your place is at table %d. The teacher starts the games.", o.Number))
 	p.mu.Unlock()
 	if old == nil {
@@ -173,12 +174,12 @@ func (p *Pupil) getUp(o order) {
 	}
 }
 
-// sitDown returns an error only if no other table would help.
-func (p *Pupil) sitDown(ctx context.Context, o order) error {
+// enterTable returns an error only if no other table would help.
+func (p *Pupil) enterTable(ctx context.Context, o order) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	p.mu.Lock()
-	p.chair.giveUp = cancel
+	p.placement.cancelJoin = cancel
 	cfg := p.cfg
 	cfg.Name, cfg.NoMDNS, cfg.Lab = o.Name, true, p.lab
 	p.mu.Unlock()
@@ -197,7 +198,7 @@ func (p *Pupil) sitDown(ctx context.Context, o order) error {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.chair.session = s
+	p.placement.session = s
 	return nil
 }
 
@@ -216,27 +217,27 @@ func join(ctx context.Context, cfg p2p.Config, o order) *p2p.Session {
 	return s
 }
 
-// attend reports what has changed at the table, and acts there for the teacher.
-func (p *Pupil) attend(s *p2p.Session, o order) {
+// serveTable reports what has changed at the table, and acts there for the teacher.
+func (p *Pupil) serveTable(s *p2p.Session, o order) {
 	snapshot := s.Snapshot()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	before := p.chair.report(o.Lacks)
-	p.chair.observe(snapshot)
-	if !reflect.DeepEqual(before, p.chair.report(o.Lacks)) {
-		signal(p.newsy)
+	before := p.placement.report(o.Lacks)
+	p.placement.observe(snapshot)
+	if !reflect.DeepEqual(before, p.placement.report(o.Lacks)) {
+		latest.Signal(p.reportDue)
 	}
-	if !p.chair.seated || o.Serial != p.chair.serial || time.Since(p.chair.acted) < retryGap {
+	if !p.placement.seated || o.Serial != p.placement.serial || time.Since(p.placement.acted) < retryGap {
 		return
 	}
-	if intent, ok := errand(snapshot, o); ok {
-		p.chair.acted = time.Now()
+	if intent, ok := teacherIntent(snapshot, o); ok {
+		p.placement.acted = time.Now()
 		s.Do(intent)
 	}
 }
 
-// errand is the next thing to do at the table on the teacher's behalf.
-func errand(s table.Snapshot, o order) (table.Intent, bool) {
+// teacherIntent is the next thing to do at the table on the teacher's behalf.
+func teacherIntent(s table.Snapshot, o order) (table.Intent, bool) {
 	view := s.View
 	act := func(a engine.Action) (table.Intent, bool) {
 		asked := slices.ContainsFunc(s.Pending, func(pending engine.Action) bool { return pending.Verb == a.Verb })
@@ -249,13 +250,13 @@ func errand(s table.Snapshot, o order) (table.Intent, bool) {
 		return act(engine.Action{Verb: engine.DoEnd})
 	case !o.Start || view.Phase != engine.Lobby:
 		return table.Intent{}, false
-	case company(view) < 2:
+	case countPresent(view) < 2:
 		return act(engine.Action{Verb: engine.DoAddBot, Level: engine.Easy})
 	}
 	return act(engine.Action{Verb: engine.DoStart})
 }
 
-func company(view engine.View) (present int) {
+func countPresent(view engine.View) (present int) {
 	for _, seat := range view.Seats {
 		if seat.Status == game.Present {
 			present++
@@ -267,6 +268,6 @@ func company(view engine.View) (present int) {
 func (p *Pupil) fail(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.face.last.Err = err
+	p.display.last.Err = err
 	p.notify()
 }

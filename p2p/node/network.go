@@ -1,4 +1,4 @@
-package p2p
+package node
 
 import (
 	"context"
@@ -9,12 +9,11 @@ import (
 	"time"
 
 	"lanset/consensus"
-	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/mesh"
 	"lanset/p2p/internal/store"
 )
@@ -26,6 +25,7 @@ type network struct {
 	advertiser *discovery.Advertiser // nil with no mDNS
 	self       consensus.Key
 	gate       advert.Gate
+	game       string
 
 	addr     netip.AddrPort
 	revision uint64
@@ -37,20 +37,20 @@ type network struct {
 	routines   sync.WaitGroup
 }
 
-func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, lab table.Lab) (*network, error) {
+func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, faults Faults) (*network, error) {
 	listen, err := lan.ParseListen(ticket.Listen)
 	if err != nil {
 		return nil, err
 	}
 	m, err := mesh.Listen(mesh.Config{
 		Listen: listen, Identity: identity, Gate: ticket.Gate, Secret: ticket.Secret, Memory: ticket.Memory,
-		Faults: mesh.Faults{Delay: lab.Delay, Loss: lab.Loss}, // a cut waits for the seat
+		Faults: mesh.Faults{Delay: faults.Delay, Loss: faults.Loss}, // a cut waits for the seat
 	})
 	if err != nil {
 		return nil, err
 	}
 	n := &network{
-		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), gate: ticket.Gate,
+		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), gate: ticket.Gate, game: ticket.Game,
 		remember: make(chan struct{}, 1),
 	}
 	if !ticket.NoMDNS {
@@ -68,78 +68,74 @@ func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Tick
 	return n, nil
 }
 
-func (n *network) deliver(now time.Duration, t *table.Table) {
+func (n *network) deliver(now time.Duration, r *consensus.Replica) {
 	for _, message := range n.mesh.Take() {
 		// A packet in another's name would be charged to that peer's allowances.
 		if sender, ok := consensus.Sender(message.Data); ok && sender == message.From {
-			t.Receive(now, message.Data)
+			r.Receive(now, message.Data)
 		}
 	}
 	for _, key := range n.mesh.TakeDead() {
-		t.Suspect(now, key)
+		r.Suspect(now, key)
 	}
 }
 
-func (n *network) setFaults(lab table.Lab) {
-	n.cut = lab.Cut
-	n.mesh.SetFaults(mesh.Faults(lab))
+// send passes each packet straight to its peer, and the gossip to whomever
+// memberlist picks.
+func (n *network) send(packets []consensus.Packet, gossip [][]byte) {
+	for _, p := range packets {
+		n.mesh.Send(p.To, p.Data)
+	}
+	for _, data := range gossip {
+		n.mesh.Gossip(data)
+	}
 }
 
-// moved saves any news of addresses, and reports whether our own has changed.
-func (n *network) moved() bool {
+func (n *network) setFaults(f Faults) {
+	n.cut = f.Cut
+	n.mesh.SetFaults(mesh.Faults(f))
+}
+
+// noteAddresses saves any news of addresses, and reports whether our own has changed.
+func (n *network) noteAddresses() bool {
 	revision := n.mesh.Revision()
 	if revision == n.revision {
 		return false
 	}
 	before := n.addr
 	n.revision, n.addr = revision, n.mesh.Addr()
-	nudge(n.remember)
+	latest.Signal(n.remember)
 	return n.addr != before
 }
 
 // follow brings the network up to date with the table.
-func (n *network) follow(s table.Snapshot) {
+func (n *network) follow(p Progress, watching bool) {
 	// While catching up, the roster is one from the past.
-	if keys := members(s.Link); (s.Link.CaughtUp || s.Link.Self >= 0) && !slices.Equal(keys, n.members) {
+	if keys := members(p.Link); (p.Link.CaughtUp || p.Link.Self >= 0) && !slices.Equal(keys, n.members) {
 		n.members = keys
 		n.mesh.Keep(keys)
 	}
-	if s.Ready {
-		n.announce(s)
+	if p.Ready {
+		n.announce(p, watching)
 	}
-	n.search(n.advertiser != nil && (len(s.Link.Waiting) > 0 || s.Link.Self >= 0 && !s.Link.CaughtUp))
+	n.search(n.advertiser != nil && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
 }
 
 // announce sets what strangers are told. A spectator cannot let anyone in, so it is
 // not listed, and sends whoever asks on to a player.
-func (n *network) announce(s table.Snapshot) {
-	a := n.describe(s)
-	if s.Watching {
-		if a.Via = n.mesh.Locate(peersWith(s.Link, game.Present)); !a.Via.IsValid() {
+func (n *network) announce(p Progress, watching bool) {
+	a := advert.Advert{Kind: advert.Table, Game: n.game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.gate}
+	if !n.gate.Locked {
+		a.Mode, a.Phase, a.Seats = p.Mode, string(p.Phase), p.Seats
+	}
+	if watching {
+		if a.Via = n.mesh.Locate(peersWith(p.Link, game.Present)); !a.Via.IsValid() {
 			return
 		}
 	} else if n.advertiser != nil {
 		n.advertiser.Set(a)
 	}
 	n.mesh.SetAdvert(a)
-}
-
-func (n *network) describe(s table.Snapshot) advert.Advert {
-	a := advert.Advert{Kind: advert.Table, Name: s.Table, ID: s.Link.ID, Member: n.self, Gate: n.gate}
-	if n.gate.Locked {
-		return a
-	}
-	// Every change is announced to the whole LAN, so deals and pauses are not told.
-	a.Mode, a.Phase = string(s.View.Rules.Mode), string(engine.Playing)
-	if s.View.Phase == engine.Lobby || s.View.Phase == engine.Over {
-		a.Phase = string(s.View.Phase)
-	}
-	for _, seat := range s.View.Seats {
-		if !seat.Removed && (seat.Status == game.Present || seat.Status == game.Away) {
-			a.Seats++
-		}
-	}
-	return a
 }
 
 // search browses for this table's members while it is cut off from them, for

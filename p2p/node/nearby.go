@@ -1,14 +1,17 @@
-package p2p
+package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/netip"
 
 	"lanset/consensus"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 )
 
 // Nearby is a table or a classroom, as its members describe it to strangers. Its
@@ -29,17 +32,24 @@ type Nearby struct {
 	Problem error
 }
 
-func newNearby(a advert.Advert, addrs []netip.AddrPort) Nearby {
+func (k Kind) nearby(a advert.Advert, addrs []netip.AddrPort) Nearby {
 	return Nearby{
 		Name: a.Name, Addr: addrs[0].String(), Addrs: addrs, ID: a.ID,
 		Room: a.Kind == advert.Room, Locked: a.Gate.Locked,
-		Mode: a.Mode, Phase: a.Phase, Seats: a.Seats, Problem: a.Compatible(),
+		Mode: a.Mode, Phase: a.Phase, Seats: a.Seats, Problem: k.problem(a),
 	}
+}
+
+func (k Kind) problem(a advert.Advert) error {
+	if err := a.Compatible(); err != nil || Kind(a.Game) == k {
+		return err
+	}
+	return fmt.Errorf("that table plays %s, not %s", cmp.Or(a.Game, "Set"), cmp.Or(k, "Set"))
 }
 
 // Browse sends the tables nearby, sorted by name, whenever they change. A slow
 // reader gets only the latest list. The channel closes after ctx ends.
-func Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
+func (k Kind) Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
 	listen, err := lan.ParseListen(cfg.Listen)
 	if err != nil {
 		return nil, err
@@ -47,20 +57,12 @@ func Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
 	if cfg.NoMDNS {
 		return nil, errors.New("--no-mdns turns off looking for tables: join by HOST:PORT")
 	}
-	out := make(chan []Nearby, 1)
-	go func() {
-		defer close(out)
-		for found := range discovery.Browse(ctx, listen.Addr()) {
-			list := make([]Nearby, len(found))
-			for i, f := range found {
-				list[i] = newNearby(f.Advert, f.Addrs)
+	return latest.Map(discovery.Browse(ctx, listen.Addr()), func(found []discovery.Found) (list []Nearby) {
+		for _, f := range found {
+			if Kind(f.Game) == k {
+				list = append(list, k.nearby(f.Advert, f.Addrs))
 			}
-			select {
-			case <-out:
-			default:
-			}
-			out <- list
 		}
-	}()
-	return out, nil
+		return list
+	}), nil
 }

@@ -6,13 +6,14 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/p2p"
+	"lanset/p2p/internal/latest"
 )
 
 // maxKept bounds the news and the refusals in a snapshot.
 const maxKept = 256
 
-// face is what a front end sees: one run of news across all of a pupil's tables.
-type face struct {
+// display is what a front end sees: one run of news across all of a pupil's tables.
+type display struct {
 	last   table.Snapshot // stands while the pupil is between tables
 	source *p2p.Session   // the table that last was taken from
 	shown  *p2p.Session   // the table whose snapshot the front end holds
@@ -37,33 +38,33 @@ func unseen[T engine.News | string](list []T, count, taken int) []T {
 	return list[len(list)-min(len(list), max(0, count-taken)):]
 }
 
-func (f *face) tell(news engine.News) { f.news, f.newsCount = keep(f.news, news), f.newsCount+1 }
-func (f *face) refuse(why string) {
+func (f *display) addNews(news engine.News) { f.news, f.newsCount = keep(f.news, news), f.newsCount+1 }
+func (f *display) refuse(why string) {
 	f.refusals, f.refusalCount = keep(f.refusals, why), f.refusalCount+1
 }
 
 // announce puts a line into the pupil's log. The caller holds p.mu.
 func (p *Pupil) announce(text string) {
-	p.face.tell(engine.News{Kind: engine.Notice, At: p.face.last.Clock, Seat: engine.NoSeat, Rival: engine.NoSeat, Text: text})
+	p.display.addNews(engine.News{Kind: engine.Notice, At: p.display.last.Clock, Seat: engine.NoSeat, Rival: engine.NoSeat, Text: text})
 	p.notify()
 }
 
 func (p *Pupil) notify() {
-	if !p.face.closed {
-		signal(p.changed)
+	if !p.display.closed {
+		latest.Signal(p.changed)
 	}
 }
 
 // refresh takes the table's snapshot, once it has seated the pupil. The caller holds p.mu.
 func (p *Pupil) refresh() {
-	if p.chair.session == nil {
+	if p.placement.session == nil {
 		return
 	}
-	s, f := p.chair.session.Snapshot(), &p.face
+	s, f := p.placement.session.Snapshot(), &p.display
 	if !s.Ready {
 		return
 	}
-	if f.source != p.chair.session {
+	if f.source != p.placement.session {
 		// A new table gets a clean log, but nothing goes unseen.
 		f.news = unseen(f.news, f.newsCount, min(f.newsGiven, f.newsLeft))
 	}
@@ -71,15 +72,15 @@ func (p *Pupil) refresh() {
 	if !p.order.Dismissed && !p.away {
 		s.Err, s.Link.Halted, s.Link.Gone = nil, nil, false
 	}
-	for _, news := range unseen(s.News, s.NewsCount, max(f.newsTaken, p.chair.session.Backlog())) {
+	for _, news := range unseen(s.News, s.NewsCount, max(f.newsTaken, p.placement.session.Backlog())) {
 		if news.Kind != engine.Chat || p.forbids(engine.DoChat) == "" {
-			f.tell(news)
+			f.addNews(news)
 		}
 	}
 	for _, why := range unseen(s.Refusals, s.RefusalCount, f.refusalsTaken) {
 		f.refuse(why)
 	}
-	f.last, f.source, f.newsTaken, f.refusalsTaken = s, p.chair.session, s.NewsCount, s.RefusalCount
+	f.last, f.source, f.newsTaken, f.refusalsTaken = s, p.placement.session, s.NewsCount, s.RefusalCount
 }
 
 // forbids says why the pupil may not do something, or is empty. The caller holds p.mu.
@@ -102,7 +103,7 @@ func (p *Pupil) Snapshot() table.Snapshot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.refresh()
-	f := &p.face
+	f := &p.display
 	s := f.last
 	f.shown, f.newsGiven = f.source, f.newsCount
 	s.News, s.NewsCount, s.Refusals, s.RefusalCount = f.news, f.newsCount, f.refusals, f.refusalCount
@@ -122,22 +123,22 @@ func (p *Pupil) Do(intent table.Intent) {
 	if intent.Action != nil {
 		why = p.forbids(intent.Action.Verb)
 	}
-	if why == "" && p.chair.session == nil {
+	if why == "" && p.placement.session == nil {
 		why = "you are on the way to your table"
 	}
 	if why != "" {
-		p.face.refuse(why)
+		p.display.refuse(why)
 		p.notify()
 		return
 	}
-	p.chair.session.Do(intent)
+	p.placement.session.Do(intent)
 }
 
 // Shown starts the reaction clock of the table whose snapshot was drawn.
 func (p *Pupil) Shown(race int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if s := p.face.shown; s != nil && s == p.chair.session {
+	if s := p.display.shown; s != nil && s == p.placement.session {
 		s.Shown(race)
 	}
 }

@@ -1,4 +1,4 @@
-package p2p
+package node
 
 import (
 	"cmp"
@@ -8,25 +8,23 @@ import (
 	"slices"
 	"time"
 
-	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/store"
 )
 
-// glance is longer than Unfinished, in another process, holds a session's lock.
-const glance = 50 * time.Millisecond
+// lockWait is longer than Unfinished, in another process, holds a session's lock.
+const lockWait = 50 * time.Millisecond
 
 // Unfinished names the table that Resume would return to.
-func Unfinished(dataDir string) (name string, ok bool) {
-	for _, entry := range store.List(dataDir) {
+func (k Kind) Unfinished(dataDir string) (name string, ok bool) {
+	for _, entry := range k.sessions(dataDir) {
 		ticket, err := entry.Ticket()
 		if err != nil {
 			continue
 		}
 		if slot, err := entry.Open(); err == nil {
 			slot.Close()
-			return engine.Clean(ticket.Table, engine.MaxChat), true
+			return ticket.Table, true
 		}
 	}
 	return "", false
@@ -34,12 +32,12 @@ func Unfinished(dataDir string) (name string, ok bool) {
 
 // Resume returns to the last played session in cfg.DataDir that no other process
 // holds; one played as cfg.Name comes first. It needs no password. It does not
-// wait for the table: Snapshot.Ready says when the seat is back.
-func Resume(cfg Config) (*Session, error) {
+// wait for the table: the seat is back once the driver is Ready.
+func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
 	if err := cfg.Check(); err != nil {
 		return nil, err
 	}
-	entries := store.List(cfg.DataDir)
+	entries := k.sessions(cfg.DataDir)
 	own := slices.DeleteFunc(slices.Clone(entries), func(e store.Entry) bool {
 		ticket, err := e.Ticket()
 		return err != nil || cfg.Name == "" || fold(ticket.Player) != fold(cfg.Name)
@@ -48,7 +46,7 @@ func Resume(cfg Config) (*Session, error) {
 
 	var damage error
 	for _, entry := range entries {
-		l, ticket, err := reopen(cfg, entry)
+		l, ticket, err := reopen(cfg, driver, entry)
 		if err != nil {
 			if !errors.Is(err, store.ErrBusy) {
 				damage = cmp.Or(damage, err)
@@ -57,7 +55,7 @@ func Resume(cfg Config) (*Session, error) {
 		}
 		ticket.Listen = cmp.Or(cfg.Listen, keepToLoopback(ticket.Listen))
 		ticket.NoMDNS = ticket.NoMDNS || cfg.NoMDNS
-		if err := l.connect(ticket, cfg.Lab); err != nil {
+		if err := l.connect(ticket, cfg.Faults); err != nil {
 			l.slot.Close()
 			return nil, err
 		}
@@ -76,10 +74,18 @@ func Resume(cfg Config) (*Session, error) {
 	return nil, fmt.Errorf("there is no unfinished game in %s", cfg.DataDir)
 }
 
-func reopen(cfg Config, entry store.Entry) (*loop, store.Ticket, error) {
+// sessions lists this kind's, and those whose ticket cannot say, the last played first.
+func (k Kind) sessions(dataDir string) []store.Entry {
+	return slices.DeleteFunc(store.List(dataDir), func(e store.Entry) bool {
+		ticket, err := e.Ticket()
+		return err == nil && Kind(ticket.Game) != k
+	})
+}
+
+func reopen(cfg Config, driver Driver, entry store.Entry) (*loop, store.Ticket, error) {
 	slot, err := entry.Open()
 	if errors.Is(err, store.ErrBusy) {
-		time.Sleep(glance)
+		time.Sleep(lockWait)
 		slot, err = entry.Open()
 	}
 	if err != nil {
@@ -88,7 +94,7 @@ func reopen(cfg Config, entry store.Entry) (*loop, store.Ticket, error) {
 	var l *loop
 	ticket, err := entry.Ticket()
 	if err == nil {
-		if l, err = newLoop(cfg, slot, table.Resume); err != nil {
+		if l, err = newLoop(cfg, driver, slot, driver.Resume); err != nil {
 			err = fmt.Errorf("cannot resume %s: %w", entry.JournalPath(), err)
 		}
 	}
@@ -99,7 +105,7 @@ func reopen(cfg Config, entry store.Entry) (*loop, store.Ticket, error) {
 	return l, ticket, nil
 }
 
-// keepToLoopback carries over a wish to stay on this machine. Any other address
+// keepToLoopback keeps a session that was on loopback there. Any other address
 // of the last run may be gone, so every interface is the better guess.
 func keepToLoopback(listen string) string {
 	if addr, err := lan.ParseListen(listen); err == nil && addr.Addr().IsLoopback() {

@@ -1,0 +1,57 @@
+package node
+
+import (
+	"fmt"
+	"time"
+
+	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/lan"
+)
+
+// maxDelay is the most that Faults may add to each packet.
+const maxDelay = 5 * time.Second
+
+// Why Join fails at a locked table.
+var (
+	ErrPasswordNeeded = advert.ErrPasswordNeeded
+	ErrWrongPassword  = advert.ErrWrongPassword
+)
+
+// Kind names a game, such as "pig". Only tables of one kind find and join each
+// other. The empty kind is Set.
+type Kind string
+
+// Config says who is playing, and how. The zero value works.
+type Config struct {
+	Name string // the player's
+	// DataDir holds journals and transcripts. If it is empty or cannot be written,
+	// a temporary folder is used.
+	DataDir string
+	// Listen is a HOST:PORT, where port 0 picks one. Empty means every interface
+	// and the default port. With a loopback address nothing leaves this machine.
+	Listen   string
+	NoMDNS   bool   // neither advertise nor browse
+	Offline  bool   // Host opens no socket
+	Password string // locks a new table, or opens a locked one
+	Faults   Faults // to start with
+}
+
+// Faults are troubles put on this peer's own link on purpose, each way.
+type Faults struct {
+	Delay time.Duration
+	Loss  int // percent
+	Cut   bool
+}
+
+// Check reports a field that makes no sense. It touches no file or socket.
+func (c Config) Check() error {
+	switch _, err := lan.ParseListen(c.Listen); {
+	case err != nil:
+		return err
+	case c.Faults.Delay < 0 || c.Faults.Delay > maxDelay:
+		return fmt.Errorf("the delay must be from 0s to %v, not %v", maxDelay, c.Faults.Delay)
+	case c.Faults.Loss < 0 || c.Faults.Loss > 100:
+		return fmt.Errorf("the loss must be a percentage from 0 to 100, not %d", c.Faults.Loss)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package node
+
+import (
+	"fmt"
+	"time"
+)
+
+const (
+	// A leaver waits settleWithin for its last moves to become final, and then
+	// leaveWithin for the table to let it go.
+	settleWithin = time.Second
+	leaveWithin  = 2 * time.Second
+	// linger keeps a finished table whole for a moment, so that every peer and
+	// spectator ends on the same state rather than on somebody's leaving.
+	linger = 400 * time.Millisecond
+)
+
+// ending is the loop's progress towards stopping.
+type ending struct {
+	asked, left, stopped bool
+	askedAt, leftAt      time.Duration
+	underWay             bool // a game was being played when we left
+}
+
+func (l *loop) windDown(now time.Duration, how stopping) {
+	e, p, t := &l.ending, l.progress, l.transcript
+	if !e.asked {
+		e.asked, e.askedAt = true, now
+		e.stopped = how == suspending && l.worthResuming()
+	}
+	over := p.Phase == Over
+	unsettled := p.Pending || over && t.path == "" && t.err == nil
+	switch {
+	case e.stopped:
+	case e.left:
+		e.stopped = p.Link.Gone || !l.waitUntil(now, e.leftAt+leaveWithin)
+	case p.Ready && unsettled && len(p.Link.Waiting) == 0 && l.waitUntil(now, e.askedAt+settleWithin):
+	case over && l.network != nil && l.waitUntil(now, t.savedAt+linger):
+	default:
+		l.replica.Leave(now)
+		e.left, e.leftAt, l.wake = true, now, now
+		e.underWay = (p.Ready || l.resumed) && p.Phase != Lobby && t.path == ""
+	}
+}
+
+func (l *loop) worthResuming() bool {
+	p := l.progress
+	switch {
+	case l.replica.Watching() || p.Link.Self < 0 || p.Link.Halted != nil || p.Err != nil:
+		return false
+	case p.Phase == Lobby:
+		return len(members(p.Link)) > 1
+	}
+	return l.transcript.path == ""
+}
+
+// shutDown removes the journal only once all that it can prove is in a transcript.
+func (l *loop) shutDown() error {
+	if l.network != nil {
+		l.network.close()
+	}
+	if !l.ending.left {
+		l.slot.Close()
+		return nil
+	}
+	if (l.ending.underWay || l.transcript.err != nil) && l.progress.Link.Epoch > 0 {
+		l.saveTranscript()
+	}
+	if err := l.transcript.err; err != nil {
+		l.slot.Close()
+		return fmt.Errorf("%w; the game is still in %s, and lanset resume tries again", err, l.slot.JournalPath())
+	}
+	l.slot.Remove()
+	return nil
+}

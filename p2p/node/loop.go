@@ -1,0 +1,186 @@
+package node
+
+import (
+	"crypto/rand"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"lanset/consensus"
+	"lanset/p2p/internal/latest"
+	"lanset/p2p/internal/store"
+)
+
+const (
+	notDue time.Duration = math.MaxInt64
+	// announceCut is how long a cut waits, so that the table hears of it first.
+	announceCut = 300 * time.Millisecond
+)
+
+// loop is the one goroutine that touches a replica. It never waits for a front end.
+type loop struct {
+	node    *Node
+	driver  Driver
+	replica *consensus.Replica
+	slot    *store.Slot
+	network *network // nil in a game with no sockets
+	resumed bool
+	joining chan Progress // holds the latest, for Join to wait on
+
+	progress Progress
+	version  uint64
+	stale    bool // there is news to publish, whatever the driver's version
+	wake     time.Duration
+
+	warnings []string
+	faults   Faults
+	cutAt    time.Duration
+
+	transcript transcript
+	ending     ending
+}
+
+// makeReplica is one of a Driver's three ways to begin.
+type makeReplica func(consensus.Config) (*consensus.Replica, error)
+
+func newLoop(cfg Config, driver Driver, slot *store.Slot, begin makeReplica) (*loop, error) {
+	l := &loop{driver: driver, slot: slot, joining: make(chan Progress, 1), cutAt: notDue}
+	l.node = &Node{
+		origin: time.Now(), loop: l,
+		changed: make(chan struct{}, 1), wake: make(chan struct{}, 1), done: make(chan struct{}),
+	}
+	config := consensus.Config{Name: cfg.Name, Disk: &store.JournalFile{File: slot.Journal}}
+	_, _ = rand.Read(config.Secret[:]) // documented never to fail
+	var err error
+	l.replica, err = begin(config)
+	return l, err
+}
+
+func (l *loop) connect(ticket store.Ticket, faults Faults) (err error) {
+	if !ticket.Offline {
+		l.faults = faults
+		l.network, err = newNetwork(l.replica.Identity(), l.slot, ticket, faults)
+	}
+	return err
+}
+
+func (l *loop) warn(text string) {
+	if text != "" && !slices.Contains(l.warnings, text) {
+		l.warnings, l.stale = append(l.warnings, text), true
+	}
+}
+
+// start publishes once before anyone can look.
+func (l *loop) start() *Node {
+	l.stale = true
+	l.step()
+	go l.run()
+	return l.node
+}
+
+func (l *loop) run() {
+	var arrived <-chan struct{}
+	if l.network != nil {
+		arrived = l.network.mesh.Ready()
+	}
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for !l.ending.stopped {
+		timer.Reset(l.wake - l.node.Now())
+		select {
+		case <-timer.C:
+		case <-arrived:
+		case <-l.node.wake:
+		}
+		l.step()
+	}
+	err := l.shutDown()
+	l.publish(l.node.Now())
+	l.node.finish(err)
+}
+
+// step takes in everything that is waiting and then flushes once, so that one
+// write to the disk and one round of packets cover it all.
+func (l *loop) step() {
+	calls, dropped, stop := l.node.takeCalls()
+	for _, c := range calls {
+		c.do(c.at)
+	}
+	if dropped {
+		l.warn("some moves came too fast, and were dropped")
+	}
+	now := l.node.Now()
+	if l.network != nil {
+		l.network.deliver(now, l.replica)
+	}
+
+	packets, wake := l.driver.Flush(now)
+	l.wake = wake
+	if l.network != nil {
+		l.network.send(packets, l.replica.TakeGossip())
+		if !l.waitUntil(now, l.cutAt) {
+			l.cutAt = notDue
+			l.network.setFaults(l.faults)
+		}
+		l.stale = l.network.noteAddresses() || l.stale
+	}
+	if l.stale || l.mayRetrySave(now) || l.version != l.driver.Version() {
+		l.refresh(now)
+	}
+	if stop != running {
+		l.windDown(now, stop)
+	}
+}
+
+// waitUntil has the loop wake at a time. It returns false if that time has come.
+func (l *loop) waitUntil(now, at time.Duration) bool {
+	if now < at {
+		l.wake = min(l.wake, at)
+	}
+	return now < at
+}
+
+func (l *loop) setFaults(now time.Duration, f Faults) {
+	if l.network == nil {
+		return
+	}
+	f.Delay, f.Loss = min(max(f.Delay, 0), maxDelay), min(max(f.Loss, 0), 100)
+	l.faults, l.stale, l.wake, l.cutAt = f, true, now, notDue
+	if f.Cut && !l.network.cut {
+		f.Cut, l.cutAt = false, now+announceCut+f.Delay
+	}
+	l.network.setFaults(f)
+}
+
+// refresh follows a change in the game, and publishes it.
+func (l *loop) refresh(now time.Duration) {
+	l.stale, l.version = false, l.driver.Version()
+	before := l.progress
+	l.progress = l.driver.Progress(now)
+	if l.progress.Ready && !before.Ready && l.faults.Cut {
+		l.setFaults(now, l.faults) // a cut waits for the seat
+	}
+	l.keepTranscript(now, before.Game != l.progress.Game)
+	if l.network != nil {
+		l.network.follow(l.progress, l.replica.Watching())
+	}
+	l.publish(now)
+	if l.version != l.driver.Version() {
+		l.wake = now
+	}
+	latest.Put(l.joining, l.progress)
+}
+
+func (l *loop) publish(now time.Duration) {
+	warnings := l.warnings
+	if err := l.transcript.err; err != nil {
+		warnings = append(slices.Clip(warnings), err.Error())
+	}
+	s := Status{Saved: l.transcript.path, Warning: strings.Join(warnings, "; "), Faults: l.faults, Ended: l.ending.stopped}
+	if l.network != nil {
+		s.Addr, s.Locked = l.network.addr.String(), l.network.gate.Locked
+	}
+	l.driver.Publish(now, s)
+	latest.Signal(l.node.changed)
+}

@@ -1,0 +1,104 @@
+package node
+
+import (
+	"sync"
+	"time"
+
+	"lanset/p2p/internal/latest"
+)
+
+// maxCalls may wait for the loop, which is far more than a person or a bot makes
+// during one write to the disk.
+const maxCalls = 256
+
+// Node is one running peer at one table. It is safe for concurrent use.
+type Node struct {
+	origin  time.Time
+	loop    *loop // for calls on its goroutine only
+	changed chan struct{}
+	wake    chan struct{}
+	done    chan struct{}
+	err     error // set before done closes
+
+	mu      sync.Mutex
+	calls   []call
+	dropped bool // a call found the queue full
+	stop    stopping
+	ended   bool
+}
+
+// call carries its own time, so that a loop busy with the disk adds as little as
+// it can to a player's reaction.
+type call struct {
+	at time.Duration
+	do func(now time.Duration)
+}
+
+type stopping uint8
+
+const (
+	running stopping = iota
+	leaving
+	suspending
+)
+
+// Now reads the clock whose times the Driver is given.
+func (n *Node) Now() time.Duration { return time.Since(n.origin) }
+
+// Do runs a function on the node's goroutine, where it may use the replica. It
+// never blocks, and returns false if the node has ended or too many calls wait.
+func (n *Node) Do(do func(now time.Duration)) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.ended || len(n.calls) >= maxCalls {
+		n.dropped = true
+		return false
+	}
+	n.calls = append(n.calls, call{n.Now(), do})
+	latest.Signal(n.wake)
+	return true
+}
+
+// SetFaults changes the troubles on this peer's link.
+func (n *Node) SetFaults(f Faults) {
+	n.Do(func(now time.Duration) { n.loop.setFaults(now, f) })
+}
+
+// Changed signals one reader after each Publish. Changes that come faster than
+// they are read merge into one. It closes when the node has ended.
+func (n *Node) Changed() <-chan struct{} { return n.changed }
+
+// Close leaves the table, once the moves already made are final. It saves the
+// transcript and removes the journal, and takes a few seconds at worst.
+func (n *Node) Close() error { return n.end(leaving) }
+
+// Suspend stops at once and keeps the seat for Resume: the others see this player
+// as away. If there is no game to come back to, it is Close.
+func (n *Node) Suspend() error { return n.end(suspending) }
+
+func (n *Node) end(how stopping) error {
+	n.mu.Lock()
+	if n.stop == running {
+		n.stop = how
+	}
+	n.mu.Unlock()
+	latest.Signal(n.wake)
+	<-n.done
+	return n.err
+}
+
+func (n *Node) takeCalls() (calls []call, dropped bool, stop stopping) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	calls, dropped = n.calls, n.dropped
+	n.calls, n.dropped = nil, false
+	return calls, dropped, n.stop
+}
+
+func (n *Node) finish(err error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.err, n.ended = err, true
+	close(n.changed)
+	close(n.done)
+}

@@ -1,0 +1,195 @@
+package node
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"lanset/consensus"
+	"lanset/engine/game"
+	"lanset/p2p/internal/mesh"
+)
+
+func TestMain(m *testing.M) {
+	// memberlist leaves a probe to time out after it has shut down.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/hashicorp/memberlist.(*Memberlist).probeNode"))
+}
+
+// story is a game for three, who add words until one says "end".
+type story struct {
+	peers int
+	text  string
+}
+
+func (s *story) Roster(peers []game.Peer, _ time.Duration) { s.peers = len(peers) }
+func (s *story) Apply(move game.Move)                      { s.text += string(move.Body) }
+func (s *story) Room() int                                 { return 3 - s.peers }
+func (s *story) Finished() int                             { return strings.Count(s.text, "end") }
+func (s *story) Hash() [32]byte                            { return sha256.Sum256(fmt.Append(nil, *s)) }
+func (*story) Want() (game.Request, bool)                  { return game.Request{}, false }
+func (*story) Deal([]int, time.Duration)                   {}
+func (*story) Abandon(time.Duration)                       {}
+func (*story) Race() int                                   { return 0 }
+func (*story) Deadline() (time.Duration, bool)             { return 0, false }
+func (*story) Expelled() []int                             { return nil }
+
+var stories = Game[*story, string]{
+	Kind: "story",
+	New:  func(setup []byte) (*story, error) { return &story{text: string(setup)}, nil },
+	View: func(s *story, _ int, _ game.Peek) string { return s.text },
+}
+
+type storyTable = Table[string]
+
+func local(t *testing.T, name string) Config {
+	return Config{Name: name, DataDir: t.TempDir(), Listen: "127.0.0.1:0", NoMDNS: true}
+}
+
+// must takes the results of a call that starts a table.
+func must(t *testing.T) func(*storyTable, error) *storyTable {
+	return func(table *storyTable, err error) *storyTable {
+		t.Helper()
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = table.Suspend() }) // each test checks the ending that it is about
+		return table
+	}
+}
+
+func find(t *testing.T, member *storyTable) Nearby {
+	found, err := stories.Find(t.Context(), local(t, ""), member.Snapshot().Addr)
+	require.NoError(t, err)
+	return found
+}
+
+func until(t *testing.T, table *storyTable, met func(Snapshot[string]) bool) Snapshot[string] {
+	t.Helper()
+	require.Eventually(t, func() bool { return met(table.Snapshot()) }, time.Minute, 5*time.Millisecond)
+	return table.Snapshot()
+}
+
+// say adds a word, again if a change at the table voids the move.
+func say(t *testing.T, table *storyTable, word string) {
+	t.Helper()
+	until(t, table, func(s Snapshot[string]) bool {
+		said := strings.Contains(s.View, word)
+		if !said && !s.Pending {
+			table.Play([]byte(word))
+		}
+		return said
+	})
+}
+
+func TestAnotherGameIsHostedJoinedResumedAndSaved(t *testing.T) {
+	t.Parallel()
+	hostCfg, cfg := local(t, "p1"), local(t, "p2")
+	hostCfg.Password = "sesame"
+	host := must(t)(stories.Host(hostCfg, "den", []byte("once ")))
+	_, err := stories.Join(t.Context(), cfg, find(t, host), false)
+	require.ErrorIs(t, err, ErrPasswordNeeded)
+	cfg.Password = "sesame"
+	guest := must(t)(stories.Join(t.Context(), cfg, find(t, host), false))
+	say(t, guest, "more ")
+	require.NoError(t, guest.Suspend())
+
+	_, ok := Kind("").Unfinished(cfg.DataDir)
+	assert.False(t, ok, "Set must not offer to resume a story")
+	guest = must(t)(stories.Resume(Config{DataDir: cfg.DataDir}))
+	say(t, guest, "end")
+	s := until(t, host, func(s Snapshot[string]) bool { return s.Saved != "" })
+	assert.Equal(t, "once more end", s.View)
+	assert.Len(t, s.Link.Peers, 2)
+	transcript, err := os.ReadFile(s.Saved)
+	require.NoError(t, err)
+	_, err = consensus.Verify(transcript, func(setup []byte) (game.Machine, error) { return stories.New(setup) }, nil)
+	assert.NoError(t, err)
+}
+
+func TestKindsDoNotMix(t *testing.T) {
+	t.Parallel()
+	host := must(t)(stories.Host(local(t, "p1"), "den", nil))
+	found, err := Kind("").Find(t.Context(), local(t, "p2"), host.Snapshot().Addr)
+	require.NoError(t, err)
+	assert.EqualError(t, found.Problem, "that table plays story, not Set")
+}
+
+// muted is a Driver that can be made to send nothing directly, asks included.
+type muted struct {
+	Driver
+	on *atomic.Bool
+}
+
+func (m muted) Flush(now time.Duration) ([]consensus.Packet, time.Duration) {
+	packets, wake := m.Driver.Flush(now)
+	if m.on.Load() {
+		packets = nil
+	}
+	return packets, wake
+}
+
+func TestAMoveArrivesByGossipAlone(t *testing.T) {
+	t.Parallel()
+	// memberlist picks its targets at random, and a table that hears no
+	// acknowledgement soon stops gossiping. So one try may miss.
+	for range 20 {
+		if gossipReachesFarPeer(t) {
+			return
+		}
+	}
+	assert.Fail(t, "no move ever arrived")
+}
+
+func gossipReachesFarPeer(t *testing.T) bool {
+	var mute atomic.Bool
+	author := must(t)(stories.start(nil, func(d Driver) (*Node, error) {
+		return stories.Kind.Host(local(t, "p1"), muted{d, &mute}, "den")
+	}))
+	join := func(d Driver) (*Node, error) {
+		return stories.Kind.Join(t.Context(), local(t, "p2"), muted{d, &mute}, find(t, author), false)
+	}
+	relay, far := must(t)(stories.start(nil, join)), must(t)(stories.start(nil, join))
+	link := func(table *storyTable) *mesh.Mesh { return table.loop.network.mesh }
+	for _, table := range []*storyTable{author, relay, far} {
+		until(t, table, func(Snapshot[string]) bool { return link(table).Listed() == 3 })
+	}
+	say(t, author, "once ")
+	for _, table := range []*storyTable{relay, far} {
+		until(t, table, func(s Snapshot[string]) bool { return s.View == "once " })
+	}
+	gets := func(table *storyTable) bool {
+		for infos := make(chan consensus.Info); ; time.Sleep(5 * time.Millisecond) {
+			table.Do(func(time.Duration) { infos <- table.driver.replica.Info() })
+			if info := <-infos; len(info.Unfinal) > 0 || info.Frozen {
+				return slices.ContainsFunc(info.Unfinal, func(u consensus.Unfinal) bool { return u.Label == "move" })
+			}
+		}
+	}
+
+	// The author and the far peer are never on the network at the same time.
+	mute.Store(true)
+	link(far).SetFaults(mesh.Faults{Cut: true})
+	author.Play([]byte("more"))
+	relayed := gets(relay)
+	link(author).SetFaults(mesh.Faults{Cut: true})
+	link(far).SetFaults(mesh.Faults{})
+	return relayed && gets(far)
+}
+
+func TestNodeKnowsNothingOfSet(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("this needs the go command")
+	}
+	deps, err := exec.Command("go", "list", "-deps", ".").Output()
+	require.NoError(t, err)
+	assert.Contains(t, strings.Fields(string(deps)), "lanset/engine/game")
+	assert.NotContains(t, strings.Fields(string(deps)), "lanset/engine")
+}
