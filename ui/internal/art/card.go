@@ -63,6 +63,14 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Card, m Marks) {
 	}
 }
 
+// DrawRow draws cards side by side, to be looked at only.
+func (l *Look) DrawRow(c paint.Canvas, size Size, cards []engine.Card) {
+	c.Sub(0, 0, len(cards)*size.W, size.H).Fill(l.Table())
+	for i, card := range cards {
+		l.Draw(c.Sub(i*size.W, 0, size.W, size.H), size, card, Marks{})
+	}
+}
+
 // DrawGap draws an empty slot, where the terminal has a colour faint enough.
 func (l *Look) DrawGap(c paint.Canvas, size Size) {
 	if size.method < letters && c.Colours > 16 {

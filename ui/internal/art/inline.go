@@ -10,10 +10,10 @@ import (
 	"lanset/ui/internal/paint"
 )
 
-// InlineWidth is the room that Inline gives a card's code, with the gap after it.
-const InlineWidth = 12
-
-const comma = ", "
+const (
+	codeWidth = 12 // of a card's code, with the gap after it
+	comma     = ", "
+)
 
 // name is a card in words. Its ink gives the colour, unless that needs a cue.
 func (l *Look) name(card engine.Card) string {
@@ -48,23 +48,18 @@ func (l *Look) NamesWidth(cards []engine.Card) int {
 	return width
 }
 
-// Inline gives cards along one line of text: in words if they fit, or else in
-// code. It returns where they end.
-func (l *Look) Inline(c paint.Canvas, x, y int, cards []engine.Card) int {
-	if l.NamesWidth(cards) > c.W-x {
-		for _, card := range cards {
-			c.Print(x, y, l.code(card), l.inkOf(c.Theme, card))
-			x += InlineWidth
-		}
-		return x
-	}
+// Inline gives cards as one line of markup: in words if they fit the width, or
+// else in code.
+func (l *Look) Inline(t *paint.Theme, cards []engine.Card, width int) string {
+	words, codes := make([]string, len(cards)), ""
 	for i, card := range cards {
-		if i > 0 {
-			x = c.Print(x, y, comma, c.Dim)
-		}
-		x = c.Print(x, y, l.name(card), l.inkOf(c.Theme, card))
+		words[i] = paint.Styled(l.name(card), l.inkOf(t, card))
+		codes += paint.Styled(paint.Pad(l.code(card), codeWidth), l.inkOf(t, card))
 	}
-	return x
+	if l.NamesWidth(cards) > width {
+		return codes
+	}
+	return strings.Join(words, paint.Styled(comma, t.Dim))
 }
 
 func (l *Look) inkOf(t *paint.Theme, card engine.Card) tcell.Style {

@@ -1,164 +1,87 @@
 package play
 
 import (
-	"slices"
 	"time"
 
-	"github.com/gdamore/tcell/v2"
-
-	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/read"
+	"lanset/ui/internal/phrase"
 )
 
 // maxLog bounds the entries that the log keeps: some ten games' worth.
 const maxLog = 1000
 
-// A rank orders what competes for the status line. Each has its own time there.
-type rank int
-
-const (
-	aside rank = iota
-	said
-	taken
-	forYou
-	ranks
-)
-
-var lasts = [ranks]time.Duration{aside: 3 * time.Second, said: 7 * time.Second, taken: 3 * time.Second, forYou: 4 * time.Second}
-
-type flash struct {
-	engine.News
-	until time.Time
-}
-
-// feed is what has happened: the log, and the latest of each rank.
+// feed is what has happened: the log, and for the status line the latest of each urgency.
 type feed struct {
-	log                     []engine.News
-	flashes                 [ranks]flash
-	heardNews, heardRefusal int
+	cursor model.Cursor
+	log    []model.Line
+	latest [model.Urgencies]struct {
+		model.Line
+		until time.Time
+	}
 }
 
-// catchUp logs what happened before the screen opened, without announcing it.
-func (s *Screen) catchUp(snap table.Snapshot) {
-	s.log, s.heardNews = slices.Clone(snap.News), snap.NewsCount
-}
-
-// hear takes in the news of the current snapshot.
-func (s *Screen) hear(old table.Snapshot) {
-	snap := s.snap
-	// The counts may start again when the session moves to another table.
-	if snap.NewsCount < s.heardNews {
-		s.heardNews = 0
-	}
-	if snap.RefusalCount < s.heardRefusal {
-		s.heardRefusal = 0
-	}
-	for _, news := range read.Newest(snap.News, snap.NewsCount-s.heardNews) {
-		s.log = append(s.log, news)
+// read takes in a table's fresh news, and reports whether any of it answers
+// something that the player sent. What came before the first seat is only logged.
+func (f *feed) read(old, t model.Table) (answered bool) {
+	news, refusals := f.cursor.Read(t)
+	for _, n := range news {
+		line := t.Line(n)
+		f.log = append(f.log, line)
+		if model.IsVerdict(n) && t.Mine(n.Seat) {
+			answered = true
+			f.dismiss()
+		}
 		if old.Ready {
-			s.announce(news)
+			f.announce(line)
 		}
 	}
-	for _, why := range read.Newest(snap.Refusals, snap.RefusalCount-s.heardRefusal) {
-		s.sent = nil
-		s.refuse(paint.Capital(why))
+	for _, why := range refusals {
+		f.refuse(why)
 	}
-	s.heardNews, s.heardRefusal = snap.NewsCount, snap.RefusalCount
-	if snap.Warning != old.Warning && snap.Warning != "" {
-		s.log = append(s.log, engine.News{Kind: engine.Fined, At: snap.Clock, Seat: engine.NoSeat, Text: paint.Capital(snap.Warning)})
+	if t.Warning != old.Warning && t.Warning != "" {
+		f.log = append(f.log, model.Line{Text: phrase.Capital(t.Warning), Tone: model.Warn, At: t.Clock})
 	}
-	s.log = s.log[max(0, len(s.log)-maxLog):]
+	f.log = f.log[max(0, len(f.log)-maxLog):]
+	return answered || len(refusals) > 0
 }
 
-func (s *Screen) announce(news engine.News) {
-	mine, r := s.mine(news.Seat), aside
-	switch news.Kind {
-	case engine.Won, engine.Wrong, engine.Late, engine.Timeout:
-		if r = taken; mine {
-			s.sent = nil
-			s.forget(forYou)
-		}
-		if mine && news.Kind != engine.Won {
-			r = forYou
-		} else if news.Kind == engine.Late {
-			return // it would hide the set that beat it
-		}
-	case engine.Chat, engine.Fined:
-		r = said
-	}
-	s.flashes[r] = flash{news, time.Now().Add(lasts[r])}
+func (f *feed) announce(line model.Line) {
+	f.latest[line.Urgency].Line, f.latest[line.Urgency].until = line, time.Now().Add(line.Urgency.Lasts())
 }
 
 // refuse tells the player why something came to nothing.
-func (s *Screen) refuse(why string) {
-	news := engine.News{Kind: engine.Fined, Seat: engine.NoSeat, Text: why}
-	s.flashes[forYou] = flash{news, time.Now().Add(lasts[forYou])}
-}
+func (f *feed) refuse(why string) { f.announce(model.Refusal(why)) }
 
-func (s *Screen) forget(r rank) { s.flashes[r] = flash{} }
+// dismiss drops the last thing said to the player alone, who has moved on.
+func (f *feed) dismiss() { f.latest[model.ForYou].until = time.Time{} }
 
-// flashing returns the most pressing news, of at least a rank, that is still fresh.
-func (s *Screen) flashing(least rank) (engine.News, bool) {
-	for r := ranks - 1; r >= least; r-- {
-		if left := time.Until(s.flashes[r].until); left > 0 {
-			s.app.WakeIn(left)
-			return s.flashes[r].News, true
+// flash returns the most pressing fresh news of at least some urgency, as
+// markup, or "" if there is none.
+func (t *client) flash(theme *paint.Theme, width int, least model.Urgency) string {
+	for u := model.Urgencies - 1; u >= least; u-- {
+		if left := time.Until(t.feed.latest[u].until); left > 0 {
+			t.app.WakeIn(left)
+			return t.headline(theme, t.feed.latest[u].Line, width)
 		}
 	}
-	return engine.News{}, false
+	return ""
 }
 
-// word puts news as this player should read it.
-func (s *Screen) word(t *paint.Theme, news engine.News) (string, tcell.Style) {
-	mine := s.myNews(news)
-	name := paint.Fit(news.Name, fullName)
+// headline fits news to one line. A won set's cards are named if they fit, even
+// at the cost of its time, which the log keeps.
+func (t *client) headline(theme *paint.Theme, line model.Line, width int) string {
+	look, style := t.app.Look, styleOf(theme, line.Tone)
+	line.Who = paint.Fit(line.Who, fullName)
+	room := width - paint.Width(line.Who+line.Text) - look.NamesWidth(line.Cards)
 	switch {
-	case news.Kind == engine.Chat:
-		return name + ": " + news.Text, t.Accent.Bold(false)
-	case news.Kind == engine.Won:
-		who, when, style := s.taker(t, news)
-		return who + "a set" + when, style
-	case news.Kind == engine.Wrong && mine && news.Why != "":
-		return "Not a set: " + news.Why + ".", t.Bad
-	case news.Kind == engine.Wrong && news.Why != "": // with the name shortened, so that the reason fits
-		return name + " was wrong: " + news.Why + ".", t.Text
-	case news.Kind == engine.Late && mine && news.Rival != engine.NoSeat && news.Margin > 0:
-		return "Too late: " + s.seat(news.Rival).Name + " was " + millis(news.Margin) + " faster. No penalty.", t.Warn
-	case news.Kind == engine.Fined, mine && news.Kind != engine.Notice:
-		return news.Text, t.Warn
+	case len(line.Cards) == 0 || t.View.Phase == engine.Paused:
+		return paint.Styled(paint.Fit(line.String(), width), style)
+	case room < 0:
+		return paint.Styled(line.String()+"  ", style) + look.Inline(theme, line.Cards, 0)
+	case room < len(line.After):
+		line.After = ""
 	}
-	return news.Text, t.Text
-}
-
-func (s *Screen) myNews(news engine.News) bool { return s.mine(news.Seat) && news.Name == s.me().Name }
-
-// taker returns the words before and after a won set.
-func (s *Screen) taker(t *paint.Theme, news engine.News) (who, when string, style tcell.Style) {
-	if news.Reaction > 0 { // or the engine no longer knew when that race opened
-		when = " in " + seconds(news.Reaction)
-	}
-	if s.myNews(news) {
-		return "You took ", when, t.Accent // green would read as a card's colour
-	}
-	return paint.Fit(news.Name, fullName) + " took ", when, t.Bold
-}
-
-// drawNews draws one line. A won set's cards are named if they fit, even at the
-// cost of its time, which the log keeps.
-func (s *Screen) drawNews(c paint.Canvas, news engine.News) {
-	look := s.app.Look
-	text, style := s.word(c.Theme, news)
-	who, when, _ := s.taker(c.Theme, news)
-	switch {
-	case news.Kind != engine.Won || len(news.Cards) == 0 || s.snap.View.Phase == engine.Paused:
-		c.Print(0, 0, text, style)
-	case paint.Width(who)+look.NamesWidth(news.Cards) <= c.W:
-		if x := look.Inline(c, c.Print(0, 0, who, style), 0, news.Cards); x+len(when) <= c.W {
-			c.Print(x, 0, when, style)
-		}
-	default:
-		look.Inline(c, c.Print(0, 0, text, style)+2, 0, news.Cards)
-	}
+	return paint.Styled(line.Who+line.Text, style) + look.Inline(theme, line.Cards, width) + paint.Styled(line.After, style)
 }

@@ -5,10 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
+
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -28,35 +32,40 @@ func next[T int | time.Duration](steps []T, now T) T {
 	return 0
 }
 
-func (s *Screen) openInspector() {
-	lab := s.snap.Lab
+// openInspector shows the protocol's state, with keys that spoil this peer's link.
+func openInspector(t *client) {
+	lab := t.Lab
 	offer := func(key *keys.Binding, change func()) keys.Offer {
-		o := keys.Offer{Binding: key, Run: func() { change(); s.session.Do(table.Intent{Lab: new(lab)}) }}
-		if s.snap.Addr == "" {
+		o := keys.Offer{Binding: key, Run: func() { change(); t.session.Do(table.Intent{Lab: new(lab)}) }}
+		if t.Addr == "" {
 			o.Why = "This game uses no network."
 		}
 		return o
 	}
-	s.app.Push(&shell.Reader{App: s.app, Title: "Inspector", Toggle: keys.Inspect, Write: s.inspect, Offers: func() []keys.Offer {
-		return []keys.Offer{
-			offer(keys.Delay, func() { lab.Delay = next(labDelays, lab.Delay) }),
-			offer(keys.Loss, func() { lab.Loss = next(labLosses, lab.Loss) }),
-			offer(keys.Cut, func() { lab.Cut = !lab.Cut }),
-		}
-	}})
+	t.app.Read(shell.Document{
+		Title: "Inspector", Toggle: keys.Inspect,
+		Write: func(l *shell.Lines) {
+			t.app.WakeIn(inspectEvery)
+			inspect(l, model.Of(t.session.Snapshot()))
+		},
+		Offers: func() []keys.Offer {
+			return []keys.Offer{
+				offer(keys.Delay, func() { lab.Delay = next(labDelays, lab.Delay) }),
+				offer(keys.Loss, func() { lab.Loss = next(labLosses, lab.Loss) }),
+				offer(keys.Cut, func() { lab.Cut = !lab.Cut }),
+			}
+		},
+	})
 }
 
 func lamport(t consensus.Time) string { return fmt.Sprintf("(%d, %.3f s)", t.Race, t.Tick.Seconds()) }
 
-func (s *Screen) inspect(l *shell.Lines) {
-	s.app.WakeIn(inspectEvery)
-	snap := s.session.Snapshot()
-	link := snap.Link
-	state := "running"
+func inspect(l *shell.Lines, t model.Table) {
+	link, state := t.Link, "running"
 	switch {
 	case link.Halted != nil:
 		state = "halted"
-	case len(link.Waiting) > 0:
+	case t.Stuck():
 		state = "no majority"
 	case link.Frozen:
 		state = "closing"
@@ -65,18 +74,21 @@ func (s *Screen) inspect(l *shell.Lines) {
 	}
 	l.Section("This peer")
 	l.Say(fmt.Sprintf("Epoch %d, %s · step %d · state hash %x · table %x", link.Epoch, state, link.Step, link.Hash[:4], link.ID[:4]), l.Text)
-	l.Say(fmt.Sprintf("Lamport time (race, tick) %s · game clock %s", lamport(link.Time), minutes(snap.Clock)), l.Text)
-	faults, style := fmt.Sprintf("Added to its link: delay %v each way, loss %d%%", snap.Lab.Delay, snap.Lab.Loss), l.Text
-	if snap.Lab.Cut {
+	l.Say(fmt.Sprintf("Lamport time (race, tick) %s · game clock %s", lamport(link.Time), phrase.Minutes(t.Clock)), l.Text)
+	faults, style := fmt.Sprintf("Added to its link: delay %v each way, loss %d%%", t.Lab.Delay, t.Lab.Loss), l.Text
+	if t.Lab.Cut {
 		faults += ", CUT OFF"
 	}
-	if snap.Lab != (table.Lab{}) {
+	if t.Lab != (table.Lab{}) {
 		style = l.Warn
 	}
 	l.Say(faults, style)
 
+	row := func(style tcell.Style, name, when, what, rest string) {
+		l.Markup(paint.Styled(paint.Fit(paint.Pad(name, 16)+" "+paint.Pad(when, 17)+paint.Pad(what, 12)+rest, l.W), style))
+	}
 	l.Section("Peers")
-	row(l, true, "Name", "Latest event", "Round trip", "Status")
+	row(l.Dim, "Name", "Latest event", "Round trip", "Status")
 	for i, peer := range link.Peers {
 		status, trip := peer.Status.String(), "-"
 		if peer.Voter {
@@ -85,14 +97,14 @@ func (s *Screen) inspect(l *shell.Lines) {
 		if i == link.Self {
 			trip = "you"
 		} else if peer.RoundTrip > 0 {
-			trip = millis(peer.RoundTrip)
+			trip = phrase.Millis(peer.RoundTrip)
 		}
-		for _, seat := range snap.View.Seats {
-			if seat.Peer == i && seat.Note != "" {
-				status += ", " + seat.Note
+		for _, seat := range t.View.Seats {
+			if seat.Peer == i {
+				status = phrase.Join(", ", status, seat.Note)
 			}
 		}
-		row(l, false, s.peerName(i), lamport(peer.Time), trip, status)
+		row(l.Text, t.PeerName(i), lamport(peer.Time), trip, status)
 	}
 
 	l.Section("Events not yet final")
@@ -100,22 +112,12 @@ func (s *Screen) inspect(l *shell.Lines) {
 		l.Say("None: every present peer has acknowledged all that this one holds.", l.Dim)
 		return
 	}
-	row(l, true, "Author", "Time", "Event", "Waits for")
+	row(l.Dim, "Author", "Time", "Event", "Waits for")
 	for _, event := range link.Unfinal {
 		waits := "earlier events"
 		if len(event.WaitsFor) > 0 {
-			waits = s.peerNames(event.WaitsFor, 3)
+			waits = phrase.Some(t.PeerNames(event.WaitsFor), 3)
 		}
-		row(l, false, s.peerName(event.Peer), lamport(event.Time), event.Label, waits)
+		row(l.Text, t.PeerName(event.Peer), lamport(event.Time), event.Label, waits)
 	}
-}
-
-// row adds a line of the inspector's tables, which share their columns.
-func row(l *shell.Lines, title bool, name, when, what, rest string) {
-	style := l.Text
-	if title {
-		style = l.Dim
-	}
-	text := paint.Pad(name, 16) + " " + paint.Pad(when, 17) + paint.Pad(what, 12) + rest
-	l.Add(func(c paint.Canvas) { c.Print(0, 0, text, style) })
 }

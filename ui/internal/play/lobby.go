@@ -2,103 +2,103 @@ package play
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 	"lanset/ui/internal/shell"
 )
 
 // Levels are the bots that a person can ask for.
 var Levels = []engine.Level{engine.Easy, engine.Normal, engine.Hard}
 
-func (s *Screen) seated() int {
-	n := 0
-	for _, seat := range s.snap.View.Seats {
-		if read.Seated(seat) {
-			n++
-		}
-	}
-	return n
+// lobby is a table before its first game: its rules, how to join it, and who has.
+type lobby struct {
+	*tview.Box
+	t *client
 }
 
-func (s *Screen) lobbyOffers() []keys.Offer {
-	remove := keys.Offer{Binding: keys.RemoveBot, Why: "There is no bot to remove."}
-	for i, seat := range s.snap.View.Seats {
-		if seat.Hosted && !seat.Removed {
-			remove.Why = s.why(engine.DoRemoveBot)
-			remove.Run = func() { s.do(engine.Action{Verb: engine.DoRemoveBot, Target: i}) }
-		}
-	}
-	return []keys.Offer{
-		s.offer(keys.Start, engine.DoStart),
-		{Binding: keys.AddBot, Why: s.why(engine.DoAddBot), Run: s.askBot},
-		remove,
-	}
+func newLobby(t *client) *lobby {
+	l := &lobby{t: t}
+	l.Box = t.app.Drawn(l.draw)
+	return l
 }
 
-func (s *Screen) askBot() {
-	menu := &shell.Menu{App: s.app, Title: "Add a bot"}
-	for i, level := range Levels {
-		menu.Items = append(menu.Items, shell.Item{
-			Name:   paint.Capital(string(level)),
-			Detail: [...]string{"for a first game", "a fair match", "for experts"}[i],
-			Run:    func() { s.do(engine.Action{Verb: engine.DoAddBot, Level: level}) },
-		})
-	}
-	s.app.Push(menu)
-}
-
-func (s *Screen) drawLobby(c paint.Canvas) {
-	v := s.snap.View
-	x := c.Print(0, 0, s.snap.Table, c.Bold)
-	if s.snap.Locked {
+func (l *lobby) draw(c paint.Canvas) {
+	t, rules := l.t, l.t.View.Rules
+	c = column(c)
+	if x := c.Print(0, 0, t.Snapshot.Table, c.Bold); t.Locked {
 		c.Print(x+2, 0, "locked with a password", c.Warn)
 	}
-	y := c.Paragraph(1, paint.Capital(v.Rules.Summary()), c.Text) + 1
-	if read.InClass(v) {
-		c.Print(0, y, "The teacher starts the game.", c.Accent)
-		y += 2
-	} else if s.snap.Addr != "" {
+	y := c.Paragraph(1, phrase.Capital(rules.Summary()), c.Text) + 1
+	if t.InClass() {
+		y = c.Paragraph(y, "The teacher starts the game.\n", c.Accent)
+	} else if t.Addr != "" {
 		c.Print(0, y, "Others start lanset and choose this table, or run:", c.Dim)
-		c.Print(2, y+1, "lanset join "+s.snap.Addr, c.Accent)
+		c.Print(2, y+1, "lanset join "+t.Addr, c.Accent)
 		y += 3
 	}
-	if v.You == engine.NoSeat {
-		c.Print(0, y, "You are watching. A player starts the game.", c.Accent)
-		y += 2
+	if t.View.You == engine.NoSeat {
+		y = c.Paragraph(y, "You are watching. A player starts the game.\n", c.Accent)
 	}
-	if s.snap.Warning != "" {
-		y = c.Paragraph(y, paint.Capital(s.snap.Warning), c.Warn)
+	if t.Warning != "" {
+		y = c.Paragraph(y, phrase.Capital(t.Warning), c.Warn)
 	}
-
-	title := phrase.Count(s.seated(), "player")
-	if v.Rules.Players > 0 {
-		title += fmt.Sprintf(": the game starts at %d", v.Rules.Players)
+	title := phrase.Count(t.Seated(), "player")
+	if rules.Players > 0 {
+		title += fmt.Sprintf(": the game starts at %d", rules.Players)
 	}
 	c.Heading(y, title)
-	var seats []int
-	for i, seat := range v.Seats {
-		if !gone(seat) {
-			seats = append(seats, i)
-		}
-	}
-	const depth = 8
-	columns := (len(seats) + depth - 1) / depth
-	for n, i := range seats {
-		place := c.Sub(n/depth*c.W/columns, y+1+n%depth, c.W/columns-1, 1)
-		tags, style := s.tags(i, columns > 2), c.Bold
-		if s.mine(i) {
-			tags, style = slices.Insert(tags, 0, "you"), c.Accent
-		}
-		detail := strings.Join(tags, ", ")
-		x := place.Print(1, 0, paint.Fit(v.Seats[i].Name, max(8, place.W-3-paint.Width(detail))), style)
-		place.Print(x+2, 0, detail, c.Dim)
-	}
-	y += max(min(len(seats), depth), 4) + 2
-	s.drawFeed(c.Sub(0, y, c.W, c.H-y))
+	seats := l.seats(c)
+	rows := max(seats.GetRowCount(), 4)
+	place(c.Sub(0, y+1, c.W, rows), seats)
+	place(c.Sub(0, y+rows+2, c.W, c.H), newLogPane(t))
 }
+
+// seats lists the players in columns.
+func (l *lobby) seats(c paint.Canvas) *tview.Table {
+	const depth = 8
+	players, table := l.t.Players(), tview.NewTable()
+	columns := (len(players) + depth - 1) / depth
+	for n, p := range players {
+		if columns > 2 {
+			p.Tags = p.Brief
+		}
+		tags, width := strings.Join(tagsOf(p), ", "), c.W/columns-1
+		name := paint.Fit(p.Name, max(8, width-3-paint.Width(tags)))
+		text := " " + paint.Styled(name, nameStyle(c.Theme, p)) + "  " + paint.Styled(tags, c.Dim)
+		table.SetCell(n%depth, n/depth, tview.NewTableCell(text).SetMaxWidth(width).SetExpansion(1))
+	}
+	return table
+}
+
+func (l *lobby) offers() []keys.Offer {
+	t := l.t
+	remove := keys.Offer{Binding: keys.RemoveBot, Why: "There is no bot to remove."}
+	for _, p := range t.Players() {
+		if p.Hosted {
+			remove.Why = t.Why(engine.DoRemoveBot)
+			remove.Run = func() { t.do(engine.Action{Verb: engine.DoRemoveBot, Target: p.Index}) }
+		}
+	}
+	return []keys.Offer{t.offer(keys.Start, engine.DoStart), {Binding: keys.AddBot, Why: t.Why(engine.DoAddBot), Run: l.askBot}, remove}
+}
+
+func (l *lobby) askBot() {
+	menu := shell.Menu{Title: "Add a bot"}
+	for i, level := range Levels {
+		menu.Items = append(menu.Items, shell.Item{
+			Name:   phrase.Capital(string(level)),
+			Detail: [...]string{"for a first game", "a fair match", "for experts"}[i],
+			Run:    func() { l.t.do(engine.Action{Verb: engine.DoAddBot, Level: level}) },
+		})
+	}
+	l.t.app.Ask(menu)
+}
+
+// column is the middle of a screen, with a margin, for text.
+func column(c paint.Canvas) paint.Canvas { return c.Middle(min(c.W-2, shell.MaxText), c.H) }

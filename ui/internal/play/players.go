@@ -1,13 +1,17 @@
 package play
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
@@ -15,129 +19,131 @@ import (
 
 var handicaps = []time.Duration{0, time.Second, 2 * time.Second, 3 * time.Second, 5 * time.Second, 10 * time.Second}
 
-// players lists every seat in seat order, so that a new score cannot move the
-// cursor onto somebody else.
-type players struct {
-	s *Screen
-	shell.List
+func nameStyle(theme *paint.Theme, p model.Player) tcell.Style {
+	if p.You {
+		return theme.Accent
+	}
+	return theme.Bold
 }
 
-func (s *Screen) openPlayers() { s.app.Push(&players{s: s}) }
-
-func (p *players) seats() []int {
-	if p.s.snap.View.Phase == engine.Over {
-		return p.s.ranking()
+func tagsOf(p model.Player) []string {
+	if p.You {
+		return slices.Insert(slices.Clone(p.Tags), 0, "you")
 	}
-	var seats []int
-	for i, seat := range p.s.snap.View.Seats {
-		if !gone(seat) {
-			seats = append(seats, i)
+	return p.Tags
+}
+
+// scoreLines is a score table as markup: its titles, and a line for each player.
+func scoreLines(t *client, theme *paint.Theme, players []model.Player) (markup []string) {
+	add := func(name, figures tcell.Style, place, player, score, fastest, median, wins, tags string) {
+		times := ""
+		if t.View.Result != nil {
+			times = fmt.Sprintf("%9s%9s", fastest, median)
+		}
+		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+paint.Styled(paint.Pad(player, 20), name)+
+			paint.Styled(fmt.Sprintf("%6s%s%6s  ", score, times, wins), figures)+paint.Styled(tags, theme.Dim))
+	}
+	add(theme.Dim, theme.Dim, "", "Player", "Score", "Fastest", "Median", "Wins", "")
+	for _, p := range players {
+		add(nameStyle(theme, p), theme.Text, fmt.Sprint(p.Place), p.Name, fmt.Sprint(p.Score),
+			phrase.Seconds(p.Fastest), phrase.Seconds(p.Median), fmt.Sprint(p.Wins), strings.Join(tagsOf(p), ", "))
+	}
+	return markup
+}
+
+// openPlayers lists everyone. During a game they are in seat order, so that a
+// new score cannot move the cursor onto somebody else.
+func openPlayers(t *client) {
+	app, seatAt := t.app, map[int]int{} // by row
+	choose := func(row int) {
+		if seat, ok := seatAt[row]; ok {
+			askAbout(t, t.Player(seat))
 		}
 	}
-	return seats
-}
-
-func (p *players) offers() []keys.Offer {
-	choose := func() {
-		if seats := p.seats(); p.At < len(seats) {
-			p.s.askAbout(seats[p.At])
-		}
-	}
-	return []keys.Offer{
-		{Binding: keys.Choose, As: "pile, handicap, vote out", Run: choose},
-		{Binding: keys.Players, Run: p.s.app.Pop, Quiet: true},
-		p.s.app.Back(),
-	}
-}
-
-func (p *players) Key(ev *tcell.EventKey) {
-	if !keys.Dispatch(p.offers(), ev, nil) {
-		p.Move(ev, len(p.seats()))
-	}
-}
-
-func (p *players) Draw(screen paint.Canvas) {
-	s, c, seats := p.s, shell.Column(screen), p.seats()
-	c.Print(0, 0, "Players", c.Bold)
-	s.scoreRow(c.Row(2), engine.NoSeat)
-	each := 1
-	if s.snap.View.Rules.Mode == engine.Tactical && underWay(s.snap.View) {
-		each = 2
-	}
-	list := c.Sub(0, 3, c.W, (c.H-5)/each)
-	p.List.Draw(list, len(seats), func(row paint.Canvas, i int) {
-		y := 3 + (row.Y-list.Y)*each
-		row = c.Sub(0, y, row.W, 1)
-		s.app.OnClick(row.Rect, func() { p.At = i; s.askAbout(seats[i]) })
-		s.scoreRow(shell.Highlight(row, i == p.At), seats[i])
-		if hand := s.seat(seats[i]).Hand; each > 1 && slices.ContainsFunc(hand, faceUp) {
-			s.app.Look.Inline(c, 4, y+1, hand)
-		}
+	table, news := app.NewTable(choose).SetFixed(1, 0).Select(1, 0), lines()
+	body := shell.Rows().AddItem(lines(paint.Styled("Players", app.Theme.Bold)), 2, 0, false).AddItem(table, 0, 1, true).AddItem(news, 1, 0, false)
+	app.Show(&shell.View{
+		Body: shell.TextColumn(body),
+		Refresh: func() {
+			players := t.Players()
+			if t.Over() {
+				players = t.Ranking()
+			}
+			width, _ := app.Size()
+			width = min(width-2, shell.MaxText)
+			add := func(markup string, selectable bool) {
+				shell.SetRow(table, table.GetRowCount(), tview.NewTableCell(markup).SetSelectable(selectable))
+			}
+			table.Clear()
+			clear(seatAt)
+			markup := scoreLines(t, &app.Theme, players)
+			add(markup[0], false)
+			for i, p := range players {
+				seatAt[table.GetRowCount()] = p.Index
+				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
+					add("    "+app.Look.Inline(&app.Theme, p.Hand, width-5), false)
+				}
+			}
+			news.SetText(t.flash(&app.Theme, width, model.Aside))
+		},
+		Offers: func() []keys.Offer {
+			return []keys.Offer{
+				{Binding: keys.Choose, As: "pile, handicap, vote out", Run: func() { row, _ := table.GetSelection(); choose(row) }},
+				{Binding: keys.Players, Run: app.Pop, Quiet: true}, app.Back(),
+			}
+		},
 	})
-	if news, ok := s.flashing(aside); ok {
-		s.drawNews(c.Row(c.H-2), news)
-	}
-	s.app.Footer(screen.Row(screen.H-1), p.offers())
 }
 
-// askAbout offers what can be done to one seat.
-func (s *Screen) askAbout(i int) {
-	seat, rules := s.seat(i), s.snap.View.Rules
-	menu := &shell.Menu{App: s.app, Title: seat.Name}
-	if rules.Mode == engine.Tactical {
-		pile := shell.Item{Name: "Look through the pile", Run: func() { s.openPile(i) }}
-		if rules.Winnings == "closed" {
+// askAbout offers what can be done to one player.
+func askAbout(t *client, p model.Player) {
+	menu := shell.Menu{Title: p.Name}
+	if t.Tactical() {
+		pile := shell.Item{Name: "Look through the pile", Run: func() { openPile(t, p) }}
+		if winnings := t.View.Rules.Winnings; winnings == "closed" {
 			pile.Why = "At this table nobody may look through a pile."
-		} else if rules.Winnings != "open" && !s.mine(i) {
+		} else if winnings != "open" && !p.You {
 			pile.Why = "At this table you may look only through your own pile."
 		}
 		menu.Items = append(menu.Items, pile)
 	}
-	handicap := shell.Item{Name: "Set a handicap", Why: s.why(engine.DoHandicap), Run: func() { s.askHandicap(i) }}
-	if handicap.Why == "" && underWay(s.snap.View) && seat.Peer != s.me().Peer {
+	handicap := shell.Item{Name: "Set a handicap", Why: t.Why(engine.DoHandicap), Run: func() { askHandicap(t, p) }}
+	if handicap.Why == "" && t.UnderWay() && p.Peer != t.Me().Peer {
 		handicap.Why = "During a game you can change only your own handicap, or your bots'."
 	}
 	menu.Items = append(menu.Items, handicap)
-	act := func(verb engine.Verb) func() { return func() { s.do(engine.Action{Verb: verb, Target: i}) } }
-	switch {
-	case s.mine(i):
-	case seat.Hosted:
-		menu.Items = append(menu.Items, shell.Item{Name: "Remove this bot", Why: s.why(engine.DoRemoveBot), Run: act(engine.DoRemoveBot)})
-	default:
-		menu.Items = append(menu.Items, shell.Item{
-			Name: "Vote out", Detail: phrase.Count(seat.KickVotes, "vote") + " so far", Why: s.why(engine.DoKick), Run: act(engine.DoKick),
-		})
+	item := func(name, detail string, verb engine.Verb) shell.Item {
+		return shell.Item{Name: name, Detail: detail, Why: t.Why(verb), Run: func() { t.do(engine.Action{Verb: verb, Target: p.Index}) }}
 	}
-	s.app.Push(menu)
+	if p.Hosted {
+		menu.Items = append(menu.Items, item("Remove this bot", "", engine.DoRemoveBot))
+	} else if !p.You {
+		menu.Items = append(menu.Items, item("Vote out", phrase.Count(p.KickVotes, "vote")+" so far", engine.DoKick))
+	}
+	t.app.Ask(menu)
 }
 
-func (s *Screen) askHandicap(i int) {
-	menu := &shell.Menu{
-		App: s.app, Title: "Handicap for " + s.seat(i).Name,
+func askHandicap(t *client, p model.Player) {
+	menu := shell.Menu{
+		Title: "Handicap for " + p.Name, At: max(0, slices.Index(handicaps, p.Handicap)),
 		Text: "Each of this player's claims waits this long, so that a beginner can race an expert. Everyone sees it.",
 	}
-	for n, delay := range handicaps {
-		name := delay.String()
-		if delay == 0 {
-			name = "None"
-		}
-		if delay == s.seat(i).Handicap {
-			menu.At = n
-		}
-		menu.Items = append(menu.Items, shell.Item{Name: name, Run: func() {
-			s.do(engine.Action{Verb: engine.DoHandicap, Target: i, Delay: delay})
+	for _, delay := range handicaps {
+		menu.Items = append(menu.Items, shell.Item{Name: delay.String(), Run: func() {
+			t.do(engine.Action{Verb: engine.DoHandicap, Target: p.Index, Delay: delay})
 		}})
 	}
-	s.app.Push(menu)
+	menu.Items[0].Name = "None"
+	t.app.Ask(menu)
 }
 
-func (s *Screen) openPile(i int) {
-	s.app.Push(&shell.Reader{App: s.app, Title: "The pile of " + s.seat(i).Name, Write: func(l *shell.Lines) {
-		pile := s.seat(i).Pile
+func openPile(t *client, p model.Player) {
+	t.app.Read(shell.Document{Title: "The pile of " + p.Name, Write: func(l *shell.Lines) {
+		pile := t.Seat(p.Index).Pile
 		l.Say(phrase.Count(len(pile), "set"), l.Dim)
 		for _, set := range pile {
-			l.Add(func(paint.Canvas) {})
-			l.Add(func(c paint.Canvas) { s.app.Look.Inline(c, 0, 0, set) })
+			l.Markup("")
+			l.Markup(t.app.Look.Inline(l.Theme, set, l.W))
 		}
 	}})
 }

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gdamore/tcell/v2"
-
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
 )
@@ -27,69 +26,64 @@ type Step struct {
 	Heard int
 }
 
-// Replay is a shell.Page that steps through a Recording on the table's own screen.
-type Replay struct {
+// replay steps through a Recording on the table's own screen.
+type replay struct {
 	Recording
-	s  *Screen
+	parts
 	at int
 }
 
-// NewReplay opens at the first cards. The recording must have a step.
-func NewReplay(app *shell.App, recording Recording) *Replay {
-	r := &Replay{Recording: recording, s: &Screen{app: app, still: true}}
+// ShowReplay opens a recording, which must have a step, at its first cards.
+func ShowReplay(app *shell.App, recording Recording) {
+	r := &replay{Recording: recording, parts: newParts(&client{app: app})}
 	r.seek(slices.IndexFunc(r.Steps, func(step Step) bool { return step.View.Phase == engine.Playing }))
-	return r
+	app.Show(&shell.View{Body: app.Drawn(r.draw), Offers: r.offers})
 }
 
-func (r *Replay) seek(to int) {
+func (r *replay) seek(to int) {
 	r.at = max(0, min(to, len(r.Steps)-1))
-	step := r.Steps[r.at]
-	r.s.snap, r.s.log = step.Snapshot, r.News[max(0, step.Heard-maxLog):step.Heard]
-	r.s.snap.Table, r.s.snap.Ready = r.Name, true
-	r.s.bank = min(r.s.bank, r.s.banks()-1)
+	t, step, picker := r.t, r.Steps[r.at], r.game.board.picker
+	step.Table, step.Ready = r.Name, true
+	t.Table, t.feed.log, picker.picks = model.Of(step.Snapshot), nil, nil
+	for _, news := range r.News[max(0, step.Heard-maxLog):step.Heard] {
+		t.feed.log = append(t.feed.log, t.Line(news))
+	}
 	// Show the coming claim on the board that it was made from.
-	r.s.picks = nil
-	if r.at+1 < len(r.Steps) {
-		for _, news := range r.News[step.Heard:r.Steps[r.at+1].Heard] {
-			if news.Kind == engine.Won || news.Kind == engine.Wrong {
-				for _, card := range news.Cards {
-					r.s.picks = append(r.s.picks, pick{card: card})
-				}
-			}
+	for _, news := range r.newsAt(r.at + 1) {
+		if news.Kind == engine.Won || news.Kind == engine.Wrong {
+			picker.picks = append(picker.picks, news.Cards...)
 		}
 	}
 }
 
-func (r *Replay) offers() []keys.Offer {
-	to := func(step int) func() { return func() { r.seek(step) } }
-	offers := []keys.Offer{
-		{Binding: keys.Forward, Run: to(r.at + 1)}, {Binding: keys.Backward, Run: to(r.at - 1)},
-		{Binding: keys.First, Run: to(0)}, {Binding: keys.Last, Run: to(len(r.Steps))},
-		{Binding: keys.Back, As: "quit", Run: r.s.app.Pop},
-		{Binding: keys.Players, Run: r.s.openPlayers}, {Binding: keys.Log, Run: r.s.openLog},
+// newsAt is what happened between a step and the one before.
+func (r *replay) newsAt(step int) []engine.News {
+	switch step {
+	case 0:
+		return r.News[:r.Steps[0].Heard]
+	case len(r.Steps):
+		return nil
 	}
-	if n := r.s.banks(); n > 1 {
-		offers = append(offers, keys.Offer{Binding: keys.NextBank, Run: func() { r.s.bank = (r.s.bank + 1) % n }})
-	}
-	return offers
+	return r.News[r.Steps[step-1].Heard:r.Steps[step].Heard]
 }
 
-// Key steps.
-func (r *Replay) Key(ev *tcell.EventKey) { keys.Dispatch(r.offers(), ev, nil) }
+func (r *replay) offers() []keys.Offer {
+	to := func(step int) func() { return func() { r.seek(step) } }
+	return append([]keys.Offer{
+		{Binding: keys.Forward, Run: to(r.at + 1)}, {Binding: keys.Backward, Run: to(r.at - 1)},
+		{Binding: keys.First, Run: to(0)}, {Binding: keys.Last, Run: to(len(r.Steps))},
+		{Binding: keys.Back, As: "quit", Run: r.t.app.Pop},
+		{Binding: keys.Players, Run: func() { openPlayers(r.t) }}, {Binding: keys.Log, Run: func() { openLog(r.t) }},
+	}, r.game.bankOffers()...)
+}
 
-// Draw shows the table, and under it what has just happened.
-func (r *Replay) Draw(c paint.Canvas) {
-	r.s.drawTable(c)
-	line := c.Sub(1, c.H-2, c.W-2, 1)
-	x := line.Print(0, 0, fmt.Sprintf(" %d/%d ", r.at+1, len(r.Steps)), c.Selected)
-	from := 0
-	if r.at > 0 {
-		from = r.Steps[r.at-1].Heard
+// draw shows the table, and under it what has just happened.
+func (r *replay) draw(c paint.Canvas) {
+	c = r.drawTable(c)
+	c = c.Sub(c.Print(0, 0, fmt.Sprintf(" %d/%d ", r.at+1, len(r.Steps)), c.Selected)+1, 0, c.W, 1)
+	if fresh := r.newsAt(r.at); len(fresh) > 0 {
+		place(c, lines(r.t.headline(c.Theme, r.t.Line(fresh[0]), c.W)))
+	} else if len(r.game.board.picker.picks) > 0 {
+		c.Print(0, 0, "The marked cards are claimed next.", c.Dim)
 	}
-	if fresh := r.News[from:r.Steps[r.at].Heard]; len(fresh) > 0 {
-		r.s.drawNews(line.Sub(x+1, 0, line.W, 1), fresh[0])
-	} else if len(r.s.picks) > 0 {
-		line.Print(x+1, 0, "The marked cards are claimed next.", c.Dim)
-	}
-	r.s.app.Footer(c.Row(c.H-1), r.offers())
 }

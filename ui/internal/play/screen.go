@@ -1,7 +1,12 @@
 // Package play is the screen of one table, from its lobby to its results.
+//
+// Each part of it is a tview primitive that draws a model.Table: the lobby, the
+// results, the status line, and the game with its scores, board and hand. Screen
+// follows the session and chooses which parts are in view.
 package play
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -12,9 +17,8 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui/internal/keys"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/read"
 	"lanset/ui/internal/shell"
 )
 
@@ -38,48 +42,82 @@ type Hooks struct {
 	Left func(error)
 }
 
-// Screen is a shell.Page.
+// Screen is a table that is being played or watched.
 type Screen struct {
-	app     *shell.App
-	session Session
+	View *shell.View
+	parts
 	hooks   Hooks
-
-	snap   table.Snapshot
-	latest atomic.Pointer[table.Snapshot] // made but not yet taken in
-	closed chan struct{}
-	ended  bool // the session stopped by itself
-	still  bool // a replay: nothing counts down
-
-	picker
-	feed
-	draft   *string // the chat line, while it is open
-	outcome outcome
+	latest  atomic.Pointer[table.Snapshot] // made but not yet taken in
+	closed  chan struct{}
 	stuckAt time.Time // when the table lost its majority
 }
 
-// New follows a session, and closes it when the page closes.
-func New(app *shell.App, session Session, hooks Hooks) *Screen {
-	s := &Screen{app: app, session: session, hooks: hooks, closed: make(chan struct{})}
+// parts are the three ways in which a table can look.
+type parts struct {
+	t       *client
+	lobby   *lobby
+	game    *game
+	results *results
+}
+
+func newParts(t *client) parts { return parts{t, newLobby(t), newGame(t), newResults(t)} }
+
+// drawTable draws the part for the table's phase, and returns the line left under it.
+func (p parts) drawTable(screen paint.Canvas) paint.Canvas {
+	c := screen.Sub(0, 0, screen.W, screen.H-1)
+	switch {
+	case !p.t.Ready:
+	case p.t.Over():
+		place(c, p.results)
+	case p.t.UnderWay():
+		place(c, p.game)
+	default:
+		place(c, p.lobby)
+	}
+	drawTrouble(p.t, c)
+	return screen.Sub(1, c.H, c.W-2, 1)
+}
+
+// Show puts a session's table on top, and closes the session when that view closes.
+func Show(app *shell.App, session Session, hooks Hooks) *Screen {
+	t := &client{app: app, session: session}
+	s := &Screen{parts: newParts(t), hooks: hooks, closed: make(chan struct{})}
+	s.View = app.Show(&shell.View{
+		Body: app.Drawn(s.draw), Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
+		Key: func(ev *tcell.EventKey) bool { return t.onBoard() && s.game.board.key(ev) },
+	})
 	first := session.Snapshot()
-	s.catchUp(first)
 	s.take(first)
 	app.Go(func() { s.follow(first) })
 	return s
 }
 
+// Rules returns the table's rules, once they are known.
+func (s *Screen) Rules() (engine.Rules, bool) { return s.t.View.Rules, s.t.Ready }
+
+func (s *Screen) draw(c paint.Canvas) {
+	t := s.t
+	t.Clock = t.session.Snapshot().Clock
+	place(s.drawTable(c), newStatus(s.game.board))
+	if race := t.View.Race; t.Ready {
+		t.app.OnShown(func() { t.session.Shown(race) })
+	}
+}
+
 // follow hands each visible change to the drawing goroutine.
 func (s *Screen) follow(last table.Snapshot) {
+	app, session := s.t.app, s.t.session
 	for {
 		select {
 		case <-s.closed:
 			return
-		case _, open := <-s.session.Changed():
-			snap := s.session.Snapshot()
+		case _, open := <-session.Changed():
+			snap := session.Snapshot()
 			if !looksSame(last, snap) && s.latest.Swap(&snap) == nil {
-				s.app.Post(func() { s.take(*s.latest.Swap(nil)) })
+				app.Post(func() { s.take(*s.latest.Swap(nil)) })
 			}
 			if last = snap; !open {
-				s.app.Post(func() { s.ended = true })
+				app.Post(func() { s.t.ended = true })
 				return
 			}
 		}
@@ -102,117 +140,39 @@ func looksSame(a, b table.Snapshot) bool {
 
 // take moves on to a new snapshot.
 func (s *Screen) take(snap table.Snapshot) {
-	old := s.snap
-	s.snap = snap
-	was, now := old.View, snap.View
-	if snap.Link.ID != old.Link.ID || now.Game != was.Game || now.Round != was.Round {
-		s.picker = picker{}
+	t, old := s.t, s.t.Table
+	t.Table = model.Of(snap)
+	moved := t.Link.ID != old.Link.ID
+	newRound := moved || t.View.Game != old.View.Game || t.View.Round != old.View.Round
+	if newRound {
+		s.game = newGame(t)
 	}
-	s.track()
-	s.hear(old)
-	s.sumUp(old)
-	if len(old.Link.Waiting) == 0 {
+	picker := s.game.board.picker
+	picker.track()
+	if t.feed.read(old, t.Table) {
+		picker.sent = nil
+	}
+	if t.Over() && !old.Over() {
+		s.results = newResults(t)
+	}
+	if t.Over() && t.Saved != "" && (!old.Over() || t.Saved != old.Saved || t.Link.Sealed != old.Link.Sealed) {
+		s.results.findBest(s.hooks.Best)
+	}
+	if !old.Stuck() {
 		s.stuckAt = time.Now()
 	}
-
-	begins := old.Ready && !underWay(was) && underWay(now)
-	moved := old.Ready && snap.Link.ID != old.Link.ID
-	if begins || moved || snap.Link.Halted != nil && old.Link.Halted == nil {
-		s.app.Uncover(s)
+	begins, halts := t.UnderWay() && !old.UnderWay(), t.Link.Halted != nil && old.Link.Halted == nil
+	if old.Ready && (begins || moved) || halts {
+		s.View.Uncover()
 	}
-	if myTurn(now) && (!myTurn(was) || now.Round != was.Round) {
-		s.app.Bell()
+	if t.MyTurn() && (!old.MyTurn() || newRound) {
+		t.app.Bell()
 	}
 }
 
-func underWay(v engine.View) bool {
-	return v.Phase == engine.Dealing || v.Phase == engine.Playing || v.Phase == engine.Paused
-}
-
-// Close leaves the table, which can take a moment.
-func (s *Screen) Close() {
+// leave closes the session, which can take a moment.
+func (s *Screen) leave() {
 	close(s.closed)
-	failure := s.failure()
-	s.app.Go(func() {
-		if err := s.session.Close(); failure == nil {
-			failure = err
-		}
-		s.hooks.Left(failure)
-	})
+	failure := s.t.Failure()
+	s.t.app.Go(func() { s.hooks.Left(cmp.Or(failure, s.t.session.Close())) })
 }
-
-func (s *Screen) failure() error {
-	if s.snap.Link.Halted != nil {
-		return s.snap.Link.Halted
-	}
-	return s.snap.Err
-}
-
-// Rules returns the table's rules, once they are known.
-func (s *Screen) Rules() (engine.Rules, bool) { return s.snap.View.Rules, s.snap.Ready }
-
-// Typing is true while the chat line is open.
-func (s *Screen) Typing() bool { return s.draft != nil }
-
-// Key handles the chat line, the cards and the commands, in that order.
-func (s *Screen) Key(ev *tcell.EventKey) {
-	switch {
-	case s.draft != nil:
-		s.chatKey(ev)
-	case s.onBoard() && s.cardKey(ev):
-	default:
-		keys.Dispatch(s.offers(), ev, s.refuse)
-	}
-}
-
-// onBoard reports whether cards are in view and can be pointed at.
-func (s *Screen) onBoard() bool {
-	return s.live() && underWay(s.snap.View) && s.snap.View.Phase != engine.Paused
-}
-
-// live reports whether this peer is at a table that can go on.
-func (s *Screen) live() bool { return s.snap.Ready && s.failure() == nil && !s.ended }
-
-// Draw shows the table.
-func (s *Screen) Draw(c paint.Canvas) {
-	s.snap.Clock = s.session.Snapshot().Clock
-	s.drawTable(c)
-	s.drawStatus(c.Sub(1, c.H-2, c.W-2, 1))
-	if s.draft != nil {
-		s.drawChat(c.Sub(1, c.H-1, c.W-2, 1))
-	} else {
-		s.app.Footer(c.Row(c.H-1), s.offers())
-	}
-	if race := s.snap.View.Race; s.snap.Ready {
-		s.app.OnShown(func() { s.session.Shown(race) })
-	}
-}
-
-// drawTable fills all but the last two lines.
-func (s *Screen) drawTable(screen paint.Canvas) {
-	c := screen.Sub(0, 0, screen.W, screen.H-2)
-	switch {
-	case !s.snap.Ready:
-	case s.snap.View.Phase == engine.Over:
-		s.drawResults(shell.Column(c))
-	case underWay(s.snap.View):
-		s.drawGame(c)
-	default:
-		s.drawLobby(shell.Column(c))
-	}
-	s.drawTrouble(c)
-}
-
-func (s *Screen) do(action engine.Action) {
-	s.forget(forYou)
-	s.session.Do(table.Intent{Action: &action})
-}
-
-func (s *Screen) can(verb engine.Verb) bool { return slices.Contains(s.snap.View.Can, verb) }
-
-// seat returns a seat, or a blank one for NoSeat.
-func (s *Screen) seat(i int) engine.Seat { return read.Seat(s.snap.View, i) }
-
-func (s *Screen) me() engine.Seat { return s.seat(s.snap.View.You) }
-
-func (s *Screen) mine(seat int) bool { return seat != engine.NoSeat && seat == s.snap.View.You }

@@ -1,0 +1,170 @@
+package play
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rivo/tview"
+
+	"lanset/engine"
+	seats "lanset/engine/game"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/shell"
+)
+
+// scores is the top of a game: as many players as fit, and the state of the deck.
+type scores struct {
+	*tview.Box
+	t *client
+	// twoLines stays set for the round, or the cards would jump with each score.
+	twoLines bool
+}
+
+func newScores(t *client) *scores {
+	s := &scores{t: t}
+	s.Box = t.app.Drawn(s.draw)
+	return s
+}
+
+// A chip is one player among the scores.
+type chip struct {
+	model.Player
+	name, score, tags string
+}
+
+const chipGap = 2
+
+func (c chip) width() int { return paint.Width(c.name+" "+c.score+c.tags) + chipGap }
+
+// rows is how many lines the scores take of a game's area. Where rows are
+// scarce, the scores are shortened before they get a second.
+func (s *scores) rows(c paint.Canvas) int {
+	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{c.W - 2 - paint.Width(s.facts())})
+	if s.twoLines && (s.t.Tactical() || c.H > shell.MinHeight-2) {
+		return 2
+	}
+	return 1
+}
+
+func (s *scores) everyone(nameWidth int, brief bool) (chips []chip) {
+	for _, p := range s.t.Players() {
+		c := chip{p, shortName(p.Seat, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
+		if p.You {
+			c.name = "You"
+		}
+		if brief {
+			c.tags = strings.Join(p.Brief, " ")
+		}
+		if c.tags != "" {
+			c.tags = " (" + c.tags + ")"
+		}
+		chips = append(chips, c)
+	}
+	return chips
+}
+
+// chips returns the fullest chips that fit lines of some widths. Failing that it
+// keeps the player, whoever is on turn and the leaders, and counts the rest.
+func (s *scores) chips(widths []int) (chips []chip) {
+	for i, nameWidth := range []int{fullName, 12, 8, 6} {
+		if chips = s.everyone(nameWidth, i > 0); fits(chips, widths) {
+			return chips
+		}
+	}
+	weight := func(c chip) int {
+		if c.You {
+			return math.MaxInt
+		} else if s.onTurn(c) {
+			return math.MaxInt - 1
+		}
+		return c.Score
+	}
+	slices.SortStableFunc(chips, func(a, b chip) int { return cmp.Compare(weight(b), weight(a)) })
+	for keep, away := len(chips)-1, 0; keep > 0; keep-- {
+		rest := chip{Player: model.Player{Index: engine.NoSeat}, name: fmt.Sprintf("+%d", len(chips)-keep), score: "more"}
+		if chips[keep].Status == seats.Away {
+			away++
+		}
+		if away > 0 {
+			rest.tags = fmt.Sprintf(" (%d away)", away)
+		}
+		if kept := append(chips[:keep:keep], rest); keep == 1 || fits(kept, widths) {
+			return kept
+		}
+	}
+	return chips
+}
+
+func (s *scores) onTurn(c chip) bool {
+	return s.t.Tactical() && !s.t.View.Startup && c.Index == s.t.View.Turn && c.Index != engine.NoSeat
+}
+
+// flow places chips along lines, and reports whether they all fit.
+func flow(chips []chip, widths []int, put func(c chip, x, y int)) bool {
+	x, y := 0, 0
+	for _, c := range chips {
+		if x > 0 && x+c.width() > widths[y] {
+			x, y = 0, y+1
+		}
+		if y == len(widths) {
+			return false
+		}
+		put(c, x, y)
+		x += c.width()
+	}
+	return x <= widths[y]
+}
+
+func fits(chips []chip, widths []int) bool { return flow(chips, widths, func(chip, int, int) {}) }
+
+// facts is the round, the dealer, the deck and any clock.
+func (s *scores) facts() string {
+	t, v := s.t, s.t.View
+	var facts []string
+	if v.Rounds > 1 {
+		facts = append(facts, fmt.Sprintf("round %d/%d", v.Round, v.Rounds))
+	}
+	if t.Mine(v.Dealer) && len(v.Seats) > 1 {
+		facts = append(facts, "you deal")
+	} else if len(v.Seats) > 1 && v.Dealer != engine.NoSeat {
+		facts = append(facts, shortName(t.Seat(v.Dealer), 8)+" deals")
+	}
+	if v.Rules.Daily == "" { // which is one board
+		facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
+	}
+	// Only a game against the clock shows one, since it must be redrawn each second.
+	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || len(model.FaceUp(v.Board)) > 0) {
+		facts = append(facts, phrase.Minutes(t.Played()))
+		if v.Phase != engine.Paused {
+			t.tick(time.Second - t.Played()%time.Second)
+		}
+	}
+	return strings.Join(facts, " · ")
+}
+
+func (s *scores) draw(c paint.Canvas) {
+	s.t.app.OnClick(c.Rect, func() { openPlayers(s.t) })
+	widths := []int{c.Right(0, s.facts(), c.Text), c.W + chipGap}[:c.H]
+	flow(s.chips(widths), widths, func(chip chip, x, y int) {
+		name, score, tags := c.Text, c.Bold, c.Dim
+		switch {
+		case chip.Index == engine.NoSeat || chip.Dead:
+			name, score = c.Dim, c.Dim
+		case chip.Status != seats.Present || chip.Note != "":
+			tags = c.Warn
+		}
+		if chip.You {
+			name = c.Accent
+		}
+		line := c.Sub(0, y, widths[y], 1)
+		x = line.Print(x, 0, chip.name, name.Reverse(s.onTurn(chip))) + 1
+		line.Print(line.Print(x, 0, chip.score, score), 0, chip.tags, tags)
+	})
+}
