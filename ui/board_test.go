@@ -160,12 +160,19 @@ func TestCallsAndVotesStayInView(t *testing.T) {
 		assert.Equal(t, acts(engine.Action{Verb: engine.DoCall}, engine.Action{Verb: engine.DoNoSet}, engine.Action{Verb: engine.DoHint}), s.asked())
 		s.becomes(func(s *table.Snapshot) {
 			s.View.Caller, s.View.CallUntil = 1, 4*time.Second
-			s.View.Seats[0].Votes, s.View.Hint = []engine.Verb{engine.DoNoSet}, cards("2RFO")
+			s.View.Votes, s.View.Hint = []engine.Vote{{Verb: engine.DoNoSet, For: 1, Voters: 2}}, cards("2RFO")
 		}, engine.News{Kind: engine.Chat, Seat: 1, Name: "east", Text: strings.Repeat("long ", 30)})
 		p.Sees("east called Set! 4.0 s", "no set 1/2", "!W! hint")
 		p.Waits(1500 * time.Millisecond)
 		p.Sees("east called Set! 2.5 s")
 	})
+}
+
+func TestVotesAreShownAsTheEngineCountsThem(t *testing.T) {
+	snap := classic()
+	snap.View.Seats[0].Votes, snap.View.Seats[1].Idle = []engine.Verb{engine.DoEnd}, true
+	snap.View.Votes = []engine.Vote{{Verb: engine.DoEnd, For: 1, Voters: 2}}
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("end 1/2") })
 }
 
 func TestKeysLieLikeTheBoardAtEverySize(t *testing.T) {

@@ -29,7 +29,7 @@ func (r *Replay) Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	f.rules = func() (engine.Rules, bool) { return r.recording.Steps[0].View.Rules, true }
-	f.app.Push(play.NewReplay(f.app, r.recording))
+	play.ShowReplay(f.app, r.recording)
 	return f.app.Run(ctx)
 }
 

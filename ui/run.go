@@ -69,13 +69,12 @@ func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.Def
 
 // sit shows a session's table. left is called in the background once it has closed.
 func (f *front) sit(session Session, left func(error)) {
-	screen := play.New(f.app, session, play.Hooks{
+	screen := play.Show(f.app, session, play.Hooks{
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
 		Left:     left,
 	})
 	f.rules = screen.Rules
-	f.app.Push(screen)
 }
 
 func (f *front) settings() { settingsscreen.Show(f.app, f.sample(false)) }

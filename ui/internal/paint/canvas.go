@@ -103,19 +103,3 @@ func (c Canvas) Heading(y int, title string) {
 	x := c.Print(0, y, title, c.Accent) + 1
 	c.Print(x, y, strings.Repeat("─", max(0, c.W-x)), c.Faint())
 }
-
-// Frame blanks the canvas, draws a titled border, and returns the inside.
-func (c Canvas) Frame(title string) Canvas {
-	c.Fill(c.Text)
-	across := strings.Repeat("─", max(0, c.W-2))
-	c.Print(0, 0, "╭"+across+"╮", c.Dim)
-	c.Print(0, c.H-1, "╰"+across+"╯", c.Dim)
-	for y := 1; y < c.H-1; y++ {
-		c.Cell(0, y, "│", c.Dim)
-		c.Cell(c.W-1, y, "│", c.Dim)
-	}
-	if title != "" {
-		c.Print(2, 0, " "+Fit(title, c.W-6)+" ", c.Accent)
-	}
-	return c.Sub(2, 1, c.W-4, c.H-2)
-}

@@ -37,7 +37,6 @@ func (l *Lines) Section(title string) {
 
 // Document is a screen of text that scrolls.
 type Document struct {
-	App   *App
 	Title string
 	// Write is called at each frame, so the text may change.
 	Write func(*Lines)

@@ -18,7 +18,6 @@ type Item struct {
 
 // Menu is a dialog with some text and a choice. It closes before an item runs.
 type Menu struct {
-	App         *App
 	Title, Text string
 	Items       []Item
 	At          int // the item that the cursor starts on

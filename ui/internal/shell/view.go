@@ -34,7 +34,6 @@ type View struct {
 	app    *App
 	prompt tview.Primitive // replaces the footer while it is open
 	typing func() bool     // whether Body has a text field in use
-	legacy any
 }
 
 // Show puts a view on top, and returns it.
@@ -162,7 +161,7 @@ func (p page) Draw(screen tcell.Screen) {
 	case v.prompt != nil:
 		v.prompt.SetRect(x, y+h-1, w, 1)
 		v.prompt.Draw(screen)
-	case v == a.Top() && v.legacy == nil:
+	case v == a.Top():
 		note := ""
 		if v.Note != nil {
 			note = v.Note()
