@@ -4,142 +4,109 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/paxos"
+	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
 
-// Nothing is resent blindly. A peer that is waiting says what it holds, and is
-// answered with what it lacks, whoever wrote it. That one exchange repairs
-// loss, relays between peers that cannot reach each other, and catches up
-// joiners, spectators and sleepers.
+// asker repairs loss. Nothing is resent blindly: a peer that is waiting says what
+// it holds, and is answered with what it lacks, whoever wrote it.
+type asker struct {
+	*local
+	closer *closer
 
-// asking paces a member's asks in one epoch.
-type asking struct {
-	since  time.Duration // when we began to wait, or last asked
-	rounds int           // since the final state last moved
-	ahead  []int         // peers seen in a later epoch
+	learnt bool  // something new has come since we last asked
+	ahead  []int // peers seen in a later epoch
+
+	stage    askStage
+	timer    timing.Timer // since we began to wait, or last asked
+	rounds   int          // of asks at this stage
+	deadline time.Duration
 }
 
-// longestTrip is the round trip to the farthest present peer.
-func (r *Replica) longestTrip() time.Duration {
-	var trip time.Duration
-	for _, peer := range r.ledger.present {
-		trip = max(trip, r.peers[peer].roundTrip)
-	}
-	return trip
+// askStage is how far the epoch has got. A change starts the wait afresh.
+type askStage struct {
+	finals int
+	frozen bool
 }
 
-// lull is how long a wave of messages may pause before it counts as over. The
-// work of one wave grows with the square of the table's size.
-func (r *Replica) lull() time.Duration {
-	n := time.Duration(len(r.ledger.present))
-	return r.longestTrip()/8 + 2*time.Millisecond + n*n*60*time.Microsecond
-}
+func (a *asker) begin() { *a = asker{local: a.local, closer: a.closer, learnt: true} }
 
-// answerTime is how long it should take to hear back from any present peer.
-func (r *Replica) answerTime() time.Duration { return min(r.longestTrip()+r.lull(), maxAskGap) }
+func (a *asker) NextDeadline() time.Duration { return a.deadline }
 
-func (r *Replica) noteAhead(from Key) {
-	if peer := r.ledger.roster.find(from); peer >= 0 && !slices.Contains(r.ep.ask.ahead, peer) {
-		r.ep.ask.ahead = append(r.ep.ask.ahead, peer)
-		if len(r.ep.ask.ahead) == 1 {
-			// The new epoch may have us in it, and its clocks are running.
-			r.follower.polledAt = never
-		}
+// run asks the peers that we are waiting for, once things go quiet.
+func (a *asker) run() {
+	l, awaited := a.ledger, a.awaited()
+	if stage := (askStage{l.log.Finals, a.frozen()}); stage != a.stage || len(awaited) == 0 {
+		a.stage, a.timer, a.rounds, a.deadline = stage, timing.Timer{}, 0, timing.Never
 	}
-}
-
-func (r *Replica) repair() {
-	l, f := r.ledger, &r.follower
-	if l != nil {
-		r.noteProgress()
-	}
-	if f.echoed && !f.current && f.learnt {
-		r.ask(f.source)
-		f.polledAt = r.now
-	}
-	f.echoed = false
-	if !r.present() {
-		r.poll()
-	}
-	if r.present() || l != nil && r.ep.frozenAt != never {
-		r.askWhenLate()
-	}
-}
-
-// askWhenLate asks the peers that we are waiting for, once things go quiet.
-func (r *Replica) askWhenLate() {
-	l, ep, a := r.ledger, r.ep, &r.ep.ask
-	awaited := r.awaited()
 	if len(awaited) == 0 {
-		a.since, a.rounds = never, 0
 		return
 	}
-	if a.since == never {
-		a.since = r.now
+	a.timer.Start(a.now)
+	gap := min(a.live.AnswerTime()<<min(a.rounds/4, 5), liveness.MaxAskGap)
+	if l.dealer.Slow() && l.log.First(nil) == nil && a.playing() {
+		gap = liveness.MaxAskGap
 	}
-	gap := min(r.answerTime()<<min(a.rounds/4, 5), maxAskGap)
-	if l.dealer.Slow() && l.log.first(nil) == nil && r.playing() {
-		gap = maxAskGap
+	overdue := a.timer.After(gap)
+	// A status that counts an event that we lack had a longer way to come than the
+	// event, so there is no use in waiting for that.
+	if a.rounds == 0 && slices.ContainsFunc(l.log.Statuses, func(s *eventlog.Status) bool { return !s.Matched && len(s.Counts) > 0 }) {
+		overdue = a.timer.Since
 	}
-	overdue := a.since + gap
-	if a.rounds == 0 && r.missedOne() {
-		overdue = a.since
-	}
-	if !r.due(min(max(overdue, ep.learntAt+r.lull()), a.since+maxAskGap+r.crowd())) {
+	a.deadline = min(max(overdue, a.newsAt+a.live.Lull()), a.timer.After(liveness.MaxAskGap+a.live.Crowd()))
+	if a.now < a.deadline {
 		return
 	}
-	a.since, a.ahead = r.now, nil
+	a.timer.Since, a.deadline, a.ahead = a.now, a.now+gap, nil
 	a.rounds++
-	r.due(r.now + gap)
 
-	r.random.Shuffle(len(awaited), func(i, j int) { awaited[i], awaited[j] = awaited[j], awaited[i] })
-	asked := awaited[:min(len(awaited), maxAsked)]
-	if relay := r.relayFor(asked...); relay >= 0 {
+	asked := a.pick(awaited, maxAsked)
+	if relay := a.live.Relay(asked...); relay >= 0 {
 		asked = append(asked, relay)
 	}
-	var keys []Key
 	for _, peer := range asked {
-		r.offer(peer)
-		keys = append(keys, l.roster[peer].key)
+		a.offer(peer)
 	}
-	r.ask(keys...)
+	a.ask(l.roster.keys(asked)...)
 }
 
-// missedOne reports whether a status counts an event that we lack. The event had
-// a shorter way to come, so there is no use in waiting for it.
-func (r *Replica) missedOne() bool {
-	return slices.ContainsFunc(r.held(), func(s *status) bool { return !s.proven && len(s.Counts) > 0 })
+// pick shuffles some peers, and returns at most so many.
+func (a *asker) pick(peers []int, most int) []int {
+	a.random.Shuffle(len(peers), func(i, j int) { peers[i], peers[j] = peers[j], peers[i] })
+	return peers[:min(len(peers), most)]
 }
 
 // awaited lists the peers from which something is due.
-func (r *Replica) awaited() []int {
-	l, ep := r.ledger, r.ep
-	peers := slices.Clone(ep.ask.ahead)
-	if ep.frozenAt != never {
-		return r.others(append(peers, r.slowVoters()...))
+func (a *asker) awaited() []int {
+	l := a.ledger
+	if a.frozen() {
+		return l.others(slices.Concat(a.ahead, a.slowVoters()))
 	}
-	if e := l.log.first(nil); e != nil {
-		peers = append(peers, r.waitsFor(e)...)
+	peers := slices.Concat(a.ahead, l.debtors())
+	if e := l.log.First(nil); e != nil {
+		peers = append(peers, l.log.WaitsFor(e)...)
 	}
-	peers = append(peers, r.debtors()...)
-	for _, c := range l.log.chains {
-		if s := ep.statuses[c.peer]; s != nil && !s.proven || len(c.loose) > 0 {
-			peers = append(peers, c.peer)
+	for _, c := range l.log.Chains {
+		if s := l.log.Status(c.Peer); s != nil && !s.Matched || len(c.Loose) > 0 {
+			peers = append(peers, c.Peer)
 		}
 	}
 	slices.Sort(peers)
-	return r.others(slices.Compact(peers))
+	return l.others(slices.Compact(peers))
 }
 
 // slowVoters lists who is behind in closing the epoch. If that drags on, it is
 // everyone, which also tells us who can be reached.
-func (r *Replica) slowVoters() []int {
-	l, ep, p := r.ledger, r.ep, &r.ep.paxos
-	slow := slices.DeleteFunc(r.others(l.present), func(peer int) bool {
-		s := ep.statuses[peer]
-		return peer != owner(p.promised) && s != nil && s.Promised >= p.promised && s.Accepted >= p.accepted
+func (a *asker) slowVoters() []int {
+	l, own := a.ledger, a.closer.voter.Vote
+	slow := filter(l.others(l.present), func(peer int) bool {
+		s := l.log.Status(peer)
+		return peer == paxos.Owner(own.Promised) || s == nil || s.Promised < own.Promised || s.Accepted < own.Accepted
 	})
-	if len(slow) == 0 || r.now-ep.frozenAt > pauseAfter {
+	if len(slow) == 0 || a.now > a.clock.Frozen.After(pauseAfter) {
 		return l.active
 	}
 	return slow
@@ -147,60 +114,60 @@ func (r *Replica) slowVoters() []int {
 
 // offer sends a peer our status and the small events of ours that it has not
 // acknowledged, in case it is we who were not heard.
-func (r *Replica) offer(peer int) {
-	l, ep := r.ledger, r.ep
-	key := l.roster[peer].key
-	if slot := l.log.slot(l.self); slot >= 0 && r.playing() {
-		own := l.log.chains[slot]
-		from := own.applied
-		if s := ep.statuses[peer]; s != nil && slot < len(s.Counts) {
-			from = min(s.Counts[slot], len(own.events))
+func (a *asker) offer(peer int) {
+	l := a.ledger
+	if a.playing() {
+		own, slot := l.own(), l.log.Slot(l.self)
+		from := own.Final
+		if s := l.log.Status(peer); s != nil && slot < len(s.Counts) {
+			from = min(s.Counts[slot], len(own.Events))
 		}
-		for _, e := range own.events[from:min(from+maxAsked, len(own.events))] {
-			if e.weight() == 1 {
-				r.send(key, e.encoded)
+		for _, e := range own.Events[from:min(from+maxAsked, len(own.Events))] {
+			if eventlog.Weight(&e.Event) == 1 {
+				a.send([]int{peer}, e.Encoded)
 			}
 		}
 	}
-	if own := ep.statuses[l.self]; own != nil {
-		r.send(key, own.encoded)
+	if own := l.log.Status(l.self); own != nil {
+		a.send([]int{peer}, own.Encoded)
 	}
 }
 
-func (r *Replica) ask(keys ...Key) {
-	ask := wire.Ask{Sent: int64(r.now), Genesis: r.ledger == nil}
+func (a *asker) ask(keys ...Key) {
+	ask := wire.Ask{Sent: int64(a.now), Genesis: a.ledger == nil}
 	if !ask.Genesis {
-		r.describeHeld(&ask)
+		a.describeHeld(&ask)
 	}
-	r.follower.learnt = false
+	a.learnt = false
 	encoded := wire.Wrap(&ask).Encode()
 	for _, key := range keys {
-		if key != (Key{}) {
-			r.send(key, encoded)
+		if key != (Key{}) && key != a.key {
+			a.outbox.post(key, a.table, encoded)
 		}
 	}
 }
 
-func (r *Replica) describeHeld(ask *wire.Ask) {
-	l, ep := r.ledger, r.ep
+func (a *asker) describeHeld(ask *wire.Ask) {
+	l := a.ledger
 	ask.Epoch = l.epoch
 	// Waiting long may mean a fork, which the heads bring to light. We may then
 	// need the other branch, so every second ask starts from before it.
-	suspicious := ep.ask.rounds > 2 || !r.present()
-	for _, c := range l.log.chains {
-		count := len(c.events)
-		if c.fork != nil && r.random.IntN(2) == 0 {
-			count = min(count, c.fork[0].Seq-1)
+	suspicious := a.rounds > 2 || !a.present()
+	for _, c := range l.log.Chains {
+		count := len(c.Events)
+		if c.Fork != nil && a.random.IntN(2) == 0 {
+			count = min(count, c.Fork[0].Seq-1)
 		}
 		ask.Counts = append(ask.Counts, count)
-		if head := c.head(count); suspicious {
-			ask.Heads = append(ask.Heads, wire.Prefix(head[:]))
+		if head := c.Head(count); suspicious {
+			ask.Heads = append(ask.Heads, wire.Prefix(head.Hash[:]))
 		}
 	}
-	for _, s := range r.held() {
+	for _, s := range l.log.Statuses {
 		ask.Statuses = append(ask.Statuses, wire.Held{Peer: s.Author, Version: s.Version})
 		for _, hash := range [][]byte{s.Value, s.Split} {
-			if len(hash) > 0 && len(ask.Values) < maxAsked && r.valueBy(hash) == nil && !slices.Contains(ask.Values, wire.Hash(hash)) {
+			lacking := len(hash) > 0 && a.closer.valueBy(hash) == nil
+			if lacking && len(ask.Values) < maxAsked && !slices.Contains(ask.Values, wire.Hash(hash)) {
 				ask.Values = append(ask.Values, wire.Hash(hash))
 			}
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 func stranger(number int) *tester {
-	return &tester{Replica: &Replica{key: sha256.Sum256(fmt.Append(nil, number))}}
+	return &tester{Replica: &Replica{local: &local{key: sha256.Sum256(fmt.Append(nil, number))}}}
 }
 
 func TestAClockFarAheadInAnEarlierRaceDoesNotMoveTheGameClock(t *testing.T) {
@@ -61,13 +61,13 @@ func TestAPaddedValueDoesNotSpoilTheJournal(t *testing.T) {
 	victim, proposer := m.peers[0], m.peers[1]
 	m.peers[2].down = true
 	m.drop = func(_, _ *tester) bool { return true }
-	proposer.promise(ballot(1, 1))
-	v := proposer.compose([]int{0, 1})
-	require.True(t, proposer.accept(v))
+	proposer.prepare()
+	v := proposer.closer.compose([]int{0, 1})
+	require.True(t, proposer.closer.accept(v))
 	m.tick()
 	padded := v.item
 	padded.Sig = make([]byte, wire.MaxItem-len(padded.Encode())-4)
-	m.inject(proposer, victim, proposer.ep.statuses[1].item, padded)
+	m.inject(proposer, victim, proposer.ledger.log.Status(1).Item, padded)
 	m.drop = nil
 	m.until("the epoch closes", func() bool { return victim.ledger.epoch > v.Epoch })
 	m.resume(victim)
@@ -76,12 +76,13 @@ func TestAPaddedValueDoesNotSpoilTheJournal(t *testing.T) {
 func TestAPromiseThatNamesASplitDoesNotBlockTheBallot(t *testing.T) {
 	m := newRoom(t, 3)
 	cheat := m.peers[2]
-	v := cheat.draftValue()
+	v := cheat.closer.draftValue()
 	v.Present, v.Split = []int{0, 1, 2}, true
-	cheat.promise(ballot(1, 2))
-	cheat.ep.paxos.accepted, cheat.ep.paxos.value = ballot(1, 2), cheat.finishValue(v)
+	cheat.prepare()
+	cheat.closer.voter.Accept(cheat.now, cheat.closer.finishValue(v).hash)
+	cheat.closer.castVote()
 	m.until("the epoch closes", func() bool {
-		cheat.ep.paxos.movedAt = cheat.now // it only follows
+		cheat.closer.voter.MovedAt = cheat.now // it only follows
 		return m.peers[0].ledger.epoch > v.Epoch
 	})
 }
@@ -166,16 +167,16 @@ func TestAJournalOfOneEmptyFrameIsDamaged(t *testing.T) {
 func TestAnAbsurdClockDoesNotCountBecauseItsOwnerProposes(t *testing.T) {
 	for name, spoil := range map[string]func(*tester){
 		"in an event": func(cheat *tester) {
-			cheat.write(draft{body: []byte("absurd"), held: &wire.Time{Tick: 1 << 62}})
+			cheat.writer.write(draft{body: []byte("absurd"), held: &wire.Time{Tick: 1 << 62}})
 		},
-		"in the proposal": func(cheat *tester) { cheat.clock.zero -= time.Hour },
+		"in the proposal": func(cheat *tester) { cheat.clock.Zero -= time.Hour },
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newRoom(t, 3)
 			cheat, honest := m.peers[0], m.peers[1]
 			epoch := honest.ledger.epoch
 			spoil(cheat)
-			cheat.promise(ballot(1, 0))
+			cheat.prepare()
 			m.until("the epoch closes", func() bool { return honest.ledger.epoch > epoch })
 			assert.Empty(t, honest.game.Moves)
 			assert.Less(t, honest.ledger.at, 5*time.Second)
@@ -189,7 +190,7 @@ func TestADoubtedClockIsAcceptedIfThereIsNoOtherWay(t *testing.T) {
 	fast, other := m.peers[0], m.peers[1]
 	epoch := other.ledger.epoch
 	m.peers[2].down = true
-	fast.clock.zero -= time.Hour
-	fast.promise(ballot(1, 0))
+	fast.clock.Zero -= time.Hour
+	fast.prepare()
 	m.until("the epoch closes", func() bool { return other.ledger.epoch > epoch })
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/time/rate"
 
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -31,13 +34,15 @@ func TestForgedReplayedAndMalformedMessagesChangeNothing(t *testing.T) {
 	huge := author.nextEvent(string(bytes.Repeat([]byte("x"), wire.MaxBody+1)))
 	stranger := author.nextEvent("stranger")
 	stranger.Author = 7
-	promise := &wire.Status{Epoch: before.Epoch, Author: 1, Version: 1 << 40, Promised: ballot(1, 1)}
-	leave := &wire.Wish{Epoch: before.Epoch, Key: author.key, Leave: true}
-	value := forger.draftValue()
+	promise := &wire.Status{Epoch: before.Epoch, Author: 1, Version: 1 << 40, Promised: paxos.Ballot(1, 1)}
+	leave := &wire.MemberRequest{Epoch: before.Epoch, Key: author.key, Leave: true}
+	value := forger.closer.draftValue()
 	value.Present = []int{1, 2}
-	forger.ep.paxos.promised, forger.ep.paxos.accepted, forger.ep.paxos.value = 1, 1, forger.finishValue(value)
-	forger.restate()
-	vote := forger.ep.statuses[2].item
+	value = forger.closer.finishValue(value)
+	forger.closer.voter.Vote = paxos.Vote{Promised: 1, Accepted: 1, Value: value.hash}
+	forger.closer.showVote()
+	forger.reporter.sign()
+	vote := forger.ledger.log.Status(2).Item
 	forger.down = true
 	m.inject(forger, victim,
 		wire.Sign(author.nextEvent("forged"), before.ID, forger.private),
@@ -49,8 +54,8 @@ func TestForgedReplayedAndMalformedMessagesChangeNothing(t *testing.T) {
 		wire.Sign(stranger, before.ID, author.private),
 		wire.Sign(promise, before.ID, forger.private),
 		wire.Sign(leave, before.ID, forger.private),
-		wire.Wrap(&wire.Decision{Value: forger.ep.paxos.value.item, Votes: []wire.Item{vote, vote}}),
-		wire.Wrap(&wire.Decision{Value: forger.ep.paxos.value.item, Votes: []wire.Item{vote}}),
+		wire.Wrap(&wire.Decision{Value: value.item, Votes: []wire.Item{vote, vote}}),
+		wire.Wrap(&wire.Decision{Value: value.item, Votes: []wire.Item{vote}}),
 		wire.Item{Kind: wire.KindEvent, Body: []byte("rubbish")},
 	)
 	for _, packet := range slices.Concat(m.sent, other.sent) {
@@ -85,9 +90,9 @@ func TestAFalseRevealEjectsItsAuthorAndTheDealGoesOn(t *testing.T) {
 	m := newRoom(t, 3)
 	cheat := m.peers[2]
 	m.move(m.peers[0], "deal")
-	m.until("the cheat is about to reveal", func() bool { return len(cheat.ledger.log.chains[2].events) == 2 })
+	m.until("the cheat is about to reveal", func() bool { return len(cheat.ledger.log.Chains[2].Events) == 2 })
 	// Its reveal is swapped for a false one before anyone has seen it.
-	reveal := cheat.ledger.log.chains[2].events[1].Event
+	reveal := cheat.ledger.log.Chains[2].Events[1].Event
 	reveal.Body = slices.Clone(reveal.Body)
 	reveal.Body[len(reveal.Body)/3] ^= 1
 	m.flying = slices.DeleteFunc(m.flying, func(p Packet) bool { from, _ := Sender(p.Data); return from == cheat.key })
@@ -105,11 +110,11 @@ func TestWithholdingCostsOnlyItsAuthor(t *testing.T) {
 	cheat := m.peers[2]
 	for dealt := 1; dealt <= 2; dealt++ {
 		epoch := cheat.ledger.epoch
-		cheat.writes = rate.NewLimiter(0, 0)
+		cheat.writer.budget = rate.NewLimiter(0, 0)
 		m.move(m.peers[0], "deal")
 		m.until("the card is dealt", func() bool {
-			if cheat.ep.watch.restart(cheat.now); cheat.ledger.epoch > epoch {
-				cheat.writes = rate.NewLimiter(writeRate, writeBurst)
+			if cheat.live.Wake(cheat.now); cheat.ledger.epoch > epoch {
+				cheat.writer.budget = rate.NewLimiter(writeRate, writeBurst)
 			}
 			return len(m.peers[0].game.Cards) == dealt
 		})
@@ -129,12 +134,12 @@ func TestAnAbsurdClockCostsOnlyItsAuthor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newRoom(t, 3)
 			cheat := m.peers[2]
-			when := cheat.clock.read(cheat.now)
+			when := cheat.clock.Read(cheat.now)
 			spoil(&when)
-			require.True(t, cheat.write(draft{body: []byte("absurd"), held: &when}))
+			require.True(t, cheat.writer.write(draft{body: []byte("absurd"), held: &when}))
 			m.move(m.peers[0], "honest")
 			assert.LessOrEqual(t, m.see("honest", m.peers[:2]...), 5*time.Millisecond)
-			m.until("it is sent away", func() bool { cheat.ep.watch.restart(cheat.now); return len(m.peers[0].notes) > 0 })
+			m.until("it is sent away", func() bool { cheat.live.Wake(cheat.now); return len(m.peers[0].notes) > 0 })
 			assert.Equal(t, []string{"p2 was sent away: its clock cannot be right"}, m.peers[0].notes)
 			assert.Equal(t, []string{"honest"}, m.peers[0].game.Moves)
 			at, _ := m.peers[0].Clock(m.now)
@@ -146,17 +151,17 @@ func TestAnAbsurdClockCostsOnlyItsAuthor(t *testing.T) {
 func TestAFloodIsBoundedAndTheGameGoesOn(t *testing.T) {
 	m := newRoom(t, 3)
 	flooder, victim := m.peers[2], m.peers[0]
-	flooder.writes = rate.NewLimiter(rate.Inf, 0)
+	flooder.writer.budget = rate.NewLimiter(rate.Inf, 0)
 	for dealt := 1; dealt <= 3; dealt++ {
 		m.until("we may move", victim.playing)
 		m.move(victim, "deal")
 		m.until("the card is dealt", func() bool {
 			m.sent = nil
 			if flooder.playing() {
-				flooder.write(draft{body: make([]byte, 8<<10)})
+				flooder.writer.write(draft{body: make([]byte, 8<<10)})
 			}
-			for _, c := range victim.ledger.log.chains {
-				require.LessOrEqual(t, c.weight, maxWeight)
+			for _, c := range victim.ledger.log.Chains {
+				require.LessOrEqual(t, c.Weight, eventlog.MaxWeight)
 			}
 			return len(victim.game.Cards) == dealt
 		})
@@ -167,12 +172,12 @@ func TestAFloodIsBoundedAndTheGameGoesOn(t *testing.T) {
 
 func TestOutsidersAreServedWithinABound(t *testing.T) {
 	m := newRoom(t, 2)
-	m.run(2 * heardWithin)
+	m.run(2 * liveness.HeardWithin)
 	ask := wire.Wrap(&wire.Ask{Genesis: true})
 	for i := range 10 * maxOutsiders {
 		m.inject(stranger(i), m.peers[0], ask)
 	}
-	assert.Equal(t, maxOutsiders, len(m.peers[0].net.outbox))
+	assert.Equal(t, maxOutsiders, len(m.peers[0].outbox))
 	m.move(m.peers[1], "on")
 	m.see("on", m.peers...)
 }
@@ -192,7 +197,7 @@ func TestAStateHashMismatchStopsEveryone(t *testing.T) {
 
 func TestAProposerCannotTakeTheTableForItself(t *testing.T) {
 	m := newRoom(t, 3)
-	v := m.peers[2].draftValue()
+	v := m.peers[2].closer.draftValue()
 	v.Present = []int{2}
 	_, err := m.peers[0].ledger.openValue(wire.Wrap(&v.Value))
 	require.ErrorContains(t, err, "too many peers away")

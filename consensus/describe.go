@@ -3,6 +3,8 @@ package consensus
 import (
 	"slices"
 	"time"
+
+	"lanset/consensus/internal/eventlog"
 )
 
 // maxUnfinal events are listed in an Info.
@@ -17,7 +19,7 @@ func (r *Replica) Clock(now time.Duration) (at time.Duration, race int) {
 	if r.ledger == nil {
 		return 0, 0
 	}
-	return max(r.ledger.at, r.ledger.when(r.reading())), r.clock.race
+	return max(r.ledger.at, r.ledger.when(r.clock.Read(r.now))), r.clock.Race
 }
 
 // Info describes the replica.
@@ -26,35 +28,30 @@ func (r *Replica) Info() Info {
 		ID: r.table, Self: -1, CaughtUp: r.follower.caughtUp, Waiting: r.waiting,
 		Stalled: r.stalled, Halted: r.halted, Gone: r.gone,
 	}
-	l, ep := r.ledger, r.ep
+	l := r.ledger
 	if l == nil {
 		return info
 	}
 	info.Name, info.Self, info.Peers = l.name, l.self, slices.Clone(l.described)
-	info.Epoch, info.Step, info.Hash, info.Time = l.epoch, l.step, l.hash(), exportTime(r.reading())
-	info.Frozen, info.Sealed = ep.frozenAt != never, l.sealed
+	info.Epoch, info.Step, info.Hash, info.Time = l.epoch, l.step, l.hash(), exportTime(r.clock.Read(r.now))
+	info.Frozen, info.Sealed = r.frozen(), l.provable
 	progress := l.dealer.Progress()
 	info.DealStage, info.DealDone, info.DealTotal = progress.Stage, progress.Done, progress.Total
 
 	for _, peer := range l.active {
-		s := ep.statuses[peer]
-		info.Peers[peer].CarriesOn, info.Peers[peer].RoundTrip = s != nil && s.Carry, r.peers[peer].roundTrip
+		s := l.log.Status(peer)
+		info.Peers[peer].CarriesOn, info.Peers[peer].RoundTrip = s != nil && s.Carry, r.live.RoundTrip(peer)
 	}
-	var unfinal []*event
-	for _, c := range l.log.chains {
-		if n := len(c.events); n > 0 {
-			info.Peers[c.peer].Time = exportTime(c.events[n-1].Time)
+	var unfinal []*eventlog.Event
+	for _, c := range l.log.Chains {
+		if n := len(c.Events); n > 0 {
+			info.Peers[c.Peer].Time = exportTime(c.Events[n-1].Time)
 		}
-		unfinal = append(unfinal, c.events[c.applied:min(c.applied+maxUnfinal, len(c.events))]...)
+		unfinal = append(unfinal, c.Events[c.Final:min(c.Final+maxUnfinal, len(c.Events))]...)
 	}
-	slices.SortStableFunc(unfinal, func(a, b *event) int {
-		if l.log.before(a, b) {
-			return -1
-		}
-		return 1
-	})
+	slices.SortStableFunc(unfinal, l.log.Compare)
 	for _, e := range unfinal[:min(len(unfinal), maxUnfinal)] {
-		info.Unfinal = append(info.Unfinal, Unfinal{Peer: e.Author, Time: exportTime(e.Time), Label: e.label(), WaitsFor: r.waitsFor(e)})
+		info.Unfinal = append(info.Unfinal, Unfinal{Peer: e.Author, Time: exportTime(e.Time), Label: label(e), WaitsFor: l.log.WaitsFor(e)})
 	}
 	return info
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/liveness"
 	"lanset/engine/game"
 )
 
@@ -163,7 +164,7 @@ func TestAFlappingPeerWaitsLongerEachTime(t *testing.T) {
 func TestAPeerLongAwayLosesItsVoteButNotItsPlace(t *testing.T) {
 	m := newRoom(t, 3)
 	m.peers[2].down = true
-	m.run(retireAfter + 2*time.Second)
+	m.run(liveness.RetireAfter + 2*time.Second)
 	assert.Equal(t, []int{0, 1}, m.peers[0].ledger.voters)
 	m.peers[2].down = false
 	m.until("it votes again", func() bool { return len(m.peers[0].ledger.voters) == 3 })
@@ -200,7 +201,7 @@ func TestALongTableKeepsOneEpochInMemoryAndAJoinerGetsItAll(t *testing.T) {
 		m.move(m.peers[0], fmt.Sprint(i))
 		m.run(time.Second / writeRate)
 	}
-	assert.Less(t, len(m.peers[1].ledger.log.chains[0].events), 2*epochWeight)
+	assert.Less(t, len(m.peers[1].ledger.log.Chains[0].Events), 2*epochWeight)
 	late := m.join(false)
 	m.until("it is seated", late.playing)
 	assert.Len(t, late.game.Moves, moves)

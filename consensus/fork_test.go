@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -42,7 +43,7 @@ func TestStrayEventsDoNotHideAFork(t *testing.T) {
 	cheat := m.peers[2]
 	cheat.down = true
 	for i, body := range []string{"heads", "tails"} {
-		m.inject(cheat, m.peers[i], cheat.strays(maxLoose, "stray")...)
+		m.inject(cheat, m.peers[i], cheat.strays(eventlog.MaxLoose, "stray")...)
 		m.inject(cheat, m.peers[i], cheat.branch(1, body)...)
 	}
 	m.until("it is out", func() bool { return m.peers[0].sees(cheat) == game.Out })
@@ -106,11 +107,11 @@ func TestAcknowledgingOneBranchDoesNotMakeTheOtherFinal(t *testing.T) {
 	m.inject(cheat, b, tails)
 	m.inject(b, cheat, tails)
 	m.run(10 * time.Millisecond)
-	m.inject(b, a, tails, b.ep.statuses[1].item, cheat.ep.statuses[2].item)
+	m.inject(b, a, tails, b.ledger.log.Status(1).Item, cheat.ledger.log.Status(2).Item)
 	m.tick()
 
 	// Weighing a proposal that may never be decided changes a's chain over.
-	require.True(t, a.holds(b.draftValue()))
+	require.True(t, a.closer.holds(b.closer.draftValue()))
 	a.finalize()
 	assert.Empty(t, a.game.Moves)
 }

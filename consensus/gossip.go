@@ -1,6 +1,12 @@
 package consensus
 
-import "lanset/consensus/internal/wire"
+import (
+	"time"
+
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/timing"
+	"lanset/consensus/internal/wire"
+)
 
 // TakeGossip returns, once, packets to pass to a few peers chosen at random, as
 // a gossip protocol does. Each holds one move: ours or another's when we first
@@ -9,28 +15,37 @@ import "lanset/consensus/internal/wire"
 //
 // Gossip is a second road beside the direct send. A caller may ignore it.
 func (r *Replica) TakeGossip() [][]byte {
-	moves := r.net.gossip
-	r.net.gossip = nil
-	return moves
+	packets := r.gossiper.packets
+	r.gossiper.packets = nil
+	return packets
 }
 
-// gossip queues the moves that are due for it. It follows publish, so our own
-// are on the disk. At a table of two there is nobody to pass a move on.
-func (r *Replica) gossip() {
-	if !r.playing() || !r.running() || len(r.ledger.present) < 3 {
+// gossiper picks the moves to gossip. It runs after the reporter, so our own are
+// on the disk.
+type gossiper struct {
+	*local
+	packets  [][]byte
+	deadline time.Duration
+}
+
+func (g *gossiper) NextDeadline() time.Duration { return g.deadline }
+
+func (g *gossiper) run() {
+	g.deadline = timing.Never
+	// At a table of two there is nobody to pass a move on.
+	if !g.playing() || !g.running() || len(g.ledger.present) < 3 {
 		return
 	}
-	for _, c := range r.ledger.log.chains {
-		for _, e := range c.events[c.applied:] {
-			if !e.isMove() || e.weight() > 1 || !r.due(e.gossipAt) {
-				continue
+	for _, c := range g.ledger.log.Chains {
+		for _, e := range filter(c.Pending(), (*eventlog.Event).IsMove) {
+			if g.now >= e.GossipAt {
+				e.GossipAt = g.now + gossipEvery
+				packets := wire.Pack(wire.Header{Table: wire.Tag(g.table[:]), From: g.key}, [][]byte{e.Encoded})
+				if len(packets) == 1 && len(g.packets) < maxGossip {
+					g.packets = append(g.packets, packets[0])
+				}
 			}
-			e.gossipAt = r.now + gossipEvery
-			r.due(e.gossipAt)
-			packets := wire.Pack(wire.Header{Table: wire.Tag(r.table[:]), From: r.key}, [][]byte{e.encoded})
-			if len(packets) == 1 && len(r.net.gossip) < maxGossip {
-				r.net.gossip = append(r.net.gossip, packets[0])
-			}
+			g.deadline = min(g.deadline, e.GossipAt)
 		}
 	}
 }

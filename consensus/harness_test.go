@@ -127,7 +127,7 @@ func namedRoom(t testing.TB, peers int, name string) *room {
 	m.run(100 * time.Millisecond)
 	for _, p := range m.peers {
 		// Joiners begin an epoch a moment late. New cards would level the clocks.
-		p.clock.zero = p.now - 100*time.Millisecond
+		p.clock.Zero = p.now - 100*time.Millisecond
 	}
 	return m
 }
@@ -238,10 +238,10 @@ func (m *room) inject(from, to *tester, items ...wire.Item) {
 
 // nextEvent is the event that a peer would write now.
 func (p *tester) nextEvent(body string) *wire.Event {
-	own := p.ledger.log.of(p.ledger.self)
+	own := p.ledger.log.Of(p.ledger.self)
 	return &wire.Event{
-		Epoch: p.ledger.epoch, Author: p.ledger.self, Seq: len(own.events) + 1, Prev: own.head(len(own.events)),
-		Time: p.clock.read(p.now), Body: []byte(body),
+		Epoch: p.ledger.epoch, Author: p.ledger.self, Seq: len(own.Events) + 1, Prev: own.Head(len(own.Events)).Hash,
+		Time: p.clock.Read(p.now), Body: []byte(body),
 	}
 }
 
@@ -249,4 +249,10 @@ func (p *tester) transcript(t testing.TB) []byte {
 	var out bytes.Buffer
 	require.NoError(t, p.Transcript(&out, time.Unix(1_800_000_000, 0)))
 	return out.Bytes()
+}
+
+// prepare has a peer begin a ballot, with or without a reason.
+func (p *tester) prepare() {
+	p.closer.voter.Prepare(p.now)
+	p.closer.castVote()
 }

@@ -38,7 +38,8 @@ type Info struct {
 	Waiting []int
 	// Unfinal lists the first few events that are held but not yet final.
 	Unfinal []Unfinal
-	// Sealed counts the finished games that a transcript can prove.
+	// Sealed counts the finished games that a transcript can prove. It has nothing
+	// to do with a sealed deck.
 	Sealed int
 
 	// DealStage names the work behind a slow deal, DealDone of DealTotal done.

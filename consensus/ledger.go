@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -27,9 +29,9 @@ type ledger struct {
 	present, active, voters []int
 	described               []PeerInfo
 	self                    int
-	log                     *eventLog
+	log                     *eventlog.Log
 	cheats                  []int // proven in this epoch
-	sealed                  int   // games that were over when this epoch began
+	provable                int   // games that were over when this epoch began
 
 	machine   game.Machine
 	dealer    *deal.Dealer
@@ -70,6 +72,24 @@ func newLedger(genesis wire.Item, cfg Config, key Key) (*ledger, error) {
 
 func (l *ledger) hash() wire.Hash { return l.hashes[len(l.hashes)-1] }
 
+// own is our chain, or nil if we are not present.
+func (l *ledger) own() *eventlog.Chain { return l.log.Of(l.self) }
+
+func (l *ledger) others(peers []int) []int {
+	return filter(peers, func(peer int) bool { return peer != l.self })
+}
+
+func (l *ledger) majority(voters int) bool { return paxos.Majority(voters, len(l.voters)) }
+
+// diverged reports whether a present peer came to another state than we did by
+// the same step.
+func (l *ledger) diverged() bool {
+	return slices.ContainsFunc(l.log.Statuses, func(s *eventlog.Status) bool {
+		hash, ok := l.hashAt(s.Step)
+		return ok && hash != s.State && l.roster[s.Author].present()
+	})
+}
+
 // hashAt knows the steps of this epoch only.
 func (l *ledger) hashAt(step int) (wire.Hash, bool) {
 	i := len(l.hashes) - 1 - (l.step - step)
@@ -85,21 +105,27 @@ func (l *ledger) when(t wire.Time) time.Duration {
 	if !ok {
 		return l.at
 	}
-	return min(opened+tick(t), maxClock)
+	return min(opened+t.Elapsed(), maxClock)
 }
 
-func tick(t wire.Time) time.Duration {
-	return time.Duration(min(t.Tick, maxTick.Microseconds())) * time.Microsecond
-}
+func exportTime(t wire.Time) Time { return Time{Race: t.Race, Tick: t.Elapsed()} }
 
-func exportTime(t wire.Time) Time { return Time{Race: t.Race, Tick: tick(t)} }
+func label(e *eventlog.Event) string {
+	switch {
+	case e.Deal:
+		return deal.Label(e.Body)
+	case e.IsMove():
+		return "move"
+	}
+	return "timer"
+}
 
 // begin opens an epoch, which cause brought about.
 func (l *ledger) begin(members roster, cause wire.Hash, notes []Note) {
 	l.roster, l.described, l.self, l.cheats = members, members.describe(), members.find(l.key), nil
 	l.present, l.active, l.voters = members.where(member.present), members.where(member.active), members.where(member.votes)
-	l.log = newEventLog(l.id, l.epoch, l.present, members)
-	l.sealed = l.machine.Finished()
+	l.log = members.newLog(l.id, l.epoch, l.present)
+	l.provable = l.machine.Finished()
 	l.opened = map[int]time.Duration{l.race: l.at}
 
 	players, holders := make([]game.Peer, len(members)), make([]deal.Peer, len(members))
@@ -113,12 +139,12 @@ func (l *ledger) begin(members roster, cause wire.Hash, notes []Note) {
 }
 
 // apply plays the earliest event that is not yet final.
-func (l *ledger) apply(e *event) {
-	l.log.settle(e)
+func (l *ledger) apply(e *eventlog.Event) {
+	l.log.Settle(e)
 	at := l.when(e.Time)
 	l.at = max(l.at, at)
-	step := Step{Label: e.label(), At: at, Peer: e.Author, Seq: e.Seq, Time: exportTime(e.Time)}
-	if l.log.of(e.CausePeer) != nil {
+	step := Step{Label: label(e), At: at, Peer: e.Author, Seq: e.Seq, Time: exportTime(e.Time)}
+	if l.log.Of(e.CausePeer) != nil {
 		step.CausePeer, step.CauseSeq = e.CausePeer, e.CauseSeq
 	}
 	if e.Deal {
@@ -127,7 +153,7 @@ func (l *ledger) apply(e *event) {
 		step.Body = e.Body
 		l.machine.Apply(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
 	}
-	l.advance(step, e.hash, !e.Deal)
+	l.advance(step, e.Hash, !e.Deal)
 }
 
 func (l *ledger) judge(faults []deal.Fault) []Note {
@@ -143,7 +169,7 @@ func (l *ledger) judge(faults []deal.Fault) []Note {
 
 // advance ends a step: it deals what can be dealt, and hashes the result.
 func (l *ledger) advance(step Step, cause wire.Hash, moved bool) {
-	if l.deal() || moved {
+	if dealt := l.deal(); dealt || moved {
 		l.gameHash = l.machine.Hash()
 	}
 	if race := l.machine.Race(); race != l.race {
@@ -189,21 +215,21 @@ func (l *ledger) deal() (dealt bool) {
 
 // unsettled reports whether the final state itself calls for a new epoch.
 func (l *ledger) unsettled() bool {
-	return len(l.cheats) > 0 || l.machine.Finished() > l.sealed ||
+	return len(l.cheats) > 0 || l.machine.Finished() > l.provable ||
 		slices.ContainsFunc(l.machine.Expelled(), func(peer int) bool { return l.roster.is(peer, member.active) })
 }
 
 // close applies the rest of a decided cut, which the log has reached, and
 // begins the next epoch.
 func (l *ledger) close(v *value) error {
-	if !l.log.continues(v.Cut) {
+	if !l.log.Continues(v.Cut) {
 		return errors.New("the table decided on an order that contradicts what was final here: a machine is cheating, so the game has stopped")
 	}
 	if v.Split {
 		// No majority has agreed on the rest of this cut: it is the new table's.
 		l.id = wire.Sum("split", v.hash[:])
 	}
-	for e := l.log.first(v.Cut); e != nil; e = l.log.first(v.Cut) {
+	for e := l.log.First(v.Cut); e != nil; e = l.log.First(v.Cut) {
 		l.apply(e)
 	}
 	if hash, ok := l.hashAt(v.Step); !ok || hash != v.State {

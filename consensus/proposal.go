@@ -4,39 +4,27 @@ import (
 	"fmt"
 	"slices"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
-	"lanset/engine/game"
 )
 
 // wantsClose reports whether we know of a reason for a new epoch.
-func (r *Replica) wantsClose() bool {
-	ep := r.ep
-	return ep.frozenAt != never || ep.watch.silent || ep.watch.stuck || r.fork != nil || r.ledger.unsettled() ||
-		len(r.granted()) > 0 || len(r.retirees()) > 0 ||
-		slices.ContainsFunc(r.ledger.log.chains, func(c *chain) bool { return c.ackedWeight > epochWeight })
-}
-
-// retirees lists the voters that have been away for too long to count on.
-func (r *Replica) retirees() []int {
-	var peers []int
-	for _, peer := range r.ledger.voters {
-		if r.ledger.roster[peer].Status == game.Away && r.due(r.peers[peer].changedAt+retireAfter) {
-			peers = append(peers, peer)
-		}
-	}
-	return peers
+func (c *closer) wantsClose() bool {
+	return c.frozen() || c.live.Silent || c.live.Stuck || c.fork != nil || c.ledger.unsettled() ||
+		len(c.granted()) > 0 || len(c.live.Retirees(c.now)) > 0 ||
+		slices.ContainsFunc(c.ledger.log.Chains, func(chain *eventlog.Chain) bool { return chain.AckedWeight > epochWeight })
 }
 
 // compose makes our own proposal.
-func (r *Replica) compose(promisers []int) *value {
-	l := r.ledger
-	v := r.draftValue()
-	v.Retire, v.wishes = r.retirees(), r.granted()
-	for _, w := range v.wishes {
-		v.Wishes = append(v.Wishes, w.item)
+func (c *closer) compose(promisers []int) *value {
+	l := c.ledger
+	v := c.draftValue()
+	v.Retire, v.requests = c.live.Retirees(c.now), c.granted()
+	for _, q := range v.requests {
+		v.Requests = append(v.Requests, q.item)
 	}
-	if r.fork != nil {
-		v.Fork, v.forker = []wire.Item{r.fork[0].item, r.fork[1].item}, r.fork[0].Author
+	if c.fork != nil {
+		v.Fork, v.forker = []wire.Item{c.fork[0].Item, c.fork[1].Item}, c.fork[0].Author
 	}
 
 	// Whoever promised is present, but for those who should sit out. Even they stay
@@ -44,68 +32,67 @@ func (r *Replica) compose(promisers []int) *value {
 	var flapping, blamed []int
 	for _, peer := range promisers {
 		switch m := l.roster[peer]; {
-		case peer == v.forker || leaves(v.wishes, m.key):
-		case r.ep.watch.blames[peer] != 0:
+		case peer == v.forker || leaves(v.requests, m.key):
+		case c.live.Blamed(peer) != 0:
 			blamed = append(blamed, peer)
-		case !m.present() && r.now < r.peers[peer].welcomeAt():
+		case !m.present() && c.now < c.live.WelcomeAt(peer):
 			flapping = append(flapping, peer)
 		default:
 			v.Present = append(v.Present, peer)
 		}
 	}
 	for _, peer := range flapping {
-		if !majority(len(v.Present), len(l.voters)) {
+		if !l.majority(len(v.Present)) {
 			v.Present = append(v.Present, peer)
 		}
 	}
 	for _, peer := range blamed {
 		if l.accountsForHalf(v) {
-			v.Blames = append(v.Blames, wire.Blame{Peer: peer, Offence: r.ep.watch.blames[peer]})
+			v.Blames = append(v.Blames, wire.Blame{Peer: peer, Offence: c.live.Blamed(peer)})
 		} else {
 			v.Present = append(v.Present, peer)
 		}
 	}
-	return r.finishValue(v)
+	return c.finishValue(v)
 }
 
 // draftValue starts a value with our cut and our final state.
-func (r *Replica) draftValue() *value {
-	l := r.ledger
-	v := &value{forker: -1, Value: wire.Value{Epoch: l.epoch, Step: l.step, State: l.hash(), Time: r.ep.frozenClock}}
-	for _, c := range l.log.chains {
-		count := r.cutAt(c)
-		v.Cut = append(v.Cut, wire.Head{Count: count, Hash: c.head(count)})
+func (c *closer) draftValue() *value {
+	l := c.ledger
+	v := &value{forker: -1, Value: wire.Value{Epoch: l.epoch, Step: l.step, State: l.hash(), Time: c.clock.Read(c.now)}}
+	for _, chain := range l.log.Chains {
+		v.Cut = append(v.Cut, chain.Head(c.cutAt(chain)))
 	}
 	return v
 }
 
 // finishValue checks a value of ours as the others will. If it fails, we stop
 // and return nil, and they go on without us.
-func (r *Replica) finishValue(draft *value) *value {
-	v, err := r.ledger.openValue(wire.Wrap(&draft.Value))
+func (c *closer) finishValue(draft *value) *value {
+	v, err := c.ledger.openValue(wire.Wrap(&draft.Value))
 	if err != nil {
-		r.halt(fmt.Errorf("this machine made an invalid proposal, which is a bug in lanset; resume to go on: %w", err))
+		c.halt(fmt.Errorf("this machine made an invalid proposal, which is a bug in lanset; resume to go on: %q", err))
 		return nil
 	}
-	r.keepValue(v)
+	c.keepValue(v)
 	return v
 }
 
 // cutAt is how much of a chain goes into our cut: all that we may have
 // acknowledged, and then what looks honest, so that few moves are void.
-func (r *Replica) cutAt(c *chain) int {
-	count := max(c.acked, c.applied)
-	if r.ep.paxos.restarted {
-		for count < len(c.events) && !r.ledger.log.backdated(c.events[count]) {
+func (c *closer) cutAt(chain *eventlog.Chain) int {
+	count := max(chain.Acked, chain.Final)
+	if c.restarted {
+		for count < len(chain.Events) && !c.ledger.log.Backdated(chain.Events[count]) {
 			count++
 		}
 		return count
 	}
-	if r.ep.watch.blames[c.peer] != 0 {
+	if c.live.Blamed(chain.Peer) != 0 {
 		return count
 	}
-	for limit := min(len(c.events), count+maxUnacked); count < limit; count++ {
-		if r.absurd(c, c.events[count]) {
+	for limit := min(len(chain.Events), count+maxUnacked); count < limit; count++ {
+		if c.badClock(chain, chain.Events[count]) {
 			break
 		}
 	}

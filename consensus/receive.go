@@ -1,9 +1,9 @@
 package consensus
 
 import (
-	"slices"
 	"time"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 )
 
@@ -16,76 +16,67 @@ func (r *Replica) Receive(now time.Duration, packet []byte) {
 		return
 	}
 	if header.Table != wire.Tag(r.table[:]) {
-		r.receiveFormer(header, data)
+		r.server.answerOldID(header, data)
 		return
 	}
 	known := header.From == r.me.Via
 	if r.ledger != nil {
 		if peer := r.ledger.roster.find(header.From); peer >= 0 {
-			known, r.peers[peer].heard = true, r.now
+			known = true
+			r.live.Heard(r.now, peer)
 		}
 	}
 	for item := range wire.Items(data) {
 		var piece wire.Fragment
+		whole := true
 		// A stranger has nothing big to say, and its pieces would crowd out others.
 		if known && item.Open(&piece) == nil {
-			if item, ok = r.net.assembler.Add(header.From, &piece); !ok {
-				continue
-			}
+			item, whole = r.assembler.Add(header.From, &piece)
 		}
-		r.handle(header.From, item)
-	}
-}
-
-// receiveFormer leads a peer that still uses an ID from before a split up to it.
-func (r *Replica) receiveFormer(header wire.Header, data []byte) {
-	for _, f := range r.formers {
-		if header.Table != wire.Tag(f.table[:]) || slices.Contains(f.barred, header.From) {
-			continue
-		}
-		for item := range wire.Items(data) {
-			var ask wire.Ask
-			if item.Open(&ask) == nil && ask.Epoch <= f.epoch {
-				r.answer(header.From, f.table, &ask)
-			}
+		if whole {
+			r.handle(header.From, item)
 		}
 	}
 }
 
+// handle passes an item to the part that it is for.
 func (r *Replica) handle(from Key, item wire.Item) {
 	var (
 		ask  wire.Ask
 		echo wire.Echo
 		ping wire.Ping
+		news bool
 	)
 	switch {
 	case r.ledger == nil:
-		if item.Kind == wire.KindGenesis && from == r.me.Via {
-			r.handleGenesis(item)
-		}
+		r.handleGenesis(from, item)
 	case item.Kind == wire.KindAsk && item.Open(&ask) == nil:
-		r.answer(from, r.table, &ask)
+		r.follower.sawEpoch(from, ask.Epoch)
+		r.server.answer(from, r.table, &ask)
 	case r.halted != nil:
 	case item.Kind == wire.KindEcho && item.Open(&echo) == nil:
-		r.handleEcho(from, &echo)
+		r.follower.handleEcho(from, &echo)
 	case item.Kind == wire.KindPing && item.Open(&ping) == nil:
 		r.handlePing(from, &ping)
 	case item.Kind == wire.KindEvent:
-		r.handleEvent(from, item)
+		news = r.handleEvent(from, item)
 	case item.Kind == wire.KindStatus:
-		r.handleStatus(from, item)
+		news = r.handleStatus(from, item)
 	case item.Kind == wire.KindValue:
-		r.handleValue(item)
+		news = r.closer.handleValue(item)
 	case item.Kind == wire.KindDecision:
-		r.handleDecision(item)
-	case item.Kind == wire.KindWish:
-		r.handleWish(item)
+		news = r.closer.handleDecision(item)
+	case item.Kind == wire.KindMemberRequest:
+		r.closer.handleRequest(item)
+	}
+	if news {
+		r.newsAt, r.asker.learnt = r.now, true // more may be on its way unasked
 	}
 }
 
-func (r *Replica) handleGenesis(item wire.Item) {
+func (r *Replica) handleGenesis(from Key, item wire.Item) {
 	var g wire.Genesis
-	if item.Open(&g) != nil || !item.SignedBy(g.Opener, item.Hash(ID{})) {
+	if from != r.me.Via || item.Open(&g) != nil || !item.SignedBy(g.Opener, item.Hash(ID{})) {
 		return
 	}
 	if err := r.found(item, 0); err != nil {
@@ -98,85 +89,62 @@ func (r *Replica) handleGenesis(item wire.Item) {
 
 // ofOpenEpoch sorts an item by its epoch. One of the next is kept for then.
 func (r *Replica) ofOpenEpoch(from Key, epoch uint64, item wire.Item) bool {
-	ep, open := r.ep, r.ledger.epoch
-	if epoch > open {
-		r.noteAhead(from)
+	r.follower.sawEpoch(from, epoch)
+	if size := len(item.Body) + len(item.Sig); epoch == r.ledger.epoch+1 && r.earlySize+size <= maxEarly {
+		r.early, r.earlySize = append(r.early, item), r.earlySize+size
 	}
-	if size := len(item.Body) + len(item.Sig); epoch == open+1 && ep.earlySize+size <= maxEarly {
-		ep.early, ep.earlySize = append(ep.early, item), ep.earlySize+size
-	}
-	return epoch == open
+	return epoch == r.ledger.epoch
 }
 
-// learnt notes that something new has come, so more may be on its way unasked.
-func (r *Replica) learnt() { r.ep.learntAt, r.follower.learnt = r.now, true }
-
-func (r *Replica) handleEvent(from Key, item wire.Item) {
-	l := r.ledger
-	e, err := openEvent(item, l.id)
+func (r *Replica) handleEvent(from Key, item wire.Item) bool {
+	e, err := eventlog.OpenEvent(item, r.ledger.id)
 	if err != nil || !r.ofOpenEpoch(from, e.Epoch, item) {
-		return
+		return false
 	}
-	c := l.log.of(e.Author)
-	if c == nil || !c.wants(e) || !item.SignedBy(c.key, e.hash) {
-		return
+	c := r.ledger.log.Of(e.Author)
+	if c == nil || !c.Wants(e) || !item.SignedBy(c.Key, e.Hash) {
+		return false
 	}
-	e.arrived = r.now
-	r.journal.Append(e.encoded)
-	r.keepEvent(c, e)
-	r.learnt()
+	e.Arrived = r.now
+	r.journal.Append(e.Encoded)
+	c.Add(e)
+	r.closer.noteFork(c.Fork)
+	return true
 }
 
-func (r *Replica) keepEvent(c *chain, e *event) {
-	if c.add(e); r.fork == nil {
-		r.fork = c.fork
-	}
-}
-
-func (r *Replica) handleStatus(from Key, item wire.Item) {
-	l, ep := r.ledger, r.ep
+func (r *Replica) handleStatus(from Key, item wire.Item) bool {
+	l := r.ledger
 	s, err := l.openStatus(item)
 	if s == nil || !r.ofOpenEpoch(from, s.Epoch, item) || err != nil || s.Author == l.self {
-		return
+		return false
 	}
-	old := ep.statuses[s.Author]
+	old := l.log.Status(s.Author)
 	if old != nil && old.Version >= s.Version || !l.signed(s) {
-		return
+		return false
 	}
-	if old == nil || old.Promised != s.Promised || old.Accepted != s.Accepted {
-		ep.paxos.movedAt = r.now
-	}
-	if s.Carry {
-		r.version++
-	}
-	// The old status may be the only one that we can match for some time.
-	r.prove()
-	s.encoded, ep.statuses[s.Author] = item.Encode(), s
-	r.learnt()
+	s.Encoded = item.Encode()
+	l.log.SetStatus(s)
+	r.closer.noteStatus(old, s)
+	return true
 }
 
-func (r *Replica) handleValue(item wire.Item) {
-	if hash := item.Hash(r.ledger.id); r.valueBy(hash[:]) != nil || !r.named(hash) {
+// handlePing answers a ping, passes it on, or takes its answer.
+func (r *Replica) handlePing(from Key, ping *wire.Ping) {
+	l := r.ledger
+	sender := l.roster.find(from)
+	if !l.roster.is(sender, member.active) || !l.roster.is(ping.From, member.active) || !l.roster.is(ping.To, member.active) {
 		return
 	}
-	if v, err := r.ledger.openValue(item); err == nil {
-		r.keepValue(v)
-		r.learnt()
-	}
-}
-
-func (r *Replica) handleDecision(item wire.Item) {
-	if r.ep.decision != nil {
-		return
-	}
-	switch d, err := r.ledger.openDecision(item); {
-	case err != nil:
-	case r.bindsUs(d.value):
-		r.learn(d)
-		r.learnt()
-	default:
-		for _, peer := range d.value.Present {
-			r.ep.split.gone[peer] = true
+	r.follower.sawEpoch(l.roster[ping.From].key, ping.Epoch)
+	switch {
+	case ping.To != l.self:
+		if sender == ping.From {
+			r.send([]int{ping.To}, wire.Wrap(ping).Encode())
 		}
+	case !ping.Reply:
+		r.send([]int{sender}, wire.Wrap(&wire.Ping{From: ping.To, To: ping.From, Epoch: l.epoch, Sent: ping.Sent, Reply: true}).Encode())
+	default:
+		r.live.Heard(r.now, ping.From)
+		r.live.Measure(r.now, ping.From, time.Duration(ping.Sent))
 	}
 }

@@ -2,59 +2,41 @@ package consensus
 
 import (
 	"crypto/ed25519"
-	"fmt"
-	"math/rand/v2"
+	"slices"
 	"time"
 
-	"golang.org/x/time/rate"
-
-	"lanset/consensus/internal/journal"
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
 // Replica is one peer's copy of a table.
 type Replica struct {
-	cfg      Config
-	me       wire.Identity
-	private  ed25519.PrivateKey
-	key      Key
-	random   *rand.Rand
-	journal  *journal.Journal
-	archive  archive
-	statusNo uint64 // the version of our latest status
+	*local
+	cfg Config
 
-	ledger *ledger // nil until a joiner has the genesis
-	ep     *epoch
-	clock  clock
-	peers  []*peer // by peer number
-	// table is the ID that our packets bear. It is the ledger's, except while a
-	// joiner reads the history from before a split.
-	table   ID
-	formers []former
+	// Each part owns its state, and calls only those listed before it.
+	reporter     reporter
+	writer       writer
+	acknowledger acknowledger
+	gossiper     gossiper
+	closer       closer
+	archive      archive
+	server       server
+	asker        asker
+	follower     follower
+	applicant    applicant
 
-	// Times are since the first call, which came at origin.
-	origin, now, wake time.Duration
-	unshownSince      time.Duration
+	assembler wire.Assembler
+	early     []wire.Item // of the next epoch
+	earlySize int
 
-	queue  []draft
-	void   [][]byte
-	writes *rate.Limiter
-	fork   []*event // proof against a peer that is not yet out
-
-	net      network
-	follower follower
-
-	leaveAt   time.Duration // when Leave was called
-	waiting   []int
-	stalled   error
-	stalledAt time.Duration
-	halted    error
-	gone      bool
-	version   uint64
+	origin  timing.Timer // started by the first call, on the caller's clock
+	unshown timing.Timer // runs while a new race is not on the screen
+	wake    time.Duration
 }
-
-func (r *Replica) record(m wire.Message) { r.journal.Append(wire.Wrap(m).Encode()) }
 
 // Identity is this peer's key for this table. Whoever signs with it must use a
 // purpose label of their own, and never sign exactly 32 bytes.
@@ -71,91 +53,202 @@ func (r *Replica) Peek(position int) (face int, ok bool) {
 	return r.ledger.dealer.Peek(position)
 }
 
+// setTime takes the caller's clock. Time that we slept through is not held
+// against the peers whom we did not hear in it.
+func (r *Replica) setTime(now time.Duration) {
+	r.origin.Start(now)
+	now = max(now-r.origin.Since, r.now)
+	if r.ledger != nil && now-max(r.wake, r.now) > overslept {
+		r.live.Wake(now)
+		r.follower.heard = now
+	}
+	r.now = now
+}
+
+// Shown says that the state with this race number is on the screen, which
+// starts the player's reaction clock.
+func (r *Replica) Shown(now time.Duration, race int) {
+	r.setTime(now)
+	r.show(race)
+}
+
+func (r *Replica) show(race int) {
+	if r.ledger != nil && race > r.clock.Race && race <= r.ledger.race {
+		r.clock.Race, r.clock.Zero, r.unshown = race, r.now, timing.Timer{}
+	}
+}
+
+// Suspect passes on a hint that a peer is dead. It is checked, not believed.
+func (r *Replica) Suspect(now time.Duration, key Key) {
+	r.setTime(now)
+	if r.playing() && r.ledger.roster.find(key) >= 0 {
+		r.live.Suspect(r.now, r.ledger.roster.find(key))
+	}
+}
+
 // Flush does all that is due. It returns the packets to send, and the time by
-// which to call it again, which may be at once. The journal is synced before anything that depends on
-// it is returned.
+// which to call it again, which may be at once. The journal is synced before
+// anything that depends on it is returned.
 func (r *Replica) Flush(now time.Duration) (packets []Packet, wake time.Duration) {
 	r.setTime(now)
-	r.wake = r.now + time.Minute
-	if r.stalled != nil && r.due(r.stalledAt+retryWrite) {
-		r.check(r.journal.Sync())
+	if r.stalled != nil && r.now >= r.stalledAt+retryWrite {
+		r.stored(r.journal.Sync())
 	}
-	for r.running() && r.ledger != nil && r.turn() {
-		r.version++
-	}
+	advanced := r.ledger != nil && r.advance()
 	if r.running() {
 		r.repair()
 		r.noticePause()
-		r.check(r.journal.Write())
+		r.stored(r.journal.Write())
 	}
-	r.finishLeaving()
-	packets = r.net.take(r.key)
+	r.applicant.finishLeaving()
+	packets = r.outbox.take(r.key)
 	if r.stalled != nil {
 		packets = nil
-		r.due(r.stalledAt + retryWrite)
 	}
-	return packets, r.wake + r.origin
+	r.wake = r.now
+	if !advanced {
+		r.wake = min(r.nextDeadline(), r.now+time.Minute)
+	}
+	return packets, r.wake + r.origin.Since
 }
 
-// turn runs each part of the protocol once, and reports whether the epoch has
-// been decided or closed, in which case more is due.
-func (r *Replica) turn() bool {
-	if r.closeEpoch() {
-		return true
+// nextDeadline is when some part next has something to do with no new packet.
+func (r *Replica) nextDeadline() time.Duration {
+	switch {
+	case r.stalled != nil:
+		return r.stalledAt + retryWrite
+	case !r.running():
+		return timing.Never
+	case r.ledger == nil:
+		return r.follower.NextDeadline()
 	}
-	if r.ledger.broken != nil {
-		r.halt(r.ledger.broken)
-		return false
+	return timing.Next(r.now, r.unshown.After(showWithin), r.pauseAt(), r.live.NextDeadline(r.now),
+		r.reporter.NextDeadline(), r.writer.NextDeadline(), r.acknowledger.NextDeadline(), r.gossiper.NextDeadline(),
+		r.closer.NextDeadline(), r.asker.NextDeadline(), r.follower.NextDeadline(), r.applicant.NextDeadline())
+}
+
+// advance runs the parts until they have to wait, or until events become final,
+// which it reports. The next Flush does what follows from those, so that a verdict
+// is on the screen before our part of the deal has to wait for the disk.
+func (r *Replica) advance() bool {
+	for r.running() {
+		if r.closeEpoch() {
+			continue
+		}
+		r.turn()
+		if r.running() && r.finalize() {
+			return true
+		}
+		if !r.running() || !r.closer.decide() {
+			break
+		}
 	}
-	if r.clock.race < r.ledger.race && r.since(&r.unshownSince, showWithin) {
-		r.show(r.ledger.race)
+	return false
+}
+
+// turn lets each part act once.
+func (r *Replica) turn() {
+	l := r.ledger
+	if l.broken != nil {
+		r.halt(l.broken)
+		return
 	}
+	if r.clock.Race < l.race {
+		r.unshown.Start(r.now)
+	}
+	if r.now >= r.unshown.After(showWithin) {
+		r.show(l.race)
+	}
+	r.live.Slow = l.dealer.Slow()
 	if r.playing() {
 		// Our moves are stamped before the clock can jump past another's.
-		r.writeDue()
-		r.acknowledge()
+		r.writer.run()
+		r.acknowledger.run()
 		r.watch()
 	}
-	r.wish()
-	r.vote()
-	r.publish()
-	r.gossip()
-	if r.running() && r.ep.decision == nil && r.finalize() {
-		// The next Flush does what follows, so that a verdict is on the screen
-		// before our part of the deal has to wait for the disk.
-		r.version++
-		r.wake = r.now
+	r.applicant.run()
+	r.closer.run()
+	r.reporter.run()
+	r.gossiper.run()
+}
+
+// finalize applies the events that have become final, and reports whether any have.
+func (r *Replica) finalize() bool {
+	l := r.ledger
+	// While an epoch closes, a chain with a fork may change over to a branch that
+	// the statuses were not matched with. Only the cut then says what is final.
+	forked := slices.ContainsFunc(l.log.Chains, func(c *eventlog.Chain) bool { return c.Fork != nil })
+	if r.closer.decision != nil || r.frozen() && forked {
 		return false
 	}
-	return r.running() && r.decide()
+	before := l.log.Finals
+	for e := l.log.NextFinal(); e != nil; e = l.log.NextFinal() {
+		l.apply(e)
+	}
+	if l.diverged() {
+		if r.present() {
+			// Our own state goes out too, so that the others stop as well.
+			r.reporter.change(true)
+			r.reporter.run()
+		}
+		r.halt(errDiverged)
+	}
+	if l.log.Finals == before {
+		return false
+	}
+	r.record(&wire.Final{Count: l.log.Finals})
+	r.version++
+	return true
 }
 
-func (r *Replica) running() bool { return r.stalled == nil && r.halted == nil && !r.gone }
-
-// present reports whether the open epoch counts on us.
-func (r *Replica) present() bool {
-	return r.ledger != nil && r.ledger.roster.is(r.ledger.self, member.present)
+// watch tells the failure detector whom the table waits for, and sends its pings.
+func (r *Replica) watch() {
+	l := r.ledger
+	pings, survey := r.live.Watch(r.now, l.eventWait(), l.dealWait()), r.live.Survey(r.now)
+	for _, p := range append(pings, survey...) {
+		r.send([]int{p.Via}, wire.Wrap(&wire.Ping{From: l.self, To: p.To, Epoch: l.epoch, Sent: int64(r.now)}).Encode())
+	}
+	if len(survey) > 0 {
+		r.version++ // Info has the round trips
+	}
 }
 
-// playing reports whether we may write and acknowledge events.
-func (r *Replica) playing() bool { return r.present() && r.ep.frozenAt == never }
-
-// check notes how a write to the journal went. While it fails we are silent,
-// since an acknowledgement that a crash could undo would break agreement.
-func (r *Replica) check(err error) bool {
-	if (err == nil) != (r.stalled == nil) {
-		r.version++
+// repair asks for what has not come by itself.
+func (r *Replica) repair() {
+	if r.ledger != nil && r.follower.noteProgress() {
+		// The source may be lying about a later epoch, and will soon do so again.
+		r.applicant.run()
 	}
-	r.stalled = nil
-	if err != nil {
-		r.stalled, r.stalledAt = fmt.Errorf("cannot write the journal, so this machine has stopped playing until it can: %w", err), r.now
+	r.follower.run()
+	if r.present() || r.frozen() {
+		r.asker.run()
 	}
-	return err == nil
 }
 
-func (r *Replica) halt(err error) {
-	if r.halted == nil {
-		r.halted = err
-		r.version++
+// pauseAt is when a table at which we cannot play may count as paused.
+func (r *Replica) pauseAt() time.Duration {
+	if r.ledger == nil || r.playing() {
+		return timing.Never
 	}
+	since := max(r.began, r.follower.playingAt+liveness.HeardWithin-pauseAfter)
+	if r.present() {
+		since = r.clock.Frozen.Since
+	}
+	return max(since, r.live.Listening()) + pauseAfter + r.live.Crowd()
+}
+
+// noticePause keeps track of whom the table is waiting for.
+func (r *Replica) noticePause() {
+	var waiting []int
+	if r.now >= r.pauseAt() {
+		waiting = r.unreachable()
+	}
+	if r.applicant.leaving.Running || slices.Equal(waiting, r.waiting) {
+		return
+	}
+	if len(waiting) > 0 {
+		r.writer.voidQueue()
+	}
+	r.waiting = waiting
+	r.version++
 }

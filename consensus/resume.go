@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/journal"
 	"lanset/consensus/internal/wire"
 )
@@ -37,20 +38,17 @@ func Resume(cfg Config) (*Replica, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.journal, r.void = j, nil
-	r.statusNo += bootStep
+	r.journal, r.writer.void = j, nil
+	r.reporter.next.Version += bootStep
 	r.record(&wire.Boot{})
 	if r.ledger != nil {
-		r.clock.race = r.ledger.race
+		r.clock.Race = r.ledger.race
 	}
 	if r.present() {
 		// We have forgotten our clock, and might write an event before one that we
 		// had acknowledged. So we stay frozen, and return through a new epoch.
 		r.freeze()
-		r.ep.paxos.restarted = true
-	}
-	if r.ep != nil && r.ep.paxos.promised > 0 {
-		r.ep.dirty = true
+		r.restarted = true
 	}
 	return r.save()
 }
@@ -61,7 +59,7 @@ const bootStep = 1 << 32
 func (r *Replica) restore(item wire.Item, end int64) error {
 	switch {
 	case item.Kind == wire.KindBoot:
-		r.statusNo += bootStep
+		r.reporter.next.Version += bootStep
 		return nil
 	case r.ledger == nil:
 		return r.found(item, end)
@@ -69,59 +67,39 @@ func (r *Replica) restore(item wire.Item, end int64) error {
 	l := r.ledger
 	switch item.Kind {
 	case wire.KindEvent:
-		e, err := openEvent(item, l.id)
-		if err != nil || e.Epoch != l.epoch || l.log.of(e.Author) == nil {
+		e, err := eventlog.OpenEvent(item, l.id)
+		if err != nil || e.Epoch != l.epoch || l.log.Of(e.Author) == nil {
 			return errors.New("an event is out of place")
 		}
-		r.keepEvent(l.log.of(e.Author), e)
+		l.log.Of(e.Author).Add(e)
+		r.closer.noteFork(l.log.Of(e.Author).Fork)
 		return nil
 	case wire.KindFinal:
-		return r.restoreFinal(item)
+		return l.restoreFinal(item)
 	case wire.KindVote:
-		return r.restoreVote(item)
+		return r.closer.restoreVote(item)
 	}
 	d, err := l.openDecision(item)
 	if err != nil {
 		return err
 	}
-	if !l.log.reach(d.value.Cut) {
+	if !l.log.Reach(d.value.Cut) {
 		return errors.New("a decision lacks its events")
 	}
 	return r.enterNext(d, end)
 }
 
-func (r *Replica) restoreFinal(item wire.Item) error {
+func (l *ledger) restoreFinal(item wire.Item) error {
 	var final wire.Final
 	if err := item.Open(&final); err != nil {
 		return err
 	}
-	for ; r.ep.finals < final.Count; r.ep.finals++ {
-		e := r.ledger.log.first(nil)
+	for l.log.Finals < final.Count {
+		e := l.log.First(nil)
 		if e == nil {
 			return errors.New("a final event is missing")
 		}
-		r.ledger.apply(e)
+		l.apply(e)
 	}
-	return nil
-}
-
-func (r *Replica) restoreVote(item wire.Item) error {
-	var vote wire.Vote
-	if err := item.Open(&vote); err != nil {
-		return err
-	}
-	p := &r.ep.paxos
-	r.freeze()
-	p.promised, p.accepted = vote.Promised, vote.Accepted
-	if vote.Accepted == 0 {
-		return nil
-	}
-	v, err := r.ledger.openValue(vote.Value)
-	if err != nil {
-		return err
-	}
-	r.ledger.log.reach(v.Cut)
-	p.value = v
-	r.keepValue(v)
 	return nil
 }

@@ -3,6 +3,8 @@ package consensus
 import (
 	"slices"
 
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -40,7 +42,21 @@ func (r roster) is(peer int, test func(member) bool) bool {
 	return peer >= 0 && peer < len(r) && test(r[peer])
 }
 
-func majority(count, of int) bool { return 2*count > of }
+func (r roster) keys(peers []int) (keys []Key) {
+	for _, peer := range peers {
+		keys = append(keys, r[peer].key)
+	}
+	return keys
+}
+
+// newLog starts an epoch's log, with a chain for each present peer.
+func (r roster) newLog(table ID, epoch uint64, present []int) *eventlog.Log {
+	log := &eventlog.Log{Table: table, Epoch: epoch}
+	for _, peer := range present {
+		log.Chains = append(log.Chains, &eventlog.Chain{Peer: peer, Key: r[peer].key})
+	}
+	return log
+}
 
 var offences = map[wire.Offence]string{
 	wire.BadClock:    "was sent away: its clock cannot be right",
@@ -65,13 +81,13 @@ func (r roster) next(v *value, out []int) (roster, []Note) {
 			}
 		}
 	}
-	for _, wish := range v.wishes {
-		peer := next.find(wish.Key)
+	for _, request := range v.requests {
+		peer := next.find(request.Key)
 		if peer < 0 {
-			peer, next = len(next), append(next, member{Peer: game.Peer{Name: wish.Name}, key: wish.Key})
+			peer, next = len(next), append(next, member{Peer: game.Peer{Name: request.Name}, key: request.Key})
 		}
-		next[peer].Status, next[peer].voter = game.Present, !wish.Leave
-		if wish.Leave {
+		next[peer].Status, next[peer].voter = game.Present, !request.Leave
+		if request.Leave {
 			next[peer].Status = game.Left
 		}
 	}
@@ -96,7 +112,7 @@ func (r roster) next(v *value, out []int) (roster, []Note) {
 func (r roster) keepMajority() {
 	present, voters := len(r.where(member.present)), len(r.where(member.votes))
 	for peer := range slices.Backward(r) {
-		if m := &r[peer]; m.voter && !m.present() && !majority(present, voters) {
+		if m := &r[peer]; m.voter && !m.present() && !paxos.Majority(present, voters) {
 			m.voter = false
 			voters--
 		}

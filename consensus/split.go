@@ -11,19 +11,8 @@ import (
 // new ID. It is kept apart from the Paxos, where a majority that we cannot hear
 // may still need our votes as they stand.
 type split struct {
-	willing bool
-	alone   bool
-	value   *value
-	// gone holds the peers that carried on without us. They still answer our asks,
-	// but are no help to this table.
-	gone map[int]bool
-}
-
-// former is an ID that this table had before a split.
-type former struct {
-	table  ID
-	epoch  uint64 // its last
-	barred []Key  // may still be playing under it
+	alone bool
+	value *value
 }
 
 // CarryOn agrees to go on without the missing voters while the table is paused.
@@ -38,51 +27,52 @@ func (r *Replica) CarryOn(now time.Duration, alone bool) error {
 		return errors.New("only a player can decide that")
 	}
 	r.freeze()
-	r.ep.split.willing, r.ep.split.alone = true, alone
-	r.ep.dirty, r.ep.urgent = true, true
+	r.closer.split.alone, r.reporter.next.Carry = alone, true
+	r.reporter.change(true)
 	r.version++
 	return nil
 }
 
 // voteSplit signs the value of the group's first peer, once all of it agree.
-func (r *Replica) voteSplit() {
-	l, ep := r.ledger, r.ep
-	if !ep.split.willing || len(r.waiting) == 0 {
+func (c *closer) voteSplit() {
+	l := c.ledger
+	if !c.reporter.next.Carry || len(c.waiting) == 0 {
 		return
 	}
-	group, all := r.splitGroup()
+	group, all := c.splitGroup()
 	if !all {
 		return
 	}
 	var v *value
 	if leader := group[0]; leader != l.self {
-		v = r.valueBy(ep.statuses[leader].Split)
+		v = c.valueBy(l.log.Status(leader).Split)
 	} else {
-		v = r.draftValue()
+		v = c.draftValue()
 		v.Present, v.Split = group, true
-		if old := ep.split.value; old != nil && slices.Equal(old.Present, group) && slices.Equal(old.Cut, v.Cut) {
+		if old := c.split.value; old != nil && slices.Equal(old.Present, group) && slices.Equal(old.Cut, v.Cut) {
 			return
 		}
-		v = r.finishValue(v)
+		v = c.finishValue(v)
 	}
-	if v == nil || v == ep.split.value || !v.Split || !slices.Contains(v.Present, l.self) || !r.holds(v) {
+	if v == nil || v == c.split.value || !v.Split || !slices.Contains(v.Present, l.self) || !c.holds(v) {
 		return
 	}
-	ep.split.value, ep.dirty, ep.urgent = v, true, true
-	ep.paxos.announce = append(ep.paxos.announce, v.item.Encode())
+	c.split.value, c.reporter.next.Split = v, v.hash[:]
+	c.reporter.change(true)
+	c.reporter.values = append(c.reporter.values, v.item.Encode())
 }
 
 // splitGroup lists who would carry on, and whether they all agree. The first of
 // them proposes: a present one if there is any, as it holds every final event.
-func (r *Replica) splitGroup() (group []int, all bool) {
-	l := r.ledger
-	if r.ep.split.alone {
+func (c *closer) splitGroup() (group []int, all bool) {
+	l := c.ledger
+	if c.split.alone {
 		return []int{l.self}, true
 	}
 	all = true
 	for _, peer := range slices.Concat(l.present, l.active) {
-		if r.reachable(peer) && !slices.Contains(group, peer) {
-			s := r.ep.statuses[peer]
+		if c.live.Reachable(c.now, peer) && !slices.Contains(group, peer) {
+			s := l.log.Status(peer)
 			group, all = append(group, peer), all && (peer == l.self || s != nil && s.Carry)
 		}
 	}
@@ -91,40 +81,24 @@ func (r *Replica) splitGroup() (group []int, all bool) {
 
 // barredBy lists the peers that must not follow a split: those left behind, if
 // they are enough to go on with the old table.
-func (r *Replica) barredBy(v *value) []Key {
-	if !v.Split {
+func (l *ledger) barredBy(v *value) []Key {
+	behind := func(peer int) bool { return !slices.Contains(v.Present, peer) }
+	if !v.Split || !l.majority(len(filter(l.voters, behind))) {
 		return nil
 	}
-	l := r.ledger
-	var behind []Key
-	voters := 0
-	for _, peer := range l.active {
-		if !slices.Contains(v.Present, peer) {
-			behind = append(behind, l.roster[peer].key)
-			if l.roster[peer].voter {
-				voters++
-			}
-		}
-	}
-	if !majority(voters, len(l.voters)) {
-		return nil
-	}
-	return behind
+	return l.roster.keys(filter(l.active, behind))
 }
 
 // bindsUs reports whether a decided value is one that we follow.
-func (r *Replica) bindsUs(v *value) bool {
-	l, barred := r.ledger, r.barredBy(v)
-	// A minority's cut may lack what we have seen become final.
-	for slot, c := range l.log.chains {
-		if v.Split && v.Cut[slot].Count < c.applied {
-			return false
-		}
+func (c *closer) bindsUs(v *value) bool {
+	l, barred := c.ledger, c.ledger.barredBy(v)
+	if v.Split && !l.log.Covers(v.Cut) {
+		return false // a minority's cut may lack what we have seen become final
 	}
 	if len(barred) == 0 || l.roster.is(l.self, member.active) {
-		return !slices.Contains(barred, r.key)
+		return !slices.Contains(barred, c.key)
 	}
 	// Both tables may go on. A joiner or a spectator stays with the old one, unless
 	// it came for a later one or cannot hear a majority of the old.
-	return l.id != r.table || len(r.waiting) > 0
+	return l.id != c.table || len(c.waiting) > 0
 }

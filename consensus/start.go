@@ -6,10 +6,13 @@ import (
 	"io"
 	"math/rand/v2"
 	"strings"
+	"time"
 
 	"golang.org/x/time/rate"
 
 	"lanset/consensus/internal/journal"
+	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -64,12 +67,23 @@ func newReplica(cfg Config, me wire.Identity) *Replica {
 	cfg.Name, cfg.Secret = me.Name, me.Secret
 	seed := wire.Sum("identity", me.Secret[:])
 	private := ed25519.NewKeyFromSeed(seed[:])
-	return &Replica{
-		cfg: cfg, me: me, private: private, key: Key(private.Public().(ed25519.PublicKey)),
-		random: rand.New(rand.NewChaCha8(wire.Sum("jitter", me.Secret[:]))),
-		table:  me.Table, origin: never, unshownSince: never, leaveAt: never,
-		writes: rate.NewLimiter(writeRate, writeBurst), net: newNetwork(), follower: newFollower(me.Via),
+	random := rand.New(rand.NewChaCha8(wire.Sum("jitter", me.Secret[:])))
+	p := &local{
+		me: me, private: private, key: Key(private.Public().(ed25519.PublicKey)), table: me.Table,
+		random: random, live: liveness.Detector{Random: random},
 	}
+	r := &Replica{local: p, cfg: cfg, reporter: reporter{local: p}, gossiper: gossiper{local: p}, archive: archive{local: p}}
+	r.writer = writer{local: p, reporter: &r.reporter, budget: rate.NewLimiter(writeRate, writeBurst)}
+	r.acknowledger = acknowledger{local: p, writer: &r.writer, budgets: budgets{}}
+	r.closer = closer{local: p, reporter: &r.reporter}
+	r.server = server{
+		local: p, closer: &r.closer, archive: &r.archive,
+		members: budgets{}, outsiders: map[Key]time.Duration{}, shared: rate.NewLimiter(outsiderRate, outsiderBurst),
+	}
+	r.asker = asker{local: p, closer: &r.closer}
+	r.follower = follower{local: p, asker: &r.asker, source: me.Via, playingAt: timing.LongAgo, polledAt: timing.LongAgo, caughtUpAt: timing.LongAgo}
+	r.applicant = applicant{local: p, closer: &r.closer, follower: &r.follower}
+	return r
 }
 
 func shorten(name string) string {
@@ -81,18 +95,4 @@ func (r *Replica) save() (*Replica, error) {
 		return nil, fmt.Errorf("writing the journal: %w", err)
 	}
 	return r, nil
-}
-
-// found builds the ledger from a genesis that ends at an offset of the journal.
-func (r *Replica) found(genesis wire.Item, offset int64) error {
-	l, err := newLedger(genesis, r.cfg, r.key)
-	if err != nil {
-		return err
-	}
-	r.ledger, r.archive.start = l, offset
-	if r.table == (ID{}) {
-		r.table = l.id
-	}
-	r.beginEpoch(nil)
-	return nil
 }

@@ -1,130 +1,80 @@
 package consensus
 
 import (
-	"errors"
-	"slices"
+	"time"
 
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
 
-// status is a decoded status with the bytes that it travels as.
-type status struct {
-	wire.Status
-	item    wire.Item
-	encoded []byte
-	proven  bool // its digest matches our chains
+// reporter syncs the journal, and only then sends our new events and our status.
+type reporter struct {
+	*local
+	// next is the status to come. The closer fills in its votes.
+	next           wire.Status
+	events, values [][]byte // to send before it, and behind it
+
+	changed bool // our status is not the one last sent
+	urgent  bool // and should not wait to be coalesced
+	sentAt  time.Duration
 }
 
-// openStatus returns a status of another epoch too, along with its error.
-func (l *ledger) openStatus(item wire.Item) (*status, error) {
-	s := &status{item: item}
-	if err := item.Open(&s.Status); err != nil {
-		return nil, err
+func (p *reporter) begin() {
+	*p = reporter{local: p.local, next: wire.Status{Version: p.next.Version}, sentAt: timing.LongAgo}
+}
+
+func (p *reporter) change(urgent bool) { p.changed, p.urgent = true, p.urgent || urgent }
+
+// NextDeadline is when our status goes out. While everyone is writing their part
+// of a deal, one status after the last part does the work of one after each.
+func (p *reporter) NextDeadline() time.Duration {
+	switch {
+	case !p.changed:
+		return timing.Never
+	case p.urgent || len(p.ledger.present) == 1:
+		return p.now
+	case p.ledger.midDeal():
+		return max(p.sentAt+coalesce, p.newsAt+p.live.AnswerTime())
 	}
-	if s.Epoch != l.epoch || !l.roster.is(s.Author, member.active) {
-		return s, errors.New("a status is not of this epoch")
-	}
-	return s, nil
+	return p.sentAt + coalesce
 }
 
-func (l *ledger) signed(s *status) bool {
-	return s.item.SignedBy(l.roster[s.Author].key, s.item.Hash(l.id))
-}
-
-// held returns the statuses in the order of their authors.
-func (r *Replica) held() []*status {
-	statuses := make([]*status, 0, len(r.ep.statuses))
-	for _, peer := range r.ledger.active {
-		if s := r.ep.statuses[peer]; s != nil {
-			statuses = append(statuses, s)
-		}
-	}
-	return statuses
-}
-
-// publish syncs the journal, and only then sends our new events and status.
-func (r *Replica) publish() {
-	l, ep := r.ledger, r.ep
-	restate := ep.dirty && (ep.urgent || r.acksDue())
-	if !restate && len(ep.unsent) == 0 || !r.check(r.journal.Sync()) {
+func (p *reporter) run() {
+	l := p.ledger
+	due := p.now >= p.NextDeadline()
+	if !due && len(p.events) == 0 || !p.stored(p.journal.Sync()) {
 		return
 	}
-	var items [][]byte
-	for _, e := range ep.unsent {
-		items = append(items, e.encoded)
+	if due {
+		p.sign()
 	}
-	ep.unsent = nil
-	if restate {
-		r.restate()
+	items, to := p.events, l.present
+	if own := l.log.Status(l.self); own != nil {
+		items = append(items, own.Encoded)
 	}
-	if own := ep.statuses[l.self]; own != nil {
-		items = append(items, own.encoded)
+	if p.frozen() {
+		to = l.active
 	}
-	items = append(items, ep.paxos.announce...)
-	ep.paxos.announce = nil
-	if ep.frozenAt == never {
-		r.sendAll(l.present, items...)
-	} else {
-		r.sendAll(l.active, items...)
-	}
+	p.send(to, append(items, p.values...)...)
+	p.events, p.values = nil, nil
 }
 
-// acksDue reports whether a status that only acknowledges should go out now.
-// When everyone is writing their part of a deal, one status after the last part
-// does the work of one after each.
-func (r *Replica) acksDue() bool {
-	l := r.ledger
-	if len(l.present) == 1 {
-		return true
-	}
-	if r.midDeal() && !r.due(r.ep.learntAt+r.answerTime()) {
-		return false
-	}
-	return r.due(r.ep.sentAt + coalesce)
-}
-
-func (r *Replica) midDeal() bool {
-	l := r.ledger
-	for _, c := range l.log.chains {
-		if slices.ContainsFunc(c.events[c.applied:], func(e *event) bool { return !e.Deal }) {
-			return false
-		}
-	}
-	return slices.Contains(l.dealer.Owing(), l.self) && len(r.debtors()) > 0
-}
-
-// debtors lists the others whose part of a deal is due and not even on its way.
-func (r *Replica) debtors() []int {
-	l := r.ledger
-	return slices.DeleteFunc(slices.Clone(l.dealer.Owing()), func(peer int) bool {
-		c := l.log.of(peer)
-		return peer == l.self || c == nil || c.applied < len(c.events)
-	})
-}
-
-// restate signs a new status of our own.
-func (r *Replica) restate() {
-	l, ep := r.ledger, r.ep
-	r.statusNo++
-	s := &status{Status: wire.Status{
-		Epoch: l.epoch, Author: l.self, Version: r.statusNo, Step: l.step, State: l.hash(),
-		Promised: ep.paxos.promised, Accepted: ep.paxos.accepted, Carry: ep.split.willing,
-	}}
+// sign makes a new status of our own.
+func (p *reporter) sign() {
+	l := p.ledger
+	p.next.Version++
+	s := &eventlog.Status{Status: p.next}
+	s.Epoch, s.Author, s.Step, s.State = l.epoch, l.self, l.step, l.hash()
 	// A restarted peer has forgotten what it acknowledged, and claims nothing.
-	if r.present() && !ep.paxos.restarted {
-		for _, c := range l.log.chains {
-			s.Counts = append(s.Counts, c.acked)
+	if p.present() && !p.restarted {
+		for _, c := range l.log.Chains {
+			s.Counts = append(s.Counts, c.Acked)
 		}
-		s.Digest, _ = l.log.digest(s.Counts)
+		s.Digest, _ = l.log.Digest(s.Counts)
 	}
-	if v := ep.paxos.value; v != nil {
-		s.Value = v.hash[:]
-	}
-	if v := ep.split.value; v != nil {
-		s.Split = v.hash[:]
-	}
-	s.item = wire.Sign(&s.Status, l.id, r.private)
-	s.encoded = s.item.Encode()
-	ep.statuses[l.self] = s
-	ep.dirty, ep.urgent, ep.sentAt = false, false, r.now
+	s.Item = wire.Sign(&s.Status, l.id, p.private)
+	s.Encoded = s.Item.Encode()
+	l.log.SetStatus(s)
+	p.changed, p.urgent, p.sentAt = false, false, p.now
 }

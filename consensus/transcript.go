@@ -10,12 +10,13 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
 // A transcript is this line, the genesis, each closed epoch's events in their
-// final order followed by its decision, and the seal of the peer that saved it.
+// final order followed by its decision, and the signature of the peer that saved it.
 const (
 	transcriptFamily = "lanset transcript "
 	transcriptMagic  = transcriptFamily + "1\n"
@@ -33,20 +34,20 @@ func (r *Replica) Transcript(w io.Writer, saved time.Time) error {
 	write([]byte(transcriptMagic))
 	write(r.ledger.genesis.Encode())
 	for number := range r.ledger.epoch {
-		epoch, err := r.closedEpoch(number)
+		epoch, err := r.archive.load(number)
 		if err != nil {
 			return err
 		}
-		for _, e := range epoch.inOrder() {
-			write(e.encoded)
+		for _, e := range epoch.log.Trim(epoch.cut).Drain() {
+			write(e.Encoded)
 		}
 		write(epoch.decision)
 	}
 	if err := out.Flush(); err != nil {
 		return err
 	}
-	seal := wire.Seal{Keeper: r.key, Saved: saved.Unix(), Digest: wire.Hash(digest.Sum(nil))}
-	_, err := w.Write(wire.Sign(&seal, r.ledger.id, r.private).Encode())
+	signature := wire.Signature{Keeper: r.key, Saved: saved.Unix(), Digest: wire.Hash(digest.Sum(nil))}
+	_, err := w.Write(wire.Sign(&signature, r.ledger.id, r.private).Encode())
 	return err
 }
 
@@ -68,21 +69,21 @@ func Verify(transcript []byte, newGame game.Factory, onStep func(Step)) (Summary
 		switch {
 		case err != nil:
 			return Summary{}, fmt.Errorf("byte %d: the record there is damaged or cut short", offset)
-		case item.Kind == wire.KindSeal && v.ledger != nil:
-			return v.seal(item, transcript[:offset], transcript[offset:])
+		case item.Kind == wire.KindSignature && v.ledger != nil:
+			return v.signature(item, transcript[:offset], transcript[offset:])
 		}
 		if err := v.take(item); err != nil {
 			return Summary{}, fmt.Errorf("byte %d: %w", offset, err)
 		}
 		rest = after
 	}
-	return Summary{}, errors.New("the transcript is cut short: it has no seal")
+	return Summary{}, errors.New("the transcript is cut short: it is not signed")
 }
 
 type verifier struct {
 	cfg    Config
 	ledger *ledger
-	listed []*event // the open epoch's, in the order of the file
+	listed []*eventlog.Event // the open epoch's, in the order of the file
 }
 
 func (v *verifier) take(item wire.Item) (err error) {
@@ -106,25 +107,25 @@ func (v *verifier) take(item wire.Item) (err error) {
 
 func (v *verifier) event(item wire.Item) error {
 	l := v.ledger
-	e, err := openEvent(item, l.id)
+	e, err := eventlog.OpenEvent(item, l.id)
 	if err != nil {
 		return errors.New("an event is malformed")
 	}
-	c := l.log.of(e.Author)
+	c := l.log.Of(e.Author)
 	switch {
 	case e.Epoch != l.epoch || c == nil:
 		return fmt.Errorf("an event by peer %d does not belong to it", e.Author)
-	case !item.SignedBy(c.key, e.hash):
+	case !item.SignedBy(c.Key, e.Hash):
 		return fmt.Errorf("%s has a bad signature", v.describe(e))
-	case e.Seq != len(c.events)+1 || e.Prev != c.head(len(c.events)):
+	case !c.Continues(e):
 		return fmt.Errorf("%s does not follow its author's previous event", v.describe(e))
 	}
-	c.add(e)
+	c.Add(e)
 	v.listed = append(v.listed, e)
 	return nil
 }
 
-func (v *verifier) describe(e *event) string {
+func (v *verifier) describe(e *eventlog.Event) string {
 	return fmt.Sprintf("event %d by %q", e.Seq, v.ledger.roster[e.Author].Name)
 }
 
@@ -134,12 +135,12 @@ func (v *verifier) decision(item wire.Item) error {
 	if err != nil {
 		return fmt.Errorf("its decision is not valid: %w", err)
 	}
-	for slot, c := range l.log.chains {
-		if head := (wire.Head{Count: len(c.events), Hash: c.head(len(c.events))}); head != d.value.Cut[slot] {
-			return fmt.Errorf("the events by %q are not those that were decided", l.roster[c.peer].Name)
+	for slot, c := range l.log.Chains {
+		if c.Head(len(c.Events)) != d.value.Cut[slot] {
+			return fmt.Errorf("the events by %q are not those that were decided", l.roster[c.Peer].Name)
 		}
 	}
-	for i, e := range trim(l.log, d.value.Cut, item).inOrder() {
+	for i, e := range l.log.Trim(d.value.Cut).Drain() {
 		if e != v.listed[i] {
 			return fmt.Errorf("%s is out of order", v.describe(v.listed[i]))
 		}
@@ -151,19 +152,19 @@ func (v *verifier) decision(item wire.Item) error {
 	return l.broken
 }
 
-func (v *verifier) seal(item wire.Item, before, encoded []byte) (Summary, error) {
+func (v *verifier) signature(item wire.Item, before, encoded []byte) (Summary, error) {
 	l := v.ledger
-	var seal wire.Seal
+	var signature wire.Signature
 	switch {
 	case len(v.listed) > 0:
 		return Summary{}, fmt.Errorf("epoch %d has events but no decision", l.epoch)
-	case item.Open(&seal) != nil || !slices.Equal(item.Encode(), encoded) || !item.SignedBy(seal.Keeper, item.Hash(l.id)):
-		return Summary{}, fmt.Errorf("byte %d: the seal is damaged, or something follows it", len(before))
-	case seal.Digest != sha256.Sum256(before):
-		return Summary{}, errors.New("the seal does not match: the file was changed after it was saved")
+	case item.Open(&signature) != nil || !slices.Equal(item.Encode(), encoded) || !item.SignedBy(signature.Keeper, item.Hash(l.id)):
+		return Summary{}, fmt.Errorf("byte %d: the signature is damaged, or something follows it", len(before))
+	case signature.Digest != sha256.Sum256(before):
+		return Summary{}, errors.New("the signature does not match: the file was changed after it was saved")
 	}
 	return Summary{
-		ID: l.id, Name: l.name, Saved: time.Unix(seal.Saved, 0), Keeper: l.roster.find(seal.Keeper),
+		ID: l.id, Name: l.name, Saved: time.Unix(signature.Saved, 0), Keeper: l.roster.find(signature.Keeper),
 		Steps: l.step, Epochs: int(l.epoch), Finished: l.machine.Finished(),
 	}, nil
 }

@@ -47,7 +47,7 @@ func TestAnyChangedByteOrCutFailsATranscript(t *testing.T) {
 	require.Error(t, err)
 }
 
-// The keeper can seal whatever it likes, so the seal must not be what catches it.
+// The keeper can sign whatever it likes, so its signature must not be what catches it.
 func TestAKeeperCannotRewriteTheGame(t *testing.T) {
 	keeper := shortGame(t).peers[0]
 	items := slices.Collect(wire.Items(keeper.transcript(t)[len(transcriptMagic):]))
@@ -72,8 +72,8 @@ func TestAKeeperCannotRewriteTheGame(t *testing.T) {
 		for _, item := range edit(slices.Clone(items[:last+1])) {
 			data = append(data, item.Encode()...)
 		}
-		seal := wire.Sign(&wire.Seal{Keeper: keeper.key, Digest: sha256.Sum256(data)}, keeper.table, keeper.private)
-		_, err := Verify(append(data, seal.Encode()...), newNotes, nil)
+		signature := wire.Sign(&wire.Signature{Keeper: keeper.key, Digest: sha256.Sum256(data)}, keeper.table, keeper.private)
+		_, err := Verify(append(data, signature.Encode()...), newNotes, nil)
 		require.ErrorContains(t, err, want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -13,10 +14,10 @@ import (
 // value is a way to close the epoch, checked against its roster.
 type value struct {
 	wire.Value
-	item   wire.Item
-	hash   wire.Hash
-	wishes []wish
-	forker int // the peer that Fork convicts, or -1
+	item     wire.Item
+	hash     wire.Hash
+	requests []memberRequest
+	forker   int // the peer that Fork convicts, or -1
 }
 
 func (v *value) is(hash []byte) bool { return bytes.Equal(v.hash[:], hash) }
@@ -30,30 +31,30 @@ func (l *ledger) openValue(item wire.Item) (*value, error) {
 	if v.Epoch != l.epoch || len(v.Cut) != len(l.present) {
 		return nil, errors.New("it is for another epoch")
 	}
-	if err := errors.Join(l.openWishes(v), l.openFork(v)); err != nil {
+	if err := errors.Join(l.openRequests(v), l.openFork(v)); err != nil {
 		return nil, err
 	}
 	return v, l.checkRoster(v)
 }
 
-func (l *ledger) openWishes(v *value) error {
+func (l *ledger) openRequests(v *value) error {
 	active, known := len(l.active), len(l.roster)
-	for _, item := range v.Wishes {
-		w, err := l.openWish(item)
+	for _, item := range v.Requests {
+		q, err := l.openRequest(item)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(v.wishes, func(other wish) bool { return other.Key == w.Key }) {
-			return errors.New("a peer has two wishes")
+		if slices.ContainsFunc(v.requests, func(other memberRequest) bool { return other.Key == q.Key }) {
+			return errors.New("a peer has two membership requests")
 		}
-		peer := l.roster.find(w.Key)
+		peer := l.roster.find(q.Key)
 		if peer < 0 {
 			known++
 		}
 		if !l.roster.is(peer, member.active) {
 			active++
 		}
-		v.wishes = append(v.wishes, w)
+		v.requests = append(v.requests, q)
 	}
 	if active > wire.MaxActive || known > wire.MaxPeers {
 		return errors.New("it admits too many peers")
@@ -65,13 +66,13 @@ func (l *ledger) openFork(v *value) error {
 	if len(v.Fork) == 0 {
 		return nil
 	}
-	a, errA := openEvent(v.Fork[0], l.id)
-	b, errB := openEvent(v.Fork[1], l.id)
-	if errA != nil || errB != nil || a.hash == b.hash || a.Author >= len(l.roster) ||
+	a, errA := eventlog.OpenEvent(v.Fork[0], l.id)
+	b, errB := eventlog.OpenEvent(v.Fork[1], l.id)
+	if errA != nil || errB != nil || a.Hash == b.Hash || a.Author >= len(l.roster) ||
 		a.Author != b.Author || a.Epoch != b.Epoch || a.Seq != b.Seq {
 		return errors.New("its proof of a fork is none")
 	}
-	if key := l.roster[a.Author].key; !a.item.SignedBy(key, a.hash) || !b.item.SignedBy(key, b.hash) {
+	if key := l.roster[a.Author].key; !a.Item.SignedBy(key, a.Hash) || !b.Item.SignedBy(key, b.Hash) {
 		return errors.New("its proof of a fork has a bad signature")
 	}
 	v.forker = a.Author
@@ -109,7 +110,7 @@ func (l *ledger) checkRoster(v *value) error {
 func (l *ledger) accountsForHalf(v *value) bool {
 	count := 0
 	for _, peer := range l.voters {
-		if slices.Contains(v.Present, peer) || peer == v.forker || leaves(v.wishes, l.roster[peer].key) {
+		if slices.Contains(v.Present, peer) || peer == v.forker || leaves(v.requests, l.roster[peer].key) {
 			count++
 		}
 	}

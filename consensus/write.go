@@ -5,17 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
-
-// draft is an event of ours that is not yet stamped.
-type draft struct {
-	deal        bool
-	body, proof []byte
-	// For a move made while the epoch was closing: the race on the screen, and a
-	// tick that keeps such moves in the order in which they were made.
-	held *wire.Time
-}
 
 // Submit makes a move, which shows the private cards at the positions in open.
 // It reaches every peer's game once it is final, or else comes out of TakeVoid.
@@ -28,9 +23,9 @@ func (r *Replica) Submit(now time.Duration, body []byte, open []int) error {
 		return r.stalled
 	case len(r.waiting) > 0:
 		return errors.New("the table is paused until more than half of its machines can be reached")
-	case !r.present() || r.leaveAt != never:
+	case !r.present() || r.applicant.leaving.Running:
 		return errors.New("you are not at the table just now; try again in a moment")
-	case len(r.queue) >= maxQueued:
+	case len(r.writer.queue) >= maxQueued:
 		return errors.New("too many moves at once; wait a moment")
 	}
 	proof, err := r.ledger.dealer.Prove(open)
@@ -40,31 +35,67 @@ func (r *Replica) Submit(now time.Duration, body []byte, open []int) error {
 	if len(body) == 0 || len(body)+len(proof) > wire.MaxBody {
 		return errors.New("a move must be 1 byte to 24 KiB long")
 	}
-	d := draft{body: body, proof: proof}
-	if !r.playing() {
-		// A hundredth of the wait, so that nobody has to set it aside for long.
-		d.held = &wire.Time{Race: r.clock.race, Tick: (r.now - r.ep.frozenAt).Microseconds() / 100}
-	}
-	r.queue = append(r.queue, d)
+	r.writer.submit(draft{body: body, proof: proof})
 	r.version++
-	if r.playing() {
-		r.writeQueue()
-	}
 	return nil
 }
 
 // Pending returns the bodies of our moves that are not yet final, oldest first.
 func (r *Replica) Pending() [][]byte {
-	var bodies [][]byte
-	if r.present() {
-		own := r.ledger.log.of(r.ledger.self)
-		for _, e := range own.events[own.applied:] {
-			if e.isMove() {
-				bodies = append(bodies, e.Body)
-			}
-		}
+	if !r.present() {
+		return r.writer.queuedMoves()
 	}
-	for _, d := range r.queue {
+	return append(pendingMoves(r.ledger.own()), r.writer.queuedMoves()...)
+}
+
+// TakeVoid returns, once, the bodies of our moves that never reached the table.
+func (r *Replica) TakeVoid() [][]byte {
+	void := r.writer.void
+	r.writer.void = nil
+	return void
+}
+
+func pendingMoves(c *eventlog.Chain) (bodies [][]byte) {
+	for _, e := range filter(c.Pending(), (*eventlog.Event).IsMove) {
+		bodies = append(bodies, e.Body)
+	}
+	return bodies
+}
+
+// writer stamps, signs and journals our own events: moves, our part of each deal,
+// and timers.
+type writer struct {
+	*local
+	reporter *reporter
+	budget   *rate.Limiter
+	retryAt  time.Duration // when the budget may allow what it refused
+	queue    []draft
+	void     [][]byte
+	cause    *eventlog.Event // the latest event of another that we have acknowledged
+}
+
+// draft is an event of ours that is not yet stamped.
+type draft struct {
+	deal        bool
+	body, proof []byte
+	// For a move made while the epoch was closing: the race on the screen, and a
+	// tick that keeps such moves in the order in which they were made.
+	held *wire.Time
+}
+
+// begin starts an epoch. Our moves that the last one's cut left out are void.
+func (w *writer) begin(last *eventlog.Chain) {
+	if last != nil {
+		w.void = append(w.void, pendingMoves(last)...)
+	}
+	w.cause, w.queue = nil, filter(w.queue, func(d draft) bool { return !d.deal })
+	if !w.present() {
+		w.voidQueue()
+	}
+}
+
+func (w *writer) queuedMoves() (bodies [][]byte) {
+	for _, d := range w.queue {
 		if !d.deal {
 			bodies = append(bodies, d.body)
 		}
@@ -72,88 +103,79 @@ func (r *Replica) Pending() [][]byte {
 	return bodies
 }
 
-// TakeVoid returns, once, the bodies of our moves that never reached the table.
-func (r *Replica) TakeVoid() [][]byte {
-	void := r.void
-	r.void = nil
-	return void
+func (w *writer) voidQueue() { w.void, w.queue = append(w.void, w.queuedMoves()...), nil }
+
+func (w *writer) acknowledged(e *eventlog.Event) {
+	if w.cause == nil || w.cause.Time.Before(e.Time) {
+		w.cause = e
+	}
+	w.reporter.change(false)
 }
 
-func (r *Replica) voidQueue() {
-	for _, d := range r.queue {
-		if !d.deal {
-			r.void = append(r.void, d.body)
-		}
+func (w *writer) submit(d draft) {
+	if w.frozen() {
+		// A hundredth of the wait, so that nobody has to set it aside for long.
+		d.held = &wire.Time{Race: w.clock.Race, Tick: (w.now - w.clock.Frozen.Since).Microseconds() / 100}
 	}
-	r.queue = nil
+	w.queue = append(w.queue, d)
+	w.writeQueue()
 }
 
-// writeDue writes our waiting moves, our part of any deal, and a timer.
-func (r *Replica) writeDue() {
-	for _, body := range r.ledger.dealer.Due() {
-		r.queue = append(r.queue, draft{deal: true, body: body})
-	}
-	r.writeQueue()
-	if len(r.queue) == 0 && r.timerDue() {
-		r.write(draft{})
-	}
-}
+func (w *writer) NextDeadline() time.Duration { return timing.Next(w.now, w.retryAt, w.timerAt()) }
 
-func (r *Replica) writeQueue() {
-	for len(r.queue) > 0 && r.write(r.queue[0]) {
-		r.queue = slices.Delete(r.queue, 0, 1)
+func (w *writer) run() {
+	for _, body := range w.ledger.dealer.Due() {
+		w.queue = append(w.queue, draft{deal: true, body: body})
+	}
+	w.writeQueue()
+	if len(w.queue) == 0 && w.now >= w.timerAt() {
+		w.write(draft{})
 	}
 }
 
-func (r *Replica) write(d draft) bool {
-	l, ep := r.ledger, r.ep
-	own, weight := l.log.of(l.self), weigh(len(d.body)+len(d.proof))
-	if own.weight+weight > honestWeight || !r.allow(r.writes, weight) {
-		r.due(r.now + time.Second/writeRate)
-		return false
+func (w *writer) writeQueue() {
+	for w.playing() && len(w.queue) > 0 && w.write(w.queue[0]) {
+		w.queue = slices.Delete(w.queue, 0, 1)
 	}
-	when := r.clock.read(r.now)
-	if d.held != nil {
-		when = *d.held
-	}
-	e := &event{arrived: r.now, Event: wire.Event{
-		Epoch: l.epoch, Author: l.self, Seq: len(own.events) + 1, Prev: own.head(len(own.events)),
-		Time: r.clock.stamp(when), Deal: d.deal, Body: d.body, Proof: d.proof,
+}
+
+// write reports false if the draft has to wait for our budget, or the next epoch.
+func (w *writer) write(d draft) bool {
+	l, own := w.ledger, w.ledger.own()
+	e := &eventlog.Event{Arrived: w.now, Event: wire.Event{
+		Epoch: l.epoch, Author: l.self, Seq: len(own.Events) + 1, Prev: own.Head(len(own.Events)).Hash,
+		Time: w.clock.At(w.now), Deal: d.deal, Body: d.body, Proof: d.proof,
 	}}
-	if ep.cause != nil {
-		e.CausePeer, e.CauseSeq = ep.cause.Author, ep.cause.Seq
+	if weight := eventlog.Weight(&e.Event); own.Weight+weight > eventlog.HonestWeight || !timing.Allow(w.budget, w.now, weight) {
+		w.retryAt = w.now + time.Second/writeRate
+		return false
 	}
-	e.item = wire.Sign(&e.Event, l.id, r.private)
-	e.encoded, e.hash = e.item.Encode(), e.item.Hash(l.id)
-	r.journal.Append(e.encoded)
-	own.add(e)
-	own.acked, own.ackedWeight = len(own.events), own.weight
-	ep.unsent = append(ep.unsent, e)
-	ep.dirty, ep.urgent, ep.learntAt = true, ep.urgent || !d.deal, r.now
+	if d.held != nil {
+		e.Time = *d.held
+	}
+	e.Time = w.clock.Stamp(e.Time)
+	if w.cause != nil {
+		e.CausePeer, e.CauseSeq = w.cause.Author, w.cause.Seq
+	}
+	e.Item = wire.Sign(&e.Event, l.id, w.private)
+	e.Encoded, e.Hash = e.Item.Encode(), e.Item.Hash(l.id)
+	w.journal.Append(e.Encoded)
+	own.Add(e)
+	for own.Acked < len(own.Events) {
+		own.Acknowledge()
+	}
+	w.reporter.events, w.newsAt = append(w.reporter.events, e.Encoded), w.now
+	w.reporter.change(!d.deal)
 	return true
 }
 
-// timerStagger keeps all peers from writing the same timer.
-const timerStagger = 40 * time.Millisecond
-
-// timerDue reports whether the game's deadline has passed on our clock, with no
-// event on its way that will tell the game so.
-func (r *Replica) timerDue() bool {
-	l := r.ledger
+// timerAt is when to tell the game that its deadline has passed, unless an event
+// that will do so is on its way. The peers take turns, so that few write one.
+func (w *writer) timerAt() time.Duration {
+	l := w.ledger
 	deadline, ok := l.machine.Deadline()
-	if !ok || r.clock.race != l.race {
-		return false
+	if !ok || w.clock.Race != l.race || !w.playing() || l.pending(func(e *eventlog.Event) bool { return !e.Deal && l.when(e.Time) >= deadline }) {
+		return timing.Never
 	}
-	wait := deadline - l.opened[l.race] + time.Microsecond + time.Duration(l.log.slot(l.self))*timerStagger
-	if !r.due(r.clock.zero + wait) {
-		return false
-	}
-	for _, c := range l.log.chains {
-		for _, e := range c.events[c.applied:] {
-			if !e.Deal && l.when(e.Time) >= deadline {
-				return false
-			}
-		}
-	}
-	return true
+	return w.clock.Zero + deadline - l.opened[l.race] + time.Microsecond + time.Duration(l.log.Slot(l.self))*timerStagger
 }

@@ -40,7 +40,7 @@ type Key = [ed25519.PublicKeySize]byte
 // Kind says what an Item holds. The numbers are stored.
 type Kind uint8
 
-// The kinds up to KindSeal can stand in a transcript or on the wire; the
+// The kinds up to KindSignature can stand in a transcript or on the wire; the
 // others only in a journal.
 const (
 	KindGenesis Kind = iota + 1
@@ -48,12 +48,12 @@ const (
 	KindStatus
 	KindValue
 	KindDecision
-	KindWish
+	KindMemberRequest
 	KindAsk
 	KindEcho
 	KindPing
 	KindFragment
-	KindSeal
+	KindSignature
 
 	KindIdentity
 	KindBoot
@@ -62,7 +62,7 @@ const (
 )
 
 func (k Kind) signed() bool {
-	return k == KindGenesis || k == KindEvent || k == KindStatus || k == KindWish || k == KindSeal
+	return k == KindGenesis || k == KindEvent || k == KindStatus || k == KindMemberRequest || k == KindSignature
 }
 
 // Item is an encoded message, with its signature if it has one.

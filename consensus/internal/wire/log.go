@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"math"
+	"time"
 )
 
 // Genesis opens a table, and its hash is the table's ID. The opener signs it.
@@ -96,11 +98,11 @@ type Value struct {
 	State Hash
 	Time  Time
 
-	Present []int  // peers that stay or become present
-	Retire  []int  // away peers that stop being voters
-	Wishes  []Item // signed, to join or leave
-	Fork    []Item // none, or two events that one author signed with one seq
-	Blames  []Blame
+	Present  []int  // peers that stay or become present
+	Retire   []int  // away peers that stop being voters
+	Requests []Item // signed, to join or leave
+	Fork     []Item // none, or two events that one author signed with one seq
+	Blames   []Blame
 	// Split means that Present carry on as a new table, with no majority.
 	Split bool
 }
@@ -112,8 +114,8 @@ type Decision struct {
 	Votes []Item
 }
 
-// Wish asks to be present in the next epoch, or to leave.
-type Wish struct {
+// MemberRequest asks to be present in the next epoch, or to leave.
+type MemberRequest struct {
 	_     struct{} `cbor:",toarray"`
 	Epoch uint64
 	Key   Key
@@ -121,21 +123,21 @@ type Wish struct {
 	Leave bool
 }
 
-// Seal ends a transcript. Its keeper signs it.
-type Seal struct {
+// Signature ends a transcript. Its keeper signs it.
+type Signature struct {
 	_      struct{} `cbor:",toarray"`
 	Keeper Key
 	Saved  int64 // Unix seconds
-	Digest Hash  // of every byte before the seal
+	Digest Hash  // of every byte before it
 }
 
-func (*Genesis) kind() Kind  { return KindGenesis }
-func (*Event) kind() Kind    { return KindEvent }
-func (*Status) kind() Kind   { return KindStatus }
-func (*Value) kind() Kind    { return KindValue }
-func (*Decision) kind() Kind { return KindDecision }
-func (*Wish) kind() Kind     { return KindWish }
-func (*Seal) kind() Kind     { return KindSeal }
+func (*Genesis) kind() Kind       { return KindGenesis }
+func (*Event) kind() Kind         { return KindEvent }
+func (*Status) kind() Kind        { return KindStatus }
+func (*Value) kind() Kind         { return KindValue }
+func (*Decision) kind() Kind      { return KindDecision }
+func (*MemberRequest) kind() Kind { return KindMemberRequest }
+func (*Signature) kind() Kind     { return KindSignature }
 
 func (g *Genesis) valid() bool {
 	return len(g.Name) <= MaxName && len(g.OpenerName) <= MaxName && len(g.Setup) <= MaxBody
@@ -162,17 +164,30 @@ func (v *Value) valid() bool {
 		}
 	}
 	return natural(v.Step) && v.Time.valid() && perPeer(v.Present) && perPeer(v.Retire) &&
-		len(v.Wishes) <= 2*MaxActive && len(v.Blames) <= MaxActive && (len(v.Fork) == 0 || len(v.Fork) == 2)
+		len(v.Requests) <= 2*MaxActive && len(v.Blames) <= MaxActive && (len(v.Fork) == 0 || len(v.Fork) == 2)
 }
 
-func (d *Decision) valid() bool { return len(d.Votes) <= MaxActive }
-func (w *Wish) valid() bool     { return len(w.Name) <= MaxName }
-func (*Seal) valid() bool       { return true }
+func (d *Decision) valid() bool      { return len(d.Votes) <= MaxActive }
+func (w *MemberRequest) valid() bool { return len(w.Name) <= MaxName }
+func (*Signature) valid() bool       { return true }
 
 func (t Time) valid() bool { return natural(t.Race) && t.Tick >= 0 }
 
+// Compare orders times by race, and then by tick.
+func (t Time) Compare(u Time) int {
+	return cmp.Or(cmp.Compare(t.Race, u.Race), cmp.Compare(t.Tick, u.Tick))
+}
+
 // Before reports whether t is earlier than u.
-func (t Time) Before(u Time) bool { return t.Race < u.Race || t.Race == u.Race && t.Tick < u.Tick }
+func (t Time) Before(u Time) bool { return t.Compare(u) < 0 }
+
+// MaxElapsed keeps a lying clock from overflowing a Duration.
+const MaxElapsed = 30 * 24 * time.Hour
+
+// Elapsed is the tick as a Duration.
+func (t Time) Elapsed() time.Duration {
+	return time.Duration(min(t.Tick, MaxElapsed.Microseconds())) * time.Microsecond
+}
 
 // natural keeps numbers where they can index, and be added to, on any machine.
 func natural(numbers ...int) bool {

@@ -71,8 +71,8 @@ func TestTheLargestAskFitsOnePacket(t *testing.T) {
 func FuzzItems(f *testing.F) {
 	blank := func() []Message {
 		return []Message{
-			&Genesis{}, &Event{Seq: 1}, &Status{}, &Value{}, &Decision{}, &Wish{}, &Ask{}, &Echo{}, &Ping{},
-			&Fragment{Count: 1, Data: []byte{1}}, &Seal{}, &Identity{}, &Boot{}, &Vote{}, &Final{},
+			&Genesis{}, &Event{Seq: 1}, &Status{}, &Value{}, &Decision{}, &MemberRequest{}, &Ask{}, &Echo{}, &Ping{},
+			&Fragment{Count: 1, Data: []byte{1}}, &Signature{}, &Identity{}, &Boot{}, &Vote{}, &Final{},
 		}
 	}
 	for _, m := range blank() {

@@ -1,0 +1,248 @@
+package consensus
+
+import (
+	"slices"
+	"time"
+
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/paxos"
+	"lanset/consensus/internal/timing"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// closer is our part in closing the open epoch. Package paxos says when to promise
+// and what must be proposed again; the closer says what a value holds and whether
+// it is acceptable, and carries the votes in statuses.
+type closer struct {
+	*local
+	reporter *reporter
+
+	voter     paxos.Voter
+	values    []*value // those that some status names
+	requests  []memberRequest
+	fork      []*eventlog.Event // proof against a peer that is not yet out
+	split     split
+	decision  *decision
+	rewoundAt time.Duration
+}
+
+func (c *closer) begin() {
+	l, fork := c.ledger, c.fork
+	if fork != nil && l.roster[fork[0].Author].Status == game.Out {
+		fork = nil
+	}
+	*c = closer{
+		local: c.local, reporter: c.reporter, fork: fork, rewoundAt: timing.LongAgo,
+		voter: paxos.Voter{Vote: paxos.Vote{Peer: l.self}, Voters: len(l.voters), Random: c.random},
+	}
+}
+
+func (c *closer) noteFork(fork []*eventlog.Event) {
+	if c.fork == nil {
+		c.fork = fork
+	}
+}
+
+func (c *closer) noteStatus(old, s *eventlog.Status) {
+	if old == nil || old.Promised != s.Promised || old.Accepted != s.Accepted {
+		c.voter.MovedAt = c.now
+	}
+	if s.Carry {
+		c.version++
+	}
+}
+
+func (c *closer) pace() paxos.Pace {
+	pace := paxos.Pace{Rank: c.ledger.log.Slot(c.ledger.self), Grace: c.live.Grace()}
+	if !c.live.Silent { // which only we know of, so there are no turns to take
+		pace.Stagger = c.live.AnswerTime() + 10*time.Millisecond
+	}
+	return pace
+}
+
+func (c *closer) NextDeadline() time.Duration {
+	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.clock.Frozen.After(refuseClockFor), c.rewoundAt+rewindEvery)
+}
+
+// run takes whichever step of the Paxos the statuses now allow.
+func (c *closer) run() {
+	l, p := c.ledger, &c.voter
+	if c.decision != nil || l.self < 0 {
+		return
+	}
+	c.voteSplit()
+	if !l.roster[l.self].voter {
+		return
+	}
+	votes := l.votes(filter(l.log.Statuses, func(s *eventlog.Status) bool { return s.Author != l.self && s.Promised > 0 }))
+	if p.Follow(c.now, votes) {
+		c.castVote()
+	}
+	// Only a present peer proposes, since its chains hold every final event.
+	if c.present() {
+		p.Want(c.now, p.Promised == 0 && c.wantsClose())
+		// When a ballot is stuck, a new one helps only if we can reach a majority.
+		if c.now >= p.PrepareAt(c.pace()) && (p.Promised == 0 || len(c.unreachable()) == 0) {
+			p.Prepare(c.now)
+			c.castVote()
+		}
+	}
+	if p.Accepted == p.Promised {
+		return
+	}
+	if paxos.Owner(p.Promised) == l.self {
+		c.propose(votes)
+	} else if hash, ok := p.Proposed(votes); ok {
+		c.accept(c.valueBy(hash[:]))
+	}
+}
+
+// castVote journals our vote and puts it in our status. A promise freezes us.
+func (c *closer) castVote() {
+	c.freeze()
+	vote := wire.Vote{Promised: c.voter.Promised, Accepted: c.voter.Accepted}
+	if vote.Accepted > 0 {
+		vote.Value = c.valueBy(c.voter.Value[:]).item
+	}
+	c.record(&vote)
+	c.showVote()
+	c.reporter.change(true)
+	c.newsAt = c.now
+}
+
+func (c *closer) showVote() {
+	s, vote := &c.reporter.next, c.voter.Vote
+	s.Promised, s.Accepted = vote.Promised, vote.Accepted
+	if vote.Accepted > 0 {
+		s.Value = vote.Value[:]
+	}
+}
+
+// restoreVote takes a vote from the journal.
+func (c *closer) restoreVote(item wire.Item) error {
+	var vote wire.Vote
+	if err := item.Open(&vote); err != nil {
+		return err
+	}
+	c.freeze()
+	c.voter.Promised, c.voter.Accepted = vote.Promised, vote.Accepted
+	if vote.Accepted > 0 {
+		v, err := c.ledger.openValue(vote.Value)
+		if err != nil {
+			return err
+		}
+		c.ledger.log.Reach(v.Cut)
+		c.voter.Value = v.hash
+		c.keepValue(v)
+	}
+	c.showVote()
+	c.reporter.change(false)
+	return nil
+}
+
+// propose picks our ballot's value once a majority has promised.
+func (c *closer) propose(votes []paxos.Vote) {
+	late := c.now >= c.voter.GraceEnds(c.pace())
+	if late {
+		// Any majority will do, so a cheat cannot block us with a value, or a cut,
+		// that it keeps to itself.
+		votes = filter(votes, func(v paxos.Vote) bool {
+			return v.Promised == c.voter.Promised && (v.Accepted == 0 || c.acceptable(c.valueBy(v.Value[:])))
+		})
+	}
+	var v *value
+	switch promisers, latest := c.voter.Quorum(c.now, votes); {
+	case promisers == nil:
+	case latest.Accepted > 0:
+		v = c.valueBy(latest.Value[:])
+	case late || c.heardAll(promisers):
+		v = c.compose(promisers)
+	}
+	if c.accept(v) {
+		c.reporter.values = append(c.reporter.values, v.item.Encode())
+	}
+}
+
+// heardAll reports whether every peer that may stay present has promised, and
+// we hold its last events.
+func (c *closer) heardAll(promisers []int) bool {
+	log := c.ledger.log
+	for slot, chain := range log.Chains {
+		s := log.Status(chain.Peer)
+		lacking := s != nil && slot < len(s.Counts) && s.Counts[slot] > len(chain.Events)
+		mayStay := c.live.Blamed(chain.Peer) == 0 && chain.Fork == nil
+		if mayStay && (lacking || !slices.Contains(promisers, chain.Peer)) {
+			return false
+		}
+	}
+	return true
+}
+
+// accept takes a value for the promised ballot, if it can.
+func (c *closer) accept(v *value) bool {
+	if !c.acceptable(v) {
+		return false
+	}
+	c.voter.Accept(c.now, v.hash)
+	c.castVote()
+	return true
+}
+
+// acceptable waits until we hold all of a value's cut: a decided cut is then
+// held by a majority, and cannot be lost.
+func (c *closer) acceptable(v *value) bool {
+	return v != nil && !v.Split && c.holds(v) && !c.refusesClock(v)
+}
+
+func (c *closer) holds(v *value) bool {
+	return c.ledger.log.Reach(v.Cut) && c.ledger.log.Continues(v.Cut)
+}
+
+// refusesClock reports whether a value has a time too far ahead in it, so that
+// another peer should propose. The refusal ends: it may be our clock that is
+// wrong, and the value may be decided already.
+func (c *closer) refusesClock(v *value) bool {
+	if !c.present() || c.restarted || len(c.ledger.present) <= 2 || c.now >= c.clock.Frozen.After(refuseClockFor) {
+		return false
+	}
+	ahead := c.tooFarAhead(v.Time)
+	for slot, chain := range c.ledger.log.Chains {
+		for i := chain.Acked; i < v.Cut[slot].Count; i++ {
+			ahead = ahead || c.tooFarAhead(chain.Events[i].Time)
+		}
+	}
+	return ahead
+}
+
+func (c *closer) valueBy(hash []byte) *value {
+	if i := slices.IndexFunc(c.values, func(v *value) bool { return v.is(hash) }); i >= 0 {
+		return c.values[i]
+	}
+	return nil
+}
+
+// handleValue reports whether the value is new, and named by some status.
+func (c *closer) handleValue(item wire.Item) bool {
+	if hash := item.Hash(c.ledger.id); c.valueBy(hash[:]) != nil || !c.named(hash) {
+		return false
+	}
+	v, err := c.ledger.openValue(item)
+	if err == nil {
+		c.keepValue(v)
+	}
+	return err == nil
+}
+
+// keepValue holds a value, and lets go of those that no status names any more.
+func (c *closer) keepValue(v *value) {
+	c.values = append(filter(c.values, func(old *value) bool {
+		return old.hash != v.hash && (old.hash == c.voter.Value || old == c.split.value || c.named(old.hash))
+	}), v)
+}
+
+func (c *closer) named(hash wire.Hash) bool {
+	return slices.ContainsFunc(c.ledger.log.Statuses, func(s *eventlog.Status) bool {
+		return slices.Equal(s.Value, hash[:]) || slices.Equal(s.Split, hash[:])
+	})
+}

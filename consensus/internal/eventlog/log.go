@@ -1,0 +1,121 @@
+// Package eventlog holds one epoch's events: each author's [Chain], the one order
+// of them all, the Lamport [Clock] that stamps them, and the statuses that say
+// when one is final. It knows no game, and sends and stores nothing.
+package eventlog
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"lanset/consensus/internal/wire"
+)
+
+// Log is one epoch's events and statuses. A cut is one head for each chain.
+type Log struct {
+	Table  wire.Hash
+	Epoch  uint64
+	Chains []*Chain // one for each present peer; a chain's index is its slot
+	Finals int      // how many events are final
+	// Statuses has the latest of each peer, in the peers' order. Ours is the last
+	// that we sent.
+	Statuses []*Status
+
+	matched map[int]*Status // each peer's latest status that matches our chains
+	last    *Event          // the latest final event
+}
+
+// Slot returns -1 for a peer that is not present.
+func (g *Log) Slot(peer int) int {
+	return slices.IndexFunc(g.Chains, func(c *Chain) bool { return c.Peer == peer })
+}
+
+// Of returns a peer's chain, or nil if it is not present.
+func (g *Log) Of(peer int) *Chain {
+	if slot := g.Slot(peer); slot >= 0 {
+		return g.Chains[slot]
+	}
+	return nil
+}
+
+// Compare orders events by time. A tie goes by a hash that neither author can
+// steer without giving up the tie.
+func (g *Log) Compare(a, b *Event) int {
+	if a.Time != b.Time {
+		return a.Time.Compare(b.Time)
+	}
+	when := binary.BigEndian.AppendUint64(nil, g.Epoch)
+	when = binary.BigEndian.AppendUint64(when, uint64(a.Time.Race))
+	when = binary.BigEndian.AppendUint64(when, uint64(a.Time.Tick))
+	x, y := wire.Sum("tie", when, g.Of(a.Author).Key[:]), wire.Sum("tie", when, g.Of(b.Author).Key[:])
+	return bytes.Compare(x[:], y[:])
+}
+
+// Backdated reports whether an event would come before one that is final.
+func (g *Log) Backdated(e *Event) bool { return g.last != nil && g.Compare(e, g.last) < 0 }
+
+// First returns the earliest event that is not final, within a cut if given one.
+func (g *Log) First(cut []wire.Head) *Event {
+	var first *Event
+	for slot, c := range g.Chains {
+		if c.Final == len(c.Events) || cut != nil && c.Final >= cut[slot].Count {
+			continue
+		}
+		if e := c.Events[c.Final]; first == nil || g.Compare(e, first) < 0 {
+			first = e
+		}
+	}
+	return first
+}
+
+// Settle marks the event that First returned as final.
+func (g *Log) Settle(e *Event) {
+	g.Of(e.Author).Final++
+	g.Finals++
+	g.last = e
+}
+
+// Reach reports whether we hold every event of a cut. See [Chain.Reach].
+func (g *Log) Reach(cut []wire.Head) bool {
+	all := true
+	for slot, c := range g.Chains {
+		all = c.Reach(cut[slot]) && all
+	}
+	return all
+}
+
+// Covers reports whether a cut is long enough to hold every final event.
+func (g *Log) Covers(cut []wire.Head) bool {
+	for slot, c := range g.Chains {
+		if cut[slot].Count < c.Final {
+			return false
+		}
+	}
+	return true
+}
+
+// Continues reports whether a cut that we have reached begins with exactly the
+// events that are final here.
+func (g *Log) Continues(cut []wire.Head) bool {
+	next := g.First(cut)
+	return g.Covers(cut) && (next == nil || !g.Backdated(next))
+}
+
+// Trim copies the events of a cut that we have reached, with none of them final.
+func (g *Log) Trim(cut []wire.Head) *Log {
+	trimmed := &Log{Table: g.Table, Epoch: g.Epoch}
+	for slot, c := range g.Chains {
+		trimmed.Chains = append(trimmed.Chains, &Chain{Peer: c.Peer, Key: c.Key, Events: c.Events[:cut[slot].Count]})
+	}
+	return trimmed
+}
+
+// Drain settles every event, and returns them in their order.
+func (g *Log) Drain() []*Event {
+	var events []*Event
+	for e := g.First(nil); e != nil; e = g.First(nil) {
+		g.Settle(e)
+		events = append(events, e)
+	}
+	return events
+}
