@@ -130,7 +130,7 @@ func describeItem(from *node, item wire.Item) string {
 		event  wire.Event
 		status wire.Status
 		value  wire.Value
-		wish   wire.Wish
+		wish   wire.MemberRequest
 	)
 	// by marks what is passed on for another.
 	by := func(epoch uint64, author int, text string) string {
@@ -150,7 +150,7 @@ func describeItem(from *node, item wire.Item) string {
 		return "value with" + names(from.rosters[value.Epoch], value.Present) + " present"
 	case item.Open(&wish) == nil && wish.Leave:
 		return "asks to leave"
-	case item.Kind == wire.KindWish:
+	case item.Kind == wire.KindMemberRequest:
 		return "asks for a place"
 	}
 	return map[wire.Kind]string{wire.KindGenesis: "genesis", wire.KindDecision: "decision", wire.KindAsk: asks}[item.Kind]
