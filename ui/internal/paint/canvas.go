@@ -46,15 +46,9 @@ func (c Canvas) Middle(w, h int) Canvas { return c.Sub((c.W-w)/2, (c.H-h)/2, w, 
 
 // Cell draws one character that the program itself chose.
 func (c Canvas) Cell(x, y int, glyph string, style tcell.Style) {
-	if x < 0 || x >= c.W || y < 0 || y >= c.H {
-		return
+	if x >= 0 && x < c.W && y >= 0 && y < c.H {
+		c.Screen.Put(c.X+x, c.Y+y, glyph, style)
 	}
-	if c.ASCII && len(glyph) > 1 {
-		if plain, ok := plainGlyphs[glyph]; ok {
-			glyph = plain
-		}
-	}
-	c.Screen.Put(c.X+x, c.Y+y, glyph, style)
 }
 
 // Fill blanks the canvas.

@@ -129,11 +129,9 @@ func wide(glyph string) bool {
 	return len(glyph) > 1 && !isBlockOrLine && Width(glyph) > 1
 }
 
-// SetContent is how tview draws. Its default colours become the theme's.
+// SetContent is how tview draws.
 func (t *Terminal) SetContent(x, y int, primary rune, combining []rune, style tcell.Style) {
-	fg, bg, _ := style.Decompose()
-	ink, paper, _ := t.Theme.Text.Decompose()
-	if style = style.Foreground(cmp.Or(fg, ink)).Background(cmp.Or(bg, paper)); t.Dimmed {
+	if t.Dimmed {
 		style = t.Theme.Faint()
 	}
 	if primary != ' ' || len(combining) > 0 {
@@ -157,11 +155,13 @@ func (t *Terminal) at(x, y int) cell {
 	return t.frame[y*t.w+x]
 }
 
-// Show sends what has changed since the last frame.
+// Show sends what has changed since the last frame. Default colours become the theme's.
 func (t *Terminal) Show() {
+	ink, paper, _ := t.Theme.Text.Decompose()
 	for i, now := range t.frame {
 		if now != t.shown[i] {
-			t.Screen.Put(i%t.w, i/t.w, now.glyph, now.style)
+			fg, bg, _ := now.style.Decompose()
+			t.Screen.Put(i%t.w, i/t.w, now.glyph, now.style.Foreground(cmp.Or(fg, ink)).Background(cmp.Or(bg, paper)))
 			t.shown[i] = now
 		}
 	}

@@ -90,9 +90,7 @@ func (a *App) Run(ctx context.Context) error {
 		for {
 			select {
 			case <-a.wake:
-				if a.term.PostEvent(a.nudge) != nil { // the queue is full of keys
-					time.AfterFunc(10*time.Millisecond, a.Redraw)
-				}
+				a.term.PostEventWait(a.nudge)
 			case <-stopped:
 				return
 			}
@@ -211,19 +209,18 @@ func (a *App) restyle() {
 
 func (a *App) draw(screen tcell.Screen) {
 	a.restyle()
-	a.shown, a.wakeAt = nil, time.Time{}
+	a.shown, a.wakeAt, a.term.Dimmed = nil, time.Time{}, false
 	w, h := a.Size()
 	a.pages.SetRect(0, 0, w, h)
 	if !a.tooSmall() {
 		a.pages.Draw(screen)
 		return
 	}
-	c := paint.New(screen, &a.Theme)
-	c.Fill(c.Text)
 	screen.HideCursor()
-	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
-		w, h, a.MinWidth, a.MinHeight)
-	c.Middle(min(w, 40), h).Paragraph(max(0, h/2-2), text, c.Warn)
+	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.", w, h, a.MinWidth, a.MinHeight)
+	warning := Centre(NewText().SetText(paint.Styled(text, a.Theme.Warn)), 40, 4)
+	warning.SetRect(0, 0, w, h)
+	warning.Draw(screen)
 }
 
 // Size is the terminal's, in cells.
