@@ -1,6 +1,9 @@
 package engine
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Verb is a kind of Action. Verbs are stored in transcripts.
 type Verb string
@@ -46,3 +49,18 @@ const (
 	Hard    Level = "hard"
 	Instant Level = "instant"
 )
+
+// ParseLevel reads a bot's level in any letter case.
+func ParseLevel(text string) (Level, error) {
+	if level := Level(tidy(text)); level.check() == nil {
+		return level, nil
+	}
+	return "", Level(text).check()
+}
+
+func (l Level) check() error {
+	if l == Easy || l == Normal || l == Hard || l == Instant {
+		return nil
+	}
+	return fmt.Errorf("unknown bot level %.20q: choose easy, normal, hard or instant", string(l))
+}

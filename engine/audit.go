@@ -1,56 +1,40 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+
+	"lanset/engine/game"
 )
 
 // Audit checks that every card of the round is in exactly one place: the deck,
 // the board, a hand, or out of play. An error is a bug in this package.
 func (m *Match) Audit() error {
-	var places [81]string
-	count := 0
-	put := func(card Card, place string) error {
-		count++
-		switch {
-		case card == NoCard:
-			return nil
-		case card >= 81 || m.rules.Mini && card.Value(Shading) != 0:
-			return fmt.Errorf("card %d is %s, but not of this deck", card, place)
-		case places[card] != "":
-			return fmt.Errorf("%v is both %s and %s", card, places[card], place)
-		}
-		places[card] = place
-		return nil
-	}
-	var err error
-	for _, card := range m.round.board {
-		if card != NoCard {
-			err = cause(err, put(card, "on the board"))
-		}
-	}
-	for _, card := range m.round.spent {
-		err = cause(err, put(card, "out of play"))
-	}
+	r := m.round
+	cards := slices.Concat(slices.DeleteFunc(slices.Clone(r.board), func(c Card) bool { return c == NoCard }), r.spent)
 	var positions []int
-	for _, s := range m.seats {
+	for _, s := range m.seats.all {
 		for _, c := range s.hand.cards {
-			err = cause(err, put(c.card, "in a hand"))
-			if c.position >= m.round.dealt || slices.Contains(positions, c.position) {
+			if c.position >= r.dealt || slices.Contains(positions, c.position) {
 				return fmt.Errorf("%s holds position %d, which is in the deck or in another hand", s.name, c.position)
 			}
-			positions = append(positions, c.position)
+			cards, positions = append(cards, c.card), append(positions, c.position)
 		}
 	}
-	if err != nil {
-		return err
+	if len(cards) != r.dealt {
+		return fmt.Errorf("%d cards were dealt, but %d are accounted for", r.dealt, len(cards))
 	}
-	if count != m.round.dealt || m.coming() > m.undealt() {
-		return fmt.Errorf("%d cards were dealt and %d are asked for, but %d of %d are accounted for",
-			m.round.dealt, m.coming(), count, m.rules.deckSize())
+	if want, _ := m.Want(); slices.ContainsFunc(want.Draws, func(d game.Draw) bool { return d.Position >= want.Size }) {
+		return errors.New("more cards are asked for than the deck holds")
 	}
-	for card, s := range m.round.sights {
-		if s.seen && places[card] == "" || s.gone.made() && places[card] != "out of play" {
+	for i, card := range cards {
+		if card != NoCard && (card >= 81 || m.rules.Mini && card.Value(Shading) != 0 || cards[:i].has(card)) {
+			return fmt.Errorf("card %d is in two places, or not of this deck", card)
+		}
+	}
+	for card, s := range r.sights {
+		if s.seen && !cards.has(Card(card)) || s.gone.made() && !slices.Contains(r.spent, Card(card)) {
 			return fmt.Errorf("%v was shown, and is not where it went", Card(card))
 		}
 	}

@@ -5,21 +5,21 @@ import "slices"
 // board holds the cards that lie face up, by slot, with NoCard in an empty one.
 type board []Card
 
-func (b board) count() int {
-	n := 0
-	for _, card := range b {
-		if card != NoCard {
+func (b board) count() int { return len(b) - board{NoCard}.shares(b) }
+
+func (b board) has(card Card) bool { return slices.Contains(b, card) }
+
+// shares counts how many of the cards lie here.
+func (b board) shares(cards []Card) (n int) {
+	for _, card := range cards {
+		if b.has(card) {
 			n++
 		}
 	}
 	return n
 }
 
-func (b board) has(card Card) bool { return slices.Contains(b, card) }
-
-func (b board) hasAll(cards []Card) bool {
-	return !slices.ContainsFunc(cards, func(c Card) bool { return !b.has(c) })
-}
+func (b board) hasAll(cards []Card) bool { return b.shares(cards) == len(cards) }
 
 // lay puts a card in the first empty slot.
 func (b *board) lay(card Card) {
@@ -59,5 +59,40 @@ func (b *board) shrink(size int) {
 func (b *board) trim() {
 	for len(*b) > 0 && (*b)[len(*b)-1] == NoCard {
 		*b = (*b)[:len(*b)-1]
+	}
+}
+
+// sighting is what everyone knows of one card in one round.
+type sighting struct {
+	seen bool
+	gone mark
+}
+
+type sightings [81]sighting
+
+// firstTaker finds who was first to take any of the cards.
+func (s *sightings) firstTaker(cards []Card) mark {
+	var first mark
+	for _, card := range cards {
+		if k := s[card].gone; k.made() && (!first.made() || k.at < first.at) {
+			first = k
+		}
+	}
+	return first
+}
+
+// layout is where the cards of one deck are, but for those in hands.
+type layout struct {
+	dealt  int
+	board  board
+	spent  []Card // won or put aside; NoCard for one that nobody saw
+	sights sightings
+}
+
+// spend puts a card out of play.
+func (l *layout) spend(card Card, by mark) {
+	l.spent = append(l.spent, card)
+	if card != NoCard {
+		l.sights[card] = sighting{seen: true, gone: by}
 	}
 }

@@ -9,51 +9,40 @@ type chain struct {
 	changed mark // when last did
 }
 
-func chainClaims(lying board, last []Card) [][]Card {
-	if len(last) == 0 {
-		return findSets(lying)
-	}
-	var claims [][]Card
-	for _, link := range last {
-		for i, card := range lying {
-			if link < 81 && card < 81 && lying[i+1:].has(thirds[link][card]) {
-				claims = append(claims, []Card{link, card, thirds[link][card]})
-			}
-		}
-	}
-	return claims
+func newChain(r *round) flow { return &chain{classic: classic{round: r}} }
+
+// linked reports whether a claim takes half its cards, rounded down, from the last.
+func linked(claim, last []Card) bool {
+	return len(last) == 0 || board(last).shares(claim) == len(last)/2
 }
 
-func (c *chain) lying() [][]Card { return chainClaims(c.m.round.board, c.last) }
+func chainClaims(rule *claimRule, lying, last []Card) [][]Card {
+	return slices.DeleteFunc(rule.find(slices.Concat(last, lying)), func(claim []Card) bool { return !linked(claim, last) })
+}
+
+func (c *chain) claims() [][]Card { return chainClaims(c.rules.claim(), c.board, c.last) }
 
 func (c *chain) reaches(mv move, card Card) bool {
 	return slices.Contains(c.last, card) || c.classic.reaches(mv, card)
 }
 
 func (c *chain) plan(mv move) (effect, error) {
-	links := 0
-	for _, card := range mv.Cards {
-		if slices.Contains(c.last, card) {
-			links++
-		}
-	}
-	why := Why(mv.Cards)
-	if mv.Verb == DoClaim && len(c.last) > 0 && links != 1 {
+	if mv.Verb == DoClaim && !linked(mv.Cards, c.last) {
 		// The very set that was just won is a lost race however late it comes.
-		if mv.race <= c.changed.during || links == len(c.last) {
-			return c.m.late(mv, c.changed, "the chain had moved on"), nil
+		if mv.race <= c.changed.during || sameCards(mv.Cards, c.last) {
+			return c.late(mv, c.changed, "the chain had moved on"), nil
 		}
-		why = "a set must use exactly one card of the previous set"
+		return c.wrong(mv, "a set must use exactly one card of the previous set"), nil
 	}
-	return c.judge(mv, why, func() {
+	return c.judge(mv, func() {
 		c.take(mv)
-		c.relink(slices.Clone(mv.Cards), c.m.round.lastWin)
+		c.relink(slices.Clone(mv.Cards), c.lastWin)
 	}), nil
 }
 
 func (c *chain) relink(last []Card, by mark) {
 	for _, card := range c.last {
-		c.m.round.sights[card].gone = by
+		c.sights[card].gone = by
 	}
 	c.last, c.changed = last, by
 }
@@ -62,11 +51,11 @@ func (c *chain) relink(last []Card, by mark) {
 // need not continue one, though they always hold a set that can start another.
 func (c *chain) jammed() bool { return len(c.last) > 0 && c.full() }
 
-func (c *chain) allows(seat int, verb Verb) error {
-	if verb == DoNoSet && c.jammed() && !c.m.rules.Sprint {
+func (c *chain) allows(s *seat, verb Verb) error {
+	if verb == DoNoSet && c.jammed() && !c.rules.Sprint {
 		return nil
 	}
-	return c.classic.allows(seat, verb)
+	return c.classic.allows(s, verb)
 }
 
 func (c *chain) agreeNone() {
@@ -74,9 +63,9 @@ func (c *chain) agreeNone() {
 		c.classic.agreeNone()
 		return
 	}
-	c.relink(nil, c.m.byNobody())
-	c.m.stirred = true
-	c.m.notice(NoSeat, "The board is full and the chain is broken: any set starts a new one.")
+	c.relink(nil, c.byNobody())
+	c.races.due = true
+	c.news.notice(nil, "The board is full and the chain is broken: any set starts a new one.")
 }
 
 func (c *chain) show(v *View) { v.Chain = slices.Clone(c.last) }

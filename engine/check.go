@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
 const (
-	maxRounds = 1000
 	// Tactical's hands and its startup must fit the deck.
 	maxTactical     = 8
 	maxTacticalMini = 4
@@ -21,7 +19,6 @@ const (
 
 // The words that each rule takes, with the default first.
 var (
-	modeWords     = []string{string(Classic), string(Tactical), string(Chain), string(Ultra), string(Puzzle)}
 	penaltyWords  = []string{"death", "forfeit", "expose"}
 	winningsWords = []string{"own", "open", "closed"}
 	fineWords     = []string{"think", "miss", "make", "harsh", "gift"}
@@ -46,13 +43,6 @@ func (r Rules) minSeats() int {
 	return 1
 }
 
-func (r Rules) pick() int {
-	if r.Mode == Ultra {
-		return 4
-	}
-	return 3
-}
-
 func (r Rules) soloPenalties() bool {
 	return r.Solo && r.Mode == Classic && !r.Sprint && r.Daily == ""
 }
@@ -73,13 +63,7 @@ func (r Rules) normal() Rules {
 		r.Penalty, r.Winnings, r.Pace, r.TurnTime = d.Penalty, d.Winnings, d.Pace, d.TurnTime
 		r.Snatch, r.OpenHands, r.OneFeature, r.Fines = false, false, false, nil
 	}
-	var fines []string
-	for _, fine := range fineWords {
-		if slices.Contains(r.Fines, fine) {
-			fines = append(fines, fine)
-		}
-	}
-	r.Fines = fines
+	r.Fines = append([]string(nil), slices.DeleteFunc(slices.Clone(fineWords), func(f string) bool { return !slices.Contains(r.Fines, f) })...)
 	return r
 }
 
@@ -92,11 +76,11 @@ func (r Rules) dealsUnasked() bool {
 // does not apply to the mode is no error: it has no effect.
 func (r Rules) Check() error {
 	n := r.normal()
-	err := cause(
-		checkWord("mode", string(n.Mode), modeWords),
+	err := cmp.Or(
+		checkWord("mode", string(n.Mode), modeWords()),
 		checkWord("penalty", n.Penalty, penaltyWords),
 		checkWord("winnings", n.Winnings, winningsWords),
-		checkRounds(n.Rounds),
+		roundsSpan.check(n.Rounds),
 		checkTimer("call-time", n.CallTime, minTimer, false),
 		checkTimer("auto-deal", n.AutoDeal, 0, true),
 		checkTimer("pace", n.Pace, 0, false),
@@ -133,34 +117,35 @@ func (r Rules) checkDaily() error {
 	if _, err := time.Parse(time.DateOnly, r.Daily); err != nil {
 		return fmt.Errorf("the daily puzzle needs a date such as 2026-12-25, not %.20q", r.Daily)
 	}
-	return cause(
+	return cmp.Or(
 		when(r.Mode != Puzzle, "the daily puzzle cannot be played in another mode"),
 		when(r.Mini, "the daily puzzle is the same for everyone, so it uses the full deck"),
 		when(r.Rounds != 1, "the daily puzzle is one board, so it has one round"))
 }
 
 func checkWord(name, word string, words []string) error {
-	if slices.Contains(words, word) {
-		return nil
-	}
-	last := len(words) - 1
-	return fmt.Errorf("%s must be %s or %s, not %.20q", name, strings.Join(words[:last], ", "), words[last], word)
+	return when(!slices.Contains(words, word), fmt.Sprintf("%s must be %s, not %.20q", name, list(words, "or"), word))
 }
 
-func checkRounds(n int) error {
-	if n == RoundsEach || 1 <= n && n <= maxRounds {
-		return nil
-	}
-	return fmt.Errorf("rounds must be from 1 to %d, or each", maxRounds)
+// numbers is the values that a rule takes: a span, and perhaps one more that has a word.
+type numbers struct {
+	least, most, wordMeans int
+	word, refusal          string
+}
+
+var (
+	playersSpan = numbers{most: MaxSeats, refusal: "players must be a number from 0 to 32"}
+	roundsSpan  = numbers{1, 1000, RoundsEach, "each", "rounds must be from 1 to 1000, or each"}
+)
+
+func (s numbers) check(n int) error {
+	return when(n != s.wordMeans && (n < s.least || n > s.most), s.refusal)
 }
 
 func checkTimer(name string, d, least time.Duration, mayBeOff bool) error {
-	if least <= d && d <= maxTimer || mayBeOff && d == Off {
-		return nil
-	}
-	orOff := ""
+	text := fmt.Sprintf("%s must be a time from %v to 1h, such as 5s", name, least)
 	if mayBeOff {
-		orOff = ", or off"
+		text += ", or off"
 	}
-	return fmt.Errorf("%s must be a time from %v to 1h, such as 5s%s", name, least, orOff)
+	return when((d < least || d > maxTimer) && (!mayBeOff || d != Off), text)
 }

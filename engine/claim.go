@@ -33,203 +33,159 @@ func (k mark) ahead(mv move) mark {
 	return k
 }
 
-func (m *Match) markOf(mv move) mark {
-	return mark{during: m.race, seat: mv.Seat, race: mv.race, at: mv.at}
+func (r *round) markOf(mv move) mark {
+	return mark{during: r.races.current, seat: mv.Seat, race: mv.race, at: mv.at}
 }
 
 // byNobody marks what the rules did by themselves.
-func (m *Match) byNobody() mark { return mark{during: m.race, seat: NoSeat} }
+func (r *round) byNobody() mark { return mark{during: r.races.current, seat: NoSeat} }
 
-// sighting is what everyone knows of one card in one round.
-type sighting struct {
-	seen bool
-	gone mark
-}
-
-type sightings [81]sighting
-
-// firstTaker finds who was first to take any of the cards.
-func (s *sightings) firstTaker(cards []Card) mark {
-	var first mark
-	for _, card := range cards {
-		if k := s[card].gone; k.made() && (!first.made() || k.at < first.at) {
-			first = k
-		}
-	}
-	return first
-}
-
-func (m *Match) planClaim(mv move) (effect, error) {
-	switch pick := m.rules.pick(); {
-	case m.stage == gathering:
+// plan judges a call, a claim, a discard or a pass.
+func (r *round) plan(mv move) (effect, error) {
+	switch {
+	case r.game.stage == gathering:
 		return nil, errNotStarted
-	case len(mv.Cards) != pick:
+	case mv.Verb == DoClaim:
+		return r.planClaim(mv)
+	case mv.Verb != DoCall:
+		return r.flow.plan(mv)
+	case r.caller() == mv.Seat:
+		return nil, errors.New("you have called already: now name the cards")
+	case r.lastWin.ahead(mv).made():
+		// The set that this player saw may be the one just taken, and the call
+		// would then run out through no fault of theirs.
+		return r.late(mv, r.lastWin, "a set had just been taken"), nil
+	}
+	return r.planIfOpen(mv)
+}
+
+func (r *round) planClaim(mv move) (effect, error) {
+	pick := r.rules.claim().size
+	if len(mv.Cards) != pick {
 		return nil, fmt.Errorf("a claim is %d cards, not %d", pick, len(mv.Cards))
-	case !distinct(mv.Cards):
+	}
+	if !distinct(mv.Cards) {
 		return nil, fmt.Errorf("a claim is %d different cards", pick)
 	}
-	lastRound := m.late(mv, cmp.Or(m.before.firstTaker(mv.Cards), m.beforeWin.ahead(mv)), "the round was over")
+	lastRound := r.late(mv, cmp.Or(r.before.firstTaker(mv.Cards), r.beforeWin.ahead(mv)), "the round was over")
 	// The hands of a past round of Tactical can no longer be checked.
-	hadHands := m.rules.Mode == Tactical && m.decks > 1
-	if mv.race < m.round.firstRace && (hadHands || m.fitsLastRound(mv.Cards, 0)) {
+	hadHands := r.rules.Mode == Tactical && r.deals.decks > 1
+	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.Cards, 0)) {
 		return lastRound, nil
 	}
 	var gone []Card
 	for _, card := range mv.Cards {
 		switch {
-		case m.mode.reaches(mv, card):
-		case m.round.sights[card].gone.made():
+		case r.flow.reaches(mv, card):
+		case r.sights[card].gone.made():
 			gone = append(gone, card)
-		case mv.race == m.round.firstRace && m.fitsLastRound(mv.Cards, mv.race-1-lastRaces):
+		case mv.race == r.firstRace && r.fitsLastRound(mv.Cards, mv.race-1-lastRaces):
 			return lastRound, nil // picked just as the new round came up
-		case m.rules.Mode == Tactical:
+		case r.rules.Mode == Tactical:
 			return nil, fmt.Errorf("%v is neither on the board nor in your hand", card)
 		default:
 			return nil, fmt.Errorf("%v is not on the board", card)
 		}
 	}
 	if len(gone) > 0 {
-		return m.late(mv, m.round.sights.firstTaker(gone), "those cards were gone"), nil
+		return r.late(mv, r.sights.firstTaker(gone), "those cards were gone"), nil
 	}
-	if late := m.shutOut(mv); late != nil {
-		return late, nil
-	}
-	return m.mode.plan(mv)
+	return r.planIfOpen(mv)
 }
 
 // fitsLastRound reports whether the cards were all on view in the previous
 // round, in the race numbered since or a later one.
-func (m *Match) fitsLastRound(cards []Card, since int) bool {
+func (r *round) fitsLastRound(cards []Card, since int) bool {
 	return !slices.ContainsFunc(cards, func(card Card) bool {
-		s := m.before[card]
+		s := r.before[card]
 		return !s.seen || s.gone.made() && s.gone.during < since
 	})
 }
 
-// shutOut returns the late verdict on a claim or a call that finds the board
-// closed to its author, and nil if it is open.
-func (m *Match) shutOut(mv move) effect {
+// planIfOpen calls a claim or a call late if the board is closed to its author.
+func (r *round) planIfOpen(mv move) (effect, error) {
 	switch {
-	case m.stage == ended:
-		return m.late(mv, m.round.lastWin.ahead(mv), "the game was over")
-	case mv.race < m.round.firstRace:
-		return m.late(mv, mark{}, "the cards were not dealt yet")
-	case m.paused:
-		return m.late(mv, mark{}, "the game was paused")
-	case m.round.call.made() && m.caller() != mv.Seat:
-		return m.late(mv, m.round.call, "a call held the board")
-	case m.seats[mv.Seat].waitUntil != 0:
-		return m.late(mv, mark{}, errWaiting.Error())
+	case r.game.stage == ended:
+		return r.late(mv, r.lastWin.ahead(mv), "the game was over"), nil
+	case mv.race < r.firstRace:
+		return r.late(mv, mark{}, "the cards were not dealt yet"), nil
+	case r.clock.paused:
+		return r.late(mv, mark{}, "the game was paused"), nil
+	case r.call.made() && r.caller() != mv.Seat:
+		return r.late(mv, r.call, "a call held the board"), nil
+	case mv.by.waitUntil != 0:
+		return r.late(mv, mark{}, errWaiting.Error()), nil
 	}
-	return nil
+	return r.flow.plan(mv)
 }
 
-func (m *Match) planCall(mv move) (effect, error) {
-	switch {
-	case m.stage == gathering:
-		return nil, errNotStarted
-	case m.caller() == mv.Seat:
-		return nil, errors.New("you have called already: now name the cards")
-	case m.round.lastWin.ahead(mv).made():
-		// The set that this player saw may be the one just taken, and the call
-		// would then run out through no fault of theirs.
-		return m.late(mv, m.round.lastWin, "a set had just been taken"), nil
-	}
-	if late := m.shutOut(mv); late != nil {
-		return late, nil
-	}
-	return m.mode.plan(mv)
-}
-
-func (m *Match) caller() int {
-	if !m.round.call.made() {
+func (r *round) caller() int {
+	if !r.call.made() {
 		return NoSeat
 	}
-	return m.round.call.seat
+	return r.call.seat
 }
 
-func (m *Match) call(mv move) effect {
+func (r *round) holdBoard(mv move) effect {
 	return func() {
-		m.round.call, m.round.callUntil = m.markOf(mv), m.now+m.rules.CallTime
-		m.tell(News{Kind: Notice, Event: Called, Seat: mv.Seat, Text: m.seats[mv.Seat].name + " calls Set!"})
+		r.call, r.callUntil = r.markOf(mv), r.clock.play+r.rules.CallTime
+		r.news.tell(mv.by, News{Event: Called, Text: mv.by.name + " calls Set!"})
 	}
 }
 
-func (m *Match) endCall() { m.round.call, m.round.callUntil = mark{}, 0 }
+func (r *round) endCall() { r.call, r.callUntil = mark{}, 0 }
 
-func (m *Match) expireCall() bool {
-	seat := m.caller()
-	if seat == NoSeat || m.now < m.round.callUntil {
+func (r *round) expireCall() bool {
+	s := r.seats.at(r.caller())
+	if s == nil || r.clock.play < r.callUntil {
 		return false
 	}
-	m.endCall()
-	m.tell(News{Kind: Timeout, Seat: seat, Text: m.seats[seat].name + " called, but named no set in time."})
-	m.mode.punish(seat)
+	r.endCall()
+	r.news.tell(s, News{Kind: Timeout, Text: s.name + " called, but named no set in time."})
+	r.flow.punish(s)
 	return true
 }
 
-// reaction is how long a move came after its race opened, or 0 if that is forgotten.
-func (m *Match) reaction(mv move) time.Duration {
-	if mv.race == 0 || mv.race <= m.race-racesKept {
-		return 0
-	}
-	return max(0, mv.at-m.opened[mv.race%racesKept])
-}
-
 // win scores a claim. The mode then takes the cards away.
-func (m *Match) win(mv move) mark {
-	s := m.seats[mv.Seat]
-	reaction := m.reaction(mv)
-	s.tally.score++
-	s.tally.record(reaction)
-	m.tell(News{
-		Kind: Won, Seat: mv.Seat, Cards: mv.Cards, Reaction: reaction,
-		Text: fmt.Sprintf("%s found a set in %.1f s.", s.name, reaction.Seconds()),
-	})
-	m.endCall()
-	m.forgetBoard()
-	m.round.lastWin, m.stirred = m.markOf(mv), true
-	return m.round.lastWin
+func (r *round) win(mv move) mark {
+	reaction := r.races.reaction(mv)
+	mv.by.tally.record(reaction)
+	r.verdict(mv, News{Kind: Won, Text: fmt.Sprintf("%s found a set in %.1f s.", mv.by.name, reaction.Seconds())})
+	r.endCall()
+	r.forgetBoard()
+	r.lastWin, r.races.due = r.markOf(mv), true
+	return r.lastWin
 }
 
-// spend puts a card out of play.
-func (m *Match) spend(card Card, by mark) {
-	m.round.spent = append(m.round.spent, card)
-	if card != NoCard {
-		m.round.sights[card] = sighting{seen: true, gone: by}
-	}
-}
-
-func (m *Match) wrong(mv move, why string) effect {
+func (r *round) wrong(mv move, why string) effect {
 	return func() {
-		s := m.seats[mv.Seat]
-		m.endCall()
-		s.waitUntil = m.now + wrongWait
-		m.tell(News{
-			Kind: Wrong, Seat: mv.Seat, Cards: mv.Cards, Reaction: m.reaction(mv), Why: why,
-			Text: fmt.Sprintf("%s was wrong: %s.", s.name, why),
-		})
-		m.mode.punish(mv.Seat)
+		r.endCall()
+		mv.by.waitUntil = r.clock.play + wrongWait
+		r.verdict(mv, News{Kind: Wrong, Why: why, Text: mv.by.name + " was wrong: " + why + "."})
+		r.flow.punish(mv.by)
 	}
+}
+
+// verdict tells what came of a claim or a call.
+func (r *round) verdict(mv move, n News) {
+	n.Cards, n.Reaction = mv.Cards, r.races.reaction(mv)
+	r.news.tell(mv.by, n)
 }
 
 // late is the verdict that costs nothing. The winner may be unknown.
-func (m *Match) late(mv move, winner mark, why string) effect {
+func (r *round) late(mv move, winner mark, why string) effect {
 	return func() {
-		name := m.seats[mv.Seat].name
-		n := News{
-			Kind: Late, Seat: mv.Seat, Cards: mv.Cards, Reaction: m.reaction(mv), Rival: NoSeat, Why: why,
-			Text: fmt.Sprintf("%s's %s did not count: %s.", name, mv.Verb, why),
-		}
+		name := mv.by.name
+		n := News{Kind: Late, Rival: NoSeat, Why: why, Text: fmt.Sprintf("%s's %s did not count: %s.", name, mv.Verb, why)}
 		if winner.made() && winner.seat != NoSeat && winner.seat != mv.Seat {
 			n.Rival = winner.seat
-			rival := m.seats[winner.seat].name
+			rival := r.seats.all[winner.seat].name
 			n.Text = fmt.Sprintf("%s was too late: %s was first.", name, rival)
 			if winner.race == mv.race {
 				n.Margin = max(0, mv.at-winner.at)
 				n.Text = fmt.Sprintf("%s was %d ms behind %s.", name, n.Margin.Milliseconds(), rival)
 			}
 		}
-		m.tell(n)
+		r.verdict(mv, n)
 	}
 }

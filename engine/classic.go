@@ -12,63 +12,70 @@ const (
 	moreCards = 3
 )
 
-// classic is the printed game. The other face-up modes embed it and replace what
-// differs, so it reaches the replaceable parts through m.mode.
+// classic is the printed game. The other face-up flows embed it and replace what
+// differs, so it reaches the replaceable parts through c.flow.
 type classic struct {
-	m     *Match
+	*round
 	extra bool          // more cards are to be dealt, beyond the usual twelve
 	since time.Duration // in play: when the board last changed
 }
 
-func (c *classic) begin() {}
+func newClassic(r *round) flow {
+	if r.rules.soloPenalties() {
+		return &solo{classic{round: r}}
+	}
+	return &classic{round: r}
+}
 
-func (c *classic) end() {}
+func (c *classic) begin()     {}
+func (c *classic) end()       {}
+func (c *classic) show(*View) {}
 
 func (c *classic) wanted() int {
-	lying := c.m.round.board.count()
+	lying := c.board.count()
 	n := boardSize - lying
 	if c.extra {
 		n = min(moreCards, maxBoard-lying)
 	}
-	return max(0, min(n, c.m.undealt()))
+	return max(0, min(n, c.undealt()))
 }
 
 func (c *classic) due() []draw { return toBoard(c.wanted()) }
 
 func (c *classic) place(_ []draw, cards []Card) {
 	for _, card := range cards {
-		c.m.round.board.lay(card)
+		c.board.lay(card)
 	}
-	c.extra, c.since = false, c.m.now
+	c.extra, c.since = false, c.clock.play
 }
 
 // stuck reports whether the board is complete and holds nothing to claim.
 func (c *classic) stuck() bool {
-	return c.m.want == nil && c.wanted() == 0 && len(c.m.mode.lying()) == 0
+	return c.deals.open == nil && c.wanted() == 0 && len(c.flow.claims()) == 0
 }
 
 // dealAt is when a stuck board gets more cards unasked.
 func (c *classic) dealAt() (time.Duration, bool) {
-	rules := c.m.rules
+	rules := c.rules
 	if rules.Sprint {
 		return c.since, true
 	}
-	return c.since + rules.AutoDeal, rules.AutoDeal != Off && !rules.soloPenalties() && !c.m.round.call.made()
+	return c.since + rules.AutoDeal, rules.AutoDeal != Off && !rules.soloPenalties() && !c.call.made()
 }
 
 func (c *classic) advance() bool {
 	if !c.stuck() {
 		return false
 	}
-	if c.m.undealt() == 0 {
-		c.m.endRound()
+	if c.undealt() == 0 {
+		c.outcome = playedOut
 		return true
 	}
-	if at, ok := c.dealAt(); !ok || c.m.now < at {
+	if at, ok := c.dealAt(); !ok || c.clock.play < at {
 		return false
 	}
-	c.m.forgetBoard()
-	c.m.mode.agreeNone()
+	c.forgetBoard()
+	c.flow.agreeNone()
 	return true
 }
 
@@ -78,13 +85,13 @@ func (c *classic) timers(note func(time.Duration)) {
 	}
 }
 
-func (c *classic) full() bool { return c.m.undealt() > 0 && c.m.round.board.count() >= maxBoard }
+func (c *classic) full() bool { return c.undealt() > 0 && c.board.count() >= maxBoard }
 
-func (c *classic) allows(_ int, verb Verb) error {
+func (c *classic) allows(_ *seat, verb Verb) error {
 	switch {
 	case verb == DoDiscard || verb == DoPass:
 		return errors.New("only Tactical has turns and discards")
-	case verb == DoNoSet && c.m.rules.Sprint:
+	case verb == DoNoSet && c.rules.Sprint:
 		return errors.New("there is a set: a sprint deals more cards by itself when there is none")
 	case verb == DoNoSet && c.full():
 		return errors.New("21 cards always hold a set: look again, or ask for a hint")
@@ -92,50 +99,72 @@ func (c *classic) allows(_ int, verb Verb) error {
 	return nil
 }
 
-func (c *classic) reaches(_ move, card Card) bool { return c.m.round.board.has(card) }
+func (c *classic) reaches(_ move, card Card) bool { return c.board.has(card) }
 
-func (c *classic) plan(mv move) (effect, error) {
-	return c.judge(mv, Why(mv.Cards), func() { c.take(mv) }), nil
-}
+func (c *classic) plan(mv move) (effect, error) { return c.judge(mv, func() { c.take(mv) }), nil }
 
-// judge picks the effect of a call or a claim, given what is wrong with its cards.
-func (c *classic) judge(mv move, why string, won effect) effect {
-	switch {
-	case mv.Verb == DoCall:
-		return c.m.call(mv)
-	case why != "":
-		return c.m.wrong(mv, why)
+// judge picks the effect of a call or a claim.
+func (c *classic) judge(mv move, won effect) effect {
+	if mv.Verb == DoCall {
+		return c.holdBoard(mv)
+	}
+	if why := c.rules.claim().why(mv.Cards); why != "" {
+		return c.wrong(mv, why)
 	}
 	return won
 }
 
 func (c *classic) take(mv move) {
-	by := c.m.win(mv)
+	by := c.win(mv)
 	for _, card := range mv.Cards {
-		if c.m.round.board.lift(card) {
-			c.m.spend(card, by)
+		if c.board.lift(card) {
+			c.spend(card, by)
 		}
 	}
-	c.m.round.board.shrink(boardSize)
-	c.extra, c.since = false, c.m.now
+	c.board.shrink(boardSize)
+	c.extra, c.since = false, c.clock.play
 }
 
-func (c *classic) punish(seat int) { c.m.seats[seat].tally.score-- }
+func (c *classic) punish(s *seat) { s.tally.score-- }
 
-func (c *classic) lying() [][]Card { return findSets(c.m.round.board) }
+func (c *classic) claims() [][]Card { return c.rules.claim().find(c.board) }
 
 func (c *classic) agreeNone() {
-	if c.m.undealt() == 0 {
-		c.m.endRound()
+	if c.undealt() == 0 {
+		c.outcome = playedOut
 		return
 	}
 	c.extra = true
-	c.m.notice(NoSeat, "No set found: dealing "+plural(c.wanted(), "more card")+".")
+	c.news.notice(nil, "No set found: dealing "+plural(c.wanted(), "more card")+".")
 }
-
-func (c *classic) show(*View) {}
 
 func (c *classic) hash(h *hasher) {
 	h.flags(c.extra)
 	h.times(c.since)
+}
+
+// solo is Classic for one, where mistakes are penalties to be worked off at the
+// end instead of lost points.
+type solo struct{ classic }
+
+func (s *solo) plan(mv move) (effect, error) {
+	return s.judge(mv, func() {
+		// Cards that are due count as dealt, so a slow deal changes no score.
+		lastCards := s.board.count()+s.undealt() <= boardSize
+		s.take(mv)
+		if t := &mv.by.tally; lastCards && t.penalties > 0 {
+			t.penalties--
+			s.news.notice(mv.by, "That set removes a penalty.")
+		}
+	}), nil
+}
+
+func (s *solo) punish(player *seat) { player.tally.penalties++ }
+
+func (s *solo) agreeNone() {
+	if s.undealt() > 0 && (!s.rules.Forgiving || len(s.claims()) > 0) {
+		s.punish(s.seats.all[0])
+		s.news.notice(s.seats.all[0], "Asking for more cards costs a penalty.")
+	}
+	s.classic.agreeNone()
 }

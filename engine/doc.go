@@ -11,4 +11,8 @@
 //  4. At [Match.Deadline], apply an empty move.
 //
 // [Match.View] is what one seat may see, and [Match.TakeNews] is what happened.
+//
+// Inside, the Match wires parts that keep their own state: the clock, the seating,
+// the voting and the round. A mode is an entry in modes.go, which names its claim
+// (sets.go) and its flow (classic.go, chain.go, puzzle.go, tactical.go).
 package engine

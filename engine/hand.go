@@ -50,25 +50,25 @@ func (h *hand) remove(i int) {
 }
 
 // face is what someone with this peek sees of a held card.
-func (m *Match) face(c held, peek game.Peek) Card {
+func (r *round) face(c held, peek game.Peek) Card {
 	if c.card != NoCard || peek == nil {
 		return c.card
 	}
 	face, ok := peek(c.position)
-	if card := m.rules.card(face); ok && card != NoCard && !m.round.sights[card].seen {
+	if card := r.rules.card(face); ok && card != NoCard && !r.sights[card].seen {
 		return card
 	}
 	return NoCard
 }
 
-func (m *Match) findInHand(h *hand, card Card, peek game.Peek) int {
-	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoCard && m.face(c, peek) == card })
+func (r *round) findInHand(h *hand, card Card, peek game.Peek) int {
+	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoCard && r.face(c, peek) == card })
 }
 
 // retire takes a hand out of the round. Its private cards stay unknown.
-func (m *Match) retire(h *hand) {
+func (r *round) retire(h *hand) {
 	for _, c := range h.cards {
-		m.spend(c.card, m.byNobody())
+		r.spend(c.card, r.byNobody())
 	}
 	*h = hand{pile: h.pile}
 }

@@ -60,8 +60,7 @@ func (h *hasher) mark(k mark) {
 }
 
 func (h *hasher) sightings(all *sightings) {
-	for i := range all {
-		s := &all[i]
+	for _, s := range all {
 		gone := s.gone != mark{}
 		h.flags(s.seen, gone)
 		if gone {
@@ -70,53 +69,45 @@ func (h *hasher) sightings(all *sightings) {
 	}
 }
 
-func chained(before [32]byte, t time.Duration) [32]byte {
-	return sha256.Sum256(binary.AppendVarint(before[:], int64(t)))
-}
-
 // Hash digests the whole public state.
 func (m *Match) Hash() [32]byte {
 	h := make(hasher, 0, 2048)
 	h.text("lanset state 1")
 	h.text(m.setup)
-	h.times(m.clock, m.now)
-	h.times(m.opened[:]...)
-	h.times(m.motions[:]...)
-	h.ints(m.race, int(m.stage), m.finished, m.dealer, m.decks)
-	h.flags(m.stirred, m.paused, m.want != nil)
-	if m.want != nil {
-		m.want.hash(&h)
+	h.times(m.clock.now, m.clock.play)
+	h.times(m.races.opened[:]...)
+	h.times(m.votes.until[:]...)
+	h.ints(m.races.current, int(m.game.stage), m.finished, m.round.dealer, m.deals.decks)
+	h.flags(m.races.due, m.clock.paused, m.deals.open != nil)
+	if want := m.deals.open; want != nil {
+		h.ints(want.deck, len(want.draws))
+		for _, d := range want.draws {
+			h.ints(d.seat, d.position, d.holder)
+			h.flags(d.private, d.again)
+		}
 	}
-	h.ints(len(m.peers), len(m.seats))
-	for _, p := range m.peers {
+	h.ints(len(m.seats.peers), len(m.seats.all))
+	for _, p := range m.seats.peers {
 		h.text(p.name)
 		h.ints(int(p.status))
 		h.flags(p.seated, p.expelled)
 	}
-	for _, s := range m.seats {
+	for _, s := range m.seats.all {
 		s.hash(&h)
 	}
-	m.game.hash(&h)
+	h.ints(m.game.number, m.game.round)
+	h.flags(m.game.shown, m.game.hinted, m.game.early)
+	h.times(m.game.began, m.game.took)
+	h.sets(m.game.missed)
 	m.round.hash(&h)
-	h.sightings(&m.before)
-	h.mark(m.beforeWin)
-	m.mode.hash(&h)
 	return sha256.Sum256(h)
-}
-
-func (r *request) hash(h *hasher) {
-	h.ints(r.deck, len(r.draws))
-	for _, d := range r.draws {
-		h.ints(d.seat, d.position, d.holder)
-		h.flags(d.private, d.again)
-	}
 }
 
 func (s *seat) hash(h *hasher) {
 	h.text(s.name)
 	h.text(string(s.bot))
 	h.text(s.note)
-	h.ints(s.peer, s.wins, len(s.kickers))
+	h.ints(s.peer.number, s.wins, len(s.kickers))
 	h.ints(s.kickers...)
 	h.flags(s.hosted, s.removed)
 	h.flags(s.votes[:]...)
@@ -138,14 +129,7 @@ func (s *seat) hash(h *hasher) {
 	h.times(hand.payBy)
 }
 
-func (g *gameState) hash(h *hasher) {
-	h.ints(g.number, g.round)
-	h.flags(g.shown, g.hinted, g.early)
-	h.times(g.began, g.took)
-	h.sets(g.missed)
-}
-
-func (r *roundState) hash(h *hasher) {
+func (r *round) hash(h *hasher) {
 	h.ints(r.firstRace, r.dealt, r.hints)
 	h.cards(r.board)
 	h.cards(r.spent)
@@ -153,4 +137,7 @@ func (r *roundState) hash(h *hasher) {
 	h.mark(r.lastWin)
 	h.mark(r.call)
 	h.times(r.callUntil)
+	h.sightings(&r.before)
+	h.mark(r.beforeWin)
+	r.flow.hash(h)
 }

@@ -71,8 +71,13 @@ func scriptedGame(t *testing.T, flags string) []byte {
 
 // unhashed lists the fields that are not state, or that another field stands for.
 var unhashed = map[string]string{
-	"Match.rules": "setup", "tally.times": "timesHash", "Match.stamp": "set by each call",
-	"Match.news": "not state", "classic.m": "the Match", "tactical.m": "the Match",
+	"table.rules": "setup", "tally.times": "timesHash", "clock.stamp": "set by each call",
+	"table.news": "not state", "round.outcome": "set only within a call", "seat.index": "its place", "peer.number": "its place",
+}
+
+// borrowed reports whether a field points to a part that another holds.
+func borrowed(f reflect.StructField) bool {
+	return f.Type.Kind() == reflect.Pointer && (f.Anonymous || slices.Contains([]string{"clock", "news", "seats", "game", "peer"}, f.Name))
 }
 
 // tamper changes each value under v in turn, calls check, and puts it back.
@@ -83,7 +88,7 @@ func tamper(v reflect.Value, name string, check func(name string)) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Type().Name() + "." + v.Type().Field(i).Name; unhashed[field] == "" {
+			if field := v.Type().Name() + "." + v.Type().Field(i).Name; unhashed[field] == "" && !borrowed(v.Type().Field(i)) {
 				tamper(v.Field(i), field, check)
 			}
 		}
@@ -152,7 +157,7 @@ func TestAuditCatchesAMisplacedCard(t *testing.T) {
 	for _, tb := range []table{dealt, taken} {
 		tamper(reflect.ValueOf(tb.Match).Elem(), "", func(name string) { caught[name] = caught[name] || tb.Audit() != nil })
 	}
-	for _, name := range []string{"roundState.board", "roundState.spent", "roundState.dealt", "held.position"} {
+	for _, name := range []string{"layout.board", "layout.spent", "layout.dealt", "held.position"} {
 		assert.True(t, caught[name], name)
 	}
 }
@@ -180,7 +185,7 @@ func weigh(v reflect.Value) int {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if v.Type().Field(i).Name != "m" {
+			if !borrowed(v.Type().Field(i)) {
 				total += weigh(v.Field(i))
 			}
 		}

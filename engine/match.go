@@ -2,62 +2,34 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"lanset/engine/game"
 )
 
-// endOfTime caps the clock, so that adding a timer to it never overflows.
-const endOfTime = time.Duration(1) << 61
+// table holds the parts that outlast a round. Each keeps its own state.
+type table struct {
+	rules Rules
+	clock clock
+	news  newsLog
+	seats seating
+	votes voting
+	races races
+	deals deals
+	game  gameState
+}
 
-// racesKept is how many races' opening times are remembered, to time a claim
-// that was made before the latest cards were shown.
-const racesKept = 8
-
-// stage is a Phase without the two that only interrupt play.
-type stage uint8
-
-const (
-	gathering stage = iota
-	running
-	ended
-)
+// live reports whether cards are in play and the timers run.
+func (t *table) live() bool { return t.game.stage == running && !t.clock.paused }
 
 // Match is one table: its seats, and the games played there one after another.
 // It is not safe for concurrent use.
 type Match struct {
-	rules Rules
-	setup string // the rules, encoded
-	peers []peer
-	seats []*seat
-
-	// There are two clocks. Timers of the cards run on now, which a pause by
-	// vote stops. Votes and chat run on clock, and so does all that is exported.
-	clock time.Duration
-	now   time.Duration
-	stamp time.Duration // the latest call's own time, which may lie before clock
-
-	race    int
-	opened  [racesKept]time.Duration // by race, modulo racesKept
-	stirred bool                     // the board changed, so a race is to open
-
-	stage    stage
-	paused   bool
-	motions  [ballots]time.Duration // when each standing vote runs out
+	table
+	round    *round
+	setup    string // the rules, encoded
 	finished int
-	dealer   int
-	decks    int
-	want     *request
-
-	game  gameState
-	round roundState
-	mode  mode
-	// How the previous round's cards were last seen, and who won its last set,
-	// for the claims that arrive after it has ended.
-	before    sightings
-	beforeWin mark
-
-	news []News
 }
 
 var _ game.Machine = (*Match)(nil)
@@ -67,8 +39,11 @@ func New(rules Rules) (*Match, error) {
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
-	m := &Match{rules: rules.normal(), setup: string(rules.Encode()), dealer: NoSeat}
-	m.mode = newMode(m)
+	m := &Match{table: table{rules: rules.normal()}, setup: string(rules.Encode())}
+	m.news = newsLog{clock: &m.clock}
+	m.seats = seating{clock: &m.clock, news: &m.news, game: &m.game}
+	m.votes = voting{clock: &m.clock, seats: &m.seats}
+	m.round = newRound(&m.table, NoSeat)
 	return m, nil
 }
 
@@ -77,137 +52,198 @@ func New(rules Rules) (*Match, error) {
 func (m *Match) Apply(mv game.Move) {
 	m.advanceTo(mv.At)
 	w, err := decodeMove(mv.Body)
-	if err != nil || !m.hasSeat(w.Seat) || m.seats[w.Seat].peer != mv.Peer {
+	s := m.seats.at(w.Seat)
+	if err != nil || s == nil || s.peer.number != mv.Peer {
 		return
 	}
-	race := max(0, min(mv.Race, m.race, cmp.Or(w.Race, m.race)))
-	do, err := m.plan(move{wireMove: w, race: race, at: m.stamp, peek: peekAt(mv.Opened)})
+	race := max(0, min(mv.Race, m.Race(), cmp.Or(w.Race, m.Race())))
+	do, err := m.plan(move{wireMove: w, by: s, race: race, at: m.clock.stamp, peek: peekAt(mv.Opened)})
 	if err != nil {
 		return
 	}
-	// The last two are sent by the program, so they do not show that anyone is there.
-	if m.stage == running && w.Verb != DoNote && w.Verb != DoAutoplay {
-		m.seats[w.Seat].active = m.now
+	if m.game.stage == running && !ruleOf(w.Verb).automatic {
+		s.active = m.clock.play
 	}
 	do()
 	m.settle()
 }
 
-// peekAt lets a move's proofs stand in for its author's private view, so that
-// Prepare and Apply share every check.
-func peekAt(opened []game.Opening) game.Peek {
-	return func(position int) (int, bool) {
-		for _, o := range opened {
-			if o.Position == position {
-				return o.Face, true
-			}
-		}
-		return 0, false
-	}
-}
-
 func (m *Match) advanceTo(at time.Duration) {
-	m.tick(at)
+	m.clock.tick(at)
 	m.settle()
-}
-
-func (m *Match) tick(at time.Duration) {
-	m.stamp = max(0, min(at, endOfTime))
-	passed := max(0, m.stamp-m.clock)
-	m.clock += passed
-	if !m.paused {
-		m.now += passed
-	}
 }
 
 // settle plays out all that follows with nobody moving. Each step looks at the
 // state and not at what led to it, so no order of events can skip one.
 func (m *Match) settle() {
-	m.expireWaits()
-	for m.countVotes() || m.live() && (m.expireCall() || m.mode.advance()) {
+	m.seats.expireWaits()
+	for m.closeRound() || m.countVotes() || m.live() && m.round.advance() {
 		continue
 	}
 	if !m.live() {
 		return
 	}
-	m.ask()
-	if m.stirred && m.want == nil {
-		m.openRace()
-	}
-}
-
-// live reports whether cards are in play and the timers run.
-func (m *Match) live() bool { return m.stage == running && !m.paused }
-
-func (m *Match) expireWaits() {
-	for _, s := range m.seats {
-		if s.waitUntil <= m.now {
-			s.waitUntil = 0
-		}
-		if s.mutedUntil <= m.clock {
-			s.mutedUntil = 0
-		}
+	m.round.ask()
+	if m.races.due && m.deals.open == nil {
+		m.round.openRace()
 	}
 }
 
 // Deadline is when the state next changes with nobody moving.
 func (m *Match) Deadline() (at time.Duration, ok bool) {
 	onClock := func(t time.Duration) {
-		if t > m.clock && t <= endOfTime && (!ok || t < at) {
+		if t > m.clock.now && t <= endOfTime && (!ok || t < at) {
 			at, ok = t, true
 		}
 	}
 	inPlay := func(t time.Duration) {
 		if m.live() {
-			onClock(m.onClock(t))
+			onClock(m.clock.fromPlay(t))
 		}
 	}
-	for _, until := range m.motions {
-		onClock(until)
-	}
-	voting := m.cast(voteNoSet)+m.cast(voteHint)+m.cast(votePause) > 0
-	for _, s := range m.seats {
+	m.votes.timers(onClock, inPlay)
+	for _, s := range m.seats.all {
 		onClock(s.mutedUntil)
-		onClock(s.kickUntil)
 		inPlay(s.waitUntil)
-		if voting && m.status(s) == game.Present {
-			inPlay(s.active + idleAfter)
-		}
-	}
-	if m.round.call.made() {
-		inPlay(m.round.callUntil)
 	}
 	if m.live() {
-		m.mode.timers(inPlay)
+		inPlay(m.round.callUntil)
+		m.round.flow.timers(inPlay)
 	}
 	return at, ok
 }
 
-// onClock turns a time of play into a time on the game clock. Zero, which
-// stands for no timer, stays zero.
-func (m *Match) onClock(t time.Duration) time.Duration {
-	if t == 0 {
-		return 0
-	}
-	return t + m.clock - m.now
-}
-
 // Race counts the changes that players race to react to.
-func (m *Match) Race() int { return m.race }
-
-func (m *Match) openRace() {
-	m.race++
-	m.opened[m.race%racesKept] = m.stamp
-	m.stirred = false
-	m.forgetBoard()
-}
-
-// forgetBoard drops the votes and hints that were about the cards as they lay.
-func (m *Match) forgetBoard() {
-	m.round.hints = 0
-	m.clearVotes(voteNoSet)
-	m.clearVotes(voteHint)
-}
+func (m *Match) Race() int { return m.races.current }
 
 // Finished counts the games that have ended at this table.
 func (m *Match) Finished() int { return m.finished }
+
+// TakeNews returns what has happened since it was last called. News is not part
+// of the hashed state.
+func (m *Match) TakeNews() (news []News) {
+	news, m.news.items = m.news.items, nil
+	return news
+}
+
+func (m *Match) enoughPlayers() bool { return m.seats.count((*seat).taken) >= m.rules.minSeats() }
+
+func (m *Match) beginGame() {
+	m.game = gameState{stage: running, number: m.game.number + 1}
+	m.votes.clear(voteRematch)
+	for _, s := range m.seats.all {
+		s.tally, s.active = tally{}, m.clock.play
+	}
+	m.beginRound()
+}
+
+func (m *Match) beginRound() {
+	m.game.round++
+	m.deals.decks++
+	mayDeal := (*seat).taken
+	if m.rules.Rounds == RoundsEach {
+		mayDeal = (*seat).yetToDeal
+	}
+	dealer := m.seats.all[m.seats.leftOf(m.round.dealer, mayDeal)]
+	dealer.tally.dealt = true
+	text := "The game begins."
+	if m.rounds() > 1 {
+		text = fmt.Sprintf("Round %d of %d: %s deals.", m.game.round, m.rounds(), dealer.name)
+	}
+	m.news.notice(nil, text)
+	m.round = m.round.next(dealer.index)
+}
+
+// rounds is how many rounds this game has, as far as can be told now.
+func (m *Match) rounds() int {
+	switch {
+	case m.rules.Rounds != RoundsEach:
+		return m.rules.Rounds
+	case m.game.stage == ended:
+		return m.game.round
+	}
+	return m.game.round + m.seats.count((*seat).yetToDeal)
+}
+
+// closeRound follows a round that has ended with the next one, or with the end
+// of the game. It reports whether it did.
+func (m *Match) closeRound() bool {
+	outcome := m.round.outcome
+	if outcome == undecided {
+		return false
+	}
+	m.round.outcome = undecided
+	m.round.flow.end()
+	if more := m.game.round < m.rounds(); outcome == playedOut && more && m.enoughPlayers() {
+		m.beginRound()
+	} else {
+		m.endGame(more || outcome == givenUp)
+	}
+	return true
+}
+
+func (m *Match) endGame(early bool) {
+	m.finished++
+	m.clock.paused, m.races.due = false, false
+	m.round.endCall()
+	m.round.forgetBoard()
+	m.votes.clear(votePause, voteEnd)
+	m.news.notice(nil, m.game.end(m.rules, m.seats.all, m.clock.play, early))
+	m.seatNewcomers()
+}
+
+// countVotes carries out one vote that has passed, and reports whether it did.
+func (m *Match) countVotes() bool {
+	for b := range ballots {
+		if m.carried(b) {
+			m.votes.clear(b)
+			m.enact(b)
+			return true
+		}
+		m.votes.expire(b)
+	}
+	s := m.votes.kicked()
+	if s != nil {
+		s.peer.expelled = true
+		m.setStatus(s.peer, game.Out)
+		m.seatNewcomers()
+	}
+	return s != nil
+}
+
+// carried reports whether a vote has its support, and can be carried out now.
+func (m *Match) carried(b ballot) bool {
+	if m.votes.cast(b) == 0 {
+		return false
+	}
+	v := m.votes.count(b)
+	enough := v.For >= v.Need
+	switch b {
+	case voteNoSet:
+		return enough && m.live() && !m.round.call.made()
+	case voteHint:
+		return (enough || m.rules.Practice) && m.live()
+	case voteRematch:
+		return (enough || m.votes.ranOut(b)) && m.enoughPlayers()
+	case votePause:
+		return enough || m.clock.paused && m.votes.ranOut(b)
+	}
+	return enough
+}
+
+func (m *Match) enact(b ballot) {
+	switch b {
+	case voteNoSet:
+		m.game.noteMissed(m.round.flow.claims())
+		m.round.flow.agreeNone()
+	case voteHint:
+		m.round.hint()
+	case votePause:
+		m.round.togglePause()
+	case voteEnd:
+		m.news.notice(nil, "The game was ended by vote.")
+		m.round.outcome = givenUp
+	case voteRematch:
+		m.beginGame()
+	}
+}

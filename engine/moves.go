@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,18 +13,51 @@ import (
 // move is an action with all that is needed to judge it.
 type move struct {
 	wireMove
+	by   *seat
 	race int           // the race that its author had on screen
 	at   time.Duration // its own stamp, which may lie before the clock
 	peek game.Peek     // its author's private cards; may be nil
 }
 
-// effect is a move that has passed every check, and has changed nothing yet.
+// effect plays a move that has passed every check.
 type effect func()
 
-// verbs is every verb, in the order of View.Can.
-var verbs = []Verb{
-	DoStart, DoCall, DoClaim, DoNoSet, DoDiscard, DoPass, DoChat, DoHint, DoPause, DoEnd,
-	DoKick, DoRematch, DoAddBot, DoRemoveBot, DoHandicap, DoNote, DoAutoplay,
+// verbRule is how one verb is judged.
+type verbRule struct {
+	verb      Verb
+	allows    func(*Match, *seat, Verb) error    // why a seat may not use it now, whatever its arguments
+	plan      func(*Match, move) (effect, error) // checks the arguments, and changes nothing
+	bots      bool                               // a hosted bot may use it
+	automatic bool                               // the program sends it, so it does not show that anyone is there
+}
+
+// verbRules has every verb, in the order of View.Can.
+var verbRules = []verbRule{
+	{verb: DoStart, allows: allowsGame, plan: func(m *Match, _ move) (effect, error) { return m.beginGame, nil }},
+	{verb: DoCall, allows: allowsPlay, plan: planPlay, bots: true},
+	{verb: DoClaim, allows: allowsPlay, plan: planPlay, bots: true},
+	{verb: DoNoSet, allows: allowsPlay, plan: planVote, bots: true},
+	{verb: DoDiscard, allows: allowsPlay, plan: planPlay, bots: true},
+	{verb: DoPass, allows: allowsPlay, plan: planPlay, bots: true},
+	{verb: DoChat, allows: allowsChat, plan: planChat},
+	{verb: DoHint, allows: allowsPlay, plan: planVote},
+	{verb: DoPause, allows: duringGame, plan: planVote},
+	{verb: DoEnd, allows: duringGame, plan: planVote},
+	{verb: DoKick, allows: allowsKick, plan: planKick},
+	{verb: DoRematch, allows: allowsGame, plan: planVote},
+	{verb: DoAddBot, allows: withRoom, plan: planAddBot},
+	{verb: DoRemoveBot, allows: allowsRemoveBot, plan: planRemoveBot},
+	{verb: DoHandicap, allows: anyTime, plan: planHandicap},
+	{verb: DoNote, allows: anyTime, plan: planNote, bots: true, automatic: true},
+	{verb: DoAutoplay, allows: anyTime, plan: planAutoplay, automatic: true},
+}
+
+// ruleOf returns nil for an unknown verb.
+func ruleOf(verb Verb) *verbRule {
+	if i := slices.IndexFunc(verbRules, func(r verbRule) bool { return r.verb == verb }); i >= 0 {
+		return &verbRules[i]
+	}
+	return nil
 }
 
 // races reports whether players race each other with a verb.
@@ -32,14 +66,10 @@ func (v Verb) races() bool { return v == DoCall || v == DoClaim }
 // Refusals that several verbs share.
 var (
 	errNotStarted = errors.New("the game has not started")
-	errOver       = errors.New("the game is over")
-	errUnderWay   = errors.New("the game is under way")
-	errPaused     = errors.New("the game is paused")
 	errDealing    = errors.New("wait for the new cards")
 	errVoted      = errors.New("you have voted for that already")
 	errHeld       = errors.New("a call holds the board")
 	errWaiting    = errors.New("a wrong claim costs a second's wait")
-	errHostedBot  = errors.New("a bot only plays cards")
 )
 
 // Prepare checks an action against the state, and encodes it as the body of a
@@ -48,158 +78,97 @@ var (
 //
 // A claim or a call that has lost its race is no error: it gets a Late verdict.
 func (m *Match) Prepare(seat int, a Action, peek game.Peek) (body []byte, open []int, err error) {
-	if !m.hasSeat(seat) {
+	s := m.seats.at(seat)
+	if s == nil {
 		return nil, nil, errors.New("you are watching, and have no seat")
 	}
-	w := toWire(seat, a)
-	w.Resume = a.Verb == DoPause && m.paused
-	if a.Verb.races() {
-		w.Race = m.race
-	}
-	if _, err := m.plan(move{wireMove: w, race: m.race, at: m.clock, peek: peek}); err != nil {
+	w := toWire(seat, a, m.clock.paused, m.Race())
+	if _, err := m.plan(move{wireMove: w, by: s, race: m.Race(), at: m.clock.now, peek: peek}); err != nil {
 		return nil, nil, err
 	}
-	hand := &m.seats[seat].hand
 	for _, card := range w.Cards {
-		if i := m.findInHand(hand, card, peek); i >= 0 && hand.cards[i].card == NoCard {
-			open = append(open, hand.cards[i].position)
+		if i := m.round.findInHand(&s.hand, card, peek); i >= 0 && s.hand.cards[i].card == NoCard {
+			open = append(open, s.hand.cards[i].position)
 		}
 	}
 	return encode(w), open, nil
 }
 
+// peekAt lets a move's proofs stand in for its author's private view, so that
+// Prepare and Apply share every check.
+func peekAt(opened []game.Opening) game.Peek {
+	return func(position int) (int, bool) {
+		if i := slices.IndexFunc(opened, func(o game.Opening) bool { return o.Position == position }); i >= 0 {
+			return opened[i].Face, true
+		}
+		return 0, false
+	}
+}
+
 // plan is the one place where a move is judged, for Prepare and Apply alike.
 func (m *Match) plan(mv move) (effect, error) {
-	if err := m.mayAct(mv.Seat); err != nil {
+	rule := ruleOf(mv.Verb)
+	switch {
+	case mv.by.status() == game.Out:
+		return nil, errors.New("you are out of this table")
+	case !mv.by.present():
+		return nil, errors.New("you are not back at the table yet")
+	case rule == nil:
+		return nil, fmt.Errorf("unknown action %.20q", mv.Verb)
+	}
+	// A call or a claim that is not allowed may only be late, which its plan decides.
+	if err := rule.refusal(m, mv.by); err != nil && !mv.Verb.races() {
 		return nil, err
 	}
-	switch mv.Verb { // these two have a third outcome besides yes and no: late
-	case DoClaim:
-		return m.planClaim(mv)
-	case DoCall:
-		return m.planCall(mv)
-	}
-	if err := m.allows(mv.Seat, mv.Verb); err != nil {
-		return nil, err
-	}
-	switch mv.Verb {
-	case DoStart:
-		return m.beginGame, nil
-	case DoDiscard, DoPass:
-		return m.mode.plan(mv)
-	case DoChat:
-		return m.planChat(mv)
-	case DoKick:
-		return m.planKick(mv)
-	case DoAddBot:
-		return m.planAddBot(mv)
-	case DoRemoveBot:
-		return m.planRemoveBot(mv)
-	case DoHandicap:
-		return m.planHandicap(mv)
-	case DoAutoplay:
-		return m.planAutoplay(mv)
-	case DoNote:
-		return func() { m.seats[mv.Seat].note = Clean(mv.Text, maxNote) }, nil
-	}
-	return m.planVote(mv)
+	return rule.plan(m, mv)
 }
 
-func (m *Match) mayAct(seat int) error {
-	switch m.status(m.seats[seat]) {
-	case game.Present:
-		return nil
-	case game.Out:
-		return errors.New("you are out of this table")
-	}
-	return errors.New("you are not back at the table yet")
-}
-
-// allows says why a seat may not use a verb now, whatever its arguments.
-func (m *Match) allows(seat int, verb Verb) error {
-	s := m.seats[seat]
-	if b := slices.Index(ballotVerbs[:], verb); b >= 0 && s.votes[b] {
+func (r *verbRule) refusal(m *Match, s *seat) error {
+	if b := slices.Index(ballotVerbs[:], r.verb); b >= 0 && s.votes[b] {
 		return errVoted
 	}
-	switch verb {
-	case DoCall, DoClaim, DoNoSet, DoDiscard, DoPass:
-		return m.allowsPlay(seat, verb)
-	case DoNote:
-		return nil
-	}
-	if s.hosted {
-		return errHostedBot
-	}
-	switch verb {
-	case DoHint:
-		return m.allowsPlay(seat, verb)
-	case DoStart:
-		return m.allowsGame(gathering)
-	case DoRematch:
-		return m.allowsGame(ended)
-	case DoPause, DoEnd:
-		return m.needStage(running)
-	case DoChat:
-		return cause(
-			when(m.rules.NoChat, "chat is off at this table"),
-			when(s.mutedUntil != 0, "too many messages: wait a second"))
-	case DoKick:
-		return when(m.countSeats(m.kickable) < 2, "there is nobody to vote out")
-	case DoAddBot:
-		return m.Refusal()
-	case DoRemoveBot:
-		return cause(
-			when(m.stage == running, "a bot can only be removed between games"),
-			when(m.countSeats(removable) == 0, "there is no bot to remove"))
-	case DoHandicap, DoAutoplay:
-		return nil
-	}
-	return fmt.Errorf("unknown action %.20q", verb)
+	return cmp.Or(when(s.hosted && !r.bots, "a bot only plays cards"), r.allows(m, s, r.verb))
 }
 
-func (m *Match) allowsGame(from stage) error {
-	return cause(m.needStage(from), when(!m.enoughPlayers(), "Tactical needs two players: wait for another, or add a bot"))
+func planPlay(m *Match, mv move) (effect, error) { return m.round.plan(mv) }
+
+func anyTime(*Match, *seat, Verb) error          { return nil }
+func withRoom(m *Match, _ *seat, _ Verb) error   { return m.Refusal() }
+func duringGame(m *Match, _ *seat, _ Verb) error { return m.game.need(running) }
+
+func allowsPlay(m *Match, s *seat, verb Verb) error {
+	if err := m.game.need(running); err != nil {
+		return err
+	}
+	return m.round.allows(s, verb)
 }
 
-func (m *Match) allowsPlay(seat int, verb Verb) error {
-	switch {
-	case m.stage != running:
-		return m.needStage(running)
-	case m.paused:
-		return errPaused
-	case m.round.dealt == 0, m.want != nil && (verb == DoNoSet || verb == DoHint):
-		return errDealing
-	case verb.races() && m.seats[seat].waitUntil != 0:
-		return errWaiting
-	case verb.races() && m.round.call.made() && (verb == DoCall || m.caller() != seat):
-		return errHeld
-	case verb == DoHint && m.round.hints >= m.rules.pick():
-		return errors.New("the whole set has been hinted")
+func allowsGame(m *Match, _ *seat, verb Verb) error {
+	from := gathering
+	if verb == DoRematch {
+		from = ended
 	}
-	return m.mode.allows(seat, verb)
+	return cmp.Or(m.game.need(from), when(!m.enoughPlayers(), "Tactical needs two players: wait for another, or add a bot"))
 }
 
-func (m *Match) needStage(need stage) error {
-	if m.stage == need {
-		return nil
-	}
-	return [...]error{gathering: errNotStarted, running: errUnderWay, ended: errOver}[m.stage]
+func allowsChat(m *Match, s *seat, _ Verb) error {
+	return cmp.Or(when(m.rules.NoChat, "chat is off at this table"), when(s.mutedUntil != 0, "too many messages: wait a second"))
+}
+
+func allowsKick(m *Match, _ *seat, _ Verb) error {
+	return when(m.seats.count((*seat).kickable) < 2, "there is nobody to vote out")
+}
+
+func allowsRemoveBot(m *Match, _ *seat, _ Verb) error {
+	return cmp.Or(
+		when(m.game.stage == running, "a bot can only be removed between games"),
+		when(m.seats.count((*seat).removable) == 0, "there is no bot to remove"))
 }
 
 // when refuses with a reason if a condition holds.
 func when(refused bool, reason string) error {
 	if refused {
 		return errors.New(reason)
-	}
-	return nil
-}
-
-// cause returns the first refusal.
-func cause(refusals ...error) error {
-	for _, err := range refusals {
-		if err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package engine
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Kind is a kind of News.
 type Kind string
@@ -45,3 +48,26 @@ type News struct {
 	Rival    int           // Late: the seat that was faster, or NoSeat
 	Margin   time.Duration // Late: by how much; 0 if the two were not in one race
 }
+
+// maxNews bounds the news that waits to be taken. The oldest is dropped first.
+const maxNews = 1024
+
+// newsLog holds the news until it is taken.
+type newsLog struct {
+	clock *clock
+	items []News
+}
+
+// tell adds news about a seat, or about the whole table if s is nil.
+func (l *newsLog) tell(s *seat, n News) {
+	n.At, n.Seat, n.Kind = l.clock.now, NoSeat, cmp.Or(n.Kind, Notice)
+	if s != nil {
+		n.Seat, n.Name = s.index, s.name
+	}
+	if n.Kind != Late {
+		n.Rival = NoSeat
+	}
+	l.items = append(l.items[max(0, len(l.items)+1-maxNews):], n)
+}
+
+func (l *newsLog) notice(s *seat, text string) { l.tell(s, News{Text: text}) }

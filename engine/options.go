@@ -17,11 +17,13 @@ func Options() []Option {
 	tactical := func(r Rules) bool { return r.Mode == Tactical }
 	return []Option{
 		wordOption("mode", "the way to play: classic, tactical, chain, ultra or puzzle",
-			notDaily, modeWords, func(r *Rules) *string { return (*string)(&r.Mode) }),
-		playersOption(shared),
+			notDaily, modeWords(), func(r *Rules) *string { return (*string)(&r.Mode) }),
+		numberOption("players", "start once this many seats are taken; 0 waits for a player to start",
+			shared, "0 2 3 4 5 6 7 8", playersSpan, func(r *Rules) *int { return &r.Players }),
 		eitherOption("deck", "full has 81 cards; mini has the 27 filled ones, for a short or first game",
 			notDaily, "full", "mini", func(r *Rules) *bool { return &r.Mini }),
-		roundsOption(notDaily),
+		numberOption("rounds", "how many decks to play, or each to let everyone deal once",
+			notDaily, "1 2 3 5 each", roundsSpan, func(r *Rules) *int { return &r.Rounds }),
 		timerOption("call-time", "how long a call of Set! holds the board",
 			always, minTimer, "2s 4s 6s 10s", func(r *Rules) *time.Duration { return &r.CallTime }),
 		timerOption("auto-deal", "how long a board with no set lies before it gets more cards unasked, or off",
@@ -50,37 +52,24 @@ func Options() []Option {
 
 func tidy(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
+// wordsOption is an option that takes one of a few words.
+func wordsOption(name, help string, applies func(Rules) bool, words []string, get func(Rules) string, set func(*Rules, string)) Option {
+	return Option{Name: name, Help: help, Choices: slices.Clone(words), Applies: applies, Get: get, Set: func(r *Rules, text string) error {
+		err := checkWord(name, tidy(text), words)
+		if err == nil {
+			set(r, tidy(text))
+		}
+		return err
+	}}
+}
+
 func wordOption(name, help string, applies func(Rules) bool, words []string, field func(*Rules) *string) Option {
-	return Option{
-		Name: name, Help: help, Choices: slices.Clone(words), Applies: applies,
-		Get: func(r Rules) string { return *field(&r) },
-		Set: func(r *Rules, text string) error {
-			if err := checkWord(name, tidy(text), words); err != nil {
-				return err
-			}
-			*field(r) = tidy(text)
-			return nil
-		},
-	}
+	return wordsOption(name, help, applies, words, func(r Rules) string { return *field(&r) }, func(r *Rules, word string) { *field(r) = word })
 }
 
 func eitherOption(name, help string, applies func(Rules) bool, no, yes string, field func(*Rules) *bool) Option {
-	return Option{
-		Name: name, Help: help, Choices: []string{no, yes}, Applies: applies,
-		Get: func(r Rules) string {
-			if *field(&r) {
-				return yes
-			}
-			return no
-		},
-		Set: func(r *Rules, text string) error {
-			if err := checkWord(name, tidy(text), []string{no, yes}); err != nil {
-				return err
-			}
-			*field(r) = tidy(text) == yes
-			return nil
-		},
-	}
+	get := func(r Rules) string { return map[bool]string{false: no, true: yes}[*field(&r)] }
+	return wordsOption(name, help, applies, []string{no, yes}, get, func(r *Rules, word string) { *field(r) = word == yes })
 }
 
 func switchOption(name, help string, applies func(Rules) bool, field func(*Rules) *bool) Option {
@@ -131,43 +120,24 @@ func timerText(d time.Duration) string {
 	return d.String()
 }
 
-func playersOption(applies func(Rules) bool) Option {
+// numberOption is an option that takes a number within a span.
+func numberOption(name, help string, applies func(Rules) bool, choices string, span numbers, field func(*Rules) *int) Option {
 	return Option{
-		Name: "players", Help: "start once this many seats are taken; 0 waits for a player to start",
-		Choices: strings.Fields("0 2 3 4 5 6 7 8"), Applies: applies,
-		Get: func(r Rules) string { return strconv.Itoa(r.Players) },
-		Set: func(r *Rules, text string) error {
-			n, err := strconv.Atoi(tidy(text))
-			if err != nil || n < 0 || n > MaxSeats {
-				return fmt.Errorf("players must be a number from 0 to %d, not %.20q", MaxSeats, text)
-			}
-			r.Players = n
-			return nil
-		},
-	}
-}
-
-func roundsOption(applies func(Rules) bool) Option {
-	return Option{
-		Name: "rounds", Help: "how many decks to play, or each to let everyone deal once",
-		Choices: strings.Fields("1 2 3 5 each"), Applies: applies,
+		Name: name, Help: help, Choices: strings.Fields(choices), Applies: applies,
 		Get: func(r Rules) string {
-			if r.Rounds == RoundsEach {
-				return "each"
+			if span.word != "" && *field(&r) == span.wordMeans {
+				return span.word
 			}
-			return strconv.Itoa(r.Rounds)
+			return strconv.Itoa(*field(&r))
 		},
 		Set: func(r *Rules, text string) error {
 			n, err := strconv.Atoi(tidy(text))
-			if tidy(text) == "each" {
-				n = RoundsEach
-			} else if err != nil || n < 0 {
-				n = 0
+			if span.word != "" && tidy(text) == span.word {
+				n = span.wordMeans
+			} else if err != nil || n < span.least || n > span.most {
+				return fmt.Errorf("%s, not %.20q", span.refusal, text)
 			}
-			if err := checkRounds(n); err != nil {
-				return fmt.Errorf("%w, not %.20q", err, text)
-			}
-			r.Rounds = n
+			*field(r) = n
 			return nil
 		},
 	}

@@ -15,21 +15,23 @@ type puzzle struct {
 	finders []mark // by found set
 }
 
-func puzzleClaims(lying board, found [][]Card) [][]Card {
-	return slices.DeleteFunc(findSets(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
+func newPuzzle(r *round) flow { return &puzzle{classic: classic{round: r}} }
+
+func puzzleClaims(rule *claimRule, lying board, found [][]Card) [][]Card {
+	return slices.DeleteFunc(rule.find(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
 }
 
 func indexOfSet(sets [][]Card, set []Card) int {
 	return slices.IndexFunc(sets, func(s []Card) bool { return sameCards(s, set) })
 }
 
-func (p *puzzle) lying() [][]Card { return puzzleClaims(p.m.round.board, p.found) }
+func (p *puzzle) claims() [][]Card { return puzzleClaims(p.rules.claim(), p.board, p.found) }
 
 func (p *puzzle) due() []draw {
 	switch {
-	case len(p.m.round.board) > 0:
+	case len(p.board) > 0:
 		return nil
-	case p.m.rules.Daily != "":
+	case p.rules.Daily != "":
 		return toBoard(maxBoard)
 	}
 	return toBoard(boardSize)
@@ -38,8 +40,8 @@ func (p *puzzle) due() []draw {
 func (p *puzzle) place(draws []draw, cards []Card) {
 	for len(cards) > boardSize {
 		i := leastNeeded(cards)
-		p.m.round.spent = append(p.m.round.spent, cards[i])
-		p.m.round.sights[cards[i]] = sighting{}
+		p.spent = append(p.spent, cards[i])
+		p.sights[cards[i]] = sighting{}
 		cards = slices.Delete(cards, i, i+1)
 	}
 	p.classic.place(draws, cards)
@@ -65,58 +67,56 @@ func leastNeeded(cards []Card) int {
 
 func (p *puzzle) plan(mv move) (effect, error) {
 	if i := indexOfSet(p.found, mv.Cards); i >= 0 {
-		return p.m.late(mv, p.finders[i], "that set was found already"), nil
+		return p.late(mv, p.finders[i], "that set was found already"), nil
 	}
-	return p.judge(mv, Why(mv.Cards), func() {
+	return p.judge(mv, func() {
 		p.found = append(p.found, slices.Clone(mv.Cards))
-		p.finders = append(p.finders, p.m.win(mv))
+		p.finders = append(p.finders, p.win(mv))
 	}), nil
 }
 
 func (p *puzzle) advance() bool {
-	if len(p.m.round.board) == 0 || len(p.lying()) > 0 {
+	if len(p.board) == 0 || len(p.claims()) > 0 {
 		return false
 	}
+	text, by := "Every set on that board was found.", p.lastWin
 	if len(p.found) == 0 {
-		p.m.notice(NoSeat, "That board held no set.")
-		p.nextBoard(p.m.byNobody())
-		return true
+		text, by = "That board held no set.", p.byNobody()
 	}
-	p.m.notice(NoSeat, "Every set on that board was found.")
-	p.nextBoard(p.m.round.lastWin)
+	p.news.notice(nil, text)
+	p.nextBoard(by)
 	return true
 }
 
 func (p *puzzle) timers(func(time.Duration)) {}
 
 func (p *puzzle) agreeNone() {
-	p.m.notice(NoSeat, "The board was given up with "+plural(len(p.lying()), "set")+" left.")
-	if p.m.rules.Daily != "" {
-		p.m.endGame(true)
+	p.news.notice(nil, "The board was given up with "+plural(len(p.claims()), "set")+" left.")
+	if p.rules.Daily != "" {
+		p.outcome = givenUp
 		return
 	}
-	p.nextBoard(p.m.byNobody())
+	p.nextBoard(p.byNobody())
 }
 
 func (p *puzzle) nextBoard(by mark) {
-	m := p.m
-	if m.undealt() < boardSize || m.rules.Daily != "" {
-		m.endRound()
+	if p.undealt() < boardSize || p.rules.Daily != "" {
+		p.outcome = playedOut
 		return
 	}
-	for _, card := range m.round.board {
-		m.spend(card, by)
+	for _, card := range p.board {
+		p.spend(card, by)
 	}
-	m.round.board, p.found, p.finders = nil, nil, nil
-	m.endCall()
-	m.forgetBoard()
+	p.board, p.found, p.finders = nil, nil, nil
+	p.endCall()
+	p.forgetBoard()
 	// A call made on the old board must not hold the new one.
-	m.round.lastWin = by
+	p.lastWin = by
 }
 
 func (p *puzzle) show(v *View) {
 	v.Found = cloneSets(p.found)
-	v.ToFind = len(findSets(p.m.round.board))
+	v.ToFind = len(p.rules.claim().find(p.board))
 }
 
 func (p *puzzle) hash(h *hasher) {

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"lanset/engine/game"
@@ -14,18 +14,23 @@ const (
 	MaxSeats = 32
 	// maxSeatsEver also counts those who left, whose seats are kept for them.
 	maxSeatsEver = 256
+	// idleAfter is how long a player may do nothing and still block a vote.
+	idleAfter = time.Minute
 )
 
+// peer is one machine at the table.
 type peer struct {
-	name     string
-	status   game.Status
-	seated   bool
-	expelled bool
+	number           int
+	name             string
+	status           game.Status
+	seated, expelled bool
 }
 
+// seat is one player.
 type seat struct {
+	index    int
 	name     string
-	peer     int
+	peer     *peer
 	bot      Level
 	hosted   bool // a bot that sits beside its peer's own seat
 	removed  bool // a hosted bot that was sent away; the next bot takes its place
@@ -46,21 +51,41 @@ type seat struct {
 	hand  hand  // of this round
 }
 
-func (m *Match) hasSeat(i int) bool { return 0 <= i && i < len(m.seats) }
-
-func (m *Match) status(s *seat) game.Status {
+func (s *seat) status() game.Status {
 	if s.removed {
 		return game.Left
 	}
-	return m.peers[s.peer].status
+	return s.peer.status
 }
 
-// sitting reports whether a seat is taken: its player is here, or only away.
-func (m *Match) sitting(s *seat) bool { return m.status(s) <= game.Away }
+func (s *seat) present() bool { return s.status() == game.Present }
 
-func (m *Match) countSeats(match func(*seat) bool) int {
-	n := 0
-	for _, s := range m.seats {
+// taken reports whether the seat's player is here, or only away.
+func (s *seat) taken() bool { return s.status() <= game.Away }
+
+func (s *seat) yetToDeal() bool { return s.taken() && !s.tally.dealt }
+func (s *seat) removable() bool { return s.hosted && !s.removed }
+func (s *seat) kickable() bool  { return !s.hosted && s.status() != game.Out }
+
+// seating is who is at the table.
+type seating struct {
+	clock *clock
+	news  *newsLog
+	game  *gameState
+	peers []*peer
+	all   []*seat
+}
+
+// at returns nil if there is no such seat.
+func (t *seating) at(i int) *seat {
+	if i < 0 || i >= len(t.all) {
+		return nil
+	}
+	return t.all[i]
+}
+
+func (t *seating) count(match func(*seat) bool) (n int) {
+	for _, s := range t.all {
 		if match(s) {
 			n++
 		}
@@ -69,122 +94,69 @@ func (m *Match) countSeats(match func(*seat) bool) int {
 }
 
 // leftOf finds the next matching seat round the table, which may be from itself.
-func (m *Match) leftOf(from int, match func(*seat) bool) int {
-	for step := 1; step <= len(m.seats); step++ {
-		if i := (from + step) % len(m.seats); match(m.seats[i]) {
+func (t *seating) leftOf(from int, match func(*seat) bool) int {
+	for step := 1; step <= len(t.all); step++ {
+		if i := (from + step) % len(t.all); match(t.all[i]) {
 			return i
 		}
 	}
 	return NoSeat
 }
 
-// Seats lists the seats that a peer plays: its own first, then its bots.
-func (m *Match) Seats(peer int) []int {
-	var seats []int
-	for i, s := range m.seats {
-		switch {
-		case s.peer != peer || s.removed:
-		case s.hosted:
-			seats = append(seats, i)
-		default:
-			seats = slices.Insert(seats, 0, i)
-		}
-	}
-	return seats
+func (t *seating) idle(s *seat) bool {
+	return t.game.stage == running && t.clock.play >= s.active+idleAfter
 }
 
-// Roster says who is at the table, and seats the newcomers while there is room.
-func (m *Match) Roster(peers []game.Peer, at time.Duration) {
-	m.advanceTo(at)
-	for i, p := range peers {
-		status := min(p.Status, game.Out)
-		if i == len(m.peers) {
-			m.peers = append(m.peers, peer{name: Clean(p.Name, MaxName), status: status})
-		}
-		m.setStatus(i, status)
+// add seats a player. A bot takes the place of one that was removed.
+func (t *seating) add(s *seat) {
+	s.name, s.active, s.tally.played = t.uniqueName(s.name), t.clock.play, t.game.stage == running
+	s.index = slices.IndexFunc(t.all, func(old *seat) bool { return old.removed && s.hosted })
+	if s.index < 0 {
+		s.index, t.all = len(t.all), append(t.all, nil)
 	}
-	m.seatNewcomers()
-	m.settle()
+	t.all[s.index] = s
+	t.news.notice(s, s.name+" joined.")
 }
 
-func (m *Match) setStatus(number int, status game.Status) {
-	p := &m.peers[number]
+// uniqueName numbers a clean name if another seat has it, in any letter case.
+func (t *seating) uniqueName(name string) string {
+	if looks(name) == "" {
+		name = "player"
+	}
+	unique := name
+	hasIt := func(s *seat) bool { return !s.removed && strings.EqualFold(looks(s.name), looks(unique)) }
+	for n := 2; slices.ContainsFunc(t.all, hasIt); n++ {
+		suffix := fmt.Sprintf(" (%d)", n)
+		unique = Clean(name, MaxName-len(suffix)) + suffix
+	}
+	return unique
+}
+
+// setStatus reports whether the status changed.
+func (t *seating) setStatus(p *peer, status game.Status) bool {
 	if p.status == status || p.status == game.Out {
-		return
+		return false
 	}
 	p.status = status
-	for _, i := range m.Seats(number) {
-		s := m.seats[i]
-		s.active, s.votes = m.now, [ballots]bool{}
-		if m.caller() == i {
-			m.endCall() // a lost link is not the player's fault
+	for _, s := range t.all {
+		if s.peer != p || s.removed {
+			continue
 		}
+		s.active, s.votes = t.clock.play, [ballots]bool{}
 		if !s.hosted {
-			m.notice(i, s.name+[...]string{" is back.", " is away.", " left.", " is out."}[status])
+			t.news.notice(s, s.name+[...]string{" is back.", " is away.", " left.", " is out."}[status])
 		}
 	}
+	return true
 }
 
-func (m *Match) seatNewcomers() {
-	for i := range m.peers {
-		if p := &m.peers[i]; !p.seated && p.status <= game.Away && m.Room() > 0 {
-			p.seated = true
-			m.seatPlayer(len(m.seats), &seat{name: p.name, peer: i})
+func (t *seating) expireWaits() {
+	for _, s := range t.all {
+		if s.waitUntil <= t.clock.play {
+			s.waitUntil = 0
+		}
+		if s.mutedUntil <= t.clock.now {
+			s.mutedUntil = 0
 		}
 	}
-	m.startIfFull()
-}
-
-func (m *Match) seatPlayer(i int, s *seat) {
-	s.name, s.active = m.uniqueName(s.name), m.now
-	s.tally.played = m.stage == running
-	if i == len(m.seats) {
-		m.seats = append(m.seats, nil)
-	}
-	m.seats[i] = s
-	m.notice(i, s.name+" joined.")
-}
-
-func (m *Match) startIfFull() {
-	need := m.rules.Players
-	if m.rules.Solo {
-		need = 1
-	}
-	if m.stage == gathering && need > 0 && m.countSeats(m.sitting) >= need {
-		m.beginGame()
-	}
-}
-
-// Room is how many more seats can be taken now.
-func (m *Match) Room() int {
-	if m.rules.Solo && len(m.seats) > 0 || m.rules.Mode == Tactical && m.stage == running {
-		return 0
-	}
-	return max(0, min(m.rules.seatLimit()-m.countSeats(m.sitting), maxSeatsEver-len(m.seats)))
-}
-
-// Refusal says why Room is 0, in words for someone who wants to join.
-func (m *Match) Refusal() error {
-	switch {
-	case m.Room() > 0:
-		return nil
-	case m.rules.Solo:
-		return errors.New("the table is full: this is a game for one")
-	case m.countSeats(m.sitting) >= m.rules.seatLimit():
-		return fmt.Errorf("the table is full: all %d seats are taken", m.rules.seatLimit())
-	case len(m.seats) >= maxSeatsEver:
-		return fmt.Errorf("the table is full: %d players have sat here, so open a new one", maxSeatsEver)
-	}
-	return errors.New("a game of Tactical is under way: watch it, or join when it is over")
-}
-
-// Expelled lists the peers that were voted out.
-func (m *Match) Expelled() []int {
-	var out []int
-	for i, p := range m.peers {
-		if p.expelled {
-			out = append(out, i)
-		}
-	}
-	return out
 }

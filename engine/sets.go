@@ -5,6 +5,19 @@ import (
 	"slices"
 )
 
+// claimRule says which cards make a claim.
+type claimRule struct {
+	size int
+	find func(cards []Card) [][]Card // every claim among the cards, once
+	why  func(claim []Card) string   // what is wrong with it, or ""
+}
+
+var (
+	setClaim = claimRule{3, findSets, Why}
+	// An ultra is two pairs that the same fifth card would complete.
+	ultraClaim = claimRule{4, findUltras, whyNoUltra}
+)
+
 // thirds holds Third for every pair, since finding sets is the engine's hot loop.
 var thirds = func() (table [81][81]Card) {
 	for a := range Card(81) {
@@ -34,10 +47,37 @@ func findSets(cards []Card) [][]Card {
 	return sets
 }
 
+// findUltras lists each claim pair by pair. No four cards pair up in two ways,
+// so none is listed twice.
+func findUltras(lying []Card) [][]Card {
+	var claims [][]Card
+	for i, a := range lying {
+		for j := i + 1; j < len(lying) && a < 81; j++ {
+			b := lying[j]
+			for k := i + 1; k < len(lying) && b < 81; k++ {
+				c := lying[k]
+				if c >= 81 || k == j {
+					continue
+				}
+				if d := thirds[thirds[a][b]][c]; slices.Contains(lying[k+1:], d) {
+					claims = append(claims, []Card{a, b, c, d})
+				}
+			}
+		}
+	}
+	return claims
+}
+
+func whyNoUltra(claim []Card) string {
+	if len(findUltras(claim)) > 0 {
+		return ""
+	}
+	return "however they are paired, the pairs need different fifth cards"
+}
+
 // Differences counts the features in which two cards differ. Any two cards of a
 // set give the same count, and the higher it is, the harder the set is to see.
-func Differences(a, b Card) int {
-	n := 0
+func Differences(a, b Card) (n int) {
 	for f := Number; f <= Shape; f++ {
 		if a.Value(f) != b.Value(f) {
 			n++
@@ -78,17 +118,9 @@ func twoAndOne(f Feature, pair, odd Card) string {
 	two, one := pair.Word(f), odd.Word(f)
 	switch f {
 	case Number:
-		symbols := "symbols"
-		if pair.Value(f) == 0 {
-			symbols = "symbol"
-		}
-		return fmt.Sprintf("two have %s %s, one has %s", two, symbols, one)
+		return fmt.Sprintf("two have %s %s, one has %s", two, [...]string{"symbol", "symbols", "symbols"}[pair.Value(f)], one)
 	case Shape:
-		article := "a"
-		if odd.Value(f) == 0 {
-			article = "an"
-		}
-		return fmt.Sprintf("two are %ss, one is %s %s", two, article, one)
+		return fmt.Sprintf("two are %ss, one is %s %s", two, [...]string{"an", "a", "a"}[odd.Value(f)], one)
 	}
 	return fmt.Sprintf("two are %s, one is %s", two, one)
 }
@@ -96,15 +128,11 @@ func twoAndOne(f Feature, pair, odd Card) string {
 // Claims lists every claim that would win, were the viewer first to make it. In
 // Tactical that depends on whose turn it is.
 func (v View) Claims() [][]Card {
-	switch v.Rules.Mode {
-	case Tactical:
+	if v.Rules.Mode == Tactical {
 		return tacticalClaims(v)
-	case Chain:
-		return chainClaims(v.Board, v.Chain)
-	case Ultra:
-		return ultraClaims(v.Board)
-	case Puzzle:
-		return puzzleClaims(v.Board, v.Found)
 	}
-	return findSets(v.Board)
+	if len(v.Found) > 0 {
+		return puzzleClaims(v.Rules.claim(), v.Board, v.Found)
+	}
+	return chainClaims(v.Rules.claim(), v.Board, v.Chain)
 }

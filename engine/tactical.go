@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -33,7 +32,7 @@ const (
 // moving; tactical_moves.go holds what the players do, and tactical_penalty.go
 // what it can cost them.
 type tactical struct {
-	m     *Match
+	*round
 	step  step
 	since time.Duration // in play: when the step began, or the last card was turned up
 
@@ -54,12 +53,19 @@ type tactical struct {
 	giver       int // who is to be fined for it, once that gives nothing away
 }
 
+func newTactical(r *round) flow {
+	return &tactical{round: r, turn: NoSeat, discarded: NoCard, giver: NoSeat}
+}
+
+// player is the seat on turn.
+func (t *tactical) player() *seat { return t.seats.all[t.turn] }
+
 func (t *tactical) begin() {
-	m, dealt := t.m, 0
-	for _, s := range m.seats {
+	dealt := 0
+	for _, s := range t.seats.all {
 		// Players who had left may come back to more seats than the deck can serve.
-		if m.sitting(s) && dealt < m.rules.seatLimit() {
-			s.hand = hand{in: true, due: handSize, exposed: m.rules.OpenHands}
+		if s.taken() && dealt < t.rules.seatLimit() {
+			s.hand = hand{in: true, due: handSize, exposed: t.rules.OpenHands}
 			dealt++
 		}
 	}
@@ -69,20 +75,20 @@ func (t *tactical) end() { t.announceGift(true) }
 
 // playing reports whether a seat gets turns. One that has left keeps its hand,
 // in case it comes back, but nothing waits for it.
-func (t *tactical) playing(s *seat) bool { return s.hand.in && t.m.sitting(s) }
+func (s *seat) playing() bool { return s.hand.in && s.taken() }
 
 func (t *tactical) due() []draw {
 	var draws []draw
-	left := t.m.undealt()
+	left := t.undealt()
 	if t.turning && left > 0 {
 		draws, left = toBoard(1), left-1
 	}
-	for i, s := range t.m.seats {
+	for i, s := range t.seats.all {
 		h := &s.hand
 		for range min(h.due, left) {
 			draws, left = append(draws, draw{seat: i, private: !h.exposed}), left-1
 		}
-		forced := t.forced(i)
+		forced := t.forced(s)
 		for j, c := range h.cards {
 			if c.card == NoCard && (h.exposed || j == forced) {
 				draws = append(draws, draw{seat: i, again: true, position: c.position})
@@ -93,45 +99,43 @@ func (t *tactical) due() []draw {
 }
 
 func (t *tactical) place(draws []draw, cards []Card) {
-	m := t.m
 	for i, d := range draws {
 		if d.seat == NoSeat {
-			m.round.board.lay(cards[i])
+			t.board.lay(cards[i])
 			t.turned, t.turning = t.turned+1, false
-		} else if h := &m.seats[d.seat].hand; d.again {
+		} else if h := &t.seats.all[d.seat].hand; d.again {
 			h.cards[h.index(d.position)].card = cards[i]
 		} else if h.in {
 			h.cards, h.due = append(h.cards, held{d.position, cards[i]}), max(0, h.due-1)
 		} else {
-			m.spend(cards[i], m.byNobody())
+			t.spend(cards[i], t.byNobody())
 		}
 		if t.step == inStartup && !d.again {
-			t.since = m.now
+			t.since = t.clock.play
 		}
 	}
 }
 
 // awaiting reports whether a card is still to come to a hand.
-func (t *tactical) awaiting(s *seat) bool { return s.hand.due > 0 && t.m.undealt() > 0 }
+func (t *tactical) awaiting(s *seat) bool { return s.hand.due > 0 && t.undealt() > 0 }
 
 func (t *tactical) advance() bool {
-	m := t.m
-	for i, s := range m.seats {
-		if s.hand.in && m.status(s) == game.Out {
-			m.retire(&s.hand)
+	for _, s := range t.seats.all {
+		if s.hand.in && s.status() == game.Out {
+			t.retire(&s.hand)
 		}
-		t.collectForfeits(i)
+		t.collectForfeits(s)
 	}
 	t.announceGift(false)
 	if reason := t.finished(); reason != "" {
-		m.notice(NoSeat, reason)
-		m.endRound()
+		t.news.notice(nil, reason)
+		t.outcome = playedOut
 		return true
 	}
 	switch {
 	case t.step == inStartup:
 		return t.advanceStartup()
-	case !t.playing(m.seats[t.turn]):
+	case !t.player().playing():
 		t.nextTurn(t.turn)
 		return true
 	}
@@ -140,16 +144,15 @@ func (t *tactical) advance() bool {
 
 // finished says why the round is over, if it is.
 func (t *tactical) finished() string {
-	m := t.m
-	players := m.countSeats(t.playing)
+	players := t.seats.count((*seat).playing)
 	switch {
 	case players < 2:
 		return "The round is over: fewer than two players are left in it."
-	case m.undealt() > 0 || m.countSeats(func(s *seat) bool { return t.playing(s) && len(s.hand.cards) > 0 }) > 0:
+	case t.undealt() > 0 || t.seats.count(func(s *seat) bool { return s.playing() && len(s.hand.cards) > 0 }) > 0:
 		return ""
-	case len(t.lying()) == 0:
+	case len(t.claims()) == 0:
 		return "The round is over: the hands are empty, and no set is left."
-	case m.countSeats(func(s *seat) bool { return t.playing(s) && s.hand.passed }) == players:
+	case t.seats.count(func(s *seat) bool { return s.playing() && s.hand.passed }) == players:
 		return "The round is over: everyone has passed."
 	}
 	return ""
@@ -157,53 +160,52 @@ func (t *tactical) finished() string {
 
 // beatAt is when the startup turns its next card, or the next turn begins.
 func (t *tactical) beatAt() (time.Duration, bool) {
-	m := t.m
-	ok := !m.round.call.made() && !t.turning && m.countSeats(t.awaiting) == 0
+	ok := !t.call.made() && !t.turning && t.seats.count(t.awaiting) == 0
 	switch {
 	case t.step == inStartup:
-		return t.since + m.rules.Pace, ok
+		return t.since + t.rules.Pace, ok
 	case t.beat:
-		return t.since + m.rules.Pace/2, ok
+		return t.since + t.rules.Pace/2, ok
 	}
 	return t.since, ok
 }
 
 func (t *tactical) beatPassed() bool {
 	at, ok := t.beatAt()
-	return ok && t.m.now >= at
+	return ok && t.clock.play >= at
 }
 
 func (t *tactical) advanceStartup() bool {
 	switch {
 	case !t.beatPassed():
 		return false
-	case t.turned < startupCards && t.m.undealt() > 0:
+	case t.turned < startupCards && t.undealt() > 0:
 		t.turning = true
 	default:
-		t.m.notice(NoSeat, "Nobody claimed a set, so the turns begin.")
-		t.endStartup(t.m.dealer)
+		t.news.notice(nil, "Nobody claimed a set, so the turns begin.")
+		t.endStartup(t.dealer)
 	}
 	return true
 }
 
 func (t *tactical) endStartup(after int) {
-	for _, s := range t.m.seats {
-		s.hand.grace = t.m.race + graceRaces
+	for _, s := range t.seats.all {
+		s.hand.grace = t.races.current + graceRaces
 	}
-	t.turning, t.startupRace, t.m.stirred = false, t.m.race, true
+	t.turning, t.startupRace, t.races.due = false, t.races.current, true
 	t.nextTurn(after)
 }
 
 func (t *tactical) nextTurn(after int) {
-	t.turn = t.m.leftOf(after, t.playing)
+	t.turn = t.seats.leftOf(after, (*seat).playing)
 	t.enter(beforeTurn)
 	t.beat, t.took, t.scored, t.awayUntil, t.thinks = false, false, false, 0, 0
 }
 
-func (t *tactical) enter(s step) { t.step, t.since = s, t.m.now }
+func (t *tactical) enter(s step) { t.step, t.since = s, t.clock.play }
 
 func (t *tactical) advanceTurn() bool {
-	m, s := t.m, t.m.seats[t.turn]
+	s := t.player()
 	h := &s.hand
 	switch {
 	case t.step == beforeTurn && t.beatPassed():
@@ -220,8 +222,8 @@ func (t *tactical) advanceTurn() bool {
 		t.endTurn()
 		return true
 	case t.step == skippedTurn:
-		i := t.forced(t.turn)
-		if h.owed > 0 || h.cards[i].card == NoCard || m.round.call.made() {
+		i := t.forced(t.player())
+		if h.owed > 0 || h.cards[i].card == NoCard || t.call.made() {
 			return false
 		}
 		t.discard(i, h.cards[i].card)
@@ -232,18 +234,18 @@ func (t *tactical) advanceTurn() bool {
 
 // watchClock fines and skips a player who takes too long.
 func (t *tactical) watchClock() bool {
-	m, s := t.m, t.m.seats[t.turn]
-	if m.status(s) == game.Present {
+	s := t.player()
+	if s.present() {
 		t.awayUntil = 0
 	} else if t.awayUntil == 0 {
-		t.awayUntil = m.now + awayWait
+		t.awayUntil = t.clock.play + awayWait
 	}
 	t.fineThinking()
-	if until := t.turnUntil(); until == 0 || m.now < until || m.round.call.made() {
+	if until := t.turnUntil(); until == 0 || t.clock.play < until || t.call.made() {
 		return false
 	}
-	m.notice(t.turn, fmt.Sprintf("%s's turn is skipped.", s.name))
-	s.hand.grace, s.hand.payBy = m.race+graceRaces, min(s.hand.payBy, m.now)
+	t.news.notice(s, s.name+"'s turn is skipped.")
+	s.hand.grace, s.hand.payBy = t.races.current+graceRaces, min(s.hand.payBy, t.clock.play)
 	t.enter(skippedTurn)
 	return true
 }
@@ -253,8 +255,8 @@ func (t *tactical) turnUntil() time.Duration {
 	if t.step != acting {
 		return 0
 	}
-	limit := t.since + t.m.rules.TurnTime
-	if t.m.rules.TurnTime == Off || t.awayUntil != 0 && t.awayUntil < limit {
+	limit := t.since + t.rules.TurnTime
+	if t.rules.TurnTime == Off || t.awayUntil != 0 && t.awayUntil < limit {
 		return t.awayUntil
 	}
 	return limit
@@ -262,9 +264,9 @@ func (t *tactical) turnUntil() time.Duration {
 
 // forced is the index of the card that the table is taking from a hand, or -1.
 // It is the newest, which its holder has had least time to count on.
-func (t *tactical) forced(seat int) int {
-	h := &t.m.seats[seat].hand
-	if skipped := t.step == skippedTurn && t.turn == seat; !skipped && !t.overdue(h) {
+func (t *tactical) forced(s *seat) int {
+	h := &s.hand
+	if skipped := t.step == skippedTurn && t.turn == s.index; !skipped && !t.overdue(h) {
 		return -1
 	}
 	// A draw can arrive while the card is being opened, and must stay private.
@@ -282,7 +284,7 @@ func (t *tactical) timers(note func(time.Duration)) {
 	if t.thinking() && t.thinks < thinksAnnounced {
 		note(t.since + time.Duration(t.thinks+1)*thinkEvery)
 	}
-	for _, s := range t.m.seats {
+	for _, s := range t.seats.all {
 		if s.hand.owed > 0 {
 			note(s.hand.payBy)
 		}
@@ -291,7 +293,7 @@ func (t *tactical) timers(note func(time.Duration)) {
 
 func (t *tactical) show(v *View) {
 	v.Startup = t.step == inStartup
-	v.Turn, v.TurnUntil = t.turn, t.m.onClock(t.turnUntil())
+	v.Turn, v.TurnUntil = t.turn, t.clock.fromPlay(t.turnUntil())
 	v.Beat, v.Took = t.step == beforeTurn, t.took || t.step == skippedTurn
 	v.Discarded = t.discarded
 }

@@ -16,68 +16,66 @@ const (
 	harshFines      = 3
 )
 
-func (t *tactical) punish(seat int) {
-	m, s := t.m, t.m.seats[seat]
+func (t *tactical) punish(s *seat) {
 	h := &s.hand
-	t.fine(seat, "harsh", harshFines, "a false claim")
+	t.fine(s, "harsh", harshFines, "a false claim")
 	switch {
-	case m.rules.Penalty == "death":
-		m.retire(h)
-		m.notice(seat, s.name+" is out of the round.")
-	case m.rules.Penalty == "expose" && !h.exposed:
+	case t.rules.Penalty == "death":
+		t.retire(h)
+		t.news.notice(s, s.name+" is out of the round.")
+	case t.rules.Penalty == "expose" && !h.exposed:
 		h.exposed = true
-		m.notice(seat, s.name+"'s hand is exposed.")
+		t.news.notice(s, s.name+"'s hand is exposed.")
 	default:
 		// A player left with nothing between turns still draws and discards.
 		h.short = min(h.short+1, handSize)
 		if h.owed < len(h.cards) {
-			h.owed, h.payBy = h.owed+1, m.now+forfeitWait
-			m.notice(seat, s.name+" must put a card on the board, and plays on with one fewer.")
+			h.owed, h.payBy = h.owed+1, t.clock.play+forfeitWait
+			t.news.notice(s, s.name+" must put a card on the board, and plays on with one fewer.")
 		}
 	}
 }
 
-func (t *tactical) overdue(h *hand) bool { return h.owed > 0 && t.m.now >= h.payBy }
+func (t *tactical) overdue(h *hand) bool { return h.owed > 0 && t.clock.play >= h.payBy }
 
-func (t *tactical) payForfeit(seat, i int, card Card) {
-	t.m.seats[seat].hand.owed--
-	t.putDown(seat, i, card, Forfeited, "forfeits")
+func (t *tactical) payForfeit(s *seat, i int, card Card) {
+	s.hand.owed--
+	t.putDown(s, i, card, Forfeited, "forfeits")
 }
 
 // collectForfeits takes what a seat has not paid in time, as soon as the table
 // has opened the cards.
-func (t *tactical) collectForfeits(seat int) {
-	for h := &t.m.seats[seat].hand; t.overdue(h); {
-		i := t.forced(seat)
+func (t *tactical) collectForfeits(s *seat) {
+	for h := &s.hand; t.overdue(h); {
+		i := t.forced(s)
 		if h.cards[i].card == NoCard {
 			return
 		}
-		t.payForfeit(seat, i, h.cards[i].card)
+		t.payForfeit(s, i, h.cards[i].card)
 	}
 }
 
-func (t *tactical) fine(seat int, kind string, n int, reason string) {
-	if n <= 0 || !slices.Contains(t.m.rules.Fines, kind) {
+func (t *tactical) fine(s *seat, kind string, n int, reason string) {
+	if n <= 0 || !slices.Contains(t.rules.Fines, kind) {
 		return
 	}
-	s := t.m.seats[seat]
 	s.tally.fines += n
-	t.m.tell(News{Kind: Fined, Seat: seat, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.name, plural(n, "fine"), reason)})
+	t.news.tell(s, News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.name, plural(n, "fine"), reason)})
 }
 
 // thinking reports whether the think fines' clock runs.
 func (t *tactical) thinking() bool {
-	return t.step == acting && t.awayUntil == 0 && slices.Contains(t.m.rules.Fines, "think")
+	return t.step == acting && t.awayUntil == 0 && slices.Contains(t.rules.Fines, "think")
 }
 
 func (t *tactical) fineThinking() {
-	end := t.m.now
+	end := t.clock.play
 	if until := t.turnUntil(); until != 0 {
 		end = min(end, until)
 	}
 	thinks := int(min((end-t.since)/thinkEvery, 1<<20)) // fits an int everywhere
 	if t.thinking() {
-		t.fine(t.turn, "think", thinks-t.thinks, "thinking")
+		t.fine(t.player(), "think", thinks-t.thinks, "thinking")
 	}
 	t.thinks = max(t.thinks, thinks)
 }
@@ -85,8 +83,8 @@ func (t *tactical) fineThinking() {
 // announceGift fines the player whose discard completed a set, once telling the
 // table no longer points that set out.
 func (t *tactical) announceGift(now bool) {
-	if t.giver != NoSeat && (now || len(completedBy(t.m.rules, t.m.round.board, t.discarded)) == 0) {
-		t.fine(t.giver, "gift", 1, "a discard that completed a set")
+	if t.giver != NoSeat && (now || len(completedBy(t.rules, t.board, t.discarded)) == 0) {
+		t.fine(t.seats.all[t.giver], "gift", 1, "a discard that completed a set")
 		t.giver = NoSeat
 	}
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -70,29 +69,15 @@ func looks(name string) string {
 	}, name)))
 }
 
-// uniqueName numbers a clean name if another seat has it, in any letter case.
-func (m *Match) uniqueName(name string) string {
-	if looks(name) == "" {
-		name = "player"
-	}
-	taken := func(name string) bool {
-		name = looks(name)
-		return slices.ContainsFunc(m.seats, func(s *seat) bool {
-			return !s.removed && strings.EqualFold(looks(s.name), name)
-		})
-	}
-	unique := name
-	for n := 2; taken(unique); n++ {
-		suffix := fmt.Sprintf(" (%d)", n)
-		unique = Clean(name, MaxName-len(suffix)) + suffix
-	}
-	return unique
-}
-
 // plural counts things, as in "1 card" and "3 cards".
 func plural(n int, thing string) string {
 	if n == 1 {
 		return "1 " + thing
 	}
 	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// list joins two or more words, as in "a, b or c".
+func list(words []string, and string) string {
+	return strings.Join(words[:len(words)-1], ", ") + " " + and + " " + words[len(words)-1]
 }

@@ -4,16 +4,12 @@ import (
 	"errors"
 	"slices"
 	"time"
-
-	"lanset/engine/game"
 )
 
 const (
-	// idleAfter is how long a player may do nothing and still block a vote.
-	idleAfter = time.Minute
-	// motionStands is how long a vote to pause, end or kick waits for support,
-	// so that one cast by mistake does not lie in wait for the whole game.
-	motionStands = time.Minute
+	// voteStands is how long a vote to pause, end or kick waits for support, so
+	// that one cast by mistake does not count for the whole game.
+	voteStands = time.Minute
 	// After these, one player's vote is enough, so nobody can hold up the rest.
 	resumeAfter  = 30 * time.Second
 	rematchAfter = 10 * time.Second
@@ -33,163 +29,151 @@ const (
 
 var ballotVerbs = [ballots]Verb{DoNoSet, DoHint, DoPause, DoEnd, DoRematch}
 
-func (m *Match) planVote(mv move) (effect, error) {
+// voting counts the votes, and times those that are open.
+type voting struct {
+	clock *clock
+	seats *seating
+	until [ballots]time.Duration // when each open vote runs out
+}
+
+func planVote(m *Match, mv move) (effect, error) {
 	b := ballot(slices.Index(ballotVerbs[:], mv.Verb))
 	switch {
-	case b <= voteHint && mv.race != m.race:
+	case b <= voteHint && mv.race != m.Race():
 		return nil, errors.New("the cards have changed since that vote")
-	case b == votePause && mv.Resume != m.paused:
-		// Or the vote that was one too many for a pause would count towards its end.
+	case b == votePause && mv.Resume != m.clock.paused:
+		// Otherwise a spare vote for a pause would count towards its end.
 		return nil, errors.New("that vote has passed already")
 	}
 	return func() {
-		s := m.seats[mv.Seat]
-		s.votes[b] = true
-		wish, stands := m.motion(b)
-		if stands > 0 && m.motions[b] == 0 {
-			m.motions[b] = m.clock + stands
-		}
-		if !m.carried(b) {
-			m.notice(mv.Seat, s.name+" "+wish+".")
+		if words := m.votes.add(mv.by, b); !m.carried(b) {
+			m.news.notice(mv.by, mv.by.name+" "+words+".")
 		}
 	}, nil
 }
 
-// motion words a vote, and says how long it stands; 0 is as long as the cards do.
-func (m *Match) motion(b ballot) (wish string, stands time.Duration) {
+// add casts a vote, and returns the words for it.
+func (v *voting) add(s *seat, b ballot) (words string) {
+	words, stands := "votes to pause", voteStands
 	switch {
 	case b == voteNoSet:
-		return "sees no set", 0
+		words, stands = "sees no set", 0 // it stands as long as the cards do
 	case b == voteHint:
-		return "asks for a hint", 0
+		words, stands = "asks for a hint", 0
 	case b == voteEnd:
-		return "votes to end the game", motionStands
+		words = "votes to end the game"
 	case b == voteRematch:
-		return "wants a rematch", rematchAfter
-	case m.paused:
-		return "votes to go on", resumeAfter
+		words, stands = "wants a rematch", rematchAfter
+	case v.clock.paused:
+		words, stands = "votes to go on", resumeAfter
 	}
-	return "votes to pause", motionStands
+	s.votes[b] = true
+	if stands > 0 && v.until[b] == 0 {
+		v.until[b] = v.clock.now + stands
+	}
+	return words
 }
 
-func (m *Match) cast(b ballot) int {
-	return m.countSeats(func(s *seat) bool { return s.votes[b] })
-}
+func (v *voting) cast(b ballot) int { return v.seats.count(func(s *seat) bool { return s.votes[b] }) }
 
-func (m *Match) clearVotes(b ballot) {
-	m.motions[b] = 0
-	for _, s := range m.seats {
-		s.votes[b] = false
-	}
-}
+func (v *voting) ranOut(b ballot) bool { return v.until[b] != 0 && v.clock.now >= v.until[b] }
 
-func (m *Match) idle(s *seat) bool { return m.stage == running && m.now >= s.active+idleAfter }
-
-func (m *Match) ranOut(b ballot) bool { return m.motions[b] != 0 && m.clock >= m.motions[b] }
-
-// count counts a vote.
-func (m *Match) count(b ballot) Vote {
-	// A player who is only thinking counts as idle, so ending the game ignores
-	// them only once they have let the vote stand unanswered.
-	idleCounts := b == voteEnd && !m.ranOut(b)
-	v := Vote{Verb: ballotVerbs[b], Target: NoSeat, For: m.cast(b)}
-	v.Voters = m.countSeats(func(s *seat) bool {
-		return s.votes[b] || m.status(s) == game.Present && (s.bot == "" || b == voteNoSet) && (idleCounts || !m.idle(s))
-	})
-	v.Need = v.Voters
-	if b == votePause || b == voteEnd {
-		v.Need = v.Voters/2 + 1
-	}
-	return v
-}
-
-// carried reports whether a vote has the support that it needs.
-func (m *Match) carried(b ballot) bool {
-	if m.cast(b) == 0 {
-		return false
-	}
-	v := m.count(b)
-	enough := v.For >= v.Need
-	switch b {
-	case voteNoSet:
-		return enough && m.live() && !m.round.call.made()
-	case voteHint:
-		return (enough || m.rules.Practice) && m.live()
-	case voteRematch:
-		return (enough || m.ranOut(b)) && m.enoughPlayers()
-	case votePause:
-		return enough || m.paused && m.ranOut(b)
-	}
-	return enough
-}
-
-func (m *Match) openVotes() (open []Vote) {
-	for b := range ballots {
-		if m.cast(b) > 0 {
-			open = append(open, m.count(b))
+func (v *voting) clear(which ...ballot) {
+	for _, b := range which {
+		v.until[b] = 0
+		for _, s := range v.seats.all {
+			s.votes[b] = false
 		}
 	}
-	for i, s := range m.seats {
+}
+
+// expire drops a vote that has run out, or has lost its last supporter.
+func (v *voting) expire(b ballot) {
+	if v.until[b] != 0 && (v.ranOut(b) || v.cast(b) == 0) {
+		v.clear(b)
+	}
+}
+
+func (v *voting) count(b ballot) Vote {
+	// A player who is only thinking counts as idle, so ending the game ignores
+	// them only once they have let the vote stand unanswered.
+	idleCounts := b == voteEnd && !v.ranOut(b)
+	voters := v.seats.count(func(s *seat) bool {
+		return s.votes[b] || s.present() && (s.bot == "" || b == voteNoSet) && (idleCounts || !v.seats.idle(s))
+	})
+	need := voters
+	if b == votePause || b == voteEnd {
+		need = voters/2 + 1
+	}
+	return Vote{Verb: ballotVerbs[b], Target: NoSeat, For: v.cast(b), Voters: voters, Need: need}
+}
+
+func (v *voting) open() (open []Vote) {
+	for b := range ballots {
+		if v.cast(b) > 0 {
+			open = append(open, v.count(b))
+		}
+	}
+	for _, s := range v.seats.all {
 		if len(s.kickers) > 0 {
-			open = append(open, m.countKick(i))
+			open = append(open, v.countKick(s))
 		}
 	}
 	return open
 }
 
-// countVotes carries out one vote that has passed, and reports whether it did.
-func (m *Match) countVotes() bool {
-	for b := range ballots {
-		if m.carried(b) {
-			m.clearVotes(b)
-			m.enact(b)
-			return true
-		}
-		if m.motions[b] != 0 && (m.ranOut(b) || m.cast(b) == 0) {
-			m.clearVotes(b)
-		}
+// timers passes on when each vote runs out, and when a player stops blocking one.
+func (v *voting) timers(onClock, inPlay func(time.Duration)) {
+	for _, until := range v.until {
+		onClock(until)
 	}
-	return m.countKicks()
-}
-
-func (m *Match) enact(b ballot) {
-	switch b {
-	case voteNoSet:
-		m.noteMissed(m.mode.lying())
-		m.mode.agreeNone()
-	case voteHint:
-		m.hint()
-	case votePause:
-		m.paused = !m.paused
-		if m.paused {
-			m.notice(NoSeat, "The game is paused.")
-			return
+	waiting := v.cast(voteNoSet)+v.cast(voteHint)+v.cast(votePause) > 0
+	for _, s := range v.seats.all {
+		onClock(s.kickUntil)
+		if waiting && s.present() {
+			inPlay(s.active + idleAfter)
 		}
-		m.notice(NoSeat, "The game goes on.")
-		if m.round.dealt > 0 {
-			hints := m.round.hints // the cards are the same ones
-			m.openRace()
-			m.round.hints = hints
-		}
-	case voteEnd:
-		m.notice(NoSeat, "The game was ended by vote.")
-		m.endGame(true)
-	case voteRematch:
-		m.beginGame()
 	}
 }
 
-// hint only counts. View picks the cards, since in Tactical they may be private.
-func (m *Match) hint() {
-	m.game.hinted = true
-	n := News{Kind: Notice, Event: Hinted, Seat: NoSeat, Text: "Hint: there is no set here."}
-	if m.rules.Mode == Tactical {
-		m.round.hints++
-		n.Text = "Hint: whoever can take a set now sees one more card of it."
-	} else if lying := m.mode.lying(); len(lying) > 0 {
-		card := lying[0][m.round.hints]
-		m.round.hints++
-		n.Text, n.Cards = "Hint: "+card.Words()+".", []Card{card}
+func planKick(m *Match, mv move) (effect, error) {
+	target := m.seats.at(mv.Target)
+	switch {
+	case target == nil || !target.kickable():
+		return nil, errors.New("only a player at the table can be voted out; a bot is removed instead")
+	case target == mv.by:
+		return nil, errors.New("you cannot vote yourself out: leave instead")
+	case slices.Contains(target.kickers, mv.Seat):
+		return nil, errVoted
 	}
-	m.tell(n)
+	return func() {
+		if len(target.kickers) == 0 {
+			target.kickUntil = m.clock.now + voteStands
+		}
+		target.kickers = append(target.kickers, mv.Seat)
+		m.news.notice(mv.by, mv.by.name+" votes to put "+target.name+" out.")
+	}, nil
+}
+
+func (v *voting) countKick(target *seat) Vote {
+	voters := v.seats.count(func(s *seat) bool { return !s.hosted && s.present() })
+	return Vote{Verb: DoKick, Target: target.index, For: len(target.kickers), Voters: voters, Need: voters/2 + 1}
+}
+
+// kicked returns a seat that has been voted out, or nil.
+func (v *voting) kicked() *seat {
+	for _, s := range v.seats.all {
+		if s.kickUntil == 0 {
+			continue
+		}
+		s.kickers = slices.DeleteFunc(s.kickers, func(i int) bool { return !v.seats.all[i].present() })
+		out := len(s.kickers) >= v.countKick(s).Need && s.kickable()
+		if out || len(s.kickers) == 0 || v.clock.now >= s.kickUntil {
+			s.kickers, s.kickUntil = nil, 0
+		}
+		if out {
+			return s
+		}
+	}
+	return nil
 }

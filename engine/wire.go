@@ -33,34 +33,7 @@ type wireMove struct {
 	Race int `cbor:"9,keyasint,omitempty"`
 }
 
-// wireRules mirrors Rules, so a field added there does not compile until it has
-// a key here. Zero values are left out, which keeps old encodings valid.
-type wireRules struct {
-	Mode     Mode          `cbor:"1,keyasint,omitempty"`
-	Players  int           `cbor:"2,keyasint,omitempty"`
-	Mini     bool          `cbor:"3,keyasint,omitempty"`
-	Rounds   int           `cbor:"4,keyasint,omitempty"`
-	CallTime time.Duration `cbor:"5,keyasint,omitempty"`
-	AutoDeal time.Duration `cbor:"6,keyasint,omitempty"`
-	NoChat   bool          `cbor:"7,keyasint,omitempty"`
-
-	Solo      bool   `cbor:"8,keyasint,omitempty"`
-	Forgiving bool   `cbor:"9,keyasint,omitempty"`
-	Sprint    bool   `cbor:"10,keyasint,omitempty"`
-	Practice  bool   `cbor:"11,keyasint,omitempty"`
-	Daily     string `cbor:"12,keyasint,omitempty"`
-
-	Penalty    string        `cbor:"13,keyasint,omitempty"`
-	Snatch     bool          `cbor:"14,keyasint,omitempty"`
-	Winnings   string        `cbor:"15,keyasint,omitempty"`
-	OpenHands  bool          `cbor:"16,keyasint,omitempty"`
-	OneFeature bool          `cbor:"17,keyasint,omitempty"`
-	Fines      []string      `cbor:"18,keyasint,omitempty"`
-	Pace       time.Duration `cbor:"19,keyasint,omitempty"`
-	TurnTime   time.Duration `cbor:"20,keyasint,omitempty"`
-}
-
-func encode[T wireMove | wireRules](value T) []byte {
+func encode[T wireMove | Rules](value T) []byte {
 	data, err := cbor.Marshal(value)
 	if err != nil {
 		panic(err) // neither type holds anything that CBOR cannot
@@ -68,7 +41,7 @@ func encode[T wireMove | wireRules](value T) []byte {
 	return data
 }
 
-func decode[T wireMove | wireRules](data []byte) (value T, err error) {
+func decode[T wireMove | Rules](data []byte) (value T, err error) {
 	if len(data) > maxEncoded {
 		return value, fmt.Errorf("longer than %d bytes", maxEncoded)
 	}
@@ -77,8 +50,11 @@ func decode[T wireMove | wireRules](data []byte) (value T, err error) {
 }
 
 // toWire keeps only the fields that the verb uses, so an action has one encoding.
-func toWire(seat int, a Action) wireMove {
-	w := wireMove{Seat: seat, Verb: a.Verb}
+func toWire(seat int, a Action, paused bool, race int) wireMove {
+	w := wireMove{Seat: seat, Verb: a.Verb, Resume: paused && a.Verb == DoPause}
+	if a.Verb.races() {
+		w.Race = max(0, race)
+	}
 	switch a.Verb {
 	case DoClaim, DoDiscard:
 		w.Cards = slices.Clone(a.Cards)
@@ -105,17 +81,12 @@ func decodeMove(body []byte) (wireMove, error) {
 	if err != nil {
 		return wireMove{}, err
 	}
-	canonical := toWire(w.Seat, w.action())
-	canonical.Resume = w.Resume && w.Verb == DoPause
-	if w.Verb.races() {
-		canonical.Race = max(0, w.Race)
-	}
 	switch {
-	case !slices.Contains(verbs, w.Verb):
+	case ruleOf(w.Verb) == nil:
 		return wireMove{}, fmt.Errorf("unknown action %.20q", w.Verb)
-	case w.Seat < 0 || !distinct(w.Cards) || w.Level != "" && !w.Level.known():
+	case w.Seat < 0 || !distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
 		return wireMove{}, errors.New("no such seat, cards or level")
-	case !bytes.Equal(encode(canonical), body):
+	case !bytes.Equal(encode(toWire(w.Seat, w.action(), w.Resume, w.Race)), body):
 		return wireMove{}, errors.New("not in its one encoding")
 	}
 	return w, nil
@@ -133,7 +104,7 @@ func DecodeAction(body []byte) (seat int, a Action, err error) {
 // Encode returns the rules' one encoding, in which every option that does not
 // apply has its default.
 func (r Rules) Encode() []byte {
-	return append([]byte{rulesVersion}, encode(wireRules(r.normal()))...)
+	return append([]byte{rulesVersion}, encode(r.normal())...)
 }
 
 // DecodeRules reads what Encode wrote, and checks it.
@@ -144,11 +115,10 @@ func DecodeRules(data []byte) (Rules, error) {
 	case data[0] > rulesVersion:
 		return Rules{}, fmt.Errorf("these rules are of version %d and this lanset knows only %d: upgrade it", data[0], rulesVersion)
 	}
-	w, err := decode[wireRules](data[1:])
+	rules, err := decode[Rules](data[1:])
 	if err != nil {
 		return Rules{}, fmt.Errorf("unreadable rules: %w", err)
 	}
-	rules := Rules(w)
 	if err := rules.Check(); err != nil {
 		return Rules{}, err
 	}

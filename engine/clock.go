@@ -1,0 +1,57 @@
+package engine
+
+import "time"
+
+const (
+	// endOfTime caps the clock, so that adding a timer to it never overflows.
+	endOfTime = time.Duration(1) << 61
+	// racesKept is how many races' opening times are remembered, to time a claim
+	// that was made before the latest cards were shown.
+	racesKept = 8
+)
+
+// clock keeps two times: the game clock, and the time of play, which a pause stops.
+type clock struct {
+	now    time.Duration // for votes, chat, and all that is exported
+	play   time.Duration // for the timers of the cards
+	stamp  time.Duration // the latest input's own time, which may lie before now
+	paused bool
+}
+
+func (c *clock) tick(at time.Duration) {
+	c.stamp = max(0, min(at, endOfTime))
+	passed := max(0, c.stamp-c.now)
+	c.now += passed
+	if !c.paused {
+		c.play += passed
+	}
+}
+
+// fromPlay turns a time of play into a time on the game clock. Zero, which
+// stands for no timer, stays zero.
+func (c *clock) fromPlay(t time.Duration) time.Duration {
+	if t == 0 {
+		return 0
+	}
+	return t + c.now - c.play
+}
+
+// races counts and times the changes that players race to react to.
+type races struct {
+	current int
+	opened  [racesKept]time.Duration // by race, modulo racesKept
+	due     bool                     // the board changed, so a race opens once its cards are dealt
+}
+
+func (r *races) open(at time.Duration) {
+	r.current++
+	r.opened[r.current%racesKept], r.due = at, false
+}
+
+// reaction is how long a move came after its race opened, or 0 if that is forgotten.
+func (r *races) reaction(mv move) time.Duration {
+	if mv.race == 0 || mv.race <= r.current-racesKept {
+		return 0
+	}
+	return max(0, mv.at-r.opened[mv.race%racesKept])
+}

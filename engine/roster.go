@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"lanset/engine/game"
+)
+
+// Roster says who is at the table, and seats the newcomers while there is room.
+func (m *Match) Roster(peers []game.Peer, at time.Duration) {
+	m.advanceTo(at)
+	for i, p := range peers {
+		status := min(p.Status, game.Out)
+		if i == len(m.seats.peers) {
+			m.seats.peers = append(m.seats.peers, &peer{number: i, name: Clean(p.Name, MaxName), status: status})
+		}
+		m.setStatus(m.seats.peers[i], status)
+	}
+	m.seatNewcomers()
+	m.settle()
+}
+
+func (m *Match) setStatus(p *peer, status game.Status) {
+	if m.seats.setStatus(p, status) && slices.Contains(m.Seats(p.number), m.round.caller()) {
+		m.round.endCall() // a lost link is not the player's fault
+	}
+}
+
+func (m *Match) seatNewcomers() {
+	for _, p := range m.seats.peers {
+		if !p.seated && p.status <= game.Away && m.Room() > 0 {
+			p.seated = true
+			m.seats.add(&seat{name: p.name, peer: p})
+		}
+	}
+	m.startIfFull()
+}
+
+func (m *Match) startIfFull() {
+	need := m.rules.Players
+	if m.rules.Solo {
+		need = 1
+	}
+	if m.game.stage == gathering && need > 0 && m.seats.count((*seat).taken) >= need {
+		m.beginGame()
+	}
+}
+
+// Seats lists the seats that a peer plays: its own first, then its bots.
+func (m *Match) Seats(peer int) (seats []int) {
+	for i, s := range m.seats.all {
+		switch {
+		case s.peer.number != peer || s.removed:
+		case s.hosted:
+			seats = append(seats, i)
+		default:
+			seats = slices.Insert(seats, 0, i)
+		}
+	}
+	return seats
+}
+
+// Room is how many more seats can be taken now.
+func (m *Match) Room() int {
+	if m.rules.Solo && len(m.seats.all) > 0 || m.rules.Mode == Tactical && m.game.stage == running {
+		return 0
+	}
+	return max(0, min(m.rules.seatLimit()-m.seats.count((*seat).taken), maxSeatsEver-len(m.seats.all)))
+}
+
+// Refusal says why Room is 0, in words for someone who wants to join.
+func (m *Match) Refusal() error {
+	switch {
+	case m.Room() > 0:
+		return nil
+	case m.rules.Solo:
+		return errors.New("the table is full: this is a game for one")
+	case m.seats.count((*seat).taken) >= m.rules.seatLimit():
+		return fmt.Errorf("the table is full: all %d seats are taken", m.rules.seatLimit())
+	case len(m.seats.all) >= maxSeatsEver:
+		return fmt.Errorf("the table is full: %d players have sat here, so open a new one", maxSeatsEver)
+	}
+	return errors.New("a game of Tactical is under way: watch it, or join when it is over")
+}
+
+// Expelled lists the peers that were voted out.
+func (m *Match) Expelled() (out []int) {
+	for i, p := range m.seats.peers {
+		if p.expelled {
+			out = append(out, i)
+		}
+	}
+	return out
+}

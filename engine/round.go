@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"errors"
+	"time"
+)
+
+// outcome is how a round has ended.
+type outcome uint8
+
+const (
+	undecided outcome = iota
+	playedOut
+	givenUp // the game ends with it
+)
+
+// round is the play of one deck: its cards, its calls and its claims. What
+// differs from mode to mode is left to its flow.
+type round struct {
+	*table
+	layout
+	flow    flow
+	outcome outcome // set to have the Match close the round
+
+	dealer, firstRace, hints int
+	lastWin, call            mark
+	callUntil                time.Duration // in play
+
+	// How the previous round's cards were last seen, and who won its last set,
+	// for the claims that arrive after it has ended.
+	before    sightings
+	beforeWin mark
+}
+
+func newRound(t *table, dealer int) *round {
+	r := &round{table: t, dealer: dealer}
+	r.flow = t.rules.way().flow(r)
+	return r
+}
+
+// next begins the round that follows this one.
+func (r *round) next(dealer int) *round {
+	next := newRound(r.table, dealer)
+	next.firstRace, next.before, next.beforeWin = r.races.current+1, r.sights, r.lastWin
+	next.races.due = false
+	next.forgetBoard()
+	for _, s := range r.seats.all {
+		s.hand, s.waitUntil = hand{}, 0
+		s.tally.played = s.tally.played || s.taken()
+	}
+	next.flow.begin()
+	return next
+}
+
+// advance takes one step that needs no move, and reports whether it did.
+func (r *round) advance() bool { return r.expireCall() || r.flow.advance() }
+
+// undealt counts the cards in the deck, those that are asked for included.
+func (r *round) undealt() int { return r.rules.deckSize() - r.dealt }
+
+// allows says why a seat may not use one of the verbs of play now.
+func (r *round) allows(s *seat, verb Verb) error {
+	switch {
+	case r.clock.paused:
+		return errors.New("the game is paused")
+	case r.dealt == 0, r.deals.open != nil && (verb == DoNoSet || verb == DoHint):
+		return errDealing
+	case verb.races() && s.waitUntil != 0:
+		return errWaiting
+	case verb.races() && r.call.made() && (verb == DoCall || r.caller() != s.index):
+		return errHeld
+	case verb == DoHint && r.hints >= r.rules.claim().size:
+		return errors.New("the whole set has been hinted")
+	}
+	return r.flow.allows(s, verb)
+}
+
+func (r *round) openRace() {
+	r.races.open(r.clock.stamp)
+	r.forgetBoard()
+}
+
+// forgetBoard drops the votes and hints that were about the cards as they lay.
+func (r *round) forgetBoard() {
+	r.hints = 0
+	r.votes.clear(voteNoSet, voteHint)
+}
+
+func (r *round) togglePause() {
+	r.clock.paused = !r.clock.paused
+	r.news.notice(nil, map[bool]string{true: "The game is paused.", false: "The game goes on."}[r.clock.paused])
+	if !r.clock.paused && r.dealt > 0 {
+		r.races.open(r.clock.stamp)
+		r.votes.clear(voteNoSet, voteHint)
+	}
+}
+
+// hint only counts. View picks the cards, since in Tactical they may be private.
+func (r *round) hint() {
+	r.game.hinted = true
+	n := News{Event: Hinted, Text: "Hint: there is no set here."}
+	if r.rules.Mode == Tactical {
+		r.hints++
+		n.Text = "Hint: whoever can take a set now sees one more card of it."
+	} else if claims := r.flow.claims(); len(claims) > 0 {
+		card := claims[0][r.hints]
+		r.hints++
+		n.Text, n.Cards = "Hint: "+card.Words()+".", []Card{card}
+	}
+	r.news.tell(nil, n)
+}
