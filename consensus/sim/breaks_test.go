@@ -2,10 +2,12 @@ package sim
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,98 +17,98 @@ import (
 	"lanset/engine"
 )
 
-type edit struct{ file, old, new string }
+// A break is a patch that puts one mistake into the protocol. Its first lines name
+// the check that must then fail, and a seed that is known to fail it.
 
-// breaks are mistakes that the protocol must not make. Each is put into a copy of
-// the source, with the go tool's -overlay, to show that the simulator notices.
-// The hunt starts at seed, which is only a short cut to a game that is known to.
-var breaks = []struct {
-	name  string
-	seed  int
-	edits []edit
-}{
-	{"finalising on a majority's statuses", 3, []edit{
-		{"finality.go", "e != nil && len(r.waitsFor(e)) == 0;", "e != nil && 2*len(r.waitsFor(e)) < len(l.present);"},
-	}},
-	{"no freeze on promise", 26, []edit{
-		{"replica.go", "if r.playing() {\n\t\t// Our moves", "if r.present() && !r.ep.paxos.restarted {\n\t\t// Our moves"},
-	}},
-	{"a status without its own seq", 0, []edit{
-		{"status.go", "s.Counts = append(s.Counts, c.acked)", "if s.Counts = append(s.Counts, c.acked); c.peer == l.self {\ns.Counts[len(s.Counts)-1] = 0\n}"},
-		{"finality.go", "if s == nil || s.Counts[author] < e.Seq {", "if slot != author && (s == nil || s.Counts[author] < e.Seq) {"},
-	}},
-	{"no clock merge", 0, []edit{
-		{"finality.go", "r.clock.merge(e.Time, r.now)", ""},
-	}},
-	{"restarting unfrozen", 156, []edit{
-		{"resume.go", "r.freeze()\n\t\tr.ep.paxos.restarted = true", ""},
-	}},
-	{"not adopting an accepted value", 32, []edit{
-		{"paxos.go", "if latest == 0 && (late || r.heardAll(promisers)) {", "if v = nil; late || r.heardAll(promisers) {"},
-	}},
-	{"unjournaled votes", 227, []edit{
-		{"paxos.go", "r.record(&vote)", ""},
-	}},
-}
-
-const (
-	huntFrom  = "LANSET_HUNT_FROM"
-	huntGames = 3000
+var (
+	runBreaks = flag.Bool("breaks", false, "build each deliberate break, and hunt for a seed that catches it")
+	hunted    = flag.String("hunt", "", "the break that this build has in it")
 )
 
-func TestTheSimulatorCatchesEachDeliberateBreak(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds the consensus seven times")
+const huntGames = 3000
+
+type patch struct{ path, text string }
+
+func readPatch(t *testing.T, path string) patch {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return patch{path, strings.ReplaceAll(string(text), "\r\n", "\n")}
+}
+
+func (p patch) field(name string) string {
+	_, rest, _ := strings.Cut(p.text, "\n"+name+": ")
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
+}
+
+// overlay patches copies of the source, and lists them for the go tool's -overlay.
+func (p patch) overlay(t *testing.T) string {
+	dir, replace := t.TempDir(), map[string]string{}
+	for _, match := range regexp.MustCompile(`(?m)^--- a/(.+)$`).FindAllStringSubmatch(p.text, -1) {
+		original, err := filepath.Abs(filepath.Join("..", "..", match[1]))
+		require.NoError(t, err)
+		replace[original] = filepath.Join(dir, match[1])
+		require.NoError(t, os.MkdirAll(filepath.Dir(replace[original]), 0o700))
+		require.NoError(t, os.WriteFile(replace[original], []byte(readPatch(t, original).text), 0o600))
 	}
-	for _, b := range breaks {
-		t.Run(b.name, func(t *testing.T) {
-			cmd := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-count=1", "-overlay", overlay(t, b.edits), "-run", "^TestHunt$", "-v", ".")
-			cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", huntFrom, b.seed))
-			out, err := cmd.CombinedOutput()
+	apply := exec.CommandContext(t.Context(), "git", "apply")
+	apply.Dir, apply.Stdin = dir, strings.NewReader(p.text)
+	apply.Env = append(os.Environ(), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+	out, err := apply.CombinedOutput()
+	require.NoError(t, err, "%s no longer fits the source: %s", p.path, out)
+
+	list, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+	require.NoError(t, err)
+	path := filepath.Join(dir, "overlay.json")
+	require.NoError(t, os.WriteFile(path, list, 0o600))
+	return path
+}
+
+// Without -breaks this only shows that each patch still applies.
+func TestDeliberateBreaks(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("it takes git to apply a patch")
+	}
+	paths, err := filepath.Glob("breaks/*.patch")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			overlay := readPatch(t, path).overlay(t)
+			if !*runBreaks {
+				return
+			}
+			out, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "^TestHunt$", "-v", ".",
+				"-hunt", path, "-rewrite="+strconv.FormatBool(*rewrite)).CombinedOutput()
 			require.NoError(t, err, "%s", out)
-			_, caught, found := strings.Cut(string(out), "caught by ")
-			require.True(t, found, "%s", out)
-			t.Log(strings.SplitN(caught, "\n", 2)[0])
+			caught := regexp.MustCompile(`caught by .*`).Find(out)
+			require.NotNil(t, caught, "%s", out)
+			t.Logf("%s", caught)
 		})
 	}
 }
 
-func overlay(t *testing.T, edits []edit) string {
-	dir, replace := t.TempDir(), map[string]string{}
-	for _, e := range edits {
-		original, err := filepath.Abs(filepath.Join("..", e.file))
-		require.NoError(t, err)
-		from := original
-		if replace[original] != "" {
-			from = replace[original]
-		}
-		data, err := os.ReadFile(from)
-		require.NoError(t, err)
-		source := strings.ReplaceAll(string(data), "\r\n", "\n")
-		require.Equal(t, 1, strings.Count(source, e.old), "%s must hold %q once", e.file, e.old)
-		replace[original] = filepath.Join(dir, e.file)
-		require.NoError(t, os.WriteFile(replace[original], []byte(strings.Replace(source, e.old, e.new, 1)), 0o600))
-	}
-	data, err := json.Marshal(map[string]map[string]string{"Replace": replace})
-	require.NoError(t, err)
-	path := filepath.Join(dir, "overlay.json")
-	require.NoError(t, os.WriteFile(path, data, 0o600))
-	return path
-}
-
-// TestHunt runs in the broken build, and passes once two peers disagree. A table
-// that is merely stuck does not count.
+// TestHunt runs in a broken build, and passes once a game fails the break's own
+// check. The games are those of lanset sim.
 func TestHunt(t *testing.T) {
-	from, err := strconv.Atoi(os.Getenv(huntFrom))
-	if err != nil {
+	if *hunted == "" {
 		t.Skip("only for a deliberately broken build")
 	}
+	p := readPatch(t, *hunted)
+	from, err := strconv.ParseUint(p.field("Seed"), 10, 64)
+	require.NoError(t, err)
 	for seed := from; seed < from+huntGames; seed++ {
-		_, err := Run(Config{Seed: uint64(seed), Peers: 3 + seed%3, Mode: engine.Classic})
-		if err != nil && !strings.Contains(err.Error(), liveness) {
-			t.Logf("caught by seed %d: %v", seed, err)
-			return
+		_, err := Run(Config{Seed: seed, Peers: 2 + int(seed%4), Mode: engine.Mode(p.field("Mode"))})
+		var failed failure
+		if !errors.As(err, &failed) || failed.check != p.field("Check") {
+			continue
 		}
+		t.Logf("caught by seed %d: %v", seed, err)
+		if *rewrite {
+			text := strings.Replace(p.text, "Seed: "+p.field("Seed"), "Seed: "+strconv.FormatUint(seed, 10), 1)
+			require.NoError(t, os.WriteFile(p.path, []byte(text), 0o644))
+		}
+		return
 	}
-	t.Fatalf("%d games found nothing", huntGames)
+	t.Fatalf("%d games did not fail the check %q", huntGames, p.field("Check"))
 }
