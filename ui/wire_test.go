@@ -10,6 +10,8 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/require"
+
+	"lanset/ui/internal/terminal"
 )
 
 // wire is a terminal at the far end of a pipe, so that tcell's own parsing of
@@ -52,7 +54,7 @@ func overWire(t testing.TB, w, h int) (tty *wire, frames <-chan struct{}, done <
 	}
 	tty = &wire{size: tcell.WindowSize{Width: w, Height: h}}
 	tty.PipeReader, tty.keyboard = io.Pipe()
-	screen, err := tcell.NewTerminfoScreenFromTty(tty)
+	screen, err := terminal.NewScreen(tty)
 	require.NoError(t, err)
 	session, result := watched{stage(classic()), make(chan struct{}, 1)}, make(chan error, 1)
 	go func() { result <- Run(t.Context(), Options{Start: session, screen: screen}) }()

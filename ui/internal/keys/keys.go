@@ -70,7 +70,7 @@ var (
 	Menu    = atTable.add("Esc", "", "menu", "Open the menu, which has every command and the way out", tcell.KeyEscape)
 	Chat    = atTable.add("/", "/", "chat", "Write a message; Enter sends it")
 	Players = atTable.add("Tab", "", "players", "See all scores, hands and piles; set a handicap; vote someone out", tcell.KeyTab)
-	Log     = atTable.add("Ctrl-L", "", "log", "Read the log: who took which set and how fast, and the chat", tcell.KeyCtrlL)
+	Log     = atTable.add("Ctrl-G", "", "log", "Read the log: who took which set and how fast, and the chat", tcell.KeyCtrlG)
 	Pause   = atTable.add("Ctrl-P", "", "pause", "Vote to pause, which hides the cards, or to go on", tcell.KeyCtrlP)
 	End     = atTable.add("Ctrl-E", "", "end the game", "Vote to end the game as it stands", tcell.KeyCtrlE)
 	Inspect = atTable.add("Ctrl-N", "", "inspector", "Open the network inspector", tcell.KeyCtrlN)
@@ -105,10 +105,12 @@ var (
 	Settings = home.add("T", "t", "Settings", "Your name, keys and colours")
 	Leave    = home.add("Q", "q", "Quit", "Back to the shell")
 
-	Help   = everywhere.add("?", "?", "help", "Show the keys and the rules (F1 while typing)", tcell.KeyF1)
-	Choose = everywhere.add("Enter", "", "choose", "Take the chosen line of a list or menu", tcell.KeyEnter)
-	Back   = everywhere.add("Esc", "", "back", "Go back", tcell.KeyEscape)
-	Quit   = everywhere.add("Ctrl-C", "", "quit", "Leave the table and quit", tcell.KeyCtrlC)
+	Help    = everywhere.add("?", "?", "help", "Show the keys and the rules (F1 while typing)", tcell.KeyF1)
+	Choose  = everywhere.add("Enter", "", "choose", "Take the chosen line of a list or menu", tcell.KeyEnter)
+	Back    = everywhere.add("Esc", "", "back", "Go back", tcell.KeyEscape)
+	Repaint = everywhere.add("Ctrl-L", "", "repaint", "Draw the screen again", tcell.KeyCtrlL)
+	Suspend = everywhere.add("Ctrl-Z", "", "suspend", "Go to the shell, away from the table, until fg (not on Windows)", tcell.KeyCtrlZ)
+	Quit    = everywhere.add("Ctrl-C", "", "quit", "Leave the table and quit", tcell.KeyCtrlC)
 )
 
 // Matches reports whether a key gives this command, in either letter case.

@@ -1,5 +1,5 @@
-// Package paint draws text on a terminal cell by cell. Nothing in a string is
-// ever markup or an escape sequence, so other people's text is safe to draw.
+// Package paint measures, styles and draws text. Nothing in a string ever becomes
+// markup or an escape sequence, so other people's text is safe to show.
 package paint
 
 import (

@@ -2,7 +2,6 @@ package paint
 
 import (
 	"os"
-	"strings"
 
 	"github.com/gdamore/tcell/v2"
 )
@@ -34,7 +33,7 @@ func Detect(screen tcell.Screen, ascii bool) Theme {
 	// The Linux console's fonts lack half blocks, and some East Asian locales
 	// draw them two cells wide.
 	ascii = ascii || os.Getenv("TERM") == "linux" || os.Getenv("RUNEWIDTH_EASTASIAN") == "1" ||
-		!strings.EqualFold(screen.CharacterSet(), "UTF-8")
+		tcell.GetEncoding(screen.CharacterSet()) != tcell.GetEncoding("UTF-8")
 	return NewTheme(colours, ascii)
 }
 
@@ -85,11 +84,4 @@ func (t *Theme) Pick(rgb int32, of256, of16 int) tcell.Color {
 		return tcell.PaletteColor(of16)
 	}
 	return tcell.ColorDefault
-}
-
-// plainGlyphs stand in, cell for cell, for the characters that screens use as
-// ornament.
-var plainGlyphs = map[string]string{
-	"·": "-", "…": ".", "─": "-", "│": "|", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
-	"‹": "<", "›": ">", "←": "<", "→": ">", "↑": "^", "↓": "v", "█": "#", "░": ".", "•": "*", "×": "x",
 }

@@ -75,6 +75,15 @@ func (k Keys) Find(typed rune) (row, column int, ok bool) {
 	return 0, 0, false
 }
 
+// At returns the card key that lies where qwerty does on a QWERTY keyboard, or
+// qwerty itself if no card key does.
+func (k Keys) At(qwerty rune) rune {
+	if row, column, ok := layouts[QWERTY].Find(qwerty); ok && unicode.IsLetter(qwerty) {
+		return k.Board[row][column]
+	}
+	return qwerty
+}
+
 func (k *Keys) rows() [][]rune {
 	return [][]rune{k.Board[0][:], k.Board[1][:], k.Board[2][:], k.Hand[:]}
 }

@@ -5,6 +5,7 @@ package shell
 import (
 	"context"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -12,8 +13,10 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/art"
+	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
+	"lanset/ui/internal/terminal"
 )
 
 // The smallest terminal that every page fits.
@@ -34,12 +37,14 @@ type App struct {
 	// MinWidth and MinHeight are the smallest terminal that the views are drawn on.
 	MinWidth, MinHeight int
 
-	term  *paint.Terminal
+	term  *terminal.Terminal
 	tview *tview.Application
 	pages *tview.Pages
 	views []*View // one for each page, the top one last
 	// quitting is set while tview hands over the last keys in its queue.
 	quitting bool
+	keyboard keys.Keyboard
+	notice   string // replaces the footer until the next key
 
 	// These are gathered anew in each frame.
 	targets []target
@@ -47,9 +52,8 @@ type App struct {
 	wakeAt  time.Time
 
 	timer *time.Timer
-	// nudge is a key that no keyboard has. It wakes tview through the screen's
-	// own queue, since tview's QueueUpdate hangs once it has stopped.
-	nudge  *tcell.EventKey
+	// wake becomes a nudge in the terminal's own queue, since tview's
+	// QueueUpdate hangs once it has stopped.
 	wake   chan struct{}
 	mu     sync.Mutex
 	posted []func()
@@ -64,20 +68,19 @@ type target struct {
 
 // New takes over screen, or the real terminal if that is nil, until Run returns.
 func New(screen tcell.Screen, store *settings.Store) (*App, error) {
-	term, err := paint.Open(screen)
+	term, err := terminal.Open(screen)
 	if err != nil {
 		return nil, err
 	}
 	a := &App{
-		Settings: store, term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
+		Settings: store, keyboard: keys.NewKeyboard(terminal.Locale()), term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
 		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
-		nudge: tcell.NewEventKey(tcell.KeyF64, 0, 0), wake: make(chan struct{}, 1),
+		wake: make(chan struct{}, 1),
 	}
 	a.timer = time.AfterFunc(time.Hour, a.Redraw)
 	a.restyle()
 	term.Theme, term.AfterShow = &a.Theme, a.afterShow
-	term.EnablePaste()
-	a.tview.EnablePaste(true).SetScreen(term).SetRoot(root{tview.NewBox(), a}, true)
+	a.tview.SetScreen(term).SetRoot(root{tview.NewBox(), a}, true)
 	a.tview.SetInputCapture(a.key).SetMouseCapture(a.mouse)
 	return a, nil
 }
@@ -85,12 +88,15 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 // Run shows the pages until none is left, the player quits or ctx ends. It
 // restores the terminal, closes the pages and waits for all that Go started.
 func (a *App) Run(ctx context.Context) error {
-	stopped := make(chan struct{})
+	stopped, continued := make(chan struct{}), make(chan os.Signal, 1)
+	defer a.term.OnContinue(continued)()
 	a.Go(func() {
 		for {
 			select {
 			case <-a.wake:
-				a.term.PostEventWait(a.nudge)
+				a.term.Nudge()
+			case <-continued:
+				a.Post(func() { a.lend(func() {}) })
 			case <-stopped:
 				return
 			}
@@ -120,6 +126,13 @@ func (a *App) Quit() {
 		a.quitting = true
 		a.term.Drain()
 		a.tview.Stop()
+	}
+}
+
+// lend gives the terminal back while away runs, and quits if it cannot be had again.
+func (a *App) lend(away func()) {
+	if !a.ended && !a.quitting && a.term.Lend(away) != nil {
+		a.Quit()
 	}
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gdamore/tcell/v2"
@@ -26,8 +27,10 @@ func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Off
 	if a.Help != nil {
 		end -= width(help)
 	}
-	for _, offer := range offers {
-		if !offer.Quiet && offer.Why == "" && x+width(offer)+2 <= end {
+	for i, offer := range offers {
+		// A key does the first thing that it is offered for.
+		first := i == slices.IndexFunc(offers, func(o keys.Offer) bool { return o.Label == offer.Label })
+		if first && !offer.Quiet && offer.Why == "" && x+width(offer)+2 <= end {
 			add(offer)
 		}
 	}
@@ -35,6 +38,9 @@ func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Off
 	markup += paint.Styled(strings.Repeat(" ", max(0, end-x-paint.Width(note)))+note, a.Theme.Dim)
 	if x = end; a.Help != nil {
 		add(help)
+	}
+	if a.notice != "" {
+		markup = paint.Styled(" "+a.notice, a.Theme.Warn)
 	}
 	footer := NewText().SetWrap(false).SetText(markup)
 	footer.SetRect(line.X, line.Y, line.W, 1)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"slices"
 	"unicode"
 
@@ -8,10 +9,8 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/terminal"
 )
-
-// maxPaste bounds the characters taken from one paste.
-const maxPaste = 1024
 
 // root is the App as tview sees it.
 type root struct {
@@ -21,38 +20,65 @@ type root struct {
 
 func (r root) Draw(screen tcell.Screen) { r.app.draw(screen) }
 
-func (r root) HasFocus() bool { return true }
-
-// PasteHandler types a paste into a text field. Anywhere else its letters would
-// pick cards, so it is dropped.
-func (r root) PasteHandler() func(string, func(tview.Primitive)) {
-	return func(text string, _ func(tview.Primitive)) {
-		runes := []rune(text)
-		for _, char := range runes[:min(len(runes), maxPaste)] {
-			if r.app.Top().Typing() && !unicode.IsControl(char) {
-				r.app.Top().key(tcell.NewEventKey(tcell.KeyRune, char, 0))
-			}
-		}
-		r.app.Redraw() // tview drops the keys that arrive during a paste, nudges too
-	}
-}
-
 // key acts on a key before it takes in news, so that the key means what the
 // player saw. tview draws after each.
 func (a *App) key(ev *tcell.EventKey) *tcell.EventKey {
-	typed := ev.Key() == tcell.KeyRune && a.Top().Typing()
 	switch {
-	case ev == a.nudge || a.quitting:
+	case ev == terminal.Nudged || a.quitting:
+	case ev == terminal.Pasted:
+		// Anywhere but in a text field, its letters would pick cards.
+		for _, char := range a.term.Paste() {
+			if a.Top().Typing() {
+				a.Top().key(tcell.NewEventKey(tcell.KeyRune, char, 0))
+			}
+		}
+	default:
+		a.notice = ""
+		a.press(a.byPosition(ev))
+	}
+	a.drain()
+	return nil
+}
+
+// byPosition turns a key of a non-Latin layout into what the same key types in
+// the player's Latin one, except in a text field.
+func (a *App) byPosition(ev *tcell.EventKey) *tcell.EventKey {
+	if ev.Key() != tcell.KeyRune {
+		return ev
+	}
+	cards := a.Settings.Get().Keys()
+	_, _, isCard := cards.Find(ev.Rune())
+	latin, foreign := a.keyboard.QWERTY(ev.Rune(), isCard)
+	switch {
+	case foreign && ev.Modifiers() != tcell.ModNone:
+		return tcell.NewEventKey(tcell.KeyRune, latin, ev.Modifiers())
+	case ev.Modifiers() != tcell.ModNone || a.Top().Typing():
+	case foreign:
+		return tcell.NewEventKey(tcell.KeyRune, cards.At(latin), tcell.ModNone)
+	case !isCard && ev.Rune() > unicode.MaxASCII && unicode.IsLetter(ev.Rune()):
+		a.notice = fmt.Sprintf("%c is not a card key. Use a Latin layout, or set custom keys in the settings.", ev.Rune())
+	}
+	return ev
+}
+
+func (a *App) press(ev *tcell.EventKey) {
+	character, typing := ev.Key() == tcell.KeyRune, a.Top().Typing()
+	// A text field moves by words with Alt-B and Alt-F. Other chords are the terminal's.
+	chord := character && ev.Modifiers()&^tcell.ModShift != 0
+	byWord := typing && ev.Modifiers() == tcell.ModAlt && (ev.Rune() == 'b' || ev.Rune() == 'f')
+	switch {
 	case keys.Quit.Matches(ev):
 		a.Quit()
-	case a.tooSmall():
-	case keys.Help.Matches(ev) && a.Help != nil && !typed:
+	case keys.Repaint.Matches(ev):
+		a.term.Sync()
+	case keys.Suspend.Matches(ev) && terminal.CanStop:
+		a.lend(terminal.Stop)
+	case a.tooSmall(), chord && !byWord:
+	case keys.Help.Matches(ev) && a.Help != nil && (!character || !typing):
 		a.Help()
 	default:
 		a.Top().key(ev)
 	}
-	a.drain()
-	return nil
 }
 
 // mouse makes a whole click of the press, since tview reports a quick second

@@ -1,0 +1,86 @@
+package keys
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// qwerty is the three rows of letters. Each layout below has the same keys in the same order.
+const qwerty = "qwertyuiop[]" + "asdfghjkl;'" + "zxcvbnm,./"
+
+type layout struct {
+	language string
+	keys     []rune
+}
+
+// layouts are the common non-Latin ones. Of those that share letters, the most used is first.
+var layouts = []layout{
+	{"ru", []rune("йцукенгшщзхъ" + "фывапролджэ" + "ячсмитьбю.")},
+	{"uk", []rune("йцукенгшщзхї" + "фівапролджє" + "ячсмитьбю.")},
+	{"be", []rune("йцукенгшўзх'" + "фывапролджэ" + "ячсмітьбю.")},
+	{"sr", []rune("љњертзуиопшђ" + "асдфгхјклчћ" + "жџцвбнм,.-")},
+	{"mk", []rune("љњертѕуиопшѓ" + "асдфгхјклчќ" + "зџцвбнм,./")},
+	{"el", []rune(";ςερτυθιοπ[]" + "ασδφγηξκλ΄'" + "ζχψωβνμ,./")},
+	{"he", []rune("/'קראטוןםפ][" +
+		"שדגכעיחלךף," +
+		"זסבהנמצתץ.")},
+	{"ar", []rune("ضصثقفغعهخحجد" +
+		"شسيبلاتنمكط" +
+		"ئءؤرﻻىةوزظ")},
+	{"fa", []rune("ضصثقفغعهخحجچ" +
+		"شسیبلاتنمکگ" +
+		"ظطزرذدپو./")},
+	{"th", []rune("ๆไำพะัีรนยบล" + "ฟหกดเ้่าสวง" + "ผปแอิืทมใฝ")},
+	{"ka", []rune("ქწერტყუიოპ[]" + "ასდფგჰჯკლ;'" + "ზხცვბნმ,./")},
+	{"ko", []rune("ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔ[]" + "ㅁㄴㅇㄹㅎㅗㅓㅏㅣ;'" + "ㅋㅌㅊㅍㅠㅜㅡ,./")},
+}
+
+// Keyboard works out which layout is in use from the letters typed, since a
+// terminal reports characters and not keys.
+type Keyboard struct {
+	likely []layout // the likeliest first
+	latin  bool     // the latest letter was Latin, or there has been none
+}
+
+// NewKeyboard favours the layout of a locale's language, such as "uk_UA.UTF-8".
+func NewKeyboard(locale string) Keyboard {
+	k := Keyboard{slices.Clone(layouts), true}
+	k.favour(func(l layout) bool { return strings.HasPrefix(locale, l.language+"_") })
+	return k
+}
+
+// favour moves the first layout that fits to the front, if there is one.
+func (k *Keyboard) favour(fits func(layout) bool) bool {
+	i := slices.IndexFunc(k.likely, fits)
+	if i > 0 {
+		chosen := k.likely[i]
+		k.likely = slices.Insert(slices.Delete(k.likely, i, i+1), 0, chosen)
+	}
+	return i >= 0
+}
+
+// QWERTY returns what a key of a non-Latin layout types on a QWERTY keyboard.
+// A character that is a card key as it stands is taken for that, unless it is
+// punctuation that the layout in use has elsewhere.
+func (k *Keyboard) QWERTY(typed rune, isCard bool) (latin rune, foreign bool) {
+	typed = unicode.ToLower(typed)
+	switch {
+	case typed >= 'a' && typed <= 'z':
+		k.latin = true
+		return 0, false
+	case typed >= '！' && typed <= '～': // full width, from an input method
+		return typed - '！' + '!', true
+	case typed > unicode.MaxASCII:
+		if isCard || !k.favour(func(l layout) bool { return slices.Contains(l.keys, typed) }) {
+			return 0, false
+		}
+		k.latin = false
+	case k.latin:
+		return 'q', typed == ';' && !isCard // on a Greek keyboard, and of no other use
+	}
+	if at := slices.Index(k.likely[0].keys, typed); at >= 0 {
+		return rune(qwerty[at]), true
+	}
+	return 0, false
+}
