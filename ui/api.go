@@ -75,6 +75,7 @@ type Visit struct {
 	Addr     string
 	Password string
 	Watch    bool
+	Stay     bool // with no seat free, watch, and take one for the next game
 }
 
 // Options configure Run.

@@ -61,6 +61,11 @@ var fields = []field{
 		func(s *Settings) *bool { return &s.Bell }),
 	toggle("tutorial_offered", "", "While false, the next start offers the tutorial.",
 		func(s *Settings) *bool { return &s.TutorialOffered }),
+	{
+		key: "met", help: "The modes and lessons that have been introduced. Remove one to see it again.",
+		get: func(s Settings) string { return s.Met },
+		set: func(s *Settings, text string) error { s.Met = strings.Join(strings.Fields(text), " "); return nil },
+	},
 }
 
 // spelling evens out the ways in which people write a key.

@@ -16,6 +16,7 @@ type Settings struct {
 	ASCII           bool
 	Bell            bool
 	TutorialOffered bool
+	Met             string // the modes and lessons that have been introduced, with spaces between
 }
 
 // Cards is the colour of the cards' faces.

@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -106,6 +108,16 @@ func (s *Store) Save(change func(*Settings)) error {
 		return fmt.Errorf("not saved, so for this run only: %w", err)
 	}
 	return nil
+}
+
+// FirstMeeting is true once for each id, such as a mode's, and then remembers it.
+func (s *Store) FirstMeeting(id string) bool {
+	id = strings.ReplaceAll(id, " ", "-")
+	first := !slices.Contains(strings.Fields(s.Get().Met), id)
+	if first {
+		_ = s.Save(func(s *Settings) { s.Met += " " + id }) // unsaved, it is only introduced again next time
+	}
+	return first
 }
 
 func (s *Store) write(changed []field) error {

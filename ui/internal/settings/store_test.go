@@ -149,6 +149,12 @@ func TestFirstSaveWritesEverySettingAsStrictTOML(t *testing.T) {
 	assert.True(t, store.Get().ASCII)
 }
 
+func TestAFirstMeetingComesOnce(t *testing.T) {
+	path := Path(t.TempDir())
+	meet := func(id string) bool { return Load(path).FirstMeeting(id) }
+	assert.Equal(t, []bool{true, true, false, false}, []bool{meet("ultra chain"), meet("chain"), meet("ultra chain"), meet("chain")})
+}
+
 func TestSaveRefusesABadValue(t *testing.T) {
 	store := Load("")
 	require.ErrorContains(t, store.Save(func(s *Settings) { s.Layout = "bépo" }), "choose qwerty")
