@@ -39,8 +39,8 @@ func TestResultsNameTheGameAsHomeDoes(t *testing.T) {
 func TestMissedSetsArePicturedAndAllInTheLog(t *testing.T) {
 	missed := slices.Repeat([][]engine.Card{cards("1RFO 2RFO 3RFO")}, 13)
 	at(t, finished(missed...), func(t *testing.T, p *person, _ *staged) {
-		p.Sees("Everyone missed 13 sets; Ctrl-L lists them all", "▄▄▄▄▄▄▄▄▄▄")
-		p.Presses(tcell.KeyCtrlL)
+		p.Sees("Everyone missed 13 sets; Ctrl-G lists them all", "▄▄▄▄▄▄▄▄▄▄")
+		p.Presses(tcell.KeyCtrlG)
 		assert.Equal(t, 13, strings.Count(p.Text(), "1 filled oval, 2 filled ovals, 3 filled ovals"))
 	})
 }

@@ -78,7 +78,7 @@ func TestTheLog(t *testing.T) {
 		won := eastWon
 		won.At = 75 * time.Second
 		s.becomes(eastTakesASD, won)
-		p.Presses(tcell.KeyCtrlL)
+		p.Presses(tcell.KeyCtrlG)
 		p.Sees("1:15 east took a set in 2.4 s", "1 striped squiggle, 2 striped squiggles, 3 striped squiggles", "lines 23-42 of 42")
 		p.Presses(tcell.KeyHome)
 		p.Sees("lines 1-20 of 42")
@@ -129,7 +129,7 @@ func TestTroubleIsShownLoudly(t *testing.T) {
 		p.Sees("This machine is stuck", "The disk is full")
 
 		mismatch := errors.New("state hash mismatch")
-		p.Presses(tcell.KeyCtrlL)
+		p.Presses(tcell.KeyCtrlG)
 		s.becomes(func(s *table.Snapshot) { s.Link.Halted = mismatch })
 		p.Sees("THE GAME HAS STOPPED", "State hash mismatch")
 		p.Presses(tcell.KeyEscape)
