@@ -26,8 +26,9 @@ func convert[To, From Nearby | node.Nearby](list []From) []To {
 	return converted
 }
 
-// Find looks up a table by its name in any letter case, or by the HOST:PORT of any
-// member or spectator. An empty target means the only table nearby.
+// Find looks up a table by its name in any letter case, or else by the name or the
+// address of a machine that plays or watches there. An empty target means the only
+// table nearby.
 func Find(ctx context.Context, cfg Config, target string) (Nearby, error) {
 	found, err := set.Find(ctx, cfg.node(), target)
 	if several, ok := errors.AsType[*node.SeveralError](err); ok {

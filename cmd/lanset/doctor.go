@@ -25,9 +25,8 @@ func newDoctorCommand() *cobra.Command {
 		asJSON bool
 	)
 	cmd := &cobra.Command{
-		Use:   "doctor [HOST:PORT]",
+		Use:   "doctor [TABLE or HOST:PORT]",
 		Short: "Check this machine, or the path to a table, and say what to mend",
-		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			out, failed := cmd.OutOrStdout(), false
 			tell := func(f doctor.Finding) {
@@ -39,8 +38,8 @@ func newDoctorCommand() *cobra.Command {
 				}
 			}
 			cfg.DataDir = dir.path()
-			if len(args) == 1 {
-				err = doctor.Remote(cmd.Context(), cfg, args[0], tell)
+			if len(args) > 0 {
+				err = doctor.Remote(cmd.Context(), cfg, strings.Join(args, " "), tell)
 			} else if err = doctor.Local(cmd.Context(), cfg, tell); err == nil {
 				tell(checkTerminal(out))
 			}

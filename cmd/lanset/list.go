@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/p2p"
+	"lanset/p2p/doctor"
 )
 
 func init() { register(newListCommand) }
@@ -39,6 +40,9 @@ func newListCommand() *cobra.Command {
 			var nearby []p2p.Nearby
 			for list := range lists {
 				nearby = list
+			}
+			if problem := doctor.PortProblem(cfg.Listen); problem != nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "lanset: %v, so some tables may be missing\n", problem)
 			}
 			if asJSON {
 				return listJSON(cmd.OutOrStdout(), nearby)

@@ -55,7 +55,7 @@ func Local(ctx context.Context, cfg Config, tell func(Finding)) error {
 		tell(Finding{"multicast", Skipped, "turned off by --no-mdns: tables are joined by address", nil})
 		return nil
 	}
-	tell(checkMulticast(own))
+	tell(checkMulticast(addr.Addr(), own))
 	tell(checkNearby(ctx, addr.Addr()))
 	return ctx.Err()
 }
@@ -90,7 +90,7 @@ func checkInterfaces(listen netip.Addr, own []lan.Interface) Finding {
 		f.Grade = Warning
 		f.Advice = []string{"Only a VPN or a container bridge is up, and other players can seldom reach those.", adviceConnect}
 	case own[0].Addrs[0].Addr().IsLinkLocalUnicast():
-		f.Advice = []string{"A 169.254 address means that no router gave one out. It works if the other players have one too."}
+		f.Advice = []string{"A 169.254 or fe80 address means that no router gave one out. It works if the other players have one too."}
 	}
 	return f
 }

@@ -10,19 +10,28 @@ import (
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/locate"
 )
 
 // Remote checks what joining the table at target would meet, without taking a seat.
+// It takes every name and address that joining does.
 func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) error {
 	local, err := lan.ParseListen(cfg.Listen)
 	if err != nil {
 		return err
 	}
-	addrs, err := lan.Resolve(ctx, target)
+	found, err := locate.Finder{Local: local.Addr(), NoMDNS: cfg.NoMDNS}.Find(ctx, target)
 	if err != nil {
 		return err
 	}
-	table, addr, err := hello.Ask(ctx, local.Addr(), addrs, nil)
+	table, addr, err := found.Advert, found.Addr, found.Err
+	if len(found.Tables) > 0 {
+		first := found.Tables[0]
+		if len(found.Tables) > 1 {
+			tell(Finding{"name", Warning, fmt.Sprintf("%d tables fit, and this checks the first: %s", len(found.Tables), listTables(found.Tables)), nil})
+		}
+		table, addr, err = hello.Ask(ctx, local.Addr(), first.Addrs, func(a advert.Advert) bool { return a.Compatible() != nil || a.ID == first.ID })
+	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -40,6 +49,9 @@ func judgeAnswer(table advert.Advert, password string, tell func(Finding)) {
 			"Whoever has the newer program can hand it round with lanset share.",
 		}})
 		return
+	}
+	if table.Game != "" {
+		tell(Finding{"game", Failure, fmt.Sprintf("that table plays %s, not Set", table.Game), nil})
 	}
 	tell(Finding{"version", OK, fmt.Sprintf("both speak protocol %d", table.Version), nil})
 	tell(judgePassword(table.Gate, password))

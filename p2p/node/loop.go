@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/store"
 )
@@ -47,7 +48,7 @@ type makeReplica func(consensus.Config) (*consensus.Replica, error)
 func newLoop(cfg Config, driver Driver, slot *store.Slot, begin makeReplica) (*loop, error) {
 	l := &loop{driver: driver, slot: slot, joining: make(chan Progress, 1), cutAt: notDue}
 	l.node = &Node{
-		origin: time.Now(), loop: l,
+		clock: clock.Start(), loop: l,
 		changed: make(chan struct{}, 1), wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	config := consensus.Config{Name: cfg.Name, Disk: &store.JournalFile{File: slot.Journal}}
@@ -80,9 +81,12 @@ func (l *loop) start() *Node {
 }
 
 func (l *loop) run() {
-	var arrived <-chan struct{}
+	var arrived, warned <-chan struct{}
 	if l.network != nil {
 		arrived = l.network.mesh.Ready()
+		if l.network.advertiser != nil {
+			warned = l.network.advertiser.Warned()
+		}
 	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -91,6 +95,8 @@ func (l *loop) run() {
 		select {
 		case <-timer.C:
 		case <-arrived:
+		case <-warned:
+			l.stale = true
 		case <-l.node.wake:
 		}
 		l.step()
@@ -176,6 +182,9 @@ func (l *loop) publish(now time.Duration) {
 	warnings := l.warnings
 	if err := l.transcript.err; err != nil {
 		warnings = append(slices.Clip(warnings), err.Error())
+	}
+	if n := l.network; n != nil && n.advertiser != nil && n.advertiser.Warning() != "" {
+		warnings = append(slices.Clip(warnings), n.advertiser.Warning())
 	}
 	s := Status{Saved: l.transcript.path, Warning: strings.Join(warnings, "; "), Faults: l.faults, Ended: l.ending.stopped}
 	if l.network != nil {

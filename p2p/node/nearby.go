@@ -3,7 +3,6 @@ package node
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 
@@ -12,6 +11,7 @@ import (
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
+	"lanset/p2p/internal/locate"
 )
 
 // Nearby is a table or a classroom, as its members describe it to strangers. Its
@@ -55,7 +55,7 @@ func (k Kind) Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
 		return nil, err
 	}
 	if cfg.NoMDNS {
-		return nil, errors.New("--no-mdns turns off looking for tables: join by HOST:PORT")
+		return nil, locate.ErrNoMDNS
 	}
 	return latest.Map(discovery.Browse(ctx, listen.Addr()), func(found []discovery.Found) (list []Nearby) {
 		for _, f := range found {

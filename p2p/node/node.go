@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/latest"
 )
 
@@ -13,7 +14,7 @@ const maxCalls = 256
 
 // Node is one running peer at one table. It is safe for concurrent use.
 type Node struct {
-	origin  time.Time
+	clock   clock.Clock
 	loop    *loop // for calls on its goroutine only
 	changed chan struct{}
 	wake    chan struct{}
@@ -43,7 +44,7 @@ const (
 )
 
 // Now reads the clock whose times the Driver is given.
-func (n *Node) Now() time.Duration { return time.Since(n.origin) }
+func (n *Node) Now() time.Duration { return n.clock.Now() }
 
 // Do runs a function on the node's goroutine, where it may use the replica. It
 // never blocks, and returns false if the node has ended or too many calls wait.

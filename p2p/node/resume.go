@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/locate"
 	"lanset/p2p/internal/store"
 )
 
@@ -40,7 +41,7 @@ func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
 	entries := k.sessions(cfg.DataDir)
 	own := slices.DeleteFunc(slices.Clone(entries), func(e store.Entry) bool {
 		ticket, err := e.Ticket()
-		return err != nil || cfg.Name == "" || fold(ticket.Player) != fold(cfg.Name)
+		return err != nil || cfg.Name == "" || locate.Fold(ticket.Player) != locate.Fold(cfg.Name)
 	})
 	entries = append(own, slices.DeleteFunc(entries, func(e store.Entry) bool { return slices.Contains(own, e) })...)
 

@@ -32,13 +32,13 @@ func (k Kind) Host(cfg Config, driver Driver, name string) (*Node, error) {
 // Join takes a seat at a table that Find or Browse has found, or watches it. It
 // returns once this peer has caught up and been seated; ctx bounds that alone.
 func (k Kind) Join(ctx context.Context, cfg Config, driver Driver, target Nearby, watch bool) (*Node, error) {
-	if target.Problem != nil {
-		return nil, target.Problem
+	if err := cmp.Or(target.Problem, cfg.Check()); err != nil {
+		return nil, err
 	}
 	// An advertised address, such as a container bridge's, may lead to another table.
-	a, addr, err := greet(ctx, cfg, target.Addrs, func(a advert.Advert) bool {
+	a, addr, err := reachPlayer(ctx, cfg, ask(ctx, cfg, target.Addrs, func(a advert.Advert) bool {
 		return a.Compatible() != nil || a.ID == target.ID || target.ID == consensus.ID{}
-	})
+	}))
 	if err = cmp.Or(err, k.problem(a)); err != nil {
 		return nil, err
 	}

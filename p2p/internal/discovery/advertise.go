@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/grandcat/zeroconf"
+	"golang.org/x/time/rate"
 
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
@@ -19,10 +23,7 @@ import (
 )
 
 const (
-	service = "_lanset._udp"
-	domain  = "local."
-
-	// checkEvery is how soon a new interface or address is advertised.
+	// checkEvery is how soon a new interface or address, or a freed port, is used.
 	checkEvery = 2 * time.Second
 	// settle must pass between registering and shutting down, or the two race
 	// inside zeroconf.
@@ -38,7 +39,9 @@ type Advertiser struct {
 	bound   netip.AddrPort
 	name    string
 	current atomic.Pointer[advert.Advert]
+	problem atomic.Pointer[error]
 	changed chan struct{}
+	news    chan struct{}
 	stop    func()
 	done    chan struct{}
 }
@@ -51,9 +54,8 @@ func Advertise(bound netip.AddrPort) *Advertiser {
 		bound: bound,
 		// Never the host's name: clones share it, and avahi renames itself on a clash.
 		name:    "lanset-" + strings.ToLower(rand.Text()[:12]),
-		changed: make(chan struct{}, 1),
-		stop:    sync.OnceFunc(func() { close(stop) }),
-		done:    make(chan struct{}),
+		changed: make(chan struct{}, 1), news: make(chan struct{}, 1),
+		stop: sync.OnceFunc(func() { close(stop) }), done: make(chan struct{}),
 	}
 	go a.run(stop)
 	return a
@@ -68,6 +70,17 @@ func (a *Advertiser) Set(next advert.Advert) {
 	}
 }
 
+// Warning tells the player why the advert is not on the network, or is empty.
+func (a *Advertiser) Warning() string {
+	if problem := a.problem.Load(); problem != nil && *problem != nil {
+		return fmt.Sprintf("%v, so this machine is not in the list of tables until it is free: others can join by its address", *problem)
+	}
+	return ""
+}
+
+// Warned signals that Warning has changed.
+func (a *Advertiser) Warned() <-chan struct{} { return a.news }
+
 // Close withdraws the advert.
 func (a *Advertiser) Close() {
 	a.stop()
@@ -76,52 +89,57 @@ func (a *Advertiser) Close() {
 
 func (a *Advertiser) run(stop <-chan struct{}) {
 	defer close(a.done)
-	var server *zeroconf.Server
-	var registered string
-	withdraw := func() {
-		if server != nil {
-			server.Shutdown()
-		}
-		server, registered = nil, ""
-	}
-	defer withdraw()
-
-	ticker := time.NewTicker(checkEvery)
-	defer ticker.Stop()
-	for {
+	withdraw, registered := func() {}, ""
+	defer func() { withdraw() }()
+	for checks := time.Tick(checkEvery); ; {
 		select {
 		case <-stop:
 			return
 		case <-a.changed:
-		case <-ticker.C:
+		case <-checks:
 		}
 		current := a.current.Load()
 		if current == nil {
 			continue
 		}
-		text, ifaces, ips := current.Strings(), a.interfaces(), a.ips()
-		wanted := fmt.Sprint(text, ifaces, ips)
+		e, own := a.entry(*current), a.interfaces()
+		wanted := fmt.Sprint(e, own)
 		if wanted == registered {
 			continue
 		}
 		// SetText races with the server's own goroutines, so register afresh.
 		withdraw()
-		if len(ifaces) == 0 {
-			continue // zeroconf would take that to mean all of them
+		var problem error
+		withdraw, problem = register(a.name, e, a.bound.Addr(), own)
+		before := a.Warning()
+		if a.problem.Store(&problem); a.Warning() != before {
+			latest.Signal(a.news)
 		}
-		if fresh, err := zeroconf.RegisterProxy(a.name, service, domain, int(a.bound.Port()), a.name, ips, text, ifaces); err == nil {
-			server, registered = fresh, wanted
-			time.Sleep(settle)
-			select {
-			case <-stop:
-				return
-			case <-time.After(min(time.Duration(current.Seats)*restPerSeat, maxRest)):
-			}
+		if registered = ""; problem != nil {
+			continue
+		}
+		registered = wanted
+		time.Sleep(settle)
+		select {
+		case <-stop:
+			return
+		case <-time.After(min(time.Duration(current.Seats)*restPerSeat, maxRest)):
 		}
 	}
 }
 
-func (a *Advertiser) interfaces() []net.Interface {
+func (a *Advertiser) entry(current advert.Advert) entry {
+	e := entry{instance: a.name + "." + serviceName.String(), text: current.Strings(), port: a.bound.Port()}
+	if machine, err := os.Hostname(); err == nil {
+		e.text = append(e.text, hostField(machine))
+	}
+	for _, addr := range lan.Reachable(a.bound) {
+		e.addrs = append(e.addrs, addr.Addr())
+	}
+	return e
+}
+
+func (a *Advertiser) interfaces() []lan.Interface {
 	// zeroconf answers a query on whichever interface it came in by, chosen or
 	// not. That would break the promise that a loopback socket stays silent.
 	if a.bound.Addr().IsLoopback() && !lan.Isolated() {
@@ -130,22 +148,51 @@ func (a *Advertiser) interfaces() []net.Interface {
 	return multicast(lan.InterfacesOf(a.bound.Addr()))
 }
 
-func (a *Advertiser) ips() []string {
-	var ips []string
-	for _, addr := range lan.Reachable(a.bound) {
-		ips = append(ips, addr.Addr().WithZone("").String())
+// register has zeroconf answer for an entry until withdraw is called.
+func register(name string, e entry, local netip.Addr, own []lan.Interface) (withdraw func(), problem error) {
+	if len(own) == 0 {
+		return func() {}, nil // zeroconf would take that to mean all of them
 	}
-	return ips
+	// With only IPv4's port taken, zeroconf would carry on unheard.
+	l := openLink(local, own)
+	if l.problem != nil {
+		l.close()
+		return func() {}, l.problem
+	}
+	var ips []string
+	for _, addr := range e.addrs {
+		ips = append(ips, addr.String())
+	}
+	var ifaces []net.Interface
+	for _, i := range own {
+		ifaces = append(ifaces, i.Interface)
+	}
+	server, err := zeroconf.RegisterProxy(name, service, domain, int(e.port), name, ips, e.text, ifaces)
+	if err != nil {
+		l.close()
+		return func() {}, fmt.Errorf("port 5353 cannot be used (%w)", err)
+	}
+	send(l.shared, e.response()) // zeroconf's own announcement may take half a second
+
+	// On Windows, zeroconf's multicast leaves by one adapter only.
+	if runtime.GOOS == "windows" {
+		l.routines.Go(func() { answerOnEveryInterface(l, e) })
+		return func() { server.Shutdown(); l.close() }, nil
+	}
+	l.close()
+	return server.Shutdown, nil
 }
 
-// multicast picks the interfaces that can carry mDNS. Linux's loopback can,
-// though it lacks the flag.
-func multicast(all []lan.Interface) []net.Interface {
-	var ifaces []net.Interface
-	for _, i := range all {
-		if i.Flags&(net.FlagMulticast|net.FlagLoopback) != 0 {
-			ifaces = append(ifaces, i.Interface)
+func answerOnEveryInterface(l *link, e entry) {
+	// A query from this machine is heard once on each interface.
+	for limit := (rate.Sometimes{Interval: askTick / 2}); ; {
+		select {
+		case <-l.closing:
+			return
+		case p := <-l.heard:
+			if known, ok := parseQuery(p.Message); ok && !slices.Contains(known, e.instance) {
+				limit.Do(func() { send(l.shared, e.response()) })
+			}
 		}
 	}
-	return ifaces
 }

@@ -2,23 +2,17 @@ package discovery
 
 import (
 	"context"
+	"fmt"
 	"net/netip"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/grandcat/zeroconf"
+	"golang.org/x/net/dns/dnsmessage"
 
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
-)
-
-const (
-	// A resolver stops asking after one answer and never reports a change, so
-	// browsing goes in rounds, each with a new one.
-	roundTime = time.Second
-	// firstRounds are short, so that one lost packet does not cost a second.
-	firstRounds    = 3
-	firstRoundTime = 200 * time.Millisecond
 )
 
 // Found is a table or a classroom, with the addresses of the members that
@@ -34,6 +28,12 @@ type Found struct {
 type Member struct {
 	Key   [32]byte
 	Addrs []netip.AddrPort
+	host  string
+}
+
+// On reports whether a member of the table is on the machine of that name.
+func (f Found) On(machine string) bool {
+	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.host == hostField(machine) })
 }
 
 // Browse sends all that is nearby, sorted by name, whenever that changes. A slow
@@ -43,48 +43,84 @@ func Browse(ctx context.Context, local netip.Addr) <-chan []Found {
 	out := make(chan []Found, 1)
 	go func() {
 		defer close(out)
-		var seen sightings
-		for round := 0; ctx.Err() == nil; round++ {
-			length := roundTime
-			if round < firstRounds {
-				length = firstRoundTime
-			}
-			own := lan.InterfacesOf(local)
-			publish := func() {
-				if list, changed := seen.list(time.Now(), own); changed {
-					latest.Put(out, list)
-				}
-			}
-			browseRound(ctx, length, own, func(entry *zeroconf.ServiceEntry) {
-				seen.add(time.Now(), entry)
-				publish()
-			})
-			publish()
+		seen := new(sightings)
+		for ctx.Err() == nil {
+			browse(ctx, local, seen, out)
 		}
 	}()
 	return out
 }
 
-// browseRound takes its full length even when it cannot ask, as while a laptop
-// has no network yet.
-func browseRound(ctx context.Context, length time.Duration, own []lan.Interface, found func(*zeroconf.ServiceEntry)) {
-	ctx, cancel := context.WithTimeout(ctx, length)
-	defer cancel()
-	defer func() { <-ctx.Done() }()
+// browse returns when ctx ends, or the sockets need opening again.
+func browse(ctx context.Context, local netip.Addr, seen *sightings, out chan []Found) {
+	own := lan.InterfacesOf(local)
+	l := openLink(local, own)
+	defer l.close()
+	pace := pacer{seen: seen, began: time.Now(), deaf: len(l.shared) == 0}
+	ticks, checks := time.NewTicker(askTick), time.NewTicker(checkEvery)
+	defer ticks.Stop()
+	defer checks.Stop()
+	for tick, news := true, false; ; {
+		now := time.Now()
+		if tick {
+			if unicast, due := pace.next(now); due && unicast {
+				send(l.private, query(seen.fresh(now), true))
+			} else if due {
+				send(l.shared, query(seen.fresh(now), false))
+			}
+		}
+		if news = seen.expire(now) || news; news && len(l.heard) == 0 || news && tick {
+			if list, changed := seen.list(own); changed {
+				latest.Put(out, list)
+			}
+			news = false
+		}
+		tick = false
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+			tick = true
+		case <-checks.C:
+			if fmt.Sprint(lan.InterfacesOf(local)) != fmt.Sprint(own) || l.problem != nil && PortProblem(local) == nil {
+				return
+			}
+		case p := <-l.heard:
+			if known, ok := parseQuery(p.Message); ok {
+				pace.overhear(time.Now(), known)
+			}
+			for _, e := range parseResponse(p.Message) {
+				news = seen.add(time.Now(), e, p.from.Addr(), own) || news
+			}
+		}
+	}
+}
 
-	ifaces := multicast(own)
-	if len(ifaces) == 0 {
-		return
-	}
-	resolver, err := zeroconf.NewResolver(zeroconf.SelectIPTraffic(zeroconf.IPv4), zeroconf.SelectIfaces(ifaces))
+// Lookup asks for a machine's addresses under its .local name, as most systems
+// announce them. It returns none once ctx has ended.
+func Lookup(ctx context.Context, local netip.Addr, machine string) []netip.Addr {
+	label, _, _ := strings.Cut(machine, ".")
+	name, err := dnsmessage.NewName(label + "." + domain)
 	if err != nil {
-		return
+		return nil
 	}
-	// The resolver closes the channel, even after an error, and blocks unless it
-	// is drained until then.
-	entries := make(chan *zeroconf.ServiceEntry)
-	_ = resolver.Browse(ctx, service, domain, entries)
-	for entry := range entries {
-		found(entry)
+	question := dnsmessage.Message{Questions: []dnsmessage.Question{
+		{Name: name, Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET},
+		{Name: name, Type: dnsmessage.TypeAAAA, Class: dnsmessage.ClassINET},
+	}}
+	l := openLink(local, lan.InterfacesOf(local))
+	defer l.close()
+	send(l.private, question)
+	for again := time.Tick(askGap); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-again:
+			send(slices.Concat(l.private, l.shared), question)
+		case p := <-l.heard:
+			if addrs := addrsOf(slices.Concat(p.Answers, p.Additionals), name.String()); p.Response && len(addrs) > 0 {
+				return addrs
+			}
+		}
 	}
 }

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/grandcat/zeroconf"
-
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
 )
 
 const (
-	// expiry outlasts two lost rounds. Goodbyes never reach us.
-	expiry = 3500 * time.Millisecond
+	// expiry outlasts six lost queries.
+	expiry = 8500 * time.Millisecond
+	// afterGoodbye lets an advertiser withdraw and come back with no gap in the list.
+	afterGoodbye = time.Second
 	// maxSightings bounds the advertisers remembered: 16 full tables.
 	maxSightings = 512
 )
@@ -30,40 +30,80 @@ type sightings struct {
 
 type sighting struct {
 	advert  advert.Advert
+	host    string
 	addrs   []netip.AddrPort
+	source  netip.Addr // stands in if no advertised address is on our subnets
 	seen    time.Time
 	changed time.Time
+	expires time.Time
 }
 
-func (s *sightings) add(now time.Time, entry *zeroconf.ServiceEntry) {
-	a, err := advert.Parse(entry.Text)
-	old, known := s.byInstance[entry.Instance]
-	if err != nil || !known && len(s.byInstance) >= maxSightings {
-		return
+// add takes an entry that came from source, and reports whether it may be news.
+func (s *sightings) add(now time.Time, e entry, source netip.Addr, own []lan.Interface) bool {
+	a, err := advert.Parse(e.text)
+	old, known := s.byInstance[e.instance]
+	if e.goodbye && known {
+		old.seen, old.expires = now, now.Add(afterGoodbye)
+		s.byInstance[e.instance] = old
 	}
-	next := sighting{advert: a, seen: now, changed: old.changed}
+	if e.goodbye || err != nil || len(e.addrs) == 0 || !known && len(s.byInstance) >= maxSightings {
+		return false
+	}
+	next := sighting{advert: a, source: old.source, seen: now, changed: old.changed, expires: now.Add(expiry)}
 	if a != old.advert {
 		next.changed = now
 	}
-	for _, ip := range entry.AddrIPv4[:min(len(entry.AddrIPv4), lan.MaxAddrs)] {
-		if addr, ok := netip.AddrFromSlice(ip); ok {
-			next.addrs = append(next.addrs, netip.AddrPortFrom(addr.Unmap(), uint16(entry.Port)))
-		}
+	if i := slices.IndexFunc(e.text, func(field string) bool { return strings.HasPrefix(field, "host=") }); i >= 0 {
+		next.host = e.text[i]
+	}
+	near := func(addr netip.Addr) bool { return lan.Distance(addr, own) < len(own) }
+	if near(source) {
+		next.source = source
+	}
+	// A machine may have more addresses than it advertises.
+	if next.source.IsValid() && !slices.ContainsFunc(e.addrs, near) && !e.addrs[0].IsLoopback() {
+		e.addrs = append(e.addrs, next.source)
+	}
+	for _, addr := range e.addrs {
+		next.addrs = append(next.addrs, lan.Zoned(netip.AddrPortFrom(addr, e.port))...)
 	}
 	if len(next.addrs) == 0 {
-		return
+		return false
 	}
 	if s.byInstance == nil {
 		s.byInstance = make(map[string]sighting)
 	}
-	s.byInstance[entry.Instance] = next
+	s.byInstance[e.instance] = next
+	return a != old.advert || !slices.Equal(next.addrs, old.addrs)
 }
 
-// list forgets what has expired, and reports whether the rest differs from the
-// list that it returned last.
-func (s *sightings) list(now time.Time, own []lan.Interface) (list []Found, changed bool) {
-	maps.DeleteFunc(s.byInstance, func(_ string, one sighting) bool { return now.Sub(one.seen) > expiry })
+// expire forgets the advertisers that have gone, and reports whether any had.
+func (s *sightings) expire(now time.Time) bool {
+	before := len(s.byInstance)
+	maps.DeleteFunc(s.byInstance, func(_ string, one sighting) bool { return now.After(one.expires) })
+	return len(s.byInstance) < before
+}
 
+// fresh lists the advertisers that need not answer yet.
+func (s *sightings) fresh(now time.Time) (instances []string) {
+	for instance, one := range s.byInstance {
+		if now.Sub(one.seen) < refreshAfter {
+			instances = append(instances, instance)
+		}
+	}
+	return instances
+}
+
+// oldest is the longest that any advertiser has gone unheard.
+func (s *sightings) oldest(now time.Time) (age time.Duration) {
+	for _, one := range s.byInstance {
+		age = max(age, now.Sub(one.seen))
+	}
+	return age
+}
+
+// list returns the tables, and whether they differ from those that it returned last.
+func (s *sightings) list(own []lan.Interface) (list []Found, changed bool) {
 	var freshest []time.Time
 	for _, instance := range slices.Sorted(maps.Keys(s.byInstance)) {
 		one := s.byInstance[instance]
@@ -76,7 +116,7 @@ func (s *sightings) list(now time.Time, own []lan.Interface) (list []Found, chan
 			list[i].Advert, freshest[i] = one.advert, one.changed
 		}
 		list[i].Addrs = append(list[i].Addrs, one.addrs...)
-		list[i].Members = append(list[i].Members, Member{one.advert.Member, one.addrs})
+		list[i].Members = append(list[i].Members, Member{one.advert.Member, one.addrs, one.host})
 	}
 	for _, f := range list {
 		lan.NearestFirst(f.Addrs, own)

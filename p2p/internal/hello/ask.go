@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// patience allows 40 tries, so that heavy loss is not taken for absence.
-	patience = 4 * time.Second
+	// askFor allows 40 tries, so that heavy loss is not taken for absence.
+	askFor   = 4 * time.Second
 	askEvery = 100 * time.Millisecond
 	// streamAfter holds TCP back: it serves only to explain UDP's silence.
 	streamAfter = 150 * time.Millisecond
@@ -56,7 +56,7 @@ func Ask(ctx context.Context, local netip.Addr, addrs []netip.AddrPort, accept f
 	}
 	var running sync.WaitGroup
 	defer running.Wait()
-	limited, cancel := context.WithTimeout(ctx, patience)
+	limited, cancel := context.WithTimeout(ctx, askFor)
 	defer cancel()
 
 	results := make(chan result, 2*len(addrs))
@@ -102,7 +102,7 @@ func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort, acce
 	defer udp.Close()
 	defer context.AfterFunc(ctx, func() { udp.Close() })()
 
-	question, buf := newQuestion(), make([]byte, 2*messageSize)
+	question, buf := newQuestion(), make([]byte, lan.MaxUDP)
 	for ctx.Err() == nil {
 		if _, err := udp.WriteToUDPAddrPort(question, addr); unreachable(err) {
 			return failed

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/lan"
 )
 
 const (
@@ -70,7 +71,7 @@ func textSize(answer []byte) int { return int(binary.BigEndian.Uint16(answer[hea
 
 // Serve answers questions on a socket that carries nothing else, until it is closed.
 func Serve(udp *net.UDPConn, current func() advert.Advert) {
-	buf := make([]byte, 2*messageSize)
+	buf := make([]byte, lan.MaxUDP)
 	for {
 		n, from, err := udp.ReadFromUDPAddrPort(buf)
 		if errors.Is(err, net.ErrClosed) {

@@ -1,7 +1,7 @@
 package lan
 
 import (
-	"cmp"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
@@ -27,19 +27,6 @@ func TestParseListen(t *testing.T) {
 	}
 }
 
-func TestResolve(t *testing.T) {
-	for text, want := range map[string]string{
-		"10.0.0.2": "10.0.0.2:7381", " 10.0.0.2:80 ": "10.0.0.2:80", "localhost": "127.0.0.1:7381",
-		":9": "127.0.0.1:9", "::1": "[::1]:7381", "[fe80::1%eth0]:5": "[fe80::1%eth0]:5",
-	} {
-		got, err := Resolve(t.Context(), text)
-		require.NoError(t, err)
-		assert.Equal(t, []netip.AddrPort{at(want)}, got)
-	}
-	_, err := Resolve(t.Context(), "10.0.0.2:0")
-	assert.ErrorContains(t, err, "from 1 to 65535")
-}
-
 func TestListenFallsBackOnlyWhenItMayChoose(t *testing.T) {
 	udp, tcp, err := Listen(at("127.0.0.1:0"))
 	require.NoError(t, err)
@@ -58,27 +45,60 @@ func TestListenFallsBackOnlyWhenItMayChoose(t *testing.T) {
 	assert.Equal(t, Bound(udp2).String(), tcp2.Addr().String())
 }
 
-func fake(name, prefix string, flags net.Flags) Interface {
-	raw := net.Interface{Name: name, Flags: flags}
-	return Interface{raw, []netip.Prefix{netip.MustParsePrefix(prefix)}, isVirtual(raw)}
+func fake(name string, flags net.Flags, prefixes ...string) Interface {
+	i := Interface{Interface: net.Interface{Name: name, Flags: flags}}
+	if mac, err := net.ParseMAC(name); err == nil {
+		i.HardwareAddr = mac
+	}
+	for _, p := range prefixes {
+		i.Addrs = append(i.Addrs, netip.MustParsePrefix(p))
+	}
+	i.Virtual = isVirtual(i.Interface, i.Addrs)
+	return i
 }
+
+const up = net.FlagRunning
 
 func TestLikeliestInterfaceComesFirst(t *testing.T) {
 	want := []Interface{
-		fake("wlan0", "192.168.1.5/24", net.FlagRunning),
-		fake("eth0", "169.254.1.1/16", net.FlagRunning),
-		fake("vEthernet (WSL)", "172.20.0.1/20", net.FlagRunning),
-		fake("eth1", "10.1.0.1/24", 0),
-		fake("lo", "127.0.0.1/8", net.FlagRunning|net.FlagLoopback),
+		fake("wlan0", up, "192.168.1.5/24"),
+		fake("eth0", up, "169.254.1.1/16"),
+		fake("vEthernet (WSL)", up, "172.20.0.1/20"),
+		fake("eth1", 0, "10.1.0.1/24"),
 	}
-	got := slices.Clone(want)
+	got := append(slices.Clone(want), fake("lo", up|net.FlagLoopback, "127.0.0.1/8"))
 	slices.Reverse(got)
-	slices.SortFunc(got, func(a, b Interface) int { return cmp.Compare(a.rank(), b.rank()) })
-	assert.Equal(t, want, got)
+	assert.Equal(t, want, usable(got, netip.Addr{}))
 
 	addrs := []netip.AddrPort{at("10.7.7.7:1"), at("172.20.0.1:1"), at("192.168.1.9:1")}
 	NearestFirst(addrs, want)
 	assert.Equal(t, []netip.AddrPort{at("192.168.1.9:1"), at("172.20.0.1:1"), at("10.7.7.7:1")}, addrs)
+}
+
+func TestTheAddressShown(t *testing.T) {
+	routed := netip.MustParseAddr("10.9.9.9")
+	for want, all := range map[string][]Interface{
+		"192.168.1.5:7": {fake("Ethernet 2", up, "192.168.56.1/24"), fake("Wi-Fi", up, "fe80::5/64", "fd00::5/64", "192.168.1.5/24")},
+		"10.0.0.1:7":    {fake("0a:00:27:00:00:0c", up, "192.168.99.7/24"), fake("Wi-Fi", up, "10.0.0.1/24")},
+		"10.0.0.2:7":    {fake("Ethernet 3", up, "192.168.137.1/24"), fake("Wi-Fi", up, "169.254.0.9/16", "10.0.0.2/24")},
+		"10.9.9.9:7":    {fake("Ethernet 2", up, "172.16.0.5/24"), fake("Wi-Fi", up, "10.9.9.9/24")},
+		"10.0.0.3:7":    {fake("tun0", up, "10.9.9.9/24"), fake("wlan0", up, "10.0.0.3/24")},
+		"[fd00::5]:7":   {fake("docker0", up, "172.17.0.1/16"), fake("eth0", up, "fe80::5/64", "fd00::5/64")},
+		"[fe80::5]:7":   {fake("docker0", up, "172.17.0.1/16"), fake("eth0", up, "fe80::5/64")},
+		"127.0.0.1:7":   {fake("lo", up|net.FlagLoopback, "::1/128", "127.0.0.1/8"), fake("utun0", up, "fe80::5/64")},
+	} {
+		assert.Equal(t, at(want), reachable(usable(all, routed), 7)[0])
+	}
+}
+
+func TestManyAddressesCrowdOutNoNetwork(t *testing.T) {
+	var many []string
+	for n := range 2 * MaxAddrs {
+		many = append(many, fmt.Sprintf("10.0.0.%d/24", n+2))
+	}
+	got := reachable(usable([]Interface{fake("eth0", up, append(many, "fd00::5/64")...), fake("wlan0", up, "192.168.1.5/24")}, netip.Addr{}), 7)
+	assert.Len(t, got, MaxAddrs)
+	assert.Subset(t, got, []netip.AddrPort{at("10.0.0.2:7"), at("[fd00::5]:7"), at("192.168.1.5:7")})
 }
 
 func TestMaySend(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"time"
 )
 
 const (
@@ -21,8 +20,6 @@ const (
 	sparePorts = 9
 	// pickTries bounds the search for a port that is free for both UDP and TCP.
 	pickTries = 16
-
-	lookupTimeout = 3 * time.Second
 )
 
 // ParseListen reads the HOST:PORT of --listen. An empty text gives the zero
@@ -44,37 +41,6 @@ func ParseListen(text string) (netip.AddrPort, error) {
 		return netip.AddrPort{}, fmt.Errorf("cannot listen on %q: give an IP address and a port, such as 0.0.0.0:%d", text, DefaultPort)
 	}
 	return netip.AddrPortFrom(addr.Unmap(), uint16(port)), nil
-}
-
-// Resolve reads another machine's HOST or HOST:PORT.
-func Resolve(ctx context.Context, text string) ([]netip.AddrPort, error) {
-	text = strings.TrimSpace(text)
-	host, portText, err := net.SplitHostPort(text)
-	if err != nil {
-		host, portText = strings.Trim(text, "[]"), strconv.Itoa(DefaultPort)
-	}
-	port, err := strconv.ParseUint(portText, 10, 16)
-	if err != nil || port == 0 {
-		return nil, fmt.Errorf("%q is not an address: the port must be a number from 1 to 65535", text)
-	}
-	if host == "" || host == "0.0.0.0" || strings.EqualFold(host, "localhost") {
-		host = "127.0.0.1"
-	}
-	if addr, err := netip.ParseAddr(host); err == nil {
-		return []netip.AddrPort{netip.AddrPortFrom(addr.Unmap(), uint16(port))}, nil
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
-	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
-	if err != nil {
-		return nil, fmt.Errorf("no machine is called %q here: use the numeric address that its lobby shows", host)
-	}
-	var addrs []netip.AddrPort
-	for _, ip := range ips[:min(len(ips), MaxAddrs)] {
-		addrs = append(addrs, netip.AddrPortFrom(ip.Unmap(), uint16(port)))
-	}
-	return addrs, nil
 }
 
 // Listen claims one port for both UDP and TCP. A port given in addr is the only

@@ -15,7 +15,7 @@ const (
 	// maxPeers bounds the book: every seat and spectator, with room for strangers.
 	maxPeers = 256
 	// maxSources is how many source addresses one peer may be using at once.
-	maxSources = 4
+	maxSources = 2 * lan.MaxAddrs
 
 	// One peer's allowance of messages, a second and at once. Catching up on a
 	// long game stays within it.

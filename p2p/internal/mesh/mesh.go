@@ -60,7 +60,7 @@ type Message struct {
 
 // Mesh is one peer's link to a table. It is safe for concurrent use.
 type Mesh struct {
-	udp     *net.UDPConn
+	udp     lan.Socket
 	tcp     *net.TCPListener
 	bound   netip.AddrPort
 	self    shortKey
@@ -81,7 +81,8 @@ type Mesh struct {
 	// mu is never held while calling memberlist, which calls back with its own held.
 	mu              sync.Mutex
 	router          *router
-	listed          map[shortKey]struct{} // alive, to memberlist
+	listed          map[shortKey]struct{}     // alive, to memberlist
+	dialled         map[netip.Addr]netip.Addr // which of our addresses each machine last sent to
 	inbox           []Message
 	strangersQueued int
 	dead            []consensus.Key
@@ -106,10 +107,10 @@ func Listen(cfg Config) (*Mesh, error) {
 	_ = udp.SetReadBuffer(readBuffer) // a smaller one only drops more in a burst
 
 	m := &Mesh{
-		udp: udp, tcp: tcp, bound: lan.Bound(udp), framing: framing,
+		udp: lan.NewSocket(udp), tcp: tcp, bound: lan.Bound(udp), framing: framing,
 		packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), ready: make(chan struct{}, 1),
 		router: newRouter(signer{cfg.Gate.Salt, cfg.Identity}),
-		listed: make(map[shortKey]struct{}), seed: maphash.MakeSeed(),
+		listed: make(map[shortKey]struct{}), dialled: make(map[netip.Addr]netip.Addr), seed: maphash.MakeSeed(),
 	}
 	m.gossip = &memberlist.TransmitLimitedQueue{NumNodes: m.Listed, RetransmitMult: 1}
 	m.self = short(m.router.key())

@@ -16,8 +16,9 @@ const (
 	// recordsPerNote full records fit a datagram, and so do wantsPerNote wants.
 	recordsPerNote = 3
 	wantsPerNote   = 24
-	// maxZone is the longest name of an interface in an IPv6 address.
-	maxZone = 16
+	// These bound the name of an interface in an IPv6 address: in a record, and in
+	// a beacon, where it may be one of Windows's.
+	maxZone, maxViaZone = 16, 256
 )
 
 // note is what peers tell each other about addresses.
@@ -101,7 +102,7 @@ func (s signer) validRecord(r record) bool {
 }
 
 func (s signer) validBeacon(b beacon) bool {
-	return b.Kind <= answer && !oversized(b.Via) && ed25519.Verify(b.Record.Key[:], s.beaconText(b), b.Sig)
+	return b.Kind <= answer && len(b.Via.Addr().Zone()) <= maxViaZone && ed25519.Verify(b.Record.Key[:], s.beaconText(b), b.Sig)
 }
 
 // oversized catches the one part of an address that has no fixed size.

@@ -246,6 +246,9 @@ func (r *router) choosePath(now time.Time, p *peer, source netip.AddrPort, b bea
 		// The first answer of a round came by the fastest path that works both ways.
 		if now.Sub(p.confirmed) > roundTime && slices.Contains(p.candidates(), b.Via) {
 			p.path, p.confirmed = b.Via, now
+			if source.Addr().WithZone("") == b.Via.Addr() {
+				p.path = netip.AddrPortFrom(source.Addr(), b.Via.Port()) // an fe80 address, with its interface
+			}
 		}
 	} else {
 		r.beacon(answer, p, source, b.Via)

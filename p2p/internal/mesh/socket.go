@@ -30,15 +30,16 @@ func (m *Mesh) closeSockets() {
 
 func (m *Mesh) write(to netip.AddrPort, frame []byte) {
 	if lan.MaySend(m.bound.Addr(), to) {
-		m.out.pass(func() { _, _ = m.udp.WriteToUDPAddrPort(frame, to) }) // best effort
+		m.mu.Lock()
+		source := m.dialled[to.Addr()]
+		m.mu.Unlock()
+		m.out.pass(func() { m.udp.Send(frame, to, source) })
 	}
 }
 
 func (m *Mesh) readPackets() {
-	// Windows fails a read into a buffer that is too small.
-	buf := make([]byte, 1<<16)
-	for {
-		n, from, err := m.udp.ReadFromUDPAddrPort(buf)
+	for buf := make([]byte, lan.MaxUDP); ; {
+		n, from, dialled, err := m.udp.Receive(buf)
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return
@@ -46,9 +47,21 @@ func (m *Mesh) readPackets() {
 			time.Sleep(errorPause)
 		case n > 0 && n <= maxDatagram:
 			frame := bytes.Clone(buf[:n])
-			m.in.pass(func() { m.receive(lan.Plain(from), frame) })
+			m.in.pass(func() {
+				m.noteDialled(from.Addr(), dialled)
+				m.receive(from, frame)
+			})
 		}
 	}
+}
+
+func (m *Mesh) noteDialled(by, dialled netip.Addr) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.dialled) >= maxPeers*maxSources {
+		clear(m.dialled) // each machine's next packet puts it back
+	}
+	m.dialled[by] = dialled
 }
 
 func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
