@@ -15,6 +15,9 @@ var (
 	ErrWrongPassword  = node.ErrWrongPassword
 )
 
+// ErrNoSeat is Rejoin's answer when the data folder has no seat to take back.
+var ErrNoSeat = node.ErrNoSeat
+
 // Config says who is playing, and how. The zero value works. The fields that are
 // not explained here are those of [node.Config].
 type Config struct {

@@ -11,12 +11,18 @@ import (
 	"lanset/p2p/node"
 )
 
-// driver runs a table of Set on a node. Only the node's goroutine touches it.
-type driver struct {
+// options are what a driver starts with.
+type options struct {
 	session *Session
-	bot     engine.Level // plays our own seat
+	cfg     Config
 	rules   engine.Rules // of a table that we open
 	bots    []engine.Level
+	mustSit bool // a table that has no seat for us is a failure, whatever it has to show
+}
+
+// driver runs a table of Set on a node. Only the node's goroutine touches it.
+type driver struct {
+	options
 
 	table    *table.Table
 	resumed  bool
@@ -39,9 +45,10 @@ type proof struct {
 	newsCount int
 }
 
-func (d *driver) config(c consensus.Config) table.Config {
-	d.proved, d.newsCount = 0, 0
-	return table.Config{Name: c.Name, Secret: c.Secret, Disk: c.Disk, Bot: d.bot, OnFrame: d.noteFrame}
+// reset starts afresh, and returns the config for a table.
+func (d *driver) reset(c consensus.Config) table.Config {
+	*d = driver{options: d.options}
+	return table.Config{Name: c.Name, Secret: c.Secret, Disk: c.Disk, Bot: d.cfg.Bot, OnFrame: d.noteFrame}
 }
 
 func (d *driver) adopt(t *table.Table, err error) (*consensus.Replica, error) {
@@ -53,16 +60,17 @@ func (d *driver) adopt(t *table.Table, err error) (*consensus.Replica, error) {
 }
 
 func (d *driver) Open(c consensus.Config, name string) (*consensus.Replica, error) {
-	return d.adopt(table.Open(d.config(c), name, d.rules, d.bots))
+	return d.adopt(table.Open(d.reset(c), name, d.rules, d.bots))
 }
 
 func (d *driver) Join(c consensus.Config, id consensus.ID, via consensus.Key, watch bool) (*consensus.Replica, error) {
-	return d.adopt(table.Join(d.config(c), id, via, watch))
+	return d.adopt(table.Join(d.reset(c), id, via, watch))
 }
 
 func (d *driver) Resume(c consensus.Config) (*consensus.Replica, error) {
+	cfg := d.reset(c)
 	d.resumed = true
-	return d.adopt(table.Resume(d.config(c)))
+	return d.adopt(table.Resume(cfg))
 }
 
 func (d *driver) Flush(now time.Duration) ([]consensus.Packet, time.Duration) {
@@ -78,21 +86,24 @@ func (d *driver) do(now time.Duration, intent table.Intent) {
 
 func (d *driver) Progress(now time.Duration) node.Progress {
 	s := d.table.Snapshot(now)
-	if d.resumed && !s.Ready && s.View.Phase == engine.Over && s.Err != nil && s.Link.Halted == nil {
+	if d.resumed && !d.mustSit && !s.Ready && s.View.Phase == engine.Over && s.Err != nil && s.Link.Halted == nil {
 		// There is no seat to get back, but there is a result to show and to save.
 		s.Ready, s.Err = true, nil
 	}
-	if s.Ready && !d.snapshot.Ready && !d.resumed {
+	if s.Ready && !d.snapshot.Ready && (!d.resumed || d.mustSit) {
 		d.backlog = s.NewsCount
 	}
 	d.snapshot = s
 
 	p := node.Progress{
 		Link: s.Link, Ready: s.Ready, Err: s.Err, Pending: len(s.Pending) > 0,
-		Game: s.View.Game, Phase: node.Playing, Name: s.Table, Mode: string(s.View.Rules.Mode),
+		Game: s.View.Game, Race: s.View.Race, Phase: node.Playing, Name: s.Table, Mode: string(s.View.Rules.Mode),
 	}
 	if s.View.Phase == engine.Lobby || s.View.Phase == engine.Over {
 		p.Phase = node.Phase(s.View.Phase)
+	}
+	if s.View.You >= 0 {
+		p.Player = s.View.Seats[s.View.You].Name
 	}
 	for _, seat := range s.View.Seats {
 		if !seat.Removed && seat.Status <= game.Away {
@@ -119,7 +130,7 @@ func (d *driver) Publish(now time.Duration, status node.Status) {
 	wanted := slices.ContainsFunc(s.Link.Peers, func(p consensus.PeerInfo) bool { return p.CarriesOn })
 	if len(s.Link.Waiting) == 0 {
 		d.agreed = false
-	} else if d.bot != "" && wanted && !d.agreed {
+	} else if d.cfg.Bot != "" && wanted && !d.agreed {
 		d.agreed = true
 		d.do(now, table.Intent{CarryOn: true})
 	}

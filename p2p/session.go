@@ -56,6 +56,13 @@ func (s *Session) Snapshot() table.Snapshot {
 // faster than they are read merge into one. It closes when the session has ended.
 func (s *Session) Changed() <-chan struct{} { return s.node.Changed() }
 
+// Subscribe returns a channel like Changed, for one more reader.
+func (s *Session) Subscribe() <-chan struct{} { return s.node.Subscribe() }
+
+// Admits reports whether a password opens the table, as any does an open one. At a
+// locked table each call takes 64 MiB and a good part of a second.
+func (s *Session) Admits(password string) bool { return s.node.Admits(password) }
+
 // Backlog is how much of Snapshot.NewsCount is history: what happened before this
 // peer was seated, or before it was resumed.
 func (s *Session) Backlog() int {
@@ -95,17 +102,18 @@ func (s *Session) Do(intent table.Intent) {
 }
 
 // Shown says that a Snapshot with this View.Race is in front of the player, which
-// starts their reaction clock. Without it, the clock starts after 250 ms.
+// starts their reaction clock. Without it, the clock starts after 250 ms, and at
+// once for later races until it is called again.
 func (s *Session) Shown(race int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if race != s.shown && s.node.Do(func(now time.Duration) { s.driver.table.Shown(now, race) }) {
+	if race != s.shown && s.node.Shown(race) {
 		s.shown = race
 	}
 }
 
-// Close leaves the table, once the moves already made are final. It saves the
-// transcript and removes the journal, and takes a few seconds at worst.
+// Close leaves the table, once the moves already made are final, and saves the
+// transcript. It takes a few seconds at worst. Join gives the seat back.
 func (s *Session) Close() error { return s.node.Close() }
 
 // Suspend stops at once and keeps the seat for Resume: the others see this player

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"lanset/consensus"
 	"lanset/engine"
 	"lanset/p2p/node"
 )
@@ -39,8 +40,21 @@ func open(cfg Config, nodeCfg node.Config, name string, rules engine.Rules, bots
 
 // Join takes a seat at a table that Find or Browse has found, or watches it. It
 // returns once this peer has caught up and been seated; ctx bounds that alone.
+// If cfg.DataDir had a seat there under cfg.Name, that is the seat it takes.
 func Join(ctx context.Context, cfg Config, target Nearby, watch bool) (*Session, error) {
-	return start(cfg, func(d *driver) (*node.Node, error) { return set.Join(ctx, cfg.node(), d, node.Nearby(target), watch) })
+	return start(cfg, func(d *driver) (*node.Node, error) {
+		d.mustSit = true
+		return set.Join(ctx, cfg.node(), d, node.Nearby(target), watch)
+	})
+}
+
+// Rejoin takes back the seat that cfg.DataDir had at a table, after a crash or a
+// goodbye, or fails with ErrNoSeat. It needs no address and no password.
+func Rejoin(ctx context.Context, cfg Config, table consensus.ID) (*Session, error) {
+	return start(cfg, func(d *driver) (*node.Node, error) {
+		d.mustSit = true
+		return set.Rejoin(ctx, cfg.node(), d, table)
+	})
 }
 
 // Unfinished names the table that Resume would return to.
@@ -61,7 +75,7 @@ func start(cfg Config, begin func(*driver) (*node.Node, error)) (*Session, error
 		return nil, err
 	}
 	s := &Session{shown: -1}
-	s.driver = &driver{session: s, bot: cfg.Bot}
+	s.driver = &driver{options: options{session: s, cfg: cfg}}
 	var err error
 	if s.node, err = begin(s.driver); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 // it, so no method may wait for a front end.
 type Driver interface {
 	// One of these three comes first. It adds the game to cfg, and makes the replica.
+	// If that comes to nothing, another may follow, and must start afresh.
 	Open(cfg consensus.Config, name string) (*consensus.Replica, error)
 	Join(cfg consensus.Config, table consensus.ID, via consensus.Key, watch bool) (*consensus.Replica, error)
 	Resume(cfg consensus.Config) (*consensus.Replica, error)
@@ -42,6 +43,8 @@ type Progress struct {
 	Pending bool  // a move of ours is not yet final
 	Game    int   // differs for each game at the table
 	Phase   Phase
+	Race    int    // as in game.Machine
+	Player  string // our name at the table, if the game lets that change
 
 	// The list of tables nearby shows these. Mode is one lower-case word.
 	Name, Mode string

@@ -2,7 +2,11 @@ package node
 
 import (
 	"fmt"
+	"slices"
 	"time"
+
+	"lanset/consensus"
+	"lanset/engine/game"
 )
 
 const (
@@ -46,7 +50,7 @@ func (l *loop) windDown(now time.Duration, how stopping) {
 func (l *loop) worthResuming() bool {
 	p := l.progress
 	switch {
-	case l.replica.Watching() || p.Link.Self < 0 || p.Link.Halted != nil || p.Err != nil:
+	case l.replica.Watching() || ownStatus(p.Link) > game.Away || p.Link.Halted != nil || p.Err != nil:
 		return false
 	case p.Phase == Lobby:
 		return len(members(p.Link)) > 1
@@ -70,6 +74,19 @@ func (l *loop) shutDown() error {
 		l.slot.Close()
 		return fmt.Errorf("%w; the game is still in %s, and lanset resume tries again", err, l.slot.JournalPath())
 	}
-	l.slot.Remove()
+	if l.mayReturn() {
+		l.slot.PutAside()
+	} else {
+		l.slot.Remove()
+	}
 	return nil
+}
+
+// mayReturn reports whether we leave a seat behind, at a table that plays on.
+func (l *loop) mayReturn() bool {
+	link := l.progress.Link
+	if l.network == nil || link.Self < 0 || link.Halted != nil || ownStatus(link) == game.Out {
+		return false
+	}
+	return slices.ContainsFunc(members(link), func(key consensus.Key) bool { return key != l.network.self })
 }

@@ -89,12 +89,6 @@ func (t *Table[V]) Play(move []byte, open ...int) {
 	}
 }
 
-// Shown says that a Snapshot with this Race is in front of the player, which starts
-// their reaction clock. A game with no races need not call it.
-func (t *Table[V]) Shown(race int) {
-	t.Do(func(now time.Duration) { t.driver.replica.Shown(now, race) })
-}
-
 // gameDriver is the Driver of every Game.
 type gameDriver[V any] struct {
 	setup   []byte
@@ -118,7 +112,7 @@ type published[V any] struct {
 
 func (d *gameDriver[V]) begin(cfg consensus.Config, begin makeReplica) (_ *consensus.Replica, err error) {
 	cfg.Game, cfg.OnStep = d.newGame, func(s consensus.Step) { d.begun = d.begun || len(s.Body) > 0 }
-	d.machine, d.begun = nil, false
+	d.machine, d.begun, d.next = nil, false, Snapshot[V]{}
 	d.replica, err = begin(cfg)
 	return d.replica, err
 }
@@ -128,6 +122,7 @@ func (d *gameDriver[V]) Open(cfg consensus.Config, name string) (*consensus.Repl
 }
 
 func (d *gameDriver[V]) Join(cfg consensus.Config, table consensus.ID, via consensus.Key, watch bool) (*consensus.Replica, error) {
+	d.resumed = false
 	return d.begin(cfg, func(c consensus.Config) (*consensus.Replica, error) { return consensus.Join(c, table, via, watch) })
 }
 
@@ -160,7 +155,7 @@ func (d *gameDriver[V]) Progress(time.Duration) Progress {
 		}
 	}
 	s.Err = cmp.Or(s.Err, s.Link.Halted)
-	return Progress{Link: s.Link, Ready: s.Ready, Err: s.Err, Pending: s.Pending, Phase: phase, Name: s.Link.Name, Seats: len(members(s.Link))}
+	return Progress{Link: s.Link, Ready: s.Ready, Err: s.Err, Pending: s.Pending, Phase: phase, Race: s.Race, Name: s.Link.Name, Seats: len(members(s.Link))}
 }
 
 func (d *gameDriver[V]) seated(link consensus.Info) (bool, error) {

@@ -38,6 +38,7 @@ type loop struct {
 	faults   Faults
 	cutAt    time.Duration
 
+	screen     screen
 	transcript transcript
 	ending     ending
 }
@@ -49,8 +50,9 @@ func newLoop(cfg Config, driver Driver, slot *store.Slot, begin makeReplica) (*l
 	l := &loop{driver: driver, slot: slot, joining: make(chan Progress, 1), cutAt: notDue}
 	l.node = &Node{
 		clock: clock.Start(), loop: l,
-		changed: make(chan struct{}, 1), wake: make(chan struct{}, 1), done: make(chan struct{}),
+		wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
+	l.node.changed = l.node.Subscribe()
 	config := consensus.Config{Name: cfg.Name, Disk: &store.JournalFile{File: slot.Journal}}
 	_, _ = rand.Read(config.Secret[:]) // documented never to fail
 	var err error
@@ -60,7 +62,7 @@ func newLoop(cfg Config, driver Driver, slot *store.Slot, begin makeReplica) (*l
 
 func (l *loop) connect(ticket store.Ticket, faults Faults) (err error) {
 	if !ticket.Offline {
-		l.faults = faults
+		l.faults, l.node.gate = faults, ticket.Gate
 		l.network, err = newNetwork(l.replica.Identity(), l.slot, ticket, faults)
 	}
 	return err
@@ -167,6 +169,10 @@ func (l *loop) refresh(now time.Duration) {
 	if l.progress.Ready && !before.Ready && l.faults.Cut {
 		l.setFaults(now, l.faults) // a cut waits for the seat
 	}
+	if l.screen.advance(now, l.progress.Race) {
+		l.replica.Shown(now, l.progress.Race)
+		l.wake = now
+	}
 	l.keepTranscript(now, before.Game != l.progress.Game)
 	if l.network != nil {
 		l.network.follow(l.progress, l.replica.Watching())
@@ -188,8 +194,8 @@ func (l *loop) publish(now time.Duration) {
 	}
 	s := Status{Saved: l.transcript.path, Warning: strings.Join(warnings, "; "), Faults: l.faults, Ended: l.ending.stopped}
 	if l.network != nil {
-		s.Addr, s.Locked = l.network.addr.String(), l.network.gate.Locked
+		s.Addr, s.Locked = l.network.addr.String(), l.network.ticket.Gate.Locked
 	}
 	l.driver.Publish(now, s)
-	latest.Signal(l.node.changed)
+	l.node.signalReaders()
 }

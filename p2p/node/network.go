@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"crypto/ed25519"
+	"fmt"
 	"net/netip"
 	"slices"
 	"sync"
@@ -24,15 +25,14 @@ type network struct {
 	mesh       *mesh.Mesh
 	advertiser *discovery.Advertiser // nil with no mDNS
 	self       consensus.Key
-	gate       advert.Gate
-	game       string
+	ticket     store.Ticket
 
 	addr     netip.AddrPort
 	revision uint64
 	members  []consensus.Key
 	cut      bool
 
-	remember   chan struct{}
+	remember   chan store.Ticket
 	stopSearch context.CancelFunc // set while searching
 	routines   sync.WaitGroup
 }
@@ -50,15 +50,16 @@ func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Tick
 		return nil, err
 	}
 	n := &network{
-		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), gate: ticket.Gate, game: ticket.Game,
-		remember: make(chan struct{}, 1),
+		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), ticket: ticket,
+		remember: make(chan store.Ticket, 1),
 	}
+	n.ticket.Key = fmt.Sprintf("%x", n.self)
 	if !ticket.NoMDNS {
 		n.advertiser = discovery.Advertise(m.Bound())
 	}
 	// The disk is slow, and the loop must not wait for it.
 	n.routines.Go(func() {
-		for range n.remember {
+		for ticket := range n.remember {
 			ticket.Memory = m.Memory()
 			// A failure costs a resume its head start at worst, and a failing disk is
 			// already reported through the journal.
@@ -104,7 +105,7 @@ func (n *network) noteAddresses() bool {
 	}
 	before := n.addr
 	n.revision, n.addr = revision, n.mesh.Addr()
-	latest.Signal(n.remember)
+	latest.Put(n.remember, n.ticket)
 	return n.addr != before
 }
 
@@ -118,14 +119,25 @@ func (n *network) follow(p Progress, watching bool) {
 	if p.Ready {
 		n.announce(p, watching)
 	}
+	id := fmt.Sprintf("%x", p.Link.ID)
+	newID, renamed := !slices.Contains(n.ticket.IDs, id), p.Ready && p.Player != n.ticket.Renamed
+	if newID {
+		n.ticket.IDs = append(slices.Clip(n.ticket.IDs), id)
+	}
+	if renamed {
+		n.ticket.Renamed = p.Player
+	}
+	if newID || renamed {
+		latest.Put(n.remember, n.ticket)
+	}
 	n.search(n.advertiser != nil && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
 }
 
 // announce sets what strangers are told. A spectator cannot let anyone in, so it is
 // not listed, and sends whoever asks on to a player.
 func (n *network) announce(p Progress, watching bool) {
-	a := advert.Advert{Kind: advert.Table, Game: n.game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.gate}
-	if !n.gate.Locked {
+	a := advert.Advert{Kind: advert.Table, Game: n.ticket.Game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
+	if !n.ticket.Gate.Locked {
 		a.Mode, a.Phase, a.Seats = p.Mode, string(p.Phase), p.Seats
 	}
 	if watching {
@@ -153,7 +165,7 @@ func (n *network) search(wanted bool) {
 	n.routines.Go(func() {
 		for list := range discovery.Browse(ctx, n.mesh.Bound().Addr()) {
 			for _, found := range list {
-				if found.Gate.Salt != n.gate.Salt {
+				if found.Gate.Salt != n.ticket.Gate.Salt {
 					continue
 				}
 				for _, member := range found.Members {

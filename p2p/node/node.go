@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/latest"
 )
@@ -16,12 +17,14 @@ const maxCalls = 256
 type Node struct {
 	clock   clock.Clock
 	loop    *loop // for calls on its goroutine only
-	changed chan struct{}
+	gate    advert.Gate
+	changed <-chan struct{}
 	wake    chan struct{}
 	done    chan struct{}
 	err     error // set before done closes
 
 	mu      sync.Mutex
+	readers []chan struct{}
 	calls   []call
 	dropped bool // a call found the queue full
 	stop    stopping
@@ -69,8 +72,34 @@ func (n *Node) SetFaults(f Faults) {
 // they are read merge into one. It closes when the node has ended.
 func (n *Node) Changed() <-chan struct{} { return n.changed }
 
-// Close leaves the table, once the moves already made are final. It saves the
-// transcript and removes the journal, and takes a few seconds at worst.
+// Subscribe returns a channel like Changed, for one more reader.
+func (n *Node) Subscribe() <-chan struct{} {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	c := make(chan struct{}, 1)
+	if n.readers = append(n.readers, c); n.ended {
+		close(c)
+	}
+	return c
+}
+
+func (n *Node) signalReaders() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, c := range n.readers {
+		latest.Signal(c)
+	}
+}
+
+// Admits reports whether a password opens the table, as any does an open one. At a
+// locked table each call takes 64 MiB and a good part of a second.
+func (n *Node) Admits(password string) bool {
+	_, err := n.gate.Unlock(password)
+	return err == nil
+}
+
+// Close leaves the table, once the moves already made are final, and saves the
+// transcript. It takes a few seconds at worst. Join gives the seat back.
 func (n *Node) Close() error { return n.end(leaving) }
 
 // Suspend stops at once and keeps the seat for Resume: the others see this player
@@ -100,6 +129,8 @@ func (n *Node) finish(err error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.err, n.ended = err, true
-	close(n.changed)
+	for _, c := range n.readers {
+		close(c)
+	}
 	close(n.done)
 }

@@ -63,7 +63,6 @@ func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
 		if damage != nil {
 			l.warn("a later game was passed over: " + damage.Error())
 		}
-		l.resumed = true
 		return l.start(), nil
 	}
 	switch {
@@ -93,16 +92,17 @@ func reopen(cfg Config, driver Driver, entry store.Entry) (*loop, store.Ticket, 
 		return nil, store.Ticket{}, err
 	}
 	var l *loop
-	ticket, err := entry.Ticket()
+	ticket, err := slot.Ticket()
 	if err == nil {
 		if l, err = newLoop(cfg, driver, slot, driver.Resume); err != nil {
-			err = fmt.Errorf("cannot resume %s: %w", entry.JournalPath(), err)
+			err = fmt.Errorf("cannot resume %s: %w", slot.JournalPath(), err)
 		}
 	}
 	if err != nil {
 		slot.Close()
 		return nil, store.Ticket{}, fmt.Errorf("%w (the file is kept)", err)
 	}
+	l.resumed = true
 	return l, ticket, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/engine/game"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/store"
 )
@@ -31,6 +32,7 @@ func (k Kind) Host(cfg Config, driver Driver, name string) (*Node, error) {
 
 // Join takes a seat at a table that Find or Browse has found, or watches it. It
 // returns once this peer has caught up and been seated; ctx bounds that alone.
+// If cfg.DataDir had a seat there under cfg.Name, that is the seat it takes.
 func (k Kind) Join(ctx context.Context, cfg Config, driver Driver, target Nearby, watch bool) (*Node, error) {
 	if err := cmp.Or(target.Problem, cfg.Check()); err != nil {
 		return nil, err
@@ -46,6 +48,12 @@ func (k Kind) Join(ctx context.Context, cfg Config, driver Driver, target Nearby
 		return nil, fmt.Errorf("%q is a classroom, not a table: enter it with lanset join", a.Name)
 	}
 	secret, err := a.Gate.Unlock(cfg.Password)
+	// A ticket holds the table's key, so whoever returns needs no password.
+	if !watch && !errors.Is(err, ErrWrongPassword) {
+		if n, err := k.rejoinAt(ctx, cfg, driver, a, addr); !errors.Is(err, ErrNoSeat) {
+			return n, err
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -59,33 +67,34 @@ func (k Kind) Join(ctx context.Context, cfg Config, driver Driver, target Nearby
 	}
 	l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
 	n := l.start()
-	if err := awaitSeat(ctx, l.joining); err != nil {
+	if _, err := awaitSeat(ctx, l.joining); err != nil {
 		_ = n.Close() // the first error says more
 		return nil, err
 	}
 	return n, nil
 }
 
-func awaitSeat(ctx context.Context, progress <-chan Progress) error {
+// awaitSeat returns the progress with which it stopped waiting.
+func awaitSeat(ctx context.Context, progress <-chan Progress) (p Progress, err error) {
 	deadline := time.NewTimer(seatWithin)
 	defer deadline.Stop()
-	for link := (consensus.Info{}); ; {
+	for p.Link.Self = -1; ; {
+		step := p.Link.Step
 		select {
-		case p := <-progress:
-			if p.Ready || p.Err != nil {
-				return p.Err
+		case p = <-progress:
+			if p.Ready || p.Err != nil || ownStatus(p.Link) == game.Out {
+				return p, p.Err
 			}
-			if p.Link.Step > link.Step && !p.Link.CaughtUp {
+			if p.Link.Step > step && !p.Link.CaughtUp {
 				deadline.Reset(seatWithin)
 			}
-			link = p.Link
 		case <-ctx.Done():
-			return ctx.Err()
+			return p, ctx.Err()
 		case <-deadline.C:
-			if len(link.Waiting) > 0 {
-				return errors.New("that table is paused, waiting for players who are away: try again once it plays on")
+			if len(p.Link.Waiting) > 0 {
+				return p, errors.New("that table is paused, waiting for players who are away: try again once it plays on")
 			}
-			return cmp.Or(link.Stalled, errors.New("that table did not let you in: try again, or run lanset doctor with its address"))
+			return p, cmp.Or(p.Link.Stalled, errors.New("that table did not let you in: try again, or run lanset doctor with its address"))
 		}
 	}
 }

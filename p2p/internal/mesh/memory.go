@@ -9,9 +9,10 @@ import (
 
 // Memory is what a peer needs to find the others again after a restart.
 type Memory struct {
-	Port    uint16       `json:"port"`
-	Counter uint64       `json:"counter"`
-	Peers   []Remembered `json:"peers"`
+	Port    uint16         `json:"port"`
+	Addr    netip.AddrPort `json:"addr,omitzero"` // our own
+	Counter uint64         `json:"counter"`
+	Peers   []Remembered   `json:"peers"`
 }
 
 // Remembered is where one member was.
@@ -25,7 +26,7 @@ type Remembered struct {
 func (m *Mesh) Memory() Memory {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	memory := Memory{Port: m.bound.Port(), Counter: m.router.own.Counter}
+	memory := Memory{Port: m.bound.Port(), Addr: m.router.own.Addrs[0], Counter: m.router.own.Counter}
 	for _, p := range m.router.peers {
 		if !p.member {
 			continue

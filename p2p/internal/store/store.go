@@ -1,6 +1,6 @@
 // Package store keeps the data folder. Each unfinished session has three files
-// in tables/ (a journal, a ticket and a lock), and each table played leaves a
-// transcript in games/.
+// in tables/ (a journal, a ticket and a lock). One that was left while others played
+// on keeps the first two in seats/. Each table played leaves a transcript in games/.
 package store
 
 import (
@@ -24,12 +24,14 @@ import (
 )
 
 const (
-	tablesDir, gamesDir = "tables", "games"
+	tablesDir, seatsDir, gamesDir = "tables", "seats", "games"
 
 	journalExt, ticketExt, lockExt, transcriptExt = ".journal", ".ticket", ".lock", ".lanset"
 
 	// maxSlug is how many characters of a table's name go into its files' names.
 	maxSlug = 24
+	// maxJournal is in bytes. Resuming holds all of a journal in memory.
+	maxJournal = 256 << 20
 )
 
 // ErrBusy means that another process is playing that session.
@@ -43,9 +45,9 @@ type Slot struct {
 }
 
 // Entry names a session in a data folder.
-type Entry struct{ dir, name string }
+type Entry struct{ dir, folder, name string }
 
-func (e Entry) path(ext string) string { return filepath.Join(e.dir, tablesDir, e.name+ext) }
+func (e Entry) path(ext string) string { return filepath.Join(e.dir, e.folder, e.name+ext) }
 
 // JournalPath is where the journal lies.
 func (e Entry) JournalPath() string { return e.path(journalExt) }
@@ -91,9 +93,10 @@ func create(dir string, ticket Ticket) (*Slot, error) {
 			return nil, err
 		}
 	}
+	forgetOldSeats(dir)
 	// The random part keeps apart two players who share a folder and a table.
 	name := fmt.Sprintf("%s-%s-%s", time.Now().Format("2006-01-02-150405"), slug(ticket.Table), strings.ToLower(rand.Text()[:8]))
-	s := &Slot{Entry: Entry{dir, name}}
+	s := &Slot{Entry: Entry{dir, tablesDir, name}}
 	if err := s.acquire(); err != nil {
 		return nil, err
 	}
@@ -137,21 +140,23 @@ func (s *Slot) acquire() error {
 }
 
 // List returns the sessions in dir, the last played first.
-func List(dir string) []Entry {
+func List(dir string) []Entry { return list(dir, tablesDir) }
+
+func list(dir, folder string) []Entry {
 	if dir == "" {
 		return nil
 	}
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	files, _ := os.ReadDir(filepath.Join(dir, tablesDir)) // no folder, no sessions
+	files, _ := os.ReadDir(filepath.Join(dir, folder)) // no folder, no sessions
 	var entries []Entry
 	played := make(map[Entry]time.Time)
 	for _, file := range files {
 		name, ok := strings.CutSuffix(file.Name(), journalExt)
 		// An empty journal is from a crash before anything was said to anyone.
 		if info, err := file.Info(); ok && err == nil && info.Size() > 0 {
-			entry := Entry{dir, name}
+			entry := Entry{dir, folder, name}
 			entries, played[entry] = append(entries, entry), info.ModTime()
 		}
 	}
@@ -161,15 +166,25 @@ func List(dir string) []Entry {
 
 // Open takes a session for this process, or fails with ErrBusy.
 func (e Entry) Open() (*Slot, error) {
-	s := &Slot{Entry: e}
-	err := s.acquire()
-	if err != nil {
+	s := &Slot{Entry: Entry{e.dir, tablesDir, e.name}}
+	if err := s.acquire(); err != nil {
 		return nil, err
 	}
-	if s.Journal, err = os.OpenFile(e.JournalPath(), os.O_RDWR, 0); errors.Is(err, fs.ErrNotExist) {
-		s.Remove() // its owner finished it a moment ago
+	info, err := os.Stat(e.JournalPath())
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		s.Close() // its owner finished or moved it a moment ago
+		os.Remove(s.path(lockExt))
 		return nil, ErrBusy
-	} else if err != nil {
+	case err == nil && info.Size() > maxJournal:
+		err = fmt.Errorf("%s is too large for a journal: the limit is %d MiB", e.JournalPath(), maxJournal>>20)
+	case err == nil && e != s.Entry:
+		err = e.moveTo(tablesDir, ticketExt, journalExt)
+	}
+	if err == nil {
+		s.Journal, err = os.OpenFile(s.JournalPath(), os.O_RDWR, 0)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}

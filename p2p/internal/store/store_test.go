@@ -49,6 +49,8 @@ func TestOneHolderAtATime(t *testing.T) {
 	require.NoError(t, err)
 	ticket, err := again.Ticket()
 	require.NoError(t, err)
+	assert.Equal(t, dir, ticket.Folder)
+	ticket.Folder = ""
 	assert.Equal(t, sample, ticket)
 
 	again.Remove()
@@ -105,6 +107,48 @@ func TestFailedSaveKeepsTheLastTranscript(t *testing.T) {
 	files, err := os.ReadDir(filepath.Dir(path))
 	require.NoError(t, err)
 	assert.Len(t, files, 1)
+}
+
+func TestASeatIsPutAsideForADay(t *testing.T) {
+	dir := t.TempDir()
+	started(t, dir).PutAside()
+	assert.Empty(t, List(dir))
+	require.Len(t, ListWithSeats(dir), 1)
+	slot, err := ListWithSeats(dir)[0].Open()
+	require.NoError(t, err)
+	assert.Equal(t, []Entry{slot.Entry}, ListWithSeats(dir))
+	slot.PutAside()
+
+	require.NoError(t, os.Chtimes(ListWithSeats(dir)[0].JournalPath(), time.Time{}, time.Now().Add(-seatLife-time.Minute)))
+	assert.Equal(t, []Entry{started(t, dir).Entry}, ListWithSeats(dir))
+}
+
+func TestHugeFilesAreRefused(t *testing.T) {
+	slot := started(t, t.TempDir())
+	slot.Close()
+	require.NoError(t, os.Truncate(slot.JournalPath(), maxJournal+1))
+	_, err := slot.Open()
+	assert.ErrorContains(t, err, "the limit is 256 MiB")
+	require.NoError(t, os.Truncate(slot.path(ticketExt), maxTicket+1))
+	_, err = slot.Ticket()
+	assert.ErrorContains(t, err, "the limit is 1 MiB")
+}
+
+// Windows refuses to replace a file that is open.
+func TestSavingOutlastsAReader(t *testing.T) {
+	slot := started(t, t.TempDir())
+	save := func(text string) string {
+		path, err := slot.SaveTranscript(func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
+		require.NoError(t, err)
+		return path
+	}
+	reader, err := os.Open(save("first"))
+	require.NoError(t, err)
+	defer reader.Close()
+	time.AfterFunc(100*time.Millisecond, func() { reader.Close() })
+	data, err := os.ReadFile(save("second"))
+	require.NoError(t, err)
+	assert.Equal(t, "second", string(data))
 }
 
 func TestSlug(t *testing.T) {

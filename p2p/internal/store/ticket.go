@@ -25,6 +25,11 @@ type Ticket struct {
 	Game   string `json:"game,omitempty"` // empty for Set
 	Table  string `json:"table"`
 	Player string `json:"player"`
+	// These find the seat when its player joins again. Key and IDs are in hex.
+	Renamed string   `json:"renamed,omitempty"` // the player's name at the table now
+	Folder  string   `json:"folder,omitempty"`  // the data folder that it was written in
+	Key     string   `json:"key,omitempty"`
+	IDs     []string `json:"ids,omitempty"` // the table's, before and after any split
 	// Offline games open no socket, and use none of the fields below.
 	Offline bool `json:"offline,omitempty"`
 
@@ -66,11 +71,23 @@ func decodeTicket(data []byte) (Ticket, error) {
 
 // WriteTicket replaces the ticket. Only one goroutine may call it at a time.
 func (s *Slot) WriteTicket(t Ticket) error {
+	t.Folder = s.dir
 	data, err := encodeTicket(t)
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(s.path(ticketExt), data)
+}
+
+// IsCopy reports whether the session's ticket was written in another data folder,
+// whose owner may still be playing it.
+func (e Entry) IsCopy(t Ticket) bool {
+	if t.Folder == "" {
+		return false
+	}
+	here, _ := os.Stat(e.dir)
+	there, err := os.Stat(t.Folder)
+	return err == nil && !os.SameFile(here, there)
 }
 
 // Ticket reads a session's ticket, which needs no lock.

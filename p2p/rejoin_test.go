@@ -1,0 +1,90 @@
+package p2p
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+// scored returns a table of two, at which the guest has one point.
+func scored(t *testing.T, password string) (host, guest *Session, cfg Config) {
+	hostCfg, cfg := local(t, "p1"), local(t, "p2")
+	hostCfg.Password, cfg.Password = password, password
+	host = must(t)(Host(hostCfg, "den", rulesFor(0), nil))
+	guest = must(t)(join(t, cfg, host))
+	act(guest, engine.DoStart)
+	score(t, guest)
+	cfg.Password = ""
+	return host, guest, cfg
+}
+
+func hasSeat(t *testing.T, s *Session, seat, points int) {
+	t.Helper()
+	view := until(t, s, "play", playing).View
+	assert.Equal(t, []int{seat, points}, []int{view.You, view.Seats[view.You].Score})
+}
+
+func TestJoiningAgainGivesTheSameSeat(t *testing.T) {
+	t.Parallel()
+	host, guest, cfg := scored(t, "sesame")
+	for points, stop := range []func(*Session) error{(*Session).Close, (*Session).Suspend, (*Session).Close} {
+		require.NoError(t, stop(guest))
+		_, unfinished := Unfinished(cfg.DataDir)
+		assert.Equal(t, points == 1, unfinished)
+		guest = must(t)(join(t, cfg, host))
+		hasSeat(t, guest, 1, points+1)
+		score(t, guest)
+	}
+	assert.True(t, guest.Admits("sesame"))
+	assert.False(t, guest.Admits("barley"))
+
+	require.NoError(t, guest.Close())
+	hasSeat(t, must(t)(Rejoin(t.Context(), cfg, host.Snapshot().Link.ID)), 1, 4)
+	_, err := Rejoin(t.Context(), local(t, "p2"), host.Snapshot().Link.ID)
+	assert.ErrorIs(t, err, ErrNoSeat)
+	transcripts, err := filepath.Glob(filepath.Join(cfg.DataDir, "games", "*"))
+	require.NoError(t, err)
+	assert.Len(t, transcripts, 1)
+}
+
+func TestNamesakesAndClonesGetTheirOwnSeats(t *testing.T) {
+	t.Parallel()
+	host, guest, cfg := scored(t, "")
+	clone := local(t, "p2")
+	require.NoError(t, os.CopyFS(clone.DataDir, os.DirFS(cfg.DataDir)))
+	hasSeat(t, must(t)(join(t, clone, host)), 2, 0)
+	hasSeat(t, must(t)(join(t, cfg, host)), 3, 0) // beside the guest, from the same folder
+
+	require.NoError(t, guest.Close())
+	sibling := cfg
+	sibling.Name = "p3"
+	hasSeat(t, must(t)(join(t, sibling, host)), 4, 0)
+	hasSeat(t, must(t)(join(t, cfg, host)), 1, 1)
+}
+
+func TestASeatOutlastsEveryoneWhoSawItLeft(t *testing.T) {
+	t.Parallel()
+	host, guest, cfg := scored(t, "")
+	require.NoError(t, guest.Close())
+	late := must(t)(join(t, local(t, "p3"), host))
+	require.NoError(t, host.Close())
+	until(t, late, "the goodbye", func(s table.Snapshot) bool { return s.View.Seats[0].Status == game.Left })
+	hasSeat(t, must(t)(join(t, cfg, late)), 1, 1)
+}
+
+func TestASeatOutlastsCarryingOn(t *testing.T) {
+	t.Parallel()
+	host, guest, cfg := scored(t, "")
+	require.NoError(t, guest.Suspend())
+	before := until(t, host, "a pause", paused)
+	host.Do(table.Intent{CarryOn: true})
+	until(t, host, "a new table", func(s table.Snapshot) bool { return s.Link.ID != before.Link.ID && playing(s) })
+	hasSeat(t, must(t)(join(t, cfg, host)), 1, 1)
+}
