@@ -4,13 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"lanset/consensus"
 	"lanset/engine/game"
+	"lanset/internal/smallfile"
+	"lanset/p2p/internal/advert"
 )
+
+// maxTranscript is in bytes, and far beyond any real table.
+const maxTranscript = 256 << 20
 
 // Game is a kind of game whose state is an M, and which shows each player a V.
 type Game[M game.Machine, V any] struct {
@@ -40,14 +46,20 @@ type Table[V any] struct {
 	driver *gameDriver[V]
 }
 
-// Host opens a table under a name.
+// Host opens a table. An empty name calls it after the player.
 func (g Game[M, V]) Host(cfg Config, name string, setup []byte) (*Table[V], error) {
+	name = cmp.Or(name, cmp.Or(cfg.Name, "player")+"'s table")
 	return g.start(setup, func(d Driver) (*Node, error) { return g.Kind.Host(cfg, d, name) })
 }
 
-// Join takes a seat at a table that Find or Browse has found, or watches it.
-func (g Game[M, V]) Join(ctx context.Context, cfg Config, target Nearby, watch bool) (*Table[V], error) {
-	return g.start(nil, func(d Driver) (*Node, error) { return g.Kind.Join(ctx, cfg, d, target, watch) })
+// Join takes a seat at a table, or watches it. The target is as for Find: a table's
+// name, a machine's name or address, or empty for the only table nearby.
+func (g Game[M, V]) Join(ctx context.Context, cfg Config, target string, watch bool) (*Table[V], error) {
+	found, err := g.Find(ctx, cfg, target)
+	if err != nil {
+		return nil, err
+	}
+	return g.start(nil, func(d Driver) (*Node, error) { return g.Kind.Join(ctx, cfg, d, found, watch) })
 }
 
 // Resume returns to the unfinished game in cfg.DataDir.
@@ -55,7 +67,32 @@ func (g Game[M, V]) Resume(cfg Config) (*Table[V], error) {
 	return g.start(nil, func(d Driver) (*Node, error) { return g.Kind.Resume(cfg, d) })
 }
 
+// Factory is New as the consensus, the simulator and the trace take it.
+func (g Game[M, V]) Factory() game.Factory {
+	return func(setup []byte) (game.Machine, error) { return g.New(setup) }
+}
+
+// Verify reads a transcript and checks it by playing it. It returns the file, and a
+// spectator's view of where it ends, which may be before the game does.
+func (g Game[M, V]) Verify(path string) (transcript []byte, end V, err error) {
+	var state M
+	if transcript, err = smallfile.Read(path, maxTranscript); err != nil {
+		return nil, end, err
+	}
+	_, err = consensus.Verify(transcript, func(setup []byte) (_ game.Machine, err error) {
+		state, err = g.New(setup)
+		return state, err
+	}, nil)
+	if err != nil {
+		return nil, end, fmt.Errorf("%s is not a sound game of %s: %w", path, g.Kind, err)
+	}
+	return transcript, g.View(state, -1, func(int) (int, bool) { return game.Hidden, false }), nil
+}
+
 func (g Game[M, V]) start(setup []byte, begin func(Driver) (*Node, error)) (*Table[V], error) {
+	if g.Kind == "" || len(g.Kind) > advert.MaxGame {
+		return nil, fmt.Errorf("a game's Kind must be a name of 1 to %d bytes", advert.MaxGame)
+	}
 	d := &gameDriver[V]{setup: setup}
 	d.newGame = func(setup []byte) (game.Machine, error) {
 		state, err := g.New(setup)
@@ -165,7 +202,14 @@ func (d *gameDriver[V]) seated(link consensus.Info) (bool, error) {
 	case link.Self >= 0 && link.Peers[link.Self].Status <= game.Away:
 		back := link.Peers[link.Self].Status == game.Present && link.CaughtUp && (!d.resumed || !link.Frozen)
 		return back || len(link.Waiting) > 0, nil
-	case link.CaughtUp && d.machine.Room() <= 0:
+	case !link.CaughtUp:
+	case d.resumed && d.machine.Finished() > 0:
+		return true, nil // there is a result to show and to save
+	case ownStatus(link) == game.Out:
+		return false, errors.New("you were put out of that table")
+	case len(members(link)) == 0:
+		return false, errors.New("everyone has left that table")
+	case d.machine.Room() <= 0:
 		return false, errors.New("that table has no free seat")
 	}
 	return false, nil

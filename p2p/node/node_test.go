@@ -3,7 +3,6 @@ package node
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -27,6 +26,7 @@ func TestMain(m *testing.M) {
 
 // story is a game for three, who add words until one says "end".
 type story struct {
+	game.Base
 	peers int
 	text  string
 }
@@ -36,12 +36,6 @@ func (s *story) Apply(move game.Move)                      { s.text += string(mo
 func (s *story) Room() int                                 { return 3 - s.peers }
 func (s *story) Finished() int                             { return strings.Count(s.text, "end") }
 func (s *story) Hash() [32]byte                            { return sha256.Sum256(fmt.Append(nil, *s)) }
-func (*story) Want() (game.Request, bool)                  { return game.Request{}, false }
-func (*story) Deal([]int, time.Duration)                   {}
-func (*story) Abandon(time.Duration)                       {}
-func (*story) Race() int                                   { return 0 }
-func (*story) Deadline() (time.Duration, bool)             { return 0, false }
-func (*story) Expelled() []int                             { return nil }
 
 var stories = Game[*story, string]{
 	Kind: "story",
@@ -94,10 +88,10 @@ func TestAnotherGameIsHostedJoinedResumedAndSaved(t *testing.T) {
 	hostCfg, cfg := local(t, "p1"), local(t, "p2")
 	hostCfg.Password = "sesame"
 	host := must(t)(stories.Host(hostCfg, "den", []byte("once ")))
-	_, err := stories.Join(t.Context(), cfg, find(t, host), false)
+	_, err := stories.Join(t.Context(), cfg, host.Snapshot().Addr, false)
 	require.ErrorIs(t, err, ErrPasswordNeeded)
 	cfg.Password = "sesame"
-	guest := must(t)(stories.Join(t.Context(), cfg, find(t, host), false))
+	guest := must(t)(stories.Join(t.Context(), cfg, host.Snapshot().Addr, false))
 	say(t, guest, "more ")
 	require.NoError(t, guest.Suspend())
 
@@ -108,10 +102,50 @@ func TestAnotherGameIsHostedJoinedResumedAndSaved(t *testing.T) {
 	s := until(t, host, func(s Snapshot[string]) bool { return s.Saved != "" })
 	assert.Equal(t, "once more end", s.View)
 	assert.Len(t, s.Link.Peers, 2)
-	transcript, err := os.ReadFile(s.Saved)
+	_, end, err := stories.Verify(s.Saved)
 	require.NoError(t, err)
-	_, err = consensus.Verify(transcript, func(setup []byte) (game.Machine, error) { return stories.New(setup) }, nil)
-	assert.NoError(t, err)
+	assert.Equal(t, s.View, end)
+}
+
+// cups is a game for two, who each get a private die, and show both on any move.
+type cups struct {
+	game.Base
+	dice  game.Dice
+	peers int
+}
+
+func (c *cups) Roster(peers []game.Peer, _ time.Duration) {
+	if c.peers < 2 && len(peers) == 2 {
+		c.dice.Roll(6, 0, 1)
+	}
+	c.peers = len(peers)
+}
+func (c *cups) Apply(game.Move)                   { c.dice.Reveal(0, 1) }
+func (c *cups) Want() (game.Request, bool)        { return c.dice.Want() }
+func (c *cups) Deal(faces []int, _ time.Duration) { c.dice.Deal(faces) }
+func (c *cups) Room() int                         { return 2 - c.peers }
+func (c *cups) Finished() int                     { return 0 }
+func (c *cups) Hash() [32]byte                    { return sha256.Sum256(fmt.Append(nil, *c)) }
+
+func TestPrivateDice(t *testing.T) {
+	t.Parallel()
+	g := Game[*cups, string]{Kind: "cups", New: func([]byte) (*cups, error) { return new(cups), nil }}
+	g.View = func(c *cups, _ int, peek game.Peek) string {
+		first, _ := c.dice.Value(0, peek)
+		second, _ := c.dice.Value(1, peek)
+		return fmt.Sprintf("%d%d", first, second)
+	}
+	host := must(t)(g.Host(local(t, "p1"), "", nil))
+	guest := must(t)(g.Join(t.Context(), local(t, "p2"), host.Snapshot().Addr, false))
+	thrown := func(s Snapshot[string]) bool { return s.View != "00" }
+	first, second := until(t, host, thrown).View, until(t, guest, thrown).View
+	assert.Regexp(t, "^[1-6]00[1-6]$", first+second)
+	until(t, host, func(s Snapshot[string]) bool {
+		if !s.Pending {
+			host.Play([]byte("show"))
+		}
+		return s.View == first[:1]+second[1:]
+	})
 }
 
 func TestKindsDoNotMix(t *testing.T) {

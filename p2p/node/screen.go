@@ -3,7 +3,7 @@ package node
 import "time"
 
 // stuckAfter is how long a race may go unshown before its front end counts as stuck.
-const stuckAfter = 250 * time.Millisecond
+const stuckAfter = time.Second
 
 // screen follows whether the front end keeps up. A peer whose reaction clock has not
 // started makes the whole table wait, so for a stuck one the node starts it at once.
