@@ -142,7 +142,7 @@ func TestDoctorChecksThisMachine(t *testing.T) {
 
 	file := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
-	guest.firewall("udp dport 5353 drop")
+	guest.firewall("udp dport 5353 drop", "udp sport 5353 drop")
 	sick := guest.examine("--data-dir", file)
 	assert.Equal(t, "fail", sick["multicast"].Grade)
 	assert.Contains(t, strings.Join(sick["multicast"].Advice, " "), "lanset join HOST:PORT")

@@ -43,7 +43,8 @@ func Interfaces() []Interface { return usable(allInterfaces(), defaultSource()) 
 // this machine's address on its default route, if it has one.
 func usable(all []Interface, routed netip.Addr) []Interface {
 	for _, i := range all {
-		slices.SortStableFunc(i.Addrs, func(a, b netip.Prefix) int { return i.rank(a.Addr(), routed) - i.rank(b.Addr(), routed) })
+		// The least flaw tells interfaces apart, but not the addresses of one.
+		slices.SortStableFunc(i.Addrs, func(a, b netip.Prefix) int { return i.rank(a.Addr(), routed)/2 - i.rank(b.Addr(), routed)/2 })
 	}
 	slices.SortStableFunc(all, func(a, b Interface) int { return a.rank(a.Addrs[0].Addr(), routed) - b.rank(b.Addrs[0].Addr(), routed) })
 	var list []Interface

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 
 	"lanset/internal/atomicfile"
 	"lanset/internal/smallfile"
