@@ -2,7 +2,10 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"time"
+
+	"lanset/engine/game"
 )
 
 // Verb is a kind of Action. Verbs are stored in transcripts.
@@ -27,6 +30,20 @@ const (
 	DoHandicap  Verb = "handicap"   // Target, Delay
 	DoNote      Verb = "note"       // Text stands beside the seat, such as its lab faults
 	DoAutoplay  Verb = "autoplay"   // marks the seat as played by a bot of Level; empty takes it back
+
+	DoRename  Verb = "rename"  // Text
+	DoRules   Verb = "rules"   // Rules; in the lobby or between games
+	DoUnready Verb = "unready" // takes a vote for a rematch back
+	DoHere    Verb = "here"    // answers a warning for idleness, or ends the skipping
+	DoGuests  Verb = "guests"  // On: whether guests may join from a browser
+)
+
+// What a peer's own seat says for its guests. View.Can does not list these.
+const (
+	DoServe       Verb = "serve"        // Text is the address of its page, or empty
+	DoAddGuest    Verb = "add-guest"    // Text is the name; Commit
+	DoMoveGuest   Verb = "move-guest"   // Target, Secret; Commit is the next one, or else Secret is
+	DoGuestStatus Verb = "guest-status" // Target, Status; of its own seat, that a browser plays it
 )
 
 // Action is one thing that a seat does.
@@ -37,6 +54,29 @@ type Action struct {
 	Text   string
 	Level  Level
 	Delay  time.Duration
+
+	Faces  []Face            // in place of Cards, for any deck
+	Rules  map[string]string // the flags to change, by name
+	On     bool
+	Secret []byte
+	Commit []byte // the SHA-256 of a secret
+	Status game.Status
+}
+
+// Play returns an action with cards of any deck. They are in Cards if they fit.
+func Play(verb Verb, faces ...Face) Action {
+	if cards := asCards(faces); cards != nil {
+		return Action{Verb: verb, Cards: cards}
+	}
+	return Action{Verb: verb, Faces: slices.Clone(faces)}
+}
+
+// Picked returns the action's cards, whichever field holds them.
+func (a Action) Picked() []Face {
+	if len(a.Cards) > 0 {
+		return Faces(a.Cards)
+	}
+	return a.Faces
 }
 
 // Level is a bot's strength.

@@ -2,47 +2,45 @@ package engine
 
 import "slices"
 
-// chain is Classic where each set after the first uses one card of the set before.
+// chain is Classic where each set after the first uses cards of the set before.
 type chain struct {
 	classic
-	last    []Card
+	last    []Face
 	changed mark // when last did
 }
 
-func newChain(r *round) flow { return &chain{classic: classic{round: r}} }
-
 // linked reports whether a claim takes half its cards, rounded down, from the last.
-func linked(claim, last []Card) bool {
+func linked(claim, last []Face) bool {
 	return len(last) == 0 || board(last).shares(claim) == len(last)/2
 }
 
-func chainClaims(rule *claimRule, lying, last []Card) [][]Card {
-	return slices.DeleteFunc(rule.find(slices.Concat(last, lying)), func(claim []Card) bool { return !linked(claim, last) })
+func chainClaims(rule *claimRule, lying, last []Face) [][]Face {
+	return slices.DeleteFunc(rule.find(slices.Concat(last, lying)), func(claim []Face) bool { return !linked(claim, last) })
 }
 
-func (c *chain) claims() [][]Card { return chainClaims(c.rules.claim(), c.board, c.last) }
+func (c *chain) claims() [][]Face { return chainClaims(c.rules.claim(), c.board, c.last) }
 
-func (c *chain) reaches(mv move, card Card) bool {
+func (c *chain) reaches(mv move, card Face) bool {
 	return slices.Contains(c.last, card) || c.classic.reaches(mv, card)
 }
 
 func (c *chain) plan(mv move) (effect, error) {
-	if mv.Verb == DoClaim && !linked(mv.Cards, c.last) {
+	if mv.Verb == DoClaim && !linked(mv.faces, c.last) {
 		// The very set that was just won is a lost race however late it comes.
-		if mv.race <= c.changed.during || sameCards(mv.Cards, c.last) {
+		if mv.race <= c.changed.during || sameCards(mv.faces, c.last) {
 			return c.late(mv, c.changed, "the chain had moved on"), nil
 		}
-		return c.wrong(mv, "a set must use exactly one card of the previous set"), nil
+		return c.wrong(mv, "a set must use exactly "+[...]string{1: "one card", 2: "two cards"}[len(c.last)/2]+" of the previous set"), nil
 	}
 	return c.judge(mv, func() {
 		c.take(mv)
-		c.relink(slices.Clone(mv.Cards), c.lastWin)
+		c.relink(slices.Clone(mv.faces), c.lastWin)
 	}), nil
 }
 
-func (c *chain) relink(last []Card, by mark) {
+func (c *chain) relink(last []Face, by mark) {
 	for _, card := range c.last {
-		c.sights[card].gone = by
+		c.sights[card.index()].gone = by
 	}
 	c.last, c.changed = last, by
 }
@@ -68,7 +66,7 @@ func (c *chain) agreeNone() {
 	c.news.notice(nil, "The board is full and the chain is broken: any set starts a new one.")
 }
 
-func (c *chain) show(v *View) { v.Chain = slices.Clone(c.last) }
+func (c *chain) show(v *View) { v.ChainFaces = slices.Clone(c.last) }
 
 func (c *chain) hash(h *hasher) {
 	c.classic.hash(h)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -12,6 +13,10 @@ const (
 	// Tactical's hands and its startup must fit the deck.
 	maxTactical     = 8
 	maxTacticalMini = 4
+	// maxSealed is the largest deck that Tactical's secret shuffle can carry.
+	maxSealed = 104
+	// maxPuzzle keeps the claims on a puzzle's board few enough to find them all.
+	maxPuzzle = 16
 	// minTimer keeps a call or a turn from running out before anyone could move.
 	minTimer = 50 * time.Millisecond
 	maxTimer = time.Hour
@@ -55,6 +60,16 @@ func (r Rules) normal() Rules {
 	if r.Daily != "" && r.Mode == Classic {
 		r.Mode = Puzzle
 	}
+	r.setDeck(r.PlayedDeck())
+	if !r.sizesBoard() || r.Board == r.usualBoard() {
+		r.Board = 0
+	}
+	if r.IdleTime == 0 || r.Solo {
+		r.IdleTime = d.IdleTime
+	}
+	if r.Version == rulesVersion {
+		r.Version = 0
+	}
 	r.Forgiving = r.Forgiving && r.soloPenalties()
 	if !r.dealsUnasked() {
 		r.AutoDeal = d.AutoDeal
@@ -67,9 +82,20 @@ func (r Rules) normal() Rules {
 	return r
 }
 
+// setDeck leaves the two decks that Mini can name to Mini.
+func (r *Rules) setDeck(d Deck) {
+	r.Deck, r.Mini = d, d == MiniDeck
+	if d == FullDeck || d == MiniDeck {
+		r.Deck = ""
+	}
+}
+
+// sizesBoard reports whether Board has a say.
+func (r Rules) sizesBoard() bool { return r.Mode != Tactical && r.Daily == "" }
+
 // dealsUnasked reports whether AutoDeal has a say.
 func (r Rules) dealsUnasked() bool {
-	return r.Mode != Tactical && r.Mode != Puzzle && r.Daily == "" && !r.Sprint && !r.soloPenalties()
+	return r.Mode != Tactical && r.Flow() != PuzzleFlow && r.Daily == "" && !r.Sprint && !r.soloPenalties()
 }
 
 // Check says why the rules cannot be played, if they cannot. An option that
@@ -78,6 +104,7 @@ func (r Rules) Check() error {
 	n := r.normal()
 	err := cmp.Or(
 		checkWord("mode", string(n.Mode), modeWords()),
+		checkWord("deck", string(n.PlayedDeck()), deckWords()),
 		checkWord("penalty", n.Penalty, penaltyWords),
 		checkWord("winnings", n.Winnings, winningsWords),
 		roundsSpan.check(n.Rounds),
@@ -85,6 +112,11 @@ func (r Rules) Check() error {
 		checkTimer("auto-deal", n.AutoDeal, 0, true),
 		checkTimer("pace", n.Pace, 0, false),
 		checkTimer("turn-time", n.TurnTime, minTimer, true),
+		checkTimer("countdown", n.Countdown, 0, false),
+		checkTimer("idle-time", n.IdleTime, minTimer, false),
+		boardSpan.check(n.Board),
+		n.checkMix(),
+		n.checkVersion(),
 		n.checkPlayers(),
 		n.checkDaily(),
 	)
@@ -92,6 +124,24 @@ func (r Rules) Check() error {
 		err = cmp.Or(err, checkWord("fines", fine, fineWords))
 	}
 	return err
+}
+
+func (r Rules) checkMix() error {
+	switch d := r.deck(); {
+	case d.pack == fourPack && r.claim() != &fourClaim:
+		return fmt.Errorf("%s needs the one card that completes a pair, and the %s deck has no such card: choose full, mini or mega", r.Mode, d.name)
+	case r.Mode == Tactical && len(d.faces) > maxSealed:
+		return fmt.Errorf("the %s deck has too many cards for Tactical's secret shuffle: choose full, mini or four-mini", d.name)
+	case r.Flow() == PuzzleFlow && r.Board > maxPuzzle:
+		return fmt.Errorf("a puzzle of %d cards has too much to find: choose a board of at most %d", r.Board, maxPuzzle)
+	}
+	return nil
+}
+
+func (r Rules) checkVersion() error {
+	oldMode := slices.Contains([]Mode{Classic, Tactical, Chain, Ultra, Puzzle}, r.Mode)
+	old := oldMode && r.Deck == "" && r.Board == 0 && r.Countdown == 0 && r.IdleTime == DefaultRules().IdleTime
+	return when(r.Version != 0 && (r.Version != 1 || !old), fmt.Sprintf("version %d of the rules has no such game", r.Version))
 }
 
 func (r Rules) checkPlayers() error {
@@ -119,7 +169,7 @@ func (r Rules) checkDaily() error {
 	}
 	return cmp.Or(
 		when(r.Mode != Puzzle, "the daily puzzle cannot be played in another mode"),
-		when(r.Mini, "the daily puzzle is the same for everyone, so it uses the full deck"),
+		when(r.PlayedDeck() != FullDeck, "the daily puzzle is the same for everyone, so it uses the full deck"),
 		when(r.Rounds != 1, "the daily puzzle is one board, so it has one round"))
 }
 
@@ -136,7 +186,15 @@ type numbers struct {
 var (
 	playersSpan = numbers{most: MaxSeats, refusal: "players must be a number from 0 to 32"}
 	roundsSpan  = numbers{1, 1000, RoundsEach, "each", "rounds must be from 1 to 1000, or each"}
+	boardSpan   = numbers{6, maxBoard, 0, "auto", "board must be from 6 to 21, or auto"}
 )
+
+func (s numbers) text(n int) string {
+	if s.word != "" && n == s.wordMeans {
+		return s.word
+	}
+	return strconv.Itoa(n)
+}
 
 func (s numbers) check(n int) error {
 	return when(n != s.wordMeans && (n < s.least || n > s.most), s.refusal)

@@ -60,26 +60,29 @@ func (r *round) plan(mv move) (effect, error) {
 }
 
 func (r *round) planClaim(mv move) (effect, error) {
-	pick := r.rules.claim().size
-	if len(mv.Cards) != pick {
-		return nil, fmt.Errorf("a claim is %d cards, not %d", pick, len(mv.Cards))
+	pick := r.rules.Pick()
+	if len(mv.faces) != pick {
+		return nil, fmt.Errorf("a claim is %d cards, not %d", pick, len(mv.faces))
 	}
-	if !distinct(mv.Cards) {
+	if !distinct(mv.faces) {
 		return nil, fmt.Errorf("a claim is %d different cards", pick)
 	}
-	lastRound := r.late(mv, cmp.Or(r.before.firstTaker(mv.Cards), r.beforeWin.ahead(mv)), "the round was over")
+	if mv.faces[0].pack() != r.rules.deck().pack {
+		return nil, fmt.Errorf("%v is not of this game's deck", mv.faces[0])
+	}
+	lastRound := r.late(mv, cmp.Or(r.before.firstTaker(mv.faces), r.beforeWin.ahead(mv)), "the round was over")
 	// The hands of a past round of Tactical can no longer be checked.
 	hadHands := r.rules.Mode == Tactical && r.deals.decks > 1
-	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.Cards, 0)) {
+	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.faces, 0)) {
 		return lastRound, nil
 	}
-	var gone []Card
-	for _, card := range mv.Cards {
+	var gone []Face
+	for _, card := range mv.faces {
 		switch {
 		case r.flow.reaches(mv, card):
-		case r.sights[card].gone.made():
+		case r.sights[card.index()].gone.made():
 			gone = append(gone, card)
-		case mv.race == r.firstRace && r.fitsLastRound(mv.Cards, mv.race-1-lastRaces):
+		case mv.race == r.firstRace && r.fitsLastRound(mv.faces, mv.race-1-lastRaces):
 			return lastRound, nil // picked just as the new round came up
 		case r.rules.Mode == Tactical:
 			return nil, fmt.Errorf("%v is neither on the board nor in your hand", card)
@@ -95,9 +98,9 @@ func (r *round) planClaim(mv move) (effect, error) {
 
 // fitsLastRound reports whether the cards were all on view in the previous
 // round, in the race numbered since or a later one.
-func (r *round) fitsLastRound(cards []Card, since int) bool {
-	return !slices.ContainsFunc(cards, func(card Card) bool {
-		s := r.before[card]
+func (r *round) fitsLastRound(cards []Face, since int) bool {
+	return !slices.ContainsFunc(cards, func(card Face) bool {
+		s := r.before[card.index()]
 		return !s.seen || s.gone.made() && s.gone.during < since
 	})
 }
@@ -150,6 +153,7 @@ func (r *round) expireCall() bool {
 func (r *round) win(mv move) mark {
 	reaction := r.races.reaction(mv)
 	mv.by.tally.record(reaction)
+	keepBest(&r.chronicle.fastest, Feat{Seat: mv.Seat, Rival: NoSeat, Faces: mv.faces, Time: max(reaction, time.Microsecond)})
 	r.verdict(mv, News{Kind: Won, Text: fmt.Sprintf("%s found a set in %.1f s.", mv.by.name, reaction.Seconds())})
 	r.endCall()
 	r.forgetBoard()
@@ -168,7 +172,7 @@ func (r *round) wrong(mv move, why string) effect {
 
 // verdict tells what came of a claim or a call.
 func (r *round) verdict(mv move, n News) {
-	n.Cards, n.Reaction = mv.Cards, r.races.reaction(mv)
+	n.Faces, n.Reaction = mv.faces, r.races.reaction(mv)
 	r.news.tell(mv.by, n)
 }
 
@@ -184,6 +188,9 @@ func (r *round) late(mv move, winner mark, why string) effect {
 			if winner.race == mv.race {
 				n.Margin = max(0, mv.at-winner.at)
 				n.Text = fmt.Sprintf("%s was %d ms behind %s.", name, n.Margin.Milliseconds(), rival)
+				if winner.during >= r.chronicle.firstRace && r.rules.Why(mv.faces) == "" {
+					keepBest(&r.chronicle.closest, Feat{Seat: winner.seat, Rival: mv.Seat, Faces: mv.faces, Time: n.Margin})
+				}
 			}
 		}
 		r.verdict(mv, n)

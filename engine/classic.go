@@ -2,12 +2,12 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"time"
 )
 
 const (
-	boardSize = 12
-	// maxBoard always holds a set: the largest selection without one has 20 cards.
+	// maxBoard always holds a set of the full deck, where at most 20 cards hold none.
 	maxBoard  = 21
 	moreCards = 3
 )
@@ -16,15 +16,8 @@ const (
 // differs, so it reaches the replaceable parts through c.flow.
 type classic struct {
 	*round
-	extra bool          // more cards are to be dealt, beyond the usual twelve
+	extra bool          // more cards are to be dealt, beyond the usual number
 	since time.Duration // in play: when the board last changed
-}
-
-func newClassic(r *round) flow {
-	if r.rules.soloPenalties() {
-		return &solo{classic{round: r}}
-	}
-	return &classic{round: r}
 }
 
 func (c *classic) begin()     {}
@@ -33,16 +26,16 @@ func (c *classic) show(*View) {}
 
 func (c *classic) wanted() int {
 	lying := c.board.count()
-	n := boardSize - lying
+	n := c.rules.BoardSize() - lying
 	if c.extra {
-		n = min(moreCards, maxBoard-lying)
+		n = min(moreCards, c.rules.boardLimit()-lying)
 	}
 	return max(0, min(n, c.undealt()))
 }
 
 func (c *classic) due() []draw { return toBoard(c.wanted()) }
 
-func (c *classic) place(_ []draw, cards []Card) {
+func (c *classic) place(_ []draw, cards []Face) {
 	for _, card := range cards {
 		c.board.lay(card)
 	}
@@ -54,8 +47,8 @@ func (c *classic) stuck() bool {
 	return c.deals.open == nil && c.wanted() == 0 && len(c.flow.claims()) == 0
 }
 
-// dealAt is when a stuck board gets more cards unasked.
-func (c *classic) dealAt() (time.Duration, bool) {
+// autoDealAt is when a stuck board gets more cards unasked.
+func (c *classic) autoDealAt() (time.Duration, bool) {
 	rules := c.rules
 	if rules.Sprint {
 		return c.since, true
@@ -67,11 +60,11 @@ func (c *classic) advance() bool {
 	if !c.stuck() {
 		return false
 	}
-	if c.undealt() == 0 {
+	if c.undealt() == 0 || c.full() && len(c.claims()) == 0 {
 		c.outcome = playedOut
 		return true
 	}
-	if at, ok := c.dealAt(); !ok || c.clock.play < at {
+	if at, ok := c.autoDealAt(); !ok || c.clock.play < at {
 		return false
 	}
 	c.forgetBoard()
@@ -80,12 +73,12 @@ func (c *classic) advance() bool {
 }
 
 func (c *classic) timers(note func(time.Duration)) {
-	if at, ok := c.dealAt(); ok && c.stuck() {
+	if at, ok := c.autoDealAt(); ok && c.stuck() {
 		note(at)
 	}
 }
 
-func (c *classic) full() bool { return c.undealt() > 0 && c.board.count() >= maxBoard }
+func (c *classic) full() bool { return c.undealt() > 0 && c.board.count() >= c.rules.boardLimit() }
 
 func (c *classic) allows(_ *seat, verb Verb) error {
 	switch {
@@ -94,12 +87,12 @@ func (c *classic) allows(_ *seat, verb Verb) error {
 	case verb == DoNoSet && c.rules.Sprint:
 		return errors.New("there is a set: a sprint deals more cards by itself when there is none")
 	case verb == DoNoSet && c.full():
-		return errors.New("21 cards always hold a set: look again, or ask for a hint")
+		return fmt.Errorf("%d cards always hold a set: look again, or ask for a hint", c.rules.boardLimit())
 	}
 	return nil
 }
 
-func (c *classic) reaches(_ move, card Card) bool { return c.board.has(card) }
+func (c *classic) reaches(_ move, card Face) bool { return c.board.has(card) }
 
 func (c *classic) plan(mv move) (effect, error) { return c.judge(mv, func() { c.take(mv) }), nil }
 
@@ -108,26 +101,31 @@ func (c *classic) judge(mv move, won effect) effect {
 	if mv.Verb == DoCall {
 		return c.holdBoard(mv)
 	}
-	if why := c.rules.claim().why(mv.Cards); why != "" {
+	if why := c.rules.Why(mv.faces); why != "" {
 		return c.wrong(mv, why)
 	}
 	return won
 }
 
 func (c *classic) take(mv move) {
+	c.lift(mv)
+	c.board.shrink(c.rules.BoardSize())
+}
+
+// lift scores a claim, and empties its slots.
+func (c *classic) lift(mv move) {
 	by := c.win(mv)
-	for _, card := range mv.Cards {
+	for _, card := range mv.faces {
 		if c.board.lift(card) {
 			c.spend(card, by)
 		}
 	}
-	c.board.shrink(boardSize)
 	c.extra, c.since = false, c.clock.play
 }
 
 func (c *classic) punish(s *seat) { s.tally.score-- }
 
-func (c *classic) claims() [][]Card { return c.rules.claim().find(c.board) }
+func (c *classic) claims() [][]Face { return c.rules.claim().find(c.board) }
 
 func (c *classic) agreeNone() {
 	if c.undealt() == 0 {
@@ -150,7 +148,7 @@ type solo struct{ classic }
 func (s *solo) plan(mv move) (effect, error) {
 	return s.judge(mv, func() {
 		// Cards that are due count as dealt, so a slow deal changes no score.
-		lastCards := s.board.count()+s.undealt() <= boardSize
+		lastCards := s.board.count()+s.undealt() <= s.rules.BoardSize()
 		s.take(mv)
 		if t := &mv.by.tally; lastCards && t.penalties > 0 {
 			t.penalties--

@@ -271,6 +271,10 @@ func TestTheResult(t *testing.T) {
 	assert.Equal(t, &engine.Result{
 		Winners: []int{0, 1}, Early: true, Took: 19 * second,
 		Fastest: []time.Duration{2 * second, 3 * second, 0}, Median: []time.Duration{3500 * ms, 6 * second, 0},
+		Race: []engine.Point{
+			{At: 5 * second, Score: 1}, {At: 7 * second, Score: 2}, {At: 10 * second, Seat: 1, Score: 1}, {At: 19 * second, Seat: 1, Score: 2},
+		},
+		FastestSet: &engine.Feat{Rival: engine.NoSeat, Faces: engine.Faces(rows[3:6]), Time: 2 * second},
 	}, tb.view().Result)
 }
 

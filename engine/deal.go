@@ -18,8 +18,10 @@ type draw struct {
 
 // request is the one open question to the dealer.
 type request struct {
-	deck  int
-	draws []draw
+	deck   int
+	size   int // of that deck, whose rules may have changed since
+	sealed bool
+	draws  []draw
 }
 
 // deals is what the table has asked of the dealer.
@@ -32,7 +34,7 @@ func toBoard(n int) []draw { return slices.Repeat([]draw{{seat: NoSeat}}, n) }
 
 // ask opens a request for the cards that are due, unless one is open.
 func (r *round) ask() {
-	if r.deals.open != nil {
+	if r.deals.open != nil || r.dealAt != 0 {
 		return
 	}
 	draws, next := r.flow.due(), r.dealt
@@ -47,7 +49,7 @@ func (r *round) ask() {
 		}
 	}
 	if len(draws) > 0 {
-		r.deals.open = &request{deck: r.deals.decks, draws: draws}
+		r.deals.open = &request{deck: r.deals.decks, size: len(r.rules.deck().faces), sealed: r.rules.Mode == Tactical && !r.rules.OpenHands, draws: draws}
 	}
 }
 
@@ -58,7 +60,7 @@ func (m *Match) Want() (game.Request, bool) {
 		return game.Request{}, false
 	}
 	want := game.Request{
-		Deck: m.deals.open.deck, Size: m.rules.deckSize(), Sealed: m.rules.Mode == Tactical && !m.rules.OpenHands,
+		Deck: m.deals.open.deck, Size: m.deals.open.size, Sealed: m.deals.open.sealed,
 		Draws: make([]game.Draw, len(m.deals.open.draws)),
 	}
 	if m.rules.Daily != "" {
@@ -110,8 +112,8 @@ func (r *round) deal(asked []draw, faces []int) {
 		if !d.again {
 			r.dealt++
 		}
-		if cards[i] != NoCard {
-			r.sights[cards[i]].seen = true
+		if cards[i] != NoFace {
+			r.sights[cards[i].index()].seen = true
 		}
 	}
 	if !r.game.shown {
@@ -122,13 +124,13 @@ func (r *round) deal(asked []draw, faces []int) {
 }
 
 func (r *round) abandon(reason string) {
-	r.news.notice(nil, reason+", so the round is scored as it stands.")
+	r.news.tell(nil, News{Event: Abandoned, Text: reason + ", so the round is scored as it stands."})
 	r.outcome = playedOut
 }
 
 // readFaces turns an answer into cards. It leaves out a card that was to be
 // exposed, but has left its hand since.
-func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Card, ok bool) {
+func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Face, ok bool) {
 	if len(faces) != len(asked) {
 		return nil, nil, false
 	}
@@ -136,32 +138,14 @@ func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Card
 		if d.again && r.seats.all[d.seat].hand.index(d.position) < 0 {
 			continue
 		}
-		card := NoCard
+		card := NoFace
 		if !d.private {
-			card = r.rules.card(faces[i])
-			if card == NoCard || r.sights[card].seen || slices.Contains(cards, card) {
+			card = r.rules.deck().card(faces[i])
+			if card == NoFace || r.sights[card.index()].seen || slices.Contains(cards, card) {
 				return nil, nil, false
 			}
 		}
 		draws, cards = append(draws, d), append(cards, card)
 	}
 	return draws, cards, true
-}
-
-func (r Rules) deckSize() int {
-	if r.Mini {
-		return 27
-	}
-	return 81
-}
-
-// card maps a dealer's face to a card, or to NoCard if there is no such face.
-func (r Rules) card(face int) Card {
-	switch {
-	case face < 0 || face >= r.deckSize():
-		return NoCard
-	case r.Mini:
-		return Card(face/3*9 + face%3) // the digit for shading stays 0: filled
-	}
-	return Card(face)
 }

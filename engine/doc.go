@@ -13,6 +13,6 @@
 // [Match.View] is what one seat may see, and [Match.TakeNews] is what happened.
 //
 // Inside, the Match wires parts that keep their own state: the clock, the seating,
-// the voting and the round. A mode is an entry in modes.go, which names its claim
-// (sets.go) and its flow (classic.go, chain.go, puzzle.go, tactical.go).
+// the voting and the round. A way to play is an entry in modes.go, which names its
+// deck (deck.go), its claim (sets.go) and its flow (flow.go).
 package engine

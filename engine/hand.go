@@ -14,7 +14,7 @@ const handSize = 4
 // in the deck, until its holder proves the face or the table opens it.
 type held struct {
 	position int
-	card     Card // NoCard while it is private
+	card     Face // NoFace while it is private
 }
 
 // hand is one seat's part in one round of Tactical.
@@ -22,7 +22,7 @@ type hand struct {
 	in      bool // dealt in, and still alive
 	cards   []held
 	due     int // cards that the deck owes it
-	pile    [][]Card
+	pile    [][]Face
 	passed  bool // since the last set or discard
 	exposed bool
 
@@ -50,19 +50,19 @@ func (h *hand) remove(i int) {
 }
 
 // face is what someone with this peek sees of a held card.
-func (r *round) face(c held, peek game.Peek) Card {
-	if c.card != NoCard || peek == nil {
+func (r *round) face(c held, peek game.Peek) Face {
+	if c.card != NoFace || peek == nil {
 		return c.card
 	}
 	face, ok := peek(c.position)
-	if card := r.rules.card(face); ok && card != NoCard && !r.sights[card].seen {
+	if card := r.rules.deck().card(face); ok && card != NoFace && !r.sights[card.index()].seen {
 		return card
 	}
-	return NoCard
+	return NoFace
 }
 
-func (r *round) findInHand(h *hand, card Card, peek game.Peek) int {
-	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoCard && r.face(c, peek) == card })
+func (r *round) findInHand(h *hand, card Face, peek game.Peek) int {
+	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoFace && r.face(c, peek) == card })
 }
 
 // retire takes a hand out of the round. Its private cards stay unknown.

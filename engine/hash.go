@@ -40,14 +40,17 @@ func (h *hasher) text(s string) {
 	*h = append(*h, s...)
 }
 
-func (h *hasher) cards(cards []Card) {
+func (h *hasher) cards(cards []Face) {
 	h.ints(len(cards))
 	for _, card := range cards {
+		if card > NoFace {
+			*h = append(*h, 128+byte(card>>8)) // no Card has such a number
+		}
 		*h = append(*h, byte(card))
 	}
 }
 
-func (h *hasher) sets(sets [][]Card) {
+func (h *hasher) sets(sets [][]Face) {
 	h.ints(len(sets))
 	for _, set := range sets {
 		h.cards(set)
@@ -59,7 +62,7 @@ func (h *hasher) mark(k mark) {
 	h.times(k.at)
 }
 
-func (h *hasher) sightings(all *sightings) {
+func (h *hasher) sightings(all sightings) {
 	for _, s := range all {
 		gone := s.gone != mark{}
 		h.flags(s.seen, gone)
@@ -100,7 +103,29 @@ func (m *Match) Hash() [32]byte {
 	h.times(m.game.began, m.game.took)
 	h.sets(m.game.missed)
 	m.round.hash(&h)
+	if m.rules.Version != 1 {
+		m.hashVersion2(&h)
+	}
 	return sha256.Sum256(h)
+}
+
+func (m *Match) hashVersion2(h *hasher) {
+	h.text(m.nextSetup)
+	h.flags(m.guests)
+	h.times(m.round.dealAt)
+	if want := m.deals.open; want != nil {
+		h.ints(want.size)
+		h.flags(want.sealed)
+	}
+	for _, s := range m.seats.all {
+		h.text(s.serves)
+		h.flags(s.tally.died, s.inBrowser, s.guest != nil)
+		h.ints(int(s.alertness))
+		if s.guest != nil {
+			h.ints(int(s.guest.status))
+			*h = append(*h, s.guest.commit[:]...)
+		}
+	}
 }
 
 func (s *seat) hash(h *hasher) {
@@ -133,11 +158,11 @@ func (r *round) hash(h *hasher) {
 	h.ints(r.firstRace, r.dealt, r.hints)
 	h.cards(r.board)
 	h.cards(r.spent)
-	h.sightings(&r.sights)
+	h.sightings(r.sights)
 	h.mark(r.lastWin)
 	h.mark(r.call)
 	h.times(r.callUntil)
-	h.sightings(&r.before)
+	h.sightings(r.before)
 	h.mark(r.beforeWin)
 	r.flow.hash(h)
 }

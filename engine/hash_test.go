@@ -41,7 +41,7 @@ func scriptedGame(t *testing.T, flags string) []byte {
 			deck = append(deck, engine.Card(card-1))
 		}
 	}
-	tb, digest := start(t, flags, 3, deck...), sha256.New()
+	tb, digest := start(t, flags+" v1", 3, deck...), sha256.New()
 	for step := 0; !over(tb.view()); step++ {
 		require.Less(t, step, 5000)
 		v := tb.See(step % len(tb.view().Seats))
@@ -71,13 +71,14 @@ func scriptedGame(t *testing.T, flags string) []byte {
 
 // unhashed lists the fields that are not state, or that another field stands for.
 var unhashed = map[string]string{
-	"table.rules": "setup", "tally.times": "timesHash", "clock.stamp": "set by each call",
+	"table.rules": "setup", "Match.next": "nextSetup", "table.chronicle": "not state", "seat.standing": "not state",
+	"tally.times": "timesHash", "clock.stamp": "set by each call",
 	"table.news": "not state", "round.outcome": "set only within a call", "seat.index": "its place", "peer.number": "its place",
 }
 
 // borrowed reports whether a field points to a part that another holds.
 func borrowed(f reflect.StructField) bool {
-	return f.Type.Kind() == reflect.Pointer && (f.Anonymous || slices.Contains([]string{"clock", "news", "seats", "game", "peer"}, f.Name))
+	return f.Type.Kind() == reflect.Pointer && (f.Anonymous || slices.Contains([]string{"clock", "news", "seats", "game", "peer", "rules"}, f.Name))
 }
 
 // tamper changes each value under v in turn, calls check, and puts it back.
@@ -110,7 +111,7 @@ func tamper(v reflect.Value, name string, check func(name string)) {
 		v.SetBool(!v.Bool())
 	case reflect.String:
 		v.SetString(v.String() + "x")
-	case reflect.Uint8:
+	case reflect.Uint8, reflect.Uint16:
 		v.SetUint(v.Uint() ^ 1)
 	default:
 		v.SetInt(v.Int() + 1)

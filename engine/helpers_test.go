@@ -76,6 +76,8 @@ func rules(flags string) engine.Rules {
 	for word := range strings.FieldsSeq(flags) {
 		name, value, _ := strings.Cut(word, "=")
 		switch name {
+		case "v1":
+			r.Version = 1
 		case "solo":
 			r.Solo = true
 		case "forgiving":

@@ -48,7 +48,7 @@ func planHandicap(m *Match, mv move) (effect, error) {
 		return nil, errors.New("there is no such seat")
 	case mv.Delay < 0 || mv.Delay > maxHandicap:
 		return nil, fmt.Errorf("a handicap is from 0s to %v", maxHandicap)
-	case m.game.stage == running && s.peer != mv.by.peer:
+	case m.game.stage == running && s != mv.by && (!s.hosted || s.peer != mv.by.peer || mv.by.guest != nil):
 		return nil, errors.New("during a game you can only change your own handicap, or your bots'")
 	}
 	return func() {

@@ -10,14 +10,15 @@ import (
 
 // table holds the parts that outlast a round. Each keeps its own state.
 type table struct {
-	rules Rules
-	clock clock
-	news  newsLog
-	seats seating
-	votes voting
-	races races
-	deals deals
-	game  gameState
+	rules     Rules
+	clock     clock
+	news      newsLog
+	seats     seating
+	votes     voting
+	races     races
+	deals     deals
+	game      gameState
+	chronicle chronicle
 }
 
 // live reports whether cards are in play and the timers run.
@@ -27,12 +28,17 @@ func (t *table) live() bool { return t.game.stage == running && !t.clock.paused 
 // It is not safe for concurrent use.
 type Match struct {
 	table
-	round    *round
-	setup    string // the rules, encoded
-	finished int
+	round            *round
+	next             Rules  // of the next game; the same as rules, unless a game has ended
+	setup, nextSetup string // both, encoded
+	guests           bool   // they may join
+	finished         int
 }
 
-var _ game.Machine = (*Match)(nil)
+var (
+	_ game.Machine  = (*Match)(nil)
+	_ game.Returner = (*Match)(nil)
+)
 
 // New opens an empty table.
 func New(rules Rules) (*Match, error) {
@@ -40,8 +46,9 @@ func New(rules Rules) (*Match, error) {
 		return nil, err
 	}
 	m := &Match{table: table{rules: rules.normal()}, setup: string(rules.Encode())}
+	m.next, m.nextSetup = m.rules, m.setup
 	m.news = newsLog{clock: &m.clock}
-	m.seats = seating{clock: &m.clock, news: &m.news, game: &m.game}
+	m.seats = seating{clock: &m.clock, news: &m.news, game: &m.game, rules: &m.rules}
 	m.votes = voting{clock: &m.clock, seats: &m.seats}
 	m.round = newRound(&m.table, NoSeat)
 	return m, nil
@@ -62,7 +69,7 @@ func (m *Match) Apply(mv game.Move) {
 		return
 	}
 	if m.game.stage == running && !ruleOf(w.Verb).automatic {
-		s.active = m.clock.play
+		s.active, s.alertness = m.clock.play, awake
 	}
 	do()
 	m.settle()
@@ -80,6 +87,7 @@ func (m *Match) settle() {
 	for m.closeRound() || m.countVotes() || m.live() && m.round.advance() {
 		continue
 	}
+	m.chronicle.chart(m.seats.all, m.clock.play-m.game.began)
 	if !m.live() {
 		return
 	}
@@ -107,6 +115,7 @@ func (m *Match) Deadline() (at time.Duration, ok bool) {
 		inPlay(s.waitUntil)
 	}
 	if m.live() {
+		inPlay(m.round.dealAt)
 		inPlay(m.round.callUntil)
 		m.round.flow.timers(inPlay)
 	}
@@ -126,10 +135,12 @@ func (m *Match) TakeNews() (news []News) {
 	return news
 }
 
-func (m *Match) enoughPlayers() bool { return m.seats.count((*seat).taken) >= m.rules.minSeats() }
+func (m *Match) enoughPlayers() bool { return m.seats.count((*seat).taken) >= m.next.minSeats() }
 
 func (m *Match) beginGame() {
 	m.game = gameState{stage: running, number: m.game.number + 1}
+	m.rules, m.setup = m.next, m.nextSetup
+	m.chronicle.beginGame(m.seats.all, m.Race()+1)
 	m.votes.clear(voteRematch)
 	for _, s := range m.seats.all {
 		s.tally, s.active = tally{}, m.clock.play
@@ -174,7 +185,9 @@ func (m *Match) closeRound() bool {
 	}
 	m.round.outcome = undecided
 	m.round.flow.end()
+	standings := m.chronicle.endRound(m.seats.all)
 	if more := m.game.round < m.rounds(); outcome == playedOut && more && m.enoughPlayers() {
+		m.news.tell(nil, News{Event: RoundOver, Text: fmt.Sprintf("After round %d: %s.", m.game.round, standings)})
 		m.beginRound()
 	} else {
 		m.endGame(more || outcome == givenUp)
@@ -184,11 +197,12 @@ func (m *Match) closeRound() bool {
 
 func (m *Match) endGame(early bool) {
 	m.finished++
-	m.clock.paused, m.races.due = false, false
+	m.clock.paused, m.races.due, m.round.dealAt = false, false, 0
 	m.round.endCall()
 	m.round.forgetBoard()
 	m.votes.clear(votePause, voteEnd)
-	m.news.notice(nil, m.game.end(m.rules, m.seats.all, m.clock.play, early))
+	m.news.tell(nil, News{Event: GameOver, Text: m.game.end(m.rules, m.seats.all, m.clock.play, early)})
+	m.chronicle.endGame(m.game.number, m.rules, m.seats.all)
 	m.seatNewcomers()
 }
 
@@ -204,8 +218,7 @@ func (m *Match) countVotes() bool {
 	}
 	s := m.votes.kicked()
 	if s != nil {
-		s.peer.expelled = true
-		m.setStatus(s.peer, game.Out)
+		m.changeStatus(s.putOut)
 		m.seatNewcomers()
 	}
 	return s != nil

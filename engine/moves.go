@@ -13,10 +13,11 @@ import (
 // move is an action with all that is needed to judge it.
 type move struct {
 	wireMove
-	by   *seat
-	race int           // the race that its author had on screen
-	at   time.Duration // its own stamp, which may lie before the clock
-	peek game.Peek     // its author's private cards; may be nil
+	by    *seat
+	faces []Face        // its cards
+	race  int           // the race that its author had on screen
+	at    time.Duration // its own stamp, which may lie before the clock
+	peek  game.Peek     // its author's private cards; may be nil
 }
 
 // effect plays a move that has passed every check.
@@ -29,6 +30,7 @@ type verbRule struct {
 	plan      func(*Match, move) (effect, error) // checks the arguments, and changes nothing
 	bots      bool                               // a hosted bot may use it
 	automatic bool                               // the program sends it, so it does not show that anyone is there
+	since     int                                // the version of the rules that brought it in
 }
 
 // verbRules has every verb, in the order of View.Can.
@@ -50,6 +52,15 @@ var verbRules = []verbRule{
 	{verb: DoHandicap, allows: anyTime, plan: planHandicap},
 	{verb: DoNote, allows: anyTime, plan: planNote, bots: true, automatic: true},
 	{verb: DoAutoplay, allows: anyTime, plan: planAutoplay, automatic: true},
+	{verb: DoRename, allows: allowsRename, plan: planRename, since: 2},
+	{verb: DoRules, allows: allowsRules, plan: planRules, since: 2},
+	{verb: DoUnready, allows: allowsUnready, plan: planUnready, since: 2},
+	{verb: DoHere, allows: allowsHere, plan: planHere, since: 2, bots: true},
+	{verb: DoGuests, allows: anyTime, plan: planGuests, since: 2},
+	{verb: DoServe, allows: allowsServing, plan: planServe, since: 2, automatic: true},
+	{verb: DoAddGuest, allows: allowsServing, plan: planAddGuest, since: 2, automatic: true},
+	{verb: DoMoveGuest, allows: allowsServing, plan: planMoveGuest, since: 2, automatic: true},
+	{verb: DoGuestStatus, allows: allowsServing, plan: planGuestStatus, since: 2, automatic: true},
 }
 
 // ruleOf returns nil for an unknown verb.
@@ -86,12 +97,15 @@ func (m *Match) Prepare(seat int, a Action, peek game.Peek) (body []byte, open [
 	if _, err := m.plan(move{wireMove: w, by: s, race: m.Race(), at: m.clock.now, peek: peek}); err != nil {
 		return nil, nil, err
 	}
-	for _, card := range w.Cards {
-		if i := m.round.findInHand(&s.hand, card, peek); i >= 0 && s.hand.cards[i].card == NoCard {
+	for _, card := range w.action().Picked() {
+		if i := m.round.findInHand(&s.hand, card, peek); i >= 0 && s.hand.cards[i].card == NoFace {
 			open = append(open, s.hand.cards[i].position)
 		}
 	}
-	return encode(w), open, nil
+	if body = encode(w); len(body) > maxEncoded {
+		return nil, nil, fmt.Errorf("that is too long: a move holds %d bytes", maxEncoded)
+	}
+	return body, open, nil
 }
 
 // peekAt lets a move's proofs stand in for its author's private view, so that
@@ -108,6 +122,7 @@ func peekAt(opened []game.Opening) game.Peek {
 // plan is the one place where a move is judged, for Prepare and Apply alike.
 func (m *Match) plan(mv move) (effect, error) {
 	rule := ruleOf(mv.Verb)
+	mv.faces = mv.action().Picked()
 	switch {
 	case mv.by.status() == game.Out:
 		return nil, errors.New("you are out of this table")
@@ -123,7 +138,13 @@ func (m *Match) plan(mv move) (effect, error) {
 	return rule.plan(m, mv)
 }
 
+// listed reports whether View.Can offers the verb.
+func (r *verbRule) listed() bool { return !r.automatic || r.since == 0 }
+
 func (r *verbRule) refusal(m *Match, s *seat) error {
+	if m.rules.Version != 0 && m.rules.Version < r.since {
+		return errors.New("this table was opened by an older lanset, which could not do that: open a new table")
+	}
 	if b := slices.Index(ballotVerbs[:], r.verb); b >= 0 && s.votes[b] {
 		return errVoted
 	}
@@ -152,7 +173,7 @@ func allowsGame(m *Match, _ *seat, verb Verb) error {
 }
 
 func allowsChat(m *Match, s *seat, _ Verb) error {
-	return cmp.Or(when(m.rules.NoChat, "chat is off at this table"), when(s.mutedUntil != 0, "too many messages: wait a second"))
+	return cmp.Or(when(m.next.NoChat, "chat is off at this table"), when(s.mutedUntil != 0, "too many messages: wait a second"))
 }
 
 func allowsKick(m *Match, _ *seat, _ Verb) error {

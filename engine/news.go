@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -30,6 +32,15 @@ const (
 	Discarded Event = "discarded" // Cards[0]
 	Forfeited Event = "forfeited" // Cards[0]
 	Hinted    Event = "hinted"    // Cards[0], if the hint names a card
+
+	Renamed      Event = "renamed"       // Why is the old name
+	RulesChanged Event = "rules-changed" // Why lists the changes
+	RoundOver    Event = "round-over"    // of a round that is not the last
+	GameOver     Event = "game-over"
+	IdleWarning  Event = "idle-warning"
+	TurnSkipped  Event = "turn-skipped"
+	Abandoned    Event = "abandoned" // the deck was lost, and the round is scored as it stands
+	Died         Event = "died"
 )
 
 // News is one thing that happened, told to everyone.
@@ -40,8 +51,11 @@ type News struct {
 	Seat  int    // or NoSeat
 	Name  string // the seat's name
 	// Text is a printable sentence for the log; for Chat, what was said.
-	Text  string
-	Cards []Card
+	Text string
+	// ToSeat is Text as said to Seat itself, if Text is about that player.
+	ToSeat string
+	Faces  []Face
+	Cards  []Card // Faces, with the full or mini deck
 
 	Reaction time.Duration // Won, Wrong, Late: since the race opened
 	Why      string        // Wrong: such as "two are purple, one is red"; Late: what was in the way; Fined: the kind
@@ -63,11 +77,31 @@ func (l *newsLog) tell(s *seat, n News) {
 	n.At, n.Seat, n.Kind = l.clock.now, NoSeat, cmp.Or(n.Kind, Notice)
 	if s != nil {
 		n.Seat, n.Name = s.index, s.name
+		if rest, about := strings.CutPrefix(n.Text, s.name); about && n.Kind != Chat && n.ToSeat == "" {
+			n.ToSeat = secondPerson(rest)
+		}
 	}
+	n.Faces, n.Cards = slices.Clone(n.Faces), asCards(n.Faces)
 	if n.Kind != Late {
 		n.Rival = NoSeat
 	}
 	l.items = append(l.items[max(0, len(l.items)+1-maxNews):], n)
 }
+
+// secondPerson turns what follows a name, such as " votes to pause.", into a
+// sentence for that player. It returns "" for anything else.
+func secondPerson(rest string) string {
+	if owned, ok := strings.CutPrefix(rest, "'s "); ok {
+		return "Your " + owned
+	}
+	rest, ok := strings.CutPrefix(rest, " ")
+	end := strings.IndexAny(rest, " .,")
+	if !ok || end < 0 {
+		return ""
+	}
+	return "You " + cmp.Or(irregularVerbs[rest[:end]], strings.TrimSuffix(rest[:end], "s")) + rest[end:]
+}
+
+var irregularVerbs = map[string]string{"is": "are", "was": "were", "has": "have", "passes": "pass"}
 
 func (l *newsLog) notice(s *seat, text string) { l.tell(s, News{Text: text}) }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +17,14 @@ func Options() []Option {
 	notDaily := func(r Rules) bool { return r.Daily == "" }
 	tactical := func(r Rules) bool { return r.Mode == Tactical }
 	return []Option{
-		wordOption("mode", "the way to play: classic, tactical, chain, ultra or puzzle",
+		wordOption("mode", "the way to play: "+list(modeWords(), "or"),
 			notDaily, modeWords(), func(r *Rules) *string { return (*string)(&r.Mode) }),
 		numberOption("players", "start once this many seats are taken; 0 waits for a player to start",
 			shared, "0 2 3 4 5 6 7 8", playersSpan, func(r *Rules) *int { return &r.Players }),
-		eitherOption("deck", "full has 81 cards; mini has the 27 filled ones, for a short or first game",
-			notDaily, "full", "mini", func(r *Rules) *bool { return &r.Mini }),
+		wordsOption("deck", "full has 81 cards; mini its 27 filled ones; mega 243, with borders; four 256, for sets of four; four-mini its 64 filled ones",
+			notDaily, deckWords(), func(r Rules) string { return string(r.PlayedDeck()) }, func(r *Rules, word string) { r.setDeck(Deck(word)) }),
+		numberOption("board", "how many cards lie on the board, from 6 to 21, or auto for the mode's usual number",
+			Rules.sizesBoard, "auto 9 12 15 18 21", boardSpan, func(r *Rules) *int { return &r.Board }),
 		numberOption("rounds", "how many decks to play, or each to let everyone deal once",
 			notDaily, "1 2 3 5 each", roundsSpan, func(r *Rules) *int { return &r.Rounds }),
 		timerOption("call-time", "how long a call of Set! holds the board",
@@ -43,11 +46,48 @@ func Options() []Option {
 			tactical, 0, "1s 2s 3s 5s", func(r *Rules) *time.Duration { return &r.Pace }),
 		timerOption("turn-time", "how long a turn may take before it is skipped, or off",
 			tactical, minTimer, "off 15s 30s 1m", func(r *Rules) *time.Duration { return &r.TurnTime }),
+		timerOption("countdown", "the wait before each round's first cards",
+			always, 0, "0s 3s 5s 10s", func(r *Rules) *time.Duration { return &r.Countdown }),
+		timerOption("idle-time", "how long a player who is there but does nothing can hold up a turn or a vote",
+			shared, minTimer, "20s 30s 1m 2m 5m", func(r *Rules) *time.Duration { return &r.IdleTime }),
 		switchOption("practice", "hints need no vote, and the game sets no record",
 			always, func(r *Rules) *bool { return &r.Practice }),
 		switchOption("no-chat", "turn the table's chat off",
 			shared, func(r *Rules) *bool { return &r.NoChat }),
 	}
+}
+
+// With returns the rules with some flags changed, by name. It drops those that
+// the new mode ignores, and checks the rest.
+func (r Rules) With(changes map[string]string) (Rules, error) {
+	options, next := Options(), r
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		i := slices.IndexFunc(options, func(o Option) bool { return o.Name == tidy(name) })
+		if i < 0 {
+			names := each(options, func(o Option) string { return o.Name })
+			return r, fmt.Errorf("unknown rule %.20q: the rules are %s", name, list(names, "and"))
+		}
+		if err := options[i].Set(&next, changes[name]); err != nil {
+			return r, err
+		}
+	}
+	if err := next.Check(); err != nil {
+		return r, err
+	}
+	return next.normal(), nil
+}
+
+// Flags gives every rule that applies, by the name of its flag.
+func (r Rules) Flags() map[string]string {
+	r = r.normal()
+	r.Board = r.BoardSize()
+	flags := map[string]string{}
+	for _, o := range Options() {
+		if o.Applies(r) {
+			flags[o.Name] = o.Get(r)
+		}
+	}
+	return flags
 }
 
 func tidy(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
@@ -124,12 +164,7 @@ func timerText(d time.Duration) string {
 func numberOption(name, help string, applies func(Rules) bool, choices string, span numbers, field func(*Rules) *int) Option {
 	return Option{
 		Name: name, Help: help, Choices: strings.Fields(choices), Applies: applies,
-		Get: func(r Rules) string {
-			if span.word != "" && *field(&r) == span.wordMeans {
-				return span.word
-			}
-			return strconv.Itoa(*field(&r))
-		},
+		Get: func(r Rules) string { return span.text(*field(&r)) },
 		Set: func(r *Rules, text string) error {
 			n, err := strconv.Atoi(tidy(text))
 			if span.word != "" && tidy(text) == span.word {

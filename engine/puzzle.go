@@ -5,27 +5,25 @@ import (
 	"time"
 )
 
-// dailySets is how many sets the daily puzzle aims to hold.
-const dailySets = 6
+// The daily puzzle is dailyBoard cards that aim to hold dailySets sets.
+const dailyBoard, dailySets = 12, 6
 
 // puzzle is a fixed board on which every set is to be found.
 type puzzle struct {
 	classic
-	found   [][]Card
+	found   [][]Face
 	finders []mark // by found set
 }
 
-func newPuzzle(r *round) flow { return &puzzle{classic: classic{round: r}} }
-
-func puzzleClaims(rule *claimRule, lying board, found [][]Card) [][]Card {
-	return slices.DeleteFunc(rule.find(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
+func puzzleClaims(rule *claimRule, lying board, found [][]Face) [][]Face {
+	return slices.DeleteFunc(rule.find(lying), func(set []Face) bool { return indexOfSet(found, set) >= 0 })
 }
 
-func indexOfSet(sets [][]Card, set []Card) int {
-	return slices.IndexFunc(sets, func(s []Card) bool { return sameCards(s, set) })
+func indexOfSet(sets [][]Face, set []Face) int {
+	return slices.IndexFunc(sets, func(s []Face) bool { return sameCards(s, set) })
 }
 
-func (p *puzzle) claims() [][]Card { return puzzleClaims(p.rules.claim(), p.board, p.found) }
+func (p *puzzle) claims() [][]Face { return puzzleClaims(p.rules.claim(), p.board, p.found) }
 
 func (p *puzzle) due() []draw {
 	switch {
@@ -34,14 +32,14 @@ func (p *puzzle) due() []draw {
 	case p.rules.Daily != "":
 		return toBoard(maxBoard)
 	}
-	return toBoard(boardSize)
+	return toBoard(p.rules.BoardSize())
 }
 
-func (p *puzzle) place(draws []draw, cards []Card) {
-	for len(cards) > boardSize {
+func (p *puzzle) place(draws []draw, cards []Face) {
+	for len(cards) > p.rules.BoardSize() {
 		i := leastNeeded(cards)
 		p.spent = append(p.spent, cards[i])
-		p.sights[cards[i]] = sighting{}
+		p.sights[cards[i].index()] = sighting{}
 		cards = slices.Delete(cards, i, i+1)
 	}
 	p.classic.place(draws, cards)
@@ -50,11 +48,11 @@ func (p *puzzle) place(draws []draw, cards []Card) {
 // leastNeeded picks the card to drop in whittling 21 cards down to the daily
 // board: the first that leaves sets enough, or else the one that leaves most.
 // The 21 hold a set, so the board does too.
-func leastNeeded(cards []Card) int {
-	enough := dailySets + len(cards) - 1 - boardSize
+func leastNeeded(cards []Face) int {
+	enough := dailySets + len(cards) - 1 - dailyBoard
 	best, most := 0, -1
 	for i := range cards {
-		left := len(findSets(slices.Concat(cards[:i], cards[i+1:])))
+		left := len(setClaim.find(slices.Concat(cards[:i], cards[i+1:])))
 		if left >= enough {
 			return i
 		}
@@ -66,11 +64,11 @@ func leastNeeded(cards []Card) int {
 }
 
 func (p *puzzle) plan(mv move) (effect, error) {
-	if i := indexOfSet(p.found, mv.Cards); i >= 0 {
+	if i := indexOfSet(p.found, mv.faces); i >= 0 {
 		return p.late(mv, p.finders[i], "that set was found already"), nil
 	}
 	return p.judge(mv, func() {
-		p.found = append(p.found, slices.Clone(mv.Cards))
+		p.found = append(p.found, slices.Clone(mv.faces))
 		p.finders = append(p.finders, p.win(mv))
 	}), nil
 }
@@ -100,7 +98,7 @@ func (p *puzzle) agreeNone() {
 }
 
 func (p *puzzle) nextBoard(by mark) {
-	if p.undealt() < boardSize || p.rules.Daily != "" {
+	if p.undealt() < p.rules.BoardSize() || p.rules.Daily != "" {
 		p.outcome = playedOut
 		return
 	}
@@ -115,7 +113,7 @@ func (p *puzzle) nextBoard(by mark) {
 }
 
 func (p *puzzle) show(v *View) {
-	v.Found = cloneSets(p.found)
+	v.FoundFaces = cloneSets(p.found)
 	v.ToFind = len(p.rules.claim().find(p.board))
 }
 

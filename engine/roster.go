@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,15 +18,29 @@ func (m *Match) Roster(peers []game.Peer, at time.Duration) {
 		if i == len(m.seats.peers) {
 			m.seats.peers = append(m.seats.peers, &peer{number: i, name: Clean(p.Name, MaxName), status: status})
 		}
-		m.setStatus(m.seats.peers[i], status)
+		if known := m.seats.peers[i]; known.status != status && known.status != game.Out {
+			m.changeStatus(func() { known.status = status })
+		}
 	}
 	m.seatNewcomers()
 	m.settle()
 }
 
-func (m *Match) setStatus(p *peer, status game.Status) {
-	if m.seats.setStatus(p, status) && slices.Contains(m.Seats(p.number), m.round.caller()) {
-		m.round.endCall() // a lost link is not the player's fault
+// changeStatus makes a change, and follows it up for each seat whose status it moves.
+func (m *Match) changeStatus(change func()) {
+	was := each(m.seats.all, (*seat).status)
+	change()
+	for i, s := range m.seats.all {
+		if s.status() == was[i] {
+			continue
+		}
+		s.active, s.alertness, s.votes = m.clock.play, awake, [ballots]bool{}
+		if m.round.caller() == i {
+			m.round.endCall() // a lost link is not the player's fault
+		}
+		if !s.hosted {
+			m.news.notice(s, s.name+[...]string{" is back.", " is away.", " left.", " is out."}[s.status()])
+		}
 	}
 }
 
@@ -49,12 +64,12 @@ func (m *Match) startIfFull() {
 	}
 }
 
-// Seats lists the seats that a peer plays: its own first, then its bots.
+// Seats lists the seats that a peer plays: its own first, then its bots and guests.
 func (m *Match) Seats(peer int) (seats []int) {
 	for i, s := range m.seats.all {
 		switch {
 		case s.peer.number != peer || s.removed:
-		case s.hosted:
+		case s.hosted || s.guest != nil:
 			seats = append(seats, i)
 		default:
 			seats = slices.Insert(seats, 0, i)
@@ -68,7 +83,7 @@ func (m *Match) Room() int {
 	if m.rules.Solo && len(m.seats.all) > 0 || m.rules.Mode == Tactical && m.game.stage == running {
 		return 0
 	}
-	return max(0, min(m.rules.seatLimit()-m.seats.count((*seat).taken), maxSeatsEver-len(m.seats.all)))
+	return max(0, min(m.next.seatLimit()-m.seats.count((*seat).taken), maxSeatsEver-len(m.seats.all)))
 }
 
 // Refusal says why Room is 0, in words for someone who wants to join.
@@ -78,12 +93,27 @@ func (m *Match) Refusal() error {
 		return nil
 	case m.rules.Solo:
 		return errors.New("the table is full: this is a game for one")
-	case m.seats.count((*seat).taken) >= m.rules.seatLimit():
-		return fmt.Errorf("the table is full: all %d seats are taken", m.rules.seatLimit())
+	case m.seats.count((*seat).taken) >= m.next.seatLimit():
+		return fmt.Errorf("the table is full: all %d seats are taken", m.next.seatLimit())
 	case len(m.seats.all) >= maxSeatsEver:
 		return fmt.Errorf("the table is full: %d players have sat here, so open a new one", maxSeatsEver)
 	}
-	return errors.New("a game of Tactical is under way: watch it, or join when it is over")
+	return ErrUnderWay
+}
+
+// ErrUnderWay is the Refusal of a table that will have room once its game is over.
+var ErrUnderWay = errors.New("a game of Tactical is under way: watch it, or join when it is over")
+
+// MayReturn reports whether a peer that left can have its seat back now. That is
+// so even during a game of Tactical, which takes nobody new.
+func (m *Match) MayReturn(peer int) bool {
+	seats := m.Seats(peer)
+	return m.rules.Version != 1 && len(seats) > 0 && m.refusesBack(m.seats.all[seats[0]]) == nil
+}
+
+func (m *Match) refusesBack(s *seat) error {
+	full := !s.taken() && m.seats.count((*seat).taken) >= m.next.seatLimit()
+	return cmp.Or(when(s.status() == game.Out, "you are out of this table"), when(full, "the table is full: every seat is taken"))
 }
 
 // Expelled lists the peers that were voted out.

@@ -25,6 +25,7 @@ type round struct {
 	dealer, firstRace, hints int
 	lastWin, call            mark
 	callUntil                time.Duration // in play
+	dealAt                   time.Duration // in play: when the countdown ends; 0 once it has
 
 	// How the previous round's cards were last seen, and who won its last set,
 	// for the claims that arrive after it has ended.
@@ -34,18 +35,25 @@ type round struct {
 
 func newRound(t *table, dealer int) *round {
 	r := &round{table: t, dealer: dealer}
-	r.flow = t.rules.way().flow(r)
+	cards := t.rules.deck().pack.packSize()
+	r.sights, r.before, r.flow = make(sightings, cards), make(sightings, cards), newFlow(r)
 	return r
 }
 
 // next begins the round that follows this one.
 func (r *round) next(dealer int) *round {
 	next := newRound(r.table, dealer)
-	next.firstRace, next.before, next.beforeWin = r.races.current+1, r.sights, r.lastWin
+	next.firstRace, next.beforeWin = r.races.current+1, r.lastWin
+	if len(r.sights) == len(next.sights) { // or else the deck has changed
+		next.before = r.sights
+	}
+	if r.rules.Countdown > 0 {
+		next.dealAt = r.clock.play + r.rules.Countdown
+	}
 	next.races.due = false
 	next.forgetBoard()
 	for _, s := range r.seats.all {
-		s.hand, s.waitUntil = hand{}, 0
+		s.hand, s.waitUntil, s.tally.died = hand{}, 0, false
 		s.tally.played = s.tally.played || s.taken()
 	}
 	next.flow.begin()
@@ -53,10 +61,16 @@ func (r *round) next(dealer int) *round {
 }
 
 // advance takes one step that needs no move, and reports whether it did.
-func (r *round) advance() bool { return r.expireCall() || r.flow.advance() }
+func (r *round) advance() bool {
+	if r.clock.play < r.dealAt {
+		return false
+	}
+	r.dealAt = 0
+	return r.expireCall() || r.flow.advance()
+}
 
 // undealt counts the cards in the deck, those that are asked for included.
-func (r *round) undealt() int { return r.rules.deckSize() - r.dealt }
+func (r *round) undealt() int { return len(r.rules.deck().faces) - r.dealt }
 
 // allows says why a seat may not use one of the verbs of play now.
 func (r *round) allows(s *seat, verb Verb) error {
@@ -69,7 +83,7 @@ func (r *round) allows(s *seat, verb Verb) error {
 		return errWaiting
 	case verb.races() && r.call.made() && (verb == DoCall || r.caller() != s.index):
 		return errHeld
-	case verb == DoHint && r.hints >= r.rules.claim().size:
+	case verb == DoHint && r.hints >= r.rules.Pick():
 		return errors.New("the whole set has been hinted")
 	}
 	return r.flow.allows(s, verb)
@@ -105,7 +119,7 @@ func (r *round) hint() {
 	} else if claims := r.flow.claims(); len(claims) > 0 {
 		card := claims[0][r.hints]
 		r.hints++
-		n.Text, n.Cards = "Hint: "+card.Words()+".", []Card{card}
+		n.Text, n.Faces = "Hint: "+card.Words()+".", []Face{card}
 	}
 	r.news.tell(nil, n)
 }

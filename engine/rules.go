@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 	"time"
 )
@@ -16,6 +15,12 @@ const (
 	Chain    Mode = "chain"
 	Ultra    Mode = "ultra"
 	Puzzle   Mode = "puzzle"
+
+	UltraChain  Mode = "ultra-chain"
+	UltraPuzzle Mode = "ultra-puzzle"
+	Ghost       Mode = "ghost"
+	Shuffle     Mode = "shuffle"
+	Memory      Mode = "memory"
 )
 
 // Rules are what a table's opener chooses. Start from DefaultRules.
@@ -43,6 +48,15 @@ type Rules struct {
 	Fines      []string      `cbor:"18,keyasint,omitempty"` // of "think", "miss", "make", "harsh" and "gift"
 	Pace       time.Duration `cbor:"19,keyasint,omitempty"`
 	TurnTime   time.Duration `cbor:"20,keyasint,omitempty"` // or Off
+
+	Deck      Deck          `cbor:"21,keyasint,omitempty"` // overrules Mini; see PlayedDeck
+	Board     int           `cbor:"22,keyasint,omitempty"` // 0 is the usual size; see BoardSize
+	Countdown time.Duration `cbor:"23,keyasint,omitempty"` // before each round's first cards
+	IdleTime  time.Duration `cbor:"24,keyasint,omitempty"` // how long a player who does nothing holds up a turn or a vote
+
+	// Version is 0 for today's rules. It is 1 at a table that was opened under
+	// version 1, which plays on as it began: see docs/rules.md.
+	Version int `cbor:"-"`
 }
 
 const (
@@ -50,13 +64,15 @@ const (
 	RoundsEach = -1
 	// Off turns a timer off.
 	Off time.Duration = -1
+	// UsualCountdown is for a table that people play at. DefaultRules has none.
+	UsualCountdown = 3 * time.Second
 )
 
 // DefaultRules are one round of Classic as printed.
 func DefaultRules() Rules {
 	return Rules{
 		Mode: Classic, Rounds: 1, CallTime: 4 * time.Second, AutoDeal: 10 * time.Second,
-		Penalty: "death", Winnings: "own", Pace: 3 * time.Second, TurnTime: Off,
+		Penalty: "death", Winnings: "own", Pace: 3 * time.Second, TurnTime: Off, IdleTime: time.Minute,
 	}
 }
 
@@ -77,14 +93,17 @@ type Option struct {
 func (r Rules) Summary() string {
 	r = r.normal()
 	d := DefaultRules()
-	name := "Unknown"
+	way, differences := r.nearestWay()
+	name := way.Name
 	switch {
 	case r.Daily != "":
 		name = "Daily puzzle " + Clean(r.Daily, len(time.DateOnly))
-	case r.soloPenalties():
+	case r.soloPenalties() && way.ID == ways[0].ID:
 		name = "Solo"
-	case slices.Contains(modeWords(), string(r.Mode)):
-		name = strings.ToUpper(string(r.Mode[:1])) + string(r.Mode[1:])
+	case r.soloPenalties():
+		name = "Solo " + name
+	case way.Mode != r.Mode:
+		name = "Unknown"
 	}
 	parts := []string{name}
 	add := func(applies bool, text string) {
@@ -95,7 +114,7 @@ func (r Rules) Summary() string {
 	add(r.Sprint, "sprint")
 	add(r.Forgiving, "forgiving")
 	add(r.Practice, "practice")
-	add(r.Mini, "mini deck")
+	parts = append(parts, differences...)
 	add(r.Rounds == RoundsEach, "everyone deals")
 	add(r.Rounds > 1, plural(r.Rounds, "round"))
 	add(r.CallTime != d.CallTime, timerText(r.CallTime)+" calls")
@@ -108,6 +127,8 @@ func (r Rules) Summary() string {
 	add(len(r.Fines) > 0, "fines for "+strings.Join(r.Fines, "/"))
 	add(r.Pace != d.Pace, "pace "+timerText(r.Pace))
 	add(r.TurnTime != d.TurnTime, timerText(r.TurnTime)+" turns")
+	add(r.Countdown != 0 && r.Countdown != UsualCountdown, timerText(r.Countdown)+" countdown")
+	add(r.IdleTime != d.IdleTime, "idle after "+timerText(r.IdleTime))
 	add(r.NoChat, "no chat")
 	return strings.Join(parts, ", ")
 }

@@ -21,6 +21,12 @@ func TestImpossibleRulesAreRefusedWithTheReason(t *testing.T) {
 		"mode=tactical players=5 deck=mini": "2 to 4 players, not 5",
 		"mode=tactical solo":                "alone",
 		"mode=tactical sprint":              "alone",
+		"mode=tactical deck=mega":           "too many cards",
+		"mode=tactical deck=four":           "too many cards",
+		"mode=ghost deck=four":              "no such card",
+		"mode=ultra-chain deck=four-mini":   "no such card",
+		"mode=puzzle board=17":              "at most 16",
+		"daily=2026-12-25 deck=mega":        "full deck",
 		"solo players=2":                    "one player",
 		"daily=2026-02-30":                  "needs a date",
 		"daily=2026-12-25 deck=mini":        "full deck",
@@ -30,13 +36,13 @@ func TestImpossibleRulesAreRefusedWithTheReason(t *testing.T) {
 		_, err := engine.New(rules(flags))
 		assert.ErrorContains(t, err, want, flags)
 	}
-	assert.ErrorContains(t, engine.Rules{}.Check(), "mode must be classic, tactical, chain, ultra or puzzle")
+	assert.ErrorContains(t, engine.Rules{}.Check(), "mode must be classic, tactical, chain, ultra, puzzle, ")
 }
 
 func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
 	for _, o := range engine.Options() {
 		base := rules("mode=tactical")
-		if !o.Applies(base) {
+		if !o.Applies(base) || o.Name == "deck" {
 			base = rules("")
 		}
 		require.True(t, o.Applies(base), o.Name)
@@ -47,10 +53,11 @@ func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
 			assert.Equal(t, choice, o.Get(r))
 			decoded, err := engine.DecodeRules(r.Encode())
 			require.NoError(t, err)
-			assert.Equal(t, r, decoded)
+			assert.Equal(t, r.Flags(), decoded.Flags())
 			encodings[string(r.Encode())] = true
 		}
-		assert.Len(t, encodings, len(o.Choices), o.Name)
+		alike := map[string]int{"board": 1}[o.Name] // auto is 12
+		assert.Len(t, encodings, len(o.Choices)-alike, o.Name)
 		if !o.Many {
 			assert.Contains(t, o.Choices, o.Get(base))
 		}
@@ -96,21 +103,31 @@ const sampleFlags = "mode=tactical players=3 deck=mini rounds=each penalty=expos
 	"hands=open sets=one-feature fines=all pace=1s turn-time=30s practice=true no-chat=true"
 
 func TestStoredRulesStillOpen(t *testing.T) {
-	stored, err := os.ReadFile("testdata/rules-v1.hex")
-	require.NoError(t, err)
-	data, err := hex.DecodeString(strings.TrimSpace(string(stored)))
-	require.NoError(t, err)
-	r, err := engine.DecodeRules(data)
-	require.NoError(t, err)
-	assert.Equal(t, rules(sampleFlags), r)
+	for file, flags := range map[string]string{
+		"rules-v1.hex": sampleFlags + " v1",
+		"rules-v2.hex": "mode=chain deck=four-mini board=15 countdown=3s idle-time=20s rounds=3",
+	} {
+		stored, err := os.ReadFile("testdata/" + file)
+		require.NoError(t, err)
+		data, err := hex.DecodeString(strings.TrimSpace(string(stored)))
+		require.NoError(t, err)
+		r, err := engine.DecodeRules(data)
+		require.NoError(t, err)
+		assert.Equal(t, rules(flags), r)
+		assert.Equal(t, data, r.Encode())
 
-	for i := range data {
-		_, err := engine.DecodeRules(data[:i])
-		assert.Error(t, err)
+		for i := range data {
+			_, err := engine.DecodeRules(data[:i])
+			assert.Error(t, err)
+		}
+		data[0] = 3
+		_, err = engine.DecodeRules(data)
+		assert.ErrorContains(t, err, "upgrade")
 	}
-	data[0]++
-	_, err = engine.DecodeRules(data)
-	assert.ErrorContains(t, err, "upgrade")
+	_, err := engine.DecodeRules([]byte("pig to 100"))
+	assert.ErrorContains(t, err, "another game")
+	_, err = engine.DecodeRules(append([]byte{1}, rules("mode=ghost").Encode()[1:]...))
+	assert.ErrorContains(t, err, "version 1 of the rules has no such game")
 }
 
 func TestAMoveHasOneEncoding(t *testing.T) {

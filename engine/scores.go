@@ -38,7 +38,7 @@ type gameState struct {
 	took   time.Duration
 	hinted bool
 	early  bool
-	missed [][]Card
+	missed [][]Face
 }
 
 // need refuses a move that belongs to another stage.
@@ -51,6 +51,7 @@ type tally struct {
 	played    bool
 	dealt     bool // it has been the dealer
 	won       bool
+	died      bool // in the latest round
 	score     int
 	penalties int
 	fines     int
@@ -86,12 +87,14 @@ func (g *gameState) end(rules Rules, seats []*seat, now time.Duration, early boo
 	}
 	var best []*seat
 	for _, s := range seats {
-		s.waitUntil = 0
+		s.waitUntil, s.alertness = 0, awake
 		lostAlone := rules.Solo && (g.early || s.tally.penalties > 0)
 		// Walking out of a game, or ending it at once, is no way to win it.
 		emptyHanded := g.early && s.tally.score <= 0
+		// In Tactical, dying or leaving can end the round.
+		fled := s.tally.died || rules.Mode == Tactical && rules.Version != 1 && s.status() == game.Left
 		switch {
-		case !s.tally.played || lostAlone || emptyHanded || s.status() == game.Out:
+		case !s.tally.played || lostAlone || fled || emptyHanded || s.status() == game.Out:
 		case len(best) == 0 || s.tally.score > best[0].tally.score:
 			best = []*seat{s}
 		case s.tally.score == best[0].tally.score:
@@ -104,6 +107,9 @@ func (g *gameState) end(rules Rules, seats []*seat, now time.Duration, early boo
 	}
 	switch len(best) {
 	case 0:
+		if rules.Solo && !early {
+			return "The game is lost, with " + "penalties not worked off."
+		}
 		return "The game is over."
 	case 1:
 		return fmt.Sprintf("%s wins with %d.", names[0], best[0].tally.score)
@@ -111,7 +117,7 @@ func (g *gameState) end(rules Rules, seats []*seat, now time.Duration, early boo
 	return fmt.Sprintf("%s share the win with %d.", list(names, "and"), best[0].tally.score)
 }
 
-func (g *gameState) noteMissed(claims [][]Card) {
+func (g *gameState) noteMissed(claims [][]Face) {
 	for _, claim := range claims {
 		if indexOfSet(g.missed, claim) < 0 && len(g.missed) < maxMissed {
 			g.missed = append(g.missed, claim)
@@ -119,8 +125,8 @@ func (g *gameState) noteMissed(claims [][]Card) {
 	}
 }
 
-func (g *gameState) result(seats []*seat) *Result {
-	r := &Result{Early: g.early, Took: g.took, Missed: cloneSets(g.missed)}
+func (g *gameState) result(rules Rules, seats []*seat) *Result {
+	r := &Result{Early: g.early, Took: g.took, MissedFaces: cloneSets(g.missed)}
 	for i, s := range seats {
 		if s.tally.won {
 			r.Winners = append(r.Winners, i)
@@ -128,5 +134,7 @@ func (g *gameState) result(seats []*seat) *Result {
 		r.Fastest = append(r.Fastest, s.tally.fastest)
 		r.Median = append(r.Median, s.tally.median())
 	}
+	r.Lost = rules.Solo && len(r.Winners) == 0
+	r.Record = !r.Lost && !g.early && !g.hinted && !rules.Practice
 	return r
 }

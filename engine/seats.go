@@ -14,8 +14,6 @@ const (
 	MaxSeats = 32
 	// maxSeatsEver also counts those who left, whose seats are kept for them.
 	maxSeatsEver = 256
-	// idleAfter is how long a player may do nothing and still block a vote.
-	idleAfter = time.Minute
 )
 
 // peer is one machine at the table.
@@ -28,17 +26,21 @@ type peer struct {
 
 // seat is one player.
 type seat struct {
-	index    int
-	name     string
-	peer     *peer
-	bot      Level
-	hosted   bool // a bot that sits beside its peer's own seat
-	removed  bool // a hosted bot that was sent away; the next bot takes its place
-	note     string
-	handicap time.Duration
-	wins     int
+	index     int
+	name      string
+	peer      *peer
+	bot       Level
+	hosted    bool // a bot that sits beside its peer's own seat
+	removed   bool // a hosted bot that was sent away; the next bot takes its place
+	note      string
+	handicap  time.Duration
+	wins      int
+	guest     *guest // or nil
+	inBrowser bool   // its whole peer is played from a browser
+	serves    string // where its peer serves the page for guests
 
 	active     time.Duration // in play: its latest move
+	alertness  alertness
 	waitUntil  time.Duration // in play
 	chatDebt   time.Duration // when all that it has said is paid for
 	mutedUntil time.Duration
@@ -47,15 +49,37 @@ type seat struct {
 	kickers   []int // the seats that want this one out
 	kickUntil time.Duration
 
-	tally tally // of this game
-	hand  hand  // of this round
+	tally    tally // of this game
+	hand     hand  // of this round
+	standing standing
 }
 
+// alertness is how far a player who does nothing in Tactical has come.
+type alertness uint8
+
+const (
+	awake alertness = iota
+	warned
+	skipped // at once, at every turn
+)
+
 func (s *seat) status() game.Status {
-	if s.removed {
+	switch {
+	case s.removed:
 		return game.Left
+	case s.guest != nil:
+		return max(s.guest.status, min(s.peer.status, game.Away)) // it may yet move to another peer
 	}
 	return s.peer.status
+}
+
+// putOut expels a guest alone, and anyone else with their peer.
+func (s *seat) putOut() {
+	if s.guest != nil {
+		s.guest.status = game.Out
+	} else {
+		s.peer.status, s.peer.expelled = game.Out, true
+	}
 }
 
 func (s *seat) present() bool { return s.status() == game.Present }
@@ -72,6 +96,7 @@ type seating struct {
 	clock *clock
 	news  *newsLog
 	game  *gameState
+	rules *Rules
 	peers []*peer
 	all   []*seat
 }
@@ -104,12 +129,12 @@ func (t *seating) leftOf(from int, match func(*seat) bool) int {
 }
 
 func (t *seating) idle(s *seat) bool {
-	return t.game.stage == running && t.clock.play >= s.active+idleAfter
+	return t.game.stage == running && t.clock.play >= s.active+t.rules.IdleTime
 }
 
 // add seats a player. A bot takes the place of one that was removed.
 func (t *seating) add(s *seat) {
-	s.name, s.active, s.tally.played = t.uniqueName(s.name), t.clock.play, t.game.stage == running
+	s.name, s.active, s.tally.played = t.uniqueName(s.name, s), t.clock.play, t.game.stage == running
 	s.index = slices.IndexFunc(t.all, func(old *seat) bool { return old.removed && s.hosted })
 	if s.index < 0 {
 		s.index, t.all = len(t.all), append(t.all, nil)
@@ -119,35 +144,17 @@ func (t *seating) add(s *seat) {
 }
 
 // uniqueName numbers a clean name if another seat has it, in any letter case.
-func (t *seating) uniqueName(name string) string {
+func (t *seating) uniqueName(name string, own *seat) string {
 	if looks(name) == "" {
 		name = "player"
 	}
 	unique := name
-	hasIt := func(s *seat) bool { return !s.removed && strings.EqualFold(looks(s.name), looks(unique)) }
+	hasIt := func(s *seat) bool { return s != own && !s.removed && strings.EqualFold(looks(s.name), looks(unique)) }
 	for n := 2; slices.ContainsFunc(t.all, hasIt); n++ {
 		suffix := fmt.Sprintf(" (%d)", n)
 		unique = Clean(name, MaxName-len(suffix)) + suffix
 	}
 	return unique
-}
-
-// setStatus reports whether the status changed.
-func (t *seating) setStatus(p *peer, status game.Status) bool {
-	if p.status == status || p.status == game.Out {
-		return false
-	}
-	p.status = status
-	for _, s := range t.all {
-		if s.peer != p || s.removed {
-			continue
-		}
-		s.active, s.votes = t.clock.play, [ballots]bool{}
-		if !s.hosted {
-			t.news.notice(s, s.name+[...]string{" is back.", " is away.", " left.", " is out."}[status])
-		}
-	}
-	return true
 }
 
 func (t *seating) expireWaits() {

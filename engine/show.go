@@ -14,7 +14,7 @@ func (m *Match) phase() Phase {
 		return Over
 	case m.clock.paused:
 		return Paused
-	case m.deals.open != nil:
+	case m.deals.open != nil || m.round.dealAt != 0:
 		return Dealing
 	}
 	return Playing
@@ -27,14 +27,15 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		seat = NoSeat
 	}
 	v := View{
-		Rules: m.rules, Phase: m.phase(), Game: max(1, m.game.number), Round: m.game.round, Rounds: m.rounds(),
+		Rules: m.rules, Next: m.next, Guests: m.guests, DealAt: m.clock.fromPlay(m.round.dealAt),
+		Phase: m.phase(), Game: max(1, m.game.number), Round: m.game.round, Rounds: m.rounds(),
 		Began: m.clock.now, Race: m.races.current, Opened: m.races.opened[m.races.current%racesKept],
 		You: seat, Seats: make([]Seat, len(m.seats.all)), Dealer: m.round.dealer,
-		Deck: m.round.undealt(), Board: slices.Clone([]Card(m.round.board)), Pick: m.rules.claim().size, Hinted: m.game.hinted,
+		Deck: m.round.undealt(), BoardFaces: slices.Clone([]Face(m.round.board)), Pick: m.rules.Pick(), Hinted: m.game.hinted,
 		Caller: m.round.caller(), CallUntil: m.clock.fromPlay(m.round.callUntil),
-		Turn: NoSeat, Discarded: NoCard, RematchAt: m.votes.until[voteRematch], Votes: m.votes.open(),
+		Turn: NoSeat, DiscardedFace: NoFace, RematchAt: m.votes.until[voteRematch], Votes: m.votes.open(),
 	}
-	v.Rules.Fines = slices.Clone(m.rules.Fines)
+	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
 	if m.game.shown {
 		v.Began = m.game.began + m.clock.now - m.clock.play
 	}
@@ -45,22 +46,24 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		m.round.flow.show(&v)
 	}
 	for _, rule := range verbRules {
-		if s := m.seats.at(seat); s != nil && s.present() && rule.refusal(m, s) == nil {
+		if s := m.seats.at(seat); s != nil && s.present() && rule.listed() && rule.refusal(m, s) == nil {
 			v.Can = append(v.Can, rule.verb)
 		}
 	}
 	switch {
 	case m.game.stage == ended:
-		v.Result = m.game.result(m.seats.all)
+		v.Result = m.game.result(m.rules, m.seats.all)
 		v.Startup, v.Turn, v.TurnUntil = false, NoSeat, 0
 	case m.clock.paused:
 		v.PausedAt, v.ResumeAt = m.clock.now, m.votes.until[votePause]
 		v.hideCards()
 	case m.round.hints > 0:
-		if claims := v.Claims(); len(claims) > 0 {
-			v.Hint = claims[0][:m.round.hints]
+		if claims := v.FaceClaims(); len(claims) > 0 {
+			v.HintFaces = claims[0][:m.round.hints]
 		}
 	}
+	m.chronicle.show(&v)
+	v.fillCards()
 	return v
 }
 
@@ -73,6 +76,12 @@ func (m *Match) showSeat(i, viewer int, peek game.Peek) Seat {
 		Score: s.tally.score, Penalties: s.tally.penalties, Wins: s.wins, Fines: s.tally.fines,
 		WaitUntil: m.clock.fromPlay(s.waitUntil), Idle: m.seats.idle(s), KickVotes: len(s.kickers),
 		Dead: m.rules.Mode == Tactical && !h.in && (m.game.stage == running || s.tally.played), Exposed: h.exposed, Forfeits: h.owed,
+		Warned: s.alertness == warned, Skipped: s.alertness == skipped, Ready: s.votes[voteRematch],
+		LastRound: s.standing.lastRound, Games: s.standing.games, Points: s.standing.points,
+		Guest: s.guest != nil || s.inBrowser, Serves: s.serves,
+	}
+	if s.guest != nil {
+		out.Commit = s.guest.commit
 	}
 	for b, voted := range s.votes {
 		if voted {
@@ -83,29 +92,24 @@ func (m *Match) showSeat(i, viewer int, peek game.Peek) Seat {
 		peek = nil // it would also open the hands of the bots that this peer hosts
 	}
 	for _, c := range h.cards {
-		out.Hand = append(out.Hand, m.round.face(c, peek))
+		out.HandFaces = append(out.HandFaces, m.round.face(c, peek))
 	}
 	if m.rules.Winnings == "open" || m.rules.Winnings == "own" && i == viewer {
-		out.Pile = cloneSets(h.pile)
+		out.PileFaces = cloneSets(h.pile)
 	}
 	return out
 }
 
 // hideCards turns every card in play face down, so that a pause is no time to think.
 func (v *View) hideCards() {
-	groups := append([][]Card{v.Board, v.Chain}, v.Found...)
+	groups := append([][]Face{v.BoardFaces, v.ChainFaces}, v.FoundFaces...)
 	for _, s := range v.Seats {
-		groups = append(groups, s.Hand)
+		groups = append(groups, s.HandFaces)
 	}
 	for _, cards := range groups {
-		copy(cards, slices.Repeat([]Card{NoCard}, len(cards)))
+		copy(cards, slices.Repeat([]Face{NoFace}, len(cards)))
 	}
-	v.Discarded = NoCard
+	v.DiscardedFace = NoFace
 }
 
-func cloneSets(sets [][]Card) (out [][]Card) {
-	for _, set := range sets {
-		out = append(out, slices.Clone(set))
-	}
-	return out
-}
+func cloneSets(sets [][]Face) [][]Face { return each(sets, slices.Clone[[]Face]) }

@@ -315,7 +315,9 @@ func TestKick(t *testing.T) {
 	assert.ErrorContains(t, tb.Do(0, kick), "already")
 	tb.act(1, kick)
 	assert.Equal(t, 2, tb.seat(3).KickVotes)
-	tb.Wait(time.Minute)
+	tb.Wait(time.Minute - ms)
+	tb.do(2, engine.DoHint) // so is not idle
+	tb.Wait(ms)
 	assert.Empty(t, tb.Expelled(), "half is not enough")
 	assert.Zero(t, tb.seat(3).KickVotes)
 	for seat := range 3 {

@@ -10,8 +10,6 @@ import (
 const (
 	// startupCards is how many cards the startup turns up at most.
 	startupCards = 12
-	// awayWait is how long a turn waits for a player who is away.
-	awayWait = 30 * time.Second
 	// graceRaces covers a refill and the next draw, which follow at once when a
 	// player's chance to claim ends.
 	graceRaces = 2
@@ -29,8 +27,8 @@ const (
 )
 
 // tactical is FatPhil's Tactical Set. This file holds what happens with nobody
-// moving; tactical_moves.go holds what the players do, and tactical_penalty.go
-// what it can cost them.
+// moving; tactical_moves.go holds what the players do, tactical_penalty.go what it
+// can cost them, and tactical_clock.go how long they may take.
 type tactical struct {
 	*round
 	step  step
@@ -48,13 +46,9 @@ type tactical struct {
 	awayUntil time.Duration // in play
 	thinks    int           // think fines charged in this turn
 
-	discarded   Card // the latest discard, while it lies on the board
+	discarded   Face // the latest discard, while it lies on the board
 	discardRace int
 	giver       int // who is to be fined for it, once that gives nothing away
-}
-
-func newTactical(r *round) flow {
-	return &tactical{round: r, turn: NoSeat, discarded: NoCard, giver: NoSeat}
 }
 
 // player is the seat on turn.
@@ -71,7 +65,10 @@ func (t *tactical) begin() {
 	}
 }
 
-func (t *tactical) end() { t.announceGift(true) }
+func (t *tactical) end() {
+	t.announceGift(true)
+	t.dropWarning()
+}
 
 // playing reports whether a seat gets turns. One that has left keeps its hand,
 // in case it comes back, but nothing waits for it.
@@ -90,7 +87,7 @@ func (t *tactical) due() []draw {
 		}
 		forced := t.forced(s)
 		for j, c := range h.cards {
-			if c.card == NoCard && (h.exposed || j == forced) {
+			if c.card == NoFace && (h.exposed || j == forced) {
 				draws = append(draws, draw{seat: i, again: true, position: c.position})
 			}
 		}
@@ -98,7 +95,7 @@ func (t *tactical) due() []draw {
 	return draws
 }
 
-func (t *tactical) place(draws []draw, cards []Card) {
+func (t *tactical) place(draws []draw, cards []Face) {
 	for i, d := range draws {
 		if d.seat == NoSeat {
 			t.board.lay(cards[i])
@@ -197,6 +194,7 @@ func (t *tactical) endStartup(after int) {
 }
 
 func (t *tactical) nextTurn(after int) {
+	t.dropWarning()
 	t.turn = t.seats.leftOf(after, (*seat).playing)
 	t.enter(beforeTurn)
 	t.beat, t.took, t.scored, t.awayUntil, t.thinks = false, false, false, 0, 0
@@ -223,43 +221,13 @@ func (t *tactical) advanceTurn() bool {
 		return true
 	case t.step == skippedTurn:
 		i := t.forced(t.player())
-		if h.owed > 0 || h.cards[i].card == NoCard || t.call.made() {
+		if h.owed > 0 || h.cards[i].card == NoFace || t.call.made() {
 			return false
 		}
 		t.discard(i, h.cards[i].card)
 		return true
 	}
 	return t.watchClock()
-}
-
-// watchClock fines and skips a player who takes too long.
-func (t *tactical) watchClock() bool {
-	s := t.player()
-	if s.present() {
-		t.awayUntil = 0
-	} else if t.awayUntil == 0 {
-		t.awayUntil = t.clock.play + awayWait
-	}
-	t.fineThinking()
-	if until := t.turnUntil(); until == 0 || t.clock.play < until || t.call.made() {
-		return false
-	}
-	t.news.notice(s, s.name+"'s turn is skipped.")
-	s.hand.grace, s.hand.payBy = t.races.current+graceRaces, min(s.hand.payBy, t.clock.play)
-	t.enter(skippedTurn)
-	return true
-}
-
-// turnUntil is when the turn will be skipped, or 0.
-func (t *tactical) turnUntil() time.Duration {
-	if t.step != acting {
-		return 0
-	}
-	limit := t.since + t.rules.TurnTime
-	if t.rules.TurnTime == Off || t.awayUntil != 0 && t.awayUntil < limit {
-		return t.awayUntil
-	}
-	return limit
 }
 
 // forced is the index of the card that the table is taking from a hand, or -1.
@@ -270,7 +238,7 @@ func (t *tactical) forced(s *seat) int {
 		return -1
 	}
 	// A draw can arrive while the card is being opened, and must stay private.
-	if i := slices.IndexFunc(h.cards, func(c held) bool { return c.card != NoCard }); i >= 0 && !h.exposed {
+	if i := slices.IndexFunc(h.cards, func(c held) bool { return c.card != NoFace }); i >= 0 && !h.exposed {
 		return i
 	}
 	return len(h.cards) - 1
@@ -280,6 +248,8 @@ func (t *tactical) timers(note func(time.Duration)) {
 	if at, ok := t.beatAt(); ok && t.step <= beforeTurn {
 		note(at)
 	}
+	warnAt, _ := t.idleTimes()
+	note(warnAt)
 	note(t.turnUntil())
 	if t.thinking() && t.thinks < thinksAnnounced {
 		note(t.since + time.Duration(t.thinks+1)*thinkEvery)
@@ -295,7 +265,7 @@ func (t *tactical) show(v *View) {
 	v.Startup = t.step == inStartup
 	v.Turn, v.TurnUntil = t.turn, t.clock.fromPlay(t.turnUntil())
 	v.Beat, v.Took = t.step == beforeTurn, t.took || t.step == skippedTurn
-	v.Discarded = t.discarded
+	v.DiscardedFace = t.discarded
 }
 
 func (t *tactical) hash(h *hasher) {

@@ -13,32 +13,32 @@ var (
 )
 
 // tacticalSets lists the sets among cards that count under the rules.
-func tacticalSets(rules Rules, cards []Card) [][]Card {
-	return slices.DeleteFunc(findSets(cards), func(set []Card) bool {
-		return rules.OneFeature && Differences(set[0], set[1]) != 1
+func tacticalSets(rules Rules, cards []Face) [][]Face {
+	return slices.DeleteFunc(rules.claim().find(cards), func(set []Face) bool {
+		return rules.OneFeature && len(Differing(set)) != 1
 	})
 }
 
 // completedBy lists the sets on the board that hold one card.
-func completedBy(rules Rules, lying board, card Card) [][]Card {
-	return slices.DeleteFunc(tacticalSets(rules, lying), func(set []Card) bool { return !slices.Contains(set, card) })
+func completedBy(rules Rules, lying board, card Face) [][]Face {
+	return slices.DeleteFunc(tacticalSets(rules, lying), func(set []Face) bool { return !slices.Contains(set, card) })
 }
 
-func tacticalClaims(v View) [][]Card {
+func tacticalClaims(v View) [][]Face {
 	if v.You < 0 || v.You >= len(v.Seats) {
-		return tacticalSets(v.Rules, v.Board)
+		return tacticalSets(v.Rules, v.BoardFaces)
 	}
 	switch you := v.Seats[v.You]; {
 	case you.Dead:
 	case v.Startup || v.Turn == v.You && !v.Beat && !v.Took:
-		return tacticalSets(v.Rules, slices.Concat(v.Board, you.Hand))
+		return tacticalSets(v.Rules, slices.Concat(v.BoardFaces, you.HandFaces))
 	case v.Rules.Snatch:
-		return completedBy(v.Rules, v.Board, v.Discarded)
+		return completedBy(v.Rules, v.BoardFaces, v.DiscardedFace)
 	}
 	return nil
 }
 
-func (t *tactical) claims() [][]Card { return tacticalSets(t.rules, t.board) }
+func (t *tactical) claims() [][]Face { return tacticalSets(t.rules, t.board) }
 
 // agreeNone is never reached, since allows refuses that vote.
 func (t *tactical) agreeNone() {}
@@ -50,7 +50,7 @@ func (t *tactical) entitled(s *seat) bool {
 }
 
 // snatching is true after every discard, set or no set, so it gives nothing away.
-func (t *tactical) snatching() bool { return t.rules.Snatch && t.discarded != NoCard }
+func (t *tactical) snatching() bool { return t.rules.Snatch && t.discarded != NoFace }
 
 func (t *tactical) allows(s *seat, verb Verb) error {
 	h := &s.hand
@@ -98,7 +98,7 @@ func (t *tactical) notNow(s *seat) error {
 	return errors.New("wait for your card")
 }
 
-func (t *tactical) reaches(mv move, card Card) bool {
+func (t *tactical) reaches(mv move, card Face) bool {
 	return t.board.has(card) || t.findInHand(&mv.by.hand, card, mv.peek) >= 0
 }
 
@@ -128,12 +128,12 @@ func (t *tactical) plan(mv move) (effect, error) {
 }
 
 func (t *tactical) planOutOfTurn(mv move) (effect, error) {
-	snatch := t.rules.Snatch && t.discardRace > 0 && t.board.hasAll(mv.Cards)
+	snatch := t.rules.Snatch && t.discardRace > 0 && t.board.hasAll(mv.faces)
 	current := t.snatching() && mv.race >= t.discardRace
 	switch {
 	case snatch && current && mv.Verb == DoCall:
 		return t.holdBoard(mv), nil
-	case snatch && (t.free(mv.Cards) || current && t.why(mv.Cards) != ""):
+	case snatch && (t.free(mv.faces) || current && t.rules.Why(mv.faces) != ""):
 		return t.judge(mv), nil
 	case snatch:
 		late := t.late(mv, mark{}, "only a set completed by the latest discard is free")
@@ -150,41 +150,31 @@ func (t *tactical) planOutOfTurn(mv move) (effect, error) {
 }
 
 // free reports whether anyone may take these cards.
-func (t *tactical) free(cards []Card) bool {
-	return t.snatching() && slices.Contains(cards, t.discarded) && t.board.hasAll(cards) && t.why(cards) == ""
-}
-
-func (t *tactical) why(cards []Card) string {
-	if why := Why(cards); why != "" {
-		return why
-	}
-	if n := Differences(cards[0], cards[1]); t.rules.OneFeature && n != 1 {
-		return fmt.Sprintf("they differ in %d features, and at this table only one may", n)
-	}
-	return ""
+func (t *tactical) free(cards []Face) bool {
+	return t.snatching() && slices.Contains(cards, t.discarded) && t.board.hasAll(cards) && t.rules.Why(cards) == ""
 }
 
 func (t *tactical) judge(mv move) effect {
-	if why := t.why(mv.Cards); why != "" {
+	if why := t.rules.Why(mv.faces); why != "" {
 		return t.wrong(mv, why)
 	}
 	return func() { t.take(mv) }
 }
 
 func (t *tactical) take(mv move) {
-	h, snatched := &mv.by.hand, t.free(mv.Cards)
+	h, snatched := &mv.by.hand, t.free(mv.faces)
 	by := t.win(mv)
-	for _, card := range mv.Cards {
+	for _, card := range mv.faces {
 		if !t.board.lift(card) {
 			h.remove(t.findInHand(h, card, mv.peek))
 		}
 		t.spend(card, by)
 		if card == t.discarded {
-			t.discarded = NoCard
+			t.discarded = NoFace
 		}
 	}
 	t.board.trim()
-	h.pile = append(h.pile, slices.Clone(mv.Cards))
+	h.pile = append(h.pile, slices.Clone(mv.faces))
 	t.forgetPasses()
 	t.fine(mv.by, "make", 1, "taking a set")
 	t.scored = t.scored || mv.Seat == t.turn
@@ -206,10 +196,10 @@ func (t *tactical) forgetPasses() {
 }
 
 func (t *tactical) planDiscard(mv move) (effect, error) {
-	if len(mv.Cards) != 1 {
+	if len(mv.faces) != 1 {
 		return nil, errors.New("a discard is one card")
 	}
-	h, card := &mv.by.hand, mv.Cards[0]
+	h, card := &mv.by.hand, mv.faces[0]
 	i := t.findInHand(h, card, mv.peek)
 	switch {
 	case i < 0:
@@ -221,7 +211,7 @@ func (t *tactical) planDiscard(mv move) (effect, error) {
 }
 
 // discard ends the turn with the card at index i of the player's hand.
-func (t *tactical) discard(i int, card Card) {
+func (t *tactical) discard(i int, card Face) {
 	t.announceGift(true)
 	t.putDown(t.player(), i, card, Discarded, "discards")
 	t.discarded, t.discardRace = card, t.races.current
@@ -233,12 +223,12 @@ func (t *tactical) discard(i int, card Card) {
 }
 
 // putDown moves a card from a hand to the board, which opens a race.
-func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
+func (t *tactical) putDown(s *seat, i int, card Face, event Event, how string) {
 	s.hand.remove(i)
 	t.board.lay(card)
-	t.sights[card].seen = true
+	t.sights[card.index()].seen = true
 	t.forgetPasses()
-	t.news.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
+	t.news.tell(s, News{Event: event, Faces: []Face{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
 	t.openRace()
 }
 

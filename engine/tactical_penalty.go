@@ -22,7 +22,15 @@ func (t *tactical) punish(s *seat) {
 	switch {
 	case t.rules.Penalty == "death":
 		t.retire(h)
-		t.news.notice(s, s.name+" is out of the round.")
+		text := s.name + " is out of the round."
+		if t.rules.Version != 1 {
+			if len(h.pile) > 0 {
+				text = s.name + " is out of the round, at a cost of " + plural(len(h.pile), "set") + "."
+			}
+			s.tally.score, s.tally.died, h.pile = s.tally.score-len(h.pile), true, nil
+		}
+		s.alertness = awake
+		t.news.tell(s, News{Event: Died, Text: text})
 	case t.rules.Penalty == "expose" && !h.exposed:
 		h.exposed = true
 		t.news.notice(s, s.name+"'s hand is exposed.")
@@ -31,14 +39,14 @@ func (t *tactical) punish(s *seat) {
 		h.short = min(h.short+1, handSize)
 		if h.owed < len(h.cards) {
 			h.owed, h.payBy = h.owed+1, t.clock.play+forfeitWait
-			t.news.notice(s, s.name+" must put a card on the board, and plays on with one fewer.")
+			t.news.notice(s, s.name+" must put a card on the board, and play on with one fewer.")
 		}
 	}
 }
 
 func (t *tactical) overdue(h *hand) bool { return h.owed > 0 && t.clock.play >= h.payBy }
 
-func (t *tactical) payForfeit(s *seat, i int, card Card) {
+func (t *tactical) payForfeit(s *seat, i int, card Face) {
 	s.hand.owed--
 	t.putDown(s, i, card, Forfeited, "forfeits")
 }
@@ -48,7 +56,7 @@ func (t *tactical) payForfeit(s *seat, i int, card Card) {
 func (t *tactical) collectForfeits(s *seat) {
 	for h := &s.hand; t.overdue(h); {
 		i := t.forced(s)
-		if h.cards[i].card == NoCard {
+		if h.cards[i].card == NoFace {
 			return
 		}
 		t.payForfeit(s, i, h.cards[i].card)

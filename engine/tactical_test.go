@@ -85,7 +85,7 @@ func TestTheStartupTurnsUpTwelveCardsAtItsPace(t *testing.T) {
 	assert.False(t, v.Startup)
 	assert.Equal(t, 1, v.Turn, "left of the dealer")
 	assert.Equal(t, append(slices.Clone(hands[1]), draws[0]), v.Seats[1].Hand)
-	assert.True(t, tb.quiet())
+	assert.Zero(t, v.TurnUntil)
 }
 
 func TestTheFastestClaimEndsTheStartup(t *testing.T) {
@@ -209,7 +209,7 @@ func TestAnAwayPlayersTurnIsSkipped(t *testing.T) {
 	tb.Mark(1, game.Away)
 	tb.Wait(29 * second)
 	tb.Mark(1, game.Present)
-	assert.True(t, tb.quiet())
+	assert.Zero(t, tb.view().TurnUntil)
 	tb.Mark(1, game.Away)
 	assert.Equal(t, tb.Now+30*second, tb.view().TurnUntil)
 	tb.Wait(30 * second)

@@ -77,7 +77,10 @@ func plural(n int, thing string) string {
 	return fmt.Sprintf("%d %ss", n, thing)
 }
 
-// list joins two or more words, as in "a, b or c".
+// list joins words, as in "a, b or c".
 func list(words []string, and string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
 	return strings.Join(words[:len(words)-1], ", ") + " " + and + " " + words[len(words)-1]
 }

@@ -16,7 +16,19 @@ import (
 )
 
 func TestDeath(t *testing.T) {
-	tb := turns(t, "")
+	tb := die(t, "")
+	assert.Equal(t, []int{0, 0, 0}, tb.scores(), "the dead lose their sets")
+	assert.Empty(t, tb.seat(1).Pile)
+	assert.Equal(t, []int{0}, tb.view().Result.Winners, "and share no win")
+
+	tb = die(t, "v1")
+	assert.Equal(t, []int{0, 1, 0}, tb.scores())
+	assert.Equal(t, []int{1}, tb.view().Result.Winners, "in version 1, sets already won count")
+}
+
+// die has seat 2 die, and then seat 1, which leads.
+func die(t *testing.T, flags string) table {
+	tb := turns(t, flags)
 	tb.claim(1, engine.Won, oldSet...)
 	tb.discardAny(1)
 	tb.claim(2, engine.Wrong, mistaken...)
@@ -28,8 +40,7 @@ func TestDeath(t *testing.T) {
 	tb.discardAny(0)
 	tb.do(1, engine.DoCall)
 	tb.Wait(4 * second) // ambiguity
-	assert.Equal(t, []int{0, 1, 0}, tb.scores())
-	assert.Equal(t, []int{1}, tb.view().Result.Winners, "sets already won count")
+	return tb
 }
 
 func TestACardOnItsWayToTheDeadLeavesPlay(t *testing.T) {
@@ -256,7 +267,7 @@ func TestFines(t *testing.T) {
 func TestAGiftIsFinedOnlyOnceItIsNoLongerFree(t *testing.T) {
 	tb := turns(t, "fines=gift")
 	tb.do(1, engine.DoDiscard, gifted[2])
-	tb.Wait(time.Hour)
+	tb.Wait(50 * second)
 	assert.Zero(t, tb.seat(1).Fines)
 	tb.discardAny(2)
 	assert.Equal(t, 1, tb.seat(1).Fines)
@@ -269,7 +280,7 @@ func TestAGiftIsFinedOnlyOnceItIsNoLongerFree(t *testing.T) {
 }
 
 func TestThinkFinesFallQuietButKeepCounting(t *testing.T) {
-	tb := turns(t, "fines=think")
+	tb := turns(t, "fines=think v1") // version 2 skips an idle player
 	tb.Wait(time.Hour)
 	assert.True(t, tb.quiet())
 	tb.discardAny(1)

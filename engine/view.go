@@ -23,8 +23,12 @@ const NoSeat = -1
 
 // View is all that one seat may see. It shares no memory that the Match will
 // change. Its times are on the game clock.
+//
+// Each field of type Card has a twin of type Face, here and in Seat and Result.
+// The twins work with every deck, and the Card fields with the full and mini ones.
 type View struct {
 	Rules  Rules
+	Next   Rules // of the next game: Rules, unless they were changed since this one ended
 	Phase  Phase
 	Game   int // counts rematches, from 1
 	Round  int
@@ -37,6 +41,7 @@ type View struct {
 	PausedAt  time.Duration
 	ResumeAt  time.Duration // when a pause ends unless the rest vote sooner; 0 with no vote
 	RematchAt time.Duration // the same, for the next game
+	DealAt    time.Duration // when the countdown to a round's first cards ends; 0 with none
 
 	You    int
 	Seats  []Seat // a seat keeps its index for life
@@ -64,7 +69,16 @@ type View struct {
 	Took      bool          // tactical: Turn can take no further set, and is to discard
 	Discarded Card          // tactical: the latest discard while it lies there, or NoCard
 
-	Result *Result // once the game is over
+	FaceDown []bool        // memory: by slot, the cards that are to be hidden
+	FlipAt   time.Duration // memory: when more turn face down; 0 if none will
+
+	BoardFaces, HintFaces, ChainFaces []Face
+	FoundFaces                        [][]Face
+	DiscardedFace                     Face
+
+	Guests bool     // guests may join from a browser
+	Games  []Played // the latest that were finished here, oldest first
+	Result *Result  // once the game is over
 }
 
 // Seat is one player as the viewer sees them.
@@ -92,6 +106,28 @@ type Seat struct {
 	Forfeits int      // tactical: cards owed to the board now
 	Pile     [][]Card // tactical: the sets won, if the viewer may look
 	Fines    int
+	Warned   bool // tactical: idle, and to be skipped at View.TurnUntil
+	Skipped  bool // tactical: idle, and skipped at once until they act
+
+	HandFaces []Face
+	PileFaces [][]Face
+
+	Ready     bool // has voted for the next game
+	LastRound int  // points won in the round that ended last
+	Games     int  // finished games that this seat played in
+	Points    int  // its scores in those games, added up
+
+	Guest  bool     // played from a browser
+	Commit [32]byte // a guest's: the SHA-256 of the secret that claims the seat
+	Serves string   // where this seat's peer serves the page for guests
+}
+
+// Played is one line of the scoreboard.
+type Played struct {
+	Number  int
+	Way     string // its name
+	Winners []string
+	Score   int // the winners'
 }
 
 // Vote is an open vote, as the rules count it now.
@@ -111,4 +147,25 @@ type Result struct {
 	Fastest []time.Duration // by seat; 0 with no set
 	Median  []time.Duration
 	Missed  [][]Card // sets that lay there when everyone agreed on none
+
+	MissedFaces [][]Face
+	Lost        bool    // a game alone that was not won
+	Record      bool    // it may set a record: not lost, ended early, hinted or for practice
+	Race        []Point // each change of a score; thinned in a very long game
+	FastestSet  *Feat   // or nil
+	Closest     *Feat   // the narrowest win of a set, or nil
+}
+
+// Point is a seat's score from a moment on.
+type Point struct {
+	At          time.Duration // since the game's first cards
+	Seat, Score int
+}
+
+// Feat is a set worth remembering.
+type Feat struct {
+	Seat  int
+	Rival int // who claimed it next, or NoSeat
+	Faces []Face
+	Time  time.Duration // the reaction, or the margin over Rival
 }

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// voteStands is how long a vote to pause, end or kick waits for support, so
-	// that one cast by mistake does not count for the whole game.
+	// voteStands is how long a vote to pause waits for support, so that one cast by
+	// mistake does not count for the whole game. One to end or kick waits the idle time.
 	voteStands = time.Minute
 	// After these, one player's vote is enough, so nobody can hold up the rest.
 	resumeAfter  = 30 * time.Second
@@ -61,7 +61,7 @@ func (v *voting) add(s *seat, b ballot) (words string) {
 	case b == voteHint:
 		words, stands = "asks for a hint", 0
 	case b == voteEnd:
-		words = "votes to end the game"
+		words, stands = "votes to end the game", v.seats.rules.IdleTime
 	case b == voteRematch:
 		words, stands = "wants a rematch", rematchAfter
 	case v.clock.paused:
@@ -131,7 +131,7 @@ func (v *voting) timers(onClock, inPlay func(time.Duration)) {
 	for _, s := range v.seats.all {
 		onClock(s.kickUntil)
 		if waiting && s.present() {
-			inPlay(s.active + idleAfter)
+			inPlay(s.active + v.seats.rules.IdleTime)
 		}
 	}
 }
@@ -148,7 +148,7 @@ func planKick(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		if len(target.kickers) == 0 {
-			target.kickUntil = m.clock.now + voteStands
+			target.kickUntil = m.clock.now + m.rules.IdleTime
 		}
 		target.kickers = append(target.kickers, mv.Seat)
 		m.news.notice(mv.by, mv.by.name+" votes to put "+target.name+" out.")
@@ -156,7 +156,12 @@ func planKick(m *Match, mv move) (effect, error) {
 }
 
 func (v *voting) countKick(target *seat) Vote {
-	voters := v.seats.count(func(s *seat) bool { return !s.hosted && s.present() })
+	// As with ending the game, the idle count until they have let the vote run out.
+	idleCounts := v.clock.now < target.kickUntil || v.seats.rules.Version == 1
+	voters := v.seats.count(func(s *seat) bool {
+		ignored := !idleCounts && v.seats.idle(s) && s != target && !slices.Contains(target.kickers, s.index)
+		return !s.hosted && s.present() && !ignored
+	})
 	return Vote{Verb: DoKick, Target: target.index, For: len(target.kickers), Voters: voters, Need: voters/2 + 1}
 }
 

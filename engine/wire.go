@@ -2,18 +2,22 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"lanset/engine/game"
 )
 
 const (
 	// rulesVersion leads encoded rules. It also stands for the encoding of the
 	// moves, and for how both are played, since they are stored together.
-	rulesVersion = 1
+	rulesVersion = 2
 	// maxEncoded is the most bytes that a move or a set of rules can take.
 	maxEncoded = 1024
 )
@@ -31,10 +35,21 @@ type wireMove struct {
 	// Race is the race in which a claim or a call was prepared, or 0. One that
 	// serves a handicap is sent in a later race, but was still made in this one.
 	Race int `cbor:"9,keyasint,omitempty"`
+
+	// The rest came with version 2.
+	Faces  []Face            `cbor:"10,keyasint,omitempty"` // those that do not fit in Cards
+	Rules  map[string]string `cbor:"11,keyasint,omitempty"`
+	On     bool              `cbor:"12,keyasint,omitempty"`
+	Secret []byte            `cbor:"13,keyasint,omitempty"`
+	Commit []byte            `cbor:"14,keyasint,omitempty"`
+	Status game.Status       `cbor:"15,keyasint,omitempty"`
 }
 
+// encoder sorts the keys of a map, so that a value has one encoding.
+var encoder, _ = cbor.EncOptions{Sort: cbor.SortCanonical}.EncMode()
+
 func encode[T wireMove | Rules](value T) []byte {
-	data, err := cbor.Marshal(value)
+	data, err := encoder.Marshal(value)
 	if err != nil {
 		panic(err) // neither type holds anything that CBOR cannot
 	}
@@ -57,10 +72,11 @@ func toWire(seat int, a Action, paused bool, race int) wireMove {
 	}
 	switch a.Verb {
 	case DoClaim, DoDiscard:
-		w.Cards = slices.Clone(a.Cards)
+		a = Play(a.Verb, a.Picked()...)
+		w.Cards, w.Faces = a.Cards, a.Faces
 	case DoChat:
 		w.Text = Clean(a.Text, MaxChat+2) // too long a text stays too long
-	case DoNote:
+	case DoNote, DoServe:
 		w.Text = Clean(a.Text, maxNote)
 	case DoKick, DoRemoveBot:
 		w.Target = a.Target
@@ -68,12 +84,30 @@ func toWire(seat int, a Action, paused bool, race int) wireMove {
 		w.Level = a.Level
 	case DoHandicap:
 		w.Target, w.Delay = a.Target, a.Delay
+	case DoRename:
+		w.Text = Clean(a.Text, MaxName+2)
+	case DoRules:
+		w.Rules = map[string]string{}
+		for _, name := range slices.Sorted(maps.Keys(a.Rules)) {
+			w.Rules[Clean(name, maxNote)] = Clean(a.Rules[name], maxNote)
+		}
+	case DoGuests:
+		w.On = a.On
+	case DoAddGuest:
+		w.Text, w.Commit = Clean(a.Text, MaxName), a.Commit
+	case DoMoveGuest:
+		w.Target, w.Secret, w.Commit = a.Target, a.Secret, a.Commit
+	case DoGuestStatus:
+		w.Target, w.Status = a.Target, a.Status
 	}
 	return w
 }
 
 func (w wireMove) action() Action {
-	return Action{Verb: w.Verb, Cards: w.Cards, Target: w.Target, Text: w.Text, Level: w.Level, Delay: w.Delay}
+	return Action{
+		Verb: w.Verb, Cards: w.Cards, Target: w.Target, Text: w.Text, Level: w.Level, Delay: w.Delay,
+		Faces: w.Faces, Rules: w.Rules, On: w.On, Secret: w.Secret, Commit: w.Commit, Status: w.Status,
+	}
 }
 
 func decodeMove(body []byte) (wireMove, error) {
@@ -84,7 +118,7 @@ func decodeMove(body []byte) (wireMove, error) {
 	switch {
 	case ruleOf(w.Verb) == nil:
 		return wireMove{}, fmt.Errorf("unknown action %.20q", w.Verb)
-	case w.Seat < 0 || !distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
+	case w.Seat < 0 || !distinct(w.action().Picked()) || w.Level != "" && w.Level.check() != nil:
 		return wireMove{}, errors.New("no such seat, cards or level")
 	case !bytes.Equal(encode(toWire(w.Seat, w.action(), w.Resume, w.Race)), body):
 		return wireMove{}, errors.New("not in its one encoding")
@@ -104,26 +138,37 @@ func DecodeAction(body []byte) (seat int, a Action, err error) {
 // Encode returns the rules' one encoding, in which every option that does not
 // apply has its default.
 func (r Rules) Encode() []byte {
-	return append([]byte{rulesVersion}, encode(r.normal())...)
+	r = r.normal()
+	if r.IdleTime == DefaultRules().IdleTime {
+		r.IdleTime = 0
+	}
+	return append([]byte{byte(cmp.Or(r.Version, rulesVersion))}, encode(r)...)
 }
 
-// DecodeRules reads what Encode wrote, and checks it.
+// DecodeRules reads what Encode wrote, in any version, and checks it.
 func DecodeRules(data []byte) (Rules, error) {
-	switch {
-	case len(data) == 0 || data[0] == 0:
+	if len(data) == 0 || data[0] == 0 {
 		return Rules{}, errors.New("unreadable rules: they have no version")
-	case data[0] > rulesVersion:
+	}
+	var head struct {
+		Mode Mode `cbor:"1,keyasint"`
+	}
+	if cbor.Unmarshal(data[1:], &head) != nil || head.Mode == "" {
+		return Rules{}, errors.New("unreadable rules: this table is of another game, not Set")
+	}
+	if data[0] > rulesVersion {
 		return Rules{}, fmt.Errorf("these rules are of version %d and this lanset knows only %d: upgrade it", data[0], rulesVersion)
 	}
 	rules, err := decode[Rules](data[1:])
 	if err != nil {
 		return Rules{}, fmt.Errorf("unreadable rules: %w", err)
 	}
+	rules.Version = int(data[0])
 	if err := rules.Check(); err != nil {
 		return Rules{}, err
 	}
 	if !bytes.Equal(rules.Encode(), data) {
 		return Rules{}, errors.New("unreadable rules: they may need a newer lanset")
 	}
-	return rules, nil
+	return rules.normal(), nil
 }

@@ -52,6 +52,9 @@ func (t *Table) consult(now, at time.Duration, seat int, p *player) (wake time.D
 	if seat != t.seat() {
 		level = view.Seats[seat].Bot
 	}
+	if view.Seats[seat].Guest && seat != t.seat() {
+		return idle
+	}
 	// A removed bot's seat may go to one of another level.
 	if p.Bot == nil || p.level != level {
 		// The seed differs for each bot, and is the same on each run of a simulation.

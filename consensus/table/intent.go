@@ -32,7 +32,7 @@ func (t *Table) Do(now time.Duration, intent Intent) {
 	var err error
 	switch {
 	case intent.Action != nil:
-		err = t.play(now, t.seat(), *intent.Action)
+		err = t.playFor(now, t.seat(), *intent.Action)
 	case intent.Lab != nil:
 		t.note = intent.Lab.describe()
 		t.changes++
@@ -64,10 +64,29 @@ func (t *Table) refuse(reason string) {
 	t.changes++
 }
 
+// playFor plays what a person asks for. Even an action that is refused shows that
+// they are there, and between games a start is a vote for the next.
+func (t *Table) playFor(now time.Duration, seat int, action engine.Action) error {
+	err := t.play(now, seat, action)
+	if err == nil || seat == engine.NoSeat {
+		return err
+	}
+	view := t.view(seat)
+	if action.Verb == engine.DoStart && view.Phase == engine.Over {
+		return t.play(now, seat, engine.Action{Verb: engine.DoRematch})
+	}
+	if slices.Contains(view.Can, engine.DoHere) && len(t.pending(seat)) == 0 {
+		_ = t.play(now, seat, engine.Action{Verb: engine.DoHere})
+	}
+	return err
+}
+
 func (t *Table) play(now time.Duration, seat int, action engine.Action) error {
 	switch {
 	case t.replica.Watching():
 		return errors.New("you are watching; join without --watch to play")
+	case t.queued():
+		return errors.New("you are watching until the table has a seat for you")
 	case seat == engine.NoSeat:
 		return errors.New("you have no seat yet; wait a moment")
 	}

@@ -18,6 +18,7 @@ type Snapshot struct {
 	// Ready is false until this peer has caught up and, unless it watches, been seated.
 	Ready    bool
 	Watching bool
+	Queued   bool // watching only until the table has room: see Config.Stay
 
 	// News holds the latest things that happened, oldest first. NewsCount counts
 	// all there have been, so that a reader can tell which are new to it.

@@ -25,6 +25,8 @@ type Config struct {
 	Disk   consensus.Disk
 	// Bot, if set, plays this peer's own seat.
 	Bot engine.Level
+	// Stay has a joiner watch a table with no room, and take a seat when there is some.
+	Stay bool
 	// OnFrame, if set, is called after each final change.
 	OnFrame func(Frame)
 }
@@ -41,6 +43,7 @@ type Table struct {
 	seats       []int  // ours: the person's, then the bots'
 	ready       bool
 	resumed     bool
+	stay        bool
 	err         error
 
 	news     recent[engine.News]
@@ -55,7 +58,7 @@ type Table struct {
 }
 
 func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error)) (*Table, error) {
-	t := &Table{ownBot: cfg.Bot, bots: map[int]*player{}}
+	t := &Table{ownBot: cfg.Bot, stay: cfg.Stay, bots: map[int]*player{}}
 	t.reader.visit = func(frame Frame) {
 		t.news.add(frame.News...)
 		if cfg.OnFrame != nil {
@@ -164,7 +167,9 @@ func (t *Table) refresh() {
 	case paused && t.resumed && len(t.seats) > 0:
 		t.err = errors.New("you had left that table, and too few are still there to let you back in")
 	case !link.CaughtUp:
-	case match.Room() == 0:
+	case t.stay && len(t.seats) == 0 && (match.Room() == 0 || t.status() == game.Present):
+		t.ready = true
+	case match.Room() == 0 && !match.MayReturn(link.Self):
 		t.err = match.Refusal()
 	case t.status() == game.Present:
 		t.err = errors.New("the table has no seat for you")
@@ -180,6 +185,8 @@ func (t *Table) status() game.Status {
 	return t.link.Peers[t.link.Self].Status
 }
 
+func (t *Table) queued() bool { return t.ready && len(t.seats) == 0 && !t.replica.Watching() }
+
 // seat is the one that this peer's person plays.
 func (t *Table) seat() int {
 	if len(t.seats) == 0 {
@@ -194,7 +201,7 @@ func (t *Table) view(seat int) engine.View { return t.reader.match.View(seat, t.
 func (t *Table) Snapshot(now time.Duration) Snapshot {
 	t.refresh()
 	s := Snapshot{
-		Table: engine.Clean(t.link.Name, maxTableName), Ready: t.ready, Watching: t.replica.Watching(),
+		Table: engine.Clean(t.link.Name, maxTableName), Ready: t.ready, Watching: t.replica.Watching() || t.queued(), Queued: t.queued(),
 		Link: t.replica.Info(), Err: t.err,
 		View: engine.View{Phase: engine.Lobby, You: engine.NoSeat, Dealer: engine.NoSeat, Caller: engine.NoSeat, Turn: engine.NoSeat},
 	}

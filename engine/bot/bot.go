@@ -19,6 +19,9 @@ type Bot struct {
 	acted   time.Duration         // when it last did something
 	spotted map[key]time.Duration // when each claim in view will be noticed
 
+	forgets map[engine.Face]time.Duration // in Memory: when each card on the board is forgotten
+	round   [2]int                        // the game and round that forgets is about
+
 	seconded map[int]bool // by seat: the votes to put someone out that it has joined
 }
 
@@ -35,7 +38,7 @@ func New(level engine.Level, seed uint64) *Bot {
 	if !ok {
 		s = skills[engine.Normal]
 	}
-	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{}}
+	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{}, forgets: map[engine.Face]time.Duration{}}
 }
 
 // Think returns what to do now, or else when to ask again; a wake of 0 means
@@ -44,6 +47,10 @@ func New(level engine.Level, seed uint64) *Bot {
 func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake time.Duration) {
 	if v.You < 0 || v.You >= len(v.Seats) {
 		return nil, 0
+	}
+	v = v.WithFaces()
+	if can(v, engine.DoHere) {
+		return &engine.Action{Verb: engine.DoHere}, 0
 	}
 	if verb, ok := goAlong(v); ok {
 		return &engine.Action{Verb: verb}, 0
@@ -57,23 +64,37 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 		}
 		return nil, 0
 	}
-	if s := (scene{v.Race, v.Turn, v.Seats[v.You].Forfeits, v.Beat, v.Took}); s != b.scene {
+	s := scene{v.Race, v.Turn, v.Seats[v.You].Forfeits, v.Beat, v.Took}
+	moved := s != b.scene
+	if moved {
 		b.scene, b.since = s, now
 	}
 	var next plan
-	claim, at := b.look(v, now)
+	claims := v.FaceClaims()
+	setLies := len(claims) > 0
+	if v.FaceDown != nil && b.skill.retain != 0 {
+		claims = b.recall(v, now, claims)
+		b.planPeek(v, &next)
+	}
+	if v.Rules.Flow() == engine.ShuffleFlow && moved {
+		b.spotted = nil // what it had half seen is elsewhere now
+	}
+	claim, at := b.look(v, now, claims)
 	if claim != nil && can(v, engine.DoClaim) {
-		next.consider(engine.Action{Verb: engine.DoClaim, Cards: claim}, at)
+		next.consider(engine.Play(engine.DoClaim, claim...), at)
 	}
 	if v.Rules.Mode == engine.Tactical {
 		b.planTurn(v, &next)
 	} else {
-		b.planNoSet(v, claim != nil, &next)
+		b.planNoSet(v, setLies, &next)
 	}
 	if next.action == nil || next.at > now {
 		return nil, next.at
 	}
 	b.acted = now
+	if v.FaceDown != nil {
+		b.learn(next.action.Picked(), now)
+	}
 	return next.action, 0
 }
 

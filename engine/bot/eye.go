@@ -13,53 +13,55 @@ type skill struct {
 	reach  time.Duration // to take in a change and pick the cards
 	spot   time.Duration // the median time to notice one given set among twelve cards
 	search time.Duration // how long it looks before it believes that there is none
+	retain time.Duration // the median time for which it remembers a face-down card
 	care   care
 }
 
 var skills = map[engine.Level]skill{
-	engine.Easy:    {reach: 3 * time.Second, spot: 28 * time.Second, search: 9 * time.Second, care: hasty},
-	engine.Normal:  {reach: 2 * time.Second, spot: 13 * time.Second, search: 8 * time.Second, care: wary},
-	engine.Hard:    {reach: 1200 * time.Millisecond, spot: 5 * time.Second, search: 6 * time.Second, care: shrewd},
+	engine.Easy:    {reach: 3 * time.Second, spot: 28 * time.Second, search: 9 * time.Second, retain: 30 * time.Second, care: hasty},
+	engine.Normal:  {reach: 2 * time.Second, spot: 13 * time.Second, search: 8 * time.Second, retain: time.Minute, care: wary},
+	engine.Hard:    {reach: 1200 * time.Millisecond, spot: 5 * time.Second, search: 6 * time.Second, retain: 2 * time.Minute, care: shrewd},
 	engine.Instant: {care: shrewd},
 }
 
 // hardness scales the time to notice a set by the number of features in which
 // its cards differ: cards that look alike catch the eye.
-var hardness = [...]float64{1: 0.55, 2: 0.8, 3: 1.1, 4: 1.5}
+var hardness = [...]float64{1: 0.55, 2: 0.8, 3: 1.1, 4: 1.5, 5: 1.9}
 
 const (
 	// spread is the standard deviation of the logarithm of the time to notice.
 	spread = 0.6
-	// ultraScale slows the eye where a claim hangs on a card that is not there.
-	ultraScale = 4
+	// memoryScale slows the eye where it has to search its memory.
+	memoryScale = 1.5
 	// tacticalScale quickens it where most cards have lain there for several turns.
 	tacticalScale = 0.4
 )
 
-// key names a claim, whatever the order of its cards.
-type key [4]engine.Card
+// pickScale slows the eye by the number of cards in a claim.
+var pickScale = [...]float64{3: 1, 4: 4, 6: 5}
 
-func keyOf(claim []engine.Card) key {
-	k := key{engine.NoCard, engine.NoCard, engine.NoCard, engine.NoCard}
-	copy(k[:], claim)
-	slices.Sort(k[:])
+// key names a claim, whatever the order of its cards.
+type key [6]engine.Face
+
+func keyOf(claim []engine.Face) (k key) {
+	slices.Sort(k[:copy(k[:], claim)])
 	return k
 }
 
 // look returns the claim that the bot will notice first, and when it can have
 // picked it. A claim keeps its time while it stays in view, so a rival's set
 // elsewhere on the board does not start the search over.
-func (b *Bot) look(v engine.View, now time.Duration) (first []engine.Card, at time.Duration) {
-	claims := v.Claims()
+func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Face) (first []engine.Face, at time.Duration) {
 	if len(claims) > 0 && b.skill.spot == 0 {
 		return claims[b.rand.IntN(len(claims))], 0
 	}
 	spotted := make(map[key]time.Duration, len(claims))
+	scale := boardScale(v)
 	for _, claim := range claims {
 		k := keyOf(claim)
 		when, known := b.spotted[k]
 		if !known {
-			when = now + b.timeToSpot(v, claim)
+			when = now + b.vary(b.skill.spot, scale*hardness[len(engine.Differing(claim[:2]))])
 		}
 		spotted[k] = when
 		if first == nil || when < at {
@@ -70,19 +72,21 @@ func (b *Bot) look(v engine.View, now time.Duration) (first []engine.Card, at ti
 	return first, max(at, b.acted) + b.skill.reach
 }
 
-func (b *Bot) timeToSpot(v engine.View, claim []engine.Card) time.Duration {
-	cards := 0
-	for _, card := range slices.Concat(v.Board, v.Seats[v.You].Hand) {
-		if card != engine.NoCard {
-			cards++
-		}
+// boardScale is how much longer a claim takes to notice here than among twelve
+// cards of Classic.
+func boardScale(v engine.View) float64 {
+	cards := slices.DeleteFunc(slices.Concat(v.BoardFaces, v.Seats[v.You].HandFaces), func(c engine.Face) bool { return c == engine.NoFace })
+	scale := pickScale[v.Rules.Pick()] * max(float64(len(cards)), 6) / 12
+	switch v.Rules.Flow() {
+	case engine.MemoryFlow:
+		return scale * memoryScale
+	case engine.TacticalFlow:
+		return scale * tacticalScale
 	}
-	scale := hardness[engine.Differences(claim[0], claim[1])] * max(float64(cards), 6) / 12
-	switch v.Rules.Mode {
-	case engine.Ultra:
-		scale *= ultraScale
-	case engine.Tactical:
-		scale *= tacticalScale
-	}
-	return time.Duration(float64(b.skill.spot) * scale * math.Exp(spread*b.rand.NormFloat64()))
+	return scale
+}
+
+// vary draws a time whose median is the given one, scaled.
+func (b *Bot) vary(median time.Duration, scale float64) time.Duration {
+	return time.Duration(float64(median) * scale * math.Exp(spread*b.rand.NormFloat64()))
 }

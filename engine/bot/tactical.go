@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"maps"
 	"slices"
 
 	"lanset/engine"
@@ -39,71 +40,88 @@ func (b *Bot) planTurn(v engine.View, next *plan) {
 	switch {
 	case can(v, engine.DoPass):
 		next.consider(engine.Action{Verb: engine.DoPass}, at)
-	case can(v, engine.DoDiscard) && !slices.Contains(you.Hand, engine.NoCard):
-		next.consider(engine.Action{Verb: engine.DoDiscard, Cards: []engine.Card{b.cheapest(v)}}, at)
+	case can(v, engine.DoDiscard) && !slices.Contains(you.HandFaces, engine.NoFace):
+		next.consider(engine.Play(engine.DoDiscard, b.cheapest(v)), at)
 	}
 }
 
-// place is where the bot knows a card to be.
+// place is where the bot knows a card to be, as a bit, so that a set's places add up.
 type place uint8
 
 const (
-	unseen place = iota
-	onBoard
+	onBoard place = 1 << iota
 	inOwnHand
 	inRivalHand
 	inPile
 )
 
-func survey(v engine.View) (places [81]place) {
-	note := func(cards []engine.Card, p place) {
+// survey lists where each card is that the bot can see.
+func survey(v engine.View) map[engine.Face]place {
+	places := map[engine.Face]place{}
+	note := func(cards []engine.Face, p place) {
 		for _, card := range cards {
-			if card != engine.NoCard {
-				places[card] = p
-			}
+			places[card] = p
 		}
 	}
-	note(v.Board, onBoard)
+	note(v.BoardFaces, onBoard)
 	for _, s := range v.Seats {
-		note(s.Hand, inRivalHand)
-		note(slices.Concat(s.Pile...), inPile)
+		note(s.HandFaces, inRivalHand)
+		note(slices.Concat(s.PileFaces...), inPile)
 	}
-	note(v.Seats[v.You].Hand, inOwnHand)
+	note(v.Seats[v.You].HandFaces, inOwnHand)
+	delete(places, engine.NoFace)
 	return places
 }
 
 // cheapest picks the card to give up; of equals, the one held longest.
-func (b *Bot) cheapest(v engine.View) engine.Card {
-	places := survey(v)
-	return slices.MinFunc(v.Seats[v.You].Hand, func(x, y engine.Card) int {
-		return b.cost(v, &places, x) - b.cost(v, &places, y)
-	})
-}
-
-// cost adds up every set that a card belongs to, by where its other two cards are.
-func (b *Bot) cost(v engine.View, places *[81]place, card engine.Card) int {
-	total := 0
-	for other := range engine.Card(81) {
-		third, differences := engine.Third(card, other), engine.Differences(card, other)
-		if other >= third || v.Rules.OneFeature && differences != 1 || v.Rules.Mini && other.Value(engine.Shading) != 0 {
-			continue
-		}
-		pair := [2]place{min(places[other], places[third]), max(places[other], places[third])}
-		switch {
-		case pair == [2]place{onBoard, onBoard} && (b.skill.care > hasty || differences <= 2):
-			total += costGift
-		case b.skill.care == shrewd:
-			total += shrewdCosts[pair]
-		}
+func (b *Bot) cheapest(v engine.View) engine.Face {
+	places, hand := survey(v), v.Seats[v.You].HandFaces
+	inPlay := slices.DeleteFunc(slices.Sorted(maps.Keys(places)), func(card engine.Face) bool { return places[card] == inPile })
+	costs := map[engine.Face]int{}
+	for _, card := range hand {
+		costs[card] = b.cost(v, places, []engine.Face{card}, inPlay)
 	}
-	return total
+	return slices.MinFunc(hand, func(x, y engine.Face) int { return costs[x] - costs[y] })
 }
 
-var shrewdCosts = map[[2]place]int{
-	{onBoard, inRivalHand}:     costKnownSet,
-	{inRivalHand, inRivalHand}: costKnownSet,
-	{onBoard, inOwnHand}:       costOwnSet,
-	{inOwnHand, inOwnHand}:     costOwnSet,
-	{unseen, onBoard}:          costOpenPair,
-	{unseen, inOwnHand}:        costKeptPair,
+// cost adds up the sets that begin with some cards, and go on with others in play.
+// The first card is the one to discard, and the last may be unseen.
+func (b *Bot) cost(v engine.View, places map[engine.Face]place, set, others []engine.Face) (total int) {
+	if len(set) < v.Rules.Pick()-1 {
+		for i, other := range others {
+			if other != set[0] {
+				total += b.cost(v, places, append(set, other), others[i+1:])
+			}
+		}
+		return total
+	}
+	last := engine.Complete(set...)
+	differences := len(engine.Differing(append(set, last)))
+	unseen := places[last] == 0
+	countedBefore := !unseen && last < set[len(set)-1]
+	if countedBefore || v.Rules.OneFeature && differences != 1 {
+		return 0
+	}
+	where := places[last]
+	for _, card := range set[1:] {
+		where |= places[card]
+	}
+	switch {
+	case where == onBoard && !unseen && (b.skill.care > hasty || differences <= 2):
+		return costGift
+	case b.skill.care < shrewd:
+		return 0
+	case unseen:
+		return openCosts[where]
+	}
+	return knownCosts[where]
 }
+
+// What a set costs a shrewd bot, by where the rest of it is, with one card unseen or none.
+var (
+	openCosts  = map[place]int{onBoard: costOpenPair, inOwnHand: costKeptPair}
+	knownCosts = map[place]int{
+		inRivalHand: costKnownSet, inRivalHand | onBoard: costKnownSet,
+		inOwnHand: costOwnSet, inOwnHand | onBoard: costOwnSet,
+	}
+)

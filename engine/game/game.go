@@ -46,6 +46,12 @@ type Machine interface {
 	Hash() [32]byte
 }
 
+// Returner is a Machine that keeps a place for a peer that has left.
+type Returner interface {
+	// MayReturn reports whether that peer may come back now, even with no Room.
+	MayReturn(peer int) bool
+}
+
 // Factory builds a table's Machine from the setup bytes that its opener chose.
 type Factory func(setup []byte) (Machine, error)
 

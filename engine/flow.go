@@ -1,0 +1,70 @@
+package engine
+
+import "time"
+
+// Flow is how a round goes: when cards are dealt, who may claim, and what follows.
+type Flow string
+
+// The flows.
+const (
+	RaceFlow     Flow = "race"     // the printed game's
+	ChainFlow    Flow = "chain"    // a claim uses cards of the one before
+	PuzzleFlow   Flow = "puzzle"   // every claim on a fixed board is to be found
+	ShuffleFlow  Flow = "shuffle"  // the cards change places after each claim
+	MemoryFlow   Flow = "memory"   // the cards lie face down
+	TacticalFlow Flow = "tactical" // hands and turns
+)
+
+func newFlow(r *round) flow {
+	base := classic{round: r}
+	switch r.rules.Flow() {
+	case ChainFlow:
+		return &chain{classic: base}
+	case PuzzleFlow:
+		return &puzzle{classic: base}
+	case ShuffleFlow:
+		return &shuffle{base}
+	case MemoryFlow:
+		return &memory{classic: base}
+	case TacticalFlow:
+		return &tactical{round: r, turn: NoSeat, discarded: NoFace, giver: NoSeat}
+	}
+	if r.rules.soloPenalties() {
+		return &solo{base}
+	}
+	return &base
+}
+
+// flow plays one round of a Flow.
+type flow interface {
+	// begin sets up the round.
+	begin()
+	// end settles what is still open when the round stops, for any reason.
+	end()
+	// due lists the cards to ask for. It is called only with no request open.
+	due() []draw
+	// place lays out the answer, with NoFace for a card dealt in private.
+	place(draws []draw, cards []Face)
+	// advance takes one step that needs no move, and reports whether it did.
+	advance() bool
+	// timers passes on each time of play at which advance may have work.
+	timers(note func(time.Duration))
+
+	// allows says why a seat may not use one of the verbs of play now.
+	allows(s *seat, verb Verb) error
+	// reaches reports whether a card lies where the mover could claim it.
+	reaches(mv move, card Face) bool
+	// plan judges a call, a discard, a pass, or a claim of cards within reach.
+	plan(mv move) (effect, error)
+	// punish follows a wrong claim, or a call that ran out.
+	punish(s *seat)
+	// claims lists the claims that everyone can see.
+	claims() [][]Face
+	// agreeNone follows the vote that there is no set.
+	agreeNone()
+
+	// show adds the flow's own part to a view.
+	show(v *View)
+	// hash adds the flow's own state to a digest.
+	hash(h *hasher)
+}

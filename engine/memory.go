@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// How long a card of Memory is shown.
+const (
+	firstBoardShown = 20 * time.Second
+	newCardShown    = 3 * time.Second
+)
+
+// memory is Classic with the cards face down. Everyone has seen each face, so a
+// View holds them all and says which to hide; picks are the front end's business.
+type memory struct {
+	classic
+	shown []showing // the cards that are still face up
+}
+
+type showing struct {
+	card  Face
+	until time.Duration // in play
+}
+
+func (m *memory) place(draws []draw, cards []Face) {
+	until := m.clock.play + newCardShown
+	if m.dealt == len(cards) {
+		until = m.clock.play + firstBoardShown
+	}
+	for _, card := range cards {
+		m.shown = append(m.shown, showing{card, until})
+	}
+	m.classic.place(draws, cards)
+}
+
+// plan leaves the gaps open, since a card that moved face down would be lost.
+func (m *memory) plan(mv move) (effect, error) { return m.judge(mv, func() { m.lift(mv) }), nil }
+
+func (m *memory) punish(*seat) {}
+
+func (m *memory) advance() bool {
+	m.shown = slices.DeleteFunc(m.shown, func(s showing) bool { return s.until <= m.clock.play || !m.board.has(s.card) })
+	return m.classic.advance()
+}
+
+func (m *memory) timers(note func(time.Duration)) {
+	for _, s := range m.shown {
+		note(s.until)
+	}
+	m.classic.timers(note)
+}
+
+func (m *memory) show(v *View) {
+	v.FaceDown = each(m.board, func(card Face) bool {
+		return card != NoFace && !slices.ContainsFunc(m.shown, func(s showing) bool { return s.card == card })
+	})
+	for _, s := range m.shown {
+		at := m.clock.fromPlay(s.until)
+		v.FlipAt = min(at, cmp.Or(v.FlipAt, at))
+	}
+}
+
+func (m *memory) hash(h *hasher) {
+	m.classic.hash(h)
+	h.ints(len(m.shown))
+	for _, s := range m.shown {
+		h.ints(int(s.card))
+		h.times(s.until)
+	}
+}
