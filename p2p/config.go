@@ -28,6 +28,8 @@ type Config struct {
 	Password string
 	Bot      engine.Level // if set, plays this peer's seat
 	Lab      table.Lab    // the network faults to start with
+	// Stay has Join watch a game that has no seat to give, and take one when it has.
+	Stay bool
 }
 
 func (c Config) node() node.Config {

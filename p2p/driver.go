@@ -48,7 +48,7 @@ type proof struct {
 // reset starts afresh, and returns the config for a table.
 func (d *driver) reset(c consensus.Config) table.Config {
 	*d = driver{options: d.options}
-	return table.Config{Name: c.Name, Secret: c.Secret, Disk: c.Disk, Bot: d.cfg.Bot, OnFrame: d.noteFrame}
+	return table.Config{Name: c.Name, Secret: c.Secret, Disk: c.Disk, Bot: d.cfg.Bot, Stay: d.cfg.Stay, OnFrame: d.noteFrame}
 }
 
 func (d *driver) adopt(t *table.Table, err error) (*consensus.Replica, error) {

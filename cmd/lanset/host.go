@@ -13,7 +13,7 @@ func newHostCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "host",
 		Short: "Open a table",
-		Long:  "Open a table for others to join. This machine is not special: the table plays on without it.",
+		Long:  "Open a table for others to join. This machine is not special: the table plays on without it." + waysHelp(),
 		Example: "  lanset host --table kitchen\n" +
 			"  lanset host --mode tactical --players 3 --bots 1",
 		Args: cobra.NoArgs,
@@ -29,6 +29,7 @@ func newHostCommand() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		rules := engine.DefaultRules()
+		rules.Countdown = flags.countdown()
 		if err := options.apply(cmd, &rules); err != nil {
 			return err
 		}
@@ -38,6 +39,9 @@ func newHostCommand() *cobra.Command {
 		}
 		cfg, err := flags.config(cmd)
 		if err != nil {
+			return err
+		}
+		if err := flags.askName(cmd, &cfg); err != nil {
 			return err
 		}
 		s, err := p2p.Host(cfg, *name, rules, levels)

@@ -1,16 +1,20 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"lanset/engine"
 	"lanset/p2p"
+	"lanset/ui/plain"
 )
 
 func init() { register(newJoinCommand) }
@@ -49,12 +53,26 @@ func newJoinCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		if target.Locked && cfg.Password == "" && !flags.headless() && onTerminal(cmd) {
+		if err := flags.askName(cmd, &cfg); err != nil {
+			return err
+		}
+		if target.Locked && cfg.Password == "" && flags.attended(cmd) {
 			if cfg.Password, err = askPassword(cmd, target.Name); err != nil {
 				return err
 			}
 		}
 		s, err := enter(cmd.Context(), cfg, target, watch)
+		if !flags.headless() {
+			s, err = unlessUnderWay(cmd.Context(), s, err)
+		}
+		if errors.Is(err, engine.ErrUnderWay) && !flags.headless() {
+			if !onTerminal(cmd) { // so that the question does not swallow the lines after its answer
+				cmd.SetIn(bufio.NewReader(cmd.InOrStdin()))
+			}
+			if cfg.Stay, _ = plain.AskToWait(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout()); cfg.Stay {
+				s, err = enter(cmd.Context(), cfg, target, watch)
+			}
+		}
 		if err != nil {
 			return err
 		}
@@ -76,6 +94,28 @@ func enter(ctx context.Context, cfg p2p.Config, target p2p.Nearby, watch bool) (
 		return nil, err
 	}
 	return s, nil
+}
+
+// unlessUnderWay waits a moment for the table's answer. If that is a game with no seat
+// to give, it leaves and returns engine.ErrUnderWay, so that the player can be asked to wait.
+func unlessUnderWay(ctx context.Context, s session, err error) (session, error) {
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	for open := true; ; {
+		if now := s.Snapshot(); errors.Is(now.Err, engine.ErrUnderWay) {
+			_ = s.Close() // it had no seat, so nothing can be lost
+			return nil, now.Err
+		} else if now.Ready || now.Err != nil || !open || ctx.Err() != nil {
+			return s, nil
+		}
+		select {
+		case _, open = <-s.Changed():
+		case <-ctx.Done():
+		}
+	}
 }
 
 // askPassword keeps a password out of the shell's history and the process list.

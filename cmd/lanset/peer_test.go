@@ -33,12 +33,18 @@ type line struct {
 	Board, Hand, Cards, Waiting, Can, Winners []string
 	Players                                   []seatLine
 
+	Rules             map[string]string
+	Event, Way        string
+	Queued, Countdown bool
+	Games             []struct{ Winners []string }
+
 	raw string // as printed
 }
 
 type seatLine struct {
-	Name, Status, Note, Bot string
-	Score, Penalties        int
+	Name, Status, Note, Bot               string
+	Score, Penalties, Wins, Games, Points int
+	Ready, Skipped                        bool
 }
 
 func (l line) seat(name string) seatLine {

@@ -16,9 +16,9 @@ func TestPlainFromAPipe(t *testing.T) {
 		require.Zero(t, got.code, got.stderr)
 		return got.stdout
 	}
-	assert.Regexp(t, `(?s)^Solo\.\n.*Board, 12 cards:\n1: \w+ \w+ \w+ \w+\.\n.*69 cards in the deck`, run("Score\r\n", "solo"))
+	assert.Regexp(t, `(?s)^Solo\.\n.*Cards in 3 seconds.*Board, 12 cards:\n1: \w+ \w+ \w+ \w+\.\n.*69 cards in the deck`, run("Score\r\n", "solo"))
 	assert.Regexp(t, `(?s)You are north\..*Your hand:\n1: .*Player 1: north, you, 4 cards\.\nPlayer 2: easy bot, 4 cards\.\nHome\.`,
-		run("name north\nbots easy tactical mini\nplayers\nleave\nquit\n"))
+		run("name north\nbots easy tactical mini countdown 0s\nplayers\nleave\nquit\n"))
 
 	path := filepath.Join(dir, "settings.toml")
 	const mistaken = "\ufeffName = 'south'\r\nlayout = 'querty'\r\n"

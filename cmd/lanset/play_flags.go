@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/user"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -14,6 +15,7 @@ import (
 	"lanset/engine"
 	"lanset/p2p"
 	"lanset/ui"
+	"lanset/ui/plain"
 )
 
 // playFlags are the flags of every playing command.
@@ -34,7 +36,7 @@ func (f *playFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.password, "password", "", "lock the table with `TEXT`, or get into a locked one")
 	flags.BoolVar(&f.json, "json", false, "no screen: one JSON object a line, each way")
 	flags.StringVar(&f.bot, "bot", "", "no screen: a bot of this `LEVEL` plays your seat (easy, normal, hard or instant)")
-	flags.BoolVar(&f.stay, "stay", false, "with --json or --bot, stay for a rematch once the game is over")
+	flags.BoolVar(&f.stay, "stay", false, "with --json or --bot, stay for the next game; with join, watch a game that has no seat until the next")
 	flags.BoolVar(&f.ascii, "ascii", false, "draw with plain ASCII characters")
 	flags.BoolVar(&f.plain, "plain", false, "play line by line in words, as for a screen reader")
 	offer(cmd, "bot", levels)
@@ -64,7 +66,7 @@ func (f *playFlags) config(cmd *cobra.Command) (p2p.Config, error) {
 	saved, _ := ui.SavedName(f.settingsFile()) // each front end tells of mistakes in its own way
 	cfg := p2p.Config{
 		Name:    cmp.Or(f.name, saved, loginName()),
-		DataDir: f.dir.path(), Listen: f.listen, NoMDNS: f.noMDNS, Password: f.password, Lab: f.lab,
+		DataDir: f.dir.path(), Listen: f.listen, NoMDNS: f.noMDNS, Password: f.password, Lab: f.lab, Stay: f.stay,
 	}
 	var err error
 	if cmd.Flags().Changed("bot") {
@@ -77,12 +79,35 @@ func (f *playFlags) config(cmd *cobra.Command) (p2p.Config, error) {
 		return cfg, usagef("--password is empty, which would lock nothing")
 	case f.plain && f.headless():
 		return cfg, usagef("--plain is for a person, so it does not go with --json or --bot")
-	case f.stay && !f.headless():
-		return cfg, usagef("--stay goes with --json or --bot")
+	case f.stay && !f.headless() && cmd.Name() != "join":
+		return cfg, usagef("--stay goes with --json, --bot or join")
 	case !f.plain && !f.headless() && !onTerminal(cmd):
 		return cfg, errors.New("this is not a terminal: run lanset in one, or use --plain, --json or --bot")
 	}
 	return cfg, nil
+}
+
+// countdown is the default before a round's first cards. No script needs one.
+func (f *playFlags) countdown() time.Duration {
+	if f.headless() {
+		return 0
+	}
+	return engine.UsualCountdown
+}
+
+// attended reports whether a person can answer a question before the front end starts.
+func (f *playFlags) attended(cmd *cobra.Command) bool { return !f.headless() && onTerminal(cmd) }
+
+// askName asks a person who has never given their name.
+func (f *playFlags) askName(cmd *cobra.Command, cfg *p2p.Config) (err error) {
+	if !f.attended(cmd) {
+		return nil
+	}
+	opts := ui.Options{Player: f.name, DefaultPlayer: loginName(), SettingsFile: f.settingsFile()}
+	if cfg.Name, err = plain.AskName(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), opts); err == nil && cfg.Name == "" {
+		return errQuit
+	}
+	return err
 }
 
 func onTerminal(cmd *cobra.Command) bool {

@@ -21,7 +21,7 @@ func TestPlayingCommandsRefuseWrongUsage(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{
 		"--json":                           "need a command",
-		"host --mode poker":                "classic, tactical, chain, ultra or puzzle",
+		"host --mode poker":                "classic, tactical, chain, ultra, puzzle",
 		"host --snatch":                    "add --mode tactical",
 		"host --mode tactical --players 9": "2 to 8 players",
 		"host --mode tactical --deck mini --players 5": "2 to 4 players",

@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/ui"
+	"lanset/ui/plain"
 )
 
 func init() { register(newReplayCommand) }
 
 func newReplayCommand() *cobra.Command {
 	var dir dataDir
-	var ascii bool
+	var ascii, inWords bool
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Step through a saved game, forward and back",
@@ -22,6 +23,9 @@ func newReplayCommand() *cobra.Command {
 			transcript, err := readTranscript(args[0])
 			if err != nil {
 				return err
+			}
+			if inWords {
+				return plain.Replay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), transcript)
 			}
 			replay, err := ui.NewReplay(transcript)
 			if err != nil {
@@ -35,5 +39,6 @@ func newReplayCommand() *cobra.Command {
 	}
 	dir.addFlag(cmd)
 	cmd.Flags().BoolVar(&ascii, "ascii", false, "draw the cards with plain characters")
+	cmd.Flags().BoolVar(&inWords, "plain", false, "read it line by line in words, as for a screen reader")
 	return cmd
 }

@@ -15,12 +15,14 @@ type ruleFlags []engine.Option
 // addRuleFlags gives cmd a flag for every rule but those named.
 func addRuleFlags(cmd *cobra.Command, skip ...string) ruleFlags {
 	options := slices.DeleteFunc(engine.Options(), func(o engine.Option) bool { return slices.Contains(skip, o.Name) })
+	usual := engine.DefaultRules()
+	usual.Countdown = engine.UsualCountdown
 	for _, o := range options {
 		if o.Switch {
 			cmd.Flags().Bool(o.Name, false, o.Help)
 			continue
 		}
-		cmd.Flags().String(o.Name, o.Get(engine.DefaultRules()), o.Help)
+		cmd.Flags().String(o.Name, o.Get(usual), o.Help)
 		offer(cmd, o.Name, o.Choices)
 	}
 	return options

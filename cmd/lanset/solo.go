@@ -18,6 +18,7 @@ func newSoloCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "solo",
 		Short: "Play alone, or against bots, with no network",
+		Long:  "Play alone, or against bots, with no network." + waysHelp(),
 		Example: "  lanset solo --forgiving\n" +
 			"  lanset solo --daily\n" +
 			"  lanset solo --mode tactical --bots 2",
@@ -47,7 +48,7 @@ func newSoloCommand() *cobra.Command {
 		if rules.Daily != "" {
 			rules.Mode = engine.Puzzle
 		}
-		rules.Solo = bots.count == 0
+		rules.Solo, rules.Countdown = bots.count == 0, flags.countdown()
 		if !rules.Solo && (rules.Forgiving || rules.Sprint || rules.Daily != "") {
 			return usagef("--forgiving, --sprint and --daily are played alone, so they do not go with --bots")
 		}

@@ -87,6 +87,7 @@ func (t *tables) Open(_ context.Context, setup ui.Setup) (ui.Session, error) {
 
 func (t *tables) Join(ctx context.Context, visit ui.Visit) (ui.Session, error) {
 	cfg := t.configFor(visit.Player, visit.Password)
+	cfg.Stay = visit.Stay
 	target, err := t.find(ctx, visit)
 	if err != nil {
 		return nil, err
@@ -95,7 +96,7 @@ func (t *tables) Join(ctx context.Context, visit ui.Visit) (ui.Session, error) {
 	if errors.Is(err, p2p.ErrPasswordNeeded) || errors.Is(err, p2p.ErrWrongPassword) {
 		err = ui.ErrPassword
 	}
-	return t.wrap(s, err)
+	return t.wrap(unlessUnderWay(ctx, s, err))
 }
 
 // find prefers the listed table, which has every member's address.

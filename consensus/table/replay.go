@@ -34,6 +34,9 @@ func Replay(transcript []byte, visit func(Frame)) (consensus.Summary, error) {
 type reader struct {
 	match *engine.Match
 	visit func(Frame)
+	// The first epoch to begin after a game proves it.
+	proved     int // games
+	provedHash [32]byte
 }
 
 func (r *reader) newGame(setup []byte) (game.Machine, error) {
@@ -48,6 +51,9 @@ func (r *reader) newGame(setup []byte) (game.Machine, error) {
 }
 
 func (r *reader) step(step consensus.Step) {
+	if step.Peer < 0 && r.match.Finished() != r.proved {
+		r.proved, r.provedHash = r.match.Finished(), step.Hash
+	}
 	news := r.match.TakeNews()
 	for _, note := range step.Notes {
 		item := engine.News{Kind: engine.Notice, At: step.At, Seat: engine.NoSeat, Name: engine.Clean(step.Peers[note.Peer].Name, engine.MaxName)}

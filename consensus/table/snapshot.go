@@ -33,6 +33,9 @@ type Snapshot struct {
 
 	// Link is the protocol's state: step, hash, peers, and whom it waits for.
 	Link consensus.Info
+	// Proved is the hash at the step that proved the game that is over, which is the
+	// same on every peer. It is zero until then.
+	Proved [32]byte
 	// Err is set when this peer cannot go on, such as at a full table.
 	Err error
 
@@ -42,6 +45,9 @@ type Snapshot struct {
 	Saved   string // the transcript of the game that is over, once written
 	Warning string // such as a data folder that cannot be written
 	Lab     Lab
+	// WebURL is where this peer serves guests, while it does. WebProblem is why it
+	// does not, though the table lets them in.
+	WebURL, WebProblem string
 }
 
 // Intent is one thing that the player asks for. One field is set.

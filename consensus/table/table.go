@@ -215,6 +215,9 @@ func (t *Table) Snapshot(now time.Duration) Snapshot {
 		return s
 	}
 	s.View, s.Pending = t.view(t.seat()), t.pending(t.seat())
+	if s.View.Phase == engine.Over && t.reader.proved == t.reader.match.Finished() {
+		s.Proved = t.reader.provedHash
+	}
 	if len(s.Link.Waiting) > 0 && s.View.Phase != engine.Over {
 		s.View.Phase, s.View.Can = engine.Paused, nil
 	}

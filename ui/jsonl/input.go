@@ -17,10 +17,14 @@ import (
 // order is one line of input, decoded.
 type order struct {
 	intent table.Intent
-	player string // whom the action is about, by name
+	cards  []string // as text, which only the deck in play can read
+	player string   // whom the action is about, by name
 	leave  bool
 	err    error // why the line is bad
 }
+
+// doWeb is what a line calls engine.DoGuests.
+const doWeb engine.Verb = "web"
 
 const orderExample = `{"do":"claim","cards":["1RFO","2GSD","3POS"]}`
 
@@ -74,15 +78,26 @@ func parseAction(verb engine.Verb, f fields) order {
 	o := order{intent: table.Intent{Action: a}}
 	switch verb {
 	case engine.DoStart, engine.DoCall, engine.DoNoSet, engine.DoPass,
-		engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch:
+		engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch, engine.DoUnready, engine.DoHere:
+	case "ready":
+		a.Verb = engine.DoRematch
+	case doWeb:
+		if a.Verb, a.On = engine.DoGuests, true; f["on"] != nil {
+			a.On, o.err = field[bool](f, "on", "true or false")
+		}
+	case engine.DoRename:
+		a.Text, o.err = field[string](f, "name", "your new name")
+	case engine.DoRules:
+		var rules Rules
+		if json.Unmarshal(f["rules"], &rules) != nil || len(rules) == 0 {
+			o.err = errors.New(`"rules" must be rule flags by name, such as {"mode":"tactical","pace":"200ms"}`)
+		}
+		a.Rules = rules.flags()
 	case engine.DoClaim:
-		names, err := field[[]string](f, "cards", `a list of cards, such as ["1RFO","2GSD","3POS"]`)
-		a.Cards, o.err = parseCards(names)
-		o.err = cmp.Or(err, o.err)
+		o.cards, o.err = field[[]string](f, "cards", `a list of cards, such as ["1RFO","2GSD","3POS"]`)
 	case engine.DoDiscard:
-		name, err := field[string](f, "card", `a card, such as "1RFO"`)
-		a.Cards, o.err = parseCards([]string{name})
-		o.err = cmp.Or(err, o.err)
+		o.cards = make([]string, 1)
+		o.cards[0], o.err = field[string](f, "card", `a card, such as "1RFO"`)
 	case engine.DoChat:
 		a.Text, o.err = field[string](f, "text", "what to say")
 	case engine.DoAddBot:
@@ -101,23 +116,12 @@ func parseAction(verb engine.Verb, f fields) order {
 		}
 	default:
 		o.err = fmt.Errorf("unknown action %.40q: do start, claim, call, no-set, discard, pass, chat, leave, "+
-			"hint, pause, end, rematch, kick, add-bot, remove-bot, handicap, carry-on, end-here or lab", verb)
+			"hint, pause, end, rematch, unready, rename, rules, here, web, kick, add-bot, remove-bot, handicap, carry-on, end-here or lab", verb)
 	}
 	if o.err != nil {
 		return order{err: o.err}
 	}
 	return o
-}
-
-func parseCards(names []string) ([]engine.Card, error) {
-	cards := make([]engine.Card, len(names))
-	for i, name := range names {
-		var err error
-		if cards[i], err = engine.ParseCard(name); err != nil {
-			return nil, err
-		}
-	}
-	return cards, nil
 }
 
 func durationField(f fields, name string) (time.Duration, error) {
@@ -149,8 +153,28 @@ func parseLab(f fields) order {
 	return order{intent: table.Intent{Lab: &lab}}
 }
 
-// aim turns the name in an order into a seat.
+// Parse reads one line of input as an intent at a table, or as the wish to leave it.
+func Parse(text string, at table.Snapshot) (intent table.Intent, leave bool, err error) {
+	o := parseOrder(Line{Text: text})
+	if err := cmp.Or(o.err, o.aim(at.View)); err != nil {
+		return table.Intent{}, false, err
+	}
+	return o.intent, o.leave, nil
+}
+
+// aim turns the names in an order into cards and a seat.
 func (o order) aim(v engine.View) error {
+	var cards []engine.Face
+	for _, name := range o.cards {
+		card, err := v.Rules.PlayedDeck().Parse(name)
+		if err != nil {
+			return err
+		}
+		cards = append(cards, card)
+	}
+	if cards != nil {
+		*o.intent.Action = engine.Play(o.intent.Action.Verb, cards...)
+	}
 	if o.player == "" {
 		return nil
 	}
@@ -169,20 +193,32 @@ func (o order) aim(v engine.View) error {
 // without quotes.
 type Rules map[string]json.RawMessage
 
+// flags spells each value as text.
+func (r Rules) flags() map[string]string {
+	flags := make(map[string]string, len(r))
+	for name, raw := range r {
+		var list []string
+		value, err := field[string](fields(r), name, "")
+		if err != nil && json.Unmarshal(raw, &list) == nil && list != nil {
+			value = strings.Join(list, ",")
+		} else if err != nil {
+			value = string(raw)
+		}
+		flags[strings.ToLower(name)] = value
+	}
+	return flags
+}
+
 // Amend sets the rules that are named. Those called fixed may not be.
 func (r Rules) Amend(rules engine.Rules, fixed ...string) (engine.Rules, error) {
 	var given []engine.Option
-	options := engine.Options()
-	for _, name := range slices.Sorted(maps.Keys(r)) {
+	options, flags := engine.Options(), r.flags()
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		i := slices.IndexFunc(options, func(o engine.Option) bool { return strings.EqualFold(o.Name, name) })
 		if i < 0 || slices.Contains(fixed, options[i].Name) {
 			return rules, fmt.Errorf("unknown rule %.40q: --help lists them", name)
 		}
-		value, err := field[string](fields(r), name, "")
-		if err != nil {
-			value = string(r[name])
-		}
-		if err := options[i].Set(&rules, value); err != nil {
+		if err := options[i].Set(&rules, flags[name]); err != nil {
 			return rules, err
 		}
 		given = append(given, options[i])

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -20,14 +21,21 @@ import (
 
 func decodeAll(t *testing.T, input string) (orders []order) {
 	for l := range ReadLines(t.Context(), strings.NewReader(input)) {
-		orders = append(orders, parseOrder(l))
+		o := parseOrder(l)
+		if o.cards != nil {
+			o.err, o.cards = cmp.Or(o.err, o.aim(engine.View{})), nil
+		}
+		if o.err != nil {
+			o = order{err: o.err}
+		}
+		orders = append(orders, o)
 	}
 	return orders
 }
 
 func TestInputAsPeopleAndWindowsWriteIt(t *testing.T) {
 	const plain = `{"do":"claim","cards":["1RFO","2GSS","3POD"]}` + "\n" + `{"do":"leave"}` + "\n"
-	want := []order{{intent: table.Intent{Action: &engine.Action{Verb: engine.DoClaim, Cards: []engine.Card{0, 40, 80}}}}, {leave: true}}
+	want := []order{{intent: table.Intent{Action: new(engine.Play(engine.DoClaim, 0, 40, 80))}}, {leave: true}}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	require.NoError(t, err)
 	for name, input := range map[string]string{
@@ -51,9 +59,13 @@ func TestOrdersWithArguments(t *testing.T) {
 		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Delay: 2 * time.Second}}, player: "p2"},
 		{intent: table.Intent{Lab: &table.Lab{Delay: 50 * time.Millisecond, Loss: 10, Cut: true}}},
 		{intent: table.Intent{Lab: &table.Lab{}}},
+		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoGuests}}},
+		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoRules, Rules: map[string]string{"snatch": "true", "rounds": "2", "fines": "miss,gift"}}}},
 	}, decodeAll(t, `{"do":"handicap","player":"p2","delay":"2s"}
 		{"do":"lab","delay":"50ms","loss":10,"cut":true}
-		{"do":"lab"}`))
+		{"do":"lab"}
+		{"do":"web","on":false}
+		{"do":"rules","rules":{"Snatch":true,"rounds":2,"fines":["miss","gift"]}}`))
 }
 
 func FuzzJSONLines(f *testing.F) {
@@ -84,7 +96,7 @@ func TestEveryActionOnOfferCanBeOrdered(t *testing.T) {
 		can := newStateLine(model.Of(s.Snapshot())).Can
 		require.Contains(t, can, engine.DoClaim)
 		for _, verb := range can {
-			text := `{"do":"` + string(verb) + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s"}`
+			text := `{"do":"` + string(verb) + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s","name":"p2","rules":{"mode":"chain"}}`
 			assert.NoError(t, parseOrder(Line{Text: text}).err)
 		}
 	})

@@ -15,6 +15,7 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/outlet"
 )
 
 const (
@@ -74,6 +75,8 @@ type runner struct {
 func Run(ctx context.Context, s Session, opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	meanwhile := func() { s.Shown(s.Snapshot().View.Race) }
+	opts.Out, opts.ErrOut = outlet.New(ctx, opts.Out, meanwhile), outlet.New(ctx, opts.ErrOut, meanwhile)
 	r := &runner{Options: opts, session: s, out: bufio.NewWriter(opts.Out)}
 	r.printer = printer{format: &logFormat{out: r.out}, errOut: opts.ErrOut}
 	var lines <-chan Line
@@ -217,8 +220,8 @@ func mustWait(o order, s model.Table) bool {
 		return !s.Ready
 	}
 	offline, v := s.Addr == "", s.View
-	starting := slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Verb == engine.DoStart }) ||
-		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.Board)) == 0)
+	starting := slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Verb == engine.DoStart || a.Verb == engine.DoRules }) ||
+		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.BoardFaces)) == 0)
 	refilling := v.Phase == engine.Dealing && v.Took && v.Turn == v.You
 	// With no network a move is final at once, so each can wait for the last.
 	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0

@@ -17,7 +17,9 @@ type logFormat struct {
 
 func (f *logFormat) Listening(addr string)  { fmt.Fprintf(f.out, "Listening on %s.\n", addr) }
 func (f *logFormat) Problem(message string) { fmt.Fprintln(f.out, message) }
-func (f *logFormat) Saved(path string)      { fmt.Fprintf(f.out, "Saved %s\n", path) }
+func (f *logFormat) Web(url string)         { fmt.Fprintf(f.out, "Guests can play at %s\n", url) }
+func (f *logFormat) link(text string)       { fmt.Fprintln(f.out, text) }
+func (f *logFormat) saved(t model.Table)    { fmt.Fprintf(f.out, "Saved %s\n", t.Saved) }
 
 func (f *logFormat) news(n engine.News) {
 	if n.Kind == engine.Chat {

@@ -1,9 +1,11 @@
 package jsonl
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/model"
 )
@@ -12,10 +14,23 @@ import (
 type format interface {
 	Listening(addr string)
 	Problem(message string)
-	Saved(path string)
+	Web(url string)
+	link(text string)
+	saved(model.Table)
 	news(engine.News)
 	state(model.Table)
 }
+
+// Feed prints a table's JSON lines for a caller that runs the session itself.
+type Feed struct{ printer printer }
+
+// NewFeed returns a Feed that makes one write to out for each line.
+func NewFeed(out io.Writer) *Feed {
+	return &Feed{printer{format: &jsonFormat{Writer: Writer{out}}, errOut: io.Discard}}
+}
+
+// Print prints what is new in a snapshot.
+func (f *Feed) Print(snapshot table.Snapshot) { f.printer.print(model.Of(snapshot)) }
 
 // printer prints what is new in each snapshot.
 type printer struct {
@@ -25,6 +40,7 @@ type printer struct {
 	// What has been printed.
 	read                            model.Cursor
 	addr, savedAs, warning, stalled string
+	url, noWeb, badLink             string
 }
 
 func (p *printer) print(t model.Table) {
@@ -39,6 +55,16 @@ func (p *printer) print(t model.Table) {
 	}
 	if changed(&p.addr, t.Addr) {
 		p.Listening(t.Addr)
+	}
+	if changed(&p.url, t.WebURL) {
+		p.Web(t.WebURL)
+	}
+	if changed(&p.noWeb, t.WebProblem) {
+		fmt.Fprintf(p.errOut, "lanset: warning: %s\n", t.WebProblem)
+	}
+	if news := t.LinkNews(); news != p.badLink {
+		p.badLink = news
+		p.link(cmp.Or(news, model.LinkIsBack))
 	}
 	// No news is printed before the seat, nor again for a snapshot that is older.
 	if !t.Ready || t.NewsCount < p.read.News {
@@ -60,7 +86,7 @@ func (p *printer) print(t model.Table) {
 	}
 	// A transcript is also saved on leaving, when there may have been no seat yet.
 	if changed(&p.savedAs, t.Saved) {
-		p.Saved(t.Saved)
+		p.saved(t)
 	}
 	if err := t.Failure(); err != nil {
 		p.Problem(err.Error())

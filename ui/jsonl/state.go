@@ -2,7 +2,6 @@ package jsonl
 
 import (
 	"encoding/hex"
-	"slices"
 
 	"lanset/engine"
 	"lanset/engine/game"
@@ -38,6 +37,15 @@ type stateLine struct {
 	Startup bool          `json:"startup"`
 	Waiting []string      `json:"waiting"`
 	Winners []string      `json:"winners"`
+
+	Rules     map[string]string `json:"rules"`
+	Way       string            `json:"way"`
+	Countdown bool              `json:"countdown"`
+	FaceDown  []string          `json:"face_down"`
+	Queued    bool              `json:"queued"`
+	Web       bool              `json:"web"`
+	Games     []gameLine        `json:"games"`
+	Result    *resultLine       `json:"summary,omitempty"` // not "result", which in a verdict is a string
 }
 
 // playerLine leaves out the extra fields that say nothing.
@@ -58,19 +66,29 @@ type playerLine struct {
 	Pile       [][]string    `json:"pile,omitempty"`
 	Forfeits   int           `json:"forfeits,omitempty"`
 	Fines      int           `json:"fines,omitempty"`
+	Guest      bool          `json:"guest,omitempty"`
+	Ready      bool          `json:"ready,omitempty"`
+	Warned     bool          `json:"warned,omitempty"`
+	Skipped    bool          `json:"skipped,omitempty"`
+	LastRound  int           `json:"last_round,omitempty"`
+	Games      int           `json:"games,omitempty"`
+	Points     int           `json:"points,omitempty"`
 }
 
 func newStateLine(s model.Table) stateLine {
 	v := s.View
 	line := stateLine{
 		Type: "state", Phase: v.Phase, Step: s.Link.Step, Hash: hex.EncodeToString(s.Link.Hash[:]),
-		You: s.Me().Name, Round: v.Round, Deck: v.Deck, Board: cardNames(v.Board), Hand: cardNames(s.Me().Hand),
+		You: s.Me().Name, Round: v.Round, Deck: v.Deck, Board: cardNames(v.BoardFaces), Hand: cardNames(s.Me().HandFaces),
 		Turn: s.Seat(v.Turn).Name, Players: []playerLine{},
 
 		Table: s.Table, ID: hex.EncodeToString(s.Link.ID[:]), Mode: v.Rules.Mode, Game: v.Game, Rounds: v.Rounds,
 		Can: orderable(v.Can), Pick: v.Pick, Dealer: s.Seat(v.Dealer).Name, Caller: s.Seat(v.Caller).Name,
-		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: setNames(v.Found), ToFind: v.ToFind,
+		Hint: cardNames(v.HintFaces), Chain: cardNames(v.ChainFaces), Found: setNames(v.FoundFaces), ToFind: v.ToFind,
 		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: s.Results().Winners,
+
+		Rules: v.Next.Flags(), Way: v.Rules.Way().ID, Countdown: v.DealAt > 0, FaceDown: cardNames(s.FaceDown()),
+		Queued: s.Queued, Web: v.Guests, Games: gameLines(v.Games), Result: newResultLine(s),
 	}
 	// The next player cannot act until they have drawn, and a script would try to.
 	if !s.Tactical() || v.Beat || v.Phase == engine.Dealing && !v.Took {
@@ -86,7 +104,17 @@ func newStateLine(s model.Table) stateLine {
 
 // orderable leaves out the verbs that a table sends by itself, and no line of input can.
 func orderable(can []engine.Verb) []engine.Verb {
-	return slices.DeleteFunc(append([]engine.Verb{}, can...), func(v engine.Verb) bool { return v == engine.DoNote || v == engine.DoAutoplay })
+	verbs := []engine.Verb{}
+	for _, verb := range can {
+		switch verb {
+		case engine.DoNote, engine.DoAutoplay, engine.DoAddGuest, engine.DoMoveGuest, engine.DoGuestStatus, engine.DoServe:
+		case engine.DoGuests:
+			verbs = append(verbs, doWeb)
+		default:
+			verbs = append(verbs, verb)
+		}
+	}
+	return verbs
 }
 
 func newPlayerLine(seat engine.Seat) playerLine {
@@ -96,14 +124,16 @@ func newPlayerLine(seat engine.Seat) playerLine {
 	return playerLine{
 		Name: seat.Name, Score: seat.Score, Status: seat.Status.String(),
 		Bot: seat.Bot, Wins: seat.Wins, Penalties: seat.Penalties, Votes: seat.Votes,
-		HandicapMS: seat.Handicap.Milliseconds(), Note: seat.Note, Dead: seat.Dead, Holds: len(seat.Hand),
-		Hand: cardNames(seat.Hand), Pile: setNames(seat.Pile), Forfeits: seat.Forfeits, Fines: seat.Fines,
+		HandicapMS: seat.Handicap.Milliseconds(), Note: seat.Note, Dead: seat.Dead, Holds: len(seat.HandFaces),
+		Hand: cardNames(seat.HandFaces), Pile: setNames(seat.PileFaces), Forfeits: seat.Forfeits, Fines: seat.Fines,
+		Guest: seat.Guest, Ready: seat.Ready, Warned: seat.Warned, Skipped: seat.Skipped,
+		LastRound: seat.LastRound, Games: seat.Games, Points: seat.Points,
 	}
 }
 
 // cardNames leaves out empty slots and hidden cards. It is never nil, so that JSON
 // gets a list.
-func cardNames(cards []engine.Card) []string {
+func cardNames(cards []engine.Face) []string {
 	names := []string{}
 	for _, card := range model.FaceUp(cards) {
 		names = append(names, card.String())
@@ -111,7 +141,7 @@ func cardNames(cards []engine.Card) []string {
 	return names
 }
 
-func setNames(sets [][]engine.Card) [][]string {
+func setNames(sets [][]engine.Face) [][]string {
 	names := [][]string{}
 	for _, set := range sets {
 		names = append(names, cardNames(set))

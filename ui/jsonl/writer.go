@@ -22,12 +22,15 @@ type verdictLine struct {
 
 // shortLine is every other kind of line.
 type shortLine struct {
-	Type    string `json:"type"`
-	Addr    string `json:"addr,omitempty"`
-	Player  string `json:"player,omitempty"`
-	Text    string `json:"text,omitempty"`
-	Message string `json:"message,omitempty"`
-	Path    string `json:"path,omitempty"`
+	Type    string       `json:"type"`
+	Addr    string       `json:"addr,omitempty"`
+	Player  string       `json:"player,omitempty"`
+	Text    string       `json:"text,omitempty"`
+	Message string       `json:"message,omitempty"`
+	Path    string       `json:"path,omitempty"`
+	Hash    string       `json:"hash,omitempty"`
+	URL     string       `json:"url,omitempty"`
+	Event   engine.Event `json:"event,omitempty"`
 }
 
 // Writer prints JSON lines. It ignores write errors, so Out should be a
@@ -49,6 +52,9 @@ func (w Writer) Problem(message string) { write(w, shortLine{Type: "error", Mess
 // Saved prints the path of a file that has been written.
 func (w Writer) Saved(path string) { write(w, shortLine{Type: "saved", Path: path}) }
 
+// Web prints the address of the page for guests.
+func (w Writer) Web(url string) { write(w, shortLine{Type: "web", URL: url}) }
+
 // jsonFormat is the output of --json.
 type jsonFormat struct {
 	Writer
@@ -57,13 +63,19 @@ type jsonFormat struct {
 
 func (f *jsonFormat) news(n engine.News) {
 	if !model.IsVerdict(n) {
-		write(f.Writer, shortLine{Type: string(n.Kind), Player: n.Name, Text: n.Text})
+		write(f.Writer, shortLine{Type: string(n.Kind), Player: n.Name, Text: n.Text, Event: n.Event})
 		return
 	}
 	write(f.Writer, verdictLine{
-		Type: "verdict", Player: n.Name, Cards: cardNames(n.Cards), Result: n.Kind, Why: n.Why,
-		ReactionMS: float64(n.Reaction.Microseconds()) / 1000, MarginMS: float64(n.Margin.Microseconds()) / 1000,
+		Type: "verdict", Player: n.Name, Cards: cardNames(n.Faces), Result: n.Kind, Why: n.Why,
+		ReactionMS: ms(n.Reaction), MarginMS: ms(n.Margin),
 	})
+}
+
+func (f *jsonFormat) link(text string) { write(f.Writer, shortLine{Type: "link", Text: text}) }
+
+func (f *jsonFormat) saved(t model.Table) {
+	write(f.Writer, shortLine{Type: "saved", Path: t.Saved, Hash: t.Results().Hash})
 }
 
 func (f *jsonFormat) state(t model.Table) {

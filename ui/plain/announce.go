@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,6 +33,15 @@ func (s *visit) announce(old model.Table) {
 	if now.Link.Stalled != nil && old.Link.Stalled == nil {
 		s.tell(sentence(now.Link.Stalled.Error()))
 	}
+	if now.WebURL != old.WebURL && now.WebURL != "" {
+		s.tell("Guests can play in a browser at " + now.WebURL)
+	}
+	if now.WebProblem != old.WebProblem {
+		s.tell(sentence(now.WebProblem))
+	}
+	if now.LinkNews() != old.LinkNews() {
+		s.tell(cmp.Or(now.LinkNews(), model.LinkIsBack))
+	}
 	if now.Ready {
 		arrived := !old.Ready || now.Table != old.Table
 		newRound := v.Game != old.View.Game || v.Round != old.View.Round || old.View.Phase == engine.Over && v.Phase != engine.Over
@@ -45,7 +55,7 @@ func (s *visit) announce(old model.Table) {
 		}
 		if arrived || newRound {
 			s.renumbered = s.renumbered || len(s.numbers.cards) > 0
-			s.numbers, s.told = numbering{}, told{}
+			s.numbers, s.told = numbering{deck: v.Rules.PlayedDeck()}, told{}
 		}
 		s.announceTable(old)
 	}
@@ -57,6 +67,8 @@ func (s *visit) announce(old model.Table) {
 func (s *visit) greet() {
 	v := s.now.View
 	switch {
+	case s.now.Queued:
+		s.tellf("Watching %s: %s. You will be seated for the next game.", s.now.Table, v.Rules.Summary())
 	case s.now.Watching:
 		s.tellf("Watching %s: %s.", s.now.Table, v.Rules.Summary())
 	case s.now.Addr == "":
@@ -67,6 +79,7 @@ func (s *visit) greet() {
 	if !v.Rules.Solo && (s.now.Addr != "" || s.settled()) {
 		s.sayPlayers()
 	}
+	s.meet(v.Next)
 	if v.Phase == engine.Lobby && s.settled() {
 		s.sayNext()
 	} else {
@@ -92,19 +105,24 @@ func (s *visit) wording(news engine.News, newRound bool) string {
 	case news.Kind == engine.Late && !mine:
 		return ""
 	case news.Kind == engine.Late && news.Margin > 0:
-		return fmt.Sprintf("Too late, at no cost: %s was %d milliseconds faster.", s.name(news.Rival), news.Margin.Milliseconds())
+		return fmt.Sprintf("Too late, at no cost: %s was %d milliseconds faster.", s.now.Name(news.Rival), news.Margin.Milliseconds())
 	case news.Kind == engine.Late:
 		return "Too late, at no cost: " + news.Why + "."
 	case news.Kind == engine.Timeout && mine:
 		return "Your call ran out." + s.myScore()
+	case news.Event == engine.IdleWarning && mine:
+		s.ring()
+		return s.now.Told(news) + " Type anything to stay in."
+	case news.Event == engine.RoundOver:
+		return fmt.Sprintf("The round is over. Standings: %s.", standings(s.now))
 	}
-	if mine && (len(news.Cards) > 0 || news.Event == engine.Passed) {
+	if mine && (len(news.Faces) > 0 || news.Event == engine.Passed) {
 		s.told.prompt = "" // the turn may have gone right round between two snapshots
 	}
 	// A discard or a hint names its card, which then needs no line of its own.
-	if len(news.Cards) == 1 && !newRound && slices.Contains(v.Board, news.Cards[0]) {
-		card := news.Cards[0]
-		s.told.cards = append(without(s.told.cards, news.Cards), card)
+	if len(news.Faces) == 1 && !newRound && slices.Contains(v.BoardFaces, news.Faces[0]) {
+		card := news.Faces[0]
+		s.told.cards = append(without(s.told.cards, news.Faces), card)
 		if mine {
 			return fmt.Sprintf("You put down card %d.", s.numbers.of(card))
 		}
@@ -112,21 +130,21 @@ func (s *visit) wording(news engine.News, newRound bool) string {
 			engine.Discarded: news.Name + " discards", engine.Forfeited: news.Name + " forfeits", engine.Hinted: "Hint:",
 		}[news.Event] + " card " + s.numbers.line(card)
 	}
-	return news.Text
+	return s.now.Told(news)
 }
 
 func (s *visit) wordWin(news engine.News, mine bool) string {
 	verb := "take"
-	switch s.now.View.Rules.Mode {
-	case engine.Puzzle:
+	switch s.now.View.Rules.Flow() {
+	case engine.PuzzleFlow:
 		verb = "find"
-	case engine.Chain:
+	case engine.ChainFlow:
 		s.relinked = s.relinked || !mine // the cards stay in reach, as the new chain
 	default:
-		s.told.cards = without(s.told.cards, news.Cards)
+		s.told.cards = without(s.told.cards, news.Faces)
 	}
-	unheard := without(news.Cards, s.numbers.cards)
-	what := s.numbers.list(without(news.Cards, unheard))
+	unheard := without(news.Faces, s.numbers.cards)
+	what := s.numbers.list(without(news.Faces, unheard))
 	switch {
 	case what == "":
 		what = "a set"

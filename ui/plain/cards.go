@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,11 +16,12 @@ import (
 // board often changes under a half-typed claim. Since a number is never handed
 // on to another card, such a claim names a card that is gone, never a wrong one.
 type numbering struct {
-	cards []engine.Card // number n is cards[n-1]
+	cards []engine.Face // number n is cards[n-1]
+	deck  engine.Deck
 }
 
 // of returns a card's number, giving it the next one if it has none.
-func (n *numbering) of(card engine.Card) int {
+func (n *numbering) of(card engine.Face) int {
 	if !slices.Contains(n.cards, card) {
 		n.cards = append(n.cards, card)
 	}
@@ -27,15 +29,15 @@ func (n *numbering) of(card engine.Card) int {
 }
 
 // sorted returns the cards by number.
-func (n *numbering) sorted(cards []engine.Card) []engine.Card {
+func (n *numbering) sorted(cards []engine.Face) []engine.Face {
 	for _, card := range cards {
 		n.of(card)
 	}
-	return slices.SortedFunc(slices.Values(cards), func(a, b engine.Card) int { return n.of(a) - n.of(b) })
+	return slices.SortedFunc(slices.Values(cards), func(a, b engine.Face) int { return n.of(a) - n.of(b) })
 }
 
 // list gives only the numbers, as in "3, 7, 9".
-func (n *numbering) list(cards []engine.Card) string {
+func (n *numbering) list(cards []engine.Face) string {
 	var numbers []string
 	for _, card := range n.sorted(cards) {
 		numbers = append(numbers, strconv.Itoa(n.of(card)))
@@ -44,14 +46,14 @@ func (n *numbering) list(cards []engine.Card) string {
 }
 
 // line names a card. The colon keeps "3: two red…" from being read as 32.
-func (n *numbering) line(card engine.Card) string {
+func (n *numbering) line(card engine.Face) string {
 	return fmt.Sprintf("%d: %s.", n.of(card), card.Words())
 }
 
 // parse reads cards by number or as text such as 2GSD, all of which must be
 // among those in reach.
-func (n *numbering) parse(text string, reach []engine.Card) ([]engine.Card, error) {
-	var cards []engine.Card
+func (n *numbering) parse(text string, reach []engine.Face) ([]engine.Face, error) {
+	var cards []engine.Face
 	for _, word := range words(text) {
 		if word == "and" || word == "card" || word == "cards" {
 			continue
@@ -72,64 +74,61 @@ func (n *numbering) parse(text string, reach []engine.Card) ([]engine.Card, erro
 	return cards, nil
 }
 
-func (n *numbering) card(word string) (engine.Card, error) {
+func (n *numbering) card(word string) (engine.Face, error) {
 	number, err := strconv.Atoi(word)
 	switch {
-	case err != nil && len(word) == len("2GSD") && word[0] <= '9':
-		return engine.ParseCard(word)
+	case err != nil && len(word) >= len("2GSD") && word[0] <= '9':
+		return n.deck.Parse(word)
 	case err != nil:
-		return engine.NoCard, fmt.Errorf("%.20q is not a card's number", word)
-	case number > 81:
-		return engine.NoCard, fmt.Errorf("there is no card %d; put spaces between the numbers", number)
+		return engine.NoFace, fmt.Errorf("%.20q is not a card's number", word)
+	case number > max(81, len(n.deck.Faces())):
+		return engine.NoFace, fmt.Errorf("there is no card %d; put spaces between the numbers", number)
 	case number < 1 || number > len(n.cards):
-		return engine.NoCard, fmt.Errorf("there is no card %d", number)
+		return engine.NoFace, fmt.Errorf("there is no card %d", number)
 	}
 	return n.cards[number-1], nil
 }
 
-func without(cards, others []engine.Card) []engine.Card {
-	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return slices.Contains(others, card) })
+func without(cards, others []engine.Face) []engine.Face {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Face) bool { return slices.Contains(others, card) })
 }
 
-func (s *visit) hand() []engine.Card { return model.FaceUp(s.now.Me().Hand) }
+func (s *visit) hand() []engine.Face { return model.FaceUp(s.now.Me().HandFaces) }
 
 // reach returns the cards that the player could name in a claim.
-func (s *visit) reach() []engine.Card {
-	return model.FaceUp(slices.Concat(s.now.View.Board, s.hand(), s.now.View.Chain))
+func (s *visit) reach() []engine.Face {
+	return model.FaceUp(slices.Concat(s.now.View.BoardFaces, s.hand(), s.now.View.ChainFaces))
 }
 
 // otherWords are what people also call the features' values.
 var otherWords = map[string]string{
 	"solid": "filled", "full": "filled", "stripe": "striped", "shaded": "striped",
 	"open": "outline", "empty": "outline", "hollow": "outline", "outlined": "outline", "violet": "purple",
+	"dot": "dotted", "spotted": "dotted",
 }
 
 // filter reads words such as "red ovals" as a test of cards.
-func filter(text string) (matches func(engine.Card) bool, ok bool) {
-	has := func(card engine.Card, word string) bool {
-		return slices.Contains([]string{
-			card.Word(engine.Number), card.Word(engine.Colour), card.Word(engine.Shading), card.Word(engine.Shape),
-		}, word)
-	}
-	wanted := words(text)
-	for i, word := range wanted {
+func filter(deck engine.Deck, text string) (matches func(engine.Face) bool, ok bool) {
+	stem := func(word string) string {
 		word = strings.TrimSuffix(word, "s")
-		if other, ok := otherWords[word]; ok {
-			word = other
-		}
-		// Between them, these three cards have every value of every feature.
-		if !has(0, word) && !has(40, word) && !has(80, word) {
+		return cmp.Or(otherWords[word], word)
+	}
+	has := func(card engine.Face, word string) bool {
+		return slices.ContainsFunc(words(card.Words()), func(own string) bool { return stem(own) == stem(word) })
+	}
+	wanted, faces := words(text), slices.Concat(deck.Faces(), engine.FullDeck.Faces())
+	for _, word := range wanted {
+		if !slices.ContainsFunc(faces, func(card engine.Face) bool { return has(card, word) }) {
 			return nil, false
 		}
-		wanted[i] = word
 	}
-	return func(card engine.Card) bool {
+	return func(card engine.Face) bool {
 		return !slices.ContainsFunc(wanted, func(word string) bool { return !has(card, word) })
 	}, len(wanted) > 0
 }
 
 // inWords names cards that have no number, such as another player's.
-func inWords(cards []engine.Card) string {
+func inWords(cards []engine.Face) string {
 	var names []string
 	for _, card := range cards {
 		names = append(names, card.Words())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/model"
@@ -15,10 +16,12 @@ import (
 type told struct {
 	dealt     bool
 	shuffling bool
-	cards     []engine.Card // in reach
-	chain     []engine.Card
-	others    []engine.Card // seen in other players' hands
-	hint      []engine.Card
+	counted   bool // the countdown
+	faceDown  bool
+	cards     []engine.Face // in reach
+	chain     []engine.Face
+	others    []engine.Face // seen in other players' hands
+	hint      []engine.Face
 	toFind    int
 	emptyDeck bool
 	prompt    string
@@ -42,10 +45,19 @@ func (s *visit) announceTable(old model.Table) {
 			s.tellf("%s: %s.", seat.Name, seat.Note)
 		}
 	}
+	if old.Ready && v.Next.Way().ID != old.View.Next.Way().ID {
+		s.meet(v.Next)
+	}
+	if title, until := now.Countdown(); until > 0 && !s.told.counted {
+		s.told.counted = true
+		s.tellf("%s. Cards in %s.", title, seconds(max(time.Second, until-now.Clock).Round(time.Second)))
+	}
 	switch v.Phase {
 	case engine.Over:
 		if old.View.Phase != engine.Over || old.View.Game != v.Game {
 			s.announceResult()
+		} else if now.Readiness() != old.Readiness() {
+			s.tell(now.Readiness())
 		}
 	case engine.Paused:
 		if old.View.Phase != engine.Paused && !now.Stuck() {
@@ -66,9 +78,9 @@ func (s *visit) announceCards() {
 		t.shuffling = true
 		s.tell("Shuffling.")
 	}
-	board, mine, chain := without(model.FaceUp(v.Board), t.cards), without(s.hand(), t.cards), model.FaceUp(v.Chain)
+	board, mine, chain := without(model.FaceUp(v.BoardFaces), t.cards), without(s.hand(), t.cards), model.FaceUp(v.ChainFaces)
 	// A puzzle's board goes all at once, and so does the hand of one who is out.
-	if gone := without(t.cards, s.reach()); len(gone) > 0 && v.Rules.Mode != engine.Puzzle && !s.now.Me().Dead {
+	if gone := without(t.cards, s.reach()); len(gone) > 0 && v.Rules.Flow() != engine.PuzzleFlow && !s.now.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
 	}
 	switch {
@@ -79,7 +91,7 @@ func (s *visit) announceCards() {
 	}
 	switch {
 	case len(board) >= 12 || len(board) > 1 && !t.dealt:
-		s.tellCards("Board, "+phrase.Count(len(model.FaceUp(v.Board)), "card")+":", board)
+		s.tellCards("Board, "+phrase.Count(len(model.FaceUp(v.BoardFaces)), "card")+":", board)
 	case len(board) > 0:
 		s.tellCards("New", board)
 	}
@@ -95,7 +107,7 @@ func (s *visit) announceCards() {
 }
 
 // tellCards puts a lone card on its heading's line.
-func (s *visit) tellCards(heading string, cards []engine.Card) {
+func (s *visit) tellCards(heading string, cards []engine.Face) {
 	if len(cards) == 1 {
 		s.tell(heading + " card " + s.numbers.line(cards[0]))
 		return
@@ -109,17 +121,21 @@ func (s *visit) tellCards(heading string, cards []engine.Card) {
 func (s *visit) announceAsides(newCards bool) {
 	v, t := s.now.View, &s.told
 	for i, seat := range v.Seats {
-		if seen := without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
+		if seen := without(model.FaceUp(seat.HandFaces), t.others); i != v.You && len(seen) > 0 {
 			t.others = append(t.others, seen...)
 			s.tellf("In %s's hand: %s.", seat.Name, inWords(seen))
 		}
 	}
 	// In the other modes a hint is public, and the news tells it.
-	if s.now.Tactical() && len(without(v.Hint, t.hint)) > 0 {
-		s.tellf("Hint: %s.", s.numbers.list(v.Hint))
+	if s.now.Tactical() && len(without(v.HintFaces, t.hint)) > 0 {
+		s.tellf("Hint: %s.", s.numbers.list(v.HintFaces))
 	}
-	t.hint = v.Hint
-	if left := v.ToFind - len(v.Found); left > 0 && (left != t.toFind || newCards) {
+	t.hint = v.HintFaces
+	if !t.faceDown && len(s.now.FaceDown()) > 0 {
+		t.faceDown = true
+		s.tell("The cards are face down now. New ones are read once.")
+	}
+	if left := v.ToFind - len(v.FoundFaces); left > 0 && (left != t.toFind || newCards) {
 		t.toFind = left
 		s.tellf("%s to find.", phrase.Count(left, "set"))
 	}
@@ -153,7 +169,7 @@ func (s *visit) turn() (prompt string, mine bool) {
 	case duty == model.Draw || v.Beat || v.Turn == engine.NoSeat:
 		return "", false
 	case duty == model.Wait:
-		return s.name(v.Turn) + "'s turn.", false
+		return s.now.Name(v.Turn) + "'s turn.", false
 	case duty == model.Pass || duty == model.TakeOrPass:
 		return "Your turn: take a set, or pass.", true
 	case duty == model.Discard:
@@ -169,6 +185,12 @@ func (s *visit) announceResult() {
 	if v.Result == nil {
 		return
 	}
-	s.tellf("Final scores: %s. Time: %s.", s.standings(), seconds(v.Result.Took))
+	s.tellf("Final scores: %s. Time: %s.", standings(s.now), seconds(v.Result.Took))
+	if results := s.now.Results(); results.Lost {
+		s.tell(results.Headline + ", so this game sets no record.")
+	}
+	if len(v.Games) > 1 && !v.Rules.Solo {
+		s.tell(s.evening())
+	}
 	s.tell(s.next())
 }

@@ -36,21 +36,25 @@ func (s *visit) hidden() bool {
 	return !s.now.Ready || s.now.Over() || len(s.reach()) == 0
 }
 
-func (s *visit) sayCards(cards []engine.Card) {
+func (s *visit) sayCards(cards []engine.Face) {
 	for _, card := range s.numbers.sorted(cards) {
-		s.say(s.numbers.line(card))
+		if slices.Contains(s.now.FaceDown(), card) {
+			s.sayf("%d: face down.", s.numbers.of(card))
+		} else {
+			s.say(s.numbers.line(card))
+		}
 	}
 }
 
 // sayPlaces reads the cards that match, under the name of where they lie.
-func (s *visit) sayPlaces(matches func(engine.Card) bool) (said bool) {
+func (s *visit) sayPlaces(matches func(engine.Face) bool) (said bool) {
 	v := s.now.View
 	for _, place := range []struct {
 		name  string
-		cards []engine.Card
-	}{{"Board", model.FaceUp(v.Board)}, {"Chain", model.FaceUp(v.Chain)}, {"Your hand", s.hand()}} {
+		cards []engine.Face
+	}{{"Board", model.FaceUp(v.BoardFaces)}, {"Chain", model.FaceUp(v.ChainFaces)}, {"Your hand", s.hand()}} {
 		size := phrase.Count(len(place.cards), "card")
-		cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) })
+		cards := slices.DeleteFunc(place.cards, func(card engine.Face) bool { return !matches(card) })
 		if len(cards) == 0 {
 			continue
 		}
@@ -69,11 +73,11 @@ func (s *visit) sayBoard() {
 		s.sayNext()
 		return
 	}
-	s.sayPlaces(func(engine.Card) bool { return true })
+	s.sayPlaces(func(engine.Face) bool { return true })
 }
 
 func (s *visit) sayMatching(text string) {
-	matches, ok := filter(text)
+	matches, ok := filter(s.numbers.deck, text)
 	switch {
 	case s.hidden():
 		s.sayNext()
@@ -84,7 +88,7 @@ func (s *visit) sayMatching(text string) {
 		if s.sayCards(cards); err != nil {
 			s.say(sentence(err.Error()) + " Give numbers, or words such as two red striped ovals.")
 		}
-	case !s.sayPlaces(matches):
+	case !s.sayPlaces(func(card engine.Face) bool { return matches(card) && !slices.Contains(s.now.FaceDown(), card) }):
 		s.say("No such card.")
 	}
 }
@@ -96,12 +100,12 @@ func (s *visit) sayHand(name string) {
 	}
 	seat, ok := s.seatOrMine(name)
 	player := s.now.Seat(seat)
-	switch cards := model.FaceUp(player.Hand); {
+	switch cards := model.FaceUp(player.HandFaces); {
 	case !ok:
-	case len(player.Hand) == 0:
+	case len(player.HandFaces) == 0:
 		s.say("No cards.")
 	case len(cards) == 0:
-		s.sayf("%s, hidden.", phrase.Count(len(player.Hand), "card"))
+		s.sayf("%s, hidden.", phrase.Count(len(player.HandFaces), "card"))
 	case seat == s.now.View.You:
 		s.sayCards(cards)
 	default:
@@ -120,14 +124,14 @@ func (s *visit) sayPile(name string) {
 	case !ok:
 	case v.Rules.Winnings == "closed" || v.Rules.Winnings == "own" && seat != v.You:
 		s.say("That pile is closed at this table.")
-	case len(v.Seats[seat].Pile) == 0:
+	case len(v.Seats[seat].PileFaces) == 0:
 		s.say("No sets yet.")
 	default:
-		s.saySets(v.Seats[seat].Pile)
+		s.saySets(v.Seats[seat].PileFaces)
 	}
 }
 
-func (s *visit) saySets(sets [][]engine.Card) {
+func (s *visit) saySets(sets [][]engine.Face) {
 	for i, set := range sets {
 		s.sayf("Set %d: %s.", i+1, inWords(set))
 	}
@@ -136,15 +140,15 @@ func (s *visit) saySets(sets [][]engine.Card) {
 func (s *visit) sayFound() {
 	v := s.now.View
 	switch {
-	case v.Rules.Mode != engine.Puzzle:
+	case v.Rules.Flow() != engine.PuzzleFlow:
 		s.say("Only the puzzle keeps a list of the sets found.")
 	case s.hidden():
 		s.sayNext()
 	default:
-		for _, set := range v.Found {
+		for _, set := range v.FoundFaces {
 			s.say(s.numbers.list(set) + ".")
 		}
-		s.sayf("%d of %d found.", len(v.Found), v.ToFind)
+		s.sayf("%d of %d found.", len(v.FoundFaces), v.ToFind)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/settings"
@@ -20,11 +19,26 @@ type menu struct {
 	nearby nearby
 	// chosen is the table that the latest command sat down at.
 	chosen ui.Session
+	// first is a command that was typed in answer to the question of the name.
+	first string
 }
 
 func (c *console) home(ctx context.Context) error {
 	m := &menu{console: c}
-	c.sayf("lanset. You are %s.", c.player())
+	if c.nameless() {
+		line, err := c.ask(ctx, "lanset. "+c.nameQuestion())
+		if err != nil {
+			return err
+		}
+		if _, _, isCommand := lookUp(m.commands(ctx), line); isCommand {
+			m.first = line // as a script does
+		} else {
+			c.keepName(line)
+		}
+		c.sayf("You are %s.", c.player())
+	} else {
+		c.sayf("lanset. You are %s.", c.player())
+	}
 	if !c.settings.Get().TutorialOffered {
 		c.say("New to Set? Type learn for a one-minute lesson.")
 		// A file that cannot be saved only means being offered this again.
@@ -52,23 +66,37 @@ func (m *menu) choose(ctx context.Context) error {
 	defer m.nearby.look(ctx, m.opts.Tables)()
 	commands := m.commands(ctx)
 	for m.chosen = nil; m.chosen == nil; {
+		line, err := m.nextLine(ctx)
+		if err == nil {
+			err = m.obey(ctx, commands, line)
+		}
+		if errors.Is(err, errQuit) {
+			return err
+		} else if err != nil {
+			m.say(sentence(err.Error()))
+		}
+	}
+	return nil
+}
+
+// nextLine announces tables until a line is typed.
+func (m *menu) nextLine(ctx context.Context) (line string, err error) {
+	if line, m.first = m.first, ""; line != "" {
+		return line, nil
+	}
+	for {
 		select {
 		case <-ctx.Done():
-			return errQuit
+			return "", errQuit
 		case found := <-m.nearby.updates:
 			m.announceTables(found)
 		case line, ok := <-m.keyboard.next():
 			if !ok {
-				return errQuit
+				return "", errQuit
 			}
-			if err := m.obey(ctx, commands, line); errors.Is(err, errQuit) {
-				return err
-			} else if err != nil {
-				m.say(sentence(err.Error()))
-			}
+			return line, nil
 		}
 	}
-	return nil
 }
 
 func (m *menu) obey(ctx context.Context, commands []command, line string) error {
@@ -118,9 +146,13 @@ func (m *menu) commands(ctx context.Context) []command {
 		{names: names("daily", "daily puzzle"), help: "today's puzzle", run: open(alone, "daily")},
 		{names: names("options"), takes: "MODE", help: "the options for a table", run: m.sayOptions},
 		{names: names("resume"), help: "return to an unfinished game", run: func(string) error { return m.resume(ctx) }},
-		{names: names("learn", "tutorial"), help: "a one-minute lesson", run: func(string) error { return m.lesson(ctx) }},
+		{names: names("learn", "tutorial"), takes: "MODE", help: "a one-minute lesson on Set, or on tactical, chain or ultra", run: func(rest string) error { return m.learn(ctx, rest) }},
+		{names: names("modes"), help: "the ways to play", run: does(m.sayModes)},
 		{names: names("rules", "r"), takes: "MODE", help: "how to play", run: m.sayRulesOf},
 		{names: names("history", "stats"), help: "your games, best times and rating", run: does(func() { m.sayHistory(ctx) })},
+		{names: names("replay"), takes: "NUMBER", help: "hear one of your games again; alone, list them", run: func(rest string) error { return m.replayFromHistory(ctx, rest) }},
+		{names: names("coach"), help: "the kinds of set that you are slow to see or miss, and your progress", run: does(func() { m.sayCoach(ctx) })},
+		{names: names("drill"), help: "two minutes of those sets", run: func(string) error { return m.drill(ctx) }},
 		{names: names("name"), takes: "NAME", help: "change your name", run: with(m.setName)},
 		{names: names("bell"), takes: "on or off", help: "ring on your turn", run: with(m.setBell)},
 		{names: names("help", "?", "commands"), help: "this list", run: does(func() { m.help(all) })},
@@ -160,15 +192,14 @@ func (c *console) player() string {
 }
 
 func (c *console) setName(name string) {
-	if name = engine.Clean(name, engine.MaxName); name != "" {
-		c.opts.Player = name
-		c.save(func(s *settings.Settings) { s.Name = name })
+	if name != "" {
+		c.keepName(name)
 	}
 	c.sayf("You are %s.", c.player())
 }
 
 func (c *console) setBell(text string) {
-	on, ok := map[string]bool{"on": true, "off": false, "": !c.settings.Get().Bell}[strings.Join(words(text), " ")]
+	on, ok := onOrOff(text, !c.settings.Get().Bell)
 	if !ok {
 		c.say("Type bell on, or bell off.")
 		return
@@ -187,6 +218,9 @@ func (c *console) sayHistory(ctx context.Context) {
 	h := history.Load(ctx, c.opts.GamesDir)
 	for _, line := range h.Sentences() {
 		c.say(line)
+	}
+	if h.Report.Games > 0 {
+		c.say("Type replay to hear a game again, or coach.")
 	}
 	for _, skipped := range h.Skipped() {
 		c.say("Skipped " + skipped)

@@ -71,6 +71,8 @@ func atHome(t *testing.T, dir string) (*player, *world) {
 func TestHomeListsAndJoins(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, w := atHome(t, t.TempDir())
+		p.enters("")
+		p.waits(time.Second)
 		const tables = "Table 1: Kitchen, 1 player, has a password.\nTable 2: attic[2J, they must upgrade.\n"
 		assert.True(t, strings.HasSuffix(p.heard(), "return to your game at garden.\n"+homeHint+"\n"+tables), p.everything())
 		assert.Equal(t, tables, p.types("list"))
@@ -97,25 +99,27 @@ func TestFirstRunFromLessonToHistory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		p, w := atHome(t, dir)
-		assert.Contains(t, p.heard(), "New to Set? Type learn")
+		assert.Contains(t, p.types(""), "You are p1.\nNew to Set? Type learn")
 		assert.Contains(t, p.types("history"), "No finished games yet.")
 		p.enters("learn")
-		assert.Contains(t, p.types("1 2 3"), "Not a set: ")
-		assert.Contains(t, p.types(""), "4: three red filled ovals.")
-		for _, answer := range []string{"1 2 4", "1 3 5", "1 3 5"} {
+		p.enters("1 2 3")
+		assert.Contains(t, p.types("3"), "Not a set: ")
+		assert.Contains(t, p.types(""), "4: two purple striped diamonds.")
+		for _, answer := range []string{"5", "1 2 4"} {
 			assert.Contains(t, p.types(answer), "Yes, that is a set.")
 		}
+		p.enters("back")
 		assert.Equal(t, "You are North Star.\n", p.types("name North Star"))
 		assert.Equal(t, "Bell off.\n", p.types("bell off"))
 		assert.Contains(t, p.types("options tactical"), "snatch: ")
-		assert.Contains(t, p.types("rules ultra"), "Claim four cards")
+		assert.Contains(t, p.types("rules ultra"), "Pick four cards")
 
-		dealt := p.types("bots easy mini")
+		dealt := p.types("bots easy mini countdown 0s")
 		assert.Contains(t, dealt, "Board, 12 cards:")
 		assert.NotContains(t, dealt, "Type start")
 		p.session = w.latest
 		playOut(t, p)
-		assert.Contains(t, p.heard(), "North Star wins with ")
+		assert.Contains(t, p.heard(), "You win with ")
 		p.enters("home")
 		assert.Regexp(t, `(?s)^1 game, 1 win, rating 1205.*Against easy bot, rated 900: won 1,`, p.types("history"))
 		p.enters("quit")
@@ -134,21 +138,10 @@ func TestMistakeInTheSettingsIsRead(t *testing.T) {
 	})
 }
 
-func TestEachLessonHoldsOneSet(t *testing.T) {
-	for _, step := range lessonSteps {
-		v := engine.View{Rules: engine.DefaultRules(), Phase: engine.Playing, You: engine.NoSeat}
-		for _, code := range step.cards {
-			card, err := engine.ParseCard(code)
-			require.NoError(t, err)
-			v.Board = append(v.Board, card)
-		}
-		assert.Len(t, v.Claims(), 1, step.intro)
-	}
-}
-
 func TestSetupInAnyWording(t *testing.T) {
 	want := ui.Setup{Table: "Big Room", Password: "S3=x", Rules: engine.DefaultRules(), Bots: []engine.Level{engine.Easy, engine.Easy}}
 	r := &want.Rules
+	r.Countdown = engine.UsualCountdown
 	r.Mode, r.Mini, r.Penalty, r.NoChat, r.Rounds, r.Fines = engine.Tactical, true, "forfeit", true, 3, []string{"miss", "gift"}
 	for _, text := range []string{
 		"--mode tactical --deck=mini --penalty forfeit --no-chat --rounds 3 --fines miss,gift --bots 2 easy --table Big Room --password S3=x",

@@ -1,71 +1,120 @@
 package plain
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/lesson"
+	"lanset/ui/internal/model"
 )
 
-// Each step of the lesson has exactly one set, and asks a little more of the ear.
-var lessonSteps = []struct {
-	intro string
-	cards []string
-}{
-	{"Here only the number differs in the set.", []string{"1RFO", "2RFO", "2GFO", "3RFO"}},
-	{"Now two features differ, and two stay the same.", []string{"1GSD", "2GSD", "2RSD", "1PSO", "3PSD"}},
-	{"Last one: all four features differ.", []string{"1RFO", "1RFS", "2GSS", "2GSD", "3POD"}},
-}
+// errBack ends a lesson, a drill or a replay early.
+var errBack = errors.New("back")
 
-// lesson teaches by having the player pick sets, and explains each mistake.
-func (c *console) lesson(ctx context.Context) error {
-	c.sayAll(whatIsASet)
-	for _, step := range lessonSteps {
-		var numbers numbering
-		c.say(step.intro)
-		for _, code := range step.cards {
-			card, err := engine.ParseCard(code)
-			if err != nil {
-				return err
-			}
-			c.say(numbers.line(card))
-		}
-		if solved, err := c.exercise(ctx, &numbers); !solved {
-			return err
-		}
+// stops returns why a typed line ends a lesson, a drill or a replay, or nil.
+func stops(typed []string) error {
+	switch line := strings.Join(typed, " "); line {
+	case "quit", "exit":
+		return errQuit
+	case "back", "stop", "leave", "home":
+		return errBack
 	}
-	c.say("That is all of Set. Type practice to play alone with hints, or bots easy.")
 	return nil
 }
 
-func (c *console) exercise(ctx context.Context, numbers *numbering) (solved bool, err error) {
-	question := "Type the numbers of the set, with spaces. An empty line repeats the cards; back stops."
-	for {
-		line, err := c.ask(ctx, question)
-		typed := words(line)
-		switch {
-		case err != nil || slices.Contains(typed, "quit"):
-			return false, errQuit
-		case len(typed) == 0:
-			for _, card := range numbers.cards {
+func (m *menu) learn(ctx context.Context, name string) error {
+	l, done, err := m.teach(ctx, name, "set")
+	switch {
+	case done && l.ID == "set":
+		m.say("That is all of Set. Type practice to play alone with hints, or bots easy.")
+	case done:
+		m.sayf("Type bots easy %s to try it.", l.ID)
+	case err == nil:
+		m.say(homeHint)
+	}
+	return err
+}
+
+// learn teaches the table's mode. A game with nobody else in it waits meanwhile.
+func (s *visit) learn(ctx context.Context, name string) error {
+	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
+		s.do(engine.Action{Verb: engine.DoPause})
+		defer s.do(engine.Action{Verb: engine.DoPause})
+	}
+	usual, _ := lesson.For(s.now.View.Next)
+	_, _, err := s.teach(ctx, name, cmp.Or(usual.ID, "set"))
+	if err == nil {
+		s.say("Back at the table. Type board to hear its cards.")
+	}
+	return err
+}
+
+// teach gives the lesson that is named, or else the usual one, and reports whether
+// the player saw it through.
+func (c *console) teach(ctx context.Context, name, usual string) (l lesson.Lesson, done bool, err error) {
+	l, ok := lesson.Named(cmp.Or(strings.Join(words(name), ""), usual))
+	if !ok {
+		c.say("There are lessons on set, tactical, chain and ultra. For another mode, type rules and its name.")
+		return l, false, nil
+	}
+	for _, step := range l.Steps {
+		if err := c.exercise(ctx, step); errors.Is(err, errBack) {
+			return l, false, nil
+		} else if err != nil {
+			return l, false, err
+		}
+	}
+	c.say(l.Ending)
+	return l, true, nil
+}
+
+// exercise returns nil once the player has found the answer.
+func (c *console) exercise(ctx context.Context, step lesson.Step) error {
+	numbers := numbering{deck: engine.FullDeck}
+	read := func() {
+		for i, cards := range [][]engine.Face{step.Board, step.Hand, step.Chain} {
+			if len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0 {
+				c.say([]string{"Board:", "Your hand:", "Chain:"}[i])
+			}
+			for _, card := range model.FaceUp(cards) {
 				c.say(numbers.line(card))
 			}
-			question = ""
-			continue
-		case slices.Contains([]string{"back", "stop", "skip", "leave", "home"}, typed[0]):
-			c.say(homeHint)
-			return false, nil
 		}
-		switch cards, err := numbers.parse(line, numbers.cards); {
+	}
+	c.say(step.Text)
+	read()
+	wanted := fmt.Sprintf("Type the numbers of the %d cards, with spaces", step.Pick)
+	if step.Pick == 1 || step.Pick == step.Given+1 {
+		wanted = "Type the card's number"
+	}
+	for question := wanted + ". An empty line repeats the cards; back stops."; ; {
+		line, err := c.ask(ctx, question)
+		typed := words(line)
+		if err = cmp.Or(err, stops(typed)); err != nil {
+			return err
+		}
+		cards, err := numbers.parse(strings.TrimPrefix(strings.Join(typed, " "), "d "), numbers.cards)
+		if given := step.Board[:step.Given]; len(cards) > 0 {
+			cards = slices.Concat(given, without(cards, given))
+		}
+		switch {
+		case len(typed) == 0:
+			read()
+			question = ""
 		case err != nil:
-			question = sentence(err.Error()) + " Type three numbers, or back."
-		case len(cards) != 3:
-			question = "Type three numbers, such as 1 2 3."
-		case engine.Why(cards) != "":
-			question = "Not a set: " + engine.Why(cards) + ". Try again."
+			question = sentence(err.Error()) + " " + wanted + ", or back."
+		case len(cards) != step.Pick:
+			question = wanted + "."
+		case step.Judge(cards) != "":
+			question = step.Judge(cards) + " Try again."
 		default:
-			c.say("Yes, that is a set.")
-			return true, nil
+			c.say(step.Praise)
+			return nil
 		}
 	}
 }

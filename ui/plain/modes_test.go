@@ -23,7 +23,7 @@ func TestEveryModeIsPlayedToItsEnd(t *testing.T) {
 		"ultra mini":                     {"You take "},
 		"puzzle mini":                    {"p2 finds ", " sets to find.", "1 set to find."},
 		"tactical mini":                  {"Your hand:\n1: ", "Startup: ", "\aYour turn.\n", "You draw card ", "You put down card ", "p2 discards card ", "p2's turn."},
-		"tactical mini snatch fines all": {"p1 gets 1 fine"},
+		"tactical mini snatch fines all": {"You get 1 fine"},
 		"tactical mini hands open one-feature turn time 30": {"In p2's hand: ", "Your turn, for 30 seconds."},
 	} {
 		inBubble(t, options, func(t *testing.T) {
@@ -58,7 +58,7 @@ func TestSoloPenalties(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := sitAt(t, tabletest.New(t, 1).Open("p1", "solo", rules(t, alone, "")))
 		cards := p.noSet()
-		assert.Equal(t, "Not a set: "+engine.Why(cards)+". Score 0, penalties 1.\n", p.types(p.spell(cards...)))
+		assert.Equal(t, "Not a set: "+engine.DefaultRules().Why(cards)+". Score 0, penalties 1.\n", p.types(p.spell(cards...)))
 		assert.Contains(t, p.types("No set!"), "New:\n13: ")
 		assert.Contains(t, p.types("score"), "you, 0, penalties 2.\n66 cards in the deck.")
 	})
@@ -69,7 +69,7 @@ func TestOnlyChangesAreSaidAndNumbersStay(t *testing.T) {
 		p1, p2 := pair(t, "")
 		p1.enters("n")
 		p2.enters("n")
-		before, set := p1.types("board"), p2.view().Claims()[0]
+		before, set := p1.types("board"), p2.view().FaceClaims()[0]
 		require.Contains(t, before, "Board, 15 cards:")
 		// The board shrinks to twelve, so cards move on the screen. Here they do not.
 		p2.enters(p2.spell(set...))
@@ -83,7 +83,7 @@ func TestOnlyChangesAreSaidAndNumbersStay(t *testing.T) {
 func TestNumbersTypedForReplacedCardsCostNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, p2 := pair(t, "mini rounds 2")
-		set := p1.view().Claims()[0]
+		set := p1.view().FaceClaims()[0]
 		halfTyped := p1.spell(set...)
 		p2.enters(p2.spell(set...))
 		p1.waits(20 * time.Second) // however slow the typing
@@ -99,8 +99,8 @@ func TestNumbersTypedForReplacedCardsCostNothing(t *testing.T) {
 func TestAChainThatMovedDuringTypingCostsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, p2 := pair(t, "chain mini")
-		sets := p1.view().Claims()
-		apart := slices.IndexFunc(sets, func(set []engine.Card) bool { return len(without(set, sets[0])) == 3 })
+		sets := p1.view().FaceClaims()
+		apart := slices.IndexFunc(sets, func(set []engine.Face) bool { return len(without(set, sets[0])) == 3 })
 		require.Positive(t, apart)
 		p2.enters(p2.spell(sets[0]...))
 		assert.Contains(t, p1.types(p1.spell(sets[apart]...)), "Nothing sent: the chain is now ")
@@ -116,7 +116,7 @@ func TestTacticalPenalties(t *testing.T) {
 	}
 	inBubble(t, "death", func(t *testing.T) {
 		_, _, said := falseClaim(t, "death")
-		assert.Contains(t, said, "p1 is out of the round.")
+		assert.Contains(t, said, "You are out of the round.")
 	})
 	inBubble(t, "forfeit", func(t *testing.T) {
 		p1, p2, said := falseClaim(t, "forfeit")
@@ -142,10 +142,10 @@ func TestTacticalHintsAndClosedPiles(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, _ := pair(t, "tactical mini practice winnings closed")
 		assert.Equal(t, "That pile is closed at this table.\n", p1.types("pile"))
-		for i := 0; len(p1.view().Claims()) == 0; i++ {
+		for i := 0; len(p1.view().FaceClaims()) == 0; i++ {
 			require.Less(t, i, 12)
 			p1.waits(3 * time.Second)
 		}
-		assert.Contains(t, p1.types("hint"), "Hint: "+p1.spell(p1.view().Claims()[0][0])+".\n")
+		assert.Contains(t, p1.types("hint"), "Hint: "+p1.spell(p1.view().FaceClaims()[0][0])+".\n")
 	})
 }

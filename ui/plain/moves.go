@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,14 +12,14 @@ import (
 	"lanset/ui/internal/model"
 )
 
-func (s *visit) commands() []command {
+func (s *visit) commands(ctx context.Context) []command {
 	names := func(names ...string) []string { return names }
 	when := func(verb engine.Verb) func() bool { return func() bool { return s.now.Can(verb) } }
 	move := func(verb engine.Verb, help string, names ...string) command {
 		return command{names, "", help, does(func() { s.do(engine.Action{Verb: verb}) }), when(verb)}
 	}
 	dealt := func() bool { return s.now.UnderWay() }
-	mode := func(m engine.Mode) func() bool { return func() bool { return dealt() && s.now.View.Rules.Mode == m } }
+	mode := func(f engine.Flow) func() bool { return func() bool { return dealt() && s.now.View.Rules.Flow() == f } }
 	over := func() bool { return s.now.Over() }
 	stuck := func() bool { return s.now.Stuck() }
 
@@ -27,17 +28,24 @@ func (s *visit) commands() []command {
 		{names("claim", "set", "take"), "NUMBERS", "take those cards. The numbers alone will do, such as 1 5 9", with(s.claim), dealt},
 		{names("board", "b", "cards"), "", "read the cards", does(s.sayBoard), dealt},
 		{names("find", "f", "read"), "WORDS", "read only some cards, such as red ovals, or 4 7", with(s.sayMatching), dealt},
-		{names("hand", "h"), "NAME", "read your hand, or with a name, a visible one", with(s.sayHand), mode(engine.Tactical)},
-		{names("discard", "d", "forfeit"), "NUMBER", "put a card on the board, to end your turn or pay a forfeit", with(s.discard), mode(engine.Tactical)},
-		{names("pile", "piles"), "NAME", "read your won sets, or with a name, theirs", with(s.sayPile), mode(engine.Tactical)},
-		{names("found"), "", "read the sets found on this board", does(s.sayFound), mode(engine.Puzzle)},
+		{names("hand", "h"), "NAME", "read your hand, or with a name, a visible one", with(s.sayHand), mode(engine.TacticalFlow)},
+		{names("discard", "d", "forfeit"), "NUMBER", "put a card on the board, to end your turn or pay a forfeit", with(s.discard), mode(engine.TacticalFlow)},
+		{names("pile", "piles"), "NAME", "read your won sets, or with a name, theirs", with(s.sayPile), mode(engine.TacticalFlow)},
+		{names("found"), "", "read the sets found on this board", does(s.sayFound), mode(engine.PuzzleFlow)},
 		move(engine.DoStart, "start the game", "start", "go", "play", "begin", "deal"),
 		move(engine.DoNoSet, "vote that there is no set", "no set", "n", "none", "more", "no sets"),
-		move(engine.DoCall, "hold the board for a few seconds; if you then name no set, it costs you", "call"),
+		{names("call"), "", "hold the board for a few seconds; if you then name no set, it costs you", does(s.call), when(engine.DoCall)},
 		move(engine.DoPass, "end your turn with no card to discard", "pass"),
 		move(engine.DoHint, "ask for one card of a set; a hinted game sets no record", "hint"),
 		move(engine.DoPause, "vote to pause, or to go on", "pause", "p", "resume", "continue", "unpause", "go on"),
-		move(engine.DoRematch, "play again", "rematch", "again", "play again"),
+		move(engine.DoRematch, "say that you are ready to play again", "rematch", "again", "play again", "ready"),
+		move(engine.DoUnready, "take that back", "not ready", "unready", "wait"),
+		{names("change", "mode"), "OPTIONS", "change the next game, such as: change tactical pace 2. Type modes or options for the choices", with(s.change), when(engine.DoRules)},
+		{names("modes"), "", "the ways to play", does(s.sayModes), when(engine.DoRules)},
+		{names("options"), "MODE", "the rules that can be changed", with(s.sayChanges), when(engine.DoRules)},
+		{names("here"), "", "show that you are still playing", does(s.sayNext), when(engine.DoHere)},
+		{names("name", "rename"), "NAME", "change your name", with(s.rename), when(engine.DoRename)},
+		{names("web", "guests"), "on or off", "let guests play in a browser", with(s.web), when(engine.DoGuests)},
 		move(engine.DoEnd, "vote to end the game as it stands", "end", "end game"),
 		{names("carry on"), "", "play on without those who are missing", does(func() { s.withoutMajority(table.Intent{CarryOn: true}) }), stuck},
 		{names("end here"), "", "end the game on this machine, with its scores saved", does(func() { s.withoutMajority(table.Intent{EndHere: true}) }), stuck},
@@ -48,11 +56,13 @@ func (s *visit) commands() []command {
 		{names("kick"), "NAME", "vote a player out", with(s.kick), when(engine.DoKick)},
 		{names("score", "s", "scores", "status"), "", "the scores and the cards left", does(s.sayScores), dealt},
 		{names("players", "w", "who"), "", "who is here, and the address to join", does(s.sayPlayers), nil},
+		{names("evening", "scoreboard", "games"), "", "the scores over all the games at this table", does(s.sayEvening), func() bool { return len(s.now.View.Games) > 0 }},
 		{names("results", "result"), "", "the results, with everyone's times", does(s.sayTimes), over},
 		{names("missed"), "", "the sets that everyone missed", does(s.sayMissed), over},
 		{names("log", "l", "repeat"), "", "hear the latest announcements again", does(s.sayRecent), nil},
-		{names("rules", "r"), "", "how to play at this table", does(func() { s.sayRules(s.now.View.Rules) }), nil},
-		{names("bell"), "on or off", "ring on your turn", with(s.setBell), mode(engine.Tactical)},
+		{names("rules", "r"), "", "how to play at this table", does(func() { s.sayRules(s.now.View.Next) }), nil},
+		{names("learn", "tutorial"), "MODE", "a one-minute lesson", func(rest string) error { return s.learn(ctx, rest) }, nil},
+		{names("bell"), "on or off", "ring on your turn", with(s.setBell), mode(engine.TacticalFlow)},
 		{names("help", "?", "commands"), "", "this list. An empty line says what you can do now", does(func() { s.help(all) }), nil},
 		{names("leave", "home", "back"), "", "leave the table", func(string) error { return errLeave }, nil},
 		{names("quit", "exit"), "", "leave, and close lanset", func(string) error { return errQuit }, nil},
@@ -61,7 +71,7 @@ func (s *visit) commands() []command {
 }
 
 // named reads the cards in a move, or says why it cannot.
-func (s *visit) named(text string) ([]engine.Card, bool) {
+func (s *visit) named(text string) ([]engine.Face, bool) {
 	if s.hidden() {
 		s.sayNext()
 		return nil, false
@@ -89,10 +99,10 @@ func (s *visit) claim(text string) {
 		}
 	case s.renumbered && !s.now.Valid(cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
-	case s.relinked && engine.Why(cards) == "" && !s.now.Valid(cards):
-		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
+	case s.relinked && v.Rules.Why(cards) == "" && !s.now.Valid(cards):
+		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.ChainFaces))
 	default:
-		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})
+		s.do(engine.Play(engine.DoClaim, cards...))
 	}
 }
 
@@ -105,7 +115,45 @@ func (s *visit) discard(text string) {
 	case s.now.Tactical() && !slices.Contains(s.hand(), cards[0]):
 		s.sayf("Nothing sent: card %d is not in your hand.", s.numbers.of(cards[0]))
 	default:
-		s.do(engine.Action{Verb: engine.DoDiscard, Cards: cards})
+		s.do(engine.Play(engine.DoDiscard, cards...))
+	}
+}
+
+// call asks first where a call that runs out is fatal.
+func (s *visit) call() {
+	if s.calling = s.now.Deadly() && s.now.Can(engine.DoCall); s.calling {
+		s.say(s.now.CallStakes() + " Type call again, or yes, to call.")
+		return
+	}
+	s.do(engine.Action{Verb: engine.DoCall})
+}
+
+func (s *visit) change(text string) {
+	r := request{kind: changing, changes: map[string]string{}}
+	if err := r.readAll(text); err != nil {
+		s.say(sentence(err.Error()))
+	} else if len(r.changes) == 0 || r.bots > 0 {
+		s.say("Type change and a mode or some rules, such as: change chain rounds 2. Type modes or options for the choices.")
+	} else {
+		s.do(engine.Action{Verb: engine.DoRules, Rules: r.changes})
+	}
+}
+
+func (s *visit) rename(name string) {
+	if name = engine.Clean(name, engine.MaxName); name == "" {
+		s.sayf("You are %s. Type name and a new one to change that.", s.now.Me().Name)
+		return
+	}
+	if s.do(engine.Action{Verb: engine.DoRename, Text: name}); s.now.Can(engine.DoRename) {
+		s.keepName(name)
+	}
+}
+
+func (s *visit) web(text string) {
+	if on, ok := onOrOff(text, !s.now.View.Guests); ok {
+		s.do(engine.Action{Verb: engine.DoGuests, On: on})
+	} else {
+		s.say("Type web on, or web off.")
 	}
 }
 

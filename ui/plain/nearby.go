@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/phrase"
 )
@@ -157,6 +159,13 @@ func (m *menu) join(ctx context.Context, text string, watch bool) error {
 	m.sayf("Joining %s.", text)
 	return m.unlock(ctx, func(password string) (ui.Session, error) {
 		visit.Password = password
+		session, err := m.opts.Tables.Join(ctx, visit)
+		if !errors.Is(err, engine.ErrUnderWay) {
+			return session, err
+		}
+		if visit.Stay, err = m.askToWait(ctx); !visit.Stay {
+			return nil, cmp.Or(err, errors.New("not joined"))
+		}
 		return m.opts.Tables.Join(ctx, visit)
 	})
 }

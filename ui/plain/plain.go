@@ -13,6 +13,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/outlet"
 	"lanset/ui/internal/settings"
 )
 
@@ -25,21 +26,24 @@ var errQuit = errors.New("quit")
 // Run plays until the player quits, in ends, or ctx ends. As with ui.Run, it
 // starts at the home menu unless opts.Start is set, and closes every Session.
 func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) error {
+	return converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
+		if problem := c.settings.Problem(); problem != nil {
+			c.sayAll(problem.Error())
+		}
+		if opts.Start != nil {
+			return c.play(ctx, opts.Start)
+		}
+		return c.home(ctx)
+	})
+}
+
+// converse runs talk on a console, until it returns or the output breaks.
+func converse(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, talk func(context.Context, *console) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	c := &console{
-		out: out, keyboard: newKeyboard(in), fail: cancel,
-		opts: opts, settings: settings.Load(opts.SettingsFile),
-	}
-	if problem := c.settings.Problem(); problem != nil {
-		c.sayAll(problem.Error())
-	}
-	var err error
-	if opts.Start != nil {
-		err = c.play(ctx, opts.Start)
-	} else {
-		err = c.home(ctx)
-	}
+	c := &console{keyboard: newKeyboard(in), fail: cancel, meanwhile: func() {}, opts: opts, settings: settings.Load(opts.SettingsFile)}
+	c.out = outlet.New(ctx, out, func() { c.meanwhile() })
+	err := talk(ctx, c)
 	if errors.Is(err, errQuit) {
 		err = nil
 	}
@@ -48,12 +52,13 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) erro
 
 // A console is the player's two streams. One goroutine uses it.
 type console struct {
-	out      io.Writer
-	keyboard *keyboard
-	fail     context.CancelCauseFunc
-	broken   error // why out cannot be written
-	opts     ui.Options
-	settings *settings.Store
+	out       io.Writer
+	keyboard  *keyboard
+	fail      context.CancelCauseFunc
+	meanwhile func() // attends to the table while out is stuck
+	broken    error  // why out cannot be written
+	opts      ui.Options
+	settings  *settings.Store
 }
 
 // say prints one line. All output comes through here, so nobody's text can

@@ -34,7 +34,7 @@ type player struct {
 	numbers map[string]string
 }
 
-var cardLine = regexp.MustCompile(`(\d+): (\w+ \w+ \w+ (?:oval|squiggle|diamond)s?)\.`)
+var cardLine = regexp.MustCompile(`(\d+): (\w+ \w+ \w+ (?:oval|squiggle|diamond|triangle)[^.;]*)\.`)
 
 func (p *player) Write(text []byte) (int, error) {
 	p.mu.Lock()
@@ -63,7 +63,7 @@ func sitAt(t *testing.T, session *tabletest.Session) *player {
 
 // rules are written as a player would type them at the home menu.
 func rules(t *testing.T, kind tableKind, text string) engine.Rules {
-	setup, err := parseSetup(kind, text)
+	setup, err := parseSetup(kind, "countdown 0s "+text)
 	require.NoError(t, err)
 	return setup.Rules
 }
@@ -112,7 +112,7 @@ func (p *player) types(line string) string {
 func (p *player) view() engine.View { return p.session.Snapshot().View }
 
 // spell gives the numbers that the player has heard for some cards.
-func (p *player) spell(cards ...engine.Card) string {
+func (p *player) spell(cards ...engine.Face) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var numbers []string
@@ -124,9 +124,9 @@ func (p *player) spell(cards ...engine.Card) string {
 }
 
 // noSet finds three cards in reach that are not a set.
-func (p *player) noSet() []engine.Card {
+func (p *player) noSet() []engine.Face {
 	cards := reach(p.view())
-	if engine.IsSet(cards[0], cards[1], cards[2]) {
+	if p.view().Rules.Why(cards[:3]) == "" {
 		return cards[1:4]
 	}
 	return cards[:3]
@@ -136,7 +136,7 @@ func (p *player) noSet() []engine.Card {
 func (p *player) moves() {
 	v := p.view()
 	can := func(verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
-	switch claims := v.Claims(); {
+	switch claims := v.FaceClaims(); {
 	case can(engine.DoClaim) && len(claims) > 0:
 		p.enters(p.spell(claims[0]...))
 	case can(engine.DoNoSet):
@@ -172,5 +172,5 @@ func inBubble(t *testing.T, name string, test func(*testing.T)) {
 }
 
 func seenAs(v engine.View) *visit       { return &visit{now: model.Of(table.Snapshot{View: v})} }
-func hand(v engine.View) []engine.Card  { return seenAs(v).hand() }
-func reach(v engine.View) []engine.Card { return seenAs(v).reach() }
+func hand(v engine.View) []engine.Face  { return seenAs(v).hand() }
+func reach(v engine.View) []engine.Face { return seenAs(v).reach() }

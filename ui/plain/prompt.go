@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/phrase"
 )
 
 func (s *visit) sayNext() { s.say(s.next()) }
@@ -21,8 +22,12 @@ func (s *visit) next() string {
 			return "Waiting for " + strings.Join(names, ", ") + "."
 		}
 		return "Waiting for " + strings.Join(names, ", ") + ". You can wait, type carry on to play without them, or type end here."
+	case s.now.Queued:
+		return s.now.Task() + " Type board, score, or leave."
+	case s.now.Can(engine.DoUnready):
+		return s.now.Readiness() + " Type not ready to take that back."
 	case v.Phase == engine.Over && s.now.Can(engine.DoRematch):
-		return "Type rematch, results, or leave."
+		return phrase.Join(" ", sentence(s.now.NextGame()), "Type rematch, results, or leave.", s.changeHint())
 	case v.Phase == engine.Over:
 		return "Type results, or leave."
 	case s.now.Watching:
@@ -47,6 +52,13 @@ func (s *visit) next() string {
 		return fmt.Sprintf("Type the numbers of %d cards, b for the board, or n for no set.", v.Pick)
 	}
 	return fmt.Sprintf("Type the numbers of %d cards, or b for the board.", v.Pick)
+}
+
+func (s *visit) changeHint() string {
+	if !s.now.Can(engine.DoRules) {
+		return ""
+	}
+	return "For another game, type change and a mode."
 }
 
 func (s *visit) nextInTactical() string {

@@ -1,44 +1,40 @@
 package plain
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/lesson"
 )
 
 const whatIsASet = `A card has four features: number, colour, shading and shape.
 Three cards are a set when each feature is the same on all three, or different on all three.
 So if two cards share something that the third lacks, it is no set.`
 
-var modeRules = map[engine.Mode]string{
-	engine.Classic: `There are no turns. Type the numbers of a set to take it, for 1 point. A wrong claim costs 1; a late one, nothing.
-When all agree that there is no set, three more cards are dealt.`,
-	engine.Chain: `After the first set, each set uses exactly one card of the set before it, called the chain, and two from the board.
-There are no turns. A set scores 1, and a wrong claim costs 1.`,
-	engine.Ultra: `Claim four cards: two pairs that the same fifth card would make into sets. That card need not be there.
-There are no turns. A claim scores 1, and a wrong one costs 1.`,
-	engine.Puzzle: `The cards stay. Find every set among them; each scores once, and a wrong claim costs 1.
-A vote of no set gives the board up.`,
-	engine.Tactical: `Each player has a hand. A set may mix cards from the board and your own hand.
-In the startup, cards turn up one by one, and anyone may claim. The first set begins the turns.
-On your turn you draw a card, may take one set, and then discard one card to the board. Most sets wins.`,
-}
-
 var penaltyRules = map[string]string{
-	"death":   "A false claim puts you out of the round.",
+	"death":   "A false claim puts you out of the round, and your sets in it are void.",
 	"forfeit": "For a false claim you put a card on the board, and play on with one fewer.",
 	"expose":  "A false claim shows your hand to everyone.",
 }
 
 func (c *console) sayRules(r engine.Rules) {
-	c.sayAll(whatIsASet)
-	c.sayAll(modeRules[r.Mode])
+	if deck := r.PlayedDeck(); deck == engine.FullDeck || deck == engine.MiniDeck {
+		c.sayAll(whatIsASet)
+	}
+	way := r.Way()
+	c.sayf("%s: %s", way.Name, way.Rule)
+	c.sayf("For example: %s.", inWords(way.Example))
 	add := func(holds bool, text string) {
 		if holds {
 			c.say(text)
 		}
 	}
-	tactical := r.Mode == engine.Tactical
+	tactical := r.Flow() == engine.TacticalFlow
+	add(!tactical && r.Flow() != engine.MemoryFlow, "There are no turns. Type the numbers of a set to take it, for 1 point. A wrong claim costs 1; a late one, nothing.")
+	add(r.Flow() == engine.PuzzleFlow, "A vote of no set gives the board up.")
+	add(!tactical && r.Flow() != engine.PuzzleFlow, "When all agree that there is no set, more cards are dealt.")
 	add(tactical, penaltyRules[r.Penalty])
 	add(r.Snatch, "When a discard completes a set on the board, anyone may take it, until the next discard.")
 	add(r.OneFeature, "Only sets that differ in just one feature count here.")
@@ -50,6 +46,39 @@ func (c *console) sayRules(r engine.Rules) {
 		"Alone, a wrong claim or asking for more cards is a penalty instead. Sets among the last twelve cards remove one each. End with none to win.")
 	c.say("A card keeps its number for the whole round, and no other card gets it.")
 	c.say("Set is Marsha Falco's game. Tactical Set was invented by FatPhil.")
+}
+
+// meet tells a way's rule, and offers its lesson, the first time that the player comes to it.
+func (c *console) meet(r engine.Rules) {
+	if way := r.Way(); !strings.HasPrefix(way.ID, string(engine.Classic)) && c.settings.FirstMeeting(way.ID) {
+		c.sayf("%s: %s", way.Name, way.Rule)
+	}
+	if l, ok := lesson.For(r); ok && c.settings.FirstMeeting("lesson-"+l.ID) {
+		c.sayf("New to %s? Type learn for a one-minute lesson.", l.Title)
+	}
+}
+
+func (c *console) sayModes() {
+	for _, way := range engine.Ways() {
+		c.sayf("%s: %s", way.Name, sentence(way.Line))
+	}
+	c.say("Put one after host, bots, solo or rules, or at a table, after change.")
+}
+
+// sayChanges reads the rules of the next game, or of the mode that is named.
+func (s *visit) sayChanges(text string) {
+	r := request{kind: changing}
+	err := r.readAll(text)
+	rules, invalid := s.now.View.Next.With(r.changes)
+	if err = cmp.Or(err, invalid); err != nil {
+		s.say(sentence(err.Error()))
+		return
+	}
+	for _, option := range engine.Options() {
+		if option.Applies(rules) {
+			s.sayf("%s, now %s: %s.", option.Name, cmp.Or(option.Get(rules), "none"), option.Help)
+		}
+	}
 }
 
 func (c *console) sayRulesOf(text string) error {

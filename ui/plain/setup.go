@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/phrase"
 )
 
 type tableKind int
@@ -19,6 +21,7 @@ const (
 	hosted tableKind = iota
 	againstBots
 	alone
+	changing // the table that the player is at
 )
 
 // askLater stands for a password that was left out so as to be typed unseen. No
@@ -28,28 +31,26 @@ const askLater = " "
 // A request is a table as the player describes it, read a word at a time.
 type request struct {
 	ui.Setup
-	kind  tableKind
-	left  []string // the words still to read, as typed
-	bots  int
-	level engine.Level
+	kind tableKind
+	left []string // the words still to read, as typed
+	// changes are the rule flags. Those in implied come from a way's name, and
+	// yield to any other.
+	changes, implied map[string]string
+	bots             int
+	level            engine.Level
 }
 
 // parseSetup reads options in any order, as "penalty forfeit", as the flag
 // "--penalty=forfeit", or as a value alone where that can mean only one thing.
 func parseSetup(kind tableKind, text string) (ui.Setup, error) {
 	r := request{kind: kind, Setup: ui.Setup{Rules: engine.DefaultRules(), Offline: kind != hosted}}
-	r.Rules.Solo = kind == alone
-	for word := range strings.FieldsSeq(text) {
-		if name, value, ok := strings.Cut(word, "="); ok && r.known(keyword(name)) {
-			r.left = append(r.left, name, value)
-		} else {
-			r.left = append(r.left, word)
-		}
+	r.Rules.Solo, r.Rules.Countdown = kind == alone, engine.UsualCountdown
+	err := r.readAll(text)
+	if err == nil {
+		r.Rules, err = r.Rules.With(r.changes)
 	}
-	for len(r.left) > 0 {
-		if err := r.read(); err != nil {
-			return ui.Setup{}, err
-		}
+	if err != nil {
+		return ui.Setup{}, err
 	}
 	if r.bots == 0 && (kind == againstBots || r.level != "") {
 		r.bots = 1
@@ -69,6 +70,55 @@ func parseSetup(kind tableKind, text string) (ui.Setup, error) {
 		return ui.Setup{}, err
 	}
 	return r.Setup, r.Rules.Check()
+}
+
+func (r *request) readAll(text string) error {
+	r.changes, r.implied = map[string]string{}, map[string]string{}
+	for word := range strings.FieldsSeq(text) {
+		if name, value, ok := strings.Cut(word, "="); ok && r.known(keyword(name)) {
+			r.left = append(r.left, name, value)
+		} else {
+			r.left = append(r.left, word)
+		}
+	}
+	for len(r.left) > 0 {
+		if err := r.read(); err != nil {
+			return err
+		}
+	}
+	maps.Copy(r.implied, r.changes)
+	r.changes = r.implied
+	return nil
+}
+
+// set notes a rule's value, if the rule takes it.
+func (r *request) set(option engine.Option, value string) error {
+	r.changes[option.Name] = value
+	return option.Set(new(engine.DefaultRules()), value)
+}
+
+// readWay takes the name of a way to play, of up to three words, if one comes next.
+// What makes the way special is a change, and the rest is only implied, so that
+// "mega chain" is both.
+func (r *request) readWay() bool {
+	squeeze := func(text string) string { return strings.Join(words(text), "") }
+	usual := engine.DefaultRules().Way().Changes()
+	for n := min(3, len(r.left)); n > 0; n-- {
+		typed := squeeze(strings.Join(r.left[:n], " "))
+		for _, way := range engine.Ways() {
+			if typed != squeeze(way.ID) && typed != squeeze(way.Name) {
+				continue
+			}
+			for name, value := range way.Changes() {
+				if r.implied[name] = value; value != usual[name] {
+					r.changes[name] = value
+				}
+			}
+			r.left = r.left[n:]
+			return true
+		}
+	}
+	return false
 }
 
 func keyword(word string) string {
@@ -116,6 +166,9 @@ func (r *request) known(word string) bool {
 }
 
 func (r *request) read() error {
+	if r.readWay() {
+		return nil
+	}
 	word := keyword(r.next())
 	if r.known(word + "-" + r.peek()) { // "call time" for "call-time"
 		word += "-" + keyword(r.next())
@@ -128,9 +181,9 @@ func (r *request) read() error {
 			r.next()
 		}
 		if option.Many {
-			word = option.Get(r.Rules) + "," + word
+			word = phrase.Join(",", r.changes[option.Name], word)
 		}
-		return option.Set(&r.Rules, word)
+		return r.set(option, word)
 	}
 	if level, err := engine.ParseLevel(word); err == nil {
 		r.level = level
@@ -139,7 +192,7 @@ func (r *request) read() error {
 	if n, err := strconv.Atoi(word); err == nil {
 		if option, ok := optionNamed(r.peek()); ok && (option.Name == "rounds" || option.Name == "players") {
 			r.next()
-			return option.Set(&r.Rules, word)
+			return r.set(option, word)
 		}
 		if r.bots = n; n < 1 || n >= engine.MaxSeats {
 			return fmt.Errorf("the number of bots must be from 1 to %d", engine.MaxSeats-1)
@@ -149,7 +202,7 @@ func (r *request) read() error {
 	switch {
 	case word == "bots" || word == "bot":
 		r.bots = max(r.bots, 1)
-	case word == "" || word == "with" || word == "and":
+	case word == "" || word == "with" || word == "to" || word == "and":
 	case word == "table" && r.kind == hosted:
 		name := []string{r.next()}
 		for len(r.left) > 0 && !r.known(r.peek()) {
@@ -174,13 +227,13 @@ func (r *request) readOption(option engine.Option) error {
 	switch {
 	case option.Switch && (r.peek() == "true" || r.peek() == "false"):
 	case option.Switch:
-		return option.Set(&r.Rules, "true")
+		return r.set(option, "true")
 	case option.Many:
 		values := []string{r.next()}
 		for slices.Contains(option.Choices, r.peek()) {
 			values = append(values, keyword(r.next()))
 		}
-		return option.Set(&r.Rules, strings.Join(values, ","))
+		return r.set(option, strings.Join(values, ","))
 	}
-	return option.Set(&r.Rules, strings.TrimRight(r.next(), ",."))
+	return r.set(option, strings.TrimRight(r.next(), ",."))
 }

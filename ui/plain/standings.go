@@ -7,14 +7,15 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
 )
 
 // standings lists the scores, highest first.
-func (s *visit) standings() string {
+func standings(t model.Table) string {
 	var parts []string
-	for _, p := range s.now.Ranking() {
-		part := fmt.Sprintf("%s, %d", s.name(p.Index), p.Score)
+	for _, p := range t.Ranking() {
+		part := fmt.Sprintf("%s, %d", t.Name(p.Index), p.Score)
 		if p.Penalties > 0 {
 			part += fmt.Sprintf(", penalties %d", p.Penalties)
 		}
@@ -26,25 +27,45 @@ func (s *visit) standings() string {
 	return strings.Join(parts, "; ")
 }
 
+// evening lists everyone's wins and points over all the games at this table.
+func (s *visit) evening() string {
+	var parts []string
+	for _, p := range s.now.Evening() {
+		parts = append(parts, fmt.Sprintf("%s, %s, %s", s.now.Name(p.Index), phrase.Count(p.Wins, "win"), phrase.Count(p.Points, "point")))
+	}
+	return "This evening: " + strings.Join(parts, "; ") + "."
+}
+
+func (s *visit) sayEvening() {
+	if len(s.now.View.Games) == 0 {
+		s.say("No game has been finished at this table yet.")
+		return
+	}
+	s.say(s.evening())
+	for _, line := range s.now.Games() {
+		s.say(line + ".")
+	}
+}
+
 func (s *visit) sayScores() {
 	v := s.now.View
 	if !s.now.Ready || v.Phase == engine.Lobby {
 		s.sayNext()
 		return
 	}
-	s.sayf("Scores: %s.", s.standings())
+	s.sayf("Scores: %s.", standings(s.now))
 	if v.Phase == engine.Over {
 		return
 	}
 	s.sayf("%s in the deck. Time: %s.", phrase.Count(v.Deck, "card"), seconds(s.now.Played().Round(time.Second)))
 	if v.Rounds > 1 {
-		s.sayf("Round %d of %d, dealer %s.", v.Round, v.Rounds, s.name(v.Dealer))
+		s.sayf("Round %d of %d, dealer %s.", v.Round, v.Rounds, s.now.Name(v.Dealer))
 	}
 }
 
 var voteWords = map[engine.Verb]string{
 	engine.DoNoSet: "sees no set", engine.DoHint: "wants a hint", engine.DoPause: "has voted on the pause",
-	engine.DoEnd: "votes to end", engine.DoRematch: "wants a rematch",
+	engine.DoEnd: "votes to end", engine.DoRematch: "ready",
 }
 
 func (s *visit) sayPlayers() {
@@ -61,11 +82,13 @@ func (s *visit) sayPlayers() {
 		}
 		add(i == v.You, "you")
 		add(seat.Bot != "" && !seat.Hosted, string(seat.Bot)+" bot")
+		add(seat.Guest, "in a browser")
+		add(seat.Skipped && s.now.UnderWay(), "idle")
 		add(seat.Status != game.Present, seat.Status.String())
 		add(seat.Handicap > 0, "handicap "+seconds(seat.Handicap))
 		add(seat.Wins > 0, phrase.Count(seat.Wins, "game")+" won")
 		add(seat.Dead, "out of the round")
-		add(len(seat.Hand) > 0, phrase.Count(len(seat.Hand), "card"))
+		add(len(seat.HandFaces) > 0, phrase.Count(len(seat.HandFaces), "card"))
 		add(seat.Exposed, "hand visible")
 		add(i == v.Caller, "has called")
 		add(seat.Note != "", seat.Note)
@@ -73,6 +96,9 @@ func (s *visit) sayPlayers() {
 			add(true, voteWords[vote])
 		}
 		s.sayf("Player %d: %s.", i+1, strings.Join(parts, ", "))
+	}
+	if s.now.WebURL != "" {
+		s.say("Guests can play in a browser at " + s.now.WebURL)
 	}
 	switch {
 	case s.now.InClass(): // pupils join the room, not this table
@@ -98,25 +124,59 @@ func (s *visit) sayTimes() {
 	if !ok {
 		return
 	}
-	for _, p := range s.now.Players() {
+	results := s.now.Results()
+	s.say(sentence(strings.TrimSuffix(results.Headline, "!")))
+	for _, p := range s.now.Ranking() {
 		line := fmt.Sprintf("%s: score %d, %s won here", p.Name, p.Score, phrase.Count(p.Wins, "game"))
 		if p.Fastest > 0 {
 			line += fmt.Sprintf(", fastest %s, median %s", seconds(p.Fastest), seconds(p.Median))
 		}
 		s.say(line + ".")
 	}
-	if len(result.Missed) > 0 {
-		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.Missed), "set"))
+	if f := result.FastestSet; f != nil {
+		s.sayf("Fastest set: %s, in %s: %s.", s.now.Name(f.Seat), seconds(f.Time), inWords(f.Faces))
+	}
+	if f := result.Closest; f != nil {
+		s.sayf("Closest finish: %s beat %s by %s.", s.now.Name(f.Seat), s.now.Name(f.Rival), phrase.Count(int(max(1, f.Time.Milliseconds())), "millisecond"))
+	}
+	s.say(s.race(results.Race))
+	if len(result.MissedFaces) > 0 {
+		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.MissedFaces), "set"))
 	}
 	if s.now.Saved != "" {
 		s.say("Saved as " + s.now.Saved)
 	}
+	if results.Hash != "" {
+		s.sayf("Final hash: %s. Everyone at the table should have the same.", results.Hash)
+	}
+}
+
+// race tells the last few times that the lead changed hands.
+func (s *visit) race(points []engine.Point) string {
+	var leads []string
+	scores, leader := map[int]int{}, engine.NoSeat
+	for _, p := range points {
+		scores[p.Seat] = p.Score
+		before := leader
+		for seat := range s.now.View.Seats {
+			if scores[seat] > scores[leader] {
+				leader = seat
+			}
+		}
+		if leader != before {
+			leads = append(leads, s.now.Name(leader)+" from "+seconds(p.At.Round(time.Second)))
+		}
+	}
+	if len(leads) == 0 || len(s.now.View.Seats) < 2 {
+		return ""
+	}
+	return "In the lead: " + strings.Join(leads[max(0, len(leads)-5):], "; ") + "."
 }
 
 func (s *visit) sayMissed() {
-	if result, ok := s.result(); ok && len(result.Missed) == 0 {
+	if result, ok := s.result(); ok && len(result.MissedFaces) == 0 {
 		s.say("No set was missed.")
 	} else if ok {
-		s.saySets(result.Missed)
+		s.saySets(result.MissedFaces)
 	}
 }

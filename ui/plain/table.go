@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"lanset/consensus/table"
@@ -15,7 +16,7 @@ import (
 
 // patience bounds how long typed lines are held for the first cards, so that
 // "quit" works even at a table that never answers.
-const patience = 3 * time.Second
+const patience = engine.UsualCountdown + 3*time.Second
 
 // errLeave unwinds to play when the player leaves the table.
 var errLeave = errors.New("leave")
@@ -32,6 +33,7 @@ type visit struct {
 	// a later round numbered the cards afresh, or before the chain moved on.
 	renumbered, relinked bool
 	recent               []string // the latest announcements, for "log"
+	calling              bool     // the last line was a call that has yet to be confirmed
 }
 
 // play runs a table until the player leaves it.
@@ -40,7 +42,9 @@ func (c *console) play(ctx context.Context, session ui.Session) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &visit{console: c, session: session}
-	commands, impatient := s.commands(), time.After(patience)
+	c.meanwhile = func() { session.Shown(session.Snapshot().View.Race) }
+	defer func() { c.meanwhile = func() {} }()
+	commands, impatient := s.commands(ctx), time.After(patience)
 	listening := false
 	records, saved := make(chan string), ""
 	for ended := false; ; {
@@ -112,11 +116,23 @@ func (s *visit) refresh() error {
 
 func (s *visit) obey(commands []command, line string) error {
 	defer func() { s.renumbered, s.relinked = false, false }()
+	if s.now.Can(engine.DoHere) { // whatever is typed shows that
+		s.do(engine.Action{Verb: engine.DoHere})
+	}
 	typed := words(line)
+	if s.calling {
+		if s.calling = false; len(typed) == 1 && slices.Contains([]string{"call", "yes", "y"}, typed[0]) {
+			s.do(engine.Action{Verb: engine.DoCall})
+			return nil
+		}
+		if s.say("Not called."); len(typed) == 1 && (typed[0] == "no" || typed[0] == "n") {
+			return nil
+		}
+	}
 	if c, rest, ok := lookUp(commands, line); ok {
 		return c.run(rest)
 	}
-	_, filters := filter(line)
+	_, filters := filter(s.numbers.deck, line)
 	switch {
 	case len(typed) == 0:
 		s.sayNext()
@@ -132,11 +148,3 @@ func (s *visit) obey(commands []command, line string) error {
 
 // do sends an action. If it is not allowed, the table's refusal says why.
 func (s *visit) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
-
-// name is what to call a seat.
-func (s *visit) name(seat int) string {
-	if seat == s.now.View.You {
-		return "you"
-	}
-	return s.now.Seat(seat).Name
-}

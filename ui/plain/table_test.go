@@ -51,7 +51,7 @@ func TestVotes(t *testing.T) {
 		p2.heard()
 		p1.enters("hint")
 		assert.Equal(t, "p1 asks for a hint.\n", p2.heard())
-		card := p1.view().Claims()[0][0]
+		card := p1.view().FaceClaims()[0][0]
 		assert.Equal(t, "Hint: card "+p2.spell(card)+": "+card.Words()+".\n", p2.types("hint"))
 
 		board := p1.types("board")
@@ -70,7 +70,7 @@ func TestVotes(t *testing.T) {
 		p1.enters("n")
 		assert.Equal(t, "You have voted for that already.\n", p1.types("none"))
 		p2.enters("n")
-		assert.Contains(t, p1.types("kick 2"), "p1 votes to put p2 out.")
+		assert.Contains(t, p1.types("kick 2"), "You vote to put p2 out.")
 		p1.enters("end")
 		assert.Contains(t, p2.types("end"), "Final scores: you, 0; p1, -1.")
 		assert.Contains(t, p1.types("missed"), card.Words())
@@ -101,15 +101,15 @@ func TestNoMajority(t *testing.T) {
 func TestInputIsForgiving(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := sitAt(t, tabletest.New(t, 1).Open("p1", "kitchen", rules(t, hosted, "players 1 auto-deal 0")))
-		for _, spell := range []func([]engine.Card) string{
-			func(set []engine.Card) string { return "  " + strings.ReplaceAll(p.spell(set...), " ", ",") + "." },
-			func(set []engine.Card) string { return "Set! " + p.spell(set[:2]...) + " and " + p.spell(set[2]) },
-			func(set []engine.Card) string { return strings.ToLower(set[0].String()) + "\t" + p.spell(set[1:]...) },
-			func(set []engine.Card) string {
+		for _, spell := range []func([]engine.Face) string{
+			func(set []engine.Face) string { return "  " + strings.ReplaceAll(p.spell(set...), " ", ",") + "." },
+			func(set []engine.Face) string { return "Set! " + p.spell(set[:2]...) + " and " + p.spell(set[2]) },
+			func(set []engine.Face) string { return strings.ToLower(set[0].String()) + "\t" + p.spell(set[1:]...) },
+			func(set []engine.Face) string {
 				return strings.Map(func(r rune) rune { return max(r+'０'-'0', '\uff0c') }, p.spell(set...))
 			},
 		} {
-			line := spell(p.view().Claims()[0])
+			line := spell(p.view().FaceClaims()[0])
 			assert.Contains(t, p.types(line), "You take ", line)
 		}
 		cards := reach(p.view())
@@ -156,14 +156,14 @@ func FuzzLine(f *testing.F) {
 	for _, seed := range []string{"1 2 3", "say  ß", "host tactical --penalty=forfeit 2 bots table a b", "İ end\u3000here", "2gsd,１", "= -"} {
 		f.Add(seed)
 	}
-	commands := (&visit{}).commands()
+	commands := (&visit{}).commands(f.Context())
 	f.Fuzz(func(t *testing.T, line string) {
 		if _, rest, ok := lookUp(commands, line); ok {
 			assert.Contains(t, line, rest)
 		}
-		filter(line)
+		filter(engine.MegaDeck, line)
 		assert.False(t, nearly(line+"xyz", "board"))
-		numbers := numbering{cards: []engine.Card{0, 1, 2, 3}}
+		numbers := numbering{cards: []engine.Face{0, 1, 2, 3}}
 		cards, _ := numbers.parse(line, numbers.cards[1:])
 		assert.Subset(t, numbers.cards[1:], cards)
 		for _, kind := range []tableKind{hosted, againstBots, alone} {

@@ -5,13 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 
 	"lanset/internal/atomicfile"
+	"lanset/internal/smallfile"
 )
 
 // cacheVersion must grow whenever played, or the way it is worked out, changes.
-const cacheVersion = 1
+const cacheVersion = 2
+
+// maxCache, in bytes, holds some twenty thousand games.
+const maxCache = 32 << 20
 
 // A cache holds the games of sound transcripts, by the SHA-256 of their bytes.
 // Its file is a line with the version and a checksum, and then JSON.
@@ -21,10 +24,10 @@ func cacheHeader(body []byte) []byte {
 	return fmt.Appendf(nil, "lanset history cache %d %x\n", cacheVersion, sha256.Sum256(body))
 }
 
-// readCache returns an empty cache for a file that is missing, damaged or of
-// another version.
+// readCache returns an empty cache for a file that is missing, too large, damaged
+// or of another version. It is then written afresh.
 func readCache(path string) cache {
-	data, _ := os.ReadFile(path)
+	data, _ := smallfile.Read(path, maxCache)
 	return decodeCache(data)
 }
 

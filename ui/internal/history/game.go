@@ -7,26 +7,25 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/ui/internal/phrase"
 )
 
 // A played is one finished game, from the keeper's side. The cache stores it.
 type played struct {
 	// ID is the same in every transcript that holds this game, even after its
 	// table has split and taken a new id.
-	ID     string
-	Number int // at its table
-	Ended  time.Time
-	Table  string
-	Mode   engine.Mode
-	Rules  string
-	Daily  string
-	Title  string // such as "Tactical" or "Sprint"
+	ID           string
+	Number       int // at its table
+	Ended        time.Time
+	Table        string
+	Mode         engine.Mode
+	Way, WayName string
+	Rules        string
+	Daily        string
+	Title        string // such as "Tactical" or "Sprint"
 	// Contest names the best time that this game stands for, if any.
 	Contest string
 	Aided   bool // hinted or practice
@@ -37,12 +36,18 @@ type played struct {
 	Wrong  int
 	Finds  []find
 	Rivals []rival
+	// Coached is true of a game whose sets the coach can compare. Missed then has
+	// find.Differs for each set that a rival took, or that everyone gave up on.
+	Coached bool
+	Missed  []uint8
+
+	file string // the transcript's path
 }
 
 // A find is one set that the keeper took.
 type find struct {
 	Reaction time.Duration // 0 where it says nothing about the eye
-	Differs  uint8         // a bit for each feature that differs; 0 unless it is three cards
+	Differs  uint8         // a bit for each feature that differs; 0 unless it is three of the usual cards
 }
 
 type rival struct {
@@ -102,7 +107,7 @@ func (e ending) playedBy(keeper int) (played, bool) {
 		return v.Seats[seat].Status == game.Present || v.Seats[seat].Status == game.Away ||
 			slices.ContainsFunc(e.verdicts, func(n engine.News) bool { return n.Seat == seat })
 	}
-	me := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return s.Peer == keeper && s.Bot == "" })
+	me := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return s.Peer == keeper && s.Bot == "" && !s.Guest })
 	if keeper < 0 || me < 0 || !tookPart(me) || v.Result == nil {
 		return played{}, false
 	}
@@ -111,12 +116,24 @@ func (e ending) playedBy(keeper int) (played, bool) {
 		return played{}, false
 	}
 	g := played{
-		ID: e.id, Number: v.Game, Mode: v.Rules.Mode, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
+		ID: e.id, Number: v.Game, Mode: v.Rules.Mode, Way: v.Rules.Way().ID, WayName: v.Rules.Way().Name, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
 		Aided: v.Hinted || v.Rules.Practice, Title: title(v.Rules), Contest: contest(v),
 		Took: v.Result.Took, Score: v.Seats[me].Score, Won: slices.Contains(v.Result.Winners, me),
 	}
+	flow := v.Rules.Flow()
+	g.Coached = !g.Aided && v.Rules.PlayedDeck() == engine.FullDeck && v.Rules.Pick() == 3 && flow != engine.TacticalFlow && flow != engine.MemoryFlow
+	miss := func(set []engine.Face) {
+		if g.Coached {
+			g.Missed = append(g.Missed, Differs(set))
+		}
+	}
+	for _, set := range v.Result.MissedFaces {
+		miss(set)
+	}
 	for _, news := range e.verdicts {
 		switch {
+		case news.Seat != me && news.Kind == engine.Won:
+			miss(news.Faces)
 		case news.Seat != me:
 		case news.Kind == engine.Won:
 			g.Finds = append(g.Finds, findOf(news, v.Rules))
@@ -137,25 +154,38 @@ func findOf(news engine.News, rules engine.Rules) find {
 		return find{}
 	}
 	f := find{Reaction: news.Reaction}
-	for feature := engine.Number; feature <= engine.Shape && len(news.Cards) == 3; feature++ {
-		if news.Cards[0].Value(feature) != news.Cards[1].Value(feature) {
-			f.Differs |= 1 << feature
-		}
+	if deck := rules.PlayedDeck(); len(news.Faces) == 3 && (deck == engine.FullDeck || deck == engine.MiniDeck) {
+		f.Differs = Differs(news.Faces)
 	}
 	return f
 }
 
+// Differs has a bit for each feature that is not the same on all the cards.
+func Differs(cards []engine.Face) (bits uint8) {
+	for _, feature := range engine.Differing(cards) {
+		bits |= 1 << feature
+	}
+	return bits
+}
+
 func title(r engine.Rules) string {
-	mode := " " + string(r.Mode)
+	// The deck of 27 is named apart, by contest.
+	if r.PlayedDeck() == engine.MiniDeck && r.Board == 0 {
+		r.Mini, r.Deck = false, ""
+	}
+	way, name := r.Way(), ""
+	if way.ID != engine.DefaultRules().Way().ID {
+		name = strings.ToLower(way.Name)
+	}
 	switch {
 	case r.Daily != "":
 		return "Daily puzzle"
 	case r.Sprint:
-		return "Sprint" + strings.TrimSuffix(mode, " classic")
+		return phrase.Join(" ", "Sprint", name)
 	case r.Solo:
-		return "Solo" + strings.TrimSuffix(mode, " classic")
+		return phrase.Join(" ", "Solo", name)
 	}
-	return cases.Title(language.English).String(string(r.Mode))
+	return way.Name
 }
 
 // contest names the games whose times may be compared with this one's.
@@ -163,12 +193,12 @@ func contest(v engine.View) string {
 	r := v.Rules
 	alone := r.Solo || r.Daily != "" && len(v.Seats) == 1
 	// Giving up on cards that held a set would be a quick way to finish.
-	whole := !v.Result.Early && len(v.Result.Missed) == 0
-	if !alone || !whole || v.Hinted || r.Practice {
+	whole := len(v.Result.MissedFaces) == 0
+	if !alone || !whole || !v.Result.Record {
 		return ""
 	}
 	name := title(r)
-	if r.Mini {
+	if r.PlayedDeck() == engine.MiniDeck && r.Board == 0 {
 		name += ", mini"
 	}
 	if v.Rounds > 1 {

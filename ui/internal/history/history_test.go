@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/csv"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -147,32 +146,13 @@ func TestPersonalBests(t *testing.T) {
 	})
 }
 
-var update = flag.Bool("update", false, "write testdata again, after a change of format")
-
-func TestUpdateSamples(t *testing.T) {
-	if !*update {
-		t.Skip("runs with -update")
-	}
-	require.NoError(t, os.RemoveAll(filepath.Join("testdata", "history.cache")))
-	synctest.Test(t, func(t *testing.T) {
-		rules := mini()
-		rules.Players = 2
-		s := tabletest.New(t, 1).Open("p1", "kitchen", rules, engine.Easy)
-		dir := s.SaveIn(filepath.Join("testdata", "games"))
-		sweep(t, s, 2*time.Second)
-		require.NoError(t, os.Rename(s.Snapshot().Saved, filepath.Join(dir, "sample.lanset")))
-		require.Equal(t, 1, Load(t.Context(), dir).Report.Wins)
-	})
-}
-
 // sample fills a folder from a transcript that an earlier release saved.
 func sample(t testing.TB) (dir, path string) {
 	dir = gamesDir(t)
 	path = filepath.Join(dir, "sample.lanset")
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	copyFile(t, filepath.Join("testdata", "games", "sample.lanset"), path, bytes.Clone)
-	require.NoError(t, readFile(dir, "sample.lanset", nil).err,
-		"saved games no longer replay; if that is meant: go test ./ui/internal/history -run UpdateSamples -update")
+	require.NoError(t, readFile(dir, "sample.lanset", nil).err)
 	return dir, path
 }
 
@@ -195,11 +175,26 @@ func TestDamagedFilesAreNamedAndSkipped(t *testing.T) {
 	assert.Empty(t, Load(t.Context(), dir).Line(), "the cache does not vouch for a changed file")
 }
 
+func TestHugeFilesAreRefusedAndTheCacheRebuilt(t *testing.T) {
+	dir, _ := sample(t)
+	cachePath, huge := filepath.Join(filepath.Dir(dir), "history.cache"), filepath.Join(dir, "huge.lanset")
+	for path, size := range map[string]int64{cachePath: maxCache + 1, huge: maxTranscript + 1} {
+		require.NoError(t, os.WriteFile(path, nil, 0o600))
+		require.NoError(t, os.Truncate(path, size))
+	}
+	h := Load(t.Context(), dir)
+	assert.Equal(t, 1, h.Report.Games)
+	require.Len(t, h.Skipped(), 1)
+	assert.Contains(t, h.Skipped()[0], "huge.lanset is too large: the limit is")
+	assert.Len(t, readCache(cachePath), 1)
+}
+
 func TestCacheIsUsedAndDisposable(t *testing.T) {
 	dir, _ := sample(t)
 	path := filepath.Join(filepath.Dir(dir), "history.cache")
 	want := Load(t.Context(), dir).Report
-	assert.Equal(t, readCache(filepath.Join("testdata", "history.cache")), readCache(path), "raise cacheVersion when this changes")
+	assert.Empty(t, readCache(filepath.Join("testdata", "history.cache")), "version 1 is worked out again")
+	assert.Equal(t, readCache(filepath.Join("testdata", "history-v2.cache")), readCache(path), "raise cacheVersion when this changes")
 	assert.Equal(t, want, Load(t.Context(), dir).Report)
 
 	marked := readCache(path)
@@ -244,7 +239,7 @@ func TestSlowKinds(t *testing.T) {
 		for _, code := range codes {
 			card, err := engine.ParseCard(code)
 			require.NoError(t, err)
-			news.Cards = append(news.Cards, card)
+			news.Faces = append(news.Faces, engine.Face(card))
 		}
 		g.Finds = append(g.Finds, findOf(news, engine.DefaultRules()))
 	}

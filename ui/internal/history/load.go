@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"lanset/engine"
+	"lanset/internal/smallfile"
 )
 
 const (
@@ -98,16 +99,17 @@ func readAll(ctx context.Context, dir string, entries []fs.DirEntry) []file {
 	return files
 }
 
+// ReadTranscript reads a file of the games folder, unless it cannot be a transcript.
+func ReadTranscript(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would never open
+		return nil, errors.New("not a transcript")
+	}
+	return smallfile.Read(path, maxTranscript)
+}
+
 func readFile(dir, name string, known cache) file {
-	f, path := file{name: name}, filepath.Join(dir, name)
-	info, err := os.Stat(path)
-	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxTranscript) {
-		err = errors.New("not a transcript")
-	}
-	var data []byte
-	if err == nil {
-		data, err = os.ReadFile(path)
-	}
+	f := file{name: name}
+	data, err := ReadTranscript(filepath.Join(dir, name))
 	if f.err = err; err != nil {
 		return f
 	}
@@ -127,6 +129,7 @@ func (h *History) merge(dir string, files []file) {
 			h.skip(filepath.Join(dir, f.name), f.err)
 		}
 		for _, g := range f.games {
+			g.file = filepath.Join(dir, f.name)
 			h.latest[f.name] = g
 			if !seen[g.ID] {
 				seen[g.ID] = true
@@ -143,7 +146,10 @@ func (h *History) skip(path string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	h.skipped = append(h.skipped, engine.Clean(fmt.Sprintf("%s: %v", path, err), maxReason))
+	if !errors.Is(err, smallfile.ErrTooLarge) { // which names the file itself
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	h.skipped = append(h.skipped, engine.Clean(err.Error(), maxReason))
 }
 
 // Skipped names each file that was left out, with the reason.

@@ -33,6 +33,8 @@ type Report struct {
 	Median     Millis `json:"median_set_ms"`
 
 	Bests     []best     `json:"bests"`
+	Modes     []Mode     `json:"modes"`
+	Patterns  []Pattern  `json:"patterns"`
 	Opponents []opponent `json:"opponents"`
 	Kinds     []kind     `json:"kinds"`
 	Slowest   string     `json:"slowest_kind"`
@@ -83,6 +85,7 @@ type row struct {
 	Ended     time.Time   `json:"ended"`
 	Table     string      `json:"table"`
 	Mode      engine.Mode `json:"mode"`
+	Way       string      `json:"way"`
 	Rules     string      `json:"rules"`
 	Daily     string      `json:"daily"`
 	Won       bool        `json:"won"`
@@ -96,7 +99,9 @@ type row struct {
 	Rating    int         `json:"rating"`
 	Opponents []string    `json:"opponents"`
 
-	Title string `json:"-"` // what a list calls the game
+	Title  string `json:"-"` // what a list calls the game
+	File   string `json:"-"` // its transcript
+	Number int    `json:"-"` // which game of that it is
 }
 
 func sumUp(games []played) Report {
@@ -110,7 +115,7 @@ func sumUp(games []played) Report {
 			Ended: g.Ended.Truncate(time.Second), Table: g.Table, Mode: g.Mode, Rules: g.Rules, Daily: g.Daily,
 			Won: g.Won, Score: g.Score, Sets: len(g.Finds), Wrong: g.Wrong, Took: millisOf(g.Took),
 			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Rating: ladder.rating(),
-			Opponents: []string{}, Title: g.Title,
+			Opponents: []string{}, Title: g.Title, Way: g.Way, File: g.file, Number: g.Number,
 		}
 		for _, other := range g.Rivals {
 			line.Opponents = append(line.Opponents, other.label())
@@ -126,7 +131,7 @@ func sumUp(games []played) Report {
 	}
 	r.Fastest, r.Median = fastest(unaided), median(unaided)
 	r.Rating, r.RatedGames, r.Opponents = ladder.rating(), ladder.games, ladder.opponents()
-	r.Slowest = slowest(r.Kinds)
+	r.Slowest, r.Modes, r.Patterns = slowest(r.Kinds), modes(games), patterns(games)
 	return r
 }
 
@@ -137,12 +142,15 @@ func fastest(times []time.Duration) Millis {
 	return millisOf(slices.Min(times))
 }
 
-func median(times []time.Duration) Millis {
+func median(times []time.Duration) Millis { return millisOf(Median(times)) }
+
+// Median is the middle time, or 0 with none.
+func Median(times []time.Duration) time.Duration {
 	if len(times) == 0 {
 		return 0
 	}
 	sorted := slices.Sorted(slices.Values(times))
-	return millisOf((sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2)
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 func bests(games []played) []best {

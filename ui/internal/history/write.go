@@ -12,7 +12,6 @@ import (
 	"lanset/ui/internal/csvsafe"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 )
 
 const (
@@ -65,6 +64,8 @@ func (r Report) Charted() (games []row) {
 	return games
 }
 
+func newest(games []row, n int) []row { return games[max(0, len(games)-n):] }
+
 // Scaled is the length of a bar: at least 1 for any time at all.
 func Scaled(value, longest Millis, room int) int {
 	if value <= 0 || room <= 0 {
@@ -83,9 +84,16 @@ func (h *History) Sentences() []string {
 	for _, b := range r.Bests {
 		lines = append(lines, fmt.Sprintf("Best time, %s: %s.", strings.ToLower(b.Name), b.Time))
 	}
+	for _, m := range r.Modes {
+		line := fmt.Sprintf("%s: %s, %s, best score %d", m.Name, phrase.Count(m.Games, "game"), phrase.Count(m.Wins, "win"), m.BestScore)
+		if m.Fastest > 0 {
+			line += ", fastest set " + m.Fastest.String()
+		}
+		lines = append(lines, line+".")
+	}
 	if games := r.Charted(); len(games) > 0 {
 		var times []string
-		for _, g := range read.Newest(games, 5) {
+		for _, g := range newest(games, 5) {
 			times = append(times, g.Median.String())
 		}
 		lines = append(lines, "Median time for a set in your latest games, oldest first: "+strings.Join(times, ", ")+".")
@@ -93,6 +101,7 @@ func (h *History) Sentences() []string {
 	if r.Slowest != "" {
 		lines = append(lines, "You are slowest to see sets where "+r.Slowest+".")
 	}
+	lines = append(lines, h.Advice()...)
 	for _, o := range r.Opponents[:min(len(r.Opponents), textRows)] {
 		lines = append(lines, fmt.Sprintf("Against %s, rated %d: won %d, drew %d, lost %d.", o.Name, o.Rating, o.Won, o.Drawn, o.Lost))
 	}
@@ -116,6 +125,10 @@ func (h *History) WriteText(w io.Writer) error {
 	for _, b := range r.Bests {
 		add("  %-30s %8s  %s", b.Name, b.Time, b.Ended.Local().Format(DayForm))
 	}
+	add("\n%-24s %5s %5s %10s %8s %8s", "By mode", "games", "wins", "best score", "fastest", "median")
+	for _, m := range r.Modes {
+		add("  %-22s %5d %5d %10d %8s %8s", m.Name, m.Games, m.Wins, m.BestScore, m.Fastest, m.Median)
+	}
 	if len(r.Opponents) > 0 {
 		add("\n%-24s %7s  %s", "Opponents", "rating", "won-drawn-lost")
 	}
@@ -125,10 +138,10 @@ func (h *History) WriteText(w io.Writer) error {
 
 	add("\nLatest games, with the median time to see a set")
 	var longest Millis
-	for _, g := range read.Newest(r.History, textRows) {
+	for _, g := range newest(r.History, textRows) {
 		longest = max(longest, g.Median)
 	}
-	for _, g := range read.Newest(r.History, textRows) {
+	for _, g := range newest(r.History, textRows) {
 		add("  %11s  %-14s %-4s %8s %8s  %s", g.Ended.Local().Format(DayForm), g.Title, g.Outcome(),
 			phrase.Count(g.Sets, "set"), g.Median, strings.Repeat("#", Scaled(g.Median, longest, barWidth)))
 	}
@@ -140,6 +153,9 @@ func (h *History) WriteText(w io.Writer) error {
 	}
 	if r.Slowest != "" {
 		add("You are slowest to see sets where %s.", r.Slowest)
+	}
+	if advice := h.Advice(); len(advice) > 0 {
+		add("\nCoach, whose drill is on the home screen\n  %s", strings.Join(advice, "\n  "))
 	}
 	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err

@@ -51,7 +51,7 @@ func (t Table) Mine(seat int) bool { return seat != engine.NoSeat && seat == t.V
 func (t Table) Can(verb engine.Verb) bool { return slices.Contains(t.View.Can, verb) }
 
 // Tactical reports whether the game has turns and hands.
-func (t Table) Tactical() bool { return t.View.Rules.Mode == engine.Tactical }
+func (t Table) Tactical() bool { return t.View.Rules.Flow() == engine.TacticalFlow }
 
 // UnderWay reports whether a game has begun and is not over.
 func (t Table) UnderWay() bool {
@@ -75,9 +75,9 @@ func (t Table) InClass() bool {
 }
 
 // Valid reports whether cards, in any order, are a claim that the player could make.
-func (t Table) Valid(cards []engine.Card) bool {
+func (t Table) Valid(cards []engine.Face) bool {
 	sorted := slices.Sorted(slices.Values(cards))
-	return slices.ContainsFunc(t.View.Claims(), func(claim []engine.Card) bool {
+	return slices.ContainsFunc(t.View.FaceClaims(), func(claim []engine.Face) bool {
 		return slices.Equal(slices.Sorted(slices.Values(claim)), sorted)
 	})
 }
@@ -86,7 +86,17 @@ func (t Table) Valid(cards []engine.Card) bool {
 // looking through the piles.
 func (t Table) KeepsSets() bool { return !t.Tactical() || t.View.Rules.Winnings == "open" || t.Over() }
 
+// FaceDown lists the cards that lie face down in Memory. A hint turns its card up.
+func (t Table) FaceDown() (cards []engine.Face) {
+	for slot, down := range t.View.FaceDown {
+		if card := t.View.BoardFaces[slot]; down && card != engine.NoFace && !slices.Contains(t.View.HintFaces, card) {
+			cards = append(cards, card)
+		}
+	}
+	return cards
+}
+
 // FaceUp leaves out empty slots and hidden cards.
-func FaceUp(cards []engine.Card) []engine.Card {
-	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return card == engine.NoCard })
+func FaceUp(cards []engine.Face) []engine.Face {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Face) bool { return card == engine.NoFace })
 }

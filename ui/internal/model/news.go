@@ -1,6 +1,9 @@
 package model
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"lanset/engine"
@@ -30,10 +33,11 @@ func unread[T engine.News | string](latest []T, total int, read *int) []T {
 type Line struct {
 	Who, Text, After string
 	Won              bool          // a set was taken
-	Cards            []engine.Card // that set
+	Cards            []engine.Face // that set
 	Tone             Tone
 	Urgency          Urgency
 	At               time.Duration
+	Seat             int // whom it is about, or NoSeat
 }
 
 // String is the line as a sentence, with no cards.
@@ -68,18 +72,51 @@ func IsVerdict(n engine.News) bool {
 }
 
 // Refusal words why something that the player asked for came to nothing.
-func Refusal(why string) Line { return Line{Text: phrase.Capital(why), Tone: Warn, Urgency: ForYou} }
+func Refusal(why string) Line {
+	return Line{Text: phrase.Capital(why), Seat: engine.NoSeat, Tone: Warn, Urgency: ForYou}
+}
+
+// Told is the engine's sentence for a piece of news, with "you" for the player.
+func (t Table) Told(n engine.News) string {
+	// The view tells the scores of that moment only until the next verdict.
+	current := t.View.You != engine.NoSeat && !slices.ContainsFunc(t.News, func(later engine.News) bool { return IsVerdict(later) && later.At > n.At })
+	switch result := t.View.Result; {
+	case t.Mine(n.Seat) && n.ToSeat != "":
+		return n.ToSeat
+	case current && n.Event == engine.RoundOver && t.UnderWay():
+		var scores []string
+		for _, p := range t.Ranking() {
+			scores = append(scores, fmt.Sprint(t.Name(p.Index), " ", p.Score))
+		}
+		return fmt.Sprintf("After round %d: %s.", t.View.Round-1, strings.Join(scores, ", "))
+	case current && n.Event == engine.GameOver && result != nil && slices.Contains(result.Winners, t.View.You):
+		names := []string{"You"}
+		for _, seat := range result.Winners {
+			if !t.Mine(seat) {
+				names = append(names, t.Name(seat))
+			}
+		}
+		if len(names) > 1 {
+			return fmt.Sprintf("%s share the win with %d.", phrase.And(names), t.Me().Score)
+		}
+		return fmt.Sprintf("You win with %d.", t.Me().Score)
+	}
+	return n.Text
+}
 
 // Line words a piece of news.
 func (t Table) Line(n engine.News) Line {
-	// A log may hold news of an earlier table, where the seat was somebody else's.
-	mine := t.Mine(n.Seat) && n.Name == t.Me().Name
-	l := Line{Text: n.Text, At: n.At, Urgency: urgency(n, mine)}
+	mine := t.Mine(n.Seat)
+	l := Line{Text: t.Told(n), At: n.At, Seat: n.Seat, Urgency: urgency(n, mine)}
 	switch {
+	case n.Kind == engine.Chat && mine:
+		l.Who, l.Text, l.Tone = "You", ": "+n.Text, Talk
 	case n.Kind == engine.Chat:
 		l.Who, l.Text, l.Tone = n.Name, ": "+n.Text, Talk
+	case n.Event == engine.RulesChanged:
+		l.Tone = Strong
 	case n.Kind == engine.Won:
-		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Cards, Strong
+		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Faces, Strong
 		if mine {
 			l.Who, l.Tone = "You", Yours
 		}
@@ -92,7 +129,7 @@ func (t Table) Line(n engine.News) Line {
 		l.Who, l.Text = n.Name, " was wrong: "+n.Why+"."
 	case n.Kind == engine.Late && mine && n.Rival != engine.NoSeat && n.Margin > 0:
 		l.Text, l.Tone = "Too late: "+t.Seat(n.Rival).Name+" was "+phrase.Millis(n.Margin)+" faster. No penalty.", Warn
-	case n.Kind == engine.Fined, mine && n.Kind != engine.Notice:
+	case n.Kind == engine.Fined, mine && n.Kind != engine.Notice, l.Urgency == ForYou:
 		l.Tone = Warn
 	}
 	return l
@@ -100,7 +137,9 @@ func (t Table) Line(n engine.News) Line {
 
 func urgency(n engine.News, mine bool) Urgency {
 	switch {
-	case n.Kind == engine.Chat || n.Kind == engine.Fined:
+	case mine && (n.Event == engine.IdleWarning || n.Event == engine.TurnSkipped):
+		return ForYou
+	case n.Kind == engine.Chat || n.Kind == engine.Fined || n.Event == engine.RulesChanged:
 		return Said
 	case !IsVerdict(n):
 		return Aside

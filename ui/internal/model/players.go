@@ -16,12 +16,25 @@ type Player struct {
 	engine.Seat
 	Index int // of the seat
 	You   bool
-	Place int // by score, from 1; equal scores share one
+	Place int // from 1; players who are level share one
+	// Hue, below Hues, and the one-cell Mark tell the players apart.
+	Hue             int
+	Mark, ASCIIMark string
 	// Tags say what is special about the seat, and Brief says it in less room.
 	Tags, Brief []string
 	// Fastest and Median are times to a set, once the game is over; 0 with no set.
 	Fastest, Median time.Duration
 }
+
+// Hues is how many colours a front end keeps for players.
+const Hues = 8
+
+// No mark is a card's shape. There is one more than Hues, so that no two seats
+// have both the same.
+var (
+	marks      = []string{"★", "■", "♠", "♣", "♥", "♪", "☼", "§", "¤"}
+	asciiMarks = []string{"*", "#", "@", "%", "&", "$", "+", "=", "^"}
+)
 
 // Seated is true of a seat whose player is here, or may come back.
 func Seated(seat engine.Seat) bool {
@@ -30,7 +43,7 @@ func Seated(seat engine.Seat) bool {
 
 // listed is false of a removed bot, and of a seat that was given up before it scored.
 func listed(seat engine.Seat) bool {
-	return Seated(seat) || !seat.Removed && (seat.Score != 0 || seat.Wins != 0)
+	return Seated(seat) || !seat.Removed && (seat.Score != 0 || seat.Wins != 0 || seat.Points != 0)
 }
 
 // Seated counts the players who are here, or may come back.
@@ -58,8 +71,11 @@ func (t Table) Ranking() []Player {
 // Player presents one seat.
 func (t Table) Player(i int) Player {
 	p := Player{Seat: t.Seat(i), Index: i, You: t.Mine(i), Place: 1}
-	for _, other := range t.View.Seats {
-		if listed(other) && other.Score > p.Score {
+	if i >= 0 {
+		p.Hue, p.Mark, p.ASCIIMark = i%Hues, marks[i%len(marks)], asciiMarks[i%len(marks)]
+	}
+	for j, other := range t.View.Seats {
+		if listed(other) && t.ahead(j, i) {
 			p.Place++
 		}
 	}
@@ -72,9 +88,12 @@ func (t Table) Player(i int) Player {
 		}
 	}
 	tag(p.Bot != "" && !p.Hosted, string(p.Bot)+" bot", "bot") // a hosted bot's name says so
+	tag(p.Guest, "guest", "web")
+	tag(p.Ready && t.Over(), "ready", "")
+	tag(p.Skipped && t.UnderWay(), "idle", "")
 	tag(p.Status != game.Present, p.Status.String(), "")
 	tag(t.UnderWay() && p.Dead && p.Status != game.Out, "out", "")
-	tag(t.Tactical() && t.UnderWay() && !p.Dead && !p.You, phrase.Count(len(p.Hand), "card"), fmt.Sprintf("%dc", len(p.Hand)))
+	tag(t.Tactical() && t.UnderWay() && !p.Dead && !p.You, phrase.Count(len(p.HandFaces), "card"), fmt.Sprintf("%dc", len(p.HandFaces)))
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))
 	tag(p.Penalties > 0, phrase.Count(p.Penalties, "penalty"), "")
 	tag(p.Handicap > 0, "handicap "+p.Handicap.String(), "+"+p.Handicap.String())
@@ -82,10 +101,35 @@ func (t Table) Player(i int) Player {
 	return p
 }
 
+// ahead reports whether seat a ranks above seat b. A winner does whatever the
+// scores, since a player who is out of the round cannot win.
+func (t Table) ahead(a, b int) bool {
+	if r := t.View.Result; r != nil && slices.Contains(r.Winners, a) != slices.Contains(r.Winners, b) {
+		return slices.Contains(r.Winners, a)
+	}
+	return t.Seat(a).Score > t.Seat(b).Score
+}
+
+// Name is what to call a seat inside a sentence.
+func (t Table) Name(seat int) string {
+	if t.Mine(seat) {
+		return "you"
+	}
+	return t.Seat(seat).Name
+}
+
+// Subject is Name at the start of a sentence.
+func (t Table) Subject(seat int) string {
+	if t.Mine(seat) {
+		return "You"
+	}
+	return t.Seat(seat).Name
+}
+
 // PeerName prefers the name of the peer's own seat, which is unique.
 func (t Table) PeerName(peer int) string {
 	for _, seat := range t.View.Seats {
-		if seat.Peer == peer && !seat.Hosted {
+		if seat.Peer == peer && !seat.Hosted && !seat.Guest {
 			return seat.Name
 		}
 	}

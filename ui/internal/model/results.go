@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
@@ -15,7 +16,20 @@ type Results struct {
 	Tone     Tone
 	Details  []string // such as "Game 2", "chain" and "4:05"
 	Winners  []string // never nil
-	Missed   [][]engine.Card
+	Missed   [][]engine.Face
+	Lost     bool // a game played alone
+	// Fastest is the set that was seen soonest, and Closest the narrowest race for one.
+	Fastest, Closest Highlight
+	Race             []engine.Point // each change of a score
+	// Hash is the start of the final state's hash, which lanset verify prints. It is
+	// empty until the game is proved.
+	Hash string
+}
+
+// Highlight is a moment of a game. Its Text is empty if there was none.
+type Highlight struct {
+	Text  string
+	Cards []engine.Face
 }
 
 // Results presents the game that is over.
@@ -23,7 +37,7 @@ func (t Table) Results() Results {
 	v := t.View
 	result := cmp.Or(v.Result, &engine.Result{Early: true})
 	r := Results{
-		Tone: Strong, Winners: []string{}, Missed: result.Missed,
+		Tone: Strong, Winners: []string{}, Missed: result.MissedFaces, Lost: result.Lost, Race: result.Race,
 		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), phrase.Minutes(result.Took)},
 	}
 	for _, seat := range result.Winners {
@@ -35,10 +49,12 @@ func (t Table) Results() Results {
 	switch {
 	case v.Rules.Solo && result.Early:
 		r.Headline, r.Tone = "Game ended", Strong
+	case result.Lost && t.Seat(0).Penalties > 0:
+		r.Headline, r.Tone = "You lost, with "+phrase.Count(t.Seat(0).Penalties, "penalty")+" left", Bad
+	case result.Lost:
+		r.Headline, r.Tone = "You lost", Bad
 	case v.Rules.Solo && (v.Rules.Sprint || v.Rules.Daily != ""):
 		r.Headline, r.Tone = "Finished in "+phrase.Minutes(result.Took), Good
-	case len(r.Winners) == 0 && v.Rules.Solo:
-		r.Headline = "Deck cleared, but with " + phrase.Count(t.Seat(0).Penalties, "penalty") + " left"
 	case len(r.Winners) == 0:
 		r.Headline = "Nobody wins"
 	case len(r.Winners) > 1:
@@ -53,6 +69,17 @@ func (t Table) Results() Results {
 	}
 	if v.Hinted {
 		r.Details = append(r.Details, "hinted, so no record")
+	} else if result.Lost {
+		r.Details = append(r.Details, "lost, so no record")
+	}
+	if f := result.FastestSet; f != nil {
+		r.Fastest = Highlight{"Fastest set: " + t.Name(f.Seat) + ", in " + phrase.Seconds(f.Time), f.Faces}
+	}
+	if f := result.Closest; f != nil {
+		r.Closest = Highlight{"Closest finish: " + t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + phrase.Millis(f.Time), f.Faces}
+	}
+	if t.Proved != [32]byte{} {
+		r.Hash = fmt.Sprintf("%x", t.Proved[:4])
 	}
 	return r
 }
@@ -64,8 +91,8 @@ func gameName(r engine.Rules) string {
 		return "daily puzzle"
 	case r.Sprint:
 		return "sprint"
-	case r.Solo && r.Mode == engine.Classic:
+	case r.Solo && r.Way().ID == engine.DefaultRules().Way().ID:
 		return "solo"
 	}
-	return string(r.Mode)
+	return strings.ToLower(r.Way().Name)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/engine/game"
 	"lanset/ui/internal/phrase"
 )
 
@@ -48,21 +49,47 @@ func (t Table) Played() time.Duration { return max(0, cmp.Or(t.View.PausedAt, t.
 
 // Task says what there is to do, for a status line with nothing else to say.
 func (t Table) Task() string {
-	switch {
+	switch rules := t.View.Rules; {
+	case t.Queued:
+		return "You are watching, and will be seated for the next game."
 	case t.Tactical(): // Turn says it
 		return ""
 	case t.View.You == engine.NoSeat:
 		return "You are watching."
-	case t.View.Rules.Mode == engine.Ultra:
-		return "Pick four cards: two pairs that the same fifth card would complete."
+	case rules.Pick() == 3 && rules.Flow() == engine.RaceFlow:
+		return "Pick three cards: each feature all the same, or all different."
+	default:
+		return fmt.Sprintf("Pick %d cards. %s", rules.Pick(), rules.Way().Line)
 	}
-	return "Pick three cards: each feature all the same, or all different."
 }
+
+// Deadly reports whether a false claim, or a call that runs out, puts the player
+// out of the round. Both then need confirming.
+func (t Table) Deadly() bool { return t.Tactical() && t.View.Rules.Penalty == "death" }
 
 // Stakes says what a false claim costs, where that is more than a point.
 func (t Table) Stakes() string {
-	if t.View.Rules.Penalty == "death" {
+	if t.Deadly() {
 		return "If they are not a set, you are out."
+	}
+	return ""
+}
+
+// CallStakes is Stakes for a call.
+func (t Table) CallStakes() string {
+	if t.Deadly() {
+		return fmt.Sprintf("If you then name no set in %g seconds, you are out.", t.View.Rules.CallTime.Seconds())
+	}
+	return ""
+}
+
+// LinkIsBack follows LinkNews, for a front end that cannot simply stop showing that.
+const LinkIsBack = "You are in touch with the table again."
+
+// LinkNews says what a bad link is doing to this player, or "" while it is good.
+func (t Table) LinkNews() string {
+	if t.Ready && t.View.You != engine.NoSeat && t.Me().Status == game.Away {
+		return "The table marked you away. Asking for your place back."
 	}
 	return ""
 }

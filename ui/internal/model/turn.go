@@ -47,6 +47,13 @@ func (t Table) Duty() Duty {
 	return Draw
 }
 
+func (t Table) deadSets() string {
+	if t.View.Rules.Version == 1 {
+		return "Your sets still count."
+	}
+	return "Your sets in it are void."
+}
+
 // Turn says whose turn it is in Tactical, and what the player may do.
 type Turn struct {
 	Duty Duty
@@ -71,9 +78,13 @@ func (t Table) Turn(discardKey, passKey string) Turn {
 	case turn.Duty == Forfeit:
 		say("FORFEIT", "You owe the board "+phrase.Count(t.Me().Forfeits, "card")+": press "+discard)
 	case t.Me().Dead && v.Startup:
-		say("FREE FOR ALL", "You are out of this round. Your sets still count.")
+		say("FREE FOR ALL", "You are out of this round. "+t.deadSets())
 	case t.Me().Dead:
-		turn.Text = "You are out of this round. Your sets still count."
+		turn.Text = "You are out of this round. " + t.deadSets()
+	case v.Startup && t.Queued:
+		say("FREE FOR ALL", t.Task())
+	case t.Queued:
+		turn.Text = t.Task()
 	case v.Startup && v.You == engine.NoSeat:
 		say("FREE FOR ALL", "The first set starts the turns. You are watching.")
 	case v.Startup:

@@ -15,6 +15,8 @@ func (t Table) Why(verb engine.Verb) string {
 	switch {
 	case t.Can(verb):
 		return ""
+	case t.Queued:
+		return t.Task()
 	case v.You == engine.NoSeat:
 		return "You are watching, and have no seat."
 	case me.Status != game.Present:
@@ -61,6 +63,10 @@ func (t Table) Why(verb engine.Verb) string {
 		return "Tactical needs two players: wait for one, or add a bot."
 	case is(engine.DoStart, engine.DoRematch):
 		return "This table starts by itself, or when its teacher says."
+	case is(engine.DoUnready):
+		return "You have not said that you are ready."
+	case is(engine.DoRules) && t.UnderWay():
+		return "The rules can be changed only between games."
 	case is(engine.DoAddBot):
 		return "This table takes no more bots."
 	case is(engine.DoKick):

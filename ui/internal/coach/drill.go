@@ -1,0 +1,117 @@
+package coach
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"lanset/engine"
+	"lanset/ui/internal/history"
+)
+
+const (
+	// Length is how long a drill lasts.
+	Length = 2 * time.Minute
+	// boardSize cards hide a set well, and still let a player find several in a drill.
+	boardSize = 9
+)
+
+// Drill deals boards that each hold exactly one set, of a weak kind.
+type Drill struct {
+	Board                 []engine.Face
+	Kind                  Kind // of the set on Board
+	Found, Wrong, Skipped int
+
+	kinds       []Kind
+	random      *rand.Rand
+	answer      []engine.Face
+	ends, dealt time.Time
+	times       map[uint8][]time.Duration
+}
+
+// Drill starts one. With no weak kind, it takes those where most features differ.
+func (c *Coach) Drill(seed uint64, now time.Time) *Drill {
+	d := &Drill{random: rand.New(rand.NewPCG(seed, 0)), ends: now.Add(Length), times: map[uint8][]time.Duration{}}
+	for _, kind := range c.Kinds {
+		if kind.Weak || !c.Kinds[0].Weak && bits.OnesCount8(kind.Differs) >= 3 {
+			d.kinds = append(d.kinds, kind)
+		}
+	}
+	d.deal(now)
+	return d
+}
+
+// Left is the time that remains.
+func (d *Drill) Left(now time.Time) time.Duration { return max(0, d.ends.Sub(now)) }
+
+// Pick judges three cards of Board. It returns why they do not count, or else ""
+// and deals the next board.
+func (d *Drill) Pick(cards []engine.Face, now time.Time) string {
+	if d.Left(now) == 0 {
+		return "Time is up."
+	}
+	if why := engine.DefaultRules().Why(cards); why != "" {
+		d.Wrong++
+		return "Not a set: " + why + "."
+	}
+	d.Found++
+	d.times[d.Kind.Differs] = append(d.times[d.Kind.Differs], now.Sub(d.dealt))
+	d.deal(now)
+	return ""
+}
+
+// Skip returns the set that lay there, and deals the next board.
+func (d *Drill) Skip(now time.Time) []engine.Face {
+	answer := d.answer
+	d.Skipped++
+	d.deal(now)
+	return answer
+}
+
+func (d *Drill) deal(now time.Time) {
+	d.Kind, d.dealt = d.kinds[(d.Found+d.Skipped)%len(d.kinds)], now
+	d.answer = setOf(d.Kind.Differs, d.random)
+	d.Board = slices.Clone(d.answer)
+	// Eight cards have 28 pairs, so the deck always has a ninth that completes none.
+	for _, i := range d.random.Perm(81) {
+		if card := engine.Face(engine.Card(i)); len(d.Board) < boardSize && !slices.Contains(d.Board, card) && !completes(card, d.Board) {
+			d.Board = append(d.Board, card)
+		}
+	}
+	d.random.Shuffle(len(d.Board), func(i, j int) { d.Board[i], d.Board[j] = d.Board[j], d.Board[i] })
+}
+
+// completes reports whether a card makes a set with two cards of a board.
+func completes(card engine.Face, board []engine.Face) bool {
+	for i, a := range board {
+		for _, b := range board[:i] {
+			if engine.IsSet(engine.Card(a), engine.Card(b), engine.Card(card)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// setOf returns a random set in which just these features differ.
+func setOf(differs uint8, random *rand.Rand) []engine.Face {
+	first := engine.Card(random.IntN(81))
+	for _, i := range random.Perm(81) {
+		second := engine.Card(i)
+		if set := engine.Faces([]engine.Card{first, second, engine.Third(first, second)}); history.Differs(set) == differs {
+			return set
+		}
+	}
+	return nil
+}
+
+func (d *Drill) record(now time.Time) Record {
+	r := Record{Ended: now.UTC().Truncate(time.Second), Found: d.Found, Wrong: d.Wrong, Skipped: d.Skipped, ByKind: map[uint8]time.Duration{}}
+	var all []time.Duration
+	for differs, times := range d.times {
+		r.ByKind[differs], all = history.Median(times), append(all, times...)
+	}
+	r.Median = history.Median(all)
+	return r
+}
