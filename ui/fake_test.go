@@ -65,7 +65,7 @@ func (s *staged) with(f func()) {
 // becomes changes a copy of the snapshot, adds news, and lets the screen follow.
 func (s *staged) becomes(change func(*table.Snapshot), news ...engine.News) {
 	s.with(func() {
-		s.snap.View.Board, s.snap.View.Seats = slices.Clone(s.snap.View.Board), slices.Clone(s.snap.View.Seats)
+		s.snap.View.BoardFaces, s.snap.View.Seats = slices.Clone(s.snap.View.BoardFaces), slices.Clone(s.snap.View.Seats)
 		s.snap.Link.Peers = slices.Clone(s.snap.Link.Peers)
 		s.snap.News, s.snap.NewsCount = slices.Concat(s.snap.News, news), s.snap.NewsCount+len(news)
 		if change != nil {
@@ -89,11 +89,11 @@ func acts(actions ...engine.Action) (intents []table.Intent) {
 	return intents
 }
 
-func claim(text string) engine.Action { return engine.Action{Verb: engine.DoClaim, Cards: cards(text)} }
+func claim(text string) engine.Action { return engine.Play(engine.DoClaim, cards(text)...) }
 
-func cards(text string) (list []engine.Card) {
+func cards(text string) (list []engine.Face) {
 	for word := range strings.FieldsSeq(text) {
-		card, err := engine.ParseCard(word)
+		card, err := engine.FullDeck.Parse(word)
 		if err != nil {
 			panic(err)
 		}
@@ -103,8 +103,8 @@ func cards(text string) (list []engine.Card) {
 }
 
 // firstCards returns n different cards.
-func firstCards(n int) (list []engine.Card) {
-	for card := range engine.Card(n) {
+func firstCards(n int) (list []engine.Face) {
+	for card := range engine.Face(n) {
 		list = append(list, card)
 	}
 	return list
@@ -113,14 +113,14 @@ func firstCards(n int) (list []engine.Card) {
 // classic is north's view of a game against east. QWE and ASD are sets.
 func classic() table.Snapshot {
 	return table.Snapshot{Ready: true, Table: "den", Addr: "192.0.2.1:7001", View: engine.View{
-		Rules: engine.DefaultRules(), Phase: engine.Playing, Game: 1, Round: 1, Rounds: 1, Race: 1,
+		Rules: engine.DefaultRules(), Next: engine.DefaultRules(), Phase: engine.Playing, Game: 1, Round: 1, Rounds: 1, Race: 1,
 		Seats: []engine.Seat{{Name: "north"}, {Name: "east", Peer: 1}}, Dealer: 1,
 		Can: []engine.Verb{
 			engine.DoCall, engine.DoClaim, engine.DoNoSet, engine.DoHint, engine.DoChat,
 			engine.DoPause, engine.DoEnd, engine.DoKick, engine.DoHandicap,
 		},
-		Deck: 69, Pick: 3, Caller: engine.NoSeat, Turn: engine.NoSeat, Discarded: engine.NoCard,
-		Board: cards("1RFO 2RFO 3RFO 1PSD 1GSS 2GSS 3GSS 2POD 3PFS 1ROD 2GFD 3POO"),
+		Deck: 69, Pick: 3, Caller: engine.NoSeat, Turn: engine.NoSeat, DiscardedFace: engine.NoFace,
+		BoardFaces: cards("1RFO 2RFO 3RFO 1PSD 1GSS 2GSS 3GSS 2POD 3PFS 1ROD 2GFD 3POO"),
 	}}
 }
 
@@ -130,8 +130,8 @@ func tactical() table.Snapshot {
 	v := &snap.View
 	v.Rules.Mode, v.Turn = engine.Tactical, 0
 	v.Can = []engine.Verb{engine.DoCall, engine.DoClaim, engine.DoDiscard, engine.DoChat, engine.DoHandicap}
-	v.Seats[0].Hand = cards("1GFO 1PFO 2RSD 3GOD 2PSS")
-	v.Seats[1].Hand = slices.Repeat([]engine.Card{engine.NoCard}, 4)
+	v.Seats[0].HandFaces = cards("1GFO 1PFO 2RSD 3GOD 2PSS")
+	v.Seats[1].HandFaces = slices.Repeat([]engine.Face{engine.NoFace}, 4)
 	return snap
 }
 

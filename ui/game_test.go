@@ -23,12 +23,12 @@ import (
 const maxMoves = 2000
 
 // keysFor returns the keys of cards in a view.
-func keysFor(v engine.View, cards []engine.Card) (typed string) {
+func keysFor(v engine.View, cards []engine.Face) (typed string) {
 	for _, card := range cards {
-		if slot := slices.Index(v.Board, card); slot >= 0 {
+		if slot := slices.Index(v.BoardFaces, card); slot >= 0 {
 			typed += boardKeys[slot : slot+1]
 		} else {
-			typed += strconv.Itoa(1 + max(slices.Index(v.Chain, card), slices.Index(v.Seats[v.You].Hand, card)))
+			typed += strconv.Itoa(1 + max(slices.Index(v.ChainFaces, card), slices.Index(v.Seats[v.You].HandFaces, card)))
 		}
 	}
 	return typed
@@ -40,7 +40,7 @@ func (p *person) playsAlone(t *testing.T, session Session) {
 	for range maxMoves {
 		p.Waits(time.Second)
 		v := session.Snapshot().View
-		if claims := v.Claims(); v.Phase == engine.Over {
+		if claims := v.FaceClaims(); v.Phase == engine.Over {
 			return
 		} else if len(claims) > 0 {
 			p.Types(keysFor(v, claims[0]))
@@ -77,7 +77,7 @@ func TestAWholeRoundByKeysAndMouse(t *testing.T) {
 		for move := 0; host.Snapshot().View.Phase != engine.Over; move++ {
 			require.Less(t, move, maxMoves)
 			v := host.Snapshot().View
-			switch claims := v.Claims(); {
+			switch claims := v.FaceClaims(); {
 			case len(claims) == 0:
 				north.Types("+")
 				east.WaitsFor("no set 1/2", time.Second)
@@ -96,7 +96,7 @@ func TestAWholeRoundByKeysAndMouse(t *testing.T) {
 
 		north.Sees("You win!")
 		east.Sees("north wins")
-		assert.Regexp(t, fmt.Sprintf(`1  north +%d .*\n +2  east +%d `, sets[0], sets[1]), east.Text())
+		assert.Regexp(t, fmt.Sprintf(`1  . north +%d .*\n +2  . east +%d `, sets[0], sets[1]), east.Text())
 		north.Presses(tcell.KeyEnter)
 		east.WaitsFor("rematch 1/2", time.Second)
 		east.Presses(tcell.KeyEnter)
@@ -119,10 +119,10 @@ func TestALostRaceSaysByHowMuch(t *testing.T) {
 
 		v := host.Snapshot().View
 		guest.Cut(true) // so that neither hears of the other's claim in time
-		north.Types(keysFor(v, v.Claims()[0]))
+		north.Types(keysFor(v, v.FaceClaims()[0]))
 		north.Sees("sent")
 		east.Waits(40 * time.Millisecond)
-		east.Types(keysFor(v, v.Claims()[0]))
+		east.Types(keysFor(v, v.FaceClaims()[0]))
 		guest.Cut(false)
 		east.WaitsFor("north was 40 ms faster", 2*time.Second)
 	})
@@ -210,7 +210,7 @@ func TestAGameOfTactical(t *testing.T) {
 		for move := 0; session.Snapshot().View.Phase != engine.Over; move++ {
 			require.Less(t, move, maxMoves)
 			v := session.Snapshot().View
-			switch claims := v.Claims(); {
+			switch claims := v.FaceClaims(); {
 			case len(claims) > 0 && slices.Contains(v.Can, engine.DoClaim):
 				p.Types(keysFor(v, claims[0]))
 				p.Presses(tcell.KeyEnter)

@@ -17,11 +17,16 @@ import (
 func scenes() []table.Snapshot {
 	crowd, sixty, over := lobby(), tactical(), classic()
 	for i := 2; i < engine.MaxSeats; i++ {
-		crowd.View.Seats = append(crowd.View.Seats, engine.Seat{Name: fmt.Sprint("北の風 and a long name ", i), Note: "delay 50ms", Hand: firstCards(4)})
+		crowd.View.Seats = append(crowd.View.Seats, engine.Seat{Name: fmt.Sprint("北の風 and a long name ", i), Note: "delay 50ms", HandFaces: firstCards(4)})
 	}
-	sixty.View.Board, sixty.View.Seats = firstCards(60), append(sixty.View.Seats, crowd.View.Seats[2:8]...)
+	sixty.View.BoardFaces, sixty.View.Seats = firstCards(60), append(sixty.View.Seats, crowd.View.Seats[2:8]...)
 	over.View.Phase, over.View.Seats = engine.Over, crowd.View.Seats
-	over.View.Result = &engine.Result{Winners: []int{3, 4}, Missed: classic().View.Claims()}
+	over.View.Result = &engine.Result{
+		Winners: []int{3, 4}, MissedFaces: classic().View.FaceClaims(),
+		Race:       []engine.Point{{Seat: 3, Score: -1}, {At: time.Minute, Seat: 4, Score: 12}},
+		FastestSet: &engine.Feat{Faces: firstCards(6)}, Closest: &engine.Feat{Rival: 1, Faces: firstCards(3)},
+	}
+	crowd.WebURL, crowd.View.Guests = "http://192.0.2.1:7380/", true
 	watching, racing, stuck := sixty, classic(), classic()
 	watching.View.You, watching.View.Can = engine.NoSeat, nil
 	racing.View.Seats = crowd.View.Seats

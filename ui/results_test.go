@@ -12,16 +12,16 @@ import (
 	"lanset/engine"
 )
 
-func finished(missed ...[]engine.Card) table.Snapshot {
+func finished(missed ...[]engine.Face) table.Snapshot {
 	snap := classic()
-	snap.View.Phase, snap.View.Result = engine.Over, &engine.Result{Winners: []int{0}, Missed: missed}
+	snap.View.Phase, snap.View.Result = engine.Over, &engine.Result{Winners: []int{0}, MissedFaces: missed}
 	return snap
 }
 
 func TestARemovedBotTakesNoPlace(t *testing.T) {
 	snap := finished()
 	snap.View.Seats[0].Score, snap.View.Seats[1].Removed = -1, true
-	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("1  north") })
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("1  ★ north") })
 }
 
 func TestResultsNameTheGameAsHomeDoes(t *testing.T) {
@@ -37,7 +37,7 @@ func TestResultsNameTheGameAsHomeDoes(t *testing.T) {
 }
 
 func TestMissedSetsArePicturedAndAllInTheLog(t *testing.T) {
-	missed := slices.Repeat([][]engine.Card{cards("1RFO 2RFO 3RFO")}, 13)
+	missed := slices.Repeat([][]engine.Face{cards("1RFO 2RFO 3RFO")}, 13)
 	at(t, finished(missed...), func(t *testing.T, p *person, _ *staged) {
 		p.Sees("Everyone missed 13 sets; Ctrl-G lists them all", "▄▄▄▄▄▄▄▄▄▄")
 		p.Presses(tcell.KeyCtrlG)

@@ -94,7 +94,7 @@ func (f *front) sample(atRight bool) tview.Primitive {
 		}
 		c.Sub(0, 0, width, size.H).Fill(f.app.Look.Table())
 		for i, card := range cards {
-			f.app.Look.Draw(c.Sub(1+i*size.W, 0, size.W, size.H), size, card, art.Marks{})
+			f.app.Look.Draw(c.Sub(1+i*size.W, 0, size.W, size.H), size, engine.Face(card), art.Marks{})
 		}
 	})
 }

@@ -34,7 +34,7 @@ func TestDiscardingIsNotPicking(t *testing.T) {
 		p.Types("3")
 		assert.Empty(t, s.asked())
 		p.Types("-4")
-		assert.Equal(t, acts(engine.Action{Verb: engine.DoDiscard, Cards: cards("3GOD")}), s.asked())
+		assert.Equal(t, acts(engine.Play(engine.DoDiscard, cards("3GOD")...)), s.asked())
 	})
 }
 
@@ -53,13 +53,13 @@ func TestTheBellMarksOnesOwnTurn(t *testing.T) {
 
 func TestTacticalShowsTheOthers(t *testing.T) {
 	snap := tactical()
-	snap.View.Board = firstCards(16)
+	snap.View.BoardFaces = firstCards(16)
 	snap.View.Seats[1].Fines = 3
 	snap.View.Seats = append(snap.View.Seats,
 		engine.Seat{Name: "south", Dead: true},
-		engine.Seat{Name: "west", Exposed: true, Hand: cards("2RSD 3PFO"), Pile: [][]engine.Card{cards("1GOD 2GOD 3GOD")}})
+		engine.Seat{Name: "west", Exposed: true, HandFaces: cards("2RSD 3PFO"), PileFaces: [][]engine.Face{cards("1GOD 2GOD 3GOD")}})
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
-		p.Sees("east 0 (4c 3f)", "south 0 (out)", "west             2 striped diamonds, 3 filled ovals")
+		p.Sees("east 0 (4 cards, 3 fines)", "south 0 (out)", "west           2 striped diamonds, 3 filled ovals")
 		p.keyAt(t, 'y')
 
 		p.Presses(tcell.KeyTab, tcell.KeyUp, tcell.KeyEnter, tcell.KeyEnter)
@@ -73,19 +73,19 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 
 func TestSixtyCardsStayPlayable(t *testing.T) {
 	snap := tactical()
-	snap.View.Rules.Penalty, snap.View.Board = "forfeit", firstCards(60)
-	snap.View.Seats[0].Hand = cards("3POO 3POS 3POD")
+	snap.View.Rules.Penalty, snap.View.BoardFaces = "forfeit", firstCards(60)
+	snap.View.Seats[0].HandFaces = cards("3POO 3POS 3POD")
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.Sees("cards 1-21 of 60")
 		p.Types("q]q]")
-		p.clicksCard(t, 'n')
-		assert.Equal(t, acts(engine.Action{Verb: engine.DoClaim, Cards: []engine.Card{0, 21, 59}}), s.asked())
+		p.clicksCard(t, 'v')
+		assert.Equal(t, acts(engine.Play(engine.DoClaim, []engine.Face{0, 21, 59}...)), s.asked())
 	})
 }
 
 func TestTheSealedDeckShowsItsProgress(t *testing.T) {
 	snap := tactical()
-	snap.View.Phase, snap.View.Board, snap.View.Seats[0].Hand = engine.Dealing, nil, nil
+	snap.View.Phase, snap.View.BoardFaces, snap.View.Seats[0].HandFaces = engine.Dealing, nil, nil
 	snap.Link.DealStage, snap.Link.DealDone, snap.Link.DealTotal = "shuffling", 2, 5
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("Shuffling: 2 of 5", "█░") })
 }
@@ -106,7 +106,7 @@ func TestAnExposedPlayerCanReadTheStartupsAdvice(t *testing.T) {
 
 func TestSixtyCardsStayPicturesInALargeTerminal(t *testing.T) {
 	snap := tactical()
-	snap.View.Board = firstCards(60)
+	snap.View.BoardFaces = firstCards(60)
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
 		p.Sees("(@)(@)")
 		p.Resizes(160, 50)

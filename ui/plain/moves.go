@@ -97,9 +97,9 @@ func (s *visit) claim(text string) {
 		} else if s.now.Can(engine.DoDiscard) && slices.Contains(s.hand(), cards[0]) {
 			s.sayf("To discard it, type d %d.", s.numbers.of(cards[0]))
 		}
-	case s.renumbered && !s.now.ValidFaces(cards):
+	case s.renumbered && !s.now.Valid(cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
-	case s.relinked && v.Rules.Why(cards) == "" && !s.now.ValidFaces(cards):
+	case s.relinked && v.Rules.Why(cards) == "" && !s.now.Valid(cards):
 		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.ChainFaces))
 	default:
 		s.do(engine.Play(engine.DoClaim, cards...))

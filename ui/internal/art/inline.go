@@ -16,31 +16,38 @@ const (
 )
 
 // name is a card in words. Its ink gives the colour, unless that needs a cue.
-func (l *Look) name(card engine.Card) string {
-	if card == engine.NoCard {
+func (l *Look) name(card engine.Face) string {
+	if card == engine.NoFace {
 		return "hidden"
 	}
-	words := strings.Fields(card.Words())[1:]
-	if !l.cue {
+	words := strings.Fields(card.Words())[1:4]
+	if border := card.Value(engine.Border); border > 0 {
+		words = append(words, [...]string{lineBorder: "in a line", dotsBorder: "in dots"}[border])
+	}
+	if !l.cue && card.Values() == 3 {
 		words = words[1:]
 	}
 	return fmt.Sprint(card.Value(engine.Number)+1, " ", strings.Join(words, " "))
 }
 
 // code is a card in as few cells as can show it.
-func (l *Look) code(card engine.Card) string {
-	if card == engine.NoCard {
+func (l *Look) code(card engine.Face) string {
+	if card == engine.NoFace {
 		return ":::"
 	}
-	text := strings.Repeat(shade(text3x1[card.Value(engine.Shape)][0], card), card.Value(engine.Number)+1)
-	if l.cue {
+	text := strings.Repeat(symbol(card), card.Value(engine.Number)+1)
+	if card.Values() > 3 || bordered(card) {
+		side := sides[card.Value(engine.Border)]
+		text = side + counted(card) + side
+	}
+	if l.cue || card.Values() > 3 {
 		text += card.Word(engine.Colour)[:1]
 	}
 	return text
 }
 
 // NamesWidth is the room that Inline needs to give cards in words.
-func (l *Look) NamesWidth(cards []engine.Card) int {
+func (l *Look) NamesWidth(cards []engine.Face) int {
 	width := -len(comma)
 	for _, card := range cards {
 		width += len(l.name(card)) + len(comma)
@@ -50,7 +57,7 @@ func (l *Look) NamesWidth(cards []engine.Card) int {
 
 // Inline gives cards as one line of markup: in words if they fit the width, or
 // else in code.
-func (l *Look) Inline(t *paint.Theme, cards []engine.Card, width int) string {
+func (l *Look) Inline(t *paint.Theme, cards []engine.Face, width int) string {
 	words, codes := make([]string, len(cards)), ""
 	for i, card := range cards {
 		words[i] = paint.Styled(l.name(card), l.inkOf(t, card))
@@ -62,8 +69,8 @@ func (l *Look) Inline(t *paint.Theme, cards []engine.Card, width int) string {
 	return strings.Join(words, paint.Styled(comma, t.Dim))
 }
 
-func (l *Look) inkOf(t *paint.Theme, card engine.Card) tcell.Style {
-	if card == engine.NoCard {
+func (l *Look) inkOf(t *paint.Theme, card engine.Face) tcell.Style {
+	if card == engine.NoFace {
 		return t.Dim
 	}
 	return t.Bold.Foreground(l.bright[card.Value(engine.Colour)])

@@ -1,99 +1,112 @@
 package art
 
-import "lanset/ui/internal/paint"
+import (
+	"slices"
 
-// Size is one way to draw a card.
-type Size struct {
-	// W and H are the pitch in cells, with the gutter to the right and below.
-	W, H int
-
-	method method
-	sheet  *sheet
-	gap    int // between symbols
-}
-
-type method uint8
-
-const (
-	halves    method = iota // two pixels to a cell
-	quadrants               // four
-	letters                 // plain characters, side by side
-	stacked                 // plain characters, one symbol to a line
+	"lanset/engine"
+	"lanset/ui/internal/paint"
 )
 
-// sizes run from best to worst. Letters come last, so a terminal with block
-// characters falls back on them only when no picture fits.
-var sizes = []Size{
-	{38, 13, halves, px9x17, 2},
-	{30, 11, halves, px7x13, 2},
-	{30, 9, halves, px7x13, 2},
-	{26, 9, halves, px7x13, 1},
-	{22, 9, halves, px5x9, 1},
-	{20, 7, halves, px5x9, 1},
-	{20, 5, halves, px5x7, 1},
-	{16, 7, quadrants, px8x9, 1},
-	{16, 5, quadrants, px8x7, 1},
-	{20, 4, halves, px5x5, 1},
-	{16, 4, quadrants, px8x5, 1},
-	{13, 7, quadrants, px6x9, 1},
-	{13, 5, quadrants, px6x7, 1},
-	{11, 7, quadrants, px5x9, 1},
-	{11, 5, quadrants, px5x7, 1},
-	{11, 4, quadrants, px5x5, 1},
-	{28, 9, letters, text6x6, 2},
-	{20, 7, letters, text4x4, 1},
-	{20, 5, letters, text4x4, 1},
-	{16, 7, letters, text4x4, 1},
-	{16, 5, letters, text4x4, 1},
-	{20, 4, letters, text4x3, 1},
-	{16, 4, letters, text4x3, 1},
-	{13, 6, stacked, text7x1, 0},
-	{11, 6, stacked, text7x1, 0},
-	{11, 5, stacked, text7x1, 0},
-	{11, 4, stacked, text7x1, 0},
-	{11, 3, letters, text3x1, 0},
-	{11, 2, letters, text3x1, 0},
+// Size is a card's pitch in cells, with the gutter to its right and below it.
+type Size struct {
+	W, H int
+	// flush leaves out the gutter below, so that a single row of three lines can be pictures.
+	flush bool
 }
 
-// Fit returns the best size whose pitch is at most w by h, or else the smallest.
-func (l *Look) Fit(w, h int) Size {
-	for _, size := range sizes {
-		usable := size.method >= letters || !l.ascii && (size.method == halves || l.quadrants)
-		if usable && size.W <= w && size.H <= h {
+// The pitches of pictures and of plain characters, from best to worst.
+var (
+	pictureSizes = sizes(false, [][2]int{
+		{38, 13}, {30, 11}, {30, 9}, {26, 9}, {26, 8}, {22, 9}, {20, 7}, {20, 6}, {16, 7}, {16, 6}, {20, 5}, {16, 5},
+		{13, 7}, {13, 6}, {20, 4}, {13, 5}, {16, 4}, {11, 7}, {11, 6}, {11, 5}, {13, 4}, {11, 4},
+	})
+	flushSizes  = sizes(true, [][2]int{{20, 3}, {16, 3}, {13, 3}, {11, 3}})
+	letterSizes = sizes(false, [][2]int{
+		{28, 9}, {20, 7}, {20, 6}, {20, 5}, {16, 7}, {16, 6}, {16, 5}, {20, 4}, {16, 4},
+		{13, 6}, {11, 6}, {11, 5}, {11, 4}, {16, 3}, {11, 3}, {11, 2},
+	})
+)
+
+func sizes(flush bool, pitches [][2]int) (all []Size) {
+	for _, pitch := range pitches {
+		all = append(all, Size{pitch[0], pitch[1], flush})
+	}
+	return all
+}
+
+// Fit returns the best size that is at most w by h, or else the smallest.
+func (l *Look) Fit(w, h int) Size { return l.fit(pictureSizes, usualCard, w, h) }
+
+// FitRow is Fit for cards that lie side by side in a w by h area.
+func (l *Look) FitRow(cards []engine.Face, w, h int) Size {
+	like := usualCard
+	for _, card := range cards {
+		if card != engine.NoFace {
+			like = card
+		}
+	}
+	return l.fit(slices.Concat(pictureSizes, flushSizes), like, w/max(1, len(cards)), h)
+}
+
+func (l *Look) fit(pictures []Size, card engine.Face, w, h int) Size {
+	for _, size := range pictures {
+		if size.W <= w && size.H <= h && l.Pictured(size, card) {
 			return size
 		}
 	}
-	return sizes[len(sizes)-1]
+	for _, size := range letterSizes {
+		if size.W <= w && size.H <= h {
+			return size
+		}
+	}
+	return letterSizes[len(letterSizes)-1]
 }
 
-// The board is always three rows deep, as the letters of a keyboard are. Twelve
-// cards fill four columns, and each three more add one. Slots beyond seven
-// columns start another bank underneath.
+// The board is always three rows deep, as the letters of a keyboard are. Slots
+// beyond seven columns start another bank underneath, which fills row by row.
 const (
 	Rows    = 3
 	Columns = 7
 	Bank    = Rows * Columns
-
-	usualColumns = 4
-	usualSlots   = Rows * usualColumns
 )
 
+// Layout is how many columns the first cards fill, row by row. Each three cards
+// after those add a column.
+type Layout int
+
+// LayoutFor returns the layout of a game that starts with so many cards.
+func LayoutFor(cards int) Layout { return Layout(max(2, min(4, (cards+Rows-1)/Rows))) }
+
 // Place returns where a slot lies. Rows count on through the banks.
-func Place(slot int) (column, row int) {
-	top, s := slot/Bank*Rows, slot%Bank
-	if s < usualSlots {
-		return s % usualColumns, top + s/usualColumns
+func (l Layout) Place(slot int) (column, row int) {
+	switch {
+	case slot >= Bank:
+		return slot % Columns, slot / Columns
+	case slot < Rows*int(l):
+		return slot % int(l), slot / int(l)
 	}
-	return s / Rows, top + s%Rows
+	return slot / Rows, slot % Rows
 }
 
 // Slot is the inverse of Place.
-func Slot(column, row int) int {
-	first, r := row/Rows*Bank, row%Rows
-	if column < usualColumns {
-		return first + r*usualColumns + column
+func (l Layout) Slot(column, row int) int {
+	switch {
+	case row >= Rows:
+		return row*Columns + column
+	case column < int(l):
+		return row*int(l) + column
 	}
-	return first + column*Rows + r
+	return column*Rows + row
+}
+
+// Extent is the columns and rows that so many slots take.
+func (l Layout) Extent(slots int) (columns, rows int) {
+	columns, rows = int(l), Rows
+	for slot := range slots {
+		column, row := l.Place(slot)
+		columns, rows = max(columns, column+1), max(rows, row+1)
+	}
+	return columns, rows
 }
 
 // Grid is a board laid out in an area.
@@ -102,17 +115,15 @@ type Grid struct {
 	Columns, Rows int
 	// Top and Shown are the first row in view, and how many are.
 	Top, Shown int
+	layout     Layout
 	x, y       int
 }
 
 // Board lays out slots in the middle of a w by h area. If not all the rows fit,
 // those of bank are among the ones that do.
-func (l *Look) Board(slots, bank, w, h int) Grid {
-	g := Grid{Columns: usualColumns, Rows: Rows}
-	for slot := range slots {
-		column, row := Place(slot)
-		g.Columns, g.Rows = max(g.Columns, column+1), max(g.Rows, row+1)
-	}
+func (l *Look) Board(layout Layout, slots, bank, w, h int) Grid {
+	g := Grid{layout: layout}
+	g.Columns, g.Rows = layout.Extent(slots)
 	g.Size = l.Fit(w/g.Columns, h/g.Rows)
 	g.Shown = min(g.Rows, h/g.H)
 	g.Top = min(bank*Rows, g.Rows-g.Shown)
@@ -122,7 +133,7 @@ func (l *Look) Board(slots, bank, w, h int) Grid {
 
 // At returns a slot's part of the area, if it is in view.
 func (g Grid) At(area paint.Canvas, slot int) (paint.Canvas, bool) {
-	column, row := Place(slot)
+	column, row := g.layout.Place(slot)
 	row -= g.Top
 	return area.Sub(g.x+column*g.W, g.y+row*g.H, g.W, g.H), column < g.Columns && row >= 0 && row < g.Shown
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"lanset/engine"
 	"lanset/ui/internal/paint"
 )
 
@@ -19,40 +20,42 @@ type Taste struct {
 
 // Look is a Taste fitted to a terminal.
 type Look struct {
-	ascii, cue    bool
-	quadrants     bool // the font has quarter blocks
-	table         tcell.Color
-	plain, picked palette
-	bright        [3]tcell.Color // the inks for a dark ground
+	palette
+	ascii, cue bool
+	fewColours bool
+	grain      int // the narrowest pixel that the font has, in half cells
+	table      tcell.Color
+	bright     inks // for text on a dark ground
 }
+
+// inks holds red, green, purple and blue.
+type inks [4]tcell.Color
 
 type palette struct {
-	face, label tcell.Color
-	ink, tint   [3]tcell.Color
+	face, picked, label tcell.Color
+	ink, tint           inks
 }
 
-// NewLook works out the palettes. The usual inks stay apart under all three
-// kinds of colour blindness.
+// NewLook works out the palette. The usual inks stay apart under all three kinds
+// of colour blindness: blue is much darker than purple for that reason.
 func NewLook(t *paint.Theme, taste Taste) *Look {
-	three := func(a, b, c tcell.Color) [3]tcell.Color { return [3]tcell.Color{a, b, c} }
 	light := palette{
-		face: t.Pick(0xffffff, 231, 15), label: t.Pick(0x101010, 16, 0),
-		ink:  three(t.Pick(0xe81500, 160, 1), t.Pick(0x0a9977, 29, 2), t.Pick(0x7a1fd6, 92, 5)),
-		tint: three(t.Pick(0xf9c0b8, 217, 15), t.Pick(0xb5e2d3, 151, 15), t.Pick(0xd9c0f4, 183, 15)),
+		face: t.Pick(0xffffff, 231, 15), picked: t.Pick(0xffe97f, 228, 11), label: t.Pick(0x101010, 16, 0),
+		ink:  inks{t.Pick(0xe81500, 160, 1), t.Pick(0x0a9977, 29, 2), t.Pick(0x7a1fd6, 92, 5), t.Pick(0x001c54, 39, 4)},
+		tint: inks{t.Pick(0xf9c0b8, 217, 15), t.Pick(0xb5e2d3, 151, 15), t.Pick(0xd9c0f4, 183, 15), t.Pick(0xa9c6f0, 195, 15)},
 	}
 	dark := palette{
-		face: t.Pick(0x303030, 235, 0), label: t.Pick(0xffffff, 231, 15),
-		ink:  three(t.Pick(0xff4026, 196, 1), t.Pick(0x5ff5b8, 85, 10), t.Pick(0xb070ff, 135, 13)),
-		tint: three(t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0)),
+		face: t.Pick(0x303030, 235, 0), picked: t.Pick(0x000000, 16, 0), label: t.Pick(0xffffff, 231, 15),
+		ink:  inks{t.Pick(0xff4026, 196, 1), t.Pick(0x5ff5b8, 85, 10), t.Pick(0xb070ff, 135, 13), t.Pick(0x1a6e92, 24, 12)},
+		tint: inks{t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0), t.Pick(0x14303c, 17, 0)},
 	}
-	look := &Look{
-		ascii: t.ASCII, cue: taste.Cue || t.ASCII, table: t.Pick(0x0c0c0c, 232, 8),
-		// The fonts of the old Windows console stop at half blocks.
-		quadrants: runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "",
+	look := &Look{ascii: t.ASCII, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1, table: t.Pick(0x0c0c0c, 232, 8)}
+	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {
+		look.grain = 2 // the fonts of the old console stop at half blocks
 	}
 	if t.ASCII {
 		look.table = t.Pick(0x0c0c0c, 232, 0)
-		dark.face = look.table
+		dark.face, dark.picked = look.table, t.Pick(0x303030, 236, 0)
 	}
 	for i, ink := range taste.Inks {
 		if ink.Valid() && t.Colours > 0 {
@@ -60,9 +63,12 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 			dark.recolour(i, ink, t.Colours)
 		}
 	}
-	look.plain, look.picked, look.bright = light, dark, dark.ink
-	if taste.Dark || !taste.Light && (t.Colours <= 16 || t.ASCII) {
-		look.plain, look.picked = dark, light
+	look.palette, look.bright = light, dark.ink
+	look.bright[3] = t.Pick(0x5aa0ff, 75, 12) // too near purple, so text names the colours of such cards
+	if taste.Dark || !taste.Light && (look.fewColours || t.ASCII) {
+		if look.palette = dark; t.ASCII {
+			look.ink = look.bright
+		}
 	}
 	return look
 }
@@ -70,11 +76,20 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 func (p *palette) recolour(i int, ink tcell.Color, colours int) {
 	p.ink[i], p.tint[i] = ink, p.face
 	if colours > 16 {
-		r, g, b := ink.RGB()
-		fr, fg, fb := p.face.RGB()
-		p.tint[i] = tcell.NewRGBColor((r+2*fr)/3, (g+2*fg)/3, (b+2*fb)/3)
+		p.tint[i] = mix(ink, p.face, 67)
 	}
 }
+
+// mix goes some percent of the way from one colour to another.
+func mix(from, to tcell.Color, percent int32) tcell.Color {
+	r, g, b := from.RGB()
+	toR, toG, toB := to.RGB()
+	return tcell.NewRGBColor(r+(toR-r)*percent/100, g+(toG-g)*percent/100, b+(toB-b)*percent/100)
+}
+
+// cued reports whether a card names its colour. Sixteen colours hold no four
+// that everyone can tell apart.
+func (l *Look) cued(card engine.Face) bool { return l.cue || l.fewColours && card.Values() > 3 }
 
 // Table is the style of the surface that cards lie on.
 func (l *Look) Table() tcell.Style { return tcell.StyleDefault.Background(l.table) }

@@ -1,21 +1,37 @@
 package art
 
 import (
+	"image"
+
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/engine"
 	"lanset/ui/internal/paint"
 )
 
-// A pixel is an index into a card's few colours.
+// A pixel is a quarter of a cell, and an index into a card's few colours.
 type pixel uint8
 
 const (
 	face pixel = iota
 	ink
 	tint
+	blend // between the ink and the tint
+	wash  // the tint between dots
 	gutter
 )
+
+// The values of Shading and Border that are drawn specially.
+const (
+	striped, outline, dotted = 1, 2, 3
+	lineBorder, dotsBorder   = 1, 2
+)
+
+// blendPercent is how much of the blend is tint.
+const blendPercent = 60
+
+// A picture gives a card's pixels.
+type picture func(at image.Point) pixel
 
 // blocks holds the character for each choice of quarters: 1 is top left, 2 top
 // right, 4 bottom left and 8 bottom right. Only those without the top left are
@@ -23,38 +39,37 @@ const (
 // full block, which leaves seams in many fonts.
 var blocks = [16]string{0: " ", 2: "▝", 4: "▖", 6: "▞", 8: "▗", 10: "▐", 12: "▄", 14: "▟"}
 
-func drawPixels(c paint.Canvas, size Size, card engine.Card, p *palette, under tcell.Color) {
-	colours := [...]tcell.Color{face: p.face, ink: p.ink[2], tint: p.tint[2], gutter: under}
-	if card != engine.NoCard {
-		colours[ink], colours[tint] = p.ink[card.Value(engine.Colour)], p.tint[card.Value(engine.Colour)]
-	}
-	across := 1
-	if size.method == quadrants {
-		across = 2
-	}
-	at := picture(size, card, (size.W-1)*across, size.H*2-1)
+func (p picture) draw(c paint.Canvas, size Size, colours [gutter + 1]tcell.Color) {
+	card := image.Rectangle{Max: pixelsOf(size)}
 	for y := range size.H {
-		for x := range size.W - 1 {
-			left, right := x*across, x*across+across-1
-			glyph, back, front := block([4]pixel{at(left, 2*y), at(right, 2*y), at(left, 2*y+1), at(right, 2*y+1)})
+		for x := range size.W {
+			quarters := [4]pixel{gutter, gutter, gutter, gutter}
+			for i := range quarters {
+				if at := image.Pt(2*x+i%2, 2*y+i/2); at.In(card) {
+					quarters[i] = p(at)
+				}
+			}
+			glyph, back, front := block(quarters)
 			c.Cell(x, y, glyph, tcell.StyleDefault.Background(colours[back]).Foreground(colours[front]))
 		}
 	}
 }
 
-// block finds the character for four pixels. A cell has only two colours, so
-// where there are three, the tint and the face become whichever there is more of.
+// block finds the character for four pixels. A cell has only two colours. Where
+// the edge of a striped symbol needs three, its ink and tint blend, so that the
+// shape stays exact. Dots lose their wash instead, and a border gives way to the gutter.
 func block(quarters [4]pixel) (glyph string, back, front pixel) {
-	var seen [gutter + 1]int
+	var seen [gutter + 1]bool
 	for _, q := range quarters {
-		seen[q]++
+		seen[q] = true
 	}
 	shape := 0
 	for i, q := range quarters {
-		if q != ink && seen[face] > 0 && seen[ink] > 0 && seen[tint] > 0 {
-			if q = face; seen[tint] >= seen[face] {
-				q = tint
-			}
+		switch {
+		case q != face && seen[face] && seen[ink] && seen[tint]:
+			q = blend
+		case q == wash && seen[face] && seen[ink], q == ink && seen[face] && seen[gutter]:
+			q = face
 		}
 		if i == 0 {
 			back, front = q, q
@@ -65,41 +80,57 @@ func block(quarters [4]pixel) (glyph string, back, front pixel) {
 	return blocks[shape], back, front
 }
 
-// picture returns the pixels of a card that is w by h.
-func picture(size Size, card engine.Card, w, h int) func(x, y int) pixel {
-	if card == engine.NoCard {
-		return func(x, y int) pixel {
-			if y >= h {
-				return gutter
-			}
-			if x > 0 && x < w-1 && y > 0 && y < h-1 {
-				return tint
-			}
-			return face
-		}
-	}
-	rows, shading := size.sheet[card.Value(engine.Shape)], card.Value(engine.Shading)
-	sw, sh := size.sheet.size()
-	span := (card.Value(engine.Number)+1)*(sw+size.gap) - size.gap
-	left, top := (w-span)/2, (h-sh)/2
-	inside := func(x, y int) bool { return x >= 0 && x < sw && y >= 0 && y < sh && rows[y][x] == '#' }
-	return func(x, y int) pixel {
-		if y >= h {
-			return gutter
-		}
-		if x < left || x >= left+span {
-			return face
-		}
-		x, y = (x-left)%(sw+size.gap), y-top
-		const striped, outline = 1, 2
-		switch {
-		case !inside(x, y):
-			return face
-		case shading == striped && y%2 == 1:
+// back pictures a card that lies face down.
+func back(size Size) picture {
+	panel := image.Rectangle{image.Pt(2, 1), pixelsOf(size).Sub(image.Pt(2, 1))}
+	return func(at image.Point) pixel {
+		if at.In(panel) {
 			return tint
-		case shading == outline && inside(x-1, y) && inside(x+1, y) && inside(x, y-1) && inside(x, y+1):
-			return face
 		}
-		return ink
+		return face
 	}
+}
+
+// front pictures a card's symbols and border.
+func front(size Size, card engine.Face, a *arrangement, tinted bool) picture {
+	area := pixelsOf(size)
+	corners := a.corners(card.Value(engine.Number)+1, area)
+	spare := area.Sub(a.extent(card.Values())).Div(2)
+	side := min(spare.X-1, 2) // the width of the border's sides
+	if spare.Y >= 2 && spare.X < 3 {
+		side = 0
+	}
+	return func(at image.Point) pixel {
+		for _, corner := range corners {
+			if in := at.Sub(corner); in.In(image.Rectangle{Max: a.sheet.size()}) {
+				return a.sheet.pixel(card, in.X/a.sheet.grain, in.Y, tinted)
+			}
+		}
+		across, down := spare.Y >= 2 && (at.Y == 0 || at.Y == area.Y-1), at.X < side || at.X >= area.X-side
+		onDot := across && at.X/2%2 == 0 || down && at.Y%2 == 0
+		if border := card.Value(engine.Border); border == lineBorder && (across || down) || border == dotsBorder && onDot {
+			return ink
+		}
+		return face
+	}
+}
+
+// pixel shades a card's symbol. x counts in the sheet's own columns.
+func (s *sheet) pixel(card engine.Face, x, y int, tinted bool) pixel {
+	rows := s.shapes[card.Value(engine.Shape)]
+	inside := func(x, y int) bool { return y >= 0 && y < len(rows) && x >= 0 && x < len(rows[y]) && rows[y][x] == '#' }
+	edge := !inside(x-1, y) || !inside(x+1, y) || !inside(x, y-1) || !inside(x, y+1)
+	switch shading := card.Value(engine.Shading); {
+	case !inside(x, y):
+		return face
+	case shading == outline && !edge:
+		return face
+	case shading == striped && y%2 == 1 && !tinted && !edge:
+		return face // with no tint, only an inked edge keeps the shape whole
+	case shading == striped && y%2 == 1 && tinted:
+		return tint
+	case shading == dotted && (x+y)%2 == 1:
+		return wash
+	}
+	return ink
 }

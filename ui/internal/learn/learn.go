@@ -146,7 +146,7 @@ func (t *tutorial) drawCards(table paint.Canvas) {
 		place := table.Sub(slot%across*size.W, slot/across*size.H, size.W, size.H)
 		if card != engine.NoCard {
 			key := string(unicode.ToUpper(layout.Board[slot/across][slot%across]))
-			t.app.Look.Draw(place, size, card, art.Marks{Key: key, Picked: slices.Contains(t.picks, card), Cursor: slot == t.cursor})
+			t.app.Look.Draw(place, size, engine.Face(card), art.Marks{Key: key, Picked: slices.Contains(t.picks, card), Cursor: slot == t.cursor})
 			t.app.OnClick(place.Rect, func() { t.point(slot) })
 		} else if slot == t.cursor {
 			place.Print(0, 0, "> <", place.Selected)

@@ -75,10 +75,7 @@ func (t Table) InClass() bool {
 }
 
 // Valid reports whether cards, in any order, are a claim that the player could make.
-func (t Table) Valid(cards []engine.Card) bool { return t.ValidFaces(engine.Faces(cards)) }
-
-// ValidFaces is Valid for any deck.
-func (t Table) ValidFaces(cards []engine.Face) bool {
+func (t Table) Valid(cards []engine.Face) bool {
 	sorted := slices.Sorted(slices.Values(cards))
 	return slices.ContainsFunc(t.View.FaceClaims(), func(claim []engine.Face) bool {
 		return slices.Equal(slices.Sorted(slices.Values(claim)), sorted)
@@ -100,6 +97,6 @@ func (t Table) FaceDown() (cards []engine.Face) {
 }
 
 // FaceUp leaves out empty slots and hidden cards.
-func FaceUp[T engine.Face | engine.Card](cards []T) []T {
-	return slices.DeleteFunc(slices.Clone(cards), func(card T) bool { return engine.Face(card) == engine.NoFace })
+func FaceUp(cards []engine.Face) []engine.Face {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Face) bool { return card == engine.NoFace })
 }

@@ -33,7 +33,7 @@ func unread[T engine.News | string](latest []T, total int, read *int) []T {
 type Line struct {
 	Who, Text, After string
 	Won              bool          // a set was taken
-	Cards            []engine.Card // that set
+	Cards            []engine.Face // that set
 	Tone             Tone
 	Urgency          Urgency
 	At               time.Duration
@@ -116,7 +116,7 @@ func (t Table) Line(n engine.News) Line {
 	case n.Event == engine.RulesChanged:
 		l.Tone = Strong
 	case n.Kind == engine.Won:
-		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Cards, Strong
+		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Faces, Strong
 		if mine {
 			l.Who, l.Tone = "You", Yours
 		}

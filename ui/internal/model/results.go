@@ -16,7 +16,7 @@ type Results struct {
 	Tone     Tone
 	Details  []string // such as "Game 2", "chain" and "4:05"
 	Winners  []string // never nil
-	Missed   [][]engine.Card
+	Missed   [][]engine.Face
 	Lost     bool // a game played alone
 	// Fastest is the set that was seen soonest, and Closest the narrowest race for one.
 	Fastest, Closest Highlight
@@ -37,7 +37,7 @@ func (t Table) Results() Results {
 	v := t.View
 	result := cmp.Or(v.Result, &engine.Result{Early: true})
 	r := Results{
-		Tone: Strong, Winners: []string{}, Missed: result.Missed, Lost: result.Lost, Race: result.Race,
+		Tone: Strong, Winners: []string{}, Missed: result.MissedFaces, Lost: result.Lost, Race: result.Race,
 		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), phrase.Minutes(result.Took)},
 	}
 	for _, seat := range result.Winners {

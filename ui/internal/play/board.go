@@ -33,30 +33,37 @@ func newBoard(t *client) *board {
 	return b
 }
 
-func (b *board) banks() int { return max(1, (len(b.t.View.Board)+art.Bank-1)/art.Bank) }
+func (b *board) layout() art.Layout {
+	if b.t.Tactical() { // whose board has no size of its own
+		return art.LayoutFor(art.Bank)
+	}
+	return art.LayoutFor(b.t.View.Rules.BoardSize())
+}
+
+func (b *board) banks() int { return max(1, (len(b.t.View.BoardFaces)+art.Bank-1)/art.Bank) }
 
 // turnBank moves the card keys on by some banks, wrapping round.
 func (b *board) turnBank(by int) { b.bank, b.cursor = (b.bank+by+b.banks())%b.banks(), nil }
 
 // anyCard reports whether a face is in view, on the board or in the hand.
 func (b *board) anyCard() bool {
-	return len(model.FaceUp(slices.Concat(b.t.View.Board, b.picker.hand()))) > 0
+	return len(model.FaceUp(slices.Concat(b.t.View.BoardFaces, b.picker.hand()))) > 0
 }
 
 func (b *board) draw(c paint.Canvas) {
 	look, v := b.t.app.Look, b.t.View
 	c.Fill(look.Table())
 	b.bank = min(b.bank, b.banks()-1)
-	grid := look.Board(len(v.Board), b.bank, c.W, c.H)
+	grid := look.Board(b.layout(), len(v.BoardFaces), b.bank, c.W, c.H)
 	if old := b.grid; old.Columns > 0 && (grid.Size != old.Size || grid.Columns != old.Columns || grid.Rows != old.Rows) {
 		b.moved = time.Now()
 	}
 	b.grid = grid
 	hidden := v.Phase == engine.Paused && !b.anyCard()
 	for slot := range b.banks() * art.Bank {
-		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.Board) {
-			look.Draw(area, grid.Size, engine.NoCard, art.Marks{})
-		} else if ok {
+		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.BoardFaces) {
+			look.Draw(area, grid.Size, engine.NoFace, art.Marks{})
+		} else if ok && (slot < len(v.BoardFaces) || b.t.Tactical() || b.cursor != nil) {
 			b.drawSpot(area, grid.Size, spot{false, slot})
 		}
 	}
@@ -68,12 +75,15 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Key:     b.keyOf(at),
 		Picked:  slices.Contains(b.picker.picks, card),
 		Pending: slices.Contains(b.picker.pending(), card),
-		Hinted:  slices.Contains(b.t.View.Hint, card),
+		Hinted:  slices.Contains(b.t.View.HintFaces, card),
 		Cursor:  b.cursor != nil && *b.cursor == at,
 		Discard: b.picker.discarding && at.hand,
 		Latest:  b.isNew(at),
 	}
-	if card != engine.NoCard {
+	if card != engine.NoFace {
+		if b.picker.faceDown(at) {
+			card = engine.NoFace
+		}
 		app.Look.Draw(c, size, card, marks)
 		app.OnClick(c.Rect, func() { b.picker.point(at, time.Since(b.moved) < settling) })
 	} else if app.Look.DrawGap(c, size); marks.Cursor {
@@ -85,19 +95,19 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 // replaced another, so that the eye knows where to look again.
 func (b *board) isNew(at spot) bool {
 	if b.t.Tactical() {
-		return b.picker.cardAt(at) == b.t.View.Discarded
+		return b.picker.cardAt(at) == b.t.View.DiscardedFace
 	}
 	left := 2*settling - time.Since(b.picker.occupants[at].replaced)
 	if left > 0 {
 		b.t.app.WakeIn(left)
 	}
-	return left > 0 && !at.hand
+	return left > 0 && !at.hand && b.picker.occupants[at].dealt
 }
 
 // keyOf is the label of a spot, which is blank outside the bank that has the keys.
 func (b *board) keyOf(at spot) string {
 	layout, key := b.t.app.Settings.Get().Keys(), ' '
-	if column, row := art.Place(at.index); at.hand && at.index < len(layout.Hand) {
+	if column, row := b.layout().Place(at.index); at.hand && at.index < len(layout.Hand) {
 		key = layout.Hand[at.index]
 	} else if !at.hand && row/art.Rows == b.bank {
 		key = layout.Board[row%art.Rows][column]
@@ -116,7 +126,7 @@ func (b *board) key(ev *tcell.EventKey) bool {
 	case row == settings.HandRow:
 		b.picker.point(spot{true, column}, false)
 	default:
-		b.picker.point(spot{false, art.Slot(column, b.bank*art.Rows+row)}, false)
+		b.picker.point(spot{false, b.layout().Slot(column, b.bank*art.Rows+row)}, false)
 	}
 	return true
 }
@@ -127,7 +137,7 @@ func (b *board) moveCursor(key tcell.Key) {
 		return
 	}
 	rows, held := max(b.grid.Rows, art.Rows), len(b.picker.hand())
-	column, row := art.Place(b.cursor.index)
+	column, row := b.layout().Place(b.cursor.index)
 	if b.cursor.hand {
 		column, row = b.cursor.index, rows
 	}
@@ -138,5 +148,5 @@ func (b *board) moveCursor(key tcell.Key) {
 		return
 	}
 	row = max(0, min(row, rows-1))
-	b.cursor, b.bank = &spot{false, art.Slot(max(0, min(column, b.grid.Columns-1)), row)}, row/art.Rows
+	b.cursor, b.bank = &spot{false, b.layout().Slot(max(0, min(column, b.grid.Columns-1)), row)}, row/art.Rows
 }

@@ -79,6 +79,34 @@ func shortName(seat engine.Seat, width int) string {
 	return paint.Fit(seat.Name, width)
 }
 
+// hues are the players' colours: for truecolor, 256 colours and 16.
+var hues = [model.Hues][3]int{
+	{0x6cc4ff, 75, 14}, {0xffb454, 215, 3}, {0xff8fc8, 212, 13}, {0xa6e86a, 149, 10},
+	{0xc9a6ff, 183, 12}, {0x5fe3d8, 80, 6}, {0xf5e663, 227, 11}, {0xff8a7a, 209, 9},
+}
+
+// hueOf is the style of a player's name.
+func hueOf(t *paint.Theme, p model.Player) tcell.Style {
+	hue := hues[p.Hue]
+	return t.Bold.Foreground(t.Pick(int32(hue[0]), hue[1], hue[2]))
+}
+
+// markOf is the sign that tells a player apart where colour does not.
+func markOf(t *paint.Theme, p model.Player) string {
+	if t.ASCII {
+		return p.ASCIIMark
+	}
+	return p.Mark
+}
+
+// label is a player's mark and name, at most so wide, or "You".
+func label(t *paint.Theme, p model.Player, width int) string {
+	if p.You {
+		return markOf(t, p) + " You"
+	}
+	return markOf(t, p) + " " + shortName(p.Seat, width)
+}
+
 func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {
 	return map[model.Tone]tcell.Style{
 		model.Normal: t.Text, model.Quiet: t.Dim, model.Strong: t.Bold, model.Good: t.Good, model.Warn: t.Warn, model.Bad: t.Bad,
@@ -98,4 +126,14 @@ func place(c paint.Canvas, p tview.Primitive) {
 // lines is a widget that shows lines of markup, unwrapped.
 func lines(markup ...string) *tview.TextView {
 	return shell.NewText().SetWrap(false).SetText(strings.Join(markup, "\n"))
+}
+
+// framed is markup in a box with a border.
+func framed(c paint.Canvas, title, markup string) *tview.TextView {
+	text := shell.NewText().SetText(markup)
+	text.SetBorder(true).SetBorderStyle(c.Dim).SetBorderPadding(0, 0, 1, 1)
+	if title != "" {
+		text.SetTitle(paint.Styled(" "+title+" ", c.Accent)).SetTitleAlign(tview.AlignLeft)
+	}
+	return text
 }

@@ -49,6 +49,11 @@ func (s *Screen) openMenu() {
 			menu.Items = append(menu.Items, shell.Item{Name: phrase.Capital(offer.Name()), Detail: offer.Label, Why: offer.Why, Run: offer.Run})
 		}
 	}
+	if t := s.t; t.live() && t.UnderWay() { // when their letters pick cards
+		for _, offer := range []keys.Offer{scoreboardOffer(t), nameOffer(t), invitation(t)} {
+			menu.Items = append(menu.Items, shell.Item{Name: phrase.Capital(offer.Name()), Why: offer.Why, Run: offer.Run})
+		}
+	}
 	menu.Items = append(menu.Items,
 		shell.Item{Name: "Keys and rules", Detail: keys.Help.Label, Run: s.t.app.Help},
 		shell.Item{Name: "Leave the table", Run: s.View.Close})

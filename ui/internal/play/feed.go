@@ -3,6 +3,8 @@ package play
 import (
 	"time"
 
+	"github.com/gdamore/tcell/v2"
+
 	"lanset/engine"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -16,6 +18,9 @@ const maxLog = 1000
 type feed struct {
 	cursor model.Cursor
 	log    []model.Line
+	// won is the latest set of this round, and wonAt when the news of it came.
+	won    model.Line
+	wonAt  time.Time
 	latest [model.Urgencies]struct {
 		model.Line
 		until time.Time
@@ -29,6 +34,9 @@ func (f *feed) read(old, t model.Table) (answered bool) {
 	for _, n := range news {
 		line := t.Line(n)
 		f.log = append(f.log, line)
+		if line.Won {
+			f.won, f.wonAt = line, time.Now()
+		}
 		if model.IsVerdict(n) && t.Mine(n.Seat) {
 			answered = true
 			f.dismiss()
@@ -72,16 +80,22 @@ func (t *client) flash(theme *paint.Theme, width int, least model.Urgency) strin
 // headline fits news to one line. A won set's cards are named if they fit, even
 // at the cost of its time, which the log keeps.
 func (t *client) headline(theme *paint.Theme, line model.Line, width int) string {
-	look, style := t.app.Look, styleOf(theme, line.Tone)
+	look, style := t.app.Look, t.lineStyle(theme, line)
 	line.Who = paint.Fit(line.Who, fullName)
 	room := width - paint.Width(line.Who+line.Text) - look.NamesWidth(line.Cards)
 	switch {
-	case len(line.Cards) == 0 || t.View.Phase == engine.Paused:
+	case len(line.Cards) == 0 || room < 0 || t.View.Phase == engine.Paused:
 		return paint.Styled(paint.Fit(line.String(), width), style)
-	case room < 0:
-		return paint.Styled(line.String()+"  ", style) + look.Inline(theme, line.Cards, 0)
 	case room < len(line.After):
 		line.After = ""
 	}
 	return paint.Styled(line.Who+line.Text, style) + look.Inline(theme, line.Cards, width) + paint.Styled(line.After, style)
+}
+
+// lineStyle gives a player's sets and chat their colour.
+func (t *client) lineStyle(theme *paint.Theme, line model.Line) tcell.Style {
+	if line.Won || line.Tone == model.Talk {
+		return hueOf(theme, t.Player(line.Seat)).Bold(line.Won)
+	}
+	return styleOf(theme, line.Tone)
 }

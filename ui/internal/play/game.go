@@ -1,134 +1,140 @@
 package play
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/art"
-	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/shell"
 )
 
-const (
-	// lowestPicture is the rows that a card needs to be more than letters.
-	lowestPicture = 4
-	// leastRows fits a board and a hand of those.
-	leastRows = (art.Rows + 1) * lowestPicture
-)
+// lowestPicture is the rows that a card of the board needs to be more than letters.
+const lowestPicture = 4
 
-// game lays out one round: the scores, the open hands, the board, the hand and the log.
+// game lays out one round: the scores, the open hands, the board, the hand, the
+// last set and the log.
 type game struct {
 	*tview.Box
-	t      *client
-	scores *scores
-	board  *board
-	hand   *hand
+	t       *client
+	scores  *scores
+	board   *board
+	hand    *hand
+	lastSet *lastSet
 }
 
 func newGame(t *client) *game {
-	g := &game{t: t, scores: newScores(t), board: newBoard(t)}
+	g := &game{t: t, scores: newScores(t), board: newBoard(t), lastSet: newLastSet(t)}
 	g.Box, g.hand = t.app.Drawn(g.draw), newHand(g.board)
 	return g
 }
 
-// draw shares out the rows. It measures by a board of twelve, so that only the
-// cards change size as the board grows.
+// draw gives each part its rows, and the board what is left.
 func (g *game) draw(c paint.Canvas) {
-	t, look := g.t, g.t.app.Look
 	top := g.scores.rows(c)
-	rows, open, hand := c.H-top, 0, 0
-	if t.Tactical() && t.View.You == engine.NoSeat {
-		open, hand = min(len(openHands(t)), rows-1-leastRows*3/4), 1
-	} else if t.Tactical() || t.View.Rules.Mode == engine.Chain {
-		open = min(len(openHands(t)), rows-1-leastRows)
-		hand = 1 + look.Fit(c.W/handSize, g.handRows(rows-1-open)).H
-	}
-	rows -= open + hand
-	log := min(maxLogRows, rows-art.Rows*look.Fit(c.W/4, rows/art.Rows).H)
-	if log < 4 || g.board.banks() > 1 {
-		log = 0
-	}
 	place(c.Sub(1, 0, c.W-2, top), g.scores)
-	place(c.Sub(0, top, c.W, open), listHands(t, c, open))
-	board := c.Sub(0, top+open, c.W, rows-log)
+	c = c.Sub(0, top, c.W, c.H)
+	side := 0
+	if g.t.Tactical() {
+		c, side = g.drawAbove(c)
+	}
+	hand := g.handRows(c, side > 0)
+	shelf := g.shelfRows(c.W, c.H-hand)
+	board := c.Sub(0, 0, c.W-side, c.H-hand-shelf)
 	place(board, g.board)
-	place(c.Sub(0, c.H-log-hand, c.W, hand), g.hand)
-	place(c.Sub(1, c.H-log, c.W-2, log-1), newLogPane(t))
-	g.cover(board)
+	place(c.Sub(board.W, 0, side, board.H), newOpenHands(g.t))
+	place(c.Sub(0, board.H, c.W, hand), g.hand)
+	g.drawShelf(c.Sub(0, board.H+hand, c.W, shelf))
+	drawInterval(g.t, board, g.board.anyCard())
 }
 
-// handRows is the hand's share of the rows: a quarter, or less if that keeps a
-// large board in pictures.
-func (g *game) handRows(rows int) int {
-	if spare := rows - g.board.banks()*art.Rows*lowestPicture; spare >= lowestPicture {
-		return min(rows/4, spare)
+// leastBoard is the rows that keep the board in pictures.
+func (g *game) leastBoard() int {
+	_, rows := g.board.layout().Extent(len(g.t.View.BoardFaces))
+	return rows * lowestPicture
+}
+
+// drawAbove draws what Tactical has above the board: the open hands, or on a
+// screen with no shelf, for a moment, the set just won. It returns the area
+// that is left, and the columns that the hands want beside the board instead.
+func (g *game) drawAbove(c paint.Canvas) (rest paint.Canvas, side int) {
+	spare := c.H - 1 - art.Rows*lowestPicture
+	if g.t.View.You != engine.NoSeat {
+		spare -= lowestPicture
 	}
-	return rows / 4
-}
-
-// cover explains a board that has nothing to show.
-func (g *game) cover(c paint.Canvas) {
-	const width = 48
-	title, text := "Dealing", paint.Styled("Shuffling…", c.Text)
-	switch phase, link := g.t.View.Phase, g.t.Link; {
-	case phase == engine.Paused && !g.t.Stuck():
-		title, text = "Paused", paint.Styled("The cards are hidden. "+keys.Pause.Label+" votes to go on.", c.Text)
-	case phase != engine.Dealing || g.board.anyCard():
-		return
-	case link.DealTotal > 0:
-		done := max(0, min(width, width*link.DealDone/link.DealTotal))
-		text = paint.Styled(fmt.Sprintf("%s: %d of %d", phrase.Capital(link.DealStage), link.DealDone, link.DealTotal), c.Text) +
-			"\n" + paint.Styled(strings.Repeat("█", done)+strings.Repeat("░", width-done), c.Accent)
-	}
-	place(c.Middle(width+4, 5+strings.Count(text, "\n")), framed(c, title, "\n"+text).SetTextAlign(tview.AlignCenter))
-}
-
-// framed is markup in a box with a border.
-func framed(c paint.Canvas, title, markup string) *tview.TextView {
-	text := shell.NewText().SetText(markup)
-	text.SetBorder(true).SetBorderStyle(c.Dim).SetBorderPadding(0, 0, 1, 1)
-	if title != "" {
-		text.SetTitle(paint.Styled(" "+title+" ", c.Accent)).SetTitleAlign(tview.AlignLeft)
-	}
-	return text
-}
-
-// offers lists what can be done with the cards now, the most useful first.
-func (g *game) offers() (offers []keys.Offer) {
-	t, b, p := g.t, g.board, g.board.picker
+	open := newOpenHands(g.t)
+	columns, _ := g.board.layout().Extent(len(g.t.View.BoardFaces))
+	beside := c.W - columns*narrowestCard
+	rows := open.rows(c.W)
 	switch {
-	case p.full():
-		offers = append(offers, keys.Offer{Binding: keys.Claim, Why: t.Why(engine.DoClaim), Run: p.claim})
-	case b.cursor != nil:
-		offers = append(offers, keys.Offer{Binding: keys.Choose, As: "pick", Run: func() { p.point(*b.cursor, false) }})
+	case rows <= spare:
+		if spare >= 3*rows { // room for a gutter under them
+			rows += rows / lowestPicture
+		}
+	case open.rows(beside-1) <= c.H-1-lowestPicture && beside > narrowestCard:
+		rows, side = 0, beside
+	default:
+		rows = min(len(open.players), spare)
 	}
-	if p.discarding || len(p.picks) > 0 {
-		offers = append(offers, keys.Offer{Binding: keys.Back, As: "cancel", Run: p.clear, Quiet: !p.discarding})
+	if rest = c.Sub(0, rows, c.W, c.H); g.lastSet.fresh() && g.shelfRows(c.W, rest.H-g.handRows(rest, side > 0)) == 0 {
+		place(c.Sub(0, 0, c.W, lastSetRows), g.lastSet)
+		return c.Sub(0, lastSetRows+1, c.W, c.H), 0
 	}
-	offers = append(offers, keys.Offer{Binding: keys.Unpick, Run: p.clear, Quiet: len(p.picks) == 0})
-	call := t.offer(keys.Call, engine.DoCall)
-	call.Quiet = t.View.Rules.Solo || len(p.picks) > 0
-	if t.Tactical() {
-		discard := func() { p.picks, p.discarding = nil, !p.discarding }
-		offers = append(offers, keys.Offer{Binding: keys.Discard, Why: t.Why(engine.DoDiscard), Run: discard, Quiet: p.discarding},
-			t.offer(keys.Pass, engine.DoPass), call)
-	} else {
-		offers = append(offers, call, t.offer(keys.NoSet, engine.DoNoSet))
-	}
-	return append(append(offers, t.offer(keys.Hint, engine.DoHint)), g.bankOffers()...)
+	place(c.Sub(0, 0, c.W, rows), open)
+	return rest, side
 }
 
-func (g *game) bankOffers() []keys.Offer {
-	if g.board.banks() == 1 {
-		return nil
+// handRows is the share of the hand and its caption: a quarter, or less if that
+// keeps the board, or the open hands beside it, in pictures.
+func (g *game) handRows(c paint.Canvas, low bool) int {
+	rows := (c.H - 1) / 4
+	switch spare := c.H - 1 - g.leastBoard(); {
+	case g.t.Tactical() && g.t.View.You == engine.NoSeat:
+		return 1
+	case !g.t.Tactical() && g.t.View.Rules.Flow() != engine.ChainFlow:
+		return 0
+	case low:
+		rows = lowestPicture
+	case spare >= lowestPicture:
+		rows = min(rows, spare)
 	}
-	return []keys.Offer{
-		{Binding: keys.NextBank, Run: func() { g.board.turnBank(1) }},
-		{Binding: keys.PrevBank, Run: func() { g.board.turnBank(-1) }, Quiet: true},
+	return 1 + g.t.app.Look.Fit(c.W/handSize, rows).H
+}
+
+// shelfRows is what the last set and the log take from under a board. It
+// measures by a board of twelve, so that only the cards change size as the
+// board grows. A board that needs every row to stay legible gets them.
+func (g *game) shelfRows(width, rows int) int {
+	look, v := g.t.app.Look, g.t.View
+	const roomyBoard = 36
+	least := lastSetRows
+	if rows >= roomyBoard {
+		least = 2 * lastSetRows
+	} else if g.t.Tactical() || v.Rules.Flow() == engine.ChainFlow {
+		least = 0
 	}
+	shelf := min(maxLogRows, rows-art.Rows*look.Fit(width/4, (rows-least)/art.Rows).H)
+	if shelf < lowestPicture+1 {
+		shelf = least
+	}
+	for _, shelf := range []int{shelf, least} {
+		size := look.Board(g.board.layout(), len(v.BoardFaces), 0, width, rows-shelf).Size
+		if rows-shelf >= g.leastBoard() && (g.board.banks() == 1 || shelf == least) && look.Legible(size, v.Rules.PlayedDeck()) {
+			return shelf
+		}
+	}
+	return 0
+}
+
+func (g *game) drawShelf(c paint.Canvas) {
+	if c.H <= lastSetRows {
+		place(c, g.lastSet)
+		return
+	}
+	c = c.Sub(1, 0, c.W-1, c.H-1)
+	set := 0
+	if g.lastSet.shown() && g.t.View.Rules.Flow() != engine.ChainFlow {
+		set = g.lastSet.width(c)
+	}
+	place(c.Sub(0, 0, c.W-set-1, c.H), newLogPane(g.t))
+	place(c.Sub(c.W-set, 0, set, c.H), g.lastSet)
 }

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/rivo/tview"
@@ -11,6 +10,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/shell"
 )
 
 const handSize = 5
@@ -30,27 +30,40 @@ func newHand(b *board) *hand {
 }
 
 func (h *hand) draw(c paint.Canvas) {
-	look, cards, across := h.t.app.Look, h.board.picker.hand(), 3
+	look, cards, across := h.t.app.Look, h.board.picker.hand(), h.t.View.Pick
+	size := look.Fit(c.W/handSize, c.H-1)
 	switch {
 	case h.t.Tactical():
 		across = handSize
-		h.drawTurn(c.Sub(1, 0, c.W-2, 1))
+		h.drawTurn(c.Row(0).Middle(max(shell.MinWidth, handSize*size.W)-2, 1))
 	case len(cards) == 0:
 		c.Centre(0, "Any set starts the chain.", c.Dim)
 	default:
-		c.Centre(0, "The last set. Use exactly one of its cards, and two from the board.", c.Text)
+		h.drawChainRule(c)
 	}
 	c = c.Sub(0, 1, c.W, c.H)
 	c.Fill(look.Table())
-	size := look.Fit(c.W/handSize, c.H)
 	for i := range across {
 		area := c.Sub((c.W-across*size.W+1)/2+i*size.W, 0, size.W, size.H)
-		if i < len(cards) && cards[i] == engine.NoCard {
-			look.Draw(area, size, engine.NoCard, art.Marks{})
+		if i < len(cards) && cards[i] == engine.NoFace {
+			look.Draw(area, size, engine.NoFace, art.Marks{})
 		} else {
 			h.board.drawSpot(area, size, spot{true, i})
 		}
 	}
+}
+
+// drawChainRule says who took the previous set, and how to go on from it.
+func (h *hand) drawChainRule(c paint.Canvas) {
+	who, style, rule := "The last set.", c.Text, " Use exactly one of its cards, and two from the board."
+	if won := h.t.feed.won; won.Won {
+		p := h.t.Player(won.Seat)
+		who, style = label(c.Theme, p, 10)+" took this.", hueOf(c.Theme, p)
+	}
+	if h.t.View.Pick > 3 {
+		rule = " Use exactly two of its cards, and two from the board."
+	}
+	c.Print(c.Print(max(0, c.W-paint.Width(who+rule))/2, 0, who, style), 0, rule, c.Text)
 }
 
 // drawTurn says whose turn it is, and what the player may do.
@@ -80,29 +93,4 @@ func (h *hand) drawTurn(c paint.Canvas) {
 		c = c.Sub(0, 0, c.Right(0, "exposed", c.Warn)-1, 1)
 	}
 	c.Print(c.Print(0, 0, " "+paint.Fit(turn.Who, fullName)+turn.Badge+" ", style)+1, 0, turn.Text, c.Text)
-}
-
-// openHands lists the other seats whose cards can be seen, the next to play first.
-func openHands(t *client) (open []engine.Seat) {
-	for i := range t.View.Seats {
-		at := (max(t.View.You, 0) + i) % len(t.View.Seats)
-		if !t.Mine(at) && len(model.FaceUp(t.Seat(at).Hand)) > 0 {
-			open = append(open, t.Seat(at))
-		}
-	}
-	return open
-}
-
-// listHands gives each open hand a line, in at most so many rows.
-func listHands(t *client, c paint.Canvas, rows int) *tview.TextView {
-	open := openHands(t)
-	var markup []string
-	for _, seat := range open {
-		name := paint.Styled(" "+paint.Pad(shortName(seat, fullName), fullName+1), c.Text)
-		markup = append(markup, name+t.app.Look.Inline(c.Theme, seat.Hand, c.W-fullName-3))
-	}
-	if rows > 0 && len(open) > rows {
-		markup[rows-1] = paint.Styled(fmt.Sprintf(" %d more open hands: %s shows them all.", len(open)-rows+1, keys.Players.Label), c.Dim)
-	}
-	return lines(markup...)
 }

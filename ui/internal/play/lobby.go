@@ -2,6 +2,7 @@ package play
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rivo/tview"
@@ -29,8 +30,8 @@ func newLobby(t *client) *lobby {
 }
 
 func (l *lobby) draw(c paint.Canvas) {
-	t, rules := l.t, l.t.View.Rules
-	c = column(c)
+	t, rules := l.t, l.t.View.Next
+	c = beside(column(c), t.WebURL)
 	if x := c.Print(0, 0, t.Snapshot.Table, c.Bold); t.Locked {
 		c.Print(x+2, 0, "locked with a password", c.Warn)
 	}
@@ -38,9 +39,12 @@ func (l *lobby) draw(c paint.Canvas) {
 	if t.InClass() {
 		y = c.Paragraph(y, "The teacher starts the game.\n", c.Accent)
 	} else if t.Addr != "" {
-		c.Print(0, y, "Others start lanset and choose this table, or run:", c.Dim)
-		c.Print(2, y+1, "lanset join "+t.Addr, c.Accent)
-		y += 3
+		y = c.Paragraph(y, "Others start lanset and choose this table, or run:", c.Dim)
+		c.Print(2, y, "lanset join "+t.Addr, c.Accent)
+		y += 2
+	}
+	if t.View.Guests {
+		y = explainGuests(t, c, y) + 1
 	}
 	if t.View.You == engine.NoSeat {
 		y = c.Paragraph(y, "You are watching. A player starts the game.\n", c.Accent)
@@ -69,8 +73,8 @@ func (l *lobby) seats(c paint.Canvas) *tview.Table {
 			p.Tags = p.Brief
 		}
 		tags, width := strings.Join(tagsOf(p), ", "), c.W/columns-1
-		name := paint.Fit(p.Name, max(8, width-3-paint.Width(tags)))
-		text := " " + paint.Styled(name, nameStyle(c.Theme, p)) + "  " + paint.Styled(tags, c.Dim)
+		name := paint.Fit(p.Name, max(8, width-5-paint.Width(tags)))
+		text := " " + paint.Styled(markOf(c.Theme, p)+" "+name, hueOf(c.Theme, p)) + "  " + paint.Styled(tags, c.Dim)
 		table.SetCell(n%depth, n/depth, tview.NewTableCell(text).SetMaxWidth(width).SetExpansion(1))
 	}
 	return table
@@ -78,6 +82,11 @@ func (l *lobby) seats(c paint.Canvas) *tview.Table {
 
 func (l *lobby) offers() []keys.Offer {
 	t := l.t
+	return slices.Concat([]keys.Offer{t.offer(keys.Start, engine.DoStart), guestsOffer(t), rulesOffer(t)}, botOffers(t), []keys.Offer{nameOffer(t)})
+}
+
+// botOffers add and remove bots, before a game or between two.
+func botOffers(t *client) []keys.Offer {
 	remove := keys.Offer{Binding: keys.RemoveBot, Why: "There is no bot to remove."}
 	for _, p := range t.Players() {
 		if p.Hosted {
@@ -85,19 +94,19 @@ func (l *lobby) offers() []keys.Offer {
 			remove.Run = func() { t.do(engine.Action{Verb: engine.DoRemoveBot, Target: p.Index}) }
 		}
 	}
-	return []keys.Offer{t.offer(keys.Start, engine.DoStart), {Binding: keys.AddBot, Why: t.Why(engine.DoAddBot), Run: l.askBot}, remove}
+	return []keys.Offer{{Binding: keys.AddBot, Why: t.Why(engine.DoAddBot), Run: func() { askBot(t) }}, remove}
 }
 
-func (l *lobby) askBot() {
+func askBot(t *client) {
 	menu := shell.Menu{Title: "Add a bot"}
 	for i, level := range Levels {
 		menu.Items = append(menu.Items, shell.Item{
 			Name:   phrase.Capital(string(level)),
 			Detail: [...]string{"for a first game", "a fair match", "for experts"}[i],
-			Run:    func() { l.t.do(engine.Action{Verb: engine.DoAddBot, Level: level}) },
+			Run:    func() { t.do(engine.Action{Verb: engine.DoAddBot, Level: level}) },
 		})
 	}
-	l.t.app.Ask(menu)
+	t.app.Ask(menu)
 }
 
 // column is the middle of a screen, with a margin, for text.

@@ -15,7 +15,7 @@ import (
 // maxLogRows is the most that the log takes from a tall terminal.
 const maxLogRows = 10
 
-// logPane is the end of the log, and during a game the last set beside it.
+// logPane is the end of the log.
 type logPane struct {
 	*tview.Box
 	t *client
@@ -28,27 +28,15 @@ func newLogPane(t *client) *logPane {
 }
 
 func (p *logPane) draw(c paint.Canvas) {
-	if c.H < 2 {
-		return
+	if log := p.t.feed.log; c.H >= 2 {
+		c.Heading(0, "Log")
+		place(c.Sub(0, 1, c.W, c.H), lines(logLines(p.t, c.Theme, log[max(0, len(log)-c.H):], c.W, false)...).ScrollToEnd())
 	}
-	t, log := p.t, p.t.feed.log
-	last := len(log) - 1
-	for last >= 0 && !log[last].Won {
-		last--
-	}
-	size := t.app.Look.Fit(min(20, c.W/6), c.H-1)
-	if last >= 0 && size.H >= lowestPicture && t.onBoard() && t.showsSets() && log[last].At >= t.View.Began {
-		side := c.Sub(c.W-len(log[last].Cards)*size.W+1, 0, c.W, c.H)
-		side.Heading(0, "Last set: "+paint.Fit(log[last].Who, 24))
-		t.app.Look.DrawRow(side.Sub(0, 1, side.W, size.H), size, log[last].Cards)
-		c = c.Sub(0, 0, c.W-side.W-2, c.H)
-	}
-	c.Heading(0, "Log")
-	place(c.Sub(0, 1, c.W, c.H), lines(logLines(t, c.Theme, log[max(0, len(log)-c.H):], c.W)...).ScrollToEnd())
 }
 
-// logLines lays out entries as markup, each after its time.
-func logLines(t *client, theme *paint.Theme, log []model.Line, width int) (markup []string) {
+// logLines lays out entries as markup, each after its time. Only the whole log
+// spells a set in code where its names do not fit.
+func logLines(t *client, theme *paint.Theme, log []model.Line, width int, whole bool) (markup []string) {
 	// wide is room for nearly any set in one sentence, with its taker and time.
 	const indent, wide = 7, 84
 	room := width - indent
@@ -64,9 +52,9 @@ func logLines(t *client, theme *paint.Theme, log []model.Line, width int) (marku
 			continue
 		}
 		for _, part := range paint.Wrap(line.String(), room) {
-			add(paint.Styled(part, styleOf(theme, line.Tone)))
+			add(paint.Styled(part, t.lineStyle(theme, line)))
 		}
-		if withCards {
+		if withCards && (whole || t.app.Look.NamesWidth(line.Cards) <= room-2) {
 			add("  " + t.app.Look.Inline(theme, line.Cards, room-2))
 		}
 	}
@@ -79,7 +67,7 @@ func openLog(t *client) {
 		if len(t.feed.log) == 0 {
 			l.Say("Nothing has happened yet.", l.Dim)
 		}
-		for _, line := range logLines(t, l.Theme, t.feed.log, l.W) {
+		for _, line := range logLines(t, l.Theme, t.feed.log, l.W, true) {
 			l.Markup(line)
 		}
 		if missed := t.Results().Missed; t.Over() && len(missed) > 0 {

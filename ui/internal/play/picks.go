@@ -14,6 +14,8 @@ const (
 	settling = 700 * time.Millisecond
 	// echo is how long a claim is shown as pending before the session lists it.
 	echo = time.Second
+	// glimpse is how long the cards of a claim stay turned up in Memory.
+	glimpse = 2 * time.Second
 )
 
 // A spot is a place for a card: a slot of the board, or of the hand under it.
@@ -24,61 +26,69 @@ type spot struct {
 }
 
 type occupant struct {
-	card     engine.Card
+	card     engine.Face
 	replaced time.Time
+	dealt    bool // and not just moved here by a shuffle
 }
 
 // picker turns pointing at cards into claims and discards. It holds picks by
 // card, so they survive whatever happens to other cards.
 type picker struct {
 	t          *client
-	picks      []engine.Card
-	hasty      map[engine.Card]bool // picked just as its slot changed
+	picks      []engine.Face
+	hasty      map[engine.Face]bool // picked just as its slot changed
 	occupants  map[spot]occupant
-	sent       []engine.Card
+	sent       []engine.Face
 	sentAt     time.Time
+	answered   bool // what was sent has had its verdict
 	discarding bool
+	calling    bool // a call waits to be confirmed
 }
 
 func newPicker(t *client) *picker {
-	return &picker{t: t, hasty: map[engine.Card]bool{}, occupants: map[spot]occupant{}}
+	return &picker{t: t, hasty: map[engine.Face]bool{}, occupants: map[spot]occupant{}}
 }
 
-func (p *picker) hand() []engine.Card {
-	if p.t.View.Rules.Mode == engine.Chain {
-		return p.t.View.Chain
+func (p *picker) hand() []engine.Face {
+	if p.t.View.Rules.Flow() == engine.ChainFlow {
+		return p.t.View.ChainFaces
 	}
-	return p.t.Me().Hand
+	return p.t.Me().HandFaces
 }
 
-func (p *picker) cardAt(at spot) engine.Card {
-	cards := p.t.View.Board
+func (p *picker) cardAt(at spot) engine.Face {
+	cards := p.t.View.BoardFaces
 	if at.hand {
 		cards = p.hand()
 	}
 	if at.index >= len(cards) {
-		return engine.NoCard
+		return engine.NoFace
 	}
 	return cards[at.index]
 }
 
 // track notes which slots have changed, and drops the picks that have gone.
 func (p *picker) track() {
-	board, hand := p.t.View.Board, p.hand()
-	for zone, cards := range [][]engine.Card{board, hand} {
+	board, hand := p.t.View.BoardFaces, p.hand()
+	lay := map[engine.Face]bool{}
+	for _, before := range p.occupants {
+		lay[before.card] = true
+	}
+	for zone, cards := range [][]engine.Face{board, hand} {
 		for i, card := range cards {
 			at := spot{zone == 1, i}
-			if before, had := p.occupants[at]; card != engine.NoCard && !had {
+			if before, had := p.occupants[at]; card != engine.NoFace && !had {
 				p.occupants[at] = occupant{card: card}
-			} else if card != engine.NoCard && card != before.card {
-				p.occupants[at] = occupant{card, time.Now()}
+			} else if card != engine.NoFace && card != before.card {
+				p.occupants[at] = occupant{card, time.Now(), !lay[card]}
 			}
 		}
 	}
-	p.picks = slices.DeleteFunc(p.picks, func(card engine.Card) bool {
+	p.picks = slices.DeleteFunc(p.picks, func(card engine.Face) bool {
 		return !slices.Contains(board, card) && !slices.Contains(hand, card)
 	})
 	p.discarding = p.discarding && p.t.Can(engine.DoDiscard)
+	p.calling = p.calling && p.t.Can(engine.DoCall)
 }
 
 // point picks, unpicks or discards the card in a spot. moved says that the
@@ -86,15 +96,20 @@ func (p *picker) track() {
 func (p *picker) point(at spot, moved bool) {
 	t, card := p.t, p.cardAt(at)
 	picked := slices.Index(p.picks, card)
+	p.calling = false
 	switch {
-	case card == engine.NoCard || !t.onBoard():
+	case card == engine.NoFace || !t.onBoard():
 	case t.View.You == engine.NoSeat || t.Me().Dead:
 		t.feed.refuse(t.Why(engine.DoClaim))
 	case p.discarding && at.hand:
 		p.discarding = false
-		p.send(engine.DoDiscard, []engine.Card{card})
+		p.send(engine.DoDiscard, []engine.Face{card})
 	case p.discarding:
 		t.feed.refuse("Discard from your hand, or press " + keys.Back.Label + " to pick a set instead.")
+	case picked >= 0 && p.binding():
+		t.feed.refuse("A card that is turned up cannot be put back.")
+	case p.binding() && !t.Can(engine.DoClaim): // or waiting would be a free look
+		t.feed.refuse(t.Why(engine.DoClaim))
 	case picked >= 0:
 		p.picks = slices.Delete(p.picks, picked, picked+1)
 	case p.full():
@@ -108,40 +123,56 @@ func (p *picker) point(at spot, moved bool) {
 	}
 }
 
-func (p *picker) clear() { p.picks, p.discarding = nil, false }
+func (p *picker) clear() { p.picks, p.discarding, p.calling = nil, false, false }
+
+// binding reports whether picks cannot be taken back, as in Memory.
+func (p *picker) binding() bool { return p.t.View.Rules.Flow() == engine.MemoryFlow }
+
+// faceDown reports whether this player is not to see the card in a spot.
+func (p *picker) faceDown(at spot) bool {
+	v, card := p.t.View, p.cardAt(at)
+	if at.hand || at.index >= len(v.FaceDown) || !v.FaceDown[at.index] || p.t.session == nil {
+		return false
+	}
+	if left := glimpse - time.Since(p.sentAt); left > 0 && slices.Contains(p.sent, card) {
+		p.t.app.WakeIn(left)
+		return false
+	}
+	return !slices.Contains(slices.Concat(p.picks, p.pending(), v.HintFaces), card)
+}
 
 func (p *picker) full() bool { return len(p.picks) > 0 && len(p.picks) >= p.t.View.Pick }
 
 // confirms reports whether a claim waits for Enter: when a slip would put the
 // player out, or when they have picked ahead of their turn.
 func (p *picker) confirms() bool {
-	return p.t.Tactical() && (p.t.Stakes() != "" || !p.t.Can(engine.DoClaim))
+	return p.t.Tactical() && (p.t.Deadly() || !p.t.Can(engine.DoClaim))
 }
 
 func (p *picker) claim() {
 	cards := p.picks
 	p.picks = nil
-	if slices.ContainsFunc(cards, func(card engine.Card) bool { return p.hasty[card] }) && !p.t.Valid(cards) {
+	if slices.ContainsFunc(cards, func(card engine.Face) bool { return p.hasty[card] }) && !p.t.Valid(cards) {
 		p.t.feed.refuse("A card changed just as you picked it. No penalty: pick again.")
 		return
 	}
 	p.send(engine.DoClaim, cards)
 }
 
-func (p *picker) send(verb engine.Verb, cards []engine.Card) {
-	p.sent, p.sentAt = cards, time.Now()
-	p.t.do(engine.Action{Verb: verb, Cards: cards})
+func (p *picker) send(verb engine.Verb, cards []engine.Face) {
+	p.sent, p.sentAt, p.answered = cards, time.Now(), false
+	p.t.do(engine.Play(verb, cards...))
 }
 
 // pending returns the cards that are played but not yet final.
-func (p *picker) pending() (cards []engine.Card) {
+func (p *picker) pending() (cards []engine.Face) {
 	discardLanded := len(p.sent) == 1 && !slices.Contains(p.hand(), p.sent[0])
-	if left := echo - time.Since(p.sentAt); p.sent != nil && left > 0 && !discardLanded {
+	if left := echo - time.Since(p.sentAt); !p.answered && left > 0 && !discardLanded {
 		p.t.app.WakeIn(left)
 		cards = slices.Clone(p.sent)
 	}
 	for _, action := range p.t.Pending {
-		cards = append(cards, action.Cards...)
+		cards = append(cards, action.Picked()...)
 	}
 	return cards
 }

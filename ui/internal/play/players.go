@@ -19,11 +19,13 @@ import (
 
 var handicaps = []time.Duration{0, time.Second, 2 * time.Second, 3 * time.Second, 5 * time.Second, 10 * time.Second}
 
-func nameStyle(theme *paint.Theme, p model.Player) tcell.Style {
-	if p.You {
-		return theme.Accent
+// leaders keeps the first of a ranking, and the player whatever their place.
+func leaders(ranking []model.Player, most int) []model.Player {
+	kept := slices.Clone(ranking[:min(len(ranking), max(1, most))])
+	if i := slices.IndexFunc(ranking, func(p model.Player) bool { return p.You }); i >= len(kept) {
+		kept[len(kept)-1] = ranking[i]
 	}
-	return theme.Bold
+	return kept
 }
 
 func tagsOf(p model.Player) []string {
@@ -45,7 +47,7 @@ func scoreLines(t *client, theme *paint.Theme, players []model.Player) (markup [
 	}
 	add(theme.Dim, theme.Dim, "", "Player", "Score", "Fastest", "Median", "Wins", "")
 	for _, p := range players {
-		add(nameStyle(theme, p), theme.Text, fmt.Sprint(p.Place), p.Name, fmt.Sprint(p.Score),
+		add(hueOf(theme, p), theme.Text, fmt.Sprint(p.Place), markOf(theme, p)+" "+p.Name, fmt.Sprint(p.Score),
 			phrase.Seconds(p.Fastest), phrase.Seconds(p.Median), fmt.Sprint(p.Wins), strings.Join(tagsOf(p), ", "))
 	}
 	return markup
@@ -80,8 +82,8 @@ func openPlayers(t *client) {
 			add(markup[0], false)
 			for i, p := range players {
 				seatAt[table.GetRowCount()] = p.Index
-				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
-					add("    "+app.Look.Inline(&app.Theme, p.Hand, width-5), false)
+				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.HandFaces)) > 0 {
+					add("    "+app.Look.Inline(&app.Theme, p.HandFaces, width-5), false)
 				}
 			}
 			news.SetText(t.flash(&app.Theme, width, model.Aside))
@@ -112,6 +114,9 @@ func askAbout(t *client, p model.Player) {
 		handicap.Why = "During a game you can change only your own handicap, or your bots'."
 	}
 	menu.Items = append(menu.Items, handicap)
+	if p.You {
+		menu.Items = append(menu.Items, shell.Item{Name: "Change your name", Why: t.Why(engine.DoRename), Run: nameOffer(t).Run})
+	}
 	item := func(name, detail string, verb engine.Verb) shell.Item {
 		return shell.Item{Name: name, Detail: detail, Why: t.Why(verb), Run: func() { t.do(engine.Action{Verb: verb, Target: p.Index}) }}
 	}
@@ -139,7 +144,7 @@ func askHandicap(t *client, p model.Player) {
 
 func openPile(t *client, p model.Player) {
 	t.app.Read(shell.Document{Title: "The pile of " + p.Name, Write: func(l *shell.Lines) {
-		pile := t.Seat(p.Index).Pile
+		pile := t.Seat(p.Index).PileFaces
 		l.Say(phrase.Count(len(pile), "set"), l.Dim)
 		for _, set := range pile {
 			l.Markup("")

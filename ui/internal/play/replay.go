@@ -44,14 +44,17 @@ func (r *replay) seek(to int) {
 	r.at = max(0, min(to, len(r.Steps)-1))
 	t, step, picker := r.t, r.Steps[r.at], r.game.board.picker
 	step.Table, step.Ready = r.Name, true
-	t.Table, t.feed.log, picker.picks = model.Of(step.Snapshot), nil, nil
+	t.Table, t.feed, picker.picks = model.Of(step.Snapshot), feed{}, nil
 	for _, news := range r.News[max(0, step.Heard-maxLog):step.Heard] {
-		t.feed.log = append(t.feed.log, t.Line(news))
+		line := t.Line(news)
+		if t.feed.log = append(t.feed.log, line); line.Won && line.At >= t.View.Began {
+			t.feed.won = line
+		}
 	}
 	// Show the coming claim on the board that it was made from.
 	for _, news := range r.newsAt(r.at + 1) {
 		if news.Kind == engine.Won || news.Kind == engine.Wrong {
-			picker.picks = append(picker.picks, news.Cards...)
+			picker.picks = append(picker.picks, news.Faces...)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package play
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,9 +12,10 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/shell"
 )
 
-// results is a finished game: who won, the scores, and the sets that everyone missed.
+// results is a finished game: who won, the scores, how it went, and the sets that everyone missed.
 type results struct {
 	*tview.Box
 	t     *client
@@ -39,65 +39,112 @@ func (r *results) findBest(find func(path string) string) {
 }
 
 func (r *results) offers() []keys.Offer {
-	rematch := r.t.offer(keys.Rematch, engine.DoRematch)
-	vote := rematch.Run
-	rematch.Run = func() {
-		// An Enter that was meant for the last cards must not sweep the results away.
-		if time.Since(r.since) >= settling {
-			vote()
+	t := r.t
+	ready := t.offer(keys.Rematch, engine.DoRematch)
+	if t.Me().Ready {
+		ready = t.offer(keys.Rematch, engine.DoUnready)
+		ready.As = "not ready"
+	}
+	offers := []keys.Offer{r.late(ready, settling)}
+	for _, offer := range append([]keys.Offer{rulesOffer(t), scoreboardOffer(t), invitation(t), nameOffer(t)}, botOffers(t)...) {
+		offer.Quiet = len(offers) > 2 // the menu has them
+		offers = append(offers, r.late(offer, 2*settling))
+	}
+	return offers
+}
+
+// late makes an offer ignore a key that was meant for the last cards.
+func (r *results) late(offer keys.Offer, after time.Duration) keys.Offer {
+	run := offer.Run
+	offer.Run = func() {
+		if time.Since(r.since) >= after {
+			run()
 		}
 	}
-	return []keys.Offer{rematch}
+	return offer
 }
 
 func (r *results) draw(c paint.Canvas) {
 	t, sum := r.t, r.t.Results()
-	c = column(c).Sub(0, max(0, c.H-30)/4, c.W, c.H)
-	banner := paint.Styled(sum.Headline, styleOf(c.Theme, sum.Tone)) + "\n" + paint.Styled(strings.Join(sum.Details, " · "), c.Dim)
-	place(c.Sub(0, 0, c.W, 4), framed(c, "", banner).SetWrap(false).SetTextAlign(tview.AlignCenter))
-	if r.best != "" {
-		c.Centre(4, " "+r.best+" ", c.Attention)
+	c = c.Middle(min(c.W-2, max(shell.MaxText, c.W*3/4)), c.H)
+	end := c.W
+	if sum.Hash != "" {
+		end = c.Right(c.H-1, "Final hash "+sum.Hash, c.Dim) - 2
 	}
+	if foot := c.Sub(0, c.H-1, end, 1); t.Warning != "" {
+		foot.Print(0, 0, phrase.Capital(t.Warning), c.Warn)
+	} else if t.Saved != "" {
+		foot.Print(0, 0, "Saved as "+paint.FitEnd(t.Saved, foot.W-9), c.Dim)
+	}
+	c = c.Sub(0, 0, c.W, c.H-1)
+	take := func(rows int) { c = c.Sub(0, rows, c.W, c.H) }
+	take(r.drawBanner(c, sum))
 
-	ranking := t.Ranking()
-	shown := slices.Clone(ranking[:min(len(ranking), c.H-14)])
-	if i := slices.IndexFunc(ranking, func(p model.Player) bool { return p.You }); i >= len(shown) {
-		shown[len(shown)-1] = ranking[i]
+	missed := 0 // the least rows of each
+	if len(sum.Missed) > 0 {
+		missed = 1 + lastSetRows
 	}
-	place(c.Sub(0, 5, c.W, len(shown)+1), lines(scoreLines(t, c.Theme, shown)...))
-	y := 6 + len(shown)
-	if len(shown) < len(ranking) {
-		c.Print(4, y, fmt.Sprintf("and %d more: %s shows everyone", len(ranking)-len(shown), keys.Players.Label), c.Dim)
-	}
-
-	switch {
-	case t.Warning != "":
-		c.Print(0, c.H-1, phrase.Capital(t.Warning), c.Warn)
-	case t.Saved != "":
-		c.Print(0, c.H-1, "Saved as "+paint.FitEnd(t.Saved, c.W-9), c.Dim)
-	}
-	c = c.Sub(0, y+1, c.W, c.H-y-2)
-	y = r.drawMissed(c.Sub(0, 0, c.W, max(5, c.H-3)), sum.Missed)
-	place(c.Sub(0, y, c.W, maxLogRows), newLogPane(t))
+	take(r.drawRanking(c.Sub(0, 0, c.W, c.H-missed-leastStory)))
+	take(drawStory(t, c.Sub(0, 0, c.W, max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), sum))
+	take(r.drawMissed(c.Sub(0, 0, c.W, max(missed, c.H-4)), sum.Missed))
+	place(c, newLogPane(t))
 }
 
-func missedTitle(missed [][]engine.Card) string {
+// drawBanner names the winner, and returns the rows it took.
+func (r *results) drawBanner(c paint.Canvas, sum model.Results) int {
+	t, style, headline := r.t, styleOf(c.Theme, sum.Tone), sum.Headline
+	border, pad := c.Dim, ""
+	if result := t.View.Result; result != nil && len(result.Winners) == 1 {
+		winner := t.Player(result.Winners[0])
+		mark := markOf(c.Theme, winner)
+		border, headline = hueOf(c.Theme, winner), mark+" "+mark+" "+mark+"  "+headline+"  "+mark+" "+mark+" "+mark
+		style = border.Reverse(true)
+	}
+	if c.H >= bigScreen {
+		pad = "\n"
+	}
+	rows := 4 + 2*len(pad)
+	box := framed(c, "", pad+paint.Styled("  "+headline+"  ", style)+"\n"+paint.Styled(strings.Join(sum.Details, " · "), c.Dim))
+	box.SetWrap(false).SetTextAlign(tview.AlignCenter).SetBorderStyle(border)
+	if place(c.Sub(0, 0, c.W, rows), box); r.best != "" {
+		c.Centre(rows-1, " "+r.best+" ", c.Attention)
+	}
+	if next := t.NextGame(); next != "" {
+		c.Centre(rows, " "+next+" ", c.Selected)
+		rows++
+	}
+	return rows
+}
+
+// drawRanking lists as many players as fit, and returns the rows it took.
+func (r *results) drawRanking(c paint.Canvas) int {
+	ranking := r.t.Ranking()
+	shown := leaders(ranking, c.H-2)
+	markup := scoreLines(r.t, c.Theme, shown)
+	if more := len(ranking) - len(shown); more > 0 {
+		markup = append(markup, paint.Styled(fmt.Sprintf("    and %d more: %s shows everyone", more, keys.Players.Label), c.Dim))
+	}
+	place(c, lines(markup...))
+	return len(shown) + 2
+}
+
+func missedTitle(missed [][]engine.Face) string {
 	return "Everyone missed " + phrase.Count(len(missed), "set")
 }
 
 // drawMissed pictures the sets that everyone missed, two abreast if they are
 // many, and returns the rows it took. The log names them all.
-func (r *results) drawMissed(c paint.Canvas, missed [][]engine.Card) int {
+func (r *results) drawMissed(c paint.Canvas, missed [][]engine.Face) int {
 	if len(missed) == 0 {
 		return 0
 	}
-	const gap, narrowest, widest = 3, 11, 20
+	const gap, widest = 3, 20
 	title, each, across := missedTitle(missed), max(1, len(missed[0])), 1
-	if len(missed) > 1 && 2*each*narrowest+gap <= c.W {
+	if len(missed) > 1 && 2*each*narrowestCard+gap <= c.W {
 		across = 2
 	}
 	down, look := (len(missed)+across-1)/across, r.t.app.Look
-	size := look.Fit(min(widest, (c.W-(across-1)*gap)/across/each), max(lowestPicture, (c.H-1)/down))
+	size := look.FitRow(missed[0], min(widest*each, (c.W-(across-1)*gap)/across), min(c.H-1, max(lowestPicture, (c.H-1)/down)))
 	if down = min(down, max(0, c.H-1)/size.H); len(missed) > down*across {
 		title, missed = title+"; "+keys.Log.Label+" lists them all", missed[:down*across]
 	}

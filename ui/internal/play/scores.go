@@ -9,10 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
 	"lanset/engine"
 	seats "lanset/engine/game"
+	"lanset/ui/internal/art"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
@@ -25,6 +27,7 @@ type scores struct {
 	t *client
 	// twoLines stays set for the round, or the cards would jump with each score.
 	twoLines bool
+	small    bool // likewise: big digits did not fit
 }
 
 func newScores(t *client) *scores {
@@ -39,14 +42,22 @@ type chip struct {
 	name, score, tags string
 }
 
-const chipGap = 2
+const (
+	chipGap = 2
+	// A screen of bigScreen rows has scores in big digits, if each can have
+	// bigScore columns, and the facts factsWidth.
+	bigScreen, bigScore, factsWidth = 36, 19, 16
+)
 
 func (c chip) width() int { return paint.Width(c.name+" "+c.score+c.tags) + chipGap }
 
 // rows is how many lines the scores take of a game's area. Where rows are
 // scarce, the scores are shortened before they get a second.
 func (s *scores) rows(c paint.Canvas) int {
-	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{c.W - 2 - paint.Width(s.facts())})
+	if s.small = s.small || len(s.t.Players())*bigScore > c.W-2-factsWidth; !s.small && c.H >= bigScreen {
+		return art.DigitRows + 1
+	}
+	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{c.W - 2 - paint.Width(strings.Join(s.facts(), " · "))})
 	if s.twoLines && (s.t.Tactical() || c.H > shell.MinHeight-2) {
 		return 2
 	}
@@ -55,10 +66,7 @@ func (s *scores) rows(c paint.Canvas) int {
 
 func (s *scores) everyone(nameWidth int, brief bool) (chips []chip) {
 	for _, p := range s.t.Players() {
-		c := chip{p, shortName(p.Seat, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
-		if p.You {
-			c.name = "You"
-		}
+		c := chip{p, label(&s.t.app.Theme, p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
 		if brief {
 			c.tags = strings.Join(p.Brief, " ")
 		}
@@ -125,9 +133,8 @@ func flow(chips []chip, widths []int, put func(c chip, x, y int)) bool {
 func fits(chips []chip, widths []int) bool { return flow(chips, widths, func(chip, int, int) {}) }
 
 // facts is the round, the dealer, the deck and any clock.
-func (s *scores) facts() string {
+func (s *scores) facts() (facts []string) {
 	t, v := s.t, s.t.View
-	var facts []string
 	if v.Rounds > 1 {
 		facts = append(facts, fmt.Sprintf("round %d/%d", v.Round, v.Rounds))
 	}
@@ -140,31 +147,55 @@ func (s *scores) facts() string {
 		facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
 	}
 	// Only a game against the clock shows one, since it must be redrawn each second.
-	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || len(model.FaceUp(v.Board)) > 0) {
+	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || len(model.FaceUp(v.BoardFaces)) > 0) {
 		facts = append(facts, phrase.Minutes(t.Played()))
 		if v.Phase != engine.Paused {
 			t.tick(time.Second - t.Played()%time.Second)
 		}
 	}
-	return strings.Join(facts, " · ")
+	return facts
+}
+
+func (s *scores) styles(t *paint.Theme, c chip) (name, score, tags tcell.Style) {
+	name, score, tags = hueOf(t, c.Player), t.Bold, t.Dim
+	switch {
+	case c.Index == engine.NoSeat || c.Dead:
+		name, score = t.Dim, t.Dim
+	case c.Status != seats.Present || c.Note != "":
+		tags = t.Warn
+	}
+	return name.Reverse(s.onTurn(c)), score, tags
 }
 
 func (s *scores) draw(c paint.Canvas) {
 	s.t.app.OnClick(c.Rect, func() { openPlayers(s.t) })
-	widths := []int{c.Right(0, s.facts(), c.Text), c.W + chipGap}[:c.H]
+	if c.H > 2 {
+		s.drawBig(c)
+		return
+	}
+	widths := []int{c.Right(0, strings.Join(s.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
 	flow(s.chips(widths), widths, func(chip chip, x, y int) {
-		name, score, tags := c.Text, c.Bold, c.Dim
-		switch {
-		case chip.Index == engine.NoSeat || chip.Dead:
-			name, score = c.Dim, c.Dim
-		case chip.Status != seats.Present || chip.Note != "":
-			tags = c.Warn
-		}
-		if chip.You {
-			name = c.Accent
-		}
+		name, score, tags := s.styles(c.Theme, chip)
 		line := c.Sub(0, y, widths[y], 1)
-		x = line.Print(x, 0, chip.name, name.Reverse(s.onTurn(chip))) + 1
+		x = line.Print(x, 0, chip.name, name) + 1
 		line.Print(line.Print(x, 0, chip.score, score), 0, chip.tags, tags)
 	})
+}
+
+// drawBig gives each score big digits, with the name and the tags beside them.
+func (s *scores) drawBig(c paint.Canvas) {
+	facts := s.facts()
+	for y, fact := range facts {
+		c.Right(y+min(1, c.H-len(facts)), fact, c.Text)
+	}
+	chips := s.everyone(fullName, false)
+	width := min(2*bigScore, (c.W-factsWidth)/max(1, len(chips)))
+	for i, chip := range chips {
+		name, _, tags := s.styles(c.Theme, chip)
+		area := c.Sub(i*width, 1, width-1, art.DigitRows)
+		art.DrawNumber(area, chip.Score, name.Reverse(false))
+		area = area.Sub(art.NumberWidth(chip.Score), 0, area.W, area.H)
+		area.Print(0, 0, label(c.Theme, chip.Player, area.W-2), name)
+		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(chip.Tags, ", "), tags)
+	}
 }

@@ -35,6 +35,10 @@ type Session interface {
 type Hooks struct {
 	// Settings opens the settings.
 	Settings func()
+	// Meet, if set, is told of each way to play that the table turns to.
+	Meet func(engine.Rules)
+	// Failed, if set, is told when this peer turns out to be unable to go on.
+	Failed func(error)
 	// Best words the personal best that a transcript holds, if any. It may be slow.
 	Best func(path string) string
 	// Left is told, in the background, once the session has closed, and what
@@ -84,7 +88,7 @@ func Show(app *shell.App, session Session, hooks Hooks) *Screen {
 	s := &Screen{parts: newParts(t), hooks: hooks, closed: make(chan struct{})}
 	s.View = app.Show(&shell.View{
 		Body: app.Drawn(s.draw), Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
-		Key: func(ev *tcell.EventKey) bool { return t.onBoard() && s.game.board.key(ev) },
+		Key: s.key,
 	})
 	first := session.Snapshot()
 	s.take(first)
@@ -94,6 +98,14 @@ func Show(app *shell.App, session Session, hooks Hooks) *Screen {
 
 // Rules returns the table's rules, once they are known.
 func (s *Screen) Rules() (engine.Rules, bool) { return s.t.View.Rules, s.t.Ready }
+
+// key takes the card keys. Any key shows that an idle player is back.
+func (s *Screen) key(ev *tcell.EventKey) bool {
+	if s.t.Can(engine.DoHere) {
+		s.t.do(engine.Action{Verb: engine.DoHere})
+	}
+	return s.t.onBoard() && s.game.board.key(ev)
+}
 
 func (s *Screen) draw(c paint.Canvas) {
 	t := s.t
@@ -150,7 +162,10 @@ func (s *Screen) take(snap table.Snapshot) {
 	picker := s.game.board.picker
 	picker.track()
 	if t.feed.read(old, t.Table) {
-		picker.sent = nil
+		picker.answered = true
+	}
+	if newRound { // whatever was won came before it
+		t.feed.won = model.Line{}
 	}
 	if t.Over() && !old.Over() {
 		s.results = newResults(t)
@@ -165,7 +180,13 @@ func (s *Screen) take(snap table.Snapshot) {
 	if old.Ready && (begins || moved) || halts {
 		s.View.Uncover()
 	}
-	if t.MyTurn() && (!old.MyTurn() || newRound) {
+	if next := t.View.Next; t.Ready && s.hooks.Meet != nil && (!old.Ready || next.Way().ID != old.View.Next.Way().ID) {
+		s.hooks.Meet(next)
+	}
+	if t.Err != nil && old.Err == nil && s.hooks.Failed != nil {
+		s.hooks.Failed(t.Err)
+	}
+	if t.MyTurn() && (!old.MyTurn() || newRound) || t.Me().Warned && !old.Me().Warned {
 		t.app.Bell()
 	}
 }

@@ -47,14 +47,28 @@ func (s *status) draw(c paint.Canvas) {
 		c = c.Sub(x+1, 0, c.W, 1)
 	}
 	least := model.Aside
-	if !t.UnderWay() {
+	if v.Phase == engine.Lobby {
 		least = model.ForYou // the log is in view
+	} else if t.Over() {
+		least = model.Said // it may not be, but the rest would hide who is ready
 	}
-	if news := t.flash(c.Theme, c.W, least); news != "" {
+	idle, skipAt := t.IdleWarning()
+	switch news := t.flash(c.Theme, c.W, least); {
+	case s.board.picker.calling:
+		c.Print(0, 0, keys.Claim.Label+" calls Set! "+t.CallStakes(), c.Warn)
+	case t.LinkNews() != "":
+		c.Print(0, 0, t.LinkNews(), c.Warn)
+	case idle != "" && skipAt > t.Clock:
+		c.Print(0, 0, " "+idle+" "+t.countdown(skipAt, time.Second)+" ", c.Alarm)
+	case news != "":
 		place(c, lines(news))
-	} else if t.Stuck() && t.Over() {
+	case idle != "":
+		c.Print(0, 0, idle, c.Warn)
+	case t.Stuck() && t.Over():
 		c.Print(0, 0, "A rematch must wait for "+phrase.Some(t.WaitingFor(), 2)+", or carry on without them.", c.Warn)
-	} else if t.onBoard() {
+	case t.Over():
+		c.Print(0, 0, t.Readiness(), c.Text)
+	case t.onBoard() && (v.Phase != engine.Dealing || s.board.anyCard()):
 		text, tone := s.prompt()
 		c.Print(0, 0, text, styleOf(c.Theme, tone))
 	}
@@ -84,20 +98,22 @@ func (s *status) prompt() (string, model.Tone) {
 		return fmt.Sprintf("Pick %d more.", v.Pick-len(p.picks)), model.Normal
 	case t.Warning != "":
 		return phrase.Capital(t.Warning), model.Warn
+	case v.FlipAt > t.Clock:
+		return "Cards turn face down in " + t.countdown(v.FlipAt, time.Second) + ".", model.Warn
 	case b.banks() > 1:
 		return fmt.Sprintf("The keys are on cards %d-%d of %d. %s and %s move them.",
-			b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.Board)), len(v.Board), keys.PrevBank.Label, keys.NextBank.Label), model.Normal
-	case v.Rules.Mode == engine.Puzzle:
-		return phrase.Join(": ", fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind), s.found()), model.Normal
+			b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.BoardFaces)), len(v.BoardFaces), keys.PrevBank.Label, keys.NextBank.Label), model.Normal
+	case v.Rules.Flow() == engine.PuzzleFlow:
+		return phrase.Join(": ", fmt.Sprintf("Found %d of %d", len(v.FoundFaces), v.ToFind), s.found()), model.Normal
 	}
 	return t.Task(), model.Quiet
 }
 
 // found spells a puzzle's found sets by their keys, such as "QSC WEV".
 func (s *status) found() string {
-	sets := make([]string, len(s.t.View.Found))
-	for i, set := range s.t.View.Found {
-		for slot, card := range s.t.View.Board {
+	sets := make([]string, len(s.t.View.FoundFaces))
+	for i, set := range s.t.View.FoundFaces {
+		for slot, card := range s.t.View.BoardFaces {
 			if slices.Contains(set, card) {
 				sets[i] += s.board.keyOf(spot{false, slot})
 			}

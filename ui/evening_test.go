@@ -1,0 +1,128 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	qrcode "github.com/skip2/go-qrcode"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/tabletest"
+)
+
+func TestAnEveningAtOneTable(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
+		rules.Mini, rules.Countdown = true, 3*time.Second
+		host := lan.Open("north", "den", rules)
+		north := starts(t, Options{Start: host})
+		east := starts(t, Options{Start: lan.Join("east", host, false)})
+		east.WaitsFor("2 players", 5*time.Second)
+
+		east.Types("n")
+		east.Presses(tcell.KeyCtrlU)
+		east.Types("west")
+		east.Presses(tcell.KeyEnter)
+		north.WaitsFor("west", time.Second)
+
+		north.Presses(tcell.KeyEnter)
+		east.WaitsFor("Game 1", time.Second)
+		assert.Empty(t, host.Snapshot().View.BoardFaces, "the cards wait for the countdown")
+		for host.Snapshot().View.Phase != engine.Over {
+			require.Less(t, host.Snapshot().Clock, time.Hour)
+			if north.Waits(time.Second); len(host.Snapshot().View.FaceClaims()) > 0 {
+				v := host.Snapshot().View
+				north.Types(keysFor(v, v.FaceClaims()[0]))
+			} else {
+				north.Types("+")
+				east.Types("+")
+			}
+		}
+		east.Types("r")
+		east.Sees("north wins", "The race") // that key was meant for a card
+		east.WaitsFor("Final hash", 5*time.Second)
+		east.Waits(2 * time.Second)
+
+		east.Presses(tcell.KeyEnter)
+		north.WaitsFor("Ready: west", time.Second)
+		east.Sees("Enter not ready")
+		east.Presses(tcell.KeyEnter)
+		north.Waits(time.Second)
+		north.SeesNo("Ready: west")
+
+		east.Types("r")
+		east.Presses(tcell.KeyRight, tcell.KeyEnter)
+		north.WaitsFor("Next game", time.Second)
+		assert.NotEqual(t, rules.Way().ID, host.Snapshot().View.Next.Way().ID)
+		north.Types("s")
+		assert.Regexp(t, `1  . north +1 +1 +\d+ .*\n +2  . west +0 +1 +0 `, north.Text())
+		north.Sees("Game 1")
+	})
+}
+
+func TestStandingsBetweenRounds(t *testing.T) {
+	snap := classic()
+	v := &snap.View
+	v.Phase, v.BoardFaces, v.Round, v.Rounds, v.DealAt = engine.Dealing, nil, 2, 3, 3*time.Second
+	v.Seats[1].Score, v.Seats[1].LastRound = 14, 14
+	at(t, snap, func(t *testing.T, p *person, _ *staged) {
+		p.Sees("Round 2 of 3", " ▀█ ")
+		assert.Regexp(t, `1  . east +14 +\+14 .*\n.* 2  . You +0 `, p.Text())
+		p.Waits(time.Second)
+		p.Sees("█▀▀")
+	})
+}
+
+func TestADeadlyCallWaitsForEnter(t *testing.T) {
+	at(t, tactical(), func(t *testing.T, p *person, s *staged) {
+		p.Types("  ")
+		p.Sees("Enter calls Set!")
+		assert.Equal(t, 1, strings.Count(p.Lines()[23], "Esc"))
+		p.Presses(tcell.KeyEscape, tcell.KeyEnter)
+		assert.Empty(t, s.asked())
+		p.Types(" ")
+		p.Presses(tcell.KeyEnter)
+		assert.Equal(t, acts(engine.Action{Verb: engine.DoCall}), s.asked())
+	})
+}
+
+func TestAnIdlePlayerIsWarnedAndAnyKeyAnswers(t *testing.T) {
+	at(t, tactical(), func(t *testing.T, p *person, s *staged) {
+		bells := p.Bells()
+		s.becomes(func(s *table.Snapshot) {
+			s.View.Seats[0].Warned, s.View.TurnUntil, s.View.Can = true, 10*time.Second, append(s.View.Can, engine.DoHere)
+		})
+		assert.Regexp(t, `skipped.* 10 s`, p.Lines()[22])
+		assert.Equal(t, bells+1, p.Bells())
+		p.Types("p")
+		assert.Equal(t, acts(engine.Action{Verb: engine.DoHere}), s.asked())
+	})
+}
+
+func TestTheLobbyShowsGuestsTheWay(t *testing.T) {
+	const url = "http://192.168.100.200:7380/"
+	snap := lobby()
+	snap.View.Can = append(snap.View.Can, engine.DoGuests)
+	at(t, snap, func(t *testing.T, p *person, s *staged) {
+		p.Types("g")
+		assert.Equal(t, acts(engine.Action{Verb: engine.DoGuests, On: true}), s.asked())
+		s.becomes(func(s *table.Snapshot) { s.View.Guests, s.WebURL, s.View.Seats[1].Guest = true, url, true })
+		p.Sees(url, "east  guest")
+
+		code, err := qrcode.New(url, qrcode.Low)
+		require.NoError(t, err)
+		modules := code.Bitmap()
+		for y, row := range modules {
+			for x, dark := range row {
+				_, style, _ := p.Get(79-len(row)+x, y/2)
+				lower, upper, _ := style.Decompose()
+				require.Equal(t, map[bool]int32{true: 0, false: 0xffffff}[dark], [2]tcell.Color{upper, lower}[y%2].Hex())
+			}
+		}
+	})
+}

@@ -1,0 +1,100 @@
+package play
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"lanset/engine"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+)
+
+// leastStory is the rows that a chart and the highlights need.
+const leastStory = 7
+
+// drawStory tells how a game went: the race over time, and beside it the fastest
+// set and the closest finish. It returns the rows it took.
+func drawStory(t *client, c paint.Canvas, sum model.Results) int {
+	if len(sum.Race) == 0 {
+		return 0
+	}
+	width := max(c.W*9/20, 44, min(c.W-12, len(sum.Fastest.Cards)*narrowestCard))
+	drawRace(t, c.Sub(0, 0, c.W-width-2, c.H), sum.Race)
+	side := c.Sub(c.W-width, 0, width, c.H)
+	for i, feat := range []model.Highlight{sum.Fastest, sum.Closest} {
+		if feat.Text == "" {
+			continue
+		}
+		y := side.Paragraph(0, feat.Text, c.Accent)
+		rows := side.H - y
+		if i == 0 && sum.Closest.Text != "" { // leave the second its words, or half
+			rows = max(lastSetRows, side.H/2-y)
+		}
+		if size := t.app.Look.FitRow(feat.Cards, min(side.W, 20*len(feat.Cards)), rows); rows >= lastSetRows {
+			t.app.Look.DrawRow(side.Sub(0, y, side.W, size.H), size, feat.Cards)
+			y += size.H
+		}
+		side = side.Sub(0, y, side.W, side.H)
+	}
+	return c.H
+}
+
+// drawRace charts the leaders' scores against time. Each line ends in its player's mark.
+func drawRace(t *client, c paint.Canvas, race []engine.Point) {
+	const mostLines, mostLevel = 6, 3
+	low, high, took := 0, 1, max(race[len(race)-1].At, time.Second)
+	for _, point := range race {
+		low, high = min(low, point.Score), max(high, point.Score)
+	}
+	c.Heading(0, "The race")
+	axis := max(len(strconv.Itoa(low)), len(strconv.Itoa(high)))
+	plot := c.Sub(axis+1, 1, c.W-axis-2-mostLevel, c.H-2)
+	if plot.W < 2 || plot.H < 2 {
+		return
+	}
+	c.Sub(0, 0, axis, c.H).Right(1, strconv.Itoa(high), c.Dim)
+	c.Sub(0, 0, axis, c.H).Right(plot.H, strconv.Itoa(low), c.Dim)
+	c.Print(axis+1, c.H-1, "0:00", c.Dim)
+	c.Right(c.H-1, phrase.Minutes(took)+"    ", c.Dim)
+
+	// A pixel is half a cell high. The leader is drawn last, over the rest.
+	pixels, marks := map[[2]int]tcell.Color{}, map[int]int{}
+	level := func(score int) int { return (high - score) * (2*plot.H - 1) / (high - low) }
+	for _, p := range slices.Backward(leaders(t.Ranking(), mostLines)) {
+		style, y := hueOf(c.Theme, p), level(0)
+		colour, _, _ := style.Decompose()
+		for x := range plot.W {
+			to := level(scoreAt(race, p.Index, took*time.Duration(x)/time.Duration(plot.W-1)))
+			for at := min(y, to); at <= max(y, to) && !c.ASCII; at++ {
+				pixels[[2]int{x, at}] = colour
+			}
+			if y = to; c.ASCII {
+				plot.Cell(x, y/2, p.ASCIIMark, style)
+			}
+		}
+		// Players who end level stand side by side.
+		if marks[y/2] < mostLevel {
+			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, markOf(c.Theme, p), style)
+		}
+		marks[y/2]++
+	}
+	_, ground, _ := c.Text.Decompose()
+	for at := range pixels {
+		upper, lower := pixels[[2]int{at[0], at[1] &^ 1}], pixels[[2]int{at[0], at[1] | 1}]
+		plot.Cell(at[0], at[1]/2, "▄", c.Text.Background(cmp.Or(upper, ground)).Foreground(cmp.Or(lower, ground)))
+	}
+}
+
+func scoreAt(race []engine.Point, seat int, at time.Duration) (score int) {
+	for _, point := range race {
+		if point.Seat == seat && point.At <= at {
+			score = point.Score
+		}
+	}
+	return score
+}
