@@ -21,41 +21,49 @@ import (
 // Stored transcripts hold these hashes. If this test fails, old games no longer
 // verify: undo the change, or give the rules a new version.
 func TestHashesNeverChange(t *testing.T) {
-	var got strings.Builder
-	for _, flags := range []string{
+	first := []string{
 		"rounds=2", "mode=chain", "mode=ultra", "mode=puzzle", "solo", "sprint", "daily=2026-12-25",
 		"mode=tactical rounds=2", "mode=tactical penalty=forfeit snatch=true fines=all turn-time=5s", "mode=tactical penalty=expose",
-	} {
-		fmt.Fprintf(&got, "%x %s\n", scriptedGame(t, flags), flags)
 	}
-	want, err := os.ReadFile("testdata/hashes-v1.txt")
-	require.NoError(t, err)
-	assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), got.String())
+	second := append(slices.Clone(first), "mode=ghost board=12", "mode=shuffle countdown=2s", "mode=memory", "mode=ultra-chain", "mode=ultra-puzzle",
+		"deck=mega", "deck=four", "mode=tactical deck=four-mini idle-time=1s")
+	for version, games := range map[string][]string{"v1": first, "v2": second} {
+		var got strings.Builder
+		for _, flags := range games {
+			fmt.Fprintf(&got, "%x %s\n", scriptedGame(t, flags+" "+version), flags)
+		}
+		want, err := os.ReadFile("testdata/hashes-" + version + ".txt")
+		require.NoError(t, err)
+		assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), got.String())
+	}
 }
 
 // scriptedGame digests every state of a game that depends on no bot and no dice.
 func scriptedGame(t *testing.T, flags string) []byte {
-	var deck []engine.Card
-	for card := 1; len(deck) < 81; card = card * 2 % 83 { // 2 generates the residues of 83
-		if card <= 81 {
-			deck = append(deck, engine.Card(card-1))
+	var deck []engine.Card // by the dealer's numbers
+	size := len(rules(flags).PlayedDeck().Faces())
+	prime := map[int]int{81: 83, 64: 67, 243: 269, 256: 269}[size]
+	for n := 1; len(deck) < size; n = n * 2 % prime { // 2 generates the residues of each
+		if n <= size {
+			deck = append(deck, engine.Card(n-1))
 		}
 	}
-	tb, digest := start(t, flags+" v1", 3, deck...), sha256.New()
+	tb, digest := start(t, flags, 3, deck...), sha256.New()
 	for step := 0; !over(tb.view()); step++ {
 		require.Less(t, step, 5000)
 		v := tb.See(step % len(tb.view().Seats))
 		a := engine.Action{Verb: everyVerb[step/7%9], Text: "hello"}
-		switch hand, board, claims := v.Seats[v.You].Hand, lying(v.Board), v.Claims(); {
+		board := slices.DeleteFunc(slices.Clone(v.BoardFaces), func(c engine.Face) bool { return c == engine.NoFace })
+		switch hand, claims := v.Seats[v.You].HandFaces, v.FaceClaims(); {
 		case v.Phase == engine.Paused:
 			a.Verb = engine.DoPause
 		case step%7 == 0:
 		case step%29 == 28 && len(board) >= v.Pick:
-			a = engine.Action{Verb: engine.DoClaim, Cards: board[:v.Pick]}
+			a = engine.Action{Verb: engine.DoClaim, Faces: board[:v.Pick]}
 		case len(claims) > 0:
-			a = engine.Action{Verb: engine.DoClaim, Cards: slices.MinFunc(claims, slices.Compare)}
+			a = engine.Action{Verb: engine.DoClaim, Faces: slices.MinFunc(claims, slices.Compare)}
 		case len(hand) > 0:
-			a = engine.Action{Verb: engine.DoDiscard, Cards: hand[:1]}
+			a = engine.Action{Verb: engine.DoDiscard, Faces: hand[:1]}
 		case v.Rules.Mode == engine.Tactical:
 			a.Verb = engine.DoPass
 		default:
@@ -135,6 +143,7 @@ func TestTheHashCoversEveryField(t *testing.T) {
 		require.Equal(t, before, m.Hash())
 	}
 	for i, mode := range chaosModes {
+		mode = strings.TrimPrefix(mode, "v1") // which hashes only the fields that it can change
 		c := newChaos(t, mode, rand.New(rand.NewPCG(uint64(i), 0)).IntN)
 		for step := range 200 {
 			if c.step(); step%10 == 0 {
@@ -146,7 +155,7 @@ func TestTheHashCoversEveryField(t *testing.T) {
 	tb.all(engine.DoNoSet)
 	tb.act(0, engine.Action{Verb: engine.DoKick, Target: 1})
 	probe(tb.Match)
-	for _, name := range []string{"draw.holder", "held.position", "hand.pile", "puzzle.found", "chain.last", "seat.kickers", "gameState.missed"} {
+	for _, name := range []string{"draw.holder", "held.position", "hand.pile", "puzzle.found", "chain.last", "seat.kickers", "gameState.missed", "showing.until", "guest.commit"} {
 		assert.True(t, tampered[name], "no state had a %s", name)
 	}
 }

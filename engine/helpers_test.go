@@ -76,8 +76,8 @@ func rules(flags string) engine.Rules {
 	for word := range strings.FieldsSeq(flags) {
 		name, value, _ := strings.Cut(word, "=")
 		switch name {
-		case "v1":
-			r.Version = 1
+		case "v1", "v2":
+			r.Version = int(name[1] - '0')
 		case "solo":
 			r.Solo = true
 		case "forgiving":

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,15 +32,17 @@ func oneOf[T any](c *chaos, values ...T) T { return values[c.pick(len(values))] 
 var chaosModes = []string{
 	"mode=classic", "mode=chain", "mode=ultra", "mode=puzzle", "solo", "sprint mode=chain", "daily=2026-12-25",
 	"mode=tactical penalty=death", "mode=tactical penalty=forfeit", "mode=tactical penalty=expose",
+	"mode=memory", "mode=shuffle board=9", "mode=ghost", "mode=ultra-chain", "mode=ultra-puzzle", "deck=mega", "mode=chain deck=four-mini",
+	"mode=tactical deck=four-mini", "v1 mode=tactical",
 }
 
 func newChaos(t require.TestingT, mode string, pick func(int) int) *chaos {
 	c := &chaos{t: t, pick: pick}
 	for _, flag := range []string{
 		"snatch=true", "hands=open", "sets=one-feature", "fines=all", "turn-time=5s", "pace=0s", "practice=true",
-		oneOf(c, "auto-deal=0s", "auto-deal=off"), "deck=mini", oneOf(c, "rounds=2", "rounds=each"),
+		oneOf(c, "auto-deal=0s", "auto-deal=off"), "deck=mini", "countdown=2s", "idle-time=4s", oneOf(c, "rounds=2", "rounds=each"),
 	} {
-		if pick(2) == 1 && rules(mode+" "+flag).Check() == nil {
+		if pick(2) == 1 && (flag != "deck=mini" || !strings.Contains(mode, "deck=")) && rules(mode+" "+flag).Check() == nil {
 			mode += " " + flag
 		}
 	}
@@ -55,6 +58,7 @@ var everyVerb = []engine.Verb{
 	engine.DoStart, engine.DoCall, engine.DoClaim, engine.DoNoSet, engine.DoDiscard, engine.DoPass, engine.DoChat,
 	engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoKick, engine.DoRematch, engine.DoAddBot,
 	engine.DoRemoveBot, engine.DoHandicap, engine.DoNote, engine.DoAutoplay,
+	engine.DoRename, engine.DoRules, engine.DoUnready, engine.DoHere, engine.DoGuests,
 }
 
 func (c *chaos) anyAction(v engine.View) engine.Action {
@@ -65,12 +69,13 @@ func (c *chaos) anyAction(v engine.View) engine.Action {
 	if c.pick(3) == 1 {
 		a.Verb = engine.DoClaim
 	}
-	near := slices.Concat(v.Board, v.Chain, v.Seats[v.You].Hand, []engine.Card{engine.Card(c.pick(256))})
+	a.Rules, a.On = oneOf(c, engine.Ways()...).Changes(), !v.Guests
+	near := slices.Concat(v.BoardFaces, v.ChainFaces, v.Seats[v.You].HandFaces, []engine.Face{engine.Face(c.pick(800))})
 	for range v.Pick {
-		a.Cards = append(a.Cards, oneOf(c, near...))
+		a.Faces = append(a.Faces, oneOf(c, near...))
 	}
 	if a.Verb == engine.DoDiscard {
-		a.Cards = a.Cards[:1]
+		a.Faces = a.Faces[:1]
 	}
 	return a
 }
@@ -82,7 +87,7 @@ func (c *chaos) goodAction(v engine.View) engine.Action {
 	if v.Phase == engine.Paused {
 		return engine.Action{Verb: engine.DoPause}
 	}
-	return engine.Action{Verb: oneOf(c, engine.DoStart, engine.DoRematch)}
+	return engine.Action{Verb: oneOf(c, engine.DoStart, engine.DoRematch, engine.DoRules), Rules: oneOf(c, engine.Ways()...).Changes()}
 }
 
 func (c *chaos) step() {
@@ -111,6 +116,8 @@ func (c *chaos) step() {
 		c.Mark(c.pick(len(c.Peers)), oneOf(c, game.Present, game.Present, game.Present, game.Away, game.Away, game.Left))
 	case n == 98:
 		c.Join("a")
+	case n == 99 && c.pick(2) == 1:
+		c.visit(v)
 	case c.pick(3) == 1:
 		c.Abandon(c.Now)
 		wanted = false
@@ -122,6 +129,15 @@ func (c *chaos) step() {
 	c.check()
 }
 
+// visit seats a guest, or moves one, or changes its status.
+func (c *chaos) visit(v engine.View) {
+	shown, commit := secret(byte(c.pick(2)))
+	_ = c.Do(v.You, engine.Action{Verb: engine.DoGuests, On: true})
+	for _, verb := range []engine.Verb{engine.DoMoveGuest, engine.DoGuestStatus, engine.DoAddGuest} {
+		_ = c.Do(v.You, engine.Action{Verb: verb, Target: len(v.Seats) - 1, Secret: shown, Commit: commit, Status: game.Status(c.pick(4))})
+	}
+}
+
 // try plays an action at once, and holds the engine to what the view promised.
 func (c *chaos) try(v engine.View, a engine.Action) {
 	c.Play(game.Move{At: c.Now})
@@ -130,7 +146,7 @@ func (c *chaos) try(v engine.View, a engine.Action) {
 	before, offered := c.Hash(), slices.Contains(v.Can, a.Verb)
 	err := c.Do(v.You, a)
 	news := c.TakeNews()
-	valid := slices.ContainsFunc(v.Claims(), func(claim []engine.Card) bool { return slices.Equal(claim, a.Cards) })
+	valid := slices.ContainsFunc(v.FaceClaims(), func(claim []engine.Face) bool { return slices.Equal(claim, a.Picked()) })
 	switch {
 	case a.Verb == engine.DoClaim && offered && valid && v.Phase == engine.Playing:
 		require.NoError(c.t, err)
@@ -143,7 +159,7 @@ func (c *chaos) try(v engine.View, a engine.Action) {
 		require.Equal(c.t, engine.Late, news[0].Kind, "%s was not offered", a.Verb)
 		require.Equal(c.t, v.Seats[v.You].Score, c.See(v.You).Seats[v.You].Score)
 		require.Equal(c.t, v.Seats[v.You].Dead, c.See(v.You).Seats[v.You].Dead)
-	case a.Verb != engine.DoNote && a.Verb != engine.DoAutoplay:
+	case a.Verb != engine.DoNote && a.Verb != engine.DoAutoplay && a.Verb != engine.DoRules && a.Verb != engine.DoGuests:
 		require.NotEmpty(c.t, news, "Apply dropped a %s that Prepare took", a.Verb)
 	}
 }
@@ -162,11 +178,11 @@ func (c *chaos) check() {
 	}
 	v := c.View(engine.NoSeat, nil)
 	for _, s := range v.Seats {
-		require.LessOrEqual(c.t, len(s.Hand), 5)
+		require.LessOrEqual(c.t, len(s.HandFaces), 5)
 		// One card can be open because the table is about to take it.
 		require.True(c.t, s.Exposed || len(lying(s.Hand)) <= 1, "a spectator sees %v", s.Hand)
 	}
-	require.True(c.t, v.Rules.Mode == engine.Tactical || len(v.Board) <= 21)
+	require.True(c.t, v.Rules.Mode == engine.Tactical || len(v.BoardFaces) <= 21 || v.Rules.Deck == engine.MegaDeck && len(v.BoardFaces) <= 46)
 }
 
 // finish demands that the game ends once deals are answered, with bots for those
@@ -174,7 +190,7 @@ func (c *chaos) check() {
 func (c *chaos) finish() {
 	c.Slow = false
 	c.Join()
-	first := slices.IndexFunc(c.See(0).Seats, func(s engine.Seat) bool { return !s.Hosted && s.Status != game.Out })
+	first := slices.IndexFunc(c.See(0).Seats, func(s engine.Seat) bool { return !s.Hosted && s.Commit == [32]byte{} && s.Status != game.Out })
 	c.Mark(c.See(0).Seats[first].Peer, game.Present)
 	c.Wait(2 * time.Minute)
 	if c.See(0).Phase == engine.Paused {

@@ -34,6 +34,9 @@ var thirds = func() (table [81][81]uint8) {
 // values add modulo 3, so that this is the third card of their set. Four values
 // add as bits, by exclusive or.
 func opposite(a, b Face) Face {
+	if a < 81 && b < 81 {
+		return Face(thirds[a][b])
+	}
 	i, j := a.index(), b.index()
 	if a.pack() == fourPack {
 		return fourPack + Face(i^j)

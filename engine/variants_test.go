@@ -321,12 +321,16 @@ func TestVariantsCombine(t *testing.T) {
 			}
 			require.NoError(t, tb.Run(players...), flags)
 			require.False(t, tb.view().Result.Early, flags)
-			won := make([]int, len(players))
+			won, before := make([]int, len(players)), make([]int, len(players))
 			for _, n := range tb.TakeNews() {
-				switch n.Kind {
-				case engine.Won:
+				switch {
+				case n.Event == engine.RoundOver:
+					copy(before, won)
+				case n.Event == engine.Died:
+					won[n.Seat] = before[n.Seat]
+				case n.Kind == engine.Won:
 					won[n.Seat]++
-				case engine.Wrong:
+				case n.Kind == engine.Wrong:
 					wrong++
 				}
 			}

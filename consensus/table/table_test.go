@@ -113,8 +113,7 @@ func TestAHandicapLetsASlowerClaimWin(t *testing.T) {
 	p.do(expert, engine.Action{Verb: engine.DoStart})
 	claim := engine.Action{Verb: engine.DoClaim, Cards: p.until(expert, withSet).View.Claims()[0]}
 	p.do(expert, claim)
-	then := p.now + 2*time.Second
-	p.until(expert, func(Snapshot) bool { return p.now >= then })
+	p.until(expert, after(p, 2*time.Second))
 	p.do(child, claim)
 	s := p.until(expert, func(s Snapshot) bool { return len(s.Pending) == 0 })
 	assert.Equal(t, []int{0, 1}, []int{s.View.Seats[0].Score, s.View.Seats[1].Score})
@@ -166,6 +165,53 @@ func TestTheTableSeesLabFaultsAndBots(t *testing.T) {
 	s := p.until(p.tables[0], func(s Snapshot) bool { return len(s.View.Seats) == 3 && s.View.Seats[2].Note != "" })
 	assert.Equal(t, "delay 100ms, loss 5%", s.View.Seats[2].Note)
 	assert.Equal(t, []engine.Level{"", engine.Easy, engine.Hard}, []engine.Level{s.View.Seats[0].Bot, s.View.Seats[1].Bot, s.View.Seats[2].Bot})
+}
+
+func after(p *party, wait time.Duration) func(Snapshot) bool {
+	then := p.now + wait
+	return func(Snapshot) bool { return p.now >= then }
+}
+
+func sealed(games int) func(Snapshot) bool {
+	return func(s Snapshot) bool { return s.Link.Sealed == games }
+}
+
+func TestOneTablePlaysEveryWayInTurn(t *testing.T) {
+	p := newParty(t, players(0), engine.Instant, 2)
+	ways := engine.Ways()
+	for i, w := range ways {
+		changes := w.Changes()
+		changes["pace"] = "0s"
+		p.do(p.tables[i%2], engine.Action{Verb: engine.DoRules, Rules: changes})
+		p.until(p.tables[0], func(s Snapshot) bool { return s.View.Next.Way().ID == w.ID })
+		p.do(p.tables[0], engine.Action{Verb: engine.DoStart})
+		s := p.until(p.tables[1], sealed(i+1))
+		require.False(t, s.View.Result.Early, w.Name)
+		require.NotEmpty(t, s.View.Result.Winners, w.Name)
+	}
+	games := replayed(t, transcriptOf(t, p.tables[1])).Games
+	require.Len(t, games, len(ways))
+	for i, w := range ways {
+		assert.Equal(t, w.Name, games[i].Way)
+	}
+}
+
+func tacticalParty(t *testing.T, peers int) *party {
+	rules := players(peers)
+	rules.Mode, rules.Mini, rules.Pace, rules.IdleTime = engine.Tactical, true, 0, 5*time.Second
+	p := newParty(t, rules, "", peers)
+	p.until(p.tables[0], func(s Snapshot) bool { return s.View.Turn == 1 && s.View.Phase == engine.Playing })
+	return p
+}
+
+func TestAnIntentThatIsRefusedStillEndsTheSkipping(t *testing.T) {
+	p := tacticalParty(t, 2)
+	idler := p.tables[1]
+	p.until(idler, func(s Snapshot) bool { return s.View.Seats[1].Skipped && s.View.Turn == 0 })
+	p.do(idler, engine.Action{Verb: engine.DoPass})
+	s := p.until(idler, func(s Snapshot) bool { return len(s.Pending) == 0 })
+	assert.Len(t, s.Refusals, 1)
+	assert.False(t, s.View.Seats[1].Skipped)
 }
 
 func transcriptOf(t *testing.T, table *Table) []byte {

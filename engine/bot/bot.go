@@ -76,8 +76,8 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 		claims = b.recall(v, now, claims)
 		b.planPeek(v, &next)
 	}
-	if v.Rules.Flow() == engine.ShuffleFlow && moved {
-		b.spotted = nil // what it had half seen is elsewhere now
+	if moved && (v.Rules.Flow() == engine.ShuffleFlow || v.FaceDown != nil) {
+		b.spotted = nil // it cannot keep its eye on what it had half seen
 	}
 	claim, at := b.look(v, now, claims)
 	if claim != nil && can(v, engine.DoClaim) {

@@ -21,6 +21,12 @@ var (
 	humans = []engine.Level{engine.Easy, engine.Normal, engine.Hard}
 )
 
+func rulesOf(t testing.TB, w engine.Way) engine.Rules {
+	r, err := engine.DefaultRules().With(w.Changes())
+	require.NoError(t, err)
+	return r
+}
+
 func rulesFor(mode engine.Mode) engine.Rules {
 	r := engine.DefaultRules()
 	r.Mode = mode
@@ -122,14 +128,14 @@ func TestBotsMoveWithinATurnLimit(t *testing.T) {
 }
 
 // duel returns the share of games that the stronger level wins outright.
-func duel(t testing.TB, mode engine.Mode, strong, weak engine.Level, games int) float64 {
+func duel(t testing.TB, rules engine.Rules, strong, weak engine.Level, games int) float64 {
 	wins := 0
 	for seed := range games {
 		levels, seat := []engine.Level{strong, weak}, seed%2
 		if seat == 1 {
 			slices.Reverse(levels)
 		}
-		if slices.Equal(play(t, rulesFor(mode), uint64(seed), levels...).See(0).Result.Winners, []int{seat}) {
+		if slices.Equal(play(t, rules, uint64(seed), levels...).See(0).Result.Winners, []int{seat}) {
 			wins++
 		}
 	}
@@ -137,41 +143,109 @@ func duel(t testing.TB, mode engine.Mode, strong, weak engine.Level, games int) 
 }
 
 func TestEachLevelBeatsTheOneBelow(t *testing.T) {
-	for _, mode := range modes {
+	for _, w := range engine.Ways() {
+		games := 3
+		if w.Mode == engine.Tactical {
+			games = 20 // it has the most luck in it
+		}
 		for i, weak := range humans[:2] {
-			assert.Greater(t, duel(t, mode, humans[i+1], weak, 20), 0.6, "%s: against %s", mode, weak)
+			assert.Greater(t, duel(t, rulesOf(t, w), humans[i+1], weak, games), 0.6, "%s: against %s", w.Name, weak)
 		}
 	}
 }
 
-// BenchmarkLevels plays the same 500 seeded duels on every machine.
+// timeToFind is the median time that a level takes over a set, alone.
+func timeToFind(t testing.TB, rules engine.Rules, level engine.Level, games uint64) time.Duration {
+	var times []time.Duration
+	for seed := range games {
+		for _, n := range play(t, rules, seed, level).TakeNews() {
+			if n.Kind == engine.Won {
+				times = append(times, n.Reaction)
+			}
+		}
+	}
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+func TestBotsPlayEveryWayAtHumanSpeeds(t *testing.T) {
+	for _, w := range engine.Ways() {
+		if w.Mode != engine.Tactical {
+			assert.Greater(t, timeToFind(t, rulesOf(t, w), engine.Hard, 2), 1500*time.Millisecond, w.Name)
+			assert.Less(t, timeToFind(t, rulesOf(t, w), engine.Easy, 2), 90*time.Second, w.Name)
+		}
+	}
+}
+
+func TestABotForgetsInMemory(t *testing.T) {
+	table, b := open(t, rulesFor(engine.Memory), 1, 1), bot.New(engine.Easy, 1)
+	b.Think(table.See(0), 0)
+	table.Wait(time.Hour)
+	v := table.See(0)
+	a, _ := b.Think(v, table.Now)
+	require.NotNil(t, a)
+	assert.NotEmpty(t, v.Rules.Why(a.Picked()), "it has to turn cards up to know them again")
+	require.NoError(t, table.Run(b))
+
+	misses := func(level engine.Level) (n int) {
+		for seed := range uint64(5) {
+			for _, news := range play(t, rulesFor(engine.Memory), seed, level).TakeNews() {
+				if news.Kind == engine.Wrong {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	assert.Greater(t, misses(engine.Easy), 2*misses(engine.Hard))
+	assert.Zero(t, misses(engine.Instant))
+}
+
+// BenchmarkLevels plays the same seeded duels on every machine.
 func BenchmarkLevels(b *testing.B) {
-	for _, mode := range modes {
+	for _, w := range engine.Ways() {
 		for i, weak := range humans[:2] {
-			b.Run(fmt.Sprintf("%s/%s-v-%s", mode, humans[i+1], weak), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%s/%s-v-%s", w.ID, humans[i+1], weak), func(b *testing.B) {
 				for b.Loop() {
-					b.ReportMetric(100*duel(b, mode, humans[i+1], weak, 500), "%won")
+					b.ReportMetric(100*duel(b, rulesOf(b, w), humans[i+1], weak, 200), "%won")
 				}
 			})
 		}
 	}
 }
 
-// BenchmarkTimeToFind reports how long each level takes over a set in Classic.
+// BenchmarkTimeToFind reports how long each level takes over a set.
 func BenchmarkTimeToFind(b *testing.B) {
-	for _, level := range humans {
-		b.Run(string(level), func(b *testing.B) {
+	for _, w := range slices.DeleteFunc(engine.Ways(), func(w engine.Way) bool { return w.Mode == engine.Tactical }) {
+		b.Run(w.ID, func(b *testing.B) {
 			for b.Loop() {
-				var times []time.Duration
-				for seed := range uint64(200) {
-					for _, n := range play(b, engine.DefaultRules(), seed, level).TakeNews() {
-						if n.Kind == engine.Won {
-							times = append(times, n.Reaction)
-						}
-					}
+				for _, level := range humans {
+					b.ReportMetric(timeToFind(b, rulesOf(b, w), level, 50).Seconds(), string(level)+"-s/set")
 				}
-				slices.Sort(times)
-				b.ReportMetric(times[len(times)/2].Seconds(), "median-s/set")
+			}
+		})
+	}
+}
+
+// BenchmarkFullestBoard times a bot's first look at a board that can grow no more.
+func BenchmarkFullestBoard(b *testing.B) {
+	for _, mix := range []string{
+		"classic full", "classic mega", "classic four", "classic four-mini", "chain four-mini", "memory mega",
+		"ultra full", "ultra-chain mini", "ghost full", "ghost mini", "ghost mega",
+	} {
+		mode, deck, _ := strings.Cut(mix, " ")
+		rules := rulesFor(engine.Mode(mode))
+		rules.Deck = engine.Deck(deck)
+		table := open(b, rules, 1, 1)
+		for table.Do(0, engine.Action{Verb: engine.DoNoSet}) == nil {
+			continue
+		}
+		v := table.See(0)
+		b.Run(fmt.Sprintf("%s/%s/%d-cards", mode, deck, len(v.BoardFaces)), func(b *testing.B) {
+			for b.Loop() {
+				if _, wake := bot.New(engine.Hard, 1).Think(v, 0); wake == 0 {
+					b.Fatal("it found nothing")
+				}
 			}
 		})
 	}

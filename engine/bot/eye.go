@@ -18,8 +18,8 @@ type skill struct {
 }
 
 var skills = map[engine.Level]skill{
-	engine.Easy:    {reach: 3 * time.Second, spot: 28 * time.Second, search: 9 * time.Second, retain: 30 * time.Second, care: hasty},
-	engine.Normal:  {reach: 2 * time.Second, spot: 13 * time.Second, search: 8 * time.Second, retain: time.Minute, care: wary},
+	engine.Easy:    {reach: 3 * time.Second, spot: 28 * time.Second, search: 9 * time.Second, retain: time.Minute, care: hasty},
+	engine.Normal:  {reach: 2 * time.Second, spot: 13 * time.Second, search: 8 * time.Second, retain: 80 * time.Second, care: wary},
 	engine.Hard:    {reach: 1200 * time.Millisecond, spot: 5 * time.Second, search: 6 * time.Second, retain: 2 * time.Minute, care: shrewd},
 	engine.Instant: {care: shrewd},
 }
@@ -31,8 +31,8 @@ var hardness = [...]float64{1: 0.55, 2: 0.8, 3: 1.1, 4: 1.5, 5: 1.9}
 const (
 	// spread is the standard deviation of the logarithm of the time to notice.
 	spread = 0.6
-	// memoryScale slows the eye where it has to search its memory.
-	memoryScale = 1.5
+	// memoryReach slows the hand where each card has to be recalled, and then turned up.
+	memoryReach = 3
 	// tacticalScale quickens it where most cards have lain there for several turns.
 	tacticalScale = 0.4
 )
@@ -41,10 +41,14 @@ const (
 var pickScale = [...]float64{3: 1, 4: 4, 6: 5}
 
 // key names a claim, whatever the order of its cards.
-type key [6]engine.Face
+type key uint64
 
 func keyOf(claim []engine.Face) (k key) {
-	slices.Sort(k[:copy(k[:], claim)])
+	var sorted [6]engine.Face
+	slices.Sort(sorted[:copy(sorted[:], claim)])
+	for _, card := range sorted {
+		k = k<<10 | key(card)
+	}
 	return k
 }
 
@@ -69,7 +73,11 @@ func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Face) (fi
 		}
 	}
 	b.spotted = spotted
-	return first, max(at, b.acted) + b.skill.reach
+	reach := b.skill.reach
+	if v.FaceDown != nil {
+		reach *= memoryReach
+	}
+	return first, max(at, b.acted) + reach
 }
 
 // boardScale is how much longer a claim takes to notice here than among twelve
@@ -77,11 +85,8 @@ func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Face) (fi
 func boardScale(v engine.View) float64 {
 	cards := slices.DeleteFunc(slices.Concat(v.BoardFaces, v.Seats[v.You].HandFaces), func(c engine.Face) bool { return c == engine.NoFace })
 	scale := pickScale[v.Rules.Pick()] * max(float64(len(cards)), 6) / 12
-	switch v.Rules.Flow() {
-	case engine.MemoryFlow:
-		return scale * memoryScale
-	case engine.TacticalFlow:
-		return scale * tacticalScale
+	if v.Rules.Mode == engine.Tactical {
+		scale *= tacticalScale
 	}
 	return scale
 }
