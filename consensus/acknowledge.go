@@ -32,6 +32,9 @@ func (a *acknowledger) run() {
 			a.clock.Merge(a.now, e.Time)
 			c.Acknowledge()
 			a.writer.acknowledged(e)
+			if late := a.late(e); late != nil {
+				a.writer.write(draft{late: late})
+			}
 		}
 	}
 }

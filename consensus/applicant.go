@@ -13,6 +13,9 @@ func (r *Replica) Leave(now time.Duration) {
 	if a := &r.applicant; !a.leaving.Running {
 		a.leaving.Start(r.now)
 		a.sentAt = timing.LongAgo
+		if r.ledger != nil {
+			r.ledger.dealer.Leave()
+		}
 	}
 }
 
@@ -26,14 +29,15 @@ type applicant struct {
 }
 
 func (a *applicant) NextDeadline() time.Duration {
-	return timing.Next(a.now, a.sentAt+requestEvery, a.leaving.After(leaveWithin))
+	return timing.Next(a.now, a.sentAt+requestEvery, a.leaving.After(handOverWithin), a.leaving.After(leaveWithin))
 }
 
 func (a *applicant) run() {
 	l := a.ledger
 	wanted := !a.present() && !a.me.Watch && a.follower.current
 	if a.leaving.Running {
-		wanted = l.roster.is(l.self, member.active)
+		handingOver := l.dealer.HandingOver() && a.now < a.leaving.After(handOverWithin)
+		wanted = l.roster.is(l.self, member.active) && !handingOver
 	}
 	if !wanted || a.now < a.sentAt+requestEvery {
 		return
@@ -52,7 +56,7 @@ func (a *applicant) finishLeaving() {
 		return
 	}
 	l := a.ledger
-	a.gone = l == nil || l.self < 0 || !a.running() || len(a.waiting) > 0 || a.now >= a.leaving.After(leaveWithin)
+	a.gone = l == nil || l.self < 0 || !a.running() || len(a.waiting) > 0 && !a.needsKey || a.now >= a.leaving.After(leaveWithin)
 	if !a.gone && !l.roster[l.self].active() {
 		a.gone = len(l.voters) == 0 || l.majority(len(l.votes(l.log.Statuses)))
 	}

@@ -60,9 +60,9 @@ func TestAPaddedValueDoesNotSpoilTheJournal(t *testing.T) {
 	m := newRoom(t, 3)
 	victim, proposer := m.peers[0], m.peers[1]
 	m.peers[2].down = true
+	m.gather(proposer)
 	m.drop = func(_, _ *tester) bool { return true }
-	proposer.prepare()
-	v := proposer.closer.compose([]int{0, 1})
+	v := proposer.closer.compose()
 	require.True(t, proposer.closer.accept(v))
 	m.tick()
 	padded := v.item

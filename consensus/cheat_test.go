@@ -38,6 +38,9 @@ func TestForgedReplayedAndMalformedMessagesChangeNothing(t *testing.T) {
 	leave := &wire.MemberRequest{Epoch: before.Epoch, Key: author.key, Leave: true}
 	value := forger.closer.draftValue()
 	value.Present = []int{1, 2}
+	value.More.Promises = []wire.Item{wire.Sign(&wire.Status{
+		Epoch: before.Epoch, Author: 1, Promised: 1, More: wire.StatusMore{Origin: author.ledger.origin()},
+	}, before.ID, author.private)}
 	value = forger.closer.finishValue(value)
 	forger.closer.voter.Vote = paxos.Vote{Promised: 1, Accepted: 1, Value: value.hash}
 	forger.closer.showVote()
@@ -182,16 +185,22 @@ func TestOutsidersAreServedWithinABound(t *testing.T) {
 	m.see("on", m.peers...)
 }
 
-func TestAStateHashMismatchStopsEveryone(t *testing.T) {
-	m := newRoom(t, 3)
-	m.peers[1].game.Miscount++
-	m.move(m.peers[0], "one")
-	m.see("one", m.peers...)
-	m.move(m.peers[0], "two")
-	m.until("all have stopped", func() bool { return !slices.ContainsFunc(m.peers, func(p *tester) bool { return p.halted == nil }) })
-	for _, p := range m.peers {
-		require.ErrorIs(t, p.Info().Halted, errDiverged)
-		require.ErrorIs(t, p.Submit(m.now, []byte("three"), nil), errDiverged)
+func TestAnOddStateHashStopsOnlyThoseWithNoMajority(t *testing.T) {
+	for peers, stopped := range map[int][]bool{2: {true, true}, 3: {false, true, false}} {
+		m := newRoom(t, peers)
+		m.peers[1].game.Miscount++
+		m.move(m.peers[0], "one")
+		m.see("one", m.peers...)
+		m.move(m.peers[0], "two")
+		m.run(time.Second)
+		for i, p := range m.peers {
+			if err := p.Submit(m.now, []byte("three"), nil); stopped[i] {
+				require.ErrorIs(t, err, errDiverged)
+			} else {
+				m.see("three", p)
+				assert.Equal(t, []string{"p1 was ejected for signing a false state hash"}, p.notes)
+			}
+		}
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
-	"lanset/engine/game"
 )
 
 // closer is our part in closing the open epoch. Package paxos says when to promise
@@ -21,31 +20,34 @@ type closer struct {
 	voter     paxos.Voter
 	values    []*value // those that some status names
 	requests  []memberRequest
-	fork      []*eventlog.Event // proof against a peer that is not yet out
 	split     split
 	decision  *decision
 	rewoundAt time.Duration
+
+	objected    timing.Timer // since we first objected to a value
+	backdaters  []int
+	denouncedAt time.Duration
+
+	// These outlast the epoch.
+	evidence  evidence
+	presentAt map[int]time.Duration // when we last saw each peer present
 }
 
 func (c *closer) begin() {
-	l, fork := c.ledger, c.fork
-	if fork != nil && l.roster[fork[0].Author].Status == game.Out {
-		fork = nil
-	}
+	l := c.ledger
 	*c = closer{
-		local: c.local, reporter: c.reporter, fork: fork, rewoundAt: timing.LongAgo,
+		local: c.local, reporter: c.reporter, evidence: c.evidence.carry(l.roster), presentAt: c.presentAt,
+		rewoundAt: timing.LongAgo, denouncedAt: timing.LongAgo,
 		voter: paxos.Voter{Vote: paxos.Vote{Peer: l.self}, Voters: len(l.voters), Random: c.random},
 	}
 }
 
-func (c *closer) noteFork(fork []*eventlog.Event) {
-	if c.fork == nil {
-		c.fork = fork
-	}
-}
-
+// noteStatus sees whether our ballot is getting anywhere.
 func (c *closer) noteStatus(old, s *eventlog.Status) {
-	if old == nil || old.Promised != s.Promised || old.Accepted != s.Accepted {
+	ballot := c.voter.Promised
+	joined := s.Promised == ballot && (old == nil || old.Promised < ballot)
+	accepted := s.Accepted == ballot && (old == nil || old.Accepted < ballot)
+	if (joined || accepted) && !c.convicted(s.Author) {
 		c.voter.MovedAt = c.now
 	}
 	if s.Carry {
@@ -62,7 +64,7 @@ func (c *closer) pace() paxos.Pace {
 }
 
 func (c *closer) NextDeadline() time.Duration {
-	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.clock.Frozen.After(refuseClockFor), c.rewoundAt+rewindEvery)
+	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.objectionDeadline(), c.denouncedAt+denounceEvery, c.rewoundAt+rewindEvery)
 }
 
 // run takes whichever step of the Paxos the statuses now allow.
@@ -72,16 +74,19 @@ func (c *closer) run() {
 		return
 	}
 	c.voteSplit()
+	c.denounce()
 	if !l.roster[l.self].voter {
 		return
 	}
 	votes := l.votes(filter(l.log.Statuses, func(s *eventlog.Status) bool { return s.Author != l.self && s.Promised > 0 }))
+	p.Turn = 2 * c.live.Grace()
 	if p.Follow(c.now, votes) {
 		c.castVote()
 	}
 	// Only a present peer proposes, since its chains hold every final event.
 	if c.present() {
-		p.Want(c.now, p.Promised == 0 && c.wantsClose())
+		hash, proposed := p.Proposed(votes)
+		p.Want(c.now, p.Promised == 0 && c.wantsClose() || proposed && c.refuses(c.valueBy(hash[:])))
 		// When a ballot is stuck, a new one helps only if we can reach a majority.
 		if c.now >= p.PrepareAt(c.pace()) && (p.Promised == 0 || len(c.unreachable()) == 0) {
 			p.Prepare(c.now)
@@ -91,7 +96,7 @@ func (c *closer) run() {
 	if p.Accepted == p.Promised {
 		return
 	}
-	if paxos.Owner(p.Promised) == l.self {
+	if paxos.Owner(p.Promised) == l.self && c.present() {
 		c.propose(votes)
 	} else if hash, ok := p.Proposed(votes); ok {
 		c.accept(c.valueBy(hash[:]))
@@ -100,6 +105,7 @@ func (c *closer) run() {
 
 // castVote journals our vote and puts it in our status. A promise freezes us.
 func (c *closer) castVote() {
+	c.testify()
 	c.freeze()
 	vote := wire.Vote{Promised: c.voter.Promised, Accepted: c.voter.Accepted}
 	if vote.Accepted > 0 {
@@ -144,20 +150,19 @@ func (c *closer) restoreVote(item wire.Item) error {
 // propose picks our ballot's value once a majority has promised.
 func (c *closer) propose(votes []paxos.Vote) {
 	late := c.now >= c.voter.GraceEnds(c.pace())
-	if late {
-		// Any majority will do, so a cheat cannot block us with a value, or a cut,
-		// that it keeps to itself.
-		votes = filter(votes, func(v paxos.Vote) bool {
-			return v.Promised == c.voter.Promised && (v.Accepted == 0 || c.acceptable(c.valueBy(v.Value[:])))
-		})
-	}
+	// Any majority will do. So we need not adopt a value that we refuse, nor wait for
+	// ever for one that a cheat keeps to itself.
+	votes = filter(votes, func(vote paxos.Vote) bool {
+		v := c.valueBy(vote.Value[:])
+		return vote.Promised == c.voter.Promised && (vote.Accepted == 0 || !c.refuses(v) && (!late || c.weighable(v)))
+	})
 	var v *value
 	switch promisers, latest := c.voter.Quorum(c.now, votes); {
 	case promisers == nil:
 	case latest.Accepted > 0:
 		v = c.valueBy(latest.Value[:])
-	case late || c.heardAll(promisers):
-		v = c.compose(promisers)
+	case late || c.heardAll():
+		v = c.compose()
 	}
 	if c.accept(v) {
 		c.reporter.values = append(c.reporter.values, v.item.Encode())
@@ -166,17 +171,17 @@ func (c *closer) propose(votes []paxos.Vote) {
 
 // heardAll reports whether every peer that may stay present has promised, and
 // we hold its last events.
-func (c *closer) heardAll(promisers []int) bool {
+func (c *closer) heardAll() bool {
 	log := c.ledger.log
 	for slot, chain := range log.Chains {
 		s := log.Status(chain.Peer)
 		lacking := s != nil && slot < len(s.Counts) && s.Counts[slot] > len(chain.Events)
-		mayStay := c.live.Blamed(chain.Peer) == 0 && chain.Fork == nil
-		if mayStay && (lacking || !slices.Contains(promisers, chain.Peer)) {
+		mayStay := !c.convicted(chain.Peer)
+		if mayStay && (lacking || !c.promised(chain.Peer)) {
 			return false
 		}
 	}
-	return true
+	return !c.contradicted(c.draftValue().Cut)
 }
 
 // accept takes a value for the promised ballot, if it can.
@@ -187,32 +192,6 @@ func (c *closer) accept(v *value) bool {
 	c.voter.Accept(c.now, v.hash)
 	c.castVote()
 	return true
-}
-
-// acceptable waits until we hold all of a value's cut: a decided cut is then
-// held by a majority, and cannot be lost.
-func (c *closer) acceptable(v *value) bool {
-	return v != nil && !v.Split && c.holds(v) && !c.refusesClock(v)
-}
-
-func (c *closer) holds(v *value) bool {
-	return c.ledger.log.Reach(v.Cut) && c.ledger.log.Continues(v.Cut)
-}
-
-// refusesClock reports whether a value has a time too far ahead in it, so that
-// another peer should propose. The refusal ends: it may be our clock that is
-// wrong, and the value may be decided already.
-func (c *closer) refusesClock(v *value) bool {
-	if !c.present() || c.restarted || len(c.ledger.present) <= 2 || c.now >= c.clock.Frozen.After(refuseClockFor) {
-		return false
-	}
-	ahead := c.tooFarAhead(v.Time)
-	for slot, chain := range c.ledger.log.Chains {
-		for i := chain.Acked; i < v.Cut[slot].Count; i++ {
-			ahead = ahead || c.tooFarAhead(chain.Events[i].Time)
-		}
-	}
-	return ahead
 }
 
 func (c *closer) valueBy(hash []byte) *value {

@@ -13,6 +13,7 @@ import (
 // decision is a value with the proof that it was chosen.
 type decision struct {
 	value *value
+	votes []*eventlog.Status
 	item  wire.Item
 }
 
@@ -30,7 +31,7 @@ func (c *closer) decide() bool {
 		for _, s := range votes {
 			d.Votes = append(d.Votes, s.Item)
 		}
-		c.learn(&decision{value: v, item: wire.Wrap(&d)})
+		c.learn(&decision{value: v, votes: votes, item: wire.Wrap(&d)})
 		return true
 	}
 	return false
@@ -85,7 +86,7 @@ func (l *ledger) openStatus(item wire.Item) (*eventlog.Status, error) {
 	if err := item.Open(&s.Status); err != nil {
 		return nil, err
 	}
-	if s.Epoch != l.epoch || !l.roster.is(s.Author, member.active) {
+	if s.Epoch != l.epoch || !l.roster.is(s.Author, member.active) || !l.sameOrigin(s.More.Origin) {
 		return s, errors.New("a status is not of this epoch")
 	}
 	return s, nil
@@ -119,7 +120,7 @@ func (l *ledger) openDecision(item wire.Item) (*decision, error) {
 	if l.choosers(v, votes) == nil {
 		return nil, errors.New("too few voters accepted it")
 	}
-	return &decision{value: v, item: item}, nil
+	return &decision{value: v, votes: votes, item: item}, nil
 }
 
 // votes reads the voters' side of the Paxos out of some statuses.

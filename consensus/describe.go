@@ -25,7 +25,7 @@ func (r *Replica) Clock(now time.Duration) (at time.Duration, race int) {
 // Info describes the replica.
 func (r *Replica) Info() Info {
 	info := Info{
-		ID: r.table, Self: -1, CaughtUp: r.follower.caughtUp, Waiting: r.waiting,
+		ID: r.table, Self: -1, CaughtUp: r.follower.caughtUp, Waiting: r.waiting, NeedsKey: r.needsKey,
 		Stalled: r.stalled, Halted: r.halted, Gone: r.gone,
 	}
 	l := r.ledger
@@ -34,7 +34,7 @@ func (r *Replica) Info() Info {
 	}
 	info.Name, info.Self, info.Peers = l.name, l.self, slices.Clone(l.described)
 	info.Epoch, info.Step, info.Hash, info.Time = l.epoch, l.step, l.hash(), exportTime(r.clock.Read(r.now))
-	info.Frozen, info.Sealed = r.frozen(), l.provable
+	info.Frozen, info.Sealed, info.Protocol = r.frozen(), l.provable, l.protocol
 	progress := l.dealer.Progress()
 	info.DealStage, info.DealDone, info.DealTotal = progress.Stage, progress.Done, progress.Total
 

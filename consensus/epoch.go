@@ -37,8 +37,9 @@ func (r *Replica) enterNext(d *decision, offset int64) error {
 		return err
 	}
 	r.archive.add(log, present, d, offset)
+	r.closer.evidence.votes = d.votes
 	if d.value.Split {
-		r.closer.fork = nil
+		r.closer.evidence = evidence{} // it was signed for the old table
 		if r.table == log.Table {
 			r.server.oldIDs = append(r.server.oldIDs, oldID{table: log.Table, epoch: log.Epoch, barred: barred})
 			r.table = l.id

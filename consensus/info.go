@@ -26,6 +26,8 @@ type Info struct {
 	Name  string // the table's: untrusted text
 	Self  int    // this peer's number, or -1
 	Peers []PeerInfo
+	// Protocol is the table's version of the protocol, or 0 until a joiner knows it.
+	Protocol int
 
 	Epoch uint64
 	Step  int      // final events and epoch changes applied
@@ -36,6 +38,9 @@ type Info struct {
 	Frozen   bool // the epoch is closing
 	// Waiting lists the missing voters while the table has no majority.
 	Waiting []int
+	// NeedsKey means that there is a majority, and that Waiting lists the peers
+	// without whom the sealed deck cannot be opened. To carry on gives up the deck.
+	NeedsKey bool
 	// Unfinal lists the first few events that are held but not yet final.
 	Unfinal []Unfinal
 	// Sealed counts the finished games that a transcript can prove. It has nothing
@@ -111,5 +116,6 @@ type Summary struct {
 	Keeper   int // the peer that saved it, or -1 for a spectator
 	Steps    int
 	Epochs   int
+	Protocol int // the table's version of the protocol
 	Finished int // games played to their end
 }

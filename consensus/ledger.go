@@ -1,6 +1,7 @@
 package consensus
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,11 +19,12 @@ var errDiverged = errors.New("the state hashes differ: a machine at this table i
 // ledger is the final state: what the log says, with no network and no clock.
 // A live peer and the checker of a transcript drive the same one.
 type ledger struct {
-	genesis wire.Item
-	name    string
-	id      ID
-	key     Key // ours
-	onStep  func(Step)
+	genesis  wire.Item
+	protocol int
+	name     string
+	id       ID
+	key      Key // ours
+	onStep   func(Step)
 
 	epoch                   uint64
 	roster                  roster
@@ -30,15 +32,19 @@ type ledger struct {
 	described               []PeerInfo
 	self                    int
 	log                     *eventlog.Log
-	cheats                  []int // proven in this epoch
-	provable                int   // games that were over when this epoch began
+	cheats                  []int             // proven in this epoch
+	remarks                 map[[2]int]remark // by the late move's author and seq
+	provable                int               // games that were over when this epoch began
 
 	machine   game.Machine
 	dealer    *deal.Dealer
 	requested bool
 	answered  int // requests
 	gameHash  wire.Hash
-	broken    error // the game asked for cards that cannot be dealt
+	idle      map[int]int   // for how many whole epochs each peer has owed its part
+	dealt     map[int]bool  // who has written a part in this epoch
+	progress  deal.Progress // when this epoch began
+	broken    error         // the game asked for cards that cannot be dealt
 
 	step   int
 	hashes []wire.Hash // of each step since this epoch began
@@ -57,16 +63,19 @@ func newLedger(genesis wire.Item, cfg Config, key Key) (*ledger, error) {
 	if !genesis.SignedBy(g.Opener, id) {
 		return nil, errors.New("the opener's signature is bad")
 	}
+	if g.More.Protocol > Protocol {
+		return nil, fmt.Errorf("that table runs a newer lanset (protocol %d, yours is %d): you must upgrade", g.More.Protocol, Protocol)
+	}
 	machine, err := cfg.Game(g.Setup)
 	if err != nil {
 		return nil, err
 	}
 	l := &ledger{
-		genesis: genesis, name: g.Name, id: id, key: key, onStep: cfg.OnStep, machine: machine,
+		genesis: genesis, protocol: max(g.More.Protocol, 1), dealt: map[int]bool{}, name: g.Name, id: id, key: key, onStep: cfg.OnStep, machine: machine,
 		dealer: deal.New(deal.Config{Secret: wire.Sum("dealer", cfg.Secret[:])}),
 		step:   -1, hashes: []wire.Hash{{}},
 	}
-	l.begin(roster{{Peer: game.Peer{Name: g.OpenerName}, key: g.Opener, voter: true}}, id, nil)
+	l.begin(roster{{Peer: game.Peer{Name: g.OpenerName}, key: g.Opener, voter: true}}, &value{hash: id}, nil)
 	return l, nil
 }
 
@@ -81,14 +90,16 @@ func (l *ledger) others(peers []int) []int {
 
 func (l *ledger) majority(voters int) bool { return paxos.Majority(voters, len(l.voters)) }
 
-// diverged reports whether a present peer came to another state than we did by
-// the same step.
-func (l *ledger) diverged() bool {
-	return slices.ContainsFunc(l.log.Statuses, func(s *eventlog.Status) bool {
-		hash, ok := l.hashAt(s.Step)
-		return ok && hash != s.State && l.roster[s.Author].present()
-	})
+// origin tells this epoch from another of the same number, should two values ever
+// have been decided. Protocol 1 has none.
+func (l *ledger) origin() []byte {
+	if l.protocol < 2 {
+		return nil
+	}
+	return l.hashes[0][:wire.OriginSize]
 }
+
+func (l *ledger) sameOrigin(origin []byte) bool { return bytes.Equal(origin, l.origin()) }
 
 // hashAt knows the steps of this epoch only.
 func (l *ledger) hashAt(step int) (wire.Hash, bool) {
@@ -114,27 +125,34 @@ func label(e *eventlog.Event) string {
 	switch {
 	case e.Deal:
 		return deal.Label(e.Body)
+	case e.More.Late != nil:
+		return "remark"
 	case e.IsMove():
 		return "move"
 	}
 	return "timer"
 }
 
-// begin opens an epoch, which cause brought about.
-func (l *ledger) begin(members roster, cause wire.Hash, notes []Note) {
+// begin opens an epoch, which a value brought about.
+func (l *ledger) begin(members roster, v *value, notes []Note) {
+	epoch := deal.Epoch{Protocol: l.protocol, Table: l.id, Number: l.epoch, Trimmed: l.trims(v)}
 	l.roster, l.described, l.self, l.cheats = members, members.describe(), members.find(l.key), nil
 	l.present, l.active, l.voters = members.where(member.present), members.where(member.active), members.where(member.votes)
 	l.log = members.newLog(l.id, l.epoch, l.present)
-	l.provable = l.machine.Finished()
+	l.provable, l.remarks = l.machine.Finished(), map[[2]int]remark{}
 	l.opened = map[int]time.Duration{l.race: l.at}
 
 	players, holders := make([]game.Peer, len(members)), make([]deal.Peer, len(members))
 	for peer, m := range members {
 		players[peer], holders[peer] = m.Peer, deal.Peer{Key: m.key, Status: m.Status, Voter: m.voter}
 	}
-	notes = append(notes, l.judge(l.dealer.Begin(deal.Epoch{Table: l.id, Number: l.epoch, Peers: holders, Self: l.self}))...)
+	epoch.Peers, epoch.Self = holders, l.self
+	for _, fault := range l.dealer.Begin(epoch) {
+		notes = append(notes, l.reroll(v, fault.Peer))
+	}
 	l.machine.Roster(players, l.at)
-	l.advance(Step{Label: "epoch", Peer: -1, At: l.at, Notes: notes}, cause, true)
+	l.advance(Step{Label: "epoch", Peer: -1, At: l.at, Notes: notes}, v.hash, true)
+	l.countIdle()
 	l.hashes = []wire.Hash{l.hash()}
 }
 
@@ -149,6 +167,9 @@ func (l *ledger) apply(e *eventlog.Event) {
 	}
 	if e.Deal {
 		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))
+		l.dealt[e.Author] = true
+	} else if e.More.Late != nil && l.protocol >= 2 {
+		step.Notes = l.hear(e.Author, e.More.Late)
 	} else if opened, err := l.dealer.Check(e.Author, e.Proof); err == nil {
 		step.Body = e.Body
 		l.machine.Apply(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
@@ -232,12 +253,17 @@ func (l *ledger) close(v *value) error {
 	for e := l.log.First(v.Cut); e != nil; e = l.log.First(v.Cut) {
 		l.apply(e)
 	}
-	if hash, ok := l.hashAt(v.Step); !ok || hash != v.State {
-		return errDiverged
+	convictions, err := l.convict(v)
+	if err != nil {
+		return err
+	}
+	out := slices.Concat(l.cheats, l.machine.Expelled())
+	for _, note := range convictions {
+		out = append(out, note.Peer)
 	}
 	l.at = max(l.at, l.when(v.Time))
-	members, notes := l.roster.next(v, slices.Concat(l.cheats, l.machine.Expelled()))
+	members, notes := l.roster.next(v, out)
 	l.epoch++
-	l.begin(members, v.hash, notes)
+	l.begin(members, v, append(notes, convictions...))
 	return nil
 }

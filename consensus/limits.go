@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// Version is the version of the protocol. Peers must have the same one.
-	Version = wire.Version
+	// Protocol is the version of the protocol at a new table, and Version is the
+	// oldest that this package speaks. A table keeps its own for life.
+	Protocol = wire.Protocol
+	Version  = 1
 	// MaxPacket is the size in bytes of the largest Packet.
 	MaxPacket = wire.MaxPacket
 )
@@ -22,7 +24,7 @@ const (
 	// of each author, so that only a flood is held up.
 	writeRate, writeBurst = 100, 200
 	ackRate, ackBurst     = 120, 400
-	// maxUnacked events of one author may enter a cut unacknowledged.
+	// More than maxUnacked events that we are too busy to acknowledge are a flood.
 	maxUnacked = 32
 	// maxQueued moves of our own may wait to be written.
 	maxQueued = 64
@@ -49,9 +51,9 @@ const (
 	// it, for at most setAside. One more than maxAhead ahead is not believed.
 	setAside = 250 * time.Millisecond
 	maxAhead = 2 * time.Second
-	// refuseClockFor is how long a proposal with such a time in it is refused: long
-	// enough for a few other ballots.
-	refuseClockFor = 5 * time.Second
+	// objectFor is how long we refuse a proposal that we object to: long enough for
+	// a few other ballots.
+	objectFor = 5 * time.Second
 	// showWithin is how long a screen may take to show a new race.
 	showWithin = 250 * time.Millisecond
 	// maxClock keeps a lying clock from overflowing the game's.
@@ -68,7 +70,11 @@ const (
 	// pauseAfter is how long an epoch may take to close before it is a pause.
 	pauseAfter = 500 * time.Millisecond
 	// overslept is a gap between calls that means that we were not running.
-	overslept   = 400 * time.Millisecond
-	leaveWithin = 1500 * time.Millisecond
-	joinWithin  = 15 * time.Second
+	overslept = 400 * time.Millisecond
+	// keyPauseAfter is how long a deal waits for the holders of its key before it is a pause.
+	keyPauseAfter = 1500 * time.Millisecond
+	// A leaver has handOverWithin for its share of the key, and leaveWithin in all.
+	handOverWithin = 700 * time.Millisecond
+	leaveWithin    = 1500 * time.Millisecond
+	joinWithin     = 15 * time.Second
 )

@@ -35,6 +35,7 @@ type local struct {
 	outbox  outbox
 
 	waiting   []int // the missing voters, while the table is paused
+	needsKey  bool  // they are missed only for the sealed deck's key
 	stalled   error
 	stalledAt time.Duration
 	halted    error

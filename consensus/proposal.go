@@ -1,6 +1,7 @@
 package consensus
 
 import (
+	"crypto/ed25519"
 	"fmt"
 	"slices"
 
@@ -10,30 +11,57 @@ import (
 
 // wantsClose reports whether we know of a reason for a new epoch.
 func (c *closer) wantsClose() bool {
-	return c.frozen() || c.live.Silent || c.live.Stuck || c.fork != nil || c.ledger.unsettled() ||
-		len(c.granted()) > 0 || len(c.live.Retirees(c.now)) > 0 ||
+	return c.frozen() || c.live.Silent || c.live.Stuck || c.evidence.any() || c.ledger.unsettled() ||
+		len(c.granted()) > 0 || len(c.retirees()) > 0 ||
 		slices.ContainsFunc(c.ledger.log.Chains, func(chain *eventlog.Chain) bool { return chain.AckedWeight > epochWeight })
 }
 
-// compose makes our own proposal.
-func (c *closer) compose(promisers []int) *value {
+// retirees lists those who have been away too long to be voters, or else the holders
+// of the deck's key that everyone present agrees to do without.
+func (c *closer) retirees() []int {
+	l := c.ledger
+	unwilling := func(peer int) bool { s := l.log.Status(peer); return s == nil || !s.Carry }
+	if c.reporter.next.Carry && !slices.ContainsFunc(l.present, unwilling) {
+		return l.dealer.Missing()
+	}
+	return c.live.Retirees(c.now)
+}
+
+// compose makes our own proposal, or returns nil while we lack events that it needs.
+func (c *closer) compose() *value {
 	l := c.ledger
 	v := c.draftValue()
-	v.Retire, v.requests = c.live.Retirees(c.now), c.granted()
+	v.Retire, v.requests = c.retirees(), c.granted()
 	for _, q := range v.requests {
 		v.Requests = append(v.Requests, q.item)
 	}
-	if c.fork != nil {
-		v.Fork, v.forker = []wire.Item{c.fork[0].Item, c.fork[1].Item}, c.fork[0].Author
+	promisers := filter(l.voters, c.promised)
+	if l.protocol >= 2 {
+		for _, peer := range l.others(promisers) {
+			s := l.log.Status(peer)
+			v.promises, v.More.Promises = append(v.promises, s), append(v.More.Promises, s.Item)
+		}
 	}
+	c.seat(v, promisers)
+	for slot, chain := range l.log.Chains {
+		count := max(c.cutAt(chain, blames(v.Blames, chain.Peer)), l.floor(v, slot))
+		if count > len(chain.Events) {
+			return nil
+		}
+		v.Cut[slot] = chain.Head(count)
+	}
+	return c.finishValue(v)
+}
 
-	// Whoever promised is present, but for those who should sit out. Even they stay
-	// if there would be too few without them.
+// seat makes whoever promised present, but for those who should sit out. Even they
+// stay if there would be too few without them.
+func (c *closer) seat(v *value, promisers []int) {
+	l := c.ledger
 	var flapping, blamed []int
 	for _, peer := range promisers {
 		switch m := l.roster[peer]; {
 		case peer == v.forker || leaves(v.requests, m.key):
-		case c.live.Blamed(peer) != 0:
+		case peer != l.self && c.blamed(peer) != 0 && (l.protocol < 2 || v.seconded(peer)):
 			blamed = append(blamed, peer)
 		case !m.present() && c.now < c.live.WelcomeAt(peer):
 			flapping = append(flapping, peer)
@@ -47,31 +75,41 @@ func (c *closer) compose(promisers []int) *value {
 		}
 	}
 	for _, peer := range blamed {
-		if l.accountsForHalf(v) {
-			v.Blames = append(v.Blames, wire.Blame{Peer: peer, Offence: c.live.Blamed(peer)})
+		if l.keepsEnough(v) {
+			v.Blames = append(v.Blames, wire.Blame{Peer: peer, Offence: c.blamed(peer)})
 		} else {
 			v.Present = append(v.Present, peer)
 		}
 	}
-	return c.finishValue(v)
 }
 
-// draftValue starts a value with our cut and our final state.
+// draftValue starts a value with our cut, our final state and our evidence.
 func (c *closer) draftValue() *value {
 	l := c.ledger
 	v := &value{forker: -1, Value: wire.Value{Epoch: l.epoch, Step: l.step, State: l.hash(), Time: c.clock.Read(c.now)}}
 	for _, chain := range l.log.Chains {
-		v.Cut = append(v.Cut, chain.Head(c.cutAt(chain)))
+		v.Cut = append(v.Cut, chain.Head(c.cutAt(chain, false)))
+	}
+	if fork := c.evidence.fork; fork != nil && fork[0].Author != l.self {
+		v.Fork, v.forker = []wire.Item{fork[0].Item, fork[1].Item}, fork[0].Author
+	}
+	for _, s := range c.evidence.lie {
+		v.More.Lie = append(v.More.Lie, s.Item)
 	}
 	return v
 }
 
-// finishValue checks a value of ours as the others will. If it fails, we stop
-// and return nil, and they go on without us.
+// finishValue signs a value of ours, and checks it as the others will. If it fails,
+// we stop and return nil, and they go on without us.
 func (c *closer) finishValue(draft *value) *value {
-	v, err := c.ledger.openValue(wire.Wrap(&draft.Value))
+	l := c.ledger
+	if l.protocol >= 2 {
+		draft.More.Proposer = l.self
+		draft.More.Sig = ed25519.Sign(c.private, draft.Signed(l.id))
+	}
+	v, err := l.openValue(wire.Wrap(&draft.Value))
 	if err != nil {
-		c.halt(fmt.Errorf("this machine made an invalid proposal, which is a bug in lanset; resume to go on: %q", err))
+		c.halt(fmt.Errorf("this machine made an invalid proposal, which is a bug in lanset; resume to go on: %w", err))
 		return nil
 	}
 	c.keepValue(v)
@@ -79,22 +117,43 @@ func (c *closer) finishValue(draft *value) *value {
 }
 
 // cutAt is how much of a chain goes into our cut: all that we may have
-// acknowledged, and then what looks honest, so that few moves are void.
-func (c *closer) cutAt(chain *eventlog.Chain) int {
+// acknowledged and, unless its author is sent away, what looks honest after that.
+func (c *closer) cutAt(chain *eventlog.Chain, sentAway bool) int {
+	log := c.ledger.log
 	count := max(chain.Acked, chain.Final)
-	if c.restarted {
-		for count < len(chain.Events) && !c.ledger.log.Backdated(chain.Events[count]) {
-			count++
+	if slices.Contains(c.backdaters, chain.Peer) {
+		// We have found the cheat, so the others' promises are true. What one of them
+		// has not acknowledged is final nowhere.
+		for _, s := range log.Statuses {
+			if s.Promised > 0 && s.Author != chain.Peer && len(s.Counts) == len(log.Chains) {
+				count = max(min(count, s.Counts[log.Slot(chain.Peer)]), chain.Final)
+			}
 		}
 		return count
 	}
-	if c.live.Blamed(chain.Peer) != 0 {
-		return count
-	}
-	for limit := min(len(chain.Events), count+maxUnacked); count < limit; count++ {
-		if c.badClock(chain, chain.Events[count]) {
+	for ; count < len(chain.Events); count++ {
+		e := chain.Events[count]
+		if log.Backdated(e) || !c.restarted && (sentAway || c.badClock(chain, e)) {
 			break
 		}
 	}
 	return count
+}
+
+// contradicted reports whether a cut has an event that would come before some
+// promiser's last final one, though that peer has not acknowledged it. Either the
+// event is backdated, or the promise is a lie.
+func (c *closer) contradicted(cut []wire.Head) bool {
+	l := c.ledger
+	for _, s := range l.log.Statuses {
+		if s.Step <= l.step || len(s.Counts) != len(cut) || c.convicted(s.Author) {
+			continue
+		}
+		for slot, chain := range l.log.Chains {
+			if count := s.Counts[slot]; count < cut[slot].Count && l.step+l.log.Before(chain.Events[count]) < s.Step {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -102,7 +102,8 @@ func (r *Replica) handleEvent(from Key, item wire.Item) bool {
 		return false
 	}
 	c := r.ledger.log.Of(e.Author)
-	if c == nil || !c.Wants(e) || !item.SignedBy(c.Key, e.Hash) {
+	foreign := e.Seq == 1 && !r.ledger.sameOrigin(e.More.Origin)
+	if c == nil || foreign || !c.Wants(e) || !item.SignedBy(c.Key, e.Hash) {
 		return false
 	}
 	e.Arrived = r.now
@@ -115,7 +116,11 @@ func (r *Replica) handleEvent(from Key, item wire.Item) bool {
 func (r *Replica) handleStatus(from Key, item wire.Item) bool {
 	l := r.ledger
 	s, err := l.openStatus(item)
-	if s == nil || !r.ofOpenEpoch(from, s.Epoch, item) || err != nil || s.Author == l.self {
+	if s == nil {
+		return false
+	}
+	r.closer.examine(from, s)
+	if !r.ofOpenEpoch(from, s.Epoch, item) || err != nil || s.Author == l.self {
 		return false
 	}
 	old := l.log.Status(s.Author)

@@ -176,16 +176,17 @@ func (r *Replica) turn() {
 func (r *Replica) finalize() bool {
 	l := r.ledger
 	// While an epoch closes, a chain with a fork may change over to a branch that
-	// the statuses were not matched with. Only the cut then says what is final.
+	// the statuses were not matched with. And a cheat could make events final here
+	// that our promise did not tell of. Only the cut then says what is final.
 	forked := slices.ContainsFunc(l.log.Chains, func(c *eventlog.Chain) bool { return c.Fork != nil })
-	if r.closer.decision != nil || r.frozen() && forked {
+	if r.closer.decision != nil || r.frozen() && (forked || l.protocol >= 2) {
 		return false
 	}
 	before := l.log.Finals
 	for e := l.log.NextFinal(); e != nil; e = l.log.NextFinal() {
 		l.apply(e)
 	}
-	if l.diverged() {
+	if r.closer.compareStates() {
 		if r.present() {
 			// Our own state goes out too, so that the others stop as well.
 			r.reporter.change(true)
@@ -225,10 +226,13 @@ func (r *Replica) repair() {
 	}
 }
 
-// pauseAt is when a table at which we cannot play may count as paused.
+// pauseAt is when a table at which we cannot play, or cannot deal, may count as paused.
 func (r *Replica) pauseAt() time.Duration {
-	if r.ledger == nil || r.playing() {
+	if r.ledger == nil {
 		return timing.Never
+	}
+	if r.playing() {
+		return r.began + keyPauseAfter
 	}
 	since := max(r.began, r.follower.playingAt+liveness.HeardWithin-pauseAfter)
 	if r.present() {
@@ -240,15 +244,19 @@ func (r *Replica) pauseAt() time.Duration {
 // noticePause keeps track of whom the table is waiting for.
 func (r *Replica) noticePause() {
 	var waiting []int
-	if r.now >= r.pauseAt() {
+	switch {
+	case r.now < r.pauseAt():
+	case r.playing():
+		waiting = r.ledger.dealer.Missing()
+	default:
 		waiting = r.unreachable()
 	}
 	if r.applicant.leaving.Running || slices.Equal(waiting, r.waiting) {
 		return
 	}
-	if len(waiting) > 0 {
+	r.waiting, r.needsKey = waiting, len(waiting) > 0 && r.playing()
+	if len(waiting) > 0 && !r.needsKey {
 		r.writer.voidQueue()
 	}
-	r.waiting = waiting
 	r.version++
 }

@@ -3,6 +3,7 @@ package consensus
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
@@ -12,7 +13,8 @@ import (
 // being put into the value that closes the epoch.
 type memberRequest struct {
 	wire.MemberRequest
-	item wire.Item
+	item  wire.Item
+	heard time.Duration // when it last came
 }
 
 func (l *ledger) openRequest(item wire.Item) (memberRequest, error) {
@@ -32,10 +34,12 @@ func (l *ledger) openRequest(item wire.Item) (memberRequest, error) {
 }
 
 func (c *closer) handleRequest(item wire.Item) {
-	if !c.present() || slices.ContainsFunc(c.requests, func(q memberRequest) bool { return slices.Equal(q.item.Body, item.Body) }) {
+	if !c.present() {
 		return
 	}
-	if q, err := c.ledger.openRequest(item); err == nil {
+	if i := slices.IndexFunc(c.requests, func(q memberRequest) bool { return slices.Equal(q.item.Body, item.Body) }); i >= 0 {
+		c.requests[i].heard = c.now
+	} else if q, err := c.ledger.openRequest(item); err == nil {
 		c.keepRequest(q)
 	}
 }
@@ -44,6 +48,7 @@ func (c *closer) handleRequest(item wire.Item) {
 func (c *closer) keepRequest(q memberRequest) {
 	members := c.ledger.roster
 	peer := members.find(q.Key)
+	q.heard, c.requests = c.now, filter(c.requests, c.standing)
 	switch i := slices.IndexFunc(c.requests, func(old memberRequest) bool { return old.Key == q.Key }); {
 	case !q.Leave && members.is(peer, member.present):
 	case i >= 0 && q.Leave:
@@ -53,19 +58,33 @@ func (c *closer) keepRequest(q memberRequest) {
 	}
 }
 
+// forgetAfter is how long a request to come stands without being repeated.
+const forgetAfter = time.Second
+
+// standing reports whether a request's author still means it.
+func (c *closer) standing(q memberRequest) bool { return q.Leave || c.now < q.heard+forgetAfter }
+
 // granted lists the requests that can be met now.
 func (c *closer) granted() []memberRequest {
 	if len(c.requests) == 0 {
 		return nil
 	}
 	l := c.ledger
-	room := min(l.machine.Room(), wire.MaxActive-len(l.active), wire.MaxPeers-len(l.roster))
-	return filter(c.requests, func(q memberRequest) bool {
-		if peer := l.roster.find(q.Key); l.roster.is(peer, member.active) {
+	seats, places := l.machine.Room(), min(wire.MaxActive-len(l.active), wire.MaxPeers-len(l.roster))
+	returner, _ := l.machine.(game.Returner)
+	return filter(filter(c.requests, c.standing), func(q memberRequest) bool {
+		peer := l.roster.find(q.Key)
+		if l.roster.is(peer, member.active) {
 			return q.Leave || c.now >= c.live.WelcomeAt(peer)
 		}
-		room--
-		return room >= 0
+		hasSeat := peer >= 0 && returner != nil && returner.MayReturn(peer)
+		if places == 0 || !hasSeat && seats <= 0 {
+			return false
+		}
+		if places--; !hasSeat {
+			seats--
+		}
+		return true
 	})
 }
 

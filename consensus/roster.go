@@ -94,10 +94,6 @@ func (r roster) next(v *value, out []int) (roster, []Note) {
 	for _, blame := range v.Blames {
 		notes = append(notes, Note{blame.Peer, offences[blame.Offence]})
 	}
-	if v.forker >= 0 {
-		out = append(slices.Clone(out), v.forker)
-		notes = append(notes, Note{v.forker, "was ejected for signing two versions of one event"})
-	}
 	for _, peer := range out {
 		if peer >= 0 && peer < len(next) {
 			next[peer].Status, next[peer].voter = game.Out, false

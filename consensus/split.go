@@ -26,7 +26,9 @@ func (r *Replica) CarryOn(now time.Duration, alone bool) error {
 	if !r.ledger.roster.is(r.ledger.self, member.active) {
 		return errors.New("only a player can decide that")
 	}
-	r.freeze()
+	if alone || !r.needsKey { // with a majority, the epoch closes as usual
+		r.freeze()
+	}
 	r.closer.split.alone, r.reporter.next.Carry = alone, true
 	r.reporter.change(true)
 	r.version++
@@ -36,7 +38,7 @@ func (r *Replica) CarryOn(now time.Duration, alone bool) error {
 // voteSplit signs the value of the group's first peer, once all of it agree.
 func (c *closer) voteSplit() {
 	l := c.ledger
-	if !c.reporter.next.Carry || len(c.waiting) == 0 {
+	if !c.reporter.next.Carry || len(c.waiting) == 0 || c.needsKey && !c.split.alone {
 		return
 	}
 	group, all := c.splitGroup()

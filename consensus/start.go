@@ -40,8 +40,13 @@ type Config struct {
 // Open starts a new table, with this peer alone at it. Every peer builds its
 // game from setup.
 func Open(cfg Config, name string, setup []byte) (*Replica, error) {
+	return open(cfg, &wire.Genesis{Name: shorten(name), Setup: setup, More: wire.GenesisMore{Protocol: Protocol}})
+}
+
+func open(cfg Config, g *wire.Genesis) (*Replica, error) {
 	r := create(cfg, wire.Identity{})
-	genesis := wire.Sign(&wire.Genesis{Name: shorten(name), Opener: r.key, OpenerName: r.me.Name, Setup: setup}, ID{}, r.private)
+	g.Opener, g.OpenerName = r.key, r.me.Name
+	genesis := wire.Sign(g, ID{}, r.private)
 	r.journal.Append(genesis.Encode())
 	if err := r.found(genesis, r.journal.End()); err != nil {
 		return nil, err
@@ -75,7 +80,7 @@ func newReplica(cfg Config, me wire.Identity) *Replica {
 	r := &Replica{local: p, cfg: cfg, reporter: reporter{local: p}, gossiper: gossiper{local: p}, archive: archive{local: p}}
 	r.writer = writer{local: p, reporter: &r.reporter, budget: rate.NewLimiter(writeRate, writeBurst)}
 	r.acknowledger = acknowledger{local: p, writer: &r.writer, budgets: budgets{}}
-	r.closer = closer{local: p, reporter: &r.reporter}
+	r.closer = closer{local: p, reporter: &r.reporter, presentAt: map[int]time.Duration{}}
 	r.server = server{
 		local: p, closer: &r.closer, archive: &r.archive,
 		members: budgets{}, outsiders: map[Key]time.Duration{}, shared: rate.NewLimiter(outsiderRate, outsiderBurst),

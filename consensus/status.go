@@ -66,6 +66,7 @@ func (p *reporter) sign() {
 	p.next.Version++
 	s := &eventlog.Status{Status: p.next}
 	s.Epoch, s.Author, s.Step, s.State = l.epoch, l.self, l.step, l.hash()
+	s.More.Origin = l.origin()
 	// A restarted peer has forgotten what it acknowledged, and claims nothing.
 	if p.present() && !p.restarted {
 		for _, c := range l.log.Chains {

@@ -15,12 +15,14 @@ import (
 	"lanset/engine/game"
 )
 
-// A transcript is this line, the genesis, each closed epoch's events in their
-// final order followed by its decision, and the signature of the peer that saved it.
-const (
-	transcriptFamily = "lanset transcript "
-	transcriptMagic  = transcriptFamily + "1\n"
-)
+// A transcript is a line with its table's protocol, the genesis, each closed epoch's
+// events in their final order followed by its decision, and the signature of the peer
+// that saved it.
+const transcriptFamily = "lanset transcript "
+
+func transcriptLine(protocol int) []byte {
+	return fmt.Appendf(nil, "%s%d\n", transcriptFamily, protocol)
+}
 
 // Transcript writes all that the closed epochs prove. It holds no secret.
 func (r *Replica) Transcript(w io.Writer, saved time.Time) error {
@@ -31,7 +33,7 @@ func (r *Replica) Transcript(w io.Writer, saved time.Time) error {
 	// A bufio.Writer keeps its first error for Flush.
 	out := bufio.NewWriter(io.MultiWriter(w, digest))
 	write := func(data []byte) { _, _ = out.Write(data) }
-	write([]byte(transcriptMagic))
+	write(transcriptLine(r.ledger.protocol))
 	write(r.ledger.genesis.Encode())
 	for number := range r.ledger.epoch {
 		epoch, err := r.archive.load(number)
@@ -55,9 +57,12 @@ func (r *Replica) Transcript(w io.Writer, saved time.Time) error {
 // decision and proof, the order, and the state hashes that the peers signed. It
 // calls onStep, if given one, after each step. An error names the first fault.
 func Verify(transcript []byte, newGame game.Factory, onStep func(Step)) (Summary, error) {
-	rest, ok := bytes.CutPrefix(transcript, []byte(transcriptMagic))
+	rest, ok := bytes.CutPrefix(transcript, transcriptLine(Protocol))
 	if !ok {
-		if bytes.HasPrefix(transcript, []byte(transcriptFamily)) && len(transcript) >= len(transcriptMagic) {
+		rest, ok = bytes.CutPrefix(transcript, transcriptLine(Version))
+	}
+	if !ok {
+		if bytes.HasPrefix(transcript, []byte(transcriptFamily)) && len(transcript) > len(transcriptFamily)+1 {
 			return Summary{}, errors.New("the transcript is of a version that this lanset does not know: upgrade to read it")
 		}
 		return Summary{}, errors.New("this is not a lanset transcript")
@@ -165,6 +170,6 @@ func (v *verifier) signature(item wire.Item, before, encoded []byte) (Summary, e
 	}
 	return Summary{
 		ID: l.id, Name: l.name, Saved: time.Unix(signature.Saved, 0), Keeper: l.roster.find(signature.Keeper),
-		Steps: l.step, Epochs: int(l.epoch), Finished: l.machine.Finished(),
+		Protocol: l.protocol, Steps: l.step, Epochs: int(l.epoch), Finished: l.machine.Finished(),
 	}, nil
 }

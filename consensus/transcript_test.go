@@ -27,7 +27,7 @@ func TestATranscriptReplaysToTheSameState(t *testing.T) {
 	hashes := map[int][32]byte{}
 	summary, err := Verify(p.transcript(t), newNotes, func(step Step) { hashes[step.Number] = step.Hash })
 	require.NoError(t, err)
-	assert.Equal(t, Summary{ID: p.table, Name: "room", Saved: time.Unix(1_800_000_000, 0), Keeper: 1, Steps: summary.Steps, Epochs: 2, Finished: 1}, summary)
+	assert.Equal(t, Summary{ID: p.table, Name: "room", Saved: time.Unix(1_800_000_000, 0), Keeper: 1, Steps: summary.Steps, Epochs: 2, Protocol: Protocol, Finished: 1}, summary)
 	assert.Equal(t, p.ledger.hashes[0], hashes[summary.Steps])
 }
 
@@ -50,7 +50,7 @@ func TestAnyChangedByteOrCutFailsATranscript(t *testing.T) {
 // The keeper can sign whatever it likes, so its signature must not be what catches it.
 func TestAKeeperCannotRewriteTheGame(t *testing.T) {
 	keeper := shortGame(t).peers[0]
-	items := slices.Collect(wire.Items(keeper.transcript(t)[len(transcriptMagic):]))
+	items := slices.Collect(wire.Items(keeper.transcript(t)[len(transcriptLine(Protocol)):]))
 	last := len(items) - 2 // the last decision
 	for want, edit := range map[string]func([]wire.Item) []wire.Item{
 		"is out of order": func(items []wire.Item) []wire.Item {
@@ -68,7 +68,7 @@ func TestAKeeperCannotRewriteTheGame(t *testing.T) {
 			return items
 		},
 	} {
-		data := []byte(transcriptMagic)
+		data := transcriptLine(Protocol)
 		for _, item := range edit(slices.Clone(items[:last+1])) {
 			data = append(data, item.Encode()...)
 		}

@@ -14,10 +14,11 @@ import (
 // value is a way to close the epoch, checked against its roster.
 type value struct {
 	wire.Value
-	item     wire.Item
-	hash     wire.Hash
-	requests []memberRequest
-	forker   int // the peer that Fork convicts, or -1
+	item          wire.Item
+	hash          wire.Hash
+	requests      []memberRequest
+	promises, lie []*eventlog.Status
+	forker        int // the peer that Fork convicts, or -1
 }
 
 func (v *value) is(hash []byte) bool { return bytes.Equal(v.hash[:], hash) }
@@ -34,7 +35,10 @@ func (l *ledger) openValue(item wire.Item) (*value, error) {
 	if err := errors.Join(l.openRequests(v), l.openFork(v)); err != nil {
 		return nil, err
 	}
-	return v, l.checkRoster(v)
+	if err := errors.Join(l.checkRoster(v), l.openPromises(v)); err != nil {
+		return nil, err
+	}
+	return v, l.openLie(v)
 }
 
 func (l *ledger) openRequests(v *value) error {
@@ -62,23 +66,6 @@ func (l *ledger) openRequests(v *value) error {
 	return nil
 }
 
-func (l *ledger) openFork(v *value) error {
-	if len(v.Fork) == 0 {
-		return nil
-	}
-	a, errA := eventlog.OpenEvent(v.Fork[0], l.id)
-	b, errB := eventlog.OpenEvent(v.Fork[1], l.id)
-	if errA != nil || errB != nil || a.Hash == b.Hash || a.Author >= len(l.roster) ||
-		a.Author != b.Author || a.Epoch != b.Epoch || a.Seq != b.Seq {
-		return errors.New("its proof of a fork is none")
-	}
-	if key := l.roster[a.Author].key; !a.Item.SignedBy(key, a.Hash) || !b.Item.SignedBy(key, b.Hash) {
-		return errors.New("its proof of a fork has a bad signature")
-	}
-	v.forker = a.Author
-	return nil
-}
-
 func (l *ledger) checkRoster(v *value) error {
 	eligible := member.votes
 	if v.Split {
@@ -99,20 +86,28 @@ func (l *ledger) checkRoster(v *value) error {
 			return fmt.Errorf("peer %d cannot be blamed", blame.Peer)
 		}
 	}
-	if v.Split && len(v.Present) == 0 || !v.Split && !l.accountsForHalf(v) {
+	if v.Split && len(v.Present) == 0 || !v.Split && !l.keepsEnough(v) {
 		return errors.New("it sends too many peers away")
 	}
 	return nil
 }
 
-// accountsForHalf stops a proposer from taking the table for itself by calling
-// everyone else away.
-func (l *ledger) accountsForHalf(v *value) bool {
-	count := 0
-	for _, peer := range l.voters {
-		if slices.Contains(v.Present, peer) || peer == v.forker || leaves(v.requests, l.roster[peer].key) {
-			count++
-		}
-	}
-	return 2*count >= len(l.voters)
+// keepsEnough stops a proposer from taking the table for itself by calling everyone
+// else away. Protocol 1 asked only for half.
+func (l *ledger) keepsEnough(v *value) bool {
+	count := l.accountedFor(v)
+	return l.majority(count) || l.protocol < 2 && 2*count == len(l.voters)
+}
+
+// accountedFor counts the voters that a value keeps, or that go by their own hand.
+func (l *ledger) accountedFor(v *value) int {
+	return len(filter(l.voters, func(peer int) bool {
+		return slices.Contains(v.Present, peer) || peer == v.forker || leaves(v.requests, l.roster[peer].key)
+	}))
+}
+
+// explains reports whether a value carries a reason for a peer not to be present.
+func (l *ledger) explains(v *value, peer int) bool {
+	asks := slices.ContainsFunc(v.requests, func(q memberRequest) bool { return q.Key == l.roster[peer].key })
+	return asks || peer == v.forker || blames(v.Blames, peer)
 }

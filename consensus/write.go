@@ -21,6 +21,8 @@ func (r *Replica) Submit(now time.Duration, body []byte, open []int) error {
 		return r.halted
 	case r.stalled != nil:
 		return r.stalled
+	case r.needsKey:
+		return errors.New("the table is paused until enough players are back to open the deck")
 	case len(r.waiting) > 0:
 		return errors.New("the table is paused until more than half of its machines can be reached")
 	case !r.present() || r.applicant.leaving.Running:
@@ -81,6 +83,7 @@ type draft struct {
 	// For a move made while the epoch was closing: the race on the screen, and a
 	// tick that keeps such moves in the order in which they were made.
 	held *wire.Time
+	late *wire.Late // makes it a remark
 }
 
 // begin starts an epoch. Our moves that the last one's cut left out are void.
@@ -149,6 +152,9 @@ func (w *writer) write(d draft) bool {
 	if weight := eventlog.Weight(&e.Event); own.Weight+weight > eventlog.HonestWeight || !timing.Allow(w.budget, w.now, weight) {
 		w.retryAt = w.now + time.Second/writeRate
 		return false
+	}
+	if e.More.Late = d.late; e.Seq == 1 {
+		e.More.Origin = l.origin()
 	}
 	if d.held != nil {
 		e.Time = *d.held

@@ -28,6 +28,14 @@ type Turn struct {
 	Random  *rand.Rand // follows from the seed
 }
 
+// RunGame plays any game under the simulator's faults, until its Finished is 1 for
+// every peer. Config.Mode is not used. An error says which check failed.
+func RunGame(cfg Config, g Game) (Report, error) {
+	w := newWorld(cfg.Seed, cfg.Log)
+	w.game = &anyGame{Game: g, w: w}
+	return w.play(cfg)
+}
+
 // anyGame installs a Game.
 type anyGame struct {
 	Game

@@ -10,12 +10,6 @@ import (
 	"lanset/engine/game"
 )
 
-func runGame(cfg Config, g Game) (Report, error) {
-	w := newWorld(cfg.Seed, cfg.Log)
-	w.game = &anyGame{Game: g, w: w}
-	return w.play(cfg)
-}
-
 func snapGame() Game {
 	return Game{
 		New: func([]byte) (game.Machine, error) { return &snap{wanted: 1}, nil },
@@ -30,7 +24,7 @@ func snapGame() Game {
 
 func TestAnyGamePlaysUnderFaults(t *testing.T) {
 	for seed := range uint64(6) {
-		report, err := runGame(Config{Seed: seed, Peers: 3}, snapGame())
+		report, err := RunGame(Config{Seed: seed, Peers: 3}, snapGame())
 		require.NoError(t, err, "seed %d", seed)
 		assert.Greater(t, report.Steps, snapDeck)
 	}
@@ -55,7 +49,7 @@ func TestAGamesOwnMistakesFailTheirChecks(t *testing.T) {
 	} {
 		g := snapGame()
 		spoil(&g)
-		_, err := runGame(Config{Peers: 2, Calm: true}, g)
+		_, err := RunGame(Config{Peers: 2, Calm: true}, g)
 		var failed failure
 		require.ErrorAs(t, err, &failed)
 		assert.Equal(t, check, failed.check)

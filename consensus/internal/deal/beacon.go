@@ -13,7 +13,9 @@ const linkSize = sha256.Size
 // the hash of everyone's link, and each reveal commits to the link after it.
 type beacon struct {
 	seat   *seat
-	chains []chain // by peer
+	chains []chain  // by peer
+	table  [32]byte // and epoch in which the chains began
+	epoch  uint64
 
 	committed bool   // Due has returned this peer's commitment
 	revealed  uint64 // and this many of its links
@@ -24,7 +26,7 @@ type beacon struct {
 	seed    [32]byte
 }
 
-// chain is what is final of one peer's links in this epoch.
+// chain is what is final of one peer's links.
 type chain struct {
 	started    bool
 	count      uint64 // links revealed
@@ -33,21 +35,33 @@ type chain struct {
 	link       [linkSize]byte
 }
 
-// begin discards the old epoch's links, which anybody may have seen by now.
+// begin goes on with a roll whose links may have been seen, if all who still owe one
+// are present: closing an epoch then gets nobody another roll. Otherwise it discards
+// the old links.
 func (b *beacon) begin() []Fault {
-	var faults []Fault
-	// A roll with no link in it had not got going, and is nobody's fault.
-	if missing := b.missing(); b.rolling && len(missing) < len(b.rollers) {
-		for _, peer := range missing {
-			if b.seat.isOut(peer) { // it has been named for worse
-				continue
-			}
-			faults = append(faults, Fault{Peer: peer, Reason: "did not reveal in time, so the deal was rolled again"})
-			if !slices.Contains(b.benched, peer) {
-				b.benched = append(b.benched, peer)
-			}
+	missing := b.missing()
+	revealing := b.rolling && len(b.uncommitted()) == 0
+	// A roll with no link written had not got going, and is nobody's fault.
+	begun := b.rolling && len(missing) < len(b.rollers) || revealing && b.seat.Trimmed
+	if b.seat.Protocol >= 2 {
+		missing = filter(missing, func(peer int) bool { return !b.seat.isPresent(peer) })
+		if revealing && len(missing) == 0 && b.table == b.seat.Table {
+			b.chains = append(b.chains, make([]chain, len(b.seat.Peers)-len(b.chains))...)
+			b.committed, b.revealed = false, 0
+			return nil
 		}
 	}
+	var faults []Fault
+	for _, peer := range missing {
+		if !begun || b.seat.isOut(peer) { // it has been named for worse
+			continue
+		}
+		faults = append(faults, Fault{Peer: peer, Reason: "did not reveal in time" + Rerolled})
+		if !slices.Contains(b.benched, peer) {
+			b.benched = append(b.benched, peer)
+		}
+	}
+	b.table, b.epoch = b.seat.Table, b.seat.Number
 	b.chains = make([]chain, len(b.seat.Peers))
 	b.committed, b.revealed = false, 0
 	b.rollers = filter(b.seat.present, func(peer int) bool { return !slices.Contains(b.benched, peer) })
@@ -143,7 +157,7 @@ func (b *beacon) finish() {
 	b.rolling, b.benched = false, nil
 }
 
-// link is this peer's nth secret of this epoch.
+// link is this peer's nth secret.
 func (b *beacon) link(n uint64) [linkSize]byte {
 	return b.hash("lanset link 1", b.seat.Self, n, b.seat.secret)
 }
@@ -154,8 +168,8 @@ func (b *beacon) commit(peer int, n uint64, link [linkSize]byte) [linkSize]byte 
 
 func (b *beacon) hash(purpose string, peer int, n uint64, value [32]byte) [linkSize]byte {
 	data := append(make([]byte, 0, 128), purpose...)
-	data = append(data, b.seat.Table[:]...)
-	data = binary.BigEndian.AppendUint64(data, b.seat.Number)
+	data = append(data, b.table[:]...)
+	data = binary.BigEndian.AppendUint64(data, b.epoch)
 	data = append(data, b.seat.Peers[peer].Key[:]...)
 	data = binary.BigEndian.AppendUint64(data, n)
 	return sha256.Sum256(append(data, value[:]...))

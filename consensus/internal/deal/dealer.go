@@ -121,7 +121,7 @@ func (d *Dealer) Apply(author int, body []byte) []Fault {
 	d.quiet = false
 	var fault *Fault
 	switch m, ok := parse(body); {
-	case !ok:
+	case !ok || m.kind > kindShare && d.seat.Protocol < 2:
 		fault = cheat(author, malformed)
 	case m.kind == kindCommit || m.kind == kindReveal:
 		fault = d.beacon.apply(author, m)

@@ -57,6 +57,11 @@ func (d *sealedDeck) makeLocks() {
 		if c.mask != nil && c.private == nil {
 			c.private = &lock{Lock: d.mix.deck.Lock(position, c.mask)}
 		}
+		for _, l := range []*lock{c.public, c.private} {
+			if l != nil {
+				l.AddPublished()
+			}
+		}
 	}
 }
 
@@ -80,6 +85,9 @@ func splitItems(payload []byte) (items, data []byte, ok bool) {
 // dueMasks does not wait for the shuffles, since a mask does not depend on its
 // card. That saves the first deal a round.
 func (d *sealedDeck) dueMasks(ctx sealed.Context) (message, bool) {
+	if !d.ring.protects(d.seat.Self) {
+		return message{}, false
+	}
 	var positions []byte
 	for position := range d.cards {
 		if c := &d.cards[position]; c.holder == d.seat.Self && c.mask == nil && !c.masking && !c.faceUp {

@@ -19,7 +19,7 @@ const (
 )
 
 // keyring runs a key's ceremony among the present peers, and then keeps the
-// key. A ceremony lives in one epoch: if that ends first, a new one starts.
+// key. If the present peers change first, a new ceremony starts.
 type keyring struct {
 	seat     *seat
 	table    [32]byte
@@ -32,6 +32,7 @@ type keyring struct {
 
 	key *sealed.Key // from the checking step on
 	own *sealed.KeyShare
+	handover
 }
 
 func newKeyring(s *seat, ctx sealed.Context) *keyring {
@@ -49,21 +50,31 @@ func (k *keyring) ready() bool { return k.step == keyReady }
 // Each deck starts from known faces and every shuffle is proved, so no card of
 // an old deck can be slipped into a new one to have it opened.
 func (k *keyring) reusable() bool {
-	return k.ready() && k.table == k.seat.Table && slices.Equal(k.members, k.seat.present)
+	return k.ready() && k.current() && len(k.leavers) == 0
+}
+
+// current reports whether the members are just the present peers.
+func (k *keyring) current() bool {
+	return k.table == k.seat.Table && slices.Equal(k.members, k.seat.present)
+}
+
+// protects reports whether a peer's cards would be safe from each other peer.
+func (k *keyring) protects(holder int) bool {
+	return k.seat.Protocol < 2 || len(k.members) > 1 || k.members[0] == holder
 }
 
 // member returns a peer's number in the ceremony, or -1.
 func (k *keyring) member(peer int) int { return slices.Index(k.members, peer) }
 
 // holders lists the members that are present.
-func (k *keyring) holders() []int { return filter(k.members, k.seat.isPresent) }
+func (k *keyring) holders() []int { return filter(k.keepers(), k.seat.isPresent) }
 
 // usable reports whether enough members are present to open a card.
-func (k *keyring) usable() bool { return k.ready() && len(k.holders()) >= k.key.Threshold() }
+func (k *keyring) usable() bool { return k.ready() && len(k.holders()) >= k.needed() }
 
 // lost reports whether too few members can ever come back.
 func (k *keyring) lost() bool {
-	return k.ready() && len(filter(k.members, k.seat.isVoter)) < k.key.Threshold()
+	return k.ready() && len(filter(k.keepers(), k.seat.isVoter)) < k.needed()
 }
 
 // share returns this peer's share of the key, or a complaint. It is worked out

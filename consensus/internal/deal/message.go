@@ -19,9 +19,11 @@ const (
 	kindShuffle                   // the deck, shuffled, with a proof
 	kindMask                      // blinds for the author's private cards
 	kindShare                     // decryption shares
+	kindFarewell                  // the author is leaving
+	kindHandover                  // its share of the key, for all to use
 )
 
-var labels = [...]string{"unknown", "commit", "reveal", "pledge", "key", "accept", "complaint", "shuffle", "mask", "share"}
+var labels = [...]string{"unknown", "commit", "reveal", "pledge", "key", "accept", "complaint", "shuffle", "mask", "share", "farewell", "handover"}
 
 // Label names the kind of a dealing event, for traces. Any bytes will do.
 func Label(body []byte) string {

@@ -44,15 +44,30 @@ func (d *sealedDeck) shuffled() bool { return d.ring.ready() && d.mix.done() }
 
 func (d *sealedDeck) begin() {
 	d.mix.forget()
+	d.ring.sent, d.ring.written = false, 0
 	for i := range d.cards {
 		d.cards[i].forget()
 	}
 	// Until the deck is shuffled nothing is lost by starting again, which beats
 	// waiting for absent members.
-	if !d.shuffled() && !d.ring.usable() && len(d.seat.present) > 0 {
+	if !d.shuffled() && !d.goesOn() && len(d.seat.present) > 0 {
 		d.ring = newKeyring(d.seat, d.context())
 		d.mix = &mix{ring: d.ring, size: d.mix.size, first: d.mix.first}
 	}
+}
+
+// goesOn reports whether a deck that is not yet shuffled can keep its key, or the
+// making of it, in a new epoch.
+func (d *sealedDeck) goesOn() bool {
+	if d.seat.Protocol < 2 {
+		return d.ring.usable()
+	}
+	return d.ring.current() || d.ring.usable() && len(d.ring.members) > 1
+}
+
+// unprotected reports whether a present peer holds a card that another could read.
+func (d *sealedDeck) unprotected() bool {
+	return slices.ContainsFunc(d.cards, func(c card) bool { return d.seat.isPresent(c.holder) && !d.ring.protects(c.holder) })
 }
 
 func (d *sealedDeck) request(draws []game.Draw) error {
@@ -86,6 +101,11 @@ func (d *sealedDeck) apply(author int, m message) *Fault {
 		return d.applyMasks(author, m.payload)
 	case kindShare:
 		return d.applyShares(author, m.payload)
+	case kindFarewell, kindHandover:
+		if !d.shuffled() {
+			return nil
+		}
+		return d.ring.applyHandover(author, m)
 	}
 	return d.ring.apply(author, m)
 }
@@ -103,6 +123,9 @@ func (d *sealedDeck) due() [][]byte {
 	write(d.dueMasks(ctx))
 	write(d.mix.due(ctx))
 	write(d.dueShares(ctx))
+	if d.shuffled() {
+		write(d.ring.dueHandover())
+	}
 	return bodies
 }
 
@@ -127,7 +150,7 @@ func (d *sealedDeck) outcome() (Outcome, bool) {
 	if !d.shuffled() {
 		return Outcome{}, false
 	}
-	if d.ring.lost() {
+	if d.ring.lost() || d.unprotected() {
 		return Outcome{Lost: true}, true
 	}
 	if cards, _ := d.unmet(); len(cards) > 0 {
@@ -177,7 +200,7 @@ func (d *sealedDeck) progress() Progress {
 	case !d.shuffled():
 		return Progress{"shuffling", len(d.mix.shufflers), ring.key.Threshold()}
 	case !ring.usable():
-		return Progress{"waiting for key holders", len(ring.holders()), ring.key.Threshold()}
+		return Progress{"waiting for key holders", len(ring.holders()), ring.needed()}
 	}
 	return Progress{}
 }

@@ -11,6 +11,7 @@ import (
 type seat struct {
 	Epoch
 	secret  [32]byte
+	leaving bool
 	present []int  // peer numbers, in order
 	caught  []bool // by peer: proven to have cheated in this epoch
 }

@@ -14,6 +14,10 @@ type Config struct {
 
 // Epoch is a fixed roster.
 type Epoch struct {
+	Protocol int `json:",omitempty"`
+	// Trimmed means that the last epoch's cut may have left out reveals.
+	Trimmed bool `json:",omitempty"`
+
 	Table  [32]byte // changes when a minority carries on alone; the deck in play stays
 	Number uint64
 	Peers  []Peer // by peer number
@@ -39,6 +43,9 @@ type Fault struct {
 	Proven bool   // signed evidence of cheating, which ejects; otherwise it is only named
 	Reason string // follows the name, such as "revealed a false link"
 }
+
+// Rerolled ends what is said of a peer for whose sake a roll was discarded.
+const Rerolled = ", so the deal was rolled again"
 
 // Progress describes a slow deal, for the screen.
 type Progress struct {

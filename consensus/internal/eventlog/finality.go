@@ -85,6 +85,10 @@ func (g *Log) NextFinal() *Event {
 		g.match(s)
 	}
 	if e := g.First(nil); e != nil && len(g.WaitsFor(e)) == 0 {
+		g.witnesses = g.witnesses[:0]
+		for _, c := range g.Chains {
+			g.witnesses = append(g.witnesses, g.matched[c.Peer])
+		}
 		return e
 	}
 	return nil

@@ -21,8 +21,9 @@ type Log struct {
 	// that we sent.
 	Statuses []*Status
 
-	matched map[int]*Status // each peer's latest status that matches our chains
-	last    *Event          // the latest final event
+	matched   map[int]*Status // each peer's latest status that matches our chains
+	witnesses []*Status       // matched, when the latest event became final
+	last      *Event          // the latest final event
 }
 
 // Slot returns -1 for a peer that is not present.

@@ -25,7 +25,8 @@ import (
 
 const (
 	family     = "lanset journal "
-	magic      = family + "1\n"
+	magic      = family + "2\n"
+	oldMagic   = family + "1\n" // has the same frames, and only tables of protocol 1
 	headerSize = 20
 	// maxTail bytes may be unsynced, since they are kept in memory until then.
 	maxTail = 1 << 20
@@ -63,7 +64,7 @@ func Open(disk Disk, visit func(payload []byte, end int64) error) (*Journal, err
 	if err != nil {
 		return nil, fmt.Errorf("reading the journal: %w", err)
 	}
-	if !bytes.HasPrefix(data, []byte(magic)) {
+	if !bytes.HasPrefix(data, []byte(magic)) && !bytes.HasPrefix(data, []byte(oldMagic)) {
 		if bytes.HasPrefix(data, []byte(family)) && len(data) >= len(magic) {
 			return nil, errors.New("the journal was written by a newer lanset: upgrade to resume it")
 		}

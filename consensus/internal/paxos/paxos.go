@@ -15,9 +15,14 @@ import (
 	"lanset/consensus/internal/wire"
 )
 
-// maxLeap is how many rounds above its own a voter will follow. It keeps a cheat
-// from using up all ballots with one vote.
-const maxLeap = 1 << 20
+const (
+	// Rounds start below firstRounds, and may grow by one each roundEvery. So a cheat
+	// can neither use them up, nor lead one voter where another will not follow.
+	firstRounds = 1024
+	roundEvery  = time.Millisecond
+	// againTurns is how long an owner waits to follow its ballot with another.
+	againTurns = 6
+)
 
 // Ballot numbers one attempt to choose: a round, and then the peer that owns it.
 func Ballot(round uint64, owner int) uint64 { return round*wire.MaxPeers + uint64(owner) }
@@ -67,28 +72,63 @@ type Voter struct {
 	// MovedAt is when anyone's vote last changed. The caller sets it for the others'.
 	MovedAt time.Duration
 
+	// PromisedAt is when we made our promise. A ballot has Turn from then, before a
+	// peer that has had one may start another.
+	PromisedAt, Turn time.Duration
+
 	wanted, quorum timing.Timer // since we had a reason to prepare; since a majority promised
+	voting         timing.Timer // since we saw the first ballot
+	highest        uint64       // of those that we believe
+	owners         []int        // of the ballots that we have followed
 	tries          int
 	backoff        time.Duration
 }
 
-// Follow promises the highest ballot among the votes, and reports whether it is new.
+// Follow promises the highest ballot among the votes whose turn it is, and reports
+// whether it is new.
 func (p *Voter) Follow(now time.Duration, votes []Vote) bool {
-	before := p.Promised
+	before, best := p.Promised, Vote{Promised: p.Promised}
 	for _, v := range votes {
-		if v.Promised > p.Promised && round(v.Promised) < round(p.Promised)+maxLeap {
-			p.promise(now, v.Promised)
+		if v.Promised <= before {
+			continue
+		}
+		p.voting.Start(now)
+		if round(v.Promised) > max(firstRounds+uint64((now-p.voting.Since)/roundEvery), round(before)+1) {
+			continue
+		}
+		p.highest = max(p.highest, v.Promised)
+		if v.Promised > best.Promised && (before == 0 || p.hasTurn(now, v, votes)) {
+			best = v
 		}
 	}
-	return p.Promised != before
+	if best.Promised == before {
+		return false
+	}
+	if !slices.Contains(p.owners, best.Peer) && Owner(best.Promised) == best.Peer {
+		p.owners = append(p.owners, best.Peer)
+	}
+	p.promise(now, best.Promised)
+	return true
+}
+
+// hasTurn keeps a cheat from spoiling every ballot with a higher one. A ballot is
+// its owner's to announce, and one that another voter has followed needs no turn.
+func (p *Voter) hasTurn(now time.Duration, v Vote, votes []Vote) bool {
+	wait := p.Turn
+	if v.Peer == Owner(p.Promised) {
+		wait *= againTurns
+	}
+	seconded := slices.ContainsFunc(votes, func(other Vote) bool { return other.Peer != v.Peer && other.Promised == v.Promised })
+	return Owner(v.Promised) == v.Peer && (seconded || !slices.Contains(p.owners, v.Peer) || now >= p.PromisedAt+wait)
 }
 
 func (p *Voter) promise(now time.Duration, ballot uint64) {
-	p.Promised, p.MovedAt, p.quorum = ballot, now, timing.Timer{}
+	p.Promised, p.PromisedAt, p.MovedAt, p.quorum, p.wanted = ballot, now, now, timing.Timer{}, timing.Timer{}
 	p.backoff = time.Duration(p.Random.Int64N(int64(100 * time.Millisecond << min(p.tries, 4))))
 }
 
-// Want says whether there is a reason to begin a first ballot.
+// Want says whether there is a reason to begin a ballot: a first, or one in place of
+// a ballot whose value we refuse.
 func (p *Voter) Want(now time.Duration, wanted bool) {
 	p.wanted.Start(now)
 	p.wanted.Running = wanted
@@ -98,16 +138,20 @@ func (p *Voter) Want(now time.Duration, wanted bool) {
 // come to everyone at once, or a higher one once the last has got stuck.
 func (p *Voter) PrepareAt(pace Pace) time.Duration {
 	rank := time.Duration(pace.Rank)
-	if p.Promised == 0 {
-		return p.wanted.After(rank * pace.Stagger)
+	inTurn, stuck := p.wanted.After(rank*pace.Stagger), p.MovedAt+2*pace.Grace+rank*50*time.Millisecond+p.backoff
+	switch {
+	case p.Promised == 0:
+		return inTurn
+	case p.tries == 0:
+		return min(inTurn, stuck)
 	}
-	return p.MovedAt + 2*pace.Grace + rank*50*time.Millisecond + p.backoff
+	return stuck
 }
 
 // Prepare begins a ballot of our own.
 func (p *Voter) Prepare(now time.Duration) {
 	p.tries++
-	p.promise(now, Ballot(round(p.Promised)+1, p.Peer))
+	p.promise(now, Ballot(round(max(p.Promised, p.highest))+1, p.Peer))
 }
 
 // GraceEnds is when to stop waiting for more than a majority of promises.
@@ -149,5 +193,5 @@ func (p *Voter) Accept(now time.Duration, value wire.Hash) {
 
 // NextDeadline is when there is next something to do with no new vote.
 func (p *Voter) NextDeadline(now time.Duration, pace Pace) time.Duration {
-	return timing.Next(now, p.PrepareAt(pace), p.GraceEnds(pace))
+	return timing.Next(now, p.PrepareAt(pace), p.GraceEnds(pace), p.PromisedAt+p.Turn)
 }

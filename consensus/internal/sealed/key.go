@@ -6,8 +6,9 @@ import "slices"
 // nobody knows. Member m holds f(m+1), so as many members as f has terms can
 // decrypt together, and fewer learn nothing.
 type Key struct {
-	terms   []*point // f's coefficients, each times G; the first is Y
-	publics []*point // by member: its share times G, worked out when first needed
+	terms     []*point   // f's coefficients, each times G; the first is Y
+	publics   []*point   // by member: its share times G, worked out when first needed
+	published []KeyShare // by members that have left
 
 	// The same members tend to open many cards in a row.
 	lastMembers []int

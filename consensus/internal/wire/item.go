@@ -106,7 +106,15 @@ func must(data []byte, err error) []byte {
 }
 
 // Wrap encodes a message that needs no signature.
-func Wrap(m Message) Item { return Item{Kind: m.kind(), Body: must(encoding.Marshal(m))} }
+func Wrap(m Message) Item {
+	body := must(encoding.Marshal(m))
+	if x, ok := m.(extended); ok {
+		if more := must(encoding.Marshal(x.more())); len(more) > 1 { // an empty map is one byte
+			body = append(body, more...)
+		}
+	}
+	return Item{Kind: m.kind(), Body: body}
+}
 
 // Sign encodes and signs a message for one table.
 func Sign(m Message, table Hash, key ed25519.PrivateKey) Item {
@@ -141,10 +149,14 @@ func (it Item) Open(m Message) error {
 	if len(it.Sig) > 0 && !it.Kind.signed() {
 		return ErrMalformed
 	}
-	if it.Kind != m.kind() || decoding.Unmarshal(it.Body, m) != nil || !m.valid() {
+	if it.Kind != m.kind() {
 		return ErrMalformed
 	}
-	if !bytes.Equal(Wrap(m).Body, it.Body) {
+	rest, err := decoding.UnmarshalFirst(it.Body, m)
+	if x, ok := m.(extended); ok && err == nil && len(rest) > 0 {
+		err = decoding.Unmarshal(rest, x.more())
+	}
+	if err != nil || !m.valid() || !bytes.Equal(Wrap(m).Body, it.Body) {
 		return ErrMalformed
 	}
 	return nil

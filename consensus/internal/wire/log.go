@@ -14,6 +14,8 @@ type Genesis struct {
 	Opener     Key
 	OpenerName string
 	Setup      []byte
+
+	More GenesisMore `cbor:"-"`
 }
 
 // Time is Lamport time within an epoch.
@@ -36,6 +38,8 @@ type Event struct {
 	Deal                bool   // Body is for the dealer, not the game
 	Body                []byte // empty for a timer
 	Proof               []byte // of the private cards that a move plays
+
+	More EventMore `cbor:"-"`
 }
 
 // Status is all that one peer has to say of an epoch. A greater Version
@@ -61,6 +65,8 @@ type Status struct {
 	// Carry agrees to go on without a majority, and Split signs one way to.
 	Carry bool
 	Split []byte
+
+	More StatusMore `cbor:"-"`
 }
 
 // Head is the end of one author's chain.
@@ -105,6 +111,8 @@ type Value struct {
 	Blames   []Blame
 	// Split means that Present carry on as a new table, with no majority.
 	Split bool
+
+	More ValueMore `cbor:"-"`
 }
 
 // Decision is a Value with the signed statuses that chose it.
@@ -144,12 +152,12 @@ func (g *Genesis) valid() bool {
 }
 
 func (e *Event) valid() bool {
-	return natural(e.Author, e.Seq-1, e.CausePeer, e.CauseSeq) && e.Time.valid() && len(e.Body)+len(e.Proof) <= MaxBody
+	return natural(e.Author, e.Seq-1, e.CausePeer, e.CauseSeq) && e.Time.valid() && e.More.valid() && len(e.Body)+len(e.Proof) <= MaxBody
 }
 
 func (s *Status) valid() bool {
 	return natural(s.Author, s.Step) && perPeer(s.Counts) && hashOrNone(s.Value) && hashOrNone(s.Split) &&
-		s.Accepted <= s.Promised && (s.Accepted == 0) == (len(s.Value) == 0)
+		s.Accepted <= s.Promised && (s.Accepted == 0) == (len(s.Value) == 0) && s.More.valid()
 }
 
 func (v *Value) valid() bool {
@@ -158,13 +166,8 @@ func (v *Value) valid() bool {
 			return false
 		}
 	}
-	for _, blame := range v.Blames {
-		if !natural(blame.Peer) || blame.Offence < BadClock || blame.Offence > Stalling {
-			return false
-		}
-	}
 	return natural(v.Step) && v.Time.valid() && perPeer(v.Present) && perPeer(v.Retire) &&
-		len(v.Requests) <= 2*MaxActive && len(v.Blames) <= MaxActive && (len(v.Fork) == 0 || len(v.Fork) == 2)
+		len(v.Requests) <= 2*MaxActive && validBlames(v.Blames) && v.More.valid() && (len(v.Fork) == 0 || len(v.Fork) == 2)
 }
 
 func (d *Decision) valid() bool      { return len(d.Votes) <= MaxActive }

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// Version is the protocol's version, and every packet's first byte.
+	// Version is that of a packet's layout, and its first byte.
 	Version = 1
 	// MaxPacket is the largest packet in bytes. With its transport's headers and
 	// encryption it fits one Ethernet frame.
