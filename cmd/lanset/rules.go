@@ -22,6 +22,9 @@ func addRuleFlags(cmd *cobra.Command, skip ...string) ruleFlags {
 			cmd.Flags().Bool(o.Name, false, o.Help)
 			continue
 		}
+		if o.Get(usual) != o.Get(engine.DefaultRules()) {
+			o.Help += "; " + o.Get(engine.DefaultRules()) + " with --json or --bot"
+		}
 		cmd.Flags().String(o.Name, o.Get(usual), o.Help)
 		offer(cmd, o.Name, o.Choices)
 	}

@@ -42,11 +42,16 @@ func (m *menu) learn(ctx context.Context, name string) error {
 
 // learn teaches the table's mode. A game with nobody else in it waits meanwhile.
 func (s *visit) learn(ctx context.Context, name string) error {
+	rules := s.now.View.Next
+	usual, hasLesson := lesson.For(rules)
+	if name == "" && !hasLesson && rules.Pick() != 3 { // the lesson on sets of three would mislead
+		s.sayRules(rules)
+		return nil
+	}
 	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
 		s.do(engine.Action{Verb: engine.DoPause})
 		defer s.do(engine.Action{Verb: engine.DoPause})
 	}
-	usual, _ := lesson.For(s.now.View.Next)
 	_, _, err := s.teach(ctx, name, cmp.Or(usual.ID, "set"))
 	if err == nil {
 		s.say("Back at the table. Type board to hear its cards.")

@@ -45,7 +45,7 @@ func (s *visit) commands(ctx context.Context) []command {
 		{names("options"), "MODE", "the rules that can be changed", with(s.sayChanges), when(engine.DoRules)},
 		{names("here"), "", "show that you are still playing", does(s.sayNext), when(engine.DoHere)},
 		{names("name", "rename"), "NAME", "change your name", with(s.rename), when(engine.DoRename)},
-		{names("web", "guests"), "on or off", "let guests play in a browser", with(s.web), when(engine.DoGuests)},
+		{names("web", "guests"), "on or off", "let guests play in a browser", with(s.web), func() bool { return s.now.Addr != "" && s.now.Can(engine.DoGuests) }},
 		move(engine.DoEnd, "vote to end the game as it stands", "end", "end game"),
 		{names("carry on"), "", "play on without those who are missing", does(func() { s.withoutMajority(table.Intent{CarryOn: true}) }), stuck},
 		{names("end here"), "", "end the game on this machine, with its scores saved", does(func() { s.withoutMajority(table.Intent{EndHere: true}) }), stuck},

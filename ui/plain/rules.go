@@ -32,7 +32,7 @@ func (c *console) sayRules(r engine.Rules) {
 		}
 	}
 	tactical := r.Flow() == engine.TacticalFlow
-	add(!tactical && r.Flow() != engine.MemoryFlow, "There are no turns. Type the numbers of a set to take it, for 1 point. A wrong claim costs 1; a late one, nothing.")
+	add(!tactical && r.Flow() != engine.MemoryFlow, "There are no turns. Type the numbers of the cards to claim them. A late claim costs nothing.")
 	add(r.Flow() == engine.PuzzleFlow, "A vote of no set gives the board up.")
 	add(!tactical && r.Flow() != engine.PuzzleFlow, "When all agree that there is no set, more cards are dealt.")
 	add(tactical, penaltyRules[r.Penalty])

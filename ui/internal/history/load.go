@@ -72,7 +72,7 @@ func readAll(ctx context.Context, dir string, entries []fs.DirEntry) []file {
 	known := readCache(cachePath)
 	files := make([]file, len(entries))
 	var group errgroup.Group
-	group.SetLimit(max(1, runtime.GOMAXPROCS(0)-1)) // a game may be running meanwhile
+	group.SetLimit(min(4, max(1, runtime.GOMAXPROCS(0)-1))) // each holds a whole file, and a game may be running
 	for i, entry := range entries {
 		group.Go(func() error {
 			if ctx.Err() == nil {

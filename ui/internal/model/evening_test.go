@@ -1,0 +1,60 @@
+package model_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/tabletest"
+)
+
+func TestTheLogNeverCallsThePlayerByName(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
+		rules.Mini, rules.Rounds, rules.AutoDeal, rules.Players = true, 2, 0, 2
+		p1 := lan.Open("north", "den", rules)
+		p2 := lan.Join("south", p1, false)
+		var read model.Cursor
+		var log []string
+		then := func(do func()) model.Table {
+			do()
+			now := pass(2*time.Second, p1)
+			news, _ := read.Read(now)
+			for _, n := range news {
+				log = append(log, now.Line(n).String())
+			}
+			return now
+		}
+		then(func() {})
+		then(func() { p1.Do(table.Intent{Action: &engine.Action{Verb: engine.DoChat, Text: "hello"}}) })
+		then(func() { p2.Do(table.Intent{Action: &engine.Action{Verb: engine.DoKick, Target: 0}}) })
+		then(func() { p1.Act(engine.DoHint) })
+		now := then(func() { p1.Act(engine.DoCall) })
+		for range 40 {
+			if claims := now.View.Claims(); !now.Over() && len(claims) > 0 {
+				now = then(func() { p1.Act(engine.DoClaim, claims[0]...) })
+			}
+		}
+		then(func() { p1.Act(engine.DoRematch) })
+		all := strings.Join(log, "\n")
+		assert.Regexp(t, `(?s)You: hello.*You call Set!.*You took a set.*After round 1: you \d+, south 0.*You win with.*You want a rematch`, all)
+		assert.NotContains(t, all, "north")
+	})
+}
+
+func TestTheEveningIsRankedByWinsAndThenPoints(t *testing.T) {
+	var order []string
+	for _, p := range model.Of(table.Snapshot{View: engine.View{Seats: []engine.Seat{
+		{Name: "a", Points: 30, Score: 9}, {Name: "b", Wins: 1, Points: 5}, {Name: "c", Wins: 1, Points: 8}, {Name: "d", Wins: 1, Points: 8},
+	}}}).Evening() {
+		order = append(order, fmt.Sprint(p.Place, p.Name))
+	}
+	assert.Equal(t, []string{"1c", "1d", "3b", "4a"}, order)
+}
