@@ -185,9 +185,11 @@ func (r *round) late(mv move, winner mark, why string) effect {
 			n.Rival = winner.seat
 			rival := r.seats.all[winner.seat].name
 			n.Text = fmt.Sprintf("%s was too late: %s was first.", name, rival)
+			n.Other, n.ToOther = winner.seat, name+" was too late: you were first."
 			if winner.race == mv.race {
 				n.Margin = max(0, mv.at-winner.at)
 				n.Text = fmt.Sprintf("%s was %d ms behind %s.", name, n.Margin.Milliseconds(), rival)
+				n.ToOther = fmt.Sprintf("%s was %d ms behind you.", name, n.Margin.Milliseconds())
 				if winner.during >= r.chronicle.firstRace && r.rules.Why(mv.faces) == "" {
 					keepBest(&r.chronicle.closest, Feat{Seat: winner.seat, Rival: mv.Seat, Faces: mv.faces, Time: n.Margin})
 				}

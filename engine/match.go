@@ -157,11 +157,12 @@ func (m *Match) beginRound() {
 	}
 	dealer := m.seats.all[m.seats.leftOf(m.round.dealer, mayDeal)]
 	dealer.tally.dealt = true
-	text := "The game begins."
+	news := News{Text: "The game begins."}
 	if m.rounds() > 1 {
-		text = fmt.Sprintf("Round %d of %d: %s deals.", m.game.round, m.rounds(), dealer.name)
+		round := fmt.Sprintf("Round %d of %d: ", m.game.round, m.rounds())
+		news = News{Text: round + dealer.name + " deals.", Other: dealer.index, ToOther: round + "you deal."}
 	}
-	m.news.notice(nil, text)
+	m.news.tell(nil, news)
 	m.round = m.round.next(dealer.index)
 }
 

@@ -54,8 +54,11 @@ type News struct {
 	Text string
 	// ToSeat is Text as said to Seat itself, if Text is about that player.
 	ToSeat string
-	Faces  []Face
-	Cards  []Card // Faces, with the full or mini deck
+	// ToOther, if Text names a second player, is Text as said to that one, who sits at Other.
+	ToOther string
+	Other   int
+	Faces   []Face
+	Cards   []Card // Faces, with the full or mini deck
 
 	Reaction time.Duration // Won, Wrong, Late: since the race opened
 	Why      string        // Wrong: such as "two are purple, one is red"; Late: what was in the way; Fined: the kind

@@ -151,7 +151,8 @@ func planKick(m *Match, mv move) (effect, error) {
 			target.kickUntil = m.clock.now + m.rules.IdleTime
 		}
 		target.kickers = append(target.kickers, mv.Seat)
-		m.news.notice(mv.by, mv.by.name+" votes to put "+target.name+" out.")
+		votes := mv.by.name + " votes to put "
+		m.news.tell(mv.by, News{Text: votes + target.name + " out.", Other: target.index, ToOther: votes + "you out."})
 	}, nil
 }
 

@@ -83,6 +83,8 @@ func (t Table) Told(n engine.News) string {
 	switch result := t.View.Result; {
 	case t.Mine(n.Seat) && n.ToSeat != "":
 		return n.ToSeat
+	case t.Mine(n.Other) && n.ToOther != "":
+		return n.ToOther
 	case current && n.Event == engine.RoundOver && t.UnderWay():
 		var scores []string
 		for _, p := range t.Ranking() {
