@@ -48,8 +48,8 @@ func Join(ctx context.Context, cfg Config, target Nearby, watch bool) (*Session,
 	})
 }
 
-// Rejoin takes back the seat that cfg.DataDir had at a table, after a crash or a
-// goodbye, or fails with ErrNoSeat. It needs no address and no password.
+// Rejoin takes back the seat that cfg.DataDir had at a table, under cfg.Name if
+// that is set, or fails with ErrNoSeat. It needs no address and no password.
 func Rejoin(ctx context.Context, cfg Config, table consensus.ID) (*Session, error) {
 	return start(cfg, func(d *driver) (*node.Node, error) {
 		d.mustSit = true

@@ -27,13 +27,15 @@ const (
 // ErrNoSeat is Rejoin's answer when the data folder has no seat to take back.
 var ErrNoSeat = errors.New("this data folder has no seat at that table")
 
-// Rejoin takes back the seat that cfg.DataDir had at a table, after a crash or a
-// goodbye. It needs no address and no password. Join does the same by itself.
+// Rejoin takes back the seat that cfg.DataDir had at a table, under cfg.Name if
+// that is set, after a crash or a goodbye. It needs no address and no password. Join does the same by itself.
 func (k Kind) Rejoin(ctx context.Context, cfg Config, driver Driver, table consensus.ID) (*Node, error) {
 	if err := cfg.Check(); err != nil {
 		return nil, err
 	}
-	l, err := k.reopenSeat(ctx, cfg, driver, func(t store.Ticket) bool { return slices.Contains(t.IDs, fmt.Sprintf("%x", table)) })
+	l, err := k.reopenSeat(ctx, cfg, driver, func(t store.Ticket) bool {
+		return slices.Contains(t.IDs, fmt.Sprintf("%x", table)) && (cfg.Name == "" || playedAs(t, cfg.Name))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +44,9 @@ func (k Kind) Rejoin(ctx context.Context, cfg Config, driver Driver, table conse
 
 // rejoinAt is Rejoin for a table that has answered, and a player known by name.
 func (k Kind) rejoinAt(ctx context.Context, cfg Config, driver Driver, a advert.Advert, addr netip.AddrPort) (*Node, error) {
-	name := locate.Fold(cfg.Name)
 	l, err := k.reopenSeat(ctx, cfg, driver, func(t store.Ticket) bool {
 		// The salt, unlike the ID, outlasts a split.
-		return t.Gate.Salt == a.Gate.Salt && (locate.Fold(t.Player) == name || t.Renamed != "" && locate.Fold(t.Renamed) == name)
+		return t.Gate.Salt == a.Gate.Salt && playedAs(t, cfg.Name)
 	})
 	if err != nil {
 		return nil, err
@@ -53,6 +54,11 @@ func (k Kind) rejoinAt(ctx context.Context, cfg Config, driver Driver, a advert.
 	l.replica.Follow(a.Member)
 	l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
 	return l.awaitReturn(ctx, a.ID)
+}
+
+func playedAs(t store.Ticket, name string) bool {
+	name = locate.Fold(name)
+	return locate.Fold(t.Player) == name || t.Renamed != "" && locate.Fold(t.Renamed) == name
 }
 
 // reopenSeat resumes the latest session that fits and that nobody else is playing.

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
 	"time"
 
 	"lanset/p2p/internal/lan"
-	"lanset/p2p/internal/locate"
 	"lanset/p2p/internal/store"
 )
 
@@ -41,7 +39,7 @@ func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
 	entries := k.sessions(cfg.DataDir)
 	own := slices.DeleteFunc(slices.Clone(entries), func(e store.Entry) bool {
 		ticket, err := e.Ticket()
-		return err != nil || cfg.Name == "" || locate.Fold(ticket.Player) != locate.Fold(cfg.Name)
+		return err != nil || cfg.Name == "" || !playedAs(ticket, cfg.Name)
 	})
 	entries = append(own, slices.DeleteFunc(entries, func(e store.Entry) bool { return slices.Contains(own, e) })...)
 
@@ -54,7 +52,7 @@ func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
 			}
 			continue
 		}
-		ticket.Listen = cmp.Or(cfg.Listen, keepToLoopback(ticket.Listen))
+		ticket.Listen = cmp.Or(cfg.Listen, lan.KeepToLoopback(ticket.Listen))
 		ticket.NoMDNS = ticket.NoMDNS || cfg.NoMDNS
 		if err := l.connect(ticket, cfg.Faults); err != nil {
 			l.slot.Close()
@@ -104,13 +102,4 @@ func reopen(cfg Config, driver Driver, entry store.Entry) (*loop, store.Ticket, 
 	}
 	l.resumed = true
 	return l, ticket, nil
-}
-
-// keepToLoopback keeps a session that was on loopback there. Any other address
-// of the last run may be gone, so every interface is the better guess.
-func keepToLoopback(listen string) string {
-	if addr, err := lan.ParseListen(listen); err == nil && addr.Addr().IsLoopback() {
-		return netip.AddrPortFrom(addr.Addr(), 0).String()
-	}
-	return ""
 }

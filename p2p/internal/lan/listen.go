@@ -43,6 +43,15 @@ func ParseListen(text string) (netip.AddrPort, error) {
 	return netip.AddrPortFrom(addr.Unmap(), uint16(port)), nil
 }
 
+// KeepToLoopback turns the --listen of an earlier run into this run's. One on loopback
+// stays there. Any other address may be gone, so every interface is the better guess.
+func KeepToLoopback(listen string) string {
+	if addr, err := ParseListen(listen); err == nil && addr.Addr().IsLoopback() {
+		return netip.AddrPortFrom(addr.Addr(), 0).String()
+	}
+	return ""
+}
+
 // Listen claims one port for both UDP and TCP. A port given in addr is the only
 // one tried. Otherwise the preferred ports come first; then, if addr is the zero
 // value, the default port and its spares; then any that is free.
