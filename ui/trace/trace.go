@@ -113,6 +113,26 @@ type reader struct {
 func (r *reader) visit(f table.Frame) {
 	step, view := f.Step, f.Match.View(engine.NoSeat, nil)
 	r.nameLanes(step.Peers, view)
+	e := r.newEvent(step)
+
+	if seat, action, err := engine.DecodeAction(step.Body); err == nil {
+		e.Do, e.Cards = string(action.Verb), cardNames(action.Cards)
+		if action.Verb == engine.DoCall && view.Caller == seat {
+			r.ahead[seat] = step.Number
+		}
+	}
+	// Replay adds a line for each note at the end.
+	for _, news := range f.News[:max(0, len(f.News)-len(step.Notes))] {
+		r.tell(&e, news)
+	}
+	if now := stateOf(view); !now.equal(r.shown) {
+		e.State, r.shown = now, now
+	}
+	r.trace.events = append(r.trace.events, e)
+}
+
+// newEvent tells what a step is in any game.
+func (r *reader) newEvent(step consensus.Step) event {
 	e := event{
 		Step: step.Number, Epoch: step.Epoch, Kind: step.Label, Peer: step.Peer, Name: r.lane(step.Peer), Seq: step.Seq,
 		Race: step.Time.Race, TickUS: step.Time.Tick.Microseconds(), AtUS: step.At.Microseconds(),
@@ -126,24 +146,10 @@ func (r *reader) visit(f table.Frame) {
 		r.steps[origin{step.Epoch, step.Peer, step.Seq}] = step.Number
 	}
 	r.causes = append(r.causes, origin{step.Epoch, step.CausePeer, step.CauseSeq})
-
-	if seat, action, err := engine.DecodeAction(step.Body); err == nil {
-		e.Do, e.Cards = string(action.Verb), cardNames(action.Cards)
-		if action.Verb == engine.DoCall && view.Caller == seat {
-			r.ahead[seat] = step.Number
-		}
-	}
-	// Replay adds a line for each note at the end.
-	for _, news := range f.News[:max(0, len(f.News)-len(step.Notes))] {
-		r.tell(&e, news)
-	}
 	for _, note := range step.Notes {
 		e.Notes = append(e.Notes, strings.TrimSpace(r.lane(note.Peer)+" "+note.Text))
 	}
-	if now := stateOf(view); !now.equal(r.shown) {
-		e.State, r.shown = now, now
-	}
-	r.trace.events = append(r.trace.events, e)
+	return e
 }
 
 // linkCauses runs last, so that it does not depend on the order of the steps.
