@@ -28,7 +28,8 @@ type Config struct {
 	Password string
 	Bot      engine.Level // if set, plays this peer's seat
 	Lab      table.Lab    // the network faults to start with
-	// Stay has Join watch a game that has no seat to give, and take one when it has.
+	// Stay has Join watch a game that has no seat free, and take one when it has.
+	// Without it, the error for a running Tactical game wraps engine.ErrUnderWay.
 	Stay bool
 }
 

@@ -88,3 +88,28 @@ func TestASeatOutlastsCarryingOn(t *testing.T) {
 	until(t, host, "a new table", func(s table.Snapshot) bool { return s.Link.ID != before.Link.ID && playing(s) })
 	hasSeat(t, must(t)(join(t, cfg, host)), 1, 1)
 }
+
+func TestTheAdvertFollowsTheRules(t *testing.T) {
+	t.Parallel()
+	cfg := local(t, "p1")
+	cfg.Bot = engine.Instant
+	rules := rulesFor(1)
+	rules.Mini = true
+	host := must(t)(Host(cfg, "den", rules, nil))
+	until(t, host, "the end", saved)
+	host.Do(table.Intent{Action: &engine.Action{Verb: engine.DoRules, Rules: map[string]string{"mode": "chain"}}})
+	until(t, host, "new rules", func(s table.Snapshot) bool { return s.View.Next.Mode == engine.Chain })
+	found, err := Find(t.Context(), cfg, host.Snapshot().Addr)
+	require.NoError(t, err)
+	assert.Equal(t, "chain", found.Mode)
+}
+
+func TestASeatIsFoundUnderItsNewName(t *testing.T) {
+	t.Parallel()
+	host, guest, cfg := scored(t, "")
+	cfg.Name = "p9"
+	guest.Do(table.Intent{Action: &engine.Action{Verb: engine.DoRename, Text: cfg.Name}})
+	until(t, guest, "the new name", func(s table.Snapshot) bool { return s.View.Seats[1].Name == cfg.Name })
+	require.NoError(t, guest.Close())
+	hasSeat(t, must(t)(join(t, cfg, host)), 1, 1)
+}

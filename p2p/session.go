@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -92,7 +93,8 @@ func (s *Session) Do(intent table.Intent) {
 		s.node.Do(func(now time.Duration) { d.do(now, intent) })
 	default:
 		intent.Action = new(*intent.Action)
-		intent.Action.Cards = slices.Clone(intent.Action.Cards)
+		a := intent.Action
+		a.Cards, a.Faces, a.Rules = slices.Clone(a.Cards), slices.Clone(a.Faces), maps.Clone(a.Rules)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.node.Do(func(now time.Duration) { d.do(now, intent); d.actions++ }) {

@@ -196,6 +196,8 @@ func (d *gameDriver[V]) Progress(time.Duration) Progress {
 }
 
 func (d *gameDriver[V]) seated(link consensus.Info) (bool, error) {
+	returner, mayReturn := d.machine.(game.Returner)
+	mayReturn = mayReturn && link.Self >= 0 && returner.MayReturn(link.Self)
 	switch {
 	case d.replica.Watching():
 		return link.CaughtUp, nil
@@ -209,7 +211,7 @@ func (d *gameDriver[V]) seated(link consensus.Info) (bool, error) {
 		return false, errors.New("you were put out of that table")
 	case len(members(link)) == 0:
 		return false, errors.New("everyone has left that table")
-	case d.machine.Room() <= 0:
+	case d.machine.Room() <= 0 && !mayReturn:
 		return false, errors.New("that table has no free seat")
 	}
 	return false, nil

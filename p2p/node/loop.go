@@ -175,7 +175,7 @@ func (l *loop) refresh(now time.Duration) {
 	}
 	l.keepTranscript(now, before.Game != l.progress.Game)
 	if l.network != nil {
-		l.network.follow(l.progress, l.replica.Watching())
+		l.network.follow(l.progress)
 	}
 	l.publish(now)
 	if l.version != l.driver.Version() {

@@ -110,14 +110,14 @@ func (n *network) noteAddresses() bool {
 }
 
 // follow brings the network up to date with the table.
-func (n *network) follow(p Progress, watching bool) {
+func (n *network) follow(p Progress) {
 	// While catching up, the roster is one from the past.
 	if keys := members(p.Link); (p.Link.CaughtUp || p.Link.Self >= 0) && !slices.Equal(keys, n.members) {
 		n.members = keys
 		n.mesh.Keep(keys)
 	}
 	if p.Ready {
-		n.announce(p, watching)
+		n.announce(p)
 	}
 	id := fmt.Sprintf("%x", p.Link.ID)
 	newID, renamed := !slices.Contains(n.ticket.IDs, id), p.Ready && p.Player != n.ticket.Renamed
@@ -133,14 +133,14 @@ func (n *network) follow(p Progress, watching bool) {
 	n.search(n.advertiser != nil && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
 }
 
-// announce sets what strangers are told. A spectator cannot let anyone in, so it is
-// not listed, and sends whoever asks on to a player.
-func (n *network) announce(p Progress, watching bool) {
+// announce sets what strangers are told. A peer with no seat cannot let anyone in, so
+// it is not listed, and sends whoever asks on to a player.
+func (n *network) announce(p Progress) {
 	a := advert.Advert{Kind: advert.Table, Game: n.ticket.Game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
 	if !n.ticket.Gate.Locked {
 		a.Mode, a.Phase, a.Seats = p.Mode, string(p.Phase), p.Seats
 	}
-	if watching {
+	if p.Link.Self < 0 {
 		if a.Via = n.mesh.Locate(peersWith(p.Link, game.Present)); !a.Via.IsValid() {
 			return
 		}
