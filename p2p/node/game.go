@@ -40,6 +40,11 @@ type Snapshot[V any] struct {
 	Err     error // why this peer cannot go on
 }
 
+// MayPlay reports whether the table would take a move now, with none of ours on its way.
+func (s Snapshot[V]) MayPlay() bool {
+	return s.Ready && !s.Pending && !s.Ended && ownStatus(s.Link) == game.Present && len(s.Link.Waiting) == 0 && cmp.Or(s.Link.Stalled, s.Err) == nil
+}
+
 // Table is one player's place in a Game. It is safe for concurrent use.
 type Table[V any] struct {
 	*Node

@@ -76,7 +76,7 @@ func say(t *testing.T, table *storyTable, word string) {
 	t.Helper()
 	until(t, table, func(s Snapshot[string]) bool {
 		said := strings.Contains(s.View, word)
-		if !said && !s.Pending {
+		if !said && s.MayPlay() {
 			table.Play([]byte(word))
 		}
 		return said
@@ -141,7 +141,7 @@ func TestPrivateDice(t *testing.T) {
 	first, second := until(t, host, thrown).View, until(t, guest, thrown).View
 	assert.Regexp(t, "^[1-6]00[1-6]$", first+second)
 	until(t, host, func(s Snapshot[string]) bool {
-		if !s.Pending {
+		if s.MayPlay() {
 			host.Play([]byte("show"))
 		}
 		return s.View == first[:1]+second[1:]
