@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -63,8 +62,12 @@ func (f Finder) Find(ctx context.Context, target string) (Result, error) {
 	switch {
 	case f.NoMDNS && !isMachine:
 		return Result{}, ErrNoMDNS
-	case f.NoMDNS || isMachine && m.isNumeric():
-		return f.greet(ctx, m)
+	case f.NoMDNS || m.isNumeric():
+		r, err := f.greet(ctx, m)
+		if err != nil && m.port == "" && !m.isNumeric() {
+			err = fmt.Errorf("no machine is called %q here, and %w", m.host, ErrNoMDNS)
+		}
+		return r, err
 	}
 
 	var routines sync.WaitGroup
@@ -74,24 +77,26 @@ func (f Finder) Find(ctx context.Context, target string) (Result, error) {
 	browsing, stopBrowsing := context.WithTimeout(searching, findWithin)
 	defer stopBrowsing()
 	var greeted Result
-	greetErr, headStart := errors.New("not a machine's name"), time.After(tablesFirst)
+	greetErr := errors.New("not a machine's name")
 	if isMachine {
 		routines.Go(func() {
-			if greeted, greetErr = f.greet(searching, m); greetErr == nil && greeted.Err == nil {
-				select {
-				case <-headStart:
-					stopBrowsing()
-				case <-searching.Done():
-				}
+			began := time.Now()
+			// Most names are a table's, and then no name server need hear of them.
+			if !sleep(searching, 2*rivalsWithin) {
+				return
+			}
+			greeted, greetErr = f.greet(searching, m)
+			if greetErr == nil && greeted.Err == nil && sleep(searching, tablesFirst-time.Since(began)) {
+				stopBrowsing()
 			}
 		})
 	}
 
 	all, named, hosted := f.browse(browsing, target, m)
-	if len(named) > 0 || len(hosted) > 0 {
-		if len(named) == 0 {
-			named = hosted
-		}
+	if len(named) == 0 {
+		named = hosted
+	}
+	if len(named) > 0 {
 		return Result{Tables: named}, nil
 	}
 	routines.Wait()
@@ -104,6 +109,16 @@ func (f Finder) Find(ctx context.Context, target string) (Result, error) {
 		return Result{}, greetErr
 	}
 	return Result{}, f.notFound(target, len(all))
+}
+
+// sleep reports whether it slept its time before ctx ended.
+func sleep(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-time.After(length):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // browse lists the tables of our game, those that have the name, and those on the machine.
@@ -179,14 +194,16 @@ func (f Finder) lookUp(ctx context.Context, host string) []netip.Addr {
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return []netip.Addr{addr}
 	}
-	if f.Local.IsLoopback() && !lan.Isolated() {
-		return nil // a question to a name server would leave this machine
+	resolver := net.DefaultResolver
+	if f.Local.IsLoopback() {
+		// Only the hosts file: a question to a name server would leave this machine.
+		resolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed }}
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupWithin)
 	defer cancel()
 	answers := make(chan []netip.Addr, 2)
 	go func() {
-		ips, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", host) // mDNS may know it
+		ips, _ := resolver.LookupNetIP(ctx, "ip", host) // mDNS may know it
 		answers <- ips
 	}()
 	go func() {
@@ -207,46 +224,4 @@ func (f Finder) lookUp(ctx context.Context, host string) []netip.Addr {
 // Fold makes names that people would call the same compare equal.
 func Fold(name string) string {
 	return norm.NFKC.String(cases.Fold().String(strings.Join(strings.Fields(strings.ReplaceAll(name, "’", "'")), " ")))
-}
-
-// machine is a host, and a port if one was given.
-type machine struct{ host, port string }
-
-func (m machine) isNumeric() bool {
-	_, err := netip.ParseAddr(m.host)
-	return err == nil
-}
-
-// parseMachine reads a machine as people write one: with or without a port, as a web
-// address, as \\name or as user@name. ok is false for what can only be a table's name.
-func parseMachine(text string) (m machine, ok bool) {
-	scheme, rest, isURL := strings.Cut(text, "://")
-	if isURL {
-		text, _, _ = strings.Cut(rest, "/")
-	}
-	text = strings.Trim(text[strings.LastIndex(text, "@")+1:], `\/`)
-	var err error
-	if m.host, m.port, err = net.SplitHostPort(text); err != nil {
-		m.host, m.port, _ = strings.Cut(text, " ")
-		m.host = strings.Trim(m.host, "[]")
-	}
-	if isURL && strings.HasPrefix(strings.ToLower(scheme), "http") {
-		m.port = "" // that is a web page's
-	}
-	m.host = strings.TrimSuffix(m.host, ".")
-	_, badPort := strconv.Atoi(m.port)
-	if m.host == "" && badPort == nil || m.host == "0.0.0.0" || strings.EqualFold(m.host, "localhost") {
-		m.host = "127.0.0.1"
-	}
-	if m.isNumeric() && (err == nil || m.port == "" || badPort == nil) {
-		return m, true
-	}
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
-	}
-	named := strings.ContainsFunc(m.host, func(r rune) bool { return r == '.' || unicode.IsLetter(r) })
-	if !named || strings.ContainsFunc(m.host, odd) || m.port != "" && (badPort != nil || err != nil) {
-		return machine{}, false
-	}
-	return m, true
 }
