@@ -185,7 +185,8 @@ func register(name string, e entry, local netip.Addr, own []lan.Interface) (with
 
 func answerOnEveryInterface(l *link, e entry) {
 	// A query from this machine is heard once on each interface.
-	for limit := (rate.Sometimes{Interval: askTick / 2}); ; {
+	limit := rate.Sometimes{Interval: askTick / 2}
+	for {
 		select {
 		case <-l.closing:
 			return

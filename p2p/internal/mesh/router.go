@@ -92,7 +92,7 @@ func (r *router) introduce(now time.Time, key consensus.Key, addrs []netip.AddrP
 	}
 }
 
-func (r *router) keep(now time.Time, keys []consensus.Key) {
+func (r *router) keep(keys []consensus.Key) {
 	r.member = slices.Contains(keys, r.own.Key)
 	for _, p := range r.peers {
 		p.member = p.member && slices.Contains(keys, p.key)

@@ -71,7 +71,7 @@ func (w *wires) keepAll() {
 		keys = append(keys, r.key())
 	}
 	for _, r := range w.nodes {
-		r.keep(w.now, keys)
+		r.keep(keys)
 	}
 	w.settle()
 }
@@ -133,7 +133,7 @@ func TestLostCounterAndAClockSetBack(t *testing.T) {
 	w.now = w.now.Add(-time.Hour)
 	moved := w.node(2, at("10.0.0.9:2"))
 	moved.introduce(w.now, a.key(), a.own.Addrs)
-	moved.keep(w.now, []consensus.Key{a.key(), moved.key()})
+	moved.keep([]consensus.Key{a.key(), moved.key()})
 	w.settle()
 	assert.Greater(t, moved.own.Counter, b.own.Counter)
 	assert.Equal(t, "10.0.0.9:2", path(a, b))
