@@ -36,6 +36,11 @@ linters:
           files: ["${base-path}/ui/**"]
           deny:
             - {pkg: lanset/p2p, desc: the screens are handed an interface}
+        words:
+          files: ["${base-path}/ui/plain/**", "${base-path}/ui/jsonl/**", "${base-path}/ui/internal/model/**", "!$test"]
+          deny:
+            - {pkg: github.com/rivo/tview, desc: these draw no screen}
+            - {pkg: github.com/gdamore/tcell, desc: these draw no screen}
   exclusions:
     presets:
       - std-error-handling
