@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os/signal"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -80,9 +82,12 @@ func (f *classFlags) config(cmd *cobra.Command) (classroom.Config, error) {
 	case given("password") && cfg.Peer.Password == "":
 		return cfg, usagef("--password is empty, which would lock nothing")
 	}
+	if !f.json {
+		cfg.Countdown = engine.UsualCountdown
+	}
 	if slices.ContainsFunc(f.rules, func(o engine.Option) bool { return given(o.Name) }) {
 		cfg.Rules = new(engine.DefaultRules())
-		cfg.Rules.Players = cfg.Size
+		cfg.Rules.Players, cfg.Rules.Countdown = cfg.Size, cfg.Countdown
 		if err := f.rules.apply(cmd, cfg.Rules); err != nil {
 			return cfg, err
 		}
@@ -114,20 +119,19 @@ func (f *classFlags) run(cmd *cobra.Command) error {
 	}
 	err = errors.Join(err, room.Close())
 
-	board := t.Board()
-	if len(board.Pupils) == 0 {
+	if s := room.Standings(); len(s.Pupils) == 0 && len(s.Games) == 0 {
 		return err
 	}
 	// A mistyped --csv must not lose a lesson.
-	if saveErr := board.SaveCSV(t.csv); saveErr != nil {
-		if t.csv, err = room.ResultsFile(), errors.Join(err, saveErr); board.SaveCSV(t.csv) != nil {
+	if saveErr := t.save(t.csv); saveErr != nil {
+		if t.csv, err = room.ResultsFile(), errors.Join(err, saveErr); t.save(t.csv) != nil {
 			return err
 		}
 	}
 	if f.json {
 		jsonl.Writer{Out: out}.Saved(t.csv)
 	} else {
-		fmt.Fprintf(out, "The results are in %s\n", t.csv)
+		fmt.Fprintf(out, "The results are in %s, and each game's in %s\n", t.csv, gamesFile(t.csv))
 	}
 	return err
 }
@@ -141,14 +145,31 @@ type teacher struct {
 
 func (t teacher) Board() leaderboard.Board {
 	s := t.Standings()
-	b := leaderboard.Board{Name: s.Name, Addr: s.Addr, ByName: t.byName, Locked: s.Locked, Size: s.Size, Rules: s.Rules, Warning: s.Warning}
+	b := leaderboard.Board{Name: s.Name, Addr: s.Addr, ByName: t.byName, Locked: s.Locked, Size: s.Size, Rules: s.Rules, Warning: s.Warning, Waiting: s.Waiting}
 	for _, row := range s.Pupils {
 		b.Pupils = append(b.Pupils, leaderboard.Row(row))
 	}
 	for _, table := range s.Tables {
 		b.Tables = append(b.Tables, leaderboard.Table(table))
 	}
+	for _, game := range s.Games {
+		b.Games = append(b.Games, leaderboard.Game(game))
+	}
 	return b
 }
 
-func (t teacher) Export() (string, error) { return t.csv, t.Board().SaveCSV(t.csv) }
+func (t teacher) Export() (string, error) { return t.csv, t.save(t.csv) }
+
+// save writes a row for each pupil to path, and beside it a row for each pupil and game.
+func (t teacher) save(path string) error {
+	board := t.Board()
+	if err := t.SaveResults(path, board.CSV()); err != nil {
+		return err
+	}
+	return t.SaveResults(gamesFile(path), board.GamesCSV())
+}
+
+func gamesFile(path string) string {
+	ext := filepath.Ext(path)
+	return strings.TrimSuffix(path, ext) + "-games" + ext
+}

@@ -27,10 +27,11 @@ type classLine struct {
 }
 
 type classTableLine struct {
-	Number int    `json:"table"`
-	Phase  string `json:"phase"`
-	Pupils int    `json:"pupils"`
-	Deck   int    `json:"deck"`
+	Number  int      `json:"table"`
+	Phase   string   `json:"phase"`
+	Pupils  int      `json:"pupils"`
+	Deck    int      `json:"deck"`
+	Waiting []string `json:"waiting"`
 }
 
 type classPupilLine struct {
@@ -48,6 +49,10 @@ type classPupilLine struct {
 type classRequest struct {
 	Do    string
 	Path  string
+	Pupil string
+	Name  string
+	Into  string
+	Table int
 	Size  *int
 	Rules jsonl.Rules
 }
@@ -56,7 +61,7 @@ func (t teacher) line() classLine {
 	s := t.Standings()
 	line := classLine{"class", s.Name, s.Size, s.Rules.Mode, !s.Rules.NoChat, []classTableLine{}, []classPupilLine{}}
 	for _, table := range s.Tables {
-		line.Tables = append(line.Tables, classTableLine(table))
+		line.Tables = append(line.Tables, classTableLine{table.Number, table.Phase, table.Pupils, table.Deck, append([]string{}, s.Waiting[table.Number]...)})
 	}
 	for _, p := range s.Pupils {
 		line.Pupils = append(line.Pupils, classPupilLine{p.Rank, p.Name, p.Table, p.Status, p.Score, p.Games, p.Wins, p.Fastest.Milliseconds()})
@@ -132,9 +137,19 @@ func (t teacher) obey(request classRequest, report jsonl.Writer) (done bool, err
 			return false, err
 		}
 		return false, t.SetRules(rules, *cmp.Or(request.Size, &now.Size))
+	case "carry-on":
+		return false, t.CarryOn(request.Table)
+	case "rename":
+		return false, t.Rename(request.Pupil, request.Name)
+	case "remove":
+		return false, t.Remove(request.Pupil)
+	case "merge":
+		return false, t.Merge(request.Pupil, request.Into)
+	case "move":
+		return false, t.Move(request.Pupil, request.Table)
 	case "export":
 		path := cmp.Or(request.Path, t.csv)
-		if err = t.Board().SaveCSV(path); err == nil {
+		if err = t.save(path); err == nil {
 			report.Saved(path)
 		}
 		return false, err
@@ -144,5 +159,5 @@ func (t teacher) obey(request classRequest, report jsonl.Writer) (done bool, err
 	case "leave":
 		return true, nil
 	}
-	return false, fmt.Errorf("unknown action %.40q: do start, end, reseat, rules, export, dismiss or leave", request.Do)
+	return false, fmt.Errorf("unknown action %.40q: do start, end, reseat, rules, carry-on, rename, remove, merge, move, export, dismiss or leave", request.Do)
 }

@@ -24,6 +24,7 @@ type standings struct {
 	Tables []struct {
 		Table, Pupils int
 		Phase         string
+		Waiting       []string
 	}
 	Pupils []standing
 }
@@ -89,6 +90,7 @@ func (p *peer) told(text string) {
 func TestClassPlaysIsReseatedAndExports(t *testing.T) {
 	t.Parallel()
 	results := filepath.Join(t.TempDir(), "results.csv")
+	require.NoError(t, os.WriteFile(results, []byte("last week"), 0o600))
 	room := teacherPeer{startPeer(t, onThisMachine(t, "class", "--size", "2", "--deck", "mini", "--auto-deal", "0s", "--csv", results))}
 	room.send(`{"do":"start"}`)
 	room.told("no pupil is here yet")
@@ -115,6 +117,8 @@ func TestClassPlaysIsReseatedAndExports(t *testing.T) {
 	}
 	require.Positive(t, first.of("p3").Score)
 
+	room.send(`{"do":"export"}`)
+	room.nth("saved", 0)
 	room.send(`{"do":"reseat"}`)
 	pupils[0].sees("p3", "present")
 	pupils[1].sees("p4", "present")
@@ -142,16 +146,30 @@ func TestClassPlaysIsReseatedAndExports(t *testing.T) {
 	}
 	agree(t, pupils...)
 
-	file, err := os.Open(results)
+	var exported []string
+	for _, record := range readCSV(t, results) {
+		exported = append(exported, record[1])
+	}
+	assert.ElementsMatch(t, []string{"name", "'=1+1", "p2", "p3", "p4"}, exported)
+
+	dir := filepath.Dir(results)
+	assert.Equal(t, [][]string{{"last week"}}, readCSV(t, filepath.Join(dir, "results.1.csv")))
+	assert.NoFileExists(t, filepath.Join(dir, "results.2.csv"), "its own export is replaced")
+	games := readCSV(t, filepath.Join(dir, "results-games.csv"))[1:]
+	require.Len(t, games, 8)
+	for _, game := range games {
+		assert.Equal(t, "verified", game[8], game)
+	}
+}
+
+func readCSV(t *testing.T, path string) [][]string {
+	t.Helper()
+	file, err := os.Open(path)
 	require.NoError(t, err)
 	defer file.Close()
 	records, err := csv.NewReader(file).ReadAll()
 	require.NoError(t, err)
-	var exported []string
-	for _, record := range records {
-		exported = append(exported, record[1])
-	}
-	assert.ElementsMatch(t, []string{"name", "'=1+1", "p2", "p3", "p4"}, exported)
+	return records
 }
 
 func TestClassPasswordChatRulesAndLatecomers(t *testing.T) {

@@ -1,9 +1,13 @@
 package main
 
 import (
+	"context"
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"lanset/p2p"
+	"lanset/p2p/classroom"
 )
 
 func init() { register(newResumeCommand) }
@@ -22,7 +26,7 @@ func newResumeCommand() *cobra.Command {
 				return err
 			}
 			cfg.Name = flags.name
-			s, err := p2p.Resume(cfg)
+			s, err := resume(cmd.Context(), cfg)
 			if err != nil {
 				return err
 			}
@@ -32,4 +36,13 @@ func newResumeCommand() *cobra.Command {
 	flags.add(cmd)
 	flags.addLab(cmd)
 	return cmd
+}
+
+// resume returns to the class, if the unfinished game was played in one.
+func resume(ctx context.Context, cfg p2p.Config) (session, error) {
+	pupil, err := classroom.Resume(ctx, cfg)
+	if errors.Is(err, classroom.ErrNoClass) {
+		return p2p.Resume(cfg)
+	}
+	return pupil, err
 }

@@ -112,8 +112,8 @@ func (t *tables) find(ctx context.Context, visit ui.Visit) (p2p.Nearby, error) {
 
 func (t *tables) Unfinished() (string, bool) { return p2p.Unfinished(t.cfg.DataDir) }
 
-func (t *tables) Resume(context.Context, string) (ui.Session, error) {
+func (t *tables) Resume(ctx context.Context, _ string) (ui.Session, error) {
 	cfg := t.cfg
 	cfg.Name = t.named
-	return t.wrap(p2p.Resume(cfg))
+	return t.wrap(resume(ctx, cfg))
 }

@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"cmp"
 	"slices"
 
 	"lanset/consensus/table"
@@ -18,6 +19,7 @@ type display struct {
 	source *p2p.Session   // the table that last was taken from
 	shown  *p2p.Session   // the table whose snapshot the front end holds
 	closed bool
+	err    error // why the pupil cannot go on
 
 	news                     []engine.News
 	refusals                 []string
@@ -92,7 +94,9 @@ func (p *Pupil) forbids(verb engine.Verb) string {
 	case p.away: // the table runs itself until the teacher is back
 	case verb == engine.DoStart || verb == engine.DoRematch:
 		return "the teacher starts the games"
-	case verb == engine.DoAddBot || verb == engine.DoRemoveBot || verb == engine.DoKick:
+	case verb == engine.DoRules || verb == engine.DoRename:
+		return "the teacher chooses the rules and the names"
+	case verb == engine.DoGuests || verb == engine.DoAddBot || verb == engine.DoRemoveBot || verb == engine.DoKick:
 		return "the teacher chooses who sits at this table"
 	}
 	return ""
@@ -105,6 +109,7 @@ func (p *Pupil) Snapshot() table.Snapshot {
 	p.refresh()
 	f := &p.display
 	s := f.last
+	s.Err = cmp.Or(f.err, s.Err)
 	f.shown, f.newsGiven = f.source, f.newsCount
 	s.News, s.NewsCount, s.Refusals, s.RefusalCount = f.news, f.newsCount, f.refusals, f.refusalCount
 	s.View.Rules.NoChat = p.forbids(engine.DoChat) != ""

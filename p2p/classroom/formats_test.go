@@ -24,14 +24,22 @@ const sample = "testdata/class-v1.json"
 
 func TestTheLargestMessagesFitAPacket(t *testing.T) {
 	name, addr := strings.Repeat("𝔸", engine.MaxName), strings.Repeat("a", maxAddr)
-	full := scoresheet{maxGames, math.MaxInt32, true, 81, slices.Repeat([]result{{Score: -maxScore, Won: true, FastestMS: math.MaxUint32}}, engine.MaxSeats)}
-	rep := report{Seq: math.MaxUint64, Name: name, Serial: 1 << 20, Ready: true, Addr: addr, Seat: 31, Games: []scoresheet{full, full}}
+	seats := slices.Repeat([]result{{Score: -maxScore, Won: true, FastestMS: math.MaxUint32}}, engine.MaxSeats)
+	most := offer{Serial: 1 << 20, Games: maxGames, Size: maxTranscript}
+	rep := report{
+		Seq: math.MaxUint64, Name: name, Serial: 1 << 20, Ready: true, Addr: addr, Seat: 31, Voucher: make([]byte, ed25519.SignatureSize),
+		Game:  &scoresheet{Number: maxGames, Step: math.MaxInt32, Over: true, Deck: 256, Seats: seats},
+		Offer: &most, Waiting: slices.Repeat([]int{31}, engine.MaxSeats), NoPassword: true,
+	}
+	part := report{Piece: &piece{Of: most, Offset: maxTranscript, Data: make([]byte, pieceSize)}}
+	assert.LessOrEqual(t, len(encode(part)), mesh.MaxMessage-ed25519.SignatureSize)
 	assert.LessOrEqual(t, len(encode(rep)), mesh.MaxMessage-ed25519.SignatureSize)
 	got, err := decodeReport(encode(rep))
 	require.NoError(t, err)
 	assert.Equal(t, rep, got)
 
-	o := order{Seq: math.MaxUint64, Name: name, Rules: engine.DefaultRules().Encode(), Addrs: []string{addr, addr, addr}}
+	o := order{Seq: math.MaxUint64, Name: name, Rules: engine.DefaultRules().Encode(), Addrs: []string{addr, addr, addr},
+		Password: strings.Repeat("a", maxPassword), Fetch: &fetch{Of: most, From: maxTranscript}}
 	assert.LessOrEqual(t, len(encode(o)), mesh.MaxMessage-ed25519.SignatureSize)
 }
 
@@ -76,8 +84,31 @@ func TestOpensTheFirstFormat(t *testing.T) {
 	assert.Nil(t, nextWeek)
 }
 
+func TestOpensTheSecondFormat(t *testing.T) {
+	data, err := os.ReadFile("testdata/class-v2.json")
+	require.NoError(t, err)
+	s, err := decodeSaved(data)
+	require.NoError(t, err)
+	games := s.Roll.games()
+	require.Len(t, games, 4)
+	assert.Equal(t, "verified", games[0].Source)
+
+	own, err := readPass("testdata/v1.pupil")
+	require.NoError(t, err)
+	assert.Equal(t, s.Roll.named("p1").Pass, publicKey(own.identity()))
+	assert.Equal(t, s.Roll.named("p1").Table, own.Seat.Serial)
+}
+
+func TestAHugeClassFileIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "class.json")
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	require.NoError(t, os.Truncate(path, maxSaved+1))
+	_, err := load(path, time.Now())
+	assert.ErrorContains(t, err, "the limit is 64 MiB; --fresh puts it aside")
+}
+
 func TestADamagedOrNewerFileIsNamed(t *testing.T) {
-	for content, want := range map[string]string{`{"version":1,"ro`: "damaged", `{"version":1}`: "damaged", `{"version":2,"roll":7}`: "newer lanset"} {
+	for content, want := range map[string]string{`{"version":1,"ro`: "damaged", `{"version":1}`: "damaged", `{"version":3,"roll":7}`: "newer lanset"} {
 		path := filepath.Join(t.TempDir(), "class.json")
 		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 		_, err := load(path, time.Now())
@@ -100,7 +131,7 @@ func exercise(t *testing.T, r *roll) {
 }
 
 func FuzzReport(f *testing.F) {
-	f.Add(encode(report{Seq: 99, Name: "p1", Serial: 1, Ready: true, Seat: 1, Games: []scoresheet{sheet(1, 5, true, 3, 4)}}))
+	f.Add(encode(report{Seq: 99, Name: "p1", Serial: 1, Ready: true, Seat: 1, Game: new(sheet(1, 5, true, 3, 4))}))
 	f.Add(encode(report{Seq: 99, Name: "\x1b[2J", Serial: 1, Failed: true}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		rep, err := decodeReport(data)

@@ -33,6 +33,10 @@ const (
 	maxAddr = 64
 	// maxAddrs is how many members' addresses a joiner is given.
 	maxAddrs = 3
+	// maxPassword, in bytes, fits an order. A longer one must be given again to resume.
+	maxPassword = 200
+	// maxRetired bounds the tables kept for their games. Older ones are summed.
+	maxRetired = 1024
 	// maxScore is far beyond any game, and keeps sums from overflowing.
 	maxScore = 1 << 20
 
@@ -47,34 +51,24 @@ type report struct {
 	Seq  uint64 `cbor:"1,keyasint"` // an overtaken report is dropped
 	Name string `cbor:"2,keyasint"` // the name that the pupil asks for
 	Bye  bool   `cbor:"3,keyasint,omitempty"`
+	// Pass is the pupil's lasting key, which has signed the key of this run.
+	Pass    consensus.Key `cbor:"11,keyasint,omitzero"`
+	Voucher []byte        `cbor:"12,keyasint"`
+	// NoPassword is set by a resumed pupil, who needs it for the next table.
+	NoPassword bool   `cbor:"13,keyasint,omitempty"`
+	Offer      *offer `cbor:"14,keyasint,omitempty"`
+	Piece      *piece `cbor:"15,keyasint,omitempty"` // comes alone
 
 	// The rest tells of the table with this serial.
-	Serial int          `cbor:"4,keyasint,omitempty"`
-	Failed bool         `cbor:"5,keyasint,omitempty"` // the pupil cannot play there
-	Ready  bool         `cbor:"6,keyasint,omitempty"` // the pupil is seated, and the rest is set
-	ID     consensus.ID `cbor:"7,keyasint"`
-	Addr   string       `cbor:"8,keyasint,omitempty"`
-	Seat   int          `cbor:"9,keyasint,omitempty"`
-	// Games holds the latest, after the first earlier one that the room lacks.
-	Games []scoresheet `cbor:"10,keyasint,omitempty"`
-}
-
-// scoresheet is one game's standing at a table. Every pupil there reports every seat, so
-// the room still learns the score of one who has gone.
-type scoresheet struct {
-	Number int      `cbor:"1,keyasint" json:"number"`
-	Step   int      `cbor:"2,keyasint" json:"step"` // the later standing wins
-	Over   bool     `cbor:"3,keyasint" json:"over"`
-	Deck   int      `cbor:"4,keyasint" json:"deck"`
-	Seats  []result `cbor:"5,keyasint" json:"seats"`
-}
-
-// result is one seat's share of a game.
-type result struct {
-	_         struct{} `cbor:",toarray"`
-	Score     int      `json:"score"`
-	Won       bool     `json:"won"`
-	FastestMS uint32   `json:"fastest_ms"`
+	Serial  int           `cbor:"4,keyasint,omitempty"`
+	Failed  bool          `cbor:"5,keyasint,omitempty"` // the pupil cannot play there
+	Ready   bool          `cbor:"6,keyasint,omitempty"` // the pupil is seated, and the rest is set
+	ID      consensus.ID  `cbor:"7,keyasint,omitzero"`
+	Addr    string        `cbor:"8,keyasint,omitempty"`
+	Seat    int           `cbor:"9,keyasint,omitempty"`
+	Key     consensus.Key `cbor:"16,keyasint,omitzero"`  // that signs for the seat
+	Waiting []int         `cbor:"17,keyasint,omitempty"` // the seats for which it is paused
+	Game    *scoresheet   `cbor:"18,keyasint,omitempty"` // the latest; transcripts tell of the rest
 }
 
 // order goes from the room to a pupil.
@@ -84,16 +78,20 @@ type order struct {
 	Dismissed bool   `cbor:"3,keyasint,omitempty"`
 	NoChat    bool   `cbor:"4,keyasint,omitempty"`
 	Name      string `cbor:"5,keyasint,omitempty"` // unique in the class
+	Removed   bool   `cbor:"15,keyasint,omitempty"`
+	Password  string `cbor:"16,keyasint,omitempty"` // on a link that it has locked
+	Fetch     *fetch `cbor:"17,keyasint,omitempty"`
 
-	Serial int          `cbor:"6,keyasint,omitempty"` // never used for two tables
-	Number int          `cbor:"7,keyasint,omitempty"` // what people call the table
-	Rules  []byte       `cbor:"8,keyasint,omitempty"`
-	Open   bool         `cbor:"9,keyasint,omitempty"` // this pupil opens it; the others join ID at Addrs
-	ID     consensus.ID `cbor:"10,keyasint"`
-	Addrs  []string     `cbor:"11,keyasint,omitempty"`
-	Start  bool         `cbor:"12,keyasint,omitempty"`
-	End    bool         `cbor:"13,keyasint,omitempty"`
-	Lacks  int          `cbor:"14,keyasint,omitempty"` // the first game whose result the room lacks
+	Serial  int          `cbor:"6,keyasint,omitempty"` // never used for two tables
+	Number  int          `cbor:"7,keyasint,omitempty"` // what people call the table
+	Rules   []byte       `cbor:"8,keyasint,omitempty"`
+	Open    bool         `cbor:"9,keyasint,omitempty"` // this pupil opens it; the others join ID at Addrs
+	ID      consensus.ID `cbor:"10,keyasint"`
+	Addrs   []string     `cbor:"11,keyasint,omitempty"`
+	Start   bool         `cbor:"12,keyasint,omitempty"`
+	End     bool         `cbor:"13,keyasint,omitempty"`
+	CarryOn bool         `cbor:"18,keyasint,omitempty"`
+	HasSeat bool         `cbor:"19,keyasint,omitempty"` // the pupil has sat there, and takes that seat back
 }
 
 var errMalformed = errors.New("malformed class message")
@@ -124,7 +122,11 @@ func openLink(cfg mesh.Config) (link, error) {
 	return link{m, cfg.Identity}, err
 }
 
-func (l link) key() consensus.Key { return consensus.Key(l.identity.Public().(ed25519.PublicKey)) }
+func publicKey(identity ed25519.PrivateKey) consensus.Key {
+	return consensus.Key(identity.Public().(ed25519.PublicKey))
+}
+
+func (l link) key() consensus.Key { return publicKey(l.identity) }
 
 func (l link) send(to consensus.Key, body []byte) {
 	l.Send(to, append(ed25519.Sign(l.identity, signed(to, body)), body...))
@@ -140,27 +142,19 @@ func (l link) take() (proven []mesh.Message) {
 	return proven
 }
 
+// vouch has a pupil's lasting key speak for the key of one run.
+func vouch(run consensus.Key) []byte { return slices.Concat([]byte("lanset class pass v1"), run[:]) }
+
 func decodeReport(data []byte) (report, error) {
 	var r report
-	if cbor.Unmarshal(data, &r) != nil || len(r.Addr) > maxAddr || len(r.Games) > 2 || r.Seat < 0 {
+	switch err := cbor.Unmarshal(data, &r); {
+	case err != nil, len(r.Addr) > maxAddr, r.Seat < 0, r.Seat >= engine.MaxSeats, len(r.Waiting) > engine.MaxSeats,
+		r.Game != nil && !r.Game.sound(),
+		r.Offer != nil && (r.Offer.Size <= 0 || r.Offer.Size > maxTranscript):
 		return report{}, errMalformed
-	}
-	for _, g := range r.Games {
-		if !g.sound() {
-			return report{}, errMalformed
-		}
 	}
 	r.Name = cleanName(r.Name)
 	return r, nil
-}
-
-func (g scoresheet) sound() bool {
-	for _, seat := range g.Seats {
-		if seat.Score < -maxScore || seat.Score > maxScore {
-			return false
-		}
-	}
-	return g.Number >= 1 && g.Number <= maxGames && len(g.Seats) <= engine.MaxSeats
 }
 
 func decodeOrder(data []byte) (order, error) {

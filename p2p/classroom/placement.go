@@ -2,10 +2,12 @@ package classroom
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"reflect"
 	"slices"
+	"strconv"
 	"time"
 
 	"lanset/consensus"
@@ -35,25 +37,24 @@ type placement struct {
 	id         consensus.ID
 	addr       string
 	seat       int
-	games      []scoresheet // by number; the last is the latest
+	key        consensus.Key
+	name       string      // the one that the teacher gave when the pupil sat down, or since
+	waiting    []int       // seats
+	game       *scoresheet // the latest
+	offered    int         // the last game whose transcript was offered to the room
 	broken     bool
 	cancelJoin func() // stops an attempt to join
 	// stayUntil keeps the pupil here a moment, for a finished game to be saved.
 	stayUntil time.Time
 }
 
-func (c *placement) report(lacks int) report {
+func (c *placement) report() report {
 	rep := report{Serial: c.serial, Failed: c.serial != 0 && (c.broken || time.Since(c.playable) > seatTime)}
 	if !c.seated {
 		return rep
 	}
-	rep.Ready, rep.ID, rep.Addr, rep.Seat = true, c.id, c.addr, c.seat
-	if last := len(c.games) - 1; last >= 0 {
-		if i := slices.IndexFunc(c.games[:last], func(g scoresheet) bool { return g.Number >= lacks }); i >= 0 {
-			rep.Games = append(rep.Games, c.games[i])
-		}
-		rep.Games = append(rep.Games, c.games[last])
-	}
+	rep.Ready, rep.ID, rep.Addr, rep.Seat, rep.Key = true, c.id, c.addr, c.seat, c.key
+	rep.Waiting, rep.Game = c.waiting, c.game
 	return rep
 }
 
@@ -69,38 +70,22 @@ func (c *placement) observe(s table.Snapshot) {
 	} else if c.stayUntil.IsZero() {
 		c.stayUntil = time.Now().Add(saveTime)
 	}
-	c.id, c.addr, c.seat = s.Link.ID, s.Addr, view.You
+	c.id, c.addr, c.seat, c.key = s.Link.ID, s.Addr, view.You, s.Link.Peers[view.Seats[view.You].Peer].Key
+	c.waiting = nil
+	for i, seat := range view.Seats {
+		if slices.Contains(s.Link.Waiting, seat.Peer) {
+			c.waiting = append(c.waiting, i)
+		}
+	}
 	// A lobby with no majority shows as paused, and has no game to protect.
 	begun := view.Round > 0
 	if begun || view.Phase == engine.Lobby {
 		c.playable = time.Now()
 	}
-	if !begun || view.Game > maxGames {
-		return
+	told := c.game != nil && c.game.Over && c.game.Number == view.Game
+	if begun && !told && view.Game <= maxGames {
+		c.game = new(standingOf(view, s.Link.Step))
 	}
-	standing := standingOf(s)
-	if last := len(c.games) - 1; last < 0 || c.games[last].Number != standing.Number {
-		c.games = append(c.games, standing)
-	} else if !c.games[last].Over {
-		c.games[last] = standing
-	}
-}
-
-func standingOf(s table.Snapshot) scoresheet {
-	view := s.View
-	g := scoresheet{Number: view.Game, Step: s.Link.Step, Over: view.Phase == engine.Over, Deck: view.Deck}
-	for i, seat := range view.Seats[:min(len(view.Seats), engine.MaxSeats)] {
-		own := result{Score: seat.Score}
-		if end := view.Result; end != nil {
-			// A game ended before anybody scored is a tie that nobody has earned.
-			own.Won = slices.Contains(end.Winners, i) && seat.Score > 0
-			if i < len(end.Fastest) && end.Fastest[i] > 0 {
-				own.FastestMS = uint32(max(1, end.Fastest[i].Milliseconds()))
-			}
-		}
-		g.Seats = append(g.Seats, own)
-	}
-	return g
 }
 
 func (p *Pupil) session() *p2p.Session {
@@ -118,7 +103,11 @@ func (p *Pupil) followOrders(ctx context.Context) {
 		p.mu.Lock()
 		o, here := p.order, p.placement
 		p.mu.Unlock()
-		if o.Dismissed && p.cfg.Bot != "" && len(here.games) == 0 {
+		if o.Removed {
+			p.fail(errors.New("the teacher has taken you out of the class"))
+			return
+		}
+		if o.Dismissed && p.cfg.Bot != "" && here.game == nil {
 			// A bot would wait in this lobby for ever. Close waits for this goroutine.
 			go func() { _ = p.Close() }()
 			return
@@ -157,7 +146,7 @@ func (p *Pupil) followOrders(ctx context.Context) {
 // leaveTable leaves the present table first, since the next one may need its port.
 func (p *Pupil) leaveTable(o order) {
 	p.mu.Lock()
-	old := p.placement.session
+	old, serial, offered := p.placement.session, p.placement.serial, p.placement.offered
 	p.refresh()
 	p.placement = placement{serial: o.Serial, playable: time.Now()}
 	p.display.newsTaken, p.display.refusalsTaken, p.display.newsLeft, p.display.last.Clock = 0, 0, p.display.newsCount, 0
@@ -167,10 +156,13 @@ func (p *Pupil) leaveTable(o order) {
 		return
 	}
 	p.lab = old.Snapshot().Lab
-	if err := old.Close(); err != nil {
-		p.mu.Lock()
-		defer p.mu.Unlock()
+	err := old.Close()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err != nil {
 		p.announce("Leaving the last table: " + err.Error())
+	} else if s := old.Snapshot(); s.Saved != "" && s.View.Game > offered {
+		p.owe(serial, s)
 	}
 }
 
@@ -181,24 +173,35 @@ func (p *Pupil) enterTable(ctx context.Context, o order) error {
 	p.mu.Lock()
 	p.placement.cancelJoin = cancel
 	cfg := p.cfg
-	cfg.Name, cfg.NoMDNS, cfg.Lab = o.Name, true, p.lab
+	cfg.Name, cfg.NoMDNS, cfg.Lab, cfg.Password = o.Name, true, p.lab, p.password()
+	last, class, lacksPassword := p.pass.Seat, p.pass.Class, p.pass.Gate.Locked && cfg.Password == ""
 	p.mu.Unlock()
 
 	var s *p2p.Session
-	if o.Open && o.ID == (consensus.ID{}) {
+	if o.HasSeat && last.Serial == o.Serial {
+		// Join takes the seat back too, and at addresses that are fresh.
+		if cfg.Name = last.Name; len(o.Addrs) == 0 || lacksPassword {
+			s, _ = p2p.Rejoin(ctx, cfg, last.ID) // with no journal, the pupil is in the end moved
+		}
+	}
+	switch {
+	case s != nil:
+	case lacksPassword:
+		return errors.New("this class is locked: join it again, with its password")
+	case o.Open && o.ID == (consensus.ID{}):
 		rules, err := engine.DecodeRules(o.Rules)
 		if err != nil {
 			return fmt.Errorf("the teacher's rules cannot be played: %w", err)
 		}
-		if s, err = p2p.Host(cfg, fmt.Sprintf("%s, table %d", engine.Clean(p.room.Name, engine.MaxName/2), o.Number), rules, nil); err != nil {
+		if s, err = p2p.Host(cfg, tableName(class, strconv.Itoa(o.Number)), rules, nil); err != nil {
 			return err
 		}
-	} else if s = join(ctx, cfg, o); s == nil {
-		return nil
+	default:
+		s = join(ctx, cfg, o)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.placement.session = s
+	p.placement.session, p.placement.name = s, cfg.Name
 	return nil
 }
 
@@ -222,15 +225,27 @@ func (p *Pupil) serveTable(s *p2p.Session, o order) {
 	snapshot := s.Snapshot()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	before := p.placement.report(o.Lacks)
-	p.placement.observe(snapshot)
-	if !reflect.DeepEqual(before, p.placement.report(o.Lacks)) {
+	here := &p.placement
+	before := here.report()
+	if here.observe(snapshot); !reflect.DeepEqual(before, here.report()) {
 		latest.Signal(p.reportDue)
 	}
-	if !p.placement.seated || o.Serial != p.placement.serial || time.Since(p.placement.acted) < retryGap {
+	if !here.seated || o.Serial != here.serial {
 		return
 	}
-	if intent, ok := teacherIntent(snapshot, o); ok {
+	if seat := (seatTaken{o.Serial, o.Number, here.id, here.name}); seat != p.pass.Seat {
+		p.pass.Seat = seat
+		p.pass.save()
+	}
+	if snapshot.Saved != "" && snapshot.View.Game > here.offered {
+		here.offered = snapshot.View.Game
+		p.owe(here.serial, snapshot)
+	}
+	if here.name != o.Name && slices.Contains(snapshot.View.Can, engine.DoRename) {
+		here.name = o.Name
+		s.Do(table.Intent{Action: &engine.Action{Verb: engine.DoRename, Text: o.Name}})
+	}
+	if intent, ok := teacherIntent(snapshot, o); ok && time.Since(here.acted) >= retryGap {
 		p.placement.acted = time.Now()
 		s.Do(intent)
 	}
@@ -246,6 +261,8 @@ func teacherIntent(s table.Snapshot, o order) (table.Intent, bool) {
 	switch {
 	case o.End && len(s.Link.Waiting) > 0 && view.Phase != engine.Over:
 		return table.Intent{EndHere: true}, true
+	case o.CarryOn && len(s.Link.Waiting) > 0:
+		return table.Intent{CarryOn: true}, true
 	case o.End:
 		return act(engine.Action{Verb: engine.DoEnd})
 	case !o.Start || view.Phase != engine.Lobby:
@@ -268,6 +285,6 @@ func countPresent(view engine.View) (present int) {
 func (p *Pupil) fail(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.display.last.Err = err
+	p.display.err = err
 	p.notify()
 }

@@ -1,30 +1,26 @@
 package classroom
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
-	"errors"
-	"fmt"
 	"net/netip"
 	"sync"
 	"time"
 
+	"lanset/consensus"
 	"lanset/consensus/table"
-	"lanset/engine"
+	"lanset/internal/smallfile"
 	"lanset/p2p"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/hello"
-	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
-	"lanset/p2p/internal/mesh"
 )
 
 const (
 	// reportGap spaces out reports, since a game changes far more often than a leaderboard needs.
 	reportGap = 50 * time.Millisecond
-	// answerTime is how long a pupil waits for the room's first order.
-	answerTime = 20 * time.Second
 	// searchTime is one look over mDNS for a room that has gone quiet.
 	searchTime = time.Second
 	// teacherTimeout is how long a pupil with nothing to play waits for a teacher who is away.
@@ -38,7 +34,7 @@ const (
 type Pupil struct {
 	cfg     p2p.Config
 	local   netip.Addr
-	room    advert.Advert
+	room    consensus.Key
 	link    link
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -51,85 +47,14 @@ type Pupil struct {
 	reportDue chan struct{} // for the one that reports
 
 	mu        sync.Mutex
+	pass      *pass
+	sending   []byte // the first transcript that is owed, once the room has asked for it
 	order     order
 	heard     time.Time
 	away      bool // the teacher is
 	seq       uint64
 	placement placement
 	display   display
-}
-
-// Join enters the class that room describes, and returns once the room has answered.
-func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) {
-	listen, err := lan.ParseListen(cfg.Listen)
-	if err != nil {
-		return nil, err
-	}
-	found, addr, err := hello.Ask(ctx, listen.Addr(), room.Addrs, func(a advert.Advert) bool { return a.ID == room.ID })
-	if err != nil {
-		return nil, fmt.Errorf("cannot reach the class at %w; lanset doctor %s says more", err, room.Addr)
-	}
-	secret, err := found.Gate.Unlock(cfg.Password)
-	if err != nil {
-		return nil, err
-	}
-	// The tables share the room's password, and stay off everybody's list.
-	if !found.Gate.Locked {
-		cfg.Password = ""
-	}
-	_, identity, err := ed25519.GenerateKey(nil)
-	if err != nil {
-		return nil, err
-	}
-	// The port that the pupil chose, or the default one, is left for the table.
-	local := listen.Addr()
-	if !local.IsValid() {
-		local = netip.IPv4Unspecified()
-	}
-	line, err := openLink(mesh.Config{Listen: netip.AddrPortFrom(local, 0), Identity: identity, Gate: found.Gate, Secret: secret})
-	if err != nil {
-		return nil, err
-	}
-	line.Introduce(found.Member, []netip.AddrPort{addr})
-
-	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	p := &Pupil{
-		cfg: cfg, lab: cfg.Lab, local: local, room: found, link: line, cancel: cancel, heard: time.Now(),
-		changed: make(chan struct{}, 1), ordered: make(chan struct{}, 1), reportDue: make(chan struct{}, 1),
-	}
-	p.display.last = table.Snapshot{Table: found.Name, View: engine.View{
-		Phase: engine.Lobby, You: engine.NoSeat, Dealer: engine.NoSeat, Caller: engine.NoSeat, Turn: engine.NoSeat,
-	}}
-	p.running.Go(func() { p.exchange(life) })
-	if err := p.awaitOrder(ctx); err != nil {
-		return nil, errors.Join(err, p.Close())
-	}
-	p.running.Go(func() { p.watchTeacher(life, addr) })
-	p.running.Go(func() { p.followOrders(life) })
-	return p, nil
-}
-
-func (p *Pupil) awaitOrder(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(answerTime):
-		return fmt.Errorf("the class %q does not answer", p.room.Name)
-	case <-p.ordered:
-	}
-	switch o := p.currentOrder(); {
-	case o.Full:
-		return fmt.Errorf("the class %q is full: it holds %d pupils", p.room.Name, maxPupils)
-	case o.Dismissed:
-		return fmt.Errorf("the class %q has been dismissed", p.room.Name)
-	}
-	return nil
-}
-
-func (p *Pupil) currentOrder() order {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.order
 }
 
 // exchange reports to the room and takes its orders.
@@ -151,7 +76,7 @@ func (p *Pupil) exchange(ctx context.Context) {
 			p.report(false)
 		case <-p.link.Ready():
 			for _, message := range p.link.take() {
-				if o, err := decodeOrder(message.Data); err == nil && message.From == p.room.Member {
+				if o, err := decodeOrder(message.Data); err == nil && message.From == p.room {
 					p.applyOrder(o)
 				}
 			}
@@ -162,13 +87,46 @@ func (p *Pupil) exchange(ctx context.Context) {
 func (p *Pupil) report(bye bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.order.Dismissed {
+	if p.order.Dismissed && len(p.pass.Owed) == 0 {
 		return
 	}
 	p.seq++
-	rep := p.placement.report(p.order.Lacks)
-	rep.Seq, rep.Name, rep.Bye = p.seq, cleanName(p.cfg.Name), bye
-	p.link.send(p.room.Member, encode(rep))
+	rep, identity := p.placement.report(), p.pass.identity()
+	rep.Seq, rep.Name, rep.Bye = p.seq, p.pass.Asked, bye
+	rep.Pass, rep.Voucher = publicKey(identity), ed25519.Sign(identity, vouch(p.link.key()))
+	rep.NoPassword = p.pass.Gate.Locked && p.password() == ""
+	if len(p.pass.Owed) > 0 {
+		rep.Offer = &p.pass.Owed[0].offer
+	}
+	p.link.send(p.room, encode(rep))
+}
+
+// password locks the tables of a locked class. The caller holds p.mu.
+func (p *Pupil) password() string { return cmp.Or(p.cfg.Password, p.order.Password) }
+
+// upload sends the part of a transcript that the room asks for. The caller holds p.mu.
+func (p *Pupil) upload(want fetch) {
+	if len(p.pass.Owed) == 0 || p.pass.Owed[0].offer != want.Of {
+		return
+	}
+	if !want.Settled && len(p.sending) != want.Of.Size {
+		p.sending, _ = smallfile.Read(p.pass.Owed[0].Path, maxTranscript) // a table-mate has it too
+	}
+	if want.Settled || len(p.sending) != want.Of.Size {
+		p.pass.Owed, p.sending = p.pass.Owed[1:], nil
+		p.pass.save()
+		latest.Signal(p.reportDue)
+	}
+	for _, piece := range pieces(p.sending, want) {
+		p.link.send(p.room, encode(report{Piece: &piece}))
+	}
+}
+
+// owe has a saved transcript offered to the room. The caller holds p.mu.
+func (p *Pupil) owe(serial int, s table.Snapshot) {
+	p.pass.owe(serial, s.View.Game, s.Saved)
+	p.sending = nil
+	latest.Signal(p.reportDue)
 }
 
 func (p *Pupil) applyOrder(o order) {
@@ -178,12 +136,18 @@ func (p *Pupil) applyOrder(o order) {
 	if o.Seq <= old.Seq {
 		return
 	}
+	o.Password = cmp.Or(o.Password, old.Password)
 	p.order, p.heard = o, time.Now()
+	if o.Fetch != nil {
+		p.upload(*o.Fetch)
+	}
 	switch {
 	case o.Dismissed && !old.Dismissed:
 		p.announce("The class is dismissed. This table is now yours.")
 	case p.away:
 		p.announce("The teacher is back.")
+	case o.Name != old.Name && old.Name != "":
+		p.announce("The teacher now calls you " + o.Name + ".")
 	case o.NoChat != old.NoChat && o.NoChat:
 		p.announce("The teacher has turned chat off.")
 	case o.NoChat != old.NoChat:
@@ -205,7 +169,7 @@ func (p *Pupil) watchTeacher(ctx context.Context, last netip.AddrPort) {
 		case <-time.After(heartbeat):
 		}
 		p.mu.Lock()
-		quiet, dismissed := time.Since(p.heard), p.order.Dismissed
+		quiet, dismissed := time.Since(p.heard), p.order.Dismissed || p.order.Removed
 		if quiet > awayAfter && !dismissed && !p.away {
 			p.away = true
 			p.announce("The teacher is away. Play on: your scores will catch up.")
@@ -219,9 +183,9 @@ func (p *Pupil) watchTeacher(ctx context.Context, last netip.AddrPort) {
 			fallthrough
 		case quiet > awayAfter:
 			addrs := append(p.search(ctx), last)
-			if _, addr, err := hello.Ask(ctx, p.local, addrs, func(a advert.Advert) bool { return a.Member == p.room.Member }); err == nil {
+			if _, addr, err := hello.Ask(ctx, p.local, addrs, func(a advert.Advert) bool { return a.Member == p.room }); err == nil {
 				last = addr
-				p.link.Introduce(p.room.Member, []netip.AddrPort{addr})
+				p.link.Introduce(p.room, []netip.AddrPort{addr})
 				latest.Signal(p.reportDue)
 			}
 		}
@@ -236,7 +200,7 @@ func (p *Pupil) search(ctx context.Context) (addrs []netip.AddrPort) {
 	defer cancel()
 	for list := range discovery.Browse(ctx, p.local) {
 		for _, found := range list {
-			if found.Member == p.room.Member {
+			if found.Member == p.room {
 				addrs = found.Addrs
 				cancel()
 			}
@@ -254,26 +218,41 @@ func (p *Pupil) Stays() bool {
 }
 
 // Close leaves the table and the class.
-func (p *Pupil) Close() error { return p.end((*p2p.Session).Close) }
+func (p *Pupil) Close() error { return p.end(true) }
 
-// Suspend leaves the class, but keeps the seat at the table for a resume.
-func (p *Pupil) Suspend() error { return p.end((*p2p.Session).Suspend) }
+// Suspend stops at once, and keeps the place in the class and the seat for Resume.
+func (p *Pupil) Suspend() error { return p.end(false) }
 
-func (p *Pupil) end(leave func(*p2p.Session) error) error {
+func (p *Pupil) end(leave bool) error {
 	p.once.Do(func() {
 		p.cancel()
 		p.running.Wait()
-		for range goodbyes {
-			p.report(true)
+		stop := (*p2p.Session).Suspend
+		if leave {
+			stop = (*p2p.Session).Close
+			for range goodbyes {
+				p.report(true)
+			}
 		}
 		if s := p.session(); s != nil {
-			p.endErr = leave(s)
+			p.endErr = stop(s)
 		}
 		p.link.Close()
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		if p.pass.Left = leave; p.order.Dismissed {
+			p.pass.discard()
+		}
+		p.pass.save()
+		p.pass.release()
 		p.display.closed = true
 		close(p.changed)
 	})
 	return p.endErr
+}
+
+func (p *Pupil) ended() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.display.closed || p.order.Removed
 }

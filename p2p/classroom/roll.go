@@ -1,9 +1,7 @@
 package classroom
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"lanset/consensus"
@@ -17,66 +15,97 @@ type roll struct {
 	Rules     []byte   `json:"rules"` // for tables opened from now on
 	NoChat    bool     `json:"no_chat"`
 	Dismissed bool     `json:"dismissed"`
-	Serial    int      `json:"serial"` // the last one given out
+	Serial    int      `json:"serial"` // the last one given to a table or a pupil
 	Pupils    []*entry `json:"pupils"`
 	Tables    []*group `json:"tables"`
+	Retired   []*group `json:"retired"` // tables that everyone has left, kept for their games
 
 	now time.Time
 	// urgent marks a change that the pupils could not tell a restarted room again:
 	// who sits where, and what the teacher has said.
 	urgent bool
+	// arrivals holds when each program that may be a pupil coming back was first heard.
+	arrivals map[consensus.Key]time.Time
 }
 
 // entry is one pupil.
 type entry struct {
-	Key   consensus.Key `json:"key"`   // made for one run of the pupil's program
-	Asked string        `json:"asked"` // the name asked for
-	Name  string        `json:"name"`
-	Left  bool          `json:"left"`
-	Past  tally         `json:"past"`  // from earlier tables
-	Table int           `json:"table"` // a serial, or 0
-	Seat  int           `json:"seat"`  // there, or engine.NoSeat until seated
+	Serial  int           `json:"serial"`
+	Key     consensus.Key `json:"key"`   // made for one run of the pupil's program
+	Pass    consensus.Key `json:"pass"`  // kept in the pupil's data folder across runs
+	Asked   string        `json:"asked"` // the name asked for
+	Name    string        `json:"name"`
+	Left    bool          `json:"left"`
+	Removed bool          `json:"removed"` // by the teacher; such a pupil has also Left
+	Past    tally         `json:"past"`    // version 1 kept only the sum of earlier tables
+	Table   int           `json:"table"`   // a serial, or 0
+	Seat    int           `json:"seat"`    // there, or engine.NoSeat until seated
 
-	heard time.Time
-	seq   uint64
-	addr  string // empty unless seated just now
+	heard         time.Time
+	seq           uint64
+	addr          string // empty unless seated just now
+	game          int    // the latest that the pupil has seen begin
+	waitsOn       []int  // the seats for which the pupil's table is paused
+	lacksPassword bool
+	upload        *upload
 }
 
 // group is one table.
 type group struct {
-	Serial int           `json:"serial"`
-	Number int           `json:"number"`
-	Rules  []byte        `json:"rules"`
-	Opener consensus.Key `json:"opener"`
-	ID     consensus.ID  `json:"id"`
-	Go     bool          `json:"go"`     // the teacher has said start
-	Ended  bool          `json:"ended"`  // the teacher has said stop
-	Closed bool          `json:"closed"` // a pupil could not play here, so send no more
-	Games  []scoresheet  `json:"games"`  // those that have begun, by number
+	Serial  int           `json:"serial"`
+	Number  int           `json:"number"`
+	Rules   []byte        `json:"rules"`
+	Opener  consensus.Key `json:"opener"`
+	ID      consensus.ID  `json:"id"`
+	Go      bool          `json:"go"`       // the teacher has said start
+	Ended   bool          `json:"ended"`    // the teacher has said stop
+	CarryOn bool          `json:"carry_on"` // the teacher has said to stop waiting
+	Closed  bool          `json:"closed"`   // a pupil could not play here, so send no more
+	Seats   []holder      `json:"seats"`    // every seat that a pupil has had
+	Games   []scoresheet  `json:"games"`    // those that have begun, by number
 }
 
-// tally sums a pupil's games.
-type tally struct {
-	Score     int    `json:"score"`
-	Games     int    `json:"games"`
-	Wins      int    `json:"wins"`
-	FastestMS uint32 `json:"fastest_ms"`
+// holder says whose a seat is.
+type holder struct {
+	Seat  int           `json:"seat"`
+	Pupil int           `json:"pupil"` // a serial
+	Key   consensus.Key `json:"key"`   // that signs for the seat at the table
 }
 
 func (r *roll) present(e *entry) bool { return !e.Left && r.now.Sub(e.heard) < awayAfter }
 
-func (r *roll) find(key consensus.Key) *entry {
-	if i := slices.IndexFunc(r.Pupils, func(e *entry) bool { return e.Key == key }); i >= 0 {
-		return r.Pupils[i]
+// first returns the first item that passes, or nil.
+func first[T entry | group](list []*T, pass func(*T) bool) *T {
+	if i := slices.IndexFunc(list, pass); i >= 0 {
+		return list[i]
 	}
 	return nil
 }
 
+func (r *roll) find(key consensus.Key) *entry {
+	return first(r.Pupils, func(e *entry) bool { return e.Key == key })
+}
+
+func (r *roll) pupil(serial int) *entry {
+	return first(r.Pupils, func(e *entry) bool { return e.Serial == serial })
+}
+
 func (r *roll) table(e *entry) *group {
-	if i := slices.IndexFunc(r.Tables, func(g *group) bool { return g.Serial == e.Table }); i >= 0 {
-		return r.Tables[i]
-	}
-	return nil
+	return first(r.Tables, func(g *group) bool { return g.Serial == e.Table })
+}
+
+func (r *roll) pupils(keep func(*entry) bool) []*entry {
+	return slices.DeleteFunc(slices.Clone(r.Pupils), func(e *entry) bool { return !keep(e) })
+}
+
+// at lists the pupils of a table who can be heard.
+func (r *roll) at(g *group) []*entry {
+	return r.pupils(func(e *entry) bool { return e.Table == g.Serial && r.present(e) })
+}
+
+// members lists the pupils of a table, those who are away included.
+func (r *roll) members(g *group) []*entry {
+	return r.pupils(func(e *entry) bool { return e.Table == g.Serial && !e.Left })
 }
 
 // hear takes in a pupil's report. It returns false if the roll is full.
@@ -86,22 +115,19 @@ func (r *roll) hear(key consensus.Key, rep report) bool {
 		if rep.Bye {
 			return true
 		}
-		if e = r.enrol(key, rep.Name); e == nil {
-			return false
+		var full bool
+		if e, full = r.admit(key, rep); e == nil {
+			return !full
 		}
 	}
 	if rep.Seq <= e.seq || e.Left {
 		return true
 	}
-	e.seq, e.heard, e.addr = rep.Seq, r.now, ""
+	e.seq, e.heard, e.addr, e.waitsOn, e.lacksPassword = rep.Seq, r.now, "", nil, rep.NoPassword
 
 	if g := r.table(e); g != nil && g.Serial == rep.Serial {
 		if rep.Ready {
-			r.urgent = r.urgent || e.Seat != rep.Seat
-			e.Seat, e.addr, g.ID = rep.Seat, rep.Addr, rep.ID
-			for _, standing := range rep.Games {
-				g.record(standing)
-			}
+			r.hearTable(g, e, rep)
 		}
 		if rep.Failed {
 			g.Closed = true
@@ -119,105 +145,61 @@ func (r *roll) hear(key consensus.Key, rep report) bool {
 	return true
 }
 
-// enrol adds a pupil, or gives one who has restarted the program their line back.
-func (r *roll) enrol(key consensus.Key, name string) *entry {
-	namesakes := r.pupils(func(e *entry) bool { return strings.EqualFold(e.Asked, name) })
-	// Among cloned machines many share a name, and then it says nothing of who is back.
-	if len(namesakes) == 1 && !r.present(namesakes[0]) {
-		e := namesakes[0]
-		r.unseat(e)
-		e.Key, e.Left, e.seq = key, false, 0
-		return e
+// hearTable takes in what a seated pupil says of their table.
+func (r *roll) hearTable(g *group, e *entry, rep report) {
+	r.urgent = r.urgent || e.Seat != rep.Seat
+	e.Seat, e.addr, e.waitsOn, g.ID = rep.Seat, rep.Addr, rep.Waiting, rep.ID
+	// Nobody gets two seats from one key, or a seat that another has told of.
+	if !slices.ContainsFunc(g.Seats, func(h holder) bool { return h.Seat == rep.Seat || h.Key == rep.Key }) {
+		g.Seats = append(g.Seats, holder{Seat: rep.Seat, Pupil: e.Serial, Key: rep.Key})
 	}
-	if len(r.Pupils) == maxPupils {
-		r.Pupils = slices.DeleteFunc(r.Pupils, r.leftUnplayed)
+	here := r.at(g)
+	if !slices.ContainsFunc(here, func(m *entry) bool { return len(m.waitsOn) > 0 }) {
+		g.CarryOn = false
 	}
-	if len(r.Pupils) >= maxPupils {
+	if rep.Game == nil {
+		return
+	}
+	// No transcript could correct a rematch that was made up, so most must have seen it.
+	e.game = rep.Game.Number
+	witnesses := slices.DeleteFunc(slices.Clone(here), func(m *entry) bool { return m.game < e.game })
+	if e.game == 1 || 2*len(witnesses) > len(here) {
+		g.record(*rep.Game)
+	}
+}
+
+// awaited lists the pupils for whom a table is paused.
+func (r *roll) awaited(g *group) (pupils []*entry) {
+	if g.finished() {
 		return nil
 	}
-	e := &entry{Key: key, Asked: name, Name: name, Seat: engine.NoSeat}
-	for n := 2; slices.ContainsFunc(r.Pupils, func(o *entry) bool { return strings.EqualFold(o.Name, e.Name) }); n++ {
-		suffix := fmt.Sprint(" ", n)
-		e.Name = engine.Clean(name, engine.MaxName-len(suffix)) + suffix
+	seated := slices.DeleteFunc(r.at(g), func(e *entry) bool { return e.addr == "" })
+	// One who is cut off waits too, while the rest play on.
+	if len(seated) == 0 || slices.ContainsFunc(seated, func(e *entry) bool { return len(e.waitsOn) == 0 }) {
+		return nil
 	}
-	r.Pupils = append(r.Pupils, e)
-	return e
-}
-
-// leftUnplayed is a pupil who left without having played.
-func (r *roll) leftUnplayed(e *entry) bool { return e.Left && r.total(e) == tally{} }
-
-func (r *roll) pupils(keep func(*entry) bool) []*entry {
-	var kept []*entry
-	for _, e := range r.Pupils {
-		if keep(e) {
-			kept = append(kept, e)
+	for _, h := range g.Seats {
+		missed := slices.ContainsFunc(seated, func(e *entry) bool { return slices.Contains(e.waitsOn, h.Seat) })
+		if e := r.pupil(h.Pupil); missed && e != nil && !slices.Contains(pupils, e) {
+			pupils = append(pupils, e)
 		}
 	}
-	return kept
-}
-
-// at lists the pupils of a table who can be heard.
-func (r *roll) at(g *group) []*entry {
-	return r.pupils(func(e *entry) bool { return e.Table == g.Serial && r.present(e) })
-}
-
-func (g *group) record(standing scoresheet) {
-	i, known := slices.BinarySearchFunc(g.Games, standing.Number, func(g scoresheet, n int) int { return g.Number - n })
-	if !known {
-		g.Games = slices.Insert(g.Games, i, standing)
-	} else if old := g.Games[i]; !old.Over && (standing.Over || standing.Step > old.Step) {
-		g.Games[i] = standing
-	}
-}
-
-func (g *group) begun() bool    { return len(g.Games) > 0 }
-func (g *group) finished() bool { return g.begun() && g.Games[len(g.Games)-1].Over }
-
-// lacks is the first game whose result is not known.
-func (g *group) lacks() int {
-	for i, standing := range g.Games {
-		if standing.Number != i+1 || !standing.Over {
-			return i + 1
-		}
-	}
-	return len(g.Games) + 1
-}
-
-// total counts a game under way too, which keeps the leaderboard live.
-func (r *roll) total(e *entry) tally {
-	sum, g := e.Past, r.table(e)
-	if g == nil || e.Seat < 0 {
-		return sum
-	}
-	for _, standing := range g.Games {
-		if e.Seat >= len(standing.Seats) {
-			continue
-		}
-		own := standing.Seats[e.Seat]
-		sum.Score += own.Score
-		if standing.Over {
-			sum.Games++
-		}
-		if own.Won {
-			sum.Wins++
-		}
-		if own.FastestMS > 0 && (sum.FastestMS == 0 || own.FastestMS < sum.FastestMS) {
-			sum.FastestMS = own.FastestMS
-		}
-	}
-	return sum
+	return pupils
 }
 
 // orderFor says where a pupil should be.
 func (r *roll) orderFor(e *entry) order {
-	o := order{Dismissed: r.Dismissed, NoChat: r.NoChat, Name: e.Name}
+	o := order{Dismissed: r.Dismissed, NoChat: r.NoChat, Name: e.Name, Removed: e.Removed}
+	if e.upload != nil {
+		o.Fetch = &e.upload.fetch
+	}
 	g := r.table(e)
 	if g == nil {
 		return o
 	}
 	o.Serial, o.Number, o.Rules, o.ID = g.Serial, g.Number, g.Rules, g.ID
-	o.Open, o.End, o.Lacks = g.Opener == e.Key, g.Ended && !g.finished(), g.lacks()
+	o.Open, o.End, o.CarryOn = g.Opener == e.Key, g.Ended && !g.finished(), g.CarryOn
+	o.HasSeat = e.Seat != engine.NoSeat
 
 	members := r.at(g)
 	seated := slices.DeleteFunc(slices.Clone(members), func(m *entry) bool { return m.addr == "" })

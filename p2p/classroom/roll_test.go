@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"testing"
@@ -18,7 +19,8 @@ import (
 // lesson drives a roll as obedient pupils would. Pupil n has key n and is called pn.
 type lesson struct {
 	*roll
-	seq uint64
+	seq     uint64
+	waiting []int // the seats that every report says are waited for
 }
 
 func newLesson(size int) *lesson {
@@ -34,6 +36,7 @@ func (l *lesson) say(n int, rep report) bool {
 	if rep.Seq = l.seq; rep.Name == "" {
 		rep.Name = fmt.Sprint("p", n)
 	}
+	rep.Pass = cmp.Or(rep.Pass, keyOf(n))
 	return l.hear(keyOf(n), rep)
 }
 
@@ -42,11 +45,18 @@ func (l *lesson) order(n int) order { return l.orderFor(l.find(keyOf(n))) }
 // followOrders reports pupil n as seated where the order says, in the order of the roll.
 func (l *lesson) followOrders(n int, games ...scoresheet) {
 	e := l.find(keyOf(n))
+	rep := report{Serial: e.Table, Ready: true, ID: consensus.ID{byte(e.Table)}, Addr: fmt.Sprint("host:", n), Key: keyOf(n), Waiting: l.waiting}
 	seat := e.Seat
 	if seat == engine.NoSeat {
-		seat = len(l.pupils(func(m *entry) bool { return m.Table == e.Table && m.Seat != engine.NoSeat }))
+		seat = 0
+		if g := l.table(e); g != nil {
+			seat = len(g.Seats)
+		}
 	}
-	l.say(n, report{Serial: e.Table, Ready: true, ID: consensus.ID{byte(e.Table)}, Addr: fmt.Sprint("host:", n), Seat: seat, Games: games})
+	if rep.Seat = seat; len(games) > 0 {
+		rep.Game = &games[0]
+	}
+	l.say(n, rep)
 }
 
 func (l *lesson) arrive(from, to int) {
@@ -135,7 +145,7 @@ func TestScoresAddUpAcrossReseating(t *testing.T) {
 	require.NoError(t, l.reseat())
 	assert.Equal(t, map[int][]string{1: {"p2", "p4"}, 2: {"p3", "p1"}}, l.seating())
 
-	l.say(1, report{Serial: 1, Ready: true, Games: []scoresheet{sheet(1, 50, true, 2, 9, 5)}}) // from the old table
+	l.say(1, report{Serial: 1, Ready: true, Game: new(sheet(1, 50, true, 2, 9, 5))}) // from the old table
 	l.followOrders(1)
 	l.followOrders(3, sheet(1, 10, false, 3, -1))
 	assert.Equal(t, map[string]int{"p1": 5, "p2": 9, "p3": 4, "p4": 7}, l.scores())
@@ -145,11 +155,8 @@ func TestCatchingUpOnSeveralGamesFromOnePupil(t *testing.T) {
 	l := newLesson(2)
 	l.arrive(1, 2)
 	l.now = l.now.Add(time.Hour)
-	c := placement{serial: 1, seated: true, addr: "host:1", playable: time.Now(),
-		games: []scoresheet{sheet(1, 10, true, 1, 10), sheet(2, 20, true, 2, 20), sheet(3, 30, true, 4, 40), sheet(4, 35, false, 8, 80)}}
-	for range 4 {
-		l.say(1, c.report(l.order(1).Lacks))
-	}
+	l.followOrders(1, sheet(4, 35, false, 8, 80))
+	require.True(t, l.prove(l.Tables[0], proofOf(verified, sheet(1, 10, true, 1, 10), sheet(2, 20, true, 2, 20), sheet(3, 30, true, 4, 40))))
 	assert.Equal(t, []Row{
 		{Rank: 1, Name: "p2", Table: 1, Status: "away", Score: 150, Games: 3},
 		{Rank: 2, Name: "p1", Table: 1, Status: "seated", Score: 15, Games: 3},
@@ -199,7 +206,8 @@ func TestNames(t *testing.T) {
 	l.say(2, report{Name: "P1"})
 	assert.Equal(t, map[string]int{"p1": 6}, l.scores(), "the same pupil is back")
 
-	for n := 3; n <= 5; n++ {
+	for _, n := range []int{3, 4, 3, 4, 5} { // the second waits until the first is heard again
+		l.now = l.now.Add(heartbeat / 2)
 		l.say(n, report{Name: "student"})
 	}
 	l.now = l.now.Add(awayAfter)

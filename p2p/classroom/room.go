@@ -37,6 +37,8 @@ type Config struct {
 	// Size and Rules replace those of a class that is taken up again, if set.
 	Size  int
 	Rules *engine.Rules
+	// Countdown is that of a new class which is given no Rules.
+	Countdown time.Duration
 	// Fresh starts anew even if the data folder holds this class.
 	Fresh bool
 	// Peer gives the data folder, the address and the password.
@@ -46,17 +48,22 @@ type Config struct {
 // Room is the teacher's end of a class. It is safe for concurrent use.
 type Room struct {
 	name, path string
+	password   string
 	lock       *flock.Flock
 	link       link
 	advertiser *discovery.Advertiser // nil with no mDNS
 	advert     advert.Advert
 	changed    chan struct{}
 	stop, done chan struct{}
+	hosted     hosted
+	checks     sync.WaitGroup // of transcripts
+	checking   sync.Mutex
 
 	mu      sync.Mutex
 	state   *saved
 	written []byte // the roll as last saved
-	warning string
+	warning string // of the class file
+	lost    string // of a transcript
 	seq     uint64
 	sent    map[consensus.Key][]byte // each pupil's last order
 }
@@ -68,7 +75,7 @@ func Open(cfg Config) (_ *Room, err error) {
 		return nil, err
 	}
 	r := &Room{
-		name:    engine.Clean(cfg.Name, maxRoomName),
+		name: engine.Clean(cfg.Name, maxRoomName), password: cfg.Peer.Password,
 		changed: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	if err := r.claimFile(cfg.Peer.DataDir); err != nil {
@@ -98,7 +105,7 @@ func Open(cfg Config) (_ *Room, err error) {
 	r.seq = uint64(r.state.Runs) << 32
 
 	key := r.link.key()
-	r.advert = advert.Advert{Kind: advert.Room, Name: r.name, ID: consensus.ID(key), Member: key, Gate: r.state.gate(), Phase: string(engine.Lobby)}
+	r.advert = advert.Advert{Kind: advert.Room, Name: r.name, ID: r.id(), Member: key, Gate: r.state.gate(), Phase: string(engine.Lobby)}
 	if !cfg.Peer.NoMDNS {
 		r.advertiser = discovery.Advertise(r.link.Bound())
 	}
@@ -137,6 +144,9 @@ func (r *Room) restore(cfg Config) (secret advert.Secret, err error) {
 		var gate advert.Gate
 		gate, secret = advert.NewGate(cfg.Peer.Password)
 		r.state = newSaved(now, gate)
+		usual := engine.DefaultRules()
+		usual.Countdown = cfg.Countdown
+		cfg.Rules = cmp.Or(cfg.Rules, &usual)
 	} else if secret, err = r.state.gate().Unlock(cfg.Peer.Password); err != nil || !r.state.Locked && cfg.Peer.Password != "" {
 		return nil, errors.New("this class was opened with another password, or with none: give the same again, or start anew with --fresh")
 	}
@@ -144,6 +154,7 @@ func (r *Room) restore(cfg Config) (secret advert.Secret, err error) {
 	roll := &r.state.Roll
 	roll.now = now
 	rules := roll.rules()
+	rules.Version = 0 // a class that an earlier release began opens its next tables under today's rules
 	if cfg.Rules != nil {
 		rules = *cfg.Rules
 	}
@@ -153,6 +164,8 @@ func (r *Room) restore(cfg Config) (secret advert.Secret, err error) {
 	}
 	return secret, nil
 }
+
+func (r *Room) id() consensus.ID { return consensus.ID(r.link.key()) }
 
 func (r *Room) run() {
 	defer close(r.done)
@@ -173,18 +186,30 @@ func (r *Room) run() {
 func (r *Room) receive(messages []mesh.Message) {
 	_ = r.change(func(roll *roll) error {
 		for _, message := range messages {
-			rep, err := decodeReport(message.Data)
-			if err != nil {
-				continue
-			}
-			// Forgetting the last order has it sent again, which is the room's heartbeat.
-			delete(r.sent, message.From)
-			if !roll.hear(message.From, rep) {
-				r.send(message.From, order{Full: true})
+			if rep, err := decodeReport(message.Data); err == nil {
+				r.hear(roll, message.From, rep)
 			}
 		}
 		return nil
 	})
+}
+
+func (r *Room) hear(roll *roll, from consensus.Key, rep report) {
+	if rep.Piece == nil {
+		if roll.find(from) == nil && !ed25519.Verify(rep.Pass[:], vouch(from), rep.Voucher) {
+			return
+		}
+		// Forgetting the last order has it sent again, which is the room's heartbeat.
+		delete(r.sent, from)
+		if !roll.hear(from, rep) {
+			r.send(from, order{Full: true})
+		}
+	}
+	if e := roll.find(from); e != nil && e.Removed {
+		r.send(from, roll.orderFor(e))
+	} else if e != nil {
+		r.collect(e, rep)
+	}
 }
 
 // tick does what need not follow every report.
@@ -214,6 +239,9 @@ func (r *Room) change(edit func(*roll) error) error {
 	sent := map[consensus.Key][]byte{}
 	for _, e := range roll.pupils(roll.present) {
 		o := roll.orderFor(e)
+		if e.lacksPassword && r.state.Locked && len(r.password) <= maxPassword {
+			o.Password = r.password
+		}
 		if sent[e.Key] = encode(o); !bytes.Equal(sent[e.Key], r.sent[e.Key]) {
 			r.send(e.Key, o)
 		}
@@ -264,13 +292,8 @@ func (r *Room) Standings() Standings {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := r.state.Roll.standings()
-	s.Name, s.Addr, s.Locked, s.Warning = r.name, r.link.Addr().String(), r.state.Locked, r.warning
+	s.Name, s.Addr, s.Locked, s.Warning = r.name, r.link.Addr().String(), r.state.Locked, cmp.Or(r.warning, r.lost)
 	return s
-}
-
-// ResultsFile is a place in the data folder for this lesson's results.
-func (r *Room) ResultsFile() string {
-	return filepath.Join(filepath.Dir(r.path), fileStem(r.name)+r.state.Began.Format("-2006-01-02-150405")+".csv")
 }
 
 // Start starts every waiting table, or the next game once all are over.
@@ -287,6 +310,32 @@ func (r *Room) SetRules(rules engine.Rules, size int) error {
 	return r.command(func(roll *roll) error { return roll.setRules(rules, size) })
 }
 
+// CarryOn has a paused table play on without the pupils whom it waits for, who get
+// their seats when they are back. Table 0 means every such table.
+func (r *Room) CarryOn(table int) error {
+	return r.command(func(roll *roll) error { return roll.carryOn(table) })
+}
+
+// Rename changes a pupil's name, on the leaderboard and at their table.
+func (r *Room) Rename(pupil, name string) error {
+	return r.command(func(roll *roll) error { return roll.rename(pupil, name) })
+}
+
+// Remove takes a pupil out of the class. Their games stay in Standings.Games.
+func (r *Room) Remove(pupil string) error {
+	return r.command(func(roll *roll) error { return roll.remove(pupil) })
+}
+
+// Merge makes two rows one pupil, under the name into, with the games of both.
+func (r *Room) Merge(pupil, into string) error {
+	return r.command(func(roll *roll) error { return roll.merge(pupil, into) })
+}
+
+// Move seats a pupil at another table, which is opened if there is none of that number.
+func (r *Room) Move(pupil string, table int) error {
+	return r.command(func(roll *roll) error { return roll.move(pupil, table) })
+}
+
 // Dismiss ends the class for good. Its tables become ordinary ones.
 func (r *Room) Dismiss() {
 	_ = r.command(func(roll *roll) error {
@@ -298,13 +347,15 @@ func (r *Room) Dismiss() {
 // Close saves the class and shuts the room. Unless it was dismissed, the pupils wait for it.
 func (r *Room) Close() error {
 	r.mu.Lock()
-	linger := r.state.Roll.Dismissed && len(r.sent) > 0
+	dismissed, heard := r.state.Roll.Dismissed, len(r.sent) > 0
 	r.mu.Unlock()
-	if linger {
+	if dismissed && heard {
 		time.Sleep(dismissWait)
 	}
 	close(r.stop)
 	<-r.done
+	r.hosted.end(dismissed)
+	r.checks.Wait()
 	if r.advertiser != nil {
 		r.advertiser.Close()
 	}

@@ -14,11 +14,14 @@ import (
 	"unicode"
 
 	"lanset/engine"
+	"lanset/internal/smallfile"
 	"lanset/p2p/internal/advert"
 )
 
 const (
-	savedVersion = 1
+	savedVersion = 2
+	// maxSaved, in bytes, holds the fullest roll several times over.
+	maxSaved = 64 << 20
 	// lessonLife is how long a class that was not dismissed can be taken up again.
 	// Next week's lesson under the same name starts from nothing.
 	lessonLife = 12 * time.Hour
@@ -36,6 +39,8 @@ type saved struct {
 	Locked bool     `json:"locked"`
 	Check  [16]byte `json:"check"`
 	Roll   roll     `json:"roll"`
+	// Results holds the SHA-256 of each file of results as last written, by its path.
+	Results map[string]string `json:"results"`
 }
 
 func newSaved(now time.Time, gate advert.Gate) *saved {
@@ -64,13 +69,14 @@ func fileStem(name string) string {
 
 // load returns nil if there is no class to take up.
 func load(path string, now time.Time) (*saved, error) {
-	data, err := os.ReadFile(path)
+	data, err := smallfile.Read(path, maxSaved)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	s, err := decodeSaved(data)
+	var s *saved
+	if err == nil {
+		s, err = decodeSaved(data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot take up the class in %s: %w; --fresh puts it aside and starts anew", path, err)
 	}
@@ -88,27 +94,54 @@ func decodeSaved(data []byte) (*saved, error) {
 		return nil, fmt.Errorf("a newer lanset wrote it (format %d)", s.Version)
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged (%w)", err)
-	case s.Version != savedVersion || !s.Roll.sound():
-		return nil, errors.New("it is damaged")
+	case s.Version < 1 || slices.Contains(s.Roll.Pupils, nil) || slices.Contains(s.Roll.Tables, nil) || slices.Contains(s.Roll.Retired, nil):
+		return nil, errDamaged
+	case s.Version == 1:
+		s.Version = savedVersion
+		s.Roll.numberPupils()
+	}
+	if !s.Roll.sound() {
+		return nil, errDamaged
 	}
 	return s, nil
+}
+
+var errDamaged = errors.New("it is damaged")
+
+// numberPupils brings a roll up from version 1, where a pupil had no serial and a
+// table did not know whose its seats were.
+func (r *roll) numberPupils() {
+	for _, e := range r.Pupils {
+		r.Serial++
+		e.Serial = r.Serial
+		if g := r.table(e); g != nil && e.Seat >= 0 {
+			g.Seats = append(g.Seats, holder{Seat: e.Seat, Pupil: e.Serial})
+		}
+	}
 }
 
 // sound checks what the rest of the package takes for granted.
 func (r *roll) sound() bool {
 	_, err := engine.DecodeRules(r.Rules)
-	if err != nil || r.Size < 2 || r.Size > MaxSize || len(r.Pupils) > maxPupils || len(r.Tables) > maxPupils ||
-		slices.Contains(r.Pupils, nil) || slices.Contains(r.Tables, nil) {
+	if err != nil || r.Size < 2 || r.Size > MaxSize || len(r.Pupils) > maxPupils || len(r.Tables) > maxPupils || len(r.Retired) > maxRetired {
 		return false
 	}
-	serials := map[int]bool{0: true}
-	for _, g := range r.Tables {
-		if g.Serial < 0 || g.Serial > r.Serial || serials[g.Serial] || slices.ContainsFunc(g.Games, func(g scoresheet) bool { return !g.sound() }) {
+	serials := map[int]bool{}
+	fresh := func(serial int) bool {
+		taken := serials[serial]
+		serials[serial] = true
+		return !taken && serial > 0 && serial <= r.Serial
+	}
+	for _, g := range slices.Concat(r.Tables, r.Retired) {
+		if _, err := engine.DecodeRules(g.Rules); err != nil || !fresh(g.Serial) ||
+			slices.ContainsFunc(g.Games, func(g scoresheet) bool { return !g.sound() }) ||
+			slices.ContainsFunc(g.Seats, func(h holder) bool { return h.Seat < 0 }) {
 			return false
 		}
-		serials[g.Serial] = true
 	}
-	return r.Serial >= 0 && !slices.ContainsFunc(r.Pupils, func(e *entry) bool { return !serials[e.Table] || e.Name != cleanName(e.Name) })
+	return r.Serial >= 0 && !slices.ContainsFunc(r.Pupils, func(e *entry) bool {
+		return !fresh(e.Serial) || e.Table != 0 && r.table(e) == nil || e.Name != cleanName(e.Name)
+	})
 }
 
 // archive keeps an earlier class's file under its date.

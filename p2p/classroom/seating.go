@@ -29,7 +29,7 @@ func (r *roll) place(e *entry) *group {
 
 // hasSeat reports whether one is free. A pupil who is away keeps theirs.
 func (r *roll) hasSeat(g *group) bool {
-	return len(r.pupils(func(m *entry) bool { return m.Table == g.Serial && !m.Left })) < r.Size
+	return len(r.members(g)) < r.Size
 }
 
 func (g *group) admits() bool {
@@ -59,14 +59,78 @@ func (r *roll) open(number int, pupils ...*entry) *group {
 	return g
 }
 
-// unseat banks a pupil's scores, and drops the table with its last pupil.
+// unseat takes a pupil from their table, which retires with its last pupil.
 func (r *roll) unseat(e *entry) {
-	serial := e.Table
-	e.Past = r.total(e)
-	e.Table, e.Seat, e.addr = 0, engine.NoSeat, ""
-	if !slices.ContainsFunc(r.Pupils, func(m *entry) bool { return m.Table == serial }) {
-		r.Tables = slices.DeleteFunc(r.Tables, func(g *group) bool { return g.Serial == serial })
+	g := r.table(e)
+	e.Table, e.Seat, e.addr, e.game, e.waitsOn = 0, engine.NoSeat, "", 0, nil
+	if g == nil {
+		return
 	}
+	if rest := r.members(g); g.Opener == e.Key && len(rest) > 0 {
+		g.Opener = rest[0].Key // in case the table is not open yet
+	}
+	if !slices.ContainsFunc(r.Pupils, func(m *entry) bool { return m.Table == g.Serial }) {
+		r.retire(g)
+	}
+}
+
+func (r *roll) retire(g *group) {
+	r.Tables = slices.DeleteFunc(r.Tables, func(other *group) bool { return other == g })
+	if !g.begun() {
+		return
+	}
+	if r.Retired = append(r.Retired, g); len(r.Retired) > maxRetired {
+		for _, o := range (&roll{Retired: r.Retired[:1]}).outcomes() {
+			if e := r.pupil(o.pupil); e != nil {
+				e.Past = e.Past.plus(o.tally)
+			}
+		}
+		r.Retired = r.Retired[1:]
+	}
+}
+
+// move seats a pupil at another table, which is opened if there is none of that number.
+func (r *roll) move(name string, number int) error {
+	e, err := r.listed(name)
+	if err != nil {
+		return err
+	}
+	g := first(r.Tables, func(g *group) bool { return g.Number == number })
+	switch {
+	case number < 1 || number > maxPupils:
+		return fmt.Errorf("tables are numbered from 1 to %d, not %d", maxPupils, number)
+	case !r.present(e):
+		return fmt.Errorf("%s is not here: move them once they are back", e.Name)
+	case g != nil && g.Serial == e.Table:
+		return fmt.Errorf("%s is at table %d already", e.Name, number)
+	case g != nil && len(r.members(g)) >= MaxSize:
+		return fmt.Errorf("table %d is full: it seats %d at most", number, MaxSize)
+	case g != nil && len(r.members(g)) == 0:
+		r.clear(g)
+		g = nil
+	case g != nil && (!g.admits() || len(r.at(g)) == 0):
+		return fmt.Errorf("table %d cannot take a latecomer now: move them between games", number)
+	}
+	if r.unseat(e); g == nil {
+		r.open(number, e)
+	} else {
+		e.Table = g.Serial
+	}
+	return nil
+}
+
+// carryOn has a paused table play on without those whom it waits for. Number 0 means every such table.
+func (r *roll) carryOn(number int) error {
+	paused := r.tables(func(g *group) bool { return (number == 0 || g.Number == number) && len(r.awaited(g)) > 0 })
+	if len(paused) == 0 && number != 0 {
+		return fmt.Errorf("table %d is not waiting for anyone", number)
+	} else if len(paused) == 0 {
+		return errors.New("no table is waiting for anyone")
+	}
+	for _, g := range paused {
+		g.CarryOn = true
+	}
+	return nil
 }
 
 // clear empties a table. Pupils who are away get another once they are heard.
@@ -156,7 +220,8 @@ func (r *roll) reseat() error {
 	for _, g := range r.tables(func(*group) bool { return true }) {
 		r.clear(g)
 	}
-	slices.SortStableFunc(pupils, func(a, b *entry) int { return b.Past.Score - a.Past.Score })
+	totals := r.totals()
+	slices.SortStableFunc(pupils, func(a, b *entry) int { return totals[b.Serial].Score - totals[a.Serial].Score })
 	for count := (len(pupils) + r.Size - 1) / r.Size; count > 0; count-- {
 		size := (len(pupils) + count - 1) / count
 		r.open(0, pupils[:size]...)

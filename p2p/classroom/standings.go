@@ -10,13 +10,16 @@ import (
 
 // Standings is the class at one moment.
 type Standings struct {
-	Name    string
-	Addr    string // where pupils can join
-	Locked  bool
-	Size    int
-	Rules   engine.Rules
-	Pupils  []Row // best first
-	Tables  []Table
+	Name   string
+	Addr   string // where pupils can join
+	Locked bool
+	Size   int
+	Rules  engine.Rules
+	Pupils []Row // best first
+	Tables []Table
+	Games  []Game // by table, in the order of opening
+	// Waiting names the pupils for whom a table is paused, by its number.
+	Waiting map[int][]string
 	Warning string // such as a data folder that cannot be written
 }
 
@@ -35,15 +38,54 @@ type Row struct {
 // Table is one table's progress.
 type Table struct {
 	Number int
-	Phase  string // "lobby", "starting", "playing", "over" or "away"
+	Phase  string // "lobby", "starting", "playing", "paused", "over" or "away"
 	Pupils int
 	Deck   int // cards not yet dealt
 }
 
+// Game is one pupil's share of one game.
+type Game struct {
+	Name    string
+	Number  int // among the pupil's own games, from 1
+	Table   int
+	Mode    string
+	Score   int
+	Won     bool
+	Over    bool
+	Fastest time.Duration // 0 with no set
+	// Source is "verified" or "split" for scores from a transcript, as lanset verify
+	// would call it, and "reported" for those that only the pupils' programs have told.
+	Source string
+}
+
+func (r *roll) games() (games []Game) {
+	played, modes := map[int]int{}, map[*group]string{}
+	for _, o := range r.outcomes() {
+		e := r.pupil(o.pupil)
+		if e == nil {
+			continue
+		}
+		if _, known := modes[o.table]; !known {
+			rules, _ := engine.DecodeRules(o.table.Rules) // checked when set or loaded
+			modes[o.table] = rules.Way().ID
+		}
+		played[o.pupil]++
+		games = append(games, Game{
+			Name: e.Name, Number: e.Past.Games + played[o.pupil], Table: o.table.Number, Mode: modes[o.table],
+			Score: o.Score, Won: o.Wins > 0, Over: o.sheet.Over, Fastest: time.Duration(o.FastestMS) * time.Millisecond,
+			Source: [...]string{reported: "reported", split: "split", verified: "verified"}[o.sheet.Source],
+		})
+	}
+	return games
+}
+
 func (r *roll) standings() Standings {
-	s := Standings{Size: r.Size, Rules: r.rules()}
-	for _, e := range r.pupils(func(e *entry) bool { return !r.leftUnplayed(e) }) {
-		sum := r.total(e)
+	s, totals := Standings{Size: r.Size, Rules: r.rules(), Games: r.games(), Waiting: map[int][]string{}}, r.totals()
+	for _, e := range r.Pupils {
+		sum := totals[e.Serial]
+		if e.Removed || e.Left && sum == (tally{}) {
+			continue
+		}
 		row := Row{
 			Name: e.Name, Status: r.status(e), Score: sum.Score, Games: sum.Games, Wins: sum.Wins,
 			Fastest: time.Duration(sum.FastestMS) * time.Millisecond,
@@ -61,8 +103,14 @@ func (r *roll) standings() Standings {
 		}
 	}
 	for _, g := range r.Tables {
-		t := Table{Number: g.Number, Phase: r.phase(g)}
-		t.Pupils = len(r.pupils(func(e *entry) bool { return e.Table == g.Serial && !e.Left }))
+		t := Table{Number: g.Number, Phase: r.phase(g), Pupils: len(r.members(g))}
+		awaited := r.awaited(g)
+		if t.Phase == "away" {
+			awaited = r.members(g)
+		}
+		for _, e := range awaited {
+			s.Waiting[g.Number] = append(s.Waiting[g.Number], e.Name)
+		}
 		if g.begun() {
 			t.Deck = g.Games[len(g.Games)-1].Deck
 		}
@@ -91,6 +139,8 @@ func (r *roll) phase(g *group) string {
 		return "over"
 	case len(r.at(g)) == 0:
 		return "away"
+	case len(r.awaited(g)) > 0:
+		return "paused"
 	case g.begun():
 		return "playing"
 	case g.Go:

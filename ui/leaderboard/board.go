@@ -3,15 +3,9 @@
 package leaderboard
 
 import (
-	"bytes"
-	"encoding/csv"
-	"fmt"
-	"strconv"
 	"time"
 
 	"lanset/engine"
-	"lanset/internal/atomicfile"
-	"lanset/ui/internal/csvsafe"
 )
 
 // Class is the room that the screen shows and steers. Its errors are shown to the teacher.
@@ -28,6 +22,16 @@ type Class interface {
 	Dismiss()
 }
 
+// Manager is a Class whose pupils the teacher can manage. Pupils are named as the Board shows them.
+type Manager interface {
+	// CarryOn has a paused table play on without the missing. Table 0 means every such table.
+	CarryOn(table int) error
+	Rename(pupil, name string) error
+	Remove(pupil string) error
+	Merge(pupil, into string) error
+	Move(pupil string, table int) error
+}
+
 // Board is the class at one moment.
 type Board struct {
 	Name    string
@@ -38,6 +42,9 @@ type Board struct {
 	Rules   engine.Rules
 	Pupils  []Row // best first
 	Tables  []Table
+	Games   []Game
+	Waiting map[int][]string // the pupils for whom a table waits, by its number
+	WebURL  string           // where a browser can join, if one can
 	Warning string
 }
 
@@ -56,33 +63,20 @@ type Row struct {
 // Table is one table's progress.
 type Table struct {
 	Number int
-	Phase  string // "lobby", "starting", "playing", "over" or "away"
+	Phase  string // "lobby", "starting", "playing", "paused", "over" or "away"
 	Pupils int
 	Deck   int
 }
 
-// SaveCSV replaces the file at path with the standings. No name can become a formula.
-func (b Board) SaveCSV(path string) error {
-	records := [][]string{{"rank", "name", "score", "games", "wins", "fastest_seconds", "table", "status"}}
-	for _, row := range b.Pupils {
-		var fastest, table string
-		if row.Fastest > 0 {
-			fastest = fmt.Sprintf("%.3f", row.Fastest.Seconds())
-		}
-		if row.Table > 0 {
-			table = strconv.Itoa(row.Table)
-		}
-		records = append(records, []string{
-			strconv.Itoa(row.Rank), csvsafe.Text(row.Name), strconv.Itoa(row.Score), strconv.Itoa(row.Games),
-			strconv.Itoa(row.Wins), fastest, table, row.Status,
-		})
-	}
-	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(path, text.Bytes()); err != nil {
-		return fmt.Errorf("cannot save the results as %s: %w", path, err)
-	}
-	return nil
+// Game is one pupil's share of one game.
+type Game struct {
+	Name    string
+	Number  int // among the pupil's own games
+	Table   int
+	Mode    string
+	Score   int
+	Won     bool
+	Over    bool
+	Fastest time.Duration // 0 with no set
+	Source  string        // "verified", "split" or "reported"
 }

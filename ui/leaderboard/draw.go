@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -89,13 +90,23 @@ func shellWord(name string) string {
 	return name
 }
 
+func (s *screen) some(phase string) bool {
+	return slices.ContainsFunc(s.board.Tables, func(t Table) bool { return t.Phase == phase })
+}
+
 // prompt says what the class is waiting for from the teacher.
 func (s *screen) prompt() string {
-	some := func(phase string) bool {
-		return slices.ContainsFunc(s.board.Tables, func(t Table) bool { return t.Phase == phase })
+	var waits []string
+	for _, t := range s.board.Tables {
+		if t.Phase == "paused" {
+			waits = append(waits, fmt.Sprintf("Table %d waits for %s.", t.Number, phrase.Some(s.board.Waiting[t.Number], 4)))
+		}
 	}
+	some := s.some
 	busy := some("playing") || some("starting")
 	switch {
+	case len(waits) > 0:
+		return strings.Join(waits, " ") + " Press m to move on."
 	case busy && some("lobby"):
 		return "Latecomers are waiting: press s to start their table."
 	case busy:
@@ -118,7 +129,7 @@ func (s *screen) tables(width int) *tview.Table {
 			text = fmt.Sprintf("%d/%d", t.Pupils, s.board.Size)
 		case "playing":
 			text, style = fmt.Sprintf("deck %d", t.Deck), c.Good
-		case "away":
+		case "away", "paused":
 			style = c.Bad
 		}
 		name := fmt.Sprintf("Table %d ", t.Number)

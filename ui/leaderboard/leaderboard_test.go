@@ -40,6 +40,14 @@ func (f *fakeClass) SetRules(rules engine.Rules, size int) error {
 	return rules.Check()
 }
 
+func (f *fakeClass) CarryOn(table int) error         { return f.note(fmt.Sprint("carry on ", table)) }
+func (f *fakeClass) Rename(pupil, name string) error { return f.note(pupil + " is " + name) }
+func (f *fakeClass) Remove(pupil string) error       { return f.note("remove " + pupil) }
+func (f *fakeClass) Merge(pupil, into string) error  { return f.note(pupil + " into " + into) }
+func (f *fakeClass) Move(pupil string, table int) error {
+	return f.note(fmt.Sprint(pupil, " to ", table))
+}
+
 func classOf(pupils int) *fakeClass {
 	b := Board{Name: "year 9", Addr: "127.0.0.1:7381", ByName: true, Size: 4, Rules: engine.DefaultRules()}
 	for i := range pupils {
@@ -125,6 +133,23 @@ func TestKeys(t *testing.T) {
 	})
 }
 
+func TestAPausedTableIsNamedAndPupilsAreManaged(t *testing.T) {
+	class := classOf(8)
+	class.board.Tables[1].Phase, class.board.Waiting = "paused", map[int][]string{2: {"p005", "[red]p"}}
+	teaching(t, class, func(t *testing.T, p *uitest.Terminal) {
+		p.Sees("Table 2 paused", "Table 2 waits for p005 and [red]p. Press m to move on.")
+		p.Types("m")
+		for _, action := range []string{"n!", "t", "m", "x"} {
+			p.Types("p")
+			p.Presses(tcell.KeyDown, tcell.KeyEnter)
+			if p.Types(action); action != "x" {
+				p.Presses(tcell.KeyDown, tcell.KeyEnter)
+			}
+		}
+		assert.Equal(t, []string{"carry on 0", "p002 is p002!", "p002 to 2", "p002 into p003", "remove p002"}, class.asked)
+	})
+}
+
 // readyScreen says when it has first been drawn on.
 type readyScreen struct {
 	tcell.SimulationScreen
@@ -152,4 +177,9 @@ func TestCSVKeepsNamesTextAndScoresNumbers(t *testing.T) {
 1,"'=SUM(1,""2"")",7,2,1,1.250,2,seated
 2,'-1+1,-3,1,0,,,left
 `, string(got))
+
+	games := Board{Games: []Game{{Name: "@p1", Number: 2, Table: 3, Mode: "chain", Score: -1, Over: true, Source: "verified"}}}
+	assert.Equal(t, `name,game,table,mode,score,won,finished,fastest_seconds,source
+'@p1,2,3,chain,-1,false,true,,verified
+`, string(games.GamesCSV()))
 }

@@ -85,7 +85,7 @@ func (s *screen) offers() []keys.Offer {
 	ask := func(question string, answers ...shell.Item) {
 		s.app.Ask(shell.Menu{Title: question, Items: append(answers, shell.Item{Name: "Esc", Detail: "go back"}), At: len(answers)})
 	}
-	return []keys.Offer{
+	offers := []keys.Offer{
 		offer("s", "start", "Start every table. After a game, start the next with the same seating.", func() {
 			s.say("Starting.", s.class.Start())
 		}),
@@ -101,6 +101,16 @@ func (s *screen) offers() []keys.Offer {
 			rules.NoChat = !rules.NoChat
 			s.say("Chat is "+onOff(!rules.NoChat)+".", s.class.SetRules(rules, s.board.Size))
 		}),
+	}
+	if class, ok := s.class.(Manager); ok {
+		offers = append(offers, offer("p", "pupil", "Rename, move, merge or remove a pupil.", manager{s, class}.choose))
+		if s.some("paused") {
+			offers = append(offers, offer("m", "move on", "Let the paused tables play on without the missing.", func() {
+				s.say("Moving on. The missing get their seats when they join again.", class.CarryOn(0))
+			}))
+		}
+	}
+	return append(offers,
 		offer("e", "export", "Save the results as CSV. They are also saved when you quit.", func() {
 			path, err := s.class.Export()
 			s.say("Saved "+path, err)
@@ -112,7 +122,7 @@ func (s *screen) offers() []keys.Offer {
 		}),
 		offer("?", "help", "Show this list.", s.help),
 		offer(" ", "", "Space turns the page. A score is the sum over every game of this class.", func() { s.page++ }),
-	}
+	)
 }
 
 func (s *screen) help() {

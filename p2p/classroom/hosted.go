@@ -1,0 +1,107 @@
+package classroom
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"path/filepath"
+	"sync"
+
+	"lanset/p2p"
+)
+
+// hosted holds the pupils who run in the teacher's process, by their secrets.
+type hosted struct {
+	mu     sync.Mutex
+	places map[string]*hostedPlace
+	closed bool
+}
+
+type hostedPlace struct {
+	mu    sync.Mutex // held while joining, which takes a while
+	pupil *Pupil
+}
+
+// Admit runs a pupil in this process, for one who has only a browser. The same
+// secret returns the same pupil, also when the class is taken up again. With no
+// name it admits nobody new. Close on the room ends them all.
+func (r *Room) Admit(ctx context.Context, name, secret string) (*Pupil, error) {
+	id := digest([]byte(secret))[:32]
+	cfg := p2p.Config{
+		Name: name, DataDir: filepath.Join(r.lessonStem(), "browsers", id), NoMDNS: true,
+		Listen: netip.AddrPortFrom(r.link.Bound().Addr(), 0).String(), Password: r.password,
+	}
+	place := r.hosted.find(id)
+	if place == nil {
+		if earlier := findPass(cfg.DataDir, func(*pass) bool { return true }); earlier != nil {
+			cfg.Name = earlier.Asked
+			earlier.release()
+		}
+		if cfg.Name == "" {
+			return nil, errors.New("this class does not know you: give your name")
+		}
+		var err error
+		if place, err = r.hosted.add(id); err != nil {
+			return nil, err
+		}
+	}
+	place.mu.Lock()
+	defer place.mu.Unlock()
+	if p := place.pupil; p != nil {
+		if !p.ended() {
+			return p, nil
+		}
+		if name == "" {
+			return nil, errors.New("you have left this class: give your name to join again")
+		}
+		cfg.Name = p.cfg.Name
+	}
+	addr := r.link.Addr()
+	p, err := Join(ctx, cfg, p2p.Nearby{ID: r.id(), Addr: addr.String(), Addrs: []netip.AddrPort{addr}})
+	if err == nil {
+		place.pupil = p
+	}
+	return p, err
+}
+
+func (h *hosted) find(id string) *hostedPlace {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.places[id]
+}
+
+func (h *hosted) add(id string) (*hostedPlace, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed || len(h.places) >= maxPupils {
+		return nil, errors.New("this class takes no more pupils")
+	}
+	if h.places == nil {
+		h.places = map[string]*hostedPlace{}
+	}
+	if h.places[id] == nil {
+		h.places[id] = new(hostedPlace)
+	}
+	return h.places[id], nil
+}
+
+// end stops them all at once. They keep their seats unless the class is dismissed.
+func (h *hosted) end(dismissed bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.closed = true
+	var ending sync.WaitGroup
+	for _, place := range h.places {
+		ending.Go(func() {
+			place.mu.Lock()
+			defer place.mu.Unlock()
+			// Their transcripts are the room's by now, so a failed save loses nothing.
+			if p := place.pupil; p != nil && dismissed {
+				_ = p.Close()
+			} else if p != nil {
+				_ = p.Suspend()
+			}
+		})
+	}
+	ending.Wait()
+}
