@@ -110,12 +110,13 @@ type Note struct {
 
 // Summary is what a sound transcript proves.
 type Summary struct {
-	ID       ID
-	Name     string
-	Saved    time.Time
-	Keeper   int // the peer that saved it, or -1 for a spectator
-	Steps    int
-	Epochs   int
-	Protocol int // the table's version of the protocol
-	Finished int // games played to their end
+	ID        ID
+	Name      string
+	Saved     time.Time
+	Keeper    int // the peer that saved it, or -1 for a spectator
+	KeeperKey Key
+	Steps     int
+	Epochs    int
+	Protocol  int // the table's version of the protocol
+	Finished  int // games played to their end
 }

@@ -169,7 +169,7 @@ func (v *verifier) signature(item wire.Item, before, encoded []byte) (Summary, e
 		return Summary{}, errors.New("the signature does not match: the file was changed after it was saved")
 	}
 	return Summary{
-		ID: l.id, Name: l.name, Saved: time.Unix(signature.Saved, 0), Keeper: l.roster.find(signature.Keeper),
+		ID: l.id, Name: l.name, Saved: time.Unix(signature.Saved, 0), Keeper: l.roster.find(signature.Keeper), KeeperKey: signature.Keeper,
 		Protocol: l.protocol, Steps: l.step, Epochs: int(l.epoch), Finished: l.machine.Finished(),
 	}, nil
 }

@@ -75,7 +75,7 @@ func checkTranscript(path string) *findings {
 		f.Verdict = verdictSplit
 	}
 	f.Table, f.ID = engine.Clean(summary.Name, engine.MaxChat), hex.EncodeToString(summary.ID[:])
-	f.Keeper, f.Steps = hex.EncodeToString(f.peers[max(0, summary.Keeper)].Key[:]), len(f.hashes)
+	f.Keeper, f.Steps = hex.EncodeToString(summary.KeeperKey[:]), len(f.hashes)
 	for _, seat := range f.games[len(f.games)-1].Seats {
 		if !seat.Removed {
 			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(f.peers[seat.Peer].Key[:]), seat.Score})

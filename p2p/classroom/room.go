@@ -293,6 +293,9 @@ func (r *Room) Standings() Standings {
 	defer r.mu.Unlock()
 	s := r.state.Roll.standings()
 	s.Name, s.Addr, s.Locked, s.Warning = r.name, r.link.Addr().String(), r.state.Locked, cmp.Or(r.warning, r.lost)
+	if r.advertiser != nil {
+		s.Warning = cmp.Or(s.Warning, r.advertiser.Warning())
+	}
 	return s
 }
 

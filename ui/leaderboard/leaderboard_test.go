@@ -119,7 +119,7 @@ func TestKeys(t *testing.T) {
 
 		p.Types("o")
 		p.Presses(tcell.KeyLeft, tcell.KeyDown, tcell.KeyRight)
-		p.Sees("‹ tactical ›")
+		p.Sees("‹ Tactical ›")
 		assert.Equal(t, engine.Classic, class.board.Rules.Mode, "not before Enter")
 		p.Presses(tcell.KeyEnter)
 		assert.Equal(t, engine.Tactical, class.board.Rules.Mode)
