@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
-	"net/netip"
+	"regexp"
 
 	"lanset/engine/game"
 )
@@ -15,6 +15,10 @@ import (
 type guest struct {
 	status game.Status
 	commit [sha256.Size]byte // of the secret
+}
+
+func allowsGuests(m *Match, _ *seat, _ Verb) error {
+	return when(m.rules.Solo, "this is a game for one")
 }
 
 func planGuests(m *Match, mv move) (effect, error) {
@@ -30,9 +34,11 @@ func allowsServing(_ *Match, s *seat, _ Verb) error {
 	return when(s.guest != nil, "only a peer's own seat speaks for its guests")
 }
 
+// numericAddress is a host in digits and a port, so that no page is sent off by name.
+var numericAddress = regexp.MustCompile(`^(\d{1,3}(\.\d{1,3}){3}|\[[0-9a-f:.]+\]):\d{1,5}$`)
+
 func planServe(_ *Match, mv move) (effect, error) {
-	addr, err := netip.ParseAddrPort(mv.Text)
-	bad := mv.Text != "" && (err != nil || addr.Addr().Zone() != "")
+	bad := mv.Text != "" && !numericAddress.MatchString(mv.Text)
 	return func() { mv.by.serves = mv.Text }, when(bad, "guests are served at an address such as 10.0.0.5:7380")
 }
 

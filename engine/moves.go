@@ -56,7 +56,7 @@ var verbRules = []verbRule{
 	{verb: DoRules, allows: allowsRules, plan: planRules, since: 2},
 	{verb: DoUnready, allows: allowsUnready, plan: planUnready, since: 2},
 	{verb: DoHere, allows: allowsHere, plan: planHere, since: 2, bots: true},
-	{verb: DoGuests, allows: anyTime, plan: planGuests, since: 2},
+	{verb: DoGuests, allows: allowsGuests, plan: planGuests, since: 2},
 	{verb: DoServe, allows: allowsServing, plan: planServe, since: 2, automatic: true},
 	{verb: DoAddGuest, allows: allowsServing, plan: planAddGuest, since: 2, automatic: true},
 	{verb: DoMoveGuest, allows: allowsServing, plan: planMoveGuest, since: 2, automatic: true},
