@@ -169,6 +169,9 @@ func (r *runner) print() model.Table {
 // table that is gone from one whose machines are about to resume, so it waits on.
 func (r *runner) explainWait(s model.Table) {
 	whom := cmp.Or(strings.Join(s.WaitingFor(), ", "), "the table")
+	if s.Link.NeedsKey {
+		whom += ", without whom the deck cannot be opened"
+	}
 	ways := "Ctrl-C leaves"
 	if !r.Log && s.Ready && !s.Watching {
 		ways = `do "carry-on", "end-here" or "leave"`

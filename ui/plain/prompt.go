@@ -18,6 +18,9 @@ func (s *visit) next() string {
 		return "Waiting for a seat. Type leave to give up."
 	case s.now.Stuck() && v.Phase != engine.Over:
 		names := s.now.WaitingFor()
+		if why := s.now.WaitingForKey(); why != "" && !s.now.Watching {
+			return why + " You can wait, type carry on, or type end here."
+		}
 		if s.now.Watching {
 			return "Waiting for " + strings.Join(names, ", ") + "."
 		}

@@ -89,6 +89,7 @@ func (t Table) Player(i int) Player {
 	}
 	tag(p.Bot != "" && !p.Hosted, string(p.Bot)+" bot", "bot") // a hosted bot's name says so
 	tag(p.Guest, "guest", "web")
+	tag(t.Over() && len(t.View.Games) > 0 && p.Games == 0, "just arrived", "new")
 	tag(p.Ready && t.Over(), "ready", "")
 	tag(p.Skipped && t.UnderWay(), "idle", "")
 	tag(p.Status != game.Present, p.Status.String(), "")

@@ -94,6 +94,15 @@ func (t Table) LinkNews() string {
 	return ""
 }
 
+// WaitingForKey explains a pause in which hidden cards need a missing player's
+// share of their key. It is empty in any other.
+func (t Table) WaitingForKey() string {
+	if !t.Link.NeedsKey || !t.Stuck() {
+		return ""
+	}
+	return "The deck cannot be opened without " + phrase.Some(t.WaitingFor(), 6) + ". Carrying on scores the round as it stands."
+}
+
 // Trouble is a kind of thing that keeps a table from going on.
 type Trouble string
 
@@ -117,6 +126,8 @@ func (t Table) Trouble() (kind Trouble, title, text string) {
 		return Stalled, "This machine is stuck", phrase.Capital(t.Link.Stalled.Error()) + "\n\nIt goes on by itself once that is mended."
 	case !t.Ready:
 		return Joining, phrase.Join(" ", "Joining", t.Table), phrase.Join("\n", "Waiting for a seat…", phrase.Capital(t.Warning))
+	case t.WaitingForKey() != "" && !t.Over():
+		return NoMajority, "Paused: the deck is locked", t.WaitingForKey()
 	case t.Stuck() && !t.Over():
 		return NoMajority, "Paused: no majority", "Waiting for " + phrase.Some(t.WaitingFor(), 6) + ". Play goes on by itself when enough of them are back."
 	}

@@ -81,10 +81,6 @@ func (t Table) Turn(discardKey, passKey string) Turn {
 		say("FREE FOR ALL", "You are out of this round. "+t.deadSets())
 	case t.Me().Dead:
 		turn.Text = "You are out of this round. " + t.deadSets()
-	case v.Startup && t.Queued:
-		say("FREE FOR ALL", t.Task())
-	case t.Queued:
-		turn.Text = t.Task()
 	case v.Startup && v.You == engine.NoSeat:
 		say("FREE FOR ALL", "The first set starts the turns. You are watching.")
 	case v.Startup:
@@ -101,6 +97,7 @@ func (t Table) Turn(discardKey, passKey string) Turn {
 		}[turn.Duty])
 	case t.Can(engine.DoClaim):
 		turn.Text = "Anyone may snatch a set that the last discard completed."
+	case t.Queued: // Task says so
 	case v.You == engine.NoSeat:
 		turn.Text = "You are watching."
 	case !t.Mine(v.Turn):
