@@ -170,3 +170,26 @@ func TestACloneOfAMachineInPlayGetsItsOwnSeat(t *testing.T) {
 	assert.Equal(t, "p1 (2)", s.You)
 	assert.Equal(t, 1, s.seat("p1").Score)
 }
+
+func TestJoiningAgainAfterACrashOrAQuitInTactical(t *testing.T) {
+	long(t)
+	lan := newLAN(t)
+	m := lan.machine()
+	host := lan.machine().start("host", "--mode", "tactical", "--pace", "0s", "--players", "3", "--bot", "instant", "--name", "p1")
+	second := lan.machine().start("join", host.addr(), "--bot", "instant", "--name", "p2")
+	first := m.start("join", host.addr(), "--name", "p3")
+	onTurn := func(s line) bool { return s.Phase == "playing" && s.Turn == "p3" && len(s.Hand) == 5 }
+	before := first.until("its turn", onTurn)
+	first.kill()
+
+	m.moveTo("10.0.0.77/24")
+	back := m.start("join", "--name", "p3")
+	assert.Equal(t, before.Hand, back.until("its turn again", onTurn).Hand)
+	back.send(`{"do":"leave"}`)
+	require.Equal(t, exitDone, back.exit())
+	again := m.start("join", "--name", "p3")
+	s := again.sees("p3", "present")
+	assert.Equal(t, "p3", s.You)
+	assert.Len(t, s.Players, 3)
+	second.sees("p3", "present")
+}

@@ -136,7 +136,7 @@ func (n *network) follow(p Progress) {
 // announce sets what strangers are told. A peer with no seat cannot let anyone in, so
 // it is not listed, and sends whoever asks on to a player.
 func (n *network) announce(p Progress) {
-	a := advert.Advert{Kind: advert.Table, Game: n.ticket.Game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
+	a := advert.Advert{Version: p.Link.Protocol, Kind: advert.Table, Game: n.ticket.Game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
 	if !n.ticket.Gate.Locked {
 		a.Mode, a.Phase, a.Seats = p.Mode, string(p.Phase), p.Seats
 	}

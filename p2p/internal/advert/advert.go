@@ -15,8 +15,9 @@ import (
 	"lanset/consensus"
 )
 
-// Protocol is the version of everything that peers say to each other.
-const Protocol = consensus.Version
+// Protocol is the newest version of what peers say to each other. A table keeps the
+// version that it was opened with, and this program speaks them all.
+const Protocol = consensus.Protocol
 
 const (
 	// maxText is the bytes kept of a text field. Encoded, it must stay under the
@@ -87,7 +88,7 @@ func (a Advert) Strings() []string {
 	return append(fields, "mode="+word(a.Mode), "phase="+word(a.Phase), "seats="+strconv.Itoa(a.Seats))
 }
 
-// Parse decodes Strings. Of another version's advert it reads only Version,
+// Parse decodes Strings. Of a newer version's advert it reads only Version,
 // Game and Name. Unknown fields are ignored, and text comes back printable.
 func Parse(fields []string) (Advert, error) {
 	values := make(map[string]string)
@@ -108,7 +109,7 @@ func Parse(fields []string) (Advert, error) {
 		return Advert{}, fmt.Errorf("the advert's game: %w", err)
 	}
 	a := Advert{Version: version, Kind: Table, Game: printable(string(game), MaxGame), Name: printable(string(name), maxText)}
-	if version != Protocol {
+	if version > Protocol {
 		return a, nil
 	}
 
@@ -170,7 +171,8 @@ func (e *VersionError) Error() string {
 
 // Compatible returns a *VersionError unless this program can join.
 func (a Advert) Compatible() error {
-	if a.Version != Protocol {
+	// Unlike a table, a class is only joined in the newest version.
+	if a.Version > Protocol || a.Kind == Room && a.Version < Protocol {
 		return &VersionError{a.Version}
 	}
 	return nil

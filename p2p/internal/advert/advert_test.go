@@ -13,7 +13,7 @@ import (
 )
 
 var sample = Advert{
-	Version: Protocol, Kind: Table, Name: "Küche 七", ID: consensus.ID{1}, Member: consensus.Key{2},
+	Version: 1, Kind: Table, Name: "Küche 七", ID: consensus.ID{1}, Member: consensus.Key{2},
 	Gate: Gate{Salt: [16]byte{3}}, Mode: "tactical", Phase: "lobby", Seats: 3,
 }
 
@@ -57,7 +57,7 @@ func TestAnotherVersionSaysWhoMustUpgrade(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "den", got.Name)
 	assert.ErrorContains(t, got.Compatible(), "you must upgrade")
-	assert.ErrorContains(t, Advert{Version: Protocol - 1}.Compatible(), "its players must upgrade")
+	assert.ErrorContains(t, Advert{Version: Protocol - 1, Kind: Room}.Compatible(), "its players must upgrade")
 	assert.NoError(t, sample.Compatible())
 }
 
