@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"lanset/consensus/internal/eventlog"
-	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
@@ -46,9 +45,9 @@ func (a *asker) run() {
 		return
 	}
 	a.timer.Start(a.now)
-	gap := min(a.live.AnswerTime()<<min(a.rounds/4, 5), liveness.MaxAskGap)
+	gap := min(a.live.AnswerTime()<<min(a.rounds/4, 5), a.live.AskGap())
 	if l.dealer.Slow() && l.log.First(nil) == nil && a.playing() {
-		gap = liveness.MaxAskGap
+		gap = a.live.AskGap()
 	}
 	overdue := a.timer.After(gap)
 	// A status that counts an event that we lack had a longer way to come than the
@@ -56,7 +55,7 @@ func (a *asker) run() {
 	if a.rounds == 0 && slices.ContainsFunc(l.log.Statuses, func(s *eventlog.Status) bool { return !s.Matched && len(s.Counts) > 0 }) {
 		overdue = a.timer.Since
 	}
-	a.deadline = min(max(overdue, a.newsAt+a.live.Lull()), a.timer.After(liveness.MaxAskGap+a.live.Crowd()))
+	a.deadline = min(max(overdue, a.newsAt+a.live.Lull()), a.timer.After(a.live.AskGap()+a.live.Crowd()))
 	if a.now < a.deadline {
 		return
 	}

@@ -4,15 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"lanset/consensus/sim"
 )
 
 // lan is an Ethernet switch in this process, with a network namespace on each
@@ -20,7 +22,8 @@ import (
 type lan struct {
 	hosts []*host
 	delay time.Duration // one way
-	loss  atomic.Int64  // percent
+	air   atomic.Pointer[sim.Air]
+	began time.Time
 
 	frames  []frame // on their way, earliest first
 	running sync.WaitGroup
@@ -47,7 +50,8 @@ type frame struct {
 const maxFrames = 1 << 16
 
 func newLAN(hosts int, roundTrip time.Duration) (*lan, error) {
-	l := &lan{delay: roundTrip / 2}
+	l := &lan{delay: roundTrip / 2, began: time.Now()}
+	l.lose(0)
 	for i := range hosts {
 		h := &host{addr: fmt.Sprintf("10.99.0.%d", i+1), tap: -1, calls: make(chan func())}
 		l.hosts = append(l.hosts, h)
@@ -153,7 +157,7 @@ func (l *lan) run() {
 				if err != nil {
 					break
 				}
-				l.forward(from, bytes.Clone(buffer[:n]))
+				l.forward(i, bytes.Clone(buffer[:n]))
 			}
 		}
 		for len(l.frames) > 0 && time.Until(l.frames[0].due) <= 0 {
@@ -163,16 +167,22 @@ func (l *lan) run() {
 	}
 }
 
-func (l *lan) forward(from *host, data []byte) {
+func (l *lan) lose(percent int64) { l.air.Store(sim.NewAir(sim.WiFi{Loss: float64(percent) / 100}, 1)) }
+
+func (l *lan) forward(from int, data []byte) {
 	l.packets.Add(1)
-	from.sent.Add(int64(len(data)))
-	targets := l.hosts
-	if multicast := data[0]&1 == 1; !multicast {
-		targets = l.hosts[data[5]:][:1]
-	}
-	for _, to := range targets {
-		if to != from && rand.Int64N(100) >= l.loss.Load() && len(l.frames) < maxFrames {
-			l.frames = append(l.frames, frame{due: time.Now().Add(l.delay), to: to, data: data})
+	l.hosts[from].sent.Add(int64(len(data)))
+	now := time.Now()
+	for i, to := range l.hosts {
+		if multicast := data[0]&1 == 1; i == from || !multicast && i != int(data[5]) {
+			continue
+		}
+		if delay, lost := l.air.Load().Carry(now.Sub(l.began), from, i); !lost && len(l.frames) < maxFrames {
+			f, at := frame{due: now.Add(l.delay + delay), to: to, data: data}, len(l.frames)
+			for at > 0 && l.frames[at-1].due.After(f.due) {
+				at--
+			}
+			l.frames = slices.Insert(l.frames, at, f)
 		}
 	}
 }

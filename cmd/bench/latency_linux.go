@@ -25,21 +25,33 @@ func (b *bench) compare(loss int64, claims int) error {
 	if err != nil {
 		return err
 	}
-	t.loss.Store(loss)
+	t.lose(loss)
 	timings, err := t.play(claims, rest)
 	t.close()
 	if err != nil {
 		return err
 	}
-	var verdicts, cards []time.Duration
-	for _, c := range timings {
-		if verdicts = append(verdicts, c.verdict); c.dealt {
-			cards = append(cards, c.cards)
-		}
-	}
+	verdicts, cards, after := split(timings)
 	printTimes("lanset, verdict", verdicts, t.anyoneAway())
 	printTimes("lanset, new cards", cards, "")
-	return errors.Join(timeBaseline("bare host", loss, claims/2), timeBaseline("gossip", loss, claims/4))
+	printTimes("  after the verdict", after, "")
+	bare, err := timeBaseline("bare host", loss, claims/2)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("lanset's verdict takes %.2f times the bare host's\n", float64(percentile(verdicts, 50))/float64(bare))
+	_, err = timeBaseline("gossip", loss, claims/4)
+	return err
+}
+
+// split lists the times to each verdict, to new cards, and from the one to the other.
+func split(timings []timing) (verdicts, cards, after []time.Duration) {
+	for _, c := range timings {
+		if verdicts = append(verdicts, c.verdict); c.dealt {
+			cards, after = append(cards, c.cards), append(after, c.cards-c.verdict)
+		}
+	}
+	return verdicts, cards, after
 }
 
 // play starts the game and makes some claims, or as many as it lasts.
@@ -58,19 +70,19 @@ func (t *table) play(claims int, rest time.Duration) ([]timing, error) {
 	return timings, nil
 }
 
-func timeBaseline(role string, loss int64, claims int) error {
+func timeBaseline(role string, loss int64, claims int) (median time.Duration, err error) {
 	t, err := newTable(tableSize, roundTrip)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer t.close()
 	for _, h := range t.hosts {
 		if _, err := t.add(self(role, h.addr, t.hosts[0].addr)); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	time.Sleep(2 * time.Second) // for gossip to spread its members
-	t.loss.Store(loss)
+	t.lose(loss)
 	var times []time.Duration
 	for i := range claims {
 		time.Sleep(rest)
@@ -78,14 +90,14 @@ func timeBaseline(role string, loss int64, claims int) error {
 		if err == nil {
 			times = append(times, took)
 		} else if !errors.Is(err, errTimeout) {
-			return err
+			return 0, err
 		}
 	}
 	if len(times) == 0 {
-		return fmt.Errorf("no claim reached everyone by %s", role)
+		return 0, fmt.Errorf("no claim reached everyone by %s", role)
 	}
 	printTimes(role, times, fmt.Sprintf("%d more had missed a peer after 3 s", claims-len(times)))
-	return nil
+	return percentile(times, 50), nil
 }
 
 func printTimes(what string, times []time.Duration, remark string) {
@@ -93,5 +105,5 @@ func printTimes(what string, times []time.Duration, remark string) {
 		d := percentile(times, percent)
 		return fmt.Sprintf("%9s (%5.2f round trips)", ms(d), float64(d)/float64(roundTrip))
 	}
-	fmt.Printf("%-18s median %s, 95th %s; %d claims; %s\n", what, trips(50), trips(95), len(times), remark)
+	fmt.Printf("%-19s median %s, 95th %s; %d claims; %s\n", what, trips(50), trips(95), len(times), remark)
 }

@@ -16,11 +16,15 @@ import (
 // then as each process of a baseline.
 const roleVariable = "LANSET_BENCH_ROLE"
 
+// programVariable names another build to measure, such as a release.
+const programVariable = "LANSET_BENCH_PROGRAM"
+
 // bench is one run.
 type bench struct {
 	dir     string // for the program and the peers' data
 	program string
 	folders int
+	sync    time.Duration // added to each sync of the peers
 }
 
 type part struct {
@@ -31,6 +35,9 @@ type part struct {
 var parts = []part{
 	{"latency", (*bench).latency},
 	{"loss", (*bench).loss},
+	{"wifi", (*bench).wifi},
+	{"busy", (*bench).busy},
+	{"disk", (*bench).disk},
 	{"growth", (*bench).growth},
 	{"idle", (*bench).idle},
 	{"rounds", (*bench).rounds},
@@ -100,8 +107,12 @@ func measure(names []string) error {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
-	b := &bench{dir: dir, program: filepath.Join(dir, "lanset")}
-	if err := errors.Join(command("ip", "link", "set", "lo", "up"), command("go", "build", "-o", b.program, "./cmd/lanset")); err != nil {
+	b := &bench{dir: dir, program: os.Getenv(programVariable)}
+	if b.program == "" {
+		b.program = filepath.Join(dir, "lanset")
+		err = command("go", "build", "-o", b.program, "./cmd/lanset")
+	}
+	if err := errors.Join(err, command("ip", "link", "set", "lo", "up")); err != nil {
 		return err
 	}
 	var failures []error

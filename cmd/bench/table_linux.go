@@ -31,6 +31,10 @@ type line struct {
 	Deck    int      `json:"deck"`
 	Board   []string `json:"board"`
 	Hand    []string `json:"hand"`
+	You     string   `json:"you"`
+	Player  string   `json:"player"`
+	Result  string   `json:"result"`
+	Cards   []string `json:"cards"`
 	Players []struct {
 		Status string `json:"status"`
 	} `json:"players"`
@@ -47,6 +51,7 @@ type peer struct {
 	handAt      time.Time // when it first saw a whole hand
 	verdicts    []time.Time
 	shown       []string
+	awayMarks   int // how often it has seen a player go away
 }
 
 // table is the processes of one measurement.
@@ -55,7 +60,16 @@ type table struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	peers   []*peer
-	away    bool // someone was marked away
+	wins    []win
+	raced   []string // the board of the latest race
+	errors  int
+}
+
+// win is the first verdict that any peer printed of a set.
+type win struct {
+	by    string
+	cards []string
+	at    time.Time
 }
 
 func newTable(hosts int, roundTrip time.Duration) (*table, error) {
@@ -97,16 +111,24 @@ func (t *table) note(p *peer, l line, now time.Time) {
 		p.saved = l.Path
 	case "verdict":
 		p.verdicts = append(p.verdicts, now)
+		recent := t.wins[max(len(t.wins)-10, 0):]
+		if l.Result == "won" && !slices.ContainsFunc(recent, func(w win) bool { return slices.Equal(w.cards, l.Cards) }) {
+			t.wins = append(t.wins, win{l.Player, l.Cards, now})
+		}
+	case "error":
+		t.errors++
 	case "state":
+		for i, before := range p.state.Players {
+			if i < len(l.Players) && before.Status != "away" && l.Players[i].Status == "away" {
+				p.awayMarks++
+			}
+		}
 		p.state = l
 		if l.Phase != "dealing" && !slices.Equal(l.Board, p.shown) {
 			p.shown, p.boardAt = l.Board, now
 		}
 		if p.handAt.IsZero() && len(l.Hand) >= 4 && !slices.Contains(l.Hand, engine.NoCard.String()) {
 			p.handAt = now
-		}
-		for _, player := range l.Players {
-			t.away = t.away || player.Status == "away"
 		}
 	}
 }
@@ -146,10 +168,14 @@ func (t *table) all(test func(*peer) bool) func() bool {
 	return func() bool { return !slices.ContainsFunc(t.peers, func(p *peer) bool { return !test(p) }) }
 }
 
+func (t *table) awayMarks() int {
+	return slices.MaxFunc(t.peers, func(a, b *peer) int { return a.awayMarks - b.awayMarks }).awayMarks
+}
+
 func (t *table) anyoneAway() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.away {
+	if t.awayMarks() > 0 {
 		return "SOMEONE WAS MARKED AWAY"
 	}
 	return "nobody marked away"
@@ -166,7 +192,14 @@ func (b *bench) seat(peers int, roundTrip time.Duration, rules ...string) (*tabl
 	if err != nil {
 		return nil, err
 	}
-	_, err = t.add(b.lanset(append([]string{"host", "--table", "bench"}, rules...)...))
+	for _, h := range t.hosts {
+		if b.sync > 0 && err == nil {
+			err = h.do(func() error { return slowSyncs(b.sync) })
+		}
+	}
+	if err == nil {
+		_, err = t.add(b.lanset(append([]string{"host", "--table", "bench"}, rules...)...))
+	}
 	for err == nil && len(t.peers) < peers {
 		_, err = t.add(b.lanset("join", t.peers[0].addr))
 	}
@@ -183,6 +216,10 @@ func (b *bench) seat(peers int, roundTrip time.Duration, rules ...string) (*tabl
 func (p *peer) say(text string) error {
 	_, err := io.WriteString(p.input, text+"\n")
 	return err
+}
+
+func (p *peer) claim(cards []string) error {
+	return p.say(`{"do":"claim","cards":["` + strings.Join(cards, `","`) + `"]}`)
 }
 
 // timing is one claim, until the slowest peer had its verdict and its new cards.
@@ -222,7 +259,7 @@ func (t *table) claim(by int, rest time.Duration) (timing, bool, error) {
 // verdict sends a claim, and times it until every peer has printed a verdict.
 func (t *table) verdict(by int, cards []string, limit time.Duration) (took time.Duration, err error) {
 	began := time.Now()
-	if err := t.peers[by%len(t.peers)].say(`{"do":"claim","cards":["` + strings.Join(cards, `","`) + `"]}`); err != nil {
+	if err := t.peers[by%len(t.peers)].claim(cards); err != nil {
 		return 0, err
 	}
 	err = t.waitFor(limit, "all have the verdict", t.all(func(p *peer) bool {

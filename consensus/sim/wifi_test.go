@@ -1,0 +1,201 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus"
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+func partyOf(t *testing.T, peers int) *party {
+	p, err := newParty(1, peers)
+	require.NoError(t, err)
+	return p
+}
+
+func (p *party) mustPlay(t *testing.T, races int) PartyReport {
+	report, err := p.play(races)
+	require.NoError(t, err)
+	return report
+}
+
+// blackout cuts a node off from now on, for some time.
+func (p *party) blackout(n *node, length time.Duration) {
+	p.w.after(length, p.w.part([]*node{n}, p.w.nodes))
+}
+
+// until returns how long it took.
+func (p *party) until(t *testing.T, done func() bool) time.Duration {
+	began := p.w.now
+	for ; !done(); p.rest(5 * time.Millisecond) {
+		require.NoError(t, p.w.failure)
+		require.Less(t, p.w.now-began, time.Minute)
+	}
+	return p.w.now - began
+}
+
+func (n *node) sees(other *node) game.Status {
+	peers := n.snapshot().Link.Peers
+	return peers[slices.IndexFunc(peers, func(p consensus.PeerInfo) bool { return p.Key == other.key })].Status
+}
+
+func (n *node) verdicts() (kinds []engine.NewsKind) {
+	for _, news := range n.snapshot().News {
+		if news.Kind != engine.Notice {
+			kinds = append(kinds, news.Kind)
+		}
+	}
+	return kinds
+}
+
+func TestAPlayerIsBackSoonAfterEveryBlackoutAndIsToldWhy(t *testing.T) {
+	p := partyOf(t, 3)
+	n, other := p.w.nodes[2], p.w.nodes[0]
+	for range 5 {
+		p.blackout(n, 2*time.Second)
+		p.rest(time.Second)
+		assert.Equal(t, consensus.NoLink, n.snapshot().Link.Trouble)
+		assert.Equal(t, game.Away, other.sees(n))
+		assert.Empty(t, other.snapshot().Link.Trouble)
+		p.rest(time.Second)
+		took := p.until(t, func() bool { return other.sees(n) == game.Present && n.snapshot().Link.Trouble == "" })
+		assert.Less(t, took, 500*time.Millisecond)
+		p.rest(2*time.Second - took)
+	}
+	assert.Equal(t, 5, p.report.AwayMarks, "nobody else went away")
+}
+
+func TestALostLinkDuringACallCostsNoPenalty(t *testing.T) {
+	for _, peers := range []int{2, 3} {
+		// The call lasts 4 s. However near its end the link is lost, the claim was in time.
+		for lost := 3400 * time.Millisecond; lost < 4*time.Second; lost += 140 * time.Millisecond {
+			p := partyOf(t, peers)
+			caller := p.w.nodes[1]
+			view := caller.snapshot().View
+			caller.act(engine.Action{Verb: engine.DoCall})
+			p.w.after(min(lost+300*time.Millisecond, view.Rules.CallTime-10*time.Millisecond), func() {
+				caller.act(engine.Action{Verb: engine.DoClaim, Cards: view.Claims()[0]})
+			})
+			p.rest(lost)
+			p.blackout(caller, 2*time.Second)
+			p.rest(5 * time.Second)
+			assert.Equal(t, []engine.NewsKind{engine.Won}, p.w.nodes[0].verdicts(), "%d peers, lost at %v", peers, lost)
+		}
+	}
+}
+
+func TestACallOnAGoodLinkStillRunsOut(t *testing.T) {
+	p := partyOf(t, 3)
+	p.w.nodes[1].act(engine.Action{Verb: engine.DoCall})
+	p.rest(engine.DefaultRules().CallTime + 100*time.Millisecond)
+	assert.Equal(t, []engine.NewsKind{engine.Timeout}, p.w.nodes[0].verdicts())
+}
+
+func TestASlowLinkIsPresentAndFair(t *testing.T) {
+	for _, oneWay := range []time.Duration{600 * time.Millisecond, time.Second} {
+		p := partyOf(t, 4)
+		p.w.nodes[2].distance = oneWay - p.w.net.delay
+		p.rest(15 * time.Second)
+		assert.LessOrEqual(t, p.report.AwayMarks, 1, "only the sudden change looks like a death")
+		p.report = PartyReport{}
+		report := p.mustPlay(t, 30) // the end of a round is among them
+		assert.Zero(t, report.AwayMarks+report.Unfair+report.VoidClaims, "%v each way: %v", oneWay, report)
+	}
+}
+
+func TestAScreenThatIsUpToASecondLateIsFair(t *testing.T) {
+	p := partyOf(t, 3)
+	p.w.nodes[1].lag = time.Second
+	report := p.mustPlay(t, 45)
+	assert.Zero(t, report.AwayMarks+report.Unfair, "%v", report)
+}
+
+func TestAClaimMadeJustBeforeABlinkIsSentAgainWithItsOwnReactionTime(t *testing.T) {
+	p := partyOf(t, 4)
+	n := p.w.nodes[1]
+	claim := func() { n.act(engine.Action{Verb: engine.DoClaim, Cards: n.snapshot().View.Claims()[0]}) }
+	claim()
+	n.onShown = func() {
+		n.onShown = nil
+		p.w.after(time.Second, func() { p.blackout(n, 3*time.Second); claim() })
+	}
+	p.rest(3500 * time.Millisecond)
+	assert.Len(t, n.snapshot().Pending, 1)
+	p.rest(2 * time.Second)
+	news := slices.DeleteFunc(p.w.nodes[0].snapshot().News, func(news engine.News) bool { return news.Kind != engine.Won })
+	require.Len(t, news, 2)
+	assert.Equal(t, time.Second, news[1].Reaction)
+	assert.Empty(t, n.snapshot().Refusals)
+}
+
+func TestAClaimWhoseCardsWentDuringABlinkCostsNothing(t *testing.T) {
+	p := partyOf(t, 3)
+	n, rival := p.w.nodes[1], p.w.nodes[0]
+	claim := engine.Action{Verb: engine.DoClaim, Cards: n.snapshot().View.Claims()[0]}
+	p.blackout(n, 2*time.Second)
+	n.act(claim)
+	rival.act(claim)
+	p.rest(4 * time.Second)
+	s := n.snapshot()
+	assert.Empty(t, s.Pending)
+	assert.Zero(t, s.View.Seats[s.View.You].Score)
+	assert.Equal(t, []string{"your claim did not reach the table, and does not count"}, s.Refusals)
+}
+
+// The epoch changes at every moment from well before the two claims until after them.
+func TestTheFasterEyeWinsAcrossAnEpochChange(t *testing.T) {
+	const races = 60
+	p := partyOf(t, 3)
+	p.w.net.jitter, p.margin = 20*time.Millisecond, 5*time.Millisecond
+	w, players := p.w, p.w.nodes
+	var visitor *node
+	next, changes := 0, 0
+	p.onRace = func() {
+		changes++
+		w.after(partyReaction-time.Duration(changes%30)*4*time.Millisecond, func() {
+			if next++; next%2 == 1 {
+				visitor, _ = w.join(players[0], true)
+			}
+		})
+	}
+	_ = visitor
+	report := p.mustPlay(t, races)
+	assert.Zero(t, report.Unfair+report.VoidClaims, "%v", report)
+}
+
+func TestADeadMachineStallsAQuietTableBriefly(t *testing.T) {
+	for phase := time.Duration(0); phase < 250*time.Millisecond; phase += 40 * time.Millisecond {
+		p := partyOf(t, 4)
+		p.rest(phase)
+		dead := p.w.nodes[2]
+		dead.kill()
+		assert.Less(t, p.until(t, func() bool { return p.w.nodes[0].sees(dead) == game.Away }), 700*time.Millisecond)
+	}
+}
+
+func TestNobodyIsMarkedAwayUnderSteadyLoss(t *testing.T) {
+	for _, peers := range []int{2, 5} {
+		report, err := Party(1, peers, WiFi{Loss: 0.3}, 40)
+		require.NoError(t, err)
+		assert.Zero(t, report.AwayMarks+report.VoidClaims, "%v", report)
+	}
+}
+
+func BenchmarkWiFi(b *testing.B) {
+	for _, wifi := range WiFis() {
+		b.Run(wifi.Name, func(b *testing.B) {
+			for b.Loop() {
+				report, err := Party(1, 12, wifi, 200)
+				require.NoError(b, err)
+				fmt.Println(report)
+			}
+		})
+	}
+}
