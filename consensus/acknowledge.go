@@ -22,7 +22,7 @@ type acknowledger struct {
 func (a *acknowledger) NextDeadline() time.Duration { return a.deadline }
 
 func (a *acknowledger) run() {
-	a.deadline = timing.Never
+	a.deadline, a.settingAside = timing.Never, false
 	for _, c := range a.ledger.log.Chains {
 		for _, e := range c.Events[c.Acked:] {
 			if at := a.admit(c, e); at > a.now {
@@ -42,18 +42,27 @@ func (a *acknowledger) run() {
 // admit returns now if a chain's next event may be acknowledged, and otherwise
 // when to look at it again.
 func (a *acknowledger) admit(c *eventlog.Chain, e *eventlog.Event) time.Duration {
-	passed := min(a.clock.Reaches(e.Time), e.Arrived+setAside)
+	limit := e.Arrived + a.lateScreen()
 	switch {
 	case a.badClock(c, e):
-		return a.refuse(e, wire.BadClock)
+		return min(a.refuse(e, wire.BadClock), a.now+pollEvery) // our own clock may be catching up
 	case e.Time.Race > a.clock.Race:
-		return timing.Never
-	case e.Time.Race == a.clock.Race && a.now < passed:
-		return passed // our player may yet react faster than its author did
+		return a.setAside(e, timing.Never)
+	case e.Time.Race == a.clock.Race && a.now < a.passedAt(e):
+		return a.setAside(e, a.passedAt(e))
+	case !e.Deal && a.now < limit && !a.writer.mayPass(e.Time):
+		return a.setAside(e, limit)
 	case !timing.Allow(a.budgets.of(c.Peer, ackRate, ackBurst), a.now, eventlog.Weight(&e.Event)):
 		return min(a.refuse(e, wire.Flooding), a.now+time.Second/ackRate)
 	}
 	return a.now
+}
+
+// setAside leaves an event until later: our player may yet react faster than its
+// author did.
+func (a *acknowledger) setAside(e *eventlog.Event, until time.Duration) time.Duration {
+	a.settingAside = a.settingAside || e.IsMove()
+	return until
 }
 
 // refuse blames an event's author once we have refused the event for long enough.

@@ -5,6 +5,7 @@ import (
 
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
 )
 
 // Leave gives up this peer's place. The table may need it a little longer.
@@ -34,7 +35,7 @@ func (a *applicant) NextDeadline() time.Duration {
 
 func (a *applicant) run() {
 	l := a.ledger
-	wanted := !a.present() && !a.me.Watch && a.follower.current
+	wanted := !a.present() && !a.me.Watch && a.follower.current && l.hasPlace()
 	if a.leaving.Running {
 		handingOver := l.dealer.HandingOver() && a.now < a.leaving.After(handOverWithin)
 		wanted = l.roster.is(l.self, member.active) && !handingOver
@@ -47,6 +48,12 @@ func (a *applicant) run() {
 	q.item = wire.Sign(&q.MemberRequest, l.id, a.private)
 	a.closer.keepRequest(q)
 	a.send(l.present, q.item.Encode())
+}
+
+// hasPlace reports whether a request of ours to join or come back could be met.
+func (l *ledger) hasPlace() bool {
+	returner, ok := l.machine.(game.Returner)
+	return l.roster.is(l.self, member.active) || l.machine.Room() > 0 || ok && l.self >= 0 && returner.MayReturn(l.self)
 }
 
 // finishLeaving lets a leaver go once a majority of the new voters has begun

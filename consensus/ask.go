@@ -16,8 +16,9 @@ type asker struct {
 	*local
 	closer *closer
 
-	learnt bool  // something new has come since we last asked
-	ahead  []int // peers seen in a later epoch
+	learnt  bool  // something new has come since we last asked
+	bundled bool  // some of a bundle has come at this stage
+	ahead   []int // peers seen in a later epoch
 
 	stage    askStage
 	timer    timing.Timer // since we began to wait, or last asked
@@ -39,37 +40,57 @@ func (a *asker) NextDeadline() time.Duration { return a.deadline }
 func (a *asker) run() {
 	l, awaited := a.ledger, a.awaited()
 	if stage := (askStage{l.log.Finals, a.frozen()}); stage != a.stage || len(awaited) == 0 {
-		a.stage, a.timer, a.rounds, a.deadline = stage, timing.Timer{}, 0, timing.Never
+		a.stage, a.timer, a.rounds, a.deadline, a.bundled = stage, timing.Timer{}, 0, timing.Never, false
 	}
 	if len(awaited) == 0 {
 		return
 	}
 	a.timer.Start(a.now)
-	gap := min(a.live.AnswerTime()<<min(a.rounds/4, 5), a.live.AskGap())
-	if l.dealer.Slow() && l.log.First(nil) == nil && a.playing() {
-		gap = a.live.AskGap()
-	}
-	overdue := a.timer.After(gap)
-	// A status that counts an event that we lack had a longer way to come than the
-	// event, so there is no use in waiting for that.
-	if a.rounds == 0 && slices.ContainsFunc(l.log.Statuses, func(s *eventlog.Status) bool { return !s.Matched && len(s.Counts) > 0 }) {
-		overdue = a.timer.Since
-	}
-	a.deadline = min(max(overdue, a.newsAt+a.live.Lull()), a.timer.After(a.live.AskGap()+a.live.Crowd()))
-	if a.now < a.deadline {
+	if a.deadline = a.dueAt(); a.now < a.deadline {
 		return
 	}
-	a.timer.Since, a.deadline, a.ahead = a.now, a.now+gap, nil
-	a.rounds++
-
-	asked := a.pick(awaited, maxAsked)
-	if relay := a.live.Relay(asked...); relay >= 0 {
-		asked = append(asked, relay)
+	var asked []int
+	if hub := a.hub(); hub < 0 {
+		asked = a.pick(awaited, maxAsked)
+		if relay := a.live.Relay(asked...); relay >= 0 {
+			asked = append(asked, relay)
+		}
+	} else if asked = []int{hub}; a.rounds > 0 {
+		asked = append(asked, a.pick(awaited, 1)...)
 	}
+	a.timer.Since, a.ahead, a.bundled = a.now, nil, false
+	a.rounds++
+	a.deadline = a.dueAt()
 	for _, peer := range asked {
 		a.offer(peer)
 	}
 	a.ask(l.roster.keys(asked)...)
+}
+
+// hub is the peer whose bundles we wait for, or -1.
+func (a *asker) hub() int {
+	if hub := a.ledger.hub(); hub != a.ledger.self && a.playing() && len(a.ahead) == 0 {
+		return hub
+	}
+	return -1
+}
+
+// dueAt is when to ask, if nothing new comes before.
+func (a *asker) dueAt() time.Duration {
+	l, longest := a.ledger, a.live.AskGap()
+	gap := min(a.live.AnswerTime()<<min(a.rounds/4, 5), longest)
+	// A status that counts an event that we lack had a longer way to come than the
+	// event, so there is no use in waiting for that.
+	missed := slices.ContainsFunc(l.log.Statuses, func(s *eventlog.Status) bool { return !s.Matched && len(s.Counts) > 0 })
+	switch {
+	case a.hub() >= 0 && a.bundled, a.hub() < 0 && a.rounds == 0 && missed:
+		gap = 0
+	case a.hub() >= 0:
+		gap = 2*a.live.AnswerTime() + a.live.Crowd()/2
+	case l.dealer.Slow() && l.log.First(nil) == nil && a.playing():
+		gap = longest
+	}
+	return max(a.timer.After(gap), min(a.newsAt+a.live.Lull(), a.timer.After(longest+a.live.Crowd())))
 }
 
 // pick shuffles some peers, and returns at most so many.

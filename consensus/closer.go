@@ -23,6 +23,7 @@ type closer struct {
 	split     split
 	decision  *decision
 	rewoundAt time.Duration
+	deferred  timing.Timer // since we have put off our first promise
 
 	objected    timing.Timer // since we first objected to a value
 	backdaters  []int
@@ -64,7 +65,7 @@ func (c *closer) pace() paxos.Pace {
 }
 
 func (c *closer) NextDeadline() time.Duration {
-	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.objectionDeadline(), c.denouncedAt+denounceEvery, c.rewoundAt+rewindEvery)
+	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.objectionDeadline(), c.settledAt(), c.deferred.After(c.lateScreen()), c.denouncedAt+denounceEvery, c.rewoundAt+rewindEvery)
 }
 
 // run takes whichever step of the Paxos the statuses now allow.
@@ -79,6 +80,9 @@ func (c *closer) run() {
 		return
 	}
 	votes := l.votes(filter(l.log.Statuses, func(s *eventlog.Status) bool { return s.Author != l.self && s.Promised > 0 }))
+	if len(votes) > 0 && c.defers() {
+		return
+	}
 	p.Turn = 2 * c.live.Grace()
 	if p.Follow(c.now, votes) {
 		c.castVote()
@@ -101,6 +105,13 @@ func (c *closer) run() {
 	} else if hash, ok := p.Proposed(votes); ok {
 		c.accept(c.valueBy(hash[:]))
 	}
+}
+
+// defers reports whether our first promise waits for our player, who may yet beat a
+// move that will be in the cut. The proposer's grace allows for that.
+func (c *closer) defers() bool {
+	c.deferred.Start(c.now)
+	return c.ledger.protocol >= 2 && c.playing() && c.settingAside && c.now < c.deferred.After(c.lateScreen())
 }
 
 // castVote journals our vote and puts it in our status. A promise freezes us.
@@ -161,7 +172,7 @@ func (c *closer) propose(votes []paxos.Vote) {
 	case promisers == nil:
 	case latest.Accepted > 0:
 		v = c.valueBy(latest.Value[:])
-	case late || c.heardAll():
+	case late || c.heardAll() && c.now >= c.settledAt():
 		v = c.compose()
 	}
 	if c.accept(v) {
@@ -176,7 +187,7 @@ func (c *closer) heardAll() bool {
 	for slot, chain := range log.Chains {
 		s := log.Status(chain.Peer)
 		lacking := s != nil && slot < len(s.Counts) && s.Counts[slot] > len(chain.Events)
-		mayStay := !c.convicted(chain.Peer)
+		mayStay := !c.convicted(chain.Peer) && !c.live.GivenUp(chain.Peer)
 		if mayStay && (lacking || !c.promised(chain.Peer)) {
 			return false
 		}

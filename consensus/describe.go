@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/liveness"
 )
 
 // maxUnfinal events are listed in an Info.
@@ -26,6 +27,7 @@ func (r *Replica) Clock(now time.Duration) (at time.Duration, race int) {
 func (r *Replica) Info() Info {
 	info := Info{
 		ID: r.table, Self: -1, CaughtUp: r.follower.caughtUp, Waiting: r.waiting, NeedsKey: r.needsKey,
+		Trouble: r.trouble, Resending: len(filter(r.writer.queue, func(d draft) bool { return d.lost.Running })),
 		Stalled: r.stalled, Halted: r.halted, Gone: r.gone,
 	}
 	l := r.ledger
@@ -41,6 +43,7 @@ func (r *Replica) Info() Info {
 	for _, peer := range l.active {
 		s := l.log.Status(peer)
 		info.Peers[peer].CarriesOn, info.Peers[peer].RoundTrip = s != nil && s.Carry, r.live.RoundTrip(peer)
+		info.Peers[peer].Silent = r.live.Silence(r.now, peer, r.now > r.clock.Frozen.After(liveness.HeardWithin))
 	}
 	var unfinal []*eventlog.Event
 	for _, c := range l.log.Chains {

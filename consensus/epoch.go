@@ -45,25 +45,23 @@ func (r *Replica) enterNext(d *decision, offset int64) error {
 			r.table = l.id
 		}
 	}
-	r.beginEpoch(own)
+	r.beginEpoch(own, d.value.Blames)
 	return nil
 }
 
 // beginEpoch resets each part. It takes our chain of the last epoch, if we had one.
-func (r *Replica) beginEpoch(last *eventlog.Chain) {
+func (r *Replica) beginEpoch(last *eventlog.Chain, blamed []wire.Blame) {
 	l := r.ledger
 	r.began, r.newsAt, r.restarted, r.early, r.earlySize = r.now, r.now, false, nil, 0
-	r.clock = eventlog.Clock{Race: r.clock.Race, Zero: r.now}
-	if last == nil {
-		r.clock.Race, r.unshown = l.race, timing.Timer{}
-	}
 	members := make([]liveness.Member, len(l.roster))
 	for peer, m := range l.roster {
-		members[peer] = liveness.Member{Status: m.Status, Voter: m.voter}
+		members[peer] = liveness.Member{Status: m.Status, Voter: m.voter, Blamed: blames(blamed, peer)}
 	}
 	r.live.Begin(r.now, l.self, members, !r.follower.caughtUp)
 	r.reporter.begin()
 	r.writer.begin(last)
+	r.screen.begin(last != nil)
+	r.bundler = bundler{local: r.local}
 	r.closer.begin()
 	r.asker.begin()
 	r.applicant.sentAt = timing.LongAgo
@@ -83,6 +81,6 @@ func (r *Replica) found(genesis wire.Item, offset int64) error {
 	if r.table == (ID{}) {
 		r.table = l.id
 	}
-	r.beginEpoch(nil)
+	r.beginEpoch(nil, nil)
 	return nil
 }

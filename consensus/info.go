@@ -41,6 +41,10 @@ type Info struct {
 	// NeedsKey means that there is a majority, and that Waiting lists the peers
 	// without whom the sealed deck cannot be opened. To carry on gives up the deck.
 	NeedsKey bool
+	// Trouble says why this peer is not playing, if it is for its own link.
+	Trouble Trouble
+	// Resending counts our moves that missed the table and wait to be sent again.
+	Resending int
 	// Unfinal lists the first few events that are held but not yet final.
 	Unfinal []Unfinal
 	// Sealed counts the finished games that a transcript can prove. It has nothing
@@ -60,12 +64,23 @@ type Info struct {
 	Gone bool
 }
 
+// Trouble is a state of this peer's own link. It is empty while all is well.
+type Trouble string
+
+// In each of these the peer comes back by itself.
+const (
+	NoLink     Trouble = "no-link"     // no other machine can be heard
+	Returning  Trouble = "returning"   // the table marked us away, and we are asking to come back
+	SittingOut Trouble = "sitting-out" // we were sent away for an offence, and must wait
+)
+
 // PeerInfo is one member of the roster.
 type PeerInfo struct {
 	game.Peer
 	Key       Key
 	Voter     bool
 	CarriesOn bool          // agrees to play on without the missing voters
+	Silent    time.Duration // how long it has not been heard; 0 unless that is worrying
 	RoundTrip time.Duration // 0 until measured
 	Time      Time          // of its latest event in this epoch
 }

@@ -34,6 +34,7 @@ type ledger struct {
 	log                     *eventlog.Log
 	cheats                  []int             // proven in this epoch
 	remarks                 map[[2]int]remark // by the late move's author and seq
+	movers                  [2]int            // the authors of the last two moves
 	provable                int               // games that were over when this epoch began
 
 	machine   game.Machine
@@ -49,9 +50,10 @@ type ledger struct {
 	step   int
 	hashes []wire.Hash // of each step since this epoch began
 
-	at     time.Duration         // the game clock
-	race   int                   // the machine's
-	opened map[int]time.Duration // when each race of this epoch opened
+	at      time.Duration         // the game clock
+	race    int                   // the machine's
+	opened  map[int]time.Duration // when each race of this epoch opened
+	resumed wire.Time             // where the race stood as this epoch began
 }
 
 func newLedger(genesis wire.Item, cfg Config, key Key) (*ledger, error) {
@@ -140,7 +142,11 @@ func (l *ledger) begin(members roster, v *value, notes []Note) {
 	l.present, l.active, l.voters = members.where(member.present), members.where(member.active), members.where(member.votes)
 	l.log = members.newLog(l.id, l.epoch, l.present)
 	l.provable, l.remarks = l.machine.Finished(), map[[2]int]remark{}
-	l.opened = map[int]time.Duration{l.race: l.at}
+	opened := l.opened[l.race]
+	if l.protocol < 2 {
+		opened = l.at
+	}
+	l.opened = map[int]time.Duration{l.race: opened}
 
 	players, holders := make([]game.Peer, len(members)), make([]deal.Peer, len(members))
 	for peer, m := range members {
@@ -166,12 +172,21 @@ func (l *ledger) apply(e *eventlog.Event) {
 		step.CausePeer, step.CauseSeq = e.CausePeer, e.CauseSeq
 	}
 	if e.Deal {
+		exposed := len(l.dealer.Exposed())
 		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))
 		l.dealt[e.Author] = true
+		// One peer could now know a roll that will be discarded. The claim that the links
+		// came with is the last move, so the one before took its deal away.
+		if known := len(l.present) - 1; len(l.dealer.Exposed()) == known && exposed < known {
+			step.Notes = append(step.Notes, Note{l.movers[0], "made a move that crossed a claim, so the cards to come were shuffled afresh"})
+		}
 	} else if e.More.Late != nil && l.protocol >= 2 {
 		step.Notes = l.hear(e.Author, e.More.Late)
 	} else if opened, err := l.dealer.Check(e.Author, e.Proof); err == nil {
 		step.Body = e.Body
+		if e.IsMove() {
+			l.movers = [2]int{l.movers[1], e.Author}
+		}
 		l.machine.Apply(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
 	}
 	l.advance(step, e.Hash, !e.Deal)
@@ -236,8 +251,24 @@ func (l *ledger) deal() (dealt bool) {
 
 // unsettled reports whether the final state itself calls for a new epoch.
 func (l *ledger) unsettled() bool {
-	return len(l.cheats) > 0 || l.machine.Finished() > l.provable ||
+	return len(l.cheats) > 0 || len(l.dealer.Exposed()) > 0 || l.machine.Finished() > l.provable ||
 		slices.ContainsFunc(l.machine.Expelled(), func(peer int) bool { return l.roster.is(peer, member.active) })
+}
+
+// passTime brings the game clock up to a value's time. From protocol 2 it stops short
+// of the game's deadline, since a move that was made in time may have missed the cut.
+func (l *ledger) passTime(t wire.Time) {
+	at := l.when(t)
+	if l.protocol >= 2 {
+		l.resumed = wire.Time{Race: l.race, Tick: (l.at - l.opened[l.race]).Microseconds()}
+		if t.Race == l.race && l.resumed.Before(t) {
+			l.resumed = t
+		}
+		if deadline, ok := l.machine.Deadline(); ok {
+			at = min(at, deadline-1)
+		}
+	}
+	l.at = max(l.at, at)
 }
 
 // close applies the rest of a decided cut, which the log has reached, and
@@ -261,7 +292,7 @@ func (l *ledger) close(v *value) error {
 	for _, note := range convictions {
 		out = append(out, note.Peer)
 	}
-	l.at = max(l.at, l.when(v.Time))
+	l.passTime(v.Time)
 	members, notes := l.roster.next(v, out)
 	l.epoch++
 	l.begin(members, v, append(notes, convictions...))

@@ -42,20 +42,22 @@ const (
 	maxOutsiders  = 64
 	outsiderRate  = 4 << 20
 	outsiderBurst = 1 << 20
+	// Above maxDirect present peers, statuses travel in bundles.
+	maxDirect = 12
 	// maxAsked peers are asked in one round, besides one relay.
 	maxAsked = 4
 )
 
 const (
-	// An event stamped ahead of our clock is set aside until the clock passes
-	// it, for at most setAside. One more than maxAhead ahead is not believed.
-	setAside = 250 * time.Millisecond
+	// An event stamped more than maxAhead ahead of our clock is not believed.
 	maxAhead = 2 * time.Second
+	// screensApart is how far apart ordinary screens show one race.
+	screensApart = 50 * time.Millisecond
+	// resendWithin is how long a move that missed the table waits for our return.
+	resendWithin = 15 * time.Second
 	// objectFor is how long we refuse a proposal that we object to: long enough for
 	// a few other ballots.
 	objectFor = 5 * time.Second
-	// showWithin is how long a screen may take to show a new race.
-	showWithin = 250 * time.Millisecond
 	// maxClock keeps a lying clock from overflowing the game's.
 	maxClock = 1000 * wire.MaxElapsed
 

@@ -23,10 +23,11 @@ type local struct {
 	// joiner reads the history from before a split.
 	table ID
 
-	now       time.Duration // since the first call
-	began     time.Duration // when the open epoch did
-	newsAt    time.Duration // when something new was last written or received
-	restarted bool          // we crashed in this epoch
+	now          time.Duration // since the first call
+	began        time.Duration // when the open epoch did
+	newsAt       time.Duration // when something new was last written or received
+	settingAside bool          // we hold back a rival's move, since our player may yet beat it
+	restarted    bool          // we crashed in this epoch
 
 	ledger  *ledger // nil until a joiner has the genesis
 	clock   eventlog.Clock
@@ -56,10 +57,14 @@ func (p *local) playing() bool { return p.present() && !p.frozen() }
 // freeze ends our writing and acknowledging in this epoch. No event that we
 // have not acknowledged can become final, so a cut of ours misses none.
 func (p *local) freeze() {
-	if !p.frozen() {
-		p.clock.Freeze(p.now)
-		p.version++
+	if p.frozen() {
+		return
 	}
+	p.clock.Frozen.Start(p.now)
+	if p.ledger.protocol < 2 {
+		p.clock.Stop(p.now)
+	}
+	p.version++
 }
 
 func (p *local) halt(err error) {
@@ -91,25 +96,6 @@ func (p *local) send(peers []int, items ...[]byte) {
 			p.outbox.post(p.ledger.roster[peer].key, p.table, items...)
 		}
 	}
-}
-
-// tooFarAhead reports whether a time is more than maxAhead ahead of our clock. One
-// in an earlier race is compared on the game clock, and no later race is older
-// than the epoch.
-func (p *local) tooFarAhead(t wire.Time) bool {
-	switch l := p.ledger; {
-	case t.Race == p.clock.Race:
-		return p.clock.Reaches(t)-p.now > maxAhead
-	case t.Race < p.clock.Race:
-		return l.when(t)-max(l.at, l.when(p.clock.At(p.now))) > maxAhead
-	}
-	return t.Elapsed()-(p.now-p.began) > maxAhead
-}
-
-// badClock reports whether no honest clock could have stamped an event of a chain.
-func (p *local) badClock(c *eventlog.Chain, e *eventlog.Event) bool {
-	backwards := e.Seq > 1 && !c.Events[e.Seq-2].Time.Before(e.Time)
-	return backwards || p.ledger.log.Backdated(e) || p.tooFarAhead(e.Time)
 }
 
 // unreachable lists the voters that we cannot hear, if the rest cannot close

@@ -120,7 +120,7 @@ func (c *closer) undecided(v *value) bool {
 		if slices.Contains(v.Present, chain.Peer) {
 			return l.written(v, chain.Peer) > len(chain.Events)
 		}
-		return !l.explains(v, chain.Peer) && !c.promised(chain.Peer)
+		return !l.explains(v, chain.Peer) && !c.promised(chain.Peer) && !c.live.Quiet(c.now, chain.Peer)
 	})
 }
 

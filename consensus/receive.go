@@ -130,6 +130,7 @@ func (r *Replica) handleStatus(from Key, item wire.Item) bool {
 	s.Encoded = item.Encode()
 	l.log.SetStatus(s)
 	r.closer.noteStatus(old, s)
+	r.asker.bundled = r.asker.bundled || from != l.roster[s.Author].key
 	return true
 }
 
@@ -145,6 +146,9 @@ func (r *Replica) handlePing(from Key, ping *wire.Ping) {
 	case ping.To != l.self:
 		if sender == ping.From {
 			r.send([]int{ping.To}, wire.Wrap(ping).Encode())
+			if !ping.Reply {
+				r.live.Suspect(r.now, ping.To)
+			}
 		}
 	case !ping.Reply:
 		r.send([]int{sender}, wire.Wrap(&wire.Ping{From: ping.To, To: ping.From, Epoch: l.epoch, Sent: ping.Sent, Reply: true}).Encode())

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"lanset/consensus/internal/eventlog"
-	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
@@ -18,7 +17,9 @@ type Replica struct {
 	cfg Config
 
 	// Each part owns its state, and calls only those listed before it.
+	screen       screen
 	reporter     reporter
+	bundler      bundler
 	writer       writer
 	acknowledger acknowledger
 	gossiper     gossiper
@@ -34,7 +35,7 @@ type Replica struct {
 	earlySize int
 
 	origin  timing.Timer // started by the first call, on the caller's clock
-	unshown timing.Timer // runs while a new race is not on the screen
+	trouble Trouble
 	wake    time.Duration
 }
 
@@ -58,24 +59,16 @@ func (r *Replica) Peek(position int) (face int, ok bool) {
 func (r *Replica) setTime(now time.Duration) {
 	r.origin.Start(now)
 	now = max(now-r.origin.Since, r.now)
-	if r.ledger != nil && now-max(r.wake, r.now) > overslept {
+	late := now - max(r.wake, r.now)
+	r.live.Late(now, late)
+	if r.ledger != nil && late > overslept {
 		r.live.Wake(now)
 		r.follower.heard = now
+		if r.frozen() {
+			r.clock.Stop(r.now)
+		}
 	}
 	r.now = now
-}
-
-// Shown says that the state with this race number is on the screen, which
-// starts the player's reaction clock.
-func (r *Replica) Shown(now time.Duration, race int) {
-	r.setTime(now)
-	r.show(race)
-}
-
-func (r *Replica) show(race int) {
-	if r.ledger != nil && race > r.clock.Race && race <= r.ledger.race {
-		r.clock.Race, r.clock.Zero, r.unshown = race, r.now, timing.Timer{}
-	}
 }
 
 // Suspect passes on a hint that a peer is dead. It is checked, not believed.
@@ -98,6 +91,7 @@ func (r *Replica) Flush(now time.Duration) (packets []Packet, wake time.Duration
 	if r.running() {
 		r.repair()
 		r.noticePause()
+		r.noticeTrouble()
 		r.stored(r.journal.Write())
 	}
 	r.applicant.finishLeaving()
@@ -122,21 +116,20 @@ func (r *Replica) nextDeadline() time.Duration {
 	case r.ledger == nil:
 		return r.follower.NextDeadline()
 	}
-	return timing.Next(r.now, r.unshown.After(showWithin), r.pauseAt(), r.live.NextDeadline(r.now),
+	return timing.Next(r.now, r.screen.NextDeadline(), r.bundler.NextDeadline(), r.pauseAt(), r.live.NextDeadline(r.now),
 		r.reporter.NextDeadline(), r.writer.NextDeadline(), r.acknowledger.NextDeadline(), r.gossiper.NextDeadline(),
 		r.closer.NextDeadline(), r.asker.NextDeadline(), r.follower.NextDeadline(), r.applicant.NextDeadline())
 }
 
-// advance runs the parts until they have to wait, or until events become final,
-// which it reports. The next Flush does what follows from those, so that a verdict
-// is on the screen before our part of the deal has to wait for the disk.
+// advance runs the parts until they have to wait, and reports false. It stops early
+// once events are final or a move of ours is ready, so that the verdict is on the
+// screen, or the move on its way, before anything waits for the disk.
 func (r *Replica) advance() bool {
 	for r.running() {
 		if r.closeEpoch() {
 			continue
 		}
-		r.turn()
-		if r.running() && r.finalize() {
+		if r.finalize() || r.running() && r.turn() || r.running() && r.finalize() {
 			return true
 		}
 		if !r.running() || !r.closer.decide() {
@@ -146,30 +139,29 @@ func (r *Replica) advance() bool {
 	return false
 }
 
-// turn lets each part act once.
-func (r *Replica) turn() {
+// turn lets each part act once, and reports whether a move went out ahead of its sync.
+func (r *Replica) turn() (rushed bool) {
 	l := r.ledger
 	if l.broken != nil {
 		r.halt(l.broken)
-		return
+		return false
 	}
-	if r.clock.Race < l.race {
-		r.unshown.Start(r.now)
-	}
-	if r.now >= r.unshown.After(showWithin) {
-		r.show(l.race)
-	}
-	r.live.Slow = l.dealer.Slow()
+	r.screen.run()
+	r.live.Slow, r.live.Racing = l.dealer.Slow(), l.protocol >= 2 && l.pending((*eventlog.Event).IsMove)
+	r.writer.run() // before the clock can jump past another's move
 	if r.playing() {
-		// Our moves are stamped before the clock can jump past another's.
-		r.writer.run()
 		r.acknowledger.run()
 		r.watch()
 	}
 	r.applicant.run()
 	r.closer.run()
+	if r.reporter.rush() {
+		return true
+	}
 	r.reporter.run()
+	r.bundler.run()
 	r.gossiper.run()
+	return false
 }
 
 // finalize applies the events that have become final, and reports whether any have.
@@ -205,12 +197,11 @@ func (r *Replica) finalize() bool {
 // watch tells the failure detector whom the table waits for, and sends its pings.
 func (r *Replica) watch() {
 	l := r.ledger
-	pings, survey := r.live.Watch(r.now, l.eventWait(), l.dealWait()), r.live.Survey(r.now)
-	for _, p := range append(pings, survey...) {
-		r.send([]int{p.Via}, wire.Wrap(&wire.Ping{From: l.self, To: p.To, Epoch: l.epoch, Sent: int64(r.now)}).Encode())
-	}
-	if len(survey) > 0 {
+	if r.live.Survey(r.now) {
 		r.version++ // Info has the round trips
+	}
+	for _, p := range r.live.Watch(r.now, l.eventWait(), l.dealWait()) {
+		r.send([]int{p.Via}, wire.Wrap(&wire.Ping{From: l.self, To: p.To, Epoch: l.epoch, Sent: int64(r.now)}).Encode())
 	}
 }
 
@@ -224,39 +215,4 @@ func (r *Replica) repair() {
 	if r.present() || r.frozen() {
 		r.asker.run()
 	}
-}
-
-// pauseAt is when a table at which we cannot play, or cannot deal, may count as paused.
-func (r *Replica) pauseAt() time.Duration {
-	if r.ledger == nil {
-		return timing.Never
-	}
-	if r.playing() {
-		return r.began + keyPauseAfter
-	}
-	since := max(r.began, r.follower.playingAt+liveness.HeardWithin-pauseAfter)
-	if r.present() {
-		since = r.clock.Frozen.Since
-	}
-	return max(since, r.live.Listening()) + pauseAfter + r.live.Crowd()
-}
-
-// noticePause keeps track of whom the table is waiting for.
-func (r *Replica) noticePause() {
-	var waiting []int
-	switch {
-	case r.now < r.pauseAt():
-	case r.playing():
-		waiting = r.ledger.dealer.Missing()
-	default:
-		waiting = r.unreachable()
-	}
-	if r.applicant.leaving.Running || slices.Equal(waiting, r.waiting) {
-		return
-	}
-	r.waiting, r.needsKey = waiting, len(waiting) > 0 && r.playing()
-	if len(waiting) > 0 && !r.needsKey {
-		r.writer.voidQueue()
-	}
-	r.version++
 }

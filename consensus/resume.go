@@ -38,11 +38,13 @@ func Resume(cfg Config) (*Replica, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.journal, r.writer.void = j, nil
+	r.writer.resend = cfg.Resend
+	r.journal, r.writer.void, r.writer.queue = j, nil, nil
 	r.reporter.next.Version += bootStep
 	r.record(&wire.Boot{})
 	if r.ledger != nil {
-		r.clock.Race = r.ledger.race
+		r.clock = eventlog.Clock{Race: r.ledger.race, Frozen: r.clock.Frozen}
+		r.clock.Stop(0)
 	}
 	if r.present() {
 		// We have forgotten our clock, and might write an event before one that we

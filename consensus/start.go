@@ -35,6 +35,13 @@ type Config struct {
 	Game   game.Factory
 	// OnStep, if set, is called after each final change, from the table's start.
 	OnStep func(Step)
+	// Resend, if set, says whether a move that a lost link kept from the table is still
+	// worth making. It is then sent again on our return, with the time that it had.
+	Resend func(body []byte) bool
+	// MayPass, if set, is asked before this peer acknowledges a move or lets the game's
+	// deadline pass. It says no while an earlier move may yet be given to SubmitAt; call
+	// Flush once that changes. It holds nothing back for more than about a second.
+	MayPass func(now time.Duration, at Time) bool
 }
 
 // Open starts a new table, with this peer alone at it. Every peer builds its
@@ -63,7 +70,7 @@ func Join(cfg Config, table ID, via Key, watch bool) (*Replica, error) {
 func create(cfg Config, me wire.Identity) *Replica {
 	me.Secret, me.Name = cfg.Secret, shorten(cfg.Name)
 	r := newReplica(cfg, me)
-	r.journal = journal.Create(cfg.Disk)
+	r.journal, r.writer.resend = journal.Create(cfg.Disk), cfg.Resend
 	r.record(&me)
 	return r
 }
@@ -77,8 +84,9 @@ func newReplica(cfg Config, me wire.Identity) *Replica {
 		me: me, private: private, key: Key(private.Public().(ed25519.PublicKey)), table: me.Table,
 		random: random, live: liveness.Detector{Random: random},
 	}
-	r := &Replica{local: p, cfg: cfg, reporter: reporter{local: p}, gossiper: gossiper{local: p}, archive: archive{local: p}}
+	r := &Replica{local: p, cfg: cfg, screen: screen{local: p}, reporter: reporter{local: p}, gossiper: gossiper{local: p}, archive: archive{local: p}}
 	r.writer = writer{local: p, reporter: &r.reporter, budget: rate.NewLimiter(writeRate, writeBurst)}
+	r.writer.mayPass = func(t wire.Time) bool { return cfg.MayPass == nil || cfg.MayPass(p.now+r.origin.Since, exportTime(t)) }
 	r.acknowledger = acknowledger{local: p, writer: &r.writer, budgets: budgets{}}
 	r.closer = closer{local: p, reporter: &r.reporter, presentAt: map[int]time.Duration{}}
 	r.server = server{

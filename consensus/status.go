@@ -8,7 +8,7 @@ import (
 	"lanset/consensus/internal/wire"
 )
 
-// reporter syncs the journal, and only then sends our new events and our status.
+// reporter sends our new events and our status. A status waits for the journal's sync.
 type reporter struct {
 	*local
 	// next is the status to come. The closer fills in its votes.
@@ -17,6 +17,9 @@ type reporter struct {
 
 	changed bool // our status is not the one last sent
 	urgent  bool // and should not wait to be coalesced
+	prompt  bool // it acknowledges a move or a timer, and should not wait for a deal
+	moves   bool // events has a move or a timer in it
+	synced  bool // the journal holds the start of this epoch
 	sentAt  time.Duration
 }
 
@@ -34,10 +37,22 @@ func (p *reporter) NextDeadline() time.Duration {
 		return timing.Never
 	case p.urgent || len(p.ledger.present) == 1:
 		return p.now
-	case p.ledger.midDeal():
+	case !p.prompt && p.ledger.midDeal():
 		return max(p.sentAt+coalesce, p.newsAt+p.live.AnswerTime())
 	}
 	return p.sentAt + coalesce
+}
+
+// rush sends a move ahead of its sync, so that the others' disks work alongside ours.
+// It cannot be final before our status counts it. If a crash loses it, we come back
+// frozen, so we never sign another event in its place.
+func (p *reporter) rush() bool {
+	if !p.moves || !p.synced || !p.playing() || len(p.ledger.present) == 1 {
+		return false
+	}
+	p.send(p.ledger.present, p.events...)
+	p.events, p.moves = nil, false
+	return true
 }
 
 func (p *reporter) run() {
@@ -53,11 +68,14 @@ func (p *reporter) run() {
 	if own := l.log.Status(l.self); own != nil {
 		items = append(items, own.Encoded)
 	}
-	if p.frozen() {
+	switch hub := l.hub(); {
+	case p.frozen():
 		to = l.active
+	case hub >= 0 && !p.moves:
+		to = []int{hub}
 	}
 	p.send(to, append(items, p.values...)...)
-	p.events, p.values = nil, nil
+	p.events, p.values, p.moves, p.synced = nil, nil, false, true
 }
 
 // sign makes a new status of our own.
@@ -77,5 +95,5 @@ func (p *reporter) sign() {
 	s.Item = wire.Sign(&s.Status, l.id, p.private)
 	s.Encoded = s.Item.Encode()
 	l.log.SetStatus(s)
-	p.changed, p.urgent, p.sentAt = false, false, p.now
+	p.changed, p.urgent, p.prompt, p.sentAt = false, false, false, p.now
 }

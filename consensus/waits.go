@@ -23,10 +23,16 @@ func (l *ledger) debtors() []int {
 	})
 }
 
-// midDeal reports whether we have a part in a deal, and only other parts are to come.
+// midDeal reports whether we have a part in a deal, and other parts are to come.
 func (l *ledger) midDeal() bool {
-	moves := l.pending(func(e *eventlog.Event) bool { return !e.Deal })
-	return !moves && slices.Contains(l.dealer.Owing(), l.self) && len(l.debtors()) > 0
+	if owing := l.dealer.Owing(); len(owing) > 0 {
+		return slices.Contains(owing, l.self) && len(l.debtors()) > 0
+	}
+	// Commitments and early reveals are written before the game has asked for cards.
+	written := func(c *eventlog.Chain) bool {
+		return slices.ContainsFunc(c.Pending(), func(e *eventlog.Event) bool { return e.Deal })
+	}
+	return l.own() != nil && written(l.own()) && len(filter(l.log.Chains, written)) < len(l.present)
 }
 
 func (l *ledger) eventWait() liveness.Wait {

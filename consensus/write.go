@@ -1,7 +1,6 @@
 package consensus
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -10,58 +9,24 @@ import (
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
 )
 
-// Submit makes a move, which shows the private cards at the positions in open.
-// It reaches every peer's game once it is final, or else comes out of TakeVoid.
-func (r *Replica) Submit(now time.Duration, body []byte, open []int) error {
-	r.setTime(now)
-	switch {
-	case r.halted != nil:
-		return r.halted
-	case r.stalled != nil:
-		return r.stalled
-	case r.needsKey:
-		return errors.New("the table is paused until enough players are back to open the deck")
-	case len(r.waiting) > 0:
-		return errors.New("the table is paused until more than half of its machines can be reached")
-	case !r.present() || r.applicant.leaving.Running:
-		return errors.New("you are not at the table just now; try again in a moment")
-	case len(r.writer.queue) >= maxQueued:
-		return errors.New("too many moves at once; wait a moment")
+// drafts returns the moves of our chain that are not final, as they were made.
+func drafts(own *eventlog.Chain) (moves []draft) {
+	for _, e := range filter(own.Pending(), (*eventlog.Event).IsMove) {
+		moves = append(moves, draft{body: e.Body, proof: e.Proof, held: &e.Time})
 	}
-	proof, err := r.ledger.dealer.Prove(open)
-	if err != nil {
-		return err
-	}
-	if len(body) == 0 || len(body)+len(proof) > wire.MaxBody {
-		return errors.New("a move must be 1 byte to 24 KiB long")
-	}
-	r.writer.submit(draft{body: body, proof: proof})
-	r.version++
-	return nil
+	return moves
 }
 
-// Pending returns the bodies of our moves that are not yet final, oldest first.
-func (r *Replica) Pending() [][]byte {
-	if !r.present() {
-		return r.writer.queuedMoves()
+func bodies(drafts []draft) (moves [][]byte) {
+	for _, d := range drafts {
+		if !d.deal {
+			moves = append(moves, d.body)
+		}
 	}
-	return append(pendingMoves(r.ledger.own()), r.writer.queuedMoves()...)
-}
-
-// TakeVoid returns, once, the bodies of our moves that never reached the table.
-func (r *Replica) TakeVoid() [][]byte {
-	void := r.writer.void
-	r.writer.void = nil
-	return void
-}
-
-func pendingMoves(c *eventlog.Chain) (bodies [][]byte) {
-	for _, e := range filter(c.Pending(), (*eventlog.Event).IsMove) {
-		bodies = append(bodies, e.Body)
-	}
-	return bodies
+	return moves
 }
 
 // writer stamps, signs and journals our own events: moves, our part of each deal,
@@ -70,76 +35,138 @@ type writer struct {
 	*local
 	reporter *reporter
 	budget   *rate.Limiter
-	retryAt  time.Duration // when the budget may allow what it refused
+	retryAt  time.Duration // when to try again what could not be written
 	queue    []draft
 	void     [][]byte
+	resend   func(body []byte) bool
+	mayPass  func(wire.Time) bool
 	cause    *eventlog.Event // the latest event of another that we have acknowledged
 }
 
-// draft is an event of ours that is not yet stamped.
+// draft is an event of ours that is not yet written.
 type draft struct {
 	deal        bool
 	body, proof []byte
-	// For a move made while the epoch was closing: the race on the screen, and a
-	// tick that keeps such moves in the order in which they were made.
-	held *wire.Time
-	late *wire.Late // makes it a remark
+	held        *wire.Time   // when a move was made; nil stands for the time of writing
+	lost        timing.Timer // runs once a lost link has kept it from the table
+	late        *wire.Late   // makes it a remark
 }
 
-// begin starts an epoch. Our moves that the last one's cut left out are void.
+// begin starts an epoch, on the old one's clock. Our moves that its cut left out are
+// to be written again.
 func (w *writer) begin(last *eventlog.Chain) {
 	if last != nil {
-		w.void = append(w.void, pendingMoves(last)...)
+		w.queue = append(drafts(last), w.queue...)
 	}
 	w.cause, w.queue = nil, filter(w.queue, func(d draft) bool { return !d.deal })
-	if !w.present() {
-		w.voidQueue()
-	}
-}
-
-func (w *writer) queuedMoves() (bodies [][]byte) {
-	for _, d := range w.queue {
-		if !d.deal {
-			bodies = append(bodies, d.body)
+	for i, d := range w.queue {
+		if w.ledger.protocol < 2 {
+			// The clocks start afresh. A hundredth of the wait keeps such moves in order.
+			w.queue[i].held = &wire.Time{Race: d.held.Race, Tick: max(d.held.Tick-w.clock.Read(w.now).Tick, 0) / 100}
 		}
 	}
-	return bodies
+	if !w.present() {
+		w.lose()
+	}
 }
 
-func (w *writer) voidQueue() { w.void, w.queue = append(w.void, w.queuedMoves()...), nil }
+// lose notes that the moves in the queue cannot reach the table for now.
+func (w *writer) lose() {
+	for i := range w.queue {
+		w.queue[i].lost.Start(w.now)
+	}
+	w.review()
+}
+
+// review makes void the lost moves that are not worth sending again.
+func (w *writer) review() {
+	w.queue = slices.DeleteFunc(w.queue, func(d draft) bool {
+		void := d.lost.Running && !d.deal && (w.resend == nil || w.now >= d.lost.After(resendWithin) || !w.resend(d.body))
+		if void {
+			w.void = append(w.void, d.body)
+			w.version++
+		}
+		return void
+	})
+}
 
 func (w *writer) acknowledged(e *eventlog.Event) {
 	if w.cause == nil || w.cause.Time.Before(e.Time) {
 		w.cause = e
 	}
 	w.reporter.change(false)
+	w.reporter.prompt = w.reporter.prompt || !e.Deal
+	w.revealEarly(e)
 }
 
-func (w *writer) submit(d draft) {
-	if w.frozen() {
-		// A hundredth of the wait, so that nobody has to set it aside for long.
-		d.held = &wire.Time{Race: w.clock.Race, Tick: (w.now - w.clock.Frozen.Since).Microseconds() / 100}
+// revealEarly writes our part of a deal along with the move that will call for it,
+// which saves half a round trip and a sync.
+func (w *writer) revealEarly(e *eventlog.Event) {
+	l := w.ledger
+	foreseer, ok := l.machine.(game.Foreseer)
+	if !ok || !e.IsMove() || !w.playing() || l.log.First(nil) != e || !foreseer.WouldDeal(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: l.when(e.Time)}) {
+		return
 	}
-	w.queue = append(w.queue, d)
-	w.writeQueue()
+	if body := l.dealer.RevealEarly(); body != nil {
+		if d := (draft{deal: true, body: body, held: &e.Time}); !w.write(d) {
+			w.queue = append(w.queue, d)
+		}
+	}
 }
 
 func (w *writer) NextDeadline() time.Duration { return timing.Next(w.now, w.retryAt, w.timerAt()) }
 
 func (w *writer) run() {
-	for _, body := range w.ledger.dealer.Due() {
-		w.queue = append(w.queue, draft{deal: true, body: body})
+	w.review()
+	if w.playing() {
+		for _, body := range w.ledger.dealer.Due() {
+			w.queue = append(w.queue, draft{deal: true, body: body})
+		}
 	}
 	w.writeQueue()
-	if len(w.queue) == 0 && w.now >= w.timerAt() {
-		w.write(draft{})
+	if at, t := w.timerAt(), w.clock.At(w.now); len(w.queue) == 0 && w.now >= at {
+		w.retryAt = at + w.lateScreen()
+		// The question is about one time, not about each new reading.
+		if due := w.clock.At(at); w.mayExpire(t) && (w.now >= at+w.lateScreen() || w.mayPass(due)) {
+			w.write(draft{held: &due})
+		}
 	}
 }
 
 func (w *writer) writeQueue() {
-	for w.playing() && len(w.queue) > 0 && w.write(w.queue[0]) {
+	for len(w.queue) > 0 && w.mayWrite(w.queue[0]) {
+		d := w.queue[0]
+		if limit := w.clock.At(w.now + maxAhead/2); d.held != nil && d.held.Race == limit.Race && limit.Before(*d.held) {
+			d.held = &limit // the clock went back at a pause
+		}
+		if !w.write(d) {
+			return
+		}
 		w.queue = slices.Delete(w.queue, 0, 1)
 	}
+}
+
+func (w *writer) mayWrite(d draft) bool {
+	if w.playing() {
+		return d.deal || w.mayExpire(*d.held)
+	}
+	// A frozen peer still writes a move that beats one that may get into the cut, until
+	// it has accepted a value. That is safe, since the proposer acknowledges nothing.
+	status := &w.reporter.next
+	open := w.present() && !w.clock.Stopped.Running && status.Accepted == 0 && !status.Carry
+	return open && !d.deal && w.ledger.pending(func(e *eventlog.Event) bool { return e.IsMove() && d.held.Before(e.Time) })
+}
+
+// mayExpire reports whether we may write a move or a timer at some time. If that tells
+// the game that its deadline has passed, every present peer must first have answered
+// since then: one whose link is down may have moved in time, and is marked away instead.
+func (w *writer) mayExpire(t wire.Time) bool {
+	deadline, ok := w.deadline()
+	if !ok || t.Race != w.clock.Race || w.clock.Reaches(t) < deadline || w.now >= deadline+w.live.Patience() {
+		return true
+	}
+	w.retryAt = min(timing.Next(w.now, w.retryAt), deadline+w.live.Patience())
+	return w.now >= deadline && w.live.Confirm(deadline)
 }
 
 // write reports false if the draft has to wait for our budget, or the next epoch.
@@ -172,16 +199,25 @@ func (w *writer) write(d draft) bool {
 	}
 	w.reporter.events, w.newsAt = append(w.reporter.events, e.Encoded), w.now
 	w.reporter.change(!d.deal)
+	w.reporter.moves = w.reporter.moves || !d.deal
+	w.revealEarly(e)
 	return true
 }
 
-// timerAt is when to tell the game that its deadline has passed, unless an event
-// that will do so is on its way. The peers take turns, so that few write one.
-func (w *writer) timerAt() time.Duration {
+// deadline is when our clock passes the game's deadline, unless an event that will
+// tell the game so is on its way.
+func (w *writer) deadline() (at time.Duration, ok bool) {
 	l := w.ledger
 	deadline, ok := l.machine.Deadline()
-	if !ok || w.clock.Race != l.race || !w.playing() || l.pending(func(e *eventlog.Event) bool { return !e.Deal && l.when(e.Time) >= deadline }) {
-		return timing.Never
+	ok = ok && w.clock.Race == l.race && !l.pending(func(e *eventlog.Event) bool { return !e.Deal && e.More.Late == nil && l.when(e.Time) >= deadline })
+	return w.clock.Zero + max(deadline-l.opened[l.race], 0), ok
+}
+
+// timerAt is when to tell the game that its deadline has passed. The peers take
+// turns, so that few write a timer.
+func (w *writer) timerAt() time.Duration {
+	if at, ok := w.deadline(); ok && w.playing() {
+		return at + time.Microsecond + time.Duration(w.ledger.log.Slot(w.ledger.self))*timerStagger
 	}
-	return w.clock.Zero + deadline - l.opened[l.race] + time.Microsecond + time.Duration(l.log.Slot(l.self))*timerStagger
+	return timing.Never
 }

@@ -55,10 +55,10 @@ type party struct {
 	races  map[int]*contest
 	stalls []time.Duration
 	read   map[*node]int // how much news has been read
+	seen   map[*node]int // the latest race
 	roster []consensus.PeerInfo
 	report PartyReport
-	// onClaim, if set, is called just before each claim.
-	onClaim func(n *node, faster bool)
+	onRace func(race int) // if set, called when the first screen shows a race
 }
 
 // contest is one race for one set.
@@ -81,7 +81,7 @@ func newParty(seed uint64, peers int) (*party, error) {
 	if err := w.seat(peers); err != nil {
 		return nil, err
 	}
-	p := &party{w: w, margin: 20 * time.Millisecond, races: map[int]*contest{}, read: map[*node]int{}}
+	p := &party{w: w, margin: 20 * time.Millisecond, races: map[int]*contest{}, read: map[*node]int{}, seen: map[*node]int{}}
 	p.rest(3 * time.Second)
 	w.onStep = func(step consensus.Step) {
 		for i, before := range p.roster[:min(len(p.roster), len(step.Peers))] {
@@ -138,11 +138,15 @@ func (p *party) look(n *node, players []*node) {
 	}
 	p.read[n] = s.NewsCount
 	race, sets := s.View.Race, s.View.Claims()
-	if s.View.Phase != engine.Playing || len(sets) == 0 {
+	if fresh := s.Link.Time.Race == race && race > p.seen[n]; !fresh || s.View.Phase != engine.Playing || len(sets) == 0 {
 		return
 	}
+	p.seen[n] = race
 	if p.races[race] == nil {
 		p.races[race] = &contest{cards: sets[0], faster: players[race%len(players)]}
+		if p.onRace != nil {
+			p.onRace(race)
+		}
 	}
 	c, reaction := p.races[race], partyReaction
 	switch n {
@@ -167,9 +171,6 @@ func (p *party) claim(n *node, race int) {
 	case view.Phase == engine.Paused:
 		p.w.after(time.Second, func() { p.claim(n, race) })
 	case view.Phase == engine.Playing:
-		if p.onClaim != nil {
-			p.onClaim(n, n == c.faster)
-		}
 		if c.firstAt == 0 {
 			c.firstAt = p.w.now
 		}

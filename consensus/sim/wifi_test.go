@@ -46,7 +46,7 @@ func (n *node) sees(other *node) game.Status {
 	return peers[slices.IndexFunc(peers, func(p consensus.PeerInfo) bool { return p.Key == other.key })].Status
 }
 
-func (n *node) verdicts() (kinds []engine.NewsKind) {
+func (n *node) verdicts() (kinds []engine.Kind) {
 	for _, news := range n.snapshot().News {
 		if news.Kind != engine.Notice {
 			kinds = append(kinds, news.Kind)
@@ -86,7 +86,7 @@ func TestALostLinkDuringACallCostsNoPenalty(t *testing.T) {
 			p.rest(lost)
 			p.blackout(caller, 2*time.Second)
 			p.rest(5 * time.Second)
-			assert.Equal(t, []engine.NewsKind{engine.Won}, p.w.nodes[0].verdicts(), "%d peers, lost at %v", peers, lost)
+			assert.Equal(t, []engine.Kind{engine.Won}, p.w.nodes[0].verdicts(), "%d peers, lost at %v", peers, lost)
 		}
 	}
 }
@@ -95,7 +95,7 @@ func TestACallOnAGoodLinkStillRunsOut(t *testing.T) {
 	p := partyOf(t, 3)
 	p.w.nodes[1].act(engine.Action{Verb: engine.DoCall})
 	p.rest(engine.DefaultRules().CallTime + 100*time.Millisecond)
-	assert.Equal(t, []engine.NewsKind{engine.Timeout}, p.w.nodes[0].verdicts())
+	assert.Equal(t, []engine.Kind{engine.Timeout}, p.w.nodes[0].verdicts())
 }
 
 func TestASlowLinkIsPresentAndFair(t *testing.T) {
@@ -149,25 +149,31 @@ func TestAClaimWhoseCardsWentDuringABlinkCostsNothing(t *testing.T) {
 	assert.Equal(t, []string{"your claim did not reach the table, and does not count"}, s.Refusals)
 }
 
-// The epoch changes at every moment from well before the two claims until after them.
+// In each race a fourth player joins, leaves or dies. The epoch changes at every moment
+// from well before the two claims until after them.
 func TestTheFasterEyeWinsAcrossAnEpochChange(t *testing.T) {
-	const races = 60
-	p := partyOf(t, 3)
-	p.w.net.jitter, p.margin = 20*time.Millisecond, 5*time.Millisecond
-	w, players := p.w, p.w.nodes
-	var visitor *node
-	next, changes := 0, 0
-	p.onRace = func() {
-		changes++
-		w.after(partyReaction-time.Duration(changes%30)*4*time.Millisecond, func() {
-			if next++; next%2 == 1 {
-				visitor, _ = w.join(players[0], true)
+	for name, lead := range map[string]time.Duration{"joins": 150 * time.Millisecond, "leaves": 50 * time.Millisecond, "dies": 650 * time.Millisecond} {
+		for i := range 20 {
+			p, err := newParty(uint64(i), 4)
+			require.NoError(t, err)
+			w := p.w
+			w.net.jitter, p.margin = 20*time.Millisecond, 2*time.Millisecond
+			epoch := w.nodes[0].snapshot().Link.Epoch
+			p.onRace = func(race int) {
+				p.onRace = nil
+				other := w.nodes[(race+2)%4]
+				w.after(partyReaction-lead+lead*time.Duration(i)/20, map[string]func(){
+					"joins":  func() { _, err = w.join(other, false) },
+					"leaves": other.leave,
+					"dies":   other.kill,
+				}[name])
 			}
-		})
+			report := p.mustPlay(t, 2)
+			require.NoError(t, err)
+			assert.Zero(t, report.Unfair+report.VoidClaims, "%s, %d: %v", name, i, report)
+			assert.True(t, slices.ContainsFunc(w.nodes, func(n *node) bool { return n.running() && n.snapshot().Link.Epoch > epoch }))
+		}
 	}
-	_ = visitor
-	report := p.mustPlay(t, races)
-	assert.Zero(t, report.Unfair+report.VoidClaims, "%v", report)
 }
 
 func TestADeadMachineStallsAQuietTableBriefly(t *testing.T) {

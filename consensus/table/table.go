@@ -67,6 +67,7 @@ func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error))
 	}
 	replica, err := begin(consensus.Config{
 		Name: cfg.Name, Secret: cfg.Secret, Disk: cfg.Disk, Game: t.reader.newGame, OnStep: t.reader.step,
+		Resend: t.worthResending,
 	})
 	if err != nil {
 		return nil, err

@@ -76,6 +76,39 @@ func (b *beacon) begin() []Fault {
 // roll starts on a new seed, which is ready once rolling is false again.
 func (b *beacon) roll() {
 	b.rolling, b.rollers = true, b.seat.present
+	b.finishIfComplete()
+}
+
+// ready reports whether a link may be revealed before the roll that will use it.
+func (b *beacon) ready(peer int) bool {
+	unstarted := func(peer int) bool { return !b.chains[peer].started }
+	return b.seat.Protocol >= 2 && !b.rolling && !b.chains[peer].in && !slices.ContainsFunc(b.seat.present, unstarted)
+}
+
+// reveal returns our next link, unless it has been returned before.
+func (b *beacon) reveal() []byte {
+	n := b.chains[b.seat.Self].count
+	if b.revealed > n {
+		return nil
+	}
+	b.revealed = n + 1
+	link, next := b.link(n), b.commit(b.seat.Self, n+1, b.link(n+1))
+	return message{kindReveal, n, slices.Concat(link[:], next[:])}.encode()
+}
+
+// RevealEarly returns our link for a roll that is about to be asked for, or nil if it
+// cannot be revealed yet. Should no roll follow, see Exposed.
+func (d *Dealer) RevealEarly() []byte {
+	if d.waiting || d.shape.Sealed || d.shape.Seed != "" || !d.beacon.ready(d.seat.Self) {
+		return nil
+	}
+	return d.beacon.reveal()
+}
+
+// Exposed lists the peers whose link for the next roll is out already, with no roll
+// under way. The next Begin replaces those links, so the epoch should close.
+func (d *Dealer) Exposed() []int {
+	return filter(d.seat.present, func(peer int) bool { return !d.beacon.rolling && d.beacon.chains[peer].in })
 }
 
 func (b *beacon) uncommitted() []int {
@@ -111,10 +144,8 @@ func (b *beacon) due() [][]byte {
 		first := b.commit(self, 0, b.link(0))
 		bodies = append(bodies, message{kindCommit, 0, first[:]}.encode())
 	}
-	if n := own.count; b.revealed <= n && b.wants(self) {
-		b.revealed = n + 1
-		link, next := b.link(n), b.commit(self, n+1, b.link(n+1))
-		bodies = append(bodies, message{kindReveal, n, slices.Concat(link[:], next[:])}.encode())
+	if b.revealed <= own.count && b.wants(self) {
+		bodies = append(bodies, b.reveal())
 	}
 	return bodies
 }
@@ -127,7 +158,7 @@ func (b *beacon) apply(author int, m message) *Fault {
 			c.started, c.commitment = true, [linkSize]byte(m.payload)
 		}
 	case m.kind == kindReveal && len(m.payload) == 2*linkSize:
-		if m.serial != c.count || !b.wants(author) {
+		if m.serial != c.count || !b.wants(author) && !b.ready(author) {
 			return nil
 		}
 		link := [linkSize]byte(m.payload)
@@ -136,18 +167,19 @@ func (b *beacon) apply(author int, m message) *Fault {
 		}
 		c.count++
 		c.in, c.link, c.commitment = true, link, [linkSize]byte(m.payload[linkSize:])
-		if !slices.ContainsFunc(b.rollers, func(peer int) bool { return !b.chains[peer].in }) {
-			b.finish()
-		}
+		b.finishIfComplete()
 	default:
 		return cheat(author, malformed)
 	}
 	return nil
 }
 
-// finish hashes the links alone. The next commitments and the order of the
+// finishIfComplete hashes the links alone. The next commitments and the order of the
 // reveals stay out, since the last peer to reveal could choose those.
-func (b *beacon) finish() {
+func (b *beacon) finishIfComplete() {
+	if !b.rolling || len(b.missing()) > 0 {
+		return
+	}
 	links := []byte("lanset roll 1")
 	for _, peer := range b.rollers {
 		links = append(links, b.chains[peer].link[:]...)

@@ -12,29 +12,29 @@ import (
 type Clock struct {
 	Race int
 	Zero time.Duration // the local time of tick 0
-	// Frozen runs once the epoch is closing. The clock then stands still.
-	Frozen timing.Timer
+	// Frozen runs once the epoch is closing, and Stopped once the table has paused.
+	Frozen, Stopped timing.Timer
 
-	last, stopped wire.Time // the latest time written or acknowledged; the time when frozen
+	last, stoppedAt wire.Time // the latest time written or acknowledged; the time when stopped
 }
 
-// At is what the clock would read if it were not frozen.
+// At is what the clock would read if it were not stopped.
 func (c *Clock) At(now time.Duration) wire.Time {
 	return wire.Time{Race: c.Race, Tick: (now - c.Zero).Microseconds()}
 }
 
 // Read returns the Lamport time.
 func (c *Clock) Read(now time.Duration) wire.Time {
-	if c.Frozen.Running {
-		return c.stopped
+	if c.Stopped.Running {
+		return c.stoppedAt
 	}
 	return c.At(now)
 }
 
-// Freeze stops the clock for the rest of the epoch.
-func (c *Clock) Freeze(now time.Duration) {
-	c.stopped = c.Read(now)
-	c.Frozen.Start(now)
+// Stop makes the clock stand still for the rest of the epoch.
+func (c *Clock) Stop(now time.Duration) {
+	c.stoppedAt = c.Read(now)
+	c.Stopped.Start(now)
 }
 
 // Stamp returns a time at or after t that is later than all before it.

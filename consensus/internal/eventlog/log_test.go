@@ -117,11 +117,11 @@ func TestTiesGoBothWays(t *testing.T) {
 	assert.InDelta(t, 50, wins, 20)
 }
 
-func TestTheClockPassesWhatItAcknowledgesAndStopsWhenFrozen(t *testing.T) {
+func TestTheClockPassesWhatItAcknowledgesAndCanBeStopped(t *testing.T) {
 	c := Clock{Race: 1, Zero: time.Second}
 	ahead := wire.Time{Race: 1, Tick: 500_000}
 	c.Merge(1100*time.Millisecond, ahead)
 	assert.True(t, ahead.Before(c.Stamp(c.Read(1100*time.Millisecond))))
-	c.Freeze(1200 * time.Millisecond)
+	c.Stop(1200 * time.Millisecond)
 	assert.Equal(t, wire.Time{Race: 1, Tick: 600_000}, c.Read(time.Hour))
 }

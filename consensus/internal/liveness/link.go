@@ -56,7 +56,7 @@ func (d *Detector) Heard(now time.Duration, peer int) {
 	p := &d.peers[peer]
 	// A gap that ended in giving up was an outage. Waiting longer for the next
 	// would only stall the others.
-	if waited := now - p.unanswered.Since; p.unanswered.Running && p.roundTrip > 0 && waited < d.patienceFor(peer) {
+	if waited := now - p.unanswered.Since; p.unanswered.Running && p.roundTrip > 0 && waited < d.patienceAt(p.slowest.worst) {
 		d.hiccup.add(now, waited-p.roundTrip)
 	}
 	if now-d.heard >= minPatience {

@@ -27,6 +27,7 @@ type watch struct {
 	listening  time.Duration // silence counts from here at the earliest
 	waits      [2]wait
 	surveyedAt time.Duration
+	relays     int // pings sent through a third peer
 }
 
 // Wait is something that the table is waiting for. The zero Wait is nothing.
@@ -61,7 +62,8 @@ func (d *Detector) Wake(now time.Duration) {
 // Listening is since when we have been listening in this epoch.
 func (d *Detector) Listening() time.Duration { return d.listening }
 
-// Suspect takes memberlist's hint that a peer is dead. It is checked, not believed.
+// Suspect takes a hint from memberlist, or from another peer, that one is dead.
+// It is checked, not believed.
 func (d *Detector) Suspect(now time.Duration, peer int) { d.peers[peer].checkAt = now }
 
 // Confirm reports whether every present peer has answered something that we sent
@@ -81,6 +83,13 @@ func (d *Detector) Confirm(since time.Duration) bool {
 func (d *Detector) GivenUp(peer int) bool {
 	p := &d.peers[peer]
 	return p.givenUp && d.deafAt <= p.unanswered.Since && d.heard > p.unanswered.Since
+}
+
+// Quiet reports whether a peer has left our own pings unanswered for long enough
+// that we would believe another who has given it up.
+func (d *Detector) Quiet(now time.Duration, peer int) bool {
+	p := &d.peers[peer]
+	return p.pings > 1 && now >= p.unanswered.After(d.patienceAt(p.slowest.worst)/2)
 }
 
 // Blame asks for a peer to be sent away, although it answers.
@@ -172,10 +181,13 @@ func (d *Detector) ping(now time.Duration, peer int, pings []Ping) []Ping {
 	}
 	p.unanswered.Start(now)
 	p.pingedAt = now
-	if p.pings++; p.pings > 1 {
-		if relay := d.Relay(peer); relay >= 0 {
-			pings = append(pings, Ping{peer, relay})
-		}
+	if p.pings++; p.pings > 1 && peer == d.neighbour() && len(d.present) > 2 {
+		// The others take turns, which also has each of them check on the peer.
+		d.relays++
+		slot := slices.Index(d.present, peer) + 1 + d.relays%(len(d.present)-2)
+		pings = append(pings, Ping{peer, d.present[slot%len(d.present)]})
+	} else if p.pings > 1 && len(d.present) > 2 {
+		pings = append(pings, Ping{peer, d.Relay(peer)})
 	}
 	return append(pings, Ping{peer, peer})
 }
