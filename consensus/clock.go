@@ -32,7 +32,7 @@ type screen struct {
 
 func (s *screen) show(race int, zero time.Duration) {
 	if s.ledger != nil && race > s.clock.Race && race <= s.ledger.race {
-		s.clock.Race, s.clock.Zero, s.unshown = race, zero, timing.Timer{}
+		s.clock.Race, s.clock.Zero, s.clock.Jumped, s.unshown = race, zero, 0, timing.Timer{}
 	}
 }
 
@@ -63,7 +63,7 @@ func (s *screen) begin(played bool) {
 	case !played:
 		s.clock.Race, s.unshown = l.race, timing.Timer{}
 	case !old.Stopped.Running:
-		s.clock.Zero = max(old.Zero, s.clock.Zero-maxAhead)
+		s.clock.Zero, s.clock.Jumped = max(old.Zero, s.clock.Zero-maxAhead), old.Jumped
 	}
 }
 
@@ -111,5 +111,12 @@ func (p *local) tooFarAhead(t wire.Time) bool {
 // badClock reports whether no honest clock could have stamped an event of a chain.
 func (p *local) badClock(c *eventlog.Chain, e *eventlog.Event) bool {
 	backwards := e.Seq > 1 && !c.Events[e.Seq-2].Time.Before(e.Time)
-	return backwards || p.ledger.log.Backdated(e) || p.tooFarAhead(e.Time)
+	return backwards || p.ledger.log.Backdated(e) || p.tooFarAhead(e.Time) || p.jumpsTooFar(e)
+}
+
+// jumpsTooFar keeps a cheat from hurrying the game by many small jumps. Those of one
+// race may add up to maxAhead, and to 2% more for clocks that drift.
+func (p *local) jumpsTooFar(e *eventlog.Event) bool {
+	jump := p.clock.Reaches(e.Time) - max(p.passedAt(e), p.now)
+	return p.ledger.protocol >= 2 && e.Time.Race == p.clock.Race && jump > 0 && p.clock.Jumped+jump > maxAhead+e.Time.Elapsed()/50
 }

@@ -149,10 +149,10 @@ func TestAPeerLeftBehindWithNoMajorityFollowsTheNewTable(t *testing.T) {
 	m.until("a latecomer is seated", late.playing)
 }
 
-func TestAFlappingPeerWaitsLongerEachTime(t *testing.T) {
+func TestAFlappingPeerNeverWaitsLong(t *testing.T) {
 	m := newRoom(t, 3)
 	flapper := m.peers[2]
-	for _, wait := range []time.Duration{0, 2 * time.Second, 4 * time.Second, 8 * time.Second} {
+	for _, wait := range []time.Duration{0, 1500 * time.Millisecond, 1500 * time.Millisecond, 1500 * time.Millisecond} {
 		m.isolate(flapper)
 		m.until("it is away", func() bool { return m.peers[0].sees(flapper) == game.Away })
 		m.drop = nil

@@ -10,8 +10,9 @@ import (
 // Clock is the Lamport clock. It reads as the race on this screen and how long
 // it has been there, so an event's time is its player's reaction time.
 type Clock struct {
-	Race int
-	Zero time.Duration // the local time of tick 0
+	Race   int
+	Zero   time.Duration // the local time of tick 0
+	Jumped time.Duration // how far Merge has moved it in this race
 	// Frozen runs once the epoch is closing, and Stopped once the table has paused.
 	Frozen, Stopped timing.Timer
 
@@ -52,6 +53,7 @@ func (c *Clock) Merge(now time.Duration, t wire.Time) {
 		c.last = t
 	}
 	if c.Read(now).Before(t) {
+		c.Jumped += c.Reaches(t) - now
 		c.Zero = now - t.Elapsed()
 	}
 }
