@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"lanset/internal/atomicfile"
 )
@@ -16,6 +17,24 @@ const (
 	windowSize    = 16 * pieceSize
 	maxTranscript = 8 << 20
 )
+
+// handInWait is how long a pupil who leaves, or a room that is dismissed, waits for
+// the transcript of a game that has just ended.
+const handInWait = 5 * time.Second
+
+// await returns once a condition holds, or after limit.
+func await(limit time.Duration, met func() bool) {
+	for began := time.Now(); !met() && time.Since(began) < limit; {
+		time.Sleep(reportGap)
+	}
+}
+
+// collected reports whether the room has the transcript of each game just ended.
+func (r *Room) collected() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.state.Roll.tables(func(g *group) bool { return g.finished() && g.Games[len(g.Games)-1].Source == reported })) == 0
+}
 
 // offer names a transcript that a pupil has.
 type offer struct {

@@ -225,6 +225,9 @@ func (p *Pupil) Suspend() error { return p.end(false) }
 
 func (p *Pupil) end(leave bool) error {
 	p.once.Do(func() {
+		if leave {
+			await(handInWait, p.handedIn)
+		}
 		p.cancel()
 		p.running.Wait()
 		stop := (*p2p.Session).Suspend
@@ -249,6 +252,15 @@ func (p *Pupil) end(leave bool) error {
 		close(p.changed)
 	})
 	return p.endErr
+}
+
+// handedIn reports whether the room has, or cannot be given, the last game's transcript.
+func (p *Pupil) handedIn() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	game := p.placement.game
+	unsaved := game != nil && game.Over && game.Number > p.placement.offered
+	return !unsaved && len(p.pass.Owed) == 0 || p.order.Removed || p.away || p.order.Seq == 0
 }
 
 func (p *Pupil) ended() bool {

@@ -354,6 +354,7 @@ func (r *Room) Close() error {
 	r.mu.Unlock()
 	if dismissed && heard {
 		time.Sleep(dismissWait)
+		await(handInWait, r.collected)
 	}
 	close(r.stop)
 	<-r.done
