@@ -5,6 +5,9 @@ import (
 	"errors"
 	"strings"
 
+	"lanset/engine"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/shell"
 )
 
@@ -41,7 +44,7 @@ func (h *home) connect(what string, call func(context.Context) (Session, error),
 				h.app.Pop()
 			}
 			h.stopBrowsing()
-			h.sit(session, func(error) { h.recall() })
+			h.sit(session, func(error) { h.recall() }, failed)
 		})
 		if !posted {
 			abandon()
@@ -108,7 +111,16 @@ func (h *home) visit(visit Visit, name string, locked bool) {
 	asked := visit
 	asked.Player = h.player()
 	h.connect("Joining "+name, func(ctx context.Context) (Session, error) { return h.Tables.Join(ctx, asked) },
-		h.orAskPassword(name, visit.Password, retry))
+		func(err error) {
+			if !errors.Is(err, engine.ErrUnderWay) || visit.Stay {
+				h.orAskPassword(name, visit.Password, retry)(err)
+				return
+			}
+			visit.Stay = true
+			h.app.Ask(shell.Menu{Title: name, Text: "A game is under way, and takes no new players until it ends.", Items: []shell.Item{
+				{Name: model.WatchAndWait, Run: func() { h.visit(visit, name, false) }}, {Name: "Go back"},
+			}})
+		})
 }
 
 func (h *home) resume(password string) {
@@ -124,7 +136,7 @@ func (h *home) askAddress() {
 		Fields: func() []shell.Field {
 			return []shell.Field{
 				{Label: "Address", Help: "The address of any player at the table, as their lobby shows it.", Text: &address, Limit: maxAddress, Empty: "HOST:PORT"},
-				nameField(&name),
+				rulesform.NameField(&name),
 				{Label: "Join to", Help: "A spectator takes no seat.", Value: as, Choices: []string{"play", "watch"}, Set: func(to string) error { as = to; return nil }},
 			}
 		},

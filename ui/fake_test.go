@@ -148,7 +148,10 @@ func starts(t *testing.T, opts Options, preferences ...func(*settings.Settings))
 	t.Helper()
 	opts.SettingsFile, opts.GamesDir = filepath.Join(t.TempDir(), "settings.toml"), t.TempDir()
 	require.NoError(t, settings.Load(opts.SettingsFile).Save(func(s *settings.Settings) {
-		s.TutorialOffered = true
+		s.TutorialOffered, s.Met = true, "lesson-tactical lesson-chain lesson-ultra"
+		for _, way := range engine.Ways() {
+			s.Met += " " + way.ID
+		}
 		for _, prefer := range preferences {
 			prefer(s)
 		}

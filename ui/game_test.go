@@ -14,6 +14,8 @@ import (
 
 	"lanset/consensus/sim"
 	"lanset/engine"
+	"lanset/ui/internal/art"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -26,7 +28,12 @@ const maxMoves = 2000
 func keysFor(v engine.View, cards []engine.Face) (typed string) {
 	for _, card := range cards {
 		if slot := slices.Index(v.BoardFaces, card); slot >= 0 {
-			typed += boardKeys[slot : slot+1]
+			layout := art.LayoutFor(12)
+			if v.Rules.Mode != engine.Tactical {
+				layout = art.LayoutFor(v.Rules.BoardSize())
+			}
+			column, row := layout.Place(slot)
+			typed += string(settings.Default().Keys().Board[row][column])
 		} else {
 			typed += strconv.Itoa(1 + max(slices.Index(v.ChainFaces, card), slices.Index(v.Seats[v.You].HandFaces, card)))
 		}
@@ -151,11 +158,11 @@ func TestFromFirstRunThroughTheTutorialToAWin(t *testing.T) {
 		games := t.TempDir()
 		opts := Options{Tables: offline(t, &session, &games), SettingsFile: filepath.Join(t.TempDir(), "settings.toml"), GamesDir: games}
 		p := launches(t, opts, Run)
-		p.Sees("Would you like to learn")
+		p.Sees("a minute to learn")
 		p.Presses(tcell.KeyEnter)
 
 		p.Types("qwe")
-		p.Sees("all different", "That is a set!")
+		p.Sees("all different", "that is a set")
 		p.Presses(tcell.KeyEnter)
 		p.Types("f")
 		assert.Regexp(t, `number +two +two +three +two and one`, p.Text())
@@ -176,13 +183,13 @@ func TestFromFirstRunThroughTheTutorialToAWin(t *testing.T) {
 		p.leavesTheTable()
 		p.Sees("1 game")
 
-		launches(t, opts, Run).SeesNo("Would you like to learn")
+		launches(t, opts, Run).SeesNo("Welcome")
 	})
 }
 
 func TestEveryModeCanBePlayedOut(t *testing.T) {
 	for way, ending := range map[string]string{
-		"Sprint": "personal best", "Daily puzzle": "Finished in", "Chain": "Game 1 · chain", "Ultra": "Game 1 · ultra", "Mini solo": "You win!",
+		"Sprint": "personal best", "Daily puzzle": "Finished in", "Chain": "Game 1 · chain", "Ultra": "Game 1 · ultra", "Junior": "You win!",
 	} {
 		t.Run(way, func(t *testing.T) {
 			bubble(t, func(t *testing.T) {

@@ -1,33 +1,20 @@
 package ui
 
 import (
-	"slices"
 	"strings"
 
 	"lanset/engine"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
 )
 
-type modeHelp struct {
-	mode        engine.Mode
-	title, text string
-}
-
-var modes = []modeHelp{
-	{engine.Classic, "Classic", "There are no turns: pick a set before anyone else does. A set scores 1 and a wrong claim costs 1. " +
-		"A claim that loses a race costs nothing, and the race goes to the faster reaction, not the faster network. " +
-		"When everyone votes that there is no set, three more cards are dealt."},
-	{engine.Tactical, "Tactical", "Each player has a hidden hand of four. Cards are turned up one by one until somebody takes a set, and then turns begin. " +
-		"On your turn you draw, may take one set from the board and your hand in any mix, and discard a card to the board. " +
-		"A false claim, or a call that runs out, puts you out of the round unless the table chose a milder penalty. Most sets wins."},
-	{engine.Chain, "Chain", "After the first set, each one uses exactly one card of the set before it and two from the board."},
-	{engine.Ultra, "Ultra", "Claim four cards: two pairs that the same fifth card would complete. That card need not be on the board."},
-	{engine.Puzzle, "Puzzle", "Find every set on a fixed board. Each scores once, and then the whole board is replaced."},
-	{"", "Solo", "Asking for more cards costs a penalty, as does a wrong claim. " +
-		"Each set among the last twelve cards removes one. End with none to win."},
-}
+const (
+	raceRule = "A set scores 1 and a wrong claim costs 1. A claim that loses a race costs nothing, and the race goes to the faster reaction, " +
+		"not the faster network. When everyone votes that there is no set, more cards are dealt."
+	soloRule = "Asking for more cards costs a penalty, as does a wrong claim. Each set among the last twelve cards removes one. End with none to win."
+)
 
 // help shows the rules and keys, with the game in view first.
 func (f *front) help() {
@@ -42,26 +29,34 @@ func (f *front) help() {
 		}
 	}
 	f.helping = f.app.Read(shell.Document{Title: "Keys and rules", Write: func(l *shell.Lines) {
-		inView := func(m modeHelp) bool {
-			if rules.Solo && rules.Mode == engine.Classic {
-				return m.mode == ""
-			}
-			return m.mode == rules.Mode
-		}
 		l.Section("A set")
 		l.Say("Cards differ in number, colour, shading and shape. Three are a set when each of those is the same on all three, or different on all three.", l.Text)
-		mode := modes[max(0, slices.IndexFunc(modes, inView))]
-		l.Section(mode.title)
-		l.Say(mode.text, l.Text)
+		way := rules.Way()
+		l.Section(way.Name)
+		l.Say(way.Rule, l.Text)
+		switch {
+		case rules.Flow() == engine.TacticalFlow:
+			taught, _ := lesson.For(rules)
+			l.Say(taught.Ending, l.Text)
+		case rules.Flow() == engine.PuzzleFlow:
+		case rules.Solo:
+			l.Say(soloRule, l.Text)
+		default:
+			l.Say(raceRule, l.Text)
+		}
 		if seated {
 			l.Say("This table: "+rules.Summary(), l.Dim)
 		}
 		f.explainKeys(l)
-		for _, m := range modes {
-			if m != mode {
-				l.Section(m.title)
-				l.Say(m.text, l.Text)
+		for _, other := range engine.Ways() {
+			if other.ID != way.ID {
+				l.Section(other.Name)
+				l.Say(other.Rule, l.Text)
 			}
+		}
+		if !rules.Solo {
+			l.Section("Solo")
+			l.Say(soloRule, l.Text)
 		}
 		l.Section("Credits")
 		l.Say("Set is Marsha Falco's game. Tactical Set was invented by FatPhil.", l.Text)

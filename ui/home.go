@@ -10,6 +10,8 @@ import (
 
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/learn"
+	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/shell"
 )
 
@@ -29,8 +31,8 @@ type home struct {
 	unfinished, record string
 	note               string
 
-	view, welcoming *shell.View
-	forms           map[*shell.View]*shell.Form // those that are open
+	view  *shell.View
+	forms map[*shell.View]*shell.Form // those that are open
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
@@ -91,11 +93,7 @@ func (h *home) list(found []Listing) {
 		h.emptySince = time.Now()
 	}
 	slices.SortStableFunc(found, func(a, b Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
-	changed := len(found) != len(h.listings)
-	if h.listings = found; changed && h.app.Top() == h.welcoming {
-		h.app.Pop()
-		h.askWelcome()
-	}
+	h.listings = found
 }
 
 func (h *home) menu() []keys.Offer {
@@ -104,12 +102,13 @@ func (h *home) menu() []keys.Offer {
 		menu = append(menu, keys.Offer{Binding: keys.Resume, As: "Resume " + h.unfinished, Run: func() { h.resume("") }})
 	}
 	return append(menu, []keys.Offer{
-		{Binding: keys.Open, Run: func() { h.askSetup(false) }},
+		{Binding: keys.Open, Run: func() { h.askSetup(usualRules(), false) }},
 		{Binding: keys.Address, Run: h.askAddress},
-		{Binding: keys.Bots, Run: func() { h.askSetup(true) }},
-		{Binding: keys.Solo, Run: func() { h.alone(nil) }},
+		{Binding: keys.Bots, Run: func() { h.askSetup(usualRules(), true) }},
+		{Binding: keys.Solo, Run: func() { h.play(usualRules()) }},
 		{Binding: keys.More, Run: h.askWay},
-		{Binding: keys.Learn, Run: h.learn},
+		{Binding: keys.Learn, Run: func() { h.learn(lesson.All()[0]) }},
+		{Binding: keys.Coach, Run: func() { learn.ShowCoach(h.app, h.GamesDir) }},
 		{Binding: keys.History, Run: h.history},
 		{Binding: keys.Settings, Run: h.settings},
 		{Binding: keys.Leave, Run: h.app.Quit},
@@ -121,7 +120,7 @@ func (h *home) cursor() int {
 	if i := slices.IndexFunc(h.menu(), func(o keys.Offer) bool { return o.Binding == h.onItem }); i >= 0 {
 		return len(h.listings) + i
 	}
-	// Joining the table of an unfinished game would take a second seat at it.
+	// Resuming returns the seat even if the player has since changed their name.
 	if h.onTable == "" && h.unfinished != "" && len(h.listings) > 0 && h.listings[0].Name == h.unfinished {
 		return len(h.listings)
 	}

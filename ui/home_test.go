@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 )
 
@@ -196,7 +198,7 @@ func TestOpeningATable(t *testing.T) {
 		}
 		p.Presses(tcell.KeyEnter)
 
-		rules := engine.DefaultRules()
+		rules := usualRules()
 		rules.Mode, rules.Snatch, rules.Fines = engine.Tactical, true, []string{"miss", "gift"}
 		assert.Equal(t, []Setup{{Player: "west", Table: "party", Rules: rules, Bots: []engine.Level{engine.Easy}}}, a.setups)
 		assert.Equal(t, "west", settings.Load(p.opts.SettingsFile).Get().Name)
@@ -225,11 +227,18 @@ func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
 
 func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
-		ways := []string{"Practice  ", "Sprint", "Daily puzzle", "Forgiving solo", "Mini solo", "Puzzle", "Chain", "Ultra", "Tactical  "}
-		for _, way := range ways {
+		ways := choices()
+		require.Len(t, ways, len(engine.Ways())+4)
+		for row, way := range ways {
 			p.Types("m")
-			p.Clicks(way)
+			p.Presses(slices.Repeat([]tcell.Key{tcell.KeyDown}, row)...)
+			rule := paint.Wrap(way.Rule, 78)
+			p.Sees(way.Line, rule[0][:20])
+			assert.LessOrEqual(t, len(rule), 4, way.Name)
+			p.Presses(tcell.KeyEnter)
 			p.leavesTheTable()
+			assert.Equal(t, way.ID, a.setups[row].Rules.Way().ID)
+			assert.Equal(t, way.Name == "Daily puzzle", a.setups[row].Rules.Daily == time.Now().Format(time.DateOnly))
 		}
 		p.Types("s")
 		p.leavesTheTable()
@@ -242,7 +251,6 @@ func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
 			assert.True(t, setup.Offline)
 			assert.Equal(t, 1+len(setup.Bots), setup.Rules.Players)
 		}
-		assert.Equal(t, time.Now().Format(time.DateOnly), a.setups[2].Rules.Daily)
 	})
 }
 
@@ -270,7 +278,7 @@ func TestAMistakeInTheSettingsIsShown(t *testing.T) {
 
 func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
 	atHome(t, func(_ *testing.T, p *person, _ *nearby, _ *asked) {
-		for _, page := range "thml" {
+		for _, page := range "thmlc" {
 			p.Types(string(page) + "?")
 			p.Sees("Keys and rules")
 			p.Presses(tcell.KeyEscape)
@@ -289,7 +297,7 @@ func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
 func TestEveryPageIsASCIIWhenAsked(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		p := starts(t, Options{Tables: &nearby{}, ASCII: true})
-		for _, page := range "thmlobj?" {
+		for _, page := range "thmlobjc?" {
 			p.Types(string(page))
 			p.Presses(tcell.KeyDown)
 			assert.NotRegexp(t, `[^\n -~]`, p.Text())

@@ -3,10 +3,13 @@ package ui
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/history"
 	"lanset/ui/internal/play"
+	"lanset/ui/internal/shell"
 )
 
 // Replay is a saved table, ready to be stepped through.
@@ -28,9 +31,42 @@ func (r *Replay) Run(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	f.rules = func() (engine.Rules, bool) { return r.recording.Steps[0].View.Rules, true }
-	play.ShowReplay(f.app, r.recording)
+	f.showReplay(r.recording)
 	return f.app.Run(ctx)
+}
+
+func (f *front) showReplay(recording play.Recording) {
+	play.ShowReplay(f.app, recording)
+	f.rules = func() (engine.Rules, bool) { return recording.Steps[len(recording.Steps)-1].View.Rules, true }
+	f.app.Top().OnClose = func() { f.rules = nil }
+}
+
+// replay opens one game of a transcript in the history. Checking it takes a moment.
+func (f *front) replay(path string, game int) {
+	box := f.app.Ask(shell.Menu{Text: "Opening the replay…", Items: []shell.Item{{Name: "Cancel"}}})
+	cancelled := false
+	box.OnClose = func() { cancelled = true }
+	f.app.Go(func() {
+		var recording play.Recording
+		transcript, err := history.ReadTranscript(path)
+		if err == nil {
+			recording, err = record(transcript)
+		}
+		recording.Steps = slices.DeleteFunc(recording.Steps, func(step play.Step) bool { return step.View.Game != game })
+		if err == nil && len(recording.Steps) == 0 {
+			err = errors.New("its transcript has been replaced")
+		}
+		f.app.Post(func() {
+			if cancelled {
+				return
+			}
+			if box.Close(); err != nil {
+				f.app.Tell("Cannot replay this game", err.Error())
+			} else {
+				f.showReplay(recording)
+			}
+		})
+	})
 }
 
 // record keeps the steps that a spectator would notice. Most are the protocol's

@@ -8,10 +8,8 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/engine"
-	"lanset/ui/internal/art"
 	"lanset/ui/internal/history"
 	historyscreen "lanset/ui/internal/history/screen"
-	"lanset/ui/internal/paint"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/settings"
 	settingsscreen "lanset/ui/internal/settings/screen"
@@ -41,7 +39,7 @@ func Run(ctx context.Context, opts Options) error {
 
 	var failure error
 	if opts.Start != nil {
-		f.sit(opts.Start, func(err error) { failure = err })
+		f.sit(opts.Start, func(err error) { failure = err }, nil)
 	} else {
 		f.showHome().welcome()
 	}
@@ -68,11 +66,23 @@ func newFront(ctx context.Context, opts Options) (*front, error) {
 func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.DefaultPlayer, "player") }
 
 // sit shows a session's table. left is called in the background once it has closed.
-func (f *front) sit(session Session, left func(error)) {
-	screen := play.Show(f.app, session, play.Hooks{
+// tooLate, if set, takes over when the table turns out to have a game under way and no seat.
+func (f *front) sit(session Session, left, tooLate func(error)) {
+	var screen *play.Screen
+	screen = play.Show(f.app, session, play.Hooks{
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
 		Left:     left,
+		Meet: func(rules engine.Rules) {
+			if !f.app.Top().Typing() {
+				f.meet(rules, shell.Item{Name: "Back to the table", Run: func() {}})
+			}
+		},
+		Failed: func(err error) {
+			if tooLate != nil && errors.Is(err, engine.ErrUnderWay) {
+				f.app.Post(func() { screen.View.Close(); tooLate(err) })
+			}
+		},
 	})
 	f.rules = screen.Rules
 }
@@ -80,21 +90,10 @@ func (f *front) sit(session Session, left func(error)) {
 func (f *front) settings() { settingsscreen.Show(f.app, f.sample(false)) }
 
 func (f *front) history() {
-	historyscreen.Show(f.app, func(ctx context.Context) *history.History { return history.Load(ctx, f.GamesDir) })
+	historyscreen.Show(f.app, func(ctx context.Context) *history.History { return history.Load(ctx, f.GamesDir) }, f.replay)
 }
 
 // sample draws a set that differs in every feature, and so shows all of the art.
 func (f *front) sample(atRight bool) tview.Primitive {
-	cards := []engine.Card{0, 40, 80}
-	return f.app.Drawn(func(c paint.Canvas) {
-		size := f.app.Look.Fit((c.W-1)/len(cards), c.H)
-		width := len(cards)*size.W + 1
-		if atRight {
-			c = c.Sub(c.W-width, 0, width, c.H)
-		}
-		c.Sub(0, 0, width, size.H).Fill(f.app.Look.Table())
-		for i, card := range cards {
-			f.app.Look.Draw(c.Sub(1+i*size.W, 0, size.W, size.H), size, engine.Face(card), art.Marks{})
-		}
-	})
+	return f.app.Cards(func() []engine.Face { return []engine.Face{0, 40, 80} }, atRight)
 }

@@ -15,10 +15,6 @@ import (
 
 const maxFormBots = 7
 
-func nameField(name *string) shell.Field {
-	return shell.Field{Label: "Your name", Help: "What the others see. It is kept for next time.", Text: name, Limit: engine.MaxName}
-}
-
 // rename keeps a name that the player has changed.
 func (h *home) rename(name string) {
 	if name = strings.TrimSpace(name); name != h.player() {
@@ -37,13 +33,15 @@ func (h *home) open(setup Setup) {
 	if setup.Offline {
 		setup.Rules.Players = 1 + len(setup.Bots)
 	}
-	h.connect("Opening the table", func(ctx context.Context) (Session, error) { return h.Tables.Open(ctx, setup) },
-		h.complain("Cannot open the table"))
+	h.meet(setup.Rules, shell.Item{Name: "Play", Run: func() {
+		h.connect("Opening the table", func(ctx context.Context) (Session, error) { return h.Tables.Open(ctx, setup) },
+			h.complain("Cannot open the table"))
+	}})
 }
 
 // askSetup asks for the rules of a new table.
-func (h *home) askSetup(offline bool) {
-	setup := Setup{Rules: engine.DefaultRules(), Offline: offline}
+func (h *home) askSetup(rules engine.Rules, offline bool) {
+	setup := Setup{Rules: rules, Offline: offline}
 	name, bots, level := h.player(), 0, engine.Easy
 	form := &shell.Form{Title: "Open a table", Verb: "open", Rows: 26}
 	var counts, levels []string
@@ -62,7 +60,7 @@ func (h *home) askSetup(offline bool) {
 		if !offline {
 			fields = []shell.Field{
 				{Label: "Table name", Help: "What people nearby see in their list.", Text: &setup.Table, Limit: engine.MaxName, Empty: "named after you"},
-				nameField(&name),
+				rulesform.NameField(&name),
 				{Label: "Password", Help: "Only those who know it can join or watch, and it encrypts the table's traffic.", Text: &setup.Password, Limit: maxPassword, Secret: true, Empty: "none"},
 			}
 		}
@@ -73,7 +71,7 @@ func (h *home) askSetup(offline bool) {
 			fields = append(fields, shell.Field{Label: "Bot level", Help: "How quickly the bots find a set.", Value: string(level), Choices: levels,
 				Set: func(to string) (err error) { level, err = engine.ParseLevel(to); return err }})
 		}
-		if offline {
+		if fields = append(fields, rulesform.WayField(&setup.Rules)); offline {
 			return append(fields, rulesform.Fields(&setup.Rules, "players")...)
 		}
 		return append(fields, rulesform.Fields(&setup.Rules)...)

@@ -197,7 +197,7 @@ func TestTheInspector(t *testing.T) {
 func TestHelpHasTheRulesKeysAndCredits(t *testing.T) {
 	at(t, tactical(), func(_ *testing.T, p *person, _ *staged) {
 		p.Types("?")
-		p.Sees("hidden hand", "Q W E R T Y U")
+		p.Sees("only you see", "Q W E R T Y U")
 		p.Presses(tcell.KeyEnd)
 		p.Sees("Marsha Falco", "FatPhil")
 	})

@@ -5,68 +5,109 @@ import (
 	"time"
 
 	"lanset/engine"
-	"lanset/ui/internal/learn"
+	"lanset/ui/internal/keys"
+	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
 
-// alone starts a game for one.
-func (h *home) alone(change func(*engine.Rules)) {
+// usualRules are what every game on the screen starts from.
+func usualRules() engine.Rules {
 	rules := engine.DefaultRules()
-	if rules.Solo = true; change != nil {
-		change(&rules)
+	rules.Countdown = engine.UsualCountdown
+	return rules
+}
+
+// play starts a game with no network: alone, or against two bots where it takes turns.
+func (h *home) play(rules engine.Rules) {
+	if rules.Flow() == engine.TacticalFlow {
+		h.open(Setup{Rules: rules, Bots: []engine.Level{engine.Easy, engine.Easy}, Offline: true})
+		return
 	}
+	rules.Solo = true
 	h.open(Setup{Rules: rules, Offline: true})
 }
 
-func (h *home) againstBots(mode engine.Mode, bots ...engine.Level) {
-	rules := engine.DefaultRules()
-	rules.Mode = mode
-	h.open(Setup{Rules: rules, Bots: bots, Offline: true})
+// choice is one line of the menu of modes.
+type choice struct {
+	engine.Way
+	rules engine.Rules
+	alone bool // only for one player
 }
 
-func (h *home) askWay() {
-	way := func(name, detail string, change func(*engine.Rules)) shell.Item {
-		return shell.Item{Name: name, Detail: detail, Run: func() { h.alone(change) }}
+// choices are the engine's usual modes, the games for one, and then its other modes.
+func choices() []choice {
+	var usual, others []choice
+	for _, way := range engine.Ways() {
+		rules, err := usualRules().With(way.Changes())
+		if err == nil && way.Usual {
+			usual = append(usual, choice{Way: way, rules: rules})
+		} else if err == nil {
+			others = append(others, choice{Way: way, rules: rules})
+		}
 	}
-	h.app.Ask(shell.Menu{Title: "More ways to play", Items: []shell.Item{
-		way("Practice", "No hurry, and hints when you want them", func(r *engine.Rules) { r.Practice, r.Forgiving = true, true }),
-		way("Sprint", "The whole deck against the clock", func(r *engine.Rules) { r.Sprint = true }),
-		way("Daily puzzle", "Today's board, the same on every machine", func(r *engine.Rules) {
+	alone := func(name, line string, change func(*engine.Rules)) choice {
+		c := choice{rules: usualRules(), alone: true}
+		change(&c.rules)
+		c.Way = c.rules.Way()
+		c.Name, c.Line, c.Rule = name, line, line+". "+soloRule
+		if c.rules.Mode == engine.Puzzle {
+			c.Rule = c.rules.Way().Rule
+		}
+		return c
+	}
+	return slices.Concat(usual, []choice{
+		alone("Practice", "No hurry, and hints when you want them", func(r *engine.Rules) { r.Practice, r.Forgiving = true, true }),
+		alone("Sprint", "The whole deck against the clock", func(r *engine.Rules) { r.Sprint = true }),
+		alone("Daily puzzle", "Today's board, the same on every machine", func(r *engine.Rules) {
 			r.Mode, r.Daily = engine.Puzzle, time.Now().Format(time.DateOnly)
 		}),
-		way("Forgiving solo", "More cards are free when there was no set", func(r *engine.Rules) { r.Forgiving = true }),
-		way("Mini solo", "27 cards and three features: a short game", func(r *engine.Rules) { r.Mini = true }),
-		way("Puzzle", "Find every set on each board", func(r *engine.Rules) { r.Mode = engine.Puzzle }),
-		way("Chain", "Each set uses one card of the last", func(r *engine.Rules) { r.Mode = engine.Chain }),
-		way("Ultra", "Two pairs that one card would complete", func(r *engine.Rules) { r.Mode = engine.Ultra }),
-		{Name: "Tactical", Detail: "Turns and hidden hands, against two bots", Run: func() {
-			h.againstBots(engine.Tactical, engine.Easy, engine.Easy)
-		}},
-	}})
+		alone("Forgiving solo", "More cards are free when there was no set", func(r *engine.Rules) { r.Forgiving = true }),
+	}, others)
 }
 
-// welcome offers the tutorial, once.
-func (h *home) welcome() {
-	if !h.app.Settings.Get().TutorialOffered {
-		h.save(func(s *settings.Settings) { s.TutorialOffered = true })
-		h.askWelcome()
+// askWay lists the modes, with the chosen one's rule and a winning claim under them.
+func (h *home) askWay() {
+	all, theme := choices(), &h.app.Theme
+	start := func(row int) {
+		h.app.Settings.FirstMeeting(all[row].ID) // its rule has been in sight
+		h.play(all[row].rules)
 	}
-}
+	list := h.app.NewTable(start)
+	for row, c := range all {
+		shell.SetRow(list, row, shell.Cell(" "+c.Name+" ", theme.Bold), shell.Cell(c.Line, theme.Dim))
+	}
+	at := func() int { row, _ := list.GetSelection(); return row }
+	title, heading, rule := shell.NewText().SetWrap(false), shell.NewText().SetWrap(false), shell.NewText()
+	title.SetText(theme.Heading("Ways to play", shell.MaxText))
+	picture := h.app.Cards(func() []engine.Face { return all[at()].Example }, false)
+	rows := shell.Rows().AddItem(title, 1, 0, false).AddItem(list, 0, 1, true).
+		AddItem(heading, 1, 0, false).AddItem(picture, 0, 0, false).AddItem(rule, 4, 0, false)
 
-// askWelcome puts a table nearby first, so that Enter joins it on a first run too.
-func (h *home) askWelcome() {
-	items := []shell.Item{{Name: "Teach me", Run: h.learn}, {Name: "I know how to play"}}
-	if len(h.listings) == 1 && h.listings[0].Problem == "" {
-		only := h.listings[0]
-		items = slices.Insert(items, 0, shell.Item{Name: "Join " + paint.Fit(only.Name, 30) + " now", Run: func() {
-			h.visit(Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
-		}})
-	}
-	h.welcoming = h.app.Ask(shell.Menu{
-		Title: "Welcome", Text: "Set is a race to spot three cards that go together. Would you like to learn it? It takes a minute.", Items: items,
+	h.app.Show(&shell.View{
+		Body: shell.Centre(rows, shell.MaxText, len(all)+18), Refuse: func(why string) { h.app.Tell(all[at()].Name, why) },
+		Refresh: func() {
+			_, height := h.app.Size()
+			rows.ResizeItem(picture, min(height/4, 11), 0)
+			heading.SetText(theme.Heading(all[at()].Name+": a winning claim", shell.MaxText))
+			rule.SetText(paint.Styled(all[at()].Rule, theme.Text))
+		},
+		Offers: func() []keys.Offer {
+			c, why := all[at()], ""
+			if c.alone {
+				why = "This one is played alone."
+			}
+			taught, has := lesson.For(c.rules)
+			if !has {
+				taught = lesson.All()[0]
+			}
+			return []keys.Offer{
+				{Binding: keys.Choose, As: "play", Run: func() { start(at()) }},
+				{Binding: keys.Bots, As: "with bots", Why: why, Run: func() { h.askSetup(c.rules, true) }},
+				{Binding: keys.Open, As: "open a table", Why: why, Run: func() { h.askSetup(c.rules, false) }},
+				{Binding: keys.Learn, As: "lesson", Run: func() { h.learn(taught) }},
+				h.app.Back(),
+			}
+		},
 	})
 }
-
-func (h *home) learn() { learn.Show(h.app, func() { h.againstBots(engine.Classic, engine.Easy) }) }

@@ -20,7 +20,7 @@ import (
 )
 
 func showing(h *history.History) func(*shell.App) {
-	return func(app *shell.App) { screen.Show(app, func(context.Context) *history.History { return h }) }
+	return func(app *shell.App) { screen.Show(app, func(context.Context) *history.History { return h }, nil) }
 }
 
 func TestScreenNamesSkippedFiles(t *testing.T) {
@@ -42,7 +42,7 @@ func TestScreenLoadsInTheBackground(t *testing.T) {
 	var loaded chan *history.History
 	uitest.Run(t, settings.Load(""), func(app *shell.App) {
 		loaded = make(chan *history.History)
-		screen.Show(app, func(context.Context) *history.History { return <-loaded })
+		screen.Show(app, func(context.Context) *history.History { return <-loaded }, nil)
 	}, func(_ *testing.T, p *uitest.Terminal) {
 		p.Sees("Reading your games")
 		p.Presses(tcell.KeyRight, tcell.KeyDown)
@@ -60,7 +60,7 @@ func TestScreenAtEverySize(t *testing.T) {
 		}
 		p.Clicks("Games")
 		p.Sees("1-20 of 90")
-		p.Presses(tcell.KeyEnd, tcell.KeyDown)
+		p.Presses(tcell.KeyEnd)
 		assert.Regexp(t, `(?s) 1 Mar 2026 .*71-90 of 90`, p.Text())
 	})
 }

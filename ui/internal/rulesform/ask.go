@@ -17,7 +17,7 @@ func Ask(app *shell.App, now engine.Rules, apply func(changes map[string]string)
 	rules := now
 	app.Fill(&shell.Form{
 		Title: "Rules for the next game", Verb: "apply", Rows: 24,
-		Fields: func() []shell.Field { return Fields(&rules, "players") },
+		Fields: func() []shell.Field { return append([]shell.Field{WayField(&rules)}, Fields(&rules, "players")...) },
 		Submit: func() error {
 			if err := rules.Check(); err != nil {
 				return err
@@ -32,8 +32,8 @@ func Ask(app *shell.App, now engine.Rules, apply func(changes map[string]string)
 	})
 }
 
-// wayField moves through the engine's table of modes, which sets the mode, the deck and the board at once.
-func wayField(rules *engine.Rules) shell.Field {
+// WayField moves through the engine's table of modes, which sets the mode, the deck and the board at once.
+func WayField(rules *engine.Rules) shell.Field {
 	field := shell.Field{Label: "Game", Help: rules.Way().Line, Value: rules.Way().Name}
 	var playable []engine.Rules
 	for _, way := range engine.Ways() {

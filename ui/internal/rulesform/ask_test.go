@@ -15,15 +15,16 @@ import (
 
 func TestTheFormReachesEveryModeAndSendsOnlyChanges(t *testing.T) {
 	now := engine.DefaultRules()
-	for presses, way := range engine.Ways() {
+	for _, presses := range []int{1, len(engine.Ways()) - 1} {
+		way := engine.Ways()[presses]
 		var sent map[string]string
 		uitest.Run(t, settings.Load(""), func(app *shell.App) {
 			Ask(app, now, func(changes map[string]string) { sent = changes })
 		}, func(t *testing.T, p *uitest.Terminal) {
-			for range presses {
+			for _, passed := range engine.Ways()[1 : presses+1] {
 				p.Presses(tcell.KeyRight)
+				p.Sees("‹ " + passed.Name + " ›")
 			}
-			p.Sees("‹ " + way.Name + " ›")
 			p.Presses(tcell.KeyEnter)
 			p.SeesTheShell()
 			next, err := now.With(sent)

@@ -21,8 +21,7 @@ var items = map[string]string{
 }
 
 // Fields edit the rules that apply just now, but for the options named in skip.
-func Fields(rules *engine.Rules, skip ...string) []shell.Field {
-	fields := []shell.Field{wayField(rules)}
+func Fields(rules *engine.Rules, skip ...string) (fields []shell.Field) {
 	for _, option := range engine.Options() {
 		if option.Applies(*rules) && !slices.Contains(skip, option.Name) {
 			fields = append(fields, ruleFields(option, rules)...)

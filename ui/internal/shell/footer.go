@@ -34,7 +34,9 @@ func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Off
 			add(offer)
 		}
 	}
-	note = paint.Fit(note+"   ", end-x)
+	if note += "   "; paint.Width(note) > end-x {
+		note = ""
+	}
 	markup += paint.Styled(strings.Repeat(" ", max(0, end-x-paint.Width(note)))+note, a.Theme.Dim)
 	if x = end; a.Help != nil {
 		add(help)

@@ -4,6 +4,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
+	"lanset/engine"
 	"lanset/ui/internal/paint"
 )
 
@@ -101,6 +102,18 @@ func (a *App) Drawn(draw func(paint.Canvas)) *tview.Box {
 	return box.SetDrawFunc(func(screen tcell.Screen, x, y, w, h int) (int, int, int, int) {
 		draw(a.Canvas(screen, box))
 		return x, y, w, h
+	})
+}
+
+// Cards draws a row of cards, as large as its space allows.
+func (a *App) Cards(cards func() []engine.Face, atRight bool) tview.Primitive {
+	return a.Drawn(func(c paint.Canvas) {
+		row := cards()
+		size := a.Look.FitRow(row, c.W, c.H)
+		if width := len(row) * size.W; atRight {
+			c = c.Sub(c.W-width, 0, width, c.H)
+		}
+		a.Look.DrawRow(c, size, row)
 	})
 }
 

@@ -151,6 +151,9 @@ func (s *Terminal) Lines() []string {
 // Text returns the whole screen.
 func (s *Terminal) Text() string { return strings.Join(s.Lines(), "\n") }
 
+// Shows reports whether text is on the screen.
+func (s *Terminal) Shows(text string) bool { return strings.Contains(s.Text(), text) }
+
 // Finds returns the cell where text starts, and fails the test if it is not shown.
 func (s *Terminal) Finds(text string) (x, y int) {
 	s.t.Helper()
@@ -182,7 +185,7 @@ func (s *Terminal) SeesNo(text string) {
 // WaitsFor lets time pass until text is shown, for at most limit.
 func (s *Terminal) WaitsFor(text string, limit time.Duration) {
 	s.t.Helper()
-	for end := time.Now().Add(limit); time.Now().Before(end) && !strings.Contains(s.Text(), text); {
+	for end := time.Now().Add(limit); time.Now().Before(end) && !s.Shows(text); {
 		s.Waits(50 * time.Millisecond)
 	}
 	s.Sees(text)

@@ -39,7 +39,7 @@ func (s *screen) overview(w, h int) tview.Primitive {
 	rows := shell.Rows().AddItem(s.totals(), 3, 0, false).AddItem(chart, 0, 1, false).AddItem(nil, 1, 0, false).
 		AddItem(tview.NewFlex().AddItem(kinds, width, 0, false).AddItem(nil, gutter, 0, false).AddItem(records, 0, 1, false), lower, 0, false)
 	if h >= roomy {
-		rows.AddItem(nil, 1, 0, false).AddItem(s.panel("Latest games", s.games()), 12, 0, false)
+		rows.AddItem(nil, 1, 0, false).AddItem(s.panel("Latest games", s.games(nil)), 12, 0, false)
 	}
 	return rows
 }

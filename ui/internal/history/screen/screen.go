@@ -14,11 +14,15 @@ import (
 	"lanset/ui/internal/shell"
 )
 
-const maxWidth = 156
+const (
+	maxWidth  = 156
+	gamesPage = "Games"
+)
 
 type screen struct {
 	app     *shell.App
 	history *history.History // nil while it loads
+	replay  func(path string, game int)
 
 	tabs  *tview.Table
 	pages *tview.Pages // named as the tabs are
@@ -26,9 +30,10 @@ type screen struct {
 	size  [2]int // of the terminal, when the overview was laid out
 }
 
-// Show opens the history, and calls load in the background.
-func Show(app *shell.App, load func(context.Context) *history.History) {
-	s := &screen{app: app, tabs: tview.NewTable(), pages: tview.NewPages()}
+// Show opens the history, and calls load in the background. replay is given
+// the transcript and the number of a game that the player chooses.
+func Show(app *shell.App, load func(context.Context) *history.History, replay func(path string, game int)) {
+	s := &screen{app: app, replay: replay, tabs: tview.NewTable(), pages: tview.NewPages()}
 	s.tabs.SetSelectable(false, true).SetSelectedStyle(app.Theme.Selected).SetCell(0, 0, shell.Cell("History ", app.Theme.Accent).SetSelectable(false))
 	s.tabs.SetSelectionChangedFunc(func(_, column int) { s.turnTo(column - 1) })
 	s.say("Reading your games…")
@@ -36,7 +41,7 @@ func Show(app *shell.App, load func(context.Context) *history.History) {
 	app.Show(&shell.View{
 		Body:    shell.Centre(shell.Rows().AddItem(s.tabs, 2, 0, false).AddItem(s.pages, 0, 1, false), maxWidth, 0),
 		Refresh: s.refresh, Key: s.key, Note: s.note, OnClose: cancel,
-		Offers: func() []keys.Offer { return []keys.Offer{app.Back()} },
+		Offers: s.offers,
 	})
 	app.Go(func() {
 		h := load(ctx)
@@ -60,13 +65,29 @@ func (s *screen) fill(h *history.History) {
 		s.tabs.SetCell(0, len(s.names), shell.Cell(" "+name, s.app.Theme.Dim))
 	}
 	add("Overview", tview.NewBox())
-	add("Games", s.games())
+	add(gamesPage, s.games(s.open))
+	add("Modes", s.modes())
 	add("Opponents", s.opponents())
 	add("Best times", s.bests())
 	if len(h.Skipped()) > 0 {
-		add("Skipped files", s.skipped())
+		add("Skipped", s.skipped())
 	}
 	s.tabs.Select(0, 1)
+}
+
+func (s *screen) open(row int) {
+	if games := s.history.Report.History; row >= 1 && row <= len(games) {
+		s.replay(games[len(games)-row].File, games[len(games)-row].Number)
+	}
+}
+
+func (s *screen) offers() []keys.Offer {
+	name, page := s.pages.GetFrontPage()
+	if table, ok := page.(*tview.Table); ok && name == gamesPage {
+		row, _ := table.GetSelection()
+		return []keys.Offer{{Binding: keys.Choose, As: "replay", Run: func() { s.open(row) }}, s.app.Back()}
+	}
+	return []keys.Offer{s.app.Back()}
 }
 
 func (s *screen) at() int { _, column := s.tabs.GetSelection(); return column - 1 }
@@ -88,6 +109,9 @@ func (s *screen) key(ev *tcell.EventKey) bool {
 	n := len(s.names)
 	by, turns := map[tcell.Key]int{tcell.KeyRight: 1, tcell.KeyTab: 1, tcell.KeyLeft: n - 1, tcell.KeyBacktab: n - 1}[ev.Key()]
 	if _, page := s.pages.GetFrontPage(); !turns && page != nil {
+		if keys.Choose.Matches(ev) {
+			return false // it is among the offers
+		}
 		page.InputHandler()(ev, func(tview.Primitive) {})
 	} else if n > 0 {
 		s.tabs.Select(0, 1+(s.at()+by)%n)

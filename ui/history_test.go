@@ -1,0 +1,41 @@
+package ui
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/ui/internal/tabletest"
+)
+
+func TestHistoryHasRecordsByModeAndOpensAReplay(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		var session *tabletest.Session
+		var games string
+		p := starts(t, Options{Tables: offline(t, &session, &games)})
+		games = p.opts.GamesDir
+		p.Types("m")
+		p.Clicks("Junior  ")
+		p.playsAlone(t, session)
+		p.Waits(5 * time.Second)
+		path := session.Snapshot().Saved
+		p.leavesTheTable()
+
+		p.Types("h")
+		p.Clicks("Modes")
+		assert.Regexp(t, `Junior +1 +[01] +[1-9] `, p.Text())
+		p.Presses(tcell.KeyLeft, tcell.KeyEnter)
+		p.Sees("deck 18")
+		p.Presses(tcell.KeyRight)
+		p.Sees(" took ")
+		p.Presses(tcell.KeyEscape)
+
+		require.NoError(t, os.Remove(path))
+		p.Presses(tcell.KeyEnter)
+		p.Sees("Cannot replay this game")
+	})
+}

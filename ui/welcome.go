@@ -1,0 +1,94 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lanset/engine"
+	"lanset/ui/internal/learn"
+	"lanset/ui/internal/lesson"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/rulesform"
+	"lanset/ui/internal/settings"
+	"lanset/ui/internal/shell"
+)
+
+// welcome asks for a name and offers the tutorial, once. A table nearby comes
+// first, so that Enter alone joins it on a first run too.
+func (h *home) welcome() {
+	now := h.app.Settings.Get()
+	if now.TutorialOffered {
+		return
+	}
+	h.save(func(s *settings.Settings) { s.TutorialOffered = true })
+	menu := shell.Menu{Title: "Welcome", Text: "Set is a race to spot three cards that go together. It takes a minute to learn."}
+	var name string
+	if now.Name == "" {
+		field := rulesform.NameField(&name)
+		field.Empty, menu.Field = h.player(), &field
+		menu.Text += "\nType the name that the others will see."
+	}
+	item := func(text string, run func()) shell.Item {
+		return shell.Item{Name: text, Run: func() {
+			if menu.Field != nil {
+				h.save(func(s *settings.Settings) { s.Name = cmp.Or(strings.TrimSpace(name), menu.Field.Empty) })
+			}
+			run()
+		}}
+	}
+	menu.Live = func() []shell.Item {
+		items := []shell.Item{item("Teach me", func() { h.learn(lesson.All()[0]) }), item("I know how to play", func() {})}
+		if len(h.listings) != 1 || h.listings[0].Problem != "" {
+			return items
+		}
+		only := h.listings[0]
+		return slices.Insert(items, 0, item("Join "+paint.Fit(only.Name, 30)+" now", func() {
+			h.visit(Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
+		}))
+	}
+	h.app.Ask(menu)
+}
+
+// learn gives a lesson, and then offers a game of it or another lesson.
+func (h *home) learn(taught lesson.Lesson) {
+	h.app.Settings.FirstMeeting("lesson-" + taught.ID)
+	h.app.Settings.FirstMeeting(taught.Rules.Way().ID)
+	taught.Rules.Countdown = engine.UsualCountdown
+	next := []shell.Item{
+		{Name: "Play an easy bot", Run: func() { h.open(Setup{Rules: taught.Rules, Bots: []engine.Level{engine.Easy}, Offline: true}) }},
+		{Name: "Go back"},
+	}
+	for _, other := range lesson.All()[1:] {
+		if other.ID != taught.ID {
+			next = append(next, shell.Item{Name: "Learn " + other.Title, Run: func() { h.learn(other) }})
+		}
+	}
+	learn.Show(h.app, taught, next...)
+}
+
+// meet shows a mode's rule, and offers its lesson, the first time that the player
+// meets it. Then it runs onward, unless the player backs out.
+func (f *front) meet(rules engine.Rules, onward shell.Item) {
+	way := rules.Way()
+	taught, hasLesson := lesson.For(rules)
+	// A mix that differs only in its numbers has the rule of a mode in the table.
+	id, ways := way.ID, engine.Ways()
+	if i := slices.IndexFunc(ways, func(w engine.Way) bool { return w.Rule == way.Rule }); i >= 0 {
+		id = ways[i].ID
+	}
+	newRule := id != engine.DefaultRules().Way().ID && f.app.Settings.FirstMeeting(id)
+	newLesson := hasLesson && f.app.Settings.FirstMeeting("lesson-"+taught.ID)
+	if !newRule && !newLesson {
+		onward.Run()
+		return
+	}
+	items := []shell.Item{onward}
+	if hasLesson {
+		items = append(items, shell.Item{Name: "Teach me", Detail: "It takes a minute", Run: func() { learn.Show(f.app, taught, onward) }})
+	}
+	f.app.Ask(shell.Menu{
+		Title: "New to you: " + way.Name, Text: way.Rule + " These cards are a winning claim:", Items: items,
+		Picture: f.app.Cards(func() []engine.Face { return way.Example }, false),
+	}).Stays = true // a game that starts by itself must not take the rule away
+}

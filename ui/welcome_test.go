@@ -1,0 +1,123 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/settings"
+)
+
+func firstRun(s *settings.Settings) { s.TutorialOffered = false }
+
+func metNothing(s *settings.Settings) { s.Met = "" }
+
+func TestAFirstRunAsksForAName(t *testing.T) {
+	for typed, want := range map[string]string{"": "north", " west q ": "west q"} {
+		atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+			assert.Regexp(t, `Your name +north`, p.Text())
+			p.Types(typed)
+			n.shows(Listing{ID: "1", Name: "den"})
+			p.Presses(tcell.KeyEnter)
+			assert.Equal(t, []Visit{{Player: want, ID: "1"}}, a.visits)
+			assert.Equal(t, want, settings.Load(p.opts.SettingsFile).Get().Name)
+		}, firstRun)
+	}
+	for _, saved := range []string{"", "east"} {
+		atHome(t, func(t *testing.T, p *person, n *nearby, _ *asked) {
+			assert.Equal(t, saved == "", p.Shows("Your name  "))
+			p.Presses(tcell.KeyDown)
+			n.shows(Listing{ID: "1", Name: "den"}) // the cursor keeps its line
+			p.Presses(tcell.KeyEnter)
+			p.SeesNo("Welcome")
+			p.Sees("as "+cmp.Or(saved, "north"), "Tables nearby")
+		}, firstRun, func(s *settings.Settings) { s.Name = saved })
+	}
+}
+
+func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
+	refusal := fmt.Errorf("den: %w", engine.ErrUnderWay)
+	for _, refuse := range []func() (Session, error){
+		func() (Session, error) { return nil, refusal },
+		func() (Session, error) { return stage(table.Snapshot{Err: refusal}), nil },
+	} {
+		atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+			n.join = func(_ context.Context, visit Visit) (Session, error) {
+				if a.visits = append(a.visits, visit); visit.Stay {
+					return stage(classic()), nil
+				}
+				return refuse()
+			}
+			n.shows(Listing{ID: "1", Name: "den"})
+			p.Presses(tcell.KeyEnter)
+			p.Clicks(model.WatchAndWait)
+			p.Sees("deck 69")
+			assert.Equal(t, []Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
+		})
+	}
+}
+
+func TestAModeIsIntroducedOnceAtATable(t *testing.T) {
+	at(t, lobby(), func(_ *testing.T, p *person, s *staged) {
+		next := func(mode engine.Mode) {
+			s.becomes(func(snap *table.Snapshot) { snap.View.Rules.Mode, snap.View.Next = mode, engine.Rules{Mode: mode} })
+		}
+		p.SeesNo("New to you")
+		next(engine.Ultra)
+		p.Sees("New to you: Ultra")
+		p.Clicks("Teach me")
+		p.Sees("Learn Ultra: 1 of")
+		p.Presses(tcell.KeyEscape)
+		next(engine.Memory)
+		p.Sees("New to you: Memory")
+		p.SeesNo("Teach me")
+		p.Presses(tcell.KeyEnter)
+		next(engine.Ultra)
+		p.SeesNo("New to you")
+	}, metNothing)
+}
+
+func TestALessonIsOfferedBeforeAGameAlone(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+		p.Types("m")
+		p.Clicks(" Chain  ")
+		p.Sees("Teach me")
+		require.Empty(t, a.setups, "the clock waits")
+		p.Presses(tcell.KeyEnter)
+		p.leavesTheTable()
+		p.Types("m")
+		p.Clicks(" Chain  ")
+		assert.Len(t, a.setups, 2)
+	}, metNothing)
+}
+
+func TestCardKeysGoByPosition(t *testing.T) {
+	for layout, keys := range map[settings.Layout]string{settings.QWERTY: "йЦу", settings.AZERTY: "йцу", settings.Colemak: ";ςε"} {
+		at(t, classic(), func(t *testing.T, p *person, s *staged) {
+			p.Types("ñ")
+			p.Sees("ñ is not a card key")
+			p.Types(keys)
+			intents := s.asked()
+			require.Len(t, intents, 1)
+			assert.Equal(t, []engine.Face{face("1RFO"), face("2RFO"), face("3RFO")}, intents[0].Action.Picked())
+			p.Types("/")
+			p.Pastes("да 👩‍👩‍👧 e\u0301")
+			p.Presses(tcell.KeyEnter)
+			intents = s.asked()
+			assert.Equal(t, "да 👩‍👩‍👧 e\u0301", intents[len(intents)-1].Action.Text)
+		}, func(s *settings.Settings) { s.Layout = layout })
+	}
+}
+
+func face(text string) engine.Face {
+	card, _ := engine.FullDeck.Parse(text) // a mistake fails the comparison
+	return card
+}
