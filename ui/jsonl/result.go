@@ -10,7 +10,7 @@ import (
 // gameLine is one finished game of the evening.
 type gameLine struct {
 	Game    int      `json:"game"`
-	Way     string   `json:"way"`
+	Name    string   `json:"name"`
 	Winners []string `json:"winners"`
 	Score   int      `json:"score"`
 }

@@ -154,3 +154,19 @@ func TestLessonsDrillAndReplayAtHome(t *testing.T) {
 		assert.Equal(t, "Home.\n", p.types("back"))
 	})
 }
+
+func TestABadLinkIsExplained(t *testing.T) {
+	inBubble(t, "", func(t *testing.T) {
+		lan := tabletest.New(t, 1)
+		p1 := lan.Open("p1", "kitchen", rules(t, hosted, "players 3"))
+		p2, p3 := sitAt(t, lan.Join("p2", p1, false)), sitAt(t, lan.Join("p3", p1, false))
+		p3.heard()
+		p3.session.Cut(true)
+		p3.waits(4 * time.Second)
+		assert.Contains(t, p3.heard(), "No other machine can be heard.")
+		p3.session.Cut(false)
+		p3.waits(4 * time.Second)
+		assert.Regexp(t, `(?s)`+model.LinkIsBack+`.*You are back`, p3.heard())
+		assert.NotContains(t, p2.everything(), "No other machine")
+	})
+}

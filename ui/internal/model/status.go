@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"lanset/consensus"
 	"lanset/engine"
-	"lanset/engine/game"
 	"lanset/ui/internal/phrase"
 )
 
@@ -88,8 +88,16 @@ const LinkIsBack = "You are in touch with the table again."
 
 // LinkNews says what a bad link is doing to this player, or "" while it is good.
 func (t Table) LinkNews() string {
-	if t.Ready && t.View.You != engine.NoSeat && t.Me().Status == game.Away {
+	switch link := t.Link; {
+	case !t.Ready || t.Failure() != nil:
+	case link.Trouble == consensus.NoLink:
+		return "No other machine can be heard. Your seat is kept until the link is back."
+	case link.Trouble == consensus.Returning:
 		return "The table marked you away. Asking for your place back."
+	case link.Trouble == consensus.SittingOut:
+		return "The table had to wait for this machine, so it sits out for a moment."
+	case link.Resending > 0:
+		return "Your claim did not reach the table, and is being sent again."
 	}
 	return ""
 }
@@ -128,6 +136,9 @@ func (t Table) Trouble() (kind Trouble, title, text string) {
 		return Joining, phrase.Join(" ", "Joining", t.Table), phrase.Join("\n", "Waiting for a seat…", phrase.Capital(t.Warning))
 	case t.WaitingForKey() != "" && !t.Over():
 		return NoMajority, "Paused: the deck is locked", t.WaitingForKey()
+	case t.Stuck() && t.Link.Trouble == consensus.NoLink && !t.Over():
+		return NoMajority, "Paused: no majority", "No other machine can be heard, so it may be your link. Waiting for " +
+			phrase.Some(t.WaitingFor(), 6) + ". Play goes on by itself when they can be reached."
 	case t.Stuck() && !t.Over():
 		return NoMajority, "Paused: no majority", "Waiting for " + phrase.Some(t.WaitingFor(), 6) + ". Play goes on by itself when enough of them are back."
 	}
