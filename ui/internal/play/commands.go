@@ -26,7 +26,7 @@ func (s *Screen) offers() []keys.Offer {
 	case t.Over():
 		first = s.results.offers()
 	case !t.UnderWay():
-		first = s.lobby.offers()
+		first, later = s.lobby.offers(), []keys.Offer{nameOffer(t)}
 	case t.View.Phase == engine.Paused:
 		first, later = []keys.Offer{pause}, []keys.Offer{end}
 	default:

@@ -2,7 +2,6 @@ package play
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rivo/tview"
@@ -82,7 +81,7 @@ func (l *lobby) seats(c paint.Canvas) *tview.Table {
 
 func (l *lobby) offers() []keys.Offer {
 	t := l.t
-	return slices.Concat([]keys.Offer{t.offer(keys.Start, engine.DoStart), guestsOffer(t), rulesOffer(t)}, botOffers(t), []keys.Offer{nameOffer(t)})
+	return append([]keys.Offer{t.offer(keys.Start, engine.DoStart), guestsOffer(t), rulesOffer(t)}, botOffers(t)...)
 }
 
 // botOffers add and remove bots, before a game or between two.
