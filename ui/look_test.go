@@ -56,9 +56,12 @@ func TestTheSetJustWonStaysInPictures(t *testing.T) {
 
 func TestTacticalShowsAWonSetOnlyForAMoment(t *testing.T) {
 	at(t, tactical(), func(t *testing.T, p *person, s *staged) {
+		x, y := p.keyAt(t, 'v')
 		s.becomes(eastTakesASD, eastWon)
 		p.Sees("Last set")
-		assert.Positive(t, p.inked(greenInk, 2, 5))
+		assert.Positive(t, p.inked(greenInk, 19, 22))
+		nowX, nowY := p.keyAt(t, 'v')
+		assert.Equal(t, [2]int{x, y}, [2]int{nowX, nowY}, "the board holds still")
 		p.Waits(6 * time.Second)
 		p.SeesNo("Last set")
 	})

@@ -2,6 +2,7 @@ package art
 
 import (
 	"image"
+	"slices"
 
 	"github.com/gdamore/tcell/v2"
 
@@ -90,6 +91,26 @@ func (l *Look) DrawRow(c paint.Canvas, size Size, cards []engine.Face) {
 	}
 }
 
+// DrawWrapped draws cards to be looked at on as few lines as keep them legible,
+// each at most w by h. It returns the rows it took, which is 0 if they do not fit.
+func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Face, w, h int) (rows int) {
+	for lines := 1; lines <= len(cards); lines++ {
+		// The last line needs no gutter under it.
+		across, height := (len(cards)+lines-1)/lines, min(h, c.H, (c.H+1)/lines)
+		width := min(c.W, w*across)
+		if size := l.FitRow(cards[:across], width, height); !l.FitsRow(cards[:across], width, height) || lines > 1 && size.flush {
+			continue
+		}
+		for line := range slices.Chunk(cards, across) {
+			size := l.FitRow(cards[:across], width, min(height, c.H-rows))
+			l.DrawRow(c.Sub(0, rows, c.W, size.H), size, line)
+			rows += size.H
+		}
+		break
+	}
+	return rows
+}
+
 // DrawGap draws an empty slot, where the terminal has a colour faint enough.
 func (l *Look) DrawGap(c paint.Canvas, size Size) {
 	if l.Pictured(size, usualCard) && !l.fewColours {
@@ -121,7 +142,7 @@ func (m Marks) label(t *paint.Theme, plain tcell.Style) (text string, style tcel
 // Legible reports whether a size shows each symbol of a deck's cards in the best way that the terminal has.
 func (l *Look) Legible(size Size, deck engine.Deck) bool {
 	if l.ascii {
-		return size.H >= 5
+		return size.H >= deck.Faces()[0].Values()+1
 	}
 	return l.Pictured(size, deck.Faces()[0])
 }

@@ -48,6 +48,12 @@ func (l *Look) FitRow(cards []engine.Face, w, h int) Size {
 	return l.fit(slices.Concat(pictureSizes, flushSizes), like, w/max(1, len(cards)), h)
 }
 
+// FitsRow reports whether FitRow can show cards whole, and as pictures if the terminal has them.
+func (l *Look) FitsRow(cards []engine.Face, w, h int) bool {
+	size := l.FitRow(cards, w, h)
+	return len(cards) > 0 && size.W*len(cards) <= w && size.H <= h && (l.ascii || l.Pictured(size, cards[0]))
+}
+
 func (l *Look) fit(pictures []Size, card engine.Face, w, h int) Size {
 	for _, size := range pictures {
 		if size.W <= w && size.H <= h && l.Pictured(size, card) {

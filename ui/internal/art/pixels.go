@@ -21,8 +21,9 @@ const (
 	gutter
 )
 
-// The values of Shading and Border that are drawn specially.
+// The values of Shape, Shading and Border that are drawn specially.
 const (
+	oval                     = 0
 	striped, outline, dotted = 1, 2, 3
 	lineBorder, dotsBorder   = 1, 2
 )
@@ -125,10 +126,11 @@ func (s *sheet) pixel(card engine.Face, x, y int, tinted bool) pixel {
 		return face
 	case shading == outline && !edge:
 		return face
-	case shading == striped && y%2 == 1 && !tinted && !edge:
-		return face // with no tint, only an inked edge keeps the shape whole
 	case shading == striped && y%2 == 1 && tinted:
 		return tint
+	// With no tint, an oval keeps its sides, or its bars would pass for a squiggle's.
+	case shading == striped && y%2 == 1 && (!edge || card.Value(engine.Shape) != oval):
+		return face
 	case shading == dotted && (x+y)%2 == 1:
 		return wash
 	}

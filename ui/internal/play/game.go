@@ -33,18 +33,53 @@ func (g *game) draw(c paint.Canvas) {
 	top := g.scores.rows(c)
 	place(c.Sub(1, 0, c.W-2, top), g.scores)
 	c = c.Sub(0, top, c.W, c.H)
-	side := 0
-	if g.t.Tactical() {
-		c, side = g.drawAbove(c)
+	above, beside, rows, side := g.arrangeOpenHands(c)
+	place(c.Sub(0, 0, c.W, rows), above)
+	c = c.Sub(0, rows, c.W, c.H)
+
+	hand, shelf := g.handRows(c), 0
+	if side == 0 {
+		shelf = g.shelfRows(c.W, c.H-hand)
 	}
-	hand := g.handRows(c, side > 0)
-	shelf := g.shelfRows(c.W, c.H-hand)
 	board := c.Sub(0, 0, c.W-side, c.H-hand-shelf)
 	place(board, g.board)
-	place(c.Sub(board.W, 0, side, board.H), newOpenHands(g.t))
 	place(c.Sub(0, board.H, c.W, hand), g.hand)
 	g.drawShelf(c.Sub(0, board.H+hand, c.W, shelf))
+	if side > 0 {
+		rows = beside.rows(side)
+		place(c.Sub(board.W, 0, side, rows), beside)
+		place(c.Sub(board.W+1, rows, side, board.H-rows), g.lastSet)
+	}
 	drawInterval(g.t, board, g.board.anyCard())
+}
+
+// arrangeOpenHands puts the open hands in some rows above the board. If that
+// leaves no shelf, the board narrows by some columns, for the last set and the
+// hands that are left over.
+func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows, side int) {
+	open, least := exposed(g.t), art.Rows*lowestPicture
+	spare := c.H - least - 1
+	if g.t.View.You != engine.NoSeat {
+		spare -= lowestPicture
+	}
+	above = newOpenHands(g.t, open)
+	if rows = above.rows(c.W); rows == 0 {
+		return above, nil, 0, 0
+	} else if rows+1+lastSetRows <= spare {
+		return above, nil, rows + 1, 0
+	}
+	columns, _ := g.board.layout().Extent(len(g.t.View.BoardFaces))
+	side = c.W - columns*narrowestCard
+	for n := len(open); n >= 0 && side > narrowestCard; n-- {
+		above, beside = newOpenHands(g.t, open[:n]), newOpenHands(g.t, open[n:])
+		if rows = above.rows(c.W); rows <= spare && beside.rows(side)+1+lastSetRows <= least+spare-rows {
+			return above, beside, rows, side
+		}
+	}
+	if rows = min(len(open), spare); rows+lastSetRows <= spare || side <= narrowestCard {
+		side = 0
+	}
+	return newOpenHands(g.t, open), newOpenHands(g.t, nil), rows, side
 }
 
 // leastBoard is the rows that keep the board in pictures.
@@ -53,47 +88,17 @@ func (g *game) leastBoard() int {
 	return rows * lowestPicture
 }
 
-// drawAbove draws what Tactical has above the board: the open hands, or on a
-// screen with no shelf, for a moment, the set just won. It returns the area
-// that is left, and the columns that the hands want beside the board instead.
-func (g *game) drawAbove(c paint.Canvas) (rest paint.Canvas, side int) {
-	spare := c.H - 1 - art.Rows*lowestPicture
-	if g.t.View.You != engine.NoSeat {
-		spare -= lowestPicture
-	}
-	open := newOpenHands(g.t)
-	columns, _ := g.board.layout().Extent(len(g.t.View.BoardFaces))
-	beside := c.W - columns*narrowestCard
-	rows := open.rows(c.W)
-	switch {
-	case rows <= spare:
-		if spare >= 3*rows { // room for a gutter under them
-			rows += rows / lowestPicture
-		}
-	case open.rows(beside-1) <= c.H-1-lowestPicture && beside > narrowestCard:
-		rows, side = 0, beside
-	default:
-		rows = min(len(open.players), spare)
-	}
-	if rest = c.Sub(0, rows, c.W, c.H); g.lastSet.fresh() && g.shelfRows(c.W, rest.H-g.handRows(rest, side > 0)) == 0 {
-		place(c.Sub(0, 0, c.W, lastSetRows), g.lastSet)
-		return c.Sub(0, lastSetRows+1, c.W, c.H), 0
-	}
-	place(c.Sub(0, 0, c.W, rows), open)
-	return rest, side
-}
-
 // handRows is the share of the hand and its caption: a quarter, or less if that
-// keeps the board, or the open hands beside it, in pictures.
-func (g *game) handRows(c paint.Canvas, low bool) int {
+// keeps the board in pictures.
+func (g *game) handRows(c paint.Canvas) int {
 	rows := (c.H - 1) / 4
 	switch spare := c.H - 1 - g.leastBoard(); {
 	case g.t.Tactical() && g.t.View.You == engine.NoSeat:
 		return 1
 	case !g.t.Tactical() && g.t.View.Rules.Flow() != engine.ChainFlow:
 		return 0
-	case low:
-		rows = lowestPicture
+	case g.t.Tactical() && spare >= lowestPicture+lastSetRows:
+		rows = min(rows, spare-lastSetRows)
 	case spare >= lowestPicture:
 		rows = min(rows, spare)
 	}
@@ -109,7 +114,7 @@ func (g *game) shelfRows(width, rows int) int {
 	least := lastSetRows
 	if rows >= roomyBoard {
 		least = 2 * lastSetRows
-	} else if g.t.Tactical() || v.Rules.Flow() == engine.ChainFlow {
+	} else if v.Rules.Flow() == engine.ChainFlow {
 		least = 0
 	}
 	shelf := min(maxLogRows, rows-art.Rows*look.Fit(width/4, (rows-least)/art.Rows).H)

@@ -13,7 +13,7 @@ import (
 const (
 	// lastSetRows is the least that the last set's pictures take.
 	lastSetRows = 3
-	// lastSetTime is how long they stay where won sets may not, or have no place of their own.
+	// lastSetTime is how long they stay where won sets may not be looked through.
 	lastSetTime = 5 * time.Second
 )
 
@@ -29,17 +29,14 @@ func newLastSet(t *client) *lastSet {
 	return s
 }
 
-// fresh reports whether a set was taken a moment ago.
-func (s *lastSet) fresh() bool {
-	left := lastSetTime - time.Since(s.t.feed.wonAt)
-	if left > 0 {
-		s.t.tick(left)
-	}
-	return left > 0 && s.t.feed.won.Won && s.t.View.Phase != engine.Paused
-}
-
 // shown reports whether there is a set to draw.
-func (s *lastSet) shown() bool { return s.fresh() || s.t.feed.won.Won && s.t.showsSets() }
+func (s *lastSet) shown() bool {
+	t, left := s.t, lastSetTime-time.Since(s.t.feed.wonAt)
+	if left > 0 && !t.KeepsSets() {
+		t.tick(left)
+	}
+	return t.feed.won.Won && (t.showsSets() || left > 0 && t.View.Phase != engine.Paused)
+}
 
 // width is the room that the pictures want beside the log.
 func (s *lastSet) width(c paint.Canvas) int {
@@ -55,9 +52,13 @@ func (s *lastSet) draw(c paint.Canvas) {
 	look, won := s.t.app.Look, s.t.feed.won
 	p := s.t.Player(won.Seat)
 	if c.H > lastSetRows {
-		x := c.Print(c.Print(0, 0, "Last set: ", c.Accent), 0, label(c.Theme, p, fullName), hueOf(c.Theme, p))
+		x := 0
+		if c.W > 2*narrowestCard {
+			x = c.Print(0, 0, "Last set: ", c.Accent)
+		}
+		x = c.Print(x, 0, label(c.Theme, p, fullName), hueOf(c.Theme, p))
 		c.Print(x, 0, won.After, c.Dim)
-		look.DrawRow(c.Sub(0, 1, c.W, c.H), look.FitRow(won.Cards, c.W, c.H-1), won.Cards)
+		look.DrawWrapped(c.Sub(0, 1, c.W, c.H), won.Cards, 20, c.H)
 		return
 	}
 	const caption = 14

@@ -13,36 +13,39 @@ import (
 // narrowestCard is the least pitch of a card.
 const narrowestCard = 11
 
-// openHands is the other players' cards that can be seen, the next to play
-// first: as pictures if they all fit, and else in a line each.
+// openHands is other players' cards that can be seen: as pictures if they all
+// fit, and else in a line each.
 type openHands struct {
 	*tview.Box
 	t       *client
 	players []model.Player
 }
 
-func newOpenHands(t *client) *openHands {
-	o := &openHands{t: t}
+func newOpenHands(t *client, players []model.Player) *openHands {
+	o := &openHands{t: t, players: players}
 	o.Box = t.app.Drawn(o.draw)
-	for i := range t.View.Seats {
-		if p := t.Player((max(t.View.You, 0) + i) % len(t.View.Seats)); !p.You && len(model.FaceUp(p.HandFaces)) > 0 {
-			o.players = append(o.players, p)
-		}
-	}
 	return o
 }
 
-// grid is how pictures fill a width: the hands abreast, the cards on each line
-// of a hand, and the rows that a hand takes with its name.
-func (o *openHands) grid(width int) (hands, cards, rows int) {
-	cards = max(1, min(handSize, width/narrowestCard))
-	return max(1, min(len(o.players), width/(handSize*narrowestCard+1))), cards, (handSize + cards - 1) / cards * lowestPicture
+// exposed lists the other players whose cards can be seen, the next to play first.
+func exposed(t *client) (players []model.Player) {
+	for i := range t.View.Seats {
+		if p := t.Player((max(t.View.You, 0) + i) % len(t.View.Seats)); !p.You && len(model.FaceUp(p.HandFaces)) > 0 {
+			players = append(players, p)
+		}
+	}
+	return players
 }
 
-// rows is the height that pictures need at a width.
+// abreast is how many hands lie side by side in a width.
+func (o *openHands) abreast(width int) int {
+	return max(1, min(len(o.players), width/(handSize*narrowestCard+1)))
+}
+
+// rows is the height that pictures need at a width, with the names.
 func (o *openHands) rows(width int) int {
-	across, _, rows := o.grid(width)
-	return (len(o.players) + across - 1) / across * rows
+	hands, cards := o.abreast(width), max(1, (width-1)/narrowestCard)
+	return (len(o.players) + hands - 1) / hands * ((handSize + cards - 1) / cards) * lowestPicture
 }
 
 func (o *openHands) draw(c paint.Canvas) {
@@ -50,20 +53,20 @@ func (o *openHands) draw(c paint.Canvas) {
 		o.list(c)
 		return
 	}
-	look := o.t.app.Look
-	across, each, _ := o.grid(c.W)
+	const name = 14 // columns
+	across := o.abreast(c.W)
 	w, h := c.W/across, c.H/max(1, (len(o.players)+across-1)/across)
 	for i, p := range o.players {
 		area := c.Sub(i%across*w+1, i/across*h, w-1, h)
-		area.Print(0, 0, label(c.Theme, p, fullName), hueOf(c.Theme, p))
-		for y, left := 1, p.HandFaces; len(left) > 0; {
-			row, height := left[:min(each, len(left))], min(lowestPicture+1, area.H-y)
-			if each < handSize {
-				height = min(lowestPicture, height)
-			}
-			size := look.FitRow(row, len(row)*min(16, area.W/each), height)
-			look.DrawRow(area.Sub(0, y, area.W, size.H), size, row)
-			y, left = y+size.H, left[len(row):]
+		area.Print(0, 0, label(c.Theme, p, name-3), hueOf(c.Theme, p))
+		if area.W >= name+handSize*narrowestCard { // beside the name, the cards have a row for their gutter
+			area = area.Sub(name, 0, area.W, area.H)
+		} else {
+			area = area.Sub(0, 1, area.W, area.H)
+		}
+		pitch := max(narrowestCard, min(16, area.W/handSize)) // whatever the hand holds
+		if o.t.app.Look.DrawWrapped(area, p.HandFaces, pitch, lowestPicture) == 0 {
+			place(area, lines(o.t.app.Look.Inline(c.Theme, p.HandFaces, area.W)))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/engine"
+	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -78,7 +79,13 @@ func (r *results) draw(c paint.Canvas) {
 	}
 	c = c.Sub(0, 0, c.W, c.H-1)
 	take := func(rows int) { c = c.Sub(0, rows, c.W, c.H) }
+	big := c.H >= bigScreen
 	take(r.drawBanner(c, sum))
+	if podium := t.Ranking(); big && len(podium) > 1 {
+		podium = podium[:min(len(podium), 3)]
+		drawBigScores(t, c.Middle(len(podium)*(bigScore+8), c.H), podium)
+		take(art.DigitRows + 1)
+	}
 
 	missed := 0 // the least rows of each
 	if len(sum.Missed) > 0 {
@@ -119,13 +126,16 @@ func (r *results) drawBanner(c paint.Canvas, sum model.Results) int {
 // drawRanking lists as many players as fit, and returns the rows it took.
 func (r *results) drawRanking(c paint.Canvas) int {
 	ranking := r.t.Ranking()
-	shown := leaders(ranking, c.H-2)
+	shown := ranking
+	if len(ranking) >= c.H {
+		shown = leaders(ranking, c.H-2)
+	}
 	markup := scoreLines(r.t, c.Theme, shown)
 	if more := len(ranking) - len(shown); more > 0 {
 		markup = append(markup, paint.Styled(fmt.Sprintf("    and %d more: %s shows everyone", more, keys.Players.Label), c.Dim))
 	}
 	place(c, lines(markup...))
-	return len(shown) + 2
+	return min(len(shown)+2, c.H)
 }
 
 func missedTitle(missed [][]engine.Face) string {
@@ -140,7 +150,7 @@ func (r *results) drawMissed(c paint.Canvas, missed [][]engine.Face) int {
 	}
 	const gap, widest = 3, 20
 	title, each, across := missedTitle(missed), max(1, len(missed[0])), 1
-	if len(missed) > 1 && 2*each*narrowestCard+gap <= c.W {
+	if len(missed) > 1 && r.t.app.Look.FitsRow(missed[0], (c.W-gap)/2, lastSetRows) {
 		across = 2
 	}
 	down, look := (len(missed)+across-1)/across, r.t.app.Look

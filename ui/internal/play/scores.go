@@ -89,7 +89,7 @@ func (s *scores) chips(widths []int) (chips []chip) {
 	weight := func(c chip) int {
 		if c.You {
 			return math.MaxInt
-		} else if s.onTurn(c) {
+		} else if onTurn(s.t, c.Index) {
 			return math.MaxInt - 1
 		}
 		return c.Score
@@ -110,8 +110,8 @@ func (s *scores) chips(widths []int) (chips []chip) {
 	return chips
 }
 
-func (s *scores) onTurn(c chip) bool {
-	return s.t.Tactical() && !s.t.View.Startup && c.Index == s.t.View.Turn && c.Index != engine.NoSeat
+func onTurn(t *client, seat int) bool {
+	return t.Tactical() && t.UnderWay() && !t.View.Startup && seat == t.View.Turn && seat != engine.NoSeat
 }
 
 // flow places chips along lines, and reports whether they all fit.
@@ -156,46 +156,45 @@ func (s *scores) facts() (facts []string) {
 	return facts
 }
 
-func (s *scores) styles(t *paint.Theme, c chip) (name, score, tags tcell.Style) {
-	name, score, tags = hueOf(t, c.Player), t.Bold, t.Dim
+func scoreStyles(t *client, theme *paint.Theme, p model.Player) (name, score, tags tcell.Style) {
+	name, score, tags = hueOf(theme, p), theme.Bold, theme.Dim
 	switch {
-	case c.Index == engine.NoSeat || c.Dead:
-		name, score = t.Dim, t.Dim
-	case c.Status != seats.Present || c.Note != "":
-		tags = t.Warn
+	case p.Index == engine.NoSeat || p.Dead:
+		name, score = theme.Dim, theme.Dim
+	case p.Status != seats.Present || p.Note != "":
+		tags = theme.Warn
 	}
-	return name.Reverse(s.onTurn(c)), score, tags
+	return name.Reverse(onTurn(t, p.Index)), score, tags
 }
 
 func (s *scores) draw(c paint.Canvas) {
 	s.t.app.OnClick(c.Rect, func() { openPlayers(s.t) })
 	if c.H > 2 {
-		s.drawBig(c)
+		facts := s.facts()
+		for y, fact := range facts {
+			c.Right(y+min(1, c.H-len(facts)), fact, c.Text)
+		}
+		drawBigScores(s.t, c.Sub(0, 1, c.W-factsWidth, c.H), s.t.Players())
 		return
 	}
 	widths := []int{c.Right(0, strings.Join(s.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
 	flow(s.chips(widths), widths, func(chip chip, x, y int) {
-		name, score, tags := s.styles(c.Theme, chip)
+		name, score, tags := scoreStyles(s.t, c.Theme, chip.Player)
 		line := c.Sub(0, y, widths[y], 1)
 		x = line.Print(x, 0, chip.name, name) + 1
 		line.Print(line.Print(x, 0, chip.score, score), 0, chip.tags, tags)
 	})
 }
 
-// drawBig gives each score big digits, with the name and the tags beside them.
-func (s *scores) drawBig(c paint.Canvas) {
-	facts := s.facts()
-	for y, fact := range facts {
-		c.Right(y+min(1, c.H-len(facts)), fact, c.Text)
-	}
-	chips := s.everyone(fullName, false)
-	width := min(2*bigScore, (c.W-factsWidth)/max(1, len(chips)))
-	for i, chip := range chips {
-		name, _, tags := s.styles(c.Theme, chip)
-		area := c.Sub(i*width, 1, width-1, art.DigitRows)
-		art.DrawNumber(area, chip.Score, name.Reverse(false))
-		area = area.Sub(art.NumberWidth(chip.Score), 0, area.W, area.H)
-		area.Print(0, 0, label(c.Theme, chip.Player, area.W-2), name)
-		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(chip.Tags, ", "), tags)
+// drawBigScores gives each score big digits, with the name and the tags beside them.
+func drawBigScores(t *client, c paint.Canvas, players []model.Player) {
+	width := min(2*bigScore, c.W/max(1, len(players)))
+	for i, p := range players {
+		name, _, tags := scoreStyles(t, c.Theme, p)
+		area := c.Sub(i*width, 0, width-1, art.DigitRows)
+		art.DrawNumber(area, p.Score, name.Reverse(false))
+		area = area.Sub(art.NumberWidth(p.Score), 0, area.W, area.H)
+		area.Print(0, 0, label(c.Theme, p, area.W-2), name)
+		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(p.Tags, ", "), tags)
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // leastStory is the rows that a chart and the highlights need.
-const leastStory = 7
+const leastStory = 5
 
 // drawStory tells how a game went: the race over time, and beside it the fastest
 // set and the closest finish. It returns the rows it took.
@@ -23,25 +23,30 @@ func drawStory(t *client, c paint.Canvas, sum model.Results) int {
 	if len(sum.Race) == 0 {
 		return 0
 	}
-	width := max(c.W*9/20, 44, min(c.W-12, len(sum.Fastest.Cards)*narrowestCard))
+	width := max(c.W*9/20, 44)
 	drawRace(t, c.Sub(0, 0, c.W-width-2, c.H), sum.Race)
 	side := c.Sub(c.W-width, 0, width, c.H)
-	for i, feat := range []model.Highlight{sum.Fastest, sum.Closest} {
-		if feat.Text == "" {
-			continue
-		}
-		y := side.Paragraph(0, feat.Text, c.Accent)
-		rows := side.H - y
-		if i == 0 && sum.Closest.Text != "" { // leave the second its words, or half
-			rows = max(lastSetRows, side.H/2-y)
-		}
-		if size := t.app.Look.FitRow(feat.Cards, min(side.W, 20*len(feat.Cards)), rows); rows >= lastSetRows {
-			t.app.Look.DrawRow(side.Sub(0, y, side.W, size.H), size, feat.Cards)
-			y += size.H
-		}
-		side = side.Sub(0, y, side.W, side.H)
+	// The closest finish is sure of its words, and has pictures if half the rows hold them.
+	words := len(paint.Wrap(sum.Closest.Text, width))
+	if sum.Closest.Text == "" {
+		words = 0
 	}
+	y := drawHighlight(t, side.Sub(0, 0, width, c.H-words), sum.Fastest, c.H/(1+min(1, words)))
+	drawHighlight(t, side.Sub(0, y, width, c.H), sum.Closest, c.H)
 	return c.H
+}
+
+// drawHighlight draws a moment's words and cards, in about so many rows if they
+// fit on one line. It returns the rows it took.
+func drawHighlight(t *client, c paint.Canvas, moment model.Highlight, rows int) int {
+	if moment.Text == "" {
+		return 0
+	}
+	y := c.Paragraph(0, moment.Text, c.Accent)
+	if !t.app.Look.FitsRow(moment.Cards, c.W, lowestPicture) {
+		rows = c.H
+	}
+	return y + t.app.Look.DrawWrapped(c.Sub(0, y, c.W, c.H), moment.Cards, 20, max(lastSetRows, rows-y))
 }
 
 // drawRace charts the leaders' scores against time. Each line ends in its player's mark.
