@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/tabletest"
@@ -124,5 +125,15 @@ func TestTheLobbyShowsGuestsTheWay(t *testing.T) {
 				require.Equal(t, map[bool]int32{true: 0, false: 0xffffff}[dark], [2]tcell.Color{upper, lower}[y%2].Hex())
 			}
 		}
+	})
+}
+
+func TestTheInspectorShowsWhoIsCutOff(t *testing.T) {
+	snap := classic()
+	snap.Link.Peers = []consensus.PeerInfo{{Voter: true}, {Voter: true, Silent: 4 * time.Second, RoundTrip: time.Millisecond}}
+	at(t, snap, func(t *testing.T, p *person, _ *staged) {
+		p.Presses(tcell.KeyCtrlN)
+		assert.Regexp(t, `east .* - +not heard for 4\.0 s, voter`, p.Text())
+		assert.Equal(t, 1, strings.Count(p.Text(), "present, voter"))
 	})
 }

@@ -93,6 +93,7 @@ func TestTheSealedDeckShowsItsProgress(t *testing.T) {
 func TestAStoppedTurnAsksForNothing(t *testing.T) {
 	at(t, tactical(), func(_ *testing.T, p *person, s *staged) {
 		s.becomes(func(s *table.Snapshot) { s.View.Can, s.Link.Waiting = nil, []int{1} })
+		p.Resizes(100, 34)
 		p.Sees("no majority", "YOUR TURN")
 		p.SeesNo("Drawing")
 	})

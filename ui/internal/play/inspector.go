@@ -9,6 +9,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/table"
+	seats "lanset/engine/game"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -91,12 +92,15 @@ func inspect(l *shell.Lines, t model.Table) {
 	row(l.Dim, "Name", "Latest event", "Round trip", "Status")
 	for i, peer := range link.Peers {
 		status, trip := peer.Status.String(), "-"
+		if peer.Silent > 0 && peer.Status == seats.Present { // only an epoch's change marks it away, and that needs a majority
+			status = "not heard for " + phrase.Seconds(peer.Silent)
+		}
 		if peer.Voter {
 			status += ", voter"
 		}
 		if i == link.Self {
 			trip = "you"
-		} else if peer.RoundTrip > 0 {
+		} else if peer.RoundTrip > 0 && peer.Silent == 0 {
 			trip = phrase.Millis(peer.RoundTrip)
 		}
 		for _, seat := range t.View.Seats {

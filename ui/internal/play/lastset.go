@@ -52,13 +52,18 @@ func (s *lastSet) draw(c paint.Canvas) {
 	look, won := s.t.app.Look, s.t.feed.won
 	p := s.t.Player(won.Seat)
 	if c.H > lastSetRows {
-		x := 0
-		if c.W > 2*narrowestCard {
-			x = c.Print(0, 0, "Last set: ", c.Accent)
+		title, height := "Last set: ", c.H
+		if c.W < 2*narrowestCard {
+			title = "Set: "
 		}
-		x = c.Print(x, 0, label(c.Theme, p, fullName), hueOf(c.Theme, p))
-		c.Print(x, 0, won.After, c.Dim)
-		look.DrawWrapped(c.Sub(0, 1, c.W, c.H), won.Cards, 20, c.H)
+		if c.W < 4*narrowestCard { // beside the board, whose cards must stay the larger
+			height = lowestPicture
+		}
+		x := c.Print(c.Print(0, 0, title, c.Accent), 0, label(c.Theme, p, fullName), hueOf(c.Theme, p))
+		if x+len(won.After) <= c.W {
+			c.Print(x, 0, won.After, c.Dim)
+		}
+		look.DrawWrapped(c.Sub(0, 1, c.W, c.H), won.Cards, 20, height)
 		return
 	}
 	const caption = 14

@@ -143,7 +143,8 @@ func looksSame(a, b table.Snapshot) bool {
 		s.Link.Time, s.Link.Unfinal = consensus.Time{}, nil
 		s.Link.Peers = slices.Clone(s.Link.Peers)
 		for i := range s.Link.Peers {
-			s.Link.Peers[i].RoundTrip, s.Link.Peers[i].Time = 0, consensus.Time{}
+			peer := &s.Link.Peers[i]
+			peer.RoundTrip, peer.Silent, peer.Time = 0, 0, consensus.Time{}
 		}
 		return s
 	}
