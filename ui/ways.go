@@ -73,7 +73,7 @@ func (h *home) askWay() {
 		h.app.Settings.FirstMeeting(all[row].ID) // its rule has been in sight
 		h.play(all[row].rules)
 	}
-	list := h.app.NewTable(start)
+	list := h.app.NewTable(start).SetEvaluateAllRows(true)
 	for row, c := range all {
 		shell.SetRow(list, row, shell.Cell(" "+c.Name+" ", theme.Bold), shell.Cell(c.Line, theme.Dim))
 	}

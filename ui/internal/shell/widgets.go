@@ -69,6 +69,7 @@ func (a *App) NewTable(choose func(row int)) *tview.Table {
 	t.SetDrawFunc(func(screen tcell.Screen, x, y, w, h int) (int, int, int, int) {
 		top, _ := t.GetOffset()
 		if at, _ := t.GetSelection(); choose != nil {
+			t.SetOffset(top, 0) // or a table that was once short would follow its end
 			top = max(min(top, at), at-h+1)
 		}
 		moreMarks(a.Canvas(screen, t), min(top, t.GetRowCount()-h), t.GetRowCount())

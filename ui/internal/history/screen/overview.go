@@ -10,7 +10,6 @@ import (
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/read"
 	"lanset/ui/internal/shell"
 )
 
@@ -89,7 +88,8 @@ func (s *screen) kinds(width int, spaced bool) tview.Primitive {
 // drawChart draws a column for each of the latest games that fit, from zero up.
 func drawChart(c paint.Canvas, r history.Report) {
 	plot := c.Sub(axisWidth, 0, c.W, c.H-1)
-	games := read.Newest(r.Charted(), plot.W)
+	games := r.Charted()
+	games = games[max(0, len(games)-plot.W):]
 	if len(games) == 0 || plot.H < 2 {
 		c.Paragraph(0, "Take some sets, with no hints, and your times appear here.", c.Dim)
 		return
