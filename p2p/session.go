@@ -89,6 +89,8 @@ func (s *Session) Do(intent table.Intent) {
 	switch d := s.driver; {
 	case intent.Lab != nil:
 		s.node.SetFaults(node.Faults(*intent.Lab))
+	case intent.Guest != nil: // its move is not this player's, and the table says what it changes
+		s.node.Do(func(now time.Duration) { d.table.Do(now, intent) })
 	case intent.Action == nil:
 		s.node.Do(func(now time.Duration) { d.do(now, intent) })
 	default:

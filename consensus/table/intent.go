@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus"
 	"lanset/engine"
 	"lanset/engine/game"
 )
@@ -20,9 +21,8 @@ const idle time.Duration = math.MaxInt64
 
 // delayed is a move that is serving its seat's handicap.
 type delayed struct {
-	due  time.Duration
-	body []byte
-	open []int
+	due time.Duration
+	heldMove
 }
 
 // Do acts on what the player asks for. If that cannot be done, the reason shows
@@ -31,8 +31,12 @@ func (t *Table) Do(now time.Duration, intent Intent) {
 	t.refresh()
 	var err error
 	switch {
+	case intent.Guest != nil:
+		t.guests.do(now, *intent.Guest, intent.Action)
+	case intent.Serving != nil:
+		t.guests.serve(*intent.Serving)
 	case intent.Action != nil:
-		err = t.playFor(now, t.seat(), *intent.Action)
+		err = t.playFor(now, t.replica.Stamp(now), t.seat(), *intent.Action)
 	case intent.Lab != nil:
 		t.note = intent.Lab.describe()
 		t.changes++
@@ -64,10 +68,19 @@ func (t *Table) refuse(reason string) {
 	t.changes++
 }
 
+// refuseSeat tells whoever plays a seat, if that is a person.
+func (t *Table) refuseSeat(seat int, reason string) {
+	if seat == t.seat() {
+		t.refuse(reason)
+	} else {
+		t.guests.refuse(seat, reason)
+	}
+}
+
 // playFor plays what a person asks for. Even an action that is refused shows that
 // they are there, and between games a start is a vote for the next.
-func (t *Table) playFor(now time.Duration, seat int, action engine.Action) error {
-	err := t.play(now, seat, action)
+func (t *Table) playFor(now time.Duration, at consensus.Time, seat int, action engine.Action) error {
+	err := t.playAt(now, at, seat, action)
 	if err == nil || seat == engine.NoSeat {
 		return err
 	}
@@ -82,6 +95,10 @@ func (t *Table) playFor(now time.Duration, seat int, action engine.Action) error
 }
 
 func (t *Table) play(now time.Duration, seat int, action engine.Action) error {
+	return t.playAt(now, t.replica.Stamp(now), seat, action)
+}
+
+func (t *Table) playAt(now time.Duration, at consensus.Time, seat int, action engine.Action) error {
 	switch {
 	case t.replica.Watching():
 		return errors.New("you are watching; join without --watch to play")
@@ -94,6 +111,7 @@ func (t *Table) play(now time.Duration, seat int, action engine.Action) error {
 	if err != nil {
 		return err
 	}
+	move := heldMove{at: at, seat: seat, body: body, open: open}
 	// A call is delayed too, or it would hold the board at no cost. The claim
 	// that follows it has then served its time.
 	if action.Verb == engine.DoClaim || action.Verb == engine.DoCall {
@@ -101,12 +119,12 @@ func (t *Table) play(now time.Duration, seat int, action engine.Action) error {
 			if len(t.delayed) >= maxDelayed {
 				return errors.New("too many claims at once; wait a moment")
 			}
-			t.delayed = append(t.delayed, delayed{due: now + view.Seats[seat].Handicap, body: body, open: open})
+			t.delayed = append(t.delayed, delayed{due: now + view.Seats[seat].Handicap, heldMove: move})
 			t.changes++
 			return nil
 		}
 	}
-	return t.replica.Submit(now, body, open)
+	return t.guests.submit(now, move)
 }
 
 // pending lists a seat's actions that are not yet final.
@@ -114,6 +132,9 @@ func (t *Table) pending(seat int) []engine.Action {
 	bodies := t.replica.Pending()
 	for _, d := range t.delayed {
 		bodies = append(bodies, d.body)
+	}
+	for _, move := range t.guests.held {
+		bodies = append(bodies, move.body)
 	}
 	var actions []engine.Action
 	for _, body := range bodies {
@@ -131,8 +152,9 @@ func (t *Table) reportVoid() {
 }
 
 func (t *Table) lost(body []byte) {
-	if seat, action, err := engine.DecodeAction(body); err == nil && seat == t.seat() && action.Verb != engine.DoNote && action.Verb != engine.DoAutoplay {
-		t.refuse(fmt.Sprintf("your %s did not reach the table, and does not count", action.Verb))
+	automatic := []engine.Verb{engine.DoNote, engine.DoAutoplay, engine.DoServe, engine.DoAddGuest, engine.DoMoveGuest, engine.DoGuestStatus}
+	if seat, action, err := engine.DecodeAction(body); err == nil && !slices.Contains(automatic, action.Verb) {
+		t.refuseSeat(seat, fmt.Sprintf("your %s did not reach the table, and does not count", action.Verb))
 	}
 }
 
@@ -144,16 +166,22 @@ func (t *Table) act(now time.Duration) (wake time.Duration) {
 			wake = min(wake, d.due)
 			return false
 		}
-		if t.replica.Submit(now, d.body, d.open) != nil {
+		if d.at = t.replica.Stamp(now); t.guests.submit(now, d.heldMove) != nil {
 			t.lost(d.body)
 		}
 		return true
 	})
-	if len(t.seats) == 0 || t.status() != game.Present || t.link.Frozen || t.link.Stalled != nil || t.link.Halted != nil {
+	wake = min(wake, t.guests.tend(now))
+	if !t.mayMove() {
 		return wake
 	}
 	t.settleUp(now)
 	return min(wake, t.think(now))
+}
+
+// mayMove reports whether a move made now would be written.
+func (t *Table) mayMove() bool {
+	return len(t.seats) > 0 && t.status() == game.Present && !t.link.Frozen && t.link.Stalled == nil && t.link.Halted == nil
 }
 
 // settleUp makes the moves that were asked for before they could be made.
@@ -171,7 +199,7 @@ func (t *Table) settleUp(now time.Duration) {
 			t.refuse(err.Error())
 		}
 	}
-	if t.labelled != t.Version() && len(t.replica.Pending()) == 0 {
+	if t.labelled != t.Version() && len(t.replica.Pending())+len(t.guests.held) == 0 {
 		t.label(now)
 		t.labelled = t.Version()
 	}

@@ -39,15 +39,20 @@ type Snapshot struct {
 	// Err is set when this peer cannot go on, such as at a full table.
 	Err error
 
+	// WebURL is where this peer lets guests in, while it does. WebProblem is why it
+	// does not, though the table lets them in.
+	WebURL, WebProblem string
+	// Guests holds the pages that this peer serves: see ForPage. Ask is the time that
+	// they are to say when they have passed.
+	Guests []Guest
+	Ask    consensus.Time
+
 	// The rest is filled in by whoever runs the table.
 	Addr    string // where others can join; empty with no network
 	Locked  bool   // the table has a password
 	Saved   string // the transcript of the game that is over, once written
 	Warning string // such as a data folder that cannot be written
 	Lab     Lab
-	// WebURL is where this peer serves guests, while it does. WebProblem is why it
-	// does not, though the table lets them in.
-	WebURL, WebProblem string
 }
 
 // Intent is one thing that the player asks for. One field is set.
@@ -58,6 +63,9 @@ type Intent struct {
 	// EndHere, with no majority, ends the game on this machine as it stands.
 	EndHere bool
 	Lab     *Lab
+	// Guest says that a page asks. Action may be set beside it.
+	Guest   *GuestIntent
+	Serving *Serving
 }
 
 // Lab holds the network faults that a student has put on their own peer.

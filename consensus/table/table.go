@@ -49,6 +49,7 @@ type Table struct {
 	news     recent[engine.News]
 	refusals recent[string]
 
+	guests   guests
 	bots     map[int]*player
 	delayed  []delayed
 	addBots  []engine.Level
@@ -59,6 +60,7 @@ type Table struct {
 
 func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error)) (*Table, error) {
 	t := &Table{ownBot: cfg.Bot, stay: cfg.Stay, bots: map[int]*player{}}
+	t.guests = guests{table: t, seen: map[int]time.Duration{}}
 	t.reader.visit = func(frame Frame) {
 		t.news.add(frame.News...)
 		if cfg.OnFrame != nil {
@@ -67,7 +69,7 @@ func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error))
 	}
 	replica, err := begin(consensus.Config{
 		Name: cfg.Name, Secret: cfg.Secret, Disk: cfg.Disk, Game: t.reader.newGame, OnStep: t.reader.step,
-		Resend: t.worthResending,
+		Resend: t.worthResending, MayPass: t.guests.mayPass,
 	})
 	if err != nil {
 		return nil, err
@@ -130,16 +132,21 @@ func (t *Table) Leave(now time.Duration) { t.replica.Leave(now) }
 func (t *Table) Transcript(w io.Writer, saved time.Time) error { return t.replica.Transcript(w, saved) }
 
 // Version changes whenever the Snapshot does, clocks aside.
-func (t *Table) Version() uint64 { return t.replica.Version() + t.changes }
+func (t *Table) Version() uint64 { return t.shownVersion() + t.guests.asks }
+
+// shownVersion changes whenever something that is drawn does.
+func (t *Table) shownVersion() uint64 { return t.replica.Version() + t.changes }
 
 // Flush does all that is due. It returns the packets to send, and the time by
 // which to call it again.
 func (t *Table) Flush(now time.Duration) (packets []consensus.Packet, wake time.Duration) {
+	t.guests.flush(now)
 	packets, wake = t.replica.Flush(now)
 	t.refresh()
 	before := t.replica.Version()
-	wake = min(wake, t.act(now))
-	if t.replica.Version() != before {
+	held := len(t.guests.held)
+	wake = min(wake, t.act(now), t.guests.wake)
+	if t.replica.Version() != before || len(t.guests.held) != held {
 		// One step at a time, so that a table of instant bots can be watched.
 		wake = now
 	}
@@ -215,14 +222,26 @@ func (t *Table) Snapshot(now time.Duration) Snapshot {
 	if t.reader.match == nil {
 		return s
 	}
-	s.View, s.Pending = t.view(t.seat()), t.pending(t.seat())
+	s.View, s.Pending = t.present(t.seat()), t.pending(t.seat())
+	s.Guests, s.Ask = t.guests.snapshot(), t.guests.ask
+	if serving := t.guests.serving; s.View.Guests && serving.Addr != "" {
+		s.WebURL = "http://" + serving.Addr + "/"
+	} else if s.View.Guests {
+		s.WebProblem = serving.Problem
+	}
 	if s.View.Phase == engine.Over && t.reader.proved == t.reader.match.Finished() {
 		s.Proved = t.reader.provedHash
 	}
-	if len(s.Link.Waiting) > 0 && s.View.Phase != engine.Over {
-		s.View.Phase, s.View.Can = engine.Paused, nil
-	}
 	return s
+}
+
+// present is a seat's view, paused while the table has no majority.
+func (t *Table) present(seat int) engine.View {
+	v := t.view(seat)
+	if len(t.link.Waiting) > 0 && v.Phase != engine.Over {
+		v.Phase, v.Can = engine.Paused, nil
+	}
+	return v
 }
 
 // maxTableName is in characters.

@@ -129,6 +129,9 @@ func (p *Pupil) Do(intent table.Intent) {
 		why = p.forbids(intent.Action.Verb)
 	}
 	if why == "" && p.placement.session == nil {
+		if intent.Guest != nil && intent.Action == nil {
+			return // its page says so again at the next table
+		}
 		why = "you are on the way to your table"
 	}
 	if why != "" {
