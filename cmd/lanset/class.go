@@ -35,11 +35,11 @@ func init() {
 }
 
 type classFlags struct {
-	room        classroom.Config
-	rules       ruleFlags
-	dir         dataDir
-	csv         string
-	json, ascii bool
+	room             classroom.Config
+	rules            ruleFlags
+	dir              dataDir
+	csv              string
+	json, ascii, web bool
 }
 
 func newClassCommand() *cobra.Command {
@@ -61,6 +61,7 @@ func newClassCommand() *cobra.Command {
 	flags.StringVar(&f.room.Peer.Password, "password", "", "lock the room and its tables with `TEXT`")
 	flags.StringVar(&f.room.Peer.Listen, "listen", "", "listen on `HOST:PORT`; port 0 picks one (default: every interface, port 7381)")
 	flags.BoolVar(&f.room.Peer.NoMDNS, "no-mdns", false, "do not advertise the room: pupils join by address")
+	flags.BoolVar(&f.web, "web", false, "seat pupils from their browsers too")
 	flags.BoolVar(&f.json, "json", false, "no screen: one JSON object a line, each way")
 	flags.BoolVar(&f.ascii, "ascii", false, "draw with plain ASCII characters")
 	f.dir.addFlag(cmd)
@@ -110,13 +111,20 @@ func (f *classFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	t, out := teacher{room, cmp.Or(f.csv, room.ResultsFile()), !cfg.Peer.NoMDNS}, cmd.OutOrStdout()
+	t, out := teacher{room, cmp.Or(f.csv, room.ResultsFile()), !cfg.Peer.NoMDNS, ""}, cmd.OutOrStdout()
+	stopWeb := func() {}
+	if f.web {
+		if t.url, stopWeb, err = serveClass(room, cfg); err != nil {
+			return errors.Join(err, room.Close())
+		}
+	}
 	if f.json {
 		signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the results
 		err = t.runJSON(cmd.Context(), cmd.InOrStdin(), out)
 	} else {
 		err = leaderboard.Run(cmd.Context(), t, nil, f.ascii)
 	}
+	stopWeb()
 	err = errors.Join(err, room.Close())
 
 	if s := room.Standings(); len(s.Pupils) == 0 && len(s.Games) == 0 {
@@ -141,11 +149,12 @@ type teacher struct {
 	*classroom.Room
 	csv    string
 	byName bool
+	url    string // for browsers, with --web
 }
 
 func (t teacher) Board() leaderboard.Board {
 	s := t.Standings()
-	b := leaderboard.Board{Name: s.Name, Addr: s.Addr, ByName: t.byName, Locked: s.Locked, Size: s.Size, Rules: s.Rules, Warning: s.Warning, Waiting: s.Waiting}
+	b := leaderboard.Board{Name: s.Name, Addr: s.Addr, ByName: t.byName, Locked: s.Locked, Size: s.Size, Rules: s.Rules, Warning: s.Warning, Waiting: s.Waiting, WebURL: t.url}
 	for _, row := range s.Pupils {
 		b.Pupils = append(b.Pupils, leaderboard.Row(row))
 	}

@@ -76,6 +76,9 @@ func (t teacher) runJSON(ctx context.Context, in io.Reader, w io.Writer) error {
 	out := bufio.NewWriter(w)
 	report, lines := jsonl.Writer{Out: out}, jsonl.ReadLines(ctx, in)
 	report.Listening(t.Standings().Addr)
+	if t.url != "" {
+		report.Web(t.url)
+	}
 
 	var last classLine
 	var warning string

@@ -33,6 +33,7 @@ func end(ctx context.Context, s session) error {
 
 // play hands a session to the front end that the flags choose, which ends it.
 func (f *playFlags) play(cmd *cobra.Command, cfg p2p.Config, s session) error {
+	f.web.serve(s, cfg.Listen)
 	if f.headless() {
 		return unlessHungUp(f.playHeadless(cmd, s))
 	}
@@ -67,7 +68,7 @@ func (f *playFlags) home(cmd *cobra.Command) error {
 // show runs the screens, from the home screen if start is nil.
 func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start ui.Session) error {
 	opts := ui.Options{
-		Tables: &tables{program: cmd.Context(), cfg: cfg, named: f.name}, Start: start,
+		Tables: &tables{program: cmd.Context(), cfg: cfg, named: f.name, web: f.web}, Start: start,
 		Player: f.name, DefaultPlayer: loginName(),
 		SettingsFile: f.settingsFile(), GamesDir: f.dir.games(), ASCII: f.ascii,
 	}

@@ -23,6 +23,7 @@ type playFlags struct {
 	name, listen, password, bot string
 	dir                         dataDir
 	lab                         table.Lab
+	web                         webFlags
 
 	noMDNS, json, stay, ascii, plain bool
 }
@@ -42,7 +43,9 @@ func (f *playFlags) add(cmd *cobra.Command) {
 	offer(cmd, "bot", levels)
 }
 
+// addLab adds the flags of the commands that use the network.
 func (f *playFlags) addLab(cmd *cobra.Command) {
+	f.web.add(cmd)
 	flags := cmd.Flags()
 	flags.DurationVar(&f.lab.Delay, "delay", 0, "lab: hold each of your packets for `TIME`, such as 100ms, each way")
 	flags.IntVar(&f.lab.Loss, "loss", 0, "lab: drop `PERCENT` of your packets, each way")
@@ -77,6 +80,8 @@ func (f *playFlags) config(cmd *cobra.Command) (p2p.Config, error) {
 		return cfg, usageError{err}
 	case cmd.Flags().Changed("password") && f.password == "":
 		return cfg, usagef("--password is empty, which would lock nothing")
+	case f.web.invite && f.web.refuse:
+		return cfg, usagef("--web lets guests in and --no-web serves none: choose one")
 	case f.plain && f.headless():
 		return cfg, usagef("--plain is for a person, so it does not go with --json or --bot")
 	case f.stay && !f.headless() && cmd.Name() != "join":

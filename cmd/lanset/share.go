@@ -19,17 +19,7 @@ func newShareCommand() *cobra.Command {
 		Short: "Serve this program over HTTP to guests with no internet",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			self, err := os.Executable()
-			if err == nil {
-				self, err = filepath.EvalSymlinks(self)
-			}
-			if err != nil {
-				return fmt.Errorf("cannot find this program's own file: %w", err)
-			}
-			if from == "" {
-				from = filepath.Dir(self)
-			}
-			shelf, err := share.Open(self, from)
+			shelf, err := openShelf(from)
 			if err != nil {
 				return err
 			}
@@ -51,4 +41,19 @@ func newShareCommand() *cobra.Command {
 	cmd.Flags().StringVar(&listen, "listen", "", "serve only on `HOST:PORT`; port 0 picks one (default: port 7380 on every interface)")
 	cmd.Flags().StringVar(&from, "from", "", "look for other systems' builds in `DIR` (default: this program's folder)")
 	return cmd
+}
+
+// openShelf offers this program, and the builds in a folder: by default its own.
+func openShelf(from string) (*share.Shelf, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot find this program's own file: %w", err)
+	}
+	if from == "" {
+		from = filepath.Dir(self)
+	}
+	return share.Open(self, from)
 }

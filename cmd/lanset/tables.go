@@ -19,6 +19,7 @@ type tables struct {
 	program context.Context // ends with a signal
 	cfg     p2p.Config
 	named   string // the --name flag
+	web     webFlags
 
 	mu     sync.Mutex
 	nearby []p2p.Nearby
@@ -36,6 +37,7 @@ func (t *tables) wrap(s session, err error) (ui.Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.web.serve(s, t.cfg.Listen)
 	return screenSession{s, t.program}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"strconv"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -51,11 +52,28 @@ func Listen(listen string) (net.Listener, []netip.AddrPort, error) {
 	return tcp, lan.Reachable(lan.Bound(udp)), nil
 }
 
-// Serve answers guests on l until ctx ends.
-func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error {
+// ListenBeside claims the default port, or else any, on the interface of a game
+// that listens on HOST:PORT.
+func ListenBeside(listen string) (net.Listener, error) {
+	addr, err := lan.ParseListen(listen)
+	if err != nil {
+		return nil, err
+	}
+	host := ""
+	if addr.IsValid() {
+		host = addr.Addr().String()
+	}
+	if l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(defaultPort))); err == nil {
+		return l, nil
+	}
+	return net.Listen("tcp", net.JoinHostPort(host, "0"))
+}
+
+// Handler serves the page and the files. Guests reach it under prefix, which the caller strips.
+func (s *Shelf) Handler(version, prefix string) (http.Handler, error) {
 	page, err := template.New("page").Parse(pageText)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// Every path is spelled out here, so no request ever reaches the file system.
 	mux := http.NewServeMux()
@@ -67,7 +85,7 @@ func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error
 		_ = page.Execute(w, struct { // fails only when the guest has gone
 			Version, Host string
 			Builds        []build
-		}{version, here.String(), s.builds})
+		}{version, here.String() + prefix, s.builds})
 	})
 	mux.HandleFunc("GET /SHA256SUMS", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
@@ -81,9 +99,17 @@ func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error
 			http.ServeContent(w, r, b.Name, time.Time{}, io.NewSectionReader(b.file, 0, b.Size))
 		})
 	}
+	return mux, nil
+}
 
+// Serve answers guests on l until ctx ends.
+func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error {
+	handler, err := s.Handler(version, "")
+	if err != nil {
+		return err
+	}
 	server := &http.Server{
-		Handler: mux, MaxHeaderBytes: maxHeader,
+		Handler: handler, MaxHeaderBytes: maxHeader,
 		ReadTimeout: quietLimit, IdleTimeout: quietLimit, WriteTimeout: downloadLimit,
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()

@@ -12,6 +12,7 @@ import (
 
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/qr"
 	"lanset/ui/internal/shell"
 )
 
@@ -22,6 +23,7 @@ const (
 	columnGap   = 3
 	podiumRows  = 8
 	chipWidth   = 19
+	codeWidth   = 33 // of the QR code for browsers, which is shown until the first game
 	// maxChipRows keeps a very large class's tables from crowding out its pupils.
 	maxChipRows = 3
 )
@@ -43,14 +45,20 @@ func (s *screen) layOut(rows *tview.Flex) {
 	h -= 5 + tables.GetRowCount()
 
 	rows.AddItem(lines(s.head(w)), 3, 0, false)
+	body := rows
+	if s.board.WebURL != "" && len(s.board.Games) == 0 && !s.some("playing") && !theme.ASCII && w >= leastColumn+codeWidth && 2*h >= codeWidth {
+		body, w = shell.Rows(), w-codeWidth-1
+		code := s.app.Drawn(func(c paint.Canvas) { qr.Draw(c, s.board.WebURL) })
+		rows.AddItem(tview.NewFlex().AddItem(body, 0, 1, false).AddItem(code, codeWidth+1, 0, false), 0, 1, false)
+	}
 	if len(pupils) == 0 {
-		rows.AddItem(shell.Centre(lines(paint.Styled("Waiting for pupils", theme.Dim)).SetTextAlign(tview.AlignCenter), 0, 1), 0, 1, false)
+		body.AddItem(shell.Centre(lines(paint.Styled("Waiting for pupils", theme.Dim)).SetTextAlign(tview.AlignCenter), 0, 1), 0, 1, false)
 	} else {
 		if pupils[0].Score > 0 && len(pupils) <= capacity(w, h-podiumRows) {
-			rows.AddItem(s.app.Drawn(func(c paint.Canvas) { drawPodium(c, pupils) }), podiumRows, 0, false)
+			body.AddItem(s.app.Drawn(func(c paint.Canvas) { drawPodium(c, pupils) }), podiumRows, 0, false)
 			h -= podiumRows
 		}
-		rows.AddItem(s.ranking(w, h), 0, 1, false)
+		body.AddItem(s.ranking(w, h), 0, 1, false)
 	}
 	status := paint.Styled(s.prompt(), theme.Text)
 	if s.board.Warning != "" {
@@ -74,7 +82,9 @@ func (s *screen) head(width int) string {
 	if b.Locked {
 		password = " --password …"
 	}
-	if byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command; b.ByName && paint.Width(byName+password) <= width {
+	if b.WebURL != "" {
+		command = b.WebURL + "   or   " + command
+	} else if byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command; b.ByName && paint.Width(byName+password) <= width {
 		command = byName
 	}
 	b.Rules.NoChat = false // said above

@@ -69,7 +69,7 @@ const lostRace = (e) => e.verdicts?.find((v) => v.lost_to !== undefined);
 /** Only moves made on one board have a margin. @param {Step} a @param {Step} b */
 const sameRace = (a, b) => a.epoch === b.epoch && a.race === b.race;
 
-/** @param {Step} e @returns {keyof MARKS | "epoch"} */
+/** @param {Step} e @returns {keyof typeof MARKS | "epoch"} */
 function kindOf(e) {
   const result = e.verdicts?.at(-1)?.result;
   if (result) return result === "won" || result === "late" ? result : "wrong";

@@ -1,13 +1,11 @@
 package play
 
 import (
-	"github.com/gdamore/tcell/v2"
-	qrcode "github.com/skip2/go-qrcode"
-
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/qr"
 	"lanset/ui/internal/shell"
 )
 
@@ -62,38 +60,11 @@ func explainGuests(t *client, c paint.Canvas, y int) int {
 	return y + 1
 }
 
-// beside draws a URL's QR code at the right of an area, if it fits, and returns
-// the rest. The code is black on white whatever the terminal's theme, two modules
-// to a cell, or with no block characters two cells to a module.
+// beside draws a URL's QR code at the right of an area, if it fits, and returns the rest.
 func beside(c paint.Canvas, url string) paint.Canvas {
 	const leastText = 40
-	code, err := qrcode.New(url, qrcode.Low)
-	if err != nil || c.Colours == 0 {
-		return c
+	if w := qr.Draw(c.Sub(leastText, 0, c.W-leastText, c.H), url); w > 0 {
+		return c.Sub(0, 0, c.W-w-2, c.H)
 	}
-	modules := code.Bitmap() // with the quiet zone
-	n := len(modules)
-	w, h := n, (n+1)/2
-	if c.ASCII {
-		w, h = 2*n, n
-	}
-	if w+leastText > c.W || h > c.H {
-		return c
-	}
-	colour := func(x, y int) tcell.Color {
-		if y < n && modules[y][x] {
-			return c.Pick(0x000000, 16, 0)
-		}
-		return c.Pick(0xffffff, 231, 15)
-	}
-	for y := range h {
-		for x := range w {
-			if c.ASCII {
-				c.Cell(c.W-w+x, y, " ", tcell.StyleDefault.Background(colour(x/2, y)))
-			} else {
-				c.Cell(c.W-w+x, y, "▄", tcell.StyleDefault.Background(colour(x, 2*y)).Foreground(colour(x, 2*y+1)))
-			}
-		}
-	}
-	return c.Sub(0, 0, c.W-w-2, c.H)
+	return c
 }

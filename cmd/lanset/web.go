@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/p2p"
+	"lanset/p2p/classroom"
+	"lanset/p2p/share"
+	"lanset/ui/web"
+)
+
+// webFlags say what a peer does about guests in a browser.
+type webFlags struct{ invite, refuse bool }
+
+func (f *webFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.invite, "web", false, "let guests in from a browser, and show them the address")
+	cmd.Flags().BoolVar(&f.refuse, "no-web", false, "serve no guests from this machine, even if the table lets them in")
+}
+
+// serve has a session serve guests whenever its table lets them in. listen is --listen.
+func (f webFlags) serve(s session, listen string) {
+	peer, ok := s.(*p2p.Session)
+	if !ok { // a pupil's guests are the teacher's to serve
+		return
+	}
+	if f.invite {
+		go invite(peer)
+	}
+	go web.Serve(peer, web.Config{Admits: peer.Admits, Downloads: downloads(), Listen: func() (net.Listener, error) {
+		if f.refuse {
+			return nil, errors.New("this machine serves no guests, because of --no-web; another player's can")
+		}
+		return listenForGuests(listen)
+	}})
+}
+
+// invite lets guests in, as soon as this peer has a seat from which to do so.
+func invite(peer *p2p.Session) {
+	changed := peer.Subscribe()
+	for open := true; open; _, open = <-changed {
+		switch s := peer.Snapshot(); {
+		case s.View.Guests:
+			return
+		case s.Ready && len(s.Pending) == 0 && slices.Contains(s.View.Can, engine.DoGuests):
+			peer.Do(table.Intent{Action: &engine.Action{Verb: engine.DoGuests, On: true}})
+			return
+		}
+	}
+}
+
+// listenForGuests opens a port on the interface of --listen, or on all.
+func listenForGuests(listen string) (net.Listener, error) {
+	listener, err := share.ListenBeside(listen)
+	if err != nil {
+		return nil, fmt.Errorf("cannot serve guests: %w", err)
+	}
+	return listener, nil
+}
+
+// downloads serves what lanset share does. The files are not read until somebody asks.
+func downloads() http.Handler {
+	open := sync.OnceValues(func() (http.Handler, error) {
+		shelf, err := openShelf("")
+		if err != nil {
+			return nil, err
+		}
+		return shelf.Handler(programVersion(), "/get")
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if handler, err := open(); err != nil {
+			http.Error(w, "This machine cannot share the program. Run lanset share on it to see why.", http.StatusServiceUnavailable)
+		} else {
+			handler.ServeHTTP(w, r)
+		}
+	})
+}
+
+// serveClass seats pupils from their browsers, at url, until stop is called.
+func serveClass(room *classroom.Room, cfg classroom.Config) (url string, stop func(), err error) {
+	standings := room.Standings()
+	own, err := netip.ParseAddrPort(standings.Addr)
+	if err != nil {
+		return "", nil, err
+	}
+	listener, err := listenForGuests(cfg.Peer.Listen)
+	if err != nil {
+		return "", nil, err
+	}
+	url = "http://" + netip.AddrPortFrom(own.Addr(), listener.Addr().(*net.TCPAddr).AddrPort().Port()).String() + "/"
+	return url, web.ServeClass(listener, web.Class{
+		Name: standings.Name, URL: url, Password: cfg.Peer.Password, Downloads: downloads(),
+		Admit: func(ctx context.Context, name, secret string) (web.Pupil, error) {
+			return room.Admit(ctx, name, secret)
+		},
+	}), nil
+}
