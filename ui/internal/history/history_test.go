@@ -52,6 +52,7 @@ func sweep(t *testing.T, s *tabletest.Session, thought time.Duration) (sets int)
 func everyone(verb engine.Verb, sessions ...*tabletest.Session) {
 	time.Sleep(time.Second)
 	for _, s := range sessions {
+		s.Shown(s.Snapshot().View.Race) // a vote is on the cards that the voter has seen
 		s.Act(verb)
 	}
 	time.Sleep(10 * time.Millisecond)

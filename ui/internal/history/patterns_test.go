@@ -3,9 +3,13 @@ package history
 import (
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"lanset/engine"
+	"lanset/ui/internal/tabletest"
 )
 
 func TestAdviceNamesWhatIsSlowOrMissed(t *testing.T) {
@@ -19,6 +23,26 @@ func TestAdviceNamesWhatIsSlowOrMissed(t *testing.T) {
 		"You are slow to see sets where all four features differ: 9.0 s, over 3 sets.",
 	}, advice(uneven, uneven, uneven))
 	assert.Empty(t, advice(append([]played{uneven, uneven, uneven}, slices.Repeat([]played{even}, coachedGames)...)...), "outgrown")
+}
+
+func TestWhatOnePlayerFindsTheOtherHasMissed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
+		rules.Players, rules.AutoDeal = 2, 0
+		p1 := lan.Open("p1", "kitchen", rules)
+		p2 := lan.Join("p2", p1, false)
+		dir1, dir2 := p1.SaveIn(gamesDir(t)), p2.SaveIn(gamesDir(t))
+		sets := sweep(t, p1, time.Second)
+		found, missed := map[string]int{}, map[string]int{}
+		for _, p := range Load(t.Context(), dir1).Report.Patterns {
+			found[p.Name], sets = p.Found, sets-p.Found
+		}
+		for _, p := range Load(t.Context(), dir2).Report.Patterns {
+			missed[p.Name] = p.Missed
+		}
+		assert.Zero(t, sets, "every set has a pattern")
+		assert.Equal(t, found, missed)
+	})
 }
 
 func TestRecordsAreKeptByMode(t *testing.T) {

@@ -38,7 +38,7 @@ type Report struct {
 	Opponents []opponent `json:"opponents"`
 	Kinds     []kind     `json:"kinds"`
 	Slowest   string     `json:"slowest_kind"`
-	History   []row      `json:"history"`
+	History   []Row      `json:"history"`
 	Skipped   []string   `json:"skipped"`
 }
 
@@ -80,8 +80,8 @@ type kind struct {
 	Median Millis `json:"median_ms"`
 }
 
-// A row is one game.
-type row struct {
+// A Row is one game.
+type Row struct {
 	Ended     time.Time   `json:"ended"`
 	Table     string      `json:"table"`
 	Mode      engine.Mode `json:"mode"`
@@ -105,13 +105,13 @@ type row struct {
 }
 
 func sumUp(games []played) Report {
-	r := Report{Version: reportVersion, Games: len(games), Bests: bests(games), Kinds: kinds(games), History: []row{}}
+	r := Report{Version: reportVersion, Games: len(games), Bests: bests(games), Kinds: kinds(games), History: []Row{}}
 	ladder := newLadder()
 	var unaided []time.Duration
 	for _, g := range games {
 		ladder.play(g)
 		times := g.reactions()
-		line := row{
+		line := Row{
 			Ended: g.Ended.Truncate(time.Second), Table: g.Table, Mode: g.Mode, Rules: g.Rules, Daily: g.Daily,
 			Won: g.Won, Score: g.Score, Sets: len(g.Finds), Wrong: g.Wrong, Took: millisOf(g.Took),
 			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Rating: ladder.rating(),

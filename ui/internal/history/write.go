@@ -44,7 +44,7 @@ func (h *History) Line() string {
 }
 
 // Outcome is "won" or "lost".
-func (g row) Outcome() string {
+func (g Row) Outcome() string {
 	if g.Won {
 		return "won"
 	}
@@ -55,7 +55,7 @@ func (g row) Outcome() string {
 func (o opponent) Record() string { return fmt.Sprintf("%d-%d-%d", o.Won, o.Drawn, o.Lost) }
 
 // Charted returns the games whose reaction times may be compared.
-func (r Report) Charted() (games []row) {
+func (r Report) Charted() (games []Row) {
 	for _, g := range r.History {
 		if g.Median > 0 && !g.Aided {
 			games = append(games, g)
@@ -64,7 +64,7 @@ func (r Report) Charted() (games []row) {
 	return games
 }
 
-func newest(games []row, n int) []row { return games[max(0, len(games)-n):] }
+func newest(games []Row, n int) []Row { return games[max(0, len(games)-n):] }
 
 // Scaled is the length of a bar: at least 1 for any time at all.
 func Scaled(value, longest Millis, room int) int {

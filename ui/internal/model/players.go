@@ -119,14 +119,6 @@ func (t Table) Name(seat int) string {
 	return t.Seat(seat).Name
 }
 
-// Subject is Name at the start of a sentence.
-func (t Table) Subject(seat int) string {
-	if t.Mine(seat) {
-		return "You"
-	}
-	return t.Seat(seat).Name
-}
-
 // PeerName prefers the name of the peer's own seat, which is unique.
 func (t Table) PeerName(peer int) string {
 	for _, seat := range t.View.Seats {
