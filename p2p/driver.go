@@ -97,7 +97,7 @@ func (d *driver) Progress(now time.Duration) node.Progress {
 
 	p := node.Progress{
 		Link: s.Link, Ready: s.Ready, Err: s.Err, Pending: len(s.Pending) > 0,
-		Game: s.View.Game, Race: s.View.Race, Phase: node.Playing, Name: s.Table, Mode: string(s.View.Next.Mode),
+		Game: s.View.Game, Phase: node.Playing, Name: s.Table, Mode: string(s.View.Next.Mode),
 	}
 	if s.View.Phase == engine.Lobby || s.View.Phase == engine.Over {
 		p.Phase = node.Phase(s.View.Phase)

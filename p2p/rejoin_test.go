@@ -113,3 +113,26 @@ func TestASeatIsFoundUnderItsNewName(t *testing.T) {
 	require.NoError(t, guest.Close())
 	hasSeat(t, must(t)(join(t, cfg, host)), 1, 1)
 }
+
+func TestATacticalLatecomerIsRefusedOrWaits(t *testing.T) {
+	t.Parallel()
+	rules := rulesFor(2)
+	rules.Mode, rules.Mini = engine.Tactical, true
+	host := must(t)(Host(local(t, "p1"), "den", rules, []engine.Level{engine.Easy}))
+	until(t, host, "play", playing)
+	refused := local(t, "p2")
+	_, err := join(t, refused, host)
+	require.ErrorIs(t, err, engine.ErrUnderWay)
+	files, err := filepath.Glob(filepath.Join(refused.DataDir, "*", "*"))
+	require.NoError(t, err)
+	assert.Empty(t, files)
+
+	cfg := local(t, "p3")
+	cfg.Stay = true
+	late := must(t)(join(t, cfg, host))
+	assert.True(t, late.Snapshot().Queued)
+	act(host, engine.DoEnd)
+	s := until(t, late, "a seat", func(s table.Snapshot) bool { return s.View.You >= 0 })
+	assert.Len(t, s.View.Seats, 3)
+	assert.Len(t, s.Link.Peers, 2)
+}

@@ -106,7 +106,7 @@ func (s *Session) Do(intent table.Intent) {
 }
 
 // Shown says that a Snapshot with this View.Race is in front of the player, which
-// starts their reaction clock. Without it, the clock starts after 250 ms, and at
+// starts their reaction clock. Without it, the clock starts after about a second, and at
 // once for later races until it is called again.
 func (s *Session) Shown(race int) {
 	s.mu.Lock()

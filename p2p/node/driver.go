@@ -43,7 +43,6 @@ type Progress struct {
 	Pending bool  // a move of ours is not yet final
 	Game    int   // differs for each game at the table
 	Phase   Phase
-	Race    int    // as in game.Machine
 	Player  string // our name at the table, if the game lets that change
 
 	// The list of tables nearby shows these. Mode is one lower-case word.

@@ -197,7 +197,7 @@ func (d *gameDriver[V]) Progress(time.Duration) Progress {
 		}
 	}
 	s.Err = cmp.Or(s.Err, s.Link.Halted)
-	return Progress{Link: s.Link, Ready: s.Ready, Err: s.Err, Pending: s.Pending, Phase: phase, Race: s.Race, Name: s.Link.Name, Seats: len(members(s.Link))}
+	return Progress{Link: s.Link, Ready: s.Ready, Err: s.Err, Pending: s.Pending, Phase: phase, Name: s.Link.Name, Seats: len(members(s.Link))}
 }
 
 func (d *gameDriver[V]) seated(link consensus.Info) (bool, error) {

@@ -38,7 +38,6 @@ type loop struct {
 	faults   Faults
 	cutAt    time.Duration
 
-	screen     screen
 	transcript transcript
 	ending     ending
 }
@@ -168,10 +167,6 @@ func (l *loop) refresh(now time.Duration) {
 	l.progress = l.driver.Progress(now)
 	if l.progress.Ready && !before.Ready && l.faults.Cut {
 		l.setFaults(now, l.faults) // a cut waits for the seat
-	}
-	if l.screen.advance(now, l.progress.Race) {
-		l.replica.Shown(now, l.progress.Race)
-		l.wake = now
 	}
 	l.keepTranscript(now, before.Game != l.progress.Game)
 	if l.network != nil {

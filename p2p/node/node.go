@@ -63,6 +63,12 @@ func (n *Node) Do(do func(now time.Duration)) bool {
 	return true
 }
 
+// Shown says that a race is in front of the player, which starts their reaction clock.
+// A game with no races need not call it. It returns what Do does.
+func (n *Node) Shown(race int) bool {
+	return n.Do(func(now time.Duration) { n.loop.replica.Shown(now, race) })
+}
+
 // SetFaults changes the troubles on this peer's link.
 func (n *Node) SetFaults(f Faults) {
 	n.Do(func(now time.Duration) { n.loop.setFaults(now, f) })

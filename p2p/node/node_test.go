@@ -227,13 +227,3 @@ func TestNodeKnowsNothingOfSet(t *testing.T) {
 	assert.Contains(t, strings.Fields(string(deps)), "lanset/engine/game")
 	assert.NotContains(t, strings.Fields(string(deps)), "lanset/engine")
 }
-
-func TestOnlyAStuckScreenIsNotWaitedFor(t *testing.T) {
-	var s screen
-	assert.False(t, s.advance(time.Minute, 1))
-	assert.False(t, s.advance(time.Minute+time.Millisecond, 2), "a screen may skip a race that was over at once")
-	assert.True(t, s.advance(time.Minute+stuckAfter, 3))
-	assert.True(t, s.advance(time.Minute+stuckAfter+time.Millisecond, 4))
-	s.shown = 4
-	assert.False(t, s.advance(time.Hour, 5))
-}
