@@ -27,6 +27,7 @@ type applicant struct {
 	follower *follower
 	leaving  timing.Timer
 	sentAt   time.Duration
+	stay     bool // see Config.Stay
 }
 
 func (a *applicant) NextDeadline() time.Duration {
@@ -35,7 +36,7 @@ func (a *applicant) NextDeadline() time.Duration {
 
 func (a *applicant) run() {
 	l := a.ledger
-	wanted := !a.present() && !a.me.Watch && a.follower.current && l.hasPlace()
+	wanted := !a.present() && !a.me.Watch && a.follower.current && (a.stay || l.hasPlace())
 	if a.leaving.Running {
 		handingOver := l.dealer.HandingOver() && a.now < a.leaving.After(handOverWithin)
 		wanted = l.roster.is(l.self, member.active) && !handingOver

@@ -33,6 +33,9 @@ type Config struct {
 	Secret [32]byte
 	Disk   Disk
 	Game   game.Factory
+	// Stay has a joiner go on asking while there is no room, so that the epoch which
+	// ends a game lets it in before the next game can start.
+	Stay bool
 	// OnStep, if set, is called after each final change, from the table's start.
 	OnStep func(Step)
 	// Resend, if set, says whether a move that a lost link kept from the table is still
@@ -95,7 +98,7 @@ func newReplica(cfg Config, me wire.Identity) *Replica {
 	}
 	r.asker = asker{local: p, closer: &r.closer}
 	r.follower = follower{local: p, asker: &r.asker, source: me.Via, playingAt: timing.LongAgo, polledAt: timing.LongAgo, caughtUpAt: timing.LongAgo}
-	r.applicant = applicant{local: p, closer: &r.closer, follower: &r.follower}
+	r.applicant = applicant{local: p, closer: &r.closer, follower: &r.follower, stay: cfg.Stay}
 	return r
 }
 

@@ -69,7 +69,7 @@ func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error))
 	}
 	replica, err := begin(consensus.Config{
 		Name: cfg.Name, Secret: cfg.Secret, Disk: cfg.Disk, Game: t.reader.newGame, OnStep: t.reader.step,
-		Resend: t.worthResending, MayPass: t.guests.mayPass,
+		Resend: t.worthResending, MayPass: t.guests.mayPass, Stay: cfg.Stay,
 	})
 	if err != nil {
 		return nil, err

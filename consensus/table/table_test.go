@@ -214,6 +214,56 @@ func TestAnIntentThatIsRefusedStillEndsTheSkipping(t *testing.T) {
 	assert.False(t, s.View.Seats[1].Skipped)
 }
 
+func TestALatecomerWhoStaysIsSeatedAndOneWhoIsRefusedIsNot(t *testing.T) {
+	p := tacticalParty(t, 2)
+	refused := p.join("", false)
+	require.ErrorIs(t, p.until(refused, func(s Snapshot) bool { return s.Err != nil }).Err, engine.ErrUnderWay)
+	p.until(refused, after(p, time.Second)) // as long as a person might take to read that
+	p.down[refused] = true
+
+	cfg := p.config("p4", "")
+	cfg.Stay = true
+	late, err := Join(cfg, p.tables[0].link.ID, keyOf(p.tables[0]), false)
+	require.NoError(t, err)
+	p.tables = append(p.tables, late)
+	s := p.until(late, func(s Snapshot) bool { return s.Ready })
+	assert.True(t, s.Queued && s.Watching)
+	p.until(late, after(p, time.Second))
+
+	for _, player := range p.tables[:2] {
+		p.do(player, engine.Action{Verb: engine.DoEnd})
+	}
+	p.until(p.tables[1], func(s Snapshot) bool { return s.View.Phase == engine.Over })
+	p.until(p.tables[0], func(s Snapshot) bool { return s.View.Phase == engine.Over })
+	p.down[late] = true // its link is slower than the rematch
+	for _, player := range p.tables[:2] {
+		p.do(player, engine.Action{Verb: engine.DoRematch})
+	}
+	p.until(late, after(p, 200*time.Millisecond))
+	p.down[late] = false
+	s = p.until(late, func(s Snapshot) bool { return !s.Queued || s.View.Game > 1 })
+	require.False(t, s.Watching)
+	require.Len(t, s.View.Seats, 3)
+	assert.Equal(t, "p4", s.View.Seats[s.View.You].Name)
+}
+
+func TestAPlayerWhoQuitTacticalReturnsToTheirHand(t *testing.T) {
+	p := tacticalParty(t, 3)
+	was := p.until(p.tables[2], func(s Snapshot) bool { return len(s.View.Seats[2].Hand) == 4 }).View.Seats[2].Hand
+	p.tables[2].Leave(p.now)
+	p.until(p.tables[2], func(s Snapshot) bool { return s.Link.Gone })
+	require.Equal(t, game.Left, p.tables[0].Snapshot(p.now).View.Seats[2].Status)
+	back, err := Resume(p.config("p3", ""))
+	require.NoError(t, err)
+	p.tables[2] = back
+	s := p.until(back, func(s Snapshot) bool { return s.Ready || s.Err != nil })
+	require.NoError(t, s.Err)
+	assert.Equal(t, []int{2, 3}, []int{s.View.You, len(s.View.Seats)})
+	assert.Equal(t, game.Present, s.View.Seats[2].Status)
+	assert.Nil(t, s.View.Result, "the game goes on")
+	assert.Equal(t, was, s.View.Seats[2].Hand)
+}
+
 func transcriptOf(t *testing.T, table *Table) []byte {
 	var out bytes.Buffer
 	require.NoError(t, table.Transcript(&out, time.Unix(1_800_000_000, 0)))
