@@ -19,9 +19,11 @@ const maxDelayed = 64
 // idle is a time at which nothing is due.
 const idle time.Duration = math.MaxInt64
 
-// delayed is a move that is serving its seat's handicap.
+// delayed is a move that is serving its seat's handicap, or waits for a game's end
+// to be agreed.
 type delayed struct {
-	due time.Duration
+	due    time.Duration
+	sealed int // how many games must be sealed
 	heldMove
 }
 
@@ -112,6 +114,13 @@ func (t *Table) playAt(now time.Duration, at consensus.Time, seat int, action en
 		return err
 	}
 	move := heldMove{at: at, seat: seat, body: body, open: open}
+	// The epoch that seals a game seats those who waited for it, so the next game
+	// must not start sooner.
+	if games := t.reader.match.Finished(); action.Verb == engine.DoRematch && t.link.Sealed < games && len(t.link.Waiting) == 0 && len(t.delayed) < maxDelayed {
+		t.delayed = append(t.delayed, delayed{sealed: games, heldMove: move})
+		t.changes++
+		return nil
+	}
 	// A call is delayed too, or it would hold the board at no cost. The claim
 	// that follows it has then served its time.
 	if action.Verb == engine.DoClaim || action.Verb == engine.DoCall {
@@ -162,6 +171,9 @@ func (t *Table) lost(body []byte) {
 func (t *Table) act(now time.Duration) (wake time.Duration) {
 	wake = idle
 	t.delayed = slices.DeleteFunc(t.delayed, func(d delayed) bool {
+		if d.sealed > t.link.Sealed {
+			return false
+		}
 		if d.due > now {
 			wake = min(wake, d.due)
 			return false
