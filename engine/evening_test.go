@@ -198,7 +198,8 @@ func TestAnIdlePlayerIsWarnedThenSkippedThenSkippedAtOnce(t *testing.T) {
 	assert.Equal(t, 1, tb.view().Turn)
 
 	tb.Wait(time.Hour)
-	assert.True(t, over(tb.view()))
+	require.True(t, over(tb.view()))
+	assert.Empty(t, tb.view().Result.Winners, "a deserted game has no winner")
 	old := turns(t, "v1")
 	assert.True(t, old.quiet())
 }

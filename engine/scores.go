@@ -87,10 +87,10 @@ func (g *gameState) end(rules Rules, seats []*seat, now time.Duration, early boo
 	}
 	var best []*seat
 	for _, s := range seats {
-		s.waitUntil, s.alertness = 0, awake
 		lostAlone := rules.Solo && (g.early || s.tally.penalties > 0)
-		// Walking out of a game, or ending it at once, is no way to win it.
-		emptyHanded := g.early && s.tally.score <= 0
+		// Ending a game at once, or sleeping through it, is no way to win it.
+		emptyHanded := (g.early || s.alertness == skipped) && s.tally.score <= 0
+		s.waitUntil, s.alertness = 0, awake
 		// In Tactical, dying or leaving can end the round.
 		fled := s.tally.died || rules.Mode == Tactical && rules.Version != 1 && s.status() == game.Left
 		switch {

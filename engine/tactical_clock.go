@@ -29,7 +29,7 @@ func (t *tactical) watchClock() bool {
 	warnAt, idleAt := t.idleTimes()
 	if warnAt != 0 && now >= warnAt && s.alertness == awake {
 		s.alertness = warned
-		text := fmt.Sprintf("%s's turn will be skipped in %v, as nothing has been done.", s.name, (idleAt - warnAt).Round(time.Second/10))
+		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.name, (idleAt - warnAt).Round(time.Second/10))
 		t.news.tell(s, News{Event: IdleWarning, Text: text})
 	}
 	if until := t.turnUntil(); until == 0 || now < until || t.call.made() {
