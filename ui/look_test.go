@@ -70,7 +70,7 @@ func TestTacticalShowsAWonSetOnlyForAMoment(t *testing.T) {
 func TestOpenHandsArePicturesWhereThereIsRoom(t *testing.T) {
 	snap := tactical()
 	snap.View.Seats[1].HandFaces = cards("1GOO 2GOO 3GOO 1GFD")
-	at(t, snap, func(t *testing.T, p *person, s *staged) {
+	at(t, snap, func(_ *testing.T, p *person, s *staged) {
 		for i := range 2 {
 			p.SeesNo("(.)")
 			s.becomes(func(s *table.Snapshot) {

@@ -8,8 +8,10 @@ import (
 	"lanset/ui/internal/paint"
 )
 
-// DigitRows and DigitColumns are the pitch of a big digit.
-const DigitRows, DigitColumns = 3, 4
+// DigitRows is the height of a big digit.
+const DigitRows = 3
+
+const digitColumns = 4
 
 // The digits and the minus sign, in half blocks and in plain characters.
 var (
@@ -26,7 +28,7 @@ var (
 )
 
 // NumberWidth is the room that DrawNumber takes.
-func NumberWidth(n int) int { return len(strconv.Itoa(n)) * DigitColumns }
+func NumberWidth(n int) int { return len(strconv.Itoa(n)) * digitColumns }
 
 // DrawNumber draws a number in big digits at the top left of c.
 func DrawNumber(c paint.Canvas, n int, style tcell.Style) {
@@ -40,7 +42,7 @@ func DrawNumber(c paint.Canvas, n int, style tcell.Style) {
 			at = 10
 		}
 		for y, row := range font {
-			c.Print(i*DigitColumns, y, string([]rune(row)[at*DigitColumns:][:DigitColumns]), style)
+			c.Print(i*digitColumns, y, string([]rune(row)[at*digitColumns:][:digitColumns]), style)
 		}
 	}
 }
