@@ -137,3 +137,12 @@ func TestTheInspectorShowsWhoIsCutOff(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(p.Text(), "present, voter"))
 	})
 }
+
+func TestABadLinkIsExplainedWhileItLasts(t *testing.T) {
+	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
+		s.becomes(func(s *table.Snapshot) { s.Link.Trouble = consensus.Returning }, eastWon)
+		p.Sees("Asking for your place back")
+		s.becomes(func(s *table.Snapshot) { s.Link.Trouble = "" })
+		p.SeesNo("Asking for your place back")
+	})
+}
