@@ -36,7 +36,7 @@ func (a *applicant) NextDeadline() time.Duration {
 
 func (a *applicant) run() {
 	l := a.ledger
-	wanted := !a.present() && !a.me.Watch && a.follower.current && (a.stay || l.hasPlace())
+	wanted := !a.present() && !a.me.Watch && a.follower.current && (a.stay || l.hasPlace(l.self))
 	if a.leaving.Running {
 		handingOver := l.dealer.HandingOver() && a.now < a.leaving.After(handOverWithin)
 		wanted = l.roster.is(l.self, member.active) && !handingOver
@@ -51,10 +51,10 @@ func (a *applicant) run() {
 	a.send(l.present, q.item.Encode())
 }
 
-// hasPlace reports whether a request of ours to join or come back could be met.
-func (l *ledger) hasPlace() bool {
+// hasPlace reports whether a peer's request to join or come back could be met.
+func (l *ledger) hasPlace(peer int) bool {
 	returner, ok := l.machine.(game.Returner)
-	return l.roster.is(l.self, member.active) || l.machine.Room() > 0 || ok && l.self >= 0 && returner.MayReturn(l.self)
+	return l.roster.is(peer, member.active) || l.machine.Room() > 0 || ok && peer >= 0 && returner.MayReturn(peer)
 }
 
 // finishLeaving lets a leaver go once a majority of the new voters has begun

@@ -15,6 +15,9 @@ type memberRequest struct {
 	wire.MemberRequest
 	item  wire.Item
 	heard time.Duration // when it last came
+	// unsure marks one that came once, with no room. Its author may not have seen
+	// that yet, and will then go. One that means to wait asks again.
+	unsure bool
 }
 
 func (l *ledger) openRequest(item wire.Item) (memberRequest, error) {
@@ -38,7 +41,7 @@ func (c *closer) handleRequest(item wire.Item) {
 		return
 	}
 	if i := slices.IndexFunc(c.requests, func(q memberRequest) bool { return slices.Equal(q.item.Body, item.Body) }); i >= 0 {
-		c.requests[i].heard = c.now
+		c.requests[i].heard, c.requests[i].unsure = c.now, false
 	} else if q, err := c.ledger.openRequest(item); err == nil {
 		c.keepRequest(q)
 	}
@@ -48,7 +51,7 @@ func (c *closer) handleRequest(item wire.Item) {
 func (c *closer) keepRequest(q memberRequest) {
 	members := c.ledger.roster
 	peer := members.find(q.Key)
-	q.heard, c.requests = c.now, filter(c.requests, c.standing)
+	q.heard, q.unsure, c.requests = c.now, !c.ledger.hasPlace(peer), filter(c.requests, c.standing)
 	switch i := slices.IndexFunc(c.requests, func(old memberRequest) bool { return old.Key == q.Key }); {
 	case !q.Leave && members.is(peer, member.present):
 	case i >= 0 && q.Leave:
@@ -78,7 +81,7 @@ func (c *closer) granted() []memberRequest {
 			return q.Leave || c.now >= c.live.WelcomeAt(peer)
 		}
 		hasSeat := peer >= 0 && returner != nil && returner.MayReturn(peer)
-		if places == 0 || !hasSeat && seats <= 0 {
+		if q.unsure || places == 0 || !hasSeat && seats <= 0 {
 			return false
 		}
 		if places--; !hasSeat {
