@@ -144,7 +144,7 @@ func TestCarryingOnWithoutAVanishedPlayer(t *testing.T) {
 		guest := lan.Join("east", host, false)
 		north.WaitsFor("deck 15", 5*time.Second)
 		guest.Cut(true)
-		north.WaitsFor("Waiting for east", 10*time.Second)
+		north.WaitsFor("Paused: no majority", 10*time.Second)
 		north.Waits(time.Second)
 		north.Types("+")
 		north.playsAlone(t, host)
