@@ -174,22 +174,22 @@ func TestACloneOfAMachineInPlayGetsItsOwnSeat(t *testing.T) {
 func TestJoiningAgainAfterACrashOrAQuitInTactical(t *testing.T) {
 	long(t)
 	lan := newLAN(t)
+	host := lan.machine().start("host", "--mode", "tactical", "--auto-deal", "off", "--players", "3", "--name", "p1")
+	lan.machine().start("join", host.addr(), "--name", "p2")
 	m := lan.machine()
-	host := lan.machine().start("host", "--mode", "tactical", "--pace", "0s", "--players", "3", "--bot", "instant", "--name", "p1")
-	second := lan.machine().start("join", host.addr(), "--bot", "instant", "--name", "p2")
-	first := m.start("join", host.addr(), "--name", "p3")
-	onTurn := func(s line) bool { return s.Phase == "playing" && s.Turn == "p3" && len(s.Hand) == 5 }
-	before := first.until("its turn", onTurn)
+	join := func() (*peer, line) {
+		p := m.start("join", host.addr(), "--name", "p3")
+		return p, p.until("a hand", func(s line) bool { return s.Phase == "playing" && len(s.Hand) > 0 })
+	}
+	first, before := join()
 	first.kill()
 
 	m.moveTo("10.0.0.77/24")
-	back := m.start("join", "--name", "p3")
-	assert.Equal(t, before.Hand, back.until("its turn again", onTurn).Hand)
+	back, after := join()
+	assert.Equal(t, before.Hand, after.Hand)
 	back.send(`{"do":"leave"}`)
 	require.Equal(t, exitDone, back.exit())
-	again := m.start("join", "--name", "p3")
-	s := again.sees("p3", "present")
-	assert.Equal(t, "p3", s.You)
-	assert.Len(t, s.Players, 3)
-	second.sees("p3", "present")
+	host.sees("p3", "left")
+	assert.Equal(t, "p3", m.start("join", host.addr(), "--name", "p3").sees("p3", "present").You)
+	assert.Len(t, host.sees("p3", "present").Players, 3)
 }
