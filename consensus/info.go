@@ -107,6 +107,9 @@ type Step struct {
 	Seq  int
 	Time Time
 	Body []byte // a move's
+	// Link is the secret that a reveal shows. Commitment is the hash of its author's
+	// next one, in a commit or a reveal.
+	Link, Commitment []byte
 	// CausePeer and CauseSeq name the latest event by another peer that the
 	// author had acknowledged in this epoch. CauseSeq is 0 if there was none.
 	CausePeer, CauseSeq int
