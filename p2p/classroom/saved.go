@@ -72,11 +72,10 @@ func load(path string, now time.Time) (*saved, error) {
 	data, err := smallfile.Read(path, maxSaved)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot take up the class: %w; --fresh puts it aside and starts anew", err)
 	}
-	var s *saved
-	if err == nil {
-		s, err = decodeSaved(data)
-	}
+	s, err := decodeSaved(data)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take up the class in %s: %w; --fresh puts it aside and starts anew", path, err)
 	}
