@@ -126,6 +126,8 @@ func TestStoredRulesStillOpen(t *testing.T) {
 	}
 	_, err := engine.DecodeRules([]byte("pig to 100"))
 	assert.ErrorContains(t, err, "another game")
+	_, err = engine.DecodeRules(nil)
+	assert.ErrorContains(t, err, "another game", "one with no setup")
 	_, err = engine.DecodeRules(append([]byte{1}, rules("mode=ghost").Encode()[1:]...))
 	assert.ErrorContains(t, err, "version 1 of the rules has no such game")
 }

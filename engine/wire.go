@@ -147,14 +147,11 @@ func (r Rules) Encode() []byte {
 
 // DecodeRules reads what Encode wrote, in any version, and checks it.
 func DecodeRules(data []byte) (Rules, error) {
-	if len(data) == 0 || data[0] == 0 {
-		return Rules{}, errors.New("unreadable rules: they have no version")
-	}
 	var head struct {
 		Mode Mode `cbor:"1,keyasint"`
 	}
-	if cbor.Unmarshal(data[1:], &head) != nil || head.Mode == "" {
-		return Rules{}, errors.New("unreadable rules: this table is of another game, not Set")
+	if len(data) == 0 || data[0] == 0 || cbor.Unmarshal(data[1:], &head) != nil || head.Mode == "" {
+		return Rules{}, errors.New("they are of another game, not Set")
 	}
 	if data[0] > rulesVersion {
 		return Rules{}, fmt.Errorf("these rules are of version %d and this lanset knows only %d: upgrade it", data[0], rulesVersion)
