@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -23,10 +24,10 @@ import (
 func init() { register(newSimCommand) }
 
 type simFlags struct {
-	seed         uint64
-	games, peers int
-	mode, save   string
-	calm, log    bool
+	seed               uint64
+	games, peers       int
+	mode, save, script string
+	calm, log          bool
 }
 
 func newSimCommand() *cobra.Command {
@@ -39,6 +40,9 @@ func newSimCommand() *cobra.Command {
 			if err := f.check(); err != nil {
 				return err
 			}
+			if f.script != "" {
+				return playScript(f.script, cmd.OutOrStdout())
+			}
 			return f.run(cmd.Context(), cmd.OutOrStdout())
 		},
 	}
@@ -50,7 +54,36 @@ func newSimCommand() *cobra.Command {
 	flags.BoolVar(&f.calm, "calm", false, "leave out the faults, and play at a human pace")
 	flags.BoolVar(&f.log, "log", false, "print each fault and each epoch of one game")
 	flags.StringVar(&f.save, "save", "", "write one game's transcript to `FILE`")
+	flags.StringVar(&f.script, "script", "", "play the scenario in `FILE`, and print its messages")
 	return cmd
+}
+
+func playScript(path string, out io.Writer) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	script, err := io.ReadAll(io.LimitReader(file, sim.MaxScript+1))
+	if err != nil {
+		return err
+	}
+	played, err := sim.Script(script)
+	for line := range strings.Lines(played) {
+		fmt.Fprintln(out, strings.Map(printable, line))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// printable drops the control characters that a file's comments may hold.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\t' {
+		return -1
+	}
+	return r
 }
 
 func (f *simFlags) check() error {
@@ -86,7 +119,7 @@ func (f *simFlags) config(seed uint64) sim.Config {
 func (f *simFlags) run(ctx context.Context, out io.Writer) error {
 	// A game makes much garbage and keeps little.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	tally := simTally{out: out, of: f.games, began: time.Now(), faults: map[string]int{}, modes: map[string]int{}}
+	tally := simTally{out: out, of: f.games, began: time.Now(), faults: map[string]int{}, modes: map[string]int{}, tricks: map[string]int{}}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := 0; i < f.games && ctx.Err() == nil; i++ {
@@ -118,14 +151,15 @@ func (f *simFlags) run(ctx context.Context, out io.Writer) error {
 
 // simTally adds up the games as they end, and shows progress.
 type simTally struct {
-	mu               sync.Mutex
-	out              io.Writer
-	of, done, failed int
-	began            time.Time
-	shown            time.Duration
-	elapsed          time.Duration
-	steps, epochs    int
-	faults, modes    map[string]int
+	mu                         sync.Mutex
+	out                        io.Writer
+	of, done, failed           int
+	began                      time.Time
+	shown                      time.Duration
+	elapsed                    time.Duration
+	steps, epochs              int
+	changed, tactical, natural int
+	faults, modes, tricks      map[string]int
 }
 
 func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
@@ -145,7 +179,16 @@ func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
 		return
 	}
 	t.elapsed, t.steps, t.epochs = t.elapsed+report.Elapsed, t.steps+report.Steps, t.epochs+report.Epochs
-	t.modes[string(report.Mode)]++
+	t.modes[report.Way]++
+	if report.Trick != "" {
+		t.changed++
+		t.tricks[report.Trick]++
+	}
+	if report.Mode == engine.Tactical {
+		if t.tactical++; report.Natural {
+			t.natural++
+		}
+	}
 	for name, count := range report.Faults {
 		t.faults[name] += count
 	}
@@ -167,6 +210,10 @@ func (t *simTally) print() {
 	}
 	list("modes", t.modes)
 	list("faults", t.faults)
+	list(fmt.Sprintf("%d games had a changed program, which", t.changed), t.tricks)
+	if t.tactical > 0 {
+		fmt.Fprintf(t.out, "%d of %d games of Tactical were played to their natural end (%.0f%%)\n", t.natural, t.tactical, 100*float64(t.natural)/float64(t.tactical))
+	}
 	fmt.Fprintf(t.out, "%d steps in %d epochs; %v of play in %v\n",
 		t.steps, t.epochs, t.elapsed.Round(time.Second), time.Since(t.began).Round(time.Millisecond))
 	fmt.Fprintf(t.out, "%d games agreed at every step and ended; %d failed\n", t.done-t.failed, t.failed)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/engine/game"
 )
 
 // The checks, by the names that a failure gives.
@@ -15,6 +16,12 @@ const (
 	survival   = "survival"   // no honest peer stops, or fails to resume
 	liveness   = "liveness"   // the game ends once the faults are healed
 	transcript = "transcript" // it verifies, and replays to the same hashes
+	fairness   = "fairness"   // a move bears its player's reaction time, and is ordered by it
+	dealing    = "dealing"    // nobody gets a new roll unnamed
+	secrecy    = "secrecy"    // a hand can be read by its owner, and by no other peer alone
+	authorship = "authorship" // nobody moves for another
+	blame      = "blame"      // an honest peer is named only for what happened to it
+	ending     = "ending"     // a round is cut short only when its key holders are gone
 )
 
 // failure is a check that a game did not pass.
@@ -42,8 +49,13 @@ type stepOf struct {
 	number int
 }
 
+func (w *world) isNew(step consensus.Step) bool {
+	_, seen := w.hashes[stepOf{step.Table, step.Number}]
+	return !seen
+}
+
 // check holds every step of every honest peer against the first to reach it.
-func (w *world) check(who string, step consensus.Step, audit func() error) {
+func (w *world) check(who string, step consensus.Step, machine game.Machine) {
 	key := stepOf{step.Table, step.Number}
 	if hash, seen := w.hashes[key]; seen {
 		if hash != step.Hash {
@@ -52,7 +64,7 @@ func (w *world) check(who string, step consensus.Step, audit func() error) {
 		return
 	}
 	w.hashes[key], w.movedAt = step.Hash, w.now
-	if err := audit(); err != nil {
+	if err := w.game.audit(step, machine); err != nil {
 		w.fail(invariant, "step %d: %w", step.Number, err)
 	}
 	if w.log != nil && step.Label == "epoch" {
@@ -61,6 +73,7 @@ func (w *world) check(who string, step consensus.Step, audit func() error) {
 	for _, note := range step.Notes {
 		w.say(step.Peers[note.Peer].Name + " " + note.Text)
 	}
+	w.checkPromises(step, machine)
 	if w.onStep != nil {
 		w.onStep(step)
 	}

@@ -11,6 +11,10 @@ import (
 // weather picks how bad this game's network is.
 func (w *world) weather() {
 	w.net.delay = pick(w.random, 200*time.Microsecond, 2*time.Millisecond, 20*time.Millisecond)
+	if w.quiet {
+		w.net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond)
+		return
+	}
 	w.net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond, 60*time.Millisecond)
 	w.net.loss = pick(w.random, 0, 0.02, 0.1, 0.3)
 	w.net.duplication = pick(w.random, 0, 0.05, 0.2)
@@ -65,22 +69,32 @@ var faults = []fault{
 		}
 		return nil
 	}},
-	{"equivocation", 1, (*world).equivocate},
-	{"withheld reveal", 1, (*world).withhold},
 }
 
-// storm lets faults strike until a time, by which all are healed.
+// harmless lists the faults of a quiet game.
+var harmless = []string{"join", "spectator", "leave"}
+
+// storm lets faults strike until a time, by which all are healed. Almost half of the
+// tables of three or more have a changed program too.
 func (w *world) storm(until time.Duration) {
+	changed := len(w.nodes) >= 3 && w.chance(0.48)
+	w.quiet = w.chance(0.05) || changed && w.chance(0.5)
 	w.weather()
 	w.storming, w.calmAt = true, until
-	w.faults["clock drift"]++
-	for _, n := range w.nodes {
-		n.drift, n.lag = (w.random.Float64()-0.5)/50, pick(w.random, 2*time.Millisecond, 50*time.Millisecond, 300*time.Millisecond)
+	if changed {
+		t := pick(w.random, slices.DeleteFunc(slices.Clone(tricks), func(t trick) bool { return t.quiet && !w.quiet })...)
+		w.after(w.between(0, 500*time.Millisecond), func() { w.corrupt(pick(w.random, w.nodes...), t) })
+	}
+	if !w.quiet {
+		w.faults["clock drift"]++
+		for _, n := range w.nodes {
+			n.drift, n.lag = (w.random.Float64()-0.5)/50, pick(w.random, 2*time.Millisecond, 50*time.Millisecond, 300*time.Millisecond)
+		}
 	}
 	// Each game has only some kinds, so that the rare ones get their turn.
 	var deck []fault
 	for _, f := range faults {
-		if w.chance(0.6) {
+		if w.chance(0.6) && (!w.quiet || slices.Contains(harmless, f.name)) {
 			deck = append(deck, slices.Repeat([]fault{f}, f.weight)...)
 		}
 	}
@@ -175,7 +189,7 @@ func (w *world) stayers() int {
 }
 
 func (w *world) walkOut(n *node) func() {
-	if w.stayers() > 1 {
+	if w.stayers() > 1 && (w.trick == "" || w.stayers() > 2) {
 		n.leave()
 	}
 	return nil

@@ -42,20 +42,21 @@ type anyGame struct {
 	w *world
 }
 
-// config keeps the machine that it builds in p.
-func (g *anyGame) config(p *player, onStep func(step consensus.Step, race int, audit func() error)) consensus.Config {
-	audit := func() error {
-		if g.Check == nil {
-			return nil
-		}
-		return g.Check(p.machine)
+func (g *anyGame) audit(_ consensus.Step, machine game.Machine) error {
+	if g.Check == nil {
+		return nil
 	}
+	return g.Check(machine)
+}
+
+// config keeps the machine that it builds in p.
+func (g *anyGame) config(p *player, onStep func(consensus.Step, game.Machine)) consensus.Config {
 	return consensus.Config{
 		Game: func(setup []byte) (_ game.Machine, err error) {
 			p.machine, err = g.New(setup)
 			return p.machine, err
 		},
-		OnStep: func(step consensus.Step) { onStep(step, p.machine.Race(), audit) },
+		OnStep: func(step consensus.Step) { onStep(step, p.machine) },
 	}
 }
 
@@ -80,7 +81,7 @@ func (g *anyGame) join(n *node, id consensus.ID, via consensus.Key, watch bool) 
 func (g *anyGame) resume(n *node) (program, error) { return g.start(n, consensus.Resume) }
 
 func (g *anyGame) verify(transcript []byte) (consensus.Summary, error) {
-	cfg := g.config(&player{}, func(step consensus.Step, _ int, audit func() error) { g.w.check("the transcript", step, audit) })
+	cfg := g.config(&player{}, func(step consensus.Step, machine game.Machine) { g.w.check("the transcript", step, machine) })
 	return consensus.Verify(transcript, cfg.Game, cfg.OnStep)
 }
 

@@ -134,7 +134,7 @@ func describeItem(from *node, item wire.Item) string {
 	)
 	// by marks what is passed on for another.
 	by := func(epoch uint64, author int, text string) string {
-		if name := from.rosters[epoch][author].Name; name != from.name {
+		if name := from.epochs[epoch].Peers[author].Name; name != from.name {
 			return "(" + name + " " + text + ")"
 		}
 		return text
@@ -145,9 +145,9 @@ func describeItem(from *node, item wire.Item) string {
 	case item.Open(&event) == nil:
 		return by(event.Epoch, event.Author, fmt.Sprintf("claims card %d after %dms", event.Time.Race, event.Time.Tick/1000))
 	case item.Open(&status) == nil:
-		return by(status.Epoch, status.Author, describeStatus(&status, from.rosters[status.Epoch]))
+		return by(status.Epoch, status.Author, describeStatus(&status, from.epochs[status.Epoch].Peers))
 	case item.Open(&value) == nil:
-		return "value with" + names(from.rosters[value.Epoch], value.Present) + " present"
+		return "value with" + names(from.epochs[value.Epoch].Peers, value.Present) + " present"
 	case item.Open(&wish) == nil && wish.Leave:
 		return "asks to leave"
 	case item.Kind == wire.KindMemberRequest:

@@ -27,15 +27,19 @@ type flight struct {
 }
 
 func (w *world) transmit(f flight) {
-	w.packets++
-	if f.to == nil {
-		return
-	}
-	if f.from.tamper != nil {
-		if f.data = f.from.tamper(f.to, f.data); f.data == nil {
-			return
+	switch {
+	case f.to == nil:
+	case f.from.forger == nil:
+		w.launch(f)
+	default:
+		for _, f.data = range f.from.forger.rewrite(f.to, f.data) {
+			w.launch(f)
 		}
 	}
+}
+
+func (w *world) launch(f flight) {
+	w.packets++
 	f.lost = w.net.cuts[link{f.from, f.to}] > 0 || w.chance(w.net.loss) || w.net.drop != nil && w.net.drop(f)
 	if w.onSend != nil {
 		w.onSend(f)

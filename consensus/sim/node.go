@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/engine/game"
 )
 
 const (
@@ -37,11 +38,11 @@ type node struct {
 	flushT time.Duration
 
 	step, race, shown int
-	rosters           [][]consensus.PeerInfo // by epoch
+	epochs            []consensus.Step      // the first step of each
+	shownAt           map[int]time.Duration // by race, on its own clock
 	onShown           func()
-	tamper            func(to *node, packet []byte) []byte
-	voted             vote // its latest, as seen on the wire
-	cheat             bool
+	forger            *forger // set if its program is changed
+	voted             vote    // its latest, as seen on the wire
 	leaving           bool
 	gone              bool
 	bornAt            time.Duration // on its own clock
@@ -49,7 +50,7 @@ type node struct {
 }
 
 // counts reports whether a node has to see the game end.
-func (n *node) counts() bool { return !n.gone && !n.leaving && !n.cheat }
+func (n *node) counts() bool { return !n.gone && !n.leaving && n.forger == nil }
 
 func (n *node) running() bool { return n.program != nil && !n.paused }
 
@@ -57,11 +58,14 @@ func (n *node) clock() time.Duration {
 	return n.offset + n.w.now + time.Duration(float64(n.w.now)*n.drift)
 }
 
-// stepped takes a final step from the node's program. audit checks the game.
-func (n *node) stepped(step consensus.Step, race int, audit func() error) {
-	n.step, n.race, n.rosters = step.Number, race, append(n.rosters[:step.Epoch], step.Peers)
-	if !n.cheat {
-		n.w.check(n.name, step, audit)
+// stepped takes a final step from the node's program.
+func (n *node) stepped(step consensus.Step, machine game.Machine) {
+	n.step, n.race = step.Number, machine.Race()
+	if step.Peer < 0 {
+		n.epochs = append(n.epochs[:step.Epoch], step)
+	}
+	if n.forger == nil {
+		n.w.check(n.name, step, machine)
 	}
 }
 
@@ -69,7 +73,7 @@ func (n *node) stepped(step consensus.Step, race int, audit func() error) {
 func (w *world) add(start func(*node) (program, error)) (*node, error) {
 	n := &node{
 		w: w, name: fmt.Sprintf("p%d", len(w.nodes)+1), disk: &disk{}, pausedSince: w.now,
-		offset: w.between(0, time.Hour), lag: 2 * time.Millisecond,
+		offset: w.between(0, time.Hour), lag: 2 * time.Millisecond, shownAt: map[int]time.Duration{},
 	}
 	n.bornAt = n.clock()
 	for i := 0; i < len(n.secret); i += 8 {
@@ -102,6 +106,9 @@ func (w *world) join(via *node, watch bool) (*node, error) {
 func (n *node) receive(packet []byte) {
 	switch {
 	case n.running():
+		if n.forger != nil {
+			n.forger.hear(packet)
+		}
 		n.program.Receive(n.clock(), packet)
 		n.flushIn(turnaround)
 	case n.program != nil && !n.asleep && len(n.inbox) < maxInbox:
@@ -138,6 +145,10 @@ func (n *node) flush() {
 	w, now := n.w, n.clock()
 	packets, wake := n.program.Flush(now)
 	for _, packet := range packets {
+		// What is new goes to everyone, so it is enough to read what one peer gets.
+		if n.forger == nil && len(n.epochs) > 0 && packet.To == packets[0].To {
+			w.checkReveals(n, packet.Data)
+		}
 		w.transmit(flight{from: n, to: w.byKey[packet.To], data: packet.Data})
 	}
 	for _, packet := range n.program.TakeGossip() {
@@ -164,6 +175,7 @@ func (n *node) show(race int) {
 			return
 		}
 		n.program.Shown(n.clock(), race)
+		n.shownAt[race] = n.clock()
 		n.flushIn(0)
 		if n.onShown != nil {
 			n.onShown()

@@ -40,7 +40,7 @@ func (w *world) look(n *node) (over bool) {
 	// A joiner gives up on a table that it has not heard from for 15 s.
 	unanswered := !s.CaughtUp && s.Self < 0 && n.clock()-n.bornAt > 10*time.Second
 	switch {
-	case s.Halted != nil && !n.cheat && !unanswered:
+	case s.Halted != nil && n.forger == nil && !unanswered:
 		w.fail(survival, "%s, which is honest, has stopped: %w", n.name, s.Halted)
 	case s.Gone || s.Halted != nil:
 		w.say(n.name + " goes home")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/engine/game"
 )
 
 // installer puts one game's program on the world's nodes.
@@ -13,6 +14,8 @@ type installer interface {
 	open(n *node) (program, error)
 	join(n *node, id consensus.ID, via consensus.Key, watch bool) (program, error)
 	resume(n *node) (program, error)
+	// audit is the game's own check of a step, when the first honest peer reaches it.
+	audit(step consensus.Step, machine game.Machine) error
 	// verify plays a finished transcript, and holds each step to the world's checks.
 	verify(transcript []byte) (consensus.Summary, error)
 }

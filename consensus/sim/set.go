@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -21,7 +22,7 @@ func Run(cfg Config) (Report, error) {
 	}
 	w.game = s
 	report, err := w.play(cfg)
-	report.Mode = s.rules.Mode
+	report.Mode, report.Way, report.Natural = s.rules.Mode, s.rules.Way().ID, !s.cutShort
 	return report, err
 }
 
@@ -33,27 +34,34 @@ func Sample(seed uint64, peers int, rules engine.Rules) ([]byte, error) {
 	return report.Transcript, err
 }
 
+// drawRules picks Classic for most games, Tactical for a tenth, and any of
+// engine.Ways for a quarter.
 func drawRules(random *rand.Rand, cfg Config) engine.Rules {
 	rules := engine.DefaultRules()
-	if rules.Mode = cfg.Mode; cfg.Mode == "" {
-		rules.Mode = engine.Classic
-		if random.IntN(4) == 0 {
-			rules.Mode = pick(random, engine.Chain, engine.Ultra, engine.Puzzle, engine.Tactical)
+	// try makes a change, unless the rules refuse it at this table.
+	try := func(changes map[string]string) {
+		changed, err := rules.With(changes)
+		seated := changed
+		if seated.Players = max(cfg.Peers, 2); err == nil && seated.Check() == nil {
+			rules = changed
 		}
-		if rules.Mode == engine.Tactical && cfg.Peers > 8 {
-			rules.Mode = engine.Classic
-		}
+	}
+	switch lot := random.IntN(20); {
+	case cfg.Mode != "":
+		rules.Mode = cfg.Mode
+	case lot < 2:
+		try(map[string]string{"mode": string(engine.Tactical)})
+	case lot < 7:
+		try(pick(random, engine.Ways()...).Changes())
 	}
 	if cfg.Calm {
 		return rules
 	}
-	rules.Mini = random.IntN(3) > 0
-	if rules.Mini {
-		rules.Rounds = 1 + random.IntN(2)
+	if rules.Way().ID == string(rules.Mode) && random.IntN(3) > 0 {
+		try(map[string]string{"deck": string(engine.MiniDeck), "rounds": pick(random, "1", "2")})
 	}
-	rules.AutoDeal = pick(random, 0, time.Second, rules.AutoDeal)
+	try(map[string]string{"auto-deal": pick(random, "0s", "1s", rules.AutoDeal.String())})
 	if rules.Mode == engine.Tactical {
-		rules.Mini = rules.Mini && cfg.Peers <= 4
 		rules.Pace = time.Second
 		rules.Penalty = pick(random, "death", "forfeit", "expose")
 		rules.Snatch, rules.OpenHands = random.IntN(3) == 0, random.IntN(4) == 0
@@ -67,13 +75,19 @@ type setGame struct {
 	w     *world
 	rules engine.Rules
 	level engine.Level // of the players; empty if a test plays them
+
+	cutShort bool
+	said     []said // by the number in each line of chat
 }
 
 func (s *setGame) start(n *node, begin func(table.Config) (*table.Table, error)) (program, error) {
 	t, err := begin(table.Config{Name: n.name, Secret: n.secret, Disk: n.disk, Bot: s.level, OnFrame: func(frame table.Frame) {
-		n.stepped(frame.Step, frame.Match.Race(), frame.Match.Audit)
+		if n.forger == nil && s.w.isNew(frame.Step) {
+			s.checkEnding(frame)
+		}
+		n.stepped(frame.Step, frame.Match)
 	}})
-	return &setPlayer{Table: t, n: n}, err
+	return &setPlayer{Table: t, n: n, game: s}, err
 }
 
 func (s *setGame) open(n *node) (program, error) {
@@ -87,13 +101,16 @@ func (s *setGame) join(n *node, id consensus.ID, via consensus.Key, watch bool) 
 func (s *setGame) resume(n *node) (program, error) { return s.start(n, table.Resume) }
 
 func (s *setGame) verify(transcript []byte) (consensus.Summary, error) {
-	return table.Replay(transcript, func(frame table.Frame) { s.w.check("the transcript", frame.Step, frame.Match.Audit) })
+	return table.Replay(transcript, func(frame table.Frame) {
+		s.w.check("the transcript", frame.Step, frame.Match)
+	})
 }
 
 // setPlayer is one peer at a table of Set.
 type setPlayer struct {
 	*table.Table
-	n *node
+	n    *node
+	game *setGame
 }
 
 func (p *setPlayer) snapshot() table.Snapshot { return p.Snapshot(p.n.clock()) }
@@ -114,6 +131,9 @@ func (p *setPlayer) standing() standing {
 
 func (p *setPlayer) begin() {
 	w, s := p.n.w, p.snapshot()
+	if v := s.View; w.quiet && p.n.forger == nil && v.Phase == engine.Playing && v.You >= 0 && slices.Contains(v.Seats[v.You].HandFaces, engine.NoFace) {
+		w.fail(secrecy, "%s cannot read its own hand", p.n.name)
+	}
 	othersComing := len(s.View.Seats) < w.expected && w.now < 2*time.Second
 	switch {
 	case s.View.Phase != engine.Lobby || len(s.Pending) > 0 || othersComing:
@@ -125,9 +145,19 @@ func (p *setPlayer) begin() {
 }
 
 func (p *setPlayer) fidget() {
-	if board := p.snapshot().View.Board; len(board) >= 3 && p.n.w.chance(0.1) {
-		p.act(engine.Action{Verb: engine.DoClaim, Cards: board[:3]})
+	if view := p.snapshot().View; len(view.BoardFaces) >= view.Pick && p.n.w.chance(0.1) {
+		p.act(engine.Play(engine.DoClaim, view.BoardFaces[:view.Pick]...))
 	} else {
-		p.act(engine.Action{Verb: engine.DoChat, Text: "hello"})
+		p.act(engine.Action{Verb: engine.DoChat, Text: fmt.Sprintf("hello %d!", p.stamp())})
 	}
+}
+
+// stamp notes the reaction time of a move made now, and returns its number.
+func (p *setPlayer) stamp() int {
+	truth := said{n: p.n}
+	if at, shown := p.n.shownAt[p.n.race]; shown {
+		truth.Time = consensus.Time{Race: p.n.race, Tick: p.n.clock() - at}
+	}
+	p.game.said = append(p.game.said, truth)
+	return len(p.game.said) - 1
 }

@@ -6,9 +6,10 @@
 // must have the same state at the same step. Then all is healed, and the game
 // must end.
 //
-// The world (world.go, node.go, network.go, disk.go, faults.go, people.go and
-// check.go) knows no game. set.go puts Set into it, game.go any other game, and
-// script.go plays a scenario file.
+// The world (world.go, node.go, network.go, disk.go, faults.go and people.go), its
+// checks (check.go, promises.go) and its changed program (forger.go, tricks.go) know
+// no game. set.go puts Set into it, game.go any other game, and script.go plays a
+// scenario file.
 package sim
 
 import (
@@ -39,7 +40,12 @@ type Config struct {
 
 // Report describes a game that went as it should.
 type Report struct {
-	Mode    engine.Mode
+	Mode engine.Mode
+	Way  string // its name in engine.Ways
+	// Natural means that every round was played to its last card.
+	Natural bool
+	// Trick is what the game's changed program did, if it had one.
+	Trick   string
 	Elapsed time.Duration // simulated
 	Steps   int
 	Epochs  int
@@ -78,7 +84,7 @@ func (w *world) play(cfg Config) (Report, error) {
 
 // report verifies the transcript of the first peer that saw the game out.
 func (w *world) report() Report {
-	report := Report{Elapsed: w.now, Packets: w.packets, Faults: w.faults}
+	report := Report{Trick: w.trick, Elapsed: w.now, Packets: w.packets, Faults: w.faults}
 	for _, n := range w.nodes {
 		if !n.counts() {
 			continue

@@ -26,10 +26,13 @@ type world struct {
 	game     installer
 	expected int // players that the game should start with
 	storming bool
+	quiet    bool          // no machine or link fails in this game
+	trick    string        // that a changed program has played
 	calmAt   time.Duration // when the storm ends
 	ambush   float64       // the chance that a fault strikes just as a peer votes
 
 	hashes   map[stepOf][32]byte
+	tables   map[consensus.ID]*history
 	movedAt  time.Duration // when a new step was last seen
 	failure  error
 	finished bool
@@ -45,7 +48,8 @@ func newWorld(seed uint64, log io.Writer) *world {
 	return &world{
 		random: rand.New(rand.NewPCG(seed, 0)), log: log,
 		byKey: map[consensus.Key]*node{}, hashes: map[stepOf][32]byte{}, faults: map[string]int{},
-		net: network{delay: time.Millisecond, jitter: time.Millisecond, cuts: map[link]int{}},
+		tables: map[consensus.ID]*history{},
+		net:    network{delay: time.Millisecond, jitter: time.Millisecond, cuts: map[link]int{}},
 	}
 }
 

@@ -1,0 +1,270 @@
+package sim
+
+import (
+	"crypto/ed25519"
+	"slices"
+	"time"
+
+	"lanset/consensus"
+	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/paxos"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// forger is the game's one changed program. Its node runs the honest code, and the
+// forger sits between that and the simulated network, with its key. So the program
+// that people run has no switch that makes it cheat.
+type forger struct {
+	n     *node
+	key   ed25519.PrivateKey
+	self  int
+	trick trick
+	armed bool // the trick is in use
+
+	in, out wire.Assembler
+	epochs  map[epochOf]*forgedEpoch
+}
+
+type epochOf struct {
+	table  consensus.ID
+	number uint64
+}
+
+// forgedEpoch is what the forger has seen and said in one epoch.
+type forgedEpoch struct {
+	*forger
+	epochOf
+	peers           []consensus.PeerInfo
+	present, voters []int
+	events          map[[2]int]seen[wire.Event] // by author and seq
+	statuses        map[int]seen[wire.Status]   // the latest of each other peer
+
+	// own is the honest code's latest status, until the forger takes over. From then
+	// on it votes by itself, and nothing that the honest code signs goes out.
+	own   wire.Status
+	taken bool
+	value []byte // encoded: its own proposal
+}
+
+type seen[M any] struct {
+	message M
+	item    wire.Item
+}
+
+// epoch returns nil for an epoch that the honest code has not begun, or is away in.
+func (f *forger) epoch(number uint64) *forgedEpoch {
+	if number >= uint64(len(f.n.epochs)) || f.n.epochs[number].Peers[min(f.self, len(f.n.epochs[number].Peers)-1)].Key != f.n.key {
+		return nil
+	}
+	first := f.n.epochs[number]
+	id := epochOf{first.Table, number}
+	if f.epochs[id] == nil {
+		e := &forgedEpoch{forger: f, epochOf: id, peers: first.Peers, events: map[[2]int]seen[wire.Event]{}, statuses: map[int]seen[wire.Status]{}}
+		for peer, p := range first.Peers {
+			if p.Status == game.Present {
+				e.present = append(e.present, peer)
+			}
+			if p.Voter {
+				e.voters = append(e.voters, peer)
+			}
+		}
+		f.epochs[id] = e
+	}
+	if !slices.Contains(f.epochs[id].present, f.self) {
+		return nil
+	}
+	return f.epochs[id]
+}
+
+// whole returns a packet's items, with those that come in fragments put together.
+func whole(a *wire.Assembler, peer consensus.Key, packet []byte) (header wire.Header, items []wire.Item) {
+	header, data, _ := wire.Split(packet)
+	for item := range wire.Items(data) {
+		var piece wire.Fragment
+		ok := true
+		if item.Open(&piece) == nil {
+			item, ok = a.Add(peer, &piece)
+		}
+		if ok {
+			items = append(items, item)
+		}
+	}
+	return header, items
+}
+
+// hear sees a packet before the honest code does.
+func (f *forger) hear(packet []byte) {
+	from, _ := consensus.Sender(packet)
+	header, items := whole(&f.in, from, packet)
+	open := func(number uint64) *forgedEpoch {
+		if e := f.epoch(number); e != nil && header.Table == wire.Tag(e.table[:]) {
+			return e
+		}
+		return nil
+	}
+	for _, item := range items {
+		var (
+			event  wire.Event
+			status wire.Status
+			ask    wire.Ask
+		)
+		switch {
+		case item.Open(&event) == nil && open(event.Epoch) != nil:
+			e := open(event.Epoch)
+			e.events[[2]int{event.Author, event.Seq}] = seen[wire.Event]{event, item}
+			if event.Deal && deal.Label(event.Body) != "commit" {
+				e.strike()
+			}
+		case item.Open(&status) == nil && status.Author != f.self && open(status.Epoch) != nil:
+			if e := open(status.Epoch); status.Version > e.statuses[status.Author].message.Version {
+				e.statuses[status.Author] = seen[wire.Status]{status, item}
+				e.vote(status)
+			}
+		case item.Open(&ask) == nil && open(ask.Epoch) != nil && open(ask.Epoch).taken:
+			open(ask.Epoch).announce(f.n.w.byKey[from])
+		}
+	}
+}
+
+// rewrite returns what goes out in place of a packet of the honest code's.
+func (f *forger) rewrite(to *node, packet []byte) [][]byte {
+	header, items := whole(&f.out, to.key, packet)
+	var encoded [][]byte
+	for _, item := range items {
+		for _, out := range f.replace(to, item) {
+			encoded = append(encoded, out.Encode())
+		}
+	}
+	return wire.Pack(header, encoded)
+}
+
+func (f *forger) replace(to *node, item wire.Item) []wire.Item {
+	var (
+		event    wire.Event
+		status   wire.Status
+		decision wire.Decision
+		value    wire.Value
+	)
+	switch {
+	case item.Open(&event) == nil && event.Author == f.self && f.epoch(event.Epoch) != nil:
+		e := f.epoch(event.Epoch)
+		if e.taken && !slices.Equal(e.events[[2]int{f.self, event.Seq}].item.Sig, item.Sig) {
+			return nil
+		}
+		e.events[[2]int{f.self, event.Seq}] = seen[wire.Event]{event, item}
+		if f.armed && f.trick.event != nil {
+			return f.trick.event(e, to, &event, item)
+		}
+	case item.Open(&status) == nil && status.Author == f.self && f.epoch(status.Epoch) != nil:
+		e := f.epoch(status.Epoch)
+		if e.taken {
+			return nil
+		}
+		if e.own = status; f.armed && f.trick.status != nil {
+			return f.trick.status(e, to, &status, item)
+		}
+	case item.Open(&decision) == nil && decision.Value.Open(&value) == nil && f.epoch(value.Epoch) != nil && f.epoch(value.Epoch).taken:
+		return nil // it may hold a vote of the honest code's
+	}
+	return []wire.Item{item}
+}
+
+func (e *forgedEpoch) sign(m wire.Message) wire.Item { return wire.Sign(m, e.table, e.key) }
+
+func (e *forgedEpoch) send(to *node, items ...[]byte) {
+	for _, packet := range wire.Pack(wire.Header{Table: wire.Tag(e.table[:]), From: e.n.key}, items) {
+		e.n.w.launch(flight{from: e.n, to: to, data: packet})
+	}
+}
+
+func (e *forgedEpoch) node(peer int) *node { return e.n.w.byKey[e.peers[peer].Key] }
+
+func (e *forgedEpoch) others(peers []int) []int {
+	return slices.DeleteFunc(slices.Clone(peers), func(peer int) bool { return peer == e.self })
+}
+
+// takeOver reports whether the forger now speaks for its node in this epoch. It
+// does so only where two honest peers are present, and before any vote of its own.
+func (e *forgedEpoch) takeOver() bool {
+	if !e.armed || e.taken || len(e.present) < 3 || e.own.Promised > 0 || len(e.own.Counts) == 0 {
+		return false
+	}
+	e.taken, e.own.Version = true, e.own.Version+1000
+	return true
+}
+
+// strike starts a ballot, if the trick is played in one.
+func (e *forgedEpoch) strike() {
+	if t := e.trick; (t.value != nil || t.leap > 0) && e.takeOver() {
+		e.prepare(0)
+	}
+}
+
+func (e *forgedEpoch) prepare(above uint64) {
+	e.own.Promised = paxos.Ballot(above/wire.MaxPeers+max(e.trick.leap, 1), e.self)
+	e.publish()
+}
+
+func (e *forgedEpoch) publish() {
+	e.own.Version++
+	for _, peer := range e.others(e.voters) {
+		e.announce(e.node(peer))
+	}
+}
+
+func (e *forgedEpoch) announce(to *node) {
+	e.send(to, e.sign(&e.own).Encode(), e.value)
+}
+
+// vote takes another's new status. The forger accepts whatever is proposed.
+func (e *forgedEpoch) vote(s wire.Status) {
+	own := &e.own
+	switch theirs := paxos.Owner(s.Promised) == s.Author; {
+	case !e.taken || s.Promised == 0:
+	case e.armed && e.trick.leap > 0 && (theirs && s.Promised > own.Promised || s.Promised == own.Promised):
+		e.n.w.after(e.n.w.between(0, 200*time.Millisecond), func() { e.prepare(max(s.Promised, own.Promised)) })
+	case theirs && s.Promised >= own.Promised && s.Promised > own.Accepted:
+		if own.Promised = s.Promised; s.Accepted == s.Promised {
+			own.Accepted, own.Value = s.Accepted, s.Value
+		}
+		e.publish()
+	case s.Promised == own.Promised && paxos.Owner(s.Promised) == e.self && e.trick.value != nil:
+		e.n.w.after(e.n.w.between(0, 30*time.Millisecond), e.propose)
+	}
+}
+
+// propose makes an honest value from the promises at hand, and lets the trick spoil it.
+func (e *forgedEpoch) propose() {
+	own := &e.own
+	v := wire.Value{Epoch: e.number, Step: own.Step, State: own.State, Present: []int{e.self}, More: wire.ValueMore{Proposer: e.self}}
+	for _, peer := range e.others(e.voters) {
+		// To ignore an accepted value would be a lie in a vote, which a majority cannot mask.
+		if s := e.statuses[peer]; s.message.Promised == own.Promised && s.message.Accepted == 0 && len(s.message.Counts) > 0 {
+			v.Present, v.More.Promises = append(v.Present, peer), append(v.More.Promises, s.item)
+		}
+	}
+	if own.Accepted > 0 || paxos.Owner(own.Promised) != e.self || !paxos.Majority(len(v.Present), len(e.voters)) {
+		return
+	}
+	for _, peer := range e.present {
+		v.Cut = append(v.Cut, e.head(peer, func(wire.Event) bool { return true }))
+	}
+	e.trick.value(e, &v)
+	v.More.Sig = ed25519.Sign(e.key, v.Signed(e.table))
+	item := wire.Wrap(&v)
+	hash := item.Hash(e.table)
+	own.Accepted, own.Value, e.value = own.Promised, hash[:], item.Encode()
+	e.publish()
+}
+
+// head names a peer's events, as far as they are held and pass a test.
+func (e *forgedEpoch) head(peer int, keep func(wire.Event) bool) (head wire.Head) {
+	for {
+		next, ok := e.events[[2]int{peer, head.Count + 1}]
+		if !ok || !keep(next.message) {
+			return head
+		}
+		head = wire.Head{Count: head.Count + 1, Hash: next.item.Hash(e.table)}
+	}
+}

@@ -1,0 +1,129 @@
+package sim
+
+import (
+	"slices"
+
+	"lanset/consensus"
+	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+// history is what the checks remember of one table.
+type history struct {
+	last consensus.Step
+
+	// Of the face-up deck: the links that honest peers have sent, and who has sent one
+	// since cards were last dealt.
+	links    map[[32]byte]bool
+	revealed []*node
+	request  game.Request
+	race     int
+
+	// Of the sealed deck: who made its key, and who shuffled it.
+	keyMakers, shufflers []int
+	shared               bool // a share has been given since
+}
+
+func (w *world) history(table consensus.ID) *history {
+	if w.tables[table] == nil {
+		w.tables[table] = &history{links: map[[32]byte]bool{}}
+	}
+	return w.tables[table]
+}
+
+func (w *world) honest(p consensus.PeerInfo) bool {
+	n := w.byKey[p.Key]
+	return n != nil && n.forger == nil
+}
+
+// checkPromises takes each step once, in order.
+func (w *world) checkPromises(step consensus.Step, machine game.Machine) {
+	h := w.history(step.Table)
+	if step.Peer >= 0 && w.honest(step.Peers[step.Peer]) {
+		name := step.Peers[step.Peer].Name
+		if string(step.Body) == forgedMove {
+			w.fail(authorship, "step %d is a move that %s never made", step.Number, name)
+		}
+		if last := h.last; last.Peer >= 0 && w.quiet && step.Time.Race == last.Time.Race && step.Time.Tick < last.Time.Tick {
+			w.fail(fairness, "%s reacted in %v, and came after one who took %v", name, step.Time.Tick, last.Time.Tick)
+		}
+	}
+	w.checkBlame(step, h.last)
+	w.checkSealedDeck(step, h)
+	request, _ := machine.Want()
+	dealt := h.race != machine.Race() || h.request.Deck != request.Deck || !slices.Equal(h.request.Draws, request.Draws)
+	if dealt || len(step.Notes) > 0 {
+		h.revealed = nil
+	}
+	h.last, h.race, h.request = step, machine.Race(), request
+}
+
+// checkBlame allows an honest peer to be named, or away, only where faults strike.
+func (w *world) checkBlame(step, last consensus.Step) {
+	for peer, p := range step.Peers {
+		named := slices.ContainsFunc(step.Notes, func(note consensus.Note) bool { return note.Peer == peer })
+		switch {
+		case !w.honest(p):
+		case p.Status == game.Out:
+			w.fail(blame, "%s, which is honest, was ejected", p.Name)
+		case !w.quiet || w.byKey[p.Key].leaving:
+		case named:
+			w.fail(blame, "%s, which is honest and has a good link, was named: %v", p.Name, step.Notes)
+		case p.Status == game.Away && peer < len(last.Peers):
+			w.fail(blame, "%s, which is honest and has a good link, was called away", p.Name)
+		}
+	}
+}
+
+// checkSealedDeck sees that no one peer can know a card in another's hand.
+func (w *world) checkSealedDeck(step consensus.Step, h *history) {
+	switch step.Label {
+	case "pledge":
+		h.keyMakers, h.shufflers = nil, nil
+	case "key":
+		h.keyMakers = append(h.keyMakers, step.Peer)
+	case "shuffle":
+		if h.shared {
+			h.shufflers, h.shared = nil, false
+		}
+		h.shufflers = append(h.shufflers, step.Peer)
+	case "share":
+		h.shared = true
+		if len(h.shufflers) > 0 && 2*len(h.shufflers) <= len(h.keyMakers) {
+			w.fail(secrecy, "cards are dealt from a deck that only %d of %d peers shuffled", len(h.shufflers), len(h.keyMakers))
+		}
+	case "mask":
+		if len(h.keyMakers) == 1 && len(h.shufflers) == 1 && h.keyMakers[0] != step.Peer && w.honest(step.Peers[step.Peer]) {
+			w.fail(secrecy, "%s is dealt cards under a key that %s made alone", step.Peers[step.Peer].Name, step.Peers[h.keyMakers[0]].Name)
+		}
+	}
+}
+
+// checkReveals reads an honest peer's packet. Once every honest link of a roll has been
+// sent, a cheat knows the cards. They must then be dealt, or the table be told why not.
+func (w *world) checkReveals(n *node, packet []byte) {
+	h := w.history(n.epochs[len(n.epochs)-1].Table)
+	_, items, _ := wire.Split(packet)
+	for item := range wire.Items(items) {
+		var e wire.Event
+		if item.Open(&e) != nil || !e.Deal || deal.Label(e.Body) != "reveal" || e.Epoch != h.last.Epoch || h.last.Peers[e.Author].Key != n.key {
+			continue
+		}
+		link := [32]byte(e.Body[len(e.Body)-64:])
+		if h.links[link] {
+			continue
+		}
+		h.links[link] = true
+		if slices.Contains(h.revealed, n) {
+			secret := func(p consensus.PeerInfo) bool {
+				return p.Status == game.Present && w.honest(p) && !slices.Contains(h.revealed, w.byKey[p.Key])
+			}
+			if len(h.revealed) > 1 && !slices.ContainsFunc(h.last.Peers, secret) && len(h.last.Peers) > 2 {
+				w.fail(dealing, "a roll that a cheat could have seen was discarded, and nobody was named")
+			}
+			h.revealed = nil
+		}
+		h.revealed = append(h.revealed, n)
+	}
+}
