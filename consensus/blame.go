@@ -108,7 +108,8 @@ const lateAfter = time.Second
 // late returns a remark on a move that has overtaken another long after its stamp,
 // or nil. A copy of a rival's claim looks like that, and so does a slow link.
 func (p *local) late(e *eventlog.Event) *wire.Late {
-	l, by := p.ledger, e.Arrived-p.clock.Reaches(e.Time)
+	// A move that waited for this epoch is not late, nor is one that our clock jumped past.
+	l, by := p.ledger, e.Arrived-max(p.clock.Reaches(e.Time)+p.clock.Jumped, p.began)
 	overtaken := func(rival *eventlog.Event) bool {
 		return rival.IsMove() && rival.Author != e.Author && rival.Arrived < e.Arrived && e.Time.Before(rival.Time)
 	}

@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// Protocol is the version of the protocol at a new table, and Version is the
-	// oldest that this package speaks. A table keeps its own for life.
+	// Protocol is the version of the protocol at a new table, which keeps it for life.
 	Protocol = wire.Protocol
-	Version  = 1
+	// Version is the oldest version of the protocol that this package speaks.
+	Version = 1
 	// MaxPacket is the size in bytes of the largest Packet.
 	MaxPacket = wire.MaxPacket
 )

@@ -57,7 +57,7 @@ func (c *closer) objects(v *value) bool {
 	if l.protocol < 2 || v.More.Proposer == l.self {
 		return false
 	}
-	return c.convicted(v.More.Proposer) || len(c.backdaters) > 0 && c.contradicted(v.Cut) ||
+	return c.convicted(v.More.Proposer) || c.setsClockBack(v) || len(c.backdaters) > 0 && c.contradicted(v.Cut) ||
 		slices.ContainsFunc(l.voters, func(peer int) bool { return c.wrongs(v, peer) })
 }
 
@@ -98,6 +98,18 @@ func (c *closer) hurriesClock(v *value) bool {
 		}
 	}
 	return ahead
+}
+
+// setsClockBack reports whether a value would restart a race's reaction clocks.
+func (c *closer) setsClockBack(v *value) bool {
+	if !c.present() || c.restarted || c.clock.Stopped.Running || v.Time.Race > c.clock.Race {
+		return false
+	}
+	behind := c.clock.Frozen.Since - c.clock.Zero
+	if v.Time.Race == c.clock.Race {
+		behind -= v.Time.Elapsed()
+	}
+	return behind > maxAhead
 }
 
 // retiresEarly reports whether a value takes the vote from a peer that we saw present

@@ -237,7 +237,12 @@ func (e *forgedEpoch) vote(s wire.Status) {
 // propose makes an honest value from the promises at hand, and lets the trick spoil it.
 func (e *forgedEpoch) propose() {
 	own := &e.own
-	v := wire.Value{Epoch: e.number, Step: own.Step, State: own.State, Present: []int{e.self}, More: wire.ValueMore{Proposer: e.self}}
+	if !e.n.running() {
+		return
+	}
+	reading := e.n.program.standing().Time
+	now := wire.Time{Race: reading.Race, Tick: reading.Tick.Microseconds()}
+	v := wire.Value{Epoch: e.number, Step: own.Step, State: own.State, Time: now, Present: []int{e.self}, More: wire.ValueMore{Proposer: e.self}}
 	for _, peer := range e.others(e.voters) {
 		// To ignore an accepted value would be a lie in a vote, which a majority cannot mask.
 		if s := e.statuses[peer]; s.message.Promised == own.Promised && s.message.Accepted == 0 && len(s.message.Counts) > 0 {

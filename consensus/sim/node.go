@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"time"
 
 	"lanset/consensus"
@@ -40,6 +41,7 @@ type node struct {
 	step, race, shown int
 	epochs            []consensus.Step      // the first step of each
 	shownAt           map[int]time.Duration // by race, on its own clock
+	racing            bool                  // it was present when the race opened
 	onShown           func()
 	forger            *forger // set if its program is changed
 	voted             vote    // its latest, as seen on the wire
@@ -60,7 +62,10 @@ func (n *node) clock() time.Duration {
 
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
-	n.step, n.race = step.Number, machine.Race()
+	if race := machine.Race(); race != n.race {
+		n.race, n.racing = race, slices.ContainsFunc(step.Peers, func(p consensus.PeerInfo) bool { return p.Key == n.key && p.Status == game.Present })
+	}
+	n.step = step.Number
 	if step.Peer < 0 {
 		n.epochs = append(n.epochs[:step.Epoch], step)
 	}
@@ -175,7 +180,9 @@ func (n *node) show(race int) {
 			return
 		}
 		n.program.Shown(n.clock(), race)
-		n.shownAt[race] = n.clock()
+		if n.racing {
+			n.shownAt[race] = n.clock()
+		}
 		n.flushIn(0)
 		if n.onShown != nil {
 			n.onShown()

@@ -12,6 +12,8 @@ const (
 	superviseEvery = 250 * time.Millisecond
 	// giveUpAfter is how long players wait for someone who is gone for good.
 	giveUpAfter = 3 * time.Second
+	// lingerFor is how long faults go on once everyone has seen the game end.
+	lingerFor = 2 * time.Second
 	// stuckAfter is far longer than any rule makes a table wait.
 	stuckAfter = 10 * time.Minute
 )
@@ -19,7 +21,7 @@ const (
 // supervise does what the people would: start the game, go home when they are
 // turned away, and carry on without those who never come back.
 func (w *world) supervise() {
-	over := !w.storming
+	over := true
 	for _, n := range w.nodes {
 		if n.running() {
 			over = (w.look(n) || !n.counts()) && over
@@ -27,7 +29,10 @@ func (w *world) supervise() {
 			over = false
 		}
 	}
-	w.finished = over
+	if !over {
+		w.playingAt = w.now
+	}
+	w.finished = over && (!w.storming || w.now >= w.playingAt+lingerFor)
 	if !w.storming && w.now-w.movedAt > stuckAfter {
 		w.fail(liveness, "nothing has become final for %v\n%s", stuckAfter, w.describe())
 	}

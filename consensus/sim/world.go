@@ -31,13 +31,14 @@ type world struct {
 	calmAt   time.Duration // when the storm ends
 	ambush   float64       // the chance that a fault strikes just as a peer votes
 
-	hashes   map[stepOf][32]byte
-	tables   map[consensus.ID]*history
-	movedAt  time.Duration // when a new step was last seen
-	failure  error
-	finished bool
-	packets  int
-	faults   map[string]int
+	hashes    map[stepOf][32]byte
+	tables    map[consensus.ID]*history
+	movedAt   time.Duration // when a new step was last seen
+	playingAt time.Duration // when someone had last not seen the game end
+	failure   error
+	finished  bool
+	packets   int
+	faults    map[string]int
 
 	onSend func(flight)         // of every packet
 	onStep func(consensus.Step) // when the first honest peer reaches it
