@@ -83,6 +83,7 @@ type tester struct {
 	disk  *memory
 	game  *notes
 	notes []string
+	away  []string // each peer, for each epoch that it was away in
 	down  bool
 }
 
@@ -101,6 +102,11 @@ func (p *tester) config() Config {
 		Name: p.name, Secret: sha256.Sum256([]byte(p.name)), Disk: p.disk,
 		Game: func([]byte) (game.Machine, error) { p.game = &notes{}; return p.game, nil },
 		OnStep: func(step Step) {
+			for _, peer := range step.Peers {
+				if step.Peer < 0 && peer.Status == game.Away {
+					p.away = append(p.away, peer.Name)
+				}
+			}
 			for _, note := range step.Notes {
 				p.notes = append(p.notes, step.Peers[note.Peer].Name+" "+note.Text)
 			}

@@ -42,6 +42,8 @@ type ledger struct {
 	requested bool
 	answered  int // requests
 	gameHash  wire.Hash
+	deadline  time.Duration // the game's, if it is timed
+	timed     bool
 	idle      map[int]int   // for how many whole epochs each peer has owed its part
 	dealt     map[int]bool  // who has written a part in this epoch
 	progress  deal.Progress // when this epoch began
@@ -207,6 +209,7 @@ func (l *ledger) judge(faults []deal.Fault) []Note {
 func (l *ledger) advance(step Step, cause wire.Hash, moved bool) {
 	if dealt := l.deal(); dealt || moved {
 		l.gameHash = l.machine.Hash()
+		l.deadline, l.timed = l.machine.Deadline()
 	}
 	if race := l.machine.Race(); race != l.race {
 		l.race, l.opened[race] = race, l.at
@@ -264,8 +267,8 @@ func (l *ledger) passTime(t wire.Time) {
 		if t.Race == l.race && l.resumed.Before(t) {
 			l.resumed = t
 		}
-		if deadline, ok := l.machine.Deadline(); ok {
-			at = min(at, deadline-1)
+		if l.timed {
+			at = min(at, l.deadline-1)
 		}
 	}
 	l.at = max(l.at, at)

@@ -109,5 +109,5 @@ func (l *ledger) accountedFor(v *value) int {
 // explains reports whether a value carries a reason for a peer not to be present.
 func (l *ledger) explains(v *value, peer int) bool {
 	asks := slices.ContainsFunc(v.requests, func(q memberRequest) bool { return q.Key == l.roster[peer].key })
-	return asks || peer == v.forker || blames(v.Blames, peer)
+	return asks || peer == v.More.Proposer || peer == v.forker || blames(v.Blames, peer)
 }

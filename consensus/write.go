@@ -208,7 +208,7 @@ func (w *writer) write(d draft) bool {
 // tell the game so is on its way.
 func (w *writer) deadline() (at time.Duration, ok bool) {
 	l := w.ledger
-	deadline, ok := l.machine.Deadline()
+	deadline, ok := l.deadline, l.timed
 	ok = ok && w.clock.Race == l.race && !l.pending(func(e *eventlog.Event) bool { return !e.Deal && e.More.Late == nil && l.when(e.Time) >= deadline })
 	return w.clock.Zero + max(deadline-l.opened[l.race], 0), ok
 }

@@ -34,8 +34,8 @@ func Sample(seed uint64, peers int, rules engine.Rules) ([]byte, error) {
 	return report.Transcript, err
 }
 
-// drawRules picks Classic for most games, Tactical for a tenth, and any of
-// engine.Ways for a quarter.
+// drawRules picks Classic for most games, Tactical for one in twenty, and any of
+// engine.Ways for one in seven.
 func drawRules(random *rand.Rand, cfg Config) engine.Rules {
 	rules := engine.DefaultRules()
 	// try makes a change, unless the rules refuse it at this table.
@@ -46,18 +46,18 @@ func drawRules(random *rand.Rand, cfg Config) engine.Rules {
 			rules = changed
 		}
 	}
-	switch lot := random.IntN(20); {
+	switch lot := random.IntN(100); {
 	case cfg.Mode != "":
 		rules.Mode = cfg.Mode
-	case lot < 2:
+	case lot < 5:
 		try(map[string]string{"mode": string(engine.Tactical)})
-	case lot < 7:
+	case lot < 19:
 		try(pick(random, engine.Ways()...).Changes())
 	}
 	if cfg.Calm {
 		return rules
 	}
-	if rules.Way().ID == string(rules.Mode) && random.IntN(3) > 0 {
+	if rules.Way().ID == string(rules.Mode) && random.IntN(5) > 0 {
 		try(map[string]string{"deck": string(engine.MiniDeck), "rounds": pick(random, "1", "2")})
 	}
 	try(map[string]string{"auto-deal": pick(random, "0s", "1s", rules.AutoDeal.String())})
