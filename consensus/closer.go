@@ -26,6 +26,7 @@ type closer struct {
 	deferred  timing.Timer // since we have put off our first promise
 
 	objected    timing.Timer // since we first objected to a value
+	invalid     wire.Hash    // of the latest value that failed its checks
 	backdaters  []int
 	denouncedAt time.Duration
 
@@ -90,7 +91,7 @@ func (c *closer) run() {
 	// Only a present peer proposes, since its chains hold every final event.
 	if c.present() {
 		hash, proposed := p.Proposed(votes)
-		p.Want(c.now, p.Promised == 0 && c.wantsClose() || proposed && c.refuses(c.valueBy(hash[:])))
+		p.Want(c.now, p.Promised == 0 && c.wantsClose() || proposed && c.rejects(hash))
 		// When a ballot is stuck, a new one helps only if we can reach a majority.
 		if c.now >= p.PrepareAt(c.pace()) && (p.Promised == 0 || len(c.unreachable()) == 0) {
 			p.Prepare(c.now)
@@ -164,8 +165,8 @@ func (c *closer) propose(votes []paxos.Vote) {
 	// Any majority will do. So we need not adopt a value that we refuse, nor wait for
 	// ever for one that a cheat keeps to itself.
 	votes = filter(votes, func(vote paxos.Vote) bool {
-		v := c.valueBy(vote.Value[:])
-		return vote.Promised == c.voter.Promised && (vote.Accepted == 0 || !c.refuses(v) && (!late || c.weighable(v)))
+		usable := vote.Accepted == 0 || !c.rejects(vote.Value) && (!late || c.weighable(c.valueBy(vote.Value[:])))
+		return vote.Promised == c.voter.Promised && usable
 	})
 	var v *value
 	switch promisers, latest := c.voter.Quorum(c.now, votes); {
@@ -214,12 +215,15 @@ func (c *closer) valueBy(hash []byte) *value {
 
 // handleValue reports whether the value is new, and named by some status.
 func (c *closer) handleValue(item wire.Item) bool {
-	if hash := item.Hash(c.ledger.id); c.valueBy(hash[:]) != nil || !c.named(hash) {
+	hash := item.Hash(c.ledger.id)
+	if c.valueBy(hash[:]) != nil || !c.named(hash) || hash == c.invalid {
 		return false
 	}
 	v, err := c.ledger.openValue(item)
 	if err == nil {
 		c.keepValue(v)
+	} else if len(item.Sig) == 0 { // anyone could pad a good value
+		c.invalid = hash
 	}
 	return err == nil
 }

@@ -7,6 +7,7 @@ import (
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/timing"
+	"lanset/consensus/internal/wire"
 )
 
 // An acceptor holds a valid value against what it knows. If it objects, it starts a
@@ -23,6 +24,11 @@ func (c *closer) weighable(v *value) bool { return v != nil && !v.Split && c.hol
 
 func (c *closer) holds(v *value) bool {
 	return c.ledger.log.Reach(v.Cut) && c.ledger.log.Continues(v.Cut)
+}
+
+// rejects reports whether it is no use waiting for the value with a hash.
+func (c *closer) rejects(hash wire.Hash) bool {
+	return hash == c.invalid || c.refuses(c.valueBy(hash[:]))
 }
 
 // refuses reports whether we object to a value, and do not yet give way.

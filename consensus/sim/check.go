@@ -44,6 +44,9 @@ func (w *world) fail(check, format string, args ...any) {
 	}
 }
 
+// longClosing is how long an epoch may take to close, with the reaction clocks running on.
+const longClosing = 2 * time.Second
+
 type stepOf struct {
 	table  consensus.ID
 	number int
@@ -62,6 +65,9 @@ func (w *world) check(who string, step consensus.Step, machine game.Machine) {
 			w.fail(agreement, "%s has another state at step %d (%s, epoch %d)", who, step.Number, step.Label, step.Epoch)
 		}
 		return
+	}
+	if step.Peer < 0 && w.now-w.movedAt > longClosing {
+		w.paused[machine.Race()] = true
 	}
 	w.hashes[key], w.movedAt = step.Hash, w.now
 	if err := w.game.audit(step, machine); err != nil {

@@ -33,7 +33,8 @@ func (s *setGame) audit(step consensus.Step, machine game.Machine) error {
 const earlyStamp, lateStamp = 5 * time.Millisecond, 4 * time.Second
 
 func (s *setGame) checkStamp(truth said, stamp consensus.Time) {
-	if off := stamp.Tick - truth.Tick; truth.Race > 0 && stamp.Race == truth.Race && truth.n.forger == nil && (off < -earlyStamp || off > lateStamp) {
+	timed := truth.Race > 0 && stamp.Race == truth.Race && truth.n.forger == nil && !s.w.paused[truth.Race]
+	if off := stamp.Tick - truth.Tick; timed && (off < -earlyStamp || off > lateStamp) {
 		s.w.fail(fairness, "%s moved %v into race %d, and was stamped %v", truth.n.name, truth.Tick, truth.Race, stamp.Tick)
 	}
 }

@@ -33,6 +33,7 @@ type world struct {
 
 	hashes    map[stepOf][32]byte
 	tables    map[consensus.ID]*history
+	paused    map[int]bool  // the races whose clocks may have been stopped
 	movedAt   time.Duration // when a new step was last seen
 	playingAt time.Duration // when someone had last not seen the game end
 	failure   error
@@ -49,8 +50,8 @@ func newWorld(seed uint64, log io.Writer) *world {
 	return &world{
 		random: rand.New(rand.NewPCG(seed, 0)), log: log,
 		byKey: map[consensus.Key]*node{}, hashes: map[stepOf][32]byte{}, faults: map[string]int{},
-		tables: map[consensus.ID]*history{},
-		net:    network{delay: time.Millisecond, jitter: time.Millisecond, cuts: map[link]int{}},
+		tables: map[consensus.ID]*history{}, paused: map[int]bool{},
+		net: network{delay: time.Millisecond, jitter: time.Millisecond, cuts: map[link]int{}},
 	}
 }
 
