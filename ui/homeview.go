@@ -22,15 +22,12 @@ func (f *front) showHome() *home {
 	advice.SetBorderPadding(0, 0, 1, 1)
 	tables := f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
 	menu := f.app.NewTable(func(row int) { h.menu()[row].Run() })
-	heading := func(text string) tview.Primitive {
-		return shell.NewText().SetWrap(false).SetText(theme.Heading(text, shell.MaxText))
-	}
 	banner := tview.NewFlex().AddItem(shell.Centre(title, 0, 4), 18, 0, false).AddItem(f.sample(true), 0, 1, false)
 	nearby := tview.NewPages().AddPage("advice", advice, true, true).AddPage("tables", tables, true, false)
 	gap := tview.NewBox()
 	rows := shell.Rows().AddItem(banner, 0, 0, false).AddItem(gap, 0, 0, false).
-		AddItem(heading("Tables nearby"), 1, 0, false).AddItem(nearby, 0, 0, false).
-		AddItem(heading("Play"), 1, 0, false).AddItem(menu, 0, 1, false).AddItem(note, 2, 0, false)
+		AddItem(f.app.Heading("Tables nearby"), 1, 0, false).AddItem(nearby, 0, 0, false).
+		AddItem(f.app.Heading("Play"), 1, 0, false).AddItem(menu, 0, 1, false).AddItem(note, 2, 0, false)
 
 	refresh := func() {
 		w, height := f.app.Size()

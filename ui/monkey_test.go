@@ -45,7 +45,7 @@ func TestAMonkeyCannotBreakTheScreens(t *testing.T) {
 			tcell.KeyEnter, tcell.KeyEnter, tcell.KeyEscape, tcell.KeyEscape, tcell.KeyTab, tcell.KeyUp, tcell.KeyDown, tcell.KeyDown,
 			tcell.KeyLeft, tcell.KeyRight, tcell.KeyPgDn, tcell.KeyEnd, tcell.KeyBackspace, tcell.KeyCtrlN, tcell.KeyCtrlG, tcell.KeyCtrlL,
 		}
-		typed := []rune("swedujm135 +-]![/?北")
+		typed := []rune("swedujmclrйñ135 +-]![/?北")
 		steps, intents := 800, 0
 		if testing.Short() {
 			steps = 200

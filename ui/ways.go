@@ -78,10 +78,9 @@ func (h *home) askWay() {
 		shell.SetRow(list, row, shell.Cell(" "+c.Name+" ", theme.Bold), shell.Cell(c.Line, theme.Dim))
 	}
 	at := func() int { row, _ := list.GetSelection(); return row }
-	title, heading, rule := shell.NewText().SetWrap(false), shell.NewText().SetWrap(false), shell.NewText()
-	title.SetText(theme.Heading("Ways to play", shell.MaxText))
+	heading, rule := shell.NewText().SetWrap(false), shell.NewText()
 	picture := h.app.Cards(func() []engine.Face { return all[at()].Example }, false)
-	rows := shell.Rows().AddItem(title, 1, 0, false).AddItem(list, 0, 1, true).
+	rows := shell.Rows().AddItem(h.app.Heading("Ways to play"), 1, 0, false).AddItem(list, 0, 1, true).
 		AddItem(heading, 1, 0, false).AddItem(picture, 0, 0, false).AddItem(rule, 4, 0, false)
 
 	h.app.Show(&shell.View{

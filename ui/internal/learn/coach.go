@@ -26,11 +26,11 @@ func ShowCoach(app *shell.App, gamesDir string) {
 		}
 		return nil
 	}, false)
-	heading := shell.NewText().SetWrap(false).SetText(theme.Heading("Coach", shell.MaxText))
-	rows := shell.Rows().AddItem(heading, 1, 0, false).AddItem(advice, 0, 0, false).AddItem(kinds, 0, 1, true).AddItem(example, 0, 0, false)
+	rows := shell.Rows().AddItem(app.Heading("Coach"), 1, 0, false).AddItem(advice, 0, 0, false).AddItem(kinds, 0, 1, true).
+		AddItem(app.Heading("A set of this kind"), 1, 0, false).AddItem(example, 0, 0, false)
 	ctx, cancel := context.WithCancel(context.Background())
 	app.Show(&shell.View{
-		Body: shell.Centre(rows, shell.MaxText, 38), OnClose: cancel,
+		Body: shell.Centre(rows, shell.MaxText, 35), OnClose: cancel,
 		Refresh: func() {
 			text := "Reading your games…"
 			if c != nil {

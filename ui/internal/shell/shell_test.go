@@ -60,6 +60,17 @@ func TestOtherPeoplesTextStaysTextInEveryWidget(t *testing.T) {
 	}
 }
 
+func TestAFooterListsAKeyOnce(t *testing.T) {
+	uitest.Run(t, settings.Load(""), func(app *shell.App) {
+		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer {
+			return []keys.Offer{{Binding: keys.Back, As: "cancel"}, {Binding: keys.Menu}}
+		}})
+	}, func(_ *testing.T, p *uitest.Terminal) {
+		p.Sees("Esc cancel")
+		p.SeesNo("Esc menu")
+	})
+}
+
 func TestTextFieldsEdit(t *testing.T) {
 	var text string
 	for _, show := range []func(*shell.App){

@@ -27,6 +27,12 @@ func Rows() *tview.Flex { return tview.NewFlex().SetDirection(tview.FlexRow) }
 // NewText shows markup, which paint.Styled makes.
 func NewText() *tview.TextView { return tview.NewTextView().SetDynamicColors(true) }
 
+// Heading is one line: a title, with a rule to the end.
+func (a *App) Heading(title string) *tview.TextView {
+	const widest = 160 // of any screen's column
+	return NewText().SetWrap(false).SetText(a.Theme.Heading(title, widest))
+}
+
 func newInput(limit int) *tview.InputField {
 	return tview.NewInputField().SetAcceptanceFunc(tview.InputFieldMaxLength(limit))
 }

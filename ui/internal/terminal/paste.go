@@ -35,8 +35,13 @@ type paste struct {
 	ready []string // one for each Pasted that is on its way
 }
 
-// Nudge wakes the event loop. It waits for room in the queue, or for Fini.
-func (t *Terminal) Nudge() { t.PostEventWait(Nudged) }
+// Nudge wakes the event loop, from any goroutine.
+func (t *Terminal) Nudge() {
+	if t.PostEvent(Nudged) != nil {
+		t.nudgeOwed.Store(true) // the queue is full, so PollEvent is not waiting
+		_ = t.PostEvent(Nudged) // unless it has emptied the queue since
+	}
+}
 
 // Paste returns the text that a Pasted stands for, as one line.
 func (t *Terminal) Paste() (text string) {
@@ -55,6 +60,9 @@ func (t *Terminal) PollEvent() tcell.Event {
 			p.ready, p.text = append(p.ready, string(p.text)), nil
 			p.mu.Unlock()
 			return Pasted
+		}
+		if t.nudgeOwed.Swap(false) {
+			return Nudged
 		}
 		switch ev := t.Screen.PollEvent().(type) {
 		case *tcell.EventPaste:

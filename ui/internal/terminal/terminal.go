@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -27,6 +28,7 @@ type Terminal struct {
 	w, h         int
 	frame, shown []cell
 	paste        paste
+	nudgeOwed    atomic.Bool
 }
 
 // Open initialises screen, or the real terminal if screen is nil.

@@ -44,8 +44,7 @@ func (s *screen) overview(w, h int) tview.Primitive {
 }
 
 func (s *screen) panel(title string, body tview.Primitive) tview.Primitive {
-	heading := shell.NewText().SetWrap(false).SetText(s.app.Theme.Heading(title, maxWidth))
-	return shell.Rows().AddItem(heading, 1, 0, false).AddItem(body, 0, 1, false)
+	return shell.Rows().AddItem(s.app.Heading(title), 1, 0, false).AddItem(body, 0, 1, false)
 }
 
 func (s *screen) totals() tview.Primitive {

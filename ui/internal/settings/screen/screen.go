@@ -35,9 +35,9 @@ type screen struct {
 func Show(app *shell.App, preview tview.Primitive) {
 	s := &screen{app: app}
 	s.fields = app.NewFields(labelWidth, s.list)
-	heading, keyboard, message := shell.NewText().SetWrap(false), shell.NewText(), shell.NewText()
+	keyboard, message := shell.NewText(), shell.NewText()
 	top := tview.NewFlex().AddItem(s.fields, listWidth, 0, true).AddItem(shell.Centre(keyboard, keyboardWidth, 0), 0, 1, false)
-	rows := shell.Rows().AddItem(heading, 2, 0, false).AddItem(top, len(s.list())+1, 0, true).
+	rows := shell.Rows().AddItem(app.Heading("Settings"), 2, 0, false).AddItem(top, len(s.list())+1, 0, true).
 		AddItem(message, messageLines, 0, false).AddItem(preview, 0, 1, false)
 	s.fields.Show(&shell.View{
 		Body: shell.Centre(rows, maxWidth, 32), Offers: s.offers,
@@ -46,7 +46,6 @@ func Show(app *shell.App, preview tview.Primitive) {
 				s.typed = nil
 			}
 			w, _ := app.Size()
-			heading.SetText(app.Theme.Heading("Settings", maxWidth))
 			keyboard.SetText(s.keyboard())
 			message.SetText(s.message())
 			// A long problem pushes the preview out: its advice must be read whole.
