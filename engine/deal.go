@@ -34,7 +34,7 @@ func toBoard(n int) []draw { return slices.Repeat([]draw{{seat: NoSeat}}, n) }
 
 // ask opens a request for the cards that are due, unless one is open.
 func (r *round) ask() {
-	if r.deals.open != nil || r.dealAt != 0 {
+	if r.deals.open != nil || r.dealAt != 0 || r.heldUntil() != 0 {
 		return
 	}
 	draws, next := r.flow.due(), r.dealt

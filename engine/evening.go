@@ -42,10 +42,11 @@ func allowsRules(m *Match, _ *seat, _ Verb) error {
 
 func planRules(m *Match, mv move) (effect, error) {
 	from := m.next
-	if m.game.stage == ended {
-		from.Players = 0 // it only starts the first game, and must not rule out a mode
-	}
 	next, err := from.With(mv.Rules)
+	if err != nil && m.game.stage == ended {
+		from.Players = 0 // it only starts the first game, and must not rule out a mode
+		next, err = from.With(mv.Rules)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +56,7 @@ func planRules(m *Match, mv move) (effect, error) {
 	return func() {
 		changed := next.changesSince(from)
 		if changed == "" {
+			m.news.tell(mv.by, News{Event: RulesKept, Text: "The rules stay as they were" + next.ignored(mv.Rules) + "."})
 			return
 		}
 		m.next, m.nextSetup = next, string(next.Encode())
@@ -77,6 +79,20 @@ func (r Rules) changesSince(old Rules) string {
 		}
 	}
 	return strings.Join(changes, ", ")
+}
+
+// ignored words those of some changes that the rules have no use for, as in ": Classic ignores pace".
+func (r Rules) ignored(changes map[string]string) string {
+	var names []string
+	for _, o := range Options() {
+		if _, given := changes[o.Name]; given && !o.Applies(r) {
+			names = append(names, o.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ": " + r.Way().Name + " ignores " + list(names, "and")
 }
 
 func allowsUnready(_ *Match, s *seat, _ Verb) error {

@@ -244,7 +244,56 @@ func TestAPlayerWhoLeftMayReturnToTactical(t *testing.T) {
 
 	tb.Mark(2, game.Left)
 	tb.Mark(1, game.Left)
+	tb.Wait(8 * second)
 	assert.Equal(t, []int{0}, tb.view().Result.Winners, "leaving is no way to end the game while ahead")
+}
+
+func TestTheLastRivalIsWaitedForAfterAQuit(t *testing.T) {
+	tb := start(t, "mode=tactical", 2, slices.Concat(hands...)...)
+	tb.claim(0, engine.Won, hands[0][:3]...)
+	tb.discardAny(1)
+	tb.TakeNews()
+	was := tb.view()
+	tb.Mark(1, game.Left)
+	assert.Contains(t, tb.TakeNews()[1].Text, "ends in 8s unless")
+	tb.refuses("may come back", 0, engine.DoDiscard, tb.seat(0).Hand[0])
+	tb.Wait(8*second - ms)
+	tb.Mark(1, game.Present)
+	assert.Equal(t, was.Seats, tb.view().Seats)
+	assert.Equal(t, was.Turn, tb.view().Turn)
+
+	tb.Mark(0, game.Left)
+	tb.Wait(8 * second)
+	assert.Equal(t, []int{1}, tb.view().Result.Winners)
+}
+
+func TestAChangeThatChangesNothingIsAnswered(t *testing.T) {
+	tb := lobby(t, "", 2)
+	tb.act(0, change("pace=1s snatch=true"))
+	assert.Equal(t, "The rules stay as they were: Classic ignores snatch and pace.", tb.event(engine.RulesKept).Text)
+	tb.act(0, change("mode=classic"))
+	assert.Equal(t, "The rules stay as they were.", tb.event(engine.RulesKept).Text)
+}
+
+func TestNoVoteOutwaitsTheIdleTime(t *testing.T) {
+	tb := start(t, "idle-time=2s players=0", 2)
+	tb.all(engine.DoPause)
+	tb.do(0, engine.DoPause)
+	tb.Wait(2 * second)
+	assert.Equal(t, engine.Playing, tb.view().Phase)
+	tb.all(engine.DoEnd)
+	tb.do(0, engine.DoRematch)
+	tb.Wait(2 * second)
+	assert.Equal(t, 2, tb.view().Game)
+}
+
+func TestPlayersIsDroppedOnlyForAModeThatItRulesOut(t *testing.T) {
+	tb := lobby(t, "players=1", 2)
+	tb.all(engine.DoEnd)
+	tb.act(0, change("mode=chain"))
+	assert.Equal(t, 1, tb.view().Next.Players)
+	tb.act(0, change("mode=tactical"))
+	assert.Zero(t, tb.view().Next.Players)
 }
 
 func TestTheDeadLoseOnlyThatRound(t *testing.T) {

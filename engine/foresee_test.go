@@ -1,7 +1,9 @@
 package engine_test
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,8 +13,9 @@ import (
 )
 
 func TestWouldDealIsNeverAWrongYes(t *testing.T) {
+	foreseen := map[engine.Flow]int{} // by the flow at the time, since the players change the rules
 	for _, mode := range []string{"mode=classic", "mode=chain", "mode=ultra", "mode=shuffle", "mode=memory", "mode=puzzle"} {
-		c, foreseen := newChaos(t, mode, rand.New(rand.NewPCG(1, 2)).IntN), 0
+		c := newChaos(t, mode, rand.New(rand.NewPCG(1, 2)).IntN)
 		for range 400 {
 			c.step()
 			c.Play(game.Move{At: c.Now})
@@ -26,9 +29,9 @@ func TestWouldDealIsNeverAWrongYes(t *testing.T) {
 			c.Play(mv)
 			if _, wanted := c.Want(); yes {
 				require.True(t, wanted, mode)
-				foreseen++
+				foreseen[v.Rules.Flow()]++
 			}
 		}
-		require.Equal(t, c.View(engine.NoSeat, nil).Rules.Mode != engine.Puzzle, foreseen > 0, mode)
 	}
+	require.ElementsMatch(t, []engine.Flow{engine.RaceFlow, engine.ChainFlow, engine.ShuffleFlow, engine.MemoryFlow}, slices.Collect(maps.Keys(foreseen)))
 }

@@ -116,6 +116,7 @@ func (m *Match) Deadline() (at time.Duration, ok bool) {
 	}
 	if m.live() {
 		inPlay(m.round.dealAt)
+		inPlay(m.round.heldUntil())
 		inPlay(m.round.callUntil)
 		m.round.flow.timers(inPlay)
 	}

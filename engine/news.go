@@ -35,6 +35,7 @@ const (
 
 	Renamed      Event = "renamed"       // Why is the old name
 	RulesChanged Event = "rules-changed" // Why lists the changes
+	RulesKept    Event = "rules-kept"    // a change of rules that changed nothing
 	RoundOver    Event = "round-over"    // of a round that is not the last
 	GameOver     Event = "game-over"
 	IdleWarning  Event = "idle-warning"

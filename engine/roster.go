@@ -28,7 +28,7 @@ func (m *Match) Roster(peers []game.Peer, at time.Duration) {
 
 // changeStatus makes a change, and follows it up for each seat whose status it moves.
 func (m *Match) changeStatus(change func()) {
-	was := each(m.seats.all, (*seat).status)
+	was, held := each(m.seats.all, (*seat).status), m.round.heldUntil()
 	change()
 	for i, s := range m.seats.all {
 		if s.status() == was[i] {
@@ -41,6 +41,9 @@ func (m *Match) changeStatus(change func()) {
 		if !s.hosted {
 			m.news.notice(s, s.name+[...]string{" is back.", " is away.", " left.", " is out."}[s.status()])
 		}
+	}
+	if m.game.stage == running && m.round.heldUntil() > held {
+		m.news.notice(nil, fmt.Sprintf("One player is left, so the round ends in %v unless another comes back.", returnWait))
 	}
 }
 

@@ -3,7 +3,12 @@ package engine
 import (
 	"errors"
 	"time"
+
+	"lanset/engine/game"
 )
+
+// returnWait is long enough to start the program again after quitting by mistake.
+const returnWait = 8 * time.Second
 
 // outcome is how a round has ended.
 type outcome uint8
@@ -66,7 +71,21 @@ func (r *round) advance() bool {
 		return false
 	}
 	r.dealAt = 0
-	return r.expireCall() || r.flow.advance()
+	return r.expireCall() || r.heldUntil() == 0 && r.flow.advance()
+}
+
+// heldUntil is how long, in play, a round of hands stands still because a player
+// has left only one other in it, and may yet join again. It is 0 if it does not.
+func (r *round) heldUntil() (until time.Duration) {
+	if r.rules.Version == 1 || r.seats.count((*seat).playing) != 1 {
+		return 0
+	}
+	for _, s := range r.seats.all {
+		if s.hand.in && s.status() == game.Left && r.clock.play < s.active+returnWait {
+			until = max(until, s.active+returnWait)
+		}
+	}
+	return until
 }
 
 // undealt counts the cards in the deck, those that are asked for included.
@@ -79,6 +98,8 @@ func (r *round) allows(s *seat, verb Verb) error {
 		return errors.New("the game is paused")
 	case r.dealt == 0, r.deals.open != nil && (verb == DoNoSet || verb == DoHint):
 		return errDealing
+	case !verb.races() && r.heldUntil() != 0:
+		return errors.New("wait a moment: the player who left may come back")
 	case verb.races() && s.waitUntil != 0:
 		return errWaiting
 	case verb.races() && r.call.made() && (verb == DoCall || r.caller() != s.index):

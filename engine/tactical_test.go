@@ -250,6 +250,7 @@ func TestLeavers(t *testing.T) {
 	tb.Mark(2, game.Out)
 	assert.Empty(t, tb.seat(2).Hand)
 	tb.Mark(0, game.Left)
+	tb.Wait(8 * second)
 	assert.Equal(t, []int{1}, tb.view().Result.Winners)
 	tb.refuses("two players", 1, engine.DoRematch)
 }

@@ -10,7 +10,7 @@ const (
 	// voteStands is how long a vote to pause waits for support, so that one cast by
 	// mistake does not count for the whole game. One to end or kick waits the idle time.
 	voteStands = time.Minute
-	// After these, one player's vote is enough, so nobody can hold up the rest.
+	// After these, or the idle time if that is less, one player's vote is enough, so nobody can hold up the rest.
 	resumeAfter  = 30 * time.Second
 	rematchAfter = 10 * time.Second
 )
@@ -63,9 +63,9 @@ func (v *voting) add(s *seat, b ballot) (words string) {
 	case b == voteEnd:
 		words, stands = "votes to end the game", v.seats.rules.IdleTime
 	case b == voteRematch:
-		words, stands = "wants a rematch", rematchAfter
+		words, stands = "wants a rematch", min(rematchAfter, v.seats.rules.IdleTime)
 	case v.clock.paused:
-		words, stands = "votes to go on", resumeAfter
+		words, stands = "votes to go on", min(resumeAfter, v.seats.rules.IdleTime)
 	}
 	s.votes[b] = true
 	if stands > 0 && v.until[b] == 0 {

@@ -113,6 +113,9 @@ func (t *Table) playAt(now time.Duration, at consensus.Time, seat int, action en
 	if err != nil {
 		return err
 	}
+	if (action.Verb == engine.DoNoSet || action.Verb == engine.DoHint) && at.Race < t.reader.match.Race() {
+		return errors.New("the cards have just changed: look at them, and vote again")
+	}
 	move := heldMove{at: at, seat: seat, body: body, open: open}
 	// The epoch that seals a game seats those who waited for it, so the next game
 	// must not start sooner.

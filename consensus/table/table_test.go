@@ -106,6 +106,18 @@ func TestAClaimIsPendingAtOnceAndThenWon(t *testing.T) {
 	assert.Equal(t, engine.Won, s.News[len(s.News)-1].Kind)
 }
 
+func TestAVoteAboutCardsNotYetShownIsRefused(t *testing.T) {
+	p := newParty(t, players(0), "", 1)
+	me := p.tables[0]
+	p.do(me, engine.Action{Verb: engine.DoStart})
+	for i := 0; me.Snapshot(p.now).View.Phase != engine.Playing; i++ {
+		require.Less(t, i, 100)
+		me.Flush(p.now)
+	}
+	p.do(me, engine.Action{Verb: engine.DoNoSet})
+	assert.Equal(t, []string{"the cards have just changed: look at them, and vote again"}, me.Snapshot(p.now).Refusals)
+}
+
 func TestAHandicapLetsASlowerClaimWin(t *testing.T) {
 	p := newParty(t, players(0), "", 2)
 	expert, child := p.tables[0], p.tables[1]
