@@ -69,7 +69,9 @@ func (h *host) serve() {
 	runtime.LockOSThread() // and never unlocked, so the thread ends with the host
 	// What starts here inherits this. A real switch does not queue for the peers'
 	// CPUs, so ours goes first.
-	_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), 10) // lowering is always allowed
+	if priority, err := unix.Getpriority(unix.PRIO_PROCESS, os.Getpid()); err == nil { // 20 less the nice value
+		_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), 20-priority+10) // lowering is always allowed
+	}
 	for call := range h.calls {
 		call()
 	}
