@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -198,9 +197,14 @@ func BenchmarkWiFi(b *testing.B) {
 	for _, wifi := range WiFis() {
 		b.Run(wifi.Name, func(b *testing.B) {
 			for b.Loop() {
-				report, err := Party(1, 12, wifi, 200)
+				report, err := Party(1, 12, wifi, 100)
 				require.NoError(b, err)
-				fmt.Println(report)
+				for unit, value := range map[string]int{
+					"ms/median-stall": int(report.MedianStall.Milliseconds()), "ms/worst-stall": int(report.WorstStall.Milliseconds()),
+					"away-marks": report.AwayMarks, "void-claims": report.VoidClaims, "unfair-races": report.Unfair,
+				} {
+					b.ReportMetric(float64(value), unit)
+				}
 			}
 		})
 	}

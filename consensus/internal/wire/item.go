@@ -12,8 +12,6 @@ import (
 	"iter"
 
 	"github.com/fxamacker/cbor/v2"
-
-	"lanset/consensus/internal/memo"
 )
 
 // Limits on what is decoded.
@@ -115,33 +113,6 @@ func Wrap(m Message) Item {
 	}
 	return Item{Kind: m.kind(), Body: body}
 }
-
-// Sign encodes and signs a message for one table.
-func Sign(m Message, table Hash, key ed25519.PrivateKey) Item {
-	item := Wrap(m)
-	hash := item.Hash(table)
-	item.Sig = ed25519.Sign(key, hash[:])
-	signatures.Put(signature{Key(key[ed25519.SeedSize:]), hash, [ed25519.SignatureSize]byte(item.Sig)}, true)
-	return item
-}
-
-// Hash names the item. The kind and the table are its purpose label: a
-// signature made for one is worth nothing for another.
-func (it Item) Hash(table Hash) Hash { return Sum("item", []byte{byte(it.Kind)}, table[:], it.Body) }
-
-// SignedBy checks the signature, given the item's Hash.
-func (it Item) SignedBy(key Key, hash Hash) bool {
-	return len(it.Sig) == ed25519.SignatureSize &&
-		signatures.Get(signature{key, hash, [ed25519.SignatureSize]byte(it.Sig)}, func() bool { return ed25519.Verify(key[:], hash[:], it.Sig) })
-}
-
-type signature struct {
-	key  Key
-	hash Hash
-	sig  [ed25519.SignatureSize]byte
-}
-
-var signatures = memo.Table[signature, bool]{Size: 1 << 13}
 
 // Open decodes the body into m, which must be of the item's kind.
 func (it Item) Open(m Message) error {
