@@ -1,0 +1,59 @@
+package consensus
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/wire"
+	"lanset/engine/game"
+)
+
+func TestAMoveTimedOnAnotherScreenKeepsItsPlace(t *testing.T) {
+	m := newRoom(t, 2)
+	host, rival := m.peers[0], m.peers[1]
+	passed, made := false, host.Stamp(m.now)
+	host.writer.mayPass = func(wire.Time) bool { return passed }
+	m.run(20 * time.Millisecond)
+	m.move(rival, "slower")
+	m.run(200 * time.Millisecond)
+	require.NoError(t, host.SubmitAt(m.now, []byte("faster"), nil, made))
+	passed = true
+	m.see("slower", rival)
+	assert.Equal(t, []string{"faster", "slower"}, rival.game.Moves)
+
+	passed = false
+	m.move(rival, "waits")
+	assert.InDelta(t, liveness.LateScreen, m.see("waits", rival), float64(50*time.Millisecond))
+}
+
+func TestOnlyTheFirstRaceWaitsForAStuckScreen(t *testing.T) {
+	m := newRoom(t, 2)
+	player, stuck := m.peers[0], m.peers[1]
+	stuck.game = nil // so the room never calls Shown
+	for cards, wait := range []time.Duration{liveness.LateScreen, 0, 0} {
+		m.move(player, "deal")
+		m.until("the card is dealt", func() bool { return len(player.game.Cards) > cards })
+		body := string(rune('a' + cards))
+		m.move(player, body)
+		assert.InDelta(t, wait, m.see(body, player), float64(20*time.Millisecond))
+	}
+}
+
+func TestSmallJumpsOfTheClockDoNotAddUp(t *testing.T) {
+	m := newRoom(t, 3)
+	honest, cheat := m.peers[0], m.peers[2]
+	for range 10 {
+		if !cheat.playing() || honest.sees(cheat) != game.Present {
+			break
+		}
+		cheat.clock.Zero = honest.clock.Zero + cheat.now - honest.now - 1900*time.Millisecond
+		m.move(cheat, "hurry")
+		m.run(1200 * time.Millisecond)
+	}
+	at, _ := honest.Clock(m.now)
+	assert.Less(t, at, m.now+maxAhead+300*time.Millisecond)
+}
