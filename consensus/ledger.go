@@ -52,12 +52,10 @@ type ledger struct {
 	step   int
 	hashes []wire.Hash // of each step since this epoch began
 
-	at       time.Duration         // the game clock
-	race     int                   // the machine's
-	opened   map[int]time.Duration // when each race of this epoch opened
-	deadline time.Duration         // the machine's, if timed
-	timed    bool
-	resumed  wire.Time // where the race stood as this epoch began
+	at      time.Duration         // the game clock
+	race    int                   // the machine's
+	opened  map[int]time.Duration // when each race of this epoch opened
+	resumed wire.Time             // where the race stood as this epoch began
 }
 
 func newLedger(genesis wire.Item, cfg Config, key Key) (*ledger, error) {
@@ -176,6 +174,7 @@ func (l *ledger) apply(e *eventlog.Event) {
 		step.CausePeer, step.CauseSeq = e.CausePeer, e.CauseSeq
 	}
 	if e.Deal {
+		step.Link, step.Commitment = deal.Links(e.Body)
 		exposed := len(l.dealer.Exposed())
 		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))
 		l.dealt[e.Author] = true
