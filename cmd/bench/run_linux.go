@@ -44,7 +44,6 @@ var parts = []part{
 	{"start", (*bench).startUp},
 	{"hands", (*bench).hands},
 	{"races", goBench("./consensus/sim", "Races")},
-	{"wifi-sim", goBench("./consensus/sim", "WiFi|Packets")},
 	{"repair", goBench("./consensus/sim", "Repair")},
 	{"sim", goBench("./consensus/sim", "SimulatorSpeed", "-cpu=1", "-benchtime=30x")},
 	{"screen", goBench("./ui", "KeyToScreen", "-benchtime=2000x")},

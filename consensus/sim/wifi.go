@@ -74,9 +74,13 @@ const partyReaction = 700 * time.Millisecond
 
 // newParty seats the players, and lets the table settle.
 func newParty(seed uint64, peers int) (*party, error) {
+	return newPartyOf(engine.Classic, seed, peers)
+}
+
+func newPartyOf(mode engine.Mode, seed uint64, peers int) (*party, error) {
 	w := newWorld(seed, nil)
 	rules := engine.DefaultRules()
-	rules.Players, rules.AutoDeal, rules.Rounds = peers, 0, 100
+	rules.Mode, rules.Players, rules.AutoDeal, rules.Rounds = mode, peers, 0, 100
 	w.game, w.net.delay = &setGame{w: w, rules: rules}, 5*time.Millisecond
 	if err := w.seat(peers); err != nil {
 		return nil, err

@@ -90,6 +90,26 @@ func TestALostLinkDuringACallCostsNoPenalty(t *testing.T) {
 	}
 }
 
+func TestALostLinkDuringACallKillsNobodyInTactical(t *testing.T) {
+	var p *party
+	i := -1
+	for seed := uint64(1); i < 0; seed++ { // until somebody is dealt a set
+		var err error
+		p, err = newPartyOf(engine.Tactical, seed, 3)
+		require.NoError(t, err)
+		i = slices.IndexFunc(p.w.nodes, func(n *node) bool { return len(n.snapshot().View.Claims()) > 0 })
+	}
+	caller := p.w.nodes[i]
+	claim := engine.Action{Verb: engine.DoClaim, Cards: caller.snapshot().View.Claims()[0]}
+	caller.act(engine.Action{Verb: engine.DoCall})
+	p.rest(3400 * time.Millisecond)
+	p.blackout(caller, 2*time.Second)
+	p.rest(300 * time.Millisecond)
+	caller.act(claim)
+	p.rest(5 * time.Second)
+	assert.Equal(t, []engine.Kind{engine.Won}, caller.verdicts())
+}
+
 func TestACallOnAGoodLinkStillRunsOut(t *testing.T) {
 	p := partyOf(t, 3)
 	p.w.nodes[1].act(engine.Action{Verb: engine.DoCall})

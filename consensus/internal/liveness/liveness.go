@@ -21,9 +21,9 @@ const (
 	// HeardWithin is how lately a peer must have spoken to count as reachable.
 	HeardWithin = 1500 * time.Millisecond
 
-	// A peer that drops out again within forgiveAfter waits flapBackoff, from when it
-	// dropped out, to come back. One that was blamed again waits minBackoff, and twice
-	// as long each further time.
+	// A peer that drops out within flapBackoff of its return waits that long for the
+	// next. One that is blamed again within forgiveAfter waits minBackoff, and twice as
+	// long each further time.
 	forgiveAfter           = time.Minute
 	flapBackoff            = 1500 * time.Millisecond
 	minBackoff, maxBackoff = 2 * time.Second, 64 * time.Second
@@ -95,11 +95,12 @@ func (p *peer) change(now time.Duration, dropped, blamed bool) {
 	if dropped && now-p.changedAt >= forgiveAfter {
 		p.drops, p.offences = 0, 0
 	}
+	flapping := now-p.changedAt < flapBackoff
 	p.changedAt, p.welcomeAt = now, now
 	if !dropped {
 		return
 	}
-	if p.drops++; p.drops > 1 {
+	if p.drops++; p.drops > 1 && flapping {
 		p.welcomeAt += flapBackoff
 	}
 	if blamed {
