@@ -43,6 +43,8 @@ func (a *acknowledger) run() {
 // when to look at it again.
 func (a *acknowledger) admit(c *eventlog.Chain, e *eventlog.Event) time.Duration {
 	limit := e.Arrived + a.lateScreen()
+	// A link that is revealed early follows a claim that a guest may yet beat.
+	_, cardsDue := a.ledger.machine.Want()
 	switch {
 	case a.badClock(c, e):
 		return min(a.refuse(e, wire.BadClock), a.now+pollEvery) // our own clock may be catching up
@@ -50,7 +52,7 @@ func (a *acknowledger) admit(c *eventlog.Chain, e *eventlog.Event) time.Duration
 		return a.setAside(e, timing.Never)
 	case e.Time.Race == a.clock.Race && a.now < a.passedAt(e):
 		return a.setAside(e, a.passedAt(e))
-	case !e.Deal && a.now < limit && !a.writer.mayPass(e.Time):
+	case (!e.Deal || !cardsDue) && a.now < limit && !a.writer.mayPass(e.Time):
 		return a.setAside(e, limit)
 	case !timing.Allow(a.budgets.of(c.Peer, ackRate, ackBurst), a.now, eventlog.Weight(&e.Event)):
 		return min(a.refuse(e, wire.Flooding), a.now+time.Second/ackRate)

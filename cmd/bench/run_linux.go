@@ -43,6 +43,8 @@ var parts = []part{
 	{"rounds", (*bench).rounds},
 	{"start", (*bench).startUp},
 	{"hands", (*bench).hands},
+	{"guests", (*bench).guests},
+	{"browser", goBench("./cmd/lanset", "BrowserAgainstLaptop", "-benchtime=1x")},
 	{"races", goBench("./consensus/sim", "Races")},
 	{"repair", goBench("./consensus/sim", "Repair")},
 	{"sim", goBench("./consensus/sim", "SimulatorSpeed", "-cpu=1", "-benchtime=30x")},

@@ -12,7 +12,7 @@ const (
 	// guestWait is the longest that a move waits for the pages' clocks. It is the
 	// bound of an event that is set aside for this peer's own player.
 	guestWait = 250 * time.Millisecond
-	// maxGuestLag is how far from this peer's clock a page's stamp may be.
+	// maxGuestLag is how long before its arrival a page's move may be stamped.
 	maxGuestLag = time.Second
 	// maxHeld moves of one seat may wait for the pages at once.
 	maxHeld = 8
@@ -63,18 +63,13 @@ func later(a, b consensus.Time) consensus.Time {
 	return a
 }
 
-// believe bounds a page's stamp by this peer's own reading, and by the latest race.
-func (c *pageClock) believe(at, own consensus.Time, race int) consensus.Time {
-	at = later(at, c.passed)
-	latest := consensus.Time{Race: own.Race, Tick: own.Tick + maxGuestLag}
-	if race > own.Race { // the page may have been shown it first
-		latest = consensus.Time{Race: race, Tick: maxGuestLag}
+// believe bounds a page's stamp by the time at which its move arrived.
+func (c *pageClock) believe(at, arrival consensus.Time) consensus.Time {
+	if at = later(at, c.passed); before(arrival, at) {
+		at = arrival
 	}
-	if before(latest, at) {
-		at = latest
-	}
-	if own.Tick > maxGuestLag {
-		at = later(at, consensus.Time{Race: own.Race, Tick: own.Tick - maxGuestLag})
+	if arrival.Tick > maxGuestLag {
+		at = later(at, consensus.Time{Race: arrival.Race, Tick: arrival.Tick - maxGuestLag})
 	}
 	c.passed = at
 	return at

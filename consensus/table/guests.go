@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"slices"
@@ -25,6 +26,9 @@ type guests struct {
 	pages    []*page
 	seen     map[int]time.Duration // by seat: since when no page has shown it
 	leaving  []int                 // seats
+
+	race       int // the latest, and when the pages could first be shown it
+	raceOpened time.Duration
 
 	tended  uint64 // the version at which the seats were last looked over
 	tendAt  time.Duration
@@ -101,11 +105,9 @@ func (g *guests) play(now time.Duration, p *page, at consensus.Time, action engi
 		p.refusals.add("you are watching, and have no seat")
 		return
 	}
-	if own := t.replica.Stamp(now); at == (consensus.Time{}) {
-		at = later(own, p.passed)
-	} else {
-		at = p.believe(at, own, t.reader.match.Race())
-	}
+	// Not the peer's own clock, whose screen may show a race later than the page does.
+	arrival := consensus.Time{Race: g.race, Tick: now - g.raceOpened}
+	at = p.believe(cmp.Or(at, arrival), arrival)
 	if err := t.playFor(now, at, p.seat, action); err != nil {
 		t.refuseSeat(p.seat, err.Error())
 	}
@@ -149,6 +151,9 @@ func (g *guests) tend(now time.Duration) (wake time.Duration) {
 		return idle
 	} else if g.tended == t.shownVersion() && now < g.tendAt {
 		return g.tendAt
+	}
+	if race := t.reader.match.Race(); race != g.race {
+		g.race, g.raceOpened = race, now
 	}
 	g.tendAt, g.clocks = idle, g.clocks[:0]
 	// A resumed peer may have had guests before it stopped.

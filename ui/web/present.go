@@ -132,7 +132,7 @@ func present(t model.Table, waiting string) view {
 	v := view{
 		ID: fmt.Sprintf("%x", t.Link.ID[:4]), Title: t.Table, Facts: facts(t), Phase: string(t.View.Phase), Race: t.View.Race, Seated: t.View.You != engine.NoSeat,
 		Way: presentWay(rules.Way()), Lessons: []string{lesson.All()[0].ID}, Summary: rules.Summary(),
-		Size: rules.BoardSize(), Pick: t.View.Pick, KeepPicks: rules.Flow() == engine.MemoryFlow, Stakes: t.Stakes(),
+		Size: cmp.Or(rules.BoardSize(), engine.DefaultRules().BoardSize()), Pick: t.View.Pick, KeepPicks: rules.Flow() == engine.MemoryFlow, Stakes: t.Stakes(),
 		Players: players(t), Panel: presentPanel(t), Actions: actions(t), Menu: menu(t),
 		NoChat: t.Why(engine.DoChat), URL: t.WebURL, Peers: []string{}, CutOff: cutOff(t), Warned: t.Can(engine.DoHere),
 	}
@@ -160,14 +160,14 @@ func facts(t model.Table) []string {
 	if !t.UnderWay() {
 		return []string{about(t)}
 	}
-	list := []string{v.Rules.Way().Name}
+	list := []string{fmt.Sprintf("Deck %d", v.Deck)}
+	if v.Rules.Flow() == engine.PuzzleFlow {
+		list[0] = fmt.Sprintf("Found %d of %d", len(v.FoundFaces), v.ToFind)
+	}
 	if v.Rounds > 1 {
 		list = append(list, fmt.Sprintf("round %d/%d", v.Round, v.Rounds))
 	}
-	if v.Rules.Flow() == engine.PuzzleFlow {
-		return append(list, fmt.Sprintf("found %d of %d", len(v.FoundFaces), v.ToFind))
-	}
-	return append(list, fmt.Sprintf("deck %d", v.Deck))
+	return append(list, v.Rules.Way().Name)
 }
 
 func (v *view) layCards(t model.Table) {
@@ -218,7 +218,7 @@ func (v *view) sayStatus(t model.Table) {
 	idle, skipAt := t.IdleWarning()
 	switch caller := t.View.Caller; {
 	case t.LinkNews() != "":
-		v.Badge, v.Task = "Away", t.LinkNews()
+		v.Badge, v.Task = "Laptop's link", t.LinkNews()
 	case t.Over():
 		if v.Task = cmp.Or(t.Readiness(), t.NextGame(), votes); tally.StartsAt > 0 {
 			v.Badge, v.Until = "Starts in", millis(tally.StartsAt)

@@ -14,7 +14,6 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/engine/game"
 	"lanset/ui/internal/model"
 )
 
@@ -125,7 +124,7 @@ func (h tableHost) enter(_ context.Context, begin *table.GuestIntent) (*relay, e
 
 // cutOff reports whether another peer might serve a page better than this one.
 func cutOff(t model.Table) bool {
-	return t.Stuck() || t.Failure() != nil || t.Link.Self >= 0 && t.Link.Peers[t.Link.Self].Status != game.Present
+	return t.Stuck() || t.Failure() != nil || t.Link.Trouble != ""
 }
 
 // relay passes a session's changes on to each of its sockets.

@@ -74,6 +74,7 @@ function draw(slot, card, key, upright, { picks, pending }) {
 export function drawCards(view, marks) {
   const { strip } = view, held = strip?.cards ?? [];
   byId("strip").hidden = !strip;
+  byId("table").classList.toggle("stripped", Boolean(strip));
   byId("strip").setAttribute("aria-label", strip?.label ?? "");
   stripLabel.textContent = strip?.label ?? "";
   fill(stripSets, strip?.sets, () => (strip?.sets ?? []).map(picture).reverse());

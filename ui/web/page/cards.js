@@ -9,7 +9,7 @@ const SHAPES = {
   S: "M-15-49C2-53 22-41 22-20 22-6 13 2 13 14c0 12 12 19 11 27-1 5-4 7-9 8C-2 53-22 41-22 20-22 6-13-2-13-14c0-12-12-19-11-27 1-5 4-7 9-8z",
   T: "M0-49 25 48h-50z",
 };
-const PITCH = 61, HEIGHT = 120;
+const PITCH = 60, MARGIN = 22, HEIGHT = 120;
 
 /** @type {Record<string, string>} */
 const COLOURS = { R: "red", G: "green", P: "purple", B: "blue" };
@@ -35,12 +35,12 @@ export function fitSymbols(cards, afresh) {
 }
 
 /** How much wider than high the symbols of a full card stand. */
-export const symbolAspect = () => (widest * PITCH + 14) / HEIGHT;
+export const symbolAspect = () => (widest * PITCH + MARGIN) / HEIGHT;
 
 /** @param {string} id @param {boolean} upright whether the symbols are stacked @param {number} [room] how many must fit */
 export function face(id, upright, room = widest) {
   const [number, colour, shading, shape, border] = id, count = Number(number);
-  const long = Math.max(room, count) * PITCH + (border ? 30 : 14), short = HEIGHT + (border ? 14 : 0);
+  const long = Math.max(room, count) * PITCH + MARGIN + (border ? 18 : 0), short = HEIGHT + (border ? 18 : 0);
   const [width, height] = upright ? [short, long] : [long, short];
   const paint = shading === "F" ? "currentColor" : shading === "O" ? "none" : `url(#${shading}${colour})`;
   const symbols = Array.from({ length: count }, (_, i) =>

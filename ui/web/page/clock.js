@@ -67,11 +67,11 @@ function count(node) {
 
 /** The seconds left until a time on the game clock. @param {number} until */
 export function countdown(until) {
-  const node = h("span", "countdown");
+  const node = h("span", "seconds");
   node.setAttribute("role", "timer");
   node.dataset.until = String(until);
   count(node);
   return node;
 }
 
-setInterval(() => /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".countdown")).forEach(count), 100);
+setInterval(() => /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".seconds")).forEach(count), 100);

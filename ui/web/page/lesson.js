@@ -4,7 +4,7 @@ import { face } from "./cards.js";
 import { button, h, onPress, speak } from "./dom.js";
 import { cue } from "./senses.js";
 import { closeSheet, drawSheet, openSheet } from "./sheet.js";
-import { save, stored } from "./stored.js";
+import { learn } from "./stored.js";
 
 /** @type {Guide | undefined} */
 let fetched;
@@ -58,8 +58,7 @@ export const openLesson = (id) => withGuide(({ lessons }) => {
     return node;
   }
 
-  if (!stored.learnt.includes(id)) stored.learnt.push(id);
-  save();
+  learn(id);
   openSheet({
     title: `Learn ${title}`,
     data: () => [index, picks, verdict],

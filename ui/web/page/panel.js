@@ -23,9 +23,9 @@ function raceChart(race) {
   const end = Math.max(1, ...all.map(([ms]) => ms)) * 1.04, scores = all.map(([, score]) => score);
   const low = Math.min(0, ...scores), high = Math.max(1, ...scores);
   const y = (/** @type {number} */ score) => HEIGHT - (score - low) / (high - low) * HEIGHT;
-  const lines = race.map(({ colour, mark, points }) => svg("g", { class: `player-${colour % 8}` },
+  const lines = race.map(({ colour, mark, points }) => svg("g", { class: `player-${colour}` },
     svg("path", { d: `M0 ${y(0)}${points.map(([ms, score]) => `H${ms / end * WIDTH}V${y(score)}`).join("")}H${WIDTH}` }),
-    svg("text", { x: WIDTH + 5, y: y(points.at(-1)?.[1] ?? 0) + 4 }, mark)));
+    svg("text", { x: WIDTH + 5, y: y(points.at(-1)?.[1] ?? 0) + 4 }, `${mark}\ufe0e`)));
   return h("div", "tile", h("h3", "", "The race"),
     svg("svg", { class: "race", viewBox: `-2 -8 ${WIDTH + 22} ${HEIGHT + 16}`, role: "img", "aria-label": "The scores over time" }, ...lines.reverse()));
 }
@@ -33,15 +33,16 @@ function raceChart(race) {
 /** @param {View} view @param {Panel} panel */
 function content(view, panel) {
   const { kind } = panel, between = kind === "lobby" || kind === "results";
-  const lesson = between && view.seated && view.lessons.filter((id) => !stored.learnt.includes(id)).at(-1);
+  // Whoever has played a game knows what a set is.
+  const lesson = between && view.seated && view.lessons.slice(kind === "lobby" ? 0 : 1).find((id) => !stored.learnt.includes(id));
   const way = wayCard(view.way, view.summary);
   if (kind === "results") way.prepend(h("p", "small quiet", "Next game"));
   if (view.rules) way.append(button("", openRules, "Change the rules"));
   return [
     h("div", "headline", panel.until_ms ? countdown(panel.until_ms) : null, h("h2", panel.tone ?? "", panel.title), panel.text && h("p", "quiet", panel.text)),
     lesson && button("tile offer", () => openLesson(lesson), h("b", "", `New to ${lesson === view.lessons[0] ? "Set" : view.way.name}?`), " Learn it in a minute"),
-    (kind === "lobby" || kind === "countdown" && !panel.grids) && way,
     between && h("ol", `tile ranking ${kind}`, ...view.players.map((p) => playerRow({ ...p, hand: undefined }))),
+    (kind === "lobby" || kind === "countdown" && !panel.grids) && way,
     panel.race && raceChart(panel.race),
     ...(panel.feats ?? []).map(({ label, text, sets }) => h("div", "tile", h("h3", "", label), text && h("p", "", text), ...sets.map(picture))),
     ...(panel.grids ?? []).map(gridTile),

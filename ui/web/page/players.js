@@ -6,7 +6,7 @@ import { animate } from "./senses.js";
 
 /** @param {{colour: number, mark: string}} player */
 export function mark({ colour, mark: text }) {
-  const node = h("span", `mark player-${colour % 8}`, text);
+  const node = h("span", `mark player-${colour}`, `${text}\ufe0e`); // as a letter, not an emoji
   node.setAttribute("aria-hidden", "true");
   return node;
 }

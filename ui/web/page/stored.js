@@ -15,7 +15,7 @@ export const stored = {
   /** The secret that opens the seat now, and the one whose hash will lock it next. */
   secret: newSecret(),
   next: newSecret(),
-  /** The lessons that have been taken or skipped. @type {string[]} */
+  /** The lessons and the ways to play that the guest has met. @type {string[]} */
   learnt: [],
   theme: "auto",
   sound: true,
@@ -46,6 +46,13 @@ export function save() {
 
 /** Reads what is stored, which another tab may have changed. */
 export const load = () => merge(() => localStorage.getItem(KEY));
+
+/** Notes that a lesson, or a way to play, need not be offered again. @param {string} id */
+export function learn(id) {
+  if (stored.learnt.includes(id)) return;
+  stored.learnt.push(id);
+  save();
+}
 
 /** Moves on from a secret that has been shown. */
 export function spendSecret() {

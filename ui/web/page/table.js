@@ -11,6 +11,7 @@ import { drawScores, scoreOf } from "./players.js";
 import { cue } from "./senses.js";
 import { closeSheet, drawSheet, sheetIsOpen } from "./sheet.js";
 import { drawStatus, flash, record } from "./status.js";
+import { learn, stored } from "./stored.js";
 
 export const bigScreen = location.pathname === "/screen";
 
@@ -60,6 +61,9 @@ export function show({ view: next, news = [], age_ms: age, clock_ms: clock }, ba
   byId("title").textContent = next.title;
   byId("facts").textContent = next.facts.join(" · ");
   if (bigScreen) fill(byId("invite"), next.url, () => next.url ? invitation(next.url) : []);
+  // Whoever has taken a set knows the rule. Until then it is a touch away.
+  if (next.players.some((p) => p.you && p.score > 0)) learn(`way ${next.way.id}`);
+  byId("open-help").hidden = !next.seated || stored.learnt.includes(`way ${next.way.id}`);
   drawScores(next.players);
   drawPanel(next);
   drawStatus(next);
@@ -88,6 +92,7 @@ export function setUpTable(leave) {
   byId("open-chat").append(icon("chat"));
   byId("open-menu").addEventListener("click", () => openMenu(leave));
   byId("open-chat").addEventListener("click", openChat);
+  byId("open-help").addEventListener("click", openHelp);
   byId("scores").addEventListener("click", openPlayers);
   byId("sheet").addEventListener("close", () => view && drawPanel(view));
   new ResizeObserver(() => view && redraw()).observe(byId("board"));

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -14,10 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// browser drives Chromium over its debugging pipe. It needs five commands, and the
+// browser drives Chromium over its debugging pipe. It needs few commands, and the
 // libraries for this want a socket and take a minute to compile.
 type browser struct {
-	t       *testing.T
+	t       testing.TB
 	in      *os.File
 	out     *bufio.Reader
 	id      int
@@ -28,6 +30,16 @@ type browser struct {
 
 // openBrowser shows a file in a Chromium that has a network of its own, with nothing in it.
 func openBrowser(t *testing.T, path string) *browser {
+	t.Helper()
+	b := startBrowser(t, nil)
+	b.call("Emulation.setDeviceMetricsOverride", `{"width":1280,"height":720,"deviceScaleFactor":1,"mobile":false}`)
+	b.call("Page.navigate", `{"url":%q}`, "file://"+path)
+	b.await(`location.protocol + document.readyState == "file:complete"`)
+	return b
+}
+
+// startBrowser starts Chromium on a machine of a test's network, or else on none.
+func startBrowser(t testing.TB, on *machine) *browser {
 	t.Helper()
 	missing := func(err error) {
 		if err != nil && os.Getenv("CI") == "" {
@@ -55,6 +67,10 @@ func openBrowser(t *testing.T, path string) *browser {
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
+	if on != nil {
+		cmd.Args, cmd.SysProcAttr = slices.Concat(on.enter(), []string{"unshare", "--pid", "--kill-child"}, cmd.Args), nil
+		cmd.Path, cmd.Err = exec.LookPath(cmd.Args[0])
+	}
 	missing(cmd.Start())
 	commands.Close()
 	answers.Close()
@@ -67,24 +83,38 @@ func openBrowser(t *testing.T, path string) *browser {
 	require.NoError(t, fromBrowser.SetReadDeadline(time.Now().Add(3*time.Minute)))
 
 	b := &browser{t: t, in: toBrowser, out: bufio.NewReader(fromBrowser)}
-	target := b.call("Target.createTarget", `{"url":"about:blank"}`).TargetID
+	b.newTab()
+	return b
+}
+
+// newTab turns to a blank tab that shares no storage with the others, and returns its session.
+func (b *browser) newTab() string {
+	b.t.Helper()
+	b.session = ""
+	context := b.call("Target.createBrowserContext", `{}`).BrowserContextID
+	target := b.call("Target.createTarget", `{"url":"about:blank","browserContextId":%q}`, context).TargetID
 	b.session = b.call("Target.attachToTarget", `{"targetId":%q,"flatten":true}`, target).SessionID
-	for _, domain := range []string{"Network", "Runtime", "Log"} {
+	for _, domain := range []string{"Network", "Runtime", "Log", "Page"} {
 		b.call(domain+".enable", `{}`)
 	}
-	b.call("Emulation.setDeviceMetricsOverride", `{"width":1280,"height":720,"deviceScaleFactor":1,"mobile":false}`)
-	b.call("Page.navigate", `{"url":%q}`, "file://"+path)
-	for b.text(`location.protocol + document.readyState`) != "file:complete" {
-		time.Sleep(20 * time.Millisecond)
+	return b.session
+}
+
+// await waits until an expression is true in the page.
+func (b *browser) await(condition string) {
+	b.t.Helper()
+	for began := time.Now(); b.text("(() => { try { return !!("+condition+") } catch { return false } })()") != "true"; time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > giveUp {
+			require.FailNow(b.t, "gave up", "%s\nThe page says:\n%s\n%q", condition, b.text("document.body.innerText"), b.complaints)
+		}
 	}
-	return b
 }
 
 // browserAnswer holds the fields of every command's answer that the tests read.
 type browserAnswer struct {
-	TargetID, SessionID, Data string
-	Result                    struct{ Value string }
-	ExceptionDetails          json.RawMessage
+	TargetID, SessionID, BrowserContextID, Data string
+	Result                                      struct{ Value string }
+	ExceptionDetails                            json.RawMessage
 }
 
 func (b *browser) call(method, params string, args ...any) browserAnswer {
@@ -104,6 +134,8 @@ func (b *browser) call(method, params string, args ...any) browserAnswer {
 		}
 		require.NoError(b.t, json.Unmarshal(raw[:len(raw)-1], &message))
 		switch {
+		case message.ID == b.id && strings.Contains(string(message.Error), "navigated"):
+			return browserAnswer{} // the page went elsewhere while it was being asked
 		case message.ID == b.id:
 			require.Empty(b.t, string(message.Error)+string(message.Result.ExceptionDetails), method)
 			return message.Result

@@ -1,0 +1,217 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// webURL waits until the peer serves guests.
+func (p *peer) webURL() string {
+	p.t.Helper()
+	var web struct{ URL string }
+	require.NoError(p.t, json.Unmarshal([]byte(p.nth("web", 0).raw), &web))
+	return web.URL
+}
+
+// phone makes the tab a small touch screen, and opens a page in it.
+func (b *browser) phone(url string) {
+	b.t.Helper()
+	b.call("Emulation.setDeviceMetricsOverride", `{"width":360,"height":640,"deviceScaleFactor":1,"mobile":true}`)
+	b.call("Emulation.setTouchEmulationEnabled", `{"enabled":true}`)
+	b.call("Page.navigate", `{"url":%q}`, url)
+	b.await(`document.getElementById("door-title").textContent != "lanset"`)
+}
+
+func (b *browser) tap(selector string) {
+	b.t.Helper()
+	find := fmt.Sprintf("document.querySelector(%q)", selector)
+	b.await(find + `.offsetWidth && !document.getElementById("sheet").getAnimations().length`)
+	at := b.text(`(r => '"x":' + (r.x + r.width/2) + ',"y":' + (r.y + r.height/2))(` + find + `.getBoundingClientRect())`)
+	b.call("Input.dispatchTouchEvent", `{"type":"touchStart","touchPoints":[{%s}]}`, at)
+	b.call("Input.dispatchTouchEvent", `{"type":"touchEnd","touchPoints":[]}`)
+}
+
+// enter types into a field, and presses Enter.
+func (b *browser) enter(field, text string) {
+	b.t.Helper()
+	b.text(fmt.Sprintf(`(e => { e.value = ""; e.focus() })(document.querySelector("input[name=%s]"))`, field))
+	b.call("Input.insertText", `{"text":%q}`, text)
+	b.call("Input.dispatchKeyEvent", `{"type":"keyDown","key":"Enter","text":"\r"}`)
+}
+
+func (b *browser) says(text string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+}
+
+// shows waits until the page has a state's board, and a seat at it.
+func (b *browser) shows(s line) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`[...document.querySelectorAll("#board button[data-card]")].map(e => e.dataset.card).join() == %q`+
+		`&& document.querySelector("#actions .primary").ariaDisabled == "false"`, strings.Join(s.Board, ",")))
+}
+
+// takeSet has the guest take one set by touch, as a laptop sees it.
+func (b *browser) takeSet(laptop *peer, name string) line {
+	b.t.Helper()
+	s := laptop.until("a set", func(s line) bool { return s.Phase == "playing" && s.aSet() != nil })
+	b.shows(s)
+	for _, card := range s.aSet() {
+		b.tap(`#board button[data-card="` + card + `"]`)
+	}
+	return laptop.until("the guest's point", func(after line) bool {
+		return after.seat(name).Score == s.seat(name).Score+1 && after.Phase != "dealing"
+	})
+}
+
+func TestAPhonePlaysThroughAReloadAndADeadLaptop(t *testing.T) {
+	long(t)
+	const hostile = "<img src=x>&amp;"
+	lan := newLAN(t)
+	first := lan.machine()
+	p1 := first.start("host", "--name", "p1", "--web", "--password", "sesame", "--players", "4", "--deck", "mini", "--auto-deal", "0s")
+	p2 := lan.machine().start("join", p1.addr(), "--name", "p2", "--password", "sesame", "--stay")
+	p3 := lan.machine().start("join", p1.addr(), "--name", "p3", "--password", "sesame", "--stay", "--no-web")
+	p2.webURL()
+	p3.sees("p3", "present")
+	require.Equal(t, "http://10.0.0.1:7380/", p1.webURL())
+
+	b := startBrowser(t, lan.machine())
+	b.phone(p1.webURL())
+	b.enter("name", hostile)
+	b.says("Type its password")
+	b.enter("password", "guess")
+	b.says("not the table's password")
+	b.enter("password", "sesame")
+	s := b.takeSet(p2, hostile)
+	assert.Contains(t, s.raw, `"guest":true`)
+
+	b.shows(s)
+	assert.Equal(t, "true", b.text(`[...document.querySelectorAll("#board button[data-card]")].every(e => {
+		const r = e.getBoundingClientRect(); return r.bottom <= innerHeight && r.right <= innerWidth && /^(one|two|three) \w+ \w+ \w+$/.test(e.ariaLabel) })`))
+	assert.Equal(t, "true,false", b.text(`[1, 2].map(() => { const e = document.querySelector("#board button[data-card]");
+		e.dispatchEvent(new PointerEvent("pointerdown")); return e.ariaPressed })`), "a touch shows before the next frame")
+
+	p2.send(`{"do":"chat","text":"<script>alert(1)</script>"}`)
+	b.says("<script>alert(1)</script>")
+	b.tap("#open-chat")
+	b.await(`document.getElementById("sheet").open`)
+	b.enter("text", "hello")
+	assert.Equal(t, hostile, p2.nth("chat", 1).Player)
+	b.tap("#sheet-close")
+	assert.Equal(t, "0", b.count("body img, body script"))
+	assert.Empty(t, b.complaints)
+	for _, url := range b.requests {
+		assert.True(t, strings.HasPrefix(url, p1.webURL()), url)
+	}
+
+	b.text(`window.before = true`)
+	b.call("Page.reload", `{}`)
+	b.await(`!window.before`)
+	b.takeSet(p2, hostile)
+
+	first.sh("ip link set eth0 down") // no goodbye, as when a lid closes
+	b.await(fmt.Sprintf("location.href == %q", p2.webURL()))
+	p2.sees("p1", "away")
+	for s = p2.sees(hostile, "present"); s.Phase != "over"; {
+		s = b.takeSet(p2, hostile)
+	}
+	assert.Len(t, s.Players, 4)
+	assert.Equal(t, []string{hostile}, s.Winners)
+	b.says("You win!")
+	b.says("The evening")
+	assert.Empty(t, p3.all("web"))
+	assert.Equal(t, 0, lan.hub.run("verify", p2.nth("saved", 0).Path).code)
+}
+
+func TestAClassSeatsBrowsersBesideTerminals(t *testing.T) {
+	long(t)
+	lan := newLAN(t)
+	room := teacherPeer{lan.machine().start("class", "--web", "--table", "maths", "--size", "2", "--deck", "mini", "--auto-deal", "0s")}
+	terminal := lan.machine().start("join", room.addr(), "--name", "p1")
+	b := startBrowser(t, lan.machine())
+	b.phone(room.webURL())
+	b.enter("name", "p2")
+	b.says("when your teacher says")
+	room.seats(2)
+	room.send(`{"do":"start"}`)
+	b.takeSet(terminal, "p2")
+
+	b.text(`window.before = true`)
+	b.call("Page.reload", `{}`)
+	b.await(`!window.before`)
+	s := b.takeSet(terminal, "p2")
+	assert.Contains(t, s.raw, `"guest":true`)
+	for s.Phase != "over" {
+		s = b.takeSet(terminal, "p2")
+	}
+	b.says("You win!")
+	assert.Len(t, room.seats(2).Pupils, 2)
+	assert.Empty(t, b.complaints)
+}
+
+// farPhone delays a page's socket by 100 ms each way. After each frame that
+// paints a new board, it waits 680 or 720 ms and touches a set.
+const farPhone = `
+window.WebSocket = class extends WebSocket {
+  send(line) { setTimeout(() => super.send(line), 100) }
+  set onmessage(f) { super.onmessage = f && (event => setTimeout(() => f(event), 100)) }
+};
+let seen = "";
+new MutationObserver(() => {
+  const cards = [...document.querySelectorAll("#board button[data-card]")], ids = cards.map(e => e.dataset.card);
+  if (cards.length < 12 || ids.join() == seen) return;
+  seen = ids.join();
+  const [deck] = document.getElementById("facts").textContent.match(/\d+/);
+  requestAnimationFrame(() => setTimeout(() => setTimeout(() => {
+    for (let i in ids) for (let j = 0; j < i; j++) for (let k = 0; k < j; k++)
+      if (ids.join() == seen && [0, 1, 2, 3].every(f => new Set([ids[i][f], ids[j][f], ids[k][f]]).size != 2))
+        return [i, j, k].forEach(n => cards[n].dispatchEvent(new PointerEvent("pointerdown")));
+  }, deck % 2 ? 680 : 720)));
+}).observe(document, {subtree: true, attributeFilter: ["data-card"]})`
+
+// BenchmarkBrowserAgainstLaptop races Chromium, 100 ms away, against another peer's
+// player. Each in turn is faster by 20 ms.
+func BenchmarkBrowserAgainstLaptop(b *testing.B) {
+	const races, reaction = 50, 700 * time.Millisecond
+	for b.Loop() {
+		lan := newLAN(b)
+		p1 := lan.machine().start("host", "--name", "p1", "--web", "--players", "4", "--rounds", "20", "--auto-deal", "0s")
+		p2 := lan.machine().start("join", p1.addr(), "--name", "p2")
+		p3 := lan.machine().start("join", p1.addr(), "--name", "p3")
+		p3.webURL()
+		page := startBrowser(b, lan.machine())
+		page.call("Page.addScriptToEvaluateOnNewDocument", `{"source":%q}`, farPhone)
+		page.phone(p1.webURL())
+		page.enter("name", "guest")
+
+		fair, run := 0, 0
+		for step := 0; run < races; {
+			s := p2.until("a set", func(s line) bool { return s.Step > step && s.Phase == "playing" && s.aSet() != nil })
+			verdicts := len(p2.all("verdict"))
+			time.Sleep(reaction)
+			p2.claim(s.aSet())
+			if winner := p2.nth("verdict", verdicts).Player; len(s.Board) >= 12 && s.Deck > 0 && step > 0 {
+				if run++; (winner == "guest") == (s.Deck%2 == 1) {
+					fair++
+				}
+			}
+			step = p2.until("the set gone", func(now line) bool { return fmt.Sprint(now.Board) != fmt.Sprint(s.Board) }).Step - 1
+		}
+		b.ReportMetric(100*float64(fair)/races, "%won")
+
+		began := time.Now()
+		page.call("Page.addScriptToEvaluateOnNewDocument", `{"source":"window.moved = true"}`)
+		p1.signal(syscall.SIGSTOP)
+		page.await(`window.moved && document.querySelector("#scores .you:not(.away)")`)
+		b.ReportMetric(time.Since(began).Seconds(), "s-to-move")
+		p1.kill()
+	}
+}
