@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"time"
@@ -31,6 +32,7 @@ func short(key consensus.Key) shortKey { return shortKey(key[:]) }
 
 // peer is what we know of where one key is.
 type peer struct {
+	number int // in the order of adding
 	key    consensus.Key
 	record record           // Counter is 0 until one is known
 	seq    uint64           // of the latest beacon under that record
@@ -100,6 +102,7 @@ func (p *peer) hint(addrs []netip.AddrPort) {
 
 // book maps keys to addresses, and source addresses back to keys.
 type book struct {
+	added    int // peers so far
 	peers    map[shortKey]*peer
 	bySource map[netip.AddrPort]*peer
 }
@@ -108,7 +111,7 @@ func newBook() book {
 	return book{peers: make(map[shortKey]*peer), bySource: make(map[netip.AddrPort]*peer)}
 }
 
-func (b book) find(key consensus.Key) *peer {
+func (b *book) find(key consensus.Key) *peer {
 	if p := b.peers[short(key)]; p != nil && p.key == key {
 		return p
 	}
@@ -116,7 +119,7 @@ func (b book) find(key consensus.Key) *peer {
 }
 
 // add finds a peer or makes room for it. It returns nil if there is none.
-func (b book) add(key consensus.Key) *peer {
+func (b *book) add(key consensus.Key) *peer {
 	if p, taken := b.peers[short(key)]; taken {
 		if p.key != key {
 			return nil
@@ -126,7 +129,9 @@ func (b book) add(key consensus.Key) *peer {
 	if len(b.peers) >= maxPeers && !b.evict() {
 		return nil
 	}
+	b.added++
 	p := &peer{
+		number:   b.added,
 		key:      key,
 		messages: rate.NewLimiter(messageRate, messageBurst),
 		control:  rate.NewLimiter(controlRate, controlBurst),
@@ -136,11 +141,12 @@ func (b book) add(key consensus.Key) *peer {
 }
 
 // evict drops the stranger that has been silent longest. Its next beacon
-// brings it back.
-func (b book) evict() bool {
+// brings it back. Of equals it drops the earliest, or a sender could shed its used
+// allowance by having its own last key dropped.
+func (b *book) evict() bool {
 	var oldest *peer
 	for _, p := range b.peers {
-		if !p.member && (oldest == nil || p.heard.Before(oldest.heard)) {
+		if !p.member && (oldest == nil || cmp.Or(p.heard.Compare(oldest.heard), p.number-oldest.number) < 0) {
 			oldest = p
 		}
 	}
@@ -155,7 +161,7 @@ func (b book) evict() bool {
 }
 
 // claim gives a source address to p, taking it from any earlier owner.
-func (b book) claim(p *peer, source netip.AddrPort) {
+func (b *book) claim(p *peer, source netip.AddrPort) {
 	if old := b.bySource[source]; old != nil {
 		old.sources = slices.DeleteFunc(old.sources, func(a netip.AddrPort) bool { return a == source })
 		if old != p {
