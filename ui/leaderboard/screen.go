@@ -143,7 +143,7 @@ func (s *screen) askRules() {
 				Label: "Size", Help: "Pupils at each table, for new tables and reseating.",
 				Value: strconv.Itoa(size), Choices: []string{"2", "3", "4", "5", "6", "7", "8"},
 				Set: func(to string) (err error) { size, err = strconv.Atoi(to); return err },
-			}}, rulesform.Fields(&rules, "players")...) // the teacher starts the tables
+			}, rulesform.WayField(&rules)}, rulesform.Fields(&rules, "players")...) // the teacher starts the tables
 		},
 		Submit: func() error {
 			err := s.class.SetRules(rules, size)
