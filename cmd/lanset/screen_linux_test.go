@@ -108,7 +108,7 @@ func TestHomeScreenJoinsAndAClosedWindowResumes(t *testing.T) {
 func TestClosedWindowKeepsTheSeatEvenWithNoSignal(t *testing.T) {
 	t.Parallel()
 	host, dir := startLocal(t, "host", "--players", "2"), t.TempDir()
-	cmd := lansetCommand(t, "join", host.addr(), "--plain", "--data-dir", dir, "--listen", "127.0.0.1:0", "--no-mdns")
+	cmd := lansetCommand(t, "join", host.addr(), "--plain", "--name", "p2", "--data-dir", dir, "--listen", "127.0.0.1:0", "--no-mdns")
 	cmd.Args = append([]string{"sh", "-c", `trap '' HUP; exec "$@"`, "sh"}, cmd.Args...)
 	cmd.Path, cmd.Err = exec.LookPath("sh")
 	term := onScreen(t, cmd)
