@@ -107,3 +107,39 @@ func TestTracePageKeepsNamesText(t *testing.T) {
 	assert.Equal(t, "12", b.count("#board .card"))
 	assert.Equal(t, "1", b.count("#unfinished"))
 }
+
+func TestTracePageDrawsEveryDeckAndCountsForwards(t *testing.T) {
+	path := everyWay(t)
+	b := openTrace(t, path)
+	var state tracedState
+	var before []int64
+	for _, step := range traced(t, path) {
+		row := fmt.Sprint("step-", step.Step)
+		part := func(class string) string {
+			return b.text(fmt.Sprintf(`document.querySelector("#%s .%s").textContent`, row, class))
+		}
+		if step.Kind != "epoch" {
+			var epoch, race int64
+			_, err := fmt.Sscanf(part("time"), "%d · %d ·", &epoch, &race)
+			require.NoError(t, err)
+			shown := []int64{epoch, race, step.TickUS}
+			assert.LessOrEqual(t, slices.Compare(before, shown), 0, "Lamport time goes back at step %d", step.Step)
+			before = shown
+		}
+		if step.Do == "note" {
+			assert.Contains(t, part("says"), "20%")
+		}
+		if step.Do == "claim" {
+			b.click(row)
+			assert.Contains(t, b.text(`document.getElementById("where").textContent`), state.Way)
+			assert.Equal(t, strconv.Itoa(len(state.Board)), b.count("#board .card[data-card]"), state.Way)
+			assert.Equal(t, strconv.Itoa(len(step.Cards)), b.count("#board .picked"), state.Way)
+			bordered := slices.DeleteFunc(slices.Clone(state.Board), func(card string) bool { return len(card) < 5 || card[4] == 'N' })
+			assert.Equal(t, strconv.Itoa(len(bordered)), b.count("#board rect"), state.Way)
+			b.photograph(state.Way)
+		}
+		if step.State != nil {
+			state = *step.State
+		}
+	}
+}

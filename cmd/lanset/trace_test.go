@@ -20,16 +20,23 @@ import (
 type tracedStep struct {
 	Step, Epoch, Peer, Race int
 	TickUS                  int64 `json:"tick_us"`
-	Kind, Do                string
+	Kind, Do, Text          string
 	Cause                   *int
 	Cards                   []string
 	Verdicts                []struct {
 		Player, Result string
+		Cards          []string
 		LostTo         *int  `json:"lost_to"`
 		MarginUS       int64 `json:"margin_us"`
 	}
 	Roster []struct{ Name string }
-	State  *struct{ Board []string }
+	State  *tracedState
+}
+
+type tracedState struct {
+	Way   string
+	Pack  engine.Deck
+	Board []string
 }
 
 // racedTranscript is the first simulated game in which races were lost by a margin.
@@ -56,6 +63,11 @@ func racedTranscript(t *testing.T) []byte {
 func racedGame(t *testing.T) (path string, steps []tracedStep) {
 	t.Helper()
 	path = transcriptFile(t, racedTranscript(t))
+	return path, traced(t, path)
+}
+
+func traced(t *testing.T, path string) (steps []tracedStep) {
+	t.Helper()
 	got := runLanset(t, "", "trace", "--json", path)
 	require.Equal(t, exitDone, got.code, got.stderr)
 	for line := range strings.Lines(got.stdout) {
@@ -63,7 +75,7 @@ func racedGame(t *testing.T) (path string, steps []tracedStep) {
 		require.NoError(t, json.Unmarshal([]byte(line), &step))
 		steps = append(steps, step)
 	}
-	return path, steps
+	return steps
 }
 
 func TestTraceJSON(t *testing.T) {

@@ -5,12 +5,12 @@
 
 /**
  * @typedef {{name: string, score: number, status: string}} Player
- * @typedef {{phase: string, game: number, round: number, deck: number, board: string[], players: Player[]}} State
+ * @typedef {{phase: string, way: string, pack: string, game: number, round: number, deck: number, board: string[], players: Player[]}} State
  * @typedef {{player: string, result: string, cards?: string[], reaction_us: number, lost_to?: number, margin_us?: number}} Verdict
- * @typedef {{name: string, status: string}} Member
+ * @typedef {{name: string, status: string, key: string}} Member
  * @typedef {{step: number, epoch: number, kind: string, peer: number, name: string, seq: number, race: number,
- *   tick_us: number, at_us: number, cause?: number, hash: string, do?: string, cards?: string[],
- *   verdicts?: Verdict[], news?: string[], notes?: string[], roster?: Member[], state?: State}} Step
+ *   tick_us: number, at_us: number, cause?: number, hash: string, table?: string, link?: string, commitment?: string,
+ *   do?: string, text?: string, cards?: string[], verdicts?: Verdict[], news?: string[], notes?: string[], roster?: Member[], state?: State}} Step
  */
 
 /** @param {string} id */
@@ -22,7 +22,7 @@ const lanes = JSON.parse(byId("lanes").textContent || "") || [];
 const events = JSON.parse(byId("events").textContent || "") || [];
 const rowOfStep = new Map(events.map((e, row) => [e.step, row]));
 
-const ROW = 26, GUTTER = 120;
+const ROW = 26, GUTTER = 156;
 /** Names stand upright over lanes narrower than this. */
 const NARROW = 56;
 const LANE = Math.max(22, Math.min(110, Math.floor(400 / Math.max(1, lanes.length))));
@@ -74,7 +74,7 @@ function kindOf(e) {
   const result = e.verdicts?.at(-1)?.result;
   if (result) return result === "won" || result === "late" ? result : "wrong";
   const kind = e.kind;
-  return kind === "epoch" || kind === "move" || kind === "commit" || kind === "reveal" || kind === "timer" ? kind : "work";
+  return kind === "epoch" || kind === "move" || kind === "commit" || kind === "reveal" || kind === "timer" ? kind : kind === "remark" ? "move" : "work";
 }
 
 /** @param {Step} e */
@@ -83,6 +83,7 @@ function describe(e) {
   if (e.news) return e.news.join(" · ");
   if (e.kind === "commit") return `${e.name} commits to a secret`;
   if (e.kind === "reveal") return `${e.name} reveals a secret${e.state ? ": the cards are dealt" : ""}`;
+  if (e.do === "note") return e.text ? `${e.name} notes: ${e.text}` : `${e.name} clears a note`;
   return `${e.name}: ${e.do ?? e.kind}`;
 }
 
@@ -102,8 +103,9 @@ function drawRows() {
     if (before && !sameRace(before, e)) odd = !odd;
     states.push(e.state ?? states[row - 1]);
     const node = html("div", `row ${kindOf(e)}${odd ? " odd" : ""}`,
-      html("span", "time", e.roster ? "" : `${e.race} · ${span(e.tick_us)}`),
+      html("span", "time", e.roster ? "" : `${e.epoch} · ${e.race} · ${span(e.tick_us)}`),
       html("span", "says", html("span", "note", e.notes ? `${e.notes.join("; ")} · ` : ""), describe(e)));
+    node.title = [...e.notes ?? [], describe(e)].join("; ");
     node.id = `step-${e.step}`;
     node.setAttribute("role", "option");
     node.addEventListener("click", () => select(row));
@@ -120,7 +122,7 @@ function drawLanes() {
     byId("lines").append(svg("line", { class: style, x1: x, x2: x, y1: row * ROW, y2: (starts[i + 1] ?? events.length) * ROW }));
   }));
   byId("names").classList.toggle("crowded", LANE < NARROW);
-  byId("names").append(html("span", "corner", "Lamport time"), ...lanes.map((name) => {
+  byId("names").append(html("span", "corner", "epoch · race · tick"), ...lanes.map((name) => {
     const label = html("bdi", "", name);
     label.style.width = `${LANE}px`;
     if (LANE < NARROW) label.style.lineHeight = `${LANE}px`;
@@ -166,28 +168,52 @@ function drawMarks() {
   }
 }
 
-/** @param {string} code such as "2GSD", or "" for an empty slot @param {boolean} picked */
-function card(code, picked) {
-  if (!/^[123][RGP][FSO][OSD]$/.test(code)) return svg("svg", { class: "card empty", viewBox: "-60 -40 120 80" });
-  const [number, colour, shading, shape] = code, n = Number(number);
-  const words = `${n} ${{ R: "red", G: "green", P: "purple" }[colour]} ${{ F: "filled", S: "striped", O: "outline" }[shading]} ` +
-    `${{ O: "oval", S: "squiggle", D: "diamond" }[shape]}${n > 1 ? "s" : ""}`;
-  const fill = shading === "F" ? "currentColor" : shading === "S" ? `url(#stripes-${colour})` : "none";
-  const face = svg("svg", { class: `card ink-${colour}${picked ? " picked" : ""}`, viewBox: "-60 -40 120 80", role: "img", "data-card": code },
-    svg("title", {}, words));
+/** The letters of a card's text after its number, feature by feature. @type {Record<string, string>[]} */
+const FEATURES = [
+  { R: "red", G: "green", P: "purple", B: "blue" },
+  { F: "filled", S: "striped", O: "outline", D: "dotted" },
+  { O: "oval", S: "squiggle", D: "diamond", T: "triangle" },
+  { N: "", L: "with a line border", D: "with a border of dots" },
+];
+
+/**
+ * @param {string} code such as "2GSD", or "" for an empty slot
+ * @param {boolean} picked
+ * @param {number} room the most symbols on a card of this deck
+ */
+function card(code, picked, room) {
+  const width = 34 * room + 24, height = width * 2 / 3, viewBox = `${-width / 2} ${-height / 2} ${width} ${height}`;
+  if (!/^[1-4][RGPB][FSOD][OSDT][NLD]?$/.test(code)) return svg("svg", { class: "card empty", viewBox });
+  const [number, ...letters] = code, [colour, shading, shape, border = "N"] = letters, n = Number(number);
+  const words = letters.map((letter, feature) => FEATURES[feature][letter]);
+  if (n > 1) words[2] += "s";
+  const fill = shading === "F" ? "currentColor" : shading === "O" ? "none" : `url(#${shading}-${colour})`;
+  const face = svg("svg", { class: `card ink-${colour}${picked ? " picked" : ""}`, viewBox, role: "img", "data-card": code },
+    svg("title", {}, [n, ...words].join(" ").trim()));
   for (let i = 0; i < n; i++) face.append(svg("use", { href: `#shape-${shape}`, x: (i - (n - 1) / 2) * 34, fill }));
+  if (border !== "N") face.append(svg("rect", { class: `border-${border}`, x: 6 - width / 2, y: 6 - height / 2, width: width - 12, height: height - 12, rx: 5 }));
   return face;
+}
+
+/** Adds the stripes and dots that cards refer to. */
+function addPatterns() {
+  for (const colour of Object.keys(FEATURES[0])) {
+    const ink = { class: `ink-${colour}`, fill: "currentColor", patternUnits: "userSpaceOnUse" };
+    byId("defs").append(svg("pattern", { ...ink, id: `S-${colour}`, width: 4, height: 4 }, svg("rect", { width: 4, height: 1.3 })),
+      svg("pattern", { ...ink, id: `D-${colour}`, width: 7, height: 7 }, svg("circle", { cx: 3.5, cy: 3.5, r: 1.8 })));
+  }
 }
 
 /** A claim is shown on the board before it, or before the move that beat it. @param {number} row */
 function showBoard(row) {
   const e = events[row], state = states[row], cards = e.cards ?? [];
   const first = rowOfStep.get(lostRace(e)?.lost_to ?? -1) ?? row;
+  const room = state?.pack.startsWith("four") ? 4 : 3;
   const board = (e.do === "claim" ? states[first - 1] : state)?.board ?? [];
-  byId("board").replaceChildren(...board.map((code) => card(code, cards.includes(code))));
-  byId("claimed").replaceChildren(...cards.every((code) => board.includes(code)) ? [] : cards.map((code) => card(code, false)));
+  byId("board").replaceChildren(...board.map((code) => card(code, cards.includes(code), room)));
+  byId("claimed").replaceChildren(...cards.every((code) => board.includes(code)) ? [] : cards.map((code) => card(code, false, room)));
   byId("where").textContent = !state ? "" : state.phase === "lobby" ? "In the lobby" :
-    `Game ${state.game}, round ${state.round} · ${state.phase} · ${count(state.deck, "card")} in the deck`;
+    `${state.way} · game ${state.game}, round ${state.round} · ${state.phase} · ${count(state.deck, "card")} in the deck`;
   byId("scores").replaceChildren(...(state?.players ?? []).map((p) =>
     html("li", "", html("bdi", "", p.name), p.status === "present" ? "" : ` (${p.status})`, html("b", "", String(p.score)))));
 }
@@ -200,16 +226,20 @@ function showFacts(e) {
   const facts = {
     "Epoch": String(e.epoch),
     "Author": e.roster ? "" : `${e.name}, event ${e.seq} of this epoch`,
-    "Lamport time": e.roster ? "" : `board ${e.race}, after ${span(e.tick_us)}`,
+    "Lamport time": e.roster ? "" : `race ${e.race}, after ${span(e.tick_us)}`,
     "Game clock": span(e.at_us),
     "Had seen": named(e.cause),
     "Lost to": named(lost?.lost_to) + (lost?.margin_us ? `, ${span(lost.margin_us)} faster` : ""),
     "State hash": `${e.hash.slice(0, 16)}…`,
+    "Link": e.link,
+    [e.link ? "Next commitment" : "Commitment"]: e.commitment,
+    "Table": e.table,
   };
   byId("what").textContent = `Step ${e.step}: ${e.do ?? e.kind}`;
   byId("told").replaceChildren(...(e.notes ?? []).map((text) => html("li", "note", text)),
     ...(e.news ?? [describe(e)]).map((text) => html("li", "", text)));
-  byId("facts").replaceChildren(...Object.entries(facts).flatMap(([name, value]) =>
+  const keys = (e.roster ?? []).map((m) => [`Key of ${m.name}`, m.key]);
+  byId("facts").replaceChildren(...[...Object.entries(facts), ...keys].flatMap(([name, value]) =>
     value ? [html("dt", "", name), html("dd", "", value)] : []));
 }
 
@@ -275,6 +305,7 @@ byId("lines").setAttribute("width", String(measures.lanes));
 byId("lines").setAttribute("height", String(ROW * events.length));
 byId("totals").textContent = [count(lanes.length, "peer"), count(events.length, "step"),
   count(events.filter((e) => e.roster).length, "epoch"), count(events.filter(lostRace).length, "lost race")].join(" · ");
+addPatterns();
 drawRows();
 drawLanes();
 drawArrows();

@@ -35,7 +35,12 @@ type event struct {
 	Cause  *int   `json:"cause,omitempty"`
 	Hash   string `json:"hash"`
 
+	Table      string `json:"table,omitempty"`
+	Link       string `json:"link,omitempty"`
+	Commitment string `json:"commitment,omitempty"`
+
 	Do       string    `json:"do,omitempty"`
+	Text     string    `json:"text,omitempty"`
 	Cards    []string  `json:"cards,omitempty"`
 	Verdicts []verdict `json:"verdicts,omitempty"`
 	News     []string  `json:"news,omitempty"`
@@ -48,6 +53,7 @@ type event struct {
 type member struct {
 	Name   string `json:"name"`
 	Status string `json:"status"`
+	Key    string `json:"key"`
 }
 
 type verdict struct {
@@ -62,6 +68,8 @@ type verdict struct {
 // state is what a spectator saw.
 type state struct {
 	Phase   string   `json:"phase"`
+	Way     string   `json:"way"`
+	Pack    string   `json:"pack"`
 	Game    int      `json:"game"`
 	Round   int      `json:"round"`
 	Deck    int      `json:"deck"`
@@ -76,8 +84,8 @@ type player struct {
 }
 
 func (s *state) equal(o *state) bool {
-	return o != nil && s.Phase == o.Phase && s.Game == o.Game && s.Round == o.Round && s.Deck == o.Deck &&
-		slices.Equal(s.Board, o.Board) && slices.Equal(s.Players, o.Players)
+	return o != nil && s.Phase == o.Phase && s.Way == o.Way && s.Pack == o.Pack && s.Game == o.Game && s.Round == o.Round &&
+		s.Deck == o.Deck && slices.Equal(s.Board, o.Board) && slices.Equal(s.Players, o.Players)
 }
 
 // Read checks a transcript and gathers its steps. An unfinished game can be traced;
@@ -116,7 +124,7 @@ func (r *reader) visit(f table.Frame) {
 	e := r.newEvent(step)
 
 	if seat, action, err := engine.DecodeAction(step.Body); err == nil {
-		e.Do, e.Cards = string(action.Verb), cardNames(action.Cards)
+		e.Do, e.Text, e.Cards = string(action.Verb), engine.Clean(action.Text, engine.MaxChat), cardNames(action.Picked())
 		if action.Verb == engine.DoCall && view.Caller == seat {
 			r.ahead[seat] = step.Number
 		}
@@ -136,11 +144,12 @@ func (r *reader) newEvent(step consensus.Step) event {
 	e := event{
 		Step: step.Number, Epoch: step.Epoch, Kind: step.Label, Peer: step.Peer, Name: r.lane(step.Peer), Seq: step.Seq,
 		Race: step.Time.Race, TickUS: step.Time.Tick.Microseconds(), AtUS: step.At.Microseconds(),
-		Hash: hex.EncodeToString(step.Hash[:]),
+		Hash: hex.EncodeToString(step.Hash[:]), Link: hex.EncodeToString(step.Link), Commitment: hex.EncodeToString(step.Commitment),
 	}
 	if step.Peer < 0 {
+		e.Table = hex.EncodeToString(step.Table[:])
 		for i, peer := range step.Peers {
-			e.Roster = append(e.Roster, member{r.lane(i), peer.Status.String()})
+			e.Roster = append(e.Roster, member{r.lane(i), peer.Status.String(), hex.EncodeToString(peer.Key[:])})
 		}
 	} else {
 		r.steps[origin{step.Epoch, step.Peer, step.Seq}] = step.Number
@@ -185,7 +194,7 @@ func (r *reader) tell(e *event, news engine.News) {
 		e.News = append(e.News, news.Name+": "+news.Text)
 		return
 	case engine.Won, engine.Wrong, engine.Late, engine.Timeout:
-		v := verdict{Player: news.Name, Result: string(news.Kind), Cards: cardNames(news.Cards), ReactionUS: news.Reaction.Microseconds()}
+		v := verdict{Player: news.Name, Result: string(news.Kind), Cards: cardNames(news.Faces), ReactionUS: news.Reaction.Microseconds()}
 		if rival, ok := r.ahead[news.Rival]; ok && news.Kind == engine.Late {
 			v.LostTo, v.MarginUS = &rival, news.Margin.Microseconds()
 		}
@@ -198,7 +207,10 @@ func (r *reader) tell(e *event, news engine.News) {
 }
 
 func stateOf(view engine.View) *state {
-	s := &state{Phase: string(view.Phase), Game: view.Game, Round: view.Round, Deck: view.Deck, Board: cardNames(view.Board), Players: []player{}}
+	s := &state{
+		Phase: string(view.Phase), Way: view.Rules.Way().Name, Pack: string(view.Rules.PlayedDeck()),
+		Game: view.Game, Round: view.Round, Deck: view.Deck, Board: cardNames(view.BoardFaces), Players: []player{},
+	}
 	for _, seat := range view.Seats {
 		s.Players = append(s.Players, player{seat.Name, seat.Score, seat.Status.String()})
 	}
@@ -206,10 +218,10 @@ func stateOf(view engine.View) *state {
 }
 
 // cardNames gives "" for an empty slot, so that the other cards keep their places.
-func cardNames(cards []engine.Card) []string {
+func cardNames(cards []engine.Face) []string {
 	names := make([]string, len(cards))
 	for i, card := range cards {
-		if card != engine.NoCard {
+		if card != engine.NoFace {
 			names[i] = card.String()
 		}
 	}
