@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,6 +29,8 @@ type simFlags struct {
 	games, peers       int
 	mode, save, script string
 	calm, log          bool
+	race               raceFlags
+	draw               drawFlags
 }
 
 func newSimCommand() *cobra.Command {
@@ -37,13 +40,18 @@ func newSimCommand() *cobra.Command {
 		Short: "Play games on a simulated network and disk, with faults, and check the protocol",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := f.check(); err != nil {
+			err := cmp.Or(f.check(), f.race.check(cmd), f.draw.check(cmd, f.script, f.save))
+			switch {
+			case err != nil:
 				return err
+			case f.script != "":
+				err = playScript(f.script, f.config(f.seed), cmd.OutOrStdout())
+			case f.race.races > 0:
+				err = f.race.run(cmd.Context(), f.config(f.seed), cmd.OutOrStdout())
+			default:
+				err = f.run(cmd.Context(), cmd.OutOrStdout())
 			}
-			if f.script != "" {
-				return playScript(f.script, cmd.OutOrStdout())
-			}
-			return f.run(cmd.Context(), cmd.OutOrStdout())
+			return cmp.Or(f.draw.save(cmd.ErrOrStderr()), err)
 		},
 	}
 	flags := cmd.Flags()
@@ -55,10 +63,15 @@ func newSimCommand() *cobra.Command {
 	flags.BoolVar(&f.log, "log", false, "print each fault and each epoch of one game")
 	flags.StringVar(&f.save, "save", "", "write one game's transcript to `FILE`")
 	flags.StringVar(&f.script, "script", "", "play the scenario in `FILE`, and print its messages")
+	f.race.add(cmd)
+	f.draw.add(cmd)
+	for _, name := range []string{"games", "peers", "mode", "calm", "log", "save"} {
+		cmd.MarkFlagsMutuallyExclusive("script", "races", name)
+	}
 	return cmd
 }
 
-func playScript(path string, out io.Writer) error {
+func playScript(path string, cfg sim.Config, out io.Writer) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -68,7 +81,7 @@ func playScript(path string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	played, err := sim.Script(script)
+	played, err := sim.Script(script, cfg)
 	for line := range strings.Lines(played) {
 		fmt.Fprintln(out, strings.Map(printable, line))
 	}
@@ -87,7 +100,7 @@ func printable(r rune) rune {
 }
 
 func (f *simFlags) check() error {
-	if f.log || f.save != "" {
+	if f.log || f.save != "" || f.draw.record() != nil {
 		f.games = 1
 	}
 	if f.games < 1 {
@@ -109,7 +122,7 @@ func (f *simFlags) check() error {
 }
 
 func (f *simFlags) config(seed uint64) sim.Config {
-	cfg := sim.Config{Seed: seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm}
+	cfg := sim.Config{Seed: seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm, Record: f.draw.record()}
 	if cfg.Peers == 0 {
 		cfg.Peers = 2 + int(seed%4)
 	}

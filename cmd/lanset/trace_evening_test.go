@@ -31,6 +31,7 @@ func everyWay(t *testing.T) string {
 		for limit := now + time.Minute; !done(peer.Snapshot(now)); now += 10 * time.Millisecond {
 			require.Less(t, now, limit, "%+v", peer.Snapshot(now).View)
 			peer.Flush(now)
+			peer.Shown(now, peer.Snapshot(now).View.Race)
 		}
 	}
 	play := func(action engine.Action) {
@@ -59,7 +60,7 @@ func everyWay(t *testing.T) string {
 }
 
 func TestTraceFollowsTheRulesFromGameToGame(t *testing.T) {
-	dealt, won := map[string]bool{}, map[engine.Deck]bool{}
+	dealt, won := map[string]bool{}, map[string]bool{}
 	var state tracedState
 	for _, step := range traced(t, everyWay(t)) {
 		if step.State != nil {
@@ -69,17 +70,18 @@ func TestTraceFollowsTheRulesFromGameToGame(t *testing.T) {
 			if card != "" {
 				_, err := state.Pack.Parse(card)
 				require.NoError(t, err, state.Way)
-				dealt[state.Way] = true
 			}
 		}
+		dealt[state.Way] = dealt[state.Way] || state.Deck > 0
 		for _, verdict := range step.Verdicts {
 			assert.ElementsMatch(t, step.Cards, verdict.Cards, state.Way)
-			won[state.Pack] = won[state.Pack] || len(verdict.Cards) >= 3
+			assert.Equal(t, "won", verdict.Result, "%+v", step)
+			won[state.Way] = len(verdict.Cards) >= 3
 		}
 	}
 	for _, way := range engine.Ways() {
 		assert.True(t, dealt[way.Name], way.Name)
-		assert.True(t, won[way.Deck], way.Name)
+		assert.Equal(t, way.Mode != engine.Tactical, won[way.Name], way.Name)
 	}
 }
 

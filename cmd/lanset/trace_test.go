@@ -36,6 +36,7 @@ type tracedStep struct {
 type tracedState struct {
 	Way   string
 	Pack  engine.Deck
+	Deck  int
 	Board []string
 }
 

@@ -134,31 +134,63 @@ func describeItem(from *node, item wire.Item) string {
 	)
 	// by marks what is passed on for another.
 	by := func(epoch uint64, author int, text string) string {
-		if name := from.epochs[epoch].Peers[author].Name; name != from.name {
+		if name := nameIn(from.rosterOf(epoch), author); name != from.name {
 			return "(" + name + " " + text + ")"
 		}
 		return text
 	}
 	switch {
-	case item.Open(&event) == nil && event.Deal:
-		return by(event.Epoch, event.Author, deal.Label(event.Body)+"s")
 	case item.Open(&event) == nil:
-		return by(event.Epoch, event.Author, fmt.Sprintf("claims card %d after %dms", event.Time.Race, event.Time.Tick/1000))
+		return by(event.Epoch, event.Author, describeEvent(&event, from.w.snap))
 	case item.Open(&status) == nil:
-		return by(status.Epoch, status.Author, describeStatus(&status, from.epochs[status.Epoch].Peers))
+		return by(status.Epoch, status.Author, describeStatus(&status, from.rosterOf(status.Epoch)))
 	case item.Open(&value) == nil:
-		return "value with" + names(from.epochs[value.Epoch].Peers, value.Present) + " present"
+		return "value with" + names(from.rosterOf(value.Epoch), value.Present) + " present"
 	case item.Open(&wish) == nil && wish.Leave:
 		return "asks to leave"
 	case item.Kind == wire.KindMemberRequest:
 		return "asks for a place"
 	}
-	return map[wire.Kind]string{wire.KindGenesis: "genesis", wire.KindDecision: "decision", wire.KindAsk: asks}[item.Kind]
+	return map[wire.Kind]string{
+		wire.KindGenesis: "genesis", wire.KindDecision: "decision", wire.KindAsk: asks, wire.KindFragment: "part of a long message",
+	}[item.Kind]
+}
+
+func describeEvent(e *wire.Event, snap bool) string {
+	switch {
+	case e.Deal && snap:
+		return deal.Label(e.Body) + "s"
+	case e.Deal:
+		return fmt.Sprintf("writes %s %d", deal.Label(e.Body), e.Seq)
+	case e.More.Late != nil:
+		return "remarks on a late move"
+	case len(e.Body) == 0:
+		return fmt.Sprintf("writes timer %d", e.Seq)
+	case snap:
+		return fmt.Sprintf("claims card %d after %dms", e.Time.Race, e.Time.Tick/1000)
+	}
+	return fmt.Sprintf("writes move %d, %dms into race %d", e.Seq, e.Time.Tick/1000, e.Time.Race)
+}
+
+// rosterOf is nil for an epoch that the node has not begun.
+func (n *node) rosterOf(epoch uint64) []consensus.PeerInfo {
+	if epoch >= uint64(len(n.epochs)) {
+		return nil
+	}
+	return n.epochs[epoch].Peers
+}
+
+// nameIn copes with the made-up numbers of a changed program.
+func nameIn(peers []consensus.PeerInfo, peer int) string {
+	if peer < 0 || peer >= len(peers) {
+		return "?"
+	}
+	return peers[peer].Name
 }
 
 func describeStatus(s *wire.Status, peers []consensus.PeerInfo) string {
 	ballot := func(b uint64) string {
-		return fmt.Sprintf("ballot %d.%s", b/wire.MaxPeers, peers[b%wire.MaxPeers].Name)
+		return fmt.Sprintf("ballot %d.%s", b/wire.MaxPeers, nameIn(peers, int(b%wire.MaxPeers)))
 	}
 	own := int(s.Promised%wire.MaxPeers) == s.Author
 	switch {
@@ -180,14 +212,14 @@ func describeStatus(s *wire.Status, peers []consensus.PeerInfo) string {
 	text := "acks"
 	present := slices.DeleteFunc(slices.Clone(peers), func(p consensus.PeerInfo) bool { return p.Status != game.Present })
 	for slot, count := range s.Counts {
-		text += fmt.Sprintf(" %s=%d", present[slot].Name, count)
+		text += fmt.Sprintf(" %s=%d", nameIn(present, slot), count)
 	}
 	return text
 }
 
 func names(peers []consensus.PeerInfo, numbers []int) (text string) {
 	for _, peer := range slices.Sorted(slices.Values(numbers)) {
-		text += " " + peers[peer].Name
+		text += " " + nameIn(peers, peer)
 	}
 	return text
 }

@@ -3,6 +3,8 @@ package sim
 import (
 	"slices"
 	"time"
+
+	"lanset/consensus/sim/internal/chart"
 )
 
 // network carries datagrams badly.
@@ -24,6 +26,18 @@ type flight struct {
 	data     []byte
 	gossip   bool
 	lost     bool
+
+	// Watchers leave these for its arrival.
+	drawn   *chart.Event
+	sentAt  time.Duration
+	counter int  // the sender's plain Lamport counter
+	fresh   bool // it holds a claim that was never sent before
+}
+
+// watcher sees each packet leave, and then come to its end, unless it was lost at once.
+type watcher interface {
+	sent(f *flight)
+	arrived(f flight)
 }
 
 func (w *world) transmit(f flight) {
@@ -44,6 +58,9 @@ func (w *world) launch(f flight) {
 	if w.onSend != nil {
 		w.onSend(f)
 	}
+	for _, watcher := range w.watchers {
+		watcher.sent(&f)
+	}
 	if f.lost {
 		return
 	}
@@ -59,7 +76,11 @@ func (w *world) carry(f flight) {
 		delay += w.between(0, time.Second)
 	}
 	w.after(delay, func() {
-		if w.net.cuts[link{f.from, f.to}] == 0 {
+		f.lost = w.net.cuts[link{f.from, f.to}] > 0 || f.to.program == nil || f.to.asleep
+		for _, watcher := range w.watchers {
+			watcher.arrived(f)
+		}
+		if !f.lost {
 			f.to.receive(f.data)
 		}
 	})

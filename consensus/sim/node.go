@@ -62,6 +62,7 @@ func (n *node) clock() time.Duration {
 
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
+	n.w.recorder.stepped(n, step, machine.Race())
 	if race := machine.Race(); race != n.race {
 		n.race, n.racing = race, slices.ContainsFunc(step.Peers, func(p consensus.PeerInfo) bool { return p.Key == n.key && p.Status == game.Present })
 	}

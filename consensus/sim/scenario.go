@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
@@ -23,16 +25,22 @@ var errNoTable = errors.New(`a scenario starts by seating its players, as in "pe
 // scenario is a world in which nothing goes wrong but on command.
 type scenario struct {
 	*world
-	narrator *narrator
-	drops    map[link]int // packets still to be lost
+	narrator  *narrator
+	claims    *claimWatcher
+	recording *Recording
+	drops     map[link]int    // packets still to be lost
+	lose      map[string]bool // kinds of packet: "asks", "gossip"
 }
 
-func newScenario() *scenario {
-	s := &scenario{world: newWorld(1, nil), drops: map[link]int{}}
+func newScenario(cfg Config) *scenario {
+	s := &scenario{world: newWorld(cfg.Seed, nil), recording: cfg.Record, drops: map[link]int{}, lose: map[string]bool{}}
 	s.net.delay, s.net.jitter = 10*time.Millisecond, 0
-	s.narrator = narrate(s.world)
+	s.narrator, s.claims = narrate(s.world), watchClaims(s.world)
 	s.net.drop = func(f flight) bool {
-		for range describe(f) {
+		for _, text := range describe(f) {
+			if s.lose["asks"] && text == asks || s.lose["gossip"] && f.gossip {
+				return true
+			}
 			if l := (link{f.from, f.to}); s.drops[l] > 0 {
 				s.drops[l]--
 				return true
@@ -55,6 +63,7 @@ var commands = map[string]command{
 	"watch": {"watch", func(s *scenario, a *arguments) { s.admit(a, true) }},
 	"claim": {"claim p1", func(s *scenario, a *arguments) {
 		a.eachRunning(func(n *node) {
+			n.program.Shown(n.clock(), n.race) // in case the card is only just being drawn
 			if err := n.program.(*player).Submit(n.clock(), []byte("claim"), nil); err != nil {
 				s.narrator.tell(n.name + " cannot claim: " + err.Error())
 			}
@@ -69,20 +78,34 @@ var commands = map[string]command{
 			n.restart()
 		}
 	}},
+	"withhold": {"withhold p1", func(_ *scenario, a *arguments) { cheat(a, withhold("reveal")) }},
+	"lie":      {"lie p1", func(_ *scenario, a *arguments) { cheat(a, falseLink) }},
 
 	"delay":     {"delay p1 40ms", func(_ *scenario, a *arguments) { n := a.node(); n.distance = a.duration() }},
 	"loss":      {"loss 20%", func(s *scenario, a *arguments) { s.net.loss = float64(a.number(0, 100)) / 100 }},
 	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[link{a.node(), a.node()}]++ }},
 	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { s.part([]*node{a.node()}, []*node{a.node()}) }},
 	"partition": {"partition p1 p2", (*scenario).partition},
-	"heal":      {"heal", func(s *scenario, _ *arguments) { clear(s.net.cuts); clear(s.drops); s.net.loss = 0 }},
+	"heal":      {"heal", func(s *scenario, _ *arguments) { clear(s.net.cuts); clear(s.drops); clear(s.lose); s.net.loss = 0 }},
+	"lose": {"lose gossip", func(s *scenario, a *arguments) {
+		kind := a.word()
+		a.need(kind == "asks" || kind == "gossip", "%.40q is neither asks nor gossip", kind)
+		s.lose[kind] = true
+	}},
 
 	"run":   {"run 50ms", func(s *scenario, a *arguments) { s.pass(a, a.duration(), "") }},
 	"until": {"until takes card 1", func(s *scenario, a *arguments) { s.pass(a, untilWithin, a.text()) }},
 	"messages": {"messages off", func(s *scenario, a *arguments) {
 		word := a.word()
 		a.need(word == "on" || word == "off", "%q is neither on nor off", word)
-		s.narrator.quiet = word == "off"
+		if s.narrator.quiet = word == "off"; s.recorder != nil {
+			s.recorder.quiet = s.narrator.quiet
+		}
+	}},
+	"spread": {"spread", func(s *scenario, a *arguments) {
+		if a.need(len(s.claims.all) > 0, "no claim has been sent yet; make one, and let some time run"); a.err == nil {
+			s.narrator.lines = append(s.narrator.lines, s.claims.spread()...)
+		}
 	}},
 	"show": {"show", func(s *scenario, _ *arguments) {
 		for _, n := range s.nodes {
@@ -94,6 +117,9 @@ var commands = map[string]command{
 		a.need(hasWords(stateOf(n), want), "%s shows %q, and not %q", n.name, stateOf(n), want)
 	}},
 }
+
+// undrawn commands do nothing to the peers or their network.
+var undrawn = []string{"peers", "run", "until", "messages", "show", "spread", "expect"}
 
 // do runs one line.
 func (s *scenario) do(line string) error {
@@ -109,6 +135,9 @@ func (s *scenario) do(line string) error {
 	case len(s.nodes) == 0 && words[0] != "peers":
 		return errNoTable
 	}
+	if !slices.Contains(undrawn, words[0]) {
+		s.recorder.note(strings.Join(words, " "))
+	}
 	a := &arguments{w: s.world, words: words[1:], usage: c.usage}
 	c.run(s, a)
 	a.need(len(a.words) == 0, "too much is given; write it as in %q", c.usage)
@@ -121,7 +150,7 @@ func (s *scenario) seat(a *arguments) {
 	if a.need(len(s.nodes) == 0, `the peers are seated already; add one with "join"`); a.err != nil {
 		return
 	}
-	s.game = &anyGame{w: s.world, Game: Game{New: func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }}}
+	s.playSnap(peers)
 	_, a.err = s.add(s.game.open)
 	for a.err == nil && len(s.nodes) < peers {
 		s.admit(a, false)
@@ -130,6 +159,7 @@ func (s *scenario) seat(a *arguments) {
 	s.runUntil(s.now+untilWithin, func() bool { return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.shown == 0 }) })
 	s.narrator.take()
 	s.narrator.zero = s.now
+	s.record(s.recording)
 }
 
 func (s *scenario) admit(a *arguments, watch bool) {
@@ -138,6 +168,25 @@ func (s *scenario) admit(a *arguments, watch bool) {
 	if a.need(via >= 0, "nobody is there to join"); a.err == nil {
 		_, a.err = s.join(s.nodes[via], watch)
 	}
+}
+
+// cheat changes a peer's program for good, so that it edits its own events.
+func cheat(a *arguments, edit func(*forgedEpoch, *node, *wire.Event, wire.Item) []wire.Item) {
+	a.eachRunning(func(n *node) {
+		self := n.program.standing().Self
+		if a.need(self >= 0, "%s has no seat", n.name); a.err == nil {
+			n.forger = &forger{n: n, key: n.program.Identity(), self: self, trick: trick{event: edit}, armed: true, epochs: map[epochOf]*forgedEpoch{}}
+		}
+	})
+}
+
+// falseLink reveals another link than the one that was committed to.
+func falseLink(e *forgedEpoch, _ *node, event *wire.Event, item wire.Item) []wire.Item {
+	if link, _ := deal.Links(event.Body); event.Deal && link != nil {
+		link[0] ^= 1
+		item = e.sign(event)
+	}
+	return []wire.Item{item}
 }
 
 // partition parts the peers that are named from all the others.

@@ -23,7 +23,8 @@ var ErrUnexpected = errors.New("the scenario printed something else than the fil
 // Script plays a scenario file. The file is blocks with a blank line between
 // them. A block is commands, one to a line, and then perhaps "----" and what they
 // should print. Script returns the file with what they did print, as far as it got.
-func Script(file []byte) (played string, err error) {
+// Of the Config it uses Seed and Record.
+func Script(file []byte, cfg Config) (played string, err error) {
 	if len(file) > MaxScript {
 		return "", fmt.Errorf("a scenario file has at most %d KiB", MaxScript>>10)
 	}
@@ -33,7 +34,7 @@ func Script(file []byte) (played string, err error) {
 	}
 	var out []string
 	var unexpected error
-	s := newScenario()
+	s := newScenario(cfg)
 	for _, b := range blocks(text) {
 		for i, command := range b.commands {
 			if err = s.do(command); err != nil {

@@ -24,7 +24,7 @@ func TestScenarios(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			file, err := os.ReadFile(path)
 			require.NoError(t, err)
-			played, err := Script(file)
+			played, err := Script(file, Config{Seed: 1})
 			if err != nil && !errors.Is(err, ErrUnexpected) {
 				t.Fatalf("%v\n%s", err, played)
 			}
@@ -47,6 +47,9 @@ func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
 		"peers 2\n\n# a note\nfly":        `line 4: there is no command "fly"; there are carry-on, claim`,
 		"peers 2\nclaim p3":               `no peer "p3"; there are p1 to p2`,
 		"peers 2\ncut p1":                 `too little is given; write it as in "cut p1 p2"`,
+		"peers 2\nlose pings":             `"pings" is neither asks nor gossip`,
+		"peers 2\nspread":                 `no claim has been sent yet`,
+		"peers 2\nwatch\nwithhold p3":     `p3 has no seat`,
 		"peers 2\nheal p1":                `too much is given`,
 		"peers 2\nrun 50":                 `"50" is not a time such as 50ms`,
 		"peers 1\nrun 6m\nrun 6m":         `line 3: a scenario lasts at most 10m`,
@@ -57,19 +60,19 @@ func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
 		"peers 2\nshow\n----\np1: asleep": `line 3: ` + ErrUnexpected.Error(),
 		strings.Repeat("#\n", MaxScript):  `at most 256 KiB`,
 	} {
-		_, err := Script([]byte(file))
+		_, err := Script([]byte(file), Config{Seed: 1})
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestAScenarioReadsTheSameHoweverItWasSaved(t *testing.T) {
 	const file = "peers 2\nclaim p2\n\nrun 1s\nexpect p1 p2 took 1\n"
-	want, err := Script([]byte(file))
+	want, err := Script([]byte(file), Config{Seed: 1})
 	require.NoError(t, err)
 	assert.Contains(t, want, "p2's claim of card 1 is final")
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(file, ""), "\x00") + "\x00"
 	for _, saved := range []string{"\ufeff" + file, strings.ReplaceAll(file, "\n", " \r\n"), strings.ReplaceAll(file, "\n", "\r"), utf16, want} {
-		played, err := Script([]byte(saved))
+		played, err := Script([]byte(saved), Config{Seed: 1})
 		require.NoError(t, err)
 		assert.Equal(t, want, played)
 	}

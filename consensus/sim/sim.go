@@ -9,7 +9,8 @@
 // The world (world.go, node.go, network.go, disk.go, faults.go and people.go), its
 // checks (check.go, promises.go) and its changed program (forger.go, tricks.go) know
 // no game. set.go puts Set into it, game.go any other game, and script.go plays a
-// scenario file.
+// scenario file. races.go compares ways to order a race, and recording.go keeps a
+// run's messages for drawing.
 package sim
 
 import (
@@ -36,6 +37,8 @@ type Config struct {
 	Calm bool
 	// Log, if set, is told each fault and each change of epoch.
 	Log io.Writer
+	// Record, if set, is filled with the messages of the run.
+	Record *Recording
 }
 
 // Report describes a game that went as it should.
@@ -64,6 +67,7 @@ func (w *world) play(cfg Config) (Report, error) {
 	if cfg.Peers < 1 || cfg.Peers > MaxPeers {
 		return Report{}, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
 	}
+	w.record(cfg.Record)
 	if err := w.seat(cfg.Peers); err != nil {
 		return Report{}, err
 	}
@@ -76,6 +80,7 @@ func (w *world) play(cfg Config) (Report, error) {
 		w.fail(liveness, "the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
 	}
 	if w.failure != nil {
+		w.recorder.note("FAILED: " + w.failure.Error())
 		return Report{}, w.failure
 	}
 	report := w.report()

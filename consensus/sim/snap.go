@@ -19,6 +19,11 @@ type snap struct {
 
 const snapDeck = 81
 
+// playSnap installs Snap, which begins once so many peers are seated.
+func (w *world) playSnap(peers int) {
+	w.snap, w.game = true, &anyGame{w: w, Game: Game{New: func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }}}
+}
+
 func (s *snap) onShow() bool { return len(s.dealt) > len(s.takers) }
 
 func (s *snap) Roster(peers []game.Peer, _ time.Duration) { s.peers = len(peers) }

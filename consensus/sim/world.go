@@ -41,6 +41,10 @@ type world struct {
 	packets   int
 	faults    map[string]int
 
+	snap     bool // the game is Snap, whose every move is a claim
+	watchers []watcher
+	recorder *recorder
+
 	onSend func(flight)         // of every packet
 	onStep func(consensus.Step) // when the first honest peer reaches it
 }
@@ -104,6 +108,7 @@ func (w *world) between(low, high time.Duration) time.Duration {
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func (w *world) say(text string) {
+	w.recorder.note(text)
 	if w.log != nil {
 		_, _ = fmt.Fprintf(w.log, "%9.3fs %s\n", w.now.Seconds(), text)
 	}
