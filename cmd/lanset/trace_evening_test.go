@@ -47,8 +47,9 @@ func everyWay(t *testing.T) string {
 		play(engine.Action{Verb: engine.DoRules, Rules: way.Changes()})
 		play(engine.Action{Verb: begin})
 		until(func(s table.Snapshot) bool { return s.View.Phase == engine.Playing })
-		if claims := peer.Snapshot(now).View.FaceClaims(); len(claims) > 0 && way.Mode != engine.Tactical {
-			play(engine.Play(engine.DoClaim, claims[0]...))
+		if way.Mode != engine.Tactical {
+			until(func(s table.Snapshot) bool { return len(s.View.FaceClaims()) > 0 })
+			play(engine.Play(engine.DoClaim, peer.Snapshot(now).View.FaceClaims()[0]...))
 		}
 		play(engine.Action{Verb: engine.DoEnd})
 		until(func(s table.Snapshot) bool { return s.Link.Sealed == len(engine.Ways())-game })
