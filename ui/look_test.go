@@ -71,8 +71,9 @@ func TestOpenHandsArePicturesWhereThereIsRoom(t *testing.T) {
 	snap := tactical()
 	snap.View.Seats[1].HandFaces = cards("1GOO 2GOO 3GOO 1GFD")
 	at(t, snap, func(_ *testing.T, p *person, s *staged) {
-		for i := range 2 {
+		for i := range 3 {
 			p.SeesNo("(.)")
+			p.SeesNo("outline")
 			s.becomes(func(s *table.Snapshot) {
 				s.View.Seats = append(s.View.Seats, engine.Seat{Name: fmt.Sprint("p", i), HandFaces: snap.View.Seats[1].HandFaces})
 			})
@@ -92,7 +93,7 @@ func TestEveryWayFitsTheSmallestScreen(t *testing.T) {
 				for _, key := range boardKeys {
 					p.keyAt(t, key)
 				}
-				if !ascii && (way.Deck != engine.FourMiniDeck || snap.View.Rules.Flow() != engine.ChainFlow) { // which never needs so many
+				if !ascii {
 					p.SeesNo("@")
 				}
 				if way.Mode != engine.Tactical {
@@ -100,6 +101,23 @@ func TestEveryWayFitsTheSmallestScreen(t *testing.T) {
 					require.Equal(t, snap.View.BoardFaces[15:][:snap.View.Pick], s.asked()[0].Action.Picked(), way.ID)
 				}
 			}, func(s *settings.Settings) { s.ASCII = ascii })
+		}
+	}
+}
+
+func TestTheFullestBoardsArePictures(t *testing.T) {
+	for _, way := range engine.Ways() {
+		most := map[string]int{"mega": 46, "tactical": 35, "four-chain": 21}[way.ID]
+		for n := 15; n <= most; n++ {
+			snap := playing(t, way, n)
+			if v := &snap.View; way.Mode == engine.Chain {
+				v.ChainFaces = way.Example
+			} else if way.Mode == engine.Tactical {
+				v.Seats[0].HandFaces = engine.FullDeck.Faces()[76:]
+			}
+			at(t, snap, func(t *testing.T, p *person, _ *staged) {
+				assert.NotRegexp(t, `[@=]|red`, p.Text(), "%s with %d cards", way.ID, n)
+			})
 		}
 	}
 }
@@ -144,6 +162,7 @@ func TestPicksFollowAShuffle(t *testing.T) {
 func TestScoresGrowOnABigScreen(t *testing.T) {
 	snap := classic()
 	snap.View.Seats[1].Score = 7
+	snap.View.Seats = append(snap.View.Seats, engine.Seat{Name: "p3"}, engine.Seat{Name: "p4"}, engine.Seat{Name: "p5"})
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
 		p.Sees("east 7")
 		p.Resizes(120, 40)

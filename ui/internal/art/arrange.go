@@ -26,7 +26,9 @@ var (
 		{px5x5, 4, image.Pt(2, 0)}, {q5x9, 4, image.Pt(3, 0)}, {q5x9, 4, image.Pt(2, 0)}, {q5x7, 4, image.Pt(3, 0)}, {q5x7, 4, image.Pt(2, 0)},
 		{q7x5, 2, image.Pt(3, 1)}, {q5x5, 4, image.Pt(3, 0)}, {q5x5, 4, image.Pt(2, 0)},
 	}
-	letterArrangements = []arrangement{
+	// crampedArrangements make room for a border on the smallest card.
+	crampedArrangements = []arrangement{{q5x5, 4, image.Pt(1, 0)}}
+	letterArrangements  = []arrangement{
 		{text6x6, 4, image.Pt(2, 0)}, {text4x4, 4, image.Pt(1, 0)}, {text4x3, 4, image.Pt(1, 0)}, {text3x3, 4, image.Pt(1, 0)},
 		{text7x1, 1, image.Pt(0, 0)}, {text3x1, 4, image.Pt(1, 0)}, {text3x1, 2, image.Pt(1, 0)}, {text3x1, 4, image.Pt(0, 0)},
 	}
@@ -91,6 +93,9 @@ func (l *Look) pictures(size Size, card engine.Face) *arrangement {
 		if a := arrange(pictureArrangements, card, pixelsOf(size).Sub(margin), l.grain); a != nil {
 			return a
 		}
+	}
+	if bordered(card) {
+		return arrange(crampedArrangements, card, pixelsOf(size).Sub(image.Pt(4, least)), l.grain)
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func TestEveryCardLooksDifferentAtEverySize(t *testing.T) {
 			}
 		}
 	}
-	differ(paint.NewTheme(16, false), slices.Concat(pictureSizes, flushSizes))
+	differ(paint.NewTheme(16, false), slices.Concat(pictureSizes, packedSizes))
 	differ(paint.NewTheme(0, true), letterSizes)
 }
 
@@ -98,7 +98,7 @@ func TestSymbolsStandACellApart(t *testing.T) {
 		card, err := deck.Parse(text)
 		require.NoError(t, err)
 		for _, size := range pictureSizes {
-			if !look.Pictured(size, card) {
+			if !look.Legible(size, deck) {
 				continue
 			}
 			var columns []int
@@ -181,7 +181,7 @@ func TestCardsGrowWithTheTerminal(t *testing.T) {
 	for _, c := range []struct{ slots, w, h, pitch int }{
 		{12, 80, 21, 20}, {15, 80, 21, 16}, {18, 80, 21, 13}, {21, 80, 21, 11}, {12, 120, 37, 30}, {12, 160, 47, 38}, {60, 160, 36, 20},
 	} {
-		grid := look.Board(LayoutFor(12), c.slots, 0, c.w, c.h)
+		grid := look.Board(engine.FullDeck, LayoutFor(12), c.slots, 0, c.w, c.h)
 		assert.Equal(t, c.pitch, grid.W, c)
 		assert.Equal(t, grid.Rows, grid.Shown, c)
 	}

@@ -20,6 +20,7 @@ type Marks struct {
 	Cursor  bool
 	Discard bool // its key would throw it away
 	Latest  bool // has just come to the board
+	Shaded  bool // a little darker, to stand apart from a card that it touches
 }
 
 func (m Marks) chosen() bool { return m.Picked || m.Pending }
@@ -39,6 +40,9 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
 		return
 	}
 	colours := [...]tcell.Color{face: l.face, ink: l.label, tint: c.Pick(0x5f7fa8, 67, 4), gutter: l.table}
+	if m.Shaded {
+		colours[face] = l.shaded
+	}
 	if m.chosen() {
 		colours[face], colours[gutter] = l.picked, c.Pick(0xffb000, 214, 11)
 	}
@@ -111,6 +115,17 @@ func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Face, w, h int) (rows 
 	return rows
 }
 
+// DrawPacked draws the smallest pictures line by line, to be looked at only. It
+// leaves the first place free.
+func (l *Look) DrawPacked(c paint.Canvas, cards []engine.Face) {
+	size := flushSizes[len(flushSizes)-1]
+	across := max(1, c.W/size.W)
+	for i, card := range cards {
+		column, row := (i+1)%across, (i+1)/across
+		l.Draw(c.Sub(column*size.W, row*size.H, size.W, size.H), size, card, Marks{Shaded: row%2 == 1})
+	}
+}
+
 // DrawGap draws an empty slot, where the terminal has a colour faint enough.
 func (l *Look) DrawGap(c paint.Canvas, size Size) {
 	if l.Pictured(size, usualCard) && !l.fewColours {
@@ -144,5 +159,6 @@ func (l *Look) Legible(size Size, deck engine.Deck) bool {
 	if l.ascii {
 		return size.H >= deck.Faces()[0].Values()+1
 	}
-	return l.Pictured(size, deck.Faces()[0])
+	symbols := l.pictures(size, deck.Faces()[0])
+	return symbols != nil && symbols.gap.X > 1 && !size.flush
 }

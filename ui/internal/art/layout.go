@@ -11,6 +11,7 @@ import (
 type Size struct {
 	W, H int
 	// flush leaves out the gutter below, so that a single row of three lines can be pictures.
+	// Rows of such cards are told apart by shading every other.
 	flush bool
 }
 
@@ -21,6 +22,7 @@ var (
 		{13, 7}, {13, 6}, {20, 4}, {13, 5}, {16, 4}, {11, 7}, {11, 6}, {11, 5}, {13, 4}, {11, 4},
 	})
 	flushSizes  = sizes(true, [][2]int{{20, 3}, {16, 3}, {13, 3}, {11, 3}})
+	packedSizes = slices.Concat(sizes(true, [][2]int{{13, 6}, {11, 6}}), flushSizes)
 	letterSizes = sizes(false, [][2]int{
 		{28, 9}, {20, 7}, {20, 6}, {20, 5}, {16, 7}, {16, 6}, {16, 5}, {20, 4}, {16, 4},
 		{13, 6}, {11, 6}, {11, 5}, {11, 4}, {16, 3}, {11, 3}, {11, 2},
@@ -125,16 +127,26 @@ type Grid struct {
 	x, y       int
 }
 
-// Board lays out slots in the middle of a w by h area. If not all the rows fit,
-// those of bank are among the ones that do.
-func (l *Look) Board(layout Layout, slots, bank, w, h int) Grid {
+// Board lays out slots for a deck's cards in the middle of a w by h area. If not
+// all the rows fit, those of bank are among the ones that do.
+func (l *Look) Board(deck engine.Deck, layout Layout, slots, bank, w, h int) Grid {
 	g := Grid{layout: layout}
 	g.Columns, g.Rows = layout.Extent(slots)
-	g.Size = l.Fit(w/g.Columns, h/g.Rows)
+	choices := pictureSizes
+	if l.Packs() {
+		choices = slices.Concat(choices, packedSizes)
+	}
+	g.Size = l.fit(choices, deck.Faces()[0], w/g.Columns, h/g.Rows)
 	g.Shown = min(g.Rows, h/g.H)
 	g.Top = min(bank*Rows, g.Rows-g.Shown)
 	g.x, g.y = (w-g.Columns*g.W+1)/2, (h-g.Shown*g.H)/2
 	return g
+}
+
+// Shaded reports whether a slot's card needs Marks.Shaded.
+func (g Grid) Shaded(slot int) bool {
+	_, row := g.layout.Place(slot)
+	return g.flush && row%2 == 1
 }
 
 // At returns a slot's part of the area, if it is in view.

@@ -32,20 +32,20 @@ type Look struct {
 type inks [4]tcell.Color
 
 type palette struct {
-	face, picked, label tcell.Color
-	ink, tint           inks
+	face, shaded, picked, label tcell.Color
+	ink, tint                   inks
 }
 
 // NewLook works out the palette. The usual inks stay apart under all three kinds
 // of colour blindness: blue is much darker than purple for that reason.
 func NewLook(t *paint.Theme, taste Taste) *Look {
 	light := palette{
-		face: t.Pick(0xffffff, 231, 15), picked: t.Pick(0xffe97f, 228, 11), label: t.Pick(0x101010, 16, 0),
+		face: t.Pick(0xffffff, 231, 15), shaded: t.Pick(0xdcdcdc, 253, 15), picked: t.Pick(0xffe97f, 228, 11), label: t.Pick(0x101010, 16, 0),
 		ink:  inks{t.Pick(0xe81500, 160, 1), t.Pick(0x0a9977, 29, 2), t.Pick(0x7a1fd6, 92, 5), t.Pick(0x001c54, 39, 4)},
 		tint: inks{t.Pick(0xf9c0b8, 217, 15), t.Pick(0xb5e2d3, 151, 15), t.Pick(0xd9c0f4, 183, 15), t.Pick(0xa9c6f0, 195, 15)},
 	}
 	dark := palette{
-		face: t.Pick(0x303030, 235, 0), picked: t.Pick(0x000000, 16, 0), label: t.Pick(0xffffff, 231, 15),
+		face: t.Pick(0x303030, 235, 0), shaded: t.Pick(0x1e1e1e, 233, 0), picked: t.Pick(0x000000, 16, 0), label: t.Pick(0xffffff, 231, 15),
 		ink:  inks{t.Pick(0xff4026, 196, 1), t.Pick(0x5ff5b8, 85, 10), t.Pick(0xb070ff, 135, 13), t.Pick(0x1a6e92, 24, 12)},
 		tint: inks{t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0), t.Pick(0x14303c, 17, 0)},
 	}
@@ -90,6 +90,12 @@ func mix(from, to tcell.Color, percent int32) tcell.Color {
 // cued reports whether a card names its colour. Sixteen colours hold no four
 // that everyone can tell apart.
 func (l *Look) cued(card engine.Face) bool { return l.cue || l.fewColours && card.Values() > 3 }
+
+// Packs reports whether rows of pictures can lie with no gutter between them, which
+// takes a second shade for the faces.
+func (l *Look) Packs() bool {
+	return !l.fewColours && l.Pictured(flushSizes[len(flushSizes)-1], usualCard)
+}
 
 // Table is the style of the surface that cards lie on.
 func (l *Look) Table() tcell.Style { return tcell.StyleDefault.Background(l.table) }

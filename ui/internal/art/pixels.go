@@ -100,6 +100,8 @@ func front(size Size, card engine.Face, a *arrangement, tinted bool) picture {
 	side := min(spare.X-1, 2) // the width of the border's sides
 	if spare.Y >= 2 && spare.X < 3 {
 		side = 0
+	} else if card.Value(engine.Number)+1 < card.Values() {
+		side = 2 // fewer symbols leave room for it
 	}
 	return func(at image.Point) pixel {
 		for _, corner := range corners {

@@ -50,11 +50,22 @@ func (b *board) anyCard() bool {
 	return len(model.FaceUp(slices.Concat(b.t.View.BoardFaces, b.picker.hand()))) > 0
 }
 
+// fit lays the cards out in an area.
+func (b *board) fit(w, h int) art.Grid {
+	v := b.t.View
+	return b.t.app.Look.Board(v.Rules.PlayedDeck(), b.layout(), len(v.BoardFaces), b.bank, w, h)
+}
+
+// pictured reports whether the cards would be pictures at a size.
+func (b *board) pictured(size art.Size) bool {
+	return b.t.app.Look.Pictured(size, b.t.View.Rules.PlayedDeck().Faces()[0])
+}
+
 func (b *board) draw(c paint.Canvas) {
 	look, v := b.t.app.Look, b.t.View
 	c.Fill(look.Table())
 	b.bank = min(b.bank, b.banks()-1)
-	grid := look.Board(b.layout(), len(v.BoardFaces), b.bank, c.W, c.H)
+	grid := b.fit(c.W, c.H)
 	if old := b.grid; old.Columns > 0 && (grid.Size != old.Size || grid.Columns != old.Columns || grid.Rows != old.Rows) {
 		b.moved = time.Now()
 	}
@@ -62,7 +73,7 @@ func (b *board) draw(c paint.Canvas) {
 	hidden := v.Phase == engine.Paused && !b.anyCard()
 	for slot := range b.banks() * art.Bank {
 		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.BoardFaces) {
-			look.Draw(area, grid.Size, engine.NoFace, art.Marks{})
+			look.Draw(area, grid.Size, engine.NoFace, art.Marks{Shaded: grid.Shaded(slot)})
 		} else if ok && (slot < len(v.BoardFaces) || b.t.Tactical() || b.cursor != nil) {
 			b.drawSpot(area, grid.Size, spot{false, slot})
 		}
@@ -79,6 +90,7 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Cursor:  b.cursor != nil && *b.cursor == at,
 		Discard: b.picker.discarding && at.hand,
 		Latest:  b.isNew(at),
+		Shaded:  !at.hand && b.grid.Shaded(at.index) || at.hand && size.H == packedPicture, // it touches the board's third row
 	}
 	if card != engine.NoFace {
 		if b.picker.faceDown(at) {

@@ -8,8 +8,11 @@ import (
 	"lanset/ui/internal/paint"
 )
 
-// lowestPicture is the rows that a card of the board needs to be more than letters.
-const lowestPicture = 4
+// The rows that a picture of a card needs: with a gutter below it, and without.
+const (
+	lowestPicture = 4
+	packedPicture = 3
+)
 
 // game lays out one round: the scores, the open hands, the board, the hand, the
 // last set and the log.
@@ -48,6 +51,10 @@ func (g *game) draw(c paint.Canvas) {
 	if side > 0 {
 		rows = beside.rows(side)
 		place(c.Sub(board.W, 0, side, rows), beside)
+		if beside.packed && g.lastSet.fresh() { // it covers the last hand for a moment
+			rows -= rows / max(1, len(beside.players))
+			c.Sub(board.W, rows, side, board.H-rows).Fill(c.Text)
+		}
 		place(c.Sub(board.W+1, rows, side, board.H-rows), g.lastSet)
 	}
 	drawInterval(g.t, board, g.board.anyCard())
@@ -55,7 +62,7 @@ func (g *game) draw(c paint.Canvas) {
 
 // arrangeOpenHands puts the open hands in some rows above the board. If that
 // leaves no shelf, the board narrows by some columns, for the last set and the
-// hands that are left over.
+// hands that are left over. If those must be packed, the last set has no place of its own.
 func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows, side int) {
 	open, least := exposed(g.t), art.Rows*lowestPicture
 	spare := c.H - least - 1
@@ -69,11 +76,18 @@ func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows,
 		return above, nil, rows + 1, 0
 	}
 	columns, _ := g.board.layout().Extent(len(g.t.View.BoardFaces))
-	side = c.W - columns*narrowestCard
-	for n := len(open); n >= 0 && side > narrowestCard; n-- {
-		above, beside = newOpenHands(g.t, open[:n]), newOpenHands(g.t, open[n:])
-		if rows = above.rows(c.W); rows <= spare && beside.rows(side)+1+lastSetRows <= least+spare-rows {
-			return above, beside, rows, side
+	side = min(c.W-columns*narrowestCard, handSize*narrowestCard+2)
+	for _, packed := range []bool{false, g.t.app.Look.Packs()} {
+		for n := 0; n <= len(open) && side > narrowestCard; n++ {
+			above, beside = newOpenHands(g.t, open[:n]), newOpenHands(g.t, open[n:])
+			beside.packed, rows = packed, above.rows(c.W)
+			need := beside.rows(side)
+			if !packed {
+				need += 1 + lastSetRows
+			}
+			if rows <= spare && need <= least+spare-rows {
+				return above, beside, rows, side
+			}
 		}
 	}
 	if rows = min(len(open), spare); rows+lastSetRows <= spare || side <= narrowestCard {
@@ -102,7 +116,16 @@ func (g *game) handRows(c paint.Canvas) int {
 	case spare >= lowestPicture:
 		rows = min(rows, spare)
 	}
-	return 1 + g.t.app.Look.Fit(c.W/handSize, rows).H
+	rows = 1 + g.t.app.Look.Fit(c.W/handSize, rows).H
+	keepsPictures := func(hand int) bool { return g.board.pictured(g.board.fit(c.W, c.H-hand).Size) }
+	switch {
+	case keepsPictures(rows):
+	case keepsPictures(1 + lowestPicture):
+		return 1 + lowestPicture
+	case !g.t.Tactical() && keepsPictures(packedPicture): // a chain can do without its caption
+		return packedPicture
+	}
+	return rows
 }
 
 // shelfRows is what the last set and the log take from under a board. It
@@ -122,7 +145,7 @@ func (g *game) shelfRows(width, rows int) int {
 		shelf = least
 	}
 	for _, shelf := range []int{shelf, least} {
-		size := look.Board(g.board.layout(), len(v.BoardFaces), 0, width, rows-shelf).Size
+		size := g.board.fit(width, rows-shelf).Size
 		if rows-shelf >= g.leastBoard() && (g.board.banks() == 1 || shelf == least) && look.Legible(size, v.Rules.PlayedDeck()) {
 			return shelf
 		}

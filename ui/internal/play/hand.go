@@ -32,7 +32,10 @@ func newHand(b *board) *hand {
 func (h *hand) draw(c paint.Canvas) {
 	look, cards, across := h.t.app.Look, h.board.picker.hand(), h.t.View.Pick
 	size := look.Fit(c.W/handSize, c.H-1)
+	caption := 1
 	switch {
+	case c.H == packedPicture && !h.t.Tactical() && look.Packs():
+		size, caption = look.FitRow(cards, across*c.W/handSize, c.H), 0
 	case h.t.Tactical():
 		across = handSize
 		h.drawTurn(c.Row(0).Middle(max(shell.MinWidth, handSize*size.W)-2, 1))
@@ -41,7 +44,7 @@ func (h *hand) draw(c paint.Canvas) {
 	default:
 		h.drawChainRule(c)
 	}
-	c = c.Sub(0, 1, c.W, c.H)
+	c = c.Sub(0, caption, c.W, c.H)
 	c.Fill(look.Table())
 	for i := range across {
 		area := c.Sub((c.W-across*size.W+1)/2+i*size.W, 0, size.W, size.H)

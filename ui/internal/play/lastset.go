@@ -38,6 +38,15 @@ func (s *lastSet) shown() bool {
 	return t.feed.won.Won && (t.showsSets() || left > 0 && t.View.Phase != engine.Paused)
 }
 
+// fresh reports whether a set has only just been won.
+func (s *lastSet) fresh() bool {
+	left := lastSetTime - time.Since(s.t.feed.wonAt)
+	if left > 0 {
+		s.t.app.WakeIn(left)
+	}
+	return s.shown() && left > 0
+}
+
 // width is the room that the pictures want beside the log.
 func (s *lastSet) width(c paint.Canvas) int {
 	cards := s.t.feed.won.Cards
@@ -46,7 +55,7 @@ func (s *lastSet) width(c paint.Canvas) int {
 
 // draw puts the caption above the cards, or with few rows beside them.
 func (s *lastSet) draw(c paint.Canvas) {
-	if !s.shown() {
+	if !s.shown() || c.H < lastSetRows {
 		return
 	}
 	look, won := s.t.app.Look, s.t.feed.won

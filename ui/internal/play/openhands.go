@@ -19,6 +19,7 @@ type openHands struct {
 	*tview.Box
 	t       *client
 	players []model.Player
+	packed  bool // the name takes the place of a card, and no gutter parts the lines
 }
 
 func newOpenHands(t *client, players []model.Player) *openHands {
@@ -45,6 +46,9 @@ func (o *openHands) abreast(width int) int {
 // rows is the height that pictures need at a width, with the names.
 func (o *openHands) rows(width int) int {
 	hands, cards := o.abreast(width), max(1, (width-1)/narrowestCard)
+	if o.packed {
+		return len(o.players) * ((1 + handSize + cards - 1) / cards) * packedPicture
+	}
 	return (len(o.players) + hands - 1) / hands * ((handSize + cards - 1) / cards) * lowestPicture
 }
 
@@ -58,6 +62,11 @@ func (o *openHands) draw(c paint.Canvas) {
 	w, h := c.W/across, c.H/max(1, (len(o.players)+across-1)/across)
 	for i, p := range o.players {
 		area := c.Sub(i%across*w+1, i/across*h, w-1, h)
+		if o.packed {
+			area.Print(0, 1, label(c.Theme, p, narrowestCard-3), hueOf(c.Theme, p))
+			o.t.app.Look.DrawPacked(area, p.HandFaces)
+			continue
+		}
 		area.Print(0, 0, label(c.Theme, p, name-3), hueOf(c.Theme, p))
 		if area.W >= name+handSize*narrowestCard { // beside the name, the cards have a row for their gutter
 			area = area.Sub(name, 0, area.W, area.H)

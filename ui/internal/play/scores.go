@@ -27,7 +27,6 @@ type scores struct {
 	t *client
 	// twoLines stays set for the round, or the cards would jump with each score.
 	twoLines bool
-	small    bool // likewise: big digits did not fit
 }
 
 func newScores(t *client) *scores {
@@ -54,7 +53,7 @@ func (c chip) width() int { return paint.Width(c.name+" "+c.score+c.tags) + chip
 // rows is how many lines the scores take of a game's area. Where rows are
 // scarce, the scores are shortened before they get a second.
 func (s *scores) rows(c paint.Canvas) int {
-	if s.small = s.small || len(s.t.Players())*bigScore > c.W-2-factsWidth; !s.small && c.H >= bigScreen {
+	if len(s.t.Players())*bigScore <= c.W-2-factsWidth && c.H >= bigScreen {
 		return art.DigitRows + 1
 	}
 	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{c.W - 2 - paint.Width(strings.Join(s.facts(), " · "))})
