@@ -33,12 +33,14 @@ func (c *closer) testify() {
 	if l.protocol < 2 || !c.playing() {
 		return
 	}
-	event, deal := l.eventWait(), l.dealWait()
+	overdue := c.live.Overdue(c.now, l.eventWait(), l.dealWait())
+	for _, peer := range overdue.For {
+		c.accuse(peer, overdue.Offence)
+	}
 	for _, chain := range l.log.Chains {
 		c.presentAt[chain.Peer] = c.now
 		c.accuse(chain.Peer, c.blamed(chain.Peer))
 		c.accuse(chain.Peer, c.refusing(chain))
-		c.accuse(chain.Peer, c.live.Seconds(c.now, chain.Peer, event, deal))
 	}
 }
 

@@ -66,8 +66,8 @@ func (w *world) check(who string, step consensus.Step, machine game.Machine) {
 		}
 		return
 	}
-	if step.Peer < 0 && w.now-w.movedAt > longClosing {
-		w.paused[machine.Race()] = true
+	if w.now-w.movedAt > longClosing {
+		w.paused[w.history(step.Table).race] = true
 	}
 	w.hashes[key], w.movedAt = step.Hash, w.now
 	if err := w.game.audit(step, machine); err != nil {

@@ -89,6 +89,9 @@ type Voter struct {
 func (p *Voter) Follow(now time.Duration, votes []Vote) bool {
 	before, best := p.Promised, Vote{Promised: p.Promised}
 	for _, v := range votes {
+		if v.Promised == before {
+			p.noteOwner(v)
+		}
 		if v.Promised <= before {
 			continue
 		}
@@ -104,11 +107,17 @@ func (p *Voter) Follow(now time.Duration, votes []Vote) bool {
 	if best.Promised == before {
 		return false
 	}
-	if !slices.Contains(p.owners, best.Peer) && Owner(best.Promised) == best.Peer {
-		p.owners = append(p.owners, best.Peer)
-	}
+	p.noteOwner(best)
 	p.promise(now, best.Promised)
 	return true
+}
+
+// noteOwner takes a vote for a ballot that we follow. Only its owner's shows that the
+// owner has had a turn.
+func (p *Voter) noteOwner(v Vote) {
+	if Owner(v.Promised) == v.Peer && !slices.Contains(p.owners, v.Peer) {
+		p.owners = append(p.owners, v.Peer)
+	}
 }
 
 // hasTurn keeps a cheat from spoiling every ballot with a higher one. A ballot is

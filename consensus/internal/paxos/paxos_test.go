@@ -96,3 +96,16 @@ func TestProposersTakeTurns(t *testing.T) {
 	p.Follow(time.Second, []Vote{{Promised: Ballot(1, 0)}})
 	assert.Greater(t, p.PrepareAt(pace), 3*time.Second, "another's ballot gets its time")
 }
+
+func TestNobodyGetsTwoBallotsInARow(t *testing.T) {
+	p := newVoter(0, 3)
+	p.Turn = time.Second
+	follows := func(now time.Duration, round uint64, owner int) bool {
+		return p.Follow(now, []Vote{{Peer: owner, Promised: Ballot(round, owner)}})
+	}
+	assert.True(t, follows(0, 1, 2))
+	assert.False(t, follows(2*time.Second, 2, 2))
+	assert.True(t, follows(2*time.Second, 3, 1), "a first ballot needs no turn")
+	assert.False(t, follows(2500*time.Millisecond, 4, 2))
+	assert.True(t, follows(3*time.Second, 4, 2))
+}
