@@ -21,7 +21,10 @@ const idleEpochs = 3
 
 // blamed returns what we would send a peer away for, or 0.
 func (c *closer) blamed(peer int) wire.Offence {
-	if c.ledger.idle[peer] >= idleEpochs {
+	switch {
+	case slices.Contains(c.backdaters, peer):
+		return wire.Backdating
+	case c.ledger.idle[peer] >= idleEpochs:
 		return wire.Withholding
 	}
 	return c.live.Blamed(peer)
@@ -59,11 +62,14 @@ func (c *closer) refusing(chain *eventlog.Chain) wire.Offence {
 	return 0
 }
 
+// accuse puts a blame into our status. One that is proved replaces any other.
 func (c *closer) accuse(peer int, offence wire.Offence) {
-	if more := &c.reporter.next.More; offence != 0 && peer != c.ledger.self && !blames(more.Blames, peer) {
-		more.Blames = append(more.Blames, wire.Blame{Peer: peer, Offence: offence})
-		c.reporter.change(false)
+	more := &c.reporter.next.More
+	if offence == 0 || !c.present() || peer == c.ledger.self || offence != wire.Backdating && blames(more.Blames, peer) {
+		return
 	}
+	more.Blames = append(filter(more.Blames, func(b wire.Blame) bool { return b.Peer != peer }), wire.Blame{Peer: peer, Offence: offence})
+	c.reporter.change(false)
 }
 
 func blames(list []wire.Blame, peer int) bool {

@@ -251,8 +251,8 @@ func TestAMoveBackdatedAfterAnAcknowledgementStaysOutOfTheCut(t *testing.T) {
 		m.flying, m.drop, cheat.down = nil, nil, true
 		require.Empty(t, b.game.Moves)
 		m.inject(cheat, b, wire.Sign(early, cheat.table, cheat.private))
-		b.prepare()
-		m.see("honest", b)
+		m.peers[0].prepare()
+		assert.Less(t, m.see("honest", b), 2*time.Second)
 		m.move(b, "on")
 		m.see("on", a, b)
 		assert.Equal(t, []string{"honest", "on"}, a.game.Moves)

@@ -62,7 +62,10 @@ func (s *screen) begin(played bool) {
 	switch {
 	case !played:
 		s.clock.Race, s.unshown = l.race, timing.Timer{}
-	case !old.Stopped.Running:
+	case old.Stopped.Running:
+	case old.Race != l.race: // the cut has ended the race on our screen
+		s.clock.Zero = old.Zero
+	default:
 		s.clock.Zero, s.clock.Jumped = max(old.Zero, s.clock.Zero-maxAhead), old.Jumped
 	}
 }

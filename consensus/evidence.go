@@ -87,8 +87,8 @@ func (c *closer) examine(from Key, s *eventlog.Status) {
 		}
 	case !c.convicted(s.Author) && l.sameOrigin(s.More.Origin) && l.log.Betrayed(s) && l.signed(s):
 		c.backdaters = append(c.backdaters, s.Author)
-		c.live.Blame(s.Author, wire.BadClock)
-		c.accuse(s.Author, wire.BadClock)
+		c.live.Blame(s.Author, wire.Backdating)
+		c.accuse(s.Author, wire.Backdating)
 	}
 }
 

@@ -77,6 +77,9 @@ func (l *ledger) floor(v *value, slot int) int {
 	author := l.present[slot]
 	var counts []int
 	for _, s := range v.promises {
+		if author != v.More.Proposer && slices.Contains(s.More.Blames, wire.Blame{Peer: author, Offence: wire.Backdating}) {
+			return 0 // its accuser or the author is the cheat, so the proposer can be trusted
+		}
 		// Of two present peers, neither has to take the other's word for its own events.
 		if len(s.Counts) == len(l.present) && (s.Author != author || len(l.present) > 2) {
 			counts = append(counts, s.Counts[slot])

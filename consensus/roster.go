@@ -63,6 +63,7 @@ var offences = map[wire.Offence]string{
 	wire.Flooding:    "was sent away for flooding the table",
 	wire.Withholding: "was sent away for withholding its part of a deal",
 	wire.Stalling:    "was sent away for holding up the table",
+	wire.Backdating:  "was sent away for backdating a move",
 }
 
 // next is the roster after a value is decided. Those in out are ejected.

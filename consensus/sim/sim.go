@@ -17,6 +17,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"lanset/consensus"
@@ -63,7 +64,12 @@ type Report struct {
 const endWithin = 2 * time.Hour
 
 // play seats the peers, lets faults strike for a while, and runs to the end.
-func (w *world) play(cfg Config) (Report, error) {
+func (w *world) play(cfg Config) (_ Report, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = failure{survival, w.now, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
+		}
+	}()
 	if cfg.Peers < 1 || cfg.Peers > MaxPeers {
 		return Report{}, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
 	}

@@ -85,6 +85,7 @@ const (
 	Flooding
 	Withholding
 	Stalling
+	Backdating // only on proof, and from protocol 2
 )
 
 // Blame names a peer that is sent away for an offence.

@@ -69,7 +69,7 @@ func (m *ValueMore) valid() bool {
 
 func validBlames(blames []Blame) bool {
 	for _, blame := range blames {
-		if !natural(blame.Peer) || blame.Offence < BadClock || blame.Offence > Stalling {
+		if !natural(blame.Peer) || blame.Offence < BadClock || blame.Offence > Backdating {
 			return false
 		}
 	}
