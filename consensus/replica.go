@@ -129,8 +129,10 @@ func (r *Replica) advance() bool {
 		if r.closeEpoch() {
 			continue
 		}
-		if r.finalize() || r.running() && r.turn() || r.running() && r.finalize() {
-			return true
+		for _, step := range [...]func() bool{r.finalize, r.turn, r.finalize} {
+			if r.running() && step() {
+				return true
+			}
 		}
 		if !r.running() || !r.closer.decide() {
 			break

@@ -104,7 +104,8 @@ func (w *writer) acknowledged(e *eventlog.Event) {
 func (w *writer) revealEarly(e *eventlog.Event) {
 	l := w.ledger
 	foreseer, ok := l.machine.(game.Foreseer)
-	if !ok || !e.IsMove() || !w.playing() || l.log.First(nil) != e || !foreseer.WouldDeal(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: l.when(e.Time)}) {
+	next := e.IsMove() && w.playing() && l.log.First(nil) == e
+	if !ok || !next || !foreseer.WouldDeal(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: l.when(e.Time)}) {
 		return
 	}
 	if body := l.dealer.RevealEarly(); body != nil {
@@ -124,12 +125,8 @@ func (w *writer) run() {
 		}
 	}
 	w.writeQueue()
-	if at, t := w.timerAt(), w.clock.At(w.now); len(w.queue) == 0 && w.now >= at {
-		w.retryAt = at + w.lateScreen()
-		// The question is about one time, not about each new reading.
-		if due := w.clock.At(at); w.mayExpire(t) && (w.now >= at+w.lateScreen() || w.mayPass(due)) {
-			w.write(draft{held: &due})
-		}
+	if len(w.queue) == 0 {
+		w.writeTimer()
 	}
 }
 
@@ -155,18 +152,6 @@ func (w *writer) mayWrite(d draft) bool {
 	status := &w.reporter.next
 	open := w.present() && !w.clock.Stopped.Running && status.Accepted == 0 && !status.Carry
 	return open && !d.deal && w.ledger.pending(func(e *eventlog.Event) bool { return e.IsMove() && d.held.Before(e.Time) })
-}
-
-// mayExpire reports whether we may write a move or a timer at some time. If that tells
-// the game that its deadline has passed, every present peer must first have answered
-// since then: one whose link is down may have moved in time, and is marked away instead.
-func (w *writer) mayExpire(t wire.Time) bool {
-	deadline, ok := w.deadline()
-	if !ok || t.Race != w.clock.Race || w.clock.Reaches(t) < deadline || w.now >= deadline+w.live.Patience() {
-		return true
-	}
-	w.retryAt = min(timing.Next(w.now, w.retryAt), deadline+w.live.Patience())
-	return w.now >= deadline && w.live.Confirm(deadline)
 }
 
 // write reports false if the draft has to wait for our budget, or the next epoch.
@@ -202,22 +187,4 @@ func (w *writer) write(d draft) bool {
 	w.reporter.moves = w.reporter.moves || !d.deal
 	w.revealEarly(e)
 	return true
-}
-
-// deadline is when our clock passes the game's deadline, unless an event that will
-// tell the game so is on its way.
-func (w *writer) deadline() (at time.Duration, ok bool) {
-	l := w.ledger
-	deadline, ok := l.deadline, l.timed
-	ok = ok && w.clock.Race == l.race && !l.pending(func(e *eventlog.Event) bool { return !e.Deal && e.More.Late == nil && l.when(e.Time) >= deadline })
-	return w.clock.Zero + max(deadline-l.opened[l.race], 0), ok
-}
-
-// timerAt is when to tell the game that its deadline has passed. The peers take
-// turns, so that few write a timer.
-func (w *writer) timerAt() time.Duration {
-	if at, ok := w.deadline(); ok && w.playing() {
-		return at + time.Microsecond + time.Duration(w.ledger.log.Slot(w.ledger.self))*timerStagger
-	}
-	return timing.Never
 }

@@ -46,6 +46,7 @@ var parts = []part{
 	{"guests", (*bench).guests},
 	{"browser", goBench("./cmd/lanset", "BrowserAgainstLaptop", "-benchtime=1x")},
 	{"races", goBench("./consensus/sim", "Races")},
+	{"wifi-sim", goBench("./consensus/sim", "WiFi|Packets")},
 	{"repair", goBench("./consensus/sim", "Repair")},
 	{"sim", goBench("./consensus/sim", "SimulatorSpeed", "-cpu=1", "-benchtime=30x")},
 	{"screen", goBench("./ui", "KeyToScreen", "-benchtime=2000x")},

@@ -28,7 +28,7 @@ type simFlags struct {
 	seed               uint64
 	games, peers       int
 	mode, save, script string
-	calm, log          bool
+	calm, log, wifi    bool
 	race               raceFlags
 	draw               drawFlags
 }
@@ -46,6 +46,8 @@ func newSimCommand() *cobra.Command {
 				return err
 			case f.script != "":
 				err = playScript(f.script, f.config(f.seed), cmd.OutOrStdout())
+			case f.wifi:
+				err = f.playWiFi(cmd.Context(), cmd.OutOrStdout())
 			case f.race.races > 0:
 				err = f.race.run(cmd.Context(), f.config(f.seed), cmd.OutOrStdout())
 			default:
@@ -62,11 +64,15 @@ func newSimCommand() *cobra.Command {
 	flags.BoolVar(&f.calm, "calm", false, "leave out the faults, and play at a human pace")
 	flags.BoolVar(&f.log, "log", false, "print each fault and each epoch of one game")
 	flags.StringVar(&f.save, "save", "", "write one game's transcript to `FILE`")
+	flags.BoolVar(&f.wifi, "wifi", false, "race on each kind of bad Wi-Fi, and print what it costs the players")
 	flags.StringVar(&f.script, "script", "", "play the scenario in `FILE`, and print its messages")
 	f.race.add(cmd)
 	f.draw.add(cmd)
 	for _, name := range []string{"games", "peers", "mode", "calm", "log", "save"} {
 		cmd.MarkFlagsMutuallyExclusive("script", "races", name)
+	}
+	for _, name := range []string{"script", "races", "games", "mode", "calm", "log", "save", "draw", "shiviz"} {
+		cmd.MarkFlagsMutuallyExclusive("wifi", name)
 	}
 	return cmd
 }
