@@ -110,8 +110,8 @@ func (l *ledger) reroll(v *value, peer int) Note {
 	return Note{peer, why + deal.Rerolled}
 }
 
-// lateAfter is later than an honest move arrives, but for a bad link.
-const lateAfter = time.Second
+// lateAfter is later than an honest move arrives from the latest screen, but for a bad link.
+const lateAfter = 1500 * time.Millisecond
 
 // late returns a remark on a move that has overtaken another long after its stamp,
 // or nil. A copy of a rival's claim looks like that, and so does a slow link.

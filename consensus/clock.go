@@ -32,6 +32,10 @@ type screen struct {
 
 func (s *screen) show(race int, zero time.Duration) {
 	if s.ledger != nil && race > s.clock.Race && race <= s.ledger.race {
+		if resumed := s.ledger.resumed; resumed.Race == race {
+			// The others saw it while the last epoch was closing, which may have taken long.
+			zero = min(zero, s.began-resumed.Elapsed()+s.lateScreen())
+		}
 		s.clock.Race, s.clock.Zero, s.clock.Jumped, s.unshown = race, zero, 0, timing.Timer{}
 	}
 }

@@ -90,6 +90,9 @@ func (c *closer) draftValue() *value {
 	for _, chain := range l.log.Chains {
 		v.Cut = append(v.Cut, chain.Head(c.cutAt(chain, false)))
 	}
+	if l.protocol >= 2 {
+		v.More.Proposer = l.self
+	}
 	if fork := c.evidence.fork; fork != nil && fork[0].Author != l.self {
 		v.Fork, v.forker = []wire.Item{fork[0].Item, fork[1].Item}, fork[0].Author
 	}
@@ -104,7 +107,6 @@ func (c *closer) draftValue() *value {
 func (c *closer) finishValue(draft *value) *value {
 	l := c.ledger
 	if l.protocol >= 2 {
-		draft.More.Proposer = l.self
 		draft.More.Sig = ed25519.Sign(c.private, draft.Signed(l.id))
 	}
 	v, err := l.openValue(wire.Wrap(&draft.Value))

@@ -131,3 +131,30 @@ func FuzzResume(f *testing.F) {
 		r.Flush(0)
 	})
 }
+
+// The opener's key alone makes a table's ID, so the opener can play the table again
+// with keys of its own. Only the keys and the final hash tell the two apart.
+func TestATableThatItsOpenerReplaysHasOtherKeysAndAnotherHash(t *testing.T) {
+	ending := func(m *room) (last Step) {
+		m.verified()
+		_, err := Verify(m.peers[1].transcript(t), newNotes, func(step Step) { last = step })
+		require.NoError(t, err)
+		return last
+	}
+	forged := newRoom(t, 1)
+	for _, name := range []string{"p1", "p2"} {
+		p := &tester{name: name, disk: &memory{}}
+		cfg := p.config()
+		cfg.Secret[0]++
+		var err error
+		p.Replica, err = Join(cfg, forged.peers[0].table, forged.peers[0].key, false)
+		require.NoError(t, err)
+		forged.peers = append(forged.peers, p)
+		forged.until("it is seated", p.playing)
+	}
+	played, replayed := ending(newRoom(t, 3)), ending(forged)
+	assert.Equal(t, played.Table, replayed.Table)
+	assert.Equal(t, played.Peers[1].Name, replayed.Peers[1].Name)
+	assert.NotEqual(t, played.Peers[1].Key, replayed.Peers[1].Key)
+	assert.NotEqual(t, played.Hash, replayed.Hash)
+}

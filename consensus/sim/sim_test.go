@@ -47,9 +47,10 @@ func TestEveryModeEndsUnderFaults(t *testing.T) {
 // Each of these once failed.
 func TestSeedsThatFoundBugs(t *testing.T) {
 	for _, cfg := range []Config{
-		{Seed: 498, Peers: 4},  // the longer branch of a fork never heard of the shorter
-		{Seed: 1582, Peers: 4}, // a leaver resumed, and waited for ever at an empty table
-		{Seed: 37, Peers: 3},   // a joiner took three peers that had each carried on alone for a majority
+		{Seed: 6399, Peers: 5}, // the victim of a backdated move could not propose, and left
+		{Seed: 6539, Peers: 5}, // a race that one peer first saw after a long closing
+		{Seed: 6669, Peers: 3}, // a spectator accused a backdater, and panicked
+		{Seed: 6163, Peers: 5}, // the clock of a race that ended in a cut was set back
 	} {
 		_, err := Run(cfg)
 		assert.NoError(t, err, "seed %d", cfg.Seed)
