@@ -59,6 +59,12 @@ func (a *arguments) node() *node {
 	return a.w.nodes[max(i, 0)]
 }
 
+func (a *arguments) link() link {
+	l := link{a.node(), a.node()}
+	a.need(l.from != l.to, "a link joins two different peers, as in %q", a.usage)
+	return l
+}
+
 // nodes reads all the rest.
 func (a *arguments) nodes() []*node {
 	nodes := []*node{a.node()}

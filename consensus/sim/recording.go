@@ -83,6 +83,17 @@ func (r *recorder) note(text string) {
 	}
 }
 
+// hush leaves the packets out from now on, or puts them back.
+func (r *recorder) hush(quiet bool) {
+	if r == nil {
+		return
+	}
+	if quiet && !r.quiet && len(r.events) > 0 {
+		r.note("later packets are not drawn")
+	}
+	r.quiet = quiet
+}
+
 func (r *recorder) mark(n *node, text string) {
 	if r.on() {
 		r.add(chart.Event{Kind: chart.Mark, Peer: r.lane(n), Text: text})

@@ -75,6 +75,7 @@ var commands = map[string]command{
 	"crash":    {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
 	"resume": {"resume p1", func(_ *scenario, a *arguments) {
 		for _, n := range a.nodes() {
+			a.need(n.program == nil, "%s is running; only a peer that has crashed can resume", n.name)
 			n.restart()
 		}
 	}},
@@ -83,8 +84,8 @@ var commands = map[string]command{
 
 	"delay":     {"delay p1 40ms", func(_ *scenario, a *arguments) { n := a.node(); n.distance = a.duration() }},
 	"loss":      {"loss 20%", func(s *scenario, a *arguments) { s.net.loss = float64(a.number(0, 100)) / 100 }},
-	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[link{a.node(), a.node()}]++ }},
-	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { s.part([]*node{a.node()}, []*node{a.node()}) }},
+	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[a.link()]++ }},
+	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { l := a.link(); s.part([]*node{l.from}, []*node{l.to}) }},
 	"partition": {"partition p1 p2", (*scenario).partition},
 	"heal":      {"heal", func(s *scenario, _ *arguments) { clear(s.net.cuts); clear(s.drops); clear(s.lose); s.net.loss = 0 }},
 	"lose": {"lose gossip", func(s *scenario, a *arguments) {
@@ -98,9 +99,8 @@ var commands = map[string]command{
 	"messages": {"messages off", func(s *scenario, a *arguments) {
 		word := a.word()
 		a.need(word == "on" || word == "off", "%q is neither on nor off", word)
-		if s.narrator.quiet = word == "off"; s.recorder != nil {
-			s.recorder.quiet = s.narrator.quiet
-		}
+		s.narrator.quiet = word == "off"
+		s.recorder.hush(s.narrator.quiet)
 	}},
 	"spread": {"spread", func(s *scenario, a *arguments) {
 		if a.need(len(s.claims.all) > 0, "no claim has been sent yet; make one, and let some time run"); a.err == nil {
@@ -192,7 +192,9 @@ func falseLink(e *forgedEpoch, _ *node, event *wire.Event, item wire.Item) []wir
 // partition parts the peers that are named from all the others.
 func (s *scenario) partition(a *arguments) {
 	side := a.nodes()
-	s.part(side, slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return slices.Contains(side, n) }))
+	rest := slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return slices.Contains(side, n) })
+	a.need(len(rest) > 0, "name the peers of one side only; the rest are the other side")
+	s.part(side, rest)
 }
 
 // pass lets time go by, until a line with some words in it if they are given.

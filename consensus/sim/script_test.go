@@ -3,8 +3,10 @@ package sim
 import (
 	"errors"
 	"flag"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -50,6 +52,9 @@ func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
 		"peers 2\nlose pings":             `"pings" is neither asks nor gossip`,
 		"peers 2\nspread":                 `no claim has been sent yet`,
 		"peers 2\nwatch\nwithhold p3":     `p3 has no seat`,
+		"peers 2\ncut p1 p1":              `two different peers`,
+		"peers 2\nresume p1":              `p1 is running`,
+		"peers 2\npartition p1 p2":        `one side only`,
 		"peers 2\nheal p1":                `too much is given`,
 		"peers 2\nrun 50":                 `"50" is not a time such as 50ms`,
 		"peers 1\nrun 6m\nrun 6m":         `line 3: a scenario lasts at most 10m`,
@@ -62,6 +67,30 @@ func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
 	} {
 		_, err := Script([]byte(file), Config{Seed: 1})
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+// Students choose their own faults. Short of two cheats, none may fail a check.
+func TestRandomScenariosKeepThePromises(t *testing.T) {
+	lines := []string{
+		"claim p%d", "claim p%d p%d", "crash p%d", "resume p%d", "resume p%d", "leave p%d", "carry-on p%d", "join", "watch",
+		"delay p%d 80ms", "loss 30%", "drop p%d p%d", "cut p%d p%d", "partition p%d p%d", "heal", "heal", "lose asks", "withhold p1", "lie p1",
+		"run 5ms", "run 30ms", "run 700ms", "run 700ms", "run 3s", "show", "spread",
+	}
+	for seed := range uint64(12) {
+		random, recording := rand.New(rand.NewPCG(seed, 0)), &Recording{Last: 50}
+		s, script := newScenario(Config{Seed: seed, Record: recording}), "peers 4"
+		require.NoError(t, s.do(script))
+		for range 30 {
+			line := pick(random, lines...)
+			for strings.Contains(line, "%d") {
+				line = strings.Replace(line, "%d", strconv.Itoa(1+random.IntN(len(s.nodes))), 1)
+			}
+			script += "\n" + line
+			_ = s.do(line) // many are refused
+			require.NoError(t, s.failure, "seed %d:\n%s", seed, script)
+		}
+		assert.NotEmpty(t, readSVG(t, recording.SVG()))
 	}
 }
 

@@ -20,6 +20,7 @@ def move(board: list[str]) -> None:
 reaction = float(sys.argv[1])
 lanset = subprocess.Popen(["lanset", *sys.argv[2:], "--json"], encoding="utf-8",
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+assert lanset.stdout  # it is a pipe
 seen: list[str] = []
 thinking = threading.Timer(0, print)
 for text in lanset.stdout:

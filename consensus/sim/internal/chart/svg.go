@@ -26,7 +26,7 @@ path { stroke: currentColor; fill: none }
 .move { color: #1560d4; stroke-width: 2 } .deal { color: #7a1fd6 } .ballot { color: #b45a00 }
 .ask { color: #0b8aa3 } .ack, .time { color: #6b7482 } .ack path { stroke-opacity: .55 }
 .mark { color: #087a5f } .lane { color: #ccd2db; stroke-width: 2 } .lost { color: #d01400; stroke-width: 2 }
-.gossip { stroke-dasharray: 6 4 } .again { opacity: .4; stroke-width: 1 }
+.gossip { stroke-dasharray: 6 4 } .again path { opacity: .4; stroke-width: 1 } .again text { opacity: .7; font-style: italic }
 .time { text-anchor: end } .name { text-anchor: middle } .name, .mark text, .note text { font-weight: bold }
 </style>`
 
