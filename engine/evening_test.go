@@ -256,6 +256,7 @@ func TestTheLastRivalIsWaitedForAfterAQuit(t *testing.T) {
 	was := tb.view()
 	tb.Mark(1, game.Left)
 	assert.Contains(t, tb.TakeNews()[1].Text, "ends in 8s unless")
+	assert.Equal(t, tb.Now+8*second, tb.view().HeldUntil)
 	tb.refuses("may come back", 0, engine.DoDiscard, tb.seat(0).Hand[0])
 	tb.Wait(8*second - ms)
 	tb.Mark(1, game.Present)

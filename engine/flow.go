@@ -27,7 +27,7 @@ func newFlow(r *round) flow {
 	case MemoryFlow:
 		return &memory{classic: base}
 	case TacticalFlow:
-		return &tactical{round: r, turn: NoSeat, discarded: NoFace, giver: NoSeat}
+		return &tactical{turns: turns{round: r, turn: NoSeat}, discarded: NoFace, giver: NoSeat}
 	}
 	if r.rules.soloPenalties() {
 		return &solo{base}

@@ -36,6 +36,9 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		Turn: NoSeat, DiscardedFace: NoFace, RematchAt: m.votes.until[voteRematch], Votes: m.votes.open(),
 	}
 	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
+	if m.game.stage == running {
+		v.HeldUntil = m.clock.fromPlay(m.round.heldUntil())
+	}
 	if m.game.shown {
 		v.Began = m.game.began + m.clock.now - m.clock.play
 	}

@@ -15,44 +15,21 @@ const (
 	graceRaces = 2
 )
 
-// step is how far a round of Tactical, or its present turn, has come.
-type step uint8
-
-const (
-	inStartup   step = iota // the free-for-all
-	beforeTurn              // waiting for the beat, or for another player's refill
-	drawing                 // the turn's card is on its way
-	acting                  // the player may take a set, and must discard
-	skippedTurn             // time is up, and the table discards for them
-)
-
 // tactical is FatPhil's Tactical Set. This file holds what happens with nobody
-// moving; tactical_moves.go holds what the players do, tactical_penalty.go what it
-// can cost them, and tactical_clock.go how long they may take.
+// moving; tactical_moves.go holds what the players do, and tactical_penalty.go what
+// it can cost them.
 type tactical struct {
-	*round
-	step  step
-	since time.Duration // in play: when the step began, or the last card was turned up
+	turns
 
 	turned      int // startup: cards turned up
 	turning     bool
 	startupWin  mark
 	startupRace int // the race in which the startup ended
 
-	turn      int
-	beat      bool          // a discard has just been made, with snatching on
-	took      bool          // the turn's one set is taken
-	scored    bool          // the player has won a set in this turn, if only by snatching
-	awayUntil time.Duration // in play
-	thinks    int           // think fines charged in this turn
-
 	discarded   Face // the latest discard, while it lies on the board
 	discardRace int
 	giver       int // who is to be fined for it, once that gives nothing away
 }
-
-// player is the seat on turn.
-func (t *tactical) player() *seat { return t.seats.all[t.turn] }
 
 func (t *tactical) begin() {
 	dealt := 0
@@ -193,15 +170,6 @@ func (t *tactical) endStartup(after int) {
 	t.nextTurn(after)
 }
 
-func (t *tactical) nextTurn(after int) {
-	t.dropWarning()
-	t.turn = t.seats.leftOf(after, (*seat).playing)
-	t.enter(beforeTurn)
-	t.beat, t.took, t.scored, t.awayUntil, t.thinks = false, false, false, 0, 0
-}
-
-func (t *tactical) enter(s step) { t.step, t.since = s, t.clock.play }
-
 func (t *tactical) advanceTurn() bool {
 	s := t.player()
 	h := &s.hand
@@ -248,12 +216,7 @@ func (t *tactical) timers(note func(time.Duration)) {
 	if at, ok := t.beatAt(); ok && t.step <= beforeTurn {
 		note(at)
 	}
-	warnAt, _ := t.idleTimes()
-	note(warnAt)
-	note(t.turnUntil())
-	if t.thinking() && t.thinks < thinksAnnounced {
-		note(t.since + time.Duration(t.thinks+1)*thinkEvery)
-	}
+	t.turns.timers(note)
 	for _, s := range t.seats.all {
 		if s.hand.owed > 0 {
 			note(s.hand.payBy)

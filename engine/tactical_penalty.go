@@ -1,19 +1,13 @@
 package engine
 
 import (
-	"fmt"
-	"slices"
 	"time"
 )
 
 const (
 	// forfeitWait is how long an offender has to choose the card they give up.
 	forfeitWait = 30 * time.Second
-	thinkEvery  = 10 * time.Second
-	// thinksAnnounced is how many think fines of one turn get a timer. Later ones
-	// are charged with the next move, so that a deserted table falls quiet.
-	thinksAnnounced = 12
-	harshFines      = 3
+	harshFines  = 3
 )
 
 func (t *tactical) punish(s *seat) {
@@ -61,31 +55,6 @@ func (t *tactical) collectForfeits(s *seat) {
 		}
 		t.payForfeit(s, i, h.cards[i].card)
 	}
-}
-
-func (t *tactical) fine(s *seat, kind string, n int, reason string) {
-	if n <= 0 || !slices.Contains(t.rules.Fines, kind) {
-		return
-	}
-	s.tally.fines += n
-	t.news.tell(s, News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.name, plural(n, "fine"), reason)})
-}
-
-// thinking reports whether the think fines' clock runs.
-func (t *tactical) thinking() bool {
-	return t.step == acting && t.awayUntil == 0 && slices.Contains(t.rules.Fines, "think")
-}
-
-func (t *tactical) fineThinking() {
-	end := t.clock.play
-	if until := t.turnUntil(); until != 0 {
-		end = min(end, until)
-	}
-	thinks := int(min((end-t.since)/thinkEvery, 1<<20)) // fits an int everywhere
-	if t.thinking() {
-		t.fine(t.player(), "think", thinks-t.thinks, "thinking")
-	}
-	t.thinks = max(t.thinks, thinks)
 }
 
 // announceGift fines the player whose discard completed a set, once telling the

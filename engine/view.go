@@ -42,6 +42,7 @@ type View struct {
 	ResumeAt  time.Duration // when a pause ends unless the rest vote sooner; 0 with no vote
 	RematchAt time.Duration // the same, for the next game
 	DealAt    time.Duration // when the countdown to a round's first cards ends; 0 with none
+	HeldUntil time.Duration // until when Tactical stands still for a last rival who has left; else 0
 
 	You    int
 	Seats  []Seat // a seat keeps its index for life

@@ -265,7 +265,7 @@ func TestChatNeverStealsCardKeys(t *testing.T) {
 
 func TestADisabledKeySaysWhy(t *testing.T) {
 	snap := classic()
-	snap.View.Rules.NoChat, snap.View.Can = true, []engine.Verb{engine.DoClaim}
+	snap.View.Next.NoChat, snap.View.Can = true, []engine.Verb{engine.DoClaim}
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.SeesNo("chat")
 		p.Types("/")

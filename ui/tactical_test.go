@@ -25,6 +25,18 @@ func TestTheDeathPenaltyAsksForEnter(t *testing.T) {
 	})
 }
 
+func TestTheWaitForALeaverIsExplained(t *testing.T) {
+	snap := tactical()
+	snap.View.HeldUntil, snap.View.Can = 8*time.Second, nil
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("WAITING", "unless the player who left comes back") })
+}
+
+func TestTheResultsSayWhoWasOut(t *testing.T) {
+	snap := tactical()
+	snap.View.Phase, snap.View.Result, snap.View.Seats[1].Dead = engine.Over, &engine.Result{Winners: []int{0}}, true
+	at(t, snap, func(t *testing.T, p *person, _ *staged) { assert.Regexp(t, `2 +. east .* out`, p.Text()) })
+}
+
 func TestDiscardingIsNotPicking(t *testing.T) {
 	at(t, tactical(), func(t *testing.T, p *person, s *staged) {
 		p.Sees("YOUR TURN", "then press - to discard")

@@ -13,18 +13,29 @@ import (
 // maxRecent is how many announcements "log" repeats.
 const maxRecent = 8
 
+// An announcer says what has changed at a table, unasked, and remembers what it has said.
+type announcer struct {
+	describer
+	read   model.Cursor
+	told   told
+	recent []string // the latest announcements, for "log"
+	// These are set until the next typed line, which may have been begun before
+	// a later round numbered the cards afresh, or before the chain moved on.
+	renumbered, relinked bool
+}
+
 // tell announces something that the player did not ask for.
-func (s *visit) tell(text string) {
+func (s *announcer) tell(text string) {
 	if text != "" {
 		s.say(text)
 		s.recent = append(s.recent[max(0, len(s.recent)-maxRecent+1):], text)
 	}
 }
 
-func (s *visit) tellf(format string, args ...any) { s.tell(fmt.Sprintf(format, args...)) }
+func (s *announcer) tellf(format string, args ...any) { s.tell(fmt.Sprintf(format, args...)) }
 
 // announce says how the present snapshot differs from the old one.
-func (s *visit) announce(old model.Table) {
+func (s *announcer) announce(old model.Table) {
 	now, v := s.now, s.now.View
 	fresh, refusals := s.read.Read(now)
 	if now.Warning != old.Warning {
@@ -64,7 +75,7 @@ func (s *visit) announce(old model.Table) {
 	}
 }
 
-func (s *visit) greet() {
+func (s *announcer) greet() {
 	v := s.now.View
 	switch {
 	case s.now.Queued:
@@ -88,7 +99,7 @@ func (s *visit) greet() {
 }
 
 // wording returns what to say of one piece of news, or "" to pass over it.
-func (s *visit) wording(news engine.News, newRound bool) string {
+func (s *announcer) wording(news engine.News, newRound bool) string {
 	v := s.now.View
 	mine := s.now.Mine(news.Seat)
 	switch {
@@ -133,7 +144,7 @@ func (s *visit) wording(news engine.News, newRound bool) string {
 	return s.now.Told(news)
 }
 
-func (s *visit) wordWin(news engine.News, mine bool) string {
+func (s *announcer) wordWin(news engine.News, mine bool) string {
 	verb := "take"
 	switch s.now.View.Rules.Flow() {
 	case engine.PuzzleFlow:
@@ -157,9 +168,18 @@ func (s *visit) wordWin(news engine.News, mine bool) string {
 	return fmt.Sprintf("%s %ss %s.", news.Name, verb, what)
 }
 
-func (s *visit) myScore() string {
+func (s *announcer) myScore() string {
 	if me := s.now.Me(); me.Penalties > 0 {
 		return fmt.Sprintf(" Score %d, penalties %d.", me.Score, me.Penalties)
 	}
 	return fmt.Sprintf(" Score %d.", s.now.Me().Score)
+}
+
+func (s *announcer) sayRecent() {
+	if len(s.recent) == 0 {
+		s.say("Nothing has happened yet.")
+	}
+	for _, line := range s.recent {
+		s.say(line)
+	}
 }

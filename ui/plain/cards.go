@@ -93,10 +93,10 @@ func without(cards, others []engine.Face) []engine.Face {
 	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Face) bool { return slices.Contains(others, card) })
 }
 
-func (s *visit) hand() []engine.Face { return model.FaceUp(s.now.Me().HandFaces) }
+func (s *describer) hand() []engine.Face { return model.FaceUp(s.now.Me().HandFaces) }
 
 // reach returns the cards that the player could name in a claim.
-func (s *visit) reach() []engine.Face {
+func (s *describer) reach() []engine.Face {
 	return model.FaceUp(slices.Concat(s.now.View.BoardFaces, s.hand(), s.now.View.ChainFaces))
 }
 

@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +26,7 @@ type told struct {
 	prompt    string
 }
 
-func (s *visit) announceTable(old model.Table) {
+func (s *announcer) announceTable(old model.Table) {
 	now, v := s.now, s.now.View
 	switch {
 	case now.Stuck() && !slices.Equal(now.Link.Waiting, old.Link.Waiting):
@@ -72,7 +71,7 @@ func (s *visit) announceTable(old model.Table) {
 	}
 }
 
-func (s *visit) announceCards() {
+func (s *announcer) announceCards() {
 	v, t := s.now.View, &s.told
 	if !t.dealt && !t.shuffling && s.now.Link.DealStage != "" && s.now.Tactical() {
 		t.shuffling = true
@@ -107,7 +106,7 @@ func (s *visit) announceCards() {
 }
 
 // tellCards puts a lone card on its heading's line.
-func (s *visit) tellCards(heading string, cards []engine.Face) {
+func (s *announcer) tellCards(heading string, cards []engine.Face) {
 	if len(cards) == 1 {
 		s.tell(heading + " card " + s.numbers.line(cards[0]))
 		return
@@ -118,7 +117,7 @@ func (s *visit) tellCards(heading string, cards []engine.Face) {
 	}
 }
 
-func (s *visit) announceAsides(newCards bool) {
+func (s *announcer) announceAsides(newCards bool) {
 	v, t := s.now.View, &s.told
 	for i, seat := range v.Seats {
 		if seen := without(model.FaceUp(seat.HandFaces), t.others); i != v.You && len(seen) > 0 {
@@ -146,7 +145,7 @@ func (s *visit) announceAsides(newCards bool) {
 }
 
 // announcePrompt says whose move it is in Tactical, once for each change.
-func (s *visit) announcePrompt() {
+func (s *announcer) announcePrompt() {
 	v := s.now.View
 	prompt, mine := s.turn()
 	if !s.now.Tactical() || v.Phase != engine.Playing || prompt == "" || prompt == s.told.prompt {
@@ -158,29 +157,7 @@ func (s *visit) announcePrompt() {
 	s.tell(prompt)
 }
 
-// turn returns "" between two turns, and reports whether the table waits for the player.
-func (s *visit) turn() (prompt string, mine bool) {
-	v := s.now.View
-	switch duty := s.now.Duty(); {
-	case duty == model.Forfeit:
-		return "Forfeit a card: type d and its number.", true
-	case duty == model.FreeForAll:
-		return "Startup: anyone may claim a set from the board and their hand.", false
-	case duty == model.Draw || v.Beat || v.Turn == engine.NoSeat:
-		return "", false
-	case duty == model.Wait:
-		return s.now.Name(v.Turn) + "'s turn.", false
-	case duty == model.Pass || duty == model.TakeOrPass:
-		return "Your turn: take a set, or pass.", true
-	case duty == model.Discard:
-		return "Now discard.", true
-	case v.TurnUntil > 0:
-		return fmt.Sprintf("Your turn, for %s.", seconds(v.Rules.TurnTime)), true
-	}
-	return "Your turn.", true
-}
-
-func (s *visit) announceResult() {
+func (s *announcer) announceResult() {
 	v := s.now.View
 	if v.Result == nil {
 		return

@@ -11,6 +11,13 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
+// A describer answers questions about a table as it stands.
+type describer struct {
+	*console
+	now     model.Table // the latest that was announced
+	numbers numbering
+}
+
 // sentence makes an error's text into one.
 func sentence(text string) string {
 	if text == "" {
@@ -32,11 +39,11 @@ func seconds(d time.Duration) string {
 }
 
 // hidden reports whether there are no cards to speak of now.
-func (s *visit) hidden() bool {
+func (s *describer) hidden() bool {
 	return !s.now.Ready || s.now.Over() || len(s.reach()) == 0
 }
 
-func (s *visit) sayCards(cards []engine.Face) {
+func (s *describer) sayCards(cards []engine.Face) {
 	for _, card := range s.numbers.sorted(cards) {
 		if slices.Contains(s.now.FaceDown(), card) {
 			s.sayf("%d: face down.", s.numbers.of(card))
@@ -47,7 +54,7 @@ func (s *visit) sayCards(cards []engine.Face) {
 }
 
 // sayPlaces reads the cards that match, under the name of where they lie.
-func (s *visit) sayPlaces(matches func(engine.Face) bool) (said bool) {
+func (s *describer) sayPlaces(matches func(engine.Face) bool) (said bool) {
 	v := s.now.View
 	for _, place := range []struct {
 		name  string
@@ -68,7 +75,7 @@ func (s *visit) sayPlaces(matches func(engine.Face) bool) (said bool) {
 	return said
 }
 
-func (s *visit) sayBoard() {
+func (s *describer) sayBoard() {
 	if s.hidden() {
 		s.sayNext()
 		return
@@ -76,7 +83,7 @@ func (s *visit) sayBoard() {
 	s.sayPlaces(func(engine.Face) bool { return true })
 }
 
-func (s *visit) sayMatching(text string) {
+func (s *describer) sayMatching(text string) {
 	matches, ok := filter(s.numbers.deck, text)
 	switch {
 	case s.hidden():
@@ -93,7 +100,7 @@ func (s *visit) sayMatching(text string) {
 	}
 }
 
-func (s *visit) sayHand(name string) {
+func (s *describer) sayHand(name string) {
 	if !s.now.Tactical() {
 		s.say("Only Tactical has hands. Type help for the commands.")
 		return
@@ -113,7 +120,7 @@ func (s *visit) sayHand(name string) {
 	}
 }
 
-func (s *visit) sayPile(name string) {
+func (s *describer) sayPile(name string) {
 	v := s.now.View
 	if !s.now.Tactical() {
 		s.say("Only Tactical has piles.")
@@ -131,13 +138,13 @@ func (s *visit) sayPile(name string) {
 	}
 }
 
-func (s *visit) saySets(sets [][]engine.Face) {
+func (s *describer) saySets(sets [][]engine.Face) {
 	for i, set := range sets {
 		s.sayf("Set %d: %s.", i+1, inWords(set))
 	}
 }
 
-func (s *visit) sayFound() {
+func (s *describer) sayFound() {
 	v := s.now.View
 	switch {
 	case v.Rules.Flow() != engine.PuzzleFlow:
@@ -149,14 +156,5 @@ func (s *visit) sayFound() {
 			s.say(s.numbers.list(set) + ".")
 		}
 		s.sayf("%d of %d found.", len(v.FoundFaces), v.ToFind)
-	}
-}
-
-func (s *visit) sayRecent() {
-	if len(s.recent) == 0 {
-		s.say("Nothing has happened yet.")
-	}
-	for _, line := range s.recent {
-		s.say(line)
 	}
 }

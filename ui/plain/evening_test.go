@@ -170,3 +170,10 @@ func TestABadLinkIsExplained(t *testing.T) {
 		assert.NotContains(t, p2.everything(), "No other machine")
 	})
 }
+
+func TestAnIdleWarningGivesTheTurnNoTimeOfItsOwn(t *testing.T) {
+	v := engine.View{Rules: engine.DefaultRules(), Phase: engine.Playing, Seats: make([]engine.Seat, 2), TurnUntil: time.Minute, Can: []engine.Verb{engine.DoDiscard}}
+	v.Rules.Mode = engine.Tactical
+	prompt, _ := seenAs(v).turn()
+	assert.Equal(t, "Your turn.", prompt)
+}

@@ -3,7 +3,6 @@ package plain
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -221,38 +220,4 @@ func (s *visit) handicap(text string) {
 		}
 	}
 	s.say("Type handicap, a name, and the seconds, such as: handicap me 3.")
-}
-
-func (s *visit) seatOrMine(name string) (int, bool) {
-	if name == "" {
-		name = "me"
-	}
-	return s.seatNamed(name)
-}
-
-// seatNamed finds a player by their name, the start of it, or their number in
-// the list of players, which reaches names in scripts that one cannot type.
-func (s *visit) seatNamed(name string) (int, bool) {
-	v := s.now.View
-	name = strings.ToLower(name)
-	var started []int
-	for i, seat := range v.Seats {
-		if strings.ToLower(seat.Name) == name {
-			return i, true
-		}
-		if name != "" && model.Seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
-			started = append(started, i)
-		}
-	}
-	number, _ := strconv.Atoi(name)
-	switch {
-	case name == "me" && v.You != engine.NoSeat:
-		return v.You, true
-	case number >= 1 && number <= len(v.Seats):
-		return number - 1, true
-	case len(started) == 1:
-		return started[0], true
-	}
-	s.say("Which player? Give a name, or a number from the list that players reads.")
-	return 0, false
 }

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
 )
 
-func (s *visit) sayNext() { s.say(s.next()) }
+func (s *describer) sayNext() { s.say(s.next()) }
 
 // next says what the player can do now.
-func (s *visit) next() string {
+func (s *describer) next() string {
 	v := s.now.View
 	switch {
 	case !s.now.Ready:
@@ -49,6 +50,8 @@ func (s *visit) next() string {
 		return "You are out of this round, and watching."
 	case len(s.reach()) == 0 && v.Phase == engine.Dealing:
 		return "Dealing."
+	case s.now.Duty() == model.Held:
+		return model.WaitingForLeaver
 	case s.now.Tactical():
 		return s.nextInTactical()
 	case s.now.Can(engine.DoNoSet):
@@ -57,14 +60,14 @@ func (s *visit) next() string {
 	return fmt.Sprintf("Type the numbers of %d cards, or b for the board.", v.Pick)
 }
 
-func (s *visit) changeHint() string {
+func (s *describer) changeHint() string {
 	if !s.now.Can(engine.DoRules) {
 		return ""
 	}
 	return "For another game, type change and a mode."
 }
 
-func (s *visit) nextInTactical() string {
+func (s *describer) nextInTactical() string {
 	prompt, mine := s.turn()
 	switch v := s.now.View; {
 	case prompt == "":
@@ -75,4 +78,34 @@ func (s *visit) nextInTactical() string {
 		return "Discard: type d and the number of a card in your hand."
 	}
 	return "Your turn. You may take a set by its numbers. Then type d and a number to discard."
+}
+
+// turn returns "" between two turns, and reports whether the table waits for the player.
+func (s *describer) turn() (prompt string, mine bool) {
+	v := s.now.View
+	switch duty := s.now.Duty(); {
+	case duty == model.Forfeit:
+		return "Forfeit a card: type d and its number.", true
+	case duty == model.FreeForAll:
+		return "Startup: anyone may claim a set from the board and their hand.", false
+	case duty == model.Draw || duty == model.Held || v.Beat || v.Turn == engine.NoSeat:
+		return "", false
+	case duty == model.Wait:
+		return s.now.Name(v.Turn) + "'s turn.", false
+	case duty == model.Pass || duty == model.TakeOrPass:
+		return "Your turn: take a set, or pass.", true
+	case duty == model.Discard:
+		return "Now discard.", true
+	case v.Rules.TurnTime != engine.Off:
+		return fmt.Sprintf("Your turn, for %s.", seconds(v.Rules.TurnTime)), true
+	}
+	return "Your turn.", true
+}
+
+// settled reports whether the table has come to rest after joining.
+func (s *describer) settled() bool {
+	v := s.now.View
+	// With no address, the seats still empty are for bots that are sitting down.
+	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
+	return s.now.Ready && v.Phase != engine.Dealing && !starting
 }

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ func (c *console) sayRules(r engine.Rules) {
 	add(r.Mini, "The mini deck has only the filled cards.")
 	add(r.Sprint, "In a sprint the time counts, and more cards come by themselves when there is no set.")
 	add(r.Solo && r.Mode == engine.Classic && !r.Sprint,
-		"Alone, a wrong claim or asking for more cards is a penalty instead. Sets among the last twelve cards remove one each. End with none to win.")
+		fmt.Sprintf("Alone, a wrong claim or asking for more cards is a penalty instead. Sets among the last %d cards remove one each. End with none to win.", r.BoardSize()))
 	c.say("A card keeps its number for the whole round, and no other card gets it.")
 	c.say("Set is Marsha Falco's game. Tactical Set was invented by FatPhil.")
 }
@@ -66,7 +67,7 @@ func (c *console) sayModes() {
 }
 
 // sayChanges reads the rules of the next game, or of the mode that is named.
-func (s *visit) sayChanges(text string) {
+func (s *describer) sayChanges(text string) {
 	r := request{kind: changing}
 	err := r.readAll(text)
 	rules, invalid := s.now.View.Next.With(r.changes)

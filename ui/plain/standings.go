@@ -2,6 +2,7 @@ package plain
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,7 +29,7 @@ func standings(t model.Table) string {
 }
 
 // evening lists everyone's wins and points over all the games at this table.
-func (s *visit) evening() string {
+func (s *describer) evening() string {
 	var parts []string
 	for _, p := range s.now.Evening() {
 		parts = append(parts, fmt.Sprintf("%s, %s, %s", s.now.Name(p.Index), phrase.Count(p.Wins, "win"), phrase.Count(p.Points, "point")))
@@ -36,7 +37,7 @@ func (s *visit) evening() string {
 	return "This evening: " + strings.Join(parts, "; ") + "."
 }
 
-func (s *visit) sayEvening() {
+func (s *describer) sayEvening() {
 	if len(s.now.View.Games) == 0 {
 		s.say("No game has been finished at this table yet.")
 		return
@@ -47,7 +48,7 @@ func (s *visit) sayEvening() {
 	}
 }
 
-func (s *visit) sayScores() {
+func (s *describer) sayScores() {
 	v := s.now.View
 	if !s.now.Ready || v.Phase == engine.Lobby {
 		s.sayNext()
@@ -68,7 +69,7 @@ var voteWords = map[engine.Verb]string{
 	engine.DoEnd: "votes to end", engine.DoRematch: "ready",
 }
 
-func (s *visit) sayPlayers() {
+func (s *describer) sayPlayers() {
 	v := s.now.View
 	for i, seat := range v.Seats {
 		if seat.Removed {
@@ -111,7 +112,7 @@ func (s *visit) sayPlayers() {
 	}
 }
 
-func (s *visit) result() (*engine.Result, bool) {
+func (s *describer) result() (*engine.Result, bool) {
 	result := s.now.View.Result
 	if result == nil {
 		s.say("The game is not over.")
@@ -119,7 +120,7 @@ func (s *visit) result() (*engine.Result, bool) {
 	return result, result != nil
 }
 
-func (s *visit) sayTimes() {
+func (s *describer) sayTimes() {
 	result, ok := s.result()
 	if !ok {
 		return
@@ -152,7 +153,7 @@ func (s *visit) sayTimes() {
 }
 
 // race tells the last few times that the lead changed hands.
-func (s *visit) race(points []engine.Point) string {
+func (s *describer) race(points []engine.Point) string {
 	var leads []string
 	scores, leader := map[int]int{}, engine.NoSeat
 	for _, p := range points {
@@ -173,10 +174,44 @@ func (s *visit) race(points []engine.Point) string {
 	return "In the lead: " + strings.Join(leads[max(0, len(leads)-5):], "; ") + "."
 }
 
-func (s *visit) sayMissed() {
+func (s *describer) sayMissed() {
 	if result, ok := s.result(); ok && len(result.MissedFaces) == 0 {
 		s.say("No set was missed.")
 	} else if ok {
 		s.saySets(result.MissedFaces)
 	}
+}
+
+func (s *describer) seatOrMine(name string) (int, bool) {
+	if name == "" {
+		name = "me"
+	}
+	return s.seatNamed(name)
+}
+
+// seatNamed finds a player by their name, the start of it, or their number in
+// the list of players, which reaches names in scripts that one cannot type.
+func (s *describer) seatNamed(name string) (int, bool) {
+	v := s.now.View
+	name = strings.ToLower(name)
+	var started []int
+	for i, seat := range v.Seats {
+		if strings.ToLower(seat.Name) == name {
+			return i, true
+		}
+		if name != "" && model.Seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
+			started = append(started, i)
+		}
+	}
+	number, _ := strconv.Atoi(name)
+	switch {
+	case name == "me" && v.You != engine.NoSeat:
+		return v.You, true
+	case number >= 1 && number <= len(v.Seats):
+		return number - 1, true
+	case len(started) == 1:
+		return started[0], true
+	}
+	s.say("Which player? Give a name, or a number from the list that players reads.")
+	return 0, false
 }

@@ -21,19 +21,11 @@ const patience = engine.UsualCountdown + 3*time.Second
 // errLeave unwinds to play when the player leaves the table.
 var errLeave = errors.New("leave")
 
-// A visit is the player's time at one table.
+// A visit is the player's time at one table. It turns what is typed into moves.
 type visit struct {
-	*console
+	announcer
 	session ui.Session
-	now     model.Table // the latest that was announced
-	read    model.Cursor
-	numbers numbering
-	told    told
-	// These are set until the next typed line, which may have been begun before
-	// a later round numbered the cards afresh, or before the chain moved on.
-	renumbered, relinked bool
-	recent               []string // the latest announcements, for "log"
-	calling              bool     // the last line was a call that has yet to be confirmed
+	calling bool // the last line was a call that has yet to be confirmed
 }
 
 // play runs a table until the player leaves it.
@@ -41,7 +33,7 @@ func (c *console) play(ctx context.Context, session ui.Session) (err error) {
 	defer func() { err = cmp.Or(err, session.Close()) }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &visit{console: c, session: session}
+	s := &visit{announcer: announcer{describer: describer{console: c}}, session: session}
 	c.meanwhile = func() { session.Shown(session.Snapshot().View.Race) }
 	defer func() { c.meanwhile = func() {} }()
 	commands, impatient := s.commands(ctx), time.After(patience)
@@ -94,14 +86,6 @@ func lookForRecord(ctx context.Context, gamesDir, transcript string, records cha
 	case records <- history.Load(ctx, gamesDir).NewBest(transcript):
 	case <-ctx.Done():
 	}
-}
-
-// settled reports whether the table has come to rest after joining.
-func (s *visit) settled() bool {
-	v := s.now.View
-	// With no address, the seats still empty are for bots that are sitting down.
-	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
-	return s.now.Ready && v.Phase != engine.Dealing && !starting
 }
 
 func (s *visit) refresh() error {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"lanset/consensus/table"
@@ -175,7 +174,7 @@ func title(r engine.Rules) string {
 	}
 	way, name := r.Way(), ""
 	if way.ID != engine.DefaultRules().Way().ID {
-		name = strings.ToLower(way.Name)
+		name = phrase.Midsentence(way.Name)
 	}
 	switch {
 	case r.Daily != "":

@@ -6,7 +6,7 @@ import (
 )
 
 // Mode is the player's record in one way to play. Hinted and practice games
-// count only towards Games and Wins.
+// count only towards Games and Wins, and a game lost alone is no best score.
 type Mode struct {
 	ID        string `json:"way"`
 	Name      string `json:"name"`
@@ -28,8 +28,12 @@ func modes(games []played) []Mode {
 		if all[i].Games++; g.Won {
 			all[i].Wins++
 		}
-		if !g.Aided {
-			all[i].BestScore, times[g.Way] = max(all[i].BestScore, g.Score), append(times[g.Way], g.reactions()...)
+		if g.Aided {
+			continue
+		}
+		times[g.Way] = append(times[g.Way], g.reactions()...)
+		if lostAlone := !g.Won && len(g.Rivals) == 0; !lostAlone {
+			all[i].BestScore = max(all[i].BestScore, g.Score)
 		}
 	}
 	for i, m := range all {

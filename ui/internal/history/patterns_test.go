@@ -46,9 +46,10 @@ func TestWhatOnePlayerFindsTheOtherHasMissed(t *testing.T) {
 }
 
 func TestRecordsAreKeptByMode(t *testing.T) {
+	rivals := []rival{{Name: "p2"}}
 	assert.Equal(t, []Mode{{"mega", "MegaSet", 2, 1, 4, 8000, 8000}, {"chain", "Chain", 1, 0, 9, 2000, 2000}}, modes([]played{
-		{Way: "chain", WayName: "Chain", Score: 9, Finds: []find{{Reaction: 2 * time.Second}}},
-		{Way: "mega", WayName: "MegaSet", Score: 4, Finds: []find{{Reaction: 8 * time.Second}}},
+		{Way: "chain", WayName: "Chain", Score: 9, Rivals: rivals, Finds: []find{{Reaction: 2 * time.Second}}},
+		{Way: "mega", WayName: "MegaSet", Score: 4, Rivals: rivals, Finds: []find{{Reaction: 8 * time.Second}}},
 		{Way: "mega", WayName: "MegaSet", Score: 30, Won: true, Aided: true, Finds: []find{{Reaction: time.Second}}},
 	}))
 }

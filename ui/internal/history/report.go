@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/ui/internal/phrase"
 )
 
 const (
@@ -228,7 +229,7 @@ func (h *History) NewBest(transcript string) string {
 		return ""
 	}
 	rivals := slices.DeleteFunc(slices.Clone(h.games), func(g played) bool { return g.Contest != last.Contest || g.ID == last.ID })
-	name, took := strings.ToLower(last.Contest), millisOf(last.Took)
+	name, took := phrase.Midsentence(last.Contest), millisOf(last.Took)
 	if len(rivals) == 0 {
 		return fmt.Sprintf("Your first personal best (%s): %s.", name, took)
 	}

@@ -82,7 +82,7 @@ func (h *History) Sentences() []string {
 	}
 	lines := []string{strings.Join(r.totals(), ", ") + "."}
 	for _, b := range r.Bests {
-		lines = append(lines, fmt.Sprintf("Best time, %s: %s.", strings.ToLower(b.Name), b.Time))
+		lines = append(lines, fmt.Sprintf("Best time, %s: %s.", phrase.Midsentence(b.Name), b.Time))
 	}
 	for _, m := range r.Modes {
 		line := fmt.Sprintf("%s: %s, %s, best score %d", m.Name, phrase.Count(m.Games, "game"), phrase.Count(m.Wins, "win"), m.BestScore)
@@ -137,12 +137,12 @@ func (h *History) WriteText(w io.Writer) error {
 	}
 
 	add("\nLatest games, with the median time to see a set")
-	var longest Millis
+	longest, titleWidth := Millis(0), 14
 	for _, g := range newest(r.History, textRows) {
-		longest = max(longest, g.Median)
+		longest, titleWidth = max(longest, g.Median), max(titleWidth, len(g.Title))
 	}
 	for _, g := range newest(r.History, textRows) {
-		add("  %11s  %-14s %-4s %8s %8s  %s", g.Ended.Local().Format(DayForm), g.Title, g.Outcome(),
+		add("  %11s  %-*s %-4s %8s %8s  %s", g.Ended.Local().Format(DayForm), titleWidth, g.Title, g.Outcome(),
 			phrase.Count(g.Sets, "set"), g.Median, strings.Repeat("#", Scaled(g.Median, longest, barWidth)))
 	}
 	if r.Median > 0 {

@@ -32,7 +32,7 @@ func For(r engine.Rules) (Lesson, bool) {
 	switch {
 	case r.Flow() == engine.TacticalFlow:
 		return Named("tactical")
-	case r.Mode == engine.Ultra || r.Mode == engine.UltraChain || r.Mode == engine.UltraPuzzle:
+	case r.Pick() == 4 && r.PlayedDeck().Faces()[0].Values() == 3:
 		return Named("ultra")
 	case r.Flow() == engine.ChainFlow && r.Pick() == 3:
 		return Named("chain")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
@@ -94,5 +93,5 @@ func gameName(r engine.Rules) string {
 	case r.Solo && r.Way().ID == engine.DefaultRules().Way().ID:
 		return "solo"
 	}
-	return strings.ToLower(r.Way().Name)
+	return phrase.Midsentence(r.Way().Name)
 }

@@ -11,6 +11,7 @@ type Duty string
 // The duties.
 const (
 	Wait          Duty = "wait"    // it is another's turn, or between two
+	Held          Duty = "held"    // the last rival has left, and may come back
 	Forfeit       Duty = "forfeit" // put a card on the board, as a penalty
 	FreeForAll    Duty = "free-for-all"
 	Draw          Duty = "draw" // it is the player's turn, but their cards have not come
@@ -19,6 +20,9 @@ const (
 	TakeOrPass    Duty = "take-or-pass"
 	Pass          Duty = "pass"
 )
+
+// WaitingForLeaver explains Held.
+const WaitingForLeaver = "The round ends in a moment, unless the player who left comes back."
 
 // MyTurn reports whether the player is on turn, or about to be.
 func (t Table) MyTurn() bool {
@@ -29,6 +33,8 @@ func (t Table) MyTurn() bool {
 func (t Table) Duty() Duty {
 	v := t.View
 	switch {
+	case v.HeldUntil != 0:
+		return Held
 	case t.Me().Forfeits > 0:
 		return Forfeit
 	case v.Startup:
@@ -75,6 +81,8 @@ func (t Table) Turn(discardKey, passKey string) Turn {
 	}
 	say := func(badge, text string) { turn.Who, turn.Badge, turn.Text = "", badge, text }
 	switch {
+	case turn.Duty == Held:
+		say("WAITING", WaitingForLeaver)
 	case turn.Duty == Forfeit:
 		say("FORFEIT", "You owe the board "+phrase.Count(t.Me().Forfeits, "card")+": press "+discard)
 	case t.Me().Dead && v.Startup:

@@ -23,7 +23,7 @@ func (t Table) Why(verb engine.Verb) string {
 		return "The table has you down as " + me.Status.String() + "."
 	case t.Stuck():
 		return "The table is waiting for its majority."
-	case is(engine.DoChat) && !v.Rules.NoChat:
+	case is(engine.DoChat) && !v.Next.NoChat:
 		return "Chat is held for now."
 	case is(engine.DoChat):
 		return "Chat is off at this table."
@@ -31,6 +31,8 @@ func (t Table) Why(verb engine.Verb) string {
 		return "You have voted. The others have yet to agree."
 	case move && v.Phase == engine.Dealing:
 		return "Wait for the cards."
+	case move && v.HeldUntil != 0:
+		return WaitingForLeaver
 	case is(engine.DoHint):
 		return "The whole set has been hinted."
 	case move && me.Dead:
@@ -59,7 +61,7 @@ func (t Table) Why(verb engine.Verb) string {
 		return "The board is full, and holds a set: look again, or ask for a hint."
 	case is(engine.DoRemoveBot) && t.UnderWay():
 		return "A bot can be removed only between games."
-	case is(engine.DoStart, engine.DoRematch) && t.Tactical() && t.Seated() < 2:
+	case is(engine.DoStart, engine.DoRematch) && v.Next.Flow() == engine.TacticalFlow && t.Seated() < 2:
 		return "Tactical needs two players: wait for one, or add a bot."
 	case is(engine.DoStart, engine.DoRematch):
 		return "This table starts by itself, or when its teacher says."

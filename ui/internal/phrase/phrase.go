@@ -56,6 +56,15 @@ func Capital(text string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
+// Midsentence drops the capital of an ordinary word, such as Chain, and leaves a
+// name such as 4Set Junior as it is.
+func Midsentence(name string) string {
+	if lower := strings.ToLower(name); Capital(lower) == name {
+		return lower
+	}
+	return name
+}
+
 // Seconds is "2.5 s", or "-" for no time.
 func Seconds(d time.Duration) string {
 	if d <= 0 {

@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// awayWait is how long the table waits for a player who is away.
+	awayWait = 30 * time.Second
+	// maxWarning is how long before the skip an idle player is warned, unless a
+	// third of the idle time is less.
+	maxWarning = 15 * time.Second
+	thinkEvery = 10 * time.Second
+	// thinksAnnounced is how many think fines of one turn get a timer. Later ones
+	// are charged with the next move, so that a deserted table falls quiet.
+	thinksAnnounced = 12
+)
+
+// step is how far a round of Tactical, or its present turn, has come.
+type step uint8
+
+const (
+	inStartup   step = iota // the free-for-all
+	beforeTurn              // waiting for the beat, or for another player's refill
+	drawing                 // the turn's card is on its way
+	acting                  // the player may take a set, and must discard
+	skippedTurn             // time is up, and the table discards for them
+)
+
+// turns is whose turn it is in Tactical, how far it has come, and how long it may
+// take. It knows nothing of the cards.
+type turns struct {
+	*round
+	turn  int
+	step  step
+	since time.Duration // in play: when the step began, or the last card was turned up
+
+	beat      bool          // a discard has just been made, with snatching on
+	took      bool          // the turn's one set is taken
+	scored    bool          // the player has won a set in this turn, if only by snatching
+	awayUntil time.Duration // in play
+	thinks    int           // think fines charged in this turn
+}
+
+// player is the seat on turn.
+func (t *turns) player() *seat { return t.seats.all[t.turn] }
+
+func (t *turns) nextTurn(after int) {
+	t.dropWarning()
+	t.turn = t.seats.leftOf(after, (*seat).playing)
+	t.enter(beforeTurn)
+	t.beat, t.took, t.scored, t.awayUntil, t.thinks = false, false, false, 0, 0
+}
+
+func (t *turns) enter(s step) { t.step, t.since = s, t.clock.play }
+
+func (t *turns) timers(note func(time.Duration)) {
+	warnAt, _ := t.idleTimes()
+	note(warnAt)
+	note(t.turnUntil())
+	if t.thinking() && t.thinks < thinksAnnounced {
+		note(t.since + time.Duration(t.thinks+1)*thinkEvery)
+	}
+}
+
+// watchClock fines, warns and skips a player who takes too long.
+func (t *turns) watchClock() bool {
+	s, now := t.player(), t.clock.play
+	switch {
+	case s.present():
+		t.awayUntil = 0
+	case t.rules.Version != 1:
+		t.awayUntil = s.active + awayWait // counted once, from when they went
+	case t.awayUntil == 0:
+		t.awayUntil = now + awayWait
+	}
+	t.fineThinking()
+	warnAt, idleAt := t.idleTimes()
+	if warnAt != 0 && now >= warnAt && s.alertness == awake {
+		s.alertness = warned
+		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.name, (idleAt - warnAt).Round(time.Second/10))
+		t.news.tell(s, News{Event: IdleWarning, Text: text})
+	}
+	if until := t.turnUntil(); until == 0 || now < until || t.call.made() {
+		return false
+	}
+	text := s.name + "'s turn is skipped."
+	if idleAt != 0 && now >= idleAt && s.alertness == warned {
+		s.alertness, text = skipped, s.name+"'s turn is skipped, and so is every other until a key is pressed."
+	}
+	t.news.tell(s, News{Event: TurnSkipped, Text: text})
+	s.hand.grace, s.hand.payBy = t.races.current+graceRaces, min(s.hand.payBy, now)
+	t.enter(skippedTurn)
+	return true
+}
+
+// idleTimes says when the player on turn is warned and skipped if they are there
+// and do nothing. Both are 0 if that does not apply.
+func (t *turns) idleTimes() (warnAt, skipAt time.Duration) {
+	if t.step != acting || t.rules.Version == 1 || !t.player().present() {
+		return 0, 0
+	}
+	if t.player().alertness == skipped {
+		return t.since, t.since
+	}
+	skipAt = max(t.since, t.player().active) + t.rules.IdleTime
+	return skipAt - min(maxWarning, t.rules.IdleTime/3), skipAt
+}
+
+// turnUntil is when the turn will be skipped, or 0. Idleness counts once the
+// player has been warned.
+func (t *turns) turnUntil() time.Duration {
+	if t.step != acting {
+		return 0
+	}
+	until := t.awayUntil
+	sooner := func(at time.Duration) { until = min(at, cmp.Or(until, at)) }
+	if t.rules.TurnTime != Off {
+		sooner(t.since + t.rules.TurnTime)
+	}
+	if _, idleAt := t.idleTimes(); idleAt != 0 && t.player().alertness != awake {
+		sooner(idleAt)
+	}
+	return until
+}
+
+// dropWarning forgets a warning for idleness, once its turn has ended some other way.
+func (t *turns) dropWarning() {
+	if s := t.seats.at(t.turn); s != nil && s.alertness == warned {
+		s.alertness = awake
+	}
+}
+
+func (t *turns) fine(s *seat, kind string, n int, reason string) {
+	if n <= 0 || !slices.Contains(t.rules.Fines, kind) {
+		return
+	}
+	s.tally.fines += n
+	t.news.tell(s, News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.name, plural(n, "fine"), reason)})
+}
+
+// thinking reports whether the think fines' clock runs.
+func (t *turns) thinking() bool {
+	return t.step == acting && t.awayUntil == 0 && slices.Contains(t.rules.Fines, "think")
+}
+
+func (t *turns) fineThinking() {
+	end := t.clock.play
+	if until := t.turnUntil(); until != 0 {
+		end = min(end, until)
+	}
+	thinks := int(min((end-t.since)/thinkEvery, 1<<20)) // fits an int everywhere
+	if t.thinking() {
+		t.fine(t.player(), "think", thinks-t.thinks, "thinking")
+	}
+	t.thinks = max(t.thinks, thinks)
+}
