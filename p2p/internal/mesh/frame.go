@@ -102,13 +102,19 @@ const (
 // is where that is held against the source address. It would also inflate a
 // compressed packet to 40 MB, and we send none.
 func inspect(plain []byte, sender shortKey) content {
-	if len(plain) > 5 && plain[0] == listChecksum {
-		plain = plain[5:]
-	}
+	plain = unchecked(plain)
 	if len(plain) > 0 && plain[0] == listCompound {
 		return inspectCompound(plain[1:], sender)
 	}
 	return inspectPart(plain, sender)
+}
+
+// unchecked drops memberlist's checksum. UDP has its own.
+func unchecked(plain []byte) []byte {
+	if len(plain) > 5 && plain[0] == listChecksum {
+		return plain[5:]
+	}
+	return plain
 }
 
 func inspectPart(part []byte, sender shortKey) content {

@@ -81,7 +81,16 @@ func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
 			}
 		}
 	case ok && kind == frameList:
-		if sender, ok := m.admit(source, body); ok {
+		plain, ok := m.framing.open(body, nil)
+		if !ok {
+			return
+		}
+		switch sender, admitted := m.admit(source, plain); admitted {
+		case junk:
+		case message:
+			// memberlist would hand it to its delegate too, but two goroutines later.
+			delegate{m}.NotifyMsg(unchecked(plain)[1:])
+		case membership:
 			from := &net.UDPAddr{IP: sender.ip(), Port: virtualPort}
 			select {
 			case m.packets <- &memberlist.Packet{Buf: body, From: from, Timestamp: time.Now()}:
@@ -91,28 +100,24 @@ func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
 	}
 }
 
-// admit lets a packet through to memberlist if its source has proved whose it is
+// admit lets a packet through if its source has proved whose it is
 // and has allowance left. Anyone else hears nothing back, and so sends a beacon.
-func (m *Mesh) admit(source netip.AddrPort, body []byte) (shortKey, bool) {
-	plain, ok := m.framing.open(body, nil)
+func (m *Mesh) admit(source netip.AddrPort, plain []byte) (shortKey, content) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	p, now := m.router.bySource[source], time.Now()
-	if !ok || p == nil {
-		return shortKey{}, false
+	if p == nil {
+		return shortKey{}, junk
 	}
-	switch inspect(plain, short(p.key)) {
-	case message:
-		ok = p.messages.AllowN(now, 1)
-	case membership:
-		ok = p.control.AllowN(now, 1)
-	case junk:
-		ok = false
+	kind, budget := inspect(plain, short(p.key)), p.control
+	if kind == message {
+		budget = p.messages
 	}
-	if ok {
-		p.hear(now)
+	if kind == junk || !budget.AllowN(now, 1) {
+		return shortKey{}, junk
 	}
-	return short(p.key), ok
+	p.hear(now)
+	return short(p.key), kind
 }
 
 func (m *Mesh) allowControl(source netip.AddrPort) bool {
