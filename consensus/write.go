@@ -109,7 +109,9 @@ func (w *writer) revealEarly(e *eventlog.Event) {
 		return
 	}
 	if body := l.dealer.RevealEarly(); body != nil {
-		if d := (draft{deal: true, body: body, held: &e.Time}); !w.write(d) {
+		// Just after the move, so that no screen sets it aside; and apart, since ties cost a hash.
+		at := wire.Time{Race: e.Time.Race, Tick: e.Time.Tick + 1 + int64(l.log.Slot(l.self))}
+		if d := (draft{deal: true, body: body, held: &at}); !w.write(d) {
 			w.queue = append(w.queue, d)
 		}
 	}
