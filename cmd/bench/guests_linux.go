@@ -84,15 +84,22 @@ func openPage(ctx context.Context, on *host, name string) (*websocket.Conn, erro
 		return nil, err
 	}
 	go func() {
+		race := 0
 		for err := error(nil); err == nil; {
 			var heard struct {
 				Type string
 				Race int
 				Ms   float64
+				View struct{ Race int }
 			}
 			switch err = wsjson.Read(ctx, socket, &heard); heard.Type {
 			case "ping":
 				err = wsjson.Write(ctx, socket, pageOrder{Do: "awake"})
+			case "page":
+				if heard.View.Race != race {
+					race = heard.View.Race
+					err = wsjson.Write(ctx, socket, pageOrder{Do: "passed", Race: race})
+				}
 			case "ask":
 				err = wsjson.Write(ctx, socket, pageOrder{Do: "passed", Race: heard.Race, Ms: heard.Ms + 1})
 			}

@@ -37,11 +37,11 @@ func (f webFlags) serve(s session, listen string) {
 	if f.invite {
 		go invite(peer)
 	}
-	go web.Serve(peer, web.Config{Admits: peer.Admits, Downloads: downloads(), Listen: func() (net.Listener, error) {
+	go web.Serve(peer, web.Config{Admits: peer.Admits, Downloads: downloads(), Listen: func(own netip.Addr) (net.Listener, error) {
 		if f.refuse {
 			return nil, errors.New("this machine serves no guests, because of --no-web; another player's can")
 		}
-		return listenForGuests(listen)
+		return listenForGuests(listen, own)
 	}})
 }
 
@@ -59,8 +59,11 @@ func invite(peer *p2p.Session) {
 	}
 }
 
-// listenForGuests opens a port on the interface of --listen, or on all.
-func listenForGuests(listen string) (net.Listener, error) {
+// listenForGuests opens a port on the interface of --listen, or on all. own is the game's address.
+func listenForGuests(listen string, own netip.Addr) (net.Listener, error) {
+	if own.IsLoopback() { // as after resume, which keeps a loopback --listen
+		listen = netip.AddrPortFrom(own, 0).String()
+	}
 	listener, err := share.ListenBeside(listen)
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve guests: %w", err)
@@ -93,7 +96,7 @@ func serveClass(room *classroom.Room, cfg classroom.Config) (url string, stop fu
 	if err != nil {
 		return "", nil, err
 	}
-	listener, err := listenForGuests(cfg.Peer.Listen)
+	listener, err := listenForGuests(cfg.Peer.Listen, own.Addr())
 	if err != nil {
 		return "", nil, err
 	}

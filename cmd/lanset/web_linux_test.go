@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -157,61 +155,3 @@ func TestAClassSeatsBrowsersBesideTerminals(t *testing.T) {
 	assert.Empty(t, b.complaints)
 }
 
-// farPhone delays a page's socket by 100 ms each way. After each frame that
-// paints a new board, it waits 680 or 720 ms and touches a set.
-const farPhone = `
-window.WebSocket = class extends WebSocket {
-  send(line) { setTimeout(() => super.send(line), 100) }
-  set onmessage(f) { super.onmessage = f && (event => setTimeout(() => f(event), 100)) }
-};
-let seen = "";
-new MutationObserver(() => {
-  const cards = [...document.querySelectorAll("#board button[data-card]")], ids = cards.map(e => e.dataset.card);
-  if (cards.length < 12 || ids.join() == seen) return;
-  seen = ids.join();
-  const [deck] = document.getElementById("facts").textContent.match(/\d+/);
-  requestAnimationFrame(() => setTimeout(() => setTimeout(() => {
-    for (let i in ids) for (let j = 0; j < i; j++) for (let k = 0; k < j; k++)
-      if (ids.join() == seen && [0, 1, 2, 3].every(f => new Set([ids[i][f], ids[j][f], ids[k][f]]).size != 2))
-        return [i, j, k].forEach(n => cards[n].dispatchEvent(new PointerEvent("pointerdown")));
-  }, deck % 2 ? 680 : 720)));
-}).observe(document, {subtree: true, attributeFilter: ["data-card"]})`
-
-// BenchmarkBrowserAgainstLaptop races Chromium, 100 ms away, against another peer's
-// player. Each in turn is faster by 20 ms.
-func BenchmarkBrowserAgainstLaptop(b *testing.B) {
-	const races, reaction = 50, 700 * time.Millisecond
-	for b.Loop() {
-		lan := newLAN(b)
-		p1 := lan.machine().start("host", "--name", "p1", "--web", "--players", "4", "--rounds", "20", "--auto-deal", "0s")
-		p2 := lan.machine().start("join", p1.addr(), "--name", "p2")
-		p3 := lan.machine().start("join", p1.addr(), "--name", "p3")
-		p3.webURL()
-		page := startBrowser(b, lan.machine())
-		page.call("Page.addScriptToEvaluateOnNewDocument", `{"source":%q}`, farPhone)
-		page.phone(p1.webURL())
-		page.enter("name", "guest")
-
-		fair, run := 0, 0
-		for step := 0; run < races; {
-			s := p2.until("a set", func(s line) bool { return s.Step > step && s.Phase == "playing" && s.aSet() != nil })
-			verdicts := len(p2.all("verdict"))
-			time.Sleep(reaction)
-			p2.claim(s.aSet())
-			if winner := p2.nth("verdict", verdicts).Player; len(s.Board) >= 12 && s.Deck > 0 && step > 0 {
-				if run++; (winner == "guest") == (s.Deck%2 == 1) {
-					fair++
-				}
-			}
-			step = p2.until("the set gone", func(now line) bool { return fmt.Sprint(now.Board) != fmt.Sprint(s.Board) }).Step - 1
-		}
-		b.ReportMetric(100*float64(fair)/races, "%won")
-
-		began := time.Now()
-		page.call("Page.addScriptToEvaluateOnNewDocument", `{"source":"window.moved = true"}`)
-		p1.signal(syscall.SIGSTOP)
-		page.await(`window.moved && document.querySelector("#scores .you:not(.away)")`)
-		b.ReportMetric(time.Since(began).Seconds(), "s-to-move")
-		p1.kill()
-	}
-}

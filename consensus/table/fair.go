@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// guestWait is the longest that a move waits for the pages' clocks. It is the
-	// bound of an event that is set aside for this peer's own player.
+	// guestWait is how long a move waits for the pages' clocks, as an event is set
+	// aside for this peer's own player. A page that is known to lag gets up to twice that.
 	guestWait = 250 * time.Millisecond
 	// maxGuestLag is how long before its arrival a page's move may be stamped.
 	maxGuestLag = time.Second
@@ -37,6 +37,7 @@ type pageClock struct {
 	racing bool // the page is visible, and could make a claim
 	silent bool // it let a wait run out, and has not answered since
 	passed consensus.Time
+	lag    time.Duration // from its clock reading a time to this peer hearing so
 }
 
 type heldMove struct {
@@ -75,6 +76,13 @@ func (c *pageClock) believe(at, arrival consensus.Time) consensus.Time {
 	return at
 }
 
+// heard notes a page's word that its clock has passed a time.
+func (c *pageClock) heard(at, arrival consensus.Time) {
+	if c.passed, c.silent = later(c.passed, at), false; at.Race == arrival.Race {
+		c.lag = arrival.Tick - at.Tick
+	}
+}
+
 // behind reports whether the page may yet send a move from before a time.
 func (c *pageClock) behind(at consensus.Time) bool { return c.racing && before(c.passed, at) }
 
@@ -92,7 +100,7 @@ func (m *marshal) passed(now time.Duration, at consensus.Time) bool {
 	// The oldest wait for this time or a later one, so that no move outwaits its successor.
 	i := slices.IndexFunc(m.waits, func(w wait) bool { return !before(w.at, at) })
 	if i < 0 {
-		i, m.waits = len(m.waits), append(m.waits, wait{at, now + guestWait})
+		i, m.waits = len(m.waits), append(m.waits, wait{at, now + guestWait + m.lag()})
 		m.ask, m.asks = at, m.asks+1
 	}
 	if now < m.waits[i].until {
@@ -103,6 +111,15 @@ func (m *marshal) passed(now time.Duration, at consensus.Time) bool {
 		c.silent = c.silent || c.behind(at)
 	}
 	return true
+}
+
+func (m *marshal) lag() (longest time.Duration) {
+	for _, c := range m.clocks {
+		if c.racing && !c.silent {
+			longest = max(longest, c.lag)
+		}
+	}
+	return min(longest, guestWait)
 }
 
 // mayPass is the replica's question before it acknowledges an event or writes a timer.

@@ -62,7 +62,7 @@ func (g *guests) do(now time.Duration, intent GuestIntent, action *engine.Action
 	p := g.pages[i]
 	switch intent.Step {
 	case Passed:
-		p.passed, p.silent = later(p.passed, intent.At), false
+		p.heard(intent.At, g.arrival(now))
 		return // nothing to show
 	case Watch, Sit, SitHere:
 		return // said again
@@ -105,12 +105,16 @@ func (g *guests) play(now time.Duration, p *page, at consensus.Time, action engi
 		p.refusals.add("you are watching, and have no seat")
 		return
 	}
-	// Not the peer's own clock, whose screen may show a race later than the page does.
-	arrival := consensus.Time{Race: g.race, Tick: now - g.raceOpened}
-	at = p.believe(cmp.Or(at, arrival), arrival)
+	at = p.believe(cmp.Or(at, g.arrival(now)), g.arrival(now))
 	if err := t.playFor(now, at, p.seat, action); err != nil {
 		t.refuseSeat(p.seat, err.Error())
 	}
+}
+
+// arrival is what a page with no lag would read now. It is not the peer's own clock,
+// whose screen may show a race later than a page does.
+func (g *guests) arrival(now time.Duration) consensus.Time {
+	return consensus.Time{Race: g.race, Tick: now - g.raceOpened}
 }
 
 // refuse tells a guest why a move came to nothing.

@@ -132,6 +132,11 @@ func TestASilentPageIsWaitedForOnceAndAHiddenOneNever(t *testing.T) {
 	assert.Zero(t, verdictTakes())
 	b.send(GuestIntent{Step: Passed}, nil)
 	assert.Equal(t, guestWait, verdictTakes(), "it has answered, however late")
+	b.board()
+	p.until(b.at, after(p, time.Second))
+	b.send(GuestIntent{Step: Passed, At: consensus.Time{Race: b.board().Race}}, nil)
+	assert.Equal(t, 2*guestWait, verdictTakes(), "it is known to lag")
+	b.send(GuestIntent{Step: Passed}, nil)
 	b.send(GuestIntent{Step: Hidden}, nil)
 	assert.Zero(t, verdictTakes())
 }

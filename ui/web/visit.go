@@ -161,7 +161,7 @@ func (v *visit) tellStanding(standing table.Standing) bool {
 
 func (v *visit) draw(t model.Table, guest table.Guest) {
 	news, refusals := v.read.Read(t)
-	page := pageLine{Type: "page", Clock: millis(t.Clock), Age: millis(max(0, t.Clock-t.View.Opened))}
+	page := pageLine{Type: "page", Clock: millis(t.Clock), Age: millis(v.source.age(t.View.Race))}
 	for _, n := range news {
 		page.News = append(page.News, presentLine(t, t.Line(n)))
 	}

@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -33,8 +34,9 @@ type Session interface {
 
 // Config says how a peer serves its table.
 type Config struct {
-	// Listen opens the port, once the table lets guests in. Its error is shown to the player.
-	Listen func() (net.Listener, error)
+	// Listen opens the port, once the table lets guests in. own is the game's address.
+	// Its error is shown to the player.
+	Listen func(own netip.Addr) (net.Listener, error)
 	// Admits checks the table's password.
 	Admits func(password string) bool
 	// Downloads, if set, offers the program itself under /get/.
@@ -48,7 +50,7 @@ func Serve(session Session, cfg Config) {
 	var (
 		s     *server
 		said  table.Serving
-		tried bool // to listen
+		tried netip.Addr // the game's address when the port was last opened
 	)
 	changed := session.Subscribe()
 	for open := true; open; _, open = <-changed {
@@ -61,14 +63,15 @@ func Serve(session Session, cfg Config) {
 		switch {
 		case !wanted:
 			s.end(errClosed)
-			s, serving, tried = nil, table.Serving{}, false
+			s, serving, tried = nil, table.Serving{}, netip.Addr{}
 		case snapshot.Watching:
 			serving.Problem = "only a machine with a seat can serve guests"
 		case err != nil:
 			serving.Problem = "guests cannot join a game with no network: open a table instead"
-		case s == nil && !tried:
-			tried, serving.Problem = true, ""
-			if listener, err := cfg.Listen(); err != nil {
+		case !tried.IsValid() || tried.IsLoopback() != own.Addr().IsLoopback():
+			s.end(context.Canceled)
+			s, serving, tried = nil, table.Serving{}, own.Addr()
+			if listener, err := cfg.Listen(own.Addr()); err != nil {
 				serving.Problem = err.Error()
 			} else {
 				s = start(listener, tableHost{shared, cfg.Admits}, cfg.Downloads)
@@ -134,6 +137,18 @@ type relay struct {
 
 	mu      sync.Mutex
 	readers []chan struct{}
+	race    int
+	opened  time.Time
+}
+
+// age is how long ago a race could first have been sent to a page.
+func (r *relay) age(race int) time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if race != r.race || r.opened.IsZero() {
+		return 0 // signal has yet to see it
+	}
+	return time.Since(r.opened)
 }
 
 func (r *relay) subscribe() (changed <-chan struct{}, cancel func()) {
@@ -149,8 +164,12 @@ func (r *relay) subscribe() (changed <-chan struct{}, cancel func()) {
 }
 
 func (r *relay) signal() {
+	race := r.session.Snapshot().View.Race
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if race != r.race || r.opened.IsZero() {
+		r.race, r.opened = race, time.Now()
+	}
 	for _, c := range r.readers {
 		select {
 		case c <- struct{}{}:

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -57,7 +58,7 @@ func newLaptop(t *testing.T, password string, changes map[string]string) *laptop
 	l := &laptop{tabletest.New(t, 1).Open("p1", "den", rules), t, listener.Addr().String()}
 	go func() {
 		defer close(served)
-		Serve(l, Config{Listen: func() (net.Listener, error) { return listener, nil }, Admits: func(given string) bool { return given == password }})
+		Serve(l, Config{Listen: func(netip.Addr) (net.Listener, error) { return listener, nil }, Admits: func(given string) bool { return given == password }})
 	}()
 	l.until(func(s table.Snapshot) bool { return s.Ready })
 	l.Do(table.Intent{Action: &engine.Action{Verb: engine.DoGuests, On: true}})

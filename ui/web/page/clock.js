@@ -35,6 +35,8 @@ export function drawing(shown, age, clock) {
       const now = performance.now(), missed = age + now - received;
       race = shown;
       zero = missed > FRESH ? now - missed + FRESH : now;
+      // This tells the peer how far behind the page is, and so how long to wait for it.
+      asked.unshift({ race, ms: -1 });
       answer();
     };
     port2.postMessage(null);

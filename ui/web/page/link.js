@@ -3,7 +3,7 @@
 import { moveTo } from "./stored.js";
 
 /** A peer speaks twice a second, so this many ms of silence mean that it is gone. */
-const SILENCE = 1800;
+const SILENCE = 1500;
 /** How long our own peer has to answer once another has, since a hand cannot follow a move. */
 const HEAD_START = 500;
 /** How long our peer may have no majority before we look for one that has. */
