@@ -37,20 +37,22 @@ export function button(className, run, ...children) {
   return node;
 }
 
+/** Whether a touch has acted already. Its click may land on a node that has been drawn since. */
+let pressing = false;
+addEventListener("click", () => { pressing = false; });
+
 /**
  * Acts as the finger lands. A keyboard or a screen reader clicks with no touch before it.
  * @param {HTMLElement} node @param {(at: number) => void} run is given the time of the touch
  */
 export function onPress(node, run) {
-  let touched = -Infinity;
   node.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    touched = event.timeStamp;
+    pressing = true;
     run(event.timeStamp);
   });
-  node.addEventListener("pointerup", (event) => { touched = event.timeStamp; });
   node.addEventListener("click", (event) => {
-    if (event.detail === 0 || event.timeStamp - touched > 500) run(event.timeStamp);
+    if (event.detail === 0 || !pressing) run(event.timeStamp);
   });
   node.addEventListener("contextmenu", (event) => event.preventDefault());
 }

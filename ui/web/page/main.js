@@ -10,7 +10,7 @@ import { applyLook } from "./senses.js";
 import { sha256 } from "./sha256.js";
 import { closeSheet } from "./sheet.js";
 import { log } from "./status.js";
-import { load, save, spendSecret, stored } from "./stored.js";
+import { forgetSeat, load, save, spendSecret, stored } from "./stored.js";
 import { bigScreen, setUpTable, show } from "./table.js";
 
 const name = field("door-form", "name"), password = field("door-form", "password");
@@ -30,6 +30,7 @@ function banner(text) {
 /** Shows the name field. @param {string} note */
 function door(note) {
   role = "";
+  name.value = byId("table").hidden ? name.value : stored.name;
   closeSheet();
   byId("table").hidden = true;
   byId("door").hidden = false;
@@ -52,6 +53,7 @@ function enter(wanted) {
   if (wanted === "sit" && !name.value.trim()) return door("Type a name first.");
   if (!password.hidden && !password.value) return door("This table is locked. Type its password.");
   if (role) return;
+  if (wanted === "sit" && name.value.trim() !== stored.name) forgetSeat(); // somebody else has the device
   Object.assign(stored, { name: name.value.trim(), password: password.value }, bigScreen || { role: wanted });
   save();
   role = wanted;

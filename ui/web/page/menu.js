@@ -12,12 +12,14 @@ import { closeSheet, openSheet } from "./sheet.js";
 import { log, logEntry } from "./status.js";
 import { save, stored } from "./stored.js";
 
-/** @param {Command} command */
-function commandButton({ label, send, why, sure }) {
+const SURE = "Sure? Press again";
+
+/** @param {Command} command @param {(order: Order) => void} run */
+function commandButton({ label, send, why, sure }, run = act) {
   const node = button("", () => {
     if (why) return refuse(why);
     if (sure && node.textContent === label) return node.replaceChildren(sure);
-    act(send);
+    run(send);
     closeSheet();
   }, label);
   node.setAttribute("aria-disabled", String(Boolean(why)));
@@ -50,7 +52,7 @@ export const openPlayers = () => openSheet({
     p.pile && h("p", "sets", "Sets ", ...p.pile.map(picture)),
     p.handicap && chooser("Handicap", "a delay on each claim", p.handicap, ["0s", "1s", "2s", "3s", "5s", "10s"], (delay) => act({ do: "handicap", player: p.name, delay })),
     p.remove && commandButton({ label: "Remove this bot", send: { do: "remove-bot", player: p.name } }),
-    p.kick && commandButton({ label: "Vote out", send: { do: "kick", player: p.name }, sure: "Sure? Press again" }))),
+    p.kick && commandButton({ label: "Vote out", send: { do: "kick", player: p.name }, sure: SURE }))),
 });
 
 export const openHelp = () => openSheet({
@@ -94,7 +96,7 @@ export const openMenu = (leave) => openSheet({
   title: "Menu",
   data: (view) => [view.menu, view.seated, Boolean(view.rules), view.url],
   draw: (view) => [
-    h("div", "buttons", ...view.menu.map(commandButton),
+    h("div", "buttons", ...view.menu.map((command) => commandButton(command)),
       view.rules && button("", openRules, "Change the rules"),
       button("", openPlayers, "Players"),
       button("", openHelp, "How to play"),
@@ -105,6 +107,6 @@ export const openMenu = (leave) => openSheet({
     toggle("motion", "Motion"),
     toggle("cue", "Write each card's colour on it"),
     chooser("Theme", "", stored.theme, ["auto", "light", "dark"], (theme) => choose({ theme })),
-    button("", leave, view.seated ? "Leave the table" : "Stop watching"),
+    commandButton({ label: view.seated ? "Leave the table" : "Stop watching", send: { do: "leave" }, sure: view.seated ? SURE : "" }, leave),
   ],
 });

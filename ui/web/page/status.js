@@ -52,6 +52,7 @@ export function setPrompt(text) {
 
 /** @param {View} [next] */
 export function drawStatus(next) {
+  if (next?.your_turn && !view?.your_turn && flashed?.tone !== "bad") flashed = null;
   view = next ?? view;
   if (!view) return;
   const { badge, task, until_ms: until, last, your_turn: yours } = view;

@@ -54,6 +54,8 @@ export function learn(id) {
   save();
 }
 
+export const forgetSeat = () => Object.assign(stored, { secret: newSecret(), next: newSecret() });
+
 /** Moves on from a secret that has been shown. */
 export function spendSecret() {
   stored.secret = stored.next;
