@@ -69,7 +69,7 @@ func (b *browser) takeSet(laptop *peer, name string) line {
 	})
 }
 
-func TestAPhonePlaysThroughAReloadAndADeadLaptop(t *testing.T) {
+func TestAPhonePlaysThroughAReloadADeadLaptopAndABlink(t *testing.T) {
 	long(t)
 	const hostile = "<img src=x>&amp;"
 	lan := newLAN(t)
@@ -81,7 +81,8 @@ func TestAPhonePlaysThroughAReloadAndADeadLaptop(t *testing.T) {
 	p3.sees("p3", "present")
 	require.Equal(t, "http://10.0.0.1:7380/", p1.webURL())
 
-	b := startBrowser(t, lan.machine())
+	phone := lan.machine()
+	b := startBrowser(t, phone)
 	b.phone(p1.webURL())
 	b.enter("name", hostile)
 	b.says("Type its password")
@@ -118,6 +119,12 @@ func TestAPhonePlaysThroughAReloadAndADeadLaptop(t *testing.T) {
 	first.sh("ip link set eth0 down") // no goodbye, as when a lid closes
 	b.await(fmt.Sprintf("location.href == %q", p2.webURL()))
 	p2.sees("p1", "away")
+	p2.sees(hostile, "present")
+
+	phone.sh("ip link set eth0 down")
+	p2.sees(hostile, "away")
+	b.says("cannot be reached")
+	phone.sh("ip link set eth0 up")
 	for s = p2.sees(hostile, "present"); s.Phase != "over"; {
 		s = b.takeSet(p2, hostile)
 	}
