@@ -17,6 +17,8 @@ const (
 	maxSealed = 104
 	// maxPuzzle keeps the claims on a puzzle's board few enough to find them all.
 	maxPuzzle = 16
+	// maxChain is the largest claim that the front ends can lay out as a chain.
+	maxChain = 4
 	// minTimer keeps a call or a turn from running out before anyone could move.
 	minTimer = 50 * time.Millisecond
 	maxTimer = time.Hour
@@ -132,6 +134,8 @@ func (r Rules) checkMix() error {
 		return fmt.Errorf("%s needs the one card that completes a pair, and the %s deck has no such card: choose full, mini or mega", r.Mode, d.name)
 	case r.Mode == Tactical && len(d.faces) > maxSealed:
 		return fmt.Errorf("the %s deck has too many cards for Tactical's secret shuffle: choose full, mini or four-mini", d.name)
+	case r.Flow() == ChainFlow && r.Pick() > maxChain:
+		return fmt.Errorf("a chain has room for claims of at most %d cards, not %d", maxChain, r.Pick())
 	case r.Flow() == PuzzleFlow && r.Board > maxPuzzle:
 		return fmt.Errorf("a puzzle of %d cards has too much to find: choose a board of at most %d", r.Board, maxPuzzle)
 	}

@@ -36,6 +36,7 @@ const (
 
 // ways is the table of modes, which flags, menus, help and the manual follow. The
 // first entry with a Mode gives that mode its claim, its flow and its usual board.
+// After a change, go test ./engine -run Manual -update rewrites the manual's table.
 var ways = []Way{
 	{ID: "classic", Name: "Classic", Usual: true, Mode: Classic, Deck: FullDeck, Board: 12, claim: &setClaim, flow: RaceFlow,
 		Line: "The printed game: the fastest eye takes the set", Rule: setRule + raceRule},

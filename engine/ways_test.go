@@ -1,9 +1,11 @@
 package engine_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -207,7 +209,11 @@ func TestEachWayIsChosenByItsFlags(t *testing.T) {
 		assert.Equal(t, w, rules(strings.NewReplacer("--mode ", "mode=", "--deck ", "deck=", "--board ", "board=").Replace(w.Flags())).Way())
 		ids[w.ID] = true
 	}
-	assert.Len(t, ids, 17, "sixteen, and Tactical")
+	assert.Len(t, ids, len(engine.Ways()), "no two have one ID")
+	for id := range strings.FieldsSeq(`classic tactical junior chain ultra puzzle shuffle memory ultra9 ultra-chain ultra-puzzle
+		mega ghost four four-junior four-chain four-puzzle`) {
+		assert.True(t, ids[id], "records are kept under %s", id)
+	}
 	for flags, want := range map[string]string{
 		"deck=mini": "classic+mini|Classic, mini deck", "deck=mega board=12": "mega+12|MegaSet, board of 12",
 		"mode=tactical deck=four-mini": "tactical+four-mini|Tactical, four-mini deck", "daily=2026-12-25": "puzzle|Puzzle",
@@ -216,6 +222,8 @@ func TestEachWayIsChosenByItsFlags(t *testing.T) {
 	}
 	assert.NotContains(t, rules("mode=chain deck=four").Way().Rule, "Three cards")
 }
+
+var update = flag.Bool("update", false, "write the table of ways in docs/rules.md again")
 
 func TestTheManualListsEveryWay(t *testing.T) {
 	table := "| Name | Flags | Board | In short |\n|---|---|---|---|\n"
@@ -228,7 +236,11 @@ func TestTheManualListsEveryWay(t *testing.T) {
 	}
 	manual, err := os.ReadFile("../docs/rules.md")
 	require.NoError(t, err)
-	assert.True(t, strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), table+"\n"), "docs/rules.md should hold:\n%s", table)
+	if *update {
+		manual = regexp.MustCompile(`(?m)^\| Name \| Flags.*\n(\|.*\n)*`).ReplaceAllLiteral(manual, []byte(table))
+		require.NoError(t, os.WriteFile("../docs/rules.md", manual, 0o644))
+	}
+	assert.True(t, strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), table+"\n"), "run this test with -update")
 }
 
 func TestEveryMixIsPlayedToItsEnd(t *testing.T) {
