@@ -133,7 +133,7 @@ func TestTheInspectorShowsWhoIsCutOff(t *testing.T) {
 	snap.Link.Peers = []consensus.PeerInfo{{Voter: true}, {Voter: true, Silent: 4 * time.Second, RoundTrip: time.Millisecond}}
 	at(t, snap, func(t *testing.T, p *person, _ *staged) {
 		p.Presses(tcell.KeyCtrlN)
-		assert.Regexp(t, `east .* - +not heard for 4\.0 s, voter`, p.Text())
+		assert.Regexp(t, `east .* - +not heard lately, voter`, p.Text())
 		assert.Equal(t, 1, strings.Count(p.Text(), "present, voter"))
 	})
 }

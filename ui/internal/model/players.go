@@ -42,8 +42,8 @@ func Seated(seat engine.Seat) bool {
 }
 
 // listed is false of a removed bot, and of a seat that was given up before it scored.
-func listed(seat engine.Seat) bool {
-	return Seated(seat) || !seat.Removed && (seat.Score != 0 || seat.Wins != 0 || seat.Points != 0)
+func listed(seat *engine.Seat) bool {
+	return Seated(*seat) || !seat.Removed && (seat.Score != 0 || seat.Wins != 0 || seat.Points != 0)
 }
 
 // Seated counts the players who are here, or may come back.
@@ -53,8 +53,8 @@ func (t Table) Seated() int {
 
 // Players lists the seats worth showing, in seat order.
 func (t Table) Players() (players []Player) {
-	for i, seat := range t.View.Seats {
-		if listed(seat) {
+	for i := range t.View.Seats {
+		if listed(&t.View.Seats[i]) {
 			players = append(players, t.Player(i))
 		}
 	}
@@ -74,8 +74,8 @@ func (t Table) Player(i int) Player {
 	if i >= 0 {
 		p.Hue, p.Mark, p.ASCIIMark = i%Hues, marks[i%len(marks)], asciiMarks[i%len(marks)]
 	}
-	for j, other := range t.View.Seats {
-		if listed(other) && t.ahead(j, i) {
+	for j := range t.View.Seats {
+		if i >= 0 && i < len(t.View.Seats) && ahead(&t.View, j, i) && listed(&t.View.Seats[j]) {
 			p.Place++
 		}
 	}
@@ -104,11 +104,11 @@ func (t Table) Player(i int) Player {
 
 // ahead reports whether seat a ranks above seat b. A winner does whatever the
 // scores, since a player who is out of the round cannot win.
-func (t Table) ahead(a, b int) bool {
-	if r := t.View.Result; r != nil && slices.Contains(r.Winners, a) != slices.Contains(r.Winners, b) {
+func ahead(v *engine.View, a, b int) bool {
+	if r := v.Result; r != nil && slices.Contains(r.Winners, a) != slices.Contains(r.Winners, b) {
 		return slices.Contains(r.Winners, a)
 	}
-	return t.Seat(a).Score > t.Seat(b).Score
+	return v.Seats[a].Score > v.Seats[b].Score
 }
 
 // Name is what to call a seat inside a sentence.

@@ -93,7 +93,7 @@ func inspect(l *shell.Lines, t model.Table) {
 	for i, peer := range link.Peers {
 		status, trip := peer.Status.String(), "-"
 		if peer.Silent > 0 && peer.Status == seats.Present { // only an epoch's change marks it away, and that needs a majority
-			status = "not heard for " + phrase.Seconds(peer.Silent)
+			status = "not heard lately"
 		}
 		if peer.Voter {
 			status += ", voter"
