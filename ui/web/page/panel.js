@@ -10,7 +10,7 @@ import { stored } from "./stored.js";
 
 /** A way to play, with its rule and a winning claim. @param {Way} way @param {string} [summary] */
 export const wayCard = (way, summary) =>
-  h("div", "tile way", h("h3", "", way.name), picture(way.example), h("p", "", way.rule), summary && h("p", "small quiet", summary));
+  h("div", "tile way", h("h3", "", way.name), picture(way.example), h("p", "", way.rule), summary !== way.name && h("p", "small quiet", summary));
 
 /** @param {Grid} grid */
 export const gridTile = ({ title, head, rows }) => h("div", "tile", h("h3", "", title), h("table", "",
