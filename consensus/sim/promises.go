@@ -11,12 +11,14 @@ import (
 
 // history is what the checks remember of one table.
 type history struct {
-	last consensus.Step
+	last  consensus.Step
+	final map[int]int // how many events of each peer are, in this epoch
 
 	// Of the face-up deck: the links that honest peers have sent, and who has sent one
 	// since cards were last dealt.
 	links    map[[32]byte]bool
 	revealed []*node
+	since    uint64 // the epoch of the first of those
 	request  game.Request
 	race     int
 
@@ -27,7 +29,7 @@ type history struct {
 
 func (w *world) history(table consensus.ID) *history {
 	if w.tables[table] == nil {
-		w.tables[table] = &history{links: map[[32]byte]bool{}}
+		w.tables[table] = &history{links: map[[32]byte]bool{}, final: map[int]int{}}
 	}
 	return w.tables[table]
 }
@@ -48,6 +50,9 @@ func (w *world) checkPromises(step consensus.Step, machine game.Machine) {
 		if last := h.last; last.Peer >= 0 && w.quiet && step.Time.Race == last.Time.Race && step.Time.Tick < last.Time.Tick {
 			w.fail(fairness, "%s reacted in %v, and came after one who took %v", name, step.Time.Tick, last.Time.Tick)
 		}
+	}
+	if h.final[step.Peer] = step.Seq; step.Peer < 0 {
+		clear(h.final)
 	}
 	w.checkBlame(step, h.last)
 	w.checkSealedDeck(step, h)
@@ -111,7 +116,7 @@ func (w *world) checkReveals(n *node, packet []byte) {
 			continue
 		}
 		link := [32]byte(e.Body[len(e.Body)-64:])
-		if h.links[link] {
+		if h.links[link] || e.Seq <= h.final[e.Author] {
 			continue
 		}
 		h.links[link] = true
@@ -119,11 +124,13 @@ func (w *world) checkReveals(n *node, packet []byte) {
 			secret := func(p consensus.PeerInfo) bool {
 				return p.Status == game.Present && w.honest(p) && !slices.Contains(h.revealed, w.byKey[p.Key])
 			}
-			if len(h.revealed) > 1 && !slices.ContainsFunc(h.last.Peers, secret) && len(h.last.Peers) > 2 {
+			if e.Epoch > h.since && len(h.revealed) > 1 && !slices.ContainsFunc(h.last.Peers, secret) && len(h.last.Peers) > 2 {
 				w.fail(dealing, "a roll that a cheat could have seen was discarded, and nobody was named")
 			}
 			h.revealed = nil
 		}
-		h.revealed = append(h.revealed, n)
+		if h.revealed = append(h.revealed, n); len(h.revealed) == 1 {
+			h.since = e.Epoch
+		}
 	}
 }
