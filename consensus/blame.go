@@ -110,6 +110,38 @@ func (l *ledger) reroll(v *value, peer int) Note {
 	return Note{peer, why + deal.Rerolled}
 }
 
+// crossing finds who took a claim's deal away after the links for it had gone out.
+// Honest peers reveal early only for a claim with no other move pending before it, so
+// the move that is final just before the claim is the one that crossed it.
+type crossing struct {
+	last    int         // the author of the latest move, or -1
+	before  map[int]int // by peer: the author of the move before its latest
+	crossed []int
+}
+
+func (c *crossing) moved(author int) { c.before[author], c.last = c.last, author }
+
+// noteExposed takes a reveal for which no deal is due. Once one peer could know the
+// roll, which will be discarded, it names who crossed the claim.
+func (l *ledger) noteExposed(reveal *eventlog.Event) (notes []Note) {
+	c := &l.crossing
+	// A claimant's own reveal comes a tick after its claim.
+	if events := l.log.Of(reveal.Author).Events; reveal.Seq > 1 {
+		claim := events[reveal.Seq-2]
+		if peer := c.before[reveal.Author]; claim.IsMove() && claim.Time.Tick+1 == reveal.Time.Tick && peer >= 0 {
+			c.crossed = append(c.crossed, peer)
+		}
+	}
+	if len(l.dealer.Exposed()) < len(l.present)-1 {
+		return nil
+	}
+	for _, peer := range c.crossed {
+		notes = append(notes, Note{peer, "made a move that crossed a claim, so the cards to come were shuffled afresh"})
+	}
+	c.crossed = nil
+	return notes
+}
+
 // lateAfter is later than an honest move arrives from the latest screen, but for a bad link.
 const lateAfter = 1500 * time.Millisecond
 

@@ -34,8 +34,8 @@ type ledger struct {
 	log                     *eventlog.Log
 	cheats                  []int             // proven in this epoch
 	remarks                 map[[2]int]remark // by the late move's author and seq
-	movers                  [2]int            // the authors of the last two moves
-	provable                int               // games that were over when this epoch began
+	crossing                crossing
+	provable                int // games that were over when this epoch began
 
 	machine   game.Machine
 	dealer    *deal.Dealer
@@ -144,6 +144,7 @@ func (l *ledger) begin(members roster, v *value, notes []Note) {
 	l.present, l.active, l.voters = members.where(member.present), members.where(member.active), members.where(member.votes)
 	l.log = members.newLog(l.id, l.epoch, l.present)
 	l.provable, l.remarks = l.machine.Finished(), map[[2]int]remark{}
+	l.crossing = crossing{last: -1, before: map[int]int{}}
 	opened := l.opened[l.race]
 	if l.protocol < 2 {
 		opened = l.at
@@ -178,17 +179,15 @@ func (l *ledger) apply(e *eventlog.Event) {
 		exposed := len(l.dealer.Exposed())
 		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))
 		l.dealt[e.Author] = true
-		// One peer could now know a roll that will be discarded. The claim that the links
-		// came with is the last move, so the one before took its deal away.
-		if known := len(l.present) - 1; len(l.dealer.Exposed()) == known && exposed < known {
-			step.Notes = append(step.Notes, Note{l.movers[0], "made a move that crossed a claim, so the cards to come were shuffled afresh"})
+		if len(l.dealer.Exposed()) > exposed {
+			step.Notes = append(step.Notes, l.noteExposed(e)...)
 		}
 	} else if e.More.Late != nil && l.protocol >= 2 {
 		step.Notes = l.hear(e.Author, e.More.Late)
 	} else if opened, err := l.dealer.Check(e.Author, e.Proof); err == nil {
 		step.Body = e.Body
 		if e.IsMove() {
-			l.movers = [2]int{l.movers[1], e.Author}
+			l.crossing.moved(e.Author)
 		}
 		l.machine.Apply(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
 	}

@@ -74,10 +74,10 @@ var faults = []fault{
 // harmless lists the faults of a quiet game.
 var harmless = []string{"join", "spectator", "leave"}
 
-// storm lets faults strike until a time, by which all are healed. Almost half of the
+// storm lets faults strike until a time, by which all are healed. Over half of the
 // tables of three or more have a changed program too.
 func (w *world) storm(until time.Duration) {
-	changed := len(w.nodes) >= 3 && w.chance(0.48)
+	changed := len(w.nodes) >= 3 && w.chance(0.55)
 	w.quiet = w.chance(0.05) || changed && w.chance(0.5)
 	w.weather()
 	w.storming, w.calmAt = true, until
