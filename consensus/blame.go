@@ -125,10 +125,10 @@ func (c *crossing) moved(author int) { c.before[author], c.last = c.last, author
 // roll, which will be discarded, it names who crossed the claim.
 func (l *ledger) noteExposed(reveal *eventlog.Event) (notes []Note) {
 	c := &l.crossing
-	// A claimant's own reveal comes a tick after its claim.
+	// A claimant's own reveal comes within a tick for each peer of its claim.
 	if events := l.log.Of(reveal.Author).Events; reveal.Seq > 1 {
 		claim := events[reveal.Seq-2]
-		if peer := c.before[reveal.Author]; claim.IsMove() && claim.Time.Tick+1 == reveal.Time.Tick && peer >= 0 {
+		if peer := c.before[reveal.Author]; claim.IsMove() && reveal.Time.Tick-claim.Time.Tick <= wire.MaxActive && peer >= 0 {
 			c.crossed = append(c.crossed, peer)
 		}
 	}
