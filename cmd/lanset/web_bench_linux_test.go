@@ -54,7 +54,9 @@ func BenchmarkBrowserAgainstLaptop(b *testing.B) {
 
 		run, fair, quicker := 0, 0, 0
 		for last := (line{}); run < races; {
-			s := p2.until("a new set", func(s line) bool { return s.Phase == "playing" && s.aSet() != nil && !slices.Equal(s.Board, last.Board) })
+			s := p2.until("a new set", func(s line) bool {
+				return s.Phase == "playing" && s.aSet() != nil && !slices.Equal(s.Board, last.Board)
+			})
 			shown, verdicts := time.Now(), len(p2.all("verdict"))
 			page.text(`window.reaction = 0`)
 			time.Sleep(reaction - time.Since(shown))

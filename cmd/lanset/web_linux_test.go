@@ -161,4 +161,3 @@ func TestAClassSeatsBrowsersBesideTerminals(t *testing.T) {
 	assert.Len(t, room.seats(2).Pupils, 2)
 	assert.Empty(t, b.complaints)
 }
-

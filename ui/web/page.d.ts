@@ -20,7 +20,7 @@ interface Player {
 }
 
 interface Line { who?: string; text: string; cards?: Card[]; tone?: Tone; won?: boolean; fleeting?: boolean; lasts_ms?: number }
-interface Strip { label: string; cards?: Card[]; sets?: Card[][] }
+interface Strip { label: string; note?: string; cards?: Card[]; sets?: Card[][] }
 interface Way { id: string; name: string; line: string; rule: string; usual?: boolean; example: Card[]; changes: Record<string, string> }
 interface Rule { name: string; help: string; value: string; choices: string[] }
 interface Grid { title: string; head: string[]; rows: string[][] }

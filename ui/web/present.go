@@ -63,6 +63,7 @@ type card struct {
 // strip lies under the board: cards that can be picked, or sets to look at.
 type strip struct {
 	Label string    `json:"label"`
+	Note  string    `json:"note,omitempty"`
 	Cards []*card   `json:"cards,omitempty"`
 	Sets  [][]*card `json:"sets,omitempty"`
 }
@@ -187,6 +188,9 @@ func (v *view) layCards(t model.Table) {
 	switch flow := t.View.Rules.Flow(); {
 	case flow == engine.TacticalFlow && v.Seated:
 		v.Strip = &strip{Label: "Your hand", Cards: cards(model.FaceUp(t.Me().HandFaces))}
+		if lost := len(t.Me().HandFaces) - len(v.Strip.Cards); lost > 0 && t.View.Phase == engine.Playing {
+			v.Strip.Note = phrase.Count(lost, "card") + " stayed on the laptop that served you before"
+		}
 	case flow == engine.ChainFlow:
 		v.Strip = &strip{Label: "The chain", Cards: cards(t.View.ChainFaces)}
 	case flow == engine.PuzzleFlow:

@@ -157,7 +157,7 @@ func TestAGuestTakesASetInEveryMode(t *testing.T) {
 			t.Parallel()
 			changes := way.Changes()
 			if changes["players"] = "2"; way.Mode == engine.Tactical {
-				changes["pace"] = "100ms"
+				changes["pace"] = "400ms"
 			}
 			l := newLaptop(t, "", changes)
 			c := l.sit("g1", true)

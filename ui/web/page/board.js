@@ -77,7 +77,7 @@ export function drawCards(view, marks) {
   byId("table").classList.toggle("stripped", Boolean(strip));
   byId("strip").setAttribute("aria-label", strip?.label ?? "");
   stripLabel.textContent = strip?.label ?? "";
-  fill(stripSets, strip?.sets, () => (strip?.sets ?? []).map(picture).reverse());
+  fill(stripSets, [strip?.sets, strip?.note], () => [strip?.note, ...(strip?.sets ?? []).map(picture).reverse()]);
   resize(stripSlots, stripCards, held.length);
   held.forEach((card, i) => draw(stripSlots[i], card, i < 9 ? String(i + 1) : "", false, marks));
 

@@ -6,6 +6,7 @@ import { button, byId, fill, h, speak, svg } from "./dom.js";
 import { openLesson } from "./lesson.js";
 import { playerRow } from "./players.js";
 import { openRules } from "./rules.js";
+import { animate } from "./senses.js";
 import { stored } from "./stored.js";
 
 /** A way to play, with its rule and a winning claim. @param {Way} way @param {string} [summary] */
@@ -61,6 +62,7 @@ export function drawPanel(view) {
   if (panel && panel.title !== title) {
     speak(`${panel.title} ${panel.text ?? ""}`);
     node.scrollTop = 0;
+    animate(node, [{ opacity: 0, transform: "scale(.96)" }, {}], 250);
   }
   title = panel?.title ?? "";
   fill(node, panel && [panel, view.players, view.way, view.summary, Boolean(view.rules), view.seated, stored.learnt], () => panel ? content(view, panel) : []);
