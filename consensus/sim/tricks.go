@@ -67,7 +67,7 @@ var tricks = []trick{
 		return []wire.Item{item}
 	}},
 	{name: "proposes a false state hash", value: func(_ *forgedEpoch, v *wire.Value) { v.State[0] ^= 1 }},
-	{name: "proposes a false clock", value: func(e *forgedEpoch, v *wire.Value) { v.Time.Tick = time.Hour.Microseconds() }},
+	{name: "proposes a false clock", value: func(_ *forgedEpoch, v *wire.Value) { v.Time.Tick = time.Hour.Microseconds() }},
 	{name: "closes epoch after epoch", value: func(*forgedEpoch, *wire.Value) {}},
 	{name: "cuts out the reveals", value: func(e *forgedEpoch, v *wire.Value) {
 		for slot, peer := range e.present {

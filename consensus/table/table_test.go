@@ -325,20 +325,22 @@ func TestWriteSamples(t *testing.T) {
 // A transcript carries the state hashes that its peers signed, so this also fails
 // if the rules or a shuffle come to play an old game differently.
 func TestStoredSamplesStillOpen(t *testing.T) {
-	for _, mode := range modes {
-		sample := func(suffix string) []byte {
-			data, err := os.ReadFile(filepath.Join("testdata", "v1", string(mode)+suffix))
-			require.NoError(t, err)
-			return data
-		}
-		view := replayed(t, sample(".lanset"))
-		assert.Equal(t, mode, view.Rules.Mode)
-		assert.NotEmpty(t, view.Result.Winners)
+	for _, version := range []string{"v1", "v2"} {
+		for _, mode := range modes {
+			sample := func(suffix string) []byte {
+				data, err := os.ReadFile(filepath.Join("testdata", version, string(mode)+suffix))
+				require.NoError(t, err)
+				return data
+			}
+			view := replayed(t, sample(".lanset"))
+			assert.Equal(t, mode, view.Rules.Mode)
+			assert.NotEmpty(t, view.Result.Winners)
 
-		p := &party{t: t, dir: t.TempDir()}
-		require.NoError(t, os.WriteFile(filepath.Join(p.dir, "p2.journal"), sample(".journal"), 0o600))
-		resumed, err := Resume(p.config("p2", ""))
-		require.NoError(t, err)
-		assert.Equal(t, string(sample(".txt")), story(resumed.Snapshot(0)))
+			p := &party{t: t, dir: t.TempDir()}
+			require.NoError(t, os.WriteFile(filepath.Join(p.dir, "p2.journal"), sample(".journal"), 0o600))
+			resumed, err := Resume(p.config("p2", ""))
+			require.NoError(t, err)
+			assert.Equal(t, string(sample(".txt")), story(resumed.Snapshot(0)))
+		}
 	}
 }
