@@ -33,8 +33,7 @@ func (r *roll) admit(key consensus.Key, rep report) (e *entry, full bool) {
 		return nil, false
 	}
 	if len(r.Pupils) == maxPupils {
-		totals := r.totals()
-		r.Pupils = slices.DeleteFunc(r.Pupils, func(e *entry) bool { return e.Left && totals[e.Serial] == tally{} })
+		r.forgetLeavers()
 	}
 	if len(r.Pupils) >= maxPupils {
 		return nil, true
@@ -47,6 +46,16 @@ func (r *roll) admit(key consensus.Key, rep report) (e *entry, full bool) {
 	}
 	r.Pupils = append(r.Pupils, e)
 	return e, false
+}
+
+// forgetLeavers drops the pupils who left with no result, and so any table that was only theirs.
+func (r *roll) forgetLeavers() {
+	totals := r.totals()
+	forgotten := func(e *entry) bool { return e.Left && totals[e.Serial] == tally{} }
+	for _, e := range r.pupils(forgotten) {
+		r.unseat(e)
+	}
+	r.Pupils = slices.DeleteFunc(r.Pupils, forgotten)
 }
 
 // arrived is when a key was first heard, of late.

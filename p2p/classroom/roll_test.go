@@ -226,6 +226,16 @@ func TestTheRollIsBounded(t *testing.T) {
 	assert.True(t, l.sound())
 }
 
+func TestPupilsWhoComeAndGoLeaveNoTablesBehind(t *testing.T) {
+	l := newLesson(MaxSize)
+	for n := range maxPupils + 2 {
+		require.True(t, l.say(n, report{}))
+		l.say(n, report{Bye: true})
+	}
+	assert.Len(t, l.Tables, 2)
+	assert.True(t, l.sound(), "or the class could not be taken up again")
+}
+
 func TestSeatingHoldsWhateverHappens(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" { // -rapid.seed tries others
 		require.NoError(t, seed.Set("8244128296696274438"))
