@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"os"
 	"path/filepath"
 	"sync"
 
 	"lanset/p2p"
 )
+
+var errStranger = errors.New("this class does not know you: give your name")
 
 // hosted holds the pupils who run in the teacher's process, by their secrets.
 type hosted struct {
@@ -31,19 +34,12 @@ func (r *Room) Admit(ctx context.Context, name, secret string) (*Pupil, error) {
 		Name: name, DataDir: filepath.Join(r.lessonStem(), "browsers", id), NoMDNS: true,
 		Listen: netip.AddrPortFrom(r.link.Bound().Addr(), 0).String(), Password: r.password,
 	}
-	place := r.hosted.find(id)
-	if place == nil {
-		if earlier := findPass(cfg.DataDir, func(*pass) bool { return true }); earlier != nil {
-			cfg.Name = earlier.Asked
-			earlier.release()
-		}
-		if cfg.Name == "" {
-			return nil, errors.New("this class does not know you: give your name")
-		}
-		var err error
-		if place, err = r.hosted.add(id); err != nil {
-			return nil, err
-		}
+	if _, err := os.Stat(cfg.DataDir); err != nil && name == "" && !r.hosted.has(id) {
+		return nil, errStranger
+	}
+	place, err := r.hosted.place(id)
+	if err != nil {
+		return nil, err
 	}
 	place.mu.Lock()
 	defer place.mu.Unlock()
@@ -54,7 +50,13 @@ func (r *Room) Admit(ctx context.Context, name, secret string) (*Pupil, error) {
 		if name == "" {
 			return nil, errors.New("you have left this class: give your name to join again")
 		}
+		_ = p.Close() // one who was removed still holds the pass
 		cfg.Name = p.cfg.Name
+	} else if earlier := findPass(cfg.DataDir, func(*pass) bool { return true }); earlier != nil {
+		cfg.Name = earlier.Asked
+		earlier.release()
+	} else if name == "" {
+		return nil, errStranger
 	}
 	addr := r.link.Addr()
 	p, err := Join(ctx, cfg, p2p.Nearby{ID: r.id(), Addr: addr.String(), Addrs: []netip.AddrPort{addr}})
@@ -64,16 +66,17 @@ func (r *Room) Admit(ctx context.Context, name, secret string) (*Pupil, error) {
 	return p, err
 }
 
-func (h *hosted) find(id string) *hostedPlace {
+func (h *hosted) has(id string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.places[id]
+	return h.places[id] != nil
 }
 
-func (h *hosted) add(id string) (*hostedPlace, error) {
+// place finds a browser's place, or makes one.
+func (h *hosted) place(id string) (*hostedPlace, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed || len(h.places) >= maxPupils {
+	if h.closed || h.places[id] == nil && len(h.places) >= maxPupils {
 		return nil, errors.New("this class takes no more pupils")
 	}
 	if h.places == nil {

@@ -105,6 +105,10 @@ func (p *Pupil) followOrders(ctx context.Context) {
 		p.mu.Unlock()
 		if o.Removed {
 			p.fail(errors.New("the teacher has taken you out of the class"))
+			// A browser has no program that would end, and so give up the seat.
+			if here.session != nil {
+				_ = here.session.Close() // the pupil's own Close gives the same error
+			}
 			return
 		}
 		if o.Dismissed && p.cfg.Bot != "" && here.game == nil {
