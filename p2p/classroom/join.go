@@ -107,7 +107,9 @@ func enter(ctx context.Context, cfg p2p.Config, own *pass, patience time.Duratio
 	p.running.Go(func() { p.exchange(life) })
 	p.running.Go(func() { p.watchTeacher(life, addr) })
 	if err := p.awaitOrder(ctx, patience, unheard); err != nil {
-		return nil, errors.Join(err, p.Close())
+		// A resume that is interrupted keeps its seat for the next one.
+		interrupted := unheard != nil && ctx.Err() != nil
+		return nil, errors.Join(err, p.end(!interrupted))
 	}
 	p.running.Go(func() { p.followOrders(life) })
 	return p, nil
