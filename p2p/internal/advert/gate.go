@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"runtime/debug"
+	"sync"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
@@ -74,7 +75,13 @@ func (g Gate) Fits(secret Secret) bool {
 	return check(secret) == g.Check
 }
 
+// deriving keeps to one derivation at a time. A process that serves browsers may be
+// asked for dozens at once, and each takes 64 MiB.
+var deriving sync.Mutex
+
 func (g Gate) derive(password string) Secret {
+	deriving.Lock()
+	defer deriving.Unlock()
 	// An idle peer would otherwise sit on argon2's 64 MiB for minutes.
 	defer debug.FreeOSMemory()
 	// Systems differ in how they spell an accented letter.
