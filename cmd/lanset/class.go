@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os/signal"
@@ -14,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/engine"
-	"lanset/p2p"
 	"lanset/p2p/classroom"
 	"lanset/ui/jsonl"
 	"lanset/ui/leaderboard"
@@ -23,16 +21,7 @@ import (
 // ruleOfTheTeacher is the one rule that a class lacks: no table starts by itself.
 const ruleOfTheTeacher = "players"
 
-func init() {
-	register(newClassCommand)
-	joinRoom = func(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (session, error) {
-		pupil, err := classroom.Join(ctx, cfg, room)
-		if err != nil {
-			return nil, err
-		}
-		return pupil, nil
-	}
-}
+func init() { register(newClassCommand) }
 
 type classFlags struct {
 	room             classroom.Config

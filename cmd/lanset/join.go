@@ -14,13 +14,11 @@ import (
 
 	"lanset/engine"
 	"lanset/p2p"
+	"lanset/p2p/classroom"
 	"lanset/ui/plain"
 )
 
 func init() { register(newJoinCommand) }
-
-// joinRoom enters a classroom. The class command sets it.
-var joinRoom func(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (session, error)
 
 func newJoinCommand() *cobra.Command {
 	var flags playFlags
@@ -86,14 +84,10 @@ func enter(ctx context.Context, cfg p2p.Config, target p2p.Nearby, watch bool) (
 	switch {
 	case target.Room && watch:
 		return nil, fmt.Errorf("%q is a classroom: to watch one of its tables, give that table's address", target.Name)
-	case target.Room && joinRoom != nil:
-		return joinRoom(ctx, cfg, target)
+	case target.Room:
+		return classroom.Join(ctx, cfg, target)
 	}
-	s, err := p2p.Join(ctx, cfg, target, watch)
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+	return p2p.Join(ctx, cfg, target, watch)
 }
 
 // unlessUnderWay waits a moment for the table's answer. If that is a game with no seat
