@@ -73,10 +73,8 @@ func (f *front) sit(session Session, left, tooLate func(error)) {
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
 		Left:     left,
-		Meet: func(rules engine.Rules) {
-			if !f.app.Top().Typing() {
-				f.meet(rules, shell.Item{Name: "Back to the table", Run: func() {}})
-			}
+		Introduction: func(rules engine.Rules) *shell.Menu {
+			return f.introduction(rules, shell.Item{Name: "Back to the table"})
 		},
 		Failed: func(err error) {
 			if tooLate != nil && errors.Is(err, engine.ErrUnderWay) {

@@ -33,10 +33,15 @@ func (h *home) open(setup Setup) {
 	if setup.Offline {
 		setup.Rules.Players = 1 + len(setup.Bots)
 	}
-	h.meet(setup.Rules, shell.Item{Name: "Play", Run: func() {
+	start := func() {
 		h.connect("Opening the table", func(ctx context.Context) (Session, error) { return h.Tables.Open(ctx, setup) },
 			h.complain("Cannot open the table"))
-	}})
+	}
+	if intro := h.introduction(setup.Rules, shell.Item{Name: "Play", Run: start}); intro != nil {
+		h.app.Ask(*intro)
+	} else {
+		start()
+	}
 }
 
 // askSetup asks for the rules of a new table.

@@ -67,9 +67,9 @@ func (h *home) learn(taught lesson.Lesson) {
 	learn.Show(h.app, taught, next...)
 }
 
-// meet shows a mode's rule, and offers its lesson, the first time that the player
-// meets it. Then it runs onward, unless the player backs out.
-func (f *front) meet(rules engine.Rules, onward shell.Item) {
+// introduction returns a box with a mode's rule and the offer of its lesson, which
+// leads to onward. It is nil unless the player meets the mode for the first time.
+func (f *front) introduction(rules engine.Rules, onward shell.Item) *shell.Menu {
 	way := rules.Way()
 	taught, hasLesson := lesson.For(rules)
 	// A mix that differs only in its numbers has the rule of a mode in the table.
@@ -80,15 +80,14 @@ func (f *front) meet(rules engine.Rules, onward shell.Item) {
 	newRule := id != engine.DefaultRules().Way().ID && f.app.Settings.FirstMeeting(id)
 	newLesson := hasLesson && f.app.Settings.FirstMeeting("lesson-"+taught.ID)
 	if !newRule && !newLesson {
-		onward.Run()
-		return
+		return nil
 	}
 	items := []shell.Item{onward}
 	if hasLesson {
 		items = append(items, shell.Item{Name: "Teach me", Detail: "It takes a minute", Run: func() { learn.Show(f.app, taught, onward) }})
 	}
-	f.app.Ask(shell.Menu{
+	return &shell.Menu{
 		Title: "New to you: " + way.Name, Text: way.Rule + " These cards are a winning claim:", Items: items,
 		Picture: f.app.Cards(func() []engine.Face { return way.Example }, false),
-	}).Stays = true // a game that starts by itself must not take the rule away
+	}
 }

@@ -85,6 +85,37 @@ func TestAModeIsIntroducedOnceAtATable(t *testing.T) {
 	}, metNothing)
 }
 
+func TestAnIntroductionNeverCoversAPlayersGame(t *testing.T) {
+	const line, box = "New to you: Tactical. Press ? for its rule.", "Back to the table"
+	running := tactical()
+	running.View.Next = running.View.Rules
+	waiting := lobby()
+	waiting.View.Rules, waiting.View.Next = running.View.Rules, running.View.Rules
+	begin := func(s *staged) { s.becomes(func(snap *table.Snapshot) { *snap = running }) }
+	opensByItsKey := func(p *person) {
+		p.Sees(line)
+		p.SeesNo(box)
+		p.Types("?")
+		p.Sees(box, "Teach me")
+		p.Presses(tcell.KeyEnter)
+		p.SeesNo("New to you")
+		p.Types("?")
+		p.Sees("Keys and rules")
+	}
+
+	at(t, running, func(_ *testing.T, p *person, _ *staged) { opensByItsKey(p) }, metNothing)
+	at(t, waiting, func(_ *testing.T, p *person, s *staged) { // the game starts while it is being read
+		p.Sees(box)
+		begin(s)
+		opensByItsKey(p)
+	}, metNothing)
+	at(t, waiting, func(_ *testing.T, p *person, s *staged) { // it has been read
+		p.Presses(tcell.KeyEnter)
+		begin(s)
+		p.SeesNo("New to you")
+	}, metNothing)
+}
+
 func TestALessonIsOfferedBeforeAGameAlone(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
 		p.Types("m")

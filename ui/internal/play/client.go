@@ -27,6 +27,9 @@ type client struct {
 	session Session // nil in a replay
 	feed    feed
 	ended   bool // the session stopped by itself
+	// intro introduces a mode that is new to the player, until they have read it
+	// or played a game of it.
+	intro *shell.Menu
 }
 
 // live reports whether this peer is at a table that can go on.

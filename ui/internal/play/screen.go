@@ -35,8 +35,8 @@ type Session interface {
 type Hooks struct {
 	// Settings opens the settings.
 	Settings func()
-	// Meet, if set, is told of each way to play that the table turns to.
-	Meet func(engine.Rules)
+	// Introduction returns the box that introduces a mode, or nil if the player has met it.
+	Introduction func(engine.Rules) *shell.Menu
 	// Failed, if set, is told when this peer turns out to be unable to go on.
 	Failed func(error)
 	// Best words the personal best that a transcript holds, if any. It may be slow.
@@ -88,7 +88,7 @@ func Show(app *shell.App, session Session, hooks Hooks) *Screen {
 	s := &Screen{parts: newParts(t), hooks: hooks, closed: make(chan struct{})}
 	s.View = app.Show(&shell.View{
 		Body: app.Drawn(s.draw), Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
-		Key: s.key,
+		Key: s.key, Help: s.introduce,
 	})
 	first := session.Snapshot()
 	s.take(first)
@@ -169,7 +169,7 @@ func (s *Screen) take(snap table.Snapshot) {
 		t.feed.won = model.Line{}
 	}
 	if t.Over() && !old.Over() {
-		s.results = newResults(t)
+		s.results, t.intro = newResults(t), nil
 	}
 	if t.Over() && t.Saved != "" && (!old.Over() || t.Saved != old.Saved || t.Link.Sealed != old.Link.Sealed) {
 		s.results.findBest(s.hooks.Best)
@@ -179,10 +179,16 @@ func (s *Screen) take(snap table.Snapshot) {
 	}
 	begins, halts := t.UnderWay() && !old.UnderWay(), t.Link.Halted != nil && old.Link.Halted == nil
 	if old.Ready && (begins || moved) || halts {
+		unread := t.intro // which Uncover may close
 		s.View.Uncover()
+		t.intro = unread
 	}
-	if next := t.View.Next; t.Ready && s.hooks.Meet != nil && (!old.Ready || next.Way().ID != old.View.Next.Way().ID) {
-		s.hooks.Meet(next)
+	if next := t.View.Next; t.Ready && (!old.Ready || next.Way().ID != old.View.Next.Way().ID) {
+		t.intro = s.hooks.Introduction(next)
+		// Behind the box a player would lose sets, so in a game the status line only offers it.
+		if playing := t.UnderWay() && t.View.You != engine.NoSeat; !playing && !t.app.Top().Typing() {
+			s.introduce()
+		}
 	}
 	if t.Err != nil && old.Err == nil && s.hooks.Failed != nil {
 		s.hooks.Failed(t.Err)
@@ -190,6 +196,15 @@ func (s *Screen) take(snap table.Snapshot) {
 	if t.MyTurn() && (!old.MyTurn() || newRound) || t.Me().Warned && !old.Me().Warned {
 		t.app.Bell()
 	}
+}
+
+// introduce opens the introduction to a new mode, and reports whether there was one.
+func (s *Screen) introduce() bool {
+	t := s.t
+	if t.intro != nil {
+		t.app.Ask(*t.intro).OnClose = func() { t.intro = nil }
+	}
+	return t.intro != nil
 }
 
 // leave closes the session, which can take a moment.

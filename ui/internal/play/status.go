@@ -68,7 +68,7 @@ func (s *status) draw(c paint.Canvas) {
 		c.Print(0, 0, "A rematch must wait for "+phrase.Some(t.WaitingFor(), 2)+", or carry on without them.", c.Warn)
 	case t.Over():
 		c.Print(0, 0, t.Readiness(), c.Text)
-	case t.onBoard() && (v.Phase != engine.Dealing || s.board.anyCard()):
+	case t.onBoard() && (v.Phase != engine.Dealing || s.board.anyCard() || t.intro != nil):
 		text, tone := s.prompt()
 		c.Print(0, 0, text, styleOf(c.Theme, tone))
 	}
@@ -103,6 +103,8 @@ func (s *status) prompt() (string, model.Tone) {
 	case b.banks() > 1:
 		return fmt.Sprintf("The keys are on cards %d-%d of %d. %s and %s move them.",
 			b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.BoardFaces)), len(v.BoardFaces), keys.PrevBank.Label, keys.NextBank.Label), model.Normal
+	case t.intro != nil && t.Me().Score <= 0: // whoever scores knows the rule
+		return t.intro.Title + ". Press " + keys.Help.Label + " for its rule.", model.Strong
 	case v.Rules.Flow() == engine.PuzzleFlow:
 		return phrase.Join(": ", fmt.Sprintf("Found %d of %d", len(v.FoundFaces), v.ToFind), s.found()), model.Normal
 	}

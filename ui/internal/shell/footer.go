@@ -20,7 +20,7 @@ func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Off
 		markup += paint.Styled(o.Label, a.Theme.Accent) + paint.Styled(" "+o.Name()+"  ", a.Theme.Dim)
 		x += width(o) + 2
 	}
-	help, end := keys.Offer{Binding: keys.Help, Run: a.Help}, line.W-1
+	help, end := keys.Offer{Binding: keys.Help, Run: a.help}, line.W-1
 	if a.Top().Typing() {
 		help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
 	}

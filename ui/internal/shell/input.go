@@ -75,9 +75,15 @@ func (a *App) press(ev *tcell.EventKey) {
 		a.lend(terminal.Stop)
 	case a.tooSmall(), chord && !byWord:
 	case keys.Help.Matches(ev) && a.Help != nil && (!character || !typing):
-		a.Help()
+		a.help()
 	default:
 		a.Top().key(ev)
+	}
+}
+
+func (a *App) help() {
+	if own := a.Top().Help; own == nil || !own() {
+		a.Help()
 	}
 }
 

@@ -27,8 +27,8 @@ type View struct {
 	Note func() string
 	// Floats leaves the view below in sight.
 	Floats bool
-	// Stays keeps Uncover from closing the view.
-	Stays bool
+	// Help reports whether it has dealt with the help key, in place of App.Help.
+	Help func() bool
 	// OnTop is told when the view gains or loses the keyboard.
 	OnTop   func(bool)
 	OnClose func()
@@ -100,11 +100,10 @@ func (v *View) Close() {
 	a.tellTop(true)
 }
 
-// Uncover closes the views above this one, unless the player is typing on one
-// or the top one stays.
+// Uncover closes the views above this one, unless the player is typing on one.
 func (v *View) Uncover() {
 	a := v.app
-	if at := slices.Index(a.views, v); at >= 0 && at+1 < len(a.views) && !a.Top().Typing() && !a.Top().Stays {
+	if at := slices.Index(a.views, v); at >= 0 && at+1 < len(a.views) && !a.Top().Typing() {
 		a.views[at+1].Close()
 	}
 }
