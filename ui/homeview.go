@@ -9,6 +9,7 @@ import (
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -105,8 +106,7 @@ func about(l Listing) string {
 		}
 	}
 	add(l.Classroom, "classroom")
-	add(l.Players == 1, "1 player")
-	add(l.Players > 1, fmt.Sprintf("%d players", l.Players))
+	add(l.Players > 0, phrase.Count(l.Players, "player"))
 	add(l.Playing, "playing")
 	add(l.Rules != "", l.Rules)
 	add(l.Addr != "", l.Addr)

@@ -13,6 +13,7 @@ import (
 	"lanset/ui/internal/coach"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -58,14 +59,11 @@ func listKinds(table *tview.Table, theme *paint.Theme, kinds []coach.Kind) {
 	shell.SetRow(table, 0, shell.Cell(" Kinds of set, the weakest first", theme.Dim).SetSelectable(false),
 		shell.Cell(fmt.Sprintf(form, "found", "missed", "time"), theme.Dim).SetSelectable(false))
 	for i, kind := range kinds {
-		style, median, weak := theme.Text, "-", ""
+		style, weak := theme.Text, ""
 		if kind.Weak {
 			style, weak = theme.Warn, "  weak"
 		}
-		if kind.Median > 0 {
-			median = fmt.Sprintf("%.1f s", kind.Median.Seconds())
-		}
-		shell.SetRow(table, i+1, shell.Cell(" "+kind.Name, style), shell.Cell(fmt.Sprintf(form, kind.Found, kind.Missed, median)+weak, style))
+		shell.SetRow(table, i+1, shell.Cell(" "+kind.Name, style), shell.Cell(fmt.Sprintf(form, kind.Found, kind.Missed, phrase.Seconds(kind.Median))+weak, style))
 	}
 	table.SetEvaluateAllRows(true).Select(1, 0)
 }
@@ -90,12 +88,12 @@ func showDrill(app *shell.App, c *coach.Coach) {
 	d.view = app.Show(&shell.View{Body: box, Key: d.key, Offers: d.offers, Refresh: func() {
 		size, left := d.size(lines), d.run.Left(time.Now())
 		box.W, box.H = max(d.across*size.W, shell.MinWidth), lines+d.rows()*size.H
-		seconds := int((left + time.Second - 1) / time.Second)
-		head.SetText(paint.Styled(fmt.Sprintf("Drill  %d:%02d", seconds/60, seconds%60), app.Theme.Accent) +
+		shown := (left + time.Second - 1).Truncate(time.Second)
+		head.SetText(paint.Styled("Drill  "+phrase.Minutes(shown), app.Theme.Accent) +
 			paint.Styled(fmt.Sprintf("   %d found · %d wrong\n", d.run.Found, d.run.Wrong), app.Theme.Bold) +
 			paint.Styled("Find the one set: "+d.run.Kind.Name+".", app.Theme.Text))
 		note.SetText(d.note)
-		app.WakeIn(left - time.Duration(seconds-1)*time.Second)
+		app.WakeIn(left - shown + time.Second)
 	}})
 	end := time.AfterFunc(coach.Length, func() { app.Post(d.finish) })
 	d.view.OnClose = func() { end.Stop(); d.view = nil }

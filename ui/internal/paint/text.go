@@ -5,7 +5,6 @@ package paint
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 )
@@ -81,15 +80,6 @@ func FitEnd(text string, width int) string {
 		_, text, _, _ = uniseg.FirstGraphemeClusterInString(text, -1)
 	}
 	return "…" + text
-}
-
-// Capital starts text with a capital, as when an error becomes a sentence.
-func Capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // Pad makes text exactly width cells wide.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"lanset/engine"
-	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -32,7 +32,7 @@ func Fields(rules *engine.Rules, skip ...string) (fields []shell.Field) {
 
 // ruleFields makes a field of an option, or one for each item of a list.
 func ruleFields(option engine.Option, rules *engine.Rules) []shell.Field {
-	label, help := paint.Capital(strings.ReplaceAll(option.Name, "-", " ")), paint.Capital(option.Help)+"."
+	label, help := phrase.Capital(strings.ReplaceAll(option.Name, "-", " ")), phrase.Capital(option.Help)+"."
 	now := option.Get(*rules)
 	toggle := func(label, help string, on bool, set func(bool) error) shell.Field {
 		field := shell.Field{Label: label, Help: help, Value: "off", Choices: []string{"off", "on"}}

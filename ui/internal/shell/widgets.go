@@ -11,7 +11,7 @@ import (
 // MaxText is the widest that a column of text grows.
 const MaxText = 110
 
-// Widgets start in the default colours, which paint.Terminal turns into the
+// Widgets start in the default colours, which terminal.Terminal turns into the
 // theme's, and a border looks the same with the focus as without.
 func init() {
 	tview.Styles = tview.Theme{}
