@@ -24,10 +24,13 @@ const (
 // WaitingForLeaver explains Held.
 const WaitingForLeaver = "The round ends in a moment, unless the player who left comes back."
 
-// MyTurn reports whether the player is on turn, or about to be.
-func (t Table) MyTurn() bool {
-	return t.Tactical() && t.UnderWay() && !t.View.Startup && t.Mine(t.View.Turn)
+// OnTurn reports whether a seat is on turn, or about to be.
+func (t Table) OnTurn(seat int) bool {
+	return t.Tactical() && t.UnderWay() && !t.View.Startup && seat == t.View.Turn && seat != engine.NoSeat
 }
+
+// MyTurn is OnTurn for the player.
+func (t Table) MyTurn() bool { return t.OnTurn(t.View.You) }
 
 // Duty says what the player is to do in Tactical.
 func (t Table) Duty() Duty {

@@ -88,7 +88,7 @@ func (s *scores) chips(widths []int) (chips []chip) {
 	weight := func(c chip) int {
 		if c.You {
 			return math.MaxInt
-		} else if onTurn(s.t, c.Index) {
+		} else if s.t.OnTurn(c.Index) {
 			return math.MaxInt - 1
 		}
 		return c.Score
@@ -107,10 +107,6 @@ func (s *scores) chips(widths []int) (chips []chip) {
 		}
 	}
 	return chips
-}
-
-func onTurn(t *client, seat int) bool {
-	return t.Tactical() && t.UnderWay() && !t.View.Startup && seat == t.View.Turn && seat != engine.NoSeat
 }
 
 // flow places chips along lines, and reports whether they all fit.
@@ -163,7 +159,7 @@ func scoreStyles(t *client, theme *paint.Theme, p model.Player) (name, score, ta
 	case p.Status != seats.Present || p.Note != "":
 		tags = theme.Warn
 	}
-	return name.Reverse(onTurn(t, p.Index)), score, tags
+	return name.Reverse(t.OnTurn(p.Index)), score, tags
 }
 
 func (s *scores) draw(c paint.Canvas) {
