@@ -121,7 +121,7 @@ func TestOneThatClosesEveryEpochToWithholdIsSentAway(t *testing.T) {
 	m, cheat, _ := midDeal(t)
 	for range idleEpochs + 2 {
 		if cheat.present() && len(m.peers[1].game.Cards) == 0 {
-			m.force(cheat, func(v *wire.Value) {})
+			m.force(cheat, func(*wire.Value) {})
 		}
 	}
 	assert.Len(t, m.peers[1].game.Cards, 1)

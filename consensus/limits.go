@@ -75,8 +75,10 @@ const (
 	overslept = 400 * time.Millisecond
 	// keyPauseAfter is how long a deal waits for the holders of its key before it is a pause.
 	keyPauseAfter = 1500 * time.Millisecond
-	// A leaver has handOverWithin for its share of the key, and leaveWithin in all.
-	handOverWithin = 700 * time.Millisecond
-	leaveWithin    = 1500 * time.Millisecond
+	// A leaver has handOverWithin for its share of the key, and leaveWithin in all. It
+	// needs that long only while the table finds out that a machine is dead, and then the
+	// rest may have no majority without it.
+	handOverWithin = 3500 * time.Millisecond
+	leaveWithin    = 5 * time.Second
 	joinWithin     = 15 * time.Second
 )

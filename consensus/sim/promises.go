@@ -72,6 +72,8 @@ func (w *world) checkBlame(step, last consensus.Step) {
 		case !w.honest(p):
 		case p.Status == game.Out:
 			w.fail(blame, "%s, which is honest, was ejected", p.Name)
+		case p.Voter && w.byKey[p.Key].gone:
+			w.quiet = false // it left unnoticed, which is as bad as a crash
 		case !w.quiet || w.byKey[p.Key].leaving:
 		case named:
 			w.fail(blame, "%s, which is honest and has a good link, was named: %v", p.Name, step.Notes)

@@ -37,7 +37,7 @@ func (w *world) within(t *testing.T, limit time.Duration, what string, done func
 
 func (w *world) quit(t *testing.T, n *node) {
 	n.leave()
-	w.within(t, 2*time.Second, "it has left", func() bool { return n.program.standing().Gone })
+	w.within(t, 5*time.Second, "it has left", func() bool { return n.program.standing().Gone })
 	n.gone, n.program = true, nil
 }
 
@@ -57,11 +57,11 @@ func playsOut(t *testing.T, w *world, s *setGame) {
 }
 
 func TestTacticalForFourPlaysOnWhenOneDiesAndOneQuits(t *testing.T) {
-	for _, diesFirst := range []bool{true, false} {
+	for _, deadFor := range []time.Duration{2 * time.Second, time.Millisecond, 0} {
 		w, s := tactical(t, 4)
-		if diesFirst {
+		if deadFor > 0 {
 			w.nodes[2].kill()
-			w.runUntil(w.now+2*time.Second, func() bool { return false })
+			w.runUntil(w.now+deadFor, func() bool { return false })
 		}
 		w.quit(t, w.nodes[3])
 		w.nodes[2].kill()

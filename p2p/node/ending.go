@@ -13,7 +13,7 @@ const (
 	// A leaver waits settleWithin for its last moves to become final, and then
 	// leaveWithin for the table to let it go.
 	settleWithin = time.Second
-	leaveWithin  = 2 * time.Second
+	leaveWithin  = 6 * time.Second
 	// linger keeps a finished table whole for a moment, so that every peer and
 	// spectator ends on the same state rather than on somebody's leaving.
 	linger = 400 * time.Millisecond
