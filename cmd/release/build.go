@@ -78,7 +78,7 @@ func (b builder) commonFiles() ([]file, error) {
 	}
 
 	source := os.DirFS(root)
-	for _, pattern := range []string{"README.md", "LICENSE*", "docs/*.md", "docs/images/*.*"} {
+	for _, pattern := range []string{"README.md", "LICENSE*", "docs/*.md", "docs/*/*.*", "docs/examples/pig/*.go"} {
 		names, err := fs.Glob(source, pattern)
 		if err != nil {
 			return nil, err

@@ -76,7 +76,9 @@ func TestReleaseForThisSystem(t *testing.T) {
 	for _, script := range []string{"lanset.bash", "_lanset", "lanset.fish", "lanset.ps1"} {
 		assert.Contains(t, string(files[folder+"/completions/"+script].data), "__complete", "%s asks the program", script)
 	}
-	assert.Contains(t, files, folder+"/docs/install.md")
+	for _, page := range []string{"install.md", "images/game.png", "labs/key.md", "examples/bot.py", "examples/pig/main.go"} {
+		assert.Contains(t, files, folder+"/docs/"+page)
+	}
 
 	built, path := files[folder+"/"+binary], filepath.Join(t.TempDir(), binary)
 	require.NoError(t, os.WriteFile(path, built.data, built.mode))
