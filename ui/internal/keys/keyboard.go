@@ -41,11 +41,12 @@ var layouts = []layout{
 type Keyboard struct {
 	likely []layout // the likeliest first
 	latin  bool     // the latest letter was Latin, or there has been none
+	proven bool     // a Latin letter has been typed
 }
 
 // NewKeyboard favours the layout of a locale's language, such as "uk_UA.UTF-8".
 func NewKeyboard(locale string) Keyboard {
-	k := Keyboard{slices.Clone(layouts), true}
+	k := Keyboard{likely: slices.Clone(layouts), latin: true}
 	k.favour(func(l layout) bool { return strings.HasPrefix(locale, l.language+"_") })
 	return k
 }
@@ -67,7 +68,7 @@ func (k *Keyboard) QWERTY(typed rune, isCard bool) (latin rune, foreign bool) {
 	typed = unicode.ToLower(typed)
 	switch {
 	case typed >= 'a' && typed <= 'z':
-		k.latin = true
+		k.latin, k.proven = true, true
 		return 0, false
 	case typed >= '！' && typed <= '～': // full width, from an input method
 		return typed - '！' + '!', true
@@ -77,7 +78,8 @@ func (k *Keyboard) QWERTY(typed rune, isCard bool) (latin rune, foreign bool) {
 		}
 		k.latin = false
 	case k.latin:
-		return 'q', typed == ';' && !isCard // on a Greek keyboard, and of no other use
+		// A Greek keyboard has it there, and it may be the first key that is pressed.
+		return 'q', typed == ';' && !isCard && !k.proven
 	}
 	if at := slices.Index(k.likely[0].keys, typed); at >= 0 {
 		return rune(qwerty[at]), true

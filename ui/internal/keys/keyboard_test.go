@@ -26,7 +26,7 @@ func TestEachLayoutHasEveryKeyOnce(t *testing.T) {
 
 func TestTheLayoutIsToldFromItsLetters(t *testing.T) {
 	for typed, want := range map[string]string{
-		"йЦУ.": "qwe/", "фів": "asd", "љњер": "qwer", ";ςΕσ": "qwes", "ק/'": "eqw", "קa/": "ea/", "ضصث": "qwe", "ｑＷ": "qw", "ñ/": "ñ/",
+		"йЦУ.": "qwe/", "фів": "asd", "љњер": "qwer", ";ςΕσ": "qwes", "ק/'": "eqw", "קa/": "ea/", "ضصث": "qwe", "ｑＷ": "qw", "ñ/": "ñ/", "a;": "a;",
 	} {
 		assert.Equal(t, want, translate("C", typed), typed)
 	}
