@@ -229,3 +229,13 @@ func BenchmarkWiFi(b *testing.B) {
 		})
 	}
 }
+
+func TestAPlayerWhoJoinsOverASlowLinkStaysPresent(t *testing.T) {
+	p := partyOf(t, 3)
+	late, err := p.w.join(p.w.nodes[0], false)
+	require.NoError(t, err)
+	late.distance = time.Second - p.w.net.delay
+	p.rest(20 * time.Second)
+	assert.Equal(t, game.Present, p.w.nodes[0].sees(late))
+	assert.Zero(t, p.report.AwayMarks)
+}

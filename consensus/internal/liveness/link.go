@@ -1,6 +1,7 @@
 package liveness
 
 import (
+	"cmp"
 	"time"
 
 	"lanset/consensus/internal/timing"
@@ -14,6 +15,8 @@ const (
 	minPatience, maxPatience = 400 * time.Millisecond, 3 * time.Second
 	// LateScreen is how far a screen may be behind the others, with races still fair.
 	LateScreen = 1100 * time.Millisecond
+	// unknownTrip stands in for a round trip that has not been measured yet.
+	unknownTrip = 140 * time.Millisecond
 	// halfLife is how fast a bad moment on a link is forgotten.
 	halfLife = 10 * time.Second
 )
@@ -130,8 +133,8 @@ func (d *Detector) patienceAt(trip time.Duration) time.Duration {
 // patienceFor is how long a peer may leave our pings unanswered. We know only our
 // neighbour's link well enough to be quick.
 func (d *Detector) patienceFor(peer int) time.Duration {
-	if p := &d.peers[peer]; peer == d.neighbour() && p.roundTrip > 0 && !d.Slow {
-		return d.patienceAt(p.slowest.worst)
+	if peer == d.neighbour() && !d.Slow {
+		return d.patienceAt(cmp.Or(d.peers[peer].slowest.worst, unknownTrip))
 	}
 	return maxPatience + d.Crowd()
 }

@@ -141,3 +141,9 @@ func TestOnlyABlamedPeerWaitsLongToReturn(t *testing.T) {
 		assert.Equal(t, blamed, w.SitsOut(w.now, 2))
 	}
 }
+
+func TestANeighbourThatDiesBeforeItIsMeasuredIsGivenUpSoon(t *testing.T) {
+	w := &watcher{Detector: Detector{Random: rand.New(rand.NewPCG(1, 2))}}
+	w.Begin(0, 0, members(), false)
+	assert.Less(t, w.run(time.Minute, 1, Wait{}), 700*time.Millisecond)
+}
