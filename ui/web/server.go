@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"io"
@@ -30,14 +29,7 @@ const (
 	quietLimit = 10 * time.Second
 	// downloadLimit lets the program itself cross a very poor link.
 	downloadLimit = 15 * time.Minute
-
-	// A page may open a socket to any peer, since peers come after it has loaded.
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self' ws:; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
-
-//go:embed page
-var files embed.FS
 
 var errClosed = errors.New("the table lets no more guests in")
 
@@ -65,7 +57,8 @@ func start(listener net.Listener, h host, downloads http.Handler) *server {
 	page, _ := fs.Sub(files, "page") // fails only for a malformed name
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
-	mux.HandleFunc("GET /screen", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "index.html") })
+	mux.HandleFunc("GET /{$}", serveIndex)
+	mux.HandleFunc("GET /screen", serveIndex)
 	mux.HandleFunc("GET /guide.json", serveGuide)
 	mux.HandleFunc("GET /qr.svg", s.serveCode)
 	mux.HandleFunc("GET /socket", s.serveSocket)

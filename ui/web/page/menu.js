@@ -29,6 +29,7 @@ function commandButton({ label, send, why, sure }, run = act) {
 /** The code that brings others to this page. @param {string} url */
 export function invitation(url) {
   const code = Object.assign(h("img", "qr"), { src: "/qr.svg", alt: "A QR code of this address" });
+  code.onerror = () => setTimeout(() => code.isConnected && code.setAttribute("src", "/qr.svg"), 1000);
   return [code, h("p", "address", h("span", "quiet", "Scan to play"), h("b", "", url.replace(/^http:\/\/|\/$/g, "")))];
 }
 
