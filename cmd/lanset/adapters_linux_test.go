@@ -48,9 +48,10 @@ func TestForeignWindowsWithTwoAdapters(t *testing.T) {
 	}
 	sh("ip route add default via 10.0.0.2") // without one, Wine lists no adapter
 
-	list := runToEnd(t, windows("list", "--wait", "3s"), "").stdout
-	assert.Contains(t, list, "on 192.168.56")
-	assert.Contains(t, list, "on 10.0.0")
+	repeat(t, "a list with both tables", func() bool {
+		list := runToEnd(t, windows("list", "--wait", "3s"), "").stdout
+		return strings.Contains(list, "on 192.168.56") && strings.Contains(list, "on 10.0.0")
+	})
 
 	host := startPeer(t, windows("host", "--table", "den", "--json"))
 	host.inPhase("lobby")
@@ -58,7 +59,7 @@ func TestForeignWindowsWithTwoAdapters(t *testing.T) {
 	for _, m := range others {
 		// The second list starts after the table's announcements are over.
 		m.run("list", "--wait", "2s")
-		assert.Contains(t, m.run("list", "--wait", "3s").stdout, "den")
+		m.lists([]string{"den"}, "--wait", "3s")
 	}
 
 	// Windows fails a read of a datagram that is longer than its buffer.

@@ -2,13 +2,14 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -21,7 +22,8 @@ import (
 type browser struct {
 	t       testing.TB
 	in      *os.File
-	out     *bufio.Reader
+	out     *os.File
+	answers *bufio.Reader // reads out
 	id      int
 	session string
 	// requests and complaints are what the page asked for, and what went wrong in it.
@@ -80,9 +82,8 @@ func startBrowser(t testing.TB, on *machine) *browser {
 		toBrowser.Close()
 		fromBrowser.Close()
 	})
-	require.NoError(t, fromBrowser.SetReadDeadline(time.Now().Add(3*time.Minute)))
 
-	b := &browser{t: t, in: toBrowser, out: bufio.NewReader(fromBrowser)}
+	b := &browser{t: t, in: toBrowser, out: fromBrowser, answers: bufio.NewReader(fromBrowser)}
 	b.newTab()
 	return b
 }
@@ -117,13 +118,17 @@ type browserAnswer struct {
 	ExceptionDetails                            json.RawMessage
 }
 
+// pageWent matches the ways in which Chromium says that a page is no longer there.
+var pageWent = regexp.MustCompile(`navigated|context was destroyed|Cannot find (default execution )?context|Not attached to an active page`)
+
 func (b *browser) call(method, params string, args ...any) browserAnswer {
 	b.t.Helper()
 	b.id++
 	_, err := fmt.Fprintf(b.in, `{"id":%d,"sessionId":%q,"method":%q,"params":%s}`+"\x00", b.id, b.session, method, fmt.Sprintf(params, args...))
 	require.NoError(b.t, err)
+	require.NoError(b.t, b.out.SetReadDeadline(time.Now().Add(3*giveUp))) // the first call waits for Chromium to start
 	for {
-		raw, err := b.out.ReadBytes(0)
+		raw, err := b.answers.ReadBytes(0)
 		require.NoError(b.t, err)
 		var message struct {
 			ID     int
@@ -134,13 +139,15 @@ func (b *browser) call(method, params string, args ...any) browserAnswer {
 		}
 		require.NoError(b.t, json.Unmarshal(raw[:len(raw)-1], &message))
 		switch {
-		case message.ID == b.id && strings.Contains(string(message.Error), "navigated"):
+		case message.ID == b.id && pageWent.Match(message.Error):
 			return browserAnswer{} // the page went elsewhere while it was being asked
 		case message.ID == b.id:
 			require.Empty(b.t, string(message.Error)+string(message.Result.ExceptionDetails), method)
 			return message.Result
 		case message.Method == "Network.requestWillBeSent":
 			b.requests = append(b.requests, message.Params.Request.URL)
+		case bytes.Contains(raw, []byte("closed before the connection is established")):
+			// The page gave up on a slow socket, as it should, and opens another.
 		case message.Method == "Runtime.exceptionThrown" || message.Method == "Log.entryAdded":
 			b.complaints = append(b.complaints, string(raw))
 		}

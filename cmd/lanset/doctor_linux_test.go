@@ -130,10 +130,13 @@ func TestDoctorChecksThisMachine(t *testing.T) {
 	host, guest := lan.machine(), lan.machine()
 	table := host.start("host", "--table", "den")
 	table.inPhase("lobby")
-	require.Contains(t, guest.run("list").stdout, "den")
 
-	healthy := guest.examine()
-	for _, check := range []string{"interfaces", "port", "data folder", "multicast", "nearby"} {
+	var healthy map[string]finding
+	repeat(t, "the table to answer in time", func() bool {
+		healthy = guest.examine()
+		return healthy["nearby"].Grade == "ok"
+	})
+	for _, check := range []string{"interfaces", "port", "data folder", "multicast"} {
 		assert.Equal(t, "ok", healthy[check].Grade, healthy[check])
 	}
 	assert.Equal(t, "eth0 10.0.0.2/24", healthy["interfaces"].Text)

@@ -106,12 +106,10 @@ func TestAHeldPortIsNamedAndUsedOnceFree(t *testing.T) {
 	})
 	assert.Contains(t, m.examine()["multicast"].Text, "another program holds port 5353")
 	visitor.start("host", "--table", "attic").inPhase("lobby")
-	list := m.run("list", "--wait", "2s")
-	assert.Contains(t, list.stdout, "attic", "replies come to a port of our own")
-	assert.Contains(t, list.stderr, "5353")
+	assert.Contains(t, m.lists([]string{"attic"}).stderr, "5353", "replies come to a port of our own")
 
 	hog.kill()
-	require.Eventually(t, func() bool { return strings.Contains(visitor.run("list").stdout, "den") }, giveUp, time.Millisecond)
+	visitor.lists([]string{"den"})
 }
 
 func TestEveryAddressOfAMachineWorks(t *testing.T) {
@@ -151,10 +149,17 @@ func TestATableGoesFromTheListWithItsLastMember(t *testing.T) {
 	host := lan.machine().start("host", "--table", "den")
 	host.inPhase("lobby")
 	lan.machine().start("host", "--table", "attic").inPhase("lobby")
-	time.AfterFunc(time.Second, func() { _ = host.cmd.Process.Kill() })
-	list := lan.machine().run("list", "--wait", "12s").stdout
-	assert.NotContains(t, list, "den")
-	assert.Contains(t, list, "attic")
+	visitor := lan.machine()
+	visitor.firewall("ip saddr 10.0.0.1 udp sport 5353 udp dport != 5353 counter")
+	var found strings.Builder
+	list := visitor.command("list", "--wait", "12s")
+	list.Stdout = &found
+	require.NoError(t, list.Start())
+	repeat(t, "the table to answer", func() bool { return !strings.Contains(visitor.sh("nft list ruleset"), "packets 0 ") })
+	host.kill()
+	require.NoError(t, list.Wait())
+	assert.NotContains(t, found.String(), "den")
+	assert.Contains(t, found.String(), "attic")
 }
 
 func TestACloneOfAMachineInPlayGetsItsOwnSeat(t *testing.T) {

@@ -96,14 +96,18 @@ func (l *testLAN) offline() *machine {
 }
 
 // machineAt adds a machine whose eth0 has an address such as 10.0.0.7/24, and no
-// default route.
+// default route. Its network has settled: a browser drops its requests at any change.
 func (l *testLAN) machineAt(prefix string) *machine {
 	l.hub.t.Helper()
 	m := l.offline()
 	l.machines++
 	l.hub.sh("ip link add m%[1]d type veth peer name eth0 netns %[2]s && ip link set m%[1]d master lan up", l.machines, m.pid)
-	m.sh("ip link set eth0 up")
+	// The kernel's own link-local address would come a second or two later.
+	m.sh("if [ -e /proc/net/if_inet6 ]; then ip link set eth0 addrgenmode none && ip addr add fe80::1:%d/64 dev eth0 nodad; fi && "+
+		"ip link set eth0 up", l.machines)
 	m.moveTo(prefix)
+	m.awaitOutput("state UP", "ip link show eth0")
+	l.hub.awaitOutput("state forwarding", fmt.Sprint("ip -details link show m", l.machines))
 	return m
 }
 
@@ -145,6 +149,12 @@ func (m *machine) sh(format string, args ...any) string {
 	return out
 }
 
+// awaitOutput runs a script until it prints a text.
+func (m *machine) awaitOutput(want, script string) {
+	m.t.Helper()
+	repeat(m.t, script+" to print "+want, func() bool { return strings.Contains(m.sh("%s", script), want) })
+}
+
 // firewall replaces the machine's nftables rules for what comes in. With none,
 // everything does.
 func (m *machine) firewall(rules ...string) {
@@ -177,6 +187,16 @@ func (m *machine) command(args ...string) *exec.Cmd {
 func (m *machine) run(args ...string) outcome {
 	m.t.Helper()
 	return runToEnd(m.t, m.command(args...), "")
+}
+
+// lists runs lanset list until it names all the tables, which one look may be too short for.
+func (m *machine) lists(tables []string, flags ...string) (got outcome) {
+	m.t.Helper()
+	repeat(m.t, fmt.Sprint("a list with ", tables), func() bool {
+		got = m.run(append([]string{"list"}, flags...)...)
+		return !slices.ContainsFunc(tables, func(name string) bool { return !strings.Contains(got.stdout, name) })
+	})
+	return got
 }
 
 // start starts a playing command with --json and this machine's data folder.

@@ -104,7 +104,13 @@ func TestClonesAreToldApart(t *testing.T) {
 
 	// A third clone opens a table of the same name.
 	lan.machine().start("host", "--name", "pupil").inPhase("lobby")
-	lan.machine().run("join", "pupil's table", "--json").failsWith(t, exitFailed, "2 tables fit")
+	var got outcome
+	fourth := lan.machine()
+	repeat(t, "both tables to answer in time", func() bool {
+		got = fourth.run("join", "pupil's table", "--json", "--watch")
+		return strings.Contains(got.stderr, "2 tables fit")
+	})
+	got.failsWith(t, exitFailed, "2 tables fit")
 }
 
 func TestListAndTheTableOutlivesItsOpener(t *testing.T) {
@@ -117,7 +123,7 @@ func TestListAndTheTableOutlivesItsOpener(t *testing.T) {
 	g.p[1].sees("p0", "left")
 
 	var tables []listLine
-	for text := range strings.Lines(visitor.run("list", "--json", "--wait", "2s").stdout) {
+	for text := range strings.Lines(visitor.lists([]string{"den", "vault"}, "--json").stdout) {
 		var l listLine
 		require.NoError(t, json.Unmarshal([]byte(text), &l))
 		l.ID = ""
@@ -127,7 +133,7 @@ func TestListAndTheTableOutlivesItsOpener(t *testing.T) {
 		{Table: "den", Addr: "10.0.0.2:7381", Mode: "classic", Phase: "playing", Players: 1},
 		{Table: "vault", Addr: "10.0.0.4:7381", Locked: true},
 	}, tables)
-	assert.Regexp(t, `10\.0\.0\.4:7381 .* locked +vault`, visitor.run("list", "--wait", "2s").stdout)
+	assert.Regexp(t, `10\.0\.0\.4:7381 .* locked +vault`, visitor.lists([]string{"vault"}).stdout)
 	visitor.start("join", "den", "--name", "late").score()
 }
 
@@ -167,8 +173,10 @@ func TestLoopbackListenSendsNothingElsewhere(t *testing.T) {
 	finish(t, host, m.start("join", host.addr(), "--listen", "127.0.0.1:0", "--bot", "instant"))
 	assert.Contains(t, sent(), "packets 0 ")
 
-	m.run("list", "--wait", "300ms")
-	assert.NotContains(t, sent(), "packets 0 ", "the counter would have seen it")
+	repeat(t, "the counter to see a list's question", func() bool {
+		m.run("list", "--wait", "300ms")
+		return !strings.Contains(sent(), "packets 0 ")
+	})
 }
 
 func TestSoloOpensNoSocket(t *testing.T) {

@@ -24,6 +24,14 @@ import (
 // turns a hang into a failure.
 const giveUp = 60 * time.Second
 
+// repeat tries something until it works. Unlike require.Eventually, it stays on the test's goroutine.
+func repeat(t testing.TB, what string, works func() bool) {
+	t.Helper()
+	for began := time.Now(); !works(); time.Sleep(10 * time.Millisecond) {
+		require.Less(t, time.Since(began), giveUp, "gave up waiting for %s", what)
+	}
+}
+
 // line is any line of --json output. It repeats the documented names on purpose,
 // so that renaming one in the program breaks a test.
 type line struct {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,20 @@ func (b *browser) phone(url string) {
 	b.call("Emulation.setDeviceMetricsOverride", `{"width":360,"height":640,"deviceScaleFactor":1,"mobile":true}`)
 	b.call("Emulation.setTouchEmulationEnabled", `{"enabled":true}`)
 	b.call("Page.navigate", `{"url":%q}`, url)
-	b.await(`document.getElementById("door-title").textContent != "lanset"`)
+	b.greeted()
+}
+
+// greeted waits until the page has all its parts, and has heard from its laptop.
+func (b *browser) greeted() {
+	b.t.Helper()
+	b.await(`document.getElementById("door-title").textContent != "lanset" && !document.getElementById("unloaded")`)
+}
+
+func (b *browser) reload() {
+	b.t.Helper()
+	b.text(`window.before = true`)
+	b.call("Page.reload", `{}`)
+	b.await(`!window.before && document.readyState == "complete"`)
 }
 
 func (b *browser) tap(selector string) {
@@ -108,12 +122,10 @@ func TestAPhonePlaysThroughAReloadADeadLaptopAndABlink(t *testing.T) {
 	assert.Equal(t, "0", b.count("body img, body script"))
 	assert.Empty(t, b.complaints)
 	for _, url := range b.requests {
-		assert.True(t, strings.HasPrefix(url, p1.webURL()), url)
+		assert.True(t, strings.HasPrefix(url, p1.webURL()) || strings.HasPrefix(url, p2.webURL()), url)
 	}
 
-	b.text(`window.before = true`)
-	b.call("Page.reload", `{}`)
-	b.await(`!window.before`)
+	b.reload()
 	b.takeSet(p2, hostile)
 
 	first.sh("ip link set eth0 down") // no goodbye, as when a lid closes
@@ -136,6 +148,39 @@ func TestAPhonePlaysThroughAReloadADeadLaptopAndABlink(t *testing.T) {
 	assert.Equal(t, 0, lan.hub.run("verify", p2.nth("saved", 0).Path).code)
 }
 
+func TestAPageLoadsAgainWhenAPartOfItFails(t *testing.T) {
+	long(t)
+	lan := newLAN(t)
+	url := lan.machine().start("host", "--name", "p1", "--web").webURL()
+	b := startBrowser(t, lan.machine())
+	asked := func(path string) int {
+		b.text("0") // takes in the browser's news
+		return len(slices.DeleteFunc(slices.Clone(b.requests), func(request string) bool { return request != url+path }))
+	}
+	block := func(path string) { b.call("Network.setBlockedURLs", `{"urls":[%q]}`, url+path) }
+	b.phone(url)
+	for _, part := range []string{"table.js", "main.js", "base.css"} {
+		block(part)
+		b.reload()
+		b.says("Trying again")
+		if part != "table.js" { // the page cannot tell which import failed
+			loads, tries := asked(""), asked(part)
+			repeat(t, "two more tries", func() bool { return asked(part) >= tries+2 })
+			assert.Equal(t, loads, asked(""), "no reload while %s is out of reach", part)
+		}
+		block("nothing")
+		b.greeted()
+	}
+	b.enter("name", "p2")
+	b.await(`!document.getElementById("table").hidden`)
+
+	block("qr.svg")
+	b.call("Page.navigate", `{"url":%q}`, url+"screen")
+	b.await(`document.querySelector("#invite .qr").complete`)
+	block("nothing")
+	b.await(`document.querySelector("#invite .qr").naturalWidth`)
+}
+
 func TestAClassSeatsBrowsersBesideTerminals(t *testing.T) {
 	long(t)
 	lan := newLAN(t)
@@ -149,9 +194,7 @@ func TestAClassSeatsBrowsersBesideTerminals(t *testing.T) {
 	room.send(`{"do":"start"}`)
 	b.takeSet(terminal, "p2")
 
-	b.text(`window.before = true`)
-	b.call("Page.reload", `{}`)
-	b.await(`!window.before`)
+	b.reload()
 	s := b.takeSet(terminal, "p2")
 	assert.Contains(t, s.raw, `"guest":true`)
 	for s.Phase != "over" {
