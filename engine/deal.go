@@ -11,7 +11,7 @@ import (
 type draw struct {
 	seat     int  // whose hand it is for, or NoSeat for the board
 	private  bool // only that seat may see it
-	again    bool // it is in that hand already, and is to be shown to all
+	again    bool // it is in that hand already, and is to be shown to all, or to its holder
 	position int  // in the deck; ask fills it in for a new card
 	holder   int  // the peer that may see it, or game.Everyone; ask fills it in
 }

@@ -225,7 +225,7 @@ func TestTheIdleHoldUpNoVoteForLongerThanTheIdleTime(t *testing.T) {
 func TestAMachineThatIsGoneIsWaitedForOnce(t *testing.T) {
 	tb := turns(t, "")
 	tb.Mark(1, game.Away)
-	tb.Wait(30 * second)
+	tb.Wait(4 * second)
 	tb.discardAny(2)
 	tb.discardAny(0)
 	assert.Equal(t, 2, tb.view().Turn)

@@ -15,6 +15,9 @@ const handSize = 4
 type held struct {
 	position int
 	card     Face // NoFace while it is private
+	// missedBy is the peer that was away when the card was dealt to it, and so has
+	// yet to be shown it.
+	missedBy *peer
 }
 
 // hand is one seat's part in one round of Tactical.

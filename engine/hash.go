@@ -149,6 +149,9 @@ func (s *seat) hash(h *hasher) {
 	h.ints(hand.due, hand.short, hand.owed, hand.grace, len(hand.cards))
 	for _, c := range hand.cards {
 		h.ints(c.position, int(c.card))
+		if c.missedBy != nil {
+			h.ints(c.missedBy.number)
+		}
 	}
 	h.sets(hand.pile)
 	h.times(hand.payBy)

@@ -64,8 +64,9 @@ func (t *tactical) due() []draw {
 		}
 		forced := t.forced(s)
 		for j, c := range h.cards {
-			if c.card == NoFace && (h.exposed || j == forced) {
-				draws = append(draws, draw{seat: i, again: true, position: c.position})
+			open, back := h.exposed || j == forced, c.missedBy == s.peer && s.peer.status == game.Present
+			if c.card == NoFace && (open || back) {
+				draws = append(draws, draw{seat: i, again: true, private: !open, position: c.position})
 			}
 		}
 	}
@@ -74,13 +75,17 @@ func (t *tactical) due() []draw {
 
 func (t *tactical) place(draws []draw, cards []Face) {
 	for i, d := range draws {
+		card := held{position: d.position, card: cards[i]}
+		if d.private && t.rules.Version != 1 && t.seats.peers[d.holder].status != game.Present {
+			card.missedBy = t.seats.peers[d.holder]
+		}
 		if d.seat == NoSeat {
 			t.board.lay(cards[i])
 			t.turned, t.turning = t.turned+1, false
 		} else if h := &t.seats.all[d.seat].hand; d.again {
-			h.cards[h.index(d.position)].card = cards[i]
+			h.cards[h.index(d.position)] = card
 		} else if h.in {
-			h.cards, h.due = append(h.cards, held{d.position, cards[i]}), max(0, h.due-1)
+			h.cards, h.due = append(h.cards, card), max(0, h.due-1)
 		} else {
 			t.spend(cards[i], t.byNobody())
 		}

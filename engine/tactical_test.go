@@ -207,15 +207,44 @@ func TestTheEndWithNoSetLeft(t *testing.T) {
 func TestAnAwayPlayersTurnIsSkipped(t *testing.T) {
 	tb := turns(t, "")
 	tb.Mark(1, game.Away)
-	tb.Wait(29 * second)
+	tb.Wait(4*second - ms)
 	tb.Mark(1, game.Present)
 	assert.Zero(t, tb.view().TurnUntil)
 	tb.Mark(1, game.Away)
-	assert.Equal(t, tb.Now+30*second, tb.view().TurnUntil)
-	tb.Wait(30 * second)
+	assert.Equal(t, tb.Now+4*second, tb.view().TurnUntil)
+	tb.Wait(4 * second)
 	assert.Equal(t, 2, tb.view().Turn)
 	assert.Equal(t, hands[1], tb.seat(1).Hand)
 	assert.Contains(t, tb.board(), draws[0], "the card that it drew")
+}
+
+func TestAPlayerWithNobodyToPlayOnWithWaitsLonger(t *testing.T) {
+	tb := turns(t, "")
+	tb.Mark(1, game.Away)
+	tb.Mark(2, game.Away)
+	assert.Equal(t, tb.Now+30*second, tb.view().TurnUntil)
+	tb.Wait(10 * second)
+	tb.Mark(2, game.Present)
+	assert.Equal(t, 2, tb.view().Turn)
+}
+
+func TestACardDealtWhileItsHolderWasAwayIsDueAgain(t *testing.T) {
+	tb := turns(t, "")
+	tb.Mark(2, game.Away)
+	tb.Slow = true
+	tb.discardAny(1)
+	missed, _ := tb.Want()
+	require.Len(t, missed.Draws, 1)
+	tb.Answer()
+	_, due := tb.Want()
+	require.False(t, due)
+
+	tb.Mark(2, game.Present)
+	again, _ := tb.Want()
+	assert.Equal(t, []game.Draw{{Position: missed.Draws[0].Position, Holder: 2}}, again.Draws)
+	tb.Answer()
+	assert.False(t, tb.Answer(), "once is enough")
+	assert.Len(t, tb.seat(2).Hand, 5)
 }
 
 func TestTurnTime(t *testing.T) {

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// awayWait is how long the table waits for a player who is away.
-	awayWait = 30 * time.Second
+	// A player who is away is waited for briefly, which covers a blink of the Wi-Fi. If
+	// that would leave one player to take every turn, the wait is long.
+	shortAwayWait, longAwayWait = 4 * time.Second, 30 * time.Second
 	// maxWarning is how long before the skip an idle player is warned, unless a
 	// third of the idle time is less.
 	maxWarning = 15 * time.Second
@@ -72,10 +73,12 @@ func (t *turns) watchClock() bool {
 	switch {
 	case s.present():
 		t.awayUntil = 0
-	case t.rules.Version != 1:
-		t.awayUntil = s.active + awayWait // counted once, from when they went
-	case t.awayUntil == 0:
-		t.awayUntil = now + awayWait
+	case t.rules.Version == 1:
+		t.awayUntil = cmp.Or(t.awayUntil, now+longAwayWait)
+	case t.seats.count(func(s *seat) bool { return s.playing() && s.present() }) > 1:
+		t.awayUntil = s.active + shortAwayWait // counted once, from when they went
+	default:
+		t.awayUntil = s.active + longAwayWait
 	}
 	t.fineThinking()
 	warnAt, idleAt := t.idleTimes()

@@ -11,6 +11,7 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/game"
 )
 
 // tactical starts a round between bots, and runs until the hands are dealt.
@@ -41,16 +42,17 @@ func (w *world) quit(t *testing.T, n *node) {
 	n.gone, n.program = true, nil
 }
 
-// playsOut requires cards to be dealt again within 5 s, and the round to reach its end.
+// playsOut requires the round to reach its end, and never to wait 5 s for cards or for
+// a player who is not there.
 func playsOut(t *testing.T, w *world, s *setGame) {
-	stayer, dealing := w.nodes[0], w.now
+	stayer, playing := w.nodes[0], w.now
 	w.within(t, time.Hour, "the game ends", func() bool {
-		phase := stayer.snapshot().View.Phase
-		if phase == engine.Playing {
-			dealing = w.now
+		v := stayer.snapshot().View
+		if v.Phase == engine.Playing && (v.Startup || v.Seats[v.Turn].Status == game.Present) {
+			playing = w.now
 		}
-		require.Less(t, w.now-dealing, 5*time.Second, phase)
-		return phase == engine.Over
+		require.Less(t, w.now-playing, 5*time.Second, v.Phase)
+		return v.Phase == engine.Over
 	})
 	assert.False(t, s.cutShort)
 	assert.False(t, stayer.snapshot().View.Result.Early)
