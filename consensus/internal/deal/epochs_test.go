@@ -108,3 +108,23 @@ func TestAFalseHandoverIsNamed(t *testing.T) {
 	tb.settle()
 	assert.Equal(t, []Fault{{Peer: 0, Proven: true, Reason: "handed over a false share of the deck's key"}}, tb.faults)
 }
+
+func TestAMemberThatLeavesDuringTheShuffleCostsTheKeyNoMargin(t *testing.T) {
+	for _, waits := range []bool{true, false} {
+		tb := newTable2(t, 4)
+		tb.request(sealedDraws(0, 0, 1))
+		for !tb.spectator.sealed.ring.ready() {
+			tb.round()
+		}
+		require.False(t, tb.spectator.sealed.shuffled())
+		tb.peers[3].Leave()
+		assert.True(t, tb.peers[3].HandingOver())
+		if waits {
+			tb.settle()
+			assert.False(t, tb.peers[3].HandingOver())
+		}
+		tb.begin(game.Left, 3)
+		tb.settle()
+		assert.Equal(t, 2, tb.spectator.sealed.ring.needed(), "of the three who stay")
+	}
+}

@@ -10,10 +10,9 @@ import "slices"
 // Leave starts this peer's handover, if it has a share to hand over.
 func (d *Dealer) Leave() { d.seat.leaving, d.quiet = true, false }
 
-// HandingOver reports whether this peer's handover is not yet final.
-func (d *Dealer) HandingOver() bool {
-	return d.sealed != nil && d.sealed.shuffled() && d.sealed.ring.nextHandover() != 0
-}
+// HandingOver reports whether this peer's handover is not yet final. It cannot begin
+// until the deck is shuffled.
+func (d *Dealer) HandingOver() bool { return d.sealed != nil && d.sealed.ring.nextHandover() != 0 }
 
 // Missing lists the away members for whom the outstanding request has to wait.
 func (d *Dealer) Missing() []int {
@@ -37,7 +36,7 @@ func (k *keyring) keepers() []int {
 }
 
 // needed is how many of the keepers it takes to open a card.
-func (k *keyring) needed() int { return k.key.Threshold() - len(k.published) }
+func (k *keyring) needed() int { return k.ceremony.Threshold() - len(k.published) }
 
 // nextHandover returns what this peer has yet to write, or 0.
 func (k *keyring) nextHandover() kind {

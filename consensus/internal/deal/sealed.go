@@ -62,7 +62,9 @@ func (d *sealedDeck) goesOn() bool {
 	if d.seat.Protocol < 2 {
 		return d.ring.usable()
 	}
-	return d.ring.current() || d.ring.usable() && len(d.ring.members) > 1
+	// A member that is gone for good has handed nothing over, so the key could spare no other.
+	whole := len(filter(d.ring.members, d.seat.isVoter)) == len(d.ring.members)
+	return d.ring.current() || d.ring.usable() && whole && len(d.ring.members) > 1
 }
 
 // unprotected reports whether a present peer holds a card that another could read.

@@ -37,12 +37,13 @@ func NewCeremony(ctx Context, members [][32]byte) *Ceremony {
 	return c
 }
 
-func (c *Ceremony) threshold() int { return len(c.members)/2 + 1 }
+// Threshold is how many members it will take to open a card.
+func (c *Ceremony) Threshold() int { return len(c.members)/2 + 1 }
 
 // secrets returns a member's channel secret and its polynomial.
 func (c *Ceremony) secrets(secret Secret, me int) (e *scalar, f []*scalar) {
 	dice := c.members[me].ctx.with("secrets", secret[:]).dice()
-	return dice.scalar(), list(c.threshold(), dice.scalar)
+	return dice.scalar(), list(c.Threshold(), dice.scalar)
 }
 
 func encodeTerms(f []*scalar) []byte {
@@ -97,7 +98,7 @@ func (c *Ceremony) Part(secret Secret, me int) []byte {
 // check the values in it.
 func (c *Ceremony) AddPart(from int, data []byte) error {
 	m, r := &c.members[from], reader{data: data}
-	terms := list(c.threshold(), r.point)
+	terms := list(c.Threshold(), r.point)
 	pledge := m.ctx.with("pledge", r.seen())
 	values, pr := list(len(c.members), r.scalar), r.proof()
 	if err := r.finish(); err != nil {
@@ -112,7 +113,7 @@ func (c *Ceremony) AddPart(from int, data []byte) error {
 
 // Key returns the joint key, once every part is in.
 func (c *Ceremony) Key() *Key {
-	terms := slices.Repeat([]*point{identity}, c.threshold())
+	terms := slices.Repeat([]*point{identity}, c.Threshold())
 	for _, m := range c.members {
 		for i, term := range m.terms {
 			terms[i] = add(terms[i], term)
