@@ -110,36 +110,25 @@ func (l *ledger) reroll(v *value, peer int) Note {
 	return Note{peer, why + deal.Rerolled}
 }
 
-// crossing finds who took a claim's deal away after the links for it had gone out.
-// Honest peers reveal early only for a claim with no other move pending before it, so
-// the move that is final just before the claim is the one that crossed it.
-type crossing struct {
-	last    int         // the author of the latest move, or -1
-	before  map[int]int // by peer: the author of the move before its latest
-	crossed []int
+// play applies a move, and keeps track of who could last have taken a claim's deal away.
+func (l *ledger) play(move game.Move) {
+	foreseer, foresees := l.machine.(game.Foreseer)
+	open := foresees && foreseer.Open()
+	l.machine.Apply(move)
+	if open && len(move.Body) > 0 && (!foreseer.Open() || l.machine.Race() != l.race) {
+		l.crosser = move.Peer
+	}
 }
 
-func (c *crossing) moved(author int) { c.before[author], c.last = c.last, author }
-
-// noteExposed takes a reveal for which no deal is due. Once one peer could know the
+// noteExposed follows a reveal for which no deal is due. Once one peer could know the
 // roll, which will be discarded, it names who crossed the claim.
-func (l *ledger) noteExposed(reveal *eventlog.Event) (notes []Note) {
-	c := &l.crossing
-	// A claimant's own reveal comes within a tick for each peer of its claim.
-	if events := l.log.Of(reveal.Author).Events; reveal.Seq > 1 {
-		claim := events[reveal.Seq-2]
-		if peer := c.before[reveal.Author]; claim.IsMove() && reveal.Time.Tick-claim.Time.Tick <= wire.MaxActive && peer >= 0 {
-			c.crossed = append(c.crossed, peer)
-		}
-	}
-	if len(l.dealer.Exposed()) < len(l.present)-1 {
+func (l *ledger) noteExposed() []Note {
+	crosser := l.crosser
+	if crosser < 0 || len(l.dealer.Exposed()) < len(l.present)-1 {
 		return nil
 	}
-	for _, peer := range c.crossed {
-		notes = append(notes, Note{peer, "made a move that crossed a claim, so the cards to come were shuffled afresh"})
-	}
-	c.crossed = nil
-	return notes
+	l.crosser = -1
+	return []Note{{crosser, "made a move that crossed a claim, so the cards to come were shuffled afresh"}}
 }
 
 // lateAfter is later than an honest move arrives from the latest screen, but for a bad link.

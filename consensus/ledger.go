@@ -34,8 +34,8 @@ type ledger struct {
 	log                     *eventlog.Log
 	cheats                  []int             // proven in this epoch
 	remarks                 map[[2]int]remark // by the late move's author and seq
-	crossing                crossing
-	provable                int // games that were over when this epoch began
+	crosser                 int               // who last closed or changed the board since a deal, or -1
+	provable                int               // games that were over when this epoch began
 
 	machine   game.Machine
 	dealer    *deal.Dealer
@@ -144,7 +144,7 @@ func (l *ledger) begin(members roster, v *value, notes []Note) {
 	l.present, l.active, l.voters = members.where(member.present), members.where(member.active), members.where(member.votes)
 	l.log = members.newLog(l.id, l.epoch, l.present)
 	l.provable, l.remarks = l.machine.Finished(), map[[2]int]remark{}
-	l.crossing = crossing{last: -1, before: map[int]int{}}
+	l.crosser = -1
 	opened := l.opened[l.race]
 	if l.protocol < 2 {
 		opened = l.at
@@ -180,16 +180,13 @@ func (l *ledger) apply(e *eventlog.Event) {
 		step.Notes = l.judge(l.dealer.Apply(e.Author, e.Body))
 		l.dealt[e.Author] = true
 		if len(l.dealer.Exposed()) > exposed {
-			step.Notes = append(step.Notes, l.noteExposed(e)...)
+			step.Notes = append(step.Notes, l.noteExposed()...)
 		}
 	} else if e.More.Late != nil && l.protocol >= 2 {
 		step.Notes = l.hear(e.Author, e.More.Late)
 	} else if opened, err := l.dealer.Check(e.Author, e.Proof); err == nil {
 		step.Body = e.Body
-		if e.IsMove() {
-			l.crossing.moved(e.Author)
-		}
-		l.machine.Apply(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
+		l.play(game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: at, Opened: opened})
 	}
 	l.advance(step, e.Hash, !e.Deal)
 }
@@ -241,7 +238,7 @@ func (l *ledger) deal() (dealt bool) {
 		if !ok {
 			break
 		}
-		l.requested, dealt = false, true
+		l.requested, l.crosser, dealt = false, -1, true
 		l.answered++
 		if outcome.Lost {
 			l.machine.Abandon(l.at)

@@ -6,6 +6,9 @@ import (
 	"lanset/engine/game"
 )
 
+// Open reports whether the game is running, with no call holding the board.
+func (m *Match) Open() bool { return m.live() && !m.round.call.made() }
+
 // WouldDeal reports whether a move is a winning claim whose cards would be replaced.
 func (m *Match) WouldDeal(mv game.Move) bool {
 	w, err := decodeMove(mv.Body)

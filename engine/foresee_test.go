@@ -35,3 +35,16 @@ func TestWouldDealIsNeverAWrongYes(t *testing.T) {
 	}
 	require.ElementsMatch(t, []engine.Flow{engine.RaceFlow, engine.ChainFlow, engine.ShuffleFlow, engine.MemoryFlow}, slices.Collect(maps.Keys(foreseen)))
 }
+
+func TestOnlyACallOrAPauseClosesTheBoard(t *testing.T) {
+	tb := start(t, "", 2, rows...)
+	tb.act(0, engine.Action{Verb: engine.DoChat, Text: "hello"})
+	tb.do(0, engine.DoPause)
+	require.True(t, tb.Open())
+	tb.do(1, engine.DoCall)
+	require.False(t, tb.Open())
+	tb.Wait(4 * second)
+	require.True(t, tb.Open())
+	tb.do(1, engine.DoPause)
+	require.False(t, tb.Open())
+}

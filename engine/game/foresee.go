@@ -7,4 +7,7 @@ type Foreseer interface {
 	// cards. It changes nothing. A wrong no costs half a round trip, and a wrong yes a
 	// new epoch.
 	WouldDeal(move Move) bool
+	// Open reports whether any player could make such a move now. A move that ends this,
+	// or ends the race, is named if it takes a foreseen deal away.
+	Open() bool
 }
