@@ -105,7 +105,7 @@ func (w *world) storm(until time.Duration) {
 	w.chatter(pick(w.random, 100*time.Millisecond, time.Second))
 	w.after(until, func() {
 		w.say("all is healed")
-		w.storming, w.movedAt = false, w.now
+		w.storming = false
 		w.net.loss, w.net.straggling = 0, 0
 	})
 }

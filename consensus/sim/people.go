@@ -33,7 +33,7 @@ func (w *world) supervise() {
 		w.playingAt = w.now
 	}
 	w.finished = over && (!w.storming || w.now >= w.playingAt+lingerFor)
-	if !w.storming && w.now-w.movedAt > stuckAfter {
+	if !w.storming && w.now-max(w.movedAt, w.calmAt) > stuckAfter {
 		w.fail(liveness, "nothing has become final for %v\n%s", stuckAfter, w.describe())
 	}
 	w.after(superviseEvery, w.supervise)
