@@ -13,17 +13,19 @@ import (
 )
 
 // A baseline passes each line of its input on as a claim, and prints a verdict
-// when it hears of one. It signs nothing, stores nothing and decides nothing.
+// when it hears of one. These two sign nothing, store nothing and decide nothing.
 
 // claimSize is about that of one of lanset's signed events.
 const claimSize = 200
 
 func baseline(role string, args []string) error {
 	own, first := args[0], args[1]
-	if role == "gossip" {
+	switch {
+	case role == "gossip":
 		return gossip(own, first)
-	}
-	if own == first {
+	case role == "floor":
+		return runFloor(own, first, args[2])
+	case own == first:
 		return centralHost(own)
 	}
 	return client(first)

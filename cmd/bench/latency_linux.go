@@ -35,12 +35,19 @@ func (b *bench) compare(loss int64, claims int) error {
 	printTimes("lanset, verdict", verdicts, t.anyoneAway())
 	printTimes("lanset, new cards", cards, "")
 	printTimes("  after the verdict", after, "")
-	bare, err := timeBaseline("bare host", loss, claims/2)
+	bare, err := b.timeBaseline("bare host", loss, claims/2)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("lanset's verdict takes %.2f times the bare host's\n", float64(percentile(verdicts, 50))/float64(bare))
-	_, err = timeBaseline("gossip", loss, claims/4)
+	if loss == 0 {
+		least, err := b.timeBaseline("floor", loss, claims/2)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("the floor takes %.2f times the bare host's\n", float64(least)/float64(bare))
+	}
+	_, err = b.timeBaseline("gossip", loss, claims/4)
 	return err
 }
 
@@ -70,14 +77,14 @@ func (t *table) play(claims int, rest time.Duration) ([]timing, error) {
 	return timings, nil
 }
 
-func timeBaseline(role string, loss int64, claims int) (median time.Duration, err error) {
+func (b *bench) timeBaseline(role string, loss int64, claims int) (median time.Duration, err error) {
 	t, err := newTable(tableSize, roundTrip)
 	if err != nil {
 		return 0, err
 	}
 	defer t.close()
 	for _, h := range t.hosts {
-		if _, err := t.add(self(role, h.addr, t.hosts[0].addr)); err != nil {
+		if _, err := t.add(self(role, h.addr, t.hosts[0].addr, b.folder())); err != nil {
 			return 0, err
 		}
 	}

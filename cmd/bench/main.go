@@ -1,6 +1,6 @@
-// Command bench measures lanset beside two baselines, in one run and on the same
-// links: a bare central host, and plain memberlist gossip. Run it from the root of
-// the repository:
+// Command bench measures lanset beside three baselines, in one run and on the same
+// links: a bare central host, plain memberlist gossip, and peers that only sign and
+// sync. Run it from the root of the repository:
 //
 //	go run ./cmd/bench [part...]
 //
