@@ -37,6 +37,7 @@ type Replica struct {
 	origin  timing.Timer // started by the first call, on the caller's clock
 	trouble Trouble
 	wake    time.Duration
+	written uint64 // the version at the last write to the journal
 }
 
 // Identity is this peer's key for this table. Whoever signs with it must use a
@@ -92,6 +93,9 @@ func (r *Replica) Flush(now time.Duration) (packets []Packet, wake time.Duration
 		r.repair()
 		r.noticePause()
 		r.noticeTrouble()
+	}
+	if r.running() && r.written != r.version { // what is shown outlives the process
+		r.written = r.version
 		r.stored(r.journal.Write())
 	}
 	r.applicant.finishLeaving()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -57,6 +58,9 @@ func Options() []Option {
 	}
 }
 
+// allOptions is for reading only. A front end asks for the flags at every change.
+var allOptions = sync.OnceValue(Options)
+
 // With returns the rules with some flags changed, by name. It drops those that
 // the new mode ignores, and checks the rest.
 func (r Rules) With(changes map[string]string) (Rules, error) {
@@ -82,7 +86,7 @@ func (r Rules) Flags() map[string]string {
 	r = r.normal()
 	r.Board = r.BoardSize()
 	flags := map[string]string{}
-	for _, o := range Options() {
+	for _, o := range allOptions() {
 		if o.Applies(r) {
 			flags[o.Name] = o.Get(r)
 		}

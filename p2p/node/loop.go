@@ -3,6 +3,7 @@ package node
 import (
 	"crypto/rand"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -193,4 +194,5 @@ func (l *loop) publish(now time.Duration) {
 	}
 	l.driver.Publish(now, s)
 	l.node.signalReaders()
+	runtime.Gosched() // so that a verdict is shown before the work on the next cards
 }

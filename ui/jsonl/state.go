@@ -85,10 +85,13 @@ func newStateLine(s model.Table) stateLine {
 		Table: s.Table, ID: hex.EncodeToString(s.Link.ID[:]), Mode: v.Rules.Mode, Game: v.Game, Rounds: v.Rounds,
 		Can: orderable(v.Can), Pick: v.Pick, Dealer: s.Seat(v.Dealer).Name, Caller: s.Seat(v.Caller).Name,
 		Hint: cardNames(v.HintFaces), Chain: cardNames(v.ChainFaces), Found: setNames(v.FoundFaces), ToFind: v.ToFind,
-		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: s.Results().Winners,
+		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: []string{},
 
 		Rules: v.Next.Flags(), Way: v.Rules.Way().ID, Countdown: v.DealAt > 0, FaceDown: cardNames(s.FaceDown()),
 		Queued: s.Queued, Web: v.Guests, Games: gameLines(v.Games), Result: newResultLine(s),
+	}
+	if v.Result != nil {
+		line.Winners = s.Results().Winners
 	}
 	// The next player cannot act until they have drawn, and a script would try to.
 	if !s.Tactical() || v.Beat || v.Phase == engine.Dealing && !v.Took {

@@ -68,8 +68,7 @@ func (g *Log) match(s *Status) {
 
 // WaitsFor lists the present peers that have not acknowledged an event.
 func (g *Log) WaitsFor(e *Event) []int {
-	var peers []int
-	author := g.Slot(e.Author)
+	peers, author := make([]int, 0, len(g.Chains)), g.Slot(e.Author)
 	for _, c := range g.Chains {
 		if s := g.matched[c.Peer]; s == nil || s.Counts[author] < e.Seq {
 			peers = append(peers, c.Peer)
