@@ -23,11 +23,11 @@ func (r *Replica) Leave(now time.Duration) {
 // applicant asks the present peers to let us in, let us back or let us go.
 type applicant struct {
 	*local
-	closer   *closer
-	follower *follower
-	leaving  timing.Timer
-	sentAt   time.Duration
-	stay     bool // see Config.Stay
+	doorkeeper *doorkeeper
+	follower   *follower
+	leaving    timing.Timer
+	sentAt     time.Duration
+	stay       bool // see Config.Stay
 }
 
 func (a *applicant) NextDeadline() time.Duration {
@@ -47,7 +47,7 @@ func (a *applicant) run() {
 	a.sentAt = a.now
 	q := memberRequest{MemberRequest: wire.MemberRequest{Epoch: l.epoch, Key: a.key, Name: a.me.Name, Leave: a.leaving.Running}}
 	q.item = wire.Sign(&q.MemberRequest, l.id, a.private)
-	a.closer.keepRequest(q)
+	a.doorkeeper.keepRequest(q)
 	a.send(l.present, q.item.Encode())
 }
 

@@ -20,41 +20,41 @@ import (
 const idleEpochs = 3
 
 // blamed returns what we would send a peer away for, or 0.
-func (c *closer) blamed(peer int) wire.Offence {
+func (w *witness) blamed(peer int) wire.Offence {
 	switch {
-	case slices.Contains(c.backdaters, peer):
+	case slices.Contains(w.backdaters, peer):
 		return wire.Backdating
-	case c.ledger.idle[peer] >= idleEpochs:
+	case w.ledger.idle[peer] >= idleEpochs:
 		return wire.Withholding
 	}
-	return c.live.Blamed(peer)
+	return w.live.Blamed(peer)
 }
 
 // testify puts what we have seen into our first promise.
-func (c *closer) testify() {
-	l := c.ledger
-	if l.protocol < 2 || !c.playing() {
+func (w *witness) testify() {
+	l := w.ledger
+	if l.protocol < 2 || !w.playing() {
 		return
 	}
-	overdue := c.live.Overdue(c.now, l.eventWait(), l.dealWait())
+	overdue := w.live.Overdue(w.now, l.eventWait(), l.dealWait())
 	for _, peer := range overdue.For {
-		c.accuse(peer, overdue.Offence)
+		w.accuse(peer, overdue.Offence)
 	}
 	for _, chain := range l.log.Chains {
-		c.presentAt[chain.Peer] = c.now
-		c.accuse(chain.Peer, c.blamed(chain.Peer))
-		c.accuse(chain.Peer, c.refusing(chain))
+		w.presentAt[chain.Peer] = w.now
+		w.accuse(chain.Peer, w.blamed(chain.Peer))
+		w.accuse(chain.Peer, w.refusing(chain))
 	}
 }
 
 // refusing returns why we have long refused to acknowledge a chain's next event.
-func (c *closer) refusing(chain *eventlog.Chain) wire.Offence {
+func (w *witness) refusing(chain *eventlog.Chain) wire.Offence {
 	if chain.Acked == len(chain.Events) {
 		return 0
 	}
 	switch e := chain.Events[chain.Acked]; {
-	case c.now < e.Arrived+c.live.Nearly():
-	case c.badClock(chain, e):
+	case w.now < e.Arrived+w.live.Nearly():
+	case w.badClock(chain, e):
 		return wire.BadClock
 	case len(chain.Events)-chain.Acked > maxUnacked || eventlog.Weight(&e.Event) > 1:
 		return wire.Flooding
@@ -63,13 +63,13 @@ func (c *closer) refusing(chain *eventlog.Chain) wire.Offence {
 }
 
 // accuse puts a blame into our status. One that is proved replaces any other.
-func (c *closer) accuse(peer int, offence wire.Offence) {
-	more := &c.reporter.next.More
-	if offence == 0 || !c.present() || peer == c.ledger.self || offence != wire.Backdating && blames(more.Blames, peer) {
+func (w *witness) accuse(peer int, offence wire.Offence) {
+	more := &w.reporter.next.More
+	if offence == 0 || !w.present() || peer == w.ledger.self || offence != wire.Backdating && blames(more.Blames, peer) {
 		return
 	}
 	more.Blames = append(filter(more.Blames, func(b wire.Blame) bool { return b.Peer != peer }), wire.Blame{Peer: peer, Offence: offence})
-	c.reporter.change(false)
+	w.reporter.change(false)
 }
 
 func blames(list []wire.Blame, peer int) bool {

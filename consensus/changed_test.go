@@ -26,7 +26,7 @@ func (m *room) gather(p *tester) {
 	p.prepare()
 	m.until("all have promised", func() bool {
 		return !slices.ContainsFunc(m.peers, func(other *tester) bool {
-			return !other.down && other.present() && !p.closer.promised(other.ledger.self)
+			return !other.down && other.present() && !p.closer.acceptor.promised(other.ledger.self)
 		})
 	})
 }
@@ -191,7 +191,7 @@ func TestAProposerCannotGetAloneToMakeTheKey(t *testing.T) {
 	require.ErrorContains(t, err, "too many peers away")
 	early, err := open(func(v *wire.Value) { v.Retire = []int{0} })
 	require.NoError(t, err)
-	assert.True(t, m.peers[1].closer.refuses(early))
+	assert.True(t, m.peers[1].closer.acceptor.refuses(early))
 
 	// Even once p0 has lost its vote, one of two is no majority.
 	m = newRoom(t, 3)

@@ -11,36 +11,30 @@ import (
 )
 
 // closer is our part in closing the open epoch. Package paxos says when to promise
-// and what must be proposed again; the closer says what a value holds and whether
-// it is acceptable, and carries the votes in statuses.
+// and what must be proposed again, and the acceptor whether a value is good. The closer
+// says what our own value holds, and carries the votes in statuses.
 type closer struct {
 	*local
-	reporter *reporter
+	reporter   *reporter
+	witness    *witness
+	doorkeeper *doorkeeper
 
 	voter     paxos.Voter
-	values    []*value // those that some status names
-	requests  []memberRequest
+	acceptor  acceptor
+	values    []*value  // those that some status names
+	invalid   wire.Hash // of the latest value that failed its checks
 	split     split
 	decision  *decision
 	rewoundAt time.Duration
 	deferred  timing.Timer // since we have put off our first promise
-
-	objected    timing.Timer // since we first objected to a value
-	invalid     wire.Hash    // of the latest value that failed its checks
-	backdaters  []int
-	denouncedAt time.Duration
-
-	// These outlast the epoch.
-	evidence  evidence
-	presentAt map[int]time.Duration // when we last saw each peer present
 }
 
 func (c *closer) begin() {
 	l := c.ledger
 	*c = closer{
-		local: c.local, reporter: c.reporter, evidence: c.evidence.carry(l.roster), presentAt: c.presentAt,
-		rewoundAt: timing.LongAgo, denouncedAt: timing.LongAgo,
-		voter: paxos.Voter{Vote: paxos.Vote{Peer: l.self}, Voters: len(l.voters), Random: c.random},
+		local: c.local, reporter: c.reporter, witness: c.witness, doorkeeper: c.doorkeeper, rewoundAt: timing.LongAgo,
+		voter:    paxos.Voter{Vote: paxos.Vote{Peer: l.self}, Voters: len(l.voters), Random: c.random},
+		acceptor: acceptor{local: c.local, reporter: c.reporter, witness: c.witness, voter: &c.voter},
 	}
 }
 
@@ -49,7 +43,7 @@ func (c *closer) noteStatus(old, s *eventlog.Status) {
 	ballot := c.voter.Promised
 	joined := s.Promised == ballot && (old == nil || old.Promised < ballot)
 	accepted := s.Accepted == ballot && (old == nil || old.Accepted < ballot)
-	if (joined || accepted) && !c.convicted(s.Author) {
+	if (joined || accepted) && !c.witness.convicted(s.Author) {
 		c.voter.MovedAt = c.now
 	}
 	if s.Carry {
@@ -66,7 +60,7 @@ func (c *closer) pace() paxos.Pace {
 }
 
 func (c *closer) NextDeadline() time.Duration {
-	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.objectionDeadline(), c.settledAt(), c.deferred.After(c.lateScreen()), c.denouncedAt+denounceEvery, c.rewoundAt+rewindEvery)
+	return timing.Next(c.now, c.voter.NextDeadline(c.now, c.pace()), c.acceptor.NextDeadline(), c.settledAt(), c.deferred.After(c.lateScreen()), c.rewoundAt+rewindEvery)
 }
 
 // run takes whichever step of the Paxos the statuses now allow.
@@ -76,7 +70,7 @@ func (c *closer) run() {
 		return
 	}
 	c.voteSplit()
-	c.denounce()
+	c.witness.denounce()
 	if !l.roster[l.self].voter {
 		return
 	}
@@ -117,7 +111,7 @@ func (c *closer) defers() bool {
 
 // castVote journals our vote and puts it in our status. A promise freezes us.
 func (c *closer) castVote() {
-	c.testify()
+	c.witness.testify()
 	c.freeze()
 	vote := wire.Vote{Promised: c.voter.Promised, Accepted: c.voter.Accepted}
 	if vote.Accepted > 0 {
@@ -165,7 +159,7 @@ func (c *closer) propose(votes []paxos.Vote) {
 	// Any majority will do. So we need not adopt a value that we refuse, nor wait for
 	// ever for one that a cheat keeps to itself.
 	votes = filter(votes, func(vote paxos.Vote) bool {
-		usable := vote.Accepted == 0 || !c.rejects(vote.Value) && (!late || c.weighable(c.valueBy(vote.Value[:])))
+		usable := vote.Accepted == 0 || !c.rejects(vote.Value) && (!late || c.acceptor.weighable(c.valueBy(vote.Value[:])))
 		return vote.Promised == c.voter.Promised && usable
 	})
 	var v *value
@@ -188,17 +182,22 @@ func (c *closer) heardAll() bool {
 	for slot, chain := range log.Chains {
 		s := log.Status(chain.Peer)
 		lacking := s != nil && slot < len(s.Counts) && s.Counts[slot] > len(chain.Events)
-		mayStay := !c.convicted(chain.Peer) && !c.live.GivenUp(chain.Peer)
-		if mayStay && (lacking || !c.promised(chain.Peer)) {
+		mayStay := !c.witness.convicted(chain.Peer) && !c.live.GivenUp(chain.Peer)
+		if mayStay && (lacking || !c.acceptor.promised(chain.Peer)) {
 			return false
 		}
 	}
-	return !c.contradicted(c.draftValue().Cut)
+	return !c.acceptor.contradicted(c.draftValue().Cut)
+}
+
+// rejects reports whether it is no use waiting for the value with a hash.
+func (c *closer) rejects(hash wire.Hash) bool {
+	return hash == c.invalid || c.acceptor.refuses(c.valueBy(hash[:]))
 }
 
 // accept takes a value for the promised ballot, if it can.
 func (c *closer) accept(v *value) bool {
-	if !c.acceptable(v) {
+	if !c.acceptor.acceptable(v) {
 		return false
 	}
 	c.voter.Accept(c.now, v.hash)

@@ -37,9 +37,9 @@ func (r *Replica) enterNext(d *decision, offset int64) error {
 		return err
 	}
 	r.archive.add(log, present, d, offset)
-	r.closer.evidence.votes = d.votes
+	r.witness.evidence.votes = d.votes
 	if d.value.Split {
-		r.closer.evidence = evidence{} // it was signed for the old table
+		r.witness.evidence = evidence{} // it was signed for the old table
 		if r.table == log.Table {
 			r.server.oldIDs = append(r.server.oldIDs, oldID{table: log.Table, epoch: log.Epoch, barred: barred})
 			r.table = l.id
@@ -62,6 +62,8 @@ func (r *Replica) beginEpoch(last *eventlog.Chain, blamed []wire.Blame) {
 	r.writer.begin(last)
 	r.screen.begin(last != nil)
 	r.bundler = bundler{local: r.local}
+	r.witness.begin()
+	r.doorkeeper.requests = nil
 	r.closer.begin()
 	r.asker.begin()
 	r.applicant.sentAt = timing.LongAgo

@@ -111,7 +111,7 @@ func TestAcknowledgingOneBranchDoesNotMakeTheOtherFinal(t *testing.T) {
 	m.tick()
 
 	// Weighing a proposal that may never be decided changes a's chain over.
-	require.True(t, a.closer.holds(b.closer.draftValue()))
+	require.True(t, a.closer.acceptor.holds(b.closer.draftValue()))
 	a.finalize()
 	assert.Empty(t, a.game.Moves)
 }

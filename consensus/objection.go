@@ -6,113 +6,116 @@ import (
 
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
 
-// An acceptor holds a valid value against what it knows. If it objects, it starts a
-// ballot of its own. It gives way if there is no other way to close the epoch: the
-// proposer may be honest and have missed something, and its value may be decided.
+// acceptor holds a valid value against what we know. If it objects, we start a ballot
+// of our own. It gives way if there is no other way to close the epoch: the proposer
+// may be honest and have missed something, and its value may be decided.
+type acceptor struct {
+	*local
+	reporter *reporter
+	witness  *witness
+	voter    *paxos.Voter
+	objected timing.Timer // since we first objected to a value
+}
 
 // acceptable waits until we hold all of a value's cut: a decided cut is then
 // held by a majority, and cannot be lost.
-func (c *closer) acceptable(v *value) bool {
-	return c.weighable(v) && (v.hash == c.voter.Value || !c.refuses(v) && !c.undecided(v))
+func (a *acceptor) acceptable(v *value) bool {
+	return a.weighable(v) && (v.hash == a.voter.Value || !a.refuses(v) && !a.undecided(v))
 }
 
-func (c *closer) weighable(v *value) bool { return v != nil && !v.Split && c.holds(v) }
+func (a *acceptor) weighable(v *value) bool { return v != nil && !v.Split && a.holds(v) }
 
-func (c *closer) holds(v *value) bool {
-	return c.ledger.log.Reach(v.Cut) && c.ledger.log.Continues(v.Cut)
-}
-
-// rejects reports whether it is no use waiting for the value with a hash.
-func (c *closer) rejects(hash wire.Hash) bool {
-	return hash == c.invalid || c.refuses(c.valueBy(hash[:]))
+func (a *acceptor) holds(v *value) bool {
+	return a.ledger.log.Reach(v.Cut) && a.ledger.log.Continues(v.Cut)
 }
 
 // refuses reports whether we object to a value, and do not yet give way.
-func (c *closer) refuses(v *value) bool {
-	if !c.weighable(v) || v.hash == c.voter.Value {
+func (a *acceptor) refuses(v *value) bool {
+	if !a.weighable(v) || v.hash == a.voter.Value {
 		return false
 	}
-	if c.retiresEarly(v) {
+	if a.retiresEarly(v) {
 		return true
 	}
-	if !c.objects(v) {
+	if !a.objects(v) {
 		return false
 	}
-	c.objected.Start(c.now)
-	return c.now < c.objected.After(objectFor) && (c.now < c.clock.Frozen.After(pauseAfter) || c.otherWay(v))
+	a.objected.Start(a.now)
+	return a.now < a.objected.After(objectFor) && (a.now < a.clock.Frozen.After(pauseAfter) || a.otherWay(v))
 }
 
 // otherWay reports whether we can reach a majority that has not accepted a value.
-func (c *closer) otherWay(v *value) bool {
-	l := c.ledger
+func (a *acceptor) otherWay(v *value) bool {
+	l := a.ledger
 	return l.majority(len(filter(l.voters, func(peer int) bool {
 		s := l.log.Status(peer)
-		return c.live.Reachable(c.now, peer) && (s == nil || !v.is(s.Value))
+		return a.live.Reachable(a.now, peer) && (s == nil || !v.is(s.Value))
 	})))
 }
 
-func (c *closer) objects(v *value) bool {
-	l := c.ledger
-	if c.hurriesClock(v) {
+func (a *acceptor) objects(v *value) bool {
+	l := a.ledger
+	if a.hurriesClock(v) {
 		return true
 	}
 	if l.protocol < 2 || v.More.Proposer == l.self {
 		return false
 	}
-	return c.convicted(v.More.Proposer) || c.setsClockBack(v) || len(c.backdaters) > 0 && c.contradicted(v.Cut) ||
-		slices.ContainsFunc(l.voters, func(peer int) bool { return c.wrongs(v, peer) })
+	return a.witness.convicted(v.More.Proposer) || a.setsClockBack(v) || len(a.witness.backdaters) > 0 && a.contradicted(v.Cut) ||
+		slices.ContainsFunc(l.voters, func(peer int) bool { return a.wrongs(v, peer) })
 }
 
 // wrongs reports whether a value calls away a peer that is there, leaves out a good
 // event of one that stays, or keeps one that all know to withhold.
-func (c *closer) wrongs(v *value, peer int) bool {
-	l := c.ledger
+func (a *acceptor) wrongs(v *value, peer int) bool {
+	l := a.ledger
 	if !slices.Contains(v.Present, peer) {
-		welcome := l.roster[peer].present() || c.now >= c.live.WelcomeAt(peer)+time.Second
-		return welcome && !l.explains(v, peer) && !c.convicted(peer) && c.promised(peer)
+		welcome := l.roster[peer].present() || a.now >= a.live.WelcomeAt(peer)+time.Second
+		return welcome && !l.explains(v, peer) && !a.witness.convicted(peer) && a.promised(peer)
 	}
 	if l.idle[peer] >= idleEpochs && v.seconded(peer) && peer != l.self {
 		return l.majority(l.accountedFor(v) - 1)
 	}
 	chain := l.log.Of(peer)
-	if chain == nil || c.convicted(peer) {
+	if chain == nil || a.witness.convicted(peer) {
 		return false
 	}
 	count := v.Cut[l.log.Slot(peer)].Count
-	return count < min(l.written(v, peer), len(chain.Events)) && !c.restarted && !c.badClock(chain, chain.Events[count])
+	return count < min(l.written(v, peer), len(chain.Events)) && !a.restarted && !a.badClock(chain, chain.Events[count])
 }
 
 // promised reports whether a peer has promised the ballot that we have.
-func (c *closer) promised(peer int) bool {
-	s := c.ledger.log.Status(peer)
-	return peer == c.ledger.self || s != nil && s.Promised >= c.voter.Promised
+func (a *acceptor) promised(peer int) bool {
+	s := a.ledger.log.Status(peer)
+	return peer == a.ledger.self || s != nil && s.Promised >= a.voter.Promised
 }
 
 // hurriesClock reports whether a value has a time too far ahead in it.
-func (c *closer) hurriesClock(v *value) bool {
-	if !c.present() || c.restarted || len(c.ledger.present) <= 2 {
+func (a *acceptor) hurriesClock(v *value) bool {
+	if !a.present() || a.restarted || len(a.ledger.present) <= 2 {
 		return false
 	}
-	ahead := c.tooFarAhead(v.Time)
-	for slot, chain := range c.ledger.log.Chains {
+	ahead := a.tooFarAhead(v.Time)
+	for slot, chain := range a.ledger.log.Chains {
 		for i := chain.Acked; i < v.Cut[slot].Count; i++ {
-			ahead = ahead || c.tooFarAhead(chain.Events[i].Time)
+			ahead = ahead || a.tooFarAhead(chain.Events[i].Time)
 		}
 	}
 	return ahead
 }
 
 // setsClockBack reports whether a value would restart a race's reaction clocks.
-func (c *closer) setsClockBack(v *value) bool {
-	if !c.present() || c.restarted || c.clock.Stopped.Running || v.Time.Race > c.clock.Race {
+func (a *acceptor) setsClockBack(v *value) bool {
+	if !a.present() || a.restarted || a.clock.Stopped.Running || v.Time.Race > a.clock.Race {
 		return false
 	}
-	behind := c.clock.Frozen.Since - c.clock.Zero
-	if v.Time.Race == c.clock.Race {
+	behind := a.clock.Frozen.Since - a.clock.Zero
+	if v.Time.Race == a.clock.Race {
 		behind -= v.Time.Elapsed()
 	}
 	return behind > maxAhead
@@ -120,35 +123,53 @@ func (c *closer) setsClockBack(v *value) bool {
 
 // retiresEarly reports whether a value takes the vote from a peer that we saw present
 // a short while ago. We need never give way on that, since the while passes.
-func (c *closer) retiresEarly(v *value) bool {
-	return !c.reporter.next.Carry && slices.ContainsFunc(v.Retire, func(peer int) bool {
-		at, seen := c.presentAt[peer]
-		return seen && c.now < at+liveness.RetireAfter/2
+func (a *acceptor) retiresEarly(v *value) bool {
+	return !a.reporter.next.Carry && slices.ContainsFunc(v.Retire, func(peer int) bool {
+		at, seen := a.witness.presentAt[peer]
+		return seen && a.now < at+liveness.RetireAfter/2
 	})
 }
 
 // undecided reports whether what would make us object may be on its way: the promise
 // of a peer that is called away, an event that is left out, or proof of backdating.
-func (c *closer) undecided(v *value) bool {
-	l := c.ledger
-	if l.protocol < 2 || v.More.Proposer == l.self || c.now >= c.waitedAt() {
+func (a *acceptor) undecided(v *value) bool {
+	l := a.ledger
+	if l.protocol < 2 || v.More.Proposer == l.self || a.now >= a.waitedAt() {
 		return false
 	}
-	return c.contradicted(v.Cut) || slices.ContainsFunc(l.log.Chains, func(chain *eventlog.Chain) bool {
+	return a.contradicted(v.Cut) || slices.ContainsFunc(l.log.Chains, func(chain *eventlog.Chain) bool {
 		if slices.Contains(v.Present, chain.Peer) {
 			return l.written(v, chain.Peer) > len(chain.Events)
 		}
-		return !l.explains(v, chain.Peer) && !c.promised(chain.Peer) && !c.live.Quiet(c.now, chain.Peer)
+		return !l.explains(v, chain.Peer) && !a.promised(chain.Peer) && !a.live.Quiet(a.now, chain.Peer)
 	})
 }
 
 // waitedAt is when we have waited long enough for that. An honest proposer has by
 // then waited longer.
-func (c *closer) waitedAt() time.Duration { return c.voter.PromisedAt + c.live.Grace()/2 }
+func (a *acceptor) waitedAt() time.Duration { return a.voter.PromisedAt + a.live.Grace()/2 }
 
-func (c *closer) objectionDeadline() time.Duration {
-	if !c.frozen() {
+func (a *acceptor) NextDeadline() time.Duration {
+	if !a.frozen() {
 		return timing.Never
 	}
-	return timing.Next(c.now, c.waitedAt(), c.objected.After(objectFor), c.clock.Frozen.After(pauseAfter))
+	return timing.Next(a.now, a.waitedAt(), a.objected.After(objectFor), a.clock.Frozen.After(pauseAfter))
+}
+
+// contradicted reports whether a cut has an event that would come before some
+// promiser's last final one, though that peer has not acknowledged it. Either the
+// event is backdated, or the promise is a lie.
+func (a *acceptor) contradicted(cut []wire.Head) bool {
+	l := a.ledger
+	for _, s := range l.log.Statuses {
+		if s.Step <= l.step || len(s.Counts) != len(cut) || a.witness.convicted(s.Author) {
+			continue
+		}
+		for slot, chain := range l.log.Chains {
+			if count := s.Counts[slot]; count < cut[slot].Count && l.step+l.log.Before(chain.Events[count]) < s.Step {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -11,8 +11,8 @@ import (
 
 // wantsClose reports whether we know of a reason for a new epoch.
 func (c *closer) wantsClose() bool {
-	return c.frozen() || c.live.Silent || c.live.Stuck || c.evidence.any() || c.ledger.unsettled() ||
-		len(c.granted()) > 0 || len(c.retirees()) > 0 ||
+	return c.frozen() || c.live.Silent || c.live.Stuck || c.witness.evidence.any() || c.ledger.unsettled() ||
+		len(c.doorkeeper.granted()) > 0 || len(c.retirees()) > 0 ||
 		slices.ContainsFunc(c.ledger.log.Chains, func(chain *eventlog.Chain) bool { return chain.AckedWeight > epochWeight })
 }
 
@@ -31,11 +31,11 @@ func (c *closer) retirees() []int {
 func (c *closer) compose() *value {
 	l := c.ledger
 	v := c.draftValue()
-	v.Retire, v.requests = c.retirees(), c.granted()
+	v.Retire, v.requests = c.retirees(), c.doorkeeper.granted()
 	for _, q := range v.requests {
 		v.Requests = append(v.Requests, q.item)
 	}
-	promisers := filter(l.voters, c.promised)
+	promisers := filter(l.voters, c.acceptor.promised)
 	if l.protocol >= 2 {
 		for _, peer := range l.others(promisers) {
 			s := l.log.Status(peer)
@@ -61,7 +61,7 @@ func (c *closer) seat(v *value, promisers []int) {
 	for _, peer := range promisers {
 		switch m := l.roster[peer]; {
 		case peer == v.forker || leaves(v.requests, m.key):
-		case peer != l.self && c.blamed(peer) != 0 && (l.protocol < 2 || v.seconded(peer)):
+		case peer != l.self && c.witness.blamed(peer) != 0 && (l.protocol < 2 || v.seconded(peer)):
 			blamed = append(blamed, peer)
 		case !m.present() && c.now < c.live.WelcomeAt(peer):
 			flapping = append(flapping, peer)
@@ -76,7 +76,7 @@ func (c *closer) seat(v *value, promisers []int) {
 	}
 	for _, peer := range blamed {
 		if l.keepsEnough(v) {
-			v.Blames = append(v.Blames, wire.Blame{Peer: peer, Offence: c.blamed(peer)})
+			v.Blames = append(v.Blames, wire.Blame{Peer: peer, Offence: c.witness.blamed(peer)})
 		} else {
 			v.Present = append(v.Present, peer)
 		}
@@ -93,10 +93,10 @@ func (c *closer) draftValue() *value {
 	if l.protocol >= 2 {
 		v.More.Proposer = l.self
 	}
-	if fork := c.evidence.fork; fork != nil && fork[0].Author != l.self {
+	if fork := c.witness.evidence.fork; fork != nil && fork[0].Author != l.self {
 		v.Fork, v.forker = []wire.Item{fork[0].Item, fork[1].Item}, fork[0].Author
 	}
-	for _, s := range c.evidence.lie {
+	for _, s := range c.witness.evidence.lie {
 		v.More.Lie = append(v.More.Lie, s.Item)
 	}
 	return v
@@ -123,7 +123,7 @@ func (c *closer) finishValue(draft *value) *value {
 func (c *closer) cutAt(chain *eventlog.Chain, sentAway bool) int {
 	log := c.ledger.log
 	count := max(chain.Acked, chain.Final)
-	if slices.Contains(c.backdaters, chain.Peer) {
+	if slices.Contains(c.witness.backdaters, chain.Peer) {
 		// We have found the cheat, so the others' promises are true. What one of them
 		// has not acknowledged is final nowhere.
 		for _, s := range log.Statuses {
@@ -140,22 +140,4 @@ func (c *closer) cutAt(chain *eventlog.Chain, sentAway bool) int {
 		}
 	}
 	return count
-}
-
-// contradicted reports whether a cut has an event that would come before some
-// promiser's last final one, though that peer has not acknowledged it. Either the
-// event is backdated, or the promise is a lie.
-func (c *closer) contradicted(cut []wire.Head) bool {
-	l := c.ledger
-	for _, s := range l.log.Statuses {
-		if s.Step <= l.step || len(s.Counts) != len(cut) || c.convicted(s.Author) {
-			continue
-		}
-		for slot, chain := range l.log.Chains {
-			if count := s.Counts[slot]; count < cut[slot].Count && l.step+l.log.Before(chain.Events[count]) < s.Step {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -67,7 +67,7 @@ func (r *Replica) handle(from Key, item wire.Item) {
 	case item.Kind == wire.KindDecision:
 		news = r.closer.handleDecision(item)
 	case item.Kind == wire.KindMemberRequest:
-		r.closer.handleRequest(item)
+		r.doorkeeper.handleRequest(item)
 	}
 	if news {
 		r.newsAt, r.asker.learnt = r.now, true // more may be on its way unasked
@@ -109,7 +109,7 @@ func (r *Replica) handleEvent(from Key, item wire.Item) bool {
 	e.Arrived = r.now
 	r.journal.Append(e.Encoded)
 	c.Add(e)
-	r.closer.noteFork(c.Fork)
+	r.witness.noteFork(c.Fork)
 	return true
 }
 
@@ -119,7 +119,7 @@ func (r *Replica) handleStatus(from Key, item wire.Item) bool {
 	if s == nil {
 		return false
 	}
-	r.closer.examine(from, s)
+	r.witness.examine(from, s)
 	if !r.ofOpenEpoch(from, s.Epoch, item) || err != nil || s.Author == l.self {
 		return false
 	}

@@ -23,6 +23,8 @@ type Replica struct {
 	writer       writer
 	acknowledger acknowledger
 	gossiper     gossiper
+	witness      witness
+	doorkeeper   doorkeeper
 	closer       closer
 	archive      archive
 	server       server
@@ -122,7 +124,7 @@ func (r *Replica) nextDeadline() time.Duration {
 	}
 	return timing.Next(r.now, r.screen.NextDeadline(), r.bundler.NextDeadline(), r.pauseAt(), r.live.NextDeadline(r.now),
 		r.reporter.NextDeadline(), r.writer.NextDeadline(), r.acknowledger.NextDeadline(), r.gossiper.NextDeadline(),
-		r.closer.NextDeadline(), r.asker.NextDeadline(), r.follower.NextDeadline(), r.applicant.NextDeadline())
+		r.witness.NextDeadline(), r.closer.NextDeadline(), r.asker.NextDeadline(), r.follower.NextDeadline(), r.applicant.NextDeadline())
 }
 
 // advance runs the parts until they have to wait, and reports false. It stops early
@@ -184,7 +186,7 @@ func (r *Replica) finalize() bool {
 	for e := l.log.NextFinal(); e != nil; e = l.log.NextFinal() {
 		l.apply(e)
 	}
-	if r.closer.compareStates() {
+	if r.witness.compareStates() {
 		if r.present() {
 			// Our own state goes out too, so that the others stop as well.
 			r.reporter.change(true)

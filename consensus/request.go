@@ -36,28 +36,34 @@ func (l *ledger) openRequest(item wire.Item) (memberRequest, error) {
 	return q, nil
 }
 
-func (c *closer) handleRequest(item wire.Item) {
-	if !c.present() {
+// doorkeeper holds the requests of this epoch, until a value grants them.
+type doorkeeper struct {
+	*local
+	requests []memberRequest
+}
+
+func (d *doorkeeper) handleRequest(item wire.Item) {
+	if !d.present() {
 		return
 	}
-	if i := slices.IndexFunc(c.requests, func(q memberRequest) bool { return slices.Equal(q.item.Body, item.Body) }); i >= 0 {
-		c.requests[i].heard, c.requests[i].unsure = c.now, false
-	} else if q, err := c.ledger.openRequest(item); err == nil {
-		c.keepRequest(q)
+	if i := slices.IndexFunc(d.requests, func(q memberRequest) bool { return slices.Equal(q.item.Body, item.Body) }); i >= 0 {
+		d.requests[i].heard, d.requests[i].unsure = d.now, false
+	} else if q, err := d.ledger.openRequest(item); err == nil {
+		d.keepRequest(q)
 	}
 }
 
 // keepRequest holds one request of each peer, where leaving overrules coming.
-func (c *closer) keepRequest(q memberRequest) {
-	members := c.ledger.roster
+func (d *doorkeeper) keepRequest(q memberRequest) {
+	members := d.ledger.roster
 	peer := members.find(q.Key)
-	q.heard, q.unsure, c.requests = c.now, !c.ledger.hasPlace(peer), filter(c.requests, c.standing)
-	switch i := slices.IndexFunc(c.requests, func(old memberRequest) bool { return old.Key == q.Key }); {
+	q.heard, q.unsure, d.requests = d.now, !d.ledger.hasPlace(peer), filter(d.requests, d.standing)
+	switch i := slices.IndexFunc(d.requests, func(old memberRequest) bool { return old.Key == q.Key }); {
 	case !q.Leave && members.is(peer, member.present):
 	case i >= 0 && q.Leave:
-		c.requests[i] = q
-	case i < 0 && (len(c.requests) < wire.MaxActive || members.is(peer, member.active)):
-		c.requests = append(c.requests, q)
+		d.requests[i] = q
+	case i < 0 && (len(d.requests) < wire.MaxActive || members.is(peer, member.active)):
+		d.requests = append(d.requests, q)
 	}
 }
 
@@ -65,20 +71,20 @@ func (c *closer) keepRequest(q memberRequest) {
 const forgetAfter = time.Second
 
 // standing reports whether a request's author still means it.
-func (c *closer) standing(q memberRequest) bool { return q.Leave || c.now < q.heard+forgetAfter }
+func (d *doorkeeper) standing(q memberRequest) bool { return q.Leave || d.now < q.heard+forgetAfter }
 
 // granted lists the requests that can be met now.
-func (c *closer) granted() []memberRequest {
-	if len(c.requests) == 0 {
+func (d *doorkeeper) granted() []memberRequest {
+	if len(d.requests) == 0 {
 		return nil
 	}
-	l := c.ledger
+	l := d.ledger
 	seats, places := l.machine.Room(), min(wire.MaxActive-len(l.active), wire.MaxPeers-len(l.roster))
 	returner, _ := l.machine.(game.Returner)
-	return filter(filter(c.requests, c.standing), func(q memberRequest) bool {
+	return filter(filter(d.requests, d.standing), func(q memberRequest) bool {
 		peer := l.roster.find(q.Key)
 		if l.roster.is(peer, member.active) {
-			return q.Leave || c.now >= c.live.WelcomeAt(peer)
+			return q.Leave || d.now >= d.live.WelcomeAt(peer)
 		}
 		hasSeat := peer >= 0 && returner != nil && returner.MayReturn(peer)
 		if q.unsure || places == 0 || !hasSeat && seats <= 0 {

@@ -74,7 +74,7 @@ func (r *Replica) restore(item wire.Item, end int64) error {
 			return errors.New("an event is out of place")
 		}
 		l.log.Of(e.Author).Add(e)
-		r.closer.noteFork(l.log.Of(e.Author).Fork)
+		r.witness.noteFork(l.log.Of(e.Author).Fork)
 		return nil
 	case wire.KindFinal:
 		return l.restoreFinal(item)

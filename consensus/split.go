@@ -56,7 +56,7 @@ func (c *closer) voteSplit() {
 		}
 		v = c.finishValue(v)
 	}
-	if v == nil || v == c.split.value || !v.Split || !slices.Contains(v.Present, l.self) || !c.holds(v) {
+	if v == nil || v == c.split.value || !v.Split || !slices.Contains(v.Present, l.self) || !c.acceptor.holds(v) {
 		return
 	}
 	c.split.value, c.reporter.next.Split = v, v.hash[:]

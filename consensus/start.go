@@ -91,14 +91,16 @@ func newReplica(cfg Config, me wire.Identity) *Replica {
 	r.writer = writer{local: p, reporter: &r.reporter, budget: rate.NewLimiter(writeRate, writeBurst)}
 	r.writer.mayPass = func(t wire.Time) bool { return cfg.MayPass == nil || cfg.MayPass(p.now+r.origin.Since, exportTime(t)) }
 	r.acknowledger = acknowledger{local: p, writer: &r.writer, budgets: budgets{}}
-	r.closer = closer{local: p, reporter: &r.reporter, presentAt: map[int]time.Duration{}}
+	r.witness = witness{local: p, reporter: &r.reporter, presentAt: map[int]time.Duration{}}
+	r.doorkeeper = doorkeeper{local: p}
+	r.closer = closer{local: p, reporter: &r.reporter, witness: &r.witness, doorkeeper: &r.doorkeeper}
 	r.server = server{
 		local: p, closer: &r.closer, archive: &r.archive,
 		members: budgets{}, outsiders: map[Key]time.Duration{}, shared: rate.NewLimiter(outsiderRate, outsiderBurst),
 	}
 	r.asker = asker{local: p, closer: &r.closer}
 	r.follower = follower{local: p, asker: &r.asker, source: me.Via, playingAt: timing.LongAgo, polledAt: timing.LongAgo, caughtUpAt: timing.LongAgo}
-	r.applicant = applicant{local: p, closer: &r.closer, follower: &r.follower, stay: cfg.Stay}
+	r.applicant = applicant{local: p, doorkeeper: &r.doorkeeper, follower: &r.follower, stay: cfg.Stay}
 	return r
 }
 
