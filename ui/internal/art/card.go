@@ -52,12 +52,12 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
 		_, colours[gutter], _ = style.Decompose()
 	}
 	if card == engine.NoFace {
-		back(size).draw(c, size, colours)
+		drawCells(c, size, back(size).cells(size), colours)
 	} else {
 		colour := card.Value(engine.Colour)
 		colours[ink], colours[tint], colours[wash] = l.ink[colour], l.tint[colour], l.tint[colour]
 		colours[blend] = mix(l.ink[colour], l.tint[colour], blendPercent)
-		front(size, card, symbols, !l.fewColours).draw(c, size, colours)
+		drawCells(c, size, l.render(size, card, symbols), colours)
 	}
 
 	// On a low card the symbols reach into the first row, leaving only its
@@ -129,7 +129,8 @@ func (l *Look) DrawPacked(c paint.Canvas, cards []engine.Face) {
 // DrawGap draws an empty slot, where the terminal has a colour faint enough.
 func (l *Look) DrawGap(c paint.Canvas, size Size) {
 	if l.Pictured(size, usualCard) && !l.fewColours {
-		picture(func(image.Point) pixel { return face }).draw(c, size, [...]tcell.Color{face: c.Pick(0x161616, 233, 0), gutter: l.table})
+		blank := picture(func(image.Point) pixel { return face })
+		drawCells(c, size, blank.cells(size), [...]tcell.Color{face: c.Pick(0x161616, 233, 0), gutter: l.table})
 	}
 }
 

@@ -18,7 +18,7 @@ type Taste struct {
 	Cue         bool           // name each card's colour on it
 }
 
-// Look is a Taste fitted to a terminal.
+// Look is a Taste fitted to a terminal. It is for one goroutine.
 type Look struct {
 	palette
 	ascii, cue bool
@@ -26,6 +26,7 @@ type Look struct {
 	grain      int // the narrowest pixel that the font has, in half cells
 	table      tcell.Color
 	bright     inks // for text on a dark ground
+	rendered   map[sizedCard][]cell
 }
 
 // inks holds red, green, purple and blue.
@@ -50,6 +51,7 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 		tint: inks{t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0), t.Pick(0x14303c, 17, 0)},
 	}
 	look := &Look{ascii: t.ASCII, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1, table: t.Pick(0x0c0c0c, 232, 8)}
+	look.rendered = map[sizedCard][]cell{}
 	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {
 		look.grain = 2 // the fonts of the old console stop at half blocks
 	}

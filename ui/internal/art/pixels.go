@@ -40,8 +40,15 @@ type picture func(at image.Point) pixel
 // full block, which leaves seams in many fonts.
 var blocks = [16]string{0: " ", 2: "▝", 4: "▖", 6: "▞", 8: "▗", 10: "▐", 12: "▄", 14: "▟"}
 
-func (p picture) draw(c paint.Canvas, size Size, colours [gutter + 1]tcell.Color) {
-	card := image.Rectangle{Max: pixelsOf(size)}
+// A cell is four pixels, as one character in two colours.
+type cell struct {
+	glyph       string
+	back, front pixel
+}
+
+// cells renders a picture, row by row.
+func (p picture) cells(size Size) []cell {
+	card, cells := image.Rectangle{Max: pixelsOf(size)}, make([]cell, 0, size.W*size.H)
 	for y := range size.H {
 		for x := range size.W {
 			quarters := [4]pixel{gutter, gutter, gutter, gutter}
@@ -50,20 +57,47 @@ func (p picture) draw(c paint.Canvas, size Size, colours [gutter + 1]tcell.Color
 					quarters[i] = p(at)
 				}
 			}
-			glyph, back, front := block(quarters)
-			c.Cell(x, y, glyph, tcell.StyleDefault.Background(colours[back]).Foreground(colours[front]))
+			cells = append(cells, block(quarters))
 		}
 	}
+	return cells
+}
+
+func drawCells(c paint.Canvas, size Size, cells []cell, colours [gutter + 1]tcell.Color) {
+	for i, cell := range cells {
+		c.Cell(i%size.W, i/size.W, cell.glyph, tcell.StyleDefault.Background(colours[cell.back]).Foreground(colours[cell.front]))
+	}
+}
+
+// maxRendered is more cards than a screen shows at once.
+const maxRendered = 512
+
+type sizedCard struct {
+	size Size
+	card engine.Face
+}
+
+// render remembers each card's cells, since every frame draws them all again.
+func (l *Look) render(size Size, card engine.Face, symbols *arrangement) []cell {
+	key := sizedCard{size, card}
+	if l.rendered[key] == nil {
+		if len(l.rendered) >= maxRendered {
+			clear(l.rendered)
+		}
+		l.rendered[key] = front(size, card, symbols, !l.fewColours).cells(size)
+	}
+	return l.rendered[key]
 }
 
 // block finds the character for four pixels. A cell has only two colours. Where
 // the edge of a striped symbol needs three, its ink and tint blend, so that the
 // shape stays exact. Dots lose their wash instead, and a border gives way to the gutter.
-func block(quarters [4]pixel) (glyph string, back, front pixel) {
+func block(quarters [4]pixel) cell {
 	var seen [gutter + 1]bool
 	for _, q := range quarters {
 		seen[q] = true
 	}
+	var back, front pixel
 	shape := 0
 	for i, q := range quarters {
 		switch {
@@ -78,7 +112,7 @@ func block(quarters [4]pixel) (glyph string, back, front pixel) {
 			shape, front = shape|1<<i, q
 		}
 	}
-	return blocks[shape], back, front
+	return cell{blocks[shape], back, front}
 }
 
 // back pictures a card that lies face down.

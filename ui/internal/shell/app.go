@@ -40,7 +40,8 @@ type App struct {
 	term  *terminal.Terminal
 	tview *tview.Application
 	pages *tview.Pages
-	views []*View // one for each page, the top one last
+	taste art.Taste // that Look was made for
+	views []*View   // one for each page, the top one last
 	// quitting is set while tview hands over the last keys in its queue.
 	quitting bool
 	keyboard keys.Keyboard
@@ -77,6 +78,7 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
 		wake: make(chan struct{}, 1),
 	}
+	a.pages.Box = transparent()
 	a.timer = time.AfterFunc(time.Hour, a.Redraw)
 	a.restyle()
 	term.Theme, term.AfterShow = &a.Theme, a.afterShow
@@ -214,10 +216,11 @@ func (a *App) afterShow() {
 
 func (a *App) restyle() {
 	s := a.Settings.Get()
-	a.Theme = paint.Detect(a.term, s.ASCII)
-	a.Look = art.NewLook(&a.Theme, art.Taste{
-		Dark: s.Cards == settings.Dark, Light: s.Cards == settings.Light, Inks: s.Colours, Cue: s.Cue,
-	})
+	theme := paint.Detect(a.term, s.ASCII)
+	taste := art.Taste{Dark: s.Cards == settings.Dark, Light: s.Cards == settings.Light, Inks: s.Colours, Cue: s.Cue}
+	if theme != a.Theme || taste != a.taste { // a new Look must render every card again
+		a.Theme, a.taste, a.Look = theme, taste, art.NewLook(&theme, taste)
+	}
 }
 
 func (a *App) draw(screen tcell.Screen) {

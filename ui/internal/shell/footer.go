@@ -44,7 +44,9 @@ func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Off
 	if a.notice != "" {
 		markup = paint.Styled(" "+a.notice, a.Theme.Warn)
 	}
-	footer := NewText().SetWrap(false).SetText(markup)
-	footer.SetRect(line.X, line.Y, line.W, 1)
-	footer.Draw(screen)
+	a.term.DrawLine(line.Y, markup, func() {
+		footer := NewText().SetWrap(false).SetText(markup)
+		footer.SetRect(line.X, line.Y, line.W, 1)
+		footer.Draw(screen)
+	})
 }

@@ -103,9 +103,13 @@ func (a *App) Canvas(screen tcell.Screen, p tview.Primitive) paint.Canvas {
 	return c
 }
 
-// Drawn is a primitive that is drawn by hand, such as cards or a chart.
+// transparent is a box that draws nothing. tview makes one only for its layouts.
+func transparent() *tview.Box { return tview.NewFlex().Box }
+
+// Drawn is a primitive that is drawn by hand, such as cards or a chart. It does
+// not clear its area, since every frame starts blank.
 func (a *App) Drawn(draw func(paint.Canvas)) *tview.Box {
-	box := tview.NewBox()
+	box := transparent()
 	return box.SetDrawFunc(func(screen tcell.Screen, x, y, w, h int) (int, int, int, int) {
 		draw(a.Canvas(screen, box))
 		return x, y, w, h
