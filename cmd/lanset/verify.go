@@ -10,10 +10,6 @@ import (
 	"lanset/internal/smallfile"
 )
 
-// maxTranscript, in bytes, is far beyond any real table. It stops a wrong file,
-// such as a disk image, from filling the memory.
-const maxTranscript = 256 << 20
-
 func init() { register(newVerifyCommand) }
 
 func newVerifyCommand() *cobra.Command {
@@ -58,7 +54,7 @@ func oneTranscript(_ *cobra.Command, args []string) error {
 }
 
 func readTranscript(path string) ([]byte, error) {
-	data, err := smallfile.Read(path, maxTranscript)
+	data, err := smallfile.Read(path, smallfile.MaxTranscript)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the transcript: %w", err)
 	}

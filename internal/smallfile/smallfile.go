@@ -10,6 +10,9 @@ import (
 	"os"
 )
 
+// MaxTranscript is the limit for a transcript, in bytes. It is far beyond any real table.
+const MaxTranscript = 256 << 20
+
 // ErrTooLarge is wrapped by the error for a file that is over its limit.
 var ErrTooLarge = errors.New("too large")
 

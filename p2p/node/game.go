@@ -16,7 +16,7 @@ import (
 )
 
 // maxTranscript is in bytes, and far beyond any real table.
-const maxTranscript = 256 << 20
+const maxTranscript = smallfile.MaxTranscript
 
 // Game is a kind of game whose state is an M, and which shows each player a V.
 type Game[M game.Machine, V any] struct {

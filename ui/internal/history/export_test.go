@@ -20,7 +20,7 @@ func manyGames(n int) []played {
 	for i := range n {
 		g := played{Title: "Classic", Ended: time.Date(2026, 3, 1+i, 12, 0, 0, 0, time.Local), Score: 5 + i%7, Rivals: rivals[i%3:]}
 		if g.Won = g.Score > 9; i%4 == 3 {
-			g.Title, g.Contest, g.Rivals = "Sprint", "Sprint", nil
+			g.Title, g.Contest, g.Sprint, g.Rivals = "Sprint", "Sprint", true, nil
 		}
 		for range g.Score {
 			differs := uint8(1 + random.IntN(15))

@@ -24,6 +24,7 @@ type played struct {
 	Way, WayName string
 	Rules        string
 	Daily        string
+	Sprint       bool
 	Title        string // such as "Tactical" or "Sprint"
 	// Contest names the best time that this game stands for, if any.
 	Contest string
@@ -116,7 +117,7 @@ func (e ending) playedBy(keeper int) (played, bool) {
 	}
 	g := played{
 		ID: e.id, Number: v.Game, Mode: v.Rules.Mode, Way: v.Rules.Way().ID, WayName: v.Rules.Way().Name, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
-		Aided: v.Hinted || v.Rules.Practice, Title: title(v.Rules), Contest: contest(v),
+		Sprint: v.Rules.Sprint, Aided: v.Hinted || v.Rules.Practice, Title: title(v.Rules), Contest: contest(v),
 		Took: v.Result.Took, Score: v.Seats[me].Score, Won: slices.Contains(v.Result.Winners, me),
 	}
 	flow := v.Rules.Flow()

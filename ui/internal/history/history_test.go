@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/internal/smallfile"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -179,7 +180,7 @@ func TestDamagedFilesAreNamedAndSkipped(t *testing.T) {
 func TestHugeFilesAreRefusedAndTheCacheRebuilt(t *testing.T) {
 	dir, _ := sample(t)
 	cachePath, huge := filepath.Join(filepath.Dir(dir), "history.cache"), filepath.Join(dir, "huge.lanset")
-	for path, size := range map[string]int64{cachePath: maxCache + 1, huge: maxTranscript + 1} {
+	for path, size := range map[string]int64{cachePath: maxCache + 1, huge: smallfile.MaxTranscript + 1} {
 		require.NoError(t, os.WriteFile(path, nil, 0o600))
 		require.NoError(t, os.Truncate(path, size))
 	}
@@ -195,7 +196,7 @@ func TestCacheIsUsedAndDisposable(t *testing.T) {
 	path := filepath.Join(filepath.Dir(dir), "history.cache")
 	want := Load(t.Context(), dir).Report
 	assert.Empty(t, readCache(filepath.Join("testdata", "history.cache")), "version 1 is worked out again")
-	assert.Equal(t, readCache(filepath.Join("testdata", "history-v2.cache")), readCache(path), "raise cacheVersion when this changes")
+	assert.Equal(t, readCache(filepath.Join("testdata", "history-v3.cache")), readCache(path), "raise cacheVersion when this changes")
 	assert.Equal(t, want, Load(t.Context(), dir).Report)
 
 	marked := readCache(path)
@@ -297,4 +298,12 @@ func BenchmarkFirstRead(b *testing.B) {
 	for b.Loop() {
 		require.NoError(b, readFile(dir, filepath.Base(path), nil).err)
 	}
+}
+
+func TestSprintsAndDailyPuzzlesLeadTheBestTimesWhateverTheirNames(t *testing.T) {
+	var names []string
+	for _, b := range bests([]played{{Contest: "Alone"}, {Contest: "Solo sprint", Sprint: true}, {Contest: "Puzzle", Daily: "2026-01-01"}}) {
+		names = append(names, b.Name)
+	}
+	assert.Equal(t, []string{"Puzzle", "Solo sprint", "Alone"}, names)
 }

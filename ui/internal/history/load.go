@@ -23,12 +23,8 @@ import (
 	"lanset/internal/smallfile"
 )
 
-const (
-	// maxTranscript, in bytes, keeps a stray huge file out of memory.
-	maxTranscript = 256 << 20
-	// maxReason, in characters, bounds the line that names a skipped file.
-	maxReason = 400
-)
+// maxReason, in characters, bounds the line that names a skipped file.
+const maxReason = 400
 
 // History is what a folder of transcripts says of their keeper.
 type History struct {
@@ -104,7 +100,7 @@ func ReadTranscript(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would never open
 		return nil, errors.New("not a transcript")
 	}
-	return smallfile.Read(path, maxTranscript)
+	return smallfile.Read(path, smallfile.MaxTranscript)
 }
 
 func readFile(dir, name string, known cache) file {

@@ -72,6 +72,8 @@ type best struct {
 	Time  Millis    `json:"time_ms"`
 	Ended time.Time `json:"ended"`
 	Tries int       `json:"tries"`
+
+	rank int // the lowest are listed first
 }
 
 // A kind is a class of sets, with how long the keeper takes to see one.
@@ -162,17 +164,16 @@ func bests(games []played) []best {
 		}
 		i := slices.IndexFunc(all, func(b best) bool { return b.Name == g.Contest })
 		if i < 0 {
-			i, all = len(all), append(all, best{Name: g.Contest})
+			i, all = len(all), append(all, best{Name: g.Contest, rank: 1})
+		}
+		if g.Sprint || g.Daily != "" { // these are what people come to beat
+			all[i].rank = 0
 		}
 		if all[i].Tries++; all[i].Tries == 1 || millisOf(g.Took) < all[i].Time {
 			all[i].Time, all[i].Ended = millisOf(g.Took), g.Ended.Truncate(time.Second)
 		}
 	}
-	// The sprint and the daily puzzle are what people come to beat.
-	slices.SortFunc(all, func(a, b best) int {
-		solo := func(b best) int { return strings.Count(b.Name, "Solo") }
-		return cmp.Or(solo(a)-solo(b), strings.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(all, func(a, b best) int { return cmp.Or(a.rank-b.rank, strings.Compare(a.Name, b.Name)) })
 	return all
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
@@ -76,8 +77,8 @@ func (t *client) countdown(until, step time.Duration) string {
 // shortName fits a seat's name to a width. A bot keeps its number, since that is
 // all that tells it from the others.
 func shortName(seat engine.Seat, width int) string {
-	if _, number, _ := strings.Cut(seat.Name, "bot"); seat.Hosted && paint.Width(seat.Name) > width {
-		return "bot" + strings.Trim(number, " ()")
+	if seat.Hosted && paint.Width(seat.Name) > width {
+		return "bot" + strings.TrimFunc(seat.Name, func(r rune) bool { return !unicode.IsDigit(r) })
 	}
 	return paint.Fit(seat.Name, width)
 }
