@@ -10,6 +10,7 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/internal/evening"
 )
 
 // The verdicts of verify.
@@ -35,11 +36,10 @@ type findings struct {
 	Notes   []string     `json:"notes"`
 	Parts   *parting     `json:"parts,omitempty"`
 
-	opened consensus.ID // the table's ID before any split
-	hashes [][32]byte   // by step
-	peers  []consensus.PeerInfo
-	games  []engine.View // each as it ended, or as it last stood
-	proved int           // finished games whose epoch has closed
+	evening evening.Evening
+	hashes  [][32]byte // by step
+	peers   []consensus.PeerInfo
+	proved  int // finished games whose epoch has closed
 }
 
 // keyedScore is a seat in the last game, with the key that signed for it.
@@ -65,18 +65,18 @@ func checkTranscript(path string) *findings {
 		return fault(err)
 	}
 	f := &findings{Verdict: verdictSound, File: path, Players: []keyedScore{}, Notes: []string{}}
-	summary, err := table.Replay(transcript, f.visit)
+	e, err := evening.Read(transcript, f.visit)
 	switch {
 	case errors.Is(err, table.ErrUnfinished):
 		f.Verdict, f.Hash = verdictUnfinished, hex.EncodeToString(f.hashes[len(f.hashes)-1][:])
 	case err != nil:
 		return fault(fmt.Errorf("%s fails the check: %w", path, err))
-	case summary.ID != f.opened:
+	case e.Split():
 		f.Verdict = verdictSplit
 	}
-	f.Table, f.ID = engine.Clean(summary.Name, engine.MaxChat), hex.EncodeToString(summary.ID[:])
-	f.Keeper, f.Steps = hex.EncodeToString(summary.KeeperKey[:]), len(f.hashes)
-	for _, seat := range f.games[len(f.games)-1].Seats {
+	f.evening, f.Table, f.ID = e, engine.Clean(e.Name, engine.MaxChat), hex.EncodeToString(e.ID[:])
+	f.Keeper, f.Steps = hex.EncodeToString(e.KeeperKey[:]), len(f.hashes)
+	for _, seat := range e.Games[len(e.Games)-1].View.Seats {
 		if !seat.Removed {
 			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(f.peers[seat.Peer].Key[:]), seat.Score})
 		}
@@ -85,10 +85,7 @@ func checkTranscript(path string) *findings {
 }
 
 func (f *findings) visit(frame table.Frame) {
-	step, view := frame.Step, frame.Match.View(engine.NoSeat, nil)
-	if len(f.hashes) == 0 {
-		f.opened = step.Table
-	}
+	step := frame.Step
 	f.hashes, f.peers = append(f.hashes, step.Hash), step.Peers
 	if step.Peer < 0 {
 		f.Epochs++
@@ -97,12 +94,6 @@ func (f *findings) visit(frame table.Frame) {
 		if finished := frame.Match.Finished(); finished > f.proved {
 			f.proved, f.Hash = finished, hex.EncodeToString(step.Hash[:])
 		}
-	}
-	switch last := len(f.games) - 1; {
-	case last < 0 || f.games[last].Game != view.Game:
-		f.games = append(f.games, view)
-	case f.games[last].Result == nil:
-		f.games[last] = view
 	}
 	for _, note := range step.Notes {
 		text := note.Text
@@ -117,7 +108,7 @@ func (f *findings) visit(frame table.Frame) {
 // that only stops sooner tells the same story.
 func (f *findings) compare(earlier []*findings) {
 	for _, other := range earlier {
-		if other.opened != f.opened {
+		if other.evening.Opened != f.evening.Opened {
 			continue
 		}
 		for step := range min(len(f.hashes), len(other.hashes)) {
@@ -148,8 +139,8 @@ func (f *findings) print(w io.Writer) {
 		return
 	}
 	fmt.Fprintf(w, "%s: table %q, id %.16s, %d steps in %d epochs\n", f.Verdict, f.Table, f.ID, f.Steps, f.Epochs)
-	for _, view := range f.games {
-		printScores(w, view)
+	for _, game := range f.evening.Games {
+		printScores(w, game.View)
 	}
 	for _, note := range f.Notes {
 		fmt.Fprintln(w, note)

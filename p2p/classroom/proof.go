@@ -6,7 +6,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/table"
-	"lanset/engine"
+	"lanset/internal/evening"
 )
 
 // proof is what a transcript shows, once it has been verified.
@@ -17,29 +17,17 @@ type proof struct {
 
 // readProof plays a transcript. An unfinished one proves the scores so far.
 func readProof(transcript []byte) (proof, error) {
-	var p proof
-	var opened consensus.ID
-	_, err := table.Replay(transcript, func(f table.Frame) {
-		if f.Step.Number == 0 {
-			opened = f.Step.Table
-		}
-		view := f.Match.View(engine.NoSeat, nil)
-		p.keys = p.keys[:0]
-		for _, seat := range view.Seats {
-			p.keys = append(p.keys, f.Step.Peers[seat.Peer].Key)
-		}
-		sheet, last := standingOf(view, f.Step.Number), len(p.games)-1
-		if sheet.Source = verified; f.Step.Table != opened {
+	e, err := evening.Read(transcript, nil)
+	p := proof{keys: e.Keys}
+	for _, game := range e.Games {
+		sheet := standingOf(game.View, game.Step)
+		if sheet.Source = verified; game.Split {
 			sheet.Source = split
 		}
-		switch {
-		case view.Round == 0 || !sheet.sound():
-		case last < 0 || p.games[last].Number != sheet.Number:
+		if game.View.Round > 0 && sheet.sound() {
 			p.games = append(p.games, sheet)
-		case !p.games[last].Over:
-			p.games[last] = sheet
 		}
-	})
+	}
 	if errors.Is(err, table.ErrUnfinished) {
 		err = nil
 	}
