@@ -21,6 +21,9 @@ type hosted struct {
 }
 
 type hostedPlace struct {
+	dir   string // the pupil's data folder
+	users int    // calls of Admit that hold the place; hosted.mu guards it
+
 	mu    sync.Mutex // held while joining, which takes a while
 	pupil *Pupil
 }
@@ -37,10 +40,11 @@ func (r *Room) Admit(ctx context.Context, name, secret string) (*Pupil, error) {
 	if _, err := os.Stat(cfg.DataDir); err != nil && name == "" && !r.hosted.has(id) {
 		return nil, errStranger
 	}
-	place, err := r.hosted.place(id)
+	place, err := r.hosted.take(id, cfg.DataDir)
 	if err != nil {
 		return nil, err
 	}
+	defer r.hosted.putBack(place)
 	place.mu.Lock()
 	defer place.mu.Unlock()
 	if p := place.pupil; p != nil {
@@ -72,10 +76,13 @@ func (h *hosted) has(id string) bool {
 	return h.places[id] != nil
 }
 
-// place finds a browser's place, or makes one.
-func (h *hosted) place(id string) (*hostedPlace, error) {
+// take finds a browser's place, or makes one, and keeps it from being freed until putBack.
+func (h *hosted) take(id, dir string) (*hostedPlace, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if !h.closed && h.places[id] == nil && len(h.places) >= maxPupils {
+		h.freeVacant()
+	}
 	if h.closed || h.places[id] == nil && len(h.places) >= maxPupils {
 		return nil, errors.New("this class takes no more pupils")
 	}
@@ -83,9 +90,31 @@ func (h *hosted) place(id string) (*hostedPlace, error) {
 		h.places = map[string]*hostedPlace{}
 	}
 	if h.places[id] == nil {
-		h.places[id] = new(hostedPlace)
+		h.places[id] = &hostedPlace{dir: dir}
 	}
+	h.places[id].users++
 	return h.places[id], nil
+}
+
+func (h *hosted) putBack(place *hostedPlace) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	place.users--
+}
+
+// freeVacant forgets the browsers that left, were removed or never got in. The roll
+// keeps their results, and knows them again by name. The caller holds h.mu.
+func (h *hosted) freeVacant() {
+	for id, place := range h.places {
+		if place.users > 0 || place.pupil != nil && !place.pupil.ended() {
+			continue
+		}
+		if place.pupil != nil {
+			_ = place.pupil.Close() // one who was removed is still running
+		}
+		_ = os.RemoveAll(place.dir) // a folder that stays only takes up room
+		delete(h.places, id)
+	}
 }
 
 // end stops them all at once. They keep their seats unless the class is dismissed.

@@ -2,6 +2,7 @@ package classroom
 
 import (
 	"context"
+	"fmt"
 	"testing"
 	"time"
 
@@ -55,4 +56,33 @@ func TestABrowserThatNeverGotInMustGiveItsNameAgain(t *testing.T) {
 	} else {
 		assert.ErrorContains(t, err, "give your name")
 	}
+}
+
+func TestAFullClassFreesThePlacesOfBrowsersThatHaveGone(t *testing.T) {
+	room := openRoom(t)
+	admit := func(name string) *Pupil {
+		p, err := room.Admit(t.Context(), name, name)
+		require.NoError(t, err)
+		return p
+	}
+	stays, left, removed := admit("p1"), admit("p2"), admit("p3")
+	require.NoError(t, left.Close())
+	require.NoError(t, room.Remove("p3"))
+	require.Eventually(t, removed.ended, 30*time.Second, 10*time.Millisecond)
+	for n := range maxPupils - 3 { // these are still joining
+		_, err := room.hosted.take(fmt.Sprint(n), "")
+		require.NoError(t, err)
+	}
+
+	admit("p4")
+	admit("p5")
+	_, err := room.Admit(t.Context(), "p6", "p6")
+	require.ErrorContains(t, err, "no more pupils")
+	room.hosted.putBack(room.hosted.places["0"]) // it never got in
+	admit("p6")
+
+	assert.Same(t, stays, admit("p1"))
+	assert.NoDirExists(t, left.cfg.DataDir)
+	_, err = room.Admit(t.Context(), "", "p3")
+	assert.ErrorIs(t, err, errStranger, "a page that is still open does not undo its removal")
 }
