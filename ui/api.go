@@ -34,6 +34,7 @@ type Tables interface {
 	// ctx ends. It returns an error at once if it cannot look.
 	Browse(ctx context.Context, found func([]Listing)) error
 	Open(ctx context.Context, setup Setup) (Session, error)
+	// Join waits for the table's answer. After engine.ErrUnderWay the player is offered Visit.Stay.
 	Join(ctx context.Context, visit Visit) (Session, error)
 	// Unfinished names the table that Resume would return to.
 	Unfinished() (name string, ok bool)

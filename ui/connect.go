@@ -44,7 +44,7 @@ func (h *home) connect(what string, call func(context.Context) (Session, error),
 				h.app.Pop()
 			}
 			h.stopBrowsing()
-			h.sit(session, func(error) { h.recall() }, failed)
+			h.sit(session, func(error) { h.recall() })
 		})
 		if !posted {
 			abandon()

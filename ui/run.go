@@ -39,7 +39,7 @@ func Run(ctx context.Context, opts Options) error {
 
 	var failure error
 	if opts.Start != nil {
-		f.sit(opts.Start, func(err error) { failure = err }, nil)
+		f.sit(opts.Start, func(err error) { failure = err })
 	} else {
 		f.showHome().welcome()
 	}
@@ -66,20 +66,13 @@ func newFront(ctx context.Context, opts Options) (*front, error) {
 func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.DefaultPlayer, "player") }
 
 // sit shows a session's table. left is called in the background once it has closed.
-// tooLate, if set, takes over when the table turns out to have a game under way and no seat.
-func (f *front) sit(session Session, left, tooLate func(error)) {
-	var screen *play.Screen
-	screen = play.Show(f.app, session, play.Hooks{
+func (f *front) sit(session Session, left func(error)) {
+	screen := play.Show(f.app, session, play.Hooks{
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
 		Left:     left,
 		Introduction: func(rules engine.Rules) *shell.Menu {
 			return f.introduction(rules, shell.Item{Name: "Back to the table"})
-		},
-		Failed: func(err error) {
-			if tooLate != nil && errors.Is(err, engine.ErrUnderWay) {
-				f.app.Post(func() { screen.View.Close(); tooLate(err) })
-			}
 		},
 	})
 	f.rules = screen.Rules

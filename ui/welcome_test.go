@@ -44,25 +44,19 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 }
 
 func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
-	refusal := fmt.Errorf("den: %w", engine.ErrUnderWay)
-	for _, refuse := range []func() (Session, error){
-		func() (Session, error) { return nil, refusal },
-		func() (Session, error) { return stage(table.Snapshot{Err: refusal}), nil },
-	} {
-		atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-			n.join = func(_ context.Context, visit Visit) (Session, error) {
-				if a.visits = append(a.visits, visit); visit.Stay {
-					return stage(classic()), nil
-				}
-				return refuse()
+	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+		n.join = func(_ context.Context, visit Visit) (Session, error) {
+			if a.visits = append(a.visits, visit); visit.Stay {
+				return stage(classic()), nil
 			}
-			n.shows(Listing{ID: "1", Name: "den"})
-			p.Presses(tcell.KeyEnter)
-			p.Clicks(model.WatchAndWait)
-			p.Sees("deck 69")
-			assert.Equal(t, []Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
-		})
-	}
+			return nil, fmt.Errorf("den: %w", engine.ErrUnderWay)
+		}
+		n.shows(Listing{ID: "1", Name: "den"})
+		p.Presses(tcell.KeyEnter)
+		p.Clicks(model.WatchAndWait)
+		p.Sees("deck 69")
+		assert.Equal(t, []Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
+	})
 }
 
 func TestAModeIsIntroducedOnceAtATable(t *testing.T) {

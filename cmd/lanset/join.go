@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -60,9 +59,6 @@ func newJoinCommand() *cobra.Command {
 			}
 		}
 		s, err := enter(cmd.Context(), cfg, target, watch)
-		if !flags.headless() {
-			s, err = unlessUnderWay(cmd.Context(), s, err)
-		}
 		if errors.Is(err, engine.ErrUnderWay) && !flags.headless() {
 			if !onTerminal(cmd) { // so that the question does not swallow the lines after its answer
 				cmd.SetIn(bufio.NewReader(cmd.InOrStdin()))
@@ -79,7 +75,8 @@ func newJoinCommand() *cobra.Command {
 	return cmd
 }
 
-// enter is the one way into a table or a classroom that has been found.
+// enter is the one way into a table or a classroom that has been found. It waits
+// for the table's answer, so a refusal is always its error and never a later snapshot's.
 func enter(ctx context.Context, cfg p2p.Config, target p2p.Nearby, watch bool) (session, error) {
 	switch {
 	case target.Room && watch:
@@ -88,28 +85,6 @@ func enter(ctx context.Context, cfg p2p.Config, target p2p.Nearby, watch bool) (
 		return classroom.Join(ctx, cfg, target)
 	}
 	return p2p.Join(ctx, cfg, target, watch)
-}
-
-// unlessUnderWay waits a moment for the table's answer. If that is a game with no seat
-// to give, it leaves and returns engine.ErrUnderWay, so that the player can be asked to wait.
-func unlessUnderWay(ctx context.Context, s session, err error) (session, error) {
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	for open := true; ; {
-		if now := s.Snapshot(); errors.Is(now.Err, engine.ErrUnderWay) {
-			_ = s.Close() // it had no seat, so nothing can be lost
-			return nil, now.Err
-		} else if now.Ready || now.Err != nil || !open || ctx.Err() != nil {
-			return s, nil
-		}
-		select {
-		case _, open = <-s.Changed():
-		case <-ctx.Done():
-		}
-	}
 }
 
 // askPassword keeps a password out of the shell's history and the process list.

@@ -138,3 +138,26 @@ func TestPasswordIsAskedForAndNotShown(t *testing.T) {
 	host.sees("p2", "present")
 	assert.NotContains(t, string(term.raw), "sesame")
 }
+
+func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
+	t.Parallel()
+	host := startLocal(t, "host", "--mode", "tactical", "--players", "2", "--bots", "1", "--name", "p1")
+	host.inPhase("playing")
+	for _, way := range []struct {
+		args  []string
+		typed string
+	}{
+		{args: []string{"join", host.addr()}},
+		{args: []string{"join", host.addr(), "--plain", "--delay", "500ms"}}, // the refusal takes seconds
+		{args: []string{"--plain"}, typed: "join " + host.addr() + "\r"},
+	} {
+		term := onScreen(t, homeCommand(t, way.args...))
+		term.press(way.typed)
+		term.shows("seat me next game")
+		term.press("\r")
+		term.shows("p1") // the table is in view
+		term.ignore()
+		require.NoError(t, term.cmd.Process.Signal(os.Interrupt))
+		require.NoError(t, term.cmd.Wait())
+	}
+}

@@ -98,7 +98,7 @@ func (t *tables) Join(ctx context.Context, visit ui.Visit) (ui.Session, error) {
 	if errors.Is(err, p2p.ErrPasswordNeeded) || errors.Is(err, p2p.ErrWrongPassword) {
 		err = ui.ErrPassword
 	}
-	return t.wrap(unlessUnderWay(ctx, s, err))
+	return t.wrap(s, err)
 }
 
 // find prefers the listed table, which has every member's address.

@@ -37,8 +37,6 @@ type Hooks struct {
 	Settings func()
 	// Introduction returns the box that introduces a mode, or nil if the player has met it.
 	Introduction func(engine.Rules) *shell.Menu
-	// Failed, if set, is told when this peer turns out to be unable to go on.
-	Failed func(error)
 	// Best words the personal best that a transcript holds, if any. It may be slow.
 	Best func(path string) string
 	// Left is told, in the background, once the session has closed, and what
@@ -189,9 +187,6 @@ func (s *Screen) take(snap table.Snapshot) {
 		if playing := t.UnderWay() && t.View.You != engine.NoSeat; !playing && !t.app.Top().Typing() {
 			s.introduce()
 		}
-	}
-	if t.Err != nil && old.Err == nil && s.hooks.Failed != nil {
-		s.hooks.Failed(t.Err)
 	}
 	if t.MyTurn() && (!old.MyTurn() || newRound) || t.Me().Warned && !old.Me().Warned {
 		t.app.Bell()
