@@ -148,7 +148,7 @@ func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
 		typed string
 	}{
 		{args: []string{"join", host.addr()}},
-		{args: []string{"join", host.addr(), "--plain", "--delay", "500ms"}}, // the refusal takes seconds
+		{args: []string{"join", host.addr(), "--plain", "--delay", "1s"}}, // the refusal takes seconds
 		{args: []string{"--plain"}, typed: "join " + host.addr() + "\r"},
 	} {
 		term := onScreen(t, homeCommand(t, way.args...))
