@@ -14,7 +14,7 @@ export const wayCard = (way, summary) =>
   h("div", "tile way", h("h3", "", way.name), picture(way.example), h("p", "", way.rule), summary !== way.name && h("p", "small quiet", summary));
 
 /** @param {Grid} grid */
-export const gridTile = ({ title, head, rows }) => h("div", "tile", h("h3", "", title), h("table", "",
+const gridTile = ({ title, head, rows }) => h("div", "tile", h("h3", "", title), h("table", "",
   h("thead", "", h("tr", "", ...head.map((text) => h("th", "", text)))),
   h("tbody", "", ...rows.map((row) => h("tr", "", ...row.map((text) => h("td", "", h("bdi", "", text))))))));
 

@@ -15,7 +15,7 @@ let flashed = null;
 let prompt = "", timer = 0;
 
 /** @param {Line} line */
-export const sentence = (line) => [line.who && h("b", "", h("bdi", "", line.who)), line.text];
+const sentence = (line) => [line.who && h("b", "", h("bdi", "", line.who)), line.text];
 
 /** @param {Line} line */
 export const logEntry = (line) => h("li", line.tone ?? "", h("span", "", ...sentence(line)), line.cards && picture(line.cards));
