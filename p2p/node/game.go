@@ -15,9 +15,6 @@ import (
 	"lanset/p2p/internal/advert"
 )
 
-// maxTranscript is in bytes, and far beyond any real table.
-const maxTranscript = smallfile.MaxTranscript
-
 // Game is a kind of game whose state is an M, and which shows each player a V.
 type Game[M game.Machine, V any] struct {
 	Kind
@@ -81,7 +78,7 @@ func (g Game[M, V]) Factory() game.Factory {
 // spectator's view of where it ends, which may be before the game does.
 func (g Game[M, V]) Verify(path string) (transcript []byte, end V, err error) {
 	var state M
-	if transcript, err = smallfile.Read(path, maxTranscript); err != nil {
+	if transcript, err = smallfile.Read(path, smallfile.MaxTranscript); err != nil {
 		return nil, end, err
 	}
 	_, err = consensus.Verify(transcript, func(setup []byte) (_ game.Machine, err error) {
