@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// gossipEvery is how often memberlist passes on what is queued.
-	gossipEvery = 50 * time.Millisecond
+	// gossipEvery is how often memberlist passes on what is queued. It wakes that often
+	// with nothing queued too, which is much of an idle peer's CPU.
+	gossipEvery = 100 * time.Millisecond
 	// maxGossip messages may be queued. Beyond that, the most often sent are dropped.
 	maxGossip = 64
 )
