@@ -18,6 +18,21 @@ var endless = []string{"--rounds", "100", "--auto-deal", "0s"}
 func (b *bench) latency() error { return b.compare(0, 100) }
 func (b *bench) loss() error    { return b.compare(10, 200) }
 
+// pair times a verdict with no queue for the CPU, on a machine of two cores.
+func (b *bench) pair() error {
+	t, err := b.seat(2, roundTrip, endless...)
+	if err != nil {
+		return err
+	}
+	defer t.close()
+	timings, err := t.play(100, rest)
+	if err == nil {
+		verdicts, _, _ := split(timings)
+		printTimes("2 peers, verdict", verdicts, t.anyoneAway())
+	}
+	return err
+}
+
 // compare times claims until the last of eight peers has the verdict.
 func (b *bench) compare(loss int64, claims int) error {
 	fmt.Printf("%d peers, %v round trip, %d%% loss; until the last peer has it\n", tableSize, roundTrip, loss)

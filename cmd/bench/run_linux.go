@@ -34,6 +34,7 @@ type part struct {
 
 var parts = []part{
 	{"latency", (*bench).latency},
+	{"pair", (*bench).pair},
 	{"loss", (*bench).loss},
 	{"wifi", (*bench).wifi},
 	{"busy", (*bench).busy},
