@@ -73,7 +73,7 @@ func planRules(m *Match, mv move) (effect, error) {
 // changesSince words the flags that differ, as in "mode chain (was classic)".
 func (r Rules) changesSince(old Rules) string {
 	var changes []string
-	for _, o := range Options() {
+	for _, o := range allOptions() {
 		if now, was := o.Get(r), o.Get(old); o.Applies(r) && now != was {
 			changes = append(changes, fmt.Sprintf("%s %s (was %s)", o.Name, cmp.Or(now, "none"), cmp.Or(was, "none")))
 		}
@@ -84,7 +84,7 @@ func (r Rules) changesSince(old Rules) string {
 // ignored words those of some changes that the rules have no use for, as in ": Classic ignores pace".
 func (r Rules) ignored(changes map[string]string) string {
 	var names []string
-	for _, o := range Options() {
+	for _, o := range allOptions() {
 		if _, given := changes[o.Name]; given && !o.Applies(r) {
 			names = append(names, o.Name)
 		}

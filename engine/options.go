@@ -58,13 +58,13 @@ func Options() []Option {
 	}
 }
 
-// allOptions is for reading only. A front end asks for the flags at every change.
+// allOptions is Options, built once. It is for reading only.
 var allOptions = sync.OnceValue(Options)
 
 // With returns the rules with some flags changed, by name. It drops those that
 // the new mode ignores, and checks the rest.
 func (r Rules) With(changes map[string]string) (Rules, error) {
-	options, next := Options(), r
+	options, next := allOptions(), r
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		i := slices.IndexFunc(options, func(o Option) bool { return o.Name == tidy(name) })
 		if i < 0 {

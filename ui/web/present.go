@@ -261,7 +261,7 @@ func players(t model.Table) []player {
 	for _, p := range t.Ranking() {
 		shown := player{
 			Name: p.Name, Score: p.Score, Colour: p.Hue, Mark: p.Mark, You: p.You, Away: p.Status != game.Present, Ready: p.Ready,
-			Active: t.UnderWay() && (p.Index == t.View.Caller || t.Tactical() && !t.View.Startup && p.Index == t.View.Turn),
+			Active: t.UnderWay() && p.Index == t.View.Caller || t.OnTurn(p.Index),
 			Tags:   slices.DeleteFunc(p.Tags, func(tag string) bool { return tag == "ready" || tag == "guest" }),
 			Pile:   sets(p.PileFaces),
 			Kick:   t.Can(engine.DoKick) && !p.You && !p.Hosted && model.Seated(p.Seat),
