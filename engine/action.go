@@ -55,7 +55,6 @@ type Action struct {
 	Level  Level
 	Delay  time.Duration
 
-	Faces  []Face            // in place of Cards, for any deck
 	Rules  map[string]string // the flags to change, by name
 	On     bool
 	Secret []byte
@@ -63,21 +62,8 @@ type Action struct {
 	Status game.Status
 }
 
-// Play returns an action with cards of any deck. They are in Cards if they fit.
-func Play(verb Verb, faces ...Face) Action {
-	if cards := asCards(faces); cards != nil {
-		return Action{Verb: verb, Cards: cards}
-	}
-	return Action{Verb: verb, Faces: slices.Clone(faces)}
-}
-
-// Picked returns the action's cards, whichever field holds them.
-func (a Action) Picked() []Face {
-	if len(a.Cards) > 0 {
-		return Faces(a.Cards)
-	}
-	return a.Faces
-}
+// Play returns an action with cards.
+func Play(verb Verb, cards ...Card) Action { return Action{Verb: verb, Cards: slices.Clone(cards)} }
 
 // Level is a bot's strength.
 type Level string

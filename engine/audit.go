@@ -12,7 +12,7 @@ import (
 // the board, a hand, or out of play. An error is a bug in this package.
 func (m *Match) Audit() error {
 	r := m.round
-	cards := slices.Concat(slices.DeleteFunc(slices.Clone(r.board), func(c Face) bool { return c == NoFace }), r.spent)
+	cards := slices.Concat(slices.DeleteFunc(slices.Clone(r.board), func(c Card) bool { return c == NoCard }), r.spent)
 	var positions []int
 	for _, s := range m.seats.all {
 		for _, c := range s.hand.cards {
@@ -29,12 +29,12 @@ func (m *Match) Audit() error {
 		return errors.New("more cards are asked for than the deck holds")
 	}
 	for i, card := range cards {
-		if card != NoFace && (!slices.Contains(m.rules.deck().faces, card) || cards[:i].has(card)) {
+		if card != NoCard && (!slices.Contains(m.rules.deck().faces, card) || cards[:i].has(card)) {
 			return fmt.Errorf("card %d is in two places, or not of this deck", card)
 		}
 	}
 	for i, s := range r.sights {
-		card := m.rules.deck().pack + Face(i)
+		card := m.rules.deck().pack + Card(i)
 		if s.seen && !cards.has(card) || s.gone.made() && !slices.Contains(r.spent, card) {
 			return fmt.Errorf("%v was shown, and is not where it went", card)
 		}

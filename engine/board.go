@@ -2,15 +2,15 @@ package engine
 
 import "slices"
 
-// board holds the cards that lie face up, by slot, with NoFace in an empty one.
-type board []Face
+// board holds the cards that lie face up, by slot, with NoCard in an empty one.
+type board []Card
 
-func (b board) count() int { return len(b) - board{NoFace}.shares(b) }
+func (b board) count() int { return len(b) - board{NoCard}.shares(b) }
 
-func (b board) has(card Face) bool { return slices.Contains(b, card) }
+func (b board) has(card Card) bool { return slices.Contains(b, card) }
 
 // shares counts how many of the cards lie here.
-func (b board) shares(cards []Face) (n int) {
+func (b board) shares(cards []Card) (n int) {
 	for _, card := range cards {
 		if b.has(card) {
 			n++
@@ -19,13 +19,13 @@ func (b board) shares(cards []Face) (n int) {
 	return n
 }
 
-func (b board) hasAll(cards []Face) bool {
-	return !slices.ContainsFunc(cards, func(c Face) bool { return !b.has(c) })
+func (b board) hasAll(cards []Card) bool {
+	return !slices.ContainsFunc(cards, func(c Card) bool { return !b.has(c) })
 }
 
 // lay puts a card in the first empty slot.
-func (b *board) lay(card Face) {
-	if slot := slices.Index(*b, NoFace); slot >= 0 {
+func (b *board) lay(card Card) {
+	if slot := slices.Index(*b, NoCard); slot >= 0 {
 		(*b)[slot] = card
 		return
 	}
@@ -33,10 +33,10 @@ func (b *board) lay(card Face) {
 }
 
 // lift empties a card's slot, and reports whether the card lay there.
-func (b board) lift(card Face) bool {
+func (b board) lift(card Card) bool {
 	slot := slices.Index(b, card)
 	if slot >= 0 {
-		b[slot] = NoFace
+		b[slot] = NoCard
 	}
 	return slot >= 0
 }
@@ -51,7 +51,7 @@ func (b *board) shrink(size int) {
 	beyond := (*b)[size:]
 	*b = (*b)[:size]
 	for _, card := range beyond {
-		if card != NoFace {
+		if card != NoCard {
 			b.lay(card)
 		}
 	}
@@ -59,7 +59,7 @@ func (b *board) shrink(size int) {
 
 // trim drops the empty slots at the end, and moves no card.
 func (b *board) trim() {
-	for len(*b) > 0 && (*b)[len(*b)-1] == NoFace {
+	for len(*b) > 0 && (*b)[len(*b)-1] == NoCard {
 		*b = (*b)[:len(*b)-1]
 	}
 }
@@ -74,7 +74,7 @@ type sighting struct {
 type sightings []sighting
 
 // firstTaker finds who was first to take any of the cards.
-func (s sightings) firstTaker(cards []Face) mark {
+func (s sightings) firstTaker(cards []Card) mark {
 	var first mark
 	for _, card := range cards {
 		if k := s[card.index()].gone; k.made() && (!first.made() || k.at < first.at) {
@@ -88,14 +88,14 @@ func (s sightings) firstTaker(cards []Face) mark {
 type layout struct {
 	dealt  int
 	board  board
-	spent  []Face // won or put aside; NoFace for one that nobody saw
+	spent  []Card // won or put aside; NoCard for one that nobody saw
 	sights sightings
 }
 
 // spend puts a card out of play.
-func (l *layout) spend(card Face, by mark) {
+func (l *layout) spend(card Card, by mark) {
 	l.spent = append(l.spent, card)
-	if card != NoFace {
+	if card != NoCard {
 		l.sights[card.index()] = sighting{seen: true, gone: by}
 	}
 }

@@ -5,22 +5,22 @@ import "slices"
 // chain is Classic where each set after the first uses cards of the set before.
 type chain struct {
 	classic
-	last    []Face
+	last    []Card
 	changed mark // when last did
 }
 
 // linked reports whether a claim takes half its cards, rounded down, from the last.
-func linked(claim, last []Face) bool {
+func linked(claim, last []Card) bool {
 	return len(last) == 0 || board(last).shares(claim) == len(last)/2
 }
 
-func chainClaims(rule *claimRule, lying, last []Face) [][]Face {
-	return slices.DeleteFunc(rule.find(slices.Concat(last, lying)), func(claim []Face) bool { return !linked(claim, last) })
+func chainClaims(rule *claimRule, lying, last []Card) [][]Card {
+	return slices.DeleteFunc(rule.find(slices.Concat(last, lying)), func(claim []Card) bool { return !linked(claim, last) })
 }
 
-func (c *chain) claims() [][]Face { return chainClaims(c.rules.claim(), c.board, c.last) }
+func (c *chain) claims() [][]Card { return chainClaims(c.rules.claim(), c.board, c.last) }
 
-func (c *chain) reaches(mv move, card Face) bool {
+func (c *chain) reaches(mv move, card Card) bool {
 	return slices.Contains(c.last, card) || c.classic.reaches(mv, card)
 }
 
@@ -38,7 +38,7 @@ func (c *chain) plan(mv move) (effect, error) {
 	}), nil
 }
 
-func (c *chain) relink(last []Face, by mark) {
+func (c *chain) relink(last []Card, by mark) {
 	for _, card := range c.last {
 		c.sights[card.index()].gone = by
 	}
@@ -66,7 +66,7 @@ func (c *chain) agreeNone() {
 	c.news.notice(nil, "The board is full and the chain is broken: any set starts a new one.")
 }
 
-func (c *chain) show(v *View) { v.ChainFaces = slices.Clone(c.last) }
+func (c *chain) show(v *View) { v.Chain = slices.Clone(c.last) }
 
 func (c *chain) hash(h *hasher) {
 	c.classic.hash(h)

@@ -76,7 +76,7 @@ func (f *Feat) clone() *Feat {
 	if f == nil {
 		return nil
 	}
-	return &Feat{Seat: f.Seat, Rival: f.Rival, Faces: slices.Clone(f.Faces), Time: f.Time}
+	return &Feat{Seat: f.Seat, Rival: f.Rival, Cards: slices.Clone(f.Cards), Time: f.Time}
 }
 
 // endRound returns the standings in words.

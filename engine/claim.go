@@ -76,7 +76,7 @@ func (r *round) planClaim(mv move) (effect, error) {
 	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.faces, 0)) {
 		return lastRound, nil
 	}
-	var gone []Face
+	var gone []Card
 	for _, card := range mv.faces {
 		switch {
 		case r.flow.reaches(mv, card):
@@ -98,8 +98,8 @@ func (r *round) planClaim(mv move) (effect, error) {
 
 // fitsLastRound reports whether the cards were all on view in the previous
 // round, in the race numbered since or a later one.
-func (r *round) fitsLastRound(cards []Face, since int) bool {
-	return !slices.ContainsFunc(cards, func(card Face) bool {
+func (r *round) fitsLastRound(cards []Card, since int) bool {
+	return !slices.ContainsFunc(cards, func(card Card) bool {
 		s := r.before[card.index()]
 		return !s.seen || s.gone.made() && s.gone.during < since
 	})
@@ -153,7 +153,7 @@ func (r *round) expireCall() bool {
 func (r *round) win(mv move) mark {
 	reaction := r.races.reaction(mv)
 	mv.by.tally.record(reaction)
-	keepBest(&r.chronicle.fastest, Feat{Seat: mv.Seat, Rival: NoSeat, Faces: mv.faces, Time: max(reaction, time.Microsecond)})
+	keepBest(&r.chronicle.fastest, Feat{Seat: mv.Seat, Rival: NoSeat, Cards: mv.faces, Time: max(reaction, time.Microsecond)})
 	r.verdict(mv, News{Kind: Won, Text: fmt.Sprintf("%s found a set in %.1f s.", mv.by.name, reaction.Seconds())})
 	r.endCall()
 	r.forgetBoard()
@@ -172,7 +172,7 @@ func (r *round) wrong(mv move, why string) effect {
 
 // verdict tells what came of a claim or a call.
 func (r *round) verdict(mv move, n News) {
-	n.Faces, n.Reaction = mv.faces, r.races.reaction(mv)
+	n.Cards, n.Reaction = mv.faces, r.races.reaction(mv)
 	r.news.tell(mv.by, n)
 }
 
@@ -191,7 +191,7 @@ func (r *round) late(mv move, winner mark, why string) effect {
 				n.Text = fmt.Sprintf("%s was %d ms behind %s.", name, n.Margin.Milliseconds(), rival)
 				n.ToOther = fmt.Sprintf("%s was %d ms behind you.", name, n.Margin.Milliseconds())
 				if winner.during >= r.chronicle.firstRace && r.rules.Why(mv.faces) == "" {
-					keepBest(&r.chronicle.closest, Feat{Seat: winner.seat, Rival: mv.Seat, Faces: mv.faces, Time: n.Margin})
+					keepBest(&r.chronicle.closest, Feat{Seat: winner.seat, Rival: mv.Seat, Cards: mv.faces, Time: n.Margin})
 				}
 			}
 		}

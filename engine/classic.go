@@ -35,7 +35,7 @@ func (c *classic) wanted() int {
 
 func (c *classic) due() []draw { return toBoard(c.wanted()) }
 
-func (c *classic) place(_ []draw, cards []Face) {
+func (c *classic) place(_ []draw, cards []Card) {
 	for _, card := range cards {
 		c.board.lay(card)
 	}
@@ -92,7 +92,7 @@ func (c *classic) allows(_ *seat, verb Verb) error {
 	return nil
 }
 
-func (c *classic) reaches(_ move, card Face) bool { return c.board.has(card) }
+func (c *classic) reaches(_ move, card Card) bool { return c.board.has(card) }
 
 func (c *classic) plan(mv move) (effect, error) { return c.judge(mv, func() { c.take(mv) }), nil }
 
@@ -125,7 +125,7 @@ func (c *classic) lift(mv move) {
 
 func (c *classic) punish(s *seat) { s.tally.score-- }
 
-func (c *classic) claims() [][]Face { return c.rules.claim().find(c.board) }
+func (c *classic) claims() [][]Card { return c.rules.claim().find(c.board) }
 
 func (c *classic) agreeNone() {
 	if c.undealt() == 0 {

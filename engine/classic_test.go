@@ -274,7 +274,7 @@ func TestTheResult(t *testing.T) {
 		Race: []engine.Point{
 			{At: 5 * second, Score: 1}, {At: 7 * second, Score: 2}, {At: 10 * second, Seat: 1, Score: 1}, {At: 19 * second, Seat: 1, Score: 2},
 		},
-		FastestSet: &engine.Feat{Rival: engine.NoSeat, Faces: engine.Faces(rows[3:6]), Time: 2 * second},
+		FastestSet: &engine.Feat{Rival: engine.NoSeat, Cards: rows[3:6], Time: 2 * second},
 	}, tb.view().Result)
 }
 

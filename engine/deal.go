@@ -72,7 +72,7 @@ func (m *Match) Want() (game.Request, bool) {
 	return want, true
 }
 
-// Deal answers Want. Faces that no deck could give end the round, as Abandon does.
+// Deal answers Want. Cards that no deck could give end the round, as Abandon does.
 func (m *Match) Deal(faces []int, at time.Duration) {
 	if asked := m.takeRequest(at); asked != nil {
 		m.round.deal(asked, faces)
@@ -112,7 +112,7 @@ func (r *round) deal(asked []draw, faces []int) {
 		if !d.again {
 			r.dealt++
 		}
-		if cards[i] != NoFace {
+		if cards[i] != NoCard {
 			r.sights[cards[i].index()].seen = true
 		}
 	}
@@ -130,7 +130,7 @@ func (r *round) abandon(reason string) {
 
 // readFaces turns an answer into cards. It leaves out a card that was to be
 // exposed, but has left its hand since.
-func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Face, ok bool) {
+func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Card, ok bool) {
 	if len(faces) != len(asked) {
 		return nil, nil, false
 	}
@@ -138,10 +138,10 @@ func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Face
 		if d.again && r.seats.all[d.seat].hand.index(d.position) < 0 {
 			continue
 		}
-		card := NoFace
+		card := NoCard
 		if !d.private {
 			card = r.rules.deck().card(faces[i])
-			if card == NoFace || r.sights[card.index()].seen || slices.Contains(cards, card) {
+			if card == NoCard || r.sights[card.index()].seen || slices.Contains(cards, card) {
 				return nil, nil, false
 			}
 		}

@@ -22,8 +22,8 @@ const (
 // deck is what the rules need to know of a Deck.
 type deck struct {
 	name    Deck
-	pack    Face
-	faces   []Face // in the dealer's numbering
+	pack    Card
+	faces   []Card // in the dealer's numbering
 	board   int    // its usual board, or 0 to leave that to the mode
 	holdSet int    // a board stops growing here, as this many cards always hold a set
 }
@@ -36,7 +36,7 @@ var decks = []*deck{
 	{FourMiniDeck, fourPack, facesOf(fourPack, true), 11, maxBoard},
 }
 
-func facesOf(pack Face, onlyFilled bool) (faces []Face) {
+func facesOf(pack Card, onlyFilled bool) (faces []Card) {
 	for c := pack; c.valid() && c.pack() == pack; c++ {
 		if !onlyFilled || c.Value(Shading) == 0 {
 			faces = append(faces, c)
@@ -57,31 +57,31 @@ func (d Deck) info() *deck {
 	return decks[max(0, slices.IndexFunc(decks, func(info *deck) bool { return info.name == d }))]
 }
 
-// card maps a dealer's number to a card, or to NoFace if there is none.
-func (d *deck) card(number int) Face {
+// card maps a dealer's number to a card, or to NoCard if there is none.
+func (d *deck) card(number int) Card {
 	if number < 0 || number >= len(d.faces) {
-		return NoFace
+		return NoCard
 	}
 	return d.faces[number]
 }
 
-// Faces lists the deck's cards.
-func (d Deck) Faces() []Face { return slices.Clone(d.info().faces) }
+// Cards lists the deck's cards.
+func (d Deck) Cards() []Card { return slices.Clone(d.info().faces) }
 
 // Parse reads a card's text form in any letter case. A mini deck reads the cards
 // of the deck that it is cut from.
-func (d Deck) Parse(text string) (Face, error) {
+func (d Deck) Parse(text string) (Card, error) {
 	card, letters := d.info().pack, []rune(strings.ToUpper(strings.TrimSpace(text)))
 	if n := card.Features(); len(letters) != n {
-		return NoFace, fmt.Errorf("unknown card %.20q: a card is %s characters, such as %s", text, numberWords[n], "2GSDL"[:n])
+		return NoCard, fmt.Errorf("unknown card %.20q: a card is %s characters, such as %s", text, numberWords[n], "2GSDL"[:n])
 	}
 	for f, letter := range letters {
 		known := features[f].letters[:card.Values()]
 		value := strings.IndexRune(known, letter)
 		if value < 0 {
-			return NoFace, fmt.Errorf("unknown card %q: the %s must be %s", text, Feature(f), list(strings.Split(known, ""), "or"))
+			return NoCard, fmt.Errorf("unknown card %q: the %s must be %s", text, Feature(f), list(strings.Split(known, ""), "or"))
 		}
-		card += Face(value * card.weight(Feature(f)))
+		card += Card(value * card.weight(Feature(f)))
 	}
 	return card, nil
 }

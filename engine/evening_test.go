@@ -104,7 +104,7 @@ func TestAnEveningOfThreeModes(t *testing.T) {
 func TestChangingTheRules(t *testing.T) {
 	tb := start(t, "", 5)
 	tb.Slow = true
-	tb.act(0, engine.Play(engine.DoClaim, tb.view().FaceClaims()[0]...))
+	tb.act(0, engine.Play(engine.DoClaim, tb.view().Claims()[0]...))
 	asked, _ := tb.Want()
 	for seat := range 3 {
 		tb.do(seat, engine.DoEnd)
@@ -325,12 +325,12 @@ func TestTheClosestFinish(t *testing.T) {
 		}
 	}
 	tb.all(engine.DoEnd)
-	assert.Equal(t, &engine.Feat{Seat: 1, Rival: 0, Faces: engine.Faces(rows[3:6]), Time: 30 * ms}, tb.view().Result.Closest)
+	assert.Equal(t, &engine.Feat{Seat: 1, Rival: 0, Cards: rows[3:6], Time: 30 * ms}, tb.view().Result.Closest)
 }
 
 func TestALongRaceIsThinnedButEndsOnTheScores(t *testing.T) {
 	tb := start(t, "rounds=30", 2)
-	tb.act(1, engine.Play(engine.DoClaim, tb.view().FaceClaims()[0]...))
+	tb.act(1, engine.Play(engine.DoClaim, tb.view().Claims()[0]...))
 	tb.playUntil(0, over)
 	race := tb.view().Result.Race
 	require.Greater(t, tb.seat(0).Score, 512)

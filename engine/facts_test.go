@@ -35,11 +35,11 @@ func TestCountsOfSets(t *testing.T) {
 					x, y, z := a.Value(f), b.Value(f), c.Value(f)
 					isSet = isSet && (x == y && y == z || x != y && y != z && x != z)
 				}
-				if isSet != engine.IsSet(a, b, c) || isSet != (engine.Why([]engine.Card{a, b, c}) == "") {
+				if isSet != engine.IsSet(a, b, c) || isSet != (engine.DefaultRules().Why([]engine.Card{a, b, c}) == "") {
 					t.Fatalf("%v %v %v", a, b, c)
 				}
 				if isSet {
-					byDifferences[engine.Differences(a, b)]++
+					byDifferences[len(engine.Differing([]engine.Card{a, b}))]++
 				}
 			}
 		}
@@ -139,12 +139,12 @@ func TestRoundsPlayedOutAtRandom(t *testing.T) {
 
 func TestCardText(t *testing.T) {
 	for _, card := range fullDeck() {
-		parsed, err := engine.ParseCard(strings.ToLower(card.String()))
+		parsed, err := engine.FullDeck.Parse(strings.ToLower(card.String()))
 		require.NoError(t, err)
 		assert.Equal(t, card, parsed)
 	}
 	assert.Equal(t, "two green striped diamonds", cards("2GSD")[0].Words())
-	_, err := engine.ParseCard("4RFO")
+	_, err := engine.FullDeck.Parse("4RFO")
 	assert.EqualError(t, err, `unknown card "4RFO": the number must be 1, 2 or 3`)
 }
 
@@ -158,6 +158,6 @@ func TestWhy(t *testing.T) {
 		"1RFO 1RFO 1RFO": "a set is three different cards",
 		"1RFO 2RFO":      "a set is three different cards",
 	} {
-		assert.Equal(t, want, engine.Why(cards(claim)), claim)
+		assert.Equal(t, want, engine.DefaultRules().Why(cards(claim)), claim)
 	}
 }

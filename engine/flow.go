@@ -27,7 +27,7 @@ func newFlow(r *round) flow {
 	case MemoryFlow:
 		return &memory{classic: base}
 	case TacticalFlow:
-		return &tactical{turns: turns{round: r, turn: NoSeat}, discarded: NoFace, giver: NoSeat}
+		return &tactical{turns: turns{round: r, turn: NoSeat}, discarded: NoCard, giver: NoSeat}
 	}
 	if r.rules.soloPenalties() {
 		return &solo{base}
@@ -43,8 +43,8 @@ type flow interface {
 	end()
 	// due lists the cards to ask for. It is called only with no request open.
 	due() []draw
-	// place lays out the answer, with NoFace for a card dealt in private.
-	place(draws []draw, cards []Face)
+	// place lays out the answer, with NoCard for a card dealt in private.
+	place(draws []draw, cards []Card)
 	// advance takes one step that needs no move, and reports whether it did.
 	advance() bool
 	// timers passes on each time of play at which advance may have work.
@@ -53,13 +53,13 @@ type flow interface {
 	// allows says why a seat may not use one of the verbs of play now.
 	allows(s *seat, verb Verb) error
 	// reaches reports whether a card lies where the mover could claim it.
-	reaches(mv move, card Face) bool
+	reaches(mv move, card Card) bool
 	// plan judges a call, a discard, a pass, or a claim of cards within reach.
 	plan(mv move) (effect, error)
 	// punish follows a wrong claim, or a call that ran out.
 	punish(s *seat)
 	// claims lists the claims that everyone can see.
-	claims() [][]Face
+	claims() [][]Card
 	// agreeNone follows the vote that there is no set.
 	agreeNone()
 

@@ -17,7 +17,7 @@ func (m *Match) WouldDeal(mv game.Move) bool {
 		return false
 	}
 	claim := move{wireMove: w, by: s, race: mv.Race}
-	faces := claim.action().Picked()
+	faces := claim.action().Cards
 	if _, err := m.plan(claim); err != nil || !m.live() || mv.Race != m.Race() {
 		return false
 	}
@@ -25,7 +25,7 @@ func (m *Match) WouldDeal(mv game.Move) bool {
 		return false
 	}
 	open := s.waitUntil == 0 && (!r.call.made() || r.caller() == w.Seat)
-	lying := !slices.ContainsFunc(faces, func(card Face) bool { return !r.flow.reaches(claim, card) })
+	lying := !slices.ContainsFunc(faces, func(card Card) bool { return !r.flow.reaches(claim, card) })
 	short := r.board.count()-r.board.shares(faces) < m.rules.BoardSize() && r.undealt() > 0
 	return open && lying && short && m.rules.Why(faces) == ""
 }

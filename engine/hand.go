@@ -14,7 +14,7 @@ const handSize = 4
 // in the deck, until its holder proves the face or the table opens it.
 type held struct {
 	position int
-	card     Face // NoFace while it is private
+	card     Card // NoCard while it is private
 	// missedBy is the peer that was away when the card was dealt to it, and so has
 	// yet to be shown it.
 	missedBy *peer
@@ -25,7 +25,7 @@ type hand struct {
 	in      bool // dealt in, and still alive
 	cards   []held
 	due     int // cards that the deck owes it
-	pile    [][]Face
+	pile    [][]Card
 	passed  bool // since the last set or discard
 	exposed bool
 
@@ -53,19 +53,19 @@ func (h *hand) remove(i int) {
 }
 
 // face is what someone with this peek sees of a held card.
-func (r *round) face(c held, peek game.Peek) Face {
-	if c.card != NoFace || peek == nil {
+func (r *round) face(c held, peek game.Peek) Card {
+	if c.card != NoCard || peek == nil {
 		return c.card
 	}
 	face, ok := peek(c.position)
-	if card := r.rules.deck().card(face); ok && card != NoFace && !r.sights[card.index()].seen {
+	if card := r.rules.deck().card(face); ok && card != NoCard && !r.sights[card.index()].seen {
 		return card
 	}
-	return NoFace
+	return NoCard
 }
 
-func (r *round) findInHand(h *hand, card Face, peek game.Peek) int {
-	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoFace && r.face(c, peek) == card })
+func (r *round) findInHand(h *hand, card Card, peek game.Peek) int {
+	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoCard && r.face(c, peek) == card })
 }
 
 // retire takes a hand out of the round. Its private cards stay unknown.

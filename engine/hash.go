@@ -40,17 +40,17 @@ func (h *hasher) text(s string) {
 	*h = append(*h, s...)
 }
 
-func (h *hasher) cards(cards []Face) {
+func (h *hasher) cards(cards []Card) {
 	h.ints(len(cards))
 	for _, card := range cards {
-		if card > NoFace {
-			*h = append(*h, 128+byte(card>>8)) // no Card has such a number
+		if card > NoCard {
+			*h = append(*h, 128+byte(card>>8)) // no printed card has such a number
 		}
 		*h = append(*h, byte(card))
 	}
 }
 
-func (h *hasher) sets(sets [][]Face) {
+func (h *hasher) sets(sets [][]Card) {
 	h.ints(len(sets))
 	for _, set := range sets {
 		h.cards(set)

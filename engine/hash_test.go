@@ -41,7 +41,7 @@ func TestHashesNeverChange(t *testing.T) {
 // scriptedGame digests every state of a game that depends on no bot and no dice.
 func scriptedGame(t *testing.T, flags string) []byte {
 	var deck []engine.Card // by the dealer's numbers
-	size := len(rules(flags).PlayedDeck().Faces())
+	size := len(rules(flags).PlayedDeck().Cards())
 	prime := map[int]int{81: 83, 64: 67, 243: 269, 256: 269}[size]
 	for n := 1; len(deck) < size; n = n * 2 % prime { // 2 generates the residues of each
 		if n <= size {
@@ -53,17 +53,17 @@ func scriptedGame(t *testing.T, flags string) []byte {
 		require.Less(t, step, 5000)
 		v := tb.See(step % len(tb.view().Seats))
 		a := engine.Action{Verb: everyVerb[step/7%9], Text: "hello"}
-		board := slices.DeleteFunc(slices.Clone(v.BoardFaces), func(c engine.Face) bool { return c == engine.NoFace })
-		switch hand, claims := v.Seats[v.You].HandFaces, v.FaceClaims(); {
+		board := slices.DeleteFunc(slices.Clone(v.Board), func(c engine.Card) bool { return c == engine.NoCard })
+		switch hand, claims := v.Seats[v.You].Hand, v.Claims(); {
 		case v.Phase == engine.Paused:
 			a.Verb = engine.DoPause
 		case step%7 == 0:
 		case step%29 == 28 && len(board) >= v.Pick:
-			a = engine.Action{Verb: engine.DoClaim, Faces: board[:v.Pick]}
+			a = engine.Action{Verb: engine.DoClaim, Cards: board[:v.Pick]}
 		case len(claims) > 0:
-			a = engine.Action{Verb: engine.DoClaim, Faces: slices.MinFunc(claims, slices.Compare)}
+			a = engine.Action{Verb: engine.DoClaim, Cards: slices.MinFunc(claims, slices.Compare)}
 		case len(hand) > 0:
-			a = engine.Action{Verb: engine.DoDiscard, Faces: hand[:1]}
+			a = engine.Action{Verb: engine.DoDiscard, Cards: hand[:1]}
 		case v.Rules.Mode == engine.Tactical:
 			a.Verb = engine.DoPass
 		default:

@@ -56,7 +56,7 @@ func digits(text string) []engine.Card {
 func cards(text string) []engine.Card {
 	var out []engine.Card
 	for word := range strings.FieldsSeq(text) {
-		card, err := engine.ParseCard(word)
+		card, err := engine.FullDeck.Parse(word)
 		if err != nil {
 			panic(err)
 		}

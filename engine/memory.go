@@ -20,11 +20,11 @@ type memory struct {
 }
 
 type showing struct {
-	card  Face
+	card  Card
 	until time.Duration // in play
 }
 
-func (m *memory) place(draws []draw, cards []Face) {
+func (m *memory) place(draws []draw, cards []Card) {
 	until := m.clock.play + newCardShown
 	if m.dealt == len(cards) {
 		until = m.clock.play + firstBoardShown
@@ -53,8 +53,8 @@ func (m *memory) timers(note func(time.Duration)) {
 }
 
 func (m *memory) show(v *View) {
-	v.FaceDown = each(m.board, func(card Face) bool {
-		return card != NoFace && !slices.ContainsFunc(m.shown, func(s showing) bool { return s.card == card })
+	v.FaceDown = each(m.board, func(card Card) bool {
+		return card != NoCard && !slices.ContainsFunc(m.shown, func(s showing) bool { return s.card == card })
 	})
 	for _, s := range m.shown {
 		at := m.clock.fromPlay(s.until)

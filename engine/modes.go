@@ -17,7 +17,7 @@ type Way struct {
 	Mode     Mode
 	Deck     Deck
 	Board    int    // 0 in Tactical
-	Example  []Face // a winning claim
+	Example  []Card // a winning claim
 
 	claim *claimRule
 	flow  Flow
@@ -163,12 +163,12 @@ func (r Rules) nearestWay() (nearest Way, differences []string) {
 	return nearest, differences
 }
 
-func (r Rules) example() []Face {
+func (r Rules) example() []Card {
 	d := r.deck()
-	return each(strings.Fields(r.claim().example), func(text string) Face {
+	return each(strings.Fields(r.claim().example), func(text string) Card {
 		card, _ := d.name.Parse(text[:d.pack.Features()])
 		if !slices.Contains(d.faces, card) {
-			card -= Face(card.Value(Shading) * card.weight(Shading))
+			card -= Card(card.Value(Shading) * card.weight(Shading))
 		}
 		return card
 	})

@@ -14,7 +14,7 @@ import (
 type move struct {
 	wireMove
 	by    *seat
-	faces []Face        // its cards
+	faces []Card        // its cards
 	race  int           // the race that its author had on screen
 	at    time.Duration // its own stamp, which may lie before the clock
 	peek  game.Peek     // its author's private cards; may be nil
@@ -97,8 +97,8 @@ func (m *Match) Prepare(seat int, a Action, peek game.Peek) (body []byte, open [
 	if _, err := m.plan(move{wireMove: w, by: s, race: m.Race(), at: m.clock.now, peek: peek}); err != nil {
 		return nil, nil, err
 	}
-	for _, card := range w.action().Picked() {
-		if i := m.round.findInHand(&s.hand, card, peek); i >= 0 && s.hand.cards[i].card == NoFace {
+	for _, card := range w.action().Cards {
+		if i := m.round.findInHand(&s.hand, card, peek); i >= 0 && s.hand.cards[i].card == NoCard {
 			open = append(open, s.hand.cards[i].position)
 		}
 	}
@@ -122,7 +122,7 @@ func peekAt(opened []game.Opening) game.Peek {
 // plan is the one place where a move is judged, for Prepare and Apply alike.
 func (m *Match) plan(mv move) (effect, error) {
 	rule := ruleOf(mv.Verb)
-	mv.faces = mv.action().Picked()
+	mv.faces = mv.action().Cards
 	switch {
 	case mv.by.status() == game.Out:
 		return nil, errors.New("you are out of this table")

@@ -58,8 +58,7 @@ type News struct {
 	// ToOther, if Text names a second player, is Text as said to that one, who sits at Other.
 	ToOther string
 	Other   int
-	Faces   []Face
-	Cards   []Card // Faces, with the full or mini deck
+	Cards   []Card
 
 	Reaction time.Duration // Won, Wrong, Late: since the race opened
 	Why      string        // Wrong: such as "two are purple, one is red"; Late: what was in the way; Fined: the kind
@@ -85,7 +84,7 @@ func (l *newsLog) tell(s *seat, n News) {
 			n.ToSeat = secondPerson(rest)
 		}
 	}
-	n.Faces, n.Cards = slices.Clone(n.Faces), asCards(n.Faces)
+	n.Cards = slices.Clone(n.Cards)
 	if n.Kind != Late {
 		n.Rival = NoSeat
 	}

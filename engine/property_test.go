@@ -70,12 +70,12 @@ func (c *chaos) anyAction(v engine.View) engine.Action {
 		a.Verb = engine.DoClaim
 	}
 	a.Rules, a.On = oneOf(c, engine.Ways()...).Changes(), !v.Guests
-	near := slices.Concat(v.BoardFaces, v.ChainFaces, v.Seats[v.You].HandFaces, []engine.Face{engine.Face(c.pick(800))})
+	near := slices.Concat(v.Board, v.Chain, v.Seats[v.You].Hand, []engine.Card{engine.Card(c.pick(800))})
 	for range v.Pick {
-		a.Faces = append(a.Faces, oneOf(c, near...))
+		a.Cards = append(a.Cards, oneOf(c, near...))
 	}
 	if a.Verb == engine.DoDiscard {
-		a.Faces = a.Faces[:1]
+		a.Cards = a.Cards[:1]
 	}
 	return a
 }
@@ -146,7 +146,7 @@ func (c *chaos) try(v engine.View, a engine.Action) {
 	before, offered := c.Hash(), slices.Contains(v.Can, a.Verb)
 	err := c.Do(v.You, a)
 	news := c.TakeNews()
-	valid := slices.ContainsFunc(v.FaceClaims(), func(claim []engine.Face) bool { return slices.Equal(claim, a.Picked()) })
+	valid := slices.ContainsFunc(v.Claims(), func(claim []engine.Card) bool { return slices.Equal(claim, a.Cards) })
 	switch {
 	case a.Verb == engine.DoClaim && offered && valid && v.Phase == engine.Playing:
 		require.NoError(c.t, err)
@@ -178,11 +178,11 @@ func (c *chaos) check() {
 	}
 	v := c.View(engine.NoSeat, nil)
 	for _, s := range v.Seats {
-		require.LessOrEqual(c.t, len(s.HandFaces), 5)
+		require.LessOrEqual(c.t, len(s.Hand), 5)
 		// One card can be open because the table is about to take it.
 		require.True(c.t, s.Exposed || len(lying(s.Hand)) <= 1, "a spectator sees %v", s.Hand)
 	}
-	require.True(c.t, v.Rules.Mode == engine.Tactical || len(v.BoardFaces) <= 21 || v.Rules.Deck == engine.MegaDeck && len(v.BoardFaces) <= 46)
+	require.True(c.t, v.Rules.Mode == engine.Tactical || len(v.Board) <= 21 || v.Rules.Deck == engine.MegaDeck && len(v.Board) <= 46)
 }
 
 // finish demands that the game ends once deals are answered, with bots for those

@@ -11,19 +11,19 @@ const dailyBoard, dailySets = 12, 6
 // puzzle is a fixed board on which every set is to be found.
 type puzzle struct {
 	classic
-	found   [][]Face
+	found   [][]Card
 	finders []mark // by found set
 }
 
-func puzzleClaims(rule *claimRule, lying board, found [][]Face) [][]Face {
-	return slices.DeleteFunc(rule.find(lying), func(set []Face) bool { return indexOfSet(found, set) >= 0 })
+func puzzleClaims(rule *claimRule, lying board, found [][]Card) [][]Card {
+	return slices.DeleteFunc(rule.find(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
 }
 
-func indexOfSet(sets [][]Face, set []Face) int {
-	return slices.IndexFunc(sets, func(s []Face) bool { return sameCards(s, set) })
+func indexOfSet(sets [][]Card, set []Card) int {
+	return slices.IndexFunc(sets, func(s []Card) bool { return sameCards(s, set) })
 }
 
-func (p *puzzle) claims() [][]Face { return puzzleClaims(p.rules.claim(), p.board, p.found) }
+func (p *puzzle) claims() [][]Card { return puzzleClaims(p.rules.claim(), p.board, p.found) }
 
 func (p *puzzle) due() []draw {
 	switch {
@@ -35,7 +35,7 @@ func (p *puzzle) due() []draw {
 	return toBoard(p.rules.BoardSize())
 }
 
-func (p *puzzle) place(draws []draw, cards []Face) {
+func (p *puzzle) place(draws []draw, cards []Card) {
 	for len(cards) > p.rules.BoardSize() {
 		i := leastNeeded(cards)
 		p.spent = append(p.spent, cards[i])
@@ -48,7 +48,7 @@ func (p *puzzle) place(draws []draw, cards []Face) {
 // leastNeeded picks the card to drop in whittling 21 cards down to the daily
 // board: the first that leaves sets enough, or else the one that leaves most.
 // The 21 hold a set, so the board does too.
-func leastNeeded(cards []Face) int {
+func leastNeeded(cards []Card) int {
 	enough := dailySets + len(cards) - 1 - dailyBoard
 	best, most := 0, -1
 	for i := range cards {
@@ -113,7 +113,7 @@ func (p *puzzle) nextBoard(by mark) {
 }
 
 func (p *puzzle) show(v *View) {
-	v.FoundFaces = cloneSets(p.found)
+	v.Found = cloneSets(p.found)
 	v.ToFind = len(p.rules.claim().find(p.board))
 }
 

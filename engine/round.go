@@ -140,7 +140,7 @@ func (r *round) hint() {
 	} else if claims := r.flow.claims(); len(claims) > 0 {
 		card := claims[0][r.hints]
 		r.hints++
-		n.Text, n.Faces = "Hint: "+card.Words()+".", []Face{card}
+		n.Text, n.Cards = "Hint: "+card.Words()+".", []Card{card}
 	}
 	r.news.tell(nil, n)
 }

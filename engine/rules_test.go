@@ -180,7 +180,7 @@ func FuzzText(f *testing.F) {
 		require.True(t, utf8.ValidString(clean))
 		require.LessOrEqual(t, utf8.RuneCountInString(clean), max(limit, 0))
 		require.False(t, strings.ContainsFunc(clean, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }))
-		if card, err := engine.ParseCard(text); err == nil {
+		if card, err := engine.FullDeck.Parse(text); err == nil {
 			require.Less(t, card, engine.Card(81))
 		}
 		for _, o := range engine.Options() {

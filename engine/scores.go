@@ -38,7 +38,7 @@ type gameState struct {
 	took   time.Duration
 	hinted bool
 	early  bool
-	missed [][]Face
+	missed [][]Card
 }
 
 // need refuses a move that belongs to another stage.
@@ -117,7 +117,7 @@ func (g *gameState) end(rules Rules, seats []*seat, now time.Duration, early boo
 	return fmt.Sprintf("%s share the win with %d.", list(names, "and"), best[0].tally.score)
 }
 
-func (g *gameState) noteMissed(claims [][]Face) {
+func (g *gameState) noteMissed(claims [][]Card) {
 	for _, claim := range claims {
 		if indexOfSet(g.missed, claim) < 0 && len(g.missed) < maxMissed {
 			g.missed = append(g.missed, claim)
@@ -126,7 +126,7 @@ func (g *gameState) noteMissed(claims [][]Face) {
 }
 
 func (g *gameState) result(rules Rules, seats []*seat) *Result {
-	r := &Result{Early: g.early, Took: g.took, MissedFaces: cloneSets(g.missed)}
+	r := &Result{Early: g.early, Took: g.took, Missed: cloneSets(g.missed)}
 	for i, s := range seats {
 		if s.tally.won {
 			r.Winners = append(r.Winners, i)

@@ -5,8 +5,8 @@ import "slices"
 // claimRule says which cards make a claim.
 type claimRule struct {
 	size    int
-	find    func(cards []Face) [][]Face // every claim among the cards, once
-	why     func(claim []Face) string   // the feature that breaks it, in words, or ""
+	find    func(cards []Card) [][]Card // every claim among the cards, once
+	why     func(claim []Card) string   // the feature that breaks it, in words, or ""
 	example string                      // with borders and shadings, which a deck may lack
 }
 
@@ -20,8 +20,8 @@ var (
 // thirds holds the third card of every pair, since finding sets is the engine's
 // hot loop.
 var thirds = func() (table [81][81]uint8) {
-	for a := range Face(81) {
-		for b := range Face(81) {
+	for a := range Card(81) {
+		for b := range Card(81) {
 			for f := Number; f <= Shape; f++ {
 				table[a][b] += uint8((6 - a.Value(f) - b.Value(f)) % 3 * a.weight(f))
 			}
@@ -33,29 +33,29 @@ var thirds = func() (table [81][81]uint8) {
 // opposite returns the card whose values cancel the sum of a's and b's. Three
 // values add modulo 3, so that this is the third card of their set. Four values
 // add as bits, by exclusive or.
-func opposite(a, b Face) Face {
+func opposite(a, b Card) Card {
 	if a < 81 && b < 81 {
-		return Face(thirds[a][b])
+		return Card(thirds[a][b])
 	}
 	i, j := a.index(), b.index()
 	if a.pack() == fourPack {
-		return fourPack + Face(i^j)
+		return fourPack + Card(i^j)
 	}
-	return a.pack() + Face((6-i/81-j/81)%3*81) + Face(thirds[i%81][j%81])
+	return a.pack() + Card((6-i/81-j/81)%3*81) + Card(thirds[i%81][j%81])
 }
 
-func add(a, b Face) Face { return opposite(opposite(a, b), a.pack()) }
+func add(a, b Card) Card { return opposite(opposite(a, b), a.pack()) }
 
 // Complete returns the one card that makes a set with two cards, or with three
-// of a deck with four values. It returns NoFace for any other cards.
-func Complete(cards ...Face) Face {
+// of a deck with four values. It returns NoCard for any other cards.
+func Complete(cards ...Card) Card {
 	if !distinct(cards) || len(cards) == 0 || len(cards) != cards[0].Values()-1 {
-		return NoFace
+		return NoCard
 	}
 	return opposite(sum(cards), cards[0].pack())
 }
 
-func sum(cards []Face) Face {
+func sum(cards []Card) Card {
 	total := cards[0].pack()
 	for _, card := range cards {
 		total = add(total, card)
@@ -64,8 +64,8 @@ func sum(cards []Face) Face {
 }
 
 // index drops the empty slots, and notes the place of each card that is left.
-func index(slots []Face) (cards []Face, place [256]uint8) {
-	cards = slices.DeleteFunc(slices.Clone(slots), func(c Face) bool { return !c.valid() })
+func index(slots []Card) (cards []Card, place [256]uint8) {
+	cards = slices.DeleteFunc(slices.Clone(slots), func(c Card) bool { return !c.valid() })
 	for i, card := range cards {
 		place[card.index()] = uint8(i)
 	}
@@ -75,11 +75,11 @@ func index(slots []Face) (cards []Face, place [256]uint8) {
 // zeroSums finds the groups of cards whose values sum to zero, in the order of the
 // slice. That is what a set is in every deck, and a ghost too. All but one card of
 // a group are tried, and the last is looked up.
-func zeroSums(size int) func([]Face) [][]Face {
-	return func(slots []Face) (groups [][]Face) {
+func zeroSums(size int) func([]Card) [][]Card {
+	return func(slots []Card) (groups [][]Card) {
 		cards, place := index(slots)
-		var extend func(group []Face, total Face, from int)
-		extend = func(group []Face, total Face, from int) {
+		var extend func(group []Card, total Card, from int)
+		extend = func(group []Card, total Card, from int) {
 			for i := from; i < len(cards); i++ {
 				if len(group) < size-2 {
 					extend(append(group, cards[i]), add(total, cards[i]), i+1)
@@ -89,7 +89,7 @@ func zeroSums(size int) func([]Face) [][]Face {
 			}
 		}
 		if len(cards) > 0 {
-			extend(make([]Face, 0, size), cards[0].pack(), 0)
+			extend(make([]Card, 0, size), cards[0].pack(), 0)
 		}
 		return groups
 	}
@@ -97,13 +97,13 @@ func zeroSums(size int) func([]Face) [][]Face {
 
 // findUltras lists each claim pair by pair. No four cards pair up in two ways,
 // so none is listed twice.
-func findUltras(slots []Face) (claims [][]Face) {
+func findUltras(slots []Card) (claims [][]Card) {
 	cards, place := index(slots)
 	for i, a := range cards {
 		for j := i + 1; j < len(cards); j++ {
 			for k := i + 1; k < len(cards); k++ {
 				if d := opposite(opposite(a, cards[j]), cards[k]); k != j && int(place[d.index()]) > k {
-					claims = append(claims, []Face{a, cards[j], cards[k], d})
+					claims = append(claims, []Card{a, cards[j], cards[k], d})
 				}
 			}
 		}
@@ -111,10 +111,10 @@ func findUltras(slots []Face) (claims [][]Face) {
 	return claims
 }
 
-func sameCards(a, b []Face) bool { return len(a) == len(b) && board(a).hasAll(b) }
+func sameCards(a, b []Card) bool { return len(a) == len(b) && board(a).hasAll(b) }
 
 // distinct reports whether these are different cards of one pack.
-func distinct(cards []Face) bool {
+func distinct(cards []Card) bool {
 	for i, card := range cards {
 		if !card.valid() || card.pack() != cards[0].pack() || slices.Contains(cards[:i], card) {
 			return false
@@ -123,16 +123,16 @@ func distinct(cards []Face) bool {
 	return true
 }
 
-// FaceClaims lists every claim that would win, were the viewer first to make it.
+// Claims lists every claim that would win, were the viewer first to make it.
 // In Tactical that depends on whose turn it is.
-func (v View) FaceClaims() [][]Face {
+func (v View) Claims() [][]Card {
 	switch v.Rules.Flow() {
 	case TacticalFlow:
 		return tacticalClaims(v)
 	case ChainFlow:
-		return chainClaims(v.Rules.claim(), v.BoardFaces, v.ChainFaces)
+		return chainClaims(v.Rules.claim(), v.Board, v.Chain)
 	case PuzzleFlow:
-		return puzzleClaims(v.Rules.claim(), v.BoardFaces, v.FoundFaces)
+		return puzzleClaims(v.Rules.claim(), v.Board, v.Found)
 	}
-	return v.Rules.claim().find(v.BoardFaces)
+	return v.Rules.claim().find(v.Board)
 }

@@ -31,9 +31,9 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		Phase: m.phase(), Game: max(1, m.game.number), Round: m.game.round, Rounds: m.rounds(),
 		Began: m.clock.now, Race: m.races.current, Opened: m.races.opened[m.races.current%racesKept],
 		You: seat, Seats: make([]Seat, len(m.seats.all)), Dealer: m.round.dealer,
-		Deck: m.round.undealt(), BoardFaces: slices.Clone([]Face(m.round.board)), Pick: m.rules.Pick(), Hinted: m.game.hinted,
+		Deck: m.round.undealt(), Board: slices.Clone([]Card(m.round.board)), Pick: m.rules.Pick(), Hinted: m.game.hinted,
 		Caller: m.round.caller(), CallUntil: m.clock.fromPlay(m.round.callUntil),
-		Turn: NoSeat, DiscardedFace: NoFace, RematchAt: m.votes.until[voteRematch], Votes: m.votes.open(),
+		Turn: NoSeat, Discarded: NoCard, RematchAt: m.votes.until[voteRematch], Votes: m.votes.open(),
 	}
 	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
 	if m.game.stage == running {
@@ -61,12 +61,11 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		v.PausedAt, v.ResumeAt = m.clock.now, m.votes.until[votePause]
 		v.hideCards()
 	case m.round.hints > 0:
-		if claims := v.FaceClaims(); len(claims) > 0 {
-			v.HintFaces = claims[0][:m.round.hints]
+		if claims := v.Claims(); len(claims) > 0 {
+			v.Hint = claims[0][:m.round.hints]
 		}
 	}
 	m.chronicle.show(&v)
-	v.fillCards()
 	return v
 }
 
@@ -95,24 +94,24 @@ func (m *Match) showSeat(i, viewer int, peek game.Peek) Seat {
 		peek = nil // it would also open the hands of the bots that this peer hosts
 	}
 	for _, c := range h.cards {
-		out.HandFaces = append(out.HandFaces, m.round.face(c, peek))
+		out.Hand = append(out.Hand, m.round.face(c, peek))
 	}
 	if m.rules.Winnings == "open" || m.rules.Winnings == "own" && i == viewer {
-		out.PileFaces = cloneSets(h.pile)
+		out.Pile = cloneSets(h.pile)
 	}
 	return out
 }
 
 // hideCards turns every card in play face down, so that a pause is no time to think.
 func (v *View) hideCards() {
-	groups := append([][]Face{v.BoardFaces, v.ChainFaces}, v.FoundFaces...)
+	groups := append([][]Card{v.Board, v.Chain}, v.Found...)
 	for _, s := range v.Seats {
-		groups = append(groups, s.HandFaces)
+		groups = append(groups, s.Hand)
 	}
 	for _, cards := range groups {
-		copy(cards, slices.Repeat([]Face{NoFace}, len(cards)))
+		copy(cards, slices.Repeat([]Card{NoCard}, len(cards)))
 	}
-	v.DiscardedFace = NoFace
+	v.Discarded = NoCard
 }
 
-func cloneSets(sets [][]Face) [][]Face { return each(sets, slices.Clone[[]Face]) }
+func cloneSets(sets [][]Card) [][]Card { return each(sets, slices.Clone[[]Card]) }

@@ -22,14 +22,14 @@ func (s *shuffle) plan(mv move) (effect, error) {
 // race and the card, so it is the same on every machine.
 func (s *shuffle) mix() {
 	was := slices.Clone(s.board)
-	lot := map[Face]string{}
+	lot := map[Card]string{}
 	for _, card := range was {
-		if card != NoFace {
+		if card != NoCard {
 			digest := sha256.Sum256(fmt.Append(nil, s.races.current, card))
 			lot[card] = string(digest[:])
 		}
 	}
-	order := slices.SortedFunc(maps.Keys(lot), func(a, b Face) int { return cmp.Compare(lot[a], lot[b]) })
+	order := slices.SortedFunc(maps.Keys(lot), func(a, b Card) int { return cmp.Compare(lot[a], lot[b]) })
 	for i, card := range order {
 		s.board[slices.Index(was, card)] = order[(i+1)%len(order)]
 	}

@@ -26,7 +26,7 @@ type tactical struct {
 	startupWin  mark
 	startupRace int // the race in which the startup ended
 
-	discarded   Face // the latest discard, while it lies on the board
+	discarded   Card // the latest discard, while it lies on the board
 	discardRace int
 	giver       int // who is to be fined for it, once that gives nothing away
 }
@@ -65,7 +65,7 @@ func (t *tactical) due() []draw {
 		forced := t.forced(s)
 		for j, c := range h.cards {
 			open, back := h.exposed || j == forced, c.missedBy == s.peer && s.peer.status == game.Present
-			if c.card == NoFace && (open || back) {
+			if c.card == NoCard && (open || back) {
 				draws = append(draws, draw{seat: i, again: true, private: !open, position: c.position})
 			}
 		}
@@ -73,7 +73,7 @@ func (t *tactical) due() []draw {
 	return draws
 }
 
-func (t *tactical) place(draws []draw, cards []Face) {
+func (t *tactical) place(draws []draw, cards []Card) {
 	for i, d := range draws {
 		card := held{position: d.position, card: cards[i]}
 		if d.private && t.rules.Version != 1 && t.seats.peers[d.holder].status != game.Present {
@@ -194,7 +194,7 @@ func (t *tactical) advanceTurn() bool {
 		return true
 	case t.step == skippedTurn:
 		i := t.forced(t.player())
-		if h.owed > 0 || h.cards[i].card == NoFace || t.call.made() {
+		if h.owed > 0 || h.cards[i].card == NoCard || t.call.made() {
 			return false
 		}
 		t.discard(i, h.cards[i].card)
@@ -211,7 +211,7 @@ func (t *tactical) forced(s *seat) int {
 		return -1
 	}
 	// A draw can arrive while the card is being opened, and must stay private.
-	if i := slices.IndexFunc(h.cards, func(c held) bool { return c.card != NoFace }); i >= 0 && !h.exposed {
+	if i := slices.IndexFunc(h.cards, func(c held) bool { return c.card != NoCard }); i >= 0 && !h.exposed {
 		return i
 	}
 	return len(h.cards) - 1
@@ -233,7 +233,7 @@ func (t *tactical) show(v *View) {
 	v.Startup = t.step == inStartup
 	v.Turn, v.TurnUntil = t.turn, t.clock.fromPlay(t.turnUntil())
 	v.Beat, v.Took = t.step == beforeTurn, t.took || t.step == skippedTurn
-	v.DiscardedFace = t.discarded
+	v.Discarded = t.discarded
 }
 
 func (t *tactical) hash(h *hasher) {

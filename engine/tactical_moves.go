@@ -13,32 +13,32 @@ var (
 )
 
 // tacticalSets lists the sets among cards that count under the rules.
-func tacticalSets(rules Rules, cards []Face) [][]Face {
-	return slices.DeleteFunc(rules.claim().find(cards), func(set []Face) bool {
+func tacticalSets(rules Rules, cards []Card) [][]Card {
+	return slices.DeleteFunc(rules.claim().find(cards), func(set []Card) bool {
 		return rules.OneFeature && len(Differing(set)) != 1
 	})
 }
 
 // completedBy lists the sets on the board that hold one card.
-func completedBy(rules Rules, lying board, card Face) [][]Face {
-	return slices.DeleteFunc(tacticalSets(rules, lying), func(set []Face) bool { return !slices.Contains(set, card) })
+func completedBy(rules Rules, lying board, card Card) [][]Card {
+	return slices.DeleteFunc(tacticalSets(rules, lying), func(set []Card) bool { return !slices.Contains(set, card) })
 }
 
-func tacticalClaims(v View) [][]Face {
+func tacticalClaims(v View) [][]Card {
 	if v.You < 0 || v.You >= len(v.Seats) {
-		return tacticalSets(v.Rules, v.BoardFaces)
+		return tacticalSets(v.Rules, v.Board)
 	}
 	switch you := v.Seats[v.You]; {
 	case you.Dead:
 	case v.Startup || v.Turn == v.You && !v.Beat && !v.Took:
-		return tacticalSets(v.Rules, slices.Concat(v.BoardFaces, you.HandFaces))
+		return tacticalSets(v.Rules, slices.Concat(v.Board, you.Hand))
 	case v.Rules.Snatch:
-		return completedBy(v.Rules, v.BoardFaces, v.DiscardedFace)
+		return completedBy(v.Rules, v.Board, v.Discarded)
 	}
 	return nil
 }
 
-func (t *tactical) claims() [][]Face { return tacticalSets(t.rules, t.board) }
+func (t *tactical) claims() [][]Card { return tacticalSets(t.rules, t.board) }
 
 // agreeNone is never reached, since allows refuses that vote.
 func (t *tactical) agreeNone() {}
@@ -50,7 +50,7 @@ func (t *tactical) entitled(s *seat) bool {
 }
 
 // snatching is true after every discard, set or no set, so it gives nothing away.
-func (t *tactical) snatching() bool { return t.rules.Snatch && t.discarded != NoFace }
+func (t *tactical) snatching() bool { return t.rules.Snatch && t.discarded != NoCard }
 
 func (t *tactical) allows(s *seat, verb Verb) error {
 	h := &s.hand
@@ -98,7 +98,7 @@ func (t *tactical) notNow(s *seat) error {
 	return errors.New("wait for your card")
 }
 
-func (t *tactical) reaches(mv move, card Face) bool {
+func (t *tactical) reaches(mv move, card Card) bool {
 	return t.board.has(card) || t.findInHand(&mv.by.hand, card, mv.peek) >= 0
 }
 
@@ -150,7 +150,7 @@ func (t *tactical) planOutOfTurn(mv move) (effect, error) {
 }
 
 // free reports whether anyone may take these cards.
-func (t *tactical) free(cards []Face) bool {
+func (t *tactical) free(cards []Card) bool {
 	return t.snatching() && slices.Contains(cards, t.discarded) && t.board.hasAll(cards) && t.rules.Why(cards) == ""
 }
 
@@ -170,7 +170,7 @@ func (t *tactical) take(mv move) {
 		}
 		t.spend(card, by)
 		if card == t.discarded {
-			t.discarded = NoFace
+			t.discarded = NoCard
 		}
 	}
 	t.board.trim()
@@ -211,7 +211,7 @@ func (t *tactical) planDiscard(mv move) (effect, error) {
 }
 
 // discard ends the turn with the card at index i of the player's hand.
-func (t *tactical) discard(i int, card Face) {
+func (t *tactical) discard(i int, card Card) {
 	t.announceGift(true)
 	t.putDown(t.player(), i, card, Discarded, "discards")
 	t.discarded, t.discardRace = card, t.races.current
@@ -223,12 +223,12 @@ func (t *tactical) discard(i int, card Face) {
 }
 
 // putDown moves a card from a hand to the board, which opens a race.
-func (t *tactical) putDown(s *seat, i int, card Face, event Event, how string) {
+func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
 	s.hand.remove(i)
 	t.board.lay(card)
 	t.sights[card.index()].seen = true
 	t.forgetPasses()
-	t.news.tell(s, News{Event: event, Faces: []Face{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
+	t.news.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
 	t.openRace()
 }
 

@@ -40,7 +40,7 @@ func (t *tactical) punish(s *seat) {
 
 func (t *tactical) overdue(h *hand) bool { return h.owed > 0 && t.clock.play >= h.payBy }
 
-func (t *tactical) payForfeit(s *seat, i int, card Face) {
+func (t *tactical) payForfeit(s *seat, i int, card Card) {
 	s.hand.owed--
 	t.putDown(s, i, card, Forfeited, "forfeits")
 }
@@ -50,7 +50,7 @@ func (t *tactical) payForfeit(s *seat, i int, card Face) {
 func (t *tactical) collectForfeits(s *seat) {
 	for h := &s.hand; t.overdue(h); {
 		i := t.forced(s)
-		if h.cards[i].card == NoFace {
+		if h.cards[i].card == NoCard {
 			return
 		}
 		t.payForfeit(s, i, h.cards[i].card)

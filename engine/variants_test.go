@@ -296,7 +296,7 @@ type blunderer struct {
 func (b *blunderer) Think(v engine.View, now time.Duration) (*engine.Action, time.Duration) {
 	a, wake := b.Bot.Think(v, now)
 	if board := lying(v.Board); a != nil && a.Verb == engine.DoClaim && len(board) >= 3 {
-		if b.claims++; b.claims%3 == 0 && engine.Why(board[:3]) != "" {
+		if b.claims++; b.claims%3 == 0 && engine.DefaultRules().Why(board[:3]) != "" {
 			a.Cards = board[:3]
 		}
 	}

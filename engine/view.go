@@ -23,9 +23,6 @@ const NoSeat = -1
 
 // View is all that one seat may see. It shares no memory that the Match will
 // change. Its times are on the game clock.
-//
-// Each field of type Card has a twin of type Face, here and in Seat and Result.
-// The twins work with every deck, and the Card fields with the full and mini ones.
 type View struct {
 	Rules  Rules
 	Next   Rules // of the next game: Rules, unless they were changed since this one ended
@@ -73,10 +70,6 @@ type View struct {
 	FaceDown []bool        // memory: by slot, the cards that are to be hidden
 	FlipAt   time.Duration // memory: when more turn face down; 0 if none will
 
-	BoardFaces, HintFaces, ChainFaces []Face
-	FoundFaces                        [][]Face
-	DiscardedFace                     Face
-
 	Guests bool     // guests may join from a browser
 	Games  []Played // the latest that were finished here, oldest first
 	Result *Result  // once the game is over
@@ -109,9 +102,6 @@ type Seat struct {
 	Fines    int
 	Warned   bool // tactical: idle, and to be skipped at View.TurnUntil
 	Skipped  bool // tactical: idle, and skipped at once until they act
-
-	HandFaces []Face
-	PileFaces [][]Face
 
 	Ready     bool // has voted for the next game
 	LastRound int  // points won in the round that ended last
@@ -149,12 +139,11 @@ type Result struct {
 	Median  []time.Duration
 	Missed  [][]Card // sets that lay there when everyone agreed on none
 
-	MissedFaces [][]Face
-	Lost        bool    // a game alone that was not won
-	Record      bool    // it may set a record: not lost, ended early, hinted or for practice
-	Race        []Point // each change of a score; thinned in a very long game
-	FastestSet  *Feat   // or nil
-	Closest     *Feat   // the narrowest win of a set, or nil
+	Lost       bool    // a game alone that was not won
+	Record     bool    // it may set a record: not lost, ended early, hinted or for practice
+	Race       []Point // each change of a score; thinned in a very long game
+	FastestSet *Feat   // or nil
+	Closest    *Feat   // the narrowest win of a set, or nil
 }
 
 // Point is a seat's score from a moment on.
@@ -167,6 +156,6 @@ type Point struct {
 type Feat struct {
 	Seat  int
 	Rival int // who claimed it next, or NoSeat
-	Faces []Face
+	Cards []Card
 	Time  time.Duration // the reaction, or the margin over Rival
 }

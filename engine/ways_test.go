@@ -18,7 +18,7 @@ import (
 	"lanset/engine/bot"
 )
 
-func faces(deck engine.Deck, text string) (out []engine.Face) {
+func faces(deck engine.Deck, text string) (out []engine.Card) {
 	for word := range strings.FieldsSeq(text) {
 		face, err := deck.Parse(word)
 		if err != nil {
@@ -29,8 +29,8 @@ func faces(deck engine.Deck, text string) (out []engine.Face) {
 	return out
 }
 
-func claimsAmong(r engine.Rules, board []engine.Face) [][]engine.Face {
-	return engine.View{Rules: r, BoardFaces: board}.FaceClaims()
+func claimsAmong(r engine.Rules, board []engine.Card) [][]engine.Card {
+	return engine.View{Rules: r, Board: board}.Claims()
 }
 
 // mixes lists every pair of a mode and a deck that can be played.
@@ -50,7 +50,7 @@ func mixes() (all []string) {
 }
 
 // subsets calls visit with each choice of n of the cards.
-func subsets(cards, chosen []engine.Face, n int, visit func([]engine.Face)) {
+func subsets(cards, chosen []engine.Card, n int, visit func([]engine.Card)) {
 	if len(chosen) == n {
 		visit(chosen)
 		return
@@ -61,7 +61,7 @@ func subsets(cards, chosen []engine.Face, n int, visit func([]engine.Face)) {
 }
 
 // holds judges a claim by the words of its rule, and by none of the engine's algebra.
-func holds(r engine.Rules, claim []engine.Face) bool {
+func holds(r engine.Rules, claim []engine.Card) bool {
 	type values [5]int
 	v := make([]values, len(claim))
 	for i, card := range claim {
@@ -106,18 +106,18 @@ func TestEveryClaimRuleAgreesWithBruteForce(t *testing.T) {
 		if r.Flow() != engine.RaceFlow {
 			continue
 		}
-		deck := r.PlayedDeck().Faces()
+		deck := r.PlayedDeck().Cards()
 		for range 12 {
 			dice.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 			var want, got []string
-			subsets(deck[:12], nil, r.Pick(), func(claim []engine.Face) {
+			subsets(deck[:12], nil, r.Pick(), func(claim []engine.Card) {
 				good := holds(r, claim)
 				require.Equal(t, good, r.Why(claim) == "", "%s: %v", flags, claim)
 				if good {
 					want = append(want, fmt.Sprint(slices.Sorted(slices.Values(claim))))
 				}
 			})
-			for _, claim := range claimsAmong(r, slices.Insert(slices.Clone(deck[:12]), 4, engine.NoFace)) {
+			for _, claim := range claimsAmong(r, slices.Insert(slices.Clone(deck[:12]), 4, engine.NoCard)) {
 				got = append(got, fmt.Sprint(slices.Sorted(slices.Values(claim))))
 			}
 			require.ElementsMatch(t, want, got, flags)
@@ -132,25 +132,25 @@ func TestTheSetsOfEachDeck(t *testing.T) {
 		engine.FullDeck: {81, 1080}, engine.MiniDeck: {27, 117}, engine.MegaDeck: {243, 9801},
 		engine.FourDeck: {256, 690880}, engine.FourMiniDeck: {64, 10416},
 	} {
-		all := deck.Faces()
+		all := deck.Cards()
 		assert.Equal(t, want, [2]int{len(all), len(claimsAmong(rules("deck="+string(deck)), all))}, deck)
 		for _, face := range all {
-			assert.Equal(t, []engine.Face{face}, faces(deck, strings.ToLower(face.String())))
+			assert.Equal(t, []engine.Card{face}, faces(deck, strings.ToLower(face.String())))
 		}
 	}
 }
 
 func TestAnyThreeOfFourMiniHaveExactlyOneFourth(t *testing.T) {
 	r := rules("deck=four-mini")
-	all, fourths := r.PlayedDeck().Faces(), map[[3]engine.Face]int{}
+	all, fourths := r.PlayedDeck().Cards(), map[[3]engine.Card]int{}
 	for _, set := range claimsAmong(r, all) {
 		require.True(t, holds(r, set))
 		require.Equal(t, set[3], engine.Complete(set[:3]...))
-		subsets(set, nil, 3, func(three []engine.Face) { fourths[[3]engine.Face(three)]++ })
+		subsets(set, nil, 3, func(three []engine.Card) { fourths[[3]engine.Card(three)]++ })
 	}
 	// Four triples for each of the 10,416 sets, and no two alike.
 	assert.Len(t, fourths, 64*63*62/6)
-	assert.Equal(t, engine.NoFace, engine.Complete(all[0], all[1]))
+	assert.Equal(t, engine.NoCard, engine.Complete(all[0], all[1]))
 }
 
 // Sets stay sets under any affine change of a card's six bits. So a selection that
@@ -158,9 +158,9 @@ func TestAnyThreeOfFourMiniHaveExactlyOneFourth(t *testing.T) {
 // spans only five bits the first six of those.
 func TestTenCardsOfFourMiniHoldASetAndNineNeedNot(t *testing.T) {
 	r := rules("deck=four-mini")
-	all := r.PlayedDeck().Faces()
-	var largest func(chosen, rest []engine.Face) int
-	largest = func(chosen, rest []engine.Face) int {
+	all := r.PlayedDeck().Cards()
+	var largest func(chosen, rest []engine.Card) int
+	largest = func(chosen, rest []engine.Card) int {
 		most := len(chosen)
 		for i, card := range rest {
 			if next := append(slices.Clone(chosen), card); !slices.Contains(chosen, card) && len(claimsAmong(r, next)) == 0 {
@@ -169,7 +169,7 @@ func TestTenCardsOfFourMiniHoldASetAndNineNeedNot(t *testing.T) {
 		}
 		return most
 	}
-	basis := []engine.Face{all[0], all[1], all[2], all[4], all[8], all[16], all[32]}
+	basis := []engine.Card{all[0], all[1], all[2], all[4], all[8], all[16], all[32]}
 	assert.Equal(t, 9, largest(basis, all))
 	assert.Equal(t, 7, largest(basis[:6], all[:32]))
 }
@@ -248,18 +248,18 @@ func TestEveryMixIsPlayedToItsEnd(t *testing.T) {
 		r := rules(flags)
 		w := r.Way()
 		assert.True(t, holds(r, w.Example) && len(w.Example) == r.Pick(), flags)
-		assert.Subset(t, r.PlayedDeck().Faces(), w.Example, flags)
+		assert.Subset(t, r.PlayedDeck().Cards(), w.Example, flags)
 
 		tb := start(t, flags+" practice=true", 2)
 		if r.Mode != engine.Tactical {
-			require.Len(t, tb.view().BoardFaces, w.Board, flags)
-			for len(tb.view().FaceClaims()) == 0 {
+			require.Len(t, tb.view().Board, w.Board, flags)
+			for len(tb.view().Claims()) == 0 {
 				tb.all(engine.DoNoSet)
 			}
 			for range r.Pick() {
 				tb.do(0, engine.DoHint)
 			}
-			tb.act(0, engine.Play(engine.DoClaim, tb.view().HintFaces...))
+			tb.act(0, engine.Play(engine.DoClaim, tb.view().Hint...))
 			require.Equal(t, engine.Won, tb.verdict().Kind, flags)
 		}
 		require.NoError(t, tb.Run(bot.New(engine.Instant, 1), bot.New(engine.Instant, 2)), flags)
@@ -273,18 +273,18 @@ func TestEveryMixIsPlayedToItsEnd(t *testing.T) {
 func TestAChainOfFourUsesTwoCards(t *testing.T) {
 	for _, flags := range []string{"mode=ultra-chain", "mode=chain deck=four-mini"} {
 		tb := start(t, flags, 1)
-		first := tb.view().FaceClaims()[0]
+		first := tb.view().Claims()[0]
 		tb.act(0, engine.Play(engine.DoClaim, first...))
-		v, links := tb.view(), map[int][]engine.Face{}
-		var want [][]engine.Face
-		for _, claim := range claimsAmong(v.Rules, slices.Concat(first, v.BoardFaces)) {
-			n := len(slices.DeleteFunc(slices.Clone(claim), func(c engine.Face) bool { return !slices.Contains(first, c) }))
+		v, links := tb.view(), map[int][]engine.Card{}
+		var want [][]engine.Card
+		for _, claim := range claimsAmong(v.Rules, slices.Concat(first, v.Board)) {
+			n := len(slices.DeleteFunc(slices.Clone(claim), func(c engine.Card) bool { return !slices.Contains(first, c) }))
 			if links[n] = claim; n == 2 {
 				want = append(want, claim)
 			}
 		}
 		require.NotEmpty(t, want)
-		assert.Equal(t, want, v.FaceClaims())
+		assert.Equal(t, want, v.Claims())
 		tb.act(0, engine.Play(engine.DoClaim, links[1]...))
 		assert.Equal(t, "a set must use exactly two cards of the previous set", tb.verdict().Why)
 	}
@@ -295,8 +295,7 @@ func TestAMegaBoardGrowsPast21(t *testing.T) {
 	for tb.can(0, engine.DoNoSet) {
 		tb.do(0, engine.DoNoSet)
 	}
-	assert.Len(t, tb.view().BoardFaces, 46)
-	assert.Nil(t, tb.view().Board, "a Card cannot name these")
+	assert.Len(t, tb.view().Board, 46)
 	tb.refuses("46 cards always hold a set", 0, engine.DoNoSet)
 	tb.refuses("not of this game's deck", 0, engine.DoClaim, rows[:3]...)
 }

@@ -11,7 +11,7 @@ var numberWords = [...]string{"no", "one", "two", "three", "four", "five", "six"
 // Why names the feature that keeps cards from being a claim under these rules,
 // such as "two are purple, one is red". It is empty if they are one. Where the
 // cards lie, and whose turn it is, are not its business.
-func (r Rules) Why(cards []Face) string {
+func (r Rules) Why(cards []Card) string {
 	rule := r.claim()
 	if len(cards) != rule.size || !distinct(cards) || cards[0].pack() != r.deck().pack {
 		return "a set is " + numberWords[rule.size] + " different cards"
@@ -24,16 +24,16 @@ func (r Rules) Why(cards []Face) string {
 }
 
 // unbalanced lists the features whose values do not sum to zero.
-func unbalanced(cards []Face) []Feature { return Differing([]Face{sum(cards), cards[0].pack()}) }
+func unbalanced(cards []Card) []Feature { return Differing([]Card{sum(cards), cards[0].pack()}) }
 
-func whyNoSet(cards []Face) string {
+func whyNoSet(cards []Card) string {
 	if broken := unbalanced(cards); len(broken) > 0 {
 		return census(cards, broken[0])
 	}
 	return ""
 }
 
-func whyNoGhost(cards []Face) string {
+func whyNoGhost(cards []Card) string {
 	if broken := unbalanced(cards); len(broken) > 0 {
 		return fmt.Sprintf("the three missing cards are no set in %s: of the six, %s", broken[0], census(cards, broken[0]))
 	}
@@ -41,10 +41,10 @@ func whyNoGhost(cards []Face) string {
 }
 
 // whyNoUltra names what is wrong with the pairing that comes nearest.
-func whyNoUltra(cards []Face) string {
+func whyNoUltra(cards []Card) string {
 	var broken []Feature
 	for i := range 3 {
-		apart := Differing([]Face{opposite(cards[3], cards[i]), opposite(cards[(i+1)%3], cards[(i+2)%3])})
+		apart := Differing([]Card{opposite(cards[3], cards[i]), opposite(cards[(i+1)%3], cards[(i+2)%3])})
 		if len(apart) == 0 {
 			return ""
 		}
@@ -56,17 +56,17 @@ func whyNoUltra(cards []Face) string {
 }
 
 // census counts the cards by one feature, commonest value first.
-func census(cards []Face, f Feature) string {
+func census(cards []Card, f Feature) string {
 	var counts [4]int
-	var kinds []Face // one card for each value
+	var kinds []Card // one card for each value
 	for _, card := range cards {
 		counts[card.Value(f)]++
 		if counts[card.Value(f)] == 1 {
 			kinds = append(kinds, card)
 		}
 	}
-	slices.SortStableFunc(kinds, func(a, b Face) int { return counts[b.Value(f)] - counts[a.Value(f)] })
-	parts := each(kinds, func(card Face) string { return soMany(counts[card.Value(f)], card, f) })
+	slices.SortStableFunc(kinds, func(a, b Card) int { return counts[b.Value(f)] - counts[a.Value(f)] })
+	parts := each(kinds, func(card Card) string { return soMany(counts[card.Value(f)], card, f) })
 	if f == Number {
 		parts[0] += map[bool]string{true: " symbol", false: " symbols"}[kinds[0].Value(f) == 0]
 	}
@@ -74,7 +74,7 @@ func census(cards []Face, f Feature) string {
 }
 
 // soMany says that n cards are like this one in a feature, as in "two are ovals".
-func soMany(n int, card Face, f Feature) string {
+func soMany(n int, card Card, f Feature) string {
 	are, have, word := " are ", " have ", card.Word(f)
 	if n == 1 {
 		are, have = " is ", " has "

@@ -26,7 +26,7 @@ const (
 type wireMove struct {
 	Seat   int           `cbor:"1,keyasint,omitempty"`
 	Verb   Verb          `cbor:"2,keyasint"`
-	Cards  []Card        `cbor:"3,keyasint,omitempty"`
+	Bytes  []byte        `cbor:"3,keyasint,omitempty"` // the cards, if each fits in a byte
 	Target int           `cbor:"4,keyasint,omitempty"`
 	Text   string        `cbor:"5,keyasint,omitempty"`
 	Level  Level         `cbor:"6,keyasint,omitempty"`
@@ -37,7 +37,7 @@ type wireMove struct {
 	Race int `cbor:"9,keyasint,omitempty"`
 
 	// The rest came with version 2.
-	Faces  []Face            `cbor:"10,keyasint,omitempty"` // those that do not fit in Cards
+	Cards  []Card            `cbor:"10,keyasint,omitempty"` // or else these
 	Rules  map[string]string `cbor:"11,keyasint,omitempty"`
 	On     bool              `cbor:"12,keyasint,omitempty"`
 	Secret []byte            `cbor:"13,keyasint,omitempty"`
@@ -72,8 +72,11 @@ func toWire(seat int, a Action, paused bool, race int) wireMove {
 	}
 	switch a.Verb {
 	case DoClaim, DoDiscard:
-		a = Play(a.Verb, a.Picked()...)
-		w.Cards, w.Faces = a.Cards, a.Faces
+		if slices.ContainsFunc(a.Cards, func(c Card) bool { return c > NoCard }) {
+			w.Cards = a.Cards
+		} else {
+			w.Bytes = each(a.Cards, func(c Card) byte { return byte(c) })
+		}
 	case DoChat:
 		w.Text = Clean(a.Text, MaxChat+2) // too long a text stays too long
 	case DoNote, DoServe:
@@ -103,10 +106,29 @@ func toWire(seat int, a Action, paused bool, race int) wireMove {
 	return w
 }
 
+func (w wireMove) cards() []Card {
+	if len(w.Bytes) > 0 {
+		return each(w.Bytes, func(b byte) Card { return Card(b) })
+	}
+	return w.Cards
+}
+
+// each converts every item of a list, and keeps a nil list nil.
+func each[From, To any](from []From, convert func(From) To) []To {
+	if from == nil {
+		return nil
+	}
+	to := make([]To, len(from))
+	for i, item := range from {
+		to[i] = convert(item)
+	}
+	return to
+}
+
 func (w wireMove) action() Action {
 	return Action{
-		Verb: w.Verb, Cards: w.Cards, Target: w.Target, Text: w.Text, Level: w.Level, Delay: w.Delay,
-		Faces: w.Faces, Rules: w.Rules, On: w.On, Secret: w.Secret, Commit: w.Commit, Status: w.Status,
+		Verb: w.Verb, Cards: w.cards(), Target: w.Target, Text: w.Text, Level: w.Level, Delay: w.Delay,
+		Rules: w.Rules, On: w.On, Secret: w.Secret, Commit: w.Commit, Status: w.Status,
 	}
 }
 
@@ -118,7 +140,7 @@ func decodeMove(body []byte) (wireMove, error) {
 	switch {
 	case ruleOf(w.Verb) == nil:
 		return wireMove{}, fmt.Errorf("unknown action %.20q", w.Verb)
-	case w.Seat < 0 || !distinct(w.action().Picked()) || w.Level != "" && w.Level.check() != nil:
+	case w.Seat < 0 || !distinct(w.action().Cards) || w.Level != "" && w.Level.check() != nil:
 		return wireMove{}, errors.New("no such seat, cards or level")
 	case !bytes.Equal(encode(toWire(w.Seat, w.action(), w.Resume, w.Race)), body):
 		return wireMove{}, errors.New("not in its one encoding")

@@ -116,7 +116,8 @@ func (d *driver) Progress(now time.Duration) node.Progress {
 func (d *driver) Publish(now time.Duration, status node.Status) {
 	s := d.snapshot
 	s.Addr, s.Locked, s.Saved, s.Warning, s.Lab = status.Addr, status.Locked, status.Saved, status.Warning, table.Lab(status.Faults)
-	d.session.publish(published{s, now, d.backlog, d.outcome(s), status.Ended}, d.actions)
+	s.Backlog, s.Outcome = d.backlog, d.outcome(s)
+	d.session.publish(published{s, now, status.Ended}, d.actions)
 	d.actions = 0
 	if status.Ended {
 		return

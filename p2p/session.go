@@ -26,8 +26,6 @@ type Session struct {
 type published struct {
 	snapshot table.Snapshot
 	at       time.Duration
-	backlog  int
-	outcome  *table.Snapshot
 	ended    bool
 }
 
@@ -64,26 +62,6 @@ func (s *Session) Subscribe() <-chan struct{} { return s.node.Subscribe() }
 // locked table each call takes 64 MiB and a good part of a second.
 func (s *Session) Admits(password string) bool { return s.node.Admits(password) }
 
-// Backlog is how much of Snapshot.NewsCount is history: what happened before this
-// peer was seated, or before it was resumed.
-func (s *Session) Backlog() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.latest.backlog
-}
-
-// Outcome is the table at the step that proved the game on show, once its transcript
-// is saved. It is the same step on every peer, whereas Snapshot moves on with chat
-// and goodbyes. There is none for a game that ended before this peer was there.
-func (s *Session) Outcome() (table.Snapshot, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.latest.outcome == nil {
-		return table.Snapshot{}, false
-	}
-	return *s.latest.outcome, true
-}
-
 // Do asks for something, and never blocks. A refusal shows in Snapshot.Refusals.
 func (s *Session) Do(intent table.Intent) {
 	switch d := s.driver; {
@@ -96,7 +74,7 @@ func (s *Session) Do(intent table.Intent) {
 	default:
 		intent.Action = new(*intent.Action)
 		a := intent.Action
-		a.Cards, a.Faces, a.Rules = slices.Clone(a.Cards), slices.Clone(a.Faces), maps.Clone(a.Rules)
+		a.Cards, a.Rules = slices.Clone(a.Cards), maps.Clone(a.Rules)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.node.Do(func(now time.Duration) { d.do(now, intent); d.actions++ }) {

@@ -101,8 +101,8 @@ func TestRematchesShareOneTranscriptAndLeaveNoJournal(t *testing.T) {
 	s := must(t)(Solo(cfg, rules, nil))
 	first := until(t, s, "a transcript", saved)
 	assert.Empty(t, first.Addr)
-	outcome, ok := s.Outcome()
-	require.True(t, ok)
+	outcome := s.Snapshot().Outcome
+	require.NotNil(t, outcome)
 	assert.Equal(t, engine.Over, outcome.View.Phase)
 
 	act(s, engine.DoRematch)

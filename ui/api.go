@@ -1,30 +1,14 @@
-// Package ui is lanset's full-screen front end. It draws table.Snapshot and
-// sends table.Intent, and reaches the network only through Tables.
+// Package ui is what the front ends share: their options, and Tables, their only
+// way to the network.
 package ui
 
 import (
 	"context"
 	"errors"
 
-	"github.com/gdamore/tcell/v2"
-
 	"lanset/consensus/table"
 	"lanset/engine"
 )
-
-// Session is one player's place at one table.
-type Session interface {
-	// Snapshot returns the latest state, with Clock brought up to now.
-	Snapshot() table.Snapshot
-	// Changed signals a new Snapshot, and is closed when the session has ended.
-	Changed() <-chan struct{}
-	// Do never blocks.
-	Do(table.Intent)
-	// Shown says that a race is on the screen, which starts the reaction clock.
-	Shown(race int)
-	// Close leaves the table.
-	Close() error
-}
 
 // Tables is how the screens reach the world. Its methods may block: they are
 // never called on the drawing goroutine. A context bounds the call alone, not
@@ -33,13 +17,13 @@ type Tables interface {
 	// Browse calls found with all the tables nearby whenever they change, until
 	// ctx ends. It returns an error at once if it cannot look.
 	Browse(ctx context.Context, found func([]Listing)) error
-	Open(ctx context.Context, setup Setup) (Session, error)
+	Open(ctx context.Context, setup Setup) (table.Session, error)
 	// Join waits for the table's answer. After engine.ErrUnderWay the player is offered Visit.Stay.
-	Join(ctx context.Context, visit Visit) (Session, error)
+	Join(ctx context.Context, visit Visit) (table.Session, error)
 	// Unfinished names the table that Resume would return to.
 	Unfinished() (name string, ok bool)
 	// Resume is given an empty password first, and a typed one after ErrPassword.
-	Resume(ctx context.Context, password string) (Session, error)
+	Resume(ctx context.Context, password string) (table.Session, error)
 }
 
 // ErrPassword makes the screen ask for the table's password and try again, when
@@ -84,14 +68,11 @@ type Options struct {
 	Tables Tables
 	// Start, if set, is shown in place of the home screen. Run closes it, and
 	// returns when the player leaves it.
-	Start Session
+	Start table.Session
 	// Player is the name from --name. If empty, the settings supply it, and
 	// failing that DefaultPlayer.
 	Player, DefaultPlayer string
 	// SettingsFile is the TOML file, and GamesDir holds the saved transcripts.
 	SettingsFile, GamesDir string
 	ASCII                  bool
-
-	// screen replaces the terminal, in tests. Run initialises it.
-	screen tcell.Screen
 }

@@ -275,8 +275,8 @@ func (t *table) verdict(by int, cards []string, limit time.Duration) (took time.
 func findSet(board []string) []string {
 	for i, a := range board {
 		for _, b := range board[:i] {
-			x, _ := engine.ParseCard(a) // lanset printed them
-			y, _ := engine.ParseCard(b)
+			x, _ := engine.FullDeck.Parse(a) // lanset printed them
+			y, _ := engine.FullDeck.Parse(b)
 			if third := engine.Third(x, y).String(); slices.Contains(board, third) {
 				return []string{a, b, third}
 			}

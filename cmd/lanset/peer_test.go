@@ -68,7 +68,7 @@ func (l line) aSet() []string { return l.triple(true) }
 func (l line) triple(set bool) []string {
 	cards := make([]engine.Card, len(l.Board))
 	for i, name := range l.Board {
-		cards[i], _ = engine.ParseCard(name)
+		cards[i], _ = engine.FullDeck.Parse(name)
 	}
 	for i := range cards {
 		for j := range i {

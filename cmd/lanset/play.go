@@ -14,11 +14,12 @@ import (
 	"lanset/ui"
 	"lanset/ui/jsonl"
 	"lanset/ui/plain"
+	"lanset/ui/screen"
 )
 
 // session is a place at a table: a *p2p.Session, or a pupil's in a classroom.
 type session interface {
-	ui.Session
+	table.Session
 	// Suspend stops, and keeps the seat for lanset resume.
 	Suspend() error
 }
@@ -66,7 +67,7 @@ func (f *playFlags) home(cmd *cobra.Command) error {
 }
 
 // show runs the screens, from the home screen if start is nil.
-func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start ui.Session) error {
+func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start table.Session) error {
 	opts := ui.Options{
 		Tables: &tables{program: cmd.Context(), cfg: cfg, named: f.name, web: f.web}, Start: start,
 		Player: f.name, DefaultPlayer: loginName(),
@@ -75,7 +76,7 @@ func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start ui.Session) e
 	if f.plain {
 		return unlessHungUp(plain.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), opts))
 	}
-	return unlessHungUp(ui.Run(cmd.Context(), opts))
+	return unlessHungUp(screen.Run(cmd.Context(), opts))
 }
 
 // unlessHungUp drops a front end's complaint about a terminal that has been closed,

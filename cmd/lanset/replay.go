@@ -8,6 +8,7 @@ import (
 
 	"lanset/ui"
 	"lanset/ui/plain"
+	"lanset/ui/screen"
 )
 
 func init() { register(newReplayCommand) }
@@ -27,7 +28,7 @@ func newReplayCommand() *cobra.Command {
 			if inWords {
 				return plain.Replay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), transcript)
 			}
-			replay, err := ui.NewReplay(transcript)
+			replay, err := screen.NewReplay(transcript)
 			if err != nil {
 				return fmt.Errorf("%s fails the check: %w", args[0], err)
 			}

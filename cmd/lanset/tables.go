@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/p2p"
 	"lanset/ui"
@@ -33,7 +34,7 @@ type screenSession struct {
 
 func (s screenSession) Close() error { return end(s.program, s.session) }
 
-func (t *tables) wrap(s session, err error) (ui.Session, error) {
+func (t *tables) wrap(s session, err error) (table.Session, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (t *tables) configFor(player, password string) p2p.Config {
 	return cfg
 }
 
-func (t *tables) Open(_ context.Context, setup ui.Setup) (ui.Session, error) {
+func (t *tables) Open(_ context.Context, setup ui.Setup) (table.Session, error) {
 	cfg := t.configFor(setup.Player, setup.Password)
 	if setup.Offline {
 		return t.wrap(p2p.Solo(cfg, setup.Rules, setup.Bots))
@@ -87,7 +88,7 @@ func (t *tables) Open(_ context.Context, setup ui.Setup) (ui.Session, error) {
 	return t.wrap(p2p.Host(cfg, setup.Table, setup.Rules, setup.Bots))
 }
 
-func (t *tables) Join(ctx context.Context, visit ui.Visit) (ui.Session, error) {
+func (t *tables) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
 	cfg := t.configFor(visit.Player, visit.Password)
 	cfg.Stay = visit.Stay
 	target, err := t.find(ctx, visit)
@@ -114,7 +115,7 @@ func (t *tables) find(ctx context.Context, visit ui.Visit) (p2p.Nearby, error) {
 
 func (t *tables) Unfinished() (string, bool) { return p2p.Unfinished(t.cfg.DataDir) }
 
-func (t *tables) Resume(ctx context.Context, _ string) (ui.Session, error) {
+func (t *tables) Resume(ctx context.Context, _ string) (table.Session, error) {
 	cfg := t.cfg
 	cfg.Name = t.named
 	return t.wrap(resume(ctx, cfg))

@@ -48,8 +48,8 @@ func everyWay(t *testing.T) string {
 		play(engine.Action{Verb: begin})
 		until(func(s table.Snapshot) bool { return s.View.Phase == engine.Playing })
 		if way.Mode != engine.Tactical {
-			until(func(s table.Snapshot) bool { return len(s.View.FaceClaims()) > 0 })
-			play(engine.Play(engine.DoClaim, peer.Snapshot(now).View.FaceClaims()[0]...))
+			until(func(s table.Snapshot) bool { return len(s.View.Claims()) > 0 })
+			play(engine.Play(engine.DoClaim, peer.Snapshot(now).View.Claims()[0]...))
 		}
 		play(engine.Action{Verb: engine.DoEnd})
 		until(func(s table.Snapshot) bool { return s.Link.Sealed == len(engine.Ways())-game })

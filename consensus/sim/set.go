@@ -131,7 +131,7 @@ func (p *setPlayer) standing() standing {
 
 func (p *setPlayer) begin() {
 	w, s := p.n.w, p.snapshot()
-	if v := s.View; w.quiet && p.n.forger == nil && v.Phase == engine.Playing && v.You >= 0 && slices.Contains(v.Seats[v.You].HandFaces, engine.NoFace) {
+	if v := s.View; w.quiet && p.n.forger == nil && v.Phase == engine.Playing && v.You >= 0 && slices.Contains(v.Seats[v.You].Hand, engine.NoCard) {
 		w.fail(secrecy, "%s cannot read its own hand", p.n.name)
 	}
 	othersComing := len(s.View.Seats) < w.expected && w.now < 2*time.Second
@@ -145,8 +145,8 @@ func (p *setPlayer) begin() {
 }
 
 func (p *setPlayer) fidget() {
-	if view := p.snapshot().View; len(view.BoardFaces) >= view.Pick && p.n.w.chance(0.1) {
-		p.act(engine.Play(engine.DoClaim, view.BoardFaces[:view.Pick]...))
+	if view := p.snapshot().View; len(view.Board) >= view.Pick && p.n.w.chance(0.1) {
+		p.act(engine.Play(engine.DoClaim, view.Board[:view.Pick]...))
 	} else {
 		p.act(engine.Action{Verb: engine.DoChat, Text: fmt.Sprintf("hello %d!", p.stamp())})
 	}

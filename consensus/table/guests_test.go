@@ -170,9 +170,9 @@ func TestAPageSeesOnlyItsOwnHand(t *testing.T) {
 		s := b.sees(func(Snapshot, Guest) bool { return true })
 		assert.Empty(t, s.Guests)
 		for seat, player := range s.View.Seats {
-			require.NotEmpty(t, player.HandFaces)
-			for _, card := range player.HandFaces {
-				assert.Equal(t, seat == s.View.You, card != engine.NoFace, "page %d, seat %d", b.page, seat)
+			require.NotEmpty(t, player.Hand)
+			for _, card := range player.Hand {
+				assert.Equal(t, seat == s.View.You, card != engine.NoCard, "page %d, seat %d", b.page, seat)
 			}
 		}
 	}

@@ -13,8 +13,8 @@ func (t *Table) worthResending(body []byte) bool {
 	if err != nil || action.Verb != engine.DoClaim {
 		return false
 	}
-	picked := action.Picked()
-	return slices.ContainsFunc(t.view(seat).FaceClaims(), func(claim []engine.Face) bool {
-		return len(claim) == len(picked) && !slices.ContainsFunc(claim, func(card engine.Face) bool { return !slices.Contains(picked, card) })
+	picked := action.Cards
+	return slices.ContainsFunc(t.view(seat).Claims(), func(claim []engine.Card) bool {
+		return len(claim) == len(picked) && !slices.ContainsFunc(claim, func(card engine.Card) bool { return !slices.Contains(picked, card) })
 	})
 }

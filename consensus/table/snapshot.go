@@ -24,6 +24,9 @@ type Snapshot struct {
 	// all there have been, so that a reader can tell which are new to it.
 	News      []engine.News
 	NewsCount int
+	// Backlog is how much of NewsCount is history: what happened before this peer
+	// was seated, or before it was resumed.
+	Backlog int
 	// Pending holds this seat's actions that are not yet final.
 	Pending []engine.Action
 	// Refusals holds the latest reasons why an intent came to nothing, for this
@@ -53,6 +56,13 @@ type Snapshot struct {
 	Saved   string // the transcript of the game that is over, once written
 	Warning string // such as a data folder that cannot be written
 	Lab     Lab
+	// Outcome is the table at the step that proved the game on show, once its transcript
+	// is saved. It is the same step on every peer, whereas View moves on with chat and
+	// goodbyes. There is none for a game that ended before this peer was there.
+	Outcome *Snapshot
+	// Stays says that another game may follow, as in a class, so that a front end which
+	// would exit at the end of a game should not.
+	Stays bool
 }
 
 // Intent is one thing that the player asks for. One field is set.

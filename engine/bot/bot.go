@@ -19,7 +19,7 @@ type Bot struct {
 	acted   time.Duration         // when it last did something
 	spotted map[key]time.Duration // when each claim in view will be noticed
 
-	forgets map[engine.Face]time.Duration // in Memory: when each card on the board is forgotten
+	forgets map[engine.Card]time.Duration // in Memory: when each card on the board is forgotten
 	round   [2]int                        // the game and round that forgets is about
 
 	seconded map[int]bool // by seat: the votes to put someone out that it has joined
@@ -38,7 +38,7 @@ func New(level engine.Level, seed uint64) *Bot {
 	if !ok {
 		s = skills[engine.Normal]
 	}
-	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{}, forgets: map[engine.Face]time.Duration{}}
+	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{}, forgets: map[engine.Card]time.Duration{}}
 }
 
 // Think returns what to do now, or else when to ask again; a wake of 0 means
@@ -48,7 +48,6 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 	if v.You < 0 || v.You >= len(v.Seats) {
 		return nil, 0
 	}
-	v = v.WithFaces()
 	if can(v, engine.DoHere) {
 		return &engine.Action{Verb: engine.DoHere}, 0
 	}
@@ -70,7 +69,7 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 		b.scene, b.since = s, now
 	}
 	var next plan
-	claims := v.FaceClaims()
+	claims := v.Claims()
 	setLies := len(claims) > 0
 	if v.FaceDown != nil && b.skill.retain != 0 {
 		claims = b.recall(v, now, claims)
@@ -93,7 +92,7 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 	}
 	b.acted = now
 	if v.FaceDown != nil {
-		b.learn(next.action.Picked(), now)
+		b.learn(next.action.Cards, now)
 	}
 	return next.action, 0
 }

@@ -57,7 +57,7 @@ func cards(t *testing.T, text string) []engine.Card {
 	t.Helper()
 	var out []engine.Card
 	for word := range strings.FieldsSeq(text) {
-		card, err := engine.ParseCard(word)
+		card, err := engine.FullDeck.Parse(word)
 		require.NoError(t, err)
 		out = append(out, card)
 	}
@@ -184,7 +184,7 @@ func TestABotForgetsInMemory(t *testing.T) {
 	v := table.See(0)
 	a, _ := b.Think(v, table.Now)
 	require.NotNil(t, a)
-	assert.NotEmpty(t, v.Rules.Why(a.Picked()), "it has to turn cards up to know them again")
+	assert.NotEmpty(t, v.Rules.Why(a.Cards), "it has to turn cards up to know them again")
 	require.NoError(t, table.Run(b))
 
 	misses := func(level engine.Level) (n int) {
@@ -241,7 +241,7 @@ func BenchmarkFullestBoard(b *testing.B) {
 			continue
 		}
 		v := table.See(0)
-		b.Run(fmt.Sprintf("%s/%s/%d-cards", mode, deck, len(v.BoardFaces)), func(b *testing.B) {
+		b.Run(fmt.Sprintf("%s/%s/%d-cards", mode, deck, len(v.Board)), func(b *testing.B) {
 			for b.Loop() {
 				if _, wake := bot.New(engine.Hard, 1).Think(v, 0); wake == 0 {
 					b.Fatal("it found nothing")

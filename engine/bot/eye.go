@@ -43,8 +43,8 @@ var pickScale = [...]float64{3: 1, 4: 4, 6: 5}
 // key names a claim, whatever the order of its cards.
 type key uint64
 
-func keyOf(claim []engine.Face) (k key) {
-	var sorted [6]engine.Face
+func keyOf(claim []engine.Card) (k key) {
+	var sorted [6]engine.Card
 	slices.Sort(sorted[:copy(sorted[:], claim)])
 	for _, card := range sorted {
 		k = k<<10 | key(card)
@@ -55,7 +55,7 @@ func keyOf(claim []engine.Face) (k key) {
 // look returns the claim that the bot will notice first, and when it can have
 // picked it. A claim keeps its time while it stays in view, so a rival's set
 // elsewhere on the board does not start the search over.
-func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Face) (first []engine.Face, at time.Duration) {
+func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Card) (first []engine.Card, at time.Duration) {
 	if len(claims) > 0 && b.skill.spot == 0 {
 		return claims[b.rand.IntN(len(claims))], 0
 	}
@@ -83,7 +83,7 @@ func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Face) (fi
 // boardScale is how much longer a claim takes to notice here than among twelve
 // cards of Classic.
 func boardScale(v engine.View) float64 {
-	cards := slices.DeleteFunc(slices.Concat(v.BoardFaces, v.Seats[v.You].HandFaces), func(c engine.Face) bool { return c == engine.NoFace })
+	cards := slices.DeleteFunc(slices.Concat(v.Board, v.Seats[v.You].Hand), func(c engine.Card) bool { return c == engine.NoCard })
 	scale := pickScale[v.Rules.Pick()] * max(float64(len(cards)), 6) / 12
 	if v.Rules.Mode == engine.Tactical {
 		scale *= tacticalScale

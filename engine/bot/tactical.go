@@ -40,7 +40,7 @@ func (b *Bot) planTurn(v engine.View, next *plan) {
 	switch {
 	case can(v, engine.DoPass):
 		next.consider(engine.Action{Verb: engine.DoPass}, at)
-	case can(v, engine.DoDiscard) && !slices.Contains(you.HandFaces, engine.NoFace):
+	case can(v, engine.DoDiscard) && !slices.Contains(you.Hand, engine.NoCard):
 		next.consider(engine.Play(engine.DoDiscard, b.cheapest(v)), at)
 	}
 }
@@ -56,37 +56,37 @@ const (
 )
 
 // survey lists where each card is that the bot can see.
-func survey(v engine.View) map[engine.Face]place {
-	places := map[engine.Face]place{}
-	note := func(cards []engine.Face, p place) {
+func survey(v engine.View) map[engine.Card]place {
+	places := map[engine.Card]place{}
+	note := func(cards []engine.Card, p place) {
 		for _, card := range cards {
 			places[card] = p
 		}
 	}
-	note(v.BoardFaces, onBoard)
+	note(v.Board, onBoard)
 	for _, s := range v.Seats {
-		note(s.HandFaces, inRivalHand)
-		note(slices.Concat(s.PileFaces...), inPile)
+		note(s.Hand, inRivalHand)
+		note(slices.Concat(s.Pile...), inPile)
 	}
-	note(v.Seats[v.You].HandFaces, inOwnHand)
-	delete(places, engine.NoFace)
+	note(v.Seats[v.You].Hand, inOwnHand)
+	delete(places, engine.NoCard)
 	return places
 }
 
 // cheapest picks the card to give up; of equals, the one held longest.
-func (b *Bot) cheapest(v engine.View) engine.Face {
-	places, hand := survey(v), v.Seats[v.You].HandFaces
-	inPlay := slices.DeleteFunc(slices.Sorted(maps.Keys(places)), func(card engine.Face) bool { return places[card] == inPile })
-	costs := map[engine.Face]int{}
+func (b *Bot) cheapest(v engine.View) engine.Card {
+	places, hand := survey(v), v.Seats[v.You].Hand
+	inPlay := slices.DeleteFunc(slices.Sorted(maps.Keys(places)), func(card engine.Card) bool { return places[card] == inPile })
+	costs := map[engine.Card]int{}
 	for _, card := range hand {
-		costs[card] = b.cost(v, places, []engine.Face{card}, inPlay)
+		costs[card] = b.cost(v, places, []engine.Card{card}, inPlay)
 	}
-	return slices.MinFunc(hand, func(x, y engine.Face) int { return costs[x] - costs[y] })
+	return slices.MinFunc(hand, func(x, y engine.Card) int { return costs[x] - costs[y] })
 }
 
 // cost adds up the sets that begin with some cards, and go on with others in play.
 // The first card is the one to discard, and the last may be unseen.
-func (b *Bot) cost(v engine.View, places map[engine.Face]place, set, others []engine.Face) (total int) {
+func (b *Bot) cost(v engine.View, places map[engine.Card]place, set, others []engine.Card) (total int) {
 	if len(set) < v.Rules.Pick()-1 {
 		for i, other := range others {
 			if other != set[0] {

@@ -3,6 +3,7 @@ package classroom
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -74,7 +75,7 @@ func (p *Pupil) refresh() {
 	if !p.order.Dismissed && !p.away {
 		s.Err, s.Link.Halted, s.Link.Gone = nil, nil, false
 	}
-	for _, news := range unseen(s.News, s.NewsCount, max(f.newsTaken, p.placement.session.Backlog())) {
+	for _, news := range unseen(s.News, s.NewsCount, max(f.newsTaken, s.Backlog)) {
 		if news.Kind != engine.Chat || p.forbids(engine.DoChat) == "" {
 			f.addNews(news)
 		}
@@ -110,6 +111,7 @@ func (p *Pupil) Snapshot() table.Snapshot {
 	f := &p.display
 	s := f.last
 	s.Err = cmp.Or(f.err, s.Err)
+	s.Backlog, s.Outcome, s.Stays = 0, nil, !p.order.Dismissed && time.Since(p.heard) < teacherTimeout
 	f.shown, f.newsGiven = f.source, f.newsCount
 	s.News, s.NewsCount, s.Refusals, s.RefusalCount = f.news, f.newsCount, f.refusals, f.refusalCount
 	s.View.Rules.NoChat = p.forbids(engine.DoChat) != ""

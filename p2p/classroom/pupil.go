@@ -209,14 +209,6 @@ func (p *Pupil) search(ctx context.Context) (addrs []netip.AddrPort) {
 	return addrs
 }
 
-// Stays reports whether another game may follow, so that a front end which would
-// exit at the end of a game should not.
-func (p *Pupil) Stays() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return !p.order.Dismissed && time.Since(p.heard) < teacherTimeout
-}
-
 // Close leaves the table and the class.
 func (p *Pupil) Close() error { return p.end(true) }
 

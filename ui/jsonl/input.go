@@ -164,7 +164,7 @@ func Parse(text string, at table.Snapshot) (intent table.Intent, leave bool, err
 
 // aim turns the names in an order into cards and a seat.
 func (o order) aim(v engine.View) error {
-	var cards []engine.Face
+	var cards []engine.Card
 	for _, name := range o.cards {
 		card, err := v.Rules.PlayedDeck().Parse(name)
 		if err != nil {

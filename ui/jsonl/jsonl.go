@@ -31,14 +31,6 @@ const (
 	explainAfter = 5 * time.Second
 )
 
-// Session is a place at a table, such as a *p2p.Session.
-type Session interface {
-	Snapshot() table.Snapshot
-	Changed() <-chan struct{}
-	Do(table.Intent)
-	Shown(race int)
-}
-
 // Options configure Run.
 type Options struct {
 	In          io.Reader
@@ -58,7 +50,7 @@ type Options struct {
 // runner is one call of Run.
 type runner struct {
 	Options
-	session Session
+	session table.Session
 	printer printer
 	out     *bufio.Writer // under printer
 
@@ -72,7 +64,7 @@ type runner struct {
 
 // Run plays until the game is over, the input says to leave, or ctx ends. It then
 // ends the session.
-func Run(ctx context.Context, s Session, opts Options) error {
+func Run(ctx context.Context, s table.Session, opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	meanwhile := func() { s.Shown(s.Snapshot().View.Race) }
@@ -103,7 +95,7 @@ func (r *runner) play(ctx context.Context, lines <-chan Line) {
 		if r.failure != nil || r.closing || r.giveOrders(s) {
 			return
 		}
-		if !s.Over() || r.stays() {
+		if !s.Over() || r.Stay || s.Stays {
 			r.sealedBy = nil
 		} else if r.sealedBy == nil {
 			r.sealedBy = time.After(sealWithin)
@@ -146,16 +138,15 @@ func (r *runner) print() model.Table {
 	if r.closing || r.failure != nil {
 		return s
 	}
-	if played, ok := r.session.(interface{ Outcome() (table.Snapshot, bool) }); ok && !r.stays() {
-		if outcome, ok := played.Outcome(); ok { // every peer ends on the same state
-			s = model.Of(outcome)
-		}
+	stays := r.Stay || s.Stays
+	if s.Outcome != nil && !stays { // every peer ends on the same state
+		s = model.Of(*s.Outcome)
 	}
-	if joined, ok := r.session.(interface{ Backlog() int }); ok && s.Ready {
-		r.printer.read.News = max(r.printer.read.News, joined.Backlog())
+	if s.Ready {
+		r.printer.read.News = max(r.printer.read.News, s.Backlog)
 	}
 	r.printer.print(s)
-	r.closing, r.failure = s.Saved != "" && !r.stays(), s.Failure()
+	r.closing, r.failure = s.Saved != "" && !stays, s.Failure()
 	if err := r.out.Flush(); err != nil {
 		r.failure = fmt.Errorf("cannot print: %w", err)
 	}
@@ -177,11 +168,6 @@ func (r *runner) explainWait(s model.Table) {
 		ways = `do "carry-on", "end-here" or "leave"`
 	}
 	fmt.Fprintf(r.ErrOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n", whom, ways)
-}
-
-func (r *runner) stays() bool {
-	pupil, ok := r.session.(interface{ Stays() bool })
-	return r.Stay || ok && pupil.Stays()
 }
 
 func (r *runner) hold(o order) {
@@ -224,7 +210,7 @@ func mustWait(o order, s model.Table) bool {
 	}
 	offline, v := s.Addr == "", s.View
 	starting := slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Verb == engine.DoStart || a.Verb == engine.DoRules }) ||
-		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.BoardFaces)) == 0)
+		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.Board)) == 0)
 	refilling := v.Phase == engine.Dealing && v.Took && v.Turn == v.You
 	// With no network a move is final at once, so each can wait for the last.
 	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0

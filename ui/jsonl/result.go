@@ -55,12 +55,12 @@ func newResultLine(t model.Table) *resultLine {
 	if r == nil {
 		return nil
 	}
-	line := &resultLine{TookMS: ms(r.Took), Early: r.Early, Lost: r.Lost, Record: r.Record, Race: []pointLine{}, Missed: setNames(r.MissedFaces)}
+	line := &resultLine{TookMS: ms(r.Took), Early: r.Early, Lost: r.Lost, Record: r.Record, Race: []pointLine{}, Missed: setNames(r.Missed)}
 	if f := r.FastestSet; f != nil {
-		line.Fastest = &featLine{t.Seat(f.Seat).Name, "", cardNames(f.Faces), ms(f.Time)}
+		line.Fastest = &featLine{t.Seat(f.Seat).Name, "", cardNames(f.Cards), ms(f.Time)}
 	}
 	if f := r.Closest; f != nil {
-		line.Closest = &featLine{t.Seat(f.Seat).Name, t.Seat(f.Rival).Name, cardNames(f.Faces), ms(f.Time)}
+		line.Closest = &featLine{t.Seat(f.Seat).Name, t.Seat(f.Rival).Name, cardNames(f.Cards), ms(f.Time)}
 	}
 	for _, p := range r.Race {
 		line.Race = append(line.Race, pointLine{ms(p.At), t.Seat(p.Seat).Name, p.Score})

@@ -79,12 +79,12 @@ func newStateLine(s model.Table) stateLine {
 	v := s.View
 	line := stateLine{
 		Type: "state", Phase: v.Phase, Step: s.Link.Step, Hash: hex.EncodeToString(s.Link.Hash[:]),
-		You: s.Me().Name, Round: v.Round, Deck: v.Deck, Board: cardNames(v.BoardFaces), Hand: cardNames(s.Me().HandFaces),
+		You: s.Me().Name, Round: v.Round, Deck: v.Deck, Board: cardNames(v.Board), Hand: cardNames(s.Me().Hand),
 		Turn: s.Seat(v.Turn).Name, Players: []playerLine{},
 
 		Table: s.Table, ID: hex.EncodeToString(s.Link.ID[:]), Mode: v.Rules.Mode, Game: v.Game, Rounds: v.Rounds,
 		Can: orderable(v.Can), Pick: v.Pick, Dealer: s.Seat(v.Dealer).Name, Caller: s.Seat(v.Caller).Name,
-		Hint: cardNames(v.HintFaces), Chain: cardNames(v.ChainFaces), Found: setNames(v.FoundFaces), ToFind: v.ToFind,
+		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: setNames(v.Found), ToFind: v.ToFind,
 		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: []string{},
 
 		Rules: v.Next.Flags(), Way: v.Rules.Way().ID, Countdown: v.DealAt > 0, FaceDown: cardNames(s.FaceDown()),
@@ -127,8 +127,8 @@ func newPlayerLine(seat engine.Seat) playerLine {
 	return playerLine{
 		Name: seat.Name, Score: seat.Score, Status: seat.Status.String(),
 		Bot: seat.Bot, Wins: seat.Wins, Penalties: seat.Penalties, Votes: seat.Votes,
-		HandicapMS: seat.Handicap.Milliseconds(), Note: seat.Note, Dead: seat.Dead, Holds: len(seat.HandFaces),
-		Hand: cardNames(seat.HandFaces), Pile: setNames(seat.PileFaces), Forfeits: seat.Forfeits, Fines: seat.Fines,
+		HandicapMS: seat.Handicap.Milliseconds(), Note: seat.Note, Dead: seat.Dead, Holds: len(seat.Hand),
+		Hand: cardNames(seat.Hand), Pile: setNames(seat.Pile), Forfeits: seat.Forfeits, Fines: seat.Fines,
 		Guest: seat.Guest, Ready: seat.Ready, Warned: seat.Warned, Skipped: seat.Skipped,
 		LastRound: seat.LastRound, Games: seat.Games, Points: seat.Points,
 	}
@@ -136,7 +136,7 @@ func newPlayerLine(seat engine.Seat) playerLine {
 
 // cardNames leaves out empty slots and hidden cards. It is never nil, so that JSON
 // gets a list.
-func cardNames(cards []engine.Face) []string {
+func cardNames(cards []engine.Card) []string {
 	names := []string{}
 	for _, card := range model.FaceUp(cards) {
 		names = append(names, card.String())
@@ -144,7 +144,7 @@ func cardNames(cards []engine.Face) []string {
 	return names
 }
 
-func setNames(sets [][]engine.Face) [][]string {
+func setNames(sets [][]engine.Card) [][]string {
 	names := [][]string{}
 	for _, set := range sets {
 		names = append(names, cardNames(set))

@@ -67,7 +67,7 @@ func (f *jsonFormat) news(n engine.News) {
 		return
 	}
 	write(f.Writer, verdictLine{
-		Type: "verdict", Player: n.Name, Cards: cardNames(n.Faces), Result: n.Kind, Why: n.Why,
+		Type: "verdict", Player: n.Name, Cards: cardNames(n.Cards), Result: n.Kind, Why: n.Why,
 		ReactionMS: ms(n.Reaction), MarginMS: ms(n.Margin),
 	})
 }

@@ -127,13 +127,13 @@ func (s *announcer) wording(news engine.News, newRound bool) string {
 	case news.Event == engine.RoundOver:
 		return fmt.Sprintf("The round is over. Standings: %s.", standings(s.now))
 	}
-	if mine && (len(news.Faces) > 0 || news.Event == engine.Passed) {
+	if mine && (len(news.Cards) > 0 || news.Event == engine.Passed) {
 		s.told.prompt = "" // the turn may have gone right round between two snapshots
 	}
 	// A discard or a hint names its card, which then needs no line of its own.
-	if len(news.Faces) == 1 && !newRound && slices.Contains(v.BoardFaces, news.Faces[0]) {
-		card := news.Faces[0]
-		s.told.cards = append(without(s.told.cards, news.Faces), card)
+	if len(news.Cards) == 1 && !newRound && slices.Contains(v.Board, news.Cards[0]) {
+		card := news.Cards[0]
+		s.told.cards = append(without(s.told.cards, news.Cards), card)
 		if mine {
 			return fmt.Sprintf("You put down card %d.", s.numbers.of(card))
 		}
@@ -152,10 +152,10 @@ func (s *announcer) wordWin(news engine.News, mine bool) string {
 	case engine.ChainFlow:
 		s.relinked = s.relinked || !mine // the cards stay in reach, as the new chain
 	default:
-		s.told.cards = without(s.told.cards, news.Faces)
+		s.told.cards = without(s.told.cards, news.Cards)
 	}
-	unheard := without(news.Faces, s.numbers.cards)
-	what := s.numbers.list(without(news.Faces, unheard))
+	unheard := without(news.Cards, s.numbers.cards)
+	what := s.numbers.list(without(news.Cards, unheard))
 	switch {
 	case what == "":
 		what = "a set"

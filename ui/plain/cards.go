@@ -16,12 +16,12 @@ import (
 // board often changes under a half-typed claim. Since a number is never handed
 // on to another card, such a claim names a card that is gone, never a wrong one.
 type numbering struct {
-	cards []engine.Face // number n is cards[n-1]
+	cards []engine.Card // number n is cards[n-1]
 	deck  engine.Deck
 }
 
 // of returns a card's number, giving it the next one if it has none.
-func (n *numbering) of(card engine.Face) int {
+func (n *numbering) of(card engine.Card) int {
 	if !slices.Contains(n.cards, card) {
 		n.cards = append(n.cards, card)
 	}
@@ -29,15 +29,15 @@ func (n *numbering) of(card engine.Face) int {
 }
 
 // sorted returns the cards by number.
-func (n *numbering) sorted(cards []engine.Face) []engine.Face {
+func (n *numbering) sorted(cards []engine.Card) []engine.Card {
 	for _, card := range cards {
 		n.of(card)
 	}
-	return slices.SortedFunc(slices.Values(cards), func(a, b engine.Face) int { return n.of(a) - n.of(b) })
+	return slices.SortedFunc(slices.Values(cards), func(a, b engine.Card) int { return n.of(a) - n.of(b) })
 }
 
 // list gives only the numbers, as in "3, 7, 9".
-func (n *numbering) list(cards []engine.Face) string {
+func (n *numbering) list(cards []engine.Card) string {
 	var numbers []string
 	for _, card := range n.sorted(cards) {
 		numbers = append(numbers, strconv.Itoa(n.of(card)))
@@ -46,14 +46,14 @@ func (n *numbering) list(cards []engine.Face) string {
 }
 
 // line names a card. The colon keeps "3: two red…" from being read as 32.
-func (n *numbering) line(card engine.Face) string {
+func (n *numbering) line(card engine.Card) string {
 	return fmt.Sprintf("%d: %s.", n.of(card), card.Words())
 }
 
 // parse reads cards by number or as text such as 2GSD, all of which must be
 // among those in reach.
-func (n *numbering) parse(text string, reach []engine.Face) ([]engine.Face, error) {
-	var cards []engine.Face
+func (n *numbering) parse(text string, reach []engine.Card) ([]engine.Card, error) {
+	var cards []engine.Card
 	for _, word := range words(text) {
 		if word == "and" || word == "card" || word == "cards" {
 			continue
@@ -74,30 +74,30 @@ func (n *numbering) parse(text string, reach []engine.Face) ([]engine.Face, erro
 	return cards, nil
 }
 
-func (n *numbering) card(word string) (engine.Face, error) {
+func (n *numbering) card(word string) (engine.Card, error) {
 	number, err := strconv.Atoi(word)
 	switch {
 	case err != nil && len(word) >= len("2GSD") && word[0] <= '9':
 		return n.deck.Parse(word)
 	case err != nil:
-		return engine.NoFace, fmt.Errorf("%.20q is not a card's number", word)
-	case number > max(81, len(n.deck.Faces())):
-		return engine.NoFace, fmt.Errorf("there is no card %d; put spaces between the numbers", number)
+		return engine.NoCard, fmt.Errorf("%.20q is not a card's number", word)
+	case number > max(81, len(n.deck.Cards())):
+		return engine.NoCard, fmt.Errorf("there is no card %d; put spaces between the numbers", number)
 	case number < 1 || number > len(n.cards):
-		return engine.NoFace, fmt.Errorf("there is no card %d", number)
+		return engine.NoCard, fmt.Errorf("there is no card %d", number)
 	}
 	return n.cards[number-1], nil
 }
 
-func without(cards, others []engine.Face) []engine.Face {
-	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Face) bool { return slices.Contains(others, card) })
+func without(cards, others []engine.Card) []engine.Card {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return slices.Contains(others, card) })
 }
 
-func (s *describer) hand() []engine.Face { return model.FaceUp(s.now.Me().HandFaces) }
+func (s *describer) hand() []engine.Card { return model.FaceUp(s.now.Me().Hand) }
 
 // reach returns the cards that the player could name in a claim.
-func (s *describer) reach() []engine.Face {
-	return model.FaceUp(slices.Concat(s.now.View.BoardFaces, s.hand(), s.now.View.ChainFaces))
+func (s *describer) reach() []engine.Card {
+	return model.FaceUp(slices.Concat(s.now.View.Board, s.hand(), s.now.View.Chain))
 }
 
 // otherWords are what people also call the features' values.
@@ -108,27 +108,27 @@ var otherWords = map[string]string{
 }
 
 // filter reads words such as "red ovals" as a test of cards.
-func filter(deck engine.Deck, text string) (matches func(engine.Face) bool, ok bool) {
+func filter(deck engine.Deck, text string) (matches func(engine.Card) bool, ok bool) {
 	stem := func(word string) string {
 		word = strings.TrimSuffix(word, "s")
 		return cmp.Or(otherWords[word], word)
 	}
-	has := func(card engine.Face, word string) bool {
+	has := func(card engine.Card, word string) bool {
 		return slices.ContainsFunc(words(card.Words()), func(own string) bool { return stem(own) == stem(word) })
 	}
-	wanted, faces := words(text), slices.Concat(deck.Faces(), engine.FullDeck.Faces())
+	wanted, faces := words(text), slices.Concat(deck.Cards(), engine.FullDeck.Cards())
 	for _, word := range wanted {
-		if !slices.ContainsFunc(faces, func(card engine.Face) bool { return has(card, word) }) {
+		if !slices.ContainsFunc(faces, func(card engine.Card) bool { return has(card, word) }) {
 			return nil, false
 		}
 	}
-	return func(card engine.Face) bool {
+	return func(card engine.Card) bool {
 		return !slices.ContainsFunc(wanted, func(word string) bool { return !has(card, word) })
 	}, len(wanted) > 0
 }
 
 // inWords names cards that have no number, such as another player's.
-func inWords(cards []engine.Face) string {
+func inWords(cards []engine.Card) string {
 	var names []string
 	for _, card := range cards {
 		names = append(names, card.Words())

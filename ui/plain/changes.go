@@ -17,10 +17,10 @@ type told struct {
 	shuffling bool
 	counted   bool // the countdown
 	faceDown  bool
-	cards     []engine.Face // in reach
-	chain     []engine.Face
-	others    []engine.Face // seen in other players' hands
-	hint      []engine.Face
+	cards     []engine.Card // in reach
+	chain     []engine.Card
+	others    []engine.Card // seen in other players' hands
+	hint      []engine.Card
 	toFind    int
 	emptyDeck bool
 	prompt    string
@@ -77,7 +77,7 @@ func (s *announcer) announceCards() {
 		t.shuffling = true
 		s.tell("Shuffling.")
 	}
-	board, mine, chain := without(model.FaceUp(v.BoardFaces), t.cards), without(s.hand(), t.cards), model.FaceUp(v.ChainFaces)
+	board, mine, chain := without(model.FaceUp(v.Board), t.cards), without(s.hand(), t.cards), model.FaceUp(v.Chain)
 	// A puzzle's board goes all at once, and so does the hand of one who is out.
 	if gone := without(t.cards, s.reach()); len(gone) > 0 && v.Rules.Flow() != engine.PuzzleFlow && !s.now.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
@@ -90,7 +90,7 @@ func (s *announcer) announceCards() {
 	}
 	switch {
 	case len(board) >= 12 || len(board) > 1 && !t.dealt:
-		s.tellCards("Board, "+phrase.Count(len(model.FaceUp(v.BoardFaces)), "card")+":", board)
+		s.tellCards("Board, "+phrase.Count(len(model.FaceUp(v.Board)), "card")+":", board)
 	case len(board) > 0:
 		s.tellCards("New", board)
 	}
@@ -106,7 +106,7 @@ func (s *announcer) announceCards() {
 }
 
 // tellCards puts a lone card on its heading's line.
-func (s *announcer) tellCards(heading string, cards []engine.Face) {
+func (s *announcer) tellCards(heading string, cards []engine.Card) {
 	if len(cards) == 1 {
 		s.tell(heading + " card " + s.numbers.line(cards[0]))
 		return
@@ -120,21 +120,21 @@ func (s *announcer) tellCards(heading string, cards []engine.Face) {
 func (s *announcer) announceAsides(newCards bool) {
 	v, t := s.now.View, &s.told
 	for i, seat := range v.Seats {
-		if seen := without(model.FaceUp(seat.HandFaces), t.others); i != v.You && len(seen) > 0 {
+		if seen := without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
 			t.others = append(t.others, seen...)
 			s.tellf("In %s's hand: %s.", seat.Name, inWords(seen))
 		}
 	}
 	// In the other modes a hint is public, and the news tells it.
-	if s.now.Tactical() && len(without(v.HintFaces, t.hint)) > 0 {
-		s.tellf("Hint: %s.", s.numbers.list(v.HintFaces))
+	if s.now.Tactical() && len(without(v.Hint, t.hint)) > 0 {
+		s.tellf("Hint: %s.", s.numbers.list(v.Hint))
 	}
-	t.hint = v.HintFaces
+	t.hint = v.Hint
 	if !t.faceDown && len(s.now.FaceDown()) > 0 {
 		t.faceDown = true
 		s.tell("The cards are face down now. New ones are read once.")
 	}
-	if left := v.ToFind - len(v.FoundFaces); left > 0 && (left != t.toFind || newCards) {
+	if left := v.ToFind - len(v.Found); left > 0 && (left != t.toFind || newCards) {
 		t.toFind = left
 		s.tellf("%s to find.", phrase.Count(left, "set"))
 	}

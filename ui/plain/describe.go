@@ -43,7 +43,7 @@ func (s *describer) hidden() bool {
 	return !s.now.Ready || s.now.Over() || len(s.reach()) == 0
 }
 
-func (s *describer) sayCards(cards []engine.Face) {
+func (s *describer) sayCards(cards []engine.Card) {
 	for _, card := range s.numbers.sorted(cards) {
 		if slices.Contains(s.now.FaceDown(), card) {
 			s.sayf("%d: face down.", s.numbers.of(card))
@@ -54,14 +54,14 @@ func (s *describer) sayCards(cards []engine.Face) {
 }
 
 // sayPlaces reads the cards that match, under the name of where they lie.
-func (s *describer) sayPlaces(matches func(engine.Face) bool) (said bool) {
+func (s *describer) sayPlaces(matches func(engine.Card) bool) (said bool) {
 	v := s.now.View
 	for _, place := range []struct {
 		name  string
-		cards []engine.Face
-	}{{"Board", model.FaceUp(v.BoardFaces)}, {"Chain", model.FaceUp(v.ChainFaces)}, {"Your hand", s.hand()}} {
+		cards []engine.Card
+	}{{"Board", model.FaceUp(v.Board)}, {"Chain", model.FaceUp(v.Chain)}, {"Your hand", s.hand()}} {
 		size := phrase.Count(len(place.cards), "card")
-		cards := slices.DeleteFunc(place.cards, func(card engine.Face) bool { return !matches(card) })
+		cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) })
 		if len(cards) == 0 {
 			continue
 		}
@@ -80,7 +80,7 @@ func (s *describer) sayBoard() {
 		s.sayNext()
 		return
 	}
-	s.sayPlaces(func(engine.Face) bool { return true })
+	s.sayPlaces(func(engine.Card) bool { return true })
 }
 
 func (s *describer) sayMatching(text string) {
@@ -95,7 +95,7 @@ func (s *describer) sayMatching(text string) {
 		if s.sayCards(cards); err != nil {
 			s.say(sentence(err.Error()) + " Give numbers, or words such as two red striped ovals.")
 		}
-	case !s.sayPlaces(func(card engine.Face) bool { return matches(card) && !slices.Contains(s.now.FaceDown(), card) }):
+	case !s.sayPlaces(func(card engine.Card) bool { return matches(card) && !slices.Contains(s.now.FaceDown(), card) }):
 		s.say("No such card.")
 	}
 }
@@ -107,12 +107,12 @@ func (s *describer) sayHand(name string) {
 	}
 	seat, ok := s.seatOrMine(name)
 	player := s.now.Seat(seat)
-	switch cards := model.FaceUp(player.HandFaces); {
+	switch cards := model.FaceUp(player.Hand); {
 	case !ok:
-	case len(player.HandFaces) == 0:
+	case len(player.Hand) == 0:
 		s.say("No cards.")
 	case len(cards) == 0:
-		s.sayf("%s, hidden.", phrase.Count(len(player.HandFaces), "card"))
+		s.sayf("%s, hidden.", phrase.Count(len(player.Hand), "card"))
 	case seat == s.now.View.You:
 		s.sayCards(cards)
 	default:
@@ -131,14 +131,14 @@ func (s *describer) sayPile(name string) {
 	case !ok:
 	case v.Rules.Winnings == "closed" || v.Rules.Winnings == "own" && seat != v.You:
 		s.say("That pile is closed at this table.")
-	case len(v.Seats[seat].PileFaces) == 0:
+	case len(v.Seats[seat].Pile) == 0:
 		s.say("No sets yet.")
 	default:
-		s.saySets(v.Seats[seat].PileFaces)
+		s.saySets(v.Seats[seat].Pile)
 	}
 }
 
-func (s *describer) saySets(sets [][]engine.Face) {
+func (s *describer) saySets(sets [][]engine.Card) {
 	for i, set := range sets {
 		s.sayf("Set %d: %s.", i+1, inWords(set))
 	}
@@ -152,9 +152,9 @@ func (s *describer) sayFound() {
 	case s.hidden():
 		s.sayNext()
 	default:
-		for _, set := range v.FoundFaces {
+		for _, set := range v.Found {
 			s.say(s.numbers.list(set) + ".")
 		}
-		s.sayf("%d of %d found.", len(v.FoundFaces), v.ToFind)
+		s.sayf("%d of %d found.", len(v.Found), v.ToFind)
 	}
 }

@@ -56,7 +56,7 @@ func TestEveryWayIsPlayedByItsName(t *testing.T) {
 func TestMemoryDoesNotReadACardAgain(t *testing.T) {
 	inBubble(t, "", func(t *testing.T) {
 		p1, _ := pair(t, "memory")
-		assert.Contains(t, p1.types("find 1"), p1.view().BoardFaces[0].Words())
+		assert.Contains(t, p1.types("find 1"), p1.view().Board[0].Words())
 		p1.waits(21 * time.Second)
 		assert.Equal(t, 21, strings.Count(p1.types("board"), "face down"))
 		assert.Equal(t, "No such card.\n", p1.types("red"))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"lanset/consensus/table"
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/settings"
@@ -18,7 +19,7 @@ type menu struct {
 	*console
 	nearby nearby
 	// chosen is the table that the latest command sat down at.
-	chosen ui.Session
+	chosen table.Session
 	// first is a command that was typed in answer to the question of the name.
 	first string
 }
@@ -161,7 +162,7 @@ func (m *menu) commands(ctx context.Context) []command {
 	return all
 }
 
-func (m *menu) sit(session ui.Session, err error) error {
+func (m *menu) sit(session table.Session, err error) error {
 	if err == nil {
 		m.chosen = session
 	}
@@ -169,7 +170,7 @@ func (m *menu) sit(session ui.Session, err error) error {
 }
 
 // unlock tries with no password, and then asks for one for as long as it is wrong.
-func (m *menu) unlock(ctx context.Context, try func(password string) (ui.Session, error)) error {
+func (m *menu) unlock(ctx context.Context, try func(password string) (table.Session, error)) error {
 	question := "Type the table's password, or an empty line to go back."
 	session, err := try("")
 	for errors.Is(err, ui.ErrPassword) {
@@ -184,7 +185,7 @@ func (m *menu) unlock(ctx context.Context, try func(password string) (ui.Session
 }
 
 func (m *menu) resume(ctx context.Context) error {
-	return m.unlock(ctx, func(password string) (ui.Session, error) { return m.opts.Tables.Resume(ctx, password) })
+	return m.unlock(ctx, func(password string) (table.Session, error) { return m.opts.Tables.Resume(ctx, password) })
 }
 
 func (c *console) player() string {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/settings"
@@ -43,13 +44,13 @@ func (w *world) Browse(ctx context.Context, found func([]ui.Listing)) error {
 	return nil
 }
 
-func (w *world) Open(_ context.Context, setup ui.Setup) (ui.Session, error) {
+func (w *world) Open(_ context.Context, setup ui.Setup) (table.Session, error) {
 	w.latest = w.lan.Open(setup.Player, setup.Table, setup.Rules, setup.Bots...)
 	w.latest.SaveIn(w.games)
 	return w.latest, nil
 }
 
-func (w *world) Join(_ context.Context, visit ui.Visit) (ui.Session, error) {
+func (w *world) Join(_ context.Context, visit ui.Visit) (table.Session, error) {
 	if w.visit = visit; visit.Password != "open sesame" {
 		return nil, ui.ErrPassword
 	}
@@ -58,7 +59,7 @@ func (w *world) Join(_ context.Context, visit ui.Visit) (ui.Session, error) {
 
 func (w *world) Unfinished() (string, bool) { return "garden", true }
 
-func (w *world) Resume(context.Context, string) (ui.Session, error) {
+func (w *world) Resume(context.Context, string) (table.Session, error) {
 	return nil, errors.New("the journal is damaged")
 }
 

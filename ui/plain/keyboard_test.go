@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/term"
 
+	"lanset/consensus/table"
 	"lanset/ui"
 )
 
@@ -24,15 +25,15 @@ type doorman struct{}
 func (doorman) Browse(context.Context, func([]ui.Listing)) error { return nil }
 func (doorman) Unfinished() (string, bool)                       { return "", false }
 
-func (d doorman) Open(ctx context.Context, setup ui.Setup) (ui.Session, error) {
+func (d doorman) Open(ctx context.Context, setup ui.Setup) (table.Session, error) {
 	return d.Resume(ctx, setup.Password)
 }
 
-func (d doorman) Join(ctx context.Context, visit ui.Visit) (ui.Session, error) {
+func (d doorman) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
 	return d.Resume(ctx, visit.Password)
 }
 
-func (doorman) Resume(_ context.Context, password string) (ui.Session, error) {
+func (doorman) Resume(_ context.Context, password string) (table.Session, error) {
 	if password == "" {
 		return nil, ui.ErrPassword
 	}

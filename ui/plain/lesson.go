@@ -82,7 +82,7 @@ func (c *console) teach(ctx context.Context, name, usual string) (l lesson.Lesso
 func (c *console) exercise(ctx context.Context, step lesson.Step) error {
 	numbers := numbering{deck: engine.FullDeck}
 	read := func() {
-		for i, cards := range [][]engine.Face{step.Board, step.Hand, step.Chain} {
+		for i, cards := range [][]engine.Card{step.Board, step.Hand, step.Chain} {
 			if len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0 {
 				c.say([]string{"Board:", "Your hand:", "Chain:"}[i])
 			}

@@ -69,7 +69,7 @@ func TestOnlyChangesAreSaidAndNumbersStay(t *testing.T) {
 		p1, p2 := pair(t, "")
 		p1.enters("n")
 		p2.enters("n")
-		before, set := p1.types("board"), p2.view().FaceClaims()[0]
+		before, set := p1.types("board"), p2.view().Claims()[0]
 		require.Contains(t, before, "Board, 15 cards:")
 		// The board shrinks to twelve, so cards move on the screen. Here they do not.
 		p2.enters(p2.spell(set...))
@@ -83,7 +83,7 @@ func TestOnlyChangesAreSaidAndNumbersStay(t *testing.T) {
 func TestNumbersTypedForReplacedCardsCostNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, p2 := pair(t, "mini rounds 2")
-		set := p1.view().FaceClaims()[0]
+		set := p1.view().Claims()[0]
 		halfTyped := p1.spell(set...)
 		p2.enters(p2.spell(set...))
 		p1.waits(20 * time.Second) // however slow the typing
@@ -99,8 +99,8 @@ func TestNumbersTypedForReplacedCardsCostNothing(t *testing.T) {
 func TestAChainThatMovedDuringTypingCostsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, p2 := pair(t, "chain mini")
-		sets := p1.view().FaceClaims()
-		apart := slices.IndexFunc(sets, func(set []engine.Face) bool { return len(without(set, sets[0])) == 3 })
+		sets := p1.view().Claims()
+		apart := slices.IndexFunc(sets, func(set []engine.Card) bool { return len(without(set, sets[0])) == 3 })
 		require.Positive(t, apart)
 		p2.enters(p2.spell(sets[0]...))
 		assert.Contains(t, p1.types(p1.spell(sets[apart]...)), "Nothing sent: the chain is now ")
@@ -142,10 +142,10 @@ func TestTacticalHintsAndClosedPiles(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, _ := pair(t, "tactical mini practice winnings closed")
 		assert.Equal(t, "That pile is closed at this table.\n", p1.types("pile"))
-		for i := 0; len(p1.view().FaceClaims()) == 0; i++ {
+		for i := 0; len(p1.view().Claims()) == 0; i++ {
 			require.Less(t, i, 12)
 			p1.waits(3 * time.Second)
 		}
-		assert.Contains(t, p1.types("hint"), "Hint: "+p1.spell(p1.view().FaceClaims()[0][0])+".\n")
+		assert.Contains(t, p1.types("hint"), "Hint: "+p1.spell(p1.view().Claims()[0][0])+".\n")
 	})
 }

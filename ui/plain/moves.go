@@ -70,7 +70,7 @@ func (s *visit) commands(ctx context.Context) []command {
 }
 
 // named reads the cards in a move, or says why it cannot.
-func (s *visit) named(text string) ([]engine.Face, bool) {
+func (s *visit) named(text string) ([]engine.Card, bool) {
 	if s.hidden() {
 		s.sayNext()
 		return nil, false
@@ -99,7 +99,7 @@ func (s *visit) claim(text string) {
 	case s.renumbered && !s.now.Valid(cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
 	case s.relinked && v.Rules.Why(cards) == "" && !s.now.Valid(cards):
-		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.ChainFaces))
+		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
 	default:
 		s.do(engine.Play(engine.DoClaim, cards...))
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/phrase"
@@ -157,7 +158,7 @@ func (m *menu) join(ctx context.Context, text string, watch bool) error {
 		return nil
 	}
 	m.sayf("Joining %s.", text)
-	return m.unlock(ctx, func(password string) (ui.Session, error) {
+	return m.unlock(ctx, func(password string) (table.Session, error) {
 		visit.Password = password
 		session, err := m.opts.Tables.Join(ctx, visit)
 		if !errors.Is(err, engine.ErrUnderWay) {

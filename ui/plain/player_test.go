@@ -112,7 +112,7 @@ func (p *player) types(line string) string {
 func (p *player) view() engine.View { return p.session.Snapshot().View }
 
 // spell gives the numbers that the player has heard for some cards.
-func (p *player) spell(cards ...engine.Face) string {
+func (p *player) spell(cards ...engine.Card) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var numbers []string
@@ -124,7 +124,7 @@ func (p *player) spell(cards ...engine.Face) string {
 }
 
 // noSet finds three cards in reach that are not a set.
-func (p *player) noSet() []engine.Face {
+func (p *player) noSet() []engine.Card {
 	cards := reach(p.view())
 	if p.view().Rules.Why(cards[:3]) == "" {
 		return cards[1:4]
@@ -136,7 +136,7 @@ func (p *player) noSet() []engine.Face {
 func (p *player) moves() {
 	v := p.view()
 	can := func(verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
-	switch claims := v.FaceClaims(); {
+	switch claims := v.Claims(); {
 	case can(engine.DoClaim) && len(claims) > 0:
 		p.enters(p.spell(claims[0]...))
 	case can(engine.DoNoSet):
@@ -172,5 +172,5 @@ func inBubble(t *testing.T, name string, test func(*testing.T)) {
 }
 
 func seenAs(v engine.View) *describer   { return &describer{now: model.Of(table.Snapshot{View: v})} }
-func hand(v engine.View) []engine.Face  { return seenAs(v).hand() }
-func reach(v engine.View) []engine.Face { return seenAs(v).reach() }
+func hand(v engine.View) []engine.Card  { return seenAs(v).hand() }
+func reach(v engine.View) []engine.Card { return seenAs(v).reach() }

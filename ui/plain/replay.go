@@ -104,7 +104,7 @@ func (c *console) replay(ctx context.Context, transcript []byte, game int) error
 			at = to
 			c.sayMoment(all, at)
 		case word == "b" || word == "board":
-			board := model.FaceUp(now.View.BoardFaces)
+			board := model.FaceUp(now.View.Board)
 			c.say(sentence(phrase.Join(": ", "Board, "+phrase.Count(len(board), "card"), inWords(board))))
 		case word == "s" || word == "score":
 			c.sayf("Scores: %s.", standings(now))
@@ -119,7 +119,7 @@ func (c *console) sayMoment(all []moment, at int) {
 	for _, news := range all[at].news {
 		switch news.Kind {
 		case engine.Won:
-			c.sayf("%s takes %s, in %s.", news.Name, inWords(news.Faces), seconds(news.Reaction))
+			c.sayf("%s takes %s, in %s.", news.Name, inWords(news.Cards), seconds(news.Reaction))
 		case engine.Chat:
 			c.say(news.Name + " says: " + news.Text)
 		default:

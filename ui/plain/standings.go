@@ -89,7 +89,7 @@ func (s *describer) sayPlayers() {
 		add(seat.Handicap > 0, "handicap "+seconds(seat.Handicap))
 		add(seat.Wins > 0, phrase.Count(seat.Wins, "game")+" won")
 		add(seat.Dead, "out of the round")
-		add(len(seat.HandFaces) > 0, phrase.Count(len(seat.HandFaces), "card"))
+		add(len(seat.Hand) > 0, phrase.Count(len(seat.Hand), "card"))
 		add(seat.Exposed, "hand visible")
 		add(i == v.Caller, "has called")
 		add(seat.Note != "", seat.Note)
@@ -135,14 +135,14 @@ func (s *describer) sayTimes() {
 		s.say(line + ".")
 	}
 	if f := result.FastestSet; f != nil {
-		s.sayf("Fastest set: %s, in %s: %s.", s.now.Name(f.Seat), seconds(f.Time), inWords(f.Faces))
+		s.sayf("Fastest set: %s, in %s: %s.", s.now.Name(f.Seat), seconds(f.Time), inWords(f.Cards))
 	}
 	if f := result.Closest; f != nil {
 		s.sayf("Closest finish: %s beat %s by %s.", s.now.Name(f.Seat), s.now.Name(f.Rival), phrase.Count(int(max(1, f.Time.Milliseconds())), "millisecond"))
 	}
 	s.say(s.race(results.Race))
-	if len(result.MissedFaces) > 0 {
-		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.MissedFaces), "set"))
+	if len(result.Missed) > 0 {
+		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.Missed), "set"))
 	}
 	if s.now.Saved != "" {
 		s.say("Saved as " + s.now.Saved)
@@ -175,10 +175,10 @@ func (s *describer) race(points []engine.Point) string {
 }
 
 func (s *describer) sayMissed() {
-	if result, ok := s.result(); ok && len(result.MissedFaces) == 0 {
+	if result, ok := s.result(); ok && len(result.Missed) == 0 {
 		s.say("No set was missed.")
 	} else if ok {
-		s.saySets(result.MissedFaces)
+		s.saySets(result.Missed)
 	}
 }
 

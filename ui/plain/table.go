@@ -9,7 +9,6 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/model"
 )
@@ -24,12 +23,12 @@ var errLeave = errors.New("leave")
 // A visit is the player's time at one table. It turns what is typed into moves.
 type visit struct {
 	announcer
-	session ui.Session
+	session table.Session
 	calling bool // the last line was a call that has yet to be confirmed
 }
 
 // play runs a table until the player leaves it.
-func (c *console) play(ctx context.Context, session ui.Session) (err error) {
+func (c *console) play(ctx context.Context, session table.Session) (err error) {
 	defer func() { err = cmp.Or(err, session.Close()) }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

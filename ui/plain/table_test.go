@@ -51,7 +51,7 @@ func TestVotes(t *testing.T) {
 		p2.heard()
 		p1.enters("hint")
 		assert.Equal(t, "p1 asks for a hint.\n", p2.heard())
-		card := p1.view().FaceClaims()[0][0]
+		card := p1.view().Claims()[0][0]
 		assert.Equal(t, "Hint: card "+p2.spell(card)+": "+card.Words()+".\n", p2.types("hint"))
 
 		board := p1.types("board")
@@ -101,15 +101,15 @@ func TestNoMajority(t *testing.T) {
 func TestInputIsForgiving(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := sitAt(t, tabletest.New(t, 1).Open("p1", "kitchen", rules(t, hosted, "players 1 auto-deal 0")))
-		for _, spell := range []func([]engine.Face) string{
-			func(set []engine.Face) string { return "  " + strings.ReplaceAll(p.spell(set...), " ", ",") + "." },
-			func(set []engine.Face) string { return "Set! " + p.spell(set[:2]...) + " and " + p.spell(set[2]) },
-			func(set []engine.Face) string { return strings.ToLower(set[0].String()) + "\t" + p.spell(set[1:]...) },
-			func(set []engine.Face) string {
+		for _, spell := range []func([]engine.Card) string{
+			func(set []engine.Card) string { return "  " + strings.ReplaceAll(p.spell(set...), " ", ",") + "." },
+			func(set []engine.Card) string { return "Set! " + p.spell(set[:2]...) + " and " + p.spell(set[2]) },
+			func(set []engine.Card) string { return strings.ToLower(set[0].String()) + "\t" + p.spell(set[1:]...) },
+			func(set []engine.Card) string {
 				return strings.Map(func(r rune) rune { return max(r+'０'-'0', '\uff0c') }, p.spell(set...))
 			},
 		} {
-			line := spell(p.view().FaceClaims()[0])
+			line := spell(p.view().Claims()[0])
 			assert.Contains(t, p.types(line), "You take ", line)
 		}
 		cards := reach(p.view())
@@ -163,7 +163,7 @@ func FuzzLine(f *testing.F) {
 		}
 		filter(engine.MegaDeck, line)
 		assert.False(t, nearly(line+"xyz", "board"))
-		numbers := numbering{cards: []engine.Face{0, 1, 2, 3}}
+		numbers := numbering{cards: []engine.Card{0, 1, 2, 3}}
 		cards, _ := numbers.parse(line, numbers.cards[1:])
 		assert.Subset(t, numbers.cards[1:], cards)
 		for _, kind := range []tableKind{hosted, againstBots, alone} {
@@ -175,7 +175,7 @@ func FuzzLine(f *testing.F) {
 }
 
 // pupil is a session as a class shapes it.
-type pupil struct{ ui.Session }
+type pupil struct{ table.Session }
 
 func (p pupil) Snapshot() table.Snapshot {
 	snap := p.Session.Snapshot()

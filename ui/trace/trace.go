@@ -124,7 +124,7 @@ func (r *reader) visit(f table.Frame) {
 	e := r.newEvent(step)
 
 	if seat, action, err := engine.DecodeAction(step.Body); err == nil {
-		e.Do, e.Text, e.Cards = string(action.Verb), engine.Clean(action.Text, engine.MaxChat), cardNames(action.Picked())
+		e.Do, e.Text, e.Cards = string(action.Verb), engine.Clean(action.Text, engine.MaxChat), cardNames(action.Cards)
 		if action.Verb == engine.DoCall && view.Caller == seat {
 			r.ahead[seat] = step.Number
 		}
@@ -194,7 +194,7 @@ func (r *reader) tell(e *event, news engine.News) {
 		e.News = append(e.News, news.Name+": "+news.Text)
 		return
 	case engine.Won, engine.Wrong, engine.Late, engine.Timeout:
-		v := verdict{Player: news.Name, Result: string(news.Kind), Cards: cardNames(news.Faces), ReactionUS: news.Reaction.Microseconds()}
+		v := verdict{Player: news.Name, Result: string(news.Kind), Cards: cardNames(news.Cards), ReactionUS: news.Reaction.Microseconds()}
 		if rival, ok := r.ahead[news.Rival]; ok && news.Kind == engine.Late {
 			v.LostTo, v.MarginUS = &rival, news.Margin.Microseconds()
 		}
@@ -209,7 +209,7 @@ func (r *reader) tell(e *event, news engine.News) {
 func stateOf(view engine.View) *state {
 	s := &state{
 		Phase: string(view.Phase), Way: view.Rules.Way().Name, Pack: string(view.Rules.PlayedDeck()),
-		Game: view.Game, Round: view.Round, Deck: view.Deck, Board: cardNames(view.BoardFaces), Players: []player{},
+		Game: view.Game, Round: view.Round, Deck: view.Deck, Board: cardNames(view.Board), Players: []player{},
 	}
 	for _, seat := range view.Seats {
 		s.Players = append(s.Players, player{seat.Name, seat.Score, seat.Status.String()})
@@ -218,10 +218,10 @@ func stateOf(view engine.View) *state {
 }
 
 // cardNames gives "" for an empty slot, so that the other cards keep their places.
-func cardNames(cards []engine.Face) []string {
+func cardNames(cards []engine.Card) []string {
 	names := make([]string, len(cards))
 	for i, card := range cards {
-		if card != engine.NoFace {
+		if card != engine.NoCard {
 			names[i] = card.String()
 		}
 	}

@@ -72,8 +72,8 @@ func presentStep(s lesson.Step) step {
 	} else if len(s.Chain) > 0 {
 		shown.Strip = &strip{Label: "The chain", Cards: cards(s.Chain)}
 	}
-	var judge func(picks, rest []engine.Face)
-	judge = func(picks, rest []engine.Face) {
+	var judge func(picks, rest []engine.Card)
+	judge = func(picks, rest []engine.Card) {
 		if len(picks) < s.Pick {
 			for i, face := range rest {
 				judge(append(slices.Clip(picks), face), rest[i+1:])

@@ -69,7 +69,7 @@ func presentPanel(t model.Table) *panel {
 		return &panel{Kind: "countdown", Title: round, Until: millis(dealAt), Grids: []grid{standings}}
 	case dealAt > 0:
 		return &panel{Kind: "countdown", Title: round, Until: millis(dealAt)}
-	case t.View.Phase == engine.Dealing && len(t.View.BoardFaces) == 0 && !t.Tactical():
+	case t.View.Phase == engine.Dealing && len(t.View.Board) == 0 && !t.Tactical():
 		return &panel{Kind: "countdown", Title: "Shuffling…"}
 	}
 	return nil

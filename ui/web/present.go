@@ -97,17 +97,17 @@ type player struct {
 }
 
 // cards has nil for an empty slot, and is never nil itself.
-func cards(faces []engine.Face) []*card {
+func cards(faces []engine.Card) []*card {
 	list := make([]*card, len(faces))
 	for i, face := range faces {
-		if face != engine.NoFace {
+		if face != engine.NoCard {
 			list[i] = &card{ID: face.String(), Name: face.Words()}
 		}
 	}
 	return list
 }
 
-func sets(faces [][]engine.Face) (list [][]*card) {
+func sets(faces [][]engine.Card) (list [][]*card) {
 	for _, set := range faces {
 		list = append(list, cards(set))
 	}
@@ -163,7 +163,7 @@ func facts(t model.Table) []string {
 	}
 	list := []string{fmt.Sprintf("Deck %d", v.Deck)}
 	if v.Rules.Flow() == engine.PuzzleFlow {
-		list[0] = fmt.Sprintf("Found %d of %d", len(v.FoundFaces), v.ToFind)
+		list[0] = fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind)
 	}
 	if v.Rounds > 1 {
 		list = append(list, fmt.Sprintf("round %d/%d", v.Round, v.Rounds))
@@ -177,24 +177,24 @@ func (v *view) layCards(t model.Table) {
 		v.NoPicking = "There are no cards to pick just now."
 		return
 	}
-	v.Board = cards(t.View.BoardFaces)
+	v.Board = cards(t.View.Board)
 	down := t.FaceDown()
-	for slot, face := range t.View.BoardFaces {
+	for slot, face := range t.View.Board {
 		if c := v.Board[slot]; c != nil {
-			c.Hint = slices.Contains(t.View.HintFaces, face)
+			c.Hint = slices.Contains(t.View.Hint, face)
 			c.Down = slices.Contains(down, face) && !c.Hint
 		}
 	}
 	switch flow := t.View.Rules.Flow(); {
 	case flow == engine.TacticalFlow && v.Seated:
-		v.Strip = &strip{Label: "Your hand", Cards: cards(model.FaceUp(t.Me().HandFaces))}
-		if lost := len(t.Me().HandFaces) - len(v.Strip.Cards); lost > 0 && t.View.Phase == engine.Playing {
+		v.Strip = &strip{Label: "Your hand", Cards: cards(model.FaceUp(t.Me().Hand))}
+		if lost := len(t.Me().Hand) - len(v.Strip.Cards); lost > 0 && t.View.Phase == engine.Playing {
 			v.Strip.Note = phrase.Count(lost, "card") + " stayed on the laptop that served you before"
 		}
 	case flow == engine.ChainFlow:
-		v.Strip = &strip{Label: "The chain", Cards: cards(t.View.ChainFaces)}
+		v.Strip = &strip{Label: "The chain", Cards: cards(t.View.Chain)}
 	case flow == engine.PuzzleFlow:
-		v.Strip = &strip{Label: "Found", Sets: sets(t.View.FoundFaces)}
+		v.Strip = &strip{Label: "Found", Sets: sets(t.View.Found)}
 	}
 	if !v.Seated || t.Me().Dead {
 		v.NoPicking = t.Why(engine.DoClaim)
@@ -203,7 +203,7 @@ func (v *view) layCards(t model.Table) {
 		v.NoClaiming = t.Why(engine.DoClaim)
 	}
 	for _, action := range t.Pending {
-		for _, face := range action.Picked() {
+		for _, face := range action.Cards {
 			v.Pending = append(v.Pending, face.String())
 		}
 	}
@@ -263,12 +263,12 @@ func players(t model.Table) []player {
 			Name: p.Name, Score: p.Score, Colour: p.Hue, Mark: p.Mark, You: p.You, Away: p.Status != game.Present, Ready: p.Ready,
 			Active: t.UnderWay() && p.Index == t.View.Caller || t.OnTurn(p.Index),
 			Tags:   slices.DeleteFunc(p.Tags, func(tag string) bool { return tag == "ready" || tag == "guest" }),
-			Pile:   sets(p.PileFaces),
+			Pile:   sets(p.Pile),
 			Kick:   t.Can(engine.DoKick) && !p.You && !p.Hosted && model.Seated(p.Seat),
 			Remove: t.Can(engine.DoRemoveBot) && p.Hosted,
 		}
 		if !p.You && t.UnderWay() {
-			shown.Hand = cards(model.FaceUp(p.HandFaces))
+			shown.Hand = cards(model.FaceUp(p.Hand))
 		}
 		if t.Can(engine.DoHandicap) && (p.You || !t.UnderWay()) {
 			shown.Handicap = p.Handicap.String()

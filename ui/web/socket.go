@@ -243,7 +243,7 @@ func (s *socket) move(o order, line []byte) error {
 		}
 	case action == nil:
 		return errors.New("that can be done only at one of the table's laptops")
-	case o.Hasty && action.Verb == engine.DoClaim && !model.Of(snapshot).Valid(action.Picked()):
+	case o.Hasty && action.Verb == engine.DoClaim && !model.Of(snapshot).Valid(action.Cards):
 		return errors.New("a card changed just as you picked it. No penalty: pick again")
 	default:
 		s.visit.do(table.GuestIntent{At: o.stamp()}, action)

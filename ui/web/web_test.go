@@ -132,7 +132,7 @@ func (c *client) next(kind string) heard {
 	return c.until(func(h heard) bool { return h.Type == kind })
 }
 
-func (c *client) claim(cards []engine.Face) {
+func (c *client) claim(cards []engine.Card) {
 	var names []string
 	for _, card := range cards {
 		names = append(names, card.String())
@@ -145,7 +145,7 @@ func TestASocketSpeaksTheJSONLines(t *testing.T) {
 	c := l.sit("g1", false)
 	assert.Equal(t, "g1", c.until(func(h heard) bool { return h.Phase == "playing" }).You)
 	l.until(func(s table.Snapshot) bool { return len(s.View.Claims()) > 0 })
-	c.claim(l.Snapshot().View.FaceClaims()[0])
+	c.claim(l.Snapshot().View.Claims()[0])
 	assert.Equal(t, "won", c.next("verdict").Result)
 	c.say(`{"do":"chat","text":"<b>hi</b>"}`)
 	assert.Equal(t, "<b>hi</b>", c.next("chat").Text)
@@ -161,11 +161,11 @@ func TestAGuestTakesASetInEveryMode(t *testing.T) {
 			}
 			l := newLaptop(t, "", changes)
 			c := l.sit("g1", true)
-			var claims [][]engine.Face
+			var claims [][]engine.Card
 			shown := c.until(func(h heard) bool {
 				whole := l.Snapshot()
 				s, _, _ := whole.ForPage(whole.Guests[0].Page)
-				if claims = s.View.FaceClaims(); len(claims) == 0 && slices.Contains(s.View.Can, engine.DoNoSet) {
+				if claims = s.View.Claims(); len(claims) == 0 && slices.Contains(s.View.Can, engine.DoNoSet) {
 					c.say(`{"do":"no-set"}`)
 					l.Act(engine.DoNoSet)
 				}
@@ -278,7 +278,7 @@ func TestAGuestWhoDoesNotReadHoldsNobodyUp(t *testing.T) {
 		l.until(func(s table.Snapshot) bool {
 			return s.View.Seats[2].Score == score && s.View.Phase == engine.Playing && len(s.View.Claims()) > 0
 		})
-		c.claim(l.Snapshot().View.FaceClaims()[0])
+		c.claim(l.Snapshot().View.Claims()[0])
 		assert.Equal(t, "won", c.next("verdict").Result)
 	}
 }

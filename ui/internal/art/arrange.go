@@ -7,7 +7,7 @@ import (
 )
 
 // usualCard stands for any card of the full deck.
-const usualCard engine.Face = 0
+const usualCard engine.Card = 0
 
 // An arrangement is one way to put symbols on a card. Its units are quarter-cell
 // pixels in a picture, and cells in plain characters.
@@ -53,7 +53,7 @@ func (a arrangement) corners(n int, area image.Point) []image.Point {
 }
 
 // arrange returns the best arrangement for a card's deck in some room, or nil.
-func arrange(choices []arrangement, card engine.Face, room image.Point, grain int) *arrangement {
+func arrange(choices []arrangement, card engine.Card, room image.Point, grain int) *arrangement {
 	for i, a := range choices {
 		if need := a.extent(card.Values()); need.X <= room.X && need.Y <= room.Y && a.sheet.grain >= grain {
 			return &choices[i]
@@ -62,7 +62,7 @@ func arrange(choices []arrangement, card engine.Face, room image.Point, grain in
 	return nil
 }
 
-func bordered(card engine.Face) bool { return card.Features() > int(engine.Border) }
+func bordered(card engine.Card) bool { return card.Features() > int(engine.Border) }
 
 // pixelsOf is the size of a card's face. The narrowest cards have half a gutter.
 func pixelsOf(size Size) image.Point {
@@ -77,7 +77,7 @@ func pixelsOf(size Size) image.Point {
 }
 
 // pictures returns how a card is pictured at a size, or nil if it cannot be.
-func (l *Look) pictures(size Size, card engine.Face) *arrangement {
+func (l *Look) pictures(size Size, card engine.Card) *arrangement {
 	if l.ascii {
 		return nil
 	}

@@ -30,7 +30,7 @@ func (p *paper) Put(x, y int, glyph string, style tcell.Style) (string, int) {
 	return "", 1
 }
 
-func drawn(theme paint.Theme, taste Taste, size Size, card engine.Face, marks Marks) *paper {
+func drawn(theme paint.Theme, taste Taste, size Size, card engine.Card, marks Marks) *paper {
 	p := &paper{}
 	NewLook(&theme, taste).Draw(paint.Canvas{Rect: paint.Rect{W: size.W, H: size.H}, Theme: &theme, Screen: p}, size, card, marks)
 	return p
@@ -76,8 +76,8 @@ func TestEveryCardLooksDifferentAtEverySize(t *testing.T) {
 	differ := func(theme paint.Theme, sizes []Size) {
 		for _, deck := range decks {
 			for _, size := range sizes {
-				seen := map[string]engine.Face{}
-				for _, card := range deck.Faces() {
+				seen := map[string]engine.Card{}
+				for _, card := range deck.Cards() {
 					picture := drawn(theme, Taste{Cue: true}, size, card, Marks{Key: "Q"}).colourless()
 					if twin, dup := seen[picture]; dup {
 						t.Fatalf("%v and %v look alike at %v", card, twin, size)
@@ -161,7 +161,7 @@ func TestTaste(t *testing.T) {
 
 	blue := Taste{Inks: [3]tcell.Color{2: tcell.NewHexColor(0x0000ff)}}
 	const red, purple = 0, 18
-	for card, changes := range map[engine.Face]bool{red: false, purple: true} {
+	for card, changes := range map[engine.Card]bool{red: false, purple: true} {
 		usual, custom := drawn(rich, Taste{}, pictureSizes[0], card, Marks{}), drawn(rich, blue, pictureSizes[0], card, Marks{})
 		assert.Equal(t, changes, usual.styles != custom.styles, card)
 	}

@@ -26,12 +26,12 @@ type Marks struct {
 func (m Marks) chosen() bool { return m.Picked || m.Pending }
 
 // Pictured reports whether a card is a picture at a size, and not plain characters.
-func (l *Look) Pictured(size Size, card engine.Face) bool { return l.pictures(size, card) != nil }
+func (l *Look) Pictured(size Size, card engine.Card) bool { return l.pictures(size, card) != nil }
 
-// Draw draws a card at the top left of c. NoFace is drawn face down.
-func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
+// Draw draws a card at the top left of c. NoCard is drawn face down.
+func (l *Look) Draw(c paint.Canvas, size Size, card engine.Card, m Marks) {
 	like := card
-	if card == engine.NoFace {
+	if card == engine.NoCard {
 		like = usualCard
 	}
 	symbols := l.pictures(size, like)
@@ -51,7 +51,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
 	if m.Cursor || (m.Hinted || m.Discard) && !m.chosen() {
 		_, colours[gutter], _ = style.Decompose()
 	}
-	if card == engine.NoFace {
+	if card == engine.NoCard {
 		drawCells(c, size, back(size).cells(size), colours)
 	} else {
 		colour := card.Value(engine.Colour)
@@ -62,7 +62,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
 
 	// On a low card the symbols reach into the first row, leaving only its
 	// corners, so a mark goes in the last.
-	roomy := card == engine.NoFace || pixelsOf(size).Y-symbols.extent(like.Values()).Y >= 4
+	roomy := card == engine.NoCard || pixelsOf(size).Y-symbols.extent(like.Values()).Y >= 4
 	if size.W >= 16 && word != "" {
 		label += " " + word + " "
 	}
@@ -78,7 +78,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
 			c.Print(0, size.H-1, label, style)
 		}
 	}
-	if card != engine.NoFace && l.cued(card) {
+	if card != engine.NoCard && l.cued(card) {
 		cue, edge := card.Word(engine.Colour), size.W-2
 		if !roomy || end+len(cue) > edge || bordered(card) {
 			cue, edge = cue[:1], size.W-1
@@ -88,7 +88,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Face, m Marks) {
 }
 
 // DrawRow draws cards side by side, to be looked at only.
-func (l *Look) DrawRow(c paint.Canvas, size Size, cards []engine.Face) {
+func (l *Look) DrawRow(c paint.Canvas, size Size, cards []engine.Card) {
 	c.Sub(0, 0, len(cards)*size.W, size.H).Fill(l.Table())
 	for i, card := range cards {
 		l.Draw(c.Sub(i*size.W, 0, size.W, size.H), size, card, Marks{})
@@ -97,7 +97,7 @@ func (l *Look) DrawRow(c paint.Canvas, size Size, cards []engine.Face) {
 
 // DrawWrapped draws cards to be looked at on as few lines as keep them legible,
 // each at most w by h. It returns the rows it took, which is 0 if they do not fit.
-func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Face, w, h int) (rows int) {
+func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Card, w, h int) (rows int) {
 	for lines := 1; lines <= len(cards); lines++ {
 		// The last line needs no gutter under it.
 		across, height := (len(cards)+lines-1)/lines, min(h, c.H, (c.H+1)/lines)
@@ -117,7 +117,7 @@ func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Face, w, h int) (rows 
 
 // DrawPacked draws the smallest pictures line by line, to be looked at only. It
 // leaves the first place free.
-func (l *Look) DrawPacked(c paint.Canvas, cards []engine.Face) {
+func (l *Look) DrawPacked(c paint.Canvas, cards []engine.Card) {
 	size := flushSizes[len(flushSizes)-1]
 	across := max(1, c.W/size.W)
 	for i, card := range cards {
@@ -158,8 +158,8 @@ func (m Marks) label(t *paint.Theme, plain tcell.Style) (text string, style tcel
 // Legible reports whether a size shows each symbol of a deck's cards in the best way that the terminal has.
 func (l *Look) Legible(size Size, deck engine.Deck) bool {
 	if l.ascii {
-		return size.H >= deck.Faces()[0].Values()+1
+		return size.H >= deck.Cards()[0].Values()+1
 	}
-	symbols := l.pictures(size, deck.Faces()[0])
+	symbols := l.pictures(size, deck.Cards()[0])
 	return symbols != nil && symbols.gap.X > 1 && !size.flush
 }

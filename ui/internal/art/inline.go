@@ -16,8 +16,8 @@ const (
 )
 
 // name is a card in words. Its ink gives the colour, unless that needs a cue.
-func (l *Look) name(card engine.Face) string {
-	if card == engine.NoFace {
+func (l *Look) name(card engine.Card) string {
+	if card == engine.NoCard {
 		return "hidden"
 	}
 	words := strings.Fields(card.Words())[1:4]
@@ -31,8 +31,8 @@ func (l *Look) name(card engine.Face) string {
 }
 
 // code is a card in as few cells as can show it.
-func (l *Look) code(card engine.Face) string {
-	if card == engine.NoFace {
+func (l *Look) code(card engine.Card) string {
+	if card == engine.NoCard {
 		return ":::"
 	}
 	text := strings.Repeat(symbol(card), card.Value(engine.Number)+1)
@@ -47,7 +47,7 @@ func (l *Look) code(card engine.Face) string {
 }
 
 // NamesWidth is the room that Inline needs to give cards in words.
-func (l *Look) NamesWidth(cards []engine.Face) int {
+func (l *Look) NamesWidth(cards []engine.Card) int {
 	width := -len(comma)
 	for _, card := range cards {
 		width += len(l.name(card)) + len(comma)
@@ -57,7 +57,7 @@ func (l *Look) NamesWidth(cards []engine.Face) int {
 
 // Inline gives cards as one line of markup: in words if they fit the width, or
 // else in code.
-func (l *Look) Inline(t *paint.Theme, cards []engine.Face, width int) string {
+func (l *Look) Inline(t *paint.Theme, cards []engine.Card, width int) string {
 	words, codes := make([]string, len(cards)), ""
 	for i, card := range cards {
 		words[i] = paint.Styled(l.name(card), l.inkOf(t, card))
@@ -69,8 +69,8 @@ func (l *Look) Inline(t *paint.Theme, cards []engine.Face, width int) string {
 	return strings.Join(words, paint.Styled(comma, t.Dim))
 }
 
-func (l *Look) inkOf(t *paint.Theme, card engine.Face) tcell.Style {
-	if card == engine.NoFace {
+func (l *Look) inkOf(t *paint.Theme, card engine.Card) tcell.Style {
+	if card == engine.NoCard {
 		return t.Dim
 	}
 	return t.Bold.Foreground(l.bright[card.Value(engine.Colour)])

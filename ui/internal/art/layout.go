@@ -40,10 +40,10 @@ func sizes(flush bool, pitches [][2]int) (all []Size) {
 func (l *Look) Fit(w, h int) Size { return l.fit(pictureSizes, usualCard, w, h) }
 
 // FitRow is Fit for cards that lie side by side in a w by h area.
-func (l *Look) FitRow(cards []engine.Face, w, h int) Size {
+func (l *Look) FitRow(cards []engine.Card, w, h int) Size {
 	like := usualCard
 	for _, card := range cards {
-		if card != engine.NoFace {
+		if card != engine.NoCard {
 			like = card
 		}
 	}
@@ -51,12 +51,12 @@ func (l *Look) FitRow(cards []engine.Face, w, h int) Size {
 }
 
 // FitsRow reports whether FitRow can show cards whole, and as pictures if the terminal has them.
-func (l *Look) FitsRow(cards []engine.Face, w, h int) bool {
+func (l *Look) FitsRow(cards []engine.Card, w, h int) bool {
 	size := l.FitRow(cards, w, h)
 	return len(cards) > 0 && size.W*len(cards) <= w && size.H <= h && (l.ascii || l.Pictured(size, cards[0]))
 }
 
-func (l *Look) fit(pictures []Size, card engine.Face, w, h int) Size {
+func (l *Look) fit(pictures []Size, card engine.Card, w, h int) Size {
 	for _, size := range pictures {
 		if size.W <= w && size.H <= h && l.Pictured(size, card) {
 			return size
@@ -136,7 +136,7 @@ func (l *Look) Board(deck engine.Deck, layout Layout, slots, bank, w, h int) Gri
 	if l.Packs() {
 		choices = slices.Concat(choices, packedSizes)
 	}
-	g.Size = l.fit(choices, deck.Faces()[0], w/g.Columns, h/g.Rows)
+	g.Size = l.fit(choices, deck.Cards()[0], w/g.Columns, h/g.Rows)
 	g.Shown = min(g.Rows, h/g.H)
 	g.Top = min(bank*Rows, g.Rows-g.Shown)
 	g.x, g.y = (w-g.Columns*g.W+1)/2, (h-g.Shown*g.H)/2

@@ -20,7 +20,7 @@ var (
 
 // drawLetters draws a card in plain characters: a line with its key and colour,
 // its symbols, and a rule if there is room.
-func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Face, m Marks) {
+func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks) {
 	body := c.Sub(1, 0, size.W-2, size.H) // the columns on either side are the gutter
 	plain := tcell.StyleDefault.Background(l.face).Foreground(l.label)
 	if m.chosen() {
@@ -30,7 +30,7 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Face, m Marks)
 	if m.Key == "" {
 		label = ""
 	}
-	if card == engine.NoFace {
+	if card == engine.NoCard {
 		for y := range max(2, body.H-1) {
 			body.Print(0, y, strings.Repeat(":", body.W), plain)
 		}
@@ -87,16 +87,16 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Face, m Marks)
 }
 
 // counted is a card's number and one of its symbols, for where all would not fit.
-func counted(card engine.Face) string {
+func counted(card engine.Card) string {
 	return strconv.Itoa(card.Value(engine.Number)+1) + symbol(card)
 }
 
-func symbol(card engine.Face) string {
+func symbol(card engine.Card) string {
 	return text3x1.shade(text3x1.shapes[card.Value(engine.Shape)][0], card)
 }
 
 // shade fills a row of one of the sheet's shapes.
-func (s *sheet) shade(row string, card engine.Face) string {
+func (s *sheet) shade(row string, card engine.Card) string {
 	fills := [...]string{"@", "=", " ", "*"}
 	if s == text3x1 {
 		fills[outline] = "." // blanks would not show where each symbol ends

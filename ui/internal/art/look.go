@@ -91,7 +91,7 @@ func mix(from, to tcell.Color, percent int32) tcell.Color {
 
 // cued reports whether a card names its colour. Sixteen colours hold no four
 // that everyone can tell apart.
-func (l *Look) cued(card engine.Face) bool { return l.cue || l.fewColours && card.Values() > 3 }
+func (l *Look) cued(card engine.Card) bool { return l.cue || l.fewColours && card.Values() > 3 }
 
 // Packs reports whether rows of pictures can lie with no gutter between them, which
 // takes a second shade for the faces.

@@ -74,11 +74,11 @@ const maxRendered = 512
 
 type sizedCard struct {
 	size Size
-	card engine.Face
+	card engine.Card
 }
 
 // render remembers each card's cells, since every frame draws them all again.
-func (l *Look) render(size Size, card engine.Face, symbols *arrangement) []cell {
+func (l *Look) render(size Size, card engine.Card, symbols *arrangement) []cell {
 	key := sizedCard{size, card}
 	if l.rendered[key] == nil {
 		if len(l.rendered) >= maxRendered {
@@ -127,7 +127,7 @@ func back(size Size) picture {
 }
 
 // front pictures a card's symbols and border.
-func front(size Size, card engine.Face, a *arrangement, tinted bool) picture {
+func front(size Size, card engine.Card, a *arrangement, tinted bool) picture {
 	area := pixelsOf(size)
 	corners := a.corners(card.Value(engine.Number)+1, area)
 	spare := area.Sub(a.extent(card.Values())).Div(2)
@@ -153,7 +153,7 @@ func front(size Size, card engine.Face, a *arrangement, tinted bool) picture {
 }
 
 // pixel shades a card's symbol. x counts in the sheet's own columns.
-func (s *sheet) pixel(card engine.Face, x, y int, tinted bool) pixel {
+func (s *sheet) pixel(card engine.Card, x, y int, tinted bool) pixel {
 	rows := s.shapes[card.Value(engine.Shape)]
 	inside := func(x, y int) bool { return y >= 0 && y < len(rows) && x >= 0 && x < len(rows[y]) && rows[y][x] == '#' }
 	edge := !inside(x-1, y) || !inside(x+1, y) || !inside(x, y-1) || !inside(x, y+1)

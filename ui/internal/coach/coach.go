@@ -23,7 +23,7 @@ type Kind struct {
 	Found, Missed int
 	Median        time.Duration // to find one; 0 if none was
 	Weak          bool
-	Example       []engine.Face
+	Example       []engine.Card
 }
 
 // Coach is one player's weak points and past drills.

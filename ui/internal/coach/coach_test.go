@@ -18,11 +18,11 @@ var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 func load(t *testing.T, dir string) *Coach { return Load(t.Context(), filepath.Join(dir, "games")) }
 
-func setsOn(board []engine.Face) (sets [][]engine.Face) {
+func setsOn(board []engine.Card) (sets [][]engine.Card) {
 	for i, a := range board {
 		for j, b := range board[:i] {
 			for _, c := range board[:j] {
-				if set := []engine.Face{a, b, c}; engine.DefaultRules().Why(set) == "" {
+				if set := []engine.Card{a, b, c}; engine.DefaultRules().Why(set) == "" {
 					sets = append(sets, set)
 				}
 			}

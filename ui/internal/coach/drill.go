@@ -19,13 +19,13 @@ const (
 
 // Drill deals boards that each hold exactly one set, of a weak kind.
 type Drill struct {
-	Board                 []engine.Face
+	Board                 []engine.Card
 	Kind                  Kind // of the set on Board
 	Found, Wrong, Skipped int
 
 	kinds       []Kind
 	random      *rand.Rand
-	answer      []engine.Face
+	answer      []engine.Card
 	ends, dealt time.Time
 	times       map[uint8][]time.Duration
 }
@@ -47,7 +47,7 @@ func (d *Drill) Left(now time.Time) time.Duration { return max(0, d.ends.Sub(now
 
 // Pick judges three cards of Board. It returns why they do not count, or else ""
 // and deals the next board.
-func (d *Drill) Pick(cards []engine.Face, now time.Time) string {
+func (d *Drill) Pick(cards []engine.Card, now time.Time) string {
 	if d.Left(now) == 0 {
 		return "Time is up."
 	}
@@ -62,7 +62,7 @@ func (d *Drill) Pick(cards []engine.Face, now time.Time) string {
 }
 
 // Skip returns the set that lay there, and deals the next board.
-func (d *Drill) Skip(now time.Time) []engine.Face {
+func (d *Drill) Skip(now time.Time) []engine.Card {
 	answer := d.answer
 	d.Skipped++
 	d.deal(now)
@@ -75,7 +75,7 @@ func (d *Drill) deal(now time.Time) {
 	d.Board = slices.Clone(d.answer)
 	// Eight cards have 28 pairs, so the deck always has a ninth that completes none.
 	for _, i := range d.random.Perm(81) {
-		if card := engine.Face(engine.Card(i)); len(d.Board) < boardSize && !slices.Contains(d.Board, card) && !completes(card, d.Board) {
+		if card := engine.Card(i); len(d.Board) < boardSize && !slices.Contains(d.Board, card) && !completes(card, d.Board) {
 			d.Board = append(d.Board, card)
 		}
 	}
@@ -83,10 +83,10 @@ func (d *Drill) deal(now time.Time) {
 }
 
 // completes reports whether a card makes a set with two cards of a board.
-func completes(card engine.Face, board []engine.Face) bool {
+func completes(card engine.Card, board []engine.Card) bool {
 	for i, a := range board {
 		for _, b := range board[:i] {
-			if engine.IsSet(engine.Card(a), engine.Card(b), engine.Card(card)) {
+			if engine.IsSet(a, b, card) {
 				return true
 			}
 		}
@@ -95,11 +95,11 @@ func completes(card engine.Face, board []engine.Face) bool {
 }
 
 // setOf returns a random set in which just these features differ.
-func setOf(differs uint8, random *rand.Rand) []engine.Face {
+func setOf(differs uint8, random *rand.Rand) []engine.Card {
 	first := engine.Card(random.IntN(81))
 	for _, i := range random.Perm(81) {
 		second := engine.Card(i)
-		if set := engine.Faces([]engine.Card{first, second, engine.Third(first, second)}); history.Differs(set) == differs {
+		if set := []engine.Card{first, second, engine.Third(first, second)}; history.Differs(set) == differs {
 			return set
 		}
 	}

@@ -122,18 +122,18 @@ func (e ending) playedBy(keeper int) (played, bool) {
 	}
 	flow := v.Rules.Flow()
 	g.Coached = !g.Aided && v.Rules.PlayedDeck() == engine.FullDeck && v.Rules.Pick() == 3 && flow != engine.TacticalFlow && flow != engine.MemoryFlow
-	miss := func(set []engine.Face) {
+	miss := func(set []engine.Card) {
 		if g.Coached {
 			g.Missed = append(g.Missed, Differs(set))
 		}
 	}
-	for _, set := range v.Result.MissedFaces {
+	for _, set := range v.Result.Missed {
 		miss(set)
 	}
 	for _, news := range e.verdicts {
 		switch {
 		case news.Seat != me && news.Kind == engine.Won:
-			miss(news.Faces)
+			miss(news.Cards)
 		case news.Seat != me:
 		case news.Kind == engine.Won:
 			g.Finds = append(g.Finds, findOf(news, v.Rules))
@@ -154,14 +154,14 @@ func findOf(news engine.News, rules engine.Rules) find {
 		return find{}
 	}
 	f := find{Reaction: news.Reaction}
-	if deck := rules.PlayedDeck(); len(news.Faces) == 3 && (deck == engine.FullDeck || deck == engine.MiniDeck) {
-		f.Differs = Differs(news.Faces)
+	if deck := rules.PlayedDeck(); len(news.Cards) == 3 && (deck == engine.FullDeck || deck == engine.MiniDeck) {
+		f.Differs = Differs(news.Cards)
 	}
 	return f
 }
 
 // Differs has a bit for each feature that is not the same on all the cards.
-func Differs(cards []engine.Face) (bits uint8) {
+func Differs(cards []engine.Card) (bits uint8) {
 	for _, feature := range engine.Differing(cards) {
 		bits |= 1 << feature
 	}
@@ -193,7 +193,7 @@ func contest(v engine.View) string {
 	r := v.Rules
 	alone := r.Solo || r.Daily != "" && len(v.Seats) == 1
 	// Giving up on cards that held a set would be a quick way to finish.
-	whole := len(v.Result.MissedFaces) == 0
+	whole := len(v.Result.Missed) == 0
 	if !alone || !whole || !v.Result.Record {
 		return ""
 	}

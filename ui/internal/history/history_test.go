@@ -239,9 +239,9 @@ func TestSlowKinds(t *testing.T) {
 	took := func(reaction time.Duration, codes ...string) {
 		news := engine.News{Reaction: reaction}
 		for _, code := range codes {
-			card, err := engine.ParseCard(code)
+			card, err := engine.FullDeck.Parse(code)
 			require.NoError(t, err)
-			news.Faces = append(news.Faces, engine.Face(card))
+			news.Cards = append(news.Cards, engine.Card(card))
 		}
 		g.Finds = append(g.Finds, findOf(news, engine.DefaultRules()))
 	}

@@ -18,34 +18,34 @@ import (
 type spread struct {
 	app    *shell.App
 	across int
-	chosen func(engine.Face)
+	chosen func(engine.Card)
 
-	slots   []engine.Face // row by row, with NoFace in a gap
+	slots   []engine.Card // row by row, with NoCard in a gap
 	handRow int           // the row that has the hand's keys, or -1
 	label   string        // of that row
-	picks   []engine.Face
+	picks   []engine.Card
 	cursor  int // -1 until an arrow is pressed
 }
 
 // lay puts down a board, and under it a hand, which may be empty.
-func (s *spread) lay(board, hand []engine.Face, label string) {
+func (s *spread) lay(board, hand []engine.Card, label string) {
 	s.slots, s.handRow, s.label, s.picks, s.cursor = slices.Clone(board), -1, label, nil, -1
 	if len(hand) > 0 {
 		s.handRow = s.rows()
-		s.slots = slices.Concat(board, slices.Repeat([]engine.Face{engine.NoFace}, s.handRow*s.across-len(board)), hand)
+		s.slots = slices.Concat(board, slices.Repeat([]engine.Card{engine.NoCard}, s.handRow*s.across-len(board)), hand)
 	}
 }
 
 func (s *spread) rows() int { return (len(s.slots) + s.across - 1) / s.across }
 
 func (s *spread) point(slot int) {
-	if slot >= 0 && slot < len(s.slots) && s.slots[slot] != engine.NoFace {
+	if slot >= 0 && slot < len(s.slots) && s.slots[slot] != engine.NoCard {
 		s.chosen(s.slots[slot])
 	}
 }
 
 // toggle picks a card or puts it back, and returns how many are picked.
-func (s *spread) toggle(card engine.Face) int {
+func (s *spread) toggle(card engine.Card) int {
 	if i := slices.Index(s.picks, card); i >= 0 {
 		s.picks = slices.Delete(s.picks, i, i+1)
 	} else {
@@ -101,7 +101,7 @@ func (s *spread) draw(c paint.Canvas, size art.Size) {
 	c.Fill(s.app.Look.Table())
 	for slot, card := range s.slots {
 		place := c.Sub(slot%s.across*size.W, slot/s.across*size.H, size.W, size.H)
-		if card != engine.NoFace {
+		if card != engine.NoCard {
 			key := string(unicode.ToUpper(s.keyOf(slot)))
 			s.app.Look.Draw(place, size, card, art.Marks{Key: key, Picked: slices.Contains(s.picks, card), Cursor: slot == s.cursor})
 			s.app.OnClick(place.Rect, func() { s.point(slot) })

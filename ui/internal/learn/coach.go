@@ -21,7 +21,7 @@ import (
 func ShowCoach(app *shell.App, gamesDir string) {
 	var c *coach.Coach // nil while it loads
 	theme, advice, kinds := &app.Theme, shell.NewText(), app.NewTable(func(int) {}).SetFixed(1, 0)
-	example := app.Cards(func() []engine.Face {
+	example := app.Cards(func() []engine.Card {
 		if row, _ := kinds.GetSelection(); c != nil {
 			return c.Kinds[row-1].Example
 		}
@@ -99,7 +99,7 @@ func showDrill(app *shell.App, c *coach.Coach) {
 	d.view.OnClose = func() { end.Stop(); d.view = nil }
 }
 
-func (d *drill) pick(card engine.Face) {
+func (d *drill) pick(card engine.Card) {
 	if d.toggle(card) < 3 {
 		return
 	}

@@ -25,7 +25,7 @@ type tutorial struct {
 	next   []shell.Item
 
 	at      int
-	judged  []engine.Face // the latest answer
+	judged  []engine.Card // the latest answer
 	mistake string        // in it, or "" if it was right
 }
 
@@ -51,7 +51,7 @@ func Show(app *shell.App, l lesson.Lesson, next ...shell.Item) {
 
 func (t *tutorial) step() lesson.Step { return t.lesson.Steps[t.at] }
 
-func (t *tutorial) given() []engine.Face { return slices.Clone(t.step().Board[:t.step().Given]) }
+func (t *tutorial) given() []engine.Card { return slices.Clone(t.step().Board[:t.step().Given]) }
 
 func (t *tutorial) solved() bool { return t.judged != nil && t.mistake == "" }
 
@@ -65,7 +65,7 @@ func (t *tutorial) begin(at int) {
 	t.picks = t.given()
 }
 
-func (t *tutorial) pick(card engine.Face) {
+func (t *tutorial) pick(card engine.Card) {
 	if t.solved() || slices.Contains(t.given(), card) {
 		return
 	}

@@ -20,10 +20,10 @@ import (
 )
 
 // answer returns the keys that complete picks, from the cards that are left.
-func answer(right func([]engine.Face) bool, n int, picks, left []engine.Face, keys string) string {
+func answer(right func([]engine.Card) bool, n int, picks, left []engine.Card, keys string) string {
 	for i, card := range left {
 		with := append(slices.Clip(picks), card)
-		if card == engine.NoFace {
+		if card == engine.NoCard {
 			continue
 		} else if len(with) == n && right(with) {
 			return keys[i : i+1]
@@ -46,11 +46,11 @@ func TestEveryLessonCanBePlayedByItsKeys(t *testing.T) {
 				text := paint.Wrap(step.Text, 78)
 				p.Sees("Learn "+l.Title, text[len(text)-1])
 				cards, keys := slices.Concat(step.Board, step.Hand, step.Chain), "qwerasdf"[:len(step.Board)]+"123"
-				if wrong := answer(func(picks []engine.Face) bool { return step.Judge(picks) != "" }, step.Pick, cards[:step.Given], cards[step.Given:], keys[step.Given:]); wrong != "" {
+				if wrong := answer(func(picks []engine.Card) bool { return step.Judge(picks) != "" }, step.Pick, cards[:step.Given], cards[step.Given:], keys[step.Given:]); wrong != "" {
 					p.Types(wrong)
 					assert.Regexp(t, `Try\s+again`, p.Text())
 				}
-				p.Types(answer(func(picks []engine.Face) bool { return step.Judge(picks) == "" }, step.Pick, cards[:step.Given], cards[step.Given:], keys[step.Given:]))
+				p.Types(answer(func(picks []engine.Card) bool { return step.Judge(picks) == "" }, step.Pick, cards[:step.Given], cards[step.Given:], keys[step.Given:]))
 				p.Sees(step.Praise)
 				p.Presses(tcell.KeyEnter)
 			}

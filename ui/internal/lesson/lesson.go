@@ -20,7 +20,7 @@ type Lesson struct {
 // Step is one exercise. It has exactly one answer.
 type Step struct {
 	Text               string
-	Board, Hand, Chain []engine.Face // Board is in rows of four, with NoFace in a gap
+	Board, Hand, Chain []engine.Card // Board is in rows of four, with NoCard in a gap
 	Given              int           // the first cards of Board, which are picked already
 	Pick               int           // how many cards answer it; 1 is a discard
 	Praise             string
@@ -32,7 +32,7 @@ func For(r engine.Rules) (Lesson, bool) {
 	switch {
 	case r.Flow() == engine.TacticalFlow:
 		return Named("tactical")
-	case r.Pick() == 4 && r.PlayedDeck().Faces()[0].Values() == 3:
+	case r.Pick() == 4 && r.PlayedDeck().Cards()[0].Values() == 3:
 		return Named("ultra")
 	case r.Flow() == engine.ChainFlow && r.Pick() == 3:
 		return Named("chain")
@@ -51,27 +51,27 @@ func Named(id string) (Lesson, bool) {
 }
 
 // Judge says what is wrong with an answer of Pick cards, or "" if it is right.
-func (s Step) Judge(picks []engine.Face) string {
+func (s Step) Judge(picks []engine.Card) string {
 	if s.Pick == 1 {
 		return s.judgeDiscard(picks[0])
 	}
 	if why := s.rules.Why(picks); why != "" {
 		return "Not a set: " + why + "."
 	}
-	linked := slices.DeleteFunc(slices.Clone(picks), func(card engine.Face) bool { return !slices.Contains(s.Chain, card) })
+	linked := slices.DeleteFunc(slices.Clone(picks), func(card engine.Card) bool { return !slices.Contains(s.Chain, card) })
 	if len(s.Chain) > 0 && len(linked) != 1 {
 		return "That is a set, but it must use exactly one card of the chain."
 	}
 	return ""
 }
 
-func (s Step) judgeDiscard(card engine.Face) string {
+func (s Step) judgeDiscard(card engine.Card) string {
 	if !slices.Contains(s.Hand, card) {
 		return "Discard a card of your hand."
 	}
 	for i, a := range s.Board {
 		for _, b := range s.Board[:i] {
-			if s.rules.Why([]engine.Face{a, b, card}) == "" {
+			if s.rules.Why([]engine.Card{a, b, card}) == "" {
 				return "That leaves a set for the next player, with " + b.Words() + " and " + a.Words() + "."
 			}
 		}
@@ -92,11 +92,11 @@ func teach(id, title string, mode engine.Mode, ending string, steps ...Step) Les
 }
 
 // cards reads a list such as "1RFO - 2GSD", where "-" is a gap.
-func cards(list string) (faces []engine.Face) {
+func cards(list string) (faces []engine.Card) {
 	for text := range strings.FieldsSeq(list) {
 		face, err := engine.FullDeck.Parse(text)
 		if err != nil {
-			face = engine.NoFace
+			face = engine.NoCard
 		}
 		faces = append(faces, face)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // answers counts the right ways to fill up picks from the cards that are left.
-func answers(step lesson.Step, picks, left []engine.Face) (n int) {
+func answers(step lesson.Step, picks, left []engine.Card) (n int) {
 	if len(picks) == step.Pick {
 		if step.Judge(picks) == "" {
 			return 1

@@ -75,9 +75,9 @@ func (t Table) InClass() bool {
 }
 
 // Valid reports whether cards, in any order, are a claim that the player could make.
-func (t Table) Valid(cards []engine.Face) bool {
+func (t Table) Valid(cards []engine.Card) bool {
 	sorted := slices.Sorted(slices.Values(cards))
-	return slices.ContainsFunc(t.View.FaceClaims(), func(claim []engine.Face) bool {
+	return slices.ContainsFunc(t.View.Claims(), func(claim []engine.Card) bool {
 		return slices.Equal(slices.Sorted(slices.Values(claim)), sorted)
 	})
 }
@@ -87,9 +87,9 @@ func (t Table) Valid(cards []engine.Face) bool {
 func (t Table) KeepsSets() bool { return !t.Tactical() || t.View.Rules.Winnings == "open" || t.Over() }
 
 // FaceDown lists the cards that lie face down in Memory. A hint turns its card up.
-func (t Table) FaceDown() (cards []engine.Face) {
+func (t Table) FaceDown() (cards []engine.Card) {
 	for slot, down := range t.View.FaceDown {
-		if card := t.View.BoardFaces[slot]; down && card != engine.NoFace && !slices.Contains(t.View.HintFaces, card) {
+		if card := t.View.Board[slot]; down && card != engine.NoCard && !slices.Contains(t.View.Hint, card) {
 			cards = append(cards, card)
 		}
 	}
@@ -97,6 +97,6 @@ func (t Table) FaceDown() (cards []engine.Face) {
 }
 
 // FaceUp leaves out empty slots and hidden cards.
-func FaceUp(cards []engine.Face) []engine.Face {
-	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Face) bool { return card == engine.NoFace })
+func FaceUp(cards []engine.Card) []engine.Card {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return card == engine.NoCard })
 }

@@ -33,7 +33,7 @@ func unread[T engine.News | string](latest []T, total int, read *int) []T {
 type Line struct {
 	Who, Text, After string
 	Won              bool          // a set was taken
-	Cards            []engine.Face // that set
+	Cards            []engine.Card // that set
 	Tone             Tone
 	Urgency          Urgency
 	At               time.Duration
@@ -118,7 +118,7 @@ func (t Table) Line(n engine.News) Line {
 	case n.Event == engine.RulesChanged:
 		l.Tone = Strong
 	case n.Kind == engine.Won:
-		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Faces, Strong
+		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Cards, Strong
 		if mine {
 			l.Who, l.Tone = "You", Yours
 		}

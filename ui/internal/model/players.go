@@ -94,7 +94,7 @@ func (t Table) Player(i int) Player {
 	tag(p.Skipped && t.UnderWay(), "idle", "")
 	tag(p.Status != game.Present, p.Status.String(), "")
 	tag(p.Dead && p.Status != game.Out && (t.UnderWay() || Seated(p.Seat)), "out", "")
-	tag(t.Tactical() && t.UnderWay() && !p.Dead && !p.You, phrase.Count(len(p.HandFaces), "card"), fmt.Sprintf("%dc", len(p.HandFaces)))
+	tag(t.Tactical() && t.UnderWay() && !p.Dead && !p.You, phrase.Count(len(p.Hand), "card"), fmt.Sprintf("%dc", len(p.Hand)))
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))
 	tag(p.Penalties > 0, phrase.Count(p.Penalties, "penalty"), "")
 	tag(p.Handicap > 0, "handicap "+p.Handicap.String(), "+"+p.Handicap.String())

@@ -15,7 +15,7 @@ type Results struct {
 	Tone     Tone
 	Details  []string // such as "Game 2", "chain" and "4:05"
 	Winners  []string // never nil
-	Missed   [][]engine.Face
+	Missed   [][]engine.Card
 	Lost     bool // a game played alone
 	// Fastest is the set that was seen soonest, and Closest the narrowest race for one.
 	Fastest, Closest Highlight
@@ -28,7 +28,7 @@ type Results struct {
 // Highlight is a moment of a game. Its Text is empty if there was none.
 type Highlight struct {
 	Text  string
-	Cards []engine.Face
+	Cards []engine.Card
 }
 
 // Results presents the game that is over.
@@ -36,7 +36,7 @@ func (t Table) Results() Results {
 	v := t.View
 	result := cmp.Or(v.Result, &engine.Result{Early: true})
 	r := Results{
-		Tone: Strong, Winners: []string{}, Missed: result.MissedFaces, Lost: result.Lost, Race: result.Race,
+		Tone: Strong, Winners: []string{}, Missed: result.Missed, Lost: result.Lost, Race: result.Race,
 		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), phrase.Minutes(result.Took)},
 	}
 	for _, seat := range result.Winners {
@@ -72,10 +72,10 @@ func (t Table) Results() Results {
 		r.Details = append(r.Details, "lost, so no record")
 	}
 	if f := result.FastestSet; f != nil {
-		r.Fastest = Highlight{"Fastest set: " + t.Name(f.Seat) + ", in " + phrase.Seconds(f.Time), f.Faces}
+		r.Fastest = Highlight{"Fastest set: " + t.Name(f.Seat) + ", in " + phrase.Seconds(f.Time), f.Cards}
 	}
 	if f := result.Closest; f != nil {
-		r.Closest = Highlight{"Closest finish: " + t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + phrase.Millis(f.Time), f.Faces}
+		r.Closest = Highlight{"Closest finish: " + t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + phrase.Millis(f.Time), f.Cards}
 	}
 	if t.Proved != [32]byte{} {
 		r.Hash = fmt.Sprintf("%x", t.Proved[:4])

@@ -40,25 +40,25 @@ func (b *board) layout() art.Layout {
 	return art.LayoutFor(b.t.View.Rules.BoardSize())
 }
 
-func (b *board) banks() int { return max(1, (len(b.t.View.BoardFaces)+art.Bank-1)/art.Bank) }
+func (b *board) banks() int { return max(1, (len(b.t.View.Board)+art.Bank-1)/art.Bank) }
 
 // turnBank moves the card keys on by some banks, wrapping round.
 func (b *board) turnBank(by int) { b.bank, b.cursor = (b.bank+by+b.banks())%b.banks(), nil }
 
 // anyCard reports whether a face is in view, on the board or in the hand.
 func (b *board) anyCard() bool {
-	return len(model.FaceUp(slices.Concat(b.t.View.BoardFaces, b.picker.hand()))) > 0
+	return len(model.FaceUp(slices.Concat(b.t.View.Board, b.picker.hand()))) > 0
 }
 
 // fit lays the cards out in an area.
 func (b *board) fit(w, h int) art.Grid {
 	v := b.t.View
-	return b.t.app.Look.Board(v.Rules.PlayedDeck(), b.layout(), len(v.BoardFaces), b.bank, w, h)
+	return b.t.app.Look.Board(v.Rules.PlayedDeck(), b.layout(), len(v.Board), b.bank, w, h)
 }
 
 // pictured reports whether the cards would be pictures at a size.
 func (b *board) pictured(size art.Size) bool {
-	return b.t.app.Look.Pictured(size, b.t.View.Rules.PlayedDeck().Faces()[0])
+	return b.t.app.Look.Pictured(size, b.t.View.Rules.PlayedDeck().Cards()[0])
 }
 
 func (b *board) draw(c paint.Canvas) {
@@ -72,9 +72,9 @@ func (b *board) draw(c paint.Canvas) {
 	b.grid = grid
 	hidden := v.Phase == engine.Paused && !b.anyCard()
 	for slot := range b.banks() * art.Bank {
-		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.BoardFaces) {
-			look.Draw(area, grid.Size, engine.NoFace, art.Marks{Shaded: grid.Shaded(slot)})
-		} else if ok && (slot < len(v.BoardFaces) || b.t.Tactical() || b.cursor != nil) {
+		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.Board) {
+			look.Draw(area, grid.Size, engine.NoCard, art.Marks{Shaded: grid.Shaded(slot)})
+		} else if ok && (slot < len(v.Board) || b.t.Tactical() || b.cursor != nil) {
 			b.drawSpot(area, grid.Size, spot{false, slot})
 		}
 	}
@@ -86,15 +86,15 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Key:     b.keyOf(at),
 		Picked:  slices.Contains(b.picker.picks, card),
 		Pending: slices.Contains(b.picker.pending(), card),
-		Hinted:  slices.Contains(b.t.View.HintFaces, card),
+		Hinted:  slices.Contains(b.t.View.Hint, card),
 		Cursor:  b.cursor != nil && *b.cursor == at,
 		Discard: b.picker.discarding && at.hand,
 		Latest:  b.isNew(at),
 		Shaded:  !at.hand && b.grid.Shaded(at.index) || at.hand && size.H == packedPicture, // it touches the board's third row
 	}
-	if card != engine.NoFace {
+	if card != engine.NoCard {
 		if b.picker.faceDown(at) {
-			card = engine.NoFace
+			card = engine.NoCard
 		}
 		app.Look.Draw(c, size, card, marks)
 		app.OnClick(c.Rect, func() { b.picker.point(at, time.Since(b.moved) < settling) })
@@ -107,7 +107,7 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 // replaced another, so that the eye knows where to look again.
 func (b *board) isNew(at spot) bool {
 	if b.t.Tactical() {
-		return b.picker.cardAt(at) == b.t.View.DiscardedFace
+		return b.picker.cardAt(at) == b.t.View.Discarded
 	}
 	left := 2*settling - time.Since(b.picker.occupants[at].replaced)
 	if left > 0 {

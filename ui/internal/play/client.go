@@ -25,7 +25,7 @@ const fullName = 16
 type client struct {
 	model.Table
 	app     *shell.App
-	session Session // nil in a replay
+	session table.Session // nil in a replay
 	feed    feed
 	ended   bool // the session stopped by itself
 	// intro introduces a mode that is new to the player, until they have read it

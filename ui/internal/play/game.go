@@ -75,7 +75,7 @@ func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows,
 	} else if rows+1+lastSetRows <= spare {
 		return above, nil, rows + 1, 0
 	}
-	columns, _ := g.board.layout().Extent(len(g.t.View.BoardFaces))
+	columns, _ := g.board.layout().Extent(len(g.t.View.Board))
 	side = min(c.W-columns*narrowestCard, handSize*narrowestCard+2)
 	for _, packed := range []bool{false, g.t.app.Look.Packs()} {
 		for n := 0; n <= len(open) && side > narrowestCard; n++ {
@@ -98,7 +98,7 @@ func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows,
 
 // leastBoard is the rows that keep the board in pictures.
 func (g *game) leastBoard() int {
-	_, rows := g.board.layout().Extent(len(g.t.View.BoardFaces))
+	_, rows := g.board.layout().Extent(len(g.t.View.Board))
 	return rows * lowestPicture
 }
 

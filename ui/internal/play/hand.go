@@ -48,8 +48,8 @@ func (h *hand) draw(c paint.Canvas) {
 	c.Fill(look.Table())
 	for i := range across {
 		area := c.Sub((c.W-across*size.W+1)/2+i*size.W, 0, size.W, size.H)
-		if i < len(cards) && cards[i] == engine.NoFace {
-			look.Draw(area, size, engine.NoFace, art.Marks{})
+		if i < len(cards) && cards[i] == engine.NoCard {
+			look.Draw(area, size, engine.NoCard, art.Marks{})
 		} else {
 			h.board.drawSpot(area, size, spot{true, i})
 		}

@@ -31,7 +31,7 @@ func newOpenHands(t *client, players []model.Player) *openHands {
 // exposed lists the other players whose cards can be seen, the next to play first.
 func exposed(t *client) (players []model.Player) {
 	for i := range t.View.Seats {
-		if p := t.Player((max(t.View.You, 0) + i) % len(t.View.Seats)); !p.You && len(model.FaceUp(p.HandFaces)) > 0 {
+		if p := t.Player((max(t.View.You, 0) + i) % len(t.View.Seats)); !p.You && len(model.FaceUp(p.Hand)) > 0 {
 			players = append(players, p)
 		}
 	}
@@ -64,7 +64,7 @@ func (o *openHands) draw(c paint.Canvas) {
 		area := c.Sub(i%across*w+1, i/across*h, w-1, h)
 		if o.packed {
 			area.Print(0, 1, label(c.Theme, p, narrowestCard-3), hueOf(c.Theme, p))
-			o.t.app.Look.DrawPacked(area, p.HandFaces)
+			o.t.app.Look.DrawPacked(area, p.Hand)
 			continue
 		}
 		area.Print(0, 0, label(c.Theme, p, name-3), hueOf(c.Theme, p))
@@ -74,8 +74,8 @@ func (o *openHands) draw(c paint.Canvas) {
 			area = area.Sub(0, 1, area.W, area.H)
 		}
 		pitch := max(narrowestCard, min(16, area.W/handSize)) // whatever the hand holds
-		if o.t.app.Look.DrawWrapped(area, p.HandFaces, pitch, lowestPicture) == 0 {
-			place(area, lines(o.t.app.Look.Inline(c.Theme, p.HandFaces, area.W)))
+		if o.t.app.Look.DrawWrapped(area, p.Hand, pitch, lowestPicture) == 0 {
+			place(area, lines(o.t.app.Look.Inline(c.Theme, p.Hand, area.W)))
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (o *openHands) list(c paint.Canvas) {
 	var markup []string
 	for _, p := range o.players {
 		name := paint.Styled(" "+paint.Pad(label(c.Theme, p, fullName-2), fullName+1), hueOf(c.Theme, p))
-		markup = append(markup, name+o.t.app.Look.Inline(c.Theme, p.HandFaces, c.W-fullName-3))
+		markup = append(markup, name+o.t.app.Look.Inline(c.Theme, p.Hand, c.W-fullName-3))
 	}
 	if len(markup) > c.H {
 		markup[c.H-1] = paint.Styled(fmt.Sprintf(" %d more open hands: %s shows them all.", len(markup)-c.H+1, keys.Players.Label), c.Dim)

@@ -26,7 +26,7 @@ type spot struct {
 }
 
 type occupant struct {
-	card     engine.Face
+	card     engine.Card
 	replaced time.Time
 	dealt    bool // and not just moved here by a shuffle
 }
@@ -35,10 +35,10 @@ type occupant struct {
 // card, so they survive whatever happens to other cards.
 type picker struct {
 	t          *client
-	picks      []engine.Face
-	hasty      map[engine.Face]bool // picked just as its slot changed
+	picks      []engine.Card
+	hasty      map[engine.Card]bool // picked just as its slot changed
 	occupants  map[spot]occupant
-	sent       []engine.Face
+	sent       []engine.Card
 	sentAt     time.Time
 	answered   bool // what was sent has had its verdict
 	discarding bool
@@ -46,45 +46,45 @@ type picker struct {
 }
 
 func newPicker(t *client) *picker {
-	return &picker{t: t, hasty: map[engine.Face]bool{}, occupants: map[spot]occupant{}}
+	return &picker{t: t, hasty: map[engine.Card]bool{}, occupants: map[spot]occupant{}}
 }
 
-func (p *picker) hand() []engine.Face {
+func (p *picker) hand() []engine.Card {
 	if p.t.View.Rules.Flow() == engine.ChainFlow {
-		return p.t.View.ChainFaces
+		return p.t.View.Chain
 	}
-	return p.t.Me().HandFaces
+	return p.t.Me().Hand
 }
 
-func (p *picker) cardAt(at spot) engine.Face {
-	cards := p.t.View.BoardFaces
+func (p *picker) cardAt(at spot) engine.Card {
+	cards := p.t.View.Board
 	if at.hand {
 		cards = p.hand()
 	}
 	if at.index >= len(cards) {
-		return engine.NoFace
+		return engine.NoCard
 	}
 	return cards[at.index]
 }
 
 // track notes which slots have changed, and drops the picks that have gone.
 func (p *picker) track() {
-	board, hand := p.t.View.BoardFaces, p.hand()
-	lay := map[engine.Face]bool{}
+	board, hand := p.t.View.Board, p.hand()
+	lay := map[engine.Card]bool{}
 	for _, before := range p.occupants {
 		lay[before.card] = true
 	}
-	for zone, cards := range [][]engine.Face{board, hand} {
+	for zone, cards := range [][]engine.Card{board, hand} {
 		for i, card := range cards {
 			at := spot{zone == 1, i}
-			if before, had := p.occupants[at]; card != engine.NoFace && !had {
+			if before, had := p.occupants[at]; card != engine.NoCard && !had {
 				p.occupants[at] = occupant{card: card}
-			} else if card != engine.NoFace && card != before.card {
+			} else if card != engine.NoCard && card != before.card {
 				p.occupants[at] = occupant{card, time.Now(), !lay[card]}
 			}
 		}
 	}
-	p.picks = slices.DeleteFunc(p.picks, func(card engine.Face) bool {
+	p.picks = slices.DeleteFunc(p.picks, func(card engine.Card) bool {
 		return !slices.Contains(board, card) && !slices.Contains(hand, card)
 	})
 	p.discarding = p.discarding && p.t.Can(engine.DoDiscard)
@@ -98,12 +98,12 @@ func (p *picker) point(at spot, moved bool) {
 	picked := slices.Index(p.picks, card)
 	p.calling = false
 	switch {
-	case card == engine.NoFace || !t.onBoard():
+	case card == engine.NoCard || !t.onBoard():
 	case t.View.You == engine.NoSeat || t.Me().Dead:
 		t.feed.refuse(t.Why(engine.DoClaim))
 	case p.discarding && at.hand:
 		p.discarding = false
-		p.send(engine.DoDiscard, []engine.Face{card})
+		p.send(engine.DoDiscard, []engine.Card{card})
 	case p.discarding:
 		t.feed.refuse("Discard from your hand, or press " + keys.Back.Label + " to pick a set instead.")
 	case picked >= 0 && p.binding():
@@ -138,7 +138,7 @@ func (p *picker) faceDown(at spot) bool {
 		p.t.app.WakeIn(left)
 		return false
 	}
-	return !slices.Contains(slices.Concat(p.picks, p.pending(), v.HintFaces), card)
+	return !slices.Contains(slices.Concat(p.picks, p.pending(), v.Hint), card)
 }
 
 func (p *picker) full() bool { return len(p.picks) > 0 && len(p.picks) >= p.t.View.Pick }
@@ -152,27 +152,27 @@ func (p *picker) confirms() bool {
 func (p *picker) claim() {
 	cards := p.picks
 	p.picks = nil
-	if slices.ContainsFunc(cards, func(card engine.Face) bool { return p.hasty[card] }) && !p.t.Valid(cards) {
+	if slices.ContainsFunc(cards, func(card engine.Card) bool { return p.hasty[card] }) && !p.t.Valid(cards) {
 		p.t.feed.refuse("A card changed just as you picked it. No penalty: pick again.")
 		return
 	}
 	p.send(engine.DoClaim, cards)
 }
 
-func (p *picker) send(verb engine.Verb, cards []engine.Face) {
+func (p *picker) send(verb engine.Verb, cards []engine.Card) {
 	p.sent, p.sentAt, p.answered = cards, time.Now(), false
 	p.t.do(engine.Play(verb, cards...))
 }
 
 // pending returns the cards that are played but not yet final.
-func (p *picker) pending() (cards []engine.Face) {
+func (p *picker) pending() (cards []engine.Card) {
 	discardLanded := len(p.sent) == 1 && !slices.Contains(p.hand(), p.sent[0])
 	if left := echo - time.Since(p.sentAt); !p.answered && left > 0 && !discardLanded {
 		p.t.app.WakeIn(left)
 		cards = slices.Clone(p.sent)
 	}
 	for _, action := range p.t.Pending {
-		cards = append(cards, action.Picked()...)
+		cards = append(cards, action.Cards...)
 	}
 	return cards
 }

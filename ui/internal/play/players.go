@@ -82,8 +82,8 @@ func openPlayers(t *client) {
 			add(markup[0], false)
 			for i, p := range players {
 				seatAt[table.GetRowCount()] = p.Index
-				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.HandFaces)) > 0 {
-					add("    "+app.Look.Inline(&app.Theme, p.HandFaces, width-5), false)
+				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
+					add("    "+app.Look.Inline(&app.Theme, p.Hand, width-5), false)
 				}
 			}
 			news.SetText(t.flash(&app.Theme, width, model.Aside))
@@ -144,7 +144,7 @@ func askHandicap(t *client, p model.Player) {
 
 func openPile(t *client, p model.Player) {
 	t.app.Read(shell.Document{Title: "The pile of " + p.Name, Write: func(l *shell.Lines) {
-		pile := t.Seat(p.Index).PileFaces
+		pile := t.Seat(p.Index).Pile
 		l.Say(phrase.Count(len(pile), "set"), l.Dim)
 		for _, set := range pile {
 			l.Markup("")

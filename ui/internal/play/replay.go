@@ -54,7 +54,7 @@ func (r *replay) seek(to int) {
 	// Show the coming claim on the board that it was made from.
 	for _, news := range r.newsAt(r.at + 1) {
 		if news.Kind == engine.Won || news.Kind == engine.Wrong {
-			picker.picks = append(picker.picks, news.Faces...)
+			picker.picks = append(picker.picks, news.Cards...)
 		}
 	}
 }

@@ -138,13 +138,13 @@ func (r *results) drawRanking(c paint.Canvas) int {
 	return min(len(shown)+2, c.H)
 }
 
-func missedTitle(missed [][]engine.Face) string {
+func missedTitle(missed [][]engine.Card) string {
 	return "Everyone missed " + phrase.Count(len(missed), "set")
 }
 
 // drawMissed pictures the sets that everyone missed, two abreast if they are
 // many, and returns the rows it took. The log names them all.
-func (r *results) drawMissed(c paint.Canvas, missed [][]engine.Face) int {
+func (r *results) drawMissed(c paint.Canvas, missed [][]engine.Card) int {
 	if len(missed) == 0 {
 		return 0
 	}

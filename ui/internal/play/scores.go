@@ -142,7 +142,7 @@ func (s *scores) facts() (facts []string) {
 		facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
 	}
 	// Only a game against the clock shows one, since it must be redrawn each second.
-	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || len(model.FaceUp(v.BoardFaces)) > 0) {
+	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || len(model.FaceUp(v.Board)) > 0) {
 		facts = append(facts, phrase.Minutes(t.Played()))
 		if v.Phase != engine.Paused {
 			t.tick(time.Second - t.Played()%time.Second)

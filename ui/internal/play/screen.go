@@ -22,15 +22,6 @@ import (
 	"lanset/ui/internal/shell"
 )
 
-// Session is ui.Session.
-type Session interface {
-	Snapshot() table.Snapshot
-	Changed() <-chan struct{}
-	Do(table.Intent)
-	Shown(race int)
-	Close() error
-}
-
 // Hooks join the screen to the rest of the program.
 type Hooks struct {
 	// Settings opens the settings.
@@ -81,7 +72,7 @@ func (p parts) drawTable(screen paint.Canvas) paint.Canvas {
 }
 
 // Show puts a session's table on top, and closes the session when that view closes.
-func Show(app *shell.App, session Session, hooks Hooks) *Screen {
+func Show(app *shell.App, session table.Session, hooks Hooks) *Screen {
 	t := &client{app: app, session: session}
 	s := &Screen{parts: newParts(t), hooks: hooks, closed: make(chan struct{})}
 	s.View = app.Show(&shell.View{

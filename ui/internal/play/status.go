@@ -102,20 +102,20 @@ func (s *status) prompt() (string, model.Tone) {
 		return "Cards turn face down in " + t.countdown(v.FlipAt, time.Second) + ".", model.Warn
 	case b.banks() > 1:
 		return fmt.Sprintf("The keys are on cards %d-%d of %d. %s and %s move them.",
-			b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.BoardFaces)), len(v.BoardFaces), keys.PrevBank.Label, keys.NextBank.Label), model.Normal
+			b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.Board)), len(v.Board), keys.PrevBank.Label, keys.NextBank.Label), model.Normal
 	case t.intro != nil && t.Me().Score <= 0: // whoever scores knows the rule
 		return t.intro.Title + ". Press " + keys.Help.Label + " for its rule.", model.Strong
 	case v.Rules.Flow() == engine.PuzzleFlow:
-		return phrase.Join(": ", fmt.Sprintf("Found %d of %d", len(v.FoundFaces), v.ToFind), s.found()), model.Normal
+		return phrase.Join(": ", fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind), s.found()), model.Normal
 	}
 	return t.Task(), model.Quiet
 }
 
 // found spells a puzzle's found sets by their keys, such as "QSC WEV".
 func (s *status) found() string {
-	sets := make([]string, len(s.t.View.FoundFaces))
-	for i, set := range s.t.View.FoundFaces {
-		for slot, card := range s.t.View.BoardFaces {
+	sets := make([]string, len(s.t.View.Found))
+	for i, set := range s.t.View.Found {
+		for slot, card := range s.t.View.Board {
 			if slices.Contains(set, card) {
 				sets[i] += s.board.keyOf(spot{false, slot})
 			}

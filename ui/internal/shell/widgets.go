@@ -117,7 +117,7 @@ func (a *App) Drawn(draw func(paint.Canvas)) *tview.Box {
 }
 
 // Cards draws a row of cards, as large as its space allows.
-func (a *App) Cards(cards func() []engine.Face, atRight bool) tview.Primitive {
+func (a *App) Cards(cards func() []engine.Card, atRight bool) tview.Primitive {
 	return a.Drawn(func(c paint.Canvas) {
 		row := cards()
 		size := a.Look.FitRow(row, c.W, c.H)

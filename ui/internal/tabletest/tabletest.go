@@ -37,7 +37,7 @@ func New(t testing.TB, seed int) *LAN {
 	return &LAN{t: t, seed: seed, began: time.Now(), sessions: map[consensus.Key]*Session{}}
 }
 
-// Session is a ui.Session.
+// Session is a table.Session.
 type Session struct {
 	lan           *LAN
 	table         *table.Table

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"fmt"
@@ -11,20 +11,21 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 )
 
 // scenes are the tables that a monkey is moved between without warning.
 func scenes() []table.Snapshot {
 	crowd, sixty, over := lobby(), tactical(), classic()
 	for i := 2; i < engine.MaxSeats; i++ {
-		crowd.View.Seats = append(crowd.View.Seats, engine.Seat{Name: fmt.Sprint("北の風 and a long name ", i), Note: "delay 50ms", HandFaces: firstCards(4)})
+		crowd.View.Seats = append(crowd.View.Seats, engine.Seat{Name: fmt.Sprint("北の風 and a long name ", i), Note: "delay 50ms", Hand: firstCards(4)})
 	}
-	sixty.View.BoardFaces, sixty.View.Seats = firstCards(60), append(sixty.View.Seats, crowd.View.Seats[2:8]...)
+	sixty.View.Board, sixty.View.Seats = firstCards(60), append(sixty.View.Seats, crowd.View.Seats[2:8]...)
 	over.View.Phase, over.View.Seats = engine.Over, crowd.View.Seats
 	over.View.Result = &engine.Result{
-		Winners: []int{3, 4}, MissedFaces: classic().View.FaceClaims(),
+		Winners: []int{3, 4}, Missed: classic().View.Claims(),
 		Race:       []engine.Point{{Seat: 3, Score: -1}, {At: time.Minute, Seat: 4, Score: 12}},
-		FastestSet: &engine.Feat{Faces: firstCards(6)}, Closest: &engine.Feat{Rival: 1, Faces: firstCards(3)},
+		FastestSet: &engine.Feat{Cards: firstCards(6)}, Closest: &engine.Feat{Rival: 1, Cards: firstCards(3)},
 	}
 	crowd.WebURL, crowd.View.Guests = "http://192.0.2.1:7380/", true
 	watching, racing, stuck := sixty, classic(), classic()
@@ -38,8 +39,8 @@ func TestAMonkeyCannotBreakTheScreens(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		dice, all := rand.New(rand.NewPCG(1, 2)), scenes()
 		session := stage(classic())
-		n := &nearby{open: func(Setup) (Session, error) { return session, nil }}
-		p := starts(t, Options{Tables: n})
+		n := &nearby{open: func(ui.Setup) (table.Session, error) { return session, nil }}
+		p := starts(t, ui.Options{Tables: n})
 		p.Types("s")
 		special := []tcell.Key{
 			tcell.KeyEnter, tcell.KeyEnter, tcell.KeyEscape, tcell.KeyEscape, tcell.KeyTab, tcell.KeyUp, tcell.KeyDown, tcell.KeyDown,
@@ -70,7 +71,7 @@ func TestAMonkeyCannotBreakTheScreens(t *testing.T) {
 				p.Types(string(typed[dice.IntN(len(typed))]))
 			}
 			if p.Waits(100 * time.Millisecond); p.Restored() { // it found Quit
-				p = starts(t, Options{Tables: n})
+				p = starts(t, ui.Options{Tables: n})
 			}
 			intents += len(session.asked())
 		}

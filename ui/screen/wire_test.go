@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"io"
@@ -11,6 +11,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/require"
 
+	"lanset/ui"
 	"lanset/ui/internal/terminal"
 )
 
@@ -57,7 +58,7 @@ func overWire(t testing.TB, w, h int) (tty *wire, frames <-chan struct{}, done <
 	screen, err := terminal.NewScreen(tty)
 	require.NoError(t, err)
 	session, result := watched{stage(classic()), make(chan struct{}, 1)}, make(chan error, 1)
-	go func() { result <- Run(t.Context(), Options{Start: session, screen: screen}) }()
+	go func() { result <- run(t.Context(), ui.Options{Start: session}, screen) }()
 	<-session.frames
 	return tty, session.frames, result
 }

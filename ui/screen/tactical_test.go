@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"testing"
@@ -65,11 +65,11 @@ func TestTheBellMarksOnesOwnTurn(t *testing.T) {
 
 func TestTacticalShowsTheOthers(t *testing.T) {
 	snap := tactical()
-	snap.View.BoardFaces = firstCards(16)
+	snap.View.Board = firstCards(16)
 	snap.View.Seats[1].Fines = 3
 	snap.View.Seats = append(snap.View.Seats,
 		engine.Seat{Name: "south", Dead: true},
-		engine.Seat{Name: "west", Exposed: true, HandFaces: cards("2RSD 3PFO"), PileFaces: [][]engine.Face{cards("1GOD 2GOD 3GOD")}})
+		engine.Seat{Name: "west", Exposed: true, Hand: cards("2RSD 3PFO"), Pile: [][]engine.Card{cards("1GOD 2GOD 3GOD")}})
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.Sees("east 0 (4 cards, 3 fines)", "south 0 (out)", "west           2 striped diamonds, 3 filled ovals")
 		p.keyAt(t, 'y')
@@ -85,19 +85,19 @@ func TestTacticalShowsTheOthers(t *testing.T) {
 
 func TestSixtyCardsStayPlayable(t *testing.T) {
 	snap := tactical()
-	snap.View.Rules.Penalty, snap.View.BoardFaces = "forfeit", firstCards(60)
-	snap.View.Seats[0].HandFaces = cards("3POO 3POS 3POD")
+	snap.View.Rules.Penalty, snap.View.Board = "forfeit", firstCards(60)
+	snap.View.Seats[0].Hand = cards("3POO 3POS 3POD")
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.Sees("cards 1-21 of 60")
 		p.Types("q]q]")
 		p.clicksCard(t, 'v')
-		assert.Equal(t, acts(engine.Play(engine.DoClaim, []engine.Face{0, 21, 59}...)), s.asked())
+		assert.Equal(t, acts(engine.Play(engine.DoClaim, []engine.Card{0, 21, 59}...)), s.asked())
 	})
 }
 
 func TestTheSealedDeckShowsItsProgress(t *testing.T) {
 	snap := tactical()
-	snap.View.Phase, snap.View.BoardFaces, snap.View.Seats[0].HandFaces = engine.Dealing, nil, nil
+	snap.View.Phase, snap.View.Board, snap.View.Seats[0].Hand = engine.Dealing, nil, nil
 	snap.Link.DealStage, snap.Link.DealDone, snap.Link.DealTotal = "shuffling", 2, 5
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) { p.Sees("Shuffling: 2 of 5", "█░") })
 }
@@ -119,7 +119,7 @@ func TestAnExposedPlayerCanReadTheStartupsAdvice(t *testing.T) {
 
 func TestSixtyCardsStayPicturesInALargeTerminal(t *testing.T) {
 	snap := tactical()
-	snap.View.BoardFaces = firstCards(60)
+	snap.View.Board = firstCards(60)
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
 		p.Sees("(@)(@)")
 		p.Resizes(160, 50)

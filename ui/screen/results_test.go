@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ import (
 	"lanset/engine"
 )
 
-func finished(missed ...[]engine.Face) table.Snapshot {
+func finished(missed ...[]engine.Card) table.Snapshot {
 	snap := classic()
-	snap.View.Phase, snap.View.Result = engine.Over, &engine.Result{Winners: []int{0}, MissedFaces: missed}
+	snap.View.Phase, snap.View.Result = engine.Over, &engine.Result{Winners: []int{0}, Missed: missed}
 	return snap
 }
 
@@ -37,7 +37,7 @@ func TestResultsNameTheGameAsHomeDoes(t *testing.T) {
 }
 
 func TestMissedSetsArePicturedAndAllInTheLog(t *testing.T) {
-	missed := slices.Repeat([][]engine.Face{cards("1RFO 2RFO 3RFO")}, 13)
+	missed := slices.Repeat([][]engine.Card{cards("1RFO 2RFO 3RFO")}, 13)
 	at(t, finished(missed...), func(t *testing.T, p *person, _ *staged) {
 		p.Sees("Everyone missed 13 sets; Ctrl-G lists them all", "▄▄▄▄▄▄▄▄▄▄")
 		p.Presses(tcell.KeyCtrlG)

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/ui"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -16,7 +17,7 @@ func TestHistoryHasRecordsByModeAndOpensAReplay(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		var session *tabletest.Session
 		var games string
-		p := starts(t, Options{Tables: offline(t, &session, &games)})
+		p := starts(t, ui.Options{Tables: offline(t, &session, &games)})
 		games = p.opts.GamesDir
 		p.Types("m")
 		p.Clicks("Junior  ")

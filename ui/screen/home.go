@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/learn"
@@ -23,7 +24,7 @@ const patience = 5 * time.Second
 type home struct {
 	*front
 
-	listings   []Listing
+	listings   []ui.Listing
 	browseErr  error
 	emptySince time.Time
 	stop       context.CancelFunc // ends the browsing; nil while there is none
@@ -54,7 +55,7 @@ func (h *home) browse(onTop bool) {
 				<-done
 			}
 		}
-		err := h.Tables.Browse(ctx, func(found []Listing) {
+		err := h.Tables.Browse(ctx, func(found []ui.Listing) {
 			found = slices.Clone(found)
 			post(func() {
 				if ctx.Err() == nil {
@@ -88,11 +89,11 @@ func (h *home) recall() {
 	h.app.Post(func() { h.record = record })
 }
 
-func (h *home) list(found []Listing) {
+func (h *home) list(found []ui.Listing) {
 	if len(found) == 0 && len(h.listings) > 0 {
 		h.emptySince = time.Now()
 	}
-	slices.SortStableFunc(found, func(a, b Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortStableFunc(found, func(a, b ui.Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	h.listings = found
 }
 
@@ -124,7 +125,7 @@ func (h *home) cursor() int {
 	if h.onTable == "" && h.unfinished != "" && len(h.listings) > 0 && h.listings[0].Name == h.unfinished {
 		return len(h.listings)
 	}
-	return max(0, slices.IndexFunc(h.listings, func(l Listing) bool { return l.ID == h.onTable }))
+	return max(0, slices.IndexFunc(h.listings, func(l ui.Listing) bool { return l.ID == h.onTable }))
 }
 
 func (h *home) offers() []keys.Offer {
@@ -133,7 +134,9 @@ func (h *home) offers() []keys.Offer {
 	if at < len(h.listings) {
 		listing := h.listings[at]
 		visit := func(watch bool) func() {
-			return func() { h.visit(Visit{ID: listing.ID, Addr: listing.Addr, Watch: watch}, listing.Name, listing.Locked) }
+			return func() {
+				h.visit(ui.Visit{ID: listing.ID, Addr: listing.Addr, Watch: watch}, listing.Name, listing.Locked)
+			}
 		}
 		choose.As, choose.Run, choose.Why = "join", visit(false), listing.Problem
 		if watch.Run, watch.Why = visit(true), listing.Problem; listing.Classroom {

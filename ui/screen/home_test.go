@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"cmp"
@@ -16,15 +16,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 )
 
 // asked is what the home screen has asked of the world.
 type asked struct {
-	setups []Setup
-	visits []Visit
+	setups []ui.Setup
+	visits []ui.Visit
 }
 
 // atHome runs a test on the home screen. Tables whose address is "locked" need
@@ -33,21 +35,21 @@ func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked
 	t.Helper()
 	bubble(t, func(t *testing.T) {
 		a := &asked{}
-		n := &nearby{lists: make(chan []Listing)}
-		n.open = func(setup Setup) (Session, error) {
+		n := &nearby{lists: make(chan []ui.Listing)}
+		n.open = func(setup ui.Setup) (table.Session, error) {
 			a.setups = append(a.setups, setup)
 			return stage(lobby()), setup.Rules.Check()
 		}
-		n.join = func(_ context.Context, visit Visit) (Session, error) {
+		n.join = func(_ context.Context, visit ui.Visit) (table.Session, error) {
 			a.visits = append(a.visits, visit)
 			if visit.Addr == "locked" && visit.Password != "sesame" {
-				return nil, ErrPassword
+				return nil, ui.ErrPassword
 			} else if visit.Addr == "nowhere" {
 				return nil, errors.New("nothing answers there")
 			}
 			return stage(lobby()), nil
 		}
-		test(t, starts(t, Options{Tables: n}, preferences...), n, a)
+		test(t, starts(t, ui.Options{Tables: n}, preferences...), n, a)
 	})
 }
 
@@ -72,40 +74,40 @@ func (p *person) goesTo(t *testing.T, label string) {
 
 func TestEnterJoinsTheOnlyTable(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		n.shows(Listing{ID: "1", Name: "den", Addr: "192.0.2.1:7001", Players: 2, Rules: "classic"})
+		n.shows(ui.Listing{ID: "1", Name: "den", Addr: "192.0.2.1:7001", Players: 2, Rules: "classic"})
 		p.Sees("2 players · classic")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("lanset join")
 		p.leavesTheTable()
-		n.shows(Listing{ID: "1", Name: "den"})
+		n.shows(ui.Listing{ID: "1", Name: "den"})
 		p.Types("w")
-		assert.Equal(t, []Visit{{Player: "north", ID: "1", Addr: "192.0.2.1:7001"}, {Player: "north", ID: "1", Watch: true}}, a.visits)
+		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1", Addr: "192.0.2.1:7001"}, {Player: "north", ID: "1", Watch: true}}, a.visits)
 	})
 }
 
 func TestEnterJoinsTheOnlyTableOnAFirstRunToo(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		n.shows(Listing{ID: "1", Name: "den"})
+		n.shows(ui.Listing{ID: "1", Name: "den"})
 		p.Sees("Join den now", "Teach me")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, []Visit{{Player: "north", ID: "1"}}, a.visits)
+		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1"}}, a.visits)
 	}, func(s *settings.Settings) { s.TutorialOffered = false })
 }
 
 func TestTheCursorKeepsItsTableAsOthersCome(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		old, room := Listing{ID: "old", Name: "attic", Problem: "its players must upgrade"}, Listing{ID: "room", Name: "maths", Classroom: true}
+		old, room := ui.Listing{ID: "old", Name: "attic", Problem: "its players must upgrade"}, ui.Listing{ID: "room", Name: "maths", Classroom: true}
 		n.shows(old, room)
 		p.Presses(tcell.KeyEnter, tcell.KeyDown)
 		p.Sees("must upgrade", "classroom")
-		list := []Listing{old, room}
+		list := []ui.Listing{old, room}
 		for i := range 20 {
-			list = append(list, Listing{ID: fmt.Sprint(i), Name: fmt.Sprint("hall ", i)})
+			list = append(list, ui.Listing{ID: fmt.Sprint(i), Name: fmt.Sprint("hall ", i)})
 		}
 		n.shows(list...)
 		p.Sees("maths")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, []Visit{{Player: "north", ID: "room"}}, a.visits)
+		assert.Equal(t, []ui.Visit{{Player: "north", ID: "room"}}, a.visits)
 	})
 }
 
@@ -123,7 +125,7 @@ func TestAnEmptyListGivesAdvice(t *testing.T) {
 
 func TestALockedTableAsksForItsPassword(t *testing.T) {
 	atHome(t, func(_ *testing.T, p *person, n *nearby, _ *asked) {
-		n.shows(Listing{ID: "1", Name: "vault", Addr: "locked", Locked: true})
+		n.shows(ui.Listing{ID: "1", Name: "vault", Addr: "locked", Locked: true})
 		p.Sees("locked")
 		p.Clicks("vault")
 		p.Types("guess?")
@@ -146,7 +148,7 @@ func TestJoiningByAddress(t *testing.T) {
 		p.Presses(tcell.KeyEnter)
 		p.Types("sesame")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, Visit{Player: "north", Addr: "locked", Password: "sesame"}, a.visits[2])
+		assert.Equal(t, ui.Visit{Player: "north", Addr: "locked", Password: "sesame"}, a.visits[2])
 		p.leavesTheTable()
 		p.SeesNo("Password")
 	})
@@ -155,8 +157,8 @@ func TestJoiningByAddress(t *testing.T) {
 func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, n *nearby, _ *asked) {
 		late := stage(lobby())
-		n.join = func(ctx context.Context, _ Visit) (Session, error) { <-ctx.Done(); return late, nil }
-		n.shows(Listing{ID: "1", Name: "den"})
+		n.join = func(ctx context.Context, _ ui.Visit) (table.Session, error) { <-ctx.Done(); return late, nil }
+		n.shows(ui.Listing{ID: "1", Name: "den"})
 		p.Presses(tcell.KeyEnter)
 		p.Sees("Joining den")
 		p.Presses(tcell.KeyEscape)
@@ -167,15 +169,15 @@ func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
 
 func TestResume(t *testing.T) {
 	bubble(t, func(t *testing.T) {
-		n := &nearby{lists: make(chan []Listing), unfinished: "den", resume: func(password string) (Session, error) {
+		n := &nearby{lists: make(chan []ui.Listing), unfinished: "den", resume: func(password string) (table.Session, error) {
 			if password == "" {
-				return nil, ErrPassword
+				return nil, ui.ErrPassword
 			}
 			return stage(classic()), nil
 		}}
-		p := starts(t, Options{Tables: n})
+		p := starts(t, ui.Options{Tables: n})
 		p.Sees("Resume den")
-		n.shows(Listing{ID: "1", Name: "den"})
+		n.shows(ui.Listing{ID: "1", Name: "den"})
 		p.Presses(tcell.KeyEnter)
 		p.Types("sesame")
 		p.Presses(tcell.KeyEnter)
@@ -200,7 +202,7 @@ func TestOpeningATable(t *testing.T) {
 
 		rules := usualRules()
 		rules.Mode, rules.Snatch, rules.Fines = engine.Tactical, true, []string{"miss", "gift"}
-		assert.Equal(t, []Setup{{Player: "west", Table: "party", Rules: rules, Bots: []engine.Level{engine.Easy}}}, a.setups)
+		assert.Equal(t, []ui.Setup{{Player: "west", Table: "party", Rules: rules, Bots: []engine.Level{engine.Easy}}}, a.setups)
 		assert.Equal(t, "west", settings.Load(p.opts.SettingsFile).Get().Name)
 	})
 }
@@ -271,7 +273,7 @@ func TestAMistakeInTheSettingsIsShown(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "settings.toml")
 		require.NoError(t, os.WriteFile(path, []byte("cards = \"plaid\"\n"), 0o600))
-		p := launches(t, Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, Run)
+		p := launches(t, ui.Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, run)
 		p.Sees("has a mistake", "plaid")
 	})
 }
@@ -296,7 +298,7 @@ func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
 
 func TestEveryPageIsASCIIWhenAsked(t *testing.T) {
 	bubble(t, func(t *testing.T) {
-		p := starts(t, Options{Tables: &nearby{}, ASCII: true})
+		p := starts(t, ui.Options{Tables: &nearby{}, ASCII: true})
 		for _, page := range "thmlobjc?" {
 			p.Types(string(page))
 			p.Presses(tcell.KeyDown)
@@ -309,7 +311,7 @@ func TestEveryPageIsASCIIWhenAsked(t *testing.T) {
 func TestTheFormWordsItsStartAndChatPlainly(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		var rules engine.Rules
-		p := starts(t, Options{Tables: &nearby{open: func(setup Setup) (Session, error) {
+		p := starts(t, ui.Options{Tables: &nearby{open: func(setup ui.Setup) (table.Session, error) {
 			rules = setup.Rules
 			return stage(lobby()), nil
 		}}})

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/learn"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
@@ -44,7 +45,7 @@ func (h *home) welcome() {
 		}
 		only := h.listings[0]
 		return slices.Insert(items, 0, item("Join "+paint.Fit(only.Name, 30)+" now", func() {
-			h.visit(Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
+			h.visit(ui.Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
 		}))
 	}
 	h.app.Ask(menu)
@@ -56,7 +57,7 @@ func (h *home) learn(taught lesson.Lesson) {
 	h.app.Settings.FirstMeeting(taught.Rules.Way().ID)
 	taught.Rules.Countdown = engine.UsualCountdown
 	next := []shell.Item{
-		{Name: "Play an easy bot", Run: func() { h.open(Setup{Rules: taught.Rules, Bots: []engine.Level{engine.Easy}, Offline: true}) }},
+		{Name: "Play an easy bot", Run: func() { h.open(ui.Setup{Rules: taught.Rules, Bots: []engine.Level{engine.Easy}, Offline: true}) }},
 		{Name: "Go back"},
 	}
 	for _, other := range lesson.All()[1:] {
@@ -88,6 +89,6 @@ func (f *front) introduction(rules engine.Rules, onward shell.Item) *shell.Menu 
 	}
 	return &shell.Menu{
 		Title: "New to you: " + way.Name, Text: way.Rule + " These cards are a winning claim:", Items: items,
-		Picture: f.app.Cards(func() []engine.Face { return way.Example }, false),
+		Picture: f.app.Cards(func() []engine.Card { return way.Example }, false),
 	}
 }

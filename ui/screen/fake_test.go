@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"context"
@@ -10,10 +10,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/uitest"
@@ -65,7 +67,7 @@ func (s *staged) with(f func()) {
 // becomes changes a copy of the snapshot, adds news, and lets the screen follow.
 func (s *staged) becomes(change func(*table.Snapshot), news ...engine.News) {
 	s.with(func() {
-		s.snap.View.BoardFaces, s.snap.View.Seats = slices.Clone(s.snap.View.BoardFaces), slices.Clone(s.snap.View.Seats)
+		s.snap.View.Board, s.snap.View.Seats = slices.Clone(s.snap.View.Board), slices.Clone(s.snap.View.Seats)
 		s.snap.Link.Peers = slices.Clone(s.snap.Link.Peers)
 		s.snap.News, s.snap.NewsCount = slices.Concat(s.snap.News, news), s.snap.NewsCount+len(news)
 		if change != nil {
@@ -91,7 +93,7 @@ func acts(actions ...engine.Action) (intents []table.Intent) {
 
 func claim(text string) engine.Action { return engine.Play(engine.DoClaim, cards(text)...) }
 
-func cards(text string) (list []engine.Face) {
+func cards(text string) (list []engine.Card) {
 	for word := range strings.FieldsSeq(text) {
 		card, err := engine.FullDeck.Parse(word)
 		if err != nil {
@@ -103,8 +105,8 @@ func cards(text string) (list []engine.Face) {
 }
 
 // firstCards returns n different cards.
-func firstCards(n int) (list []engine.Face) {
-	for card := range engine.Face(n) {
+func firstCards(n int) (list []engine.Card) {
+	for card := range engine.Card(n) {
 		list = append(list, card)
 	}
 	return list
@@ -119,8 +121,8 @@ func classic() table.Snapshot {
 			engine.DoCall, engine.DoClaim, engine.DoNoSet, engine.DoHint, engine.DoChat,
 			engine.DoPause, engine.DoEnd, engine.DoKick, engine.DoHandicap,
 		},
-		Deck: 69, Pick: 3, Caller: engine.NoSeat, Turn: engine.NoSeat, DiscardedFace: engine.NoFace,
-		BoardFaces: cards("1RFO 2RFO 3RFO 1PSD 1GSS 2GSS 3GSS 2POD 3PFS 1ROD 2GFD 3POO"),
+		Deck: 69, Pick: 3, Caller: engine.NoSeat, Turn: engine.NoSeat, Discarded: engine.NoCard,
+		Board: cards("1RFO 2RFO 3RFO 1PSD 1GSS 2GSS 3GSS 2POD 3PFS 1ROD 2GFD 3POO"),
 	}}
 }
 
@@ -130,21 +132,21 @@ func tactical() table.Snapshot {
 	v := &snap.View
 	v.Rules.Mode, v.Turn = engine.Tactical, 0
 	v.Can = []engine.Verb{engine.DoCall, engine.DoClaim, engine.DoDiscard, engine.DoChat, engine.DoHandicap}
-	v.Seats[0].HandFaces = cards("1GFO 1PFO 2RSD 3GOD 2PSS")
-	v.Seats[1].HandFaces = slices.Repeat([]engine.Face{engine.NoFace}, 4)
+	v.Seats[0].Hand = cards("1GFO 1PFO 2RSD 3GOD 2PSS")
+	v.Seats[1].Hand = slices.Repeat([]engine.Card{engine.NoCard}, 4)
 	return snap
 }
 
 // person is somebody running the program.
 type person struct {
 	*uitest.Terminal
-	opts Options
+	opts ui.Options
 	done chan error
 }
 
 // starts runs the program at 80x24 for somebody who has used it before. It is
 // stopped when the test ends.
-func starts(t *testing.T, opts Options, preferences ...func(*settings.Settings)) *person {
+func starts(t *testing.T, opts ui.Options, preferences ...func(*settings.Settings)) *person {
 	t.Helper()
 	opts.SettingsFile, opts.GamesDir = filepath.Join(t.TempDir(), "settings.toml"), t.TempDir()
 	require.NoError(t, settings.Load(opts.SettingsFile).Save(func(s *settings.Settings) {
@@ -156,14 +158,14 @@ func starts(t *testing.T, opts Options, preferences ...func(*settings.Settings))
 			prefer(s)
 		}
 	}))
-	return launches(t, opts, Run)
+	return launches(t, opts, run)
 }
 
-func launches(t *testing.T, opts Options, run func(context.Context, Options) error) *person {
+func launches(t *testing.T, opts ui.Options, run func(context.Context, ui.Options, tcell.Screen) error) *person {
 	p := &person{Terminal: uitest.New(t, 80, 24, paint.TrueColour), done: make(chan error, 1)}
-	opts.screen, opts.DefaultPlayer = p.Terminal, "north"
+	opts.DefaultPlayer = "north"
 	p.opts = opts
-	go func() { p.done <- run(t.Context(), opts); close(p.done) }()
+	go func() { p.done <- run(t.Context(), opts, p.Terminal); close(p.done) }()
 	t.Cleanup(func() { require.NoError(t, <-p.done) })
 	synctest.Wait()
 	return p
@@ -182,20 +184,20 @@ func at(t *testing.T, snap table.Snapshot, test func(t *testing.T, p *person, s 
 	t.Helper()
 	bubble(t, func(t *testing.T) {
 		s := stage(snap)
-		test(t, starts(t, Options{Start: s}, preferences...), s)
+		test(t, starts(t, ui.Options{Start: s}, preferences...), s)
 	})
 }
 
 // nearby is a Tables whose answers the test supplies.
 type nearby struct {
-	lists      chan []Listing
+	lists      chan []ui.Listing
 	unfinished string
-	open       func(Setup) (Session, error)
-	join       func(context.Context, Visit) (Session, error)
-	resume     func(password string) (Session, error)
+	open       func(ui.Setup) (table.Session, error)
+	join       func(context.Context, ui.Visit) (table.Session, error)
+	resume     func(password string) (table.Session, error)
 }
 
-func (n *nearby) Browse(ctx context.Context, found func([]Listing)) error {
+func (n *nearby) Browse(ctx context.Context, found func([]ui.Listing)) error {
 	for {
 		select {
 		case list := <-n.lists:
@@ -206,17 +208,19 @@ func (n *nearby) Browse(ctx context.Context, found func([]Listing)) error {
 	}
 }
 
-func (n *nearby) Open(_ context.Context, setup Setup) (Session, error) { return n.open(setup) }
+func (n *nearby) Open(_ context.Context, setup ui.Setup) (table.Session, error) { return n.open(setup) }
 
-func (n *nearby) Join(ctx context.Context, visit Visit) (Session, error) { return n.join(ctx, visit) }
+func (n *nearby) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
+	return n.join(ctx, visit)
+}
 
 func (n *nearby) Unfinished() (string, bool) { return n.unfinished, n.unfinished != "" }
 
-func (n *nearby) Resume(_ context.Context, password string) (Session, error) {
+func (n *nearby) Resume(_ context.Context, password string) (table.Session, error) {
 	return n.resume(password)
 }
 
-func (n *nearby) shows(list ...Listing) {
+func (n *nearby) shows(list ...ui.Listing) {
 	n.lists <- list
 	synctest.Wait()
 }

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/rivo/tview"
 
+	"lanset/ui"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
@@ -98,7 +99,7 @@ func (h *home) advice() string {
 	return paint.Styled("None so far.", theme.Text) + advice
 }
 
-func about(l Listing) string {
+func about(l ui.Listing) string {
 	var facts []string
 	add := func(when bool, fact string) {
 		if when {

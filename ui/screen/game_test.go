@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"fmt"
@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/sim"
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/tabletest"
@@ -25,9 +27,9 @@ import (
 const maxMoves = 2000
 
 // keysFor returns the keys of cards in a view.
-func keysFor(v engine.View, cards []engine.Face) (typed string) {
+func keysFor(v engine.View, cards []engine.Card) (typed string) {
 	for _, card := range cards {
-		if slot := slices.Index(v.BoardFaces, card); slot >= 0 {
+		if slot := slices.Index(v.Board, card); slot >= 0 {
 			layout := art.LayoutFor(12)
 			if v.Rules.Mode != engine.Tactical {
 				layout = art.LayoutFor(v.Rules.BoardSize())
@@ -35,19 +37,19 @@ func keysFor(v engine.View, cards []engine.Face) (typed string) {
 			column, row := layout.Place(slot)
 			typed += string(settings.Default().Keys().Board[row][column])
 		} else {
-			typed += strconv.Itoa(1 + max(slices.Index(v.ChainFaces, card), slices.Index(v.Seats[v.You].HandFaces, card)))
+			typed += strconv.Itoa(1 + max(slices.Index(v.Chain, card), slices.Index(v.Seats[v.You].Hand, card)))
 		}
 	}
 	return typed
 }
 
 // playsAlone takes a set each second, or asks for more cards, until the game is over.
-func (p *person) playsAlone(t *testing.T, session Session) {
+func (p *person) playsAlone(t *testing.T, session table.Session) {
 	t.Helper()
 	for range maxMoves {
 		p.Waits(time.Second)
 		v := session.Snapshot().View
-		if claims := v.FaceClaims(); v.Phase == engine.Over {
+		if claims := v.Claims(); v.Phase == engine.Over {
 			return
 		} else if len(claims) > 0 {
 			p.Types(keysFor(v, claims[0]))
@@ -61,7 +63,7 @@ func (p *person) playsAlone(t *testing.T, session Session) {
 // offline opens real tables for a home screen, and keeps the latest in *session.
 func offline(t *testing.T, session **tabletest.Session, games *string) *nearby {
 	lan := tabletest.New(t, 1)
-	return &nearby{open: func(setup Setup) (Session, error) {
+	return &nearby{open: func(setup ui.Setup) (table.Session, error) {
 		*session = lan.Open(setup.Player, "den", setup.Rules, setup.Bots...)
 		(*session).SaveIn(*games)
 		return *session, nil
@@ -72,9 +74,9 @@ func TestAWholeRoundByKeysAndMouse(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		lan := tabletest.New(t, 1)
 		host := lan.Open("north", "den", engine.DefaultRules())
-		north := starts(t, Options{Start: host})
+		north := starts(t, ui.Options{Start: host})
 		north.WaitsFor("1 player", time.Second)
-		east := starts(t, Options{Start: lan.Join("east", host, false)})
+		east := starts(t, ui.Options{Start: lan.Join("east", host, false)})
 		east.WaitsFor("2 players", 5*time.Second)
 		north.Presses(tcell.KeyEnter)
 		east.WaitsFor("deck 69", 5*time.Second)
@@ -84,7 +86,7 @@ func TestAWholeRoundByKeysAndMouse(t *testing.T) {
 		for move := 0; host.Snapshot().View.Phase != engine.Over; move++ {
 			require.Less(t, move, maxMoves)
 			v := host.Snapshot().View
-			switch claims := v.FaceClaims(); {
+			switch claims := v.Claims(); {
 			case len(claims) == 0:
 				north.Types("+")
 				east.WaitsFor("no set 1/2", time.Second)
@@ -118,18 +120,18 @@ func TestALostRaceSaysByHowMuch(t *testing.T) {
 		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
 		rules.Players = 2
 		host := lan.Open("north", "den", rules)
-		north := starts(t, Options{Start: host})
+		north := starts(t, ui.Options{Start: host})
 		guest := lan.Join("east", host, false)
-		east := starts(t, Options{Start: guest})
+		east := starts(t, ui.Options{Start: guest})
 		east.WaitsFor("deck 69", 5*time.Second)
 		east.Waits(time.Second)
 
 		v := host.Snapshot().View
 		guest.Cut(true) // so that neither hears of the other's claim in time
-		north.Types(keysFor(v, v.FaceClaims()[0]))
+		north.Types(keysFor(v, v.Claims()[0]))
 		north.Sees("sent")
 		east.Waits(40 * time.Millisecond)
-		east.Types(keysFor(v, v.FaceClaims()[0]))
+		east.Types(keysFor(v, v.Claims()[0]))
 		guest.Cut(false)
 		east.WaitsFor("north was 40 ms faster", 2*time.Second)
 	})
@@ -140,7 +142,7 @@ func TestCarryingOnWithoutAVanishedPlayer(t *testing.T) {
 		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
 		rules.Players, rules.Mini = 2, true
 		host := lan.Open("north", "den", rules)
-		north := starts(t, Options{Start: host})
+		north := starts(t, ui.Options{Start: host})
 		guest := lan.Join("east", host, false)
 		north.WaitsFor("deck 15", 5*time.Second)
 		guest.Cut(true)
@@ -156,8 +158,8 @@ func TestFromFirstRunThroughTheTutorialToAWin(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		var session *tabletest.Session
 		games := t.TempDir()
-		opts := Options{Tables: offline(t, &session, &games), SettingsFile: filepath.Join(t.TempDir(), "settings.toml"), GamesDir: games}
-		p := launches(t, opts, Run)
+		opts := ui.Options{Tables: offline(t, &session, &games), SettingsFile: filepath.Join(t.TempDir(), "settings.toml"), GamesDir: games}
+		p := launches(t, opts, run)
 		p.Sees("a minute to learn")
 		p.Presses(tcell.KeyEnter)
 
@@ -183,7 +185,7 @@ func TestFromFirstRunThroughTheTutorialToAWin(t *testing.T) {
 		p.leavesTheTable()
 		p.Sees("1 game")
 
-		launches(t, opts, Run).SeesNo("Welcome")
+		launches(t, opts, run).SeesNo("Welcome")
 	})
 }
 
@@ -195,7 +197,7 @@ func TestEveryModeCanBePlayedOut(t *testing.T) {
 			bubble(t, func(t *testing.T) {
 				var session *tabletest.Session
 				var games string
-				p := starts(t, Options{Tables: offline(t, &session, &games)})
+				p := starts(t, ui.Options{Tables: offline(t, &session, &games)})
 				games = p.opts.GamesDir
 				p.Types("m")
 				p.Clicks(way + "  ")
@@ -211,13 +213,13 @@ func TestAGameOfTactical(t *testing.T) {
 		rules := engine.DefaultRules()
 		rules.Mode, rules.Mini, rules.Players = engine.Tactical, true, 2
 		session := tabletest.New(t, 1).Open("north", "den", rules, engine.Easy)
-		p := starts(t, Options{Start: session})
+		p := starts(t, ui.Options{Start: session})
 		p.WaitsFor("FREE FOR ALL", 5*time.Second)
 		sets, turns := 0, 0
 		for move := 0; session.Snapshot().View.Phase != engine.Over; move++ {
 			require.Less(t, move, maxMoves)
 			v := session.Snapshot().View
-			switch claims := v.FaceClaims(); {
+			switch claims := v.Claims(); {
 			case len(claims) > 0 && slices.Contains(v.Can, engine.DoClaim):
 				p.Types(keysFor(v, claims[0]))
 				p.Presses(tcell.KeyEnter)
@@ -246,7 +248,7 @@ func TestReplayStepsForwardAndBack(t *testing.T) {
 	replay, err := NewReplay(transcript)
 	require.NoError(t, err)
 	bubble(t, func(t *testing.T) {
-		p := launches(t, Options{}, replay.Run)
+		p := launches(t, ui.Options{}, replay.run)
 		p.Sees("deck 15")
 		first := p.Text()
 		p.Presses(tcell.KeyRight)

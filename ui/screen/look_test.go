@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"fmt"
@@ -37,7 +37,7 @@ func playing(t *testing.T, way engine.Way, cards int) table.Snapshot {
 	rules, err := engine.DefaultRules().With(way.Changes())
 	require.NoError(t, err)
 	snap.View.Rules, snap.View.Next, snap.View.Pick = rules, rules, rules.Pick()
-	snap.View.BoardFaces = rules.PlayedDeck().Faces()[:cards]
+	snap.View.Board = rules.PlayedDeck().Cards()[:cards]
 	return snap
 }
 
@@ -69,13 +69,13 @@ func TestTacticalShowsAWonSetOnlyForAMoment(t *testing.T) {
 
 func TestOpenHandsArePicturesWhereThereIsRoom(t *testing.T) {
 	snap := tactical()
-	snap.View.Seats[1].HandFaces = cards("1GOO 2GOO 3GOO 1GFD")
+	snap.View.Seats[1].Hand = cards("1GOO 2GOO 3GOO 1GFD")
 	at(t, snap, func(_ *testing.T, p *person, s *staged) {
 		for i := range 3 {
 			p.SeesNo("(.)")
 			p.SeesNo("outline")
 			s.becomes(func(s *table.Snapshot) {
-				s.View.Seats = append(s.View.Seats, engine.Seat{Name: fmt.Sprint("p", i), HandFaces: snap.View.Seats[1].HandFaces})
+				s.View.Seats = append(s.View.Seats, engine.Seat{Name: fmt.Sprint("p", i), Hand: snap.View.Seats[1].Hand})
 			})
 		}
 		p.Sees("(.)(.)(.)")
@@ -98,7 +98,7 @@ func TestEveryWayFitsTheSmallestScreen(t *testing.T) {
 				}
 				if way.Mode != engine.Tactical {
 					p.Types("yhnujm"[:snap.View.Pick])
-					require.Equal(t, snap.View.BoardFaces[15:][:snap.View.Pick], s.asked()[0].Action.Picked(), way.ID)
+					require.Equal(t, snap.View.Board[15:][:snap.View.Pick], s.asked()[0].Action.Cards, way.ID)
 				}
 			}, func(s *settings.Settings) { s.ASCII = ascii })
 		}
@@ -111,9 +111,9 @@ func TestTheFullestBoardsArePictures(t *testing.T) {
 		for n := 15; n <= most; n++ {
 			snap := playing(t, way, n)
 			if v := &snap.View; way.Mode == engine.Chain {
-				v.ChainFaces = way.Example
+				v.Chain = way.Example
 			} else if way.Mode == engine.Tactical {
-				v.Seats[0].HandFaces = engine.FullDeck.Faces()[76:]
+				v.Seats[0].Hand = engine.FullDeck.Cards()[76:]
 			}
 			at(t, snap, func(t *testing.T, p *person, _ *staged) {
 				assert.NotRegexp(t, `[@=]|red`, p.Text(), "%s with %d cards", way.ID, n)
@@ -124,10 +124,10 @@ func TestTheFullestBoardsArePictures(t *testing.T) {
 
 func TestNineCardsLieThreeByThree(t *testing.T) {
 	snap := classic()
-	snap.View.Rules.Board, snap.View.BoardFaces = 9, firstCards(9)
+	snap.View.Rules.Board, snap.View.Board = 9, firstCards(9)
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.Types("rqsc")
-		assert.Equal(t, []engine.Face{0, 4, 8}, s.asked()[0].Action.Picked())
+		assert.Equal(t, []engine.Card{0, 4, 8}, s.asked()[0].Action.Cards)
 	})
 }
 
@@ -153,7 +153,7 @@ func TestMemoryTurnsUpOnlyOnesOwnPicks(t *testing.T) {
 func TestPicksFollowAShuffle(t *testing.T) {
 	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
 		p.Types("q")
-		s.becomes(func(s *table.Snapshot) { slices.Reverse(s.View.BoardFaces) })
+		s.becomes(func(s *table.Snapshot) { slices.Reverse(s.View.Board) })
 		p.Sees("[V]")
 		p.SeesNo("new")
 	})

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"fmt"
@@ -13,16 +13,17 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/ui"
 	"lanset/ui/internal/settings"
 )
 
 func eastTakesASD(s *table.Snapshot) {
-	copy(s.View.BoardFaces[4:], cards("1GOO 2PFD 3RSS"))
+	copy(s.View.Board[4:], cards("1GOO 2PFD 3RSS"))
 	s.View.Race++
 	s.View.Seats[1].Score++
 }
 
-var eastWon = engine.News{Kind: engine.Won, Seat: 1, Name: "east", Faces: cards("1GSS 2GSS 3GSS"), Reaction: 2400 * time.Millisecond}
+var eastWon = engine.News{Kind: engine.Won, Seat: 1, Name: "east", Cards: cards("1GSS 2GSS 3GSS"), Reaction: 2400 * time.Millisecond}
 
 // keyAt finds a card's label on the board.
 func (p *person) keyAt(t *testing.T, key rune) (x, y int) {
@@ -106,9 +107,9 @@ func TestAPickSurvivesARivalsSet(t *testing.T) {
 func TestAKeyPressedAsItsSlotChangesCostsNothing(t *testing.T) {
 	at(t, classic(), func(t *testing.T, p *person, s *staged) {
 		s.becomes(func(s *table.Snapshot) {
-			copy(s.View.BoardFaces[4:], []engine.Face{engine.NoFace, engine.NoFace, engine.NoFace})
+			copy(s.View.Board[4:], []engine.Card{engine.NoCard, engine.NoCard, engine.NoCard})
 		})
-		s.becomes(func(s *table.Snapshot) { copy(s.View.BoardFaces[4:], cards("1GOO 2PFD 3PSS")) }, eastWon)
+		s.becomes(func(s *table.Snapshot) { copy(s.View.Board[4:], cards("1GOO 2PFD 3PSS")) }, eastWon)
 		p.Waits(300 * time.Millisecond)
 		p.Types("a")
 		p.Waits(time.Second)
@@ -160,7 +161,7 @@ func TestCallsAndVotesStayInView(t *testing.T) {
 		assert.Equal(t, acts(engine.Action{Verb: engine.DoCall}, engine.Action{Verb: engine.DoNoSet}, engine.Action{Verb: engine.DoHint}), s.asked())
 		s.becomes(func(s *table.Snapshot) {
 			s.View.Caller, s.View.CallUntil = 1, 4*time.Second
-			s.View.Votes, s.View.HintFaces = []engine.Vote{{Verb: engine.DoNoSet, For: 1, Voters: 2}}, cards("2RFO")
+			s.View.Votes, s.View.Hint = []engine.Vote{{Verb: engine.DoNoSet, For: 1, Voters: 2}}, cards("2RFO")
 		}, engine.News{Kind: engine.Chat, Seat: 1, Name: "east", Text: strings.Repeat("long ", 30)})
 		p.Sees("east called Set! 4.0 s", "no set 1/2", "!W! hint")
 		p.Waits(1500 * time.Millisecond)
@@ -181,7 +182,7 @@ func TestKeysLieLikeTheBoardAtEverySize(t *testing.T) {
 			for _, size := range [][2]int{{80, 24}, {100, 30}, {160, 50}} {
 				p.Resizes(size[0], size[1])
 				for n := 12; n <= 21; n += 3 {
-					s.becomes(func(s *table.Snapshot) { s.View.BoardFaces = firstCards(n) })
+					s.becomes(func(s *table.Snapshot) { s.View.Board = firstCards(n) })
 					above := 0
 					for _, row := range []string{"qwertyu", "asdfghj", "zxcvbnm"} {
 						left, top := p.keyAt(t, rune(row[0]))
@@ -195,7 +196,7 @@ func TestKeysLieLikeTheBoardAtEverySize(t *testing.T) {
 					}
 					p.Waits(time.Second)
 					p.Types(boardKeys[n-3 : n])
-					require.Equal(t, firstCards(n)[n-3:], s.asked()[0].Action.Picked())
+					require.Equal(t, firstCards(n)[n-3:], s.asked()[0].Action.Cards)
 				}
 			}
 		}, func(s *settings.Settings) { s.ASCII = ascii })
@@ -217,7 +218,7 @@ func TestASmallTerminalSaysSoAndTakesNoPicks(t *testing.T) {
 func TestNoColourGivesPlainCharacters(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		t.Setenv("NO_COLOR", "1")
-		p := starts(t, Options{Start: stage(classic())})
+		p := starts(t, ui.Options{Start: stage(classic())})
 		p.Sees("[Q] red ***", "[A] green ...", "[R] purple ooo")
 		p.Presses(tcell.KeyEscape)
 		assert.Regexp(t, `^[ -~\n]*$`, p.Text())
@@ -294,15 +295,15 @@ func TestAnIdleTableIsNotRedrawn(t *testing.T) {
 
 func TestChainUltraAndPuzzleBoards(t *testing.T) {
 	at(t, classic(), func(t *testing.T, p *person, s *staged) {
-		s.becomes(func(s *table.Snapshot) { s.View.Rules.Mode, s.View.ChainFaces = engine.Chain, cards("1GFO 2GOO 3GSO") })
+		s.becomes(func(s *table.Snapshot) { s.View.Rules.Mode, s.View.Chain = engine.Chain, cards("1GFO 2GOO 3GSO") })
 		p.Sees("exactly one of its cards")
 		p.Types("2qw")
-		s.becomes(func(s *table.Snapshot) { s.View.Rules.Mode, s.View.ChainFaces, s.View.Pick = engine.Ultra, nil, 4 })
+		s.becomes(func(s *table.Snapshot) { s.View.Rules.Mode, s.View.Chain, s.View.Pick = engine.Ultra, nil, 4 })
 		p.Types("zxcv")
 		assert.Equal(t, acts(claim("2GOO 1RFO 2RFO"), claim("3PFS 1ROD 2GFD 3POO")), s.asked())
 
 		s.becomes(func(s *table.Snapshot) {
-			s.View.Rules.Mode, s.View.ToFind, s.View.FoundFaces = engine.Puzzle, 4, [][]engine.Face{cards("1GSS 2GSS 3GSS")}
+			s.View.Rules.Mode, s.View.ToFind, s.View.Found = engine.Puzzle, 4, [][]engine.Card{cards("1GSS 2GSS 3GSS")}
 		})
 		p.Waits(2 * time.Second)
 		p.Sees("Found 1 of 4: ASD")

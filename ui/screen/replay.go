@@ -1,12 +1,15 @@
-package ui
+package screen
 
 import (
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/gdamore/tcell/v2"
+
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/shell"
@@ -26,8 +29,10 @@ func NewReplay(transcript []byte) (*Replay, error) {
 
 // Run shows the replay on the table's own screen until the viewer quits or ctx
 // ends. It needs neither Options.Tables nor Options.Start.
-func (r *Replay) Run(ctx context.Context, opts Options) error {
-	f, err := newFront(ctx, opts)
+func (r *Replay) Run(ctx context.Context, opts ui.Options) error { return r.run(ctx, opts, nil) }
+
+func (r *Replay) run(ctx context.Context, opts ui.Options, terminal tcell.Screen) error {
+	f, err := newFront(ctx, opts, terminal)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/settings"
 )
@@ -25,9 +26,9 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 		atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
 			assert.Regexp(t, `Your name +north`, p.Text())
 			p.Types(typed)
-			n.shows(Listing{ID: "1", Name: "den"})
+			n.shows(ui.Listing{ID: "1", Name: "den"})
 			p.Presses(tcell.KeyEnter)
-			assert.Equal(t, []Visit{{Player: want, ID: "1"}}, a.visits)
+			assert.Equal(t, []ui.Visit{{Player: want, ID: "1"}}, a.visits)
 			assert.Equal(t, want, settings.Load(p.opts.SettingsFile).Get().Name)
 		}, firstRun)
 	}
@@ -35,7 +36,7 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 		atHome(t, func(t *testing.T, p *person, n *nearby, _ *asked) {
 			assert.Equal(t, saved == "", p.Shows("Your name  "))
 			p.Presses(tcell.KeyDown)
-			n.shows(Listing{ID: "1", Name: "den"}) // the cursor keeps its line
+			n.shows(ui.Listing{ID: "1", Name: "den"}) // the cursor keeps its line
 			p.Presses(tcell.KeyEnter)
 			p.SeesNo("Welcome")
 			p.Sees("as "+cmp.Or(saved, "north"), "Tables nearby")
@@ -45,17 +46,17 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 
 func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		n.join = func(_ context.Context, visit Visit) (Session, error) {
+		n.join = func(_ context.Context, visit ui.Visit) (table.Session, error) {
 			if a.visits = append(a.visits, visit); visit.Stay {
 				return stage(classic()), nil
 			}
 			return nil, fmt.Errorf("den: %w", engine.ErrUnderWay)
 		}
-		n.shows(Listing{ID: "1", Name: "den"})
+		n.shows(ui.Listing{ID: "1", Name: "den"})
 		p.Presses(tcell.KeyEnter)
 		p.Clicks(model.WatchAndWait)
 		p.Sees("deck 69")
-		assert.Equal(t, []Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
+		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
 	})
 }
 
@@ -132,7 +133,7 @@ func TestCardKeysGoByPosition(t *testing.T) {
 			p.Types(keys)
 			intents := s.asked()
 			require.Len(t, intents, 1)
-			assert.Equal(t, []engine.Face{face("1RFO"), face("2RFO"), face("3RFO")}, intents[0].Action.Picked())
+			assert.Equal(t, []engine.Card{face("1RFO"), face("2RFO"), face("3RFO")}, intents[0].Action.Cards)
 			p.Types("/")
 			p.Pastes("да 👩‍👩‍👧 e\u0301")
 			p.Presses(tcell.KeyEnter)
@@ -142,7 +143,7 @@ func TestCardKeysGoByPosition(t *testing.T) {
 	}
 }
 
-func face(text string) engine.Face {
+func face(text string) engine.Card {
 	card, _ := engine.FullDeck.Parse(text) // a mistake fails the comparison
 	return card
 }

@@ -1,13 +1,18 @@
-package ui
+// Package screen is the full-screen front end. It draws table.Snapshot and sends
+// table.Intent.
+package screen
 
 import (
 	"cmp"
 	"context"
 	"errors"
 
+	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/history"
 	historyscreen "lanset/ui/internal/history/screen"
 	"lanset/ui/internal/play"
@@ -18,7 +23,7 @@ import (
 
 // front joins the pages together.
 type front struct {
-	Options
+	ui.Options
 	ctx     context.Context
 	app     *shell.App
 	helping *shell.View // the help, when it was last opened
@@ -28,8 +33,11 @@ type front struct {
 
 // Run shows the screens until the player quits or ctx ends, and restores the
 // terminal. With Options.Start, it returns why that session could not go on.
-func Run(ctx context.Context, opts Options) error {
-	f, err := newFront(ctx, opts)
+func Run(ctx context.Context, opts ui.Options) error { return run(ctx, opts, nil) }
+
+// run draws on terminal, or on the real one if that is nil.
+func run(ctx context.Context, opts ui.Options, terminal tcell.Screen) error {
+	f, err := newFront(ctx, opts, terminal)
 	if err != nil {
 		if opts.Start != nil {
 			err = errors.Join(err, opts.Start.Close())
@@ -50,10 +58,10 @@ func Run(ctx context.Context, opts Options) error {
 	return cmp.Or(failure, err)
 }
 
-func newFront(ctx context.Context, opts Options) (*front, error) {
+func newFront(ctx context.Context, opts ui.Options, terminal tcell.Screen) (*front, error) {
 	store := settings.Load(opts.SettingsFile)
 	store.Override(func(s *settings.Settings) { s.Name, s.ASCII = cmp.Or(opts.Player, s.Name), opts.ASCII || s.ASCII })
-	app, err := shell.New(opts.screen, store)
+	app, err := shell.New(terminal, store)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +74,7 @@ func newFront(ctx context.Context, opts Options) (*front, error) {
 func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.DefaultPlayer, "player") }
 
 // sit shows a session's table. left is called in the background once it has closed.
-func (f *front) sit(session Session, left func(error)) {
+func (f *front) sit(session table.Session, left func(error)) {
 	screen := play.Show(f.app, session, play.Hooks{
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
@@ -86,5 +94,5 @@ func (f *front) history() {
 
 // sample draws a set that differs in every feature, and so shows all of the art.
 func (f *front) sample(atRight bool) tview.Primitive {
-	return f.app.Cards(func() []engine.Face { return []engine.Face{0, 40, 80} }, atRight)
+	return f.app.Cards(func() []engine.Card { return []engine.Card{0, 40, 80} }, atRight)
 }

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"context"
@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/settings"
@@ -28,13 +30,13 @@ func (h *home) save(change func(*settings.Settings)) {
 	}
 }
 
-func (h *home) open(setup Setup) {
+func (h *home) open(setup ui.Setup) {
 	setup.Player = h.player()
 	if setup.Offline {
 		setup.Rules.Players = 1 + len(setup.Bots)
 	}
 	start := func() {
-		h.connect("Opening the table", func(ctx context.Context) (Session, error) { return h.Tables.Open(ctx, setup) },
+		h.connect("Opening the table", func(ctx context.Context) (table.Session, error) { return h.Tables.Open(ctx, setup) },
 			h.complain("Cannot open the table"))
 	}
 	if intro := h.introduction(setup.Rules, shell.Item{Name: "Play", Run: start}); intro != nil {
@@ -46,7 +48,7 @@ func (h *home) open(setup Setup) {
 
 // askSetup asks for the rules of a new table.
 func (h *home) askSetup(rules engine.Rules, offline bool) {
-	setup := Setup{Rules: rules, Offline: offline}
+	setup := ui.Setup{Rules: rules, Offline: offline}
 	name, bots, level := h.player(), 0, engine.Easy
 	form := &shell.Form{Title: "Open a table", Verb: "open", Rows: 26}
 	var counts, levels []string

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"strings"
@@ -13,6 +13,7 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -21,8 +22,8 @@ func TestAnEveningAtOneTable(t *testing.T) {
 		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
 		rules.Mini, rules.Countdown = true, 3*time.Second
 		host := lan.Open("north", "den", rules)
-		north := starts(t, Options{Start: host})
-		east := starts(t, Options{Start: lan.Join("east", host, false)})
+		north := starts(t, ui.Options{Start: host})
+		east := starts(t, ui.Options{Start: lan.Join("east", host, false)})
 		east.WaitsFor("2 players", 5*time.Second)
 
 		east.Types("n")
@@ -33,12 +34,12 @@ func TestAnEveningAtOneTable(t *testing.T) {
 
 		north.Presses(tcell.KeyEnter)
 		east.WaitsFor("Game 1", time.Second)
-		assert.Empty(t, host.Snapshot().View.BoardFaces, "the cards wait for the countdown")
+		assert.Empty(t, host.Snapshot().View.Board, "the cards wait for the countdown")
 		for host.Snapshot().View.Phase != engine.Over {
 			require.Less(t, host.Snapshot().Clock, time.Hour)
-			if north.Waits(time.Second); len(host.Snapshot().View.FaceClaims()) > 0 {
+			if north.Waits(time.Second); len(host.Snapshot().View.Claims()) > 0 {
 				v := host.Snapshot().View
-				north.Types(keysFor(v, v.FaceClaims()[0]))
+				north.Types(keysFor(v, v.Claims()[0]))
 			} else {
 				north.Types("+")
 				east.Types("+")
@@ -69,7 +70,7 @@ func TestAnEveningAtOneTable(t *testing.T) {
 func TestStandingsBetweenRounds(t *testing.T) {
 	snap := classic()
 	v := &snap.View
-	v.Phase, v.BoardFaces, v.Round, v.Rounds, v.DealAt = engine.Dealing, nil, 2, 3, 3*time.Second
+	v.Phase, v.Board, v.Round, v.Rounds, v.DealAt = engine.Dealing, nil, 2, 3, 3*time.Second
 	v.Seats[1].Score, v.Seats[1].LastRound = 14, 14
 	at(t, snap, func(t *testing.T, p *person, _ *staged) {
 		p.Sees("Round 2 of 3", " ▀█ ")

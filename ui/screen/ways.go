@@ -1,10 +1,11 @@
-package ui
+package screen
 
 import (
 	"slices"
 	"time"
 
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
@@ -21,11 +22,11 @@ func usualRules() engine.Rules {
 // play starts a game with no network: alone, or against two bots where it takes turns.
 func (h *home) play(rules engine.Rules) {
 	if rules.Flow() == engine.TacticalFlow {
-		h.open(Setup{Rules: rules, Bots: []engine.Level{engine.Easy, engine.Easy}, Offline: true})
+		h.open(ui.Setup{Rules: rules, Bots: []engine.Level{engine.Easy, engine.Easy}, Offline: true})
 		return
 	}
 	rules.Solo = true
-	h.open(Setup{Rules: rules, Offline: true})
+	h.open(ui.Setup{Rules: rules, Offline: true})
 }
 
 // choice is one line of the menu of modes.
@@ -79,7 +80,7 @@ func (h *home) askWay() {
 	}
 	at := func() int { row, _ := list.GetSelection(); return row }
 	heading, rule := shell.NewText().SetWrap(false), shell.NewText()
-	picture := h.app.Cards(func() []engine.Face { return all[at()].Example }, false)
+	picture := h.app.Cards(func() []engine.Card { return all[at()].Example }, false)
 	rows := shell.Rows().AddItem(h.app.Heading("Ways to play"), 1, 0, false).AddItem(list, 0, 1, true).
 		AddItem(heading, 1, 0, false).AddItem(picture, 0, 0, false).AddItem(rule, 4, 0, false)
 

@@ -1,11 +1,13 @@
-package ui
+package screen
 
 import (
 	"context"
 	"errors"
 	"strings"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/shell"
@@ -19,7 +21,7 @@ const (
 
 // connect makes a session in the background and shows its table. If that fails,
 // the page that asked is still there for failed to put right.
-func (h *home) connect(what string, call func(context.Context) (Session, error), failed func(error)) {
+func (h *home) connect(what string, call func(context.Context) (table.Session, error), failed func(error)) {
 	ctx, cancel := context.WithCancel(h.ctx)
 	box := h.app.Ask(shell.Menu{Text: what + "…", Items: []shell.Item{{Name: "Cancel"}}})
 	box.OnClose = cancel
@@ -73,7 +75,7 @@ func (h *home) complain(title string) func(error) {
 // orAskPassword handles a failure that a password may mend.
 func (h *home) orAskPassword(name, tried string, retry func(password string)) func(error) {
 	return func(err error) {
-		if errors.Is(err, ErrPassword) && tried == "" {
+		if errors.Is(err, ui.ErrPassword) && tried == "" {
 			h.askPassword(name, retry)
 		} else {
 			h.complain("Cannot join " + name)(err)
@@ -99,7 +101,7 @@ func (h *home) askPassword(name string, use func(password string)) {
 	})
 }
 
-func (h *home) visit(visit Visit, name string, locked bool) {
+func (h *home) visit(visit ui.Visit, name string, locked bool) {
 	retry := func(password string) {
 		visit.Password = password
 		h.visit(visit, name, false)
@@ -110,7 +112,7 @@ func (h *home) visit(visit Visit, name string, locked bool) {
 	}
 	asked := visit
 	asked.Player = h.player()
-	h.connect("Joining "+name, func(ctx context.Context) (Session, error) { return h.Tables.Join(ctx, asked) },
+	h.connect("Joining "+name, func(ctx context.Context) (table.Session, error) { return h.Tables.Join(ctx, asked) },
 		func(err error) {
 			if !errors.Is(err, engine.ErrUnderWay) || visit.Stay {
 				h.orAskPassword(name, visit.Password, retry)(err)
@@ -124,7 +126,7 @@ func (h *home) visit(visit Visit, name string, locked bool) {
 }
 
 func (h *home) resume(password string) {
-	h.connect("Going back to "+h.unfinished, func(ctx context.Context) (Session, error) { return h.Tables.Resume(ctx, password) },
+	h.connect("Going back to "+h.unfinished, func(ctx context.Context) (table.Session, error) { return h.Tables.Resume(ctx, password) },
 		h.orAskPassword(h.unfinished, password, h.resume))
 }
 
@@ -147,7 +149,7 @@ func (h *home) askAddress() {
 				return errors.New("type an address, such as 192.168.1.20:7001")
 			}
 			h.rename(name)
-			h.visit(Visit{Addr: address, Watch: as == "watch"}, address, false)
+			h.visit(ui.Visit{Addr: address, Watch: as == "watch"}, address, false)
 			return nil
 		},
 	})

@@ -1,4 +1,4 @@
-package ui
+package screen
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ import (
 
 func lobby() table.Snapshot {
 	snap := classic()
-	snap.View.Phase, snap.View.BoardFaces = engine.Lobby, nil
+	snap.View.Phase, snap.View.Board = engine.Lobby, nil
 	snap.View.Can = []engine.Verb{engine.DoStart, engine.DoAddBot, engine.DoRemoveBot, engine.DoChat}
 	return snap
 }
@@ -62,8 +62,8 @@ func TestHandicapVoteOutAndPause(t *testing.T) {
 
 		s.becomes(func(s *table.Snapshot) {
 			s.View.Seats[1].Handicap, s.View.Phase = 2*time.Second, engine.Paused
-			for i := range s.View.BoardFaces {
-				s.View.BoardFaces[i] = engine.NoFace
+			for i := range s.View.Board {
+				s.View.Board[i] = engine.NoCard
 			}
 		})
 		p.Sees("east 0 (handicap 2s)", "The cards are hidden", "Ctrl-P go on")
@@ -94,7 +94,7 @@ func TestResults(t *testing.T) {
 			s.View.Seats[1].Score, s.View.Seats[1].Wins = 14, 2
 			s.View.Result = &engine.Result{
 				Winners: []int{1}, Fastest: []time.Duration{0, 1200 * time.Millisecond}, Median: []time.Duration{0, 5 * time.Second},
-				MissedFaces: [][]engine.Face{cards("1RFO 2RFO 3RFO")},
+				Missed: [][]engine.Card{cards("1RFO 2RFO 3RFO")},
 			}
 		})
 		p.Presses(tcell.KeyEnter)
@@ -204,7 +204,7 @@ func TestHelpHasTheRulesKeysAndCredits(t *testing.T) {
 }
 
 func TestAWonSetIsNamedWhereItFits(t *testing.T) {
-	won := engine.News{Kind: engine.Won, Seat: 1, Name: "east", Reaction: time.Second, Faces: cards("1RFO 2RFO 3RFO")}
+	won := engine.News{Kind: engine.Won, Seat: 1, Name: "east", Reaction: time.Second, Cards: cards("1RFO 2RFO 3RFO")}
 	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
 		s.becomes(nil, won)
 		p.Sees("east took 1 filled oval, 2 filled ovals, 3 filled ovals in 1.0 s")
@@ -238,7 +238,7 @@ func TestASpectatorIsToldSoAndAskedNothing(t *testing.T) {
 
 func TestNoRaceIsAnnouncedWhileTheDeckIsSealed(t *testing.T) {
 	snap := tactical()
-	snap.View.Phase, snap.View.Startup, snap.View.BoardFaces, snap.View.Seats[0].HandFaces = engine.Dealing, true, nil, nil
+	snap.View.Phase, snap.View.Startup, snap.View.Board, snap.View.Seats[0].Hand = engine.Dealing, true, nil, nil
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
 		p.Sees("Shuffling")
 		p.SeesNo("FREE FOR ALL")
