@@ -12,8 +12,8 @@ const firstThrow = 1 << 30
 // in: three cards have six orders. Unlike the cards' faces, those orders are exactly
 // uniform and independent, so one's own dice say nothing of another's.
 //
-// Each throw replaces the deck in play, and so the last throw. It may take 4,096
-// cards, or 104 if any die is private: 34 private dice of six sides.
+// Each throw replaces the last, and one with private dice also replaces the deck in
+// play. It may take 4,096 cards, or 104 if any die is private: 34 dice of six sides.
 type Dice struct {
 	throws, sides int
 	holders       []int
@@ -60,7 +60,8 @@ func (d *Dice) Rolling() bool { return len(d.wanted) > 0 }
 // Want is the Machine's Want.
 func (d *Dice) Want() (Request, bool) {
 	private := slices.ContainsFunc(d.holders, func(holder int) bool { return holder != Everyone })
-	return Request{Deck: firstThrow + d.throws, Size: len(d.faces), Sealed: private, Draws: d.wanted}, d.Rolling()
+	throw := Request{Deck: firstThrow + d.throws, Size: len(d.faces), Sealed: private, Draws: d.wanted, Aside: true}
+	return throw, d.Rolling()
 }
 
 // Deal takes the faces that the Machine's Deal was given. For Abandon it takes nil:
@@ -81,7 +82,7 @@ func (d *Dice) Value(die int, peek Peek) (value int, ok bool) {
 	n := cardsPerDie(d.sides)
 	cards := slices.Clone(d.faces[die*n:][:n])
 	for i := range cards {
-		if ok = cards[i] != Hidden; !ok && peek != nil {
+		if ok = cards[i] != Hidden; !ok && peek != nil && d.holders[die] != Everyone {
 			cards[i], ok = peek(die*n + i)
 		}
 		if !ok {

@@ -63,7 +63,7 @@ func TestAPrivateDieIsItsHoldersUntilRevealed(t *testing.T) {
 
 	d.Reveal(0, 0, 1, 9)
 	reveal, _ := d.Want()
-	assert.Equal(t, Request{Deck: first.Deck, Size: 6, Sealed: true, Draws: []Draw{{0, Everyone}, {1, Everyone}, {2, Everyone}}}, reveal)
+	assert.Equal(t, Request{Deck: first.Deck, Size: 6, Sealed: true, Aside: true, Draws: []Draw{{0, Everyone}, {1, Everyone}, {2, Everyone}}}, reveal)
 	d.Deal(hand)
 	assert.Equal(t, "6 true", value(0, nil))
 }

@@ -102,10 +102,15 @@ type Request struct {
 	Sealed bool   // the deck can deal in private; the same for all of a deck
 	Seed   string // if set, a public seed orders the deck, as for a daily puzzle
 	Draws  []Draw
+	// Shuffle lists places in a sealed deck whose cards are shuffled among themselves,
+	// and are undealt again, before the draws. All other cards stay as they are.
+	Shuffle []int
+	// Aside marks a throw of dice. One that is not Sealed leaves the deck in play alone.
+	Aside bool
 }
 
-// Draw is one card of a Request. Drawing a private position again, for
-// Everyone, exposes it without its holder's help.
+// Draw is one card of a Request. Drawing a private position again exposes it to
+// Everyone, or passes it to another holder, without the help of its last holder.
 type Draw struct {
 	Position int
 	Holder   int // the peer that alone may see it, or Everyone

@@ -43,7 +43,7 @@ func (b *beacon) begin() []Fault {
 	revealing := b.rolling && len(b.uncommitted()) == 0
 	// A roll with no link written had not got going, and is nobody's fault.
 	begun := b.rolling && len(missing) < len(b.rollers) || revealing && b.seat.Trimmed
-	if b.seat.Protocol >= 2 {
+	if !b.seat.restartsEachEpoch() {
 		missing = filter(missing, func(peer int) bool { return !b.seat.isPresent(peer) })
 		if revealing && len(missing) == 0 && b.table == b.seat.Table {
 			b.chains = append(b.chains, make([]chain, len(b.seat.Peers)-len(b.chains))...)
@@ -82,7 +82,8 @@ func (b *beacon) roll() {
 // ready reports whether a link may be revealed before the roll that will use it.
 func (b *beacon) ready(peer int) bool {
 	unstarted := func(peer int) bool { return !b.chains[peer].started }
-	return b.seat.Protocol >= 2 && !b.rolling && !b.chains[peer].in && !slices.ContainsFunc(b.seat.present, unstarted)
+	allCommitted := !slices.ContainsFunc(b.seat.present, unstarted)
+	return allCommitted && !b.rolling && !b.chains[peer].in && b.seat.revealsEarly()
 }
 
 // reveal returns our next link, unless it has been returned before.

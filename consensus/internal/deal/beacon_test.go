@@ -143,6 +143,11 @@ func TestWithholderIsNamedAndSitsOutOneDeal(t *testing.T) {
 	assert.Equal(t, []int{2}, tb.spectator.Owing())
 
 	tb.begin(game.Present)
+	tb.settle()
+	assert.Empty(t, tb.faults, "while it is present, the roll waits for it")
+	assert.Empty(t, tb.outcomes)
+	tb.begin(game.Away, 2)
+	tb.begin(game.Present, 2)
 	require.Len(t, tb.faults, 1)
 	assert.Equal(t, 2, tb.faults[0].Peer)
 	assert.False(t, tb.faults[0].Proven)
@@ -163,7 +168,8 @@ func TestMinorityNeverRollsAlone(t *testing.T) {
 	tb.write()
 	tb.queue = tb.queue[:2]
 	tb.round()
-	tb.begin(game.Present)
+	tb.begin(game.Away, 2, 3)
+	tb.begin(game.Present, 2, 3)
 	tb.round()
 	assert.Equal(t, upTo(4), tb.spectator.Owing())
 	assert.Len(t, tb.answer(), 12)

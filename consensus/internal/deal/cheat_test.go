@@ -173,7 +173,7 @@ func TestMinorityOpensNoOtherCard(t *testing.T) {
 		group := filter(upTo(peers), func(peer int) bool { return bits>>peer&1 == 1 })
 		var locks []*sealed.Lock
 		for position := range small {
-			locks = append(locks, public.mix.deck.Lock(position, nil))
+			locks = append(locks, public.deck.Lock(position, nil))
 		}
 		for _, peer := range group {
 			share, _ := stolen[peer].sealed.ring.share()
@@ -184,8 +184,8 @@ func TestMinorityOpensNoOtherCard(t *testing.T) {
 			_, err := l.Open(nil)
 			assert.Equal(t, majority, err == nil, "%v", group)
 		}
-		unknown := filter(public.mix.shufflers, func(peer int) bool { return !slices.Contains(group, peer) })
-		assert.True(t, majority || len(unknown) > 0, "%v knows every shuffle", group)
+		unknown := slices.ContainsFunc(tb.written("shuffle"), func(e entry) bool { return !slices.Contains(group, e.Author) })
+		assert.True(t, majority || unknown, "%v knows every shuffle", group)
 	}
 
 	// The shares of private cards are in the log, but open to one secret only.

@@ -16,20 +16,22 @@ const maxDeck = 1 << 12
 // public is a function of the calls to Begin, Request and Apply, so it is the
 // same on every peer and for a spectator. It is not safe for concurrent use.
 type Dealer struct {
-	seat    *seat
-	beacon  *beacon
-	shape   game.Request // the latest request, for its deck's number, size and kind
-	deck    deck
-	sealed  *sealedDeck // deck again, if it is a sealed one
-	decks   uint64      // how many decks have been started
-	waiting bool        // the latest request's outcome has not been taken
-	quiet   bool        // nothing has changed since Due last looked
+	seat     *seat
+	beacon   *beacon
+	shape    game.Request // the latest request of the deck in play, for its number, size and kind
+	deck     deck         // the deck in play
+	sealed   *sealedDeck  // deck again, if it is a sealed one
+	asked    deck         // whom the latest request went to: deck, or dice beside it
+	serial   uint64       // counts new decks, and the times that cards were taken back
+	replaced int          // the number of the last deck that private dice replaced
+	waiting  bool         // the latest request's outcome has not been taken
+	quiet    bool         // nothing has changed since Due last looked
 }
 
-// deck is the deck in play, face up or sealed.
+// deck is a deck, face up or sealed.
 type deck interface {
-	// request starts on some draws, or refuses them and changes nothing.
-	request(draws []game.Draw) error
+	// request starts on a request that has been checked.
+	request(r game.Request)
 	// outcome answers the latest request, once it can.
 	outcome() (Outcome, bool)
 	// owing lists the peers that the latest request is waiting for.
@@ -59,22 +61,36 @@ func (d *Dealer) Request(r game.Request) error {
 	if err := d.checkRequest(r); err != nil {
 		return err
 	}
-	next, count := d.deck, d.decks
-	if r.Deck != d.shape.Deck {
-		count++
-		if r.Sealed {
-			next = newSealedDeck(d.seat, count, r, d.sealed)
-		} else {
-			next = newOpenDeck(d.beacon, r.Size, r.Seed)
+	switch {
+	case r.Aside && !r.Sealed && d.seat.keepsDeckBesideDice():
+		d.serial++
+		d.asked = newOpenDeck(d.beacon, r.Size, r.Seed)
+	case r.Deck != d.shape.Deck:
+		d.replaceDeck(r)
+	default:
+		d.asked = d.deck
+		if d.sealed != nil && d.sealed.takesBack(r) {
+			d.serial++
+			d.sealed.renumber(d.serial)
 		}
 	}
-	if err := next.request(r.Draws); err != nil {
-		return err
-	}
-	d.shape, d.deck, d.decks = r, next, count
-	d.sealed, _ = next.(*sealedDeck)
+	d.asked.request(r)
 	d.waiting, d.quiet = true, false
 	return nil
+}
+
+func (d *Dealer) replaceDeck(r game.Request) {
+	if r.Aside && !d.shape.Aside && d.seat.keepsDeckBesideDice() {
+		d.replaced = d.shape.Deck
+	}
+	d.serial++
+	if r.Sealed {
+		d.sealed = newSealedDeck(d.seat, d.serial, r, d.sealed)
+		d.deck = d.sealed
+	} else {
+		d.deck, d.sealed = newOpenDeck(d.beacon, r.Size, r.Seed), nil
+	}
+	d.shape, d.asked = r, d.deck
 }
 
 func (d *Dealer) checkRequest(r game.Request) error {
@@ -93,8 +109,19 @@ func (d *Dealer) checkRequest(r game.Request) error {
 		return errors.New("a deck with a public seed cannot be sealed")
 	case r.Deck == old.Deck && (r.Size != old.Size || r.Sealed != old.Sealed || r.Seed != old.Seed):
 		return fmt.Errorf("deck %d has changed its size, seal or seed", r.Deck)
+	case r.Deck == d.replaced:
+		return fmt.Errorf("private dice have replaced deck %d: shuffle a new one, or throw them in public", r.Deck)
+	case len(r.Shuffle) > 0 && !r.Sealed:
+		return errors.New("only a sealed deck can be shuffled again")
 	}
 	seen := make([]bool, r.Size)
+	for _, position := range r.Shuffle {
+		if position < 0 || position >= r.Size || seen[position] {
+			return fmt.Errorf("position %d is shuffled twice, or is not in a deck of %d", position, r.Size)
+		}
+		seen[position] = true
+	}
+	clear(seen)
 	for _, draw := range r.Draws {
 		switch {
 		case draw.Position < 0 || draw.Position >= r.Size:
@@ -104,7 +131,7 @@ func (d *Dealer) checkRequest(r game.Request) error {
 		case draw.Holder < game.Everyone || draw.Holder >= len(d.seat.Peers):
 			return fmt.Errorf("there is no peer %d to deal to", draw.Holder)
 		case draw.Holder != game.Everyone && !r.Sealed:
-			return errors.New("only a sealed deck can deal in private")
+			return errors.New("only a sealed deck can deal in private: set Sealed in the request")
 		}
 		seen[draw.Position] = true
 	}
@@ -121,7 +148,7 @@ func (d *Dealer) Apply(author int, body []byte) []Fault {
 	d.quiet = false
 	var fault *Fault
 	switch m, ok := parse(body); {
-	case !ok || m.kind > kindShare && d.seat.Protocol < 2:
+	case !ok || !d.seat.knows(m.kind):
 		fault = cheat(author, malformed)
 	case m.kind == kindCommit || m.kind == kindReveal:
 		fault = d.beacon.apply(author, m)
@@ -140,7 +167,7 @@ func (d *Dealer) Take() (Outcome, bool) {
 	if !d.waiting {
 		return Outcome{}, false
 	}
-	out, ok := d.deck.outcome()
+	out, ok := d.asked.outcome()
 	d.waiting = !ok
 	return out, ok
 }
@@ -165,16 +192,18 @@ func (d *Dealer) Owing() []int {
 	if !d.waiting {
 		return nil
 	}
-	return d.deck.owing()
+	return d.asked.owing()
 }
 
 // Slow reports whether the wait involves proof work, so that a silent peer
 // deserves more time.
-func (d *Dealer) Slow() bool { return d.waiting && d.sealed != nil && !d.sealed.shuffled() }
+func (d *Dealer) Slow() bool { return d.awaitsSealed() && d.sealed.mix != nil }
+
+func (d *Dealer) awaitsSealed() bool { return d.waiting && d.asked == deck(d.sealed) }
 
 // Progress describes the wait, if it is a long one.
 func (d *Dealer) Progress() Progress {
-	if !d.waiting || d.sealed == nil {
+	if !d.awaitsSealed() {
 		return Progress{}
 	}
 	return d.sealed.progress()

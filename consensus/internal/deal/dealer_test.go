@@ -2,7 +2,6 @@ package deal
 
 import (
 	"encoding/json"
-	"flag"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -18,20 +17,21 @@ func TestMalformedRequestChangesNothing(t *testing.T) {
 	tb := newTable(t, 2, 1)
 	tb.deal(hidden(1, hands(2, 1), draws(game.Everyone, 2, 3)))
 	for want, r := range map[string]game.Request{
-		"decks count from 1":       {Size: 3},
-		"not 0":                    {Deck: 2},
-		"not 5000":                 {Deck: 2, Size: 5000},
-		"at most 104":              {Deck: 2, Size: 105, Sealed: true},
-		"cannot be sealed":         {Deck: 2, Size: 3, Sealed: true, Seed: "x"},
-		"has changed":              {Deck: 1, Size: small},
-		"only a sealed deck":       {Deck: 2, Size: 3, Draws: draws(0, 0, 1)},
-		"no position 12":           hidden(1, draws(0, 12, 13)),
-		"no position -1":           hidden(1, draws(0, -1, 0)),
-		"drawn twice":              hidden(1, draws(0, 5, 6), draws(1, 5, 6)),
-		"no peer 2":                hidden(1, draws(2, 5, 6)),
-		"no peer -2":               hidden(1, draws(-2, 5, 6)),
-		"position 0 has been deal": hidden(1, draws(1, 5, 6), draws(1, 0, 1)),
-		"position 2 has been deal": hidden(1, draws(1, 2, 3)),
+		"decks count from 1": {Size: 3},
+		"not 0":              {Deck: 2},
+		"not 5000":           {Deck: 2, Size: 5000},
+		"at most 104":        {Deck: 2, Size: 105, Sealed: true},
+		"cannot be sealed":   {Deck: 2, Size: 3, Sealed: true, Seed: "x"},
+		"has changed":        {Deck: 1, Size: small},
+		"only a sealed deck": {Deck: 2, Size: 3, Draws: draws(0, 0, 1)},
+		"no position 12":     hidden(1, draws(0, 12, 13)),
+		"no position -1":     hidden(1, draws(0, -1, 0)),
+		"drawn twice":        hidden(1, draws(0, 5, 6), draws(1, 5, 6)),
+		"no peer 2":          hidden(1, draws(2, 5, 6)),
+		"no peer -2":         hidden(1, draws(-2, 5, 6)),
+		"shuffled twice":     {Deck: 1, Size: small, Sealed: true, Shuffle: []int{4, 4}},
+		"not in a deck of":   {Deck: 1, Size: small, Sealed: true, Shuffle: []int{small}},
+		"shuffled again":     {Deck: 2, Size: 3, Shuffle: []int{0}},
 	} {
 		assert.ErrorContains(t, tb.peers[1].Request(r), want)
 		assert.Empty(t, tb.peers[1].Due())
@@ -78,8 +78,6 @@ func TestRandomSchedules(t *testing.T) {
 	}
 }
 
-var update = flag.Bool("update", false, "write testdata/log-v1.json again")
-
 // sample is a stored log, and what came of it.
 type sample struct {
 	Log   []entry
@@ -102,12 +100,6 @@ func playSample(t testing.TB) (*table, sample) {
 // in every release.
 func TestStoredLogStillDeals(t *testing.T) {
 	const path = "testdata/log-v1.json"
-	if *update {
-		_, fresh := playSample(t)
-		data, err := json.Marshal(fresh)
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(path, append(data, '\n'), 0o644))
-	}
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	var stored sample

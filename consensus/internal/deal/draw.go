@@ -46,16 +46,13 @@ func (c *card) forget() {
 }
 
 func (d *sealedDeck) makeLocks() {
-	if !d.shuffled() {
-		return
-	}
 	for position := range d.cards {
 		c := &d.cards[position]
 		if c.faceUp && c.public == nil {
-			c.public = &lock{Lock: d.mix.deck.Lock(position, nil)}
+			c.public = &lock{Lock: d.deck.Lock(position, nil)}
 		}
 		if c.mask != nil && c.private == nil {
-			c.private = &lock{Lock: d.mix.deck.Lock(position, c.mask)}
+			c.private = &lock{Lock: d.deck.Lock(position, c.mask)}
 		}
 		for _, l := range []*lock{c.public, c.private} {
 			if l != nil {
@@ -98,7 +95,8 @@ func (d *sealedDeck) dueMasks(ctx sealed.Context) (message, bool) {
 	if positions == nil {
 		return message{}, false
 	}
-	return message{kind: kindMask, payload: joinItems(positions, sealed.MakeMasks(ctx, d.seat.secret, positions))}, true
+	masks := sealed.MakeMasks(ctx, d.seat.secret, positions)
+	return message{kind: kindMask, payload: joinItems(positions, masks)}, true
 }
 
 func (d *sealedDeck) applyMasks(author int, payload []byte) *Fault {

@@ -40,7 +40,10 @@ func (d *Dealer) Prove(positions []int) ([]byte, error) {
 	if len(positions) == 0 {
 		return nil, nil
 	}
-	proof := binary.AppendUvarint(nil, d.decks)
+	if d.sealed == nil {
+		return nil, errNotSealed
+	}
+	proof := binary.AppendUvarint(nil, d.sealed.id)
 	for i, position := range positions {
 		if _, ok := d.Peek(position); !ok {
 			return nil, fmt.Errorf("the card at position %d is not in this hand", position)
@@ -63,10 +66,10 @@ func (d *Dealer) Check(author int, proof []byte) ([]game.Opening, error) {
 	switch {
 	case n <= 0 || len(proof) == n || (len(proof)-n)%shownSize != 0:
 		return nil, errBadProof
-	case serial != d.decks:
-		return nil, errors.New("the cards are from another deck")
 	case d.sealed == nil:
 		return nil, errNotSealed
+	case serial != d.sealed.id:
+		return nil, errors.New("the cards are from another deck")
 	}
 	var opened []game.Opening
 	for shown := range slices.Chunk(proof[n:], shownSize) {

@@ -4,22 +4,27 @@ import "slices"
 
 // A member that leaves on purpose hands its share of the key to those who stay, so
 // that it still takes just a majority of them to open a card. It first writes a
-// farewell. The order of the farewells then says which leavers publish their shares:
-// one for every two members that go, and never so many that one member is enough.
+// farewell. It then publishes its share if the number needed stays a majority of all
+// the other members, and more than one. Whoever is still a voter counts, whatever it
+// has said: a changed program could say farewell and stay. So members that leave
+// together take turns.
 
 // Leave starts this peer's handover, if it has a share to hand over.
 func (d *Dealer) Leave() { d.seat.leaving, d.quiet = true, false }
 
 // HandingOver reports whether this peer's handover is not yet final. It cannot begin
 // until the deck is shuffled.
-func (d *Dealer) HandingOver() bool { return d.sealed != nil && d.sealed.ring.nextHandover() != 0 }
+func (d *Dealer) HandingOver() bool {
+	return d.sealed != nil && (d.sealed.ring.nextHandover() != 0 || d.sealed.ring.awaitsTurn())
+}
 
 // Missing lists the away members for whom the outstanding request has to wait.
 func (d *Dealer) Missing() []int {
-	if !d.waiting || d.sealed == nil || !d.sealed.shuffled() || d.sealed.ring.usable() {
+	if !d.awaitsSealed() || d.sealed.deck == nil || d.sealed.ring.usable() {
 		return nil
 	}
-	return filter(d.sealed.ring.keepers(), func(peer int) bool { return d.seat.isVoter(peer) && !d.seat.isPresent(peer) })
+	away := func(peer int) bool { return d.seat.isVoter(peer) && !d.seat.isPresent(peer) }
+	return filter(d.sealed.ring.keepers(), away)
 }
 
 // handover is what is final of the members' leaving.
@@ -38,13 +43,45 @@ func (k *keyring) keepers() []int {
 // needed is how many of the keepers it takes to open a card.
 func (k *keyring) needed() int { return k.ceremony.Threshold() - len(k.published) }
 
+// begin lets the next leaver in line publish, now that those before it may have gone.
+func (k *keyring) begin() {
+	if k.seat.believesFarewells() {
+		return
+	}
+	// One that went with its share still secret says farewell again if it returns and leaves.
+	k.leavers = filter(k.leavers, func(peer int) bool { return k.seat.isPresent(peer) || k.publishes(peer) })
+	for _, leaver := range k.leavers {
+		k.appoint(leaver)
+	}
+}
+
+// appoint has a leaver publish its share, if the members who stay can afford that.
+func (k *keyring) appoint(leaver int) {
+	stayers := filter(k.members, func(peer int) bool {
+		takenAsGone := k.seat.believesFarewells() && slices.Contains(k.leavers, peer)
+		return peer != leaver && k.seat.isVoter(peer) && !takenAsGone
+	})
+	if !k.publishes(leaver) && k.key.Threshold()-len(k.publishers) > max(len(stayers)/2+1, 2) {
+		k.publishers = append(k.publishers, leaver)
+	}
+}
+
+func (k *keyring) publishes(peer int) bool { return slices.Contains(k.publishers, peer) }
+
+// awaitsTurn reports whether this peer may yet have to publish, once an earlier leaver has gone.
+func (k *keyring) awaitsTurn() bool {
+	place := slices.Index(k.leavers, k.seat.Self)
+	behind := place > 0 && slices.ContainsFunc(k.leavers[:place], k.seat.isPresent)
+	return behind && k.needed() > 2 && !k.publishes(k.seat.Self)
+}
+
 // nextHandover returns what this peer has yet to write, or 0.
 func (k *keyring) nextHandover() kind {
 	switch self := k.seat.Self; {
-	case !k.seat.leaving || k.seat.Protocol < 2 || !k.seat.isPresent(self) || k.member(self) < 0 || k.needed() <= 2:
+	case !k.seat.leaving || !k.seat.isPresent(self) || k.member(self) < 0 || k.needed() <= 2:
 	case !slices.Contains(k.leavers, self):
 		return kindFarewell
-	case slices.Contains(k.publishers, self) && !slices.Contains(k.published, self):
+	case k.publishes(self) && !slices.Contains(k.published, self):
 		return kindHandover
 	}
 	return 0
@@ -71,11 +108,8 @@ func (k *keyring) applyHandover(author int, m message) *Fault {
 	case k.member(author) < 0 || slices.Contains(k.published, author):
 	case m.kind == kindFarewell && !slices.Contains(k.leavers, author):
 		k.leavers = append(k.leavers, author)
-		stayers := filter(k.members, func(peer int) bool { return k.seat.isVoter(peer) && !slices.Contains(k.leavers, peer) })
-		if k.key.Threshold()-len(k.publishers) > max(len(stayers)/2+1, 2) {
-			k.publishers = append(k.publishers, author)
-		}
-	case m.kind == kindHandover && slices.Contains(k.publishers, author):
+		k.appoint(author)
+	case m.kind == kindHandover && k.publishes(author):
 		if k.key.AddPublished(k.member(author), m.payload) != nil {
 			return cheat(author, "handed over a false share of the deck's key")
 		}

@@ -53,6 +53,17 @@ func (k *keyring) reusable() bool {
 	return k.ready() && k.current() && len(k.leavers) == 0
 }
 
+// goesOn reports whether a deck that is not yet shuffled can keep this key, or the
+// making of it, in a new epoch.
+func (k *keyring) goesOn() bool {
+	if k.seat.restartsEachEpoch() {
+		return k.usable()
+	}
+	// A member that is gone for good has handed nothing over, so the key could spare no other.
+	whole := len(filter(k.members, k.seat.isVoter)) == len(k.members)
+	return k.current() || k.usable() && whole && len(k.members) > 1
+}
+
 // current reports whether the members are just the present peers.
 func (k *keyring) current() bool {
 	return k.table == k.seat.Table && slices.Equal(k.members, k.seat.present)
@@ -60,7 +71,7 @@ func (k *keyring) current() bool {
 
 // protects reports whether a peer's cards would be safe from each other peer.
 func (k *keyring) protects(holder int) bool {
-	return k.seat.Protocol < 2 || len(k.members) > 1 || k.members[0] == holder
+	return k.seat.trustsLoneKey() || len(k.members) > 1 || k.members[0] == holder
 }
 
 // member returns a peer's number in the ceremony, or -1.

@@ -23,7 +23,10 @@ const (
 	kindHandover                  // its share of the key, for all to use
 )
 
-var labels = [...]string{"unknown", "commit", "reveal", "pledge", "key", "accept", "complaint", "shuffle", "mask", "share", "farewell", "handover"}
+var labels = [...]string{
+	"unknown", "commit", "reveal", "pledge", "key", "accept", "complaint",
+	"shuffle", "mask", "share", "farewell", "handover",
+}
 
 // Label names the kind of a dealing event, for traces. Any bytes will do.
 func Label(body []byte) string {

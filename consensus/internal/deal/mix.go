@@ -14,7 +14,8 @@ type mix struct {
 	size  int
 	first int // the member that goes first, if it is present
 
-	deck      *sealed.Deck // nil before the first shuffle
+	part      []int        // the positions of a reshuffle; nil for a whole deck
+	deck      *sealed.Deck // nil before a whole deck's first shuffle
 	shufflers []int
 
 	// This peer's shuffle, from Due until it is applied or the epoch ends.
@@ -22,7 +23,7 @@ type mix struct {
 	ownDeck    *sealed.Deck
 }
 
-func (x *mix) done() bool { return x.ring.key != nil && len(x.shufflers) == x.ring.key.Threshold() }
+func (x *mix) done() bool { return x.ring.key != nil && len(x.shufflers) >= x.ring.needed() }
 
 // next returns the peer whose turn it is. Shuffling starts as soon as the key
 // is known, while the members still check their shares of it.
@@ -30,8 +31,9 @@ func (x *mix) next() (peer int, ok bool) {
 	if x.ring.key == nil || x.done() {
 		return 0, false
 	}
-	for i := range x.ring.members {
-		peer := x.ring.members[(x.first+i)%len(x.ring.members)]
+	keepers := x.ring.keepers()
+	for i := range keepers {
+		peer := keepers[(x.first+i)%len(keepers)]
 		if x.ring.seat.isPresent(peer) && !slices.Contains(x.shufflers, peer) {
 			return peer, true
 		}

@@ -41,12 +41,11 @@ func (d *openDeck) pick(position int, dice *sealed.Dice) {
 
 func (d *openDeck) undealt(draw game.Draw) bool { return d.faces[draw.Position] == game.Hidden }
 
-func (d *openDeck) request(draws []game.Draw) error {
-	d.draws = slices.Clone(draws)
-	if slices.ContainsFunc(draws, d.undealt) {
+func (d *openDeck) request(r game.Request) {
+	d.draws = slices.Clone(r.Draws)
+	if slices.ContainsFunc(r.Draws, d.undealt) {
 		d.beacon.roll()
 	}
-	return nil
 }
 
 func (d *openDeck) outcome() (Outcome, bool) {

@@ -1,7 +1,6 @@
 package deal
 
 import (
-	"fmt"
 	"slices"
 
 	"lanset/consensus/internal/sealed"
@@ -13,16 +12,18 @@ import (
 // holders look at them and show them (hand.go).
 type sealedDeck struct {
 	seat   *seat
-	serial uint64
+	id     uint64 // its first serial, which proofs of held cards name
+	serial uint64 // which its events name
 	ring   *keyring
-	mix    *mix
-	cards  []card // by position
+	mix    *mix         // the shuffle under way, or nil
+	deck   *sealed.Deck // nil until its first shuffle is done
+	cards  []card       // by position
 	draws  []game.Draw
 }
 
 // newSealedDeck starts a deck, on the last deck's key if that will still do.
 func newSealedDeck(s *seat, serial uint64, r game.Request, last *sealedDeck) *sealedDeck {
-	d := &sealedDeck{seat: s, serial: serial, cards: slices.Repeat([]card{undrawn}, r.Size)}
+	d := &sealedDeck{seat: s, id: serial, serial: serial, cards: slices.Repeat([]card{undrawn}, r.Size)}
 	if last != nil && last.ring.reusable() {
 		d.ring = last.ring
 	} else {
@@ -39,72 +40,100 @@ func (d *sealedDeck) context() sealed.Context {
 // by is the context of what a peer writes about this deck in this epoch.
 func (d *sealedDeck) by(peer int) sealed.Context { return d.context().By(d.seat.Peers[peer].Key) }
 
-// shuffled reports whether cards can be drawn. Once true, it stays true.
-func (d *sealedDeck) shuffled() bool { return d.ring.ready() && d.mix.done() }
-
 func (d *sealedDeck) begin() {
-	d.mix.forget()
-	d.ring.sent, d.ring.written = false, 0
-	for i := range d.cards {
-		d.cards[i].forget()
-	}
+	d.forget()
+	d.ring.begin()
 	// Until the deck is shuffled nothing is lost by starting again, which beats
 	// waiting for absent members.
-	if !d.shuffled() && !d.goesOn() && len(d.seat.present) > 0 {
+	if d.deck == nil && !d.ring.goesOn() && len(d.seat.present) > 0 {
 		d.ring = newKeyring(d.seat, d.context())
 		d.mix = &mix{ring: d.ring, size: d.mix.size, first: d.mix.first}
 	}
 }
 
-// goesOn reports whether a deck that is not yet shuffled can keep its key, or the
-// making of it, in a new epoch.
-func (d *sealedDeck) goesOn() bool {
-	if d.seat.Protocol < 2 {
-		return d.ring.usable()
+// forget makes due again whatever this peer has written that is not yet final.
+func (d *sealedDeck) forget() {
+	if d.mix != nil {
+		d.mix.forget()
 	}
-	// A member that is gone for good has handed nothing over, so the key could spare no other.
-	whole := len(filter(d.ring.members, d.seat.isVoter)) == len(d.ring.members)
-	return d.ring.current() || d.ring.usable() && whole && len(d.ring.members) > 1
+	d.ring.sent, d.ring.written = false, 0
+	for i := range d.cards {
+		d.cards[i].forget()
+	}
 }
 
 // unprotected reports whether a present peer holds a card that another could read.
 func (d *sealedDeck) unprotected() bool {
-	return slices.ContainsFunc(d.cards, func(c card) bool { return d.seat.isPresent(c.holder) && !d.ring.protects(c.holder) })
+	return slices.ContainsFunc(d.cards, func(c card) bool {
+		return d.seat.isPresent(c.holder) && !d.ring.protects(c.holder)
+	})
 }
 
-func (d *sealedDeck) request(draws []game.Draw) error {
-	for _, draw := range draws {
-		c := &d.cards[draw.Position]
-		if draw.Holder != game.Everyone && draw.Holder != c.holder && (c.faceUp || c.holder != nobody) {
-			return fmt.Errorf("position %d has been dealt already", draw.Position)
-		}
+// takesBack reports whether a request reshuffles cards, or passes one to another holder.
+func (d *sealedDeck) takesBack(r game.Request) bool {
+	return len(r.Shuffle) > 0 || slices.ContainsFunc(r.Draws, func(draw game.Draw) bool {
+		holder := d.cards[draw.Position].holder
+		return draw.Holder != game.Everyone && holder != nobody && holder != draw.Holder
+	})
+}
+
+// renumber makes stale every event that is on its way. An honest mask or share for a
+// card that has been taken back would otherwise look false.
+func (d *sealedDeck) renumber(serial uint64) {
+	d.serial = serial
+	d.forget()
+}
+
+func (d *sealedDeck) request(r game.Request) {
+	if len(r.Shuffle) > 0 && d.deck != nil {
+		d.mix = &mix{ring: d.ring, first: int(d.serial), part: slices.Clone(r.Shuffle), deck: d.deck.Part(r.Shuffle)}
 	}
-	for _, draw := range draws {
-		if c := &d.cards[draw.Position]; draw.Holder == game.Everyone {
+	for _, position := range r.Shuffle {
+		d.cards[position] = undrawn
+	}
+	for _, draw := range r.Draws {
+		switch c := &d.cards[draw.Position]; {
+		case draw.Holder == game.Everyone:
 			c.faceUp = true
-		} else {
-			c.holder = draw.Holder
+		case draw.Holder != c.holder:
+			*c = card{holder: draw.Holder, faceUp: c.faceUp, public: c.public, peeked: game.Hidden}
 		}
 	}
-	d.draws = slices.Clone(draws)
+	d.draws = slices.Clone(r.Draws)
+	d.advance()
+}
+
+// advance ends a shuffle that is complete, and then lets the cards be opened.
+func (d *sealedDeck) advance() {
+	switch x := d.mix; {
+	case x == nil:
+	case !d.ring.ready() || !x.done():
+		return
+	case x.part == nil:
+		d.deck, d.mix = x.deck, nil
+	default:
+		d.deck, d.mix = d.deck.With(x.part, x.deck), nil
+	}
 	d.makeLocks()
-	return nil
 }
 
 func (d *sealedDeck) apply(author int, m message) *Fault {
 	if m.serial != d.serial {
 		return nil
 	}
-	defer d.makeLocks()
+	defer d.advance()
 	switch m.kind {
 	case kindShuffle:
+		if d.mix == nil {
+			return nil
+		}
 		return d.mix.apply(d.by(author), author, m.payload)
 	case kindMask:
 		return d.applyMasks(author, m.payload)
 	case kindShare:
 		return d.applyShares(author, m.payload)
 	case kindFarewell, kindHandover:
-		if !d.shuffled() {
+		if d.deck == nil {
 			return nil
 		}
 		return d.ring.applyHandover(author, m)
@@ -123,9 +152,11 @@ func (d *sealedDeck) due() [][]byte {
 	ctx := d.by(d.seat.Self)
 	write(d.ring.due())
 	write(d.dueMasks(ctx))
-	write(d.mix.due(ctx))
+	if d.mix != nil {
+		write(d.mix.due(ctx))
+	}
 	write(d.dueShares(ctx))
-	if d.shuffled() {
+	if d.deck != nil {
 		write(d.ring.dueHandover())
 	}
 	return bodies
@@ -149,13 +180,10 @@ func (d *sealedDeck) unmet() (cards []*card, locks []*lock) {
 }
 
 func (d *sealedDeck) outcome() (Outcome, bool) {
-	if !d.shuffled() {
-		return Outcome{}, false
-	}
-	if d.ring.lost() || d.unprotected() {
+	if d.deck != nil && (d.ring.lost() || d.unprotected()) {
 		return Outcome{Lost: true}, true
 	}
-	if cards, _ := d.unmet(); len(cards) > 0 {
+	if cards, _ := d.unmet(); d.mix != nil || len(cards) > 0 {
 		return Outcome{}, false
 	}
 	faces := make([]int, len(d.draws))
@@ -173,7 +201,7 @@ func (d *sealedDeck) outcome() (Outcome, bool) {
 }
 
 func (d *sealedDeck) owing() []int {
-	if !d.shuffled() {
+	if d.mix != nil {
 		shuffler, ok := d.mix.next()
 		return filter(d.seat.present, func(peer int) bool {
 			return ok && peer == shuffler || slices.Contains(d.ring.waiting, peer)
@@ -199,8 +227,8 @@ func (d *sealedDeck) progress() Progress {
 	switch n := len(ring.members); {
 	case ring.key == nil:
 		return Progress{"making the key", (ring.step+1)*n - len(ring.waiting), 2 * n}
-	case !d.shuffled():
-		return Progress{"shuffling", len(d.mix.shufflers), ring.key.Threshold()}
+	case d.mix != nil:
+		return Progress{"shuffling", len(d.mix.shufflers), ring.needed()}
 	case !ring.usable():
 		return Progress{"waiting for key holders", len(ring.holders()), ring.needed()}
 	}

@@ -141,15 +141,15 @@ func TestMinorityDropsOutAtAnyStep(t *testing.T) {
 }
 
 func TestRestartedCeremonyIsFresh(t *testing.T) {
-	tb := newTable(t, 2, 1)
+	tb := newTable(t, 3, 1)
 	tb.request(hidden(1))
 	tb.round()
 	tb.round()
-	tb.begin(game.Present)
+	tb.begin(game.Away, 2)
 	tb.answer()
 	parts := tb.written("key")
-	require.Len(t, parts, 4)
-	assert.NotEqual(t, parts[0].Body[:34], parts[2].Body[:34])
+	require.Len(t, parts, 5)
+	assert.NotEqual(t, parts[0].Body[:34], parts[3].Body[:34])
 }
 
 func TestVoidShuffleIsMadeAfresh(t *testing.T) {

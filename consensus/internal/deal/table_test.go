@@ -53,7 +53,7 @@ func secretOf(seed, peer int) Config {
 }
 
 func newTable(t testing.TB, peers, seed int) *table {
-	tb := &table{t: t, seed: seed, spectator: New(Config{})}
+	tb := &table{t: t, seed: seed, epoch: Epoch{Protocol: 3}, spectator: New(Config{})}
 	for peer := range peers {
 		tb.peers = append(tb.peers, New(secretOf(seed, peer)))
 		tb.epoch.Peers = append(tb.epoch.Peers, Peer{Key: [32]byte{byte(peer + 1)}, Voter: true})

@@ -59,3 +59,21 @@ func newDeck(key *Key, a, b []*point) *Deck {
 func (d *Deck) bind(ctx Context) Context {
 	return ctx.with("shuffle", d.key.y().Encode(nil), d.encoded)
 }
+
+// Part returns the cards at some positions as a deck of their own, to be shuffled.
+func (d *Deck) Part(positions []int) *Deck {
+	var a, b []*point
+	for _, position := range positions {
+		a, b = append(a, d.a[position]), append(b, d.b[position])
+	}
+	return newDeck(d.key, a, b)
+}
+
+// With returns the deck with a part put back at those positions.
+func (d *Deck) With(positions []int, part *Deck) *Deck {
+	a, b := slices.Clone(d.a), slices.Clone(d.b)
+	for i, position := range positions {
+		a[position], b[position] = part.a[i], part.b[i]
+	}
+	return newDeck(d.key, a, b)
+}
