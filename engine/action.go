@@ -36,15 +36,26 @@ const (
 	DoUnready Verb = "unready" // takes a vote for a rematch back
 	DoHere    Verb = "here"    // answers a warning for idleness, or ends the skipping
 	DoGuests  Verb = "guests"  // On: whether guests may join from a browser
+	DoVouch   Verb = "vouch"   // Target, On: whether whoever asks for that seat gets it
+	DoTeam    Verb = "team"    // Target, Team
+	DoGentle  Verb = "gentle"  // Target, On
+	DoSitOut  Verb = "sit-out" // On
+	DoBusy    Verb = "busy"    // On: in a lesson or the rules
 )
 
-// What a peer's own seat says for its guests. View.Can does not list these.
+// What only a program says. View.Can does not list these.
 const (
 	DoServe       Verb = "serve"        // Text is the address of its page, or empty
 	DoAddGuest    Verb = "add-guest"    // Text is the name; Commit
 	DoMoveGuest   Verb = "move-guest"   // Target, Secret; Commit is the next one, or else Secret is
 	DoGuestStatus Verb = "guest-status" // Target, Status; of its own seat, that a browser plays it
+	DoReclaim     Verb = "reclaim"      // Target, Commit: ask for the seat of a player who is away
+	DoLapse       Verb = "lapse"        // On: the caller's screen was there throughout; off excuses a guest's call
+	DoUpgrade     Verb = "upgrade"      // moves an old table to today's rules; On makes it a class's
 )
+
+// Automatic reports whether a verb is a program's own, and never a person's.
+func (v Verb) Automatic() bool { return v.rule() >= 0 && verbRules[v.rule()].automatic }
 
 // Action is one thing that a seat does.
 type Action struct {
@@ -54,6 +65,12 @@ type Action struct {
 	Text   string
 	Level  Level
 	Delay  time.Duration
+	Team   int
+	// Race is the race that a claim's or a call's author had on screen, or 0 for the present one.
+	Race int
+	// Teacher says that a class's program passes on its teacher's order. That is done at
+	// once, with no vote: DoStart also between games, DoPause with On, and DoEnd.
+	Teacher bool
 
 	Rules  map[string]string // the flags to change, by name
 	On     bool

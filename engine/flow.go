@@ -13,6 +13,7 @@ const (
 	ShuffleFlow  Flow = "shuffle"  // the cards change places after each claim
 	MemoryFlow   Flow = "memory"   // the cards lie face down
 	TacticalFlow Flow = "tactical" // hands and turns
+	PartyFlow    Flow = "party"    // everyone scores on every board
 )
 
 func newFlow(r *round) flow {

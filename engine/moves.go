@@ -71,12 +71,18 @@ func ruleOf(verb Verb) *verbRule {
 	return nil
 }
 
+// rule is the verb's place in verbRules, or -1.
+func (v Verb) rule() int {
+	return slices.IndexFunc(verbRules, func(r verbRule) bool { return r.verb == v })
+}
+
 // races reports whether players race each other with a verb.
 func (v Verb) races() bool { return v == DoCall || v == DoClaim }
 
 // Refusals that several verbs share.
 var (
 	errNotStarted = errors.New("the game has not started")
+	errWatching   = errors.New("you are watching, and have no seat")
 	errDealing    = errors.New("wait for the new cards")
 	errVoted      = errors.New("you have voted for that already")
 	errHeld       = errors.New("a call holds the board")

@@ -34,7 +34,7 @@ const (
 	Hinted    Event = "hinted"    // Cards[0], if the hint names a card
 
 	Renamed      Event = "renamed"       // Why is the old name
-	RulesChanged Event = "rules-changed" // Why lists the changes
+	RulesChanged Event = "rules-changed" // Why is their Summary
 	RulesKept    Event = "rules-kept"    // a change of rules that changed nothing
 	RoundOver    Event = "round-over"    // of a round that is not the last
 	GameOver     Event = "game-over"
@@ -42,9 +42,13 @@ const (
 	TurnSkipped  Event = "turn-skipped"
 	Abandoned    Event = "abandoned" // the deck was lost, and the round is scored as it stands
 	Died         Event = "died"
+
+	Delayed Event = "delayed" // a claim or a call has begun to serve its delay; private
+	Bell    Event = "bell"    // a party's board has ended, and its reveal begins
+	TimeUp  Event = "time-up" // the time limit has ended the game
 )
 
-// News is one thing that happened, told to everyone.
+// News is one thing that happened. Show a player only what For gives.
 type News struct {
 	Kind  Kind
 	Event Event
@@ -64,6 +68,19 @@ type News struct {
 	Why      string        // Wrong: such as "two are purple, one is red"; Late: what was in the way; Fined: the kind
 	Rival    int           // Late: the seat that was faster, or NoSeat
 	Margin   time.Duration // Late: by how much; 0 if the two were not in one race
+	Points   int           // Won: what it scored
+
+	private      bool // only Seat is told
+	privateCards bool // only Seat is told which cards
+}
+
+// For returns the news as one seat may hear it, and whether it hears it at all.
+// A spectator passes NoSeat.
+func (n News) For(seat int) (News, bool) {
+	if n.privateCards && seat != n.Seat {
+		n.Cards = nil
+	}
+	return n, !n.private || seat == n.Seat
 }
 
 // maxNews bounds the news that waits to be taken. The oldest is dropped first.

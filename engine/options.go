@@ -81,6 +81,26 @@ func (r Rules) With(changes map[string]string) (Rules, error) {
 	return next.normal(), nil
 }
 
+// Amend is With, but refuses a change that the game would ignore.
+func (r Rules) Amend(changes map[string]string) (Rules, error) {
+	next, err := r.With(changes)
+	if ignored := next.Ignores(changes); err == nil && len(ignored) > 0 {
+		return r, fmt.Errorf("%s does not apply to this game (%s)", ignored[0], next.Summary())
+	}
+	return next, err
+}
+
+// Ignores names those of some changes that would change a rule for which this game has no use.
+func (r Rules) Ignores(changes map[string]string) (names []string) {
+	for _, o := range allOptions() {
+		changed := r
+		if text, given := changes[o.Name]; given && !o.Applies(r) && o.Set(&changed, text) == nil && o.Get(changed) != o.Get(r) {
+			names = append(names, o.Name)
+		}
+	}
+	return names
+}
+
 // Flags gives every rule that applies, by the name of its flag.
 func (r Rules) Flags() map[string]string {
 	r = r.normal()

@@ -21,6 +21,7 @@ const (
 	Ghost       Mode = "ghost"
 	Shuffle     Mode = "shuffle"
 	Memory      Mode = "memory"
+	Party       Mode = "party"
 )
 
 // Rules are what a table's opener chooses. Start from DefaultRules.
@@ -53,6 +54,13 @@ type Rules struct {
 	Board     int           `cbor:"22,keyasint,omitempty"` // 0 is the usual size; see BoardSize
 	Countdown time.Duration `cbor:"23,keyasint,omitempty"` // before each round's first cards
 	IdleTime  time.Duration `cbor:"24,keyasint,omitempty"` // how long a player who does nothing holds up a turn or a vote
+
+	Boards    int           `cbor:"25,keyasint,omitempty"` // party: how many make a game
+	BoardTime time.Duration `cbor:"26,keyasint,omitempty"` // party: until the bell
+	Even      bool          `cbor:"27,keyasint,omitempty"` // whoever leads has their claims delayed
+	Teams     int           `cbor:"28,keyasint,omitempty"` // 0 for none
+	TimeLimit time.Duration `cbor:"29,keyasint,omitempty"` // 0 for none
+	Class     bool          `cbor:"30,keyasint,omitempty"` // a class's table, which its teacher runs
 
 	// Version is 0 for today's rules. It is 1 at a table that was opened under
 	// version 1, which plays on as it began: see docs/rules.md.
