@@ -36,7 +36,6 @@ const (
 	DoUnready Verb = "unready" // takes a vote for a rematch back
 	DoHere    Verb = "here"    // answers a warning for idleness, or ends the skipping
 	DoGuests  Verb = "guests"  // On: whether guests may join from a browser
-	DoVouch   Verb = "vouch"   // Target, On: whether whoever asks for that seat gets it
 	DoTeam    Verb = "team"    // Target, Team
 	DoGentle  Verb = "gentle"  // Target, On
 	DoSitOut  Verb = "sit-out" // On
@@ -49,7 +48,6 @@ const (
 	DoAddGuest    Verb = "add-guest"    // Text is the name; Commit
 	DoMoveGuest   Verb = "move-guest"   // Target, Secret; Commit is the next one, or else Secret is
 	DoGuestStatus Verb = "guest-status" // Target, Status; of its own seat, that a browser plays it
-	DoReclaim     Verb = "reclaim"      // Target, Commit: ask for the seat of a player who is away
 	DoLapse       Verb = "lapse"        // On: the caller's screen was there throughout; off excuses a guest's call
 	DoUpgrade     Verb = "upgrade"      // moves an old table to today's rules; On makes it a class's
 )

@@ -82,9 +82,7 @@ type View struct {
 	FaceDown []bool        // memory: by slot, the cards that are to be hidden
 	FlipAt   time.Duration // memory: when more turn face down
 
-	Guests   bool     // guests may join from a browser
-	Queue    []string // who waits for a seat, in order
-	Reclaims []int    // the seats that someone is asking for
+	Guests bool // guests may join from a browser
 
 	Games     []Played   // the latest that were finished here, oldest first
 	Standings []Standing // of the evening, best first: the podium is their head
