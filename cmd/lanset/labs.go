@@ -69,7 +69,8 @@ func (f *drawFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.svg, "draw", "", "draw one run's messages in `FILE`, as SVG")
 	flags.StringVar(&f.shiviz, "shiviz", "", "write one run's messages to `FILE`, as a log for ShiViz")
 	flags.IntVar(&f.recording.Last, "last", 300, "with --draw or --shiviz, keep the last `N` lines")
-	flags.DurationVar(&f.recording.To, "to", 0, "with --draw or --shiviz, stop at this simulated `TIME` (default: the end)")
+	flags.DurationVar(&f.recording.To, "to", 0,
+		"with --draw or --shiviz, stop at this simulated `TIME` (default: the end)")
 }
 
 // record is nil if no file is asked for.
@@ -119,7 +120,8 @@ func (f *drawFlags) save(notices io.Writer) error {
 			return fmt.Errorf("cannot save the run: %w", err)
 		}
 		if lines > f.recording.Last {
-			fmt.Fprintf(notices, "%s has the last %d of %d lines; --last and --to choose others\n", file.path, f.recording.Last, lines)
+			fmt.Fprintf(notices, "%s has the last %d of %d lines; --last and --to choose others\n", file.path,
+				f.recording.Last, lines)
 		}
 	}
 	return nil

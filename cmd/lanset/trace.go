@@ -53,7 +53,8 @@ func newTraceCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the events, one object per line, and write no page")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write the page to `FILE`, or - for standard output (default: beside the transcript, as .html)")
+	cmd.Flags().StringVarP(&output, "output", "o", "",
+		"write the page to `FILE`, or - for standard output (default: beside the transcript, as .html)")
 	cmd.MarkFlagsMutuallyExclusive("json", "output")
 	return cmd
 }

@@ -5,12 +5,15 @@
 
 /**
  * @typedef {{name: string, score: number, status: string}} Player
- * @typedef {{phase: string, way: string, pack: string, game: number, round: number, deck: number, board: string[], players: Player[]}} State
- * @typedef {{player: string, result: string, cards?: string[], reaction_us: number, lost_to?: number, margin_us?: number}} Verdict
+ * @typedef {{phase: string, way: string, pack: string, game: number, round: number, deck: number, board: string[],
+ *   players: Player[]}} State
+ * @typedef {{player: string, result: string, cards?: string[], reaction_us: number, lost_to?: number,
+ *   margin_us?: number}} Verdict
  * @typedef {{name: string, status: string, key: string}} Member
  * @typedef {{step: number, epoch: number, kind: string, peer: number, name: string, seq: number, race: number,
  *   tick_us: number, at_us: number, cause?: number, hash: string, table?: string, link?: string, commitment?: string,
- *   do?: string, text?: string, cards?: string[], verdicts?: Verdict[], news?: string[], notes?: string[], roster?: Member[], state?: State}} Step
+ *   do?: string, text?: string, cards?: string[], verdicts?: Verdict[], news?: string[], notes?: string[],
+ *   roster?: Member[], state?: State}} Step
  */
 
 /** @param {string} id */
@@ -56,7 +59,8 @@ function svg(tag, attributes, ...content) {
 }
 
 /** @param {number} us */
-const span = (us) => us < 1e3 ? `${us} µs` : us < 1e6 ? `${(us / 1e3).toFixed(us < 1e4 ? 2 : 1)} ms` : `${(us / 1e6).toFixed(3)} s`;
+const span = (us) =>
+  us < 1e3 ? `${us} µs` : us < 1e6 ? `${(us / 1e3).toFixed(us < 1e4 ? 2 : 1)} ms` : `${(us / 1e6).toFixed(3)} s`;
 /** @param {number} n @param {string} noun */
 const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 /** @param {number} peer */
@@ -74,12 +78,14 @@ function kindOf(e) {
   const result = e.verdicts?.at(-1)?.result;
   if (result) return result === "won" || result === "late" ? result : "wrong";
   const kind = e.kind;
-  return kind === "epoch" || kind === "move" || kind === "commit" || kind === "reveal" || kind === "timer" ? kind : kind === "remark" ? "move" : "work";
+  if (kind === "epoch" || kind === "move" || kind === "commit" || kind === "reveal" || kind === "timer") return kind;
+  return kind === "remark" ? "move" : "work";
 }
 
 /** @param {Step} e */
 function describe(e) {
-  if (e.roster) return `Epoch ${e.epoch}: ${e.roster.map((m) => m.status === "present" ? m.name : `${m.name} (${m.status})`).join(", ")}`;
+  const members = e.roster?.map((m) => m.status === "present" ? m.name : `${m.name} (${m.status})`);
+  if (members) return `Epoch ${e.epoch}: ${members.join(", ")}`;
   if (e.news) return e.news.join(" · ");
   if (e.kind === "commit") return `${e.name} commits to a secret`;
   if (e.kind === "reveal") return `${e.name} reveals a secret${e.state ? ": the cards are dealt" : ""}`;
@@ -119,7 +125,8 @@ function drawLanes() {
   const starts = events.flatMap((e, row) => e.roster ? [row] : []);
   starts.forEach((row, i) => events[row].roster?.forEach((member, peer) => {
     const x = laneX(peer), style = member.status === "present" ? "lane" : "lane absent";
-    byId("lines").append(svg("line", { class: style, x1: x, x2: x, y1: row * ROW, y2: (starts[i + 1] ?? events.length) * ROW }));
+    byId("lines").append(
+      svg("line", { class: style, x1: x, x2: x, y1: row * ROW, y2: (starts[i + 1] ?? events.length) * ROW }));
   }));
   byId("names").classList.toggle("crowded", LANE < NARROW);
   byId("names").append(html("span", "corner", "epoch · race · tick"), ...lanes.map((name) => {
@@ -151,7 +158,8 @@ function drawRaces() {
     byId("lines").append(svg("path", { class: "race", d: `M${x1} ${rowY(winner)}V${y}H${x2}` }));
     if (!sameRace(e, events[winner])) return;
     const x = Math.max(28, (x1 + x2) / 2);
-    byId("lines").append(svg("text", { class: "margin", x, y: y - 4, "text-anchor": "middle" }, lost.margin_us ? `+${span(lost.margin_us)}` : "tie"));
+    byId("lines").append(svg("text", { class: "margin", x, y: y - 4, "text-anchor": "middle" },
+      lost.margin_us ? `+${span(lost.margin_us)}` : "tie"));
   });
 }
 
@@ -159,11 +167,14 @@ function drawMarks() {
   events.forEach((e, row) => {
     const kind = kindOf(e);
     if (kind === "epoch" || e.peer < 0) return;
-    byId("lines").append(svg("path", { class: `mark ${kind}`, d: MARKS[kind][1], transform: `translate(${laneX(e.peer)} ${rowY(row)})` }));
+    byId("lines").append(
+      svg("path", { class: `mark ${kind}`, d: MARKS[kind][1], transform: `translate(${laneX(e.peer)} ${rowY(row)})` }));
   });
   byId("lines").append(ring);
   for (const [kind, [name, d]] of Object.entries(MARKS)) {
-    const sample = svg("svg", { width: 18, height: 18, viewBox: "-9 -9 18 18" }, svg("path", { class: `mark ${kind}`, d }));
+    if (!events.some((e) => kindOf(e) === kind)) continue;
+    const sample = svg("svg", { width: 18, height: 18, viewBox: "-9 -9 18 18" },
+      svg("path", { class: `mark ${kind}`, d }));
     byId("legend").append(html("li", "", sample, ` ${name}`));
   }
 }
@@ -188,10 +199,12 @@ function card(code, picked, room) {
   const words = letters.map((letter, feature) => FEATURES[feature][letter]);
   if (n > 1) words[2] += "s";
   const fill = shading === "F" ? "currentColor" : shading === "O" ? "none" : `url(#${shading}-${colour})`;
-  const face = svg("svg", { class: `card ink-${colour}${picked ? " picked" : ""}`, viewBox, role: "img", "data-card": code },
+  const face = svg("svg",
+    { class: `card ink-${colour}${picked ? " picked" : ""}`, viewBox, role: "img", "data-card": code },
     svg("title", {}, [n, ...words].join(" ").trim()));
   for (let i = 0; i < n; i++) face.append(svg("use", { href: `#shape-${shape}`, x: (i - (n - 1) / 2) * 34, fill }));
-  if (border !== "N") face.append(svg("rect", { class: `border-${border}`, x: 6 - width / 2, y: 6 - height / 2, width: width - 12, height: height - 12, rx: 5 }));
+  if (border !== "N") face.append(svg("rect", { class: `border-${border}`, x: 6 - width / 2, y: 6 - height / 2,
+    width: width - 12, height: height - 12, rx: 5 }));
   return face;
 }
 
@@ -199,7 +212,8 @@ function card(code, picked, room) {
 function addPatterns() {
   for (const colour of Object.keys(FEATURES[0])) {
     const ink = { class: `ink-${colour}`, fill: "currentColor", patternUnits: "userSpaceOnUse" };
-    byId("defs").append(svg("pattern", { ...ink, id: `S-${colour}`, width: 4, height: 4 }, svg("rect", { width: 4, height: 1.3 })),
+    byId("defs").append(
+      svg("pattern", { ...ink, id: `S-${colour}`, width: 4, height: 4 }, svg("rect", { width: 4, height: 1.3 })),
       svg("pattern", { ...ink, id: `D-${colour}`, width: 7, height: 7 }, svg("circle", { cx: 3.5, cy: 3.5, r: 1.8 })));
   }
 }
@@ -211,11 +225,14 @@ function showBoard(row) {
   const room = state?.pack.startsWith("four") ? 4 : 3;
   const board = (e.do === "claim" ? states[first - 1] : state)?.board ?? [];
   byId("board").replaceChildren(...board.map((code) => card(code, cards.includes(code), room)));
-  byId("claimed").replaceChildren(...cards.every((code) => board.includes(code)) ? [] : cards.map((code) => card(code, false, room)));
+  byId("claimed").replaceChildren(...cards.every((code) => board.includes(code)) ? []
+    : cards.map((code) => card(code, false, room)));
   byId("where").textContent = !state ? "" : state.phase === "lobby" ? "In the lobby" :
-    `${state.way} · game ${state.game}, round ${state.round} · ${state.phase} · ${count(state.deck, "card")} in the deck`;
+    `${state.way} · game ${state.game}, round ${state.round} · ${state.phase} · ` +
+    `${count(state.deck, "card")} in the deck`;
   byId("scores").replaceChildren(...(state?.players ?? []).map((p) =>
-    html("li", "", html("bdi", "", p.name), p.status === "present" ? "" : ` (${p.status})`, html("b", "", String(p.score)))));
+    html("li", "", html("bdi", "", p.name), p.status === "present" ? "" : ` (${p.status})`,
+      html("b", "", String(p.score)))));
 }
 
 /** @param {Step} e */
@@ -303,8 +320,10 @@ const measures = { row: ROW, gutter: GUTTER, lanes: LANE * lanes.length };
 for (const [name, pixels] of Object.entries(measures)) document.body.style.setProperty(`--${name}`, `${pixels}px`);
 byId("lines").setAttribute("width", String(measures.lanes));
 byId("lines").setAttribute("height", String(ROW * events.length));
-byId("totals").textContent = [count(lanes.length, "peer"), count(events.length, "step"),
-  count(events.filter((e) => e.roster).length, "epoch"), count(events.filter(lostRace).length, "lost race")].join(" · ");
+const epochs = events.filter((e) => e.roster);
+const totals = [count(lanes.length, "peer"), count(events.length, "step"), count(epochs.length, "epoch")];
+if (!byId("next-race").hidden) totals.push(count(events.filter(lostRace).length, "lost race"));
+byId("totals").textContent = totals.join(" · ");
 addPatterns();
 drawRows();
 drawLanes();

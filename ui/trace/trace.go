@@ -4,19 +4,21 @@ package trace
 
 import (
 	"encoding/hex"
-	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/internal/evening"
 )
 
 // Trace is every final step of a sound transcript.
 type Trace struct {
 	table      string
 	unfinished bool
+	set        bool     // as opposed to another game
 	lanes      []string // by peer
 	events     []event
 }
@@ -83,20 +85,15 @@ type player struct {
 	Status string `json:"status"`
 }
 
-func (s *state) equal(o *state) bool {
-	return o != nil && s.Phase == o.Phase && s.Way == o.Way && s.Pack == o.Pack && s.Game == o.Game && s.Round == o.Round &&
-		s.Deck == o.Deck && slices.Equal(s.Board, o.Board) && slices.Equal(s.Players, o.Players)
-}
-
 // Read checks a transcript and gathers its steps. An unfinished game can be traced;
 // a transcript with a fault cannot.
 func Read(transcript []byte) (*Trace, error) {
 	r := reader{steps: map[origin]int{}, ahead: map[int]int{}}
-	summary, err := table.Replay(transcript, r.visit)
-	if err != nil && !errors.Is(err, table.ErrUnfinished) {
+	e, err := evening.Read(transcript, r.visit)
+	if err != nil {
 		return nil, err
 	}
-	r.trace.table, r.trace.unfinished = engine.Clean(summary.Name, engine.MaxChat), err != nil
+	r.trace.table, r.trace.unfinished, r.trace.set = engine.Clean(e.Name, engine.MaxChat), e.Unfinished(), true
 	r.linkCauses()
 	return &r.trace, nil
 }
@@ -133,7 +130,7 @@ func (r *reader) visit(f table.Frame) {
 	for _, news := range f.News[:max(0, len(f.News)-len(step.Notes))] {
 		r.tell(&e, news)
 	}
-	if now := stateOf(view); !now.equal(r.shown) {
+	if now := stateOf(view); !reflect.DeepEqual(now, r.shown) {
 		e.State, r.shown = now, now
 	}
 	r.trace.events = append(r.trace.events, e)
@@ -144,7 +141,8 @@ func (r *reader) newEvent(step consensus.Step) event {
 	e := event{
 		Step: step.Number, Epoch: step.Epoch, Kind: step.Label, Peer: step.Peer, Name: r.lane(step.Peer), Seq: step.Seq,
 		Race: step.Time.Race, TickUS: step.Time.Tick.Microseconds(), AtUS: step.At.Microseconds(),
-		Hash: hex.EncodeToString(step.Hash[:]), Link: hex.EncodeToString(step.Link), Commitment: hex.EncodeToString(step.Commitment),
+		Hash: hex.EncodeToString(step.Hash[:]), Link: hex.EncodeToString(step.Link),
+		Commitment: hex.EncodeToString(step.Commitment),
 	}
 	if step.Peer < 0 {
 		e.Table = hex.EncodeToString(step.Table[:])
@@ -194,7 +192,8 @@ func (r *reader) tell(e *event, news engine.News) {
 		e.News = append(e.News, news.Name+": "+news.Text)
 		return
 	case engine.Won, engine.Wrong, engine.Late, engine.Timeout:
-		v := verdict{Player: news.Name, Result: string(news.Kind), Cards: cardNames(news.Cards), ReactionUS: news.Reaction.Microseconds()}
+		v := verdict{Player: news.Name, Result: string(news.Kind), Cards: cardNames(news.Cards),
+			ReactionUS: news.Reaction.Microseconds()}
 		if rival, ok := r.ahead[news.Rival]; ok && news.Kind == engine.Late {
 			v.LostTo, v.MarginUS = &rival, news.Margin.Microseconds()
 		}

@@ -42,13 +42,13 @@ func (t *Trace) WriteHTML(w io.Writer) error {
 	sum := sha256.Sum256([]byte(script))
 	return page.Execute(w, struct {
 		Table, ScriptHash string
-		Unfinished        bool
+		Unfinished, Set   bool
 		Style             template.CSS
 		Script            template.JS
 		Lanes             []string
 		Events            []event
 	}{
-		t.table, base64.StdEncoding.EncodeToString(sum[:]), t.unfinished,
+		t.table, base64.StdEncoding.EncodeToString(sum[:]), t.unfinished, t.set,
 		template.CSS(styleText), template.JS(script), t.lanes, t.events,
 	})
 }

@@ -1,14 +1,15 @@
-package main
+// Package verify checks transcripts of Set, and tells what they prove.
+package verify
 
 import (
+	"cmp"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
-	"lanset/consensus"
-	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/internal/evening"
 )
@@ -37,9 +38,6 @@ type findings struct {
 	Parts   *parting     `json:"parts,omitempty"`
 
 	evening evening.Evening
-	hashes  [][32]byte // by step
-	peers   []consensus.PeerInfo
-	proved  int // finished games whose epoch has closed
 }
 
 // keyedScore is a seat in the last game, with the key that signed for it.
@@ -55,53 +53,53 @@ type parting struct {
 	Step int    `json:"step"`
 }
 
-// checkTranscript plays a file. One with a fault proves nothing, so nothing else is told of it.
-func checkTranscript(path string) *findings {
-	fault := func(err error) *findings {
-		return &findings{Verdict: verdictFault, File: path, Fault: err.Error(), Players: []keyedScore{}, Notes: []string{}}
+// Files prints a verdict on each file, in words or as JSON. It returns the first
+// reason why they do not prove one result.
+func Files(w io.Writer, paths []string, asJSON bool) (failure error) {
+	var checked []*findings
+	for _, path := range paths {
+		found := check(path)
+		found.compare(checked)
+		checked = append(checked, found)
+		failure = cmp.Or(failure, found.failure())
+		if !asJSON {
+			found.print(w)
+		} else if err := json.NewEncoder(w).Encode(found); err != nil {
+			return err
+		}
 	}
-	transcript, err := readTranscript(path)
+	return failure
+}
+
+// check plays a file. One with a fault proves nothing, so nothing else is told of it.
+func check(path string) *findings {
+	f := &findings{Verdict: verdictFault, File: path, Players: []keyedScore{}, Notes: []string{}}
+	transcript, err := evening.Load(path)
 	if err != nil {
-		return fault(err)
+		f.Fault = err.Error()
+		return f
 	}
-	f := &findings{Verdict: verdictSound, File: path, Players: []keyedScore{}, Notes: []string{}}
-	e, err := evening.Read(transcript, f.visit)
+	e, err := evening.Read(transcript, nil)
 	switch {
-	case errors.Is(err, table.ErrUnfinished):
-		f.Verdict, f.Hash = verdictUnfinished, hex.EncodeToString(f.hashes[len(f.hashes)-1][:])
 	case err != nil:
-		return fault(fmt.Errorf("%s fails the check: %w", path, err))
+		f.Fault = fmt.Sprintf("%s fails the check: %v", path, err)
+		return f
+	case e.Unfinished():
+		f.Verdict, e.Proved = verdictUnfinished, e.Hashes[len(e.Hashes)-1]
 	case e.Split():
 		f.Verdict = verdictSplit
+	default:
+		f.Verdict = verdictSound
 	}
 	f.evening, f.Table, f.ID = e, engine.Clean(e.Name, engine.MaxChat), hex.EncodeToString(e.ID[:])
-	f.Keeper, f.Steps = hex.EncodeToString(e.KeeperKey[:]), len(f.hashes)
-	for _, seat := range e.Games[len(e.Games)-1].View.Seats {
+	f.Hash, f.Keeper = hex.EncodeToString(e.Proved[:]), hex.EncodeToString(e.KeeperKey[:])
+	f.Steps, f.Epochs, f.Notes = len(e.Hashes), e.Epochs+1, append(f.Notes, e.Notes...)
+	for i, seat := range e.Games[len(e.Games)-1].View.Seats {
 		if !seat.Removed {
-			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(f.peers[seat.Peer].Key[:]), seat.Score})
+			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(e.Keys[i][:]), seat.Score})
 		}
 	}
 	return f
-}
-
-func (f *findings) visit(frame table.Frame) {
-	step := frame.Step
-	f.hashes, f.peers = append(f.hashes, step.Hash), step.Peers
-	if step.Peer < 0 {
-		f.Epochs++
-		// Chat and goodbyes follow a game's end, and differ by when each file was
-		// saved. The step that closes the game's epoch is the same in all.
-		if finished := frame.Match.Finished(); finished > f.proved {
-			f.proved, f.Hash = finished, hex.EncodeToString(step.Hash[:])
-		}
-	}
-	for _, note := range step.Notes {
-		text := note.Text
-		if note.Peer >= 0 && note.Peer < len(step.Peers) {
-			text = engine.Clean(step.Peers[note.Peer].Name, engine.MaxName) + " " + text
-		}
-		f.Notes = append(f.Notes, fmt.Sprintf("note at step %d: %s", step.Number, text))
-	}
 }
 
 // compare notes where this file parts from an earlier one of the same table. One
@@ -111,8 +109,9 @@ func (f *findings) compare(earlier []*findings) {
 		if other.evening.Opened != f.evening.Opened {
 			continue
 		}
-		for step := range min(len(f.hashes), len(other.hashes)) {
-			if f.hashes[step] != other.hashes[step] {
+		ours, theirs := f.evening.Hashes, other.evening.Hashes
+		for step := range min(len(ours), len(theirs)) {
+			if ours[step] != theirs[step] {
 				f.Parts = &parting{From: other.File, Step: step}
 				return
 			}
@@ -123,18 +122,19 @@ func (f *findings) compare(earlier []*findings) {
 // failure is why this file makes verify exit with 1, or nil.
 func (f *findings) failure() error {
 	switch {
-	case f.Verdict == verdictFault:
+	case f.Fault != "":
 		return errors.New(f.Fault)
 	case f.Parts != nil:
-		return fmt.Errorf("%s and %s tell different stories of one table: they part at step %d", f.Parts.From, f.File, f.Parts.Step)
+		return fmt.Errorf("%s and %s tell different stories of one table: they part at step %d",
+			f.Parts.From, f.File, f.Parts.Step)
 	case f.Verdict == verdictUnfinished:
-		return fmt.Errorf("%s is unfinished: it stops before the end of its last game, so it proves no result for that game", f.File)
+		return fmt.Errorf("%s is unfinished: it stops before the end of its last game, so it proves no result for it", f.File)
 	}
 	return nil
 }
 
 func (f *findings) print(w io.Writer) {
-	if f.Verdict == verdictFault {
+	if f.Fault != "" {
 		fmt.Fprintf(w, "%s: %s\n", f.Verdict, f.Fault)
 		return
 	}
