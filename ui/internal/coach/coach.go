@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/internal/pattern"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/phrase"
 )
@@ -43,7 +44,8 @@ func Load(ctx context.Context, gamesDir string) *Coach {
 	for _, p := range h.Report.Patterns {
 		c.Kinds = append(c.Kinds, Kind{
 			Differs: p.Differs, Name: p.Name, Found: p.Found, Missed: p.Missed, Weak: p.Weak,
-			Median: time.Duration(p.Median) * time.Millisecond, Example: setOf(p.Differs, rand.New(rand.NewPCG(1, uint64(p.Differs)))),
+			Median:  time.Duration(p.MedianMS) * time.Millisecond,
+			Example: setOf(p.Differs, rand.New(rand.NewPCG(1, uint64(p.Differs)))),
 		})
 	}
 	c.Drills, c.problem = readDrills(c.path)
@@ -53,7 +55,8 @@ func Load(ctx context.Context, gamesDir string) *Coach {
 // Advice says which kinds are weak, or that it is too early to tell.
 func (c *Coach) Advice() []string {
 	if len(c.advice) == 0 {
-		return []string{"No kind of set stands out in your games yet, so the drill has those where three or four features differ."}
+		return []string{"No kind of set stands out in your games yet, " +
+			"so the drill has those where three or four features differ."}
 	}
 	return c.advice
 }
@@ -79,8 +82,9 @@ func (c *Coach) Progress() []string {
 				times = append(times, median)
 			}
 		}
-		if len(times) > 1 && len(lines) <= history.MaxWeak {
-			lines = append(lines, fmt.Sprintf("Where %s: %s at first, %s now.", kind.Name, phrase.Seconds(times[0]), phrase.Seconds(times[len(times)-1])))
+		if len(times) > 1 && len(lines) <= pattern.MaxWeak {
+			lines = append(lines, fmt.Sprintf("Where %s: %s at first, %s now.", kind.Name, phrase.Seconds(times[0]),
+				phrase.Seconds(times[len(times)-1])))
 		}
 	}
 	return lines

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
-	"lanset/ui/internal/history"
+	"lanset/internal/pattern"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -46,14 +46,14 @@ func TestEachBoardHoldsOneSetOfAWeakKind(t *testing.T) {
 	require.Len(t, c.Kinds, 15)
 	assert.GreaterOrEqual(t, bits.OnesCount8(c.Drill(1, noon).Kind.Differs), 3, "with no history")
 	for _, kind := range c.Kinds {
-		assert.Equal(t, kind.Differs, history.Differs(kind.Example))
+		assert.Equal(t, kind.Differs, pattern.Differs(kind.Example))
 		kind.Weak = true
 		d := (&Coach{Kinds: []Kind{kind, {Differs: 15}}}).Drill(uint64(kind.Differs), noon)
 		for range 20 {
 			sets := setsOn(d.Board)
 			require.Len(t, d.Board, boardSize)
 			require.Len(t, sets, 1)
-			assert.Equal(t, kind.Differs, history.Differs(sets[0]))
+			assert.Equal(t, kind.Differs, pattern.Differs(sets[0]))
 			assert.ElementsMatch(t, sets[0], d.Skip(noon))
 		}
 	}

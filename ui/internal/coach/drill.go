@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lanset/engine"
-	"lanset/ui/internal/history"
+	"lanset/internal/pattern"
 )
 
 const (
@@ -99,7 +99,7 @@ func setOf(differs uint8, random *rand.Rand) []engine.Card {
 	first := engine.Card(random.IntN(81))
 	for _, i := range random.Perm(81) {
 		second := engine.Card(i)
-		if set := []engine.Card{first, second, engine.Third(first, second)}; history.Differs(set) == differs {
+		if set := []engine.Card{first, second, engine.Third(first, second)}; pattern.Differs(set) == differs {
 			return set
 		}
 	}
@@ -107,11 +107,12 @@ func setOf(differs uint8, random *rand.Rand) []engine.Card {
 }
 
 func (d *Drill) record(now time.Time) Record {
-	r := Record{Ended: now.UTC().Truncate(time.Second), Found: d.Found, Wrong: d.Wrong, Skipped: d.Skipped, ByKind: map[uint8]time.Duration{}}
+	r := Record{Ended: now.UTC().Truncate(time.Second), Found: d.Found, Wrong: d.Wrong, Skipped: d.Skipped,
+		ByKind: map[uint8]time.Duration{}}
 	var all []time.Duration
 	for differs, times := range d.times {
-		r.ByKind[differs], all = history.Median(times), append(all, times...)
+		r.ByKind[differs], all = pattern.Median(times), append(all, times...)
 	}
-	r.Median = history.Median(all)
+	r.Median = pattern.Median(all)
 	return r
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // cacheVersion must grow whenever played, or the way it is worked out, changes.
-const cacheVersion = 3
+const cacheVersion = 4
 
 // maxCache, in bytes, holds some twenty thousand games.
 const maxCache = 32 << 20

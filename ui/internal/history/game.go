@@ -1,14 +1,14 @@
 package history
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/internal/evening"
+	"lanset/internal/pattern"
 	"lanset/ui/internal/phrase"
 )
 
@@ -17,7 +17,9 @@ type played struct {
 	// ID is the same in every transcript that holds this game, even after its
 	// table has split and taken a new id.
 	ID           string
-	Number       int // at its table
+	Sitting      string // is the same for a game that was left, and later finished
+	GivenUp      bool   // a daily puzzle that was seen and not played out, which is not listed
+	Number       int    // at its table
 	Ended        time.Time
 	Table        string
 	Mode         engine.Mode
@@ -28,26 +30,21 @@ type played struct {
 	Title        string // such as "Tactical" or "Sprint"
 	// Contest names the best time that this game stands for, if any.
 	Contest string
-	Aided   bool // hinted or practice
+	Short   bool // ended before half of it was played, so neither won nor rated
+	Aided   bool // hinted, practice, or a daily puzzle that had been seen before
 
 	Took   time.Duration
 	Score  int
 	Won    bool
 	Wrong  int
-	Finds  []find
+	Finds  []pattern.Find
 	Rivals []rival
 	// Coached is true of a game whose sets the coach can compare. Missed then has
-	// find.Differs for each set that a rival took, or that everyone gave up on.
+	// pattern.Differs for each set that a rival took, or that everyone gave up on.
 	Coached bool
 	Missed  []uint8
 
 	file string // the transcript's path
-}
-
-// A find is one set that the keeper took.
-type find struct {
-	Reaction time.Duration // 0 where it says nothing about the eye
-	Differs  uint8         // a bit for each feature that differs; 0 unless it is three of the usual cards
 }
 
 type rival struct {
@@ -56,83 +53,59 @@ type rival struct {
 	Score int
 }
 
-// An ending is a finished game before it is known whose transcript this is.
-type ending struct {
-	id       string
-	at       time.Duration
-	view     engine.View
-	verdicts []engine.News
-}
-
-// gamesIn returns the games that a transcript's keeper played to their end.
+// gamesIn returns the games that a transcript's keeper played.
 func gamesIn(transcript []byte) ([]played, error) {
-	var endings []ending
-	var verdicts []engine.News
-	var opener string
-	var last time.Duration
-	summary, err := table.Replay(transcript, func(f table.Frame) {
-		last = max(last, f.Step.At)
-		if opener == "" && len(f.Step.Peers) > 0 {
-			opener = fmt.Sprintf("%x", f.Step.Peers[0].Key[:8])
-		}
-		for _, news := range f.News {
-			if news.Kind == engine.Won || news.Kind == engine.Wrong || news.Kind == engine.Timeout {
-				verdicts = append(verdicts, news)
-			}
-		}
-		if f.Match.Finished() > len(endings) {
-			id := fmt.Sprintf("%s-%x", opener, f.Step.Hash[:8])
-			endings = append(endings, ending{id, last, f.Match.View(engine.NoSeat, nil), verdicts})
-			verdicts = nil
-		}
-	})
-	if err != nil && !errors.Is(err, table.ErrUnfinished) {
-		return nil, err
-	}
+	e, err := evening.Read(transcript, nil)
 	var games []played
-	for _, e := range endings {
-		if g, ok := e.playedBy(summary.Keeper); ok {
-			g.Table = engine.Clean(summary.Name, maxReason)
-			g.Ended = summary.Saved.Add(e.at - last).UTC()
+	for _, game := range e.Games {
+		if g, ok := playedBy(e.Keeper, game); ok {
+			g.Sitting = fmt.Sprintf("%x-%d", e.Opened[:8], g.Number)
+			g.ID = fmt.Sprintf("%s-%x", g.Sitting, e.Hashes[game.Step][:8])
+			g.Table, g.Ended = engine.Clean(e.Name, maxReason), game.Ended
 			games = append(games, g)
 		}
 	}
-	return games, nil
+	return games, err
 }
 
-func (e ending) playedBy(keeper int) (played, bool) {
-	v := e.view
+func playedBy(keeper int, e evening.Game) (played, bool) {
+	v := e.View
+	verdicts := slices.DeleteFunc(slices.Clone(e.News), func(n engine.News) bool {
+		return n.Kind != engine.Won && n.Kind != engine.Wrong && n.Kind != engine.Timeout
+	})
 	// Whoever left before this game began keeps a seat, but did not play.
 	tookPart := func(seat int) bool {
 		return v.Seats[seat].Status == game.Present || v.Seats[seat].Status == game.Away ||
-			slices.ContainsFunc(e.verdicts, func(n engine.News) bool { return n.Seat == seat })
+			slices.ContainsFunc(verdicts, func(n engine.News) bool { return n.Seat == seat })
 	}
 	me := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return s.Peer == keeper && s.Bot == "" && !s.Guest })
-	if keeper < 0 || me < 0 || !tookPart(me) || v.Result == nil {
+	if keeper < 0 || me < 0 {
 		return played{}, false
 	}
-	// Called off before anyone tried a set, it would be a shared win at nil all.
-	if v.Result.Early && len(e.verdicts) == 0 {
-		return played{}, false
+	calledOff := v.Result != nil && v.Result.Early && len(verdicts) == 0
+	if v.Result == nil || calledOff || !tookPart(me) {
+		// It counts for nothing, but the day's cards have been seen.
+		return played{Number: v.Game, Daily: v.Rules.Daily, GivenUp: true}, v.Rules.Daily != "" && v.Race > 0
 	}
+	way := v.Rules.Way()
 	g := played{
-		ID: e.id, Number: v.Game, Mode: v.Rules.Mode, Way: v.Rules.Way().ID, WayName: v.Rules.Way().Name, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
+		Number: v.Game, Mode: v.Rules.Mode, Way: way.ID, WayName: way.Name, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
 		Sprint: v.Rules.Sprint, Aided: v.Hinted || v.Rules.Practice, Title: title(v.Rules), Contest: contest(v),
-		Took: v.Result.Took, Score: v.Seats[me].Score, Won: slices.Contains(v.Result.Winners, me),
+		Took: v.Result.Took, Score: v.Seats[me].Score, Short: v.Result.Early && !v.Result.Counts,
 	}
-	flow := v.Rules.Flow()
-	g.Coached = !g.Aided && v.Rules.PlayedDeck() == engine.FullDeck && v.Rules.Pick() == 3 && flow != engine.TacticalFlow && flow != engine.MemoryFlow
+	g.Won = !g.Short && slices.Contains(v.Result.Winners, me)
+	g.Coached = pattern.Comparable(v)
 	miss := func(set []engine.Card) {
 		if g.Coached {
-			g.Missed = append(g.Missed, Differs(set))
+			g.Missed = append(g.Missed, pattern.Differs(set))
 		}
 	}
 	for _, set := range v.Result.Missed {
 		miss(set)
 	}
-	for _, news := range e.verdicts {
+	for _, news := range verdicts {
 		switch {
-		case news.Seat != me && news.Kind == engine.Won:
+		case news.Seat != me && news.Kind == engine.Won && v.Rules.Flow() != engine.PartyFlow: // a party's cards stay
 			miss(news.Cards)
 		case news.Seat != me:
 		case news.Kind == engine.Won:
@@ -149,23 +122,15 @@ func (e ending) playedBy(keeper int) (played, bool) {
 	return g, true
 }
 
-func findOf(news engine.News, rules engine.Rules) find {
+func findOf(news engine.News, rules engine.Rules) pattern.Find {
 	if rules.Mode == engine.Tactical { // its sets are planned while others play
-		return find{}
+		return pattern.Find{}
 	}
-	f := find{Reaction: news.Reaction}
+	f := pattern.Find{Reaction: news.Reaction}
 	if deck := rules.PlayedDeck(); len(news.Cards) == 3 && (deck == engine.FullDeck || deck == engine.MiniDeck) {
-		f.Differs = Differs(news.Cards)
+		f.Differs = pattern.Differs(news.Cards)
 	}
 	return f
-}
-
-// Differs has a bit for each feature that is not the same on all the cards.
-func Differs(cards []engine.Card) (bits uint8) {
-	for _, feature := range engine.Differing(cards) {
-		bits |= 1 << feature
-	}
-	return bits
 }
 
 func title(r engine.Rules) string {

@@ -134,7 +134,10 @@ func TestPersonalBests(t *testing.T) {
 		assert.Contains(t, play(daily, 2*time.Second), "(daily puzzle)")
 		daily.Daily = "2026-12-25"
 		assert.Empty(t, play(daily, 20*time.Second))
-		assert.Contains(t, play(daily, 10*time.Second), "New best for this day's puzzle")
+		assert.Empty(t, play(daily, 100*time.Millisecond), "a second go is from memory")
+		daily.Daily = "2026-12-26"
+		assert.Empty(t, play(daily, time.Second, engine.DoEnd))
+		assert.Empty(t, play(daily, 100*time.Millisecond), "so is one after giving up")
 
 		puzzle := mini()
 		puzzle.Solo, puzzle.Mode = true, engine.Puzzle
@@ -142,7 +145,7 @@ func TestPersonalBests(t *testing.T) {
 
 		r := Load(t.Context(), dir).Report
 		require.Len(t, r.Bests, 2)
-		assert.Equal(t, []int{3, 3}, []int{r.Bests[0].Tries, r.Bests[1].Tries})
+		assert.Equal(t, []int{2, 3}, []int{r.Bests[0].Tries, r.Bests[1].Tries})
 		assert.InDelta(t, 2000, int(r.Fastest), 30, "aided games hold no fastest set")
 		assert.Zero(t, r.RatedGames)
 	})
@@ -196,7 +199,8 @@ func TestCacheIsUsedAndDisposable(t *testing.T) {
 	path := filepath.Join(filepath.Dir(dir), "history.cache")
 	want := Load(t.Context(), dir).Report
 	assert.Empty(t, readCache(filepath.Join("testdata", "history.cache")), "version 1 is worked out again")
-	assert.Equal(t, readCache(filepath.Join("testdata", "history-v3.cache")), readCache(path), "raise cacheVersion when this changes")
+	assert.Empty(t, readCache(filepath.Join("testdata", "history-v3.cache")), "and so is version 3")
+	assert.Equal(t, readCache(filepath.Join("testdata", "history-v4.cache")), readCache(path), "raise cacheVersion when this changes")
 	assert.Equal(t, want, Load(t.Context(), dir).Report)
 
 	marked := readCache(path)

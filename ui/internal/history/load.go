@@ -29,7 +29,7 @@ const maxReason = 400
 // History is what a folder of transcripts says of their keeper.
 type History struct {
 	games   []played          // oldest first
-	latest  map[string]played // each file's last game
+	latest  map[string]string // the ID of each file's last game
 	skipped []string
 	Report  Report
 }
@@ -47,7 +47,7 @@ type file struct {
 // Checking a transcript takes time, so Load keeps a cache beside gamesDir and
 // belongs off the drawing goroutine.
 func Load(ctx context.Context, gamesDir string) *History {
-	h := &History{latest: map[string]played{}}
+	h := &History{latest: map[string]string{}}
 	entries, err := os.ReadDir(gamesDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		h.skip(gamesDir, err)
@@ -126,7 +126,7 @@ func (h *History) merge(dir string, files []file) {
 		}
 		for _, g := range f.games {
 			g.file = filepath.Join(dir, f.name)
-			h.latest[f.name] = g
+			h.latest[f.name] = g.ID
 			if !seen[g.ID] {
 				seen[g.ID] = true
 				h.games = append(h.games, g)
@@ -136,6 +136,21 @@ func (h *History) merge(dir string, files []file) {
 	slices.SortStableFunc(h.games, func(a, b played) int {
 		return cmp.Or(a.Ended.Compare(b.Ended), a.Number-b.Number)
 	})
+	h.games = firstGoes(h.games)
+}
+
+// firstGoes lets only the first go at a daily puzzle count: any other is from memory.
+func firstGoes(games []played) []played {
+	first := map[string]string{} // by date
+	for i, g := range games {
+		if g.Daily == "" {
+			continue
+		}
+		if first[g.Daily] = cmp.Or(first[g.Daily], g.Sitting); first[g.Daily] != g.Sitting {
+			games[i].Aided, games[i].Coached, games[i].Contest = true, false, ""
+		}
+	}
+	return slices.DeleteFunc(games, func(g played) bool { return g.GivenUp })
 }
 
 func (h *History) skip(path string, err error) {

@@ -2,19 +2,43 @@ package history
 
 import (
 	"slices"
+	"strconv"
 	"time"
 )
 
-// Mode is the player's record in one way to play. Hinted and practice games
-// count only towards Games and Wins, and a game lost alone is no best score.
+// Mode is the player's record in one way to play. Aided games count towards Games and
+// Wins, and give the best score only until another game has. A game lost alone never does.
 type Mode struct {
 	ID        string `json:"way"`
 	Name      string `json:"name"`
 	Games     int    `json:"games"`
 	Wins      int    `json:"wins"`
 	BestScore int    `json:"best_score"`
+	BestAided bool   `json:"best_aided"`
 	Fastest   Millis `json:"fastest_set_ms"`
 	Median    Millis `json:"median_set_ms"`
+
+	scored bool // BestScore is a game's
+}
+
+// Best words the best score.
+func (m Mode) Best() string {
+	switch {
+	case !m.scored:
+		return "-"
+	case m.BestAided:
+		return strconv.Itoa(m.BestScore) + " (aided)"
+	}
+	return strconv.Itoa(m.BestScore)
+}
+
+func (m *Mode) score(g played) {
+	lostAlone := !g.Won && len(g.Rivals) == 0
+	firstUnaided := m.BestAided && !g.Aided
+	higher := m.BestAided == g.Aided && g.Score > m.BestScore
+	if !lostAlone && !g.Short && (!m.scored || firstUnaided || higher) {
+		m.BestScore, m.BestAided, m.scored = g.Score, g.Aided, true
+	}
 }
 
 // modes lists the most played first.
@@ -28,12 +52,9 @@ func modes(games []played) []Mode {
 		if all[i].Games++; g.Won {
 			all[i].Wins++
 		}
-		if g.Aided {
-			continue
-		}
-		times[g.Way] = append(times[g.Way], g.reactions()...)
-		if lostAlone := !g.Won && len(g.Rivals) == 0; !lostAlone {
-			all[i].BestScore = max(all[i].BestScore, g.Score)
+		all[i].score(g)
+		if !g.Aided {
+			times[g.Way] = append(times[g.Way], g.reactions()...)
 		}
 	}
 	for i, m := range all {

@@ -2,11 +2,13 @@ package history
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/internal/pattern"
 )
 
 func TestAGameLostAloneIsNoBestScore(t *testing.T) {
@@ -23,4 +25,29 @@ func TestTitlesKeepAModesOwnSpelling(t *testing.T) {
 		rules.Solo = true
 		assert.Equal(t, want, title(rules))
 	}
+}
+
+func TestAnAidedScoreStandsInUntilThereIsAnother(t *testing.T) {
+	assert.Equal(t, "-", modes([]played{{Score: 25}})[0].Best())
+	games := []played{{Score: 15, Won: true, Aided: true}}
+	assert.Equal(t, "15 (aided)", modes(games)[0].Best())
+	games = append(games, played{Score: -2, Rivals: []rival{{Name: "p2"}}}, played{Score: 20, Won: true, Aided: true})
+	assert.Equal(t, "-2", modes(games)[0].Best())
+}
+
+func TestHeadlineTimesAreOfOneWayToPlay(t *testing.T) {
+	classic := played{Way: "classic", WayName: "Classic", Finds: []pattern.Find{{Reaction: 8 * time.Second, Differs: 1}}}
+	junior := played{Way: "junior", WayName: "Junior", Finds: []pattern.Find{{Reaction: time.Second, Differs: 1}}}
+	r := sumUp([]played{junior, classic, classic})
+	assert.Equal(t, []Millis{8000, 8000, 8000}, []Millis{r.Fastest, r.Median, r.Kinds[0].Median})
+	assert.Len(t, r.Charted(), 2)
+	assert.Contains(t, r.totals(), "fastest set 8.0 s in Classic")
+}
+
+func TestADailyPuzzleThatWasLeftAndResumedIsAFirstGo(t *testing.T) {
+	games := firstGoes([]played{
+		{Daily: "d1", Sitting: "a", GivenUp: true}, {Daily: "d1", Sitting: "a", Contest: "Daily"},
+		{Daily: "d2", Sitting: "b", GivenUp: true}, {Daily: "d2", Sitting: "c", Contest: "Daily"},
+	})
+	assert.Equal(t, []played{{Daily: "d1", Sitting: "a", Contest: "Daily"}, {Daily: "d2", Sitting: "c", Aided: true}}, games)
 }

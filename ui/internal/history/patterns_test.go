@@ -9,13 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"lanset/engine"
+	"lanset/internal/pattern"
 	"lanset/ui/internal/tabletest"
 )
 
 func TestAdviceNamesWhatIsSlowOrMissed(t *testing.T) {
 	advice := func(games ...played) []string { return (&History{Report: sumUp(games)}).Advice() }
-	even := played{Coached: true, Finds: []find{{5 * time.Second, 1}, {5 * time.Second, 3}, {5 * time.Second, 7}}}
-	uneven := played{Coached: true, Finds: append(slices.Clip(even.Finds), find{9 * time.Second, 15}), Missed: []uint8{6}}
+	even := played{Coached: true, Finds: []pattern.Find{{Reaction: 5 * time.Second, Differs: 1}, {Reaction: 5 * time.Second, Differs: 3}, {Reaction: 5 * time.Second, Differs: 7}}}
+	uneven := played{Coached: true, Finds: append(slices.Clip(even.Finds), pattern.Find{Reaction: 9 * time.Second, Differs: 15}), Missed: []uint8{6}}
 	assert.Empty(t, advice(even, even, even))
 	assert.Empty(t, advice(uneven, uneven), "too little to go by")
 	assert.Equal(t, []string{
@@ -47,9 +48,9 @@ func TestWhatOnePlayerFindsTheOtherHasMissed(t *testing.T) {
 
 func TestRecordsAreKeptByMode(t *testing.T) {
 	rivals := []rival{{Name: "p2"}}
-	assert.Equal(t, []Mode{{"mega", "MegaSet", 2, 1, 4, 8000, 8000}, {"chain", "Chain", 1, 0, 9, 2000, 2000}}, modes([]played{
-		{Way: "chain", WayName: "Chain", Score: 9, Rivals: rivals, Finds: []find{{Reaction: 2 * time.Second}}},
-		{Way: "mega", WayName: "MegaSet", Score: 4, Rivals: rivals, Finds: []find{{Reaction: 8 * time.Second}}},
-		{Way: "mega", WayName: "MegaSet", Score: 30, Won: true, Aided: true, Finds: []find{{Reaction: time.Second}}},
+	assert.Equal(t, []Mode{{"mega", "MegaSet", 2, 1, 4, false, 8000, 8000, true}, {"chain", "Chain", 1, 0, 9, false, 2000, 2000, true}}, modes([]played{
+		{Way: "chain", WayName: "Chain", Score: 9, Rivals: rivals, Finds: []pattern.Find{{Reaction: 2 * time.Second}}},
+		{Way: "mega", WayName: "MegaSet", Score: 4, Rivals: rivals, Finds: []pattern.Find{{Reaction: 8 * time.Second}}},
+		{Way: "mega", WayName: "MegaSet", Score: 30, Won: true, Aided: true, Finds: []pattern.Find{{Reaction: time.Second}}},
 	}))
 }

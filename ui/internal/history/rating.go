@@ -16,7 +16,8 @@ const (
 )
 
 // botRatings never move, since a bot never learns. They anchor the scale.
-var botRatings = map[engine.Level]float64{engine.Easy: 900, engine.Normal: 1200, engine.Hard: 1600, engine.Instant: 2800}
+var botRatings = map[engine.Level]float64{engine.Easy: 900, engine.Normal: 1200, engine.Hard: 1600,
+	engine.Instant: 2800}
 
 // An opponent is a person, known by name, or all the bots of one level.
 type opponent struct {
@@ -51,7 +52,7 @@ func newLadder() *ladder { return &ladder{mine: startRating, others: map[rival]*
 func (l *ladder) rating() int { return int(math.Round(l.mine)) }
 
 func (l *ladder) play(g played) {
-	if g.Aided || len(g.Rivals) == 0 {
+	if g.Aided || g.Short || len(g.Rivals) == 0 {
 		return
 	}
 	l.games++

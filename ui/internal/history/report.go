@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/internal/pattern"
 	"lanset/ui/internal/phrase"
 )
 
@@ -28,19 +29,23 @@ type Report struct {
 	Sets    int `json:"sets"`
 	Wrong   int `json:"wrong"`
 	// Rating is startRating until RatedGames is above zero.
-	Rating     int    `json:"rating"`
-	RatedGames int    `json:"rated_games"`
-	Fastest    Millis `json:"fastest_set_ms"`
-	Median     Millis `json:"median_set_ms"`
+	Rating     int `json:"rating"`
+	RatedGames int `json:"rated_games"`
+	// Times in different ways to play cannot be compared. These, the chart and the
+	// kinds are of Timed, the most played way that has any.
+	Timed   string `json:"timed_way"`
+	In      string `json:"-"` // such as " in Classic", if other ways have times too
+	Fastest Millis `json:"fastest_set_ms"`
+	Median  Millis `json:"median_set_ms"`
 
-	Bests     []best     `json:"bests"`
-	Modes     []Mode     `json:"modes"`
-	Patterns  []Pattern  `json:"patterns"`
-	Opponents []opponent `json:"opponents"`
-	Kinds     []kind     `json:"kinds"`
-	Slowest   string     `json:"slowest_kind"`
-	History   []Row      `json:"history"`
-	Skipped   []string   `json:"skipped"`
+	Bests     []best            `json:"bests"`
+	Modes     []Mode            `json:"modes"`
+	Patterns  []pattern.Pattern `json:"patterns"`
+	Opponents []opponent        `json:"opponents"`
+	Kinds     []kind            `json:"kinds"`
+	Slowest   string            `json:"slowest_kind"`
+	History   []Row             `json:"history"`
+	Skipped   []string          `json:"skipped"`
 }
 
 // Millis is a time in milliseconds, or 0 where there is none.
@@ -99,6 +104,7 @@ type Row struct {
 	Fastest   Millis      `json:"fastest_set_ms"`
 	Median    Millis      `json:"median_set_ms"`
 	Aided     bool        `json:"aided"`
+	Short     bool        `json:"short"`
 	Rating    int         `json:"rating"`
 	Opponents []string    `json:"opponents"`
 
@@ -108,16 +114,15 @@ type Row struct {
 }
 
 func sumUp(games []played) Report {
-	r := Report{Version: reportVersion, Games: len(games), Bests: bests(games), Kinds: kinds(games), History: []Row{}}
+	r := Report{Version: reportVersion, Games: len(games), Bests: bests(games), Modes: modes(games), History: []Row{}}
 	ladder := newLadder()
-	var unaided []time.Duration
 	for _, g := range games {
 		ladder.play(g)
 		times := g.reactions()
 		line := Row{
 			Ended: g.Ended.Truncate(time.Second), Table: g.Table, Mode: g.Mode, Rules: g.Rules, Daily: g.Daily,
 			Won: g.Won, Score: g.Score, Sets: len(g.Finds), Wrong: g.Wrong, Took: millisOf(g.Took),
-			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Rating: ladder.rating(),
+			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Short: g.Short, Rating: ladder.rating(),
 			Opponents: []string{}, Title: g.Title, Way: g.Way, File: g.file, Number: g.Number,
 		}
 		for _, other := range g.Rivals {
@@ -128,13 +133,17 @@ func sumUp(games []played) Report {
 		if g.Won {
 			r.Wins++
 		}
-		if !g.Aided {
-			unaided = append(unaided, times...)
-		}
 	}
-	r.Fastest, r.Median = fastest(unaided), median(unaided)
+	timed := slices.DeleteFunc(slices.Clone(r.Modes), func(m Mode) bool { return m.Median == 0 })
+	if len(timed) > 0 {
+		r.Timed, r.Fastest, r.Median = timed[0].ID, timed[0].Fastest, timed[0].Median
+	}
+	if len(timed) > 1 {
+		r.In = " in " + timed[0].Name
+	}
+	r.Kinds = kinds(slices.DeleteFunc(slices.Clone(games), func(g played) bool { return g.Way != r.Timed }))
 	r.Rating, r.RatedGames, r.Opponents = ladder.rating(), ladder.games, ladder.opponents()
-	r.Slowest, r.Modes, r.Patterns = slowest(r.Kinds), modes(games), patterns(games)
+	r.Slowest, r.Patterns = slowest(r.Kinds), patterns(games)
 	return r
 }
 
@@ -145,16 +154,7 @@ func fastest(times []time.Duration) Millis {
 	return millisOf(slices.Min(times))
 }
 
-func median(times []time.Duration) Millis { return millisOf(Median(times)) }
-
-// Median is the middle time, or 0 with none.
-func Median(times []time.Duration) time.Duration {
-	if len(times) == 0 {
-		return 0
-	}
-	sorted := slices.Sorted(slices.Values(times))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
+func median(times []time.Duration) Millis { return millisOf(pattern.Median(times)) }
 
 func bests(games []played) []best {
 	all := []best{}
@@ -225,21 +225,20 @@ func gain(took, old Millis) string {
 // NewBest returns a sentence if the last game in a transcript, as named by
 // Snapshot.Saved, is a personal best, and otherwise "".
 func (h *History) NewBest(transcript string) string {
-	last, ok := h.latest[filepath.Base(transcript)]
-	if !ok || last.Contest == "" {
+	at := slices.IndexFunc(h.games, func(g played) bool { return g.ID == h.latest[filepath.Base(transcript)] })
+	if at < 0 || h.games[at].Contest == "" {
 		return ""
 	}
-	rivals := slices.DeleteFunc(slices.Clone(h.games), func(g played) bool { return g.Contest != last.Contest || g.ID == last.ID })
+	last := h.games[at]
+	rivals := slices.DeleteFunc(slices.Clone(h.games), func(g played) bool {
+		return g.Contest != last.Contest || g.ID == last.ID
+	})
 	name, took := phrase.Midsentence(last.Contest), millisOf(last.Took)
 	if len(rivals) == 0 {
 		return fmt.Sprintf("Your first personal best (%s): %s.", name, took)
 	}
 	if old := bests(rivals)[0].Time; took < old {
 		return fmt.Sprintf("New personal best (%s): %s.", name, gain(took, old))
-	}
-	rivals = slices.DeleteFunc(rivals, func(g played) bool { return g.Daily == "" || g.Daily != last.Daily })
-	if len(rivals) > 0 && took < bests(rivals)[0].Time {
-		return fmt.Sprintf("New best for this day's puzzle: %s.", gain(took, bests(rivals)[0].Time))
 	}
 	return ""
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"lanset/ui/internal/csvsafe"
+	"lanset/internal/csvsafe"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 )
@@ -30,7 +29,7 @@ func (r Report) totals() []string {
 		parts = append(parts, fmt.Sprintf("rating %d", r.Rating))
 	}
 	if r.Fastest > 0 {
-		parts = append(parts, "fastest set "+r.Fastest.String())
+		parts = append(parts, "fastest set "+r.Fastest.String()+r.In)
 	}
 	return parts
 }
@@ -43,9 +42,12 @@ func (h *History) Line() string {
 	return strings.Join(h.Report.totals(), " · ")
 }
 
-// Outcome is "won" or "lost".
+// Outcome is "won", "lost", or "cut" for a game that was cut short.
 func (g Row) Outcome() string {
-	if g.Won {
+	switch {
+	case g.Short:
+		return "cut"
+	case g.Won:
 		return "won"
 	}
 	return "lost"
@@ -57,7 +59,7 @@ func (o opponent) Record() string { return fmt.Sprintf("%d-%d-%d", o.Won, o.Draw
 // Charted returns the games whose reaction times may be compared.
 func (r Report) Charted() (games []Row) {
 	for _, g := range r.History {
-		if g.Median > 0 && !g.Aided {
+		if g.Median > 0 && !g.Aided && g.Way == r.Timed {
 			games = append(games, g)
 		}
 	}
@@ -85,7 +87,10 @@ func (h *History) Sentences() []string {
 		lines = append(lines, fmt.Sprintf("Best time, %s: %s.", phrase.Midsentence(b.Name), b.Time))
 	}
 	for _, m := range r.Modes {
-		line := fmt.Sprintf("%s: %s, %s, best score %d", m.Name, phrase.Count(m.Games, "game"), phrase.Count(m.Wins, "win"), m.BestScore)
+		line := fmt.Sprintf("%s: %s, %s", m.Name, phrase.Count(m.Games, "game"), phrase.Count(m.Wins, "win"))
+		if m.scored {
+			line += ", best score " + m.Best()
+		}
 		if m.Fastest > 0 {
 			line += ", fastest set " + m.Fastest.String()
 		}
@@ -96,14 +101,16 @@ func (h *History) Sentences() []string {
 		for _, g := range newest(games, 5) {
 			times = append(times, g.Median.String())
 		}
-		lines = append(lines, "Median time for a set in your latest games, oldest first: "+strings.Join(times, ", ")+".")
+		lines = append(lines, "Median time for a set"+r.In+" in your latest games, oldest first: "+
+			strings.Join(times, ", ")+".")
 	}
 	if r.Slowest != "" {
 		lines = append(lines, "You are slowest to see sets where "+r.Slowest+".")
 	}
 	lines = append(lines, h.Advice()...)
 	for _, o := range r.Opponents[:min(len(r.Opponents), textRows)] {
-		lines = append(lines, fmt.Sprintf("Against %s, rated %d: won %d, drew %d, lost %d.", o.Name, o.Rating, o.Won, o.Drawn, o.Lost))
+		lines = append(lines,
+			fmt.Sprintf("Against %s, rated %d: won %d, drew %d, lost %d.", o.Name, o.Rating, o.Won, o.Drawn, o.Lost))
 	}
 	return lines
 }
@@ -127,7 +134,7 @@ func (h *History) WriteText(w io.Writer) error {
 	}
 	add("\n%-24s %5s %5s %10s %8s %8s", "By mode", "games", "wins", "best score", "fastest", "median")
 	for _, m := range r.Modes {
-		add("  %-22s %5d %5d %10d %8s %8s", m.Name, m.Games, m.Wins, m.BestScore, m.Fastest, m.Median)
+		add("  %-22s %5d %5d %10s %8s %8s", m.Name, m.Games, m.Wins, m.Best(), m.Fastest, m.Median)
 	}
 	if len(r.Opponents) > 0 {
 		add("\n%-24s %7s  %s", "Opponents", "rating", "won-drawn-lost")
@@ -146,9 +153,10 @@ func (h *History) WriteText(w io.Writer) error {
 			phrase.Count(g.Sets, "set"), g.Median, strings.Repeat("#", Scaled(g.Median, longest, barWidth)))
 	}
 	if r.Median > 0 {
-		add("\nMedian time by kind of set")
+		add("\nMedian time by kind of set%s", r.In)
 		for _, k := range r.Kinds {
-			add("  %-33s %8s %8s  %s", k.Name, phrase.Count(k.Sets, "set"), k.Median, strings.Repeat("#", Scaled(k.Median, r.LongestKind(), barWidth)))
+			add("  %-33s %8s %8s  %s", k.Name, phrase.Count(k.Sets, "set"), k.Median,
+				strings.Repeat("#", Scaled(k.Median, r.LongestKind(), barWidth)))
 		}
 	}
 	if r.Slowest != "" {
@@ -197,5 +205,6 @@ func (h *History) WriteCSV(w io.Writer) error {
 			csvsafe.Text(strings.Join(g.Opponents, ", ")),
 		})
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	_, err := w.Write(csvsafe.Encode(rows))
+	return err
 }

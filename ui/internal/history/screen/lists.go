@@ -41,10 +41,11 @@ func (s *screen) games(choose func(row int)) tview.Primitive {
 	for _, g := range slices.Backward(s.history.Report.History) {
 		against := strings.Join(g.Opponents, ", ")
 		if g.Aided {
-			against = "(with hints) " + against
+			against = "(aided) " + against
 		}
 		rows = append(rows, []string{
-			g.Ended.Local().Format(history.DayForm), g.Title, g.Outcome(), strconv.Itoa(g.Score), g.Took.String(), g.Median.String(), against,
+			g.Ended.Local().Format(history.DayForm), g.Title, g.Outcome(),
+			strconv.Itoa(g.Score), g.Took.String(), g.Median.String(), against,
 		})
 	}
 	return s.table(history.NoGames, []string{" date", "game", "", " score", " time", " per set", "against"}, rows, choose)
@@ -53,9 +54,11 @@ func (s *screen) games(choose func(row int)) tview.Primitive {
 func (s *screen) modes() tview.Primitive {
 	var rows [][]string
 	for _, m := range s.history.Report.Modes {
-		rows = append(rows, []string{m.Name, strconv.Itoa(m.Games), strconv.Itoa(m.Wins), strconv.Itoa(m.BestScore), m.Fastest.String(), m.Median.String()})
+		rows = append(rows,
+			[]string{m.Name, strconv.Itoa(m.Games), strconv.Itoa(m.Wins), m.Best(), m.Fastest.String(), m.Median.String()})
 	}
-	return s.table(history.NoGames, []string{"", " games", " wins", " best score", " fastest set", " median set"}, rows, nil)
+	return s.table(history.NoGames, []string{"", " games", " wins", " best score", " fastest set", " median set"}, rows,
+		nil)
 }
 
 func (s *screen) opponents() tview.Primitive {
@@ -71,10 +74,12 @@ func (s *screen) bests() tview.Primitive {
 	for _, b := range s.history.Report.Bests {
 		rows = append(rows, []string{b.Name, b.Time.String(), strconv.Itoa(b.Tries), b.Ended.Local().Format(history.DayForm)})
 	}
-	return s.table("Finish a sprint or the daily puzzle, with no hints, to set one.", []string{"", " time", " tries", " "}, rows, nil)
+	return s.table("Finish a sprint or the daily puzzle, with no hints, to set one.",
+		[]string{"", " time", " tries", " "}, rows, nil)
 }
 
 func (s *screen) skipped() tview.Primitive {
-	return shell.NewText().SetText(paint.Styled("These files are left as they are, and count for nothing.\n", s.app.Theme.Dim) +
-		paint.Styled(strings.Join(s.history.Skipped(), "\n\n"), s.app.Theme.Text))
+	return shell.NewText().
+		SetText(paint.Styled("These files are left as they are, and count for nothing.\n", s.app.Theme.Dim) +
+			paint.Styled(strings.Join(s.history.Skipped(), "\n\n"), s.app.Theme.Text))
 }

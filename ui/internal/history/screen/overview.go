@@ -31,12 +31,14 @@ func (s *screen) overview(w, h int) tview.Primitive {
 	bests, opponents := s.panel("Best times", s.bests()), s.panel("Opponents", s.opponents())
 	records := shell.Rows().AddItem(bests, 0, 1, false).AddItem(opponents, 0, 1, false)
 	if third := (w - 2*gutter) / 3; third >= 44 {
-		records, width = tview.NewFlex().AddItem(bests, 0, 1, false).AddItem(nil, gutter, 0, false).AddItem(opponents, 0, 1, false), third
+		records, width = tview.NewFlex().AddItem(bests, 0, 1, false).AddItem(nil, gutter, 0, false).
+			AddItem(opponents, 0, 1, false), third
 	}
 	kinds := s.panel("Time by kind of set", s.kinds(width, lower > kindsHeight))
 	chart := s.panel("Median time to see a set, game by game", s.app.Drawn(func(c paint.Canvas) { drawChart(c, r) }))
 	rows := shell.Rows().AddItem(s.totals(), 3, 0, false).AddItem(chart, 0, 1, false).AddItem(nil, 1, 0, false).
-		AddItem(tview.NewFlex().AddItem(kinds, width, 0, false).AddItem(nil, gutter, 0, false).AddItem(records, 0, 1, false), lower, 0, false)
+		AddItem(tview.NewFlex().AddItem(kinds, width, 0, false).AddItem(nil, gutter, 0, false).
+			AddItem(records, 0, 1, false), lower, 0, false)
 	if h >= roomy {
 		rows.AddItem(nil, 1, 0, false).AddItem(s.panel("Latest games", s.games(nil)), 12, 0, false)
 	}
@@ -54,12 +56,17 @@ func (s *screen) totals() tview.Primitive {
 	}
 	for _, total := range [][2]string{
 		{strconv.Itoa(r.Games), "games"}, {strconv.Itoa(r.Wins), "wins"}, {rating, "rating"},
-		{strconv.Itoa(r.Sets), "sets"}, {r.Fastest.String(), "fastest set"}, {r.Median.String(), "median set"},
+		{strconv.Itoa(r.Sets), "sets"},
+		{r.Fastest.String(), "fastest set"}, {r.Median.String(), "median set"},
 	} {
 		text := paint.Styled(total[0]+"\n", s.app.Theme.Bold) + paint.Styled(total[1], s.app.Theme.Dim)
 		all.AddItem(shell.NewText().SetTextAlign(tview.AlignCenter).SetText(text), 0, 1, false)
 	}
-	return all
+	timed := shell.NewText().SetTextAlign(tview.AlignRight)
+	if r.In != "" {
+		timed.SetText(paint.Styled("All times here are"+r.In+" ", s.app.Theme.Dim))
+	}
+	return shell.Rows().AddItem(all, 2, 0, false).AddItem(timed, 1, 0, false)
 }
 
 // kinds gives each kind of set a bar, with a gap between the two groups if spaced.
@@ -125,7 +132,8 @@ func drawChart(c paint.Canvas, r history.Report) {
 		}
 	}
 	latest := games[len(games)-1]
-	c.Print(axisWidth, c.H-1, phrase.Count(len(games), "game")+" since "+games[0].Ended.Local().Format(history.DayForm), c.Dim)
+	c.Print(axisWidth, c.H-1, phrase.Count(len(games), "game")+" since "+games[0].Ended.Local().Format(history.DayForm),
+		c.Dim)
 	x := c.Right(c.H-1, fmt.Sprintf(" · latest %s", latest.Median), c.Dim)
 	c.Sub(0, c.H-1, x, 1).Right(0, "best "+quickest.String(), c.Good.Bold(false))
 }

@@ -34,7 +34,8 @@ type screen struct {
 // the transcript and the number of a game that the player chooses.
 func Show(app *shell.App, load func(context.Context) *history.History, replay func(path string, game int)) {
 	s := &screen{app: app, replay: replay, tabs: tview.NewTable(), pages: tview.NewPages()}
-	s.tabs.SetSelectable(false, true).SetSelectedStyle(app.Theme.Selected).SetCell(0, 0, shell.Cell("History ", app.Theme.Accent).SetSelectable(false))
+	s.tabs.SetSelectable(false, true).SetSelectedStyle(app.Theme.Selected).
+		SetCell(0, 0, shell.Cell("History ", app.Theme.Accent).SetSelectable(false))
 	s.tabs.SetSelectionChangedFunc(func(_, column int) { s.turnTo(column - 1) })
 	s.say("Reading your games…")
 	ctx, cancel := context.WithCancel(context.Background())
@@ -107,7 +108,8 @@ func (s *screen) refresh() {
 
 func (s *screen) key(ev *tcell.EventKey) bool {
 	n := len(s.names)
-	by, turns := map[tcell.Key]int{tcell.KeyRight: 1, tcell.KeyTab: 1, tcell.KeyLeft: n - 1, tcell.KeyBacktab: n - 1}[ev.Key()]
+	by, turns := map[tcell.Key]int{tcell.KeyRight: 1, tcell.KeyTab: 1, tcell.KeyLeft: n - 1,
+		tcell.KeyBacktab: n - 1}[ev.Key()]
 	if _, page := s.pages.GetFrontPage(); !turns && page != nil {
 		if keys.Choose.Matches(ev) {
 			return false // it is among the offers
