@@ -6,7 +6,11 @@ import (
 	"slices"
 )
 
-const linkSize = sha256.Size
+const (
+	linkSize  = sha256.Size
+	rollLabel = "lanset roll 1"
+	falseLink = "revealed a false link"
+)
 
 // beacon is commit-reveal: it rolls seeds that no peer can foresee or choose.
 // Each present peer commits to a secret link when an epoch starts. A roll is
@@ -35,58 +39,20 @@ type chain struct {
 	link       [linkSize]byte
 }
 
-// begin goes on with a roll whose links may have been seen, if all who still owe one
-// are present: closing an epoch then gets nobody another roll. Otherwise it discards
-// the old links.
-func (b *beacon) begin() []Fault {
-	missing := b.missing()
-	revealing := b.rolling && len(b.uncommitted()) == 0
-	// A roll with no link written had not got going, and is nobody's fault.
-	begun := b.rolling && len(missing) < len(b.rollers) || revealing && b.seat.Trimmed
-	if !b.seat.restartsEachEpoch() {
-		missing = filter(missing, func(peer int) bool { return !b.seat.isPresent(peer) })
-		if revealing && len(missing) == 0 && b.table == b.seat.Table {
-			b.chains = append(b.chains, make([]chain, len(b.seat.Peers)-len(b.chains))...)
-			b.committed, b.revealed = false, 0
-			return nil
-		}
-	}
-	var faults []Fault
-	for _, peer := range missing {
-		if !begun || b.seat.isOut(peer) { // it has been named for worse
-			continue
-		}
-		faults = append(faults, Fault{Peer: peer, Reason: "did not reveal in time" + Rerolled})
-		if !slices.Contains(b.benched, peer) {
-			b.benched = append(b.benched, peer)
-		}
-	}
-	b.table, b.epoch = b.seat.Table, b.seat.Number
-	b.chains = make([]chain, len(b.seat.Peers))
-	b.committed, b.revealed = false, 0
-	b.rollers = filter(b.seat.present, func(peer int) bool { return !slices.Contains(b.benched, peer) })
-	// Whoever closes an epoch can leave links out of its cut. If a minority
-	// could roll alone, it could bench every honest peer and pick the cards.
-	if 2*len(b.rollers) <= len(b.seat.present) {
-		b.rollers = b.seat.present
-	}
-	return faults
-}
-
-// roll starts on a new seed, which is ready once rolling is false again.
+// roll starts on a new seed, to which every present peer contributes. The seed is ready
+// once rolling is false again, which is at once if all their links came early.
+//
+//course:write
 func (b *beacon) roll() {
 	b.rolling, b.rollers = true, b.seat.present
 	b.finishIfComplete()
 }
 
-// ready reports whether a link may be revealed before the roll that will use it.
-func (b *beacon) ready(peer int) bool {
-	unstarted := func(peer int) bool { return !b.chains[peer].started }
-	allCommitted := !slices.ContainsFunc(b.seat.present, unstarted)
-	return allCommitted && !b.rolling && !b.chains[peer].in && b.seat.revealsEarly()
-}
-
-// reveal returns our next link, unless it has been returned before.
+// reveal returns the event for our next link, or nil if revealed says that it has been
+// returned before. Its serial is n, the count of our chain. Its payload is link n, and
+// then the commitment to link n+1.
+//
+//course:write
 func (b *beacon) reveal() []byte {
 	n := b.chains[b.seat.Self].count
 	if b.revealed > n {
@@ -97,29 +63,24 @@ func (b *beacon) reveal() []byte {
 	return message{kindReveal, n, slices.Concat(link[:], next[:])}.encode()
 }
 
-// RevealEarly returns our link for a roll that is about to be asked for, or nil if it
-// cannot be revealed yet. Should no roll follow, see Exposed.
-func (d *Dealer) RevealEarly() []byte {
-	if d.waiting || d.shape.Sealed || d.shape.Seed != "" || !d.beacon.ready(d.seat.Self) {
-		return nil
-	}
-	return d.beacon.reveal()
-}
-
-// Exposed lists the peers whose link for the next roll is out already, with no roll
-// under way. The next Begin replaces those links, so the epoch should close.
-func (d *Dealer) Exposed() []int {
-	return filter(d.seat.present, func(peer int) bool { return !d.beacon.rolling && d.beacon.chains[peer].in })
-}
-
+// uncommitted lists the rollers whose chain has not started.
+//
+//course:write
 func (b *beacon) uncommitted() []int {
 	return filter(b.rollers, func(peer int) bool { return !b.chains[peer].started })
 }
 
+// missing lists the rollers whose link is not in.
+//
+//course:write
 func (b *beacon) missing() []int {
 	return filter(b.rollers, func(peer int) bool { return !b.chains[peer].in })
 }
 
+// owing lists those whom a roll under way waits for: the uncommitted if there are any,
+// and otherwise the missing.
+//
+//course:write
 func (b *beacon) owing() []int {
 	if !b.rolling {
 		return nil
@@ -130,12 +91,20 @@ func (b *beacon) owing() []int {
 	return b.missing()
 }
 
-// wants reports whether a peer's next link is due. None is while a commitment
-// is open, or its author could choose a link after seeing the others.
+// wants reports whether a peer's next link is due: it is a roller, and is missing from a
+// roll under way. None is due while any roller has yet to commit, or that roller could
+// choose its link after seeing the others.
+//
+//course:write
 func (b *beacon) wants(peer int) bool {
 	return b.rolling && !b.chains[peer].in && slices.Contains(b.rollers, peer) && len(b.uncommitted()) == 0
 }
 
+// due returns the events that this peer should write now, each of them once. One is the
+// commitment to link 0, with serial 0, until our chain has started. The other is our
+// reveal, when it is wanted.
+//
+//course:write
 func (b *beacon) due() [][]byte {
 	var bodies [][]byte
 	self := b.seat.Self
@@ -151,6 +120,15 @@ func (b *beacon) due() [][]byte {
 	return bodies
 }
 
+// apply takes a final commit or reveal.
+//
+// A commit starts its author's chain, and a second one changes nothing. A reveal is
+// ignored unless its serial is the chain's count, and its link is wanted or ready. If
+// the link fits the chain's commitment, it is in, and the rest of the payload is the next
+// commitment. If not, its author is a cheat, for falseLink. A payload of the wrong size
+// makes a cheat too, for malformed.
+//
+//course:write
 func (b *beacon) apply(author int, m message) *Fault {
 	c := &b.chains[author]
 	switch {
@@ -164,7 +142,7 @@ func (b *beacon) apply(author int, m message) *Fault {
 		}
 		link := [linkSize]byte(m.payload)
 		if b.commit(author, c.count, link) != c.commitment {
-			return cheat(author, "revealed a false link")
+			return cheat(author, falseLink)
 		}
 		c.count++
 		c.in, c.link, c.commitment = true, link, [linkSize]byte(m.payload[linkSize:])
@@ -175,13 +153,17 @@ func (b *beacon) apply(author int, m message) *Fault {
 	return nil
 }
 
-// finishIfComplete hashes the links alone. The next commitments and the order of the
-// reveals stay out, since the last peer to reveal could choose those.
+// finishIfComplete ends a roll that misses no link. The seed is the SHA-256 of rollLabel
+// and the links, in the order of the rollers. The next commitments and the order of the
+// reveals stay out, since the last peer to reveal could choose those. The links are then
+// no longer in, and nobody is benched.
+//
+//course:write
 func (b *beacon) finishIfComplete() {
 	if !b.rolling || len(b.missing()) > 0 {
 		return
 	}
-	links := []byte("lanset roll 1")
+	links := []byte(rollLabel)
 	for _, peer := range b.rollers {
 		links = append(links, b.chains[peer].link[:]...)
 		b.chains[peer].in = false
@@ -195,6 +177,7 @@ func (b *beacon) link(n uint64) [linkSize]byte {
 	return b.hash("lanset link 1", b.seat.Self, n, b.seat.secret)
 }
 
+// commit is the commitment to a peer's nth link. It fits no other peer, place or epoch.
 func (b *beacon) commit(peer int, n uint64, link [linkSize]byte) [linkSize]byte {
 	return b.hash("lanset commit 1", peer, n, link)
 }

@@ -1,6 +1,7 @@
 package deal
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"testing"
 
@@ -175,19 +176,35 @@ func TestMinorityNeverRollsAlone(t *testing.T) {
 	assert.Len(t, tb.answer(), 12)
 }
 
-func TestSeededDeckNeverChanges(t *testing.T) {
-	r := faceUp(1, 0, 12)
-	r.Seed = "2026-01-01"
-	tb := newTable(t, 2, 1)
-	tb.request(r)
-	require.Len(t, tb.outcomes, 1, "it needs no events")
-	want := []int{62, 71, 44, 5, 74, 6, 7, 75, 23, 19, 10, 37}
-	assert.Equal(t, want, tb.outcomes[0].Faces)
+// Another build must deal these very cards, to sit at one table with this one.
+func TestEveryBuildRollsAlike(t *testing.T) {
+	tb := newTable(t, 3, 1)
+	assert.Equal(t, []int{41, 75, 58}, tb.deal(faceUp(1, 0, 3)))
+	assert.Equal(t, []int{9, 32, 73}, tb.deal(faceUp(1, 3, 6)))
+	assert.Equal(t, "8d8f57fb8a96755f", fmt.Sprintf("%x", sha256.Sum256(tb.written("reveal")[4].Body))[:16])
+}
 
-	r.Deck, r.Draws = 2, draws(game.Everyone, 9, 12)
-	assert.Equal(t, want[9:], tb.deal(r), "only the seed, the size and the position count")
-	r.Draws = draws(game.Everyone, 0, 81)
-	assert.ElementsMatch(t, upTo(81), tb.deal(r))
-	r.Deck, r.Seed = 3, "2026-01-02"
-	assert.NotEqual(t, want, tb.deal(r)[:12])
+func TestARepeatedOrMalformedEventChangesNoRoll(t *testing.T) {
+	tb := newTable(t, 2, 1)
+	want := newTable(t, 2, 1)
+	assert.Equal(t, want.deal(faceUp(1, 0, 3)), tb.deal(faceUp(1, 0, 3)))
+	tb.request(faceUp(1, 3, 6))
+	tb.append(tb.written("reveal")[0])
+	tb.append(entry{Author: 1, Body: message{kindCommit, 0, make([]byte, linkSize)}.encode()})
+	assert.Equal(t, want.deal(faceUp(1, 3, 6)), tb.answer())
+	assert.Empty(t, tb.faults)
+	tb.append(entry{Author: 1, Body: message{kindReveal, 2, []byte("short")}.encode()})
+	assert.Equal(t, []Fault{{1, true, malformed}}, tb.faults)
+}
+
+func TestEarlyLinksFinishARollAtOnce(t *testing.T) {
+	tb := newTable(t, 2, 1)
+	tb.deal(faceUp(1, 0, 3))
+	for author, d := range tb.peers {
+		link := d.RevealEarly()
+		assert.Nil(t, d.RevealEarly(), "a link is revealed once")
+		tb.append(entry{Author: author, Body: link})
+	}
+	tb.request(faceUp(1, 3, 6))
+	assert.Len(t, tb.outcomes, 1)
 }
