@@ -9,11 +9,14 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - lll
     - nilerr
     - revive
     - unconvert
     - usetesting
   settings:
+    lll:
+      line-length: 120
     depguard:
       rules:
         engine:
@@ -37,11 +40,13 @@ linters:
           deny:
             - {pkg: lanset/p2p, desc: the screens are handed an interface}
         words:
-          files: ["${base-path}/ui/plain/**", "${base-path}/ui/jsonl/**", "${base-path}/ui/internal/model/**", "!$test"]
+          files: ["${base-path}/ui/*.go", "${base-path}/ui/plain/**", "${base-path}/ui/jsonl/**", "${base-path}/ui/internal/model/**", "!$test"]
           deny:
             - {pkg: github.com/rivo/tview, desc: these draw no screen}
             - {pkg: github.com/gdamore/tcell, desc: these draw no screen}
   exclusions:
+    rules:
+      - {path: _test\.go, linters: [lll]}
     presets:
       - std-error-handling
 formatters:

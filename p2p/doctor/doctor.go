@@ -88,9 +88,11 @@ func checkInterfaces(listen netip.Addr, own []lan.Interface) Finding {
 		f.Advice = []string{adviceConnect}
 	case own[0].Virtual:
 		f.Grade = Warning
-		f.Advice = []string{"Only a VPN or a container bridge is up, and other players can seldom reach those.", adviceConnect}
+		f.Advice = []string{"Only a VPN or a container bridge is up, and other players can seldom reach those.",
+			adviceConnect}
 	case own[0].Addrs[0].Addr().IsLinkLocalUnicast():
-		f.Advice = []string{"A 169.254 or fe80 address means that no router gave one out. It works if the other players have one too."}
+		f.Advice = []string{"A 169.254 or fe80 address means that no router gave one out. " +
+			"It works if the other players have one too."}
 	}
 	return f
 }
@@ -104,9 +106,11 @@ func checkPort(addr netip.AddrPort) Finding {
 	defer tcp.Close()
 	port := lan.Bound(udp).Port()
 	if !addr.IsValid() && port != lan.DefaultPort {
-		return Finding{"port", Warning, fmt.Sprintf("%d is taken, so a table here would use %d", lan.DefaultPort, port), []string{
-			"That is normal while another lanset runs here. Guests who join by address must type the port that the lobby shows.",
-		}}
+		return Finding{"port", Warning, fmt.Sprintf("%d is taken, so a table here would use %d", lan.DefaultPort, port),
+			[]string{
+				"That is normal while another lanset runs here. " +
+					"Guests who join by address must type the port that the lobby shows.",
+			}}
 	}
 	return Finding{"port", OK, fmt.Sprintf("%d is free for UDP and TCP", port), nil}
 }
@@ -114,7 +118,8 @@ func checkPort(addr netip.AddrPort) Finding {
 func checkDataDir(dir string) Finding {
 	if err := tryWriting(dir); err != nil {
 		return Finding{"data folder", Failure, fmt.Sprintf("cannot write in %s: %v", dir, err), []string{
-			"Without it a game cannot be resumed or kept. Free some space, mend the folder's permissions, or name another with --data-dir.",
+			"Without it a game cannot be resumed or kept. Free some space, mend the folder's permissions, " +
+				"or name another with --data-dir.",
 		}}
 	}
 	return Finding{"data folder", OK, dir + " can be written", nil}

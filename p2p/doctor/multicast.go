@@ -31,7 +31,8 @@ func PortProblem(listen string) error {
 func checkMulticast(local netip.Addr, own []lan.Interface) Finding {
 	if err := discovery.PortProblem(local); err != nil {
 		return Finding{"multicast", Failure, err.Error() + ", so a table here is not listed", []string{
-			"Close that program: an open table is then listed within seconds. To find it, run ss -ulpn on Linux, lsof -i :5353 on macOS, or netstat -anb on Windows.",
+			"Close that program: an open table is then listed within seconds. To find it, run ss -ulpn on Linux, " +
+				"lsof -i :5353 on macOS, or netstat -anb on Windows.",
 			adviceAddress,
 		}}
 	}
@@ -49,7 +50,8 @@ func checkMulticast(local netip.Addr, own []lan.Interface) Finding {
 			grade = Warning
 		}
 	}
-	text := strings.Join(append([]string{"this machine sends and hears it on " + strings.Join(working, ", ")}, broken...), "; ")
+	text := strings.Join(
+		append([]string{"this machine sends and hears it on " + strings.Join(working, ", ")}, broken...), "; ")
 	if len(working) == 0 {
 		grade, text = Failure, strings.Join(append([]string{"tables cannot be found by name"}, broken...), "; ")
 	}

@@ -28,9 +28,11 @@ func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) 
 	if len(found.Tables) > 0 {
 		first := found.Tables[0]
 		if len(found.Tables) > 1 {
-			tell(Finding{"name", Warning, fmt.Sprintf("%d tables fit, and this checks the first: %s", len(found.Tables), listTables(found.Tables)), nil})
+			tell(Finding{"name", Warning,
+				fmt.Sprintf("%d tables fit, and this checks the first: %s", len(found.Tables), listTables(found.Tables)), nil})
 		}
-		table, addr, err = hello.Ask(ctx, local.Addr(), first.Addrs, func(a advert.Advert) bool { return a.Compatible() != nil || a.ID == first.ID })
+		table, addr, err = hello.Ask(ctx, local.Addr(), first.Addrs,
+			func(a advert.Advert) bool { return a.Compatible() != nil || a.ID == first.ID })
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -64,10 +66,12 @@ func judgePath(table advert.Advert, addr netip.AddrPort, local netip.Addr, err e
 		f.Grade, f.Text = OK, fmt.Sprintf("%s %q answers at %s", table.Kind, table.Name, addr)
 	case errors.Is(err, hello.ErrNoUDP):
 		f.Text = fmt.Sprintf("TCP but no UDP: %s %q answers at %s, but games need UDP", table.Kind, table.Name, addr)
-		f.Advice = theirFirewall("A firewall on either machine, or a tunnel between them, lets only TCP through.", addr.Port())
+		f.Advice = theirFirewall("A firewall on either machine, or a tunnel between them, lets only TCP through.",
+			addr.Port())
 	case errors.Is(err, hello.ErrNoRoute):
 		f.Text = fmt.Sprintf("no route to %s", addr.Addr())
-		f.Advice = []string{"Check the address against the table's lobby, and that the machine is awake. Turn off any VPN.", adviceConnect, adviceHotspot}
+		f.Advice = []string{"Check the address against the table's lobby, and that the machine is awake. Turn off any VPN.",
+			adviceConnect, adviceHotspot}
 		if local.IsLoopback() {
 			f.Advice = []string{"A loopback --listen address keeps every packet on this machine. Leave it out."}
 		} else if runtime.GOOS == "darwin" {
@@ -75,13 +79,15 @@ func judgePath(table advert.Advert, addr netip.AddrPort, local netip.Addr, err e
 		}
 	case errors.Is(err, hello.ErrRefused):
 		f.Text = fmt.Sprintf("nothing listens at %s, though the machine is there", addr)
-		f.Advice = []string{"Check that the table is still open, and copy the port from its lobby. A firewall that rejects connections looks the same."}
+		f.Advice = []string{"Check that the table is still open, and copy the port from its lobby. " +
+			"A firewall that rejects connections looks the same."}
 	case errors.Is(err, hello.ErrNotLanset):
 		f.Text = fmt.Sprintf("another program answers at %s", addr)
 		f.Advice = []string{"Copy the address and the port from the table's lobby."}
 	default:
 		f.Text = fmt.Sprintf("no answer from %s, by UDP or TCP", addr)
-		f.Advice = append(theirFirewall("That machine is asleep or at another address, or its firewall drops the packets.", addr.Port()), adviceHotspot)
+		f.Advice = append(theirFirewall("That machine is asleep or at another address, or its firewall drops the packets.",
+			addr.Port()), adviceHotspot)
 	}
 	return f
 }
@@ -92,9 +98,11 @@ func judgePassword(gate advert.Gate, password string) Finding {
 	case !gate.Locked:
 		return Finding{"password", OK, "none is needed", nil}
 	case errors.Is(err, advert.ErrPasswordNeeded):
-		return Finding{"password", Failure, "the table is locked", []string{"Ask its players for the password, and give it with --password."}}
+		return Finding{"password", Failure, "the table is locked",
+			[]string{"Ask its players for the password, and give it with --password."}}
 	case err != nil:
-		return Finding{"password", Failure, "wrong password", []string{"Capitals and spaces count. Put a password with spaces or symbols in quotes."}}
+		return Finding{"password", Failure, "wrong password",
+			[]string{"Capitals and spaces count. Put a password with spaces or symbols in quotes."}}
 	}
 	return Finding{"password", OK, "it fits", nil}
 }
