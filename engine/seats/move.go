@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/fxamacker/cbor/v2"
@@ -85,7 +84,8 @@ func (r *Roster) Plan(peer int, m Move) (do func(), err error) {
 	switch m.Verb {
 	case Serve:
 		bad := m.Name != "" && !numericAddress.MatchString(m.Name)
-		return func() { from.Serves = m.Name }, when(bad, "guests are served at an address such as 10.0.0.5:7380")
+		return func() { from.Serves, from.Served = m.Name, cmp.Or(m.Name, from.Served) },
+			when(bad, "guests are served at an address such as 10.0.0.5:7380")
 	case Sit:
 		return r.planSit(from, m)
 	case Take:
@@ -222,8 +222,7 @@ func (r *Roster) planVouch(by *Player, m Move) (do func(), err error) {
 	}
 	return func() {
 		r.tell(wanted, Notice, r.nameOf(by)+" vouches for "+wanted.Name+", who now plays from another device.")
-		r.dequeue(asker)
-		r.everyone = slices.DeleteFunc(r.everyone, func(p *Player) bool { return p == asker })
+		r.setStatus(asker, game.Out)
 		r.move(wanted, asker)
 	}, nil
 }

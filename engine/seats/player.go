@@ -81,6 +81,7 @@ type Peer struct {
 	Status   game.Status
 	Expelled bool
 	Serves   string  // the IP:PORT of its page for guests, or empty
+	Served   string  // the last of those
 	Own      *Player // at its terminal; nil if it is Hosting, or that seat has moved
 }
 
@@ -126,4 +127,11 @@ type Change struct {
 	Player *Player // nil for a Notice of nobody
 	Event  Event
 	Text   string // a sentence, or empty
+}
+
+// Listing is a seat as a front end lists it.
+type Listing struct {
+	Name   string
+	Status game.Status
+	Guest  bool
 }

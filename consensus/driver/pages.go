@@ -1,0 +1,207 @@
+package driver
+
+import (
+	"crypto/sha256"
+	"errors"
+	"slices"
+	"time"
+
+	"lanset/engine/game"
+	"lanset/engine/seats"
+)
+
+// awayAfter is how long a guest's page may be hidden or gone before the table
+// stops counting on its votes and turns. A reload takes less.
+const awayAfter = 2 * time.Second
+
+// pages seats the browsers that this peer serves, and tells the table which are there.
+type pages struct {
+	peer    *Peer
+	serving Serving
+	all     []*page
+	missing map[*seats.Player]time.Duration // since when no page has shown a guest
+	leaving []*seats.Player
+
+	version uint64 // at which they were last looked over
+	wake    time.Duration
+}
+
+type page struct {
+	Guest
+	begin    GuestIntent
+	clock    pageClock
+	player   *seats.Player // once it has a place
+	hidden   bool
+	sent     bool // the move that takes its place
+	refusals recent[string]
+}
+
+func (p *page) seat() int {
+	if p.Standing != Seated {
+		return seats.NoSeat
+	}
+	return p.player.Seat
+}
+
+func (g *pages) find(number int) *page {
+	if i := slices.IndexFunc(g.all, func(p *page) bool { return p.Page == number }); i >= 0 {
+		return g.all[i]
+	}
+	return nil
+}
+
+// step acts on what a page does, other than a move.
+func (g *pages) step(now time.Duration, intent GuestIntent) {
+	switch p, step := g.find(intent.Page), intent.Step; {
+	case p == nil && step <= SitKnown:
+		g.arrive(intent)
+	case p == nil || step <= SitKnown:
+		return // it has gone, or says so again
+	case step == Passed:
+		g.peer.order.hear(now, &p.clock, intent.At)
+		return // nothing to show
+	case step == Leave || step == Gone:
+		if step == Leave && p.player != nil {
+			g.leaving = append(g.leaving, p.player)
+		}
+		g.all = slices.DeleteFunc(g.all, func(other *page) bool { return other == p })
+	case p.hidden == (step == Hidden):
+		return
+	default:
+		p.hidden, p.clock.silent = step == Hidden, false
+	}
+	g.peer.changes++
+}
+
+func (g *pages) arrive(intent GuestIntent) {
+	for _, p := range g.all {
+		if intent.Step == SitKnown && p.begin.Commit == intent.Commit {
+			p.Standing, p.player = Moved, nil
+		}
+	}
+	p := &page{Guest: Guest{Page: intent.Page, Standing: Waiting}, begin: intent, sent: intent.Step == SitKnown}
+	if peer := g.peer; intent.Step == Watch && peer.rules != nil && !peer.rules.Seats().Invites && !peer.hosting() {
+		p.Standing = Closed
+	} else if intent.Step == Watch {
+		p.Standing = Watching
+	}
+	g.all = append(g.all, p)
+}
+
+// run keeps the table's guests in step with the pages, and returns when to do so again.
+func (g *pages) run(now time.Duration) (wake time.Duration) {
+	peer := g.peer
+	if g.version == peer.shownVersion() && now < g.wake {
+		return g.wake
+	}
+	g.wake, peer.order.clocks = Never, peer.order.clocks[:0]
+	for _, p := range g.all {
+		if before := p.Guest; p.Standing == Waiting || p.Standing == Seated {
+			if g.place(now, p); p.Guest != before {
+				peer.changes++
+			}
+		}
+		p.clock.racing = p.begin.Timed && p.Standing == Seated && !p.hidden && peer.rules.Stage().Phase == Playing
+		peer.order.clocks = append(peer.order.clocks, &p.clock)
+	}
+	if peer.self() != nil {
+		g.report(now)
+	}
+	g.version = peer.shownVersion()
+	return g.wake
+}
+
+// place moves a page on towards its seat, or notices that it has lost it.
+func (g *pages) place(now time.Duration, p *page) {
+	peer, roster, begin := g.peer, g.peer.rules.Seats(), p.begin
+	locked, had := roster.Locked(begin.Commit), p.player
+	p.Standing, p.Why, p.player = Waiting, "", nil
+	switch {
+	case locked != nil && locked.Presence() == game.Out:
+		p.Standing = Removed
+	case locked != nil && p.sent && locked.Peer == peer.self():
+		p.player, p.Name, p.Locked = locked, locked.Name, true
+		if locked.Queued {
+			p.Why = peer.why(locked)
+		} else if locked.Status() <= game.Away {
+			p.Standing = Seated
+		}
+	case had != nil && had.Wants != nil:
+		p.Standing = Denied
+	case had != nil:
+		p.Standing = Moved
+	case locked != nil:
+		p.Standing = Spent
+	default:
+		g.ask(now, p)
+	}
+}
+
+// ask asks the table for a page's old place, or for a new one.
+func (g *pages) ask(now time.Duration, p *page) {
+	roster, begin := g.peer.rules.Seats(), p.begin
+	move := seats.Move{Verb: seats.Sit, Lock: begin.Commit[:], On: begin.As == seats.Reclaiming}
+	move.Name = seats.Clean(begin.Name, 4*seats.MaxName)
+	switch old := roster.Locked(sha256.Sum256(begin.Secret[:])); {
+	case old == nil || begin.Step == SitKnown:
+		if move.Name == "" {
+			p.Standing = Unknown
+		} else if begin.As == seats.Unsure && roster.HasAbsent(begin.Name) {
+			p.Standing = Namesake
+		}
+	case old.Presence() == game.Out:
+		p.Standing = Removed
+	default:
+		move = seats.Move{Verb: seats.Take, By: old.ID, Secret: begin.Secret[:], Lock: move.Lock}
+	}
+	if p.Standing != Waiting {
+		return
+	}
+	switch err := g.peer.ensure(now, seats.NoSeat, move); {
+	case err == nil:
+		p.sent, p.New = true, move.Verb == seats.Sit
+	case errors.Is(err, seats.ErrClosed):
+		p.Standing = Closed
+	case !errors.Is(err, errNotNow):
+		p.Why = err.Error()
+	}
+}
+
+// report tells the table where this peer serves, and which of its guests are here.
+// What is refused is tried again after the next change.
+func (g *pages) report(now time.Duration) {
+	self, roster := g.peer.self(), g.peer.rules.Seats()
+	if self.Serves != g.serving.Addr {
+		_ = g.peer.ensure(now, seats.NoSeat, seats.Move{Verb: seats.Serve, Name: g.serving.Addr})
+	}
+	elsewhere := func(p *seats.Player) bool { return p.Kind != seats.Guest || p.Peer != self || p.Said > game.Away }
+	g.leaving = slices.DeleteFunc(g.leaving, elsewhere)
+	guests := slices.DeleteFunc(slices.Concat(roster.Seats, roster.Queue), elsewhere)
+	var shown []*seats.Player
+	for _, p := range g.all {
+		if p.player != nil && !p.hidden {
+			shown = append(shown, p.player)
+		}
+	}
+	missing := map[*seats.Player]time.Duration{}
+	for _, guest := range slices.Concat(guests, shown) {
+		status := guest.Said
+		switch since, known := g.missing[guest]; {
+		case slices.Contains(g.leaving, guest):
+			status = game.Left
+		case slices.Contains(shown, guest):
+			status = game.Present
+		case known && now >= since+awayAfter:
+			status, missing[guest] = game.Away, since
+		default:
+			if !known {
+				since = now
+			}
+			missing[guest], g.wake = since, min(g.wake, since+awayAfter)
+		}
+		if status != guest.Said {
+			_ = g.peer.ensure(now, seats.NoSeat, seats.Move{Verb: seats.Report, By: guest.ID, Status: status})
+		}
+	}
+	g.missing = missing
+}
