@@ -128,11 +128,7 @@ func (f *simFlags) check() error {
 }
 
 func (f *simFlags) config(seed uint64) sim.Config {
-	cfg := sim.Config{Seed: seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm, Record: f.draw.record()}
-	if cfg.Peers == 0 {
-		cfg.Peers = 2 + int(seed%4)
-	}
-	return cfg
+	return sim.Config{Seed: seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm, Record: f.draw.record()}
 }
 
 func (f *simFlags) run(ctx context.Context, out io.Writer) error {
@@ -170,15 +166,14 @@ func (f *simFlags) run(ctx context.Context, out io.Writer) error {
 
 // simTally adds up the games as they end, and shows progress.
 type simTally struct {
-	mu                         sync.Mutex
-	out                        io.Writer
-	of, done, failed           int
-	began                      time.Time
-	shown                      time.Duration
-	elapsed                    time.Duration
-	steps, epochs              int
-	changed, tactical, natural int
-	faults, modes, tricks      map[string]int
+	mu                     sync.Mutex
+	out                    io.Writer
+	of, done, failed       int
+	began                  time.Time
+	shown                  time.Duration
+	elapsed                time.Duration
+	steps, epochs, changed int
+	faults, modes, tricks  map[string]int
 }
 
 func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
@@ -187,7 +182,7 @@ func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
 	t.done++
 	if err != nil {
 		t.failed++
-		replay := fmt.Sprintf("lanset sim --seed %d --peers %d --log", cfg.Seed, cfg.Peers)
+		replay := fmt.Sprintf("lanset sim --seed %d --peers %d --log", cfg.Seed, report.Peers)
 		if cfg.Mode != "" {
 			replay += " --mode " + string(cfg.Mode)
 		}
@@ -198,15 +193,15 @@ func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
 		return
 	}
 	t.elapsed, t.steps, t.epochs = t.elapsed+report.Elapsed, t.steps+report.Steps, t.epochs+report.Epochs
-	t.modes[report.Way]++
+	for _, way := range report.Ways {
+		t.modes[way]++
+	}
 	if report.Trick != "" {
 		t.changed++
 		t.tricks[report.Trick]++
 	}
-	if report.Mode == engine.Tactical {
-		if t.tactical++; report.Natural {
-			t.natural++
-		}
+	if report.CutShort {
+		t.faults["a deck lost with its key holders"]++
 	}
 	for name, count := range report.Faults {
 		t.faults[name] += count
@@ -230,9 +225,6 @@ func (t *simTally) print() {
 	list("modes", t.modes)
 	list("faults", t.faults)
 	list(fmt.Sprintf("%d games had a changed program, which", t.changed), t.tricks)
-	if t.tactical > 0 {
-		fmt.Fprintf(t.out, "%d of %d games of Tactical were played to their natural end (%.0f%%)\n", t.natural, t.tactical, 100*float64(t.natural)/float64(t.tactical))
-	}
 	fmt.Fprintf(t.out, "%d steps in %d epochs; %v of play in %v\n",
 		t.steps, t.epochs, t.elapsed.Round(time.Second), time.Since(t.began).Round(time.Millisecond))
 	fmt.Fprintf(t.out, "%d games agreed at every step and ended; %d failed\n", t.done-t.failed, t.failed)

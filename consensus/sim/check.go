@@ -16,7 +16,7 @@ const (
 	survival   = "survival"   // no honest peer stops, or fails to resume
 	liveness   = "liveness"   // the game ends once the faults are healed
 	transcript = "transcript" // it verifies, and replays to the same hashes
-	fairness   = "fairness"   // a move bears its player's reaction time, and is ordered by it
+	fairness   = "fairness"   // moves become final in the order of their reaction times
 	dealing    = "dealing"    // nobody gets a new roll unnamed
 	secrecy    = "secrecy"    // a hand can be read by its owner, and by no other peer alone
 	authorship = "authorship" // nobody moves for another
@@ -37,51 +37,48 @@ func (f failure) Error() string {
 
 func (f failure) Unwrap() error { return f.error }
 
-// fail keeps the first failure.
-func (w *world) fail(check, format string, args ...any) {
-	if w.failure == nil {
-		w.failure = failure{check, w.now, fmt.Errorf(format, args...)}
-	}
+// checker holds each final step to the protocol's promises.
+type checker struct {
+	w       *world
+	hashes  map[stepOf][32]byte
+	tables  map[consensus.ID]*history
+	movedAt time.Duration        // when a game last got anywhere
+	onStep  func(consensus.Step) // when the first honest peer reaches it
 }
-
-// longClosing is how long an epoch may take to close, with the reaction clocks running on.
-const longClosing = 2 * time.Second
 
 type stepOf struct {
 	table  consensus.ID
 	number int
 }
 
-func (w *world) isNew(step consensus.Step) bool {
-	_, seen := w.hashes[stepOf{step.Table, step.Number}]
+func (c *checker) isNew(step consensus.Step) bool {
+	_, seen := c.hashes[stepOf{step.Table, step.Number}]
 	return !seen
 }
 
 // check holds every step of every honest peer against the first to reach it.
-func (w *world) check(who string, step consensus.Step, machine game.Machine) {
-	key := stepOf{step.Table, step.Number}
-	if hash, seen := w.hashes[key]; seen {
+func (c *checker) check(who string, step consensus.Step, machine game.Machine) {
+	w, key := c.w, stepOf{step.Table, step.Number}
+	if hash, seen := c.hashes[key]; seen {
 		if hash != step.Hash {
 			w.fail(agreement, "%s has another state at step %d (%s, epoch %d)", who, step.Number, step.Label, step.Epoch)
 		}
 		return
 	}
-	if w.now-w.movedAt > longClosing {
-		w.paused[w.history(step.Table).race] = true
-	}
-	w.hashes[key], w.movedAt = step.Hash, w.now
-	if err := w.game.audit(step, machine); err != nil {
+	c.hashes[key] = step.Hash
+	if err := w.game.audit(machine); err != nil {
 		w.fail(invariant, "step %d: %w", step.Number, err)
 	}
-	if w.log != nil && step.Label == "epoch" {
-		w.say(fmt.Sprintf("epoch %d of table %x begins at step %d: %s", step.Epoch, step.Table[:2], step.Number, roster(step.Peers)))
+	if w.log != nil && step.Peer < 0 {
+		w.say(fmt.Sprintf("epoch %d of table %x begins at step %d: %s",
+			step.Epoch, step.Table[:2], step.Number, roster(step.Peers)))
 	}
 	for _, note := range step.Notes {
 		w.say(step.Peers[note.Peer].Name + " " + note.Text)
 	}
-	w.checkPromises(step, machine)
-	if w.onStep != nil {
-		w.onStep(step)
+	c.checkPromises(step, machine)
+	if c.onStep != nil {
+		c.onStep(step)
 	}
 }
 

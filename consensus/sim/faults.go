@@ -2,66 +2,106 @@ package sim
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"lanset/consensus/internal/wire"
+	"lanset/consensus/sim/internal/referee"
 )
 
-// weather picks how bad this game's network is.
-func (w *world) weather() {
-	w.net.delay = pick(w.random, 200*time.Microsecond, 2*time.Millisecond, 20*time.Millisecond)
-	if w.quiet {
-		w.net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond)
-		return
-	}
-	w.net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond, 60*time.Millisecond)
-	w.net.loss = pick(w.random, 0, 0.02, 0.1, 0.3)
-	w.net.duplication = pick(w.random, 0, 0.05, 0.2)
-	w.net.straggling = pick(w.random, 0, 0.01, 0.1)
-	w.ambush = pick(w.random, 0, 0.1, 0.5)
-	for name, chance := range map[string]float64{"loss": w.net.loss, "duplication": w.net.duplication, "delay and reordering": w.net.straggling} {
-		if chance > 0 {
-			w.faults[name]++
-		}
+// storm is all that goes wrong in a world.
+type storm struct {
+	w      *world
+	on     bool
+	until  time.Duration
+	quiet  bool    // no machine or link fails
+	ambush float64 // the chance that a fault strikes just as a peer votes
+	trick  string  // of the changed program, if there is to be one
+	struck map[string]int
+	// trouble is when a fault may have delayed anyone.
+	trouble referee.Spans
+}
+
+// hurt notes a fault that touches some nodes, from now and for some time.
+func (s *storm) hurt(lasting time.Duration, nodes ...*node) {
+	span := &referee.Span{From: s.w.now, To: s.w.now + lasting}
+	s.trouble = append(s.trouble, span)
+	for _, n := range nodes {
+		n.hurt = append(n.hurt, span)
 	}
 }
+
+// weather picks how bad the network is.
+func (s *storm) weather() {
+	w, net := s.w, &s.w.net
+	net.delay = pick(w.random, 200*time.Microsecond, 2*time.Millisecond, 20*time.Millisecond)
+	net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond)
+	if s.quiet {
+		return
+	}
+	net.jitter = pick(w.random, net.jitter, net.jitter, 60*time.Millisecond)
+	net.loss = pick(w.random, 0, 0.02, 0.1, 0.3)
+	net.duplication = pick(w.random, 0, 0.05, 0.2)
+	net.straggling = pick(w.random, 0, 0.01, 0.1)
+	s.ambush = pick(w.random, 0, 0.1, 0.5)
+	for name, chance := range map[string]float64{
+		"loss": net.loss, "duplication": net.duplication, "delay and reordering": net.straggling, "clock drift": 1,
+	} {
+		if chance > 0 {
+			s.struck[name]++
+		}
+	}
+	for _, n := range w.nodes {
+		n.drift = (w.random.Float64() - 0.5) / 50
+	}
+	if net.loss+net.straggling > 0 {
+		s.hurt(s.until+time.Second, w.nodes...)
+	}
+}
+
+// reach is whom a fault touches.
+type reach int
+
+const (
+	nobody reach = iota
+	itsNode
+	everyone
+)
 
 // A fault strikes one node. If it lasts, it returns how to heal it.
 type fault struct {
 	name   string
 	weight int
-	strike func(w *world, n *node) (heal func())
+	reach  reach
+	strike func(n *node, w *world) (heal func())
 }
 
 var faults = []fault{
-	{"partition", 6, func(w *world, n *node) func() { return w.part(w.sides(n)) }},
-	{"one-way partition", 4, func(w *world, n *node) func() {
-		a, b := w.sides(n)
+	{"partition", 6, everyone, func(n *node, w *world) func() { return w.part(n.sides()) }},
+	{"one-way partition", 4, everyone, func(n *node, w *world) func() {
+		a, b := n.sides()
 		if w.chance(0.5) {
 			a, b = b, a
 		}
 		return w.cut(a, b)
 	}},
-	{"broken link", 3, func(w *world, n *node) func() { return w.part([]*node{n}, []*node{pick(w.random, w.nodes...)}) }},
-	{"flapping", 2, (*world).flap},
-	{"crash", 6, func(_ *world, n *node) func() { n.kill(); return n.restart }},
-	{"power loss in a sync", 4, func(_ *world, n *node) func() {
+	{"broken link", 3, everyone, func(n *node, w *world) func() {
+		return w.part([]*node{n}, []*node{pick(w.random, w.nodes...)})
+	}},
+	{"flapping", 2, nobody, flap},
+	{"crash", 6, itsNode, func(n *node, _ *world) func() { n.kill(); return n.restart }},
+	{"power loss in a sync", 4, itsNode, func(n *node, _ *world) func() {
 		n.disk.dying = true
 		return func() { n.disk.dying = false }
 	}},
-	{"crash of all", 1, (*world).crashAll},
-	{"full disk", 2, func(_ *world, n *node) func() {
+	{"crash of all", 1, everyone, crashAll},
+	{"full disk", 2, itsNode, func(n *node, _ *world) func() {
 		n.disk.full = true
 		return func() { n.disk.full = false }
 	}},
-	{"pause", 3, func(_ *world, n *node) func() { return n.pause(false) }},
-	{"sleep", 3, func(_ *world, n *node) func() { return n.pause(true) }},
-	{"clock jump", 1, func(w *world, n *node) func() { n.offset += w.between(0, time.Minute); return nil }},
-	{"join", 2, func(w *world, n *node) func() { return w.latecomer(n, false) }},
-	{"spectator", 1, func(w *world, n *node) func() { return w.latecomer(n, true) }},
-	{"leave", 1, (*world).walkOut},
-	{"carry on", 1, func(w *world, _ *node) func() {
+	{"pause", 3, itsNode, func(n *node, _ *world) func() { return n.pause(false) }},
+	{"sleep", 3, itsNode, func(n *node, _ *world) func() { return n.pause(true) }},
+	{"clock jump", 1, everyone, func(n *node, w *world) func() { n.offset += w.between(0, time.Minute); return nil }},
+	{"carry on", 1, everyone, func(_ *node, w *world) func() {
 		for _, n := range w.nodes {
 			if n.running() && w.chance(0.7) {
 				n.program.carryOn()
@@ -69,79 +109,80 @@ var faults = []fault{
 		}
 		return nil
 	}},
+	// Only these last three come in a quiet game.
+	{"join", 2, nobody, func(n *node, _ *world) func() { return latecomer(n, false) }},
+	{"spectator", 1, nobody, func(n *node, _ *world) func() { return latecomer(n, true) }},
+	{"leave", 1, nobody, func(n *node, w *world) func() { n.walkOut(w.chance(0.5)); return nil }},
 }
 
-// harmless lists the faults of a quiet game.
-var harmless = []string{"join", "spectator", "leave"}
-
-// storm lets faults strike until a time, by which all are healed. Over half of the
-// tables of three or more have a changed program too.
-func (w *world) storm(until time.Duration) {
-	changed := len(w.nodes) >= 3 && w.chance(0.55)
-	w.quiet = w.chance(0.05) || changed && w.chance(0.5)
-	w.weather()
-	w.storming, w.calmAt = true, until
+// begin lets faults strike until a time, by which all are healed. Most tables of three
+// or more have a changed program too.
+func (s *storm) begin(until time.Duration) {
+	w := s.w
+	changed := len(w.nodes) >= 3 && w.chance(0.7)
+	s.on, s.until, s.quiet = true, until, w.chance(0.2) || changed && w.chance(0.4)
+	s.weather()
 	if changed {
-		t := pick(w.random, slices.DeleteFunc(slices.Clone(tricks), func(t trick) bool { return t.quiet && !w.quiet })...)
+		t := pick(w.random, slices.DeleteFunc(slices.Clone(tricks), func(t trick) bool { return t.quiet && !s.quiet })...)
+		s.trick = t.name
 		w.after(w.between(0, 500*time.Millisecond), func() { w.corrupt(pick(w.random, w.nodes...), t) })
-	}
-	if !w.quiet {
-		w.faults["clock drift"]++
-		for _, n := range w.nodes {
-			n.drift, n.lag = (w.random.Float64()-0.5)/50, pick(w.random, 2*time.Millisecond, 50*time.Millisecond, 300*time.Millisecond)
-		}
 	}
 	// Each game has only some kinds, so that the rare ones get their turn.
 	var deck []fault
-	for _, f := range faults {
-		if w.chance(0.6) && (!w.quiet || slices.Contains(harmless, f.name)) {
+	for i, f := range faults {
+		if w.chance(0.6) && (!s.quiet || i >= len(faults)-3) {
 			deck = append(deck, slices.Repeat([]fault{f}, f.weight)...)
 		}
 	}
 	gap := pick(w.random, 500*time.Millisecond, 2*time.Second, 4*time.Second)
 	for at := w.between(0, gap); at < until && len(deck) > 0; at += w.between(0, gap) {
-		w.after(at, func() { w.strike(pick(w.random, deck...), pick(w.random, w.nodes...)) })
+		w.after(at, func() { s.strike(pick(w.random, deck...), pick(w.random, w.nodes...)) })
 	}
-	w.chatter(pick(w.random, 100*time.Millisecond, time.Second))
+	s.chatter(pick(w.random, 200*time.Millisecond, 2*time.Second))
 	w.after(until, func() {
 		w.say("all is healed")
-		w.storming = false
-		w.net.loss, w.net.straggling = 0, 0
+		s.on, w.net.loss, w.net.straggling = false, 0, 0
 	})
 }
 
-func (w *world) strike(f fault, n *node) {
+func (s *storm) strike(f fault, n *node) {
 	if !n.running() {
 		return
 	}
+	w := s.w
 	w.say(f.name + " at " + n.name)
-	w.faults[f.name]++
-	if heal := f.strike(w, n); heal != nil {
-		w.later(w.between(0, pick(w.random, 100*time.Millisecond, 2*time.Second, 5*time.Second)), heal)
+	s.struck[f.name]++
+	lasting := w.between(0, pick(w.random, 100*time.Millisecond, 3*time.Second, 6*time.Second))
+	heal := f.strike(n, w)
+	if f.reach != nobody {
+		s.heal(lasting, heal, [][]*node{itsNode: {n}, everyone: w.nodes}[f.reach]...)
 	}
 }
 
-// later heals a fault after a while, and no later than the storm's end.
-func (w *world) later(wait time.Duration, heal func()) {
-	w.after(max(min(wait, w.calmAt-w.now), 0), heal)
+// heal mends a fault that touches some nodes after a while, and no later than the storm's end.
+func (s *storm) heal(wait time.Duration, mend func(), nodes ...*node) {
+	wait = max(min(wait, s.until-s.w.now), 0)
+	if s.hurt(wait, nodes...); mend != nil {
+		s.w.after(wait, mend)
+	}
 }
 
 // chatter has the players do things at odd moments, so that there are always
 // events in flight whose order matters.
-func (w *world) chatter(gap time.Duration) {
-	if n := pick(w.random, w.nodes...); n.running() {
+func (s *storm) chatter(gap time.Duration) {
+	if n := pick(s.w.random, s.w.nodes...); n.running() {
 		n.program.fidget()
 	}
-	if w.storming {
-		w.after(w.between(0, gap), func() { w.chatter(gap) })
+	if s.on {
+		s.w.after(s.w.between(0, gap), func() { s.chatter(gap) })
 	}
 }
 
 // sides splits the nodes in two at random, with n on the first side.
-func (w *world) sides(n *node) (a, b []*node) {
-	share := pick(w.random, 0, 0.4)
-	for _, other := range w.nodes {
-		if other == n || w.chance(share) {
+func (n *node) sides() (a, b []*node) {
+	share := pick(n.w.random, 0, 0.4)
+	for _, other := range n.w.nodes {
+		if other == n || n.w.chance(share) {
 			a = append(a, other)
 		} else {
 			b = append(b, other)
@@ -150,9 +191,9 @@ func (w *world) sides(n *node) (a, b []*node) {
 	return a, b
 }
 
-func (w *world) flap(n *node) func() {
-	for at := time.Duration(0); at < 8*time.Second; at += w.between(time.Second, 3*time.Second) {
-		w.after(at, func() { w.later(w.between(0, 1500*time.Millisecond), w.part([]*node{n}, w.nodes)) })
+func flap(n *node, w *world) func() {
+	for at := w.now; at < w.storm.until; at += w.between(time.Second, 3*time.Second) {
+		w.after(at-w.now, func() { w.storm.heal(w.between(0, 3*time.Second), w.part([]*node{n}, w.nodes), w.nodes...) })
 	}
 	return nil
 }
@@ -160,10 +201,10 @@ func (w *world) flap(n *node) func() {
 func (w *world) crash(n *node, down time.Duration) {
 	w.say(n.name + " crashes")
 	n.kill()
-	w.later(down, n.restart)
+	w.storm.heal(down, n.restart, n)
 }
 
-func (w *world) crashAll(*node) func() {
+func crashAll(_ *node, w *world) func() {
 	for _, n := range w.nodes {
 		if n.program != nil {
 			w.crash(n, w.between(0, 2*time.Second))
@@ -172,11 +213,15 @@ func (w *world) crashAll(*node) func() {
 	return nil
 }
 
-func (w *world) latecomer(via *node, watch bool) func() {
-	if len(w.nodes) < w.expected+3 && via.program.standing().ready && via.counts() {
-		if _, err := w.join(via, watch); err != nil {
+func latecomer(via *node, watch bool) func() {
+	w := via.w
+	if w.storm.struck["join"]+w.storm.struck["spectator"] <= 3 && via.program.standing().ready && via.counts() {
+		n, err := w.join(via, watch)
+		if err != nil {
 			w.fail(survival, "nobody can join: %w", err)
+			return nil
 		}
+		n.hurt = slices.Clone(w.storm.trouble)
 	}
 	return nil
 }
@@ -188,48 +233,41 @@ func (w *world) stayers() int {
 	}))
 }
 
-func (w *world) walkOut(n *node) func() {
-	if w.stayers() > 1 && (w.trick == "" || w.stayers() > 2) {
+// walkOut has a node leave, unless the table needs it. It may come back a little later.
+func (n *node) walkOut(comesBack bool) {
+	if w := n.w; n.counts() && (w.stayers() > 2 || w.stayers() > 1 && w.storm.trick == "") {
+		n.comesBack = comesBack
 		n.leave()
 	}
-	return nil
 }
 
 // lieInWait strikes just after a node has sent its vote on closing an epoch. The
 // mistakes that one can make in a Paxos hide in those few milliseconds.
-func (w *world) lieInWait(n *node, packet []byte) {
+func (s *storm) lieInWait(n *node, packet []byte) {
 	_, items, _ := wire.Split(packet)
 	for item := range wire.Items(items) {
-		var s wire.Status
-		if item.Open(&s) != nil || s.Promised == 0 {
+		var status wire.Status
+		if item.Open(&status) != nil || status.Promised == 0 {
 			continue
 		}
-		vote := vote{s.Epoch, s.Promised, s.Accepted}
-		if vote == n.voted {
-			return
+		cast := vote{status.Epoch, status.Promised, status.Accepted}
+		if cast != n.voted && s.w.chance(s.ambush) && (cast.accepted == cast.promised || s.w.chance(0.3)) {
+			s.ambushVoter(n)
 		}
-		n.voted = vote
-		if !w.chance(w.ambush) || s.Accepted != s.Promised && w.chance(0.7) {
-			return
-		}
-		w.faults["fault during a vote"]++
-		w.ambushVoter(n)
+		n.voted = cast
 		return
 	}
 }
 
 type vote struct{ epoch, promised, accepted uint64 }
 
-func (w *world) ambushVoter(n *node) {
+func (s *storm) ambushVoter(n *node) {
+	w := s.w
+	s.struck["fault during a vote"]++
 	if w.chance(0.5) {
 		w.crash(n, w.between(0, 50*time.Millisecond))
 		n = pick(w.random, w.nodes...)
 	}
-	a, b := w.sides(n)
-	var names []string
-	for _, n := range a {
-		names = append(names, n.name)
-	}
-	w.say(strings.Join(names, " and ") + " cut off during a vote")
-	w.later(w.between(time.Second, 3*time.Second), w.part(a, b))
+	w.say("partition during a vote at " + n.name)
+	s.heal(w.between(time.Second, 5*time.Second), w.part(n.sides()), w.nodes...)
 }

@@ -33,16 +33,17 @@ type Turn struct {
 func RunGame(cfg Config, g Game) (Report, error) {
 	w := newWorld(cfg.Seed, cfg.Log)
 	w.game = &anyGame{Game: g, w: w}
-	return w.play(cfg)
+	return w.play(cfg, supervisor{games: 1, patience: stuckAfter})
 }
 
 // anyGame installs a Game.
 type anyGame struct {
 	Game
-	w *world
+	w    *world
+	snap bool // every move is a claim
 }
 
-func (g *anyGame) audit(_ consensus.Step, machine game.Machine) error {
+func (g *anyGame) audit(machine game.Machine) error {
 	if g.Check == nil {
 		return nil
 	}
@@ -81,7 +82,7 @@ func (g *anyGame) join(n *node, id consensus.ID, via consensus.Key, watch bool) 
 func (g *anyGame) resume(n *node) (program, error) { return g.start(n, consensus.Resume) }
 
 func (g *anyGame) verify(transcript []byte) (consensus.Summary, error) {
-	cfg := g.config(&player{}, func(step consensus.Step, machine game.Machine) { g.w.check("the transcript", step, machine) })
+	cfg := g.config(&player{}, func(step consensus.Step, machine game.Machine) { g.w.checks.check("the transcript", step, machine) })
 	return consensus.Verify(transcript, cfg.Game, cfg.OnStep)
 }
 
@@ -118,8 +119,6 @@ func (p *player) fidget() {
 		p.n.flushIn(0)
 	}
 }
-
-func (p *player) begin() {}
 
 func (p *player) carryOn() {
 	_ = p.CarryOn(p.n.clock(), false) // refused unless the table is paused

@@ -1,72 +1,15 @@
 package sim
 
 import (
-	"crypto/sha256"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
 )
-
-// serving is a peer that serves pages.
-type serving struct {
-	*setPlayer
-	phones  []*phone
-	version uint64
-}
-
-func (s *serving) Flush(now time.Duration) ([]consensus.Packet, time.Duration) {
-	packets, wake := s.setPlayer.Flush(now)
-	if s.version != s.Version() && len(s.phones) > 0 {
-		s.version = s.Version()
-		snapshot := s.snapshot()
-		for _, p := range s.phones {
-			s.n.w.after(p.distance, func() { p.receive(snapshot) })
-		}
-	}
-	return packets, wake
-}
-
-// phone does what the page does, at a distance from its peer.
-type phone struct {
-	peer     *serving
-	page     int
-	distance time.Duration // each way
-	timed    bool          // false for a plain relay, which leaves the stamp to its peer
-	onShown  func(engine.View)
-
-	race  int
-	zero  time.Duration
-	asked consensus.Time
-}
-
-func (p *phone) send(intent table.GuestIntent, action *engine.Action) {
-	if intent.Page = p.page; p.timed {
-		intent.At = consensus.Time{Race: p.race, Tick: p.peer.n.w.now - p.zero}
-	}
-	p.peer.n.w.after(p.distance, func() { p.peer.do(table.Intent{Guest: &intent, Action: action}) })
-}
-
-func (p *phone) receive(whole table.Snapshot) {
-	w := p.peer.n.w
-	s, guest, _ := whole.ForPage(p.page)
-	if s.View.Race > p.race {
-		p.race, p.zero = s.View.Race, w.now
-		p.onShown(s.View)
-	}
-	if guest.Asked && s.Ask != p.asked {
-		var wait time.Duration
-		if p.asked = s.Ask; s.Ask.Race == p.race {
-			wait = max(0, p.zero+s.Ask.Tick-w.now)
-		}
-		w.after(wait, func() { p.send(table.GuestIntent{Step: table.Passed}, nil) })
-	}
-}
 
 // A racer is a laptop's player, or a guest at some distance from that laptop.
 type racer struct {
@@ -93,14 +36,16 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 	w := newWorld(1, nil)
 	rules := engine.DefaultRules()
 	rules.AutoDeal, rules.Rounds = 0, 100
-	w.game = &setGame{w: w, rules: rules}
+	var phones []*phone
+	w.game = &setGame{w: w, rules: rules, onChange: func(n *node, s table.Snapshot) {
+		for _, p := range phones {
+			if p.laptop == n {
+				p.push(s)
+			}
+		}
+	}}
 	require.NoError(t, w.seat(3))
-	var peers []*serving
-	for _, n := range w.nodes {
-		peers = append(peers, &serving{setPlayer: n.program.(*setPlayer)})
-		n.program = peers[len(peers)-1]
-	}
-	judge := peers[2]
+	judge := w.nodes[2].program.(*setPlayer)
 	seated := func(n int) func() bool { return func() bool { return len(judge.snapshot().View.Seats) == n } }
 	w.runUntil(time.Minute, seated(3))
 	judge.act(engine.Action{Verb: engine.DoGuests, On: true})
@@ -108,7 +53,7 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 	var names [2]string
 	seats := 3
 	for i, r := range racers {
-		peer := peers[r.peer]
+		peer := w.nodes[r.peer].program.(*setPlayer)
 		react := func(view engine.View, claim func(engine.Action)) {
 			if claims := view.Claims(); view.Phase == engine.Playing && len(claims) > 0 {
 				w.after(reaction+time.Duration((view.Race+i)%2)*margin, func() { claim(engine.Action{Verb: engine.DoClaim, Cards: claims[0]}) })
@@ -118,10 +63,22 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 			peer.n.onShown = func() { react(peer.snapshot().View, peer.act) }
 			continue
 		}
-		p := &phone{peer: peer, page: i, distance: r.guest, timed: timed}
-		p.onShown = func(view engine.View) { react(view, func(a engine.Action) { p.send(table.GuestIntent{}, &a) }) }
-		names[i], peer.phones, seats = []string{"g1", "g2"}[i], append(peer.phones, p), seats+1
-		p.send(table.GuestIntent{Step: table.Sit, Name: names[i], Commit: sha256.Sum256([]byte(names[i])), Timed: timed}, nil)
+		names[i], seats = []string{"g1", "g2"}[i], seats+1
+		p, race := &phone{w: w, name: names[i], distance: r.guest}, 0
+		p.onShow = func(s table.Snapshot) {
+			if s.View.Race > race {
+				race = s.View.Race
+				react(s.View, func(a engine.Action) {
+					if timed {
+						p.play(a)
+						return
+					}
+					w.after(p.distance, func() { peer.do(table.Intent{Guest: &table.GuestIntent{Page: p.page}, Action: &a}) })
+				})
+			}
+		}
+		phones = append(phones, p)
+		p.sit(peer)
 	}
 	w.runUntil(time.Minute, seated(seats))
 

@@ -28,14 +28,14 @@ func claims(t testing.TB, peers int, loss float64, count int) (trips []float64, 
 		n := w.nodes[i%peers]
 		before := n.snapshot()
 		if sets := before.View.Claims(); len(sets) > 0 {
-			began, sent := w.now, w.packets
+			began, sent := w.now, w.net.packets
 			n.act(engine.Action{Verb: engine.DoClaim, Cards: sets[0]})
 			w.runUntil(w.now+time.Minute, func() bool {
 				return !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.step <= before.Link.Step })
 			})
 			trips = append(trips, float64(w.now-began)/float64(roundTrip))
 			rest(3 * roundTrip)
-			packets = append(packets, w.packets-sent)
+			packets = append(packets, w.net.packets-sent)
 		}
 		rest(time.Second)
 	}

@@ -37,7 +37,7 @@ const asks = "asks what it lacks"
 
 func narrate(w *world) *narrator {
 	n := &narrator{w: w, told: map[string]bool{}}
-	w.onSend, w.onStep = n.send, n.step
+	w.net.watchers, w.checks.onStep = append(w.net.watchers, n), n.step
 	return n
 }
 
@@ -81,7 +81,9 @@ func (n *narrator) step(step consensus.Step) {
 	}
 }
 
-func (n *narrator) send(f flight) {
+func (n *narrator) arrived(flight) {}
+
+func (n *narrator) sent(f *flight) {
 	arrow, to := " -> ", f.to.name
 	if f.gossip {
 		arrow = " ~> "
@@ -90,7 +92,7 @@ func (n *narrator) send(f flight) {
 		to += "(lost)"
 	}
 	var news []string
-	for item, text := range describe(f) {
+	for item, text := range describe(*f) {
 		n.hear(f.from.name + " " + text)
 		key := f.from.name + f.to.name + string(item.Sig) + text
 		if item.Kind == wire.KindValue {
@@ -141,7 +143,7 @@ func describeItem(from *node, item wire.Item) string {
 	}
 	switch {
 	case item.Open(&event) == nil:
-		return by(event.Epoch, event.Author, describeEvent(&event, from.w.snap))
+		return by(event.Epoch, event.Author, describeEvent(&event, from.w.playsSnap()))
 	case item.Open(&status) == nil:
 		return by(status.Epoch, status.Author, describeStatus(&status, from.rosterOf(status.Epoch)))
 	case item.Open(&value) == nil:

@@ -12,8 +12,10 @@ type network struct {
 	delay, jitter time.Duration // one way; jitter reorders
 	loss          float64
 	duplication   float64
-	straggling    float64           // the chance that a packet takes up to a second longer
-	cuts          map[link]int      // how many faults have cut each link
+	straggling    float64      // the chance that a packet takes up to a second longer
+	cuts          map[link]int // how many faults have cut each link
+	packets       int          // sent so far
+	watchers      []watcher
 	drop          func(flight) bool // if set, picks further packets to lose
 }
 
@@ -53,12 +55,9 @@ func (w *world) transmit(f flight) {
 }
 
 func (w *world) launch(f flight) {
-	w.packets++
+	w.net.packets++
 	f.lost = w.net.cuts[link{f.from, f.to}] > 0 || w.chance(w.net.loss) || w.net.drop != nil && w.net.drop(f)
-	if w.onSend != nil {
-		w.onSend(f)
-	}
-	for _, watcher := range w.watchers {
+	for _, watcher := range w.net.watchers {
 		watcher.sent(&f)
 	}
 	if f.lost {
@@ -77,7 +76,7 @@ func (w *world) carry(f flight) {
 	}
 	w.after(delay, func() {
 		f.lost = w.net.cuts[link{f.from, f.to}] > 0 || f.to.program == nil || f.to.asleep
-		for _, watcher := range w.watchers {
+		for _, watcher := range w.net.watchers {
 			watcher.arrived(f)
 		}
 		if !f.lost {

@@ -4,10 +4,10 @@ import (
 	"crypto/ed25519"
 	"encoding/binary"
 	"fmt"
-	"slices"
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/sim/internal/referee"
 	"lanset/engine/game"
 )
 
@@ -28,9 +28,10 @@ type node struct {
 	program program // nil while it is down
 
 	distance time.Duration // added to each of its packets, each way
-	lag      time.Duration // the most that its screen takes to draw
+	lag      time.Duration // by which its screen is late
 	offset   time.Duration // of its clock
 	drift    float64
+	hurt     referee.Spans // when faults touched it
 
 	paused bool
 	asleep bool // paused with its clock and its network stopped
@@ -39,14 +40,12 @@ type node struct {
 	flushT time.Duration
 
 	step, race, shown int
-	epochs            []consensus.Step      // the first step of each
-	shownAt           map[int]time.Duration // by race, on its own clock
-	racing            bool                  // it was present when the race opened
+	epochs            []consensus.Step // the first step of each
 	onShown           func()
 	forger            *forger // set if its program is changed
 	voted             vote    // its latest, as seen on the wire
-	leaving           bool
-	gone              bool
+	leaving, gone     bool
+	comesBack         bool          // once it has left
 	bornAt            time.Duration // on its own clock
 	pausedSince       time.Duration // when its table was last seen not to be paused
 }
@@ -63,15 +62,12 @@ func (n *node) clock() time.Duration {
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
 	n.w.recorder.stepped(n, step, machine.Race())
-	if race := machine.Race(); race != n.race {
-		n.race, n.racing = race, slices.ContainsFunc(step.Peers, func(p consensus.PeerInfo) bool { return p.Key == n.key && p.Status == game.Present })
-	}
-	n.step = step.Number
+	n.step, n.race = step.Number, machine.Race()
 	if step.Peer < 0 {
 		n.epochs = append(n.epochs[:step.Epoch], step)
 	}
 	if n.forger == nil {
-		n.w.check(n.name, step, machine)
+		n.w.checks.check(n.name, step, machine)
 	}
 }
 
@@ -79,7 +75,7 @@ func (n *node) stepped(step consensus.Step, machine game.Machine) {
 func (w *world) add(start func(*node) (program, error)) (*node, error) {
 	n := &node{
 		w: w, name: fmt.Sprintf("p%d", len(w.nodes)+1), disk: &disk{}, pausedSince: w.now,
-		offset: w.between(0, time.Hour), lag: 2 * time.Millisecond, shownAt: map[int]time.Duration{},
+		offset: w.between(0, time.Hour),
 	}
 	n.bornAt = n.clock()
 	for i := 0; i < len(n.secret); i += 8 {
@@ -96,7 +92,6 @@ func (w *world) add(start func(*node) (program, error)) (*node, error) {
 }
 
 func (w *world) seat(peers int) error {
-	w.expected = peers
 	opener, err := w.add(w.game.open)
 	for i := 1; i < peers && err == nil; i++ {
 		_, err = w.join(opener, false)
@@ -153,7 +148,7 @@ func (n *node) flush() {
 	for _, packet := range packets {
 		// What is new goes to everyone, so it is enough to read what one peer gets.
 		if n.forger == nil && len(n.epochs) > 0 && packet.To == packets[0].To {
-			w.checkReveals(n, packet.Data)
+			w.checks.checkReveals(n, packet.Data)
 		}
 		w.transmit(flight{from: n, to: w.byKey[packet.To], data: packet.Data})
 	}
@@ -169,21 +164,18 @@ func (n *node) flush() {
 		n.shown = n.race
 		n.show(n.race)
 	}
-	if w.storming && w.ambush > 0 && len(packets) > 0 {
-		w.lieInWait(n, packets[0].Data)
+	if w.storm.on && w.storm.ambush > 0 && len(packets) > 0 {
+		w.storm.lieInWait(n, packets[0].Data)
 	}
 }
 
 // show draws a race on the screen, which takes a while.
 func (n *node) show(race int) {
-	n.w.after(n.w.between(0, n.lag), func() {
+	n.w.after(n.lag+n.w.between(0, 2*time.Millisecond), func() {
 		if !n.running() {
 			return
 		}
 		n.program.Shown(n.clock(), race)
-		if n.racing {
-			n.shownAt[race] = n.clock()
-		}
 		n.flushIn(0)
 		if n.onShown != nil {
 			n.onShown()
@@ -194,7 +186,7 @@ func (n *node) show(race int) {
 func (n *node) kill() {
 	n.program, n.inbox, n.paused, n.asleep = nil, nil, false, false
 	if damage := n.disk.crash(n.w.random); damage != "" {
-		n.w.faults[damage]++
+		n.w.storm.struck[damage]++
 	}
 }
 

@@ -15,7 +15,7 @@ type installer interface {
 	join(n *node, id consensus.ID, via consensus.Key, watch bool) (program, error)
 	resume(n *node) (program, error)
 	// audit is the game's own check of a step, when the first honest peer reaches it.
-	audit(step consensus.Step, machine game.Machine) error
+	audit(machine game.Machine) error
 	// verify plays a finished transcript, and holds each step to the world's checks.
 	verify(transcript []byte) (consensus.Summary, error)
 }
@@ -33,8 +33,6 @@ type program interface {
 	Transcript(w io.Writer, saved time.Time) error
 
 	standing() standing
-	// begin starts the game, if it waits for a person to.
-	begin()
 	// fidget makes some move that need not be a good one.
 	fidget()
 	carryOn()

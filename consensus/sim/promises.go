@@ -2,6 +2,8 @@ package sim
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	"lanset/consensus"
 	"lanset/consensus/internal/deal"
@@ -27,11 +29,11 @@ type history struct {
 	shared               bool // a share has been given since
 }
 
-func (w *world) history(table consensus.ID) *history {
-	if w.tables[table] == nil {
-		w.tables[table] = &history{links: map[[32]byte]bool{}, final: map[int]int{}}
+func (c *checker) history(table consensus.ID) *history {
+	if c.tables[table] == nil {
+		c.tables[table] = &history{links: map[[32]byte]bool{}, final: map[int]int{}}
 	}
-	return w.tables[table]
+	return c.tables[table]
 }
 
 func (w *world) honest(p consensus.PeerInfo) bool {
@@ -40,51 +42,68 @@ func (w *world) honest(p consensus.PeerInfo) bool {
 }
 
 // checkPromises takes each step once, in order.
-func (w *world) checkPromises(step consensus.Step, machine game.Machine) {
-	h := w.history(step.Table)
+func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
+	w, h := c.w, c.history(step.Table)
 	if step.Peer >= 0 && w.honest(step.Peers[step.Peer]) {
-		name := step.Peers[step.Peer].Name
+		name, last := step.Peers[step.Peer].Name, h.last
 		if string(step.Body) == forgedMove {
 			w.fail(authorship, "step %d is a move that %s never made", step.Number, name)
 		}
-		if last := h.last; last.Peer >= 0 && w.quiet && step.Time.Race == last.Time.Race && step.Time.Tick < last.Time.Tick {
+		if last.Peer >= 0 && w.storm.quiet && step.Time.Race == last.Time.Race && step.Time.Tick < last.Time.Tick {
 			w.fail(fairness, "%s reacted in %v, and came after one who took %v", name, step.Time.Tick, last.Time.Tick)
 		}
 	}
 	if h.final[step.Peer] = step.Seq; step.Peer < 0 {
 		clear(h.final)
 	}
-	w.checkBlame(step, h.last)
-	w.checkSealedDeck(step, h)
+	c.checkBlame(step, h.last, machine.Expelled())
+	c.checkSealedDeck(step, h)
 	request, _ := machine.Want()
 	dealt := h.race != machine.Race() || h.request.Deck != request.Deck || !slices.Equal(h.request.Draws, request.Draws)
 	if dealt || len(step.Notes) > 0 {
 		h.revealed = nil
 	}
+	// Epochs, timers and talk get a game nowhere. One with no races has only its moves to show.
+	if dealt || machine.Race() == 0 && step.Label == "move" {
+		c.movedAt = w.now
+	}
 	h.last, h.race, h.request = step, machine.Race(), request
 }
 
-// checkBlame allows an honest peer to be named, or away, only where faults strike.
-func (w *world) checkBlame(step, last consensus.Step) {
+// blamable is how long after a fault the table may still be acting on it.
+const blamable = 10 * time.Second
+
+// checkBlame allows an honest peer to be named, or away, only just after a fault that touched it.
+func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
+	w := c.w
 	for peer, p := range step.Peers {
-		named := slices.ContainsFunc(step.Notes, func(note consensus.Note) bool { return note.Peer == peer })
+		n := w.byKey[p.Key]
+		named := slices.ContainsFunc(step.Notes, func(note consensus.Note) bool { return note.Peer == peer && !crossed(note) })
+		wentAway := p.Status == game.Away && peer < len(last.Peers) && last.Peers[peer].Status == game.Present
 		switch {
 		case !w.honest(p):
+		case slices.Contains(votedOut, peer):
+			n.leaving = n.leaving || p.Status == game.Out
 		case p.Status == game.Out:
 			w.fail(blame, "%s, which is honest, was ejected", p.Name)
-		case p.Voter && w.byKey[p.Key].gone:
-			w.quiet = false // it left unnoticed, which is as bad as a crash
-		case !w.quiet || w.byKey[p.Key].leaving:
+		case p.Voter && n.gone:
+			w.storm.quiet = false // it left unnoticed, which is as bad as a crash
+			w.storm.hurt(0, n)
+		case n.leaving || n.hurt.Touch(w.now-blamable, w.now):
 		case named:
 			w.fail(blame, "%s, which is honest and has a good link, was named: %v", p.Name, step.Notes)
-		case p.Status == game.Away && peer < len(last.Peers):
+		case wentAway:
 			w.fail(blame, "%s, which is honest and has a good link, was called away", p.Name)
 		}
 	}
 }
 
+// crossed reports whether a note only says that two moves met.
+func crossed(note consensus.Note) bool { return strings.Contains(note.Text, "crossed") }
+
 // checkSealedDeck sees that no one peer can know a card in another's hand.
-func (w *world) checkSealedDeck(step consensus.Step, h *history) {
+func (c *checker) checkSealedDeck(step consensus.Step, h *history) {
+	w := c.w
 	switch step.Label {
 	case "pledge":
 		h.keyMakers, h.shufflers = nil, nil
@@ -109,8 +128,8 @@ func (w *world) checkSealedDeck(step consensus.Step, h *history) {
 
 // checkReveals reads an honest peer's packet. Once every honest link of a roll has been
 // sent, a cheat knows the cards. They must then be dealt, or the table be told why not.
-func (w *world) checkReveals(n *node, packet []byte) {
-	h := w.history(n.epochs[len(n.epochs)-1].Table)
+func (c *checker) checkReveals(n *node, packet []byte) {
+	w, h := c.w, c.history(n.epochs[len(n.epochs)-1].Table)
 	_, items, _ := wire.Split(packet)
 	for item := range wire.Items(items) {
 		var e wire.Event

@@ -61,7 +61,7 @@ func (t *raceTable) takers() []int { return t.host().program.(*player).machine.(
 
 func (t *raceTable) run(races int, delay time.Duration, recording *Recording) error {
 	t.playSnap(3)
-	t.watchers = append(t.watchers, t)
+	t.net.watchers = append(t.net.watchers, t)
 	t.claims = watchClaims(t.world)
 	if err := t.seat(3); err != nil {
 		return err

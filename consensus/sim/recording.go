@@ -58,7 +58,7 @@ type signedOn struct {
 func (w *world) record(r *Recording) {
 	if r != nil {
 		r.events, w.recorder = nil, &recorder{Recording: r, w: w, zero: w.now, carried: map[signedOn]bool{}}
-		w.watchers = append(w.watchers, w.recorder)
+		w.net.watchers = append(w.net.watchers, w.recorder)
 	}
 }
 
@@ -109,12 +109,12 @@ func (r *recorder) stepped(n *node, step consensus.Step, race int) {
 	switch {
 	case step.Peer < 0:
 		r.mark(n, fmt.Sprintf("begins epoch %d: %s", step.Epoch, roster(step.Peers)))
-	case !r.w.snap:
+	case !r.w.playsSnap():
 		r.mark(n, fmt.Sprintf("step %d is final: %s's %s %d; state %x", step.Number, step.Peers[step.Peer].Name, step.Label, step.Seq, step.Hash[:2]))
 	case step.Label == "move":
 		r.mark(n, fmt.Sprintf("holds %s's claim of card %d as final", step.Peers[step.Peer].Name, step.Time.Race))
 	}
-	if race != n.race && r.w.snap {
+	if race != n.race && r.w.playsSnap() {
 		r.mark(n, fmt.Sprintf("turns up card %d", race))
 	}
 }

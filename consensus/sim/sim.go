@@ -27,35 +27,39 @@ import (
 // MaxPeers is the largest Config.Peers.
 const MaxPeers = engine.MaxSeats
 
-// Config describes one game.
+// Config describes one run.
 type Config struct {
-	Seed  uint64
+	Seed uint64
+	// Peers is how many machines begin. If it is 0 the seed picks: mostly 1 to 5.
 	Peers int
-	// Mode is the game to play. If it is empty the seed picks one. The seed
-	// always picks the variants.
+	// Mode is the game to play. If it is empty the seed picks. The seed always picks
+	// the variants.
 	Mode engine.Mode
-	// Calm leaves out the faults, and the players take a human's time.
+	// Short plays one game with no guests, in place of an evening.
+	Short bool
+	// Calm plays one game with no faults, between bots that take a human's time.
 	Calm bool
-	// Log, if set, is told each fault and each change of epoch.
+	// Log, if set, is told each fault, each change of epoch and the game's news.
 	Log io.Writer
 	// Record, if set, is filled with the messages of the run.
 	Record *Recording
 }
 
-// Report describes a game that went as it should.
+// Report describes a run, as far as it got.
 type Report struct {
-	Mode engine.Mode
-	Way  string // its name in engine.Ways
-	// Natural means that every round was played to its last card.
-	Natural bool
-	// Trick is what the game's changed program did, if it had one.
+	Peers int
+	// Ways names each game of Set that was played, as in engine.Ways.
+	Ways []string
+	// CutShort means that a round was abandoned, as the key to its deck was lost.
+	CutShort bool
+	// Trick is what the changed program did, if there was one.
 	Trick   string
 	Elapsed time.Duration // simulated
-	Steps   int
+	Steps   int           // as a trace counts them
 	Epochs  int
 	Packets int
 	Faults  map[string]int // how often each kind struck
-	// Transcript is the game as one of its honest peers saved it.
+	// Transcript is the table's, as one of its honest peers saved it.
 	Transcript []byte
 }
 
@@ -64,53 +68,55 @@ type Report struct {
 const endWithin = 2 * time.Hour
 
 // play seats the peers, lets faults strike for a while, and runs to the end.
-func (w *world) play(cfg Config) (_ Report, err error) {
+func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = failure{survival, w.now, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
 		}
 	}()
 	if cfg.Peers < 1 || cfg.Peers > MaxPeers {
-		return Report{}, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
+		return report, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
 	}
 	w.record(cfg.Record)
 	if err := w.seat(cfg.Peers); err != nil {
-		return Report{}, err
+		return report, err
 	}
 	if !cfg.Calm {
-		w.storm(w.between(3*time.Second, 20*time.Second))
+		w.storm.begin(w.between(2*time.Second, pick(w.random, 4*time.Second, 12*time.Second)))
 	}
-	w.supervise()
-	w.runUntil(w.calmAt+endWithin, func() bool { return w.finished })
-	if !w.finished {
+	people.w = w
+	people.run()
+	w.runUntil(w.storm.until+endWithin, func() bool { return people.finished })
+	if !people.finished {
 		w.fail(liveness, "the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
+	}
+	report = Report{Peers: cfg.Peers, Elapsed: w.now, Packets: w.net.packets, Faults: w.storm.struck}
+	for _, n := range w.nodes {
+		if n.forger != nil {
+			report.Trick = w.storm.trick
+		} else if report.Transcript == nil {
+			report.Steps = max(report.Steps, n.step)
+		}
+		if w.failure == nil && report.Transcript == nil && n.counts() {
+			w.verify(n, &report)
+		}
 	}
 	if w.failure != nil {
 		w.recorder.note("FAILED: " + w.failure.Error())
-		return Report{}, w.failure
 	}
-	report := w.report()
 	return report, w.failure
 }
 
-// report verifies the transcript of the first peer that saw the game out.
-func (w *world) report() Report {
-	report := Report{Trick: w.trick, Elapsed: w.now, Packets: w.packets, Faults: w.faults}
-	for _, n := range w.nodes {
-		if !n.counts() {
-			continue
-		}
-		var saved bytes.Buffer
-		var summary consensus.Summary
-		err := n.program.Transcript(&saved, time.Unix(0, 0))
-		if err == nil {
-			summary, err = w.game.verify(saved.Bytes())
-		}
-		if err != nil {
-			w.fail(transcript, "that of %s does not verify: %w", n.name, err)
-		}
-		report.Steps, report.Epochs, report.Transcript = summary.Steps, summary.Epochs, saved.Bytes()
-		break
+// verify plays a node's transcript, and puts it in the report.
+func (w *world) verify(n *node, report *Report) {
+	var saved bytes.Buffer
+	var summary consensus.Summary
+	err := n.program.Transcript(&saved, time.Unix(0, 0))
+	if err == nil {
+		summary, err = w.game.verify(saved.Bytes())
 	}
-	return report
+	if err != nil {
+		w.fail(transcript, "that of %s does not verify: %w", n.name, err)
+	}
+	report.Steps, report.Epochs, report.Transcript = summary.Steps, summary.Epochs, saved.Bytes()
 }

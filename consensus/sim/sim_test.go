@@ -40,7 +40,7 @@ func TestEveryModeEndsUnderFaults(t *testing.T) {
 	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical, engine.Chain, engine.Ultra, engine.Puzzle} {
 		report, err := Run(Config{Seed: 7, Peers: 3, Mode: mode})
 		require.NoError(t, err, mode)
-		assert.Equal(t, mode, report.Mode)
+		assert.NotEmpty(t, report.Ways, mode)
 	}
 }
 

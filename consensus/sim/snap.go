@@ -21,7 +21,13 @@ const snapDeck = 81
 
 // playSnap installs Snap, which begins once so many peers are seated.
 func (w *world) playSnap(peers int) {
-	w.snap, w.game = true, &anyGame{w: w, Game: Game{New: func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }}}
+	begin := func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }
+	w.game = &anyGame{w: w, Game: Game{New: begin}, snap: true}
+}
+
+func (w *world) playsSnap() bool {
+	g, ok := w.game.(*anyGame)
+	return ok && g.snap
 }
 
 func (s *snap) onShow() bool { return len(s.dealt) > len(s.takers) }

@@ -16,11 +16,11 @@ import (
 // every screen had new cards.
 func (p *party) deal(t testing.TB, n *node) (took time.Duration, packets int) {
 	w, view := p.w, n.snapshot().View
-	began, sent := w.now, w.packets
+	began, sent := w.now, w.net.packets
 	n.act(engine.Action{Verb: engine.DoClaim, Cards: view.Claims()[0]})
 	w.runUntil(w.now+time.Minute, func() bool { return !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.race <= view.Race }) })
 	require.NoError(t, w.failure)
-	return w.now - began, w.packets - sent
+	return w.now - began, w.net.packets - sent
 }
 
 func TestNewCardsTakeThreeHops(t *testing.T) {

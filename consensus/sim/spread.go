@@ -34,7 +34,7 @@ type claimWatcher struct {
 
 func watchClaims(w *world) *claimWatcher {
 	c := &claimWatcher{w: w, bySig: map[string]*claim{}}
-	w.watchers = append(w.watchers, c)
+	w.net.watchers = append(w.net.watchers, c)
 	return c
 }
 

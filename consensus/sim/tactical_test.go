@@ -115,13 +115,13 @@ func TestAWithheldShuffleCostsOnlyItsAuthor(t *testing.T) {
 	w := newWorld(1, nil)
 	rules := engine.DefaultRules()
 	rules.Mode, rules.Players, rules.Mini = engine.Tactical, 3, true
-	w.game, w.quiet, w.calmAt = &setGame{w: w, rules: rules}, true, time.Minute
+	w.game, w.storm.quiet, w.storm.until = &setGame{w: w, rules: rules}, true, time.Minute
 	require.NoError(t, w.seat(3))
 	w.runUntil(time.Second, func() bool { return w.stayers() == 3 })
 	w.corrupt(w.nodes[0], trick{event: withhold("shuffle")})
 	honest := w.nodes[1]
 	var notes []string
-	w.onStep = func(step consensus.Step) {
+	w.checks.onStep = func(step consensus.Step) {
 		for _, note := range step.Notes {
 			notes = append(notes, step.Peers[note.Peer].Name+" "+note.Text)
 		}
@@ -134,7 +134,7 @@ func TestAWithheldShuffleCostsOnlyItsAuthor(t *testing.T) {
 func TestATacticalGameUnderFaultsHasSetsInIt(t *testing.T) {
 	report, err := Run(Config{Seed: 8, Peers: 3, Mode: engine.Tactical})
 	require.NoError(t, err)
-	assert.True(t, report.Natural)
+	assert.False(t, report.CutShort)
 	won := false
 	_, err = table.Replay(report.Transcript, func(frame table.Frame) {
 		won = won || slices.ContainsFunc(frame.News, func(news engine.News) bool { return news.Kind == engine.Won })

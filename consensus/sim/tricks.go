@@ -142,20 +142,22 @@ const homeAfter = 6 * time.Second
 // the storm ends.
 func (w *world) corrupt(n *node, t trick) {
 	if !n.running() || w.stayers() < 3 || !n.counts() || n.program.standing().Self < 0 {
-		if w.storming {
+		if w.storm.on {
 			w.after(10*time.Millisecond, func() { w.corrupt(pick(w.random, w.nodes...), t) })
 		}
 		return
 	}
 	w.say(n.name + " is a changed program, which " + t.name)
 	f := &forger{n: n, key: n.program.Identity(), self: n.program.standing().Self, trick: t, armed: true, epochs: map[epochOf]*forgedEpoch{}}
-	n.forger, w.trick = f, t.name
+	n.forger = f
+	w.storm.hurt(w.storm.until - w.now)
 	f.play()
-	w.after(max(w.calmAt-w.now, 0), func() { f.armed = false })
-	w.after(max(w.calmAt-w.now, 0)+homeAfter, func() {
+	w.after(max(w.storm.until-w.now, 0), func() { f.armed = false })
+	w.after(max(w.storm.until-w.now, 0)+homeAfter, func() {
 		if t.value != nil || t.status != nil || t.leap > 0 {
 			w.say(n.name + " goes home")
 			n.gone, n.program = true, nil
+			w.storm.hurt(0, n)
 		}
 	})
 }

@@ -87,7 +87,7 @@ func newPartyOf(mode engine.Mode, seed uint64, peers int) (*party, error) {
 	}
 	p := &party{w: w, margin: 20 * time.Millisecond, races: map[int]*contest{}, read: map[*node]int{}, seen: map[*node]int{}}
 	p.rest(3 * time.Second)
-	w.onStep = func(step consensus.Step) {
+	w.checks.onStep = func(step consensus.Step) {
 		for i, before := range p.roster[:min(len(p.roster), len(step.Peers))] {
 			if before.Status == game.Present && step.Peers[i].Status == game.Away {
 				p.report.AwayMarks++

@@ -1,0 +1,248 @@
+package referee
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+const (
+	// hair is what a reaction may be off by, since screens and programs take a moment.
+	hair = 10 * time.Millisecond
+	// clearly is more than a person's link takes while all is well.
+	clearly = 400 * time.Millisecond
+)
+
+// attempt is a call or a claim, as the table judged it.
+type attempt struct {
+	engine.News
+	who      string
+	deed     Deed
+	known    bool          // there is a deed: bots and cheats are not watched
+	play, at time.Duration // when it was judged
+	view     engine.View   // before that
+}
+
+func (a attempt) isCall() bool { return len(a.Cards) == 0 }
+
+// checkMoves takes the step's verdicts in order.
+func (r *referee) checkMoves() {
+	step, answered := r.step, false
+	for _, news := range step.News {
+		switch {
+		case news.Kind == engine.Timeout:
+			r.checkTimeout(person(news.Name), news.Seat)
+		case news.Event == engine.Called, news.Kind == engine.Won, news.Kind == engine.Wrong, news.Kind == engine.Late:
+			r.checkVerdict(r.attempt(news))
+		case news.Event != engine.Delayed:
+			continue
+		}
+		answered = answered || news.Seat == step.Seat
+	}
+	ignored := !answered && step.Action.Verb == engine.DoClaim && step.Seat < len(r.before.Seats)
+	if ignored && len(step.Action.Cards) == r.before.Pick && r.before.Seats[step.Seat].DelayedUntil == 0 {
+		a := r.attempt(engine.News{Seat: step.Seat, Name: r.before.Seats[step.Seat].Name, Cards: step.Action.Cards})
+		r.require(!a.known || r.lateness(a) != never, verdicts, "%s's claim of %v was ignored", a.who, a.Cards)
+	}
+}
+
+// attempt finds the deed behind a verdict.
+func (r *referee) attempt(news engine.News) attempt {
+	a := attempt{News: news, who: person(news.Name), play: r.play, at: r.step.At, view: r.before}
+	for _, deed := range r.Deeds {
+		same := deed.Verb == engine.DoClaim && !a.isCall() && among(a.Cards, deed.Cards) ||
+			deed.Verb == engine.DoCall && a.isCall()
+		if same && deed.By == a.who && deed.By != r.Cheat && deed.At <= a.at {
+			a.deed, a.known = deed, true
+		}
+	}
+	return a
+}
+
+// lateness is whether the rules call an attempt late, as far as the facts can tell.
+type lateness int
+
+const (
+	never lateness = iota
+	perhaps
+	surely
+)
+
+func (r *referee) lateness(a attempt) lateness {
+	v, g, p := r.before, r.game, r.game.of(a.who)
+	seat := v.Seats[a.Seat]
+	// A timer may have run out in this very step.
+	heldByOther := v.Caller != engine.NoSeat && v.Caller != a.Seat
+	held := heldByOther && r.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
+	rung := v.Rules.Mode == engine.Party && (v.Phase == engine.Reveal || r.play+hair >= g.dealtAt+v.Rules.BoardTime)
+	barred := !running(v) || v.Phase == engine.Paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
+		seat.SittingOut || seat.Status != game.Present
+	// An attempt is stale if it was made before its player had seen some race.
+	seenBy := g.firstRace
+	if a.isCall() || len(v.Chain) > 0 && shared(a.Cards, v.Chain) != len(a.Cards)/2 {
+		seenBy = max(seenBy, g.win.view.Race+1)
+	}
+	switch {
+	case barred, held, r.play+hair < p.waitUntil, a.known && a.deed.Race < seenBy, !r.inReach(a):
+		return surely
+	case heldByOther, rung, r.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
+		!running(r.step.View), v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat)):
+		return perhaps
+	}
+	return never
+}
+
+func onTurn(v engine.View, seat int) bool { return v.Startup || v.Turn == seat && !v.Beat && !v.Took }
+
+// inReach reports whether the cards are there for this player to take.
+func (r *referee) inReach(a attempt) bool {
+	v := r.before
+	same := func(set []engine.Card) bool { return !a.isCall() && among(a.Cards, set) }
+	switch {
+	case slices.ContainsFunc(v.Found, same), slices.ContainsFunc(r.game.of(a.who).found, same), same(v.Chain):
+		return false
+	case v.Rules.Mode != engine.Tactical:
+		return among(a.Cards, slices.Concat(v.Board, v.Chain))
+	case onTurn(v, a.Seat):
+		fromHand := len(a.Cards) - shared(a.Cards, v.Board)
+		return shared(a.Cards, r.game.taken) == 0 && fromHand <= len(v.Seats[a.Seat].Hand)
+	}
+	free := a.isCall() || slices.Contains(a.Cards, v.Discarded) || !isClaim(v.Rules, a.Cards)
+	return v.Rules.Snatch && among(a.Cards, v.Board) && free
+}
+
+func (r *referee) checkVerdict(a attempt) {
+	v, late := r.before, r.lateness(a)
+	watched := a.who != r.Cheat && !v.Seats[a.Seat].Hosted && v.Seats[a.Seat].Bot == "" && len(r.Deeds) > 0
+	r.require(a.known || !watched, penalty, "%s never did this: %s", a.who, a.Text)
+	if a.Kind == engine.Late {
+		r.require(late != never, verdicts, "this was in time: %s", a.Text)
+	} else {
+		right := a.isCall() || isClaim(v.Rules, a.Cards) && (len(v.Chain) == 0 || shared(a.Cards, v.Chain) == len(a.Cards)/2)
+		r.require(late != surely, verdicts, "this was late, and should change nothing: %s", a.Text)
+		r.require(right == (a.Kind != engine.Wrong), verdicts, "%v is misjudged: %s", a.Cards, a.Text)
+	}
+	if a.known {
+		r.checkRace(a)
+	}
+	switch {
+	case a.Event == engine.Called:
+		r.game.call, r.game.of(a.who).call = a, a
+	case a.Kind == engine.Won:
+		r.win(a)
+	case a.Kind == engine.Wrong:
+		r.game.claimed = true
+		r.punish(a.who, a.Seat, true)
+	}
+}
+
+// checkRace holds a reaction against the one that was recorded, and against those of
+// the call and the claim that last won.
+func (r *referee) checkRace(a attempt) {
+	shown, hair := a.deed.At-a.deed.Reaction, hair+a.deed.Reaction/50 // clocks drift
+	timed := a.Kind == engine.Won && a.deed.Race == r.before.Race && r.before.Rules.Mode != engine.Tactical
+	if timed && r.calmSince(shown-clearly) {
+		// A move that meets a change of epoch waits for it.
+		tooLong := a.Reaction > a.deed.Reaction+hair && r.epochAt < shown
+		r.require(!tooLong && a.Reaction >= a.deed.Reaction-hair, races, "%s took %v: %s", a.who, a.deed.Reaction, a.Text)
+	}
+	for _, winner := range []attempt{r.game.win, r.game.call} {
+		// A caller's claim comes when it does.
+		if !winner.known || winner.who == a.who || winner.deed.Race != a.deed.Race || a.view.Caller == a.Seat {
+			continue
+		}
+		lead := winner.deed.Reaction + delay(winner.view, winner.Seat) - a.deed.Reaction - delay(winner.view, a.Seat)
+		// After a fault the two screens may disagree on how long the race has run.
+		sooner := winner.deed.At - a.deed.At + lead - (winner.deed.Reaction - a.deed.Reaction)
+		fair := r.calmSince(shown-clearly) || r.calmSince(a.deed.At-clearly) && min(lead, sooner) > clearly
+		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
+			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)
+	}
+}
+
+// delay is how long a seat's claims wait.
+func delay(v engine.View, seat int) time.Duration {
+	if seat >= len(v.Seats) || v.Caller == seat {
+		return 0
+	}
+	var field []int
+	for _, s := range v.Seats {
+		if s.Status == game.Present && !s.SittingOut {
+			field = append(field, s.Score)
+		}
+	}
+	s := v.Seats[seat]
+	if slices.Sort(field); !v.Rules.Even || len(field) == 0 {
+		return s.Handicap
+	}
+	halfPoints := 2*s.Score - field[len(field)/2] - field[(len(field)-1)/2]
+	return s.Handicap + time.Duration(min(max(halfPoints, 0), 30))*time.Second
+}
+
+// checkTimeout allows a call to cost only if its player could have named a set, and did not.
+func (r *referee) checkTimeout(who string, seat int) {
+	call, rules := r.game.of(who).call, r.before.Rules
+	r.require(call.who == who && r.play+hair >= call.play+rules.CallTime, penalty, "%s had no call that ran out", who)
+	if end := call.deed.At + rules.CallTime - clearly; call.known {
+		droppedOut := slices.ContainsFunc(r.Outages[who], func(s *Span) bool {
+			return s.From > call.deed.At && s.From < end && s.To > end+5*clearly
+		})
+		r.require(!droppedOut, penalty, "%s dropped out during a call, and paid for it", who)
+		named := slices.ContainsFunc(r.Deeds, func(d Deed) bool {
+			return d.By == who && d.Verb == engine.DoClaim && d.At > call.at && d.At < end && isClaim(rules, d.Cards)
+		})
+		undisturbed := r.calmSince(call.deed.At) && r.step.At < end+3*clearly
+		r.require(!named || !undisturbed, penalty, "%s called and named a true set, and paid for it", who)
+	}
+	r.punish(who, seat, false)
+}
+
+func (r *referee) win(a attempt) {
+	g, p, v := r.game, r.game.of(a.who), r.before
+	points := 1
+	if v.Rules.Mode == engine.Party {
+		if len(p.found) == 0 {
+			due := 10 - 5*float64(r.play-g.dealtAt)/float64(v.Rules.BoardTime)
+			r.require(math.Abs(float64(a.Points)-due) < 0.55, scores, "%s got %d points for %.1f", a.who, a.Points, due)
+			points = a.Points
+		}
+		p.found = append(p.found, a.Cards)
+	} else {
+		g.win = a
+	}
+	if lying := shared(v.Board, v.Board); p.penalties > 0 && lying+v.Deck <= 12 {
+		p.penalties--
+	}
+	p.score, p.sets, g.claimed, g.taken = p.score+points, p.sets+1, true, append(g.taken, a.Cards...)
+	p.fine(v.Rules, "make", 1)
+}
+
+// punish charges a wrong claim, or a call that ran out.
+func (r *referee) punish(who string, seat int, claimed bool) {
+	p, rules := r.game.of(who), r.before.Rules
+	if r.before.Seats[seat].Gentle {
+		return
+	}
+	if claimed {
+		p.waitUntil = r.play + time.Second<<p.slips
+	}
+	p.fine(rules, "harsh", 3)
+	switch {
+	case rules.Mode == engine.Party:
+		p.slips++
+	case rules.Mode == engine.Tactical && rules.Penalty == "death":
+		p.score, p.sets, p.dead = p.score-p.sets, 0, true
+	case rules.Mode == engine.Tactical, rules.Mode == engine.Memory:
+	case soloPenalties(rules):
+		p.penalties++
+	default:
+		p.score--
+	}
+}
+
+func soloPenalties(rules engine.Rules) bool {
+	return rules.Solo && !rules.Sprint && rules.Mode == engine.Classic
+}

@@ -1,0 +1,64 @@
+package referee
+
+import (
+	"slices"
+	"time"
+
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+const (
+	// noticed is the longest that the table may take to see that someone has gone.
+	noticed = 6 * time.Second
+	// awayWait is how long a turn waits for a player who is away, while others are there.
+	awayWait = 4 * time.Second
+)
+
+// checkSeats holds who the table says is there against who is.
+func (r *referee) checkSeats() {
+	now, seated := r.step.At, map[string]bool{}
+	calm := r.calmSince(now - noticed)
+	for i, s := range r.step.View.Seats {
+		who := person(s.Name)
+		if s.Hosted || who == r.Cheat {
+			continue
+		}
+		r.require(!seated[who], seats, "%s has two seats", who)
+		seated[who] = true
+		if s.Status == game.Present {
+			gone := slices.ContainsFunc(r.Outages[who], func(s *Span) bool { return s.From < now-noticed && s.To > now })
+			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
+		} else if i < len(r.before.Seats) && r.before.Seats[i].Status == game.Present {
+			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
+				return d.Verb == engine.DoKick && d.Target == i
+			})
+			excused := votedOut || !calm || r.Outages[who].Touch(now-noticed, now)
+			r.require(excused, seats, "%s is there, and the table says %v", who, s.Status)
+		}
+	}
+}
+
+// checkWaiting takes how much of the game's time has passed since the last step.
+func (r *referee) checkWaiting(passed time.Duration) {
+	for _, vote := range r.step.View.Votes {
+		for _, seat := range vote.WaitsFor {
+			s := r.step.View.Seats[seat]
+			r.require(s.Status == game.Present, waiting, "the vote %q waits for %s, who is %v", vote.Verb, s.Name, s.Status)
+		}
+	}
+	v, others := r.before, 0
+	for _, s := range v.Seats {
+		if s.Status == game.Present && !s.Dead && !s.SittingOut {
+			others++
+		}
+	}
+	if v.Turn != r.step.View.Turn {
+		defer func() { r.turnWaited = 0 }()
+	}
+	onTurn := v.Rules.Mode == engine.Tactical && v.Phase == engine.Playing && v.Turn != engine.NoSeat && !v.Startup && !v.Beat
+	if onTurn && v.Seats[v.Turn].Status != game.Present && v.Caller == engine.NoSeat && others > 1 {
+		r.turnWaited += passed
+		r.require(r.turnWaited < awayWait+time.Second, waiting, "the turn of %s, who has gone, lasts %v", v.Seats[v.Turn].Name, r.turnWaited)
+	}
+}

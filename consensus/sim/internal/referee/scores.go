@@ -1,0 +1,184 @@
+package referee
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"lanset/engine"
+	"lanset/engine/game"
+)
+
+// tally is the referee's own record of one game.
+type tally struct {
+	players   map[string]*player
+	claimed   bool    // there was a claim, right or wrong
+	win, call attempt // the latest of each
+	beganAt   time.Duration
+
+	// Of this round, or this board of a party.
+	round, firstRace, deck int
+	dealtAt                time.Duration
+	taken                  []engine.Card
+}
+
+type player struct {
+	played                  bool
+	score, penalties, fines int
+	call                    attempt
+	roundPlayer
+}
+
+// roundPlayer is what a new round wipes.
+type roundPlayer struct {
+	sets, slips int
+	dead        bool
+	waitUntil   time.Duration
+	found       [][]engine.Card // in a party
+}
+
+func newTally() *tally { return &tally{players: map[string]*player{}} }
+
+func (t *tally) of(who string) *player {
+	if t.players[who] == nil {
+		t.players[who] = &player{}
+	}
+	return t.players[who]
+}
+
+func (p *player) fine(rules engine.Rules, kind string, n int) {
+	if slices.Contains(rules.Fines, kind) {
+		p.fines += n
+	}
+}
+
+func (r *referee) checkScores() {
+	v, g := r.step.View, r.game
+	if v.Round != g.round {
+		g.round, g.firstRace, g.deck, g.dealtAt, g.taken = v.Round, r.before.Race+1, v.Deck, 0, nil
+		for _, p := range g.players {
+			p.roundPlayer = roundPlayer{}
+		}
+	}
+	if v.Phase == engine.Playing {
+		g.dealtAt, g.beganAt = cmp.Or(g.dealtAt, r.play), cmp.Or(g.beganAt, r.play)
+	}
+	if !running(v) && !running(r.before) {
+		return
+	}
+	for _, s := range v.Seats {
+		if s.Removed {
+			continue
+		}
+		p, tactical := g.of(person(s.Name)), v.Rules.Mode == engine.Tactical
+		dealtIn := !tactical || len(s.Hand) > 0 || p.dead
+		p.played = p.played || running(v) && s.Status == game.Present && !s.SittingOut && dealtIn
+		if soloPenalties(v.Rules) && r.step.Action.Verb == engine.DoNoSet && s.Penalties == p.penalties+1 {
+			p.penalties++ // the price of more cards
+		}
+		r.require(s.Score == p.score && s.Penalties == p.penalties, scores,
+			"%s has %d points and %d penalties, and should have %d and %d", s.Name, s.Score, s.Penalties, p.score, p.penalties)
+		r.require(s.Dead || !p.dead, penalty, "%s should be out of the round", s.Name)
+		// The other fines turn on what a player thought, or could have seen.
+		others := slices.ContainsFunc(v.Rules.Fines, func(kind string) bool { return kind != "make" && kind != "harsh" })
+		r.require(s.Fines == p.fines || others && s.Fines > p.fines, penalty, "%s has %d fines for %d", s.Name, s.Fines, p.fines)
+	}
+}
+
+// halfPlayed reports whether a game that was cut short had got so far.
+func (r *referee) halfPlayed() bool {
+	v, g := r.step.View, r.game
+	left := v.Deck + shared(v.Board, v.Board)
+	for _, s := range v.Seats {
+		left += len(s.Hand)
+	}
+	part := 1 - float64(left)/float64(g.deck)
+	if v.Rules.Mode == engine.Party {
+		if part = 0; r.before.Phase == engine.Reveal {
+			part = 1
+		}
+	}
+	timed := v.Rules.TimeLimit > 0 && 2*(r.play-g.beganAt) >= v.Rules.TimeLimit
+	return timed || 2*(float64(v.Round-1)+part) >= float64(r.before.Rounds)
+}
+
+// merit orders the players of a game that is over. It is 0 for one who cannot win.
+func (r *referee) merit(seat int) int {
+	const canWin = 1 << 20
+	v := r.step.View
+	s, p := v.Seats[seat], r.game.of(person(v.Seats[seat].Name))
+	score := p.score
+	if v.Rules.Teams > 0 {
+		score = r.teamScore(s.Team)
+	}
+	emptyHanded := score <= 0 && (v.Result.Early || seat < len(r.before.Seats) && r.before.Seats[seat].Skipped)
+	fled := v.Rules.Mode == engine.Tactical && (p.dead || s.Status == game.Left)
+	lostAlone := v.Rules.Solo && (v.Result.Early || p.penalties > 0)
+	if emptyHanded || fled || lostAlone || s.Status == game.Out {
+		return 0
+	}
+	return canWin + score
+}
+
+func (r *referee) teamScore(team int) (score int) {
+	sizes := map[int]int{}
+	largest := 0
+	for _, s := range r.step.View.Seats {
+		if p := r.game.of(person(s.Name)); p.played {
+			sizes[s.Team]++
+			largest = max(largest, sizes[s.Team])
+			if s.Team == team {
+				score += p.score
+			}
+		}
+	}
+	if r.step.View.Rules.Mode == engine.Party {
+		return score * largest / sizes[team]
+	}
+	return score
+}
+
+// checkResult names the winners, and adds the game to the evening.
+func (r *referee) checkResult() {
+	v := r.step.View
+	counts := r.game.claimed && (!v.Result.Early || r.halfPlayed())
+	r.require(v.Result.Counts == counts, winners, "whether the game counts is %t, and should be %t", v.Result.Counts, counts)
+	merits, best := map[int]int{}, 1
+	for seat, s := range v.Seats {
+		if r.game.of(person(s.Name)).played && !s.Removed && counts {
+			merits[seat] = r.merit(seat)
+			best = max(best, merits[seat])
+		}
+	}
+	var won []int
+	for seat, merit := range merits {
+		who := person(v.Seats[seat].Name)
+		gain := engine.Standing{Games: 1, Stars: 1, Points: r.game.of(who).score}
+		if merit == best {
+			gain.Wins, won = 1, append(won, seat)
+		}
+		for _, other := range merits {
+			if other < merit {
+				gain.Stars++
+			}
+		}
+		r.evening[who] = sum(r.evening[who], gain)
+	}
+	slices.Sort(won)
+	r.require(slices.Equal(won, v.Result.Winners), winners, "seats %v win, and %v should", v.Result.Winners, won)
+}
+
+func sum(a, b engine.Standing) engine.Standing {
+	return engine.Standing{Games: a.Games + b.Games, Stars: a.Stars + b.Stars, Points: a.Points + b.Points, Wins: a.Wins + b.Wins}
+}
+
+func (r *referee) checkTotals() {
+	shown := map[string]engine.Standing{}
+	for _, s := range r.step.View.Standings {
+		shown[person(s.Name)] = sum(shown[person(s.Name)], s)
+	}
+	for _, who := range slices.Sorted(maps.Keys(r.evening)) {
+		r.require(shown[who] == r.evening[who], totals, "%s has %+v, and should have %+v", who, shown[who], r.evening[who])
+	}
+}

@@ -1,0 +1,258 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"lanset/consensus/sim/internal/referee"
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/engine/bot"
+	"lanset/engine/game"
+)
+
+// person plays Set at a laptop or on a phone, and knows only what is on their screen.
+type person struct {
+	e      *evening
+	name   string
+	laptop *node  // their own, or else
+	phone  *phone // a guest's
+	eye    *bot.Bot
+
+	seen      table.Snapshot
+	raceAt    time.Duration // when its race came on the screen
+	blindAt   time.Duration // when they could last read their hand
+	thought   int           // names the one that is scheduled
+	busyUntil time.Duration
+	outage    *referee.Span // the one that is under way
+}
+
+// seat adds a person: a node's own, or with none a guest.
+func (e *evening) seat(name string, laptop *node) {
+	w := e.w
+	p := &person{e: e, name: name, laptop: laptop, eye: bot.New(engine.Instant, w.random.Uint64())}
+	if laptop == nil {
+		p.phone = &phone{w: w, name: name, onShow: p.see, onLost: p.dropOut}
+		p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
+	} else if e.level == "" {
+		laptop.lag = pick(w.random, 0, 0, 0, 0, 0, 50*time.Millisecond, 600*time.Millisecond)
+	}
+	e.people = append(e.people, p)
+	p.thinkIn(100 * time.Millisecond)
+}
+
+// see takes a new screen. In each race about two people are quick, and close.
+func (p *person) see(s table.Snapshot) {
+	w, v := p.e.w, s.View
+	if v.Race != p.seen.View.Race {
+		p.raceAt = w.now
+		reaction := time.Duration(100+v.Race*137%200)*time.Millisecond + w.between(0, pick(w.random, 30*time.Millisecond, 200*time.Millisecond))
+		if v.Turn != v.You && !w.chance(2/float64(len(p.e.people))) {
+			reaction += 400 * time.Millisecond
+		}
+		p.thinkIn(reaction)
+	}
+	p.seen = s
+	if p.laptop != nil && p.laptop.leaving {
+		p.dropOut()
+	} else if p.outage != nil && s.Ready && v.You >= 0 && v.Seats[v.You].Status == game.Present {
+		p.outage.To, p.outage = w.now, nil
+	}
+}
+
+// dropOut begins an outage, which lasts until they see themselves back at the table.
+func (p *person) dropOut() {
+	if p.outage == nil {
+		p.outage = p.e.outage(p.name, math.MaxInt64/2)
+	}
+}
+
+func (e *evening) outage(name string, lasting time.Duration) *referee.Span {
+	span := &referee.Span{From: e.w.now, To: e.w.now + lasting}
+	e.facts.Outages[name] = append(e.facts.Outages[name], span)
+	return span
+}
+
+func (p *person) thinkIn(wait time.Duration) {
+	p.thought++
+	thought := p.thought
+	p.e.w.after(wait, func() {
+		if p.thought == thought {
+			p.thinkIn(p.e.w.between(100*time.Millisecond, 900*time.Millisecond))
+			p.think()
+		}
+	})
+}
+
+func (p *person) think() {
+	w, v := p.e.w, p.seen.View
+	connected := p.phone == nil && p.laptop.running() || p.phone != nil && p.phone.check()
+	if !connected || v.You < 0 || p.outage != nil || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) || v.Phase != engine.Playing {
+		p.blindAt = w.now
+	} else if w.now-p.blindAt > 5*time.Second && !w.storm.trouble.Touch(p.blindAt, w.now) {
+		w.fail(secrecy, "%s cannot read their own hand", p.name)
+	}
+	if !connected || v.You < 0 || p.outage != nil || w.now < p.busyUntil || len(p.seen.Pending) > 0 || v.Delayed != nil {
+		return
+	}
+	action := p.choose(v)
+	unlucky := p.e.mishaps > 0 && w.chance(0.02) || p.e.mishaps > 0 && action.Verb == engine.DoCall && w.chance(0.4)
+	if unlucky && p.phone != nil && w.chance(0.3) {
+		unlucky = false
+		p.mishap("delay spike")
+	}
+	if action.Verb != "" {
+		p.do(action)
+	}
+	if unlucky {
+		w.after(w.between(0, 100*time.Millisecond), func() { p.mishap("") })
+	}
+}
+
+func (p *person) do(action engine.Action) {
+	e, w := p.e, p.e.w
+	deed := referee.Deed{Action: action, By: p.name, At: w.now, Race: p.seen.View.Race, Reaction: w.now - p.raceAt}
+	e.facts.Deeds = append(e.facts.Deeds, deed)
+	if w.log != nil {
+		w.tell(fmt.Sprintf("%s: %s %v, %v into race %d", p.name, action.Verb, action.Cards, deed.Reaction, deed.Race))
+	}
+	if action.Verb == engine.DoHandicap {
+		w.storm.hurt(time.Second) // a race that it meets has no one right winner
+	}
+	// They wait to see what comes of it.
+	if p.phone != nil {
+		p.busyUntil = max(p.busyUntil, p.phone.play(action))
+	} else {
+		p.busyUntil = max(p.busyUntil, w.now+p.laptop.lag+time.Millisecond)
+		p.laptop.program.(*setPlayer).act(action)
+	}
+}
+
+// choose returns what to do now, which may be nothing.
+func (p *person) choose(v engine.View) (action engine.Action) {
+	e, w, me := p.e, p.e.w, v.Seats[v.You]
+	can := func(verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
+	between := v.Phase == engine.Lobby || v.Phase == engine.Over
+	switch {
+	case v.Phase == engine.Over && v.Game >= e.games, v.Phase == engine.Lobby && e.guests > 0 && v.Guests && len(v.Seats) < len(e.people) && w.now < time.Second:
+	case v.Phase == engine.Lobby && len(v.Seats) < e.cfg.Peers && w.now < 2*time.Second:
+	case e.guests > 0 && !v.Guests && p.laptop != nil:
+		return engine.Action{Verb: engine.DoGuests, On: true}
+	case me.Busy:
+		action.Verb = engine.DoBusy
+	case e.level == "" && between && e.mishaps > 0 && w.chance(0.1):
+		p.mishap("quit")
+	case e.level == "" && w.chance(map[bool]float64{false: 0.1, true: 0.3}[between]):
+		return p.whim(v)
+	case v.Phase == engine.Over && e.amended < v.Game:
+		e.amended = v.Game
+		return engine.Action{Verb: engine.DoRules, Rules: e.drawRules().Flags()}
+	case can(engine.DoStart):
+		action.Verb = engine.DoStart
+	case can(engine.DoRematch):
+		action.Verb = engine.DoRematch
+	case between && !me.Ready && me.SittingOut:
+		action.Verb = engine.DoSitOut
+	case between && !me.Ready:
+		return engine.Action{Verb: engine.DoAddBot, Level: engine.Instant}
+	case v.Phase == engine.Paused && can(engine.DoPause):
+		action.Verb = engine.DoPause
+	case e.level == "":
+		return p.play(v)
+	}
+	return action
+}
+
+// play seconds votes, and goes for a set: with a call or without, and now and then a wrong one.
+func (p *person) play(v engine.View) engine.Action {
+	w := p.e.w
+	for seat, s := range v.Seats {
+		if s.KickVotes > 0 && seat != v.You && w.chance(0.5) {
+			return engine.Action{Verb: engine.DoKick, Target: seat}
+		}
+	}
+	if calling := v.Caller == v.You; w.chance(0.03) || calling && w.chance(0.3) {
+		if calling {
+			p.busyUntil = w.now + v.Rules.CallTime
+		}
+		return p.slip(v)
+	}
+	action, _ := p.eye.Think(v, p.seen.Clock)
+	mayCall := slices.Contains(v.Can, engine.DoCall)
+	switch {
+	case action == nil && mayCall && v.Discarded != engine.NoCard && w.chance(0.05),
+		action != nil && mayCall && action.Verb == engine.DoClaim && w.chance(0.15):
+		return engine.Action{Verb: engine.DoCall}
+	case action == nil:
+		return engine.Action{}
+	}
+	return *action
+}
+
+// slip is nothing, or any cards, or a true set with no thought of whether it is free.
+func (p *person) slip(v engine.View) engine.Action {
+	w := p.e.w
+	cards := slices.DeleteFunc(slices.Concat(v.Board, v.Seats[v.You].Hand), func(c engine.Card) bool { return c == engine.NoCard })
+	w.random.Shuffle(len(cards), func(i, j int) { cards[i], cards[j] = cards[j], cards[i] })
+	v.Found, v.Chain, v.Startup = nil, nil, true
+	switch sets := v.Claims(); {
+	case len(cards) < v.Pick || w.chance(0.2):
+		return engine.Action{}
+	case len(sets) > 0 && w.chance(0.6):
+		cards = pick(w.random, sets...)
+	}
+	return engine.Play(engine.DoClaim, cards[:v.Pick]...)
+}
+
+// whim is any move that is on offer, with any arguments.
+func (p *person) whim(v engine.View) engine.Action {
+	w := p.e.w
+	verb := pick(w.random, append(v.Can[:len(v.Can):len(v.Can)], engine.DoPass, engine.DoUnready)...)
+	drastic := verb == engine.DoEnd || verb == engine.DoKick || verb == engine.DoAddBot
+	if verb.Automatic() || verb == engine.DoClaim || drastic && w.chance(0.6) || verb == engine.DoKick && w.storm.trick != "" {
+		return engine.Action{}
+	}
+	action := engine.Action{Verb: verb, Target: w.random.IntN(len(v.Seats)), Team: w.random.IntN(3), On: w.chance(0.7)}
+	switch verb {
+	case engine.DoRules:
+		action.Rules = p.e.drawRules().Flags()
+	case engine.DoAddBot:
+		action.Level = pick(w.random, engine.Instant, engine.Hard)
+	case engine.DoHandicap:
+		action.Delay = w.between(0, 500*time.Millisecond)
+	case engine.DoChat, engine.DoRename:
+		action.Text = p.name + pick(w.random, "", " again", " ", " ♥")
+	}
+	return action
+}
+
+// mishap is a thing that happens to one person. If no kind is named, chance picks one.
+func (p *person) mishap(kind string) {
+	w, n, lasting := p.e.w, p.laptop, p.e.w.between(3*time.Second, 4500*time.Millisecond)
+	if kind == "" && p.phone != nil {
+		kind = pick(w.random, "quit", "doze", "lost link", "lost link", "reload", "move", "hidden page")
+	} else if kind == "" {
+		kind = pick(w.random, "quit", "doze", "lost link", "lost link")
+	}
+	p.e.mishaps--
+	switch {
+	case kind == "doze":
+		p.busyUntil = w.now + lasting
+	case p.phone != nil:
+		p.phone.suffer(kind, lasting)
+	case !n.running() || !n.counts():
+		return
+	case kind == "quit":
+		n.walkOut(true)
+	case w.storm.quiet || w.stayers() < 2:
+		return
+	default:
+		p.e.outage(p.name, lasting)
+		w.storm.hurt(lasting, w.nodes...)
+		w.after(lasting, w.part([]*node{n}, w.nodes))
+	}
+	w.say(kind + " at " + p.name)
+	w.storm.struck[kind]++
+}
