@@ -3,20 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"runtime"
-	"runtime/debug"
-	"slices"
 	"strings"
-	"sync"
-	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"lanset/consensus/sim"
 	"lanset/engine"
@@ -25,12 +19,12 @@ import (
 func init() { register(newSimCommand) }
 
 type simFlags struct {
-	seed               uint64
-	games, peers       int
-	mode, save, script string
-	calm, log, wifi    bool
-	race               raceFlags
-	draw               drawFlags
+	seed                 uint64
+	games, peers, expect int
+	mode, save, script   string
+	calm, log, wifi      bool
+	race                 raceFlags
+	draw                 drawFlags
 }
 
 func newSimCommand() *cobra.Command {
@@ -45,11 +39,11 @@ func newSimCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case f.script != "":
-				err = playScript(f.script, f.config(f.seed), cmd.OutOrStdout())
+				err = f.playScript(cmd)
 			case f.wifi:
 				err = f.playWiFi(cmd.Context(), cmd.OutOrStdout())
 			case f.race.races > 0:
-				err = f.race.run(cmd.Context(), f.config(f.seed), cmd.OutOrStdout())
+				err = f.race.run(cmd.Context(), f.config(), cmd.OutOrStdout())
 			default:
 				err = f.run(cmd.Context(), cmd.OutOrStdout())
 			}
@@ -57,15 +51,16 @@ func newSimCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.Uint64Var(&f.seed, "seed", 1, "the first game's seed `N`; the next games count up from it")
-	flags.IntVar(&f.games, "games", 100, "play `N` games")
-	flags.IntVar(&f.peers, "peers", 0, "seat `N` peers (default: 2 to 5, by the seed)")
+	flags.Uint64Var(&f.seed, "seed", 1, "the first evening's seed `N`; the next count up from it")
+	flags.IntVar(&f.games, "games", 100, "play `N` evenings, each of one to three games")
+	flags.IntVar(&f.peers, "peers", 0, "seat `N` peers (default: mostly 1 to 5, by the seed)")
 	flags.StringVar(&f.mode, "mode", "", "play only this `MODE` (default: any, by the seed)")
 	flags.BoolVar(&f.calm, "calm", false, "leave out the faults, and play at a human pace")
 	flags.BoolVar(&f.log, "log", false, "print each fault and each epoch of one game")
 	flags.StringVar(&f.save, "save", "", "write one game's transcript to `FILE`")
 	flags.BoolVar(&f.wifi, "wifi", false, "race on each kind of bad Wi-Fi, and print what it costs the players")
 	flags.StringVar(&f.script, "script", "", "play the scenario in `FILE`, and print its messages")
+	flags.IntVar(&f.expect, "expect", 0, "with --script, fail unless at least `N` expect lines hold")
 	f.race.add(cmd)
 	f.draw.add(cmd)
 	for _, name := range []string{"games", "peers", "mode", "calm", "log", "save"} {
@@ -77,8 +72,8 @@ func newSimCommand() *cobra.Command {
 	return cmd
 }
 
-func playScript(path string, cfg sim.Config, out io.Writer) error {
-	file, err := os.Open(path)
+func (f *simFlags) playScript(cmd *cobra.Command) error {
+	file, err := os.Open(f.script)
 	if err != nil {
 		return err
 	}
@@ -87,12 +82,17 @@ func playScript(path string, cfg sim.Config, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	played, err := sim.Script(script, cfg)
+	played, held, err := sim.Script(script, f.config())
 	for line := range strings.Lines(played) {
-		fmt.Fprintln(out, strings.Map(printable, line))
+		fmt.Fprintln(cmd.OutOrStdout(), strings.Map(printable, line))
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", f.script, err)
+	case held < f.expect:
+		return fmt.Errorf("%s needs at least %d expect lines, and has %d", f.script, f.expect, held)
+	case held > 0:
+		fmt.Fprintln(cmd.ErrOrStderr(), "expect lines that held:", held)
 	}
 	return nil
 }
@@ -108,6 +108,9 @@ func printable(r rune) rune {
 func (f *simFlags) check() error {
 	if f.log || f.save != "" || f.draw.record() != nil {
 		f.games = 1
+	}
+	if f.expect != 0 && f.script == "" {
+		return usagef("--expect goes with --script")
 	}
 	if f.games < 1 {
 		return usagef("--games must be at least 1")
@@ -127,105 +130,27 @@ func (f *simFlags) check() error {
 	return nil
 }
 
-func (f *simFlags) config(seed uint64) sim.Config {
-	return sim.Config{Seed: seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm, Record: f.draw.record()}
+func (f *simFlags) config() sim.Config {
+	return sim.Config{Seed: f.seed, Peers: f.peers, Mode: engine.Mode(f.mode), Calm: f.calm, Record: f.draw.record()}
 }
 
 func (f *simFlags) run(ctx context.Context, out io.Writer) error {
-	// A game makes much garbage and keeps little.
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	tally := simTally{out: out, of: f.games, began: time.Now(), faults: map[string]int{}, modes: map[string]int{}, tricks: map[string]int{}}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < f.games && ctx.Err() == nil; i++ {
-		group.Go(func() error {
-			cfg := f.config(f.seed + uint64(i))
-			if f.log {
-				cfg.Log = out
-			}
+	batch := sim.Batch{Config: f.config(), Games: f.games, Play: sim.Run, Command: "lanset sim"}
+	if f.log {
+		batch.Log = out
+	}
+	if f.save != "" {
+		batch.Play = func(cfg sim.Config) (sim.Report, error) {
 			report, err := sim.Run(cfg)
-			tally.add(cfg, report, err)
-			if err == nil && f.save != "" {
-				return os.WriteFile(f.save, report.Transcript, 0o644)
+			if err == nil {
+				err = os.WriteFile(f.save, report.Transcript, 0o644)
 			}
-			return nil
-		})
+			return report, err
+		}
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	tally.print()
-	switch {
-	case tally.failed > 0:
+	err := batch.Run(ctx, out)
+	if errors.Is(err, sim.ErrFailed) {
 		return errReported
-	case tally.done < f.games:
-		return fmt.Errorf("stopped after %d of %d games", tally.done, f.games)
 	}
-	return nil
-}
-
-// simTally adds up the games as they end, and shows progress.
-type simTally struct {
-	mu                     sync.Mutex
-	out                    io.Writer
-	of, done, failed       int
-	began                  time.Time
-	shown                  time.Duration
-	elapsed                time.Duration
-	steps, epochs, changed int
-	faults, modes, tricks  map[string]int
-}
-
-func (t *simTally) add(cfg sim.Config, report sim.Report, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.done++
-	if err != nil {
-		t.failed++
-		replay := fmt.Sprintf("lanset sim --seed %d --peers %d --log", cfg.Seed, report.Peers)
-		if cfg.Mode != "" {
-			replay += " --mode " + string(cfg.Mode)
-		}
-		if cfg.Calm {
-			replay += " --calm"
-		}
-		fmt.Fprintf(t.out, "seed %d FAILED: %v\n  replay it with: %s\n", cfg.Seed, err, replay)
-		return
-	}
-	t.elapsed, t.steps, t.epochs = t.elapsed+report.Elapsed, t.steps+report.Steps, t.epochs+report.Epochs
-	for _, way := range report.Ways {
-		t.modes[way]++
-	}
-	if report.Trick != "" {
-		t.changed++
-		t.tricks[report.Trick]++
-	}
-	if report.CutShort {
-		t.faults["a deck lost with its key holders"]++
-	}
-	for name, count := range report.Faults {
-		t.faults[name] += count
-	}
-	if since := time.Since(t.began); since > t.shown+2*time.Second {
-		t.shown = since
-		fmt.Fprintf(t.out, "%d of %d games, %d failed\n", t.done, t.of, t.failed)
-	}
-}
-
-func (t *simTally) print() {
-	list := func(title string, counts map[string]int) {
-		var parts []string
-		for _, name := range slices.Sorted(maps.Keys(counts)) {
-			parts = append(parts, fmt.Sprintf("%s %d", name, counts[name]))
-		}
-		if len(parts) > 0 {
-			fmt.Fprintf(t.out, "%s: %s\n", title, strings.Join(parts, ", "))
-		}
-	}
-	list("modes", t.modes)
-	list("faults", t.faults)
-	list(fmt.Sprintf("%d games had a changed program, which", t.changed), t.tricks)
-	fmt.Fprintf(t.out, "%d steps in %d epochs; %v of play in %v\n",
-		t.steps, t.epochs, t.elapsed.Round(time.Second), time.Since(t.began).Round(time.Millisecond))
-	fmt.Fprintf(t.out, "%d games agreed at every step and ended; %d failed\n", t.done-t.failed, t.failed)
+	return err
 }

@@ -168,6 +168,9 @@ func (e *evening) show(n *node, s table.Snapshot) {
 		case p.phone != nil && p.phone.laptop == n:
 			p.phone.push(s)
 		case p.name == n.name:
+			if n.leaving {
+				p.dropOut()
+			}
 			e.w.after(n.lag, func() { p.see(s) })
 		}
 	}

@@ -16,6 +16,7 @@ type storm struct {
 	quiet  bool    // no machine or link fails
 	ambush float64 // the chance that a fault strikes just as a peer votes
 	trick  string  // of the changed program, if there is to be one
+	needed int     // peers, without which the game cannot go on
 	struck map[string]int
 	// trouble is when a fault may have delayed anyone.
 	trouble referee.Spans
@@ -54,7 +55,7 @@ func (s *storm) weather() {
 		n.drift = (w.random.Float64() - 0.5) / 50
 	}
 	if net.loss+net.straggling > 0 {
-		s.hurt(s.until+time.Second, w.nodes...)
+		s.hurt(s.until-w.now+time.Second, w.nodes...)
 	}
 }
 
@@ -103,7 +104,7 @@ var faults = []fault{
 	{"clock jump", 1, everyone, func(n *node, w *world) func() { n.offset += w.between(0, time.Minute); return nil }},
 	{"carry on", 1, everyone, func(_ *node, w *world) func() {
 		for _, n := range w.nodes {
-			if n.running() && w.chance(0.7) {
+			if n.running() && w.storm.needed <= 1 && w.chance(0.7) {
 				n.program.carryOn()
 			}
 		}
@@ -115,12 +116,12 @@ var faults = []fault{
 	{"leave", 1, nobody, func(n *node, w *world) func() { n.walkOut(w.chance(0.5)); return nil }},
 }
 
-// begin lets faults strike until a time, by which all are healed. Most tables of three
+// begin lets faults strike for a time, after which all are healed. Most tables of three
 // or more have a changed program too.
-func (s *storm) begin(until time.Duration) {
+func (s *storm) begin(lasting time.Duration) {
 	w := s.w
-	changed := len(w.nodes) >= 3 && w.chance(0.7)
-	s.on, s.until, s.quiet = true, until, w.chance(0.2) || changed && w.chance(0.4)
+	changed := len(w.nodes) > max(2, s.needed) && w.chance(0.7)
+	s.on, s.until, s.quiet = true, w.now+lasting, w.chance(0.2) || changed && w.chance(0.4)
 	s.weather()
 	if changed {
 		t := pick(w.random, slices.DeleteFunc(slices.Clone(tricks), func(t trick) bool { return t.quiet && !s.quiet })...)
@@ -135,11 +136,11 @@ func (s *storm) begin(until time.Duration) {
 		}
 	}
 	gap := pick(w.random, 500*time.Millisecond, 2*time.Second, 4*time.Second)
-	for at := w.between(0, gap); at < until && len(deck) > 0; at += w.between(0, gap) {
+	for at := w.between(0, gap); at < lasting && len(deck) > 0; at += w.between(0, gap) {
 		w.after(at, func() { s.strike(pick(w.random, deck...), pick(w.random, w.nodes...)) })
 	}
 	s.chatter(pick(w.random, 200*time.Millisecond, 2*time.Second))
-	w.after(until, func() {
+	w.after(lasting, func() {
 		w.say("all is healed")
 		s.on, w.net.loss, w.net.straggling = false, 0, 0
 	})
@@ -235,7 +236,11 @@ func (w *world) stayers() int {
 
 // walkOut has a node leave, unless the table needs it. It may come back a little later.
 func (n *node) walkOut(comesBack bool) {
-	if w := n.w; n.counts() && (w.stayers() > 2 || w.stayers() > 1 && w.storm.trick == "") {
+	needed := max(n.w.storm.needed, 1)
+	if n.w.storm.trick != "" {
+		needed = needed + 1 // the cheat may not have been picked yet
+	}
+	if n.counts() && n.w.stayers() > needed {
 		n.comesBack = comesBack
 		n.leave()
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"time"
 
@@ -18,6 +19,9 @@ type Game struct {
 	Play func(Turn) (move []byte, open []int)
 	// Check, if set, is what must hold of the game after every step.
 	Check func(game.Machine) error
+	// MinPeers is how many the game needs to its end, if one is not enough. Nobody
+	// leaves for good, or cheats, where that would leave fewer.
+	MinPeers int
 }
 
 // Turn is what a simulated player can see.
@@ -32,8 +36,9 @@ type Turn struct {
 // every peer. Config.Mode is not used. An error says which check failed.
 func RunGame(cfg Config, g Game) (Report, error) {
 	w := newWorld(cfg.Seed, cfg.Log)
-	w.game = &anyGame{Game: g, w: w}
-	return w.play(cfg, supervisor{games: 1, patience: stuckAfter})
+	w.game, w.storm.needed = &anyGame{Game: g, w: w}, g.MinPeers
+	cfg.Peers = cmp.Or(cfg.Peers, max(2, g.MinPeers)+int(cfg.Seed%3))
+	return w.play(cfg, supervisor{gathers: true, games: 1, patience: stuckAfter})
 }
 
 // anyGame installs a Game.

@@ -12,19 +12,21 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/internal/deal"
 	"lanset/consensus/internal/wire"
+	"lanset/consensus/sim/internal/chart"
 	"lanset/engine/game"
 )
 
-// narrator puts a scenario's messages and final steps into words. It leaves out
-// pings, and a message that has been told for the same link before.
+// narrator puts a run's messages and final steps into words: as lines for a scenario
+// to print, and as a Recording to draw. It leaves out pings. A nil one does nothing.
 type narrator struct {
-	w     *world
-	zero  time.Duration
-	quiet bool // tell the final steps only
-	lines []string
-	told  map[string]bool // whether each message was lost
+	w         *world
+	recording *Recording // or nil
+	zero      time.Duration
+	quiet     bool            // leave the packets out
+	told      map[string]bool // of each message on each link, whether it was lost
 
-	// The latest message, to which more receivers may be added.
+	lines []string
+	// The latest line's message, to which more receivers may be added.
 	last      string
 	receivers []string
 
@@ -35,10 +37,11 @@ type narrator struct {
 // asks is how an ask is told: once for each link in a block.
 const asks = "asks what it lacks"
 
-func narrate(w *world) *narrator {
-	n := &narrator{w: w, told: map[string]bool{}}
-	w.net.watchers, w.checks.onStep = append(w.net.watchers, n), n.step
-	return n
+func narrate(w *world, recording *Recording) *narrator {
+	w.narrator = &narrator{w: w, told: map[string]bool{}}
+	w.narrator.record(recording)
+	w.net.watchers = append(w.net.watchers, w.narrator)
+	return w.narrator
 }
 
 func (n *narrator) take() []string {
@@ -81,29 +84,40 @@ func (n *narrator) step(step consensus.Step) {
 	}
 }
 
-func (n *narrator) arrived(flight) {}
-
+// sent tells what is new to a packet's link. One with nothing new is only drawn, faintly.
 func (n *narrator) sent(f *flight) {
-	arrow, to := " -> ", f.to.name
-	if f.gossip {
-		arrow = " ~> "
-	}
-	if f.lost {
-		to += "(lost)"
-	}
-	var news []string
+	var news, repeats []string
+	kind := chart.Ack
 	for item, text := range describe(*f) {
 		n.hear(f.from.name + " " + text)
 		key := f.from.name + f.to.name + string(item.Sig) + text
 		if item.Kind == wire.KindValue {
 			key += string(item.Body)
 		}
-		if lostBefore, told := n.told[key]; !told || lostBefore && !f.lost {
-			n.told[key], news = f.lost, append(news, text)
+		if lostBefore, told := n.told[key]; told && (!lostBefore || f.lost) {
+			repeats = append(repeats, text)
+			continue
 		}
+		n.told[key], news = f.lost, append(news, text)
+		kind = chart.Sends[min(slices.Index(chart.Sends, kind), slices.Index(chart.Sends, kindOf(item)))]
 	}
-	if n.quiet || len(news) == 0 {
-		return
+	switch {
+	case n.quiet:
+	case len(news) > 0:
+		n.draw(f, chart.Event{Kind: kind}, news)
+		n.print(f, news)
+	case len(repeats) > 0:
+		n.draw(f, chart.Event{Kind: kind, Again: true}, repeats)
+	}
+}
+
+func (n *narrator) print(f *flight, news []string) {
+	arrow, to := " -> ", f.to.name
+	if f.gossip {
+		arrow = " ~> "
+	}
+	if f.lost {
+		to += "(lost)"
 	}
 	what := strings.Join(news, "; ")
 	if message := n.timed(f.from.name + arrow + what); message == n.last {

@@ -61,7 +61,7 @@ func (n *node) clock() time.Duration {
 
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
-	n.w.recorder.stepped(n, step, machine.Race())
+	n.w.narrator.stepped(n, step, machine.Race())
 	n.step, n.race = step.Number, machine.Race()
 	if step.Peer < 0 {
 		n.epochs = append(n.epochs[:step.Epoch], step)

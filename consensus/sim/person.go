@@ -39,7 +39,7 @@ func (e *evening) seat(name string, laptop *node) {
 	} else if e.level == "" {
 		laptop.lag = pick(w.random, 0, 0, 0, 0, 0, 50*time.Millisecond, 600*time.Millisecond)
 	}
-	e.people = append(e.people, p)
+	p.seen.View.You, e.people = engine.NoSeat, append(e.people, p)
 	p.thinkIn(100 * time.Millisecond)
 }
 
@@ -55,9 +55,8 @@ func (p *person) see(s table.Snapshot) {
 		p.thinkIn(reaction)
 	}
 	p.seen = s
-	if p.laptop != nil && p.laptop.leaving {
-		p.dropOut()
-	} else if p.outage != nil && s.Ready && v.You >= 0 && v.Seats[v.You].Status == game.Present {
+	leaving := p.laptop != nil && p.laptop.leaving
+	if p.outage != nil && !leaving && s.Ready && v.You >= 0 && v.Seats[v.You].Status == game.Present {
 		p.outage.To, p.outage = w.now, nil
 	}
 }
@@ -89,12 +88,13 @@ func (p *person) thinkIn(wait time.Duration) {
 func (p *person) think() {
 	w, v := p.e.w, p.seen.View
 	connected := p.phone == nil && p.laptop.running() || p.phone != nil && p.phone.check()
-	if !connected || v.You < 0 || p.outage != nil || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) || v.Phase != engine.Playing {
+	playing := connected && v.You >= 0 && p.outage == nil
+	if !playing || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) || v.Phase != engine.Playing {
 		p.blindAt = w.now
 	} else if w.now-p.blindAt > 5*time.Second && !w.storm.trouble.Touch(p.blindAt, w.now) {
 		w.fail(secrecy, "%s cannot read their own hand", p.name)
 	}
-	if !connected || v.You < 0 || p.outage != nil || w.now < p.busyUntil || len(p.seen.Pending) > 0 || v.Delayed != nil {
+	if !playing || w.now < p.busyUntil || len(p.seen.Pending) > 0 || v.Delayed != nil {
 		return
 	}
 	action := p.choose(v)

@@ -26,7 +26,6 @@ type history struct {
 
 	// Of the sealed deck: who made its key, and who shuffled it.
 	keyMakers, shufflers []int
-	shared               bool // a share has been given since
 }
 
 func (c *checker) history(table consensus.ID) *history {
@@ -57,9 +56,10 @@ func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
 		clear(h.final)
 	}
 	c.checkBlame(step, h.last, machine.Expelled())
-	c.checkSealedDeck(step, h)
 	request, _ := machine.Want()
-	dealt := h.race != machine.Race() || h.request.Deck != request.Deck || !slices.Equal(h.request.Draws, request.Draws)
+	asked := h.request.Deck != request.Deck || !slices.Equal(h.request.Draws, request.Draws)
+	dealt := asked || h.race != machine.Race()
+	c.checkSealedDeck(step, h, asked)
 	if dealt || len(step.Notes) > 0 {
 		h.revealed = nil
 	}
@@ -102,7 +102,7 @@ func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
 func crossed(note consensus.Note) bool { return strings.Contains(note.Text, "crossed") }
 
 // checkSealedDeck sees that no one peer can know a card in another's hand.
-func (c *checker) checkSealedDeck(step consensus.Step, h *history) {
+func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 	w := c.w
 	switch step.Label {
 	case "pledge":
@@ -110,14 +110,14 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history) {
 	case "key":
 		h.keyMakers = append(h.keyMakers, step.Peer)
 	case "shuffle":
-		if h.shared {
-			h.shufflers, h.shared = nil, false
-		}
 		h.shufflers = append(h.shufflers, step.Peer)
 	case "share":
-		h.shared = true
-		if len(h.shufflers) > 0 && 2*len(h.shufflers) <= len(h.keyMakers) {
+		// A share that answers no request may be a spare one, for the deck before.
+		if dealt && len(h.shufflers) > 0 && 2*len(h.shufflers) <= len(h.keyMakers) {
 			w.fail(secrecy, "cards are dealt from a deck that only %d of %d peers shuffled", len(h.shufflers), len(h.keyMakers))
+		}
+		if dealt {
+			h.shufflers = nil
 		}
 	case "mask":
 		if len(h.keyMakers) == 1 && len(h.shufflers) == 1 && h.keyMakers[0] != step.Peer && w.honest(step.Peers[step.Peer]) {

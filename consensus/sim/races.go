@@ -86,8 +86,8 @@ func (t *raceTable) run(races int, delay time.Duration, recording *Recording) er
 	}
 	dealt := func(n *node) bool { return n.race > 0 }
 	t.runUntil(time.Minute, func() bool { return slices.ContainsFunc(t.nodes, dealt) })
-	if t.record(recording); t.failure == nil {
-		t.recorder.mark(t.nodes[max(slices.IndexFunc(t.nodes, dealt), 0)], "turns up card 1")
+	if recording != nil && t.failure == nil {
+		narrate(t.world, recording).mark(t.nodes[max(slices.IndexFunc(t.nodes, dealt), 0)], "turns up card 1")
 	}
 	over := func() bool { return !slices.ContainsFunc(t.nodes, func(n *node) bool { return n.race <= races }) }
 	if t.runUntil(time.Hour, over); !over() {

@@ -39,44 +39,29 @@ func (r *Recording) Lines() int {
 	return len(slices.DeleteFunc(slices.Clone(r.events), func(e *chart.Event) bool { return e.Kind == chart.Arrival }))
 }
 
-// recorder fills a Recording from a world. A nil one does nothing.
-type recorder struct {
-	*Recording
-	w       *world
-	zero    time.Duration
-	quiet   bool // leave the packets out
-	carried map[signedOn]bool
-}
-
-// signedOn names a signed item on one link.
-type signedOn struct {
-	link
-	signature string
-}
-
-// record starts a recording, if there is one, with its time counted from now.
-func (w *world) record(r *Recording) {
-	if r != nil {
-		r.events, w.recorder = nil, &recorder{Recording: r, w: w, zero: w.now, carried: map[signedOn]bool{}}
-		w.net.watchers = append(w.net.watchers, w.recorder)
+// record starts a recording, if there is one, and counts the time from now.
+func (r *narrator) record(recording *Recording) {
+	if r.recording, r.zero = recording, r.w.now; recording != nil {
+		recording.events = nil
 	}
 }
 
-func (r *recorder) on() bool { return r != nil && (r.To == 0 || r.w.now-r.zero <= r.To) }
+func (r *narrator) on() bool {
+	return r != nil && r.recording != nil && (r.recording.To == 0 || r.w.now-r.zero <= r.recording.To)
+}
 
-func (r *recorder) add(e chart.Event) *chart.Event {
-	if len(r.events) == 2*maxEvents {
-		r.events = slices.Clone(r.events[maxEvents:])
-		clear(r.carried)
+func (r *narrator) add(e chart.Event) *chart.Event {
+	events := r.recording.events
+	if len(events) == 2*maxEvents {
+		events = slices.Clone(events[maxEvents:])
 	}
-	e.At = r.w.now - r.zero
-	r.events = append(r.events, &e)
+	e.At, r.recording.events = r.w.now-r.zero, append(events, &e)
 	return &e
 }
 
-func (r *recorder) lane(n *node) int { return slices.Index(r.w.nodes, n) }
+func (r *narrator) lane(n *node) int { return slices.Index(r.w.nodes, n) }
 
-func (r *recorder) note(text string) {
+func (r *narrator) note(text string) {
 	if r.on() {
 		first, _, _ := strings.Cut(text, "\n")
 		r.add(chart.Event{Kind: chart.Note, Text: first})
@@ -84,17 +69,14 @@ func (r *recorder) note(text string) {
 }
 
 // hush leaves the packets out from now on, or puts them back.
-func (r *recorder) hush(quiet bool) {
-	if r == nil {
-		return
-	}
-	if quiet && !r.quiet && len(r.events) > 0 {
+func (r *narrator) hush(quiet bool) {
+	if quiet && !r.quiet && r.on() && len(r.recording.events) > 0 {
 		r.note("later packets are not drawn")
 	}
 	r.quiet = quiet
 }
 
-func (r *recorder) mark(n *node, text string) {
+func (r *narrator) mark(n *node, text string) {
 	if r.on() {
 		r.add(chart.Event{Kind: chart.Mark, Peer: r.lane(n), Text: text})
 	}
@@ -102,7 +84,7 @@ func (r *recorder) mark(n *node, text string) {
 
 // stepped marks a final step, but none that a node replays from its journal. In
 // Snap it leaves out the steps of a deal.
-func (r *recorder) stepped(n *node, step consensus.Step, race int) {
+func (r *narrator) stepped(n *node, step consensus.Step, race int) {
 	if !r.on() || n.program == nil {
 		return
 	}
@@ -119,42 +101,11 @@ func (r *recorder) stepped(n *node, step consensus.Step, race int) {
 	}
 }
 
-// part is one item of a packet.
-type part struct {
-	text string
-	kind chart.Kind
-}
-
-func sumUp(parts []part) (string, chart.Kind) {
-	var texts []string
-	kind := len(chart.Sends) - 1
-	for _, p := range slices.Compact(parts) {
-		texts, kind = append(texts, p.text), min(kind, slices.Index(chart.Sends, p.kind))
-	}
-	return strings.Join(texts, "; "), chart.Sends[kind]
-}
-
-// sent describes a packet by what is new to its link, if anything is.
-func (r *recorder) sent(f *flight) {
-	if !r.on() || r.quiet {
+func (r *narrator) draw(f *flight, e chart.Event, texts []string) {
+	if !r.on() {
 		return
 	}
-	var news, repeats []part
-	for item, text := range describe(*f) {
-		if key := (signedOn{link{f.from, f.to}, string(item.Sig)}); len(item.Sig) > 0 && r.carried[key] {
-			repeats = append(repeats, part{text, kindOf(item)})
-		} else {
-			r.carried[key], news = !f.lost, append(news, part{text, kindOf(item)})
-		}
-	}
-	e := chart.Event{Peer: r.lane(f.from), Gossip: f.gossip, Again: len(news) == 0}
-	if e.Again {
-		news = repeats
-	}
-	if len(news) == 0 {
-		return
-	}
-	e.Text, e.Kind = sumUp(news)
+	e.Peer, e.Gossip, e.Text = r.lane(f.from), f.gossip, strings.Join(slices.Compact(slices.Clone(texts)), "; ")
 	f.drawn = r.send(e)
 	if f.drawn.To = append(f.drawn.To, r.lane(f.to)); f.lost {
 		f.drawn.Lost = append(f.drawn.Lost, r.lane(f.to))
@@ -162,8 +113,8 @@ func (r *recorder) sent(f *flight) {
 }
 
 // send returns the line for a message, which it shares with its copies for other peers.
-func (r *recorder) send(e chart.Event) *chart.Event {
-	for _, earlier := range slices.Backward(r.events) {
+func (r *narrator) send(e chart.Event) *chart.Event {
+	for _, earlier := range slices.Backward(r.recording.events) {
 		if earlier.At != r.w.now-r.zero || earlier.Peer != e.Peer || len(earlier.To) == 0 {
 			break
 		}
@@ -174,7 +125,7 @@ func (r *recorder) send(e chart.Event) *chart.Event {
 	return r.add(e)
 }
 
-func (r *recorder) arrived(f flight) {
+func (r *narrator) arrived(f flight) {
 	switch {
 	case f.drawn == nil || !r.on():
 	case f.lost:

@@ -50,7 +50,7 @@ func readSVG(t *testing.T, svg []byte) (titles []string) {
 
 func TestARecordingHasMessagesAcknowledgementsAndDrops(t *testing.T) {
 	r := &Recording{Last: MaxLines}
-	_, err := Script([]byte("peers 3\nrun 300ms\ndrop p1 p3\nclaim p1\nrun 1s"), Config{Seed: 1, Record: r})
+	_, _, err := Script([]byte("peers 3\nrun 300ms\ndrop p1 p3\nclaim p1\nrun 1s"), Config{Seed: 1, Record: r})
 	require.NoError(t, err)
 
 	titles := readSVG(t, r.SVG())
@@ -75,7 +75,7 @@ func TestARecordingHasMessagesAcknowledgementsAndDrops(t *testing.T) {
 
 func TestARecordingKeepsTheLastLinesBeforeATime(t *testing.T) {
 	r := &Recording{Last: 5, To: 1010 * time.Millisecond}
-	_, err := Script([]byte("peers 3\nclaim p1\nrun 1s\ncrash p2\nrun 1s\ncrash p3"), Config{Seed: 1, Record: r})
+	_, _, err := Script([]byte("peers 3\nclaim p1\nrun 1s\ncrash p2\nrun 1s\ncrash p3"), Config{Seed: 1, Record: r})
 	require.NoError(t, err)
 	titles := readSVG(t, r.SVG())
 	assert.Len(t, titles, 5)

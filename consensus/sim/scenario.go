@@ -25,9 +25,9 @@ var errNoTable = errors.New(`a scenario starts by seating its players, as in "pe
 // scenario is a world in which nothing goes wrong but on command.
 type scenario struct {
 	*world
-	narrator  *narrator
 	claims    *claimWatcher
 	recording *Recording
+	held      int             // "expect" commands
 	drops     map[link]int    // packets still to be lost
 	lose      map[string]bool // kinds of packet: "asks", "gossip"
 }
@@ -35,7 +35,7 @@ type scenario struct {
 func newScenario(cfg Config) *scenario {
 	s := &scenario{world: newWorld(cfg.Seed, nil), recording: cfg.Record, drops: map[link]int{}, lose: map[string]bool{}}
 	s.net.delay, s.net.jitter = 10*time.Millisecond, 0
-	s.narrator, s.claims = narrate(s.world), watchClaims(s.world)
+	s.checks.onStep, s.claims = narrate(s.world, nil).step, watchClaims(s.world)
 	s.net.drop = func(f flight) bool {
 		for _, text := range describe(f) {
 			if s.lose["asks"] && text == asks || s.lose["gossip"] && f.gossip {
@@ -99,8 +99,7 @@ var commands = map[string]command{
 	"messages": {"messages off", func(s *scenario, a *arguments) {
 		word := a.word()
 		a.need(word == "on" || word == "off", "%q is neither on nor off", word)
-		s.narrator.quiet = word == "off"
-		s.recorder.hush(s.narrator.quiet)
+		s.narrator.hush(word == "off")
 	}},
 	"spread": {"spread", func(s *scenario, a *arguments) {
 		if a.need(len(s.claims.all) > 0, "no claim has been sent yet; make one, and let some time run"); a.err == nil {
@@ -112,9 +111,11 @@ var commands = map[string]command{
 			s.narrator.lines = append(s.narrator.lines, n.name+": "+stateOf(n))
 		}
 	}},
-	"expect": {"expect p1 took 1", func(_ *scenario, a *arguments) {
+	"expect": {"expect p1 took 1", func(s *scenario, a *arguments) {
 		n, want := a.node(), a.text()
-		a.need(hasWords(stateOf(n), want), "%s shows %q, and not %q", n.name, stateOf(n), want)
+		if a.need(hasWords(stateOf(n), want), "%s shows %q, and not %q", n.name, stateOf(n), want); a.err == nil {
+			s.held++
+		}
 	}},
 }
 
@@ -136,7 +137,7 @@ func (s *scenario) do(line string) error {
 		return errNoTable
 	}
 	if !slices.Contains(undrawn, words[0]) {
-		s.recorder.note(strings.Join(words, " "))
+		s.narrator.note(strings.Join(words, " "))
 	}
 	a := &arguments{w: s.world, words: words[1:], usage: c.usage}
 	c.run(s, a)
@@ -158,8 +159,7 @@ func (s *scenario) seat(a *arguments) {
 	}
 	s.runUntil(s.now+untilWithin, func() bool { return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.shown == 0 }) })
 	s.narrator.take()
-	s.narrator.zero = s.now
-	s.record(s.recording)
+	s.narrator.record(s.recording)
 }
 
 func (s *scenario) admit(a *arguments, watch bool) {

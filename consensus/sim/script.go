@@ -22,15 +22,16 @@ var ErrUnexpected = errors.New("the scenario printed something else than the fil
 
 // Script plays a scenario file. The file is blocks with a blank line between
 // them. A block is commands, one to a line, and then perhaps "----" and what they
-// should print. Script returns the file with what they did print, as far as it got.
+// should print. Script returns the file with what they did print, as far as it got,
+// and how many "expect" commands held.
 // Of the Config it uses Seed and Record.
-func Script(file []byte, cfg Config) (played string, err error) {
+func Script(file []byte, cfg Config) (played string, held int, err error) {
 	if len(file) > MaxScript {
-		return "", fmt.Errorf("a scenario file has at most %d KiB", MaxScript>>10)
+		return "", 0, fmt.Errorf("a scenario file has at most %d KiB", MaxScript>>10)
 	}
 	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(file))
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	var out []string
 	var unexpected error
@@ -51,13 +52,13 @@ func Script(file []byte, cfg Config) (played string, err error) {
 		}
 		out = append(out, strings.Join(slices.Concat(b.commands, printed), "\n")+"\n")
 		if err != nil {
-			return strings.Join(out, "\n"), err
+			return strings.Join(out, "\n"), s.held, err
 		}
 	}
 	if len(s.nodes) == 0 {
-		return "", errNoTable
+		return "", 0, errNoTable
 	}
-	return strings.Join(out, "\n"), unexpected
+	return strings.Join(out, "\n"), s.held, unexpected
 }
 
 func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }

@@ -26,7 +26,7 @@ func TestScenarios(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			file, err := os.ReadFile(path)
 			require.NoError(t, err)
-			played, err := Script(file, Config{Seed: 1})
+			played, _, err := Script(file, Config{Seed: 1})
 			if err != nil && !errors.Is(err, ErrUnexpected) {
 				t.Fatalf("%v\n%s", err, played)
 			}
@@ -65,7 +65,7 @@ func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
 		"peers 2\nshow\n----\np1: asleep": `line 3: ` + ErrUnexpected.Error(),
 		strings.Repeat("#\n", MaxScript):  `at most 256 KiB`,
 	} {
-		_, err := Script([]byte(file), Config{Seed: 1})
+		_, _, err := Script([]byte(file), Config{Seed: 1})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -96,12 +96,12 @@ func TestRandomScenariosKeepThePromises(t *testing.T) {
 
 func TestAScenarioReadsTheSameHoweverItWasSaved(t *testing.T) {
 	const file = "peers 2\nclaim p2\n\nrun 1s\nexpect p1 p2 took 1\n"
-	want, err := Script([]byte(file), Config{Seed: 1})
+	want, _, err := Script([]byte(file), Config{Seed: 1})
 	require.NoError(t, err)
 	assert.Contains(t, want, "p2's claim of card 1 is final")
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(file, ""), "\x00") + "\x00"
 	for _, saved := range []string{"\ufeff" + file, strings.ReplaceAll(file, "\n", " \r\n"), strings.ReplaceAll(file, "\n", "\r"), utf16, want} {
-		played, err := Script([]byte(saved), Config{Seed: 1})
+		played, _, err := Script([]byte(saved), Config{Seed: 1})
 		require.NoError(t, err)
 		assert.Equal(t, want, played)
 	}

@@ -47,7 +47,6 @@ type Config struct {
 
 // Report describes a run, as far as it got.
 type Report struct {
-	Peers int
 	// Ways names each game of Set that was played, as in engine.Ways.
 	Ways []string
 	// CutShort means that a round was abandoned, as the key to its deck was lost.
@@ -77,11 +76,16 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 	if cfg.Peers < 1 || cfg.Peers > MaxPeers {
 		return report, fmt.Errorf("a table has 1 to %d peers, not %d", MaxPeers, cfg.Peers)
 	}
-	w.record(cfg.Record)
+	if cfg.Record != nil {
+		narrate(w, cfg.Record)
+	}
 	if err := w.seat(cfg.Peers); err != nil {
 		return report, err
 	}
 	if !cfg.Calm {
+		if people.gathers {
+			w.runUntil(time.Minute, func() bool { return w.stayers() == cfg.Peers })
+		}
 		w.storm.begin(w.between(2*time.Second, pick(w.random, 4*time.Second, 12*time.Second)))
 	}
 	people.w = w
@@ -90,7 +94,7 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 	if !people.finished {
 		w.fail(liveness, "the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
 	}
-	report = Report{Peers: cfg.Peers, Elapsed: w.now, Packets: w.net.packets, Faults: w.storm.struck}
+	report = Report{Elapsed: w.now, Packets: w.net.packets, Faults: w.storm.struck}
 	for _, n := range w.nodes {
 		if n.forger != nil {
 			report.Trick = w.storm.trick
@@ -102,7 +106,7 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 		}
 	}
 	if w.failure != nil {
-		w.recorder.note("FAILED: " + w.failure.Error())
+		w.narrator.note("FAILED: " + w.failure.Error())
 	}
 	return report, w.failure
 }

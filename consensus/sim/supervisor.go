@@ -22,6 +22,7 @@ const (
 // and carry on without those who never come back.
 type supervisor struct {
 	w         *world
+	gathers   bool          // all are seated before the first fault
 	games     int           // to be played
 	patience  time.Duration // for a game that gets nowhere
 	playingAt time.Duration // when someone had last not seen the last game end

@@ -21,7 +21,7 @@ type world struct {
 
 	storm    storm
 	checks   checker
-	recorder *recorder
+	narrator *narrator
 }
 
 func newWorld(seed uint64, log io.Writer) *world {
@@ -37,7 +37,7 @@ func newWorld(seed uint64, log io.Writer) *world {
 
 // say puts a line in the drawing and in the log.
 func (w *world) say(text string) {
-	w.recorder.note(text)
+	w.narrator.note(text)
 	w.tell(text)
 }
 
