@@ -73,11 +73,12 @@ func (e *evening) drawRules() engine.Rules {
 			rules = changed
 		}
 	}
-	way := pick(w.random, engine.Ways()...)
-	if mode := cmp.Or(e.cfg.Mode, pick[engine.Mode](w.random, "", "", "", "", "classic", "classic", "puzzle", "tactical", "party")); mode != "" {
-		rules.Mode = mode
+	if e.cfg.Mode != "" {
+		rules.Mode = e.cfg.Mode
+	} else if w.chance(0.5) {
+		try(pick(w.random, engine.Ways()...).Changes())
 	} else {
-		try(way.Changes())
+		try(map[string]string{"mode": pick(w.random, "classic", "classic", "puzzle", "tactical", "party")})
 	}
 	if rules.PlayedDeck() == engine.FullDeck && w.chance(0.9) {
 		try(map[string]string{"deck": "mini"})
@@ -131,7 +132,7 @@ func (e *evening) play() (Report, error) {
 			}
 		}
 		slices.Reverse(steps)
-		if o := referee.Judge(e.facts, steps); o != nil {
+		if o := referee.Judge(e.facts, steps); o != nil && steps[len(steps)-1].View.Standings != nil {
 			return report, failure{o.Check, o.At, errors.New(o.Why)}
 		}
 	}

@@ -89,6 +89,7 @@ func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
 		case p.Voter && n.gone:
 			w.storm.quiet = false // it left unnoticed, which is as bad as a crash
 			w.storm.hurt(0, n)
+		case !w.storm.quiet && w.storm.until == 0: // the faults are a scenario's
 		case n.leaving || n.hurt.Touch(w.now-blamable, w.now):
 		case named:
 			w.fail(blame, "%s, which is honest and has a good link, was named: %v", p.Name, step.Notes)

@@ -82,7 +82,7 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 	if err := w.seat(cfg.Peers); err != nil {
 		return report, err
 	}
-	if !cfg.Calm {
+	if w.storm.quiet = cfg.Calm; !cfg.Calm {
 		if people.gathers {
 			w.runUntil(time.Minute, func() bool { return w.stayers() == cfg.Peers })
 		}

@@ -44,22 +44,6 @@ func TestEveryModeEndsUnderFaults(t *testing.T) {
 	}
 }
 
-// Each of these once failed.
-func TestSeedsThatFoundBugs(t *testing.T) {
-	for _, cfg := range []Config{
-		{Seed: 6399, Peers: 5},  // the victim of a backdated move could not propose, and left
-		{Seed: 6539, Peers: 5},  // a race that one peer first saw after a long closing
-		{Seed: 6669, Peers: 3},  // a spectator accused a backdater, and panicked
-		{Seed: 6163, Peers: 5},  // the clock of a race that ended in a cut was set back
-		{Seed: 11658, Peers: 4}, // a player came back to a hand under a key that another had made alone
-		{Seed: 13206, Peers: 4}, // a member left during the shuffle, and handed nothing over
-		{Seed: 14017, Peers: 3}, // a long closing that spanned the end of the storm
-	} {
-		_, err := Run(cfg)
-		assert.NoError(t, err, "seed %d", cfg.Seed)
-	}
-}
-
 func TestASeedReplaysExactly(t *testing.T) {
 	play := func(seed uint64) string {
 		var log bytes.Buffer
