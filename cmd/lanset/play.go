@@ -76,7 +76,11 @@ func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start table.Session
 	if f.plain {
 		return unlessHungUp(plain.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), opts))
 	}
-	return unlessHungUp(screen.Run(cmd.Context(), opts))
+	ending, err := screen.Run(cmd.Context(), opts)
+	for _, line := range ending.Podium {
+		fmt.Fprintln(cmd.OutOrStdout(), line)
+	}
+	return unlessHungUp(err)
 }
 
 // unlessHungUp drops a front end's complaint about a terminal that has been closed,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lanset/internal/evening"
 	"lanset/ui"
 	"lanset/ui/plain"
 	"lanset/ui/screen"
@@ -21,21 +22,20 @@ func newReplayCommand() *cobra.Command {
 		Short: "Step through a saved game, forward and back",
 		Args:  oneTranscript,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			transcript, err := readTranscript(args[0])
+			transcript, err := evening.Load(args[0])
 			if err != nil {
 				return err
 			}
-			if inWords {
-				return plain.Replay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), transcript)
-			}
-			replay, err := screen.NewReplay(transcript)
-			if err != nil {
+			moments, err := evening.Moments(transcript, 0)
+			switch {
+			case err != nil:
 				return fmt.Errorf("%s fails the check: %w", args[0], err)
-			}
-			if !onTerminal(cmd) {
+			case inWords:
+				return plain.Replay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), moments)
+			case !onTerminal(cmd):
 				return errors.New("replay needs a terminal: lanset trace --json prints a game's events instead")
 			}
-			return replay.Run(cmd.Context(), ui.Options{SettingsFile: ui.SettingsFile(string(dir)), ASCII: ascii})
+			return screen.Replay(cmd.Context(), ui.Options{SettingsFile: ui.SettingsFile(string(dir)), ASCII: ascii}, moments)
 		},
 	}
 	dir.addFlag(cmd)

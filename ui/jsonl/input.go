@@ -12,221 +12,169 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/phrase"
 )
 
-// order is one line of input, decoded.
-type order struct {
-	intent table.Intent
-	cards  []string // as text, which only the deck in play can read
-	player string   // whom the action is about, by name
-	leave  bool
-	err    error // why the line is bad
-}
-
-// doWeb is what a line calls engine.DoGuests.
-const doWeb engine.Verb = "web"
+// What a line calls the orders that are no verb of the game, and engine.DoGuests.
+const (
+	doLeave engine.Verb = "leave"
+	doLab   engine.Verb = "lab"
+	doWeb   engine.Verb = "web"
+)
 
 const orderExample = `{"do":"claim","cards":["1RFO","2GSD","3POS"]}`
 
-// fields are decoded one at a time, so that those a verb does not use cannot
-// make its line bad.
-type fields map[string]json.RawMessage
-
-// field decodes one value. wanted describes it, for the error.
-func field[T string | []string | int | bool](f fields, name, wanted string) (T, error) {
-	var value *T
-	if json.Unmarshal(f[name], &value) != nil || value == nil {
-		return *new(T), fmt.Errorf("%q must be %s", name, wanted)
-	}
-	return *value, nil
+// takes lists every order with its fields. Those after a ? may be left out.
+var takes = map[engine.Verb]string{
+	engine.DoStart: "", engine.DoCall: "", engine.DoNoSet: "", engine.DoPass: "", engine.DoHint: "", engine.DoPause: "",
+	engine.DoEnd: "", engine.DoRematch: "", "ready": "", engine.DoUnready: "", engine.DoHere: "",
+	model.CarryOn: "", model.EndHere: "", doLeave: "", doLab: "?delay ?loss ?cut",
+	engine.DoClaim: "cards", engine.DoDiscard: "card", engine.DoChat: "text", engine.DoRename: "name",
+	engine.DoRules: "rules", engine.DoAddBot: "?level", doWeb: "?on", engine.DoSitOut: "?on", engine.DoBusy: "?on",
+	engine.DoKick: "player", engine.DoRemoveBot: "player", engine.DoHandicap: "player delay",
+	engine.DoTeam: "player team", engine.DoGentle: "player ?on",
 }
 
+// wanted describes each field, for an error.
+var wanted = map[string]string{
+	"cards": `a list of cards, such as ["1RFO","2GSD","3POS"]`, "card": `a card, such as "1RFO"`,
+	"text": "what to say", "name": "your new name", "player": "a player's name", "team": "a team's number",
+	"rules": `rule flags by name, such as {"mode":"tactical","pace":"200ms"}`, "level": "easy, normal, hard or instant",
+	"delay": `a time, such as "500ms"`, "loss": "a whole percentage", "on": "true or false", "cut": "true or false",
+}
+
+// order is one line of input. Its names become cards and a seat only when its time has come.
+type order struct {
+	Do     engine.Verb `json:"do"`
+	Cards  []string
+	Card   string
+	Text   string
+	Name   string
+	Player string
+	Level  string
+	Delay  string
+	Rules  Rules
+	Team   int
+	Loss   int
+	On     bool
+	Cut    bool
+	delay  time.Duration
+	err    error // why the line is bad
+}
+
+// parseOrder decodes only the fields that the verb uses, so that no other can make its line bad.
 func parseOrder(line Line) order {
-	if line.Err != nil {
-		return order{err: line.Err}
+	var raw map[string]json.RawMessage
+	if line.Err != nil || json.Unmarshal([]byte(line.Text), &raw) != nil || raw == nil {
+		return order{err: cmp.Or(line.Err, errors.New("the line is not one JSON object, such as "+orderExample))}
 	}
-	var raw fields
-	if json.Unmarshal([]byte(line.Text), &raw) != nil || raw == nil {
-		return order{err: errors.New("the line is not one JSON object, such as " + orderExample)}
-	}
-	f := make(fields, len(raw))
 	for name, value := range raw {
-		lower := strings.ToLower(name)
-		if _, exact := raw[lower]; name == lower || !exact {
-			f[lower] = value
+		if lower := strings.ToLower(name); raw[lower] == nil {
+			raw[lower] = value
 		}
 	}
-	verb, err := field[string](f, "do", "an action, as in "+orderExample)
-	if err != nil {
-		return order{err: err}
+	o := order{On: true, Level: string(engine.Normal), Delay: "0s"}
+	read := func(name string) bool {
+		return string(raw[name]) != "null" && json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, raw[name]), &o) == nil
 	}
-	switch verb = strings.ToLower(strings.TrimSpace(verb)); verb {
-	case "leave":
-		return order{leave: true}
-	case "carry-on":
-		return order{intent: table.Intent{CarryOn: true}}
-	case "end-here":
-		return order{intent: table.Intent{EndHere: true}}
-	case "lab":
-		return parseLab(f)
+	if !read("do") {
+		return order{err: errors.New(`"do" must be an action, as in ` + orderExample)}
 	}
-	return parseAction(engine.Verb(verb), f)
-}
-
-func parseAction(verb engine.Verb, f fields) order {
-	a := &engine.Action{Verb: verb}
-	o := order{intent: table.Intent{Action: a}}
-	switch verb {
-	case engine.DoStart, engine.DoCall, engine.DoNoSet, engine.DoPass,
-		engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch, engine.DoUnready, engine.DoHere:
-	case "ready":
-		a.Verb = engine.DoRematch
-	case doWeb:
-		if a.Verb, a.On = engine.DoGuests, true; f["on"] != nil {
-			a.On, o.err = field[bool](f, "on", "true or false")
-		}
-	case engine.DoRename:
-		a.Text, o.err = field[string](f, "name", "your new name")
-	case engine.DoRules:
-		var rules Rules
-		if json.Unmarshal(f["rules"], &rules) != nil || len(rules) == 0 {
-			o.err = errors.New(`"rules" must be rule flags by name, such as {"mode":"tactical","pace":"200ms"}`)
-		}
-		a.Rules = rules.flags()
-	case engine.DoClaim:
-		o.cards, o.err = field[[]string](f, "cards", `a list of cards, such as ["1RFO","2GSD","3POS"]`)
-	case engine.DoDiscard:
-		o.cards = make([]string, 1)
-		o.cards[0], o.err = field[string](f, "card", `a card, such as "1RFO"`)
-	case engine.DoChat:
-		a.Text, o.err = field[string](f, "text", "what to say")
-	case engine.DoAddBot:
-		if a.Level = engine.Normal; f["level"] != nil {
-			name, err := field[string](f, "level", "easy, normal, hard or instant")
-			a.Level, o.err = engine.ParseLevel(name)
-			o.err = cmp.Or(err, o.err)
-		}
-	case engine.DoHandicap:
-		a.Delay, o.err = durationField(f, "delay")
-		fallthrough
-	case engine.DoKick, engine.DoRemoveBot:
-		name, err := field[string](f, "player", "a player's name")
-		if o.player, o.err = name, cmp.Or(err, o.err); o.err == nil && name == "" {
-			o.err = errors.New(`"player" must be a player's name`)
-		}
-	default:
-		o.err = fmt.Errorf("unknown action %.40q: do start, claim, call, no-set, discard, pass, chat, leave, "+
-			"hint, pause, end, rematch, unready, rename, rules, here, web, kick, add-bot, remove-bot, handicap, carry-on, end-here or lab", verb)
+	o.Do = engine.Verb(strings.ToLower(strings.TrimSpace(string(o.Do))))
+	fields, known := takes[o.Do]
+	if !known {
+		all := fmt.Sprint(slices.Sorted(maps.Keys(takes)))
+		return order{err: fmt.Errorf("unknown action %.40q: do one of %s", o.Do, all)}
 	}
-	if o.err != nil {
-		return order{err: o.err}
+	for field := range strings.FieldsSeq(fields) {
+		name, optional := strings.CutPrefix(field, "?")
+		sound := optional && raw[name] == nil || read(name)
+		o.delay, o.err = time.ParseDuration(o.Delay)
+		if empty := name == "player" && o.Player == "" || name == "rules" && len(o.Rules) == 0; !sound || empty || o.err != nil {
+			return order{err: fmt.Errorf("%q must be %s", name, wanted[name])}
+		}
 	}
 	return o
-}
-
-func durationField(f fields, name string) (time.Duration, error) {
-	const wanted = `a time, such as "500ms"`
-	text, _ := field[string](f, name, wanted) // an empty text fails below
-	d, err := time.ParseDuration(text)
-	if err != nil {
-		return 0, fmt.Errorf("%q must be %s", name, wanted)
-	}
-	return d, nil
-}
-
-// parseLab turns off each fault that the line leaves out.
-func parseLab(f fields) order {
-	var lab table.Lab
-	var delayErr, lossErr, cutErr error
-	if f["delay"] != nil {
-		lab.Delay, delayErr = durationField(f, "delay")
-	}
-	if f["loss"] != nil {
-		lab.Loss, lossErr = field[int](f, "loss", "a whole percentage")
-	}
-	if f["cut"] != nil {
-		lab.Cut, cutErr = field[bool](f, "cut", "true or false")
-	}
-	if err := cmp.Or(delayErr, lossErr, cutErr); err != nil {
-		return order{err: err}
-	}
-	return order{intent: table.Intent{Lab: &lab}}
 }
 
 // Parse reads one line of input as an intent at a table, or as the wish to leave it.
 func Parse(text string, at table.Snapshot) (intent table.Intent, leave bool, err error) {
 	o := parseOrder(Line{Text: text})
-	if err := cmp.Or(o.err, o.aim(at.View)); err != nil {
-		return table.Intent{}, false, err
-	}
-	return o.intent, o.leave, nil
+	intent, err = o.intent(at.View)
+	return intent, o.Do == doLeave, err
 }
 
-// aim turns the names in an order into cards and a seat.
-func (o order) aim(v engine.View) error {
-	var cards []engine.Card
-	for _, name := range o.cards {
-		card, err := v.Rules.PlayedDeck().Parse(name)
-		if err != nil {
-			return err
+// intent turns the names in an order into cards and a seat.
+func (o order) intent(v engine.View) (intent table.Intent, err error) {
+	a := engine.Action{Verb: o.Do, Text: o.Text + o.Name, Team: o.Team, Delay: o.delay, Rules: o.Rules}
+	switch a.On = o.On && strings.Contains(takes[o.Do], "?on"); o.Do {
+	case "", doLeave:
+		return intent, o.err
+	case doLab:
+		return table.Intent{Lab: &table.Lab{Delay: o.delay, Loss: o.Loss, Cut: o.Cut}}, nil
+	case "ready":
+		a.Verb = engine.DoRematch
+	case doWeb:
+		a.Verb = engine.DoGuests
+	case engine.DoAddBot:
+		a.Level, err = engine.ParseLevel(o.Level)
+	case engine.DoDiscard:
+		o.Cards = []string{o.Card}
+	}
+	for _, name := range o.Cards {
+		card, bad := v.Rules.PlayedDeck().Parse(name)
+		a.Cards, err = append(a.Cards, card), cmp.Or(err, bad)
+	}
+	if o.Player != "" {
+		a.Target = slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return !s.Removed && s.Name == o.Player })
+		if a.Target < 0 {
+			a.Target = slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return !s.Removed && seats.Alike(s.Name, o.Player) })
 		}
-		cards = append(cards, card)
 	}
-	if cards != nil {
-		*o.intent.Action = engine.Play(o.intent.Action.Verb, cards...)
+	if a.Target < 0 {
+		err = fmt.Errorf("nobody at the table is called %.40q", o.Player)
 	}
-	if o.player == "" {
-		return nil
+	if err != nil {
+		return intent, err
 	}
-	seat := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return !s.Removed && s.Name == o.player })
-	if seat < 0 {
-		seat = slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return !s.Removed && strings.EqualFold(s.Name, o.player) })
-	}
-	if seat < 0 {
-		return fmt.Errorf("nobody at the table is called %.40q", o.player)
-	}
-	o.intent.Action.Target = seat
-	return nil
+	return model.Intent(a), nil
 }
 
-// Rules are rule flags by name. A value is spelt as on the command line, with or
-// without quotes.
-type Rules map[string]json.RawMessage
+// Order is the line that gives one of a table's commands. A discard still lacks its card, and a rename its name.
+func Order(t model.Table, a engine.Action) json.RawMessage {
+	line, _ := json.Marshal(order{ // which cannot fail
+		Do: spelt(a.Verb), On: a.On, Team: a.Team, Level: string(a.Level), Rules: a.Rules,
+		Player: phrase.If(strings.Contains(takes[a.Verb], "player"), t.Seat(a.Target).Name),
+		Delay:  phrase.If(a.Verb == engine.DoHandicap, a.Delay.String()),
+	})
+	return line
+}
 
-// flags spells each value as text.
-func (r Rules) flags() map[string]string {
-	flags := make(map[string]string, len(r))
-	for name, raw := range r {
-		var list []string
-		value, err := field[string](fields(r), name, "")
-		if err != nil && json.Unmarshal(raw, &list) == nil && list != nil {
-			value = strings.Join(list, ",")
-		} else if err != nil {
-			value = string(raw)
+// Rules are rule flags by name. In JSON a value is spelt as on the command line, with or without quotes.
+type Rules map[string]string
+
+// UnmarshalJSON spells each value as text.
+func (r *Rules) UnmarshalJSON(data []byte) error {
+	var raw map[string]json.RawMessage
+	err := json.Unmarshal(data, &raw)
+	*r = Rules{}
+	for name, value := range raw {
+		text, list := string(value), []string(nil)
+		if json.Unmarshal(value, &text) != nil && json.Unmarshal(value, &list) == nil {
+			text = strings.Join(list, ",")
 		}
-		flags[strings.ToLower(name)] = value
+		(*r)[strings.ToLower(name)] = text
 	}
-	return flags
+	return err
 }
 
-// Amend sets the rules that are named. Those called fixed may not be.
-func (r Rules) Amend(rules engine.Rules, fixed ...string) (engine.Rules, error) {
-	var given []engine.Option
-	options, flags := engine.Options(), r.flags()
-	for _, name := range slices.Sorted(maps.Keys(flags)) {
-		i := slices.IndexFunc(options, func(o engine.Option) bool { return strings.EqualFold(o.Name, name) })
-		if i < 0 || slices.Contains(fixed, options[i].Name) {
+func (r Rules) Amend(rules engine.Rules, fixed ...string) (engine.Rules, error) { // old
+	for _, name := range fixed {
+		if _, ok := r[name]; ok {
 			return rules, fmt.Errorf("unknown rule %.40q: --help lists them", name)
 		}
-		if err := options[i].Set(&rules, flags[name]); err != nil {
-			return rules, err
-		}
-		given = append(given, options[i])
 	}
-	for _, o := range given {
-		if !o.Applies(rules) {
-			return rules, fmt.Errorf("%s does not apply to this game (%s)", o.Name, rules.Summary())
-		}
-	}
-	return rules, nil
+	return rules.Amend(r)
 }

@@ -1,7 +1,6 @@
 package jsonl
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -19,23 +18,36 @@ import (
 	"lanset/ui/internal/tabletest"
 )
 
-func decodeAll(t *testing.T, input string) (orders []order) {
+// decoded is what Parse makes of a line.
+type decoded struct {
+	intent table.Intent
+	leave  bool
+	err    error
+}
+
+var twoPlayers = table.Snapshot{View: engine.View{Seats: []engine.Seat{{Name: "p1"}, {Name: "p2"}}}}
+
+func decodeAll(t *testing.T, input string) (orders []decoded) {
 	for l := range ReadLines(t.Context(), strings.NewReader(input)) {
-		o := parseOrder(l)
-		if o.cards != nil {
-			o.err, o.cards = cmp.Or(o.err, o.aim(engine.View{})), nil
-		}
-		if o.err != nil {
-			o = order{err: o.err}
-		}
-		orders = append(orders, o)
+		intent, leave, err := Parse(l.Text, twoPlayers)
+		orders = append(orders, decoded{intent, leave, err})
 	}
 	return orders
 }
 
+func TestACommandsLineReadsBackAsItsAction(t *testing.T) {
+	for _, a := range []engine.Action{
+		{Verb: engine.DoHandicap, Target: 1}, {Verb: engine.DoGuests}, {Verb: engine.DoSitOut, On: true},
+		{Verb: engine.DoTeam, Target: 1, Team: 2}, {Verb: engine.DoGentle, Target: 1}, {Verb: model.CarryOn},
+		{Verb: engine.DoAddBot, Level: engine.Hard}, {Verb: engine.DoRules, Rules: map[string]string{"even": "true"}},
+	} {
+		assert.Equal(t, []decoded{{intent: model.Intent(a)}}, decodeAll(t, string(Order(model.Of(twoPlayers), a))))
+	}
+}
+
 func TestInputAsPeopleAndWindowsWriteIt(t *testing.T) {
 	const plain = `{"do":"claim","cards":["1RFO","2GSS","3POD"]}` + "\n" + `{"do":"leave"}` + "\n"
-	want := []order{{intent: table.Intent{Action: new(engine.Play(engine.DoClaim, 0, 40, 80))}}, {leave: true}}
+	want := []decoded{{intent: table.Intent{Action: new(engine.Play(engine.DoClaim, 0, 40, 80))}}, {leave: true}}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	require.NoError(t, err)
 	for name, input := range map[string]string{
@@ -55,8 +67,8 @@ func TestInputAsPeopleAndWindowsWriteIt(t *testing.T) {
 }
 
 func TestOrdersWithArguments(t *testing.T) {
-	assert.Equal(t, []order{
-		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Delay: 2 * time.Second}}, player: "p2"},
+	assert.Equal(t, []decoded{
+		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Target: 1, Delay: 2 * time.Second}}},
 		{intent: table.Intent{Lab: &table.Lab{Delay: 50 * time.Millisecond, Loss: 10, Cut: true}}},
 		{intent: table.Intent{Lab: &table.Lab{}}},
 		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoGuests}}},
@@ -77,8 +89,7 @@ func FuzzJSONLines(f *testing.F) {
 			i := o.intent
 			set := []bool{o.err != nil, o.leave, i.Action != nil, i.CarryOn, i.EndHere, i.Lab != nil}
 			require.Len(t, slices.DeleteFunc(set, func(b bool) bool { return !b }), 1, "an order is exactly one thing")
-			if err := o.aim(engine.View{Seats: []engine.Seat{{Name: "p1"}}}); o.err != nil {
-				require.NoError(t, err)
+			if o.err != nil {
 				var out strings.Builder
 				Writer{&out}.Problem(o.err.Error())
 				require.True(t, json.Valid([]byte(out.String())))
@@ -96,7 +107,7 @@ func TestEveryActionOnOfferCanBeOrdered(t *testing.T) {
 		can := newStateLine(model.Of(s.Snapshot())).Can
 		require.Contains(t, can, engine.DoClaim)
 		for _, verb := range can {
-			text := `{"do":"` + string(verb) + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s","name":"p2","rules":{"mode":"chain"}}`
+			text := `{"do":"` + string(verb) + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s","name":"p2","team":1,"rules":{"mode":"chain"}}`
 			assert.NoError(t, parseOrder(Line{Text: text}).err)
 		}
 	})

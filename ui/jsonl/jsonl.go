@@ -114,7 +114,7 @@ func (r *runner) play(ctx context.Context, lines <-chan Line) {
 			if ok {
 				r.hold(parseOrder(line))
 			} else if lines = nil; !r.Bot {
-				r.hold(order{leave: true})
+				r.hold(order{Do: doLeave})
 			}
 		case _, open := <-r.session.Changed():
 			if !open {
@@ -167,11 +167,12 @@ func (r *runner) explainWait(s model.Table) {
 	if !r.Log && s.Ready && !s.Watching {
 		ways = `do "carry-on", "end-here" or "leave"`
 	}
-	fmt.Fprintf(r.ErrOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n", whom, ways)
+	fmt.Fprintf(r.ErrOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n",
+		whom, ways)
 }
 
 func (r *runner) hold(o order) {
-	if r.held = append(r.held, o); o.leave && r.leaveBy == nil {
+	if r.held = append(r.held, o); o.Do == doLeave && r.leaveBy == nil {
 		r.leaveBy = time.After(holdLeave)
 	}
 }
@@ -181,16 +182,17 @@ func (r *runner) giveOrders(s model.Table) (leave bool) {
 	for len(r.held) > 0 && !mustWait(r.held[0], s) {
 		o := r.held[0]
 		r.held = r.held[1:]
-		if o.leave {
+		if o.Do == doLeave {
 			return true
 		}
-		if o.intent.Lab != nil {
-			o.err = r.CheckLab(*o.intent.Lab)
+		intent, err := o.intent(s.View)
+		if intent.Lab != nil {
+			err = r.CheckLab(*intent.Lab)
 		}
-		if err := cmp.Or(o.err, o.aim(s.View)); err != nil {
+		if err != nil {
 			r.printer.Problem(err.Error())
 		} else {
-			r.session.Do(o.intent)
+			r.session.Do(intent)
 		}
 		if r.leaveBy != nil {
 			r.leaveBy = time.After(holdLeave)
@@ -205,12 +207,13 @@ func (r *runner) giveOrders(s model.Table) (leave bool) {
 // mustWait lets a script be piped in whole: nothing is lost for coming before the
 // seat, the first cards, or the cards that refill a hand.
 func mustWait(o order, s model.Table) bool {
-	if o.intent.Lab != nil || o.intent.CarryOn || o.intent.EndHere {
+	if o.Do == doLab || o.Do == model.CarryOn || o.Do == model.EndHere {
 		return !s.Ready
 	}
 	offline, v := s.Addr == "", s.View
-	starting := slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Verb == engine.DoStart || a.Verb == engine.DoRules }) ||
-		offline && v.Phase == engine.Lobby || v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.Board)) == 0)
+	begins := func(a engine.Action) bool { return a.Verb == engine.DoStart || a.Verb == engine.DoRules }
+	dealing := v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.Board)) == 0)
+	starting := slices.ContainsFunc(s.Pending, begins) || offline && v.Phase == engine.Lobby || dealing
 	refilling := v.Phase == engine.Dealing && v.Took && v.Turn == v.You
 	// With no network a move is final at once, so each can wait for the last.
 	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0

@@ -72,7 +72,8 @@ func (p *printer) print(t model.Table) {
 	}
 	t.RefusalCount = max(t.RefusalCount, p.read.Refusals)
 	if lost := t.NewsCount - p.read.News - len(t.News); lost > 0 {
-		fmt.Fprintf(p.errOut, "lanset: warning: %d verdicts and notices went by too fast to print; the transcript has them\n", lost)
+		fmt.Fprintf(p.errOut,
+			"lanset: warning: %d verdicts and notices went by too fast to print; the transcript has them\n", lost)
 	}
 	news, refusals := p.read.Read(t)
 	for _, reason := range refusals {

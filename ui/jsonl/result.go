@@ -20,6 +20,8 @@ type resultLine struct {
 	Early   bool        `json:"early"`
 	Lost    bool        `json:"lost"`
 	Record  bool        `json:"record"`
+	Counts  bool        `json:"counts"`
+	TimeUp  bool        `json:"time_up"`
 	Fastest *featLine   `json:"fastest,omitempty"`
 	Closest *featLine   `json:"closest,omitempty"`
 	Race    []pointLine `json:"race"`
@@ -41,12 +43,27 @@ type pointLine struct {
 
 func ms(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-func gameLines(games []engine.Played) []gameLine {
-	lines := []gameLine{}
-	for _, g := range games {
-		lines = append(lines, gameLine{g.Number, g.Way, append([]string{}, g.Winners...), g.Score})
-	}
-	return lines
+type standingLine struct {
+	Name  string `json:"name"`
+	Place int    `json:"place"`
+	Stars int    `json:"stars"`
+}
+
+type awardLine struct {
+	Title string `json:"title"`
+	Name  string `json:"player"`
+	Why   string `json:"why"`
+}
+
+type teamLine struct {
+	Team  int `json:"team"`
+	Score int `json:"score"`
+	Place int `json:"place"`
+}
+
+type findLine struct {
+	Cards   []string `json:"cards"`
+	Players []string `json:"players"`
 }
 
 // newResultLine is nil until the game is over.
@@ -55,15 +72,15 @@ func newResultLine(t model.Table) *resultLine {
 	if r == nil {
 		return nil
 	}
-	line := &resultLine{TookMS: ms(r.Took), Early: r.Early, Lost: r.Lost, Record: r.Record, Race: []pointLine{}, Missed: setNames(r.Missed)}
-	if f := r.FastestSet; f != nil {
-		line.Fastest = &featLine{t.Seat(f.Seat).Name, "", cardNames(f.Cards), ms(f.Time)}
+	feat := func(f *engine.Feat) *featLine {
+		if f == nil {
+			return nil
+		}
+		return &featLine{t.Seat(f.Seat).Name, t.Seat(f.Rival).Name, cardNames(f.Cards), ms(f.Time)}
 	}
-	if f := r.Closest; f != nil {
-		line.Closest = &featLine{t.Seat(f.Seat).Name, t.Seat(f.Rival).Name, cardNames(f.Cards), ms(f.Time)}
+	return &resultLine{
+		TookMS: ms(r.Took), Early: r.Early, Lost: r.Lost, Record: r.Record, Counts: r.Counts, TimeUp: r.TimeUp,
+		Fastest: feat(r.FastestSet), Closest: feat(r.Closest), Missed: each(r.Missed, cardNames),
+		Race: each(r.Race, func(p engine.Point) pointLine { return pointLine{ms(p.At), t.Seat(p.Seat).Name, p.Score} }),
 	}
-	for _, p := range r.Race {
-		line.Race = append(line.Race, pointLine{ms(p.At), t.Seat(p.Seat).Name, p.Score})
-	}
-	return line
 }

@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"encoding/hex"
+	"slices"
 
 	"lanset/engine"
 	"lanset/engine/game"
@@ -45,7 +46,15 @@ type stateLine struct {
 	Queued    bool              `json:"queued"`
 	Web       bool              `json:"web"`
 	Games     []gameLine        `json:"games"`
-	Result    *resultLine       `json:"summary,omitempty"` // not "result", which in a verdict is a string
+	Standings []standingLine    `json:"standings"`
+	Awards    []awardLine       `json:"awards"`
+	Teams     []teamLine        `json:"teams"`
+	Revealed  []findLine        `json:"revealed"`
+	// The times are on the game clock, so that a line does not change as they pass.
+	OpenedMS float64     `json:"opened_ms"`
+	BellMS   float64     `json:"bell_ms"`
+	EndMS    float64     `json:"end_ms"`
+	Result   *resultLine `json:"summary,omitempty"` // not "result", which in a verdict is a string
 }
 
 // playerLine leaves out the extra fields that say nothing.
@@ -73,25 +82,40 @@ type playerLine struct {
 	LastRound  int           `json:"last_round,omitempty"`
 	Games      int           `json:"games,omitempty"`
 	Points     int           `json:"points,omitempty"`
+	Place      int           `json:"place,omitempty"`
+	Team       int           `json:"team,omitempty"`
+	Gentle     bool          `json:"gentle,omitempty"`
+	SittingOut bool          `json:"sitting_out,omitempty"`
+	Busy       bool          `json:"busy,omitempty"`
+	Found      int           `json:"found,omitempty"`
+	DelayMS    int64         `json:"delay_ms,omitempty"`
 }
 
 func newStateLine(s model.Table) stateLine {
-	v := s.View
+	v, name := s.View, func(seat int) string { return s.Seat(seat).Name }
 	line := stateLine{
 		Type: "state", Phase: v.Phase, Step: s.Link.Step, Hash: hex.EncodeToString(s.Link.Hash[:]),
 		You: s.Me().Name, Round: v.Round, Deck: v.Deck, Board: cardNames(v.Board), Hand: cardNames(s.Me().Hand),
-		Turn: s.Seat(v.Turn).Name, Players: []playerLine{},
+		Turn: name(v.Turn), Players: []playerLine{},
 
 		Table: s.Table, ID: hex.EncodeToString(s.Link.ID[:]), Mode: v.Rules.Mode, Game: v.Game, Rounds: v.Rounds,
-		Can: orderable(v.Can), Pick: v.Pick, Dealer: s.Seat(v.Dealer).Name, Caller: s.Seat(v.Caller).Name,
-		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: setNames(v.Found), ToFind: v.ToFind,
+		Can: orderable(v.Can), Pick: v.Pick, Dealer: name(v.Dealer), Caller: name(v.Caller),
+		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: each(v.Found, cardNames), ToFind: v.ToFind,
 		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: []string{},
 
 		Rules: v.Next.Flags(), Way: v.Rules.Way().ID, Countdown: v.DealAt > 0, FaceDown: cardNames(s.FaceDown()),
-		Queued: s.Queued, Web: v.Guests, Games: gameLines(v.Games), Result: newResultLine(s),
+		Queued: s.Queued, Web: v.Guests, Result: newResultLine(s),
+		OpenedMS: ms(v.Opened), BellMS: ms(v.BellAt), EndMS: ms(v.EndAt),
+		Games: each(v.Games, func(g engine.Played) gameLine {
+			return gameLine{g.Number, g.Way, append([]string{}, g.Winners...), g.Score}
+		}),
+		Standings: each(v.Standings, func(p engine.Standing) standingLine { return standingLine{p.Name, p.Place, p.Stars} }),
+		Awards:    each(v.Awards, func(a engine.Award) awardLine { return awardLine(a) }),
+		Teams:     each(v.Teams, func(t engine.Team) teamLine { return teamLine{t.Number, t.Score, t.Place} }),
+		Revealed:  each(v.Revealed, func(f engine.Find) findLine { return findLine{cardNames(f.Cards), each(f.Seats, name)} }),
 	}
 	if v.Result != nil {
-		line.Winners = s.Results().Winners
+		line.Winners = each(v.Result.Winners, name)
 	}
 	// The next player cannot act until they have drawn, and a script would try to.
 	if !s.Tactical() || v.Beat || v.Phase == engine.Dealing && !v.Took {
@@ -105,19 +129,17 @@ func newStateLine(s model.Table) stateLine {
 	return line
 }
 
-// orderable leaves out the verbs that a table sends by itself, and no line of input can.
+// orderable keeps the verbs that a line of input can give.
 func orderable(can []engine.Verb) []engine.Verb {
-	verbs := []engine.Verb{}
-	for _, verb := range can {
-		switch verb {
-		case engine.DoNote, engine.DoAutoplay, engine.DoAddGuest, engine.DoMoveGuest, engine.DoGuestStatus, engine.DoServe:
-		case engine.DoGuests:
-			verbs = append(verbs, doWeb)
-		default:
-			verbs = append(verbs, verb)
-		}
+	return slices.DeleteFunc(each(can, spelt), func(verb engine.Verb) bool { _, known := takes[verb]; return !known })
+}
+
+// spelt is what a line calls a verb.
+func spelt(verb engine.Verb) engine.Verb {
+	if verb == engine.DoGuests {
+		return doWeb
 	}
-	return verbs
+	return verb
 }
 
 func newPlayerLine(seat engine.Seat) playerLine {
@@ -128,26 +150,22 @@ func newPlayerLine(seat engine.Seat) playerLine {
 		Name: seat.Name, Score: seat.Score, Status: seat.Status.String(),
 		Bot: seat.Bot, Wins: seat.Wins, Penalties: seat.Penalties, Votes: seat.Votes,
 		HandicapMS: seat.Handicap.Milliseconds(), Note: seat.Note, Dead: seat.Dead, Holds: len(seat.Hand),
-		Hand: cardNames(seat.Hand), Pile: setNames(seat.Pile), Forfeits: seat.Forfeits, Fines: seat.Fines,
+		Hand: cardNames(seat.Hand), Pile: each(seat.Pile, cardNames), Forfeits: seat.Forfeits, Fines: seat.Fines,
 		Guest: seat.Guest, Ready: seat.Ready, Warned: seat.Warned, Skipped: seat.Skipped,
-		LastRound: seat.LastRound, Games: seat.Games, Points: seat.Points,
+		LastRound: seat.LastRound, Games: seat.Games, Points: seat.Points, Place: seat.Place,
+		Team: seat.Team, Gentle: seat.Gentle, SittingOut: seat.SittingOut, Busy: seat.Busy, Found: seat.Found,
+		DelayMS: seat.Delay.Milliseconds(),
 	}
 }
 
-// cardNames leaves out empty slots and hidden cards. It is never nil, so that JSON
-// gets a list.
-func cardNames(cards []engine.Card) []string {
-	names := []string{}
-	for _, card := range model.FaceUp(cards) {
-		names = append(names, card.String())
+// each converts a list. What it returns is never nil, so that JSON gets a list.
+func each[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, item := range from {
+		to[i] = convert(item)
 	}
-	return names
+	return to
 }
 
-func setNames(sets [][]engine.Card) [][]string {
-	names := [][]string{}
-	for _, set := range sets {
-		names = append(names, cardNames(set))
-	}
-	return names
-}
+// cardNames leaves out empty slots and hidden cards.
+func cardNames(cards []engine.Card) []string { return each(model.FaceUp(cards), engine.Card.String) }

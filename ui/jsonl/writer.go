@@ -17,6 +17,7 @@ type verdictLine struct {
 
 	ReactionMS float64 `json:"reaction_ms"`
 	MarginMS   float64 `json:"margin_ms,omitempty"`
+	Points     int     `json:"points,omitempty"`
 	Why        string  `json:"why,omitempty"`
 }
 
@@ -68,7 +69,7 @@ func (f *jsonFormat) news(n engine.News) {
 	}
 	write(f.Writer, verdictLine{
 		Type: "verdict", Player: n.Name, Cards: cardNames(n.Cards), Result: n.Kind, Why: n.Why,
-		ReactionMS: ms(n.Reaction), MarginMS: ms(n.Margin),
+		ReactionMS: ms(n.Reaction), MarginMS: ms(n.Margin), Points: n.Points,
 	})
 }
 

@@ -89,16 +89,7 @@ func (n *numbering) card(word string) (engine.Card, error) {
 	return n.cards[number-1], nil
 }
 
-func without(cards, others []engine.Card) []engine.Card {
-	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return slices.Contains(others, card) })
-}
-
 func (s *describer) hand() []engine.Card { return model.FaceUp(s.now.Me().Hand) }
-
-// reach returns the cards that the player could name in a claim.
-func (s *describer) reach() []engine.Card {
-	return model.FaceUp(slices.Concat(s.now.View.Board, s.hand(), s.now.View.Chain))
-}
 
 // otherWords are what people also call the features' values.
 var otherWords = map[string]string{

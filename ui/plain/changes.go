@@ -1,7 +1,7 @@
 package plain
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
@@ -10,76 +10,59 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// told is what the player knows of this round. It is kept apart from the last
-// snapshot because a pause hides the cards without changing them.
+// told is the cards that the player knows of in this round. It is kept apart from the
+// last snapshot because a pause hides the cards without changing them.
 type told struct {
-	dealt     bool
-	shuffling bool
-	counted   bool // the countdown
-	faceDown  bool
-	cards     []engine.Card // in reach
-	chain     []engine.Card
-	others    []engine.Card // seen in other players' hands
-	hint      []engine.Card
-	toFind    int
-	emptyDeck bool
-	prompt    string
+	dealt  bool
+	cards  []engine.Card // in reach
+	chain  []engine.Card
+	others []engine.Card // seen in other players' hands
 }
 
 func (s *announcer) announceTable(old model.Table) {
-	now, v := s.now, s.now.View
-	switch {
-	case now.Stuck() && !slices.Equal(now.Link.Waiting, old.Link.Waiting):
-		s.tell(s.next())
-	case !now.Stuck() && old.Stuck() && v.Phase != engine.Over:
-		s.tell("No longer waiting.")
-	}
-	for _, name := range now.CarryingOn() {
-		if !slices.Contains(old.CarryingOn(), name) {
-			s.tellf("%s agrees to carry on.", name)
-		}
-	}
+	now, v, panel := s.now, s.now.View, s.now.Panel()
+	s.tell(phrase.If(old.Stuck() && !now.Stuck() && !now.Over(), "No longer waiting."))
 	for i, seat := range v.Seats {
-		if seat.Note != old.Seat(i).Note && seat.Note != "" {
-			s.tellf("%s: %s.", seat.Name, seat.Note)
-		}
+		s.update(fmt.Sprint("note ", i), phrase.If(seat.Note != "", seat.Name+": "+seat.Note+"."))
 	}
 	if old.Ready && v.Next.Way().ID != old.View.Next.Way().ID {
 		s.meet(v.Next)
 	}
-	if title, until := now.Countdown(); until > 0 && !s.told.counted {
-		s.told.counted = true
-		s.tellf("%s. Cards in %s.", title, seconds(max(time.Second, until-now.Clock).Round(time.Second)))
-	}
-	switch v.Phase {
-	case engine.Over:
-		if old.View.Phase != engine.Over || old.View.Game != v.Game {
-			s.announceResult()
-		} else if now.Readiness() != old.Readiness() {
-			s.tell(now.Readiness())
+	stopped := panel.Stage == model.Stalled || panel.Stage == model.NoMajority || panel.Stage == model.Paused
+	s.update("stop", phrase.If(stopped, panel.Text))
+	fresh := panel.Stage != old.Panel().Stage || v.Game != old.View.Game
+	switch {
+	case fresh && panel.Stage == model.Countdown:
+		s.tellf("%s. Cards in %s.", panel.Title, phrase.Spoken(max(time.Second, panel.Until-now.Clock).Round(time.Second)))
+	case fresh && panel.Stage == model.Dealing && now.Tactical():
+		s.tell("Shuffling.")
+	case fresh && panel.Stage == model.Reveal:
+		for _, set := range panel.Sets {
+			s.tellf("Set %s: %s %s.", s.numbers.list(set.Cards), set.Label, set.Text)
 		}
-	case engine.Paused:
-		if old.View.Phase != engine.Paused && !now.Stuck() {
-			s.tell(s.next())
-		}
-	case engine.Dealing, engine.Playing:
+		s.tellf("Scores: %s.", now.ScoreLine())
+	case fresh && panel.Stage == model.Over:
+		s.announceResult()
+	case v.Phase == engine.Dealing || v.Phase == engine.Playing:
 		s.announceCards()
-		s.announcePrompt()
 	}
-	if now.Saved != old.Saved && now.Saved != "" {
-		s.tell("Game saved.")
+	task := now.Status().Task
+	if asked := !now.UnderWay() && task.Tone != model.Quiet; fresh {
+		s.said["task"] = task.Text // what is new says it
+	} else {
+		s.update("task", phrase.If(asked, task.Text))
 	}
+	s.update("saved", phrase.If(now.Saved != "", "Game saved."))
 }
 
 func (s *announcer) announceCards() {
 	v, t := s.now.View, &s.told
-	if !t.dealt && !t.shuffling && s.now.Link.DealStage != "" && s.now.Tactical() {
-		t.shuffling = true
-		s.tell("Shuffling.")
+	if facts := s.now.Facts(); !t.dealt && facts.Ends > 0 && facts.Clock != "" {
+		s.tell(phrase.Sentence(facts.Clock))
 	}
-	board, mine, chain := without(model.FaceUp(v.Board), t.cards), without(s.hand(), t.cards), model.FaceUp(v.Chain)
+	board, mine := model.Without(model.FaceUp(v.Board), t.cards), model.Without(s.hand(), t.cards)
 	// A puzzle's board goes all at once, and so does the hand of one who is out.
-	if gone := without(t.cards, s.reach()); len(gone) > 0 && v.Rules.Flow() != engine.PuzzleFlow && !s.now.Me().Dead {
+	if gone := model.Without(t.cards, s.now.Reach()); len(gone) > 0 && v.ToFind == 0 && !s.now.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
 	}
 	switch {
@@ -95,14 +78,17 @@ func (s *announcer) announceCards() {
 		s.tellCards("New", board)
 	}
 	switch {
-	case len(without(chain, t.cards)) > 0:
-		s.tellCards("Chain:", chain)
-	case len(without(chain, t.chain)) > 0:
-		s.tellf("Chain: %s.", s.numbers.list(chain))
+	case len(model.Without(v.Chain, t.cards)) > 0:
+		s.tellCards("Chain:", v.Chain)
+	case len(model.Without(v.Chain, t.chain)) > 0:
+		s.tellf("Chain: %s.", s.numbers.list(v.Chain))
 	}
-	t.cards, t.chain = s.reach(), chain
+	t.cards, t.chain = s.now.Reach(), v.Chain
 	t.dealt = t.dealt || len(t.cards) > 0
-	s.announceAsides(len(board) > 0)
+	if len(board) > 0 {
+		s.said["to find"] = ""
+	}
+	s.announceAsides()
 }
 
 // tellCards puts a lone card on its heading's line.
@@ -117,57 +103,44 @@ func (s *announcer) tellCards(heading string, cards []engine.Card) {
 	}
 }
 
-func (s *announcer) announceAsides(newCards bool) {
+func (s *announcer) announceAsides() {
 	v, t := s.now.View, &s.told
 	for i, seat := range v.Seats {
-		if seen := without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
+		if seen := model.Without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
 			t.others = append(t.others, seen...)
 			s.tellf("In %s's hand: %s.", seat.Name, inWords(seen))
 		}
 	}
-	// In the other modes a hint is public, and the news tells it.
-	if s.now.Tactical() && len(without(v.Hint, t.hint)) > 0 {
-		s.tellf("Hint: %s.", s.numbers.list(v.Hint))
-	}
-	t.hint = v.Hint
-	if !t.faceDown && len(s.now.FaceDown()) > 0 {
-		t.faceDown = true
-		s.tell("The cards are face down now. New ones are read once.")
-	}
-	if left := v.ToFind - len(v.Found); left > 0 && (left != t.toFind || newCards) {
-		t.toFind = left
-		s.tellf("%s to find.", phrase.Count(left, "set"))
-	}
-	if t.dealt && v.Deck == 0 && !t.emptyDeck {
-		t.emptyDeck = true
-		s.tell("The deck is empty.")
-	}
-}
-
-// announcePrompt says whose move it is in Tactical, once for each change.
-func (s *announcer) announcePrompt() {
-	v := s.now.View
-	prompt, mine := s.turn()
-	if !s.now.Tactical() || v.Phase != engine.Playing || prompt == "" || prompt == s.told.prompt {
+	if v.Phase != engine.Playing {
 		return
 	}
-	if s.told.prompt = prompt; mine && !v.Took {
+	// In the other modes a hint is public, and the news tells it.
+	s.update("hint", phrase.If(s.now.Tactical() && len(v.Hint) > 0, "Hint: "+s.numbers.list(v.Hint)+"."))
+	s.update("down", phrase.If(len(s.now.FaceDown()) > 0, "The cards are face down now. New ones are read once."))
+	left := v.ToFind - len(v.Found)
+	s.update("to find", phrase.If(left > 0, phrase.Count(left, "set")+" to find."))
+	s.update("deck", phrase.If(v.Deck == 0 && v.BellAt == 0, "The deck is empty."))
+
+	// An ordinary turn is named, and an empty line explains it.
+	status := s.now.Status()
+	turn := status.Turn
+	if status.Duty == model.Wait || status.Duty == model.Move && !s.now.Can(engine.DoPass) {
+		turn.Text = ""
+	}
+	turn.Until = 0
+	limit := phrase.If(status.Duty == model.Move && v.Rules.TurnTime > 0, " You have "+phrase.Spoken(v.Rules.TurnTime)+".")
+	if status.Duty != model.Draw && !v.Beat && s.update("turn", s.notice(turn)+limit) && turn.Yours && !v.Took {
 		s.ring()
 	}
-	s.tell(prompt)
 }
 
 func (s *announcer) announceResult() {
-	v := s.now.View
-	if v.Result == nil {
-		return
+	r := s.now.Results()
+	s.tellf("Final scores: %s. %s.", s.now.ScoreLine(), strings.Join(r.Details, ", "))
+	s.tell(phrase.If(r.Tone == model.Bad, phrase.Sentence(r.Headline)))
+	if board := s.now.Scoreboard(); len(board.Games) > 1 && len(board.Standings.Rows) > 1 {
+		board.Standings.Rows = board.Standings.Rows[:min(3, len(board.Standings.Rows))]
+		s.tell("This evening: " + strings.Join(board.Standings.Sentences(), " "))
 	}
-	s.tellf("Final scores: %s. Time: %s.", standings(s.now), seconds(v.Result.Took))
-	if results := s.now.Results(); results.Lost {
-		s.tell(results.Headline + ", so this game sets no record.")
-	}
-	if len(v.Games) > 1 && !v.Rules.Solo {
-		s.tell(s.evening())
-	}
-	s.tell(s.next())
+	s.tell(phrase.Join(" ", phrase.Sentence(r.Next), s.next()))
 }

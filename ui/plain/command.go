@@ -1,8 +1,11 @@
 package plain
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+
+	"lanset/ui/internal/phrase"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -10,13 +13,14 @@ import (
 // A command is something that the player can type. One table of them feeds
 // both the parser and the help.
 type command struct {
-	names []string // the first is the one that help teaches; a name may be two words
-	takes string   // what follows the name; empty if nothing may
-	help  string
-	run   func(rest string) error
-	// applies, unless nil, says whether help should mention the command now.
-	applies func() bool
+	names  string // with commas between; the first is the one that help teaches, and a name may be two words
+	takes  string // what follows the name; empty if nothing may
+	help   string
+	listed bool // help mentions it now
+	run    func(rest string) error
 }
+
+func (c command) name() string { name, _, _ := strings.Cut(c.names, ","); return name }
 
 // words splits typed text, whatever its letter case, width or punctuation.
 func words(text string) []string {
@@ -41,11 +45,10 @@ func lookUp(commands []command, line string) (found command, rest string, ok boo
 			continue
 		}
 		for _, c := range commands {
-			for _, candidate := range c.names {
-				// "end of the set?" is talk that lacks its "say", not a vote.
-				if strings.ReplaceAll(candidate, " ", "") == name && (c.takes != "" || len(words(rest)) == 0) {
-					return c, rest, true
-				}
+			called := slices.Contains(strings.Split(strings.ReplaceAll(c.names, " ", ""), ","), name)
+			// "end of the set?" is talk that lacks its "say", not a vote.
+			if called && (c.takes != "" || len(words(rest)) == 0) {
+				return c, rest, true
 			}
 		}
 	}
@@ -56,8 +59,8 @@ func lookUp(commands []command, line string) (found command, rest string, ok boo
 func (c *console) unknown(commands []command, line string) {
 	if typed := words(line); len(typed) > 0 && len(typed[0]) > 2 {
 		for _, command := range commands {
-			if nearly(typed[0], strings.ReplaceAll(command.names[0], " ", "")) {
-				c.sayf("Not understood. Did you mean %s?", command.names[0])
+			if nearly(typed[0], strings.ReplaceAll(command.name(), " ", "")) {
+				c.sayf("Not understood. Did you mean %s?", command.name())
 				return
 			}
 		}
@@ -79,14 +82,11 @@ func nearly(typed, name string) bool {
 
 func (c *console) help(commands []command) {
 	for _, command := range commands {
-		if command.applies != nil && !command.applies() {
-			continue
+		usage := phrase.Join(" ", command.name(), command.takes)
+		if names := strings.Split(command.names, ", "); len(names) > 1 && len(names[1]) == 1 {
+			usage += ", or " + names[1]
 		}
-		usage := strings.TrimSpace(command.names[0] + " " + command.takes)
-		if len(command.names) > 1 && len(command.names[1]) == 1 {
-			usage += ", or " + command.names[1]
-		}
-		c.sayf("%s: %s.", usage, command.help)
+		c.say(phrase.If(command.listed, usage+": "+command.help+"."))
 	}
 }
 
@@ -95,7 +95,15 @@ func does(action func()) func(string) error {
 	return func(string) error { action(); return nil }
 }
 
-// with adapts a command that cannot fail.
-func with(action func(rest string)) func(string) error {
-	return func(rest string) error { action(rest); return nil }
+// meant returns the items that some text means: by their name, by their number, or by the start of their name.
+func meant[T any](items []T, text string, called func(T) (name, number string)) []T {
+	var matches [3][]T
+	for _, item := range items {
+		name, number := called(item)
+		name, lower := strings.ToLower(name), strings.ToLower(text)
+		if i := slices.Index([]bool{name == lower, number == text, strings.HasPrefix(name, lower)}, true); i >= 0 {
+			matches[i] = append(matches[i], item)
+		}
+	}
+	return matches[max(0, slices.IndexFunc(matches[:], func(found []T) bool { return len(found) > 0 }))]
 }

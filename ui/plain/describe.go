@@ -1,9 +1,10 @@
 package plain
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"lanset/engine"
@@ -18,29 +19,9 @@ type describer struct {
 	numbers numbering
 }
 
-// sentence makes an error's text into one.
-func sentence(text string) string {
-	if text == "" {
-		return ""
-	}
-	return phrase.Capital(strings.TrimSuffix(text, ".")) + "."
-}
-
-// seconds spells a time out, since speech reads "1:05" as a time of day.
-func seconds(d time.Duration) string {
-	if d = d.Round(time.Second / 10); d >= time.Minute {
-		d = d.Round(time.Second)
-		return phrase.Count(int(d/time.Minute), "minute") + " " + phrase.Count(int(d%time.Minute/time.Second), "second")
-	}
-	if d%time.Second == 0 {
-		return phrase.Count(int(d/time.Second), "second")
-	}
-	return fmt.Sprintf("%.1f seconds", d.Seconds())
-}
-
 // hidden reports whether there are no cards to speak of now.
 func (s *describer) hidden() bool {
-	return !s.now.Ready || s.now.Over() || len(s.reach()) == 0
+	return !s.now.Ready || s.now.Over() || len(s.now.Reach()) == 0
 }
 
 func (s *describer) sayCards(cards []engine.Card) {
@@ -75,86 +56,96 @@ func (s *describer) sayPlaces(matches func(engine.Card) bool) (said bool) {
 	return said
 }
 
-func (s *describer) sayBoard() {
-	if s.hidden() {
-		s.sayNext()
-		return
-	}
-	s.sayPlaces(func(engine.Card) bool { return true })
-}
-
-func (s *describer) sayMatching(text string) {
+// sayMatching reads the cards that some words or numbers mean, or with none, all of them.
+func (s *describer) sayMatching(text string) error {
 	matches, ok := filter(s.numbers.deck, text)
 	switch {
 	case s.hidden():
 		s.sayNext()
 	case len(words(text)) == 0:
-		s.sayBoard()
+		s.sayPlaces(matches)
 	case !ok:
-		cards, err := s.numbers.parse(text, s.reach())
+		cards, err := s.numbers.parse(text, s.now.Reach())
 		if s.sayCards(cards); err != nil {
-			s.say(sentence(err.Error()) + " Give numbers, or words such as two red striped ovals.")
+			return fmt.Errorf("%w. Give numbers, or words such as two red striped ovals", err)
 		}
 	case !s.sayPlaces(func(card engine.Card) bool { return matches(card) && !slices.Contains(s.now.FaceDown(), card) }):
 		s.say("No such card.")
 	}
+	return nil
 }
 
-func (s *describer) sayHand(name string) {
+// holder finds a player whose hand or pile is asked for.
+func (s *describer) holder(name string) (int, error) {
 	if !s.now.Tactical() {
-		s.say("Only Tactical has hands. Type help for the commands.")
-		return
+		return 0, errors.New("only Tactical has hands and piles. Type help for the commands")
 	}
-	seat, ok := s.seatOrMine(name)
+	return s.seatNamed(cmp.Or(name, "me"))
+}
+
+func (s *describer) sayHand(name string) error {
+	seat, err := s.holder(name)
 	player := s.now.Seat(seat)
 	switch cards := model.FaceUp(player.Hand); {
-	case !ok:
-	case len(player.Hand) == 0:
-		s.say("No cards.")
+	case err != nil:
 	case len(cards) == 0:
-		s.sayf("%s, hidden.", phrase.Count(len(player.Hand), "card"))
-	case seat == s.now.View.You:
+		s.say(phrase.Count(len(player.Hand), "card") + phrase.If(len(player.Hand) > 0, ", hidden") + ".")
+	case s.now.Mine(seat):
 		s.sayCards(cards)
 	default:
 		s.sayf("In %s's hand: %s.", player.Name, inWords(cards))
 	}
+	return err
 }
 
-func (s *describer) sayPile(name string) {
-	v := s.now.View
-	if !s.now.Tactical() {
-		s.say("Only Tactical has piles.")
-		return
+func (s *describer) sayPile(name string) error {
+	seat, err := s.holder(name)
+	if why := s.now.PileClosed(seat); err == nil && why != "" {
+		s.say(why)
+	} else if err == nil {
+		s.saySets(s.now.Seat(seat).Pile)
 	}
-	seat, ok := s.seatOrMine(name)
-	switch {
-	case !ok:
-	case v.Rules.Winnings == "closed" || v.Rules.Winnings == "own" && seat != v.You:
-		s.say("That pile is closed at this table.")
-	case len(v.Seats[seat].Pile) == 0:
-		s.say("No sets yet.")
-	default:
-		s.saySets(v.Seats[seat].Pile)
-	}
+	return err
 }
 
 func (s *describer) saySets(sets [][]engine.Card) {
+	s.say(phrase.If(len(sets) == 0, "No sets."))
 	for i, set := range sets {
 		s.sayf("Set %d: %s.", i+1, inWords(set))
 	}
 }
 
 func (s *describer) sayFound() {
-	v := s.now.View
-	switch {
-	case v.Rules.Flow() != engine.PuzzleFlow:
-		s.say("Only the puzzle keeps a list of the sets found.")
-	case s.hidden():
-		s.sayNext()
-	default:
-		for _, set := range v.Found {
-			s.say(s.numbers.list(set) + ".")
-		}
-		s.sayf("%d of %d found.", len(v.Found), v.ToFind)
+	for _, set := range s.now.View.Found {
+		s.say(s.numbers.list(set) + ".")
 	}
+	s.sayNext()
+}
+
+func (s *describer) sayNext() { s.sayAll(s.next()) }
+
+// next says how things stand, and what the player can do now.
+func (s *describer) next() string {
+	panel, status := s.now.Panel(), s.now.Status()
+	if panel.Trouble || panel.Stage == model.Paused || panel.Stage == model.Dealing {
+		return panel.Text
+	}
+	var options []string
+	if s.now.Can(engine.DoClaim) {
+		options = append(options, fmt.Sprintf("the numbers of %d cards", s.now.View.Pick))
+	}
+	for _, c := range s.now.Commands() {
+		if c.Rank != model.InMenu && c.Why == "" {
+			options = append(options, wordFor(c.Name()))
+		}
+	}
+	options = phrase.List(append(options, phrase.If(!s.hidden(), "board"), phrase.If(s.now.Over(), "results"), "help")...)
+	return phrase.Join(" ", s.notice(status.Main()), "Type "+phrase.Or(options)+".")
+}
+
+// notice words a notice, with the time that its countdown has left.
+func (s *describer) notice(n model.Notice) string {
+	left := (n.Until - s.now.Clock).Round(time.Second)
+	badge := phrase.Join(" ", n.Who+n.Badge, phrase.If(left > 0, "("+phrase.Spoken(left)+")"))
+	return phrase.Join(" ", badge+phrase.If(badge != "", "."), phrase.Sentence(n.Text))
 }

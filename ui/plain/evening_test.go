@@ -13,6 +13,7 @@ import (
 	"lanset/ui/internal/coach"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -66,7 +67,7 @@ func TestMemoryDoesNotReadACardAgain(t *testing.T) {
 func TestAFatalCallIsConfirmedAndTheIdleAreWarned(t *testing.T) {
 	inBubble(t, "", func(t *testing.T) {
 		p1, p2 := pair(t, "tactical idle-time 20s")
-		playUntil(t, func() bool { return model.Of(p1.session.Snapshot()).Duty() == model.TakeOrDiscard }, p2, p1)
+		playUntil(t, func() bool { return model.Of(p1.session.Snapshot()).Status().Duty == model.Move }, p2, p1)
 		assert.Contains(t, p1.types("call"), "you are out. Type call again")
 		assert.Equal(t, "Not called.\n", p1.types("no"))
 		assert.Equal(t, engine.NoSeat, p1.view().Caller)
@@ -77,7 +78,7 @@ func TestAFatalCallIsConfirmedAndTheIdleAreWarned(t *testing.T) {
 		p1.enters("")
 		require.False(t, p1.view().Seats[0].Skipped)
 
-		playUntil(t, func() bool { return model.Of(p1.session.Snapshot()).Duty() == model.TakeOrDiscard }, p2)
+		playUntil(t, func() bool { return model.Of(p1.session.Snapshot()).Status().Duty == model.Move }, p2)
 		p1.enters("call")
 		p1.enters("call")
 		assert.Equal(t, 0, p1.view().Caller)
@@ -174,6 +175,9 @@ func TestABadLinkIsExplained(t *testing.T) {
 func TestAnIdleWarningGivesTheTurnNoTimeOfItsOwn(t *testing.T) {
 	v := engine.View{Rules: engine.DefaultRules(), Phase: engine.Playing, Seats: make([]engine.Seat, 2), TurnUntil: time.Minute, Can: []engine.Verb{engine.DoDiscard}}
 	v.Rules.Mode = engine.Tactical
-	prompt, _ := seenAs(v).turn()
-	assert.Equal(t, "Your turn.", prompt)
+	var said strings.Builder
+	s := announcer{describer: *seenAs(v), said: map[string]string{"deck": "The deck is empty."}}
+	s.console, s.now.Ready = &console{out: &said, settings: settings.Load("")}, true
+	s.announceAsides()
+	assert.Equal(t, "Your turn.\n\a", said.String())
 }

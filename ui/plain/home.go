@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"lanset/consensus/table"
-	"lanset/ui"
 	"lanset/ui/internal/history"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/settings"
 )
 
@@ -49,10 +49,8 @@ func (c *console) home(ctx context.Context) error {
 		if err := m.choose(ctx); err != nil {
 			return err
 		}
-		if err := c.play(ctx, m.chosen); errors.Is(err, errQuit) {
+		if err := c.tolerate(c.play(ctx, m.chosen)); errors.Is(err, errQuit) {
 			return err
-		} else if err != nil {
-			c.say(sentence(err.Error()))
 		}
 		c.say("Home.")
 	}
@@ -71,10 +69,10 @@ func (m *menu) choose(ctx context.Context) error {
 		if err == nil {
 			err = m.obey(ctx, commands, line)
 		}
-		if errors.Is(err, errQuit) {
+		if err = m.tolerate(err); errors.Is(err, errQuit) {
 			return err
 		} else if err != nil {
-			m.say(sentence(err.Error()))
+			m.say("Home.")
 		}
 	}
 	return nil
@@ -90,7 +88,10 @@ func (m *menu) nextLine(ctx context.Context) (line string, err error) {
 		case <-ctx.Done():
 			return "", errQuit
 		case found := <-m.nearby.updates:
-			m.announceTables(found)
+			// A table that fades and returns, as on poor Wi-Fi, is told of only once.
+			for _, table := range m.nearby.take(found) {
+				m.say(m.nearby.describe(table))
+			}
 		case line, ok := <-m.keyboard.next():
 			if !ok {
 				return "", errQuit
@@ -124,7 +125,7 @@ func (m *menu) commands(ctx context.Context) []command {
 				return err
 			}
 			if setup.Password == askLater {
-				setup.Password, err = m.askPassword(ctx, "Type a password for the table, or an empty line to go back.")
+				setup.Password, err = m.askPassword(ctx, "Type a password for the table.")
 				if setup.Password == "" {
 					return cmp.Or(err, errors.New("not opened"))
 				}
@@ -133,33 +134,38 @@ func (m *menu) commands(ctx context.Context) []command {
 			return m.sit(m.opts.Tables.Open(ctx, setup))
 		}
 	}
-	names := func(names ...string) []string { return names }
-	var all []command
-	all = []command{
-		{names: names("list", "l", "tables"), help: "the tables nearby", run: does(func() { m.list(ctx) })},
-		{names: names("join", "j"), takes: "TABLE", help: "join by number, name or address", run: func(rest string) error { return m.join(ctx, rest, false) }},
-		{names: names("watch", "spectate"), takes: "TABLE", help: "follow a game without playing", run: func(rest string) error { return m.join(ctx, rest, true) }},
-		{names: names("host", "open"), takes: "OPTIONS", help: "open a table, such as: host tactical table kitchen", run: open(hosted, "")},
-		{names: names("bots", "bot", "play bots"), takes: "OPTIONS", help: "play bots with no network, such as: bots 2 easy chain", run: open(againstBots, "")},
-		{names: names("solo"), takes: "OPTIONS", help: "play alone, such as: solo mini", run: open(alone, "")},
-		{names: names("practice", "practise"), takes: "OPTIONS", help: "alone, with hints", run: open(alone, "practice")},
-		{names: names("sprint"), takes: "OPTIONS", help: "alone, against the clock", run: open(alone, "sprint")},
-		{names: names("daily", "daily puzzle"), help: "today's puzzle", run: open(alone, "daily")},
-		{names: names("options"), takes: "MODE", help: "the options for a table", run: m.sayOptions},
-		{names: names("resume"), help: "return to an unfinished game", run: func(string) error { return m.resume(ctx) }},
-		{names: names("learn", "tutorial"), takes: "MODE", help: "a one-minute lesson on Set, or on tactical, chain or ultra", run: func(rest string) error { return m.learn(ctx, rest) }},
-		{names: names("modes"), help: "the ways to play", run: does(m.sayModes)},
-		{names: names("rules", "r"), takes: "MODE", help: "how to play", run: m.sayRulesOf},
-		{names: names("history", "stats"), help: "your games, best times and rating", run: does(func() { m.sayHistory(ctx) })},
-		{names: names("replay"), takes: "NUMBER", help: "hear one of your games again; alone, list them", run: func(rest string) error { return m.replayFromHistory(ctx, rest) }},
-		{names: names("coach"), help: "the kinds of set that you are slow to see or miss, and your progress", run: does(func() { m.sayCoach(ctx) })},
-		{names: names("drill"), help: "two minutes of those sets", run: func(string) error { return m.drill(ctx) }},
-		{names: names("name"), takes: "NAME", help: "change your name", run: with(m.setName)},
-		{names: names("bell"), takes: "on or off", help: "ring on your turn", run: with(m.setBell)},
-		{names: names("help", "?", "commands"), help: "this list", run: does(func() { m.help(all) })},
-		{names: names("quit", "q", "exit"), help: "close lanset", run: func(string) error { return errQuit }},
+	// with gives a command the context.
+	with := func(run func(context.Context, string) error) func(string) error {
+		return func(rest string) error { return run(ctx, rest) }
 	}
-	return all
+	return []command{
+		{"list, l, tables", "", "the tables nearby", true, does(func() { m.list(ctx) })},
+		{"join, j", "TABLE", "join by number, name or address", true,
+			func(rest string) error { return m.join(ctx, rest, false) }},
+		{"watch, spectate", "TABLE", "follow a game without playing", true,
+			func(rest string) error { return m.join(ctx, rest, true) }},
+		{"host, open", "OPTIONS", "open a table, such as: host tactical table kitchen", true, open(hosted, "")},
+		{"bots, bot, play bots", "OPTIONS", "play bots with no network, such as: bots 2 easy chain", true,
+			open(againstBots, "")},
+		{"solo", "OPTIONS", "play alone, such as: solo mini", true, open(alone, "")},
+		{"practice, practise", "OPTIONS", "alone, with hints", true, open(alone, "practice")},
+		{"sprint", "OPTIONS", "alone, against the clock", true, open(alone, "sprint")},
+		{"daily, daily puzzle", "", "today's puzzle", true, open(alone, "daily")},
+		{"options", "MODE", "the options for a table", true, m.sayTableOptions},
+		{"resume", "", "return to an unfinished game", true,
+			func(string) error { return m.sit(m.opts.Tables.Resume(ctx, "")) }},
+		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", true, with(m.learn)},
+		{"modes", "", "the ways to play", true, does(m.sayModes)},
+		{"rules, r", "MODE", "how to play", true, m.sayRulesOf},
+		{"history, stats", "", "your games, best times and rating", true, does(func() { m.sayHistory(ctx) })},
+		{"replay", "NUMBER", "hear one of your games again; alone, list them", true, with(m.replayFromHistory)},
+		{"coach", "", "the kinds of set that you are slow to see or miss, and your progress", true, with(m.sayCoach)},
+		{"drill", "", "two minutes of those sets", true, with(m.drill)},
+		{"name", aName, "change your name", true, m.setName},
+		{"bell", aSwitch, "ring on your turn", true, m.setBell},
+		{"help, ?, commands", "", "this list", true, does(func() { m.help(m.commands(ctx)) })},
+		{"quit, q, exit", "", "close lanset", true, func(string) error { return errQuit }},
+	}
 }
 
 func (m *menu) sit(session table.Session, err error) error {
@@ -169,60 +175,29 @@ func (m *menu) sit(session table.Session, err error) error {
 	return err
 }
 
-// unlock tries with no password, and then asks for one for as long as it is wrong.
-func (m *menu) unlock(ctx context.Context, try func(password string) (table.Session, error)) error {
-	question := "Type the table's password, or an empty line to go back."
-	session, err := try("")
-	for errors.Is(err, ui.ErrPassword) {
-		password, quit := m.askPassword(ctx, question)
-		if password == "" {
-			return cmp.Or(quit, errors.New("not joined"))
-		}
-		question = "Wrong password. Try again, or type an empty line to go back."
-		session, err = try(password)
-	}
-	return m.sit(session, err)
-}
-
-func (m *menu) resume(ctx context.Context) error {
-	return m.unlock(ctx, func(password string) (table.Session, error) { return m.opts.Tables.Resume(ctx, password) })
-}
-
 func (c *console) player() string {
 	return cmp.Or(c.opts.Player, c.settings.Get().Name, c.opts.DefaultPlayer)
 }
 
-func (c *console) setName(name string) {
-	if name != "" {
-		c.keepName(name)
-	}
+func (c *console) setName(name string) error {
+	c.keepName(name)
 	c.sayf("You are %s.", c.player())
+	return nil
 }
 
-func (c *console) setBell(text string) {
-	on, ok := onOrOff(text, !c.settings.Get().Bell)
-	if !ok {
-		c.say("Type bell on, or bell off.")
-		return
+func (c *console) setBell(text string) error {
+	on, err := onOrOff(text, !c.settings.Get().Bell)
+	if err != nil {
+		return err
 	}
-	c.save(func(s *settings.Settings) { s.Bell = on })
-	c.say(map[bool]string{true: "Bell on.", false: "Bell off."}[on])
-}
-
-func (c *console) save(change func(*settings.Settings)) {
-	if err := c.settings.Save(change); err != nil {
-		c.sayAll(sentence(err.Error()))
-	}
+	c.say(cmp.Or(phrase.If(on, "Bell on."), "Bell off."))
+	return c.settings.Save(func(s *settings.Settings) { s.Bell = on })
 }
 
 func (c *console) sayHistory(ctx context.Context) {
 	h := history.Load(ctx, c.opts.GamesDir)
-	for _, line := range h.Sentences() {
-		c.say(line)
-	}
-	if h.Report.Games > 0 {
-		c.say("Type replay to hear a game again, or coach.")
-	}
+	c.sayAll(h.Sentences()...)
+	c.say(phrase.If(h.Report.Games > 0, "Type replay to hear a game again, or coach."))
 	for _, skipped := range h.Skipped() {
 		c.say("Skipped " + skipped)
 	}

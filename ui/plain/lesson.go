@@ -5,121 +5,144 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"lanset/engine"
+	"lanset/ui/internal/coach"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/phrase"
 )
 
-// errBack ends a lesson, a drill or a replay early.
-var errBack = errors.New("back")
-
-// stops returns why a typed line ends a lesson, a drill or a replay, or nil.
-func stops(typed []string) error {
-	switch line := strings.Join(typed, " "); line {
-	case "quit", "exit":
-		return errQuit
-	case "back", "stop", "leave", "home":
-		return errBack
-	}
-	return nil
+// listen waits for a line, and returns its words. The error says if they end a lesson, a drill or a replay.
+func (c *console) listen(ctx context.Context) (string, error) {
+	line, err := await(ctx, c.keyboard.next())
+	line = strings.Join(words(line), " ")
+	return line, cmp.Or(err, map[string]error{
+		"quit": errQuit, "exit": errQuit, "back": errBack, "stop": errBack, "leave": errBack, "home": errBack,
+	}[line])
 }
 
 func (m *menu) learn(ctx context.Context, name string) error {
-	l, done, err := m.teach(ctx, name, "set")
-	switch {
-	case done && l.ID == "set":
-		m.say("That is all of Set. Type practice to play alone with hints, or bots easy.")
-	case done:
-		m.sayf("Type bots easy %s to try it.", l.ID)
-	case err == nil:
-		m.say(homeHint)
+	l, err := m.teach(ctx, name, lesson.All()[0])
+	if err == nil {
+		m.sayf("Type bots easy %s to try it, or practice to play alone with hints.", l.Rules.Way().ID)
 	}
 	return err
 }
 
-// learn teaches the table's mode. A game with nobody else in it waits meanwhile.
+// learn teaches the table's mode. The next game waits meanwhile, and so does one with nobody else in it.
 func (s *visit) learn(ctx context.Context, name string) error {
-	rules := s.now.View.Next
-	usual, hasLesson := lesson.For(rules)
-	if name == "" && !hasLesson && rules.Pick() != 3 { // the lesson on sets of three would mislead
-		s.sayRules(rules)
-		return nil
-	}
-	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
+	if !s.now.UnderWay() && s.now.Can(engine.DoBusy) {
+		s.do(engine.Action{Verb: engine.DoBusy, On: true})
+		defer s.do(engine.Action{Verb: engine.DoBusy})
+	} else if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
 		s.do(engine.Action{Verb: engine.DoPause})
 		defer s.do(engine.Action{Verb: engine.DoPause})
 	}
-	_, _, err := s.teach(ctx, name, cmp.Or(usual.ID, "set"))
-	if err == nil {
-		s.say("Back at the table. Type board to hear its cards.")
+	usual, _ := lesson.For(s.now.View.Next)
+	if _, err := s.teach(ctx, name, usual); err != nil && !errors.Is(err, errBack) {
+		return err
 	}
-	return err
+	s.say("Back at the table. Type board to hear its cards.")
+	return nil
 }
 
-// teach gives the lesson that is named, or else the usual one, and reports whether
-// the player saw it through.
-func (c *console) teach(ctx context.Context, name, usual string) (l lesson.Lesson, done bool, err error) {
-	l, ok := lesson.Named(cmp.Or(strings.Join(words(name), ""), usual))
-	if !ok {
-		c.say("There are lessons on set, tactical, chain and ultra. For another mode, type rules and its name.")
-		return l, false, nil
+// teach gives the lesson of the way to play that is named, or else the usual one.
+func (c *console) teach(ctx context.Context, name string, l lesson.Lesson) (lesson.Lesson, error) {
+	if name != "" {
+		setup, err := parseSetup(hosted, strings.TrimPrefix(strings.ToLower(name), "set"))
+		if err != nil {
+			return l, errors.New("type learn alone, or with one of the names that modes reads")
+		}
+		l, _ = lesson.For(setup.Rules)
 	}
 	for _, step := range l.Steps {
-		if err := c.exercise(ctx, step); errors.Is(err, errBack) {
-			return l, false, nil
-		} else if err != nil {
-			return l, false, err
+		if err := c.exercise(ctx, step, step.Judge, nil); err != nil {
+			return l, err
 		}
 	}
 	c.say(l.Ending)
-	return l, true, nil
+	return l, nil
 }
 
-// exercise returns nil once the player has found the answer.
-func (c *console) exercise(ctx context.Context, step lesson.Step) error {
-	numbers := numbering{deck: engine.FullDeck}
+// exercise returns nil once judge finds no mistake in an answer. With a skip, the player may ask for that.
+func (c *console) exercise(ctx context.Context, step lesson.Step,
+	judge func([]engine.Card) string, skip func() []engine.Card,
+) error {
+	numbers, given := numbering{deck: step.Rules.PlayedDeck()}, step.Board[:step.Given]
+	wanted := fmt.Sprintf("Type the numbers of the %d cards, with spaces", step.Pick)
+	if step.Pick == step.Given+1 {
+		wanted = "Type the card's number"
+	}
 	read := func() {
+		c.say(step.Text)
 		for i, cards := range [][]engine.Card{step.Board, step.Hand, step.Chain} {
-			if len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0 {
-				c.say([]string{"Board:", "Your hand:", "Chain:"}[i])
-			}
+			c.say(phrase.If(len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0, []string{"Board:", "Your hand:", "Chain:"}[i]))
 			for _, card := range model.FaceUp(cards) {
 				c.say(numbers.line(card))
 			}
 		}
 	}
-	c.say(step.Text)
 	read()
-	wanted := fmt.Sprintf("Type the numbers of the %d cards, with spaces", step.Pick)
-	if step.Pick == 1 || step.Pick == step.Given+1 {
-		wanted = "Type the card's number"
-	}
-	for question := wanted + ". An empty line repeats the cards; back stops."; ; {
-		line, err := c.ask(ctx, question)
-		typed := words(line)
-		if err = cmp.Or(err, stops(typed)); err != nil {
+	c.say(phrase.If(skip == nil, wanted+". An empty line repeats the cards; back stops."))
+	for {
+		line, err := c.listen(ctx)
+		if err != nil {
 			return err
 		}
-		cards, err := numbers.parse(strings.TrimPrefix(strings.Join(typed, " "), "d "), numbers.cards)
-		if given := step.Board[:step.Given]; len(cards) > 0 {
-			cards = slices.Concat(given, without(cards, given))
-		}
+		cards, err := numbers.parse(strings.TrimPrefix(line, "d "), numbers.cards)
+		cards = slices.Concat(given, model.Without(cards, given))
 		switch {
-		case len(typed) == 0:
+		case line == "":
 			read()
-			question = ""
+		case skip != nil && (line == "skip" || line == "s"):
+			c.sayf("It was %s.", numbers.list(skip()))
+			return nil
 		case err != nil:
-			question = sentence(err.Error()) + " " + wanted + ", or back."
+			c.sayf("%s %s, or back.", phrase.Sentence(err.Error()), wanted)
 		case len(cards) != step.Pick:
-			question = wanted + "."
-		case step.Judge(cards) != "":
-			question = step.Judge(cards) + " Try again."
+			c.say(wanted + ".")
 		default:
+			if mistake := judge(cards); mistake != "" {
+				c.say(mistake + " Try again.")
+				continue
+			}
 			c.say(step.Praise)
 			return nil
 		}
 	}
+}
+
+func (c *console) sayCoach(ctx context.Context, _ string) error {
+	trainer := coach.Load(ctx, c.opts.GamesDir)
+	c.sayAll(append(trainer.Advice(), trainer.Progress()...)...)
+	c.say("Type drill for two minutes of such sets.")
+	return nil
+}
+
+func (c *console) drill(ctx context.Context, _ string) (err error) {
+	trainer := coach.Load(ctx, c.opts.GamesDir)
+	c.say("Two minutes. Each board has one set: type its numbers, or skip. An empty line repeats the cards; back stops.")
+	d := trainer.Drill(rand.Uint64(), time.Now())
+	timed, cancel := context.WithTimeout(ctx, coach.Length)
+	defer cancel()
+	for err == nil {
+		step := lesson.Step{Text: "In this set, " + d.Kind.Name + ".", Board: d.Board, Pick: 3, Praise: "Yes."}
+		err = c.exercise(timed, step, func(cards []engine.Card) string { return d.Pick(cards, time.Now()) },
+			func() []engine.Card { return d.Skip(time.Now()) })
+	}
+	if d.Left(time.Now()) == 0 {
+		c.ring()
+		// The line that is being typed is read here, or it would be taken for a command.
+		_, _ = c.ask(ctx, "Time is up. Press Enter for your result.") // it is kept even if the input ends
+	} else if errors.Is(err, errQuit) {
+		return err
+	}
+	summary, err := trainer.Finish(d, time.Now())
+	c.sayAll(summary...)
+	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -100,7 +101,7 @@ func TestAChainThatMovedDuringTypingCostsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, p2 := pair(t, "chain mini")
 		sets := p1.view().Claims()
-		apart := slices.IndexFunc(sets, func(set []engine.Card) bool { return len(without(set, sets[0])) == 3 })
+		apart := slices.IndexFunc(sets, func(set []engine.Card) bool { return len(model.Without(set, sets[0])) == 3 })
 		require.Positive(t, apart)
 		p2.enters(p2.spell(sets[0]...))
 		assert.Contains(t, p1.types(p1.spell(sets[apart]...)), "Nothing sent: the chain is now ")

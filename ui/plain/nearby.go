@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/phrase"
 )
@@ -57,28 +54,10 @@ func (n *nearby) look(ctx context.Context, tables ui.Tables) (stop func()) {
 
 func (n *nearby) number(table ui.Listing) int { return slices.Index(n.ids, table.ID) + 1 }
 
-func (n *nearby) describe(table ui.Listing) string {
-	parts := []string{table.Name}
-	for _, part := range []struct {
-		holds bool
-		text  string
-	}{
-		{table.Classroom, "a class"}, {table.Rules != "", table.Rules}, {table.Players > 0, phrase.Count(table.Players, "player")},
-		{table.Playing, "playing"}, {table.Locked, "has a password"}, {table.Problem != "", table.Problem},
-	} {
-		if part.holds {
-			parts = append(parts, part.text)
-		}
-	}
-	return fmt.Sprintf("Table %d: %s.", n.number(table), strings.Join(parts, ", "))
-}
-
-// announceTables tells of a table once. One that fades and returns, as tables
-// do on poor Wi-Fi, would otherwise talk over the player.
-func (m *menu) announceTables(found sighting) {
-	for _, table := range m.nearby.take(found) {
-		m.say(m.nearby.describe(table))
-	}
+func (n *nearby) describe(t ui.Listing) string {
+	return fmt.Sprintf("Table %d: %s.", n.number(t), phrase.Join(", ", t.Name, phrase.If(t.Classroom, "a class"), t.Rules,
+		phrase.If(t.Players > 0, phrase.Count(t.Players, "player")), phrase.If(t.Playing, "playing"),
+		phrase.If(t.Locked, "has a password"), t.Problem))
 }
 
 // take returns the tables not heard of before.
@@ -123,18 +102,8 @@ func (m *menu) list(ctx context.Context) {
 	}
 }
 
-// matching returns the tables that a number, a name or the start of one means.
 func (n *nearby) matching(text string) []ui.Listing {
-	for _, matches := range []func(ui.Listing) bool{
-		func(t ui.Listing) bool { return text == strconv.Itoa(n.number(t)) },
-		func(t ui.Listing) bool { return strings.EqualFold(text, t.Name) },
-		func(t ui.Listing) bool { return strings.HasPrefix(strings.ToLower(t.Name), strings.ToLower(text)) },
-	} {
-		if found := slices.DeleteFunc(slices.Clone(n.tables), func(t ui.Listing) bool { return !matches(t) }); len(found) > 0 {
-			return found
-		}
-	}
-	return nil
+	return meant(n.tables, text, func(t ui.Listing) (string, string) { return t.Name, strconv.Itoa(n.number(t)) })
 }
 
 func (m *menu) join(ctx context.Context, text string, watch bool) error {
@@ -158,15 +127,5 @@ func (m *menu) join(ctx context.Context, text string, watch bool) error {
 		return nil
 	}
 	m.sayf("Joining %s.", text)
-	return m.unlock(ctx, func(password string) (table.Session, error) {
-		visit.Password = password
-		session, err := m.opts.Tables.Join(ctx, visit)
-		if !errors.Is(err, engine.ErrUnderWay) {
-			return session, err
-		}
-		if visit.Stay, err = m.askToWait(ctx); !visit.Stay {
-			return nil, cmp.Or(err, errors.New("not joined"))
-		}
-		return m.opts.Tables.Join(ctx, visit)
-	})
+	return m.sit(m.enter(ctx, visit, m.opts.Tables.Join))
 }

@@ -14,22 +14,25 @@ import (
 	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/outlet"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/settings"
 )
 
 // maxSaid, in characters, bounds a line of output.
 const maxSaid = 2000
 
-// errQuit unwinds to Run when the player quits or the input ends.
-var errQuit = errors.New("quit")
+var (
+	// errQuit unwinds to Run when the player quits or the input ends.
+	errQuit = errors.New("quit")
+	// errBack ends a table, a lesson, a drill or a replay.
+	errBack = errors.New("back")
+)
 
 // Run plays until the player quits, in ends, or ctx ends. As with ui.Run, it
 // starts at the home menu unless opts.Start is set, and closes every Session.
 func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) error {
 	return converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
-		if problem := c.settings.Problem(); problem != nil {
-			c.sayAll(problem.Error())
-		}
+		_ = c.tolerate(c.settings.Problem())
 		if opts.Start != nil {
 			return c.play(ctx, opts.Start)
 		}
@@ -38,13 +41,18 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) erro
 }
 
 // converse runs talk on a console, until it returns or the output breaks.
-func converse(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, talk func(context.Context, *console) error) error {
+func converse(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options,
+	talk func(context.Context, *console) error,
+) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	c := &console{keyboard: newKeyboard(in), fail: cancel, meanwhile: func() {}, opts: opts, settings: settings.Load(opts.SettingsFile)}
+	c := &console{
+		keyboard: newKeyboard(in), fail: cancel, meanwhile: func() {},
+		opts: opts, settings: settings.Load(opts.SettingsFile),
+	}
 	c.out = outlet.New(ctx, out, func() { c.meanwhile() })
 	err := talk(ctx, c)
-	if errors.Is(err, errQuit) {
+	if errors.Is(err, errQuit) || errors.Is(err, errBack) {
 		err = nil
 	}
 	return cmp.Or(err, c.broken)
@@ -72,10 +80,19 @@ func (c *console) say(text string) {
 func (c *console) sayf(format string, args ...any) { c.say(fmt.Sprintf(format, args...)) }
 
 // sayAll prints the program's own text of several lines.
-func (c *console) sayAll(text string) {
-	for line := range strings.Lines(text) {
+func (c *console) sayAll(texts ...string) {
+	for line := range strings.Lines(strings.Join(texts, "\n")) {
 		c.say(line)
 	}
+}
+
+// tolerate says what went wrong with a command, and returns only an error that unwinds.
+func (c *console) tolerate(err error) error {
+	if err == nil || errors.Is(err, errQuit) || errors.Is(err, errBack) {
+		return err
+	}
+	c.sayAll(phrase.Sentence(err.Error()))
+	return nil
 }
 
 func (c *console) ring() {
@@ -95,14 +112,6 @@ func (c *console) write(text string) {
 func (c *console) ask(ctx context.Context, question string) (string, error) {
 	c.say(question)
 	return await(ctx, c.keyboard.next())
-}
-
-// askPassword is ask with no echo.
-func (c *console) askPassword(ctx context.Context, question string) (string, error) {
-	c.say(question)
-	line, restore := c.keyboard.secret()
-	defer restore()
-	return await(ctx, line)
 }
 
 func await(ctx context.Context, lines <-chan string) (string, error) {

@@ -173,4 +173,4 @@ func inBubble(t *testing.T, name string, test func(*testing.T)) {
 
 func seenAs(v engine.View) *describer   { return &describer{now: model.Of(table.Snapshot{View: v})} }
 func hand(v engine.View) []engine.Card  { return seenAs(v).hand() }
-func reach(v engine.View) []engine.Card { return seenAs(v).reach() }
+func reach(v engine.View) []engine.Card { return seenAs(v).now.Reach() }

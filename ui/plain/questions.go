@@ -3,13 +3,14 @@ package plain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
-	"lanset/ui/internal/model"
 	"lanset/ui/internal/settings"
 )
 
@@ -31,20 +32,69 @@ func AskName(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) 
 	return name, err
 }
 
-// AskToWait offers a latecomer to watch until the next game. It is for a terminal,
-// before a front end starts.
-func AskToWait(ctx context.Context, in io.Reader, out io.Writer) (yes bool, err error) {
-	err = converse(ctx, in, out, ui.Options{}, func(ctx context.Context, c *console) (err error) {
-		yes, err = c.askToWait(ctx)
-		return err
+// A Joiner makes one try at a table, as ui.Tables.Join does.
+type Joiner func(context.Context, ui.Visit) (table.Session, error)
+
+// Enter joins a table, asking whatever that takes. It is for use before a front end starts.
+func Enter(ctx context.Context, in io.Reader, out io.Writer, visit ui.Visit, join Joiner) (s table.Session, err error) {
+	broken := converse(ctx, in, out, ui.Options{}, func(ctx context.Context, c *console) error {
+		s, err = c.enter(ctx, visit, join)
+		return nil
+	})
+	return s, cmp.Or(err, broken)
+}
+
+func AskToWait(ctx context.Context, in io.Reader, out io.Writer) (yes bool, err error) { // old
+	_, err = Enter(ctx, in, out, ui.Visit{}, func(_ context.Context, v ui.Visit) (table.Session, error) {
+		if yes = v.Stay; yes {
+			return nil, nil
+		}
+		return nil, engine.ErrUnderWay
 	})
 	return yes, err
 }
 
-func (c *console) askToWait(ctx context.Context) (bool, error) {
-	c.say("That table's game of Tactical is under way, and has no seat until it ends.")
-	line, err := c.ask(ctx, model.WatchAndWait+"? Press Enter for yes, or type no.")
-	return err == nil && slices.Contains([]string{"", "y", "yes", "watch", "ok"}, strings.Join(words(line), " ")), err
+// enter joins a table, asking whatever that takes.
+func (c *console) enter(ctx context.Context, visit ui.Visit, join Joiner) (table.Session, error) {
+	for {
+		session, err := join(ctx, visit)
+		question := visit.Question(err)
+		if question == nil {
+			return session, err
+		}
+		next, err := c.answer(ctx, *question, visit)
+		if next == nil {
+			return nil, cmp.Or(err, errors.New("not joined"))
+		}
+		visit = *next
+	}
+}
+
+// answer returns the visit to try next, or nil if the player gives up.
+func (c *console) answer(ctx context.Context, q ui.Question, visit ui.Visit) (next *ui.Visit, err error) {
+	if q.Answers == nil {
+		if visit.Password, err = c.askPassword(ctx, q.Text); visit.Password == "" {
+			return nil, err
+		}
+		return &visit, nil
+	}
+	c.say(q.Text)
+	line, err := c.ask(ctx, "Press Enter for: "+q.Answers[0].Label+". Or type no for: "+q.Answers[1].Label+".")
+	switch {
+	case err != nil:
+		return nil, err
+	case slices.Contains([]string{"", "y", "yes", "watch", "ok"}, strings.Join(words(line), " ")):
+		return q.Answers[0].Visit, nil
+	}
+	return q.Answers[1].Visit, nil
+}
+
+// askPassword is ask with no echo.
+func (c *console) askPassword(ctx context.Context, question string) (string, error) {
+	c.say(question + " An empty line goes back.")
+	line, restore := c.keyboard.secret()
+	defer restore()
+	return await(ctx, line)
 }
 
 func (c *console) nameless() bool { return c.opts.Player == "" && c.settings.Get().Name == "" }
@@ -56,11 +106,14 @@ func (c *console) nameQuestion() string {
 // keepName saves a name for later runs too. An empty one keeps the present name.
 func (c *console) keepName(name string) {
 	c.opts.Player = cmp.Or(engine.Clean(name, engine.MaxName), c.player())
-	c.save(func(s *settings.Settings) { s.Name = c.opts.Player })
+	_ = c.tolerate(c.settings.Save(func(s *settings.Settings) { s.Name = c.opts.Player }))
 }
 
 // onOrOff reads "on" or "off", and takes no word to mean otherwise.
-func onOrOff(text string, otherwise bool) (on, ok bool) {
-	on, ok = map[string]bool{"on": true, "off": false, "": otherwise}[strings.Join(words(text), " ")]
-	return on, ok
+func onOrOff(text string, otherwise bool) (bool, error) {
+	on, ok := map[string]bool{"on": true, "off": false, "": otherwise}[strings.Join(words(text), " ")]
+	if !ok {
+		return false, errUsage
+	}
+	return on, nil
 }

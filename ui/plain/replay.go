@@ -12,6 +12,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/internal/evening"
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/model"
@@ -21,15 +22,9 @@ import (
 // listedGames is how many games "replay" reads out.
 const listedGames = 10
 
-// A moment is something that happened in a saved game, and the table just after it.
-type moment struct {
-	news  []engine.News
-	after model.Table
-}
-
-// Replay reads a transcript out, a moment at a time.
-func Replay(ctx context.Context, in io.Reader, out io.Writer, transcript []byte) error {
-	return converse(ctx, in, out, ui.Options{}, func(ctx context.Context, c *console) error { return c.replay(ctx, transcript, 0) })
+// Replay reads out what evening.Moments returns, a moment at a time.
+func Replay(ctx context.Context, in io.Reader, out io.Writer, moments []table.Snapshot) error {
+	return converse(ctx, in, out, ui.Options{}, func(ctx context.Context, c *console) error { return c.replay(ctx, moments) })
 }
 
 // replayFromHistory counts the games back from the latest.
@@ -37,14 +32,15 @@ func (c *console) replayFromHistory(ctx context.Context, text string) error {
 	games := slices.Clone(history.Load(ctx, c.opts.GamesDir).Report.History)
 	slices.Reverse(games)
 	if n, _ := strconv.Atoi(strings.Join(words(text), "")); n >= 1 && n <= len(games) {
-		transcript, err := history.ReadTranscript(games[n-1].File)
+		transcript, err := evening.Load(games[n-1].File)
 		if err != nil {
 			return err
 		}
-		if err = c.replay(ctx, transcript, games[n-1].Number); err == nil {
-			c.say("Home.")
+		moments, err := evening.Moments(transcript, games[n-1].Number)
+		if err != nil {
+			return fmt.Errorf("cannot replay that: %w", err)
 		}
-		return err
+		return c.replay(ctx, moments)
 	}
 	for i, g := range games[:min(len(games), listedGames)] {
 		c.sayf("Game %d: %s, %s, %s with %s.", i+1, g.Title, g.Ended.Local().Format("2 January"), g.Outcome(), phrase.Count(g.Sets, "set"))
@@ -56,74 +52,38 @@ func (c *console) replayFromHistory(ctx context.Context, text string) error {
 	return nil
 }
 
-// moments lists one game of a transcript, or with 0, all that it holds.
-func moments(transcript []byte, game int) (all []moment, err error) {
-	_, err = table.Replay(transcript, func(f table.Frame) {
-		now := model.Of(table.Snapshot{View: f.Match.View(engine.NoSeat, nil), Clock: f.Step.At, Ready: true})
-		switch last := len(all) - 1; {
-		case game > 0 && now.View.Game != game, now.View.Phase == engine.Lobby:
-		case len(f.News) > 0:
-			all = append(all, moment{f.News, now})
-		case last >= 0: // such as the cards that refill the board
-			all[last].after = now
-		}
-	})
-	if errors.Is(err, table.ErrUnfinished) {
-		err = nil
-	}
-	if err == nil && len(all) == 0 {
-		err = errors.New("the transcript holds no game")
-	}
-	return all, err
-}
-
-func (c *console) replay(ctx context.Context, transcript []byte, game int) error {
-	all, err := moments(transcript, game)
-	if err != nil {
-		return fmt.Errorf("cannot replay that: %w", err)
-	}
-	const help = "Press Enter for the next step. Or type previous, a step's number, last, board, score, or back."
-	c.sayf("Replay of %s, in %s. %s", all[0].after.View.Rules.Summary(), phrase.Count(len(all), "step"), help)
-	c.sayMoment(all, 0)
-	for at := 0; ; {
-		line, err := await(ctx, c.keyboard.next())
-		if err = cmp.Or(err, stops(words(line))); errors.Is(err, errBack) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		word, now := strings.Join(words(line), " "), all[at].after
-		to, moves := map[string]int{"": at + 1, "n": at + 1, "next": at + 1, "p": at - 1, "previous": at - 1, "first": 0, "last": len(all) - 1}[word]
+func (c *console) replay(ctx context.Context, moments []table.Snapshot) error {
+	const help = "Press Enter for the next step. Or type previous, a step's number, last, board, score, podium, or back."
+	moments = moments[max(0, slices.IndexFunc(moments, func(m table.Snapshot) bool { return m.View.Phase != engine.Lobby })):]
+	c.sayf("Replay of %s, in %s. %s", moments[0].View.Rules.Summary(), phrase.Count(len(moments), "step"), help)
+	var err error
+	for at, word := 0, "first"; err == nil; word, err = c.listen(ctx) {
+		to, moves := map[string]int{
+			"": at + 1, "n": at + 1, "next": at + 1, "p": at - 1, "previous": at - 1, "first": 0, "last": len(moments) - 1,
+		}[word]
 		if n, err := strconv.Atoi(word); err == nil {
 			to, moves = n-1, true
 		}
-		switch {
-		case moves && (to < 0 || to >= len(all)):
-			c.sayf("The steps are 1 to %d. Type back to leave the replay.", len(all))
+		switch now := (model.Table{Snapshot: moments[at], Voice: voice}); {
+		case moves && (to < 0 || to >= len(moments)):
+			c.sayf("The steps are 1 to %d. Type back to leave the replay.", len(moments))
 		case moves:
-			at = to
-			c.sayMoment(all, at)
+			at, now.Snapshot = to, moments[to]
+			c.sayf("Step %d:", at+1)
+			for _, news := range model.NewsAt(moments, at) {
+				line := now.Line(news)
+				c.say(cmp.Or(phrase.If(line.Won, line.Who+line.Text+inWords(line.Cards)+","+line.After+"."), line.String()))
+			}
 		case word == "b" || word == "board":
 			board := model.FaceUp(now.View.Board)
-			c.say(sentence(phrase.Join(": ", "Board, "+phrase.Count(len(board), "card"), inWords(board))))
+			c.say(phrase.Join(": ", "Board, "+phrase.Count(len(board), "card"), inWords(board)) + ".")
 		case word == "s" || word == "score":
-			c.sayf("Scores: %s.", standings(now))
+			c.sayf("Scores: %s.", now.ScoreLine())
+		case word == "podium":
+			c.sayAll(model.Of(moments[len(moments)-1]).Podium()...)
 		default:
 			c.say(help)
 		}
 	}
-}
-
-func (c *console) sayMoment(all []moment, at int) {
-	c.sayf("Step %d:", at+1)
-	for _, news := range all[at].news {
-		switch news.Kind {
-		case engine.Won:
-			c.sayf("%s takes %s, in %s.", news.Name, inWords(news.Cards), seconds(news.Reaction))
-		case engine.Chat:
-			c.say(news.Name + " says: " + news.Text)
-		default:
-			c.say(news.Text)
-		}
-	}
+	return err
 }

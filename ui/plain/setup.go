@@ -12,6 +12,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
 )
 
@@ -43,8 +44,8 @@ type request struct {
 // parseSetup reads options in any order, as "penalty forfeit", as the flag
 // "--penalty=forfeit", or as a value alone where that can mean only one thing.
 func parseSetup(kind tableKind, text string) (ui.Setup, error) {
-	r := request{kind: kind, Setup: ui.Setup{Rules: engine.DefaultRules(), Offline: kind != hosted}}
-	r.Rules.Solo, r.Rules.Countdown = kind == alone, engine.UsualCountdown
+	r := request{kind: kind, Setup: ui.Setup{Rules: model.UsualRules(), Offline: kind != hosted}}
+	r.Rules.Solo = kind == alone
 	err := r.readAll(text)
 	if err == nil {
 		r.Rules, err = r.Rules.With(r.changes)
@@ -58,18 +59,18 @@ func parseSetup(kind tableKind, text string) (ui.Setup, error) {
 	if kind == alone && r.bots > 0 {
 		return ui.Setup{}, errors.New("that game is for one; type bots to play against bots")
 	}
-	if r.level == "" {
-		r.level = engine.Normal
+	err = r.Seat(r.bots, cmp.Or(r.level, engine.Normal))
+	return r.Setup, err
+}
+
+// parseChanges reads changes to the rules of the table that the player is at.
+func parseChanges(text string) (map[string]string, error) {
+	r := request{kind: changing}
+	err := r.readAll(text)
+	if err == nil && (len(r.changes) == 0 || r.bots > 0) {
+		err = errors.New("type change and a mode or some rules, such as: change chain rounds 2. Or type modes, or options")
 	}
-	r.Bots = slices.Repeat([]engine.Level{r.level}, r.bots)
-	seats := r.Rules
-	if seats.Players = 1 + r.bots; r.Offline {
-		r.Rules = seats // there is nobody to wait for
-	}
-	if err := seats.Check(); r.bots > 0 && err != nil {
-		return ui.Setup{}, err
-	}
-	return r.Setup, r.Rules.Check()
+	return r.changes, err
 }
 
 func (r *request) readAll(text string) error {
@@ -190,7 +191,7 @@ func (r *request) read() error {
 		return nil
 	}
 	if n, err := strconv.Atoi(word); err == nil {
-		if option, ok := optionNamed(r.peek()); ok && (option.Name == "rounds" || option.Name == "players") {
+		if option, ok := optionNamed(r.peek()); ok && slices.Contains([]string{"rounds", "players", "teams", "boards"}, option.Name) {
 			r.next()
 			return r.set(option, word)
 		}

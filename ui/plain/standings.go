@@ -1,155 +1,67 @@
 package plain
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 	"time"
 
 	"lanset/engine"
-	"lanset/engine/game"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
 )
 
-// standings lists the scores, highest first.
-func standings(t model.Table) string {
-	var parts []string
-	for _, p := range t.Ranking() {
-		part := fmt.Sprintf("%s, %d", t.Name(p.Index), p.Score)
-		if p.Penalties > 0 {
-			part += fmt.Sprintf(", penalties %d", p.Penalties)
-		}
-		if p.Fines > 0 {
-			part += ", " + phrase.Count(p.Fines, "fine")
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, "; ")
-}
-
-// evening lists everyone's wins and points over all the games at this table.
-func (s *describer) evening() string {
-	var parts []string
-	for _, p := range s.now.Evening() {
-		parts = append(parts, fmt.Sprintf("%s, %s, %s", s.now.Name(p.Index), phrase.Count(p.Wins, "win"), phrase.Count(p.Points, "point")))
-	}
-	return "This evening: " + strings.Join(parts, "; ") + "."
-}
-
 func (s *describer) sayEvening() {
-	if len(s.now.View.Games) == 0 {
-		s.say("No game has been finished at this table yet.")
-		return
-	}
-	s.say(s.evening())
-	for _, line := range s.now.Games() {
-		s.say(line + ".")
-	}
+	board := s.now.Scoreboard()
+	s.say(phrase.If(len(board.Games) == 0, "No game has been finished at this table yet."))
+	s.sayAll(append(s.now.Podium(), board.Games...)...)
 }
 
 func (s *describer) sayScores() {
-	v := s.now.View
-	if !s.now.Ready || v.Phase == engine.Lobby {
+	if !s.now.UnderWay() && !s.now.Over() {
 		s.sayNext()
 		return
 	}
-	s.sayf("Scores: %s.", standings(s.now))
-	if v.Phase == engine.Over {
-		return
+	s.sayf("Scores: %s.", s.now.ScoreLine())
+	if facts := s.now.Facts(); s.now.UnderWay() {
+		s.say(phrase.Sentence(strings.ReplaceAll(strings.Join(facts.Words, ", "), "/", " of ")))
+		s.sayf("Time: %s.", cmp.Or(facts.Clock, phrase.Spoken(facts.Played.Round(time.Second))))
 	}
-	s.sayf("%s in the deck. Time: %s.", phrase.Count(v.Deck, "card"), seconds(s.now.Played().Round(time.Second)))
-	if v.Rounds > 1 {
-		s.sayf("Round %d of %d, dealer %s.", v.Round, v.Rounds, s.now.Name(v.Dealer))
-	}
-}
-
-var voteWords = map[engine.Verb]string{
-	engine.DoNoSet: "sees no set", engine.DoHint: "wants a hint", engine.DoPause: "has voted on the pause",
-	engine.DoEnd: "votes to end", engine.DoRematch: "ready",
 }
 
 func (s *describer) sayPlayers() {
-	v := s.now.View
-	for i, seat := range v.Seats {
-		if seat.Removed {
-			continue
-		}
-		parts := []string{seat.Name}
-		add := func(holds bool, text string) {
-			if holds {
-				parts = append(parts, text)
-			}
-		}
-		add(i == v.You, "you")
-		add(seat.Bot != "" && !seat.Hosted, string(seat.Bot)+" bot")
-		add(seat.Guest, "in a browser")
-		add(seat.Skipped && s.now.UnderWay(), "idle")
-		add(seat.Status != game.Present, seat.Status.String())
-		add(seat.Handicap > 0, "handicap "+seconds(seat.Handicap))
-		add(seat.Wins > 0, phrase.Count(seat.Wins, "game")+" won")
-		add(seat.Dead, "out of the round")
-		add(len(seat.Hand) > 0, phrase.Count(len(seat.Hand), "card"))
-		add(seat.Exposed, "hand visible")
-		add(i == v.Caller, "has called")
-		add(seat.Note != "", seat.Note)
-		for _, vote := range seat.Votes {
-			add(true, voteWords[vote])
-		}
-		s.sayf("Player %d: %s.", i+1, strings.Join(parts, ", "))
+	now := s.now
+	for _, p := range now.Players() {
+		s.sayf("Player %d: %s.", p.Index+1, phrase.Join(", ", p.Name, phrase.If(p.You, "you"), strings.Join(p.Tags, ", "),
+			phrase.If(p.Wins > 0, phrase.Count(p.Wins, "game")+" won"), phrase.If(p.Exposed, "hand visible")))
 	}
-	if s.now.WebURL != "" {
-		s.say("Guests can play in a browser at " + s.now.WebURL)
-	}
-	switch {
-	case s.now.InClass(): // pupils join the room, not this table
-	case s.now.Addr != "" && s.now.Locked:
-		s.sayf("Others can join at %s, with the password.", s.now.Addr)
-	case s.now.Addr != "":
-		s.sayf("Others can join at %s.", s.now.Addr)
-	case len(v.Seats) == 0:
-		s.sayNext()
+	s.say(s.notice(now.Status().Votes))
+	s.say(guestsAt(now))
+	if now.Addr != "" && !now.InClass() { // pupils join the room, not this table
+		s.sayf("Others can join at %s%s.", now.Addr, phrase.If(now.Locked, ", with the password"))
 	}
 }
 
-func (s *describer) result() (*engine.Result, bool) {
-	result := s.now.View.Result
-	if result == nil {
-		s.say("The game is not over.")
-	}
-	return result, result != nil
+func guestsAt(t model.Table) string {
+	return phrase.If(t.WebURL != "", "Guests can play in a browser at "+t.WebURL)
 }
 
-func (s *describer) sayTimes() {
-	result, ok := s.result()
-	if !ok {
-		return
+func (s *describer) sayResults(string) error {
+	if !s.now.Over() {
+		return errors.New("the game is not over")
 	}
-	results := s.now.Results()
-	s.say(sentence(strings.TrimSuffix(results.Headline, "!")))
-	for _, p := range s.now.Ranking() {
-		line := fmt.Sprintf("%s: score %d, %s won here", p.Name, p.Score, phrase.Count(p.Wins, "game"))
-		if p.Fastest > 0 {
-			line += fmt.Sprintf(", fastest %s, median %s", seconds(p.Fastest), seconds(p.Median))
-		}
-		s.say(line + ".")
+	r := s.now.Results()
+	s.say(phrase.Sentence(r.Headline))
+	s.sayAll(r.Scores.Sentences()...)
+	for _, feat := range r.Feats {
+		s.sayf("%v: %s.", feat, inWords(feat.Cards))
 	}
-	if f := result.FastestSet; f != nil {
-		s.sayf("Fastest set: %s, in %s: %s.", s.now.Name(f.Seat), seconds(f.Time), inWords(f.Cards))
-	}
-	if f := result.Closest; f != nil {
-		s.sayf("Closest finish: %s beat %s by %s.", s.now.Name(f.Seat), s.now.Name(f.Rival), phrase.Count(int(max(1, f.Time.Milliseconds())), "millisecond"))
-	}
-	s.say(s.race(results.Race))
-	if len(result.Missed) > 0 {
-		s.sayf("Everyone missed %s. Type missed to hear them.", phrase.Count(len(result.Missed), "set"))
-	}
-	if s.now.Saved != "" {
-		s.say("Saved as " + s.now.Saved)
-	}
-	if results.Hash != "" {
-		s.sayf("Final hash: %s. Everyone at the table should have the same.", results.Hash)
-	}
+	s.sayAll(s.race(r.Race),
+		phrase.If(len(r.Missed) > 0, "Everyone missed "+phrase.Count(len(r.Missed), "set")+". Type missed to hear them."),
+		phrase.If(s.now.Saved != "", "Saved as "+s.now.Saved),
+		phrase.If(r.Hash != "", "Final hash: "+r.Hash+". Everyone at the table should have the same."))
+	return nil
 }
 
 // race tells the last few times that the lead changed hands.
@@ -165,7 +77,7 @@ func (s *describer) race(points []engine.Point) string {
 			}
 		}
 		if leader != before {
-			leads = append(leads, s.now.Name(leader)+" from "+seconds(p.At.Round(time.Second)))
+			leads = append(leads, s.now.Name(leader)+" from "+phrase.Spoken(p.At.Round(time.Second)))
 		}
 	}
 	if len(leads) == 0 || len(s.now.View.Seats) < 2 {
@@ -174,44 +86,14 @@ func (s *describer) race(points []engine.Point) string {
 	return "In the lead: " + strings.Join(leads[max(0, len(leads)-5):], "; ") + "."
 }
 
-func (s *describer) sayMissed() {
-	if result, ok := s.result(); ok && len(result.Missed) == 0 {
-		s.say("No set was missed.")
-	} else if ok {
-		s.saySets(result.Missed)
-	}
-}
-
-func (s *describer) seatOrMine(name string) (int, bool) {
-	if name == "" {
-		name = "me"
-	}
-	return s.seatNamed(name)
-}
-
 // seatNamed finds a player by their name, the start of it, or their number in
 // the list of players, which reaches names in scripts that one cannot type.
-func (s *describer) seatNamed(name string) (int, bool) {
-	v := s.now.View
-	name = strings.ToLower(name)
-	var started []int
-	for i, seat := range v.Seats {
-		if strings.ToLower(seat.Name) == name {
-			return i, true
-		}
-		if name != "" && model.Seated(seat) && strings.HasPrefix(strings.ToLower(seat.Name), name) {
-			started = append(started, i)
-		}
+func (s *describer) seatNamed(name string) (int, error) {
+	found := meant(s.now.Players(), name, func(p model.Player) (string, string) {
+		return p.Name, cmp.Or(phrase.If(p.You && strings.EqualFold(name, "me"), name), strconv.Itoa(p.Index+1))
+	})
+	if len(found) != 1 {
+		return 0, errors.New("which player? Give a name, or a number from the list that players reads")
 	}
-	number, _ := strconv.Atoi(name)
-	switch {
-	case name == "me" && v.You != engine.NoSeat:
-		return v.You, true
-	case number >= 1 && number <= len(v.Seats):
-		return number - 1, true
-	case len(started) == 1:
-		return started[0], true
-	}
-	s.say("Which player? Give a name, or a number from the list that players reads.")
-	return 0, false
+	return found[0].Index, nil
 }

@@ -3,7 +3,6 @@ package plain
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -17,9 +16,6 @@ import (
 // "quit" works even at a table that never answers.
 const patience = engine.UsualCountdown + 3*time.Second
 
-// errLeave unwinds to play when the player leaves the table.
-var errLeave = errors.New("leave")
-
 // A visit is the player's time at one table. It turns what is typed into moves.
 type visit struct {
 	announcer
@@ -29,14 +25,15 @@ type visit struct {
 
 // play runs a table until the player leaves it.
 func (c *console) play(ctx context.Context, session table.Session) (err error) {
-	defer func() { err = cmp.Or(err, session.Close()) }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &visit{announcer: announcer{describer: describer{console: c}}, session: session}
+	s := &visit{announcer: announcer{describer: describer{console: c}, said: map[string]string{}}, session: session}
 	c.meanwhile = func() { session.Shown(session.Snapshot().View.Race) }
-	defer func() { c.meanwhile = func() {} }()
-	commands, impatient := s.commands(ctx), time.After(patience)
-	listening := false
+	defer func() {
+		c.meanwhile, err = func() {}, cmp.Or(s.now.Failure(), session.Close(), err)
+		c.sayAll(s.now.Podium()...)
+	}()
+	impatient, listening := time.After(patience), false
 	records, saved := make(chan string), ""
 	for ended := false; ; {
 		if err := s.refresh(); err != nil || ended {
@@ -47,8 +44,7 @@ func (c *console) play(ctx context.Context, session table.Session) (err error) {
 			lines = c.keyboard.next()
 		}
 		if saved != s.now.Saved {
-			saved = s.now.Saved
-			if saved != "" && s.now.View.Rules.Solo {
+			if saved = s.now.Saved; saved != "" && s.now.View.Rules.Solo {
 				go lookForRecord(ctx, c.opts.GamesDir, saved, records)
 			}
 		}
@@ -71,9 +67,7 @@ func (c *console) play(ctx context.Context, session table.Session) (err error) {
 			if err := s.refresh(); err != nil {
 				return err
 			}
-			if err := s.obey(commands, line); errors.Is(err, errLeave) {
-				return nil
-			} else if err != nil {
+			if err := s.tolerate(s.obey(s.commands(ctx), line)); err != nil {
 				return err
 			}
 		}
@@ -89,7 +83,7 @@ func lookForRecord(ctx context.Context, gamesDir, transcript string, records cha
 
 func (s *visit) refresh() error {
 	old := s.now
-	s.now = model.Of(s.session.Snapshot())
+	s.now = model.Table{Snapshot: s.session.Snapshot(), Voice: voice}
 	s.announce(old)
 	if s.now.Ready {
 		s.session.Shown(s.now.View.Race)
@@ -120,14 +114,24 @@ func (s *visit) obey(commands []command, line string) error {
 	case len(typed) == 0:
 		s.sayNext()
 	case typed[0][0] >= '0' && typed[0][0] <= '9':
-		s.claim(line)
+		return s.claim(line)
 	case filters:
-		s.sayMatching(line)
+		return s.sayMatching(line)
 	default:
 		s.unknown(commands, line)
 	}
 	return nil
 }
 
-// do sends an action. If it is not allowed, the table's refusal says why.
-func (s *visit) do(action engine.Action) { s.session.Do(table.Intent{Action: &action}) }
+// do sends an action.
+func (s *visit) do(action engine.Action) { s.session.Do(model.Intent(action)) }
+
+var voice = model.Voice{How: func(verb engine.Verb) string { return "type " + wordFor(verb) }, Spoken: true}
+
+// settled reports whether the table has come to rest after joining.
+func (s *describer) settled() bool {
+	v := s.now.View
+	// With no address, the seats still empty are for bots that are sitting down.
+	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
+	return s.now.Ready && v.Phase != engine.Dealing && !starting
+}

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/play"
 	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/shell"
 )
@@ -19,127 +19,88 @@ const (
 	maxPassword = 128
 )
 
-// connect makes a session in the background and shows its table. If that fails,
-// the page that asked is still there for failed to put right.
-func (h *home) connect(what string, call func(context.Context) (table.Session, error), failed func(error)) {
-	ctx, cancel := context.WithCancel(h.ctx)
-	box := h.app.Ask(shell.Menu{Text: what + "…", Items: []shell.Item{{Name: "Cancel"}}})
-	box.OnClose = cancel
-	h.app.Go(func() {
+// connect makes a session in the background and shows its table. If that fails, the
+// page that asked is still there. A form gets the error, so that nothing typed is lost.
+func (h *home) connect(what string, call func(context.Context) (table.Session, error), mend func(error) bool) {
+	h.wait(what, func(ctx context.Context) (then, otherwise func()) {
 		session, err := call(ctx)
-		abandon := func() {
-			if err == nil {
-				_ = session.Close() // nobody is left to tell
-			}
+		if err == nil {
+			return func() { h.sitDown(session) }, func() { _ = session.Close() } // nobody is left to tell
 		}
-		posted := h.app.Post(func() {
-			if ctx.Err() != nil {
-				h.app.Go(abandon)
-				return
+		return func() {
+			if (mend == nil || !mend(err)) && !h.app.Complain(err) {
+				h.app.Tell(what+" failed", err.Error())
 			}
-			box.Close()
-			if err != nil {
-				failed(err)
-				return
-			}
-			for h.app.Top() != h.view {
-				h.app.Pop()
-			}
-			h.stopBrowsing()
-			h.sit(session, func(error) { h.recall() })
-		})
-		if !posted {
-			abandon()
-		}
+		}, func() {}
 	})
 }
 
-// fill shows a form that complain can find.
-func (h *home) fill(form *shell.Form) {
-	view := h.app.Fill(form)
-	h.forms[view], view.OnClose = form, func() { delete(h.forms, view) }
-}
-
-// complain shows an error on the form that is open, so that nothing typed is
-// lost, or else in a box.
-func (h *home) complain(title string) func(error) {
-	return func(err error) {
-		if form := h.forms[h.app.Top()]; form != nil {
-			form.Complain(err)
-		} else {
-			h.app.Tell(title, err.Error())
-		}
+func (h *home) sitDown(session table.Session) {
+	for h.app.Top() != h.view {
+		h.app.Pop()
 	}
-}
-
-// orAskPassword handles a failure that a password may mend.
-func (h *home) orAskPassword(name, tried string, retry func(password string)) func(error) {
-	return func(err error) {
-		if errors.Is(err, ui.ErrPassword) && tried == "" {
-			h.askPassword(name, retry)
-		} else {
-			h.complain("Cannot join " + name)(err)
-		}
-	}
-}
-
-func (h *home) askPassword(name string, use func(password string)) {
-	var password string
-	h.fill(&shell.Form{
-		Title: name + " is locked", Verb: "join",
-		Fields: func() []shell.Field {
-			return []shell.Field{{Label: "Password", Help: "Ask whoever opened the table.", Text: &password, Limit: maxPassword, Secret: true}}
-		},
-		Submit: func() error {
-			if password == "" {
-				return errors.New("type the table's password")
+	h.stopBrowsing()
+	h.sit(session, func(last model.Table, _ error) {
+		if podium := last.Podium(); podium != nil {
+			show := func() { play.ShowScoreboard(h.app, func() model.Table { return last }) }
+			if h.ending.Podium = podium; h.ctx.Err() == nil {
+				h.app.Post(show)
 			}
-			use(password)
-			password = ""
-			return nil
-		},
+		}
+		h.recall()
 	})
 }
 
+// visit joins a table, asking whatever that takes. A table that is known to be locked asks at once.
 func (h *home) visit(visit ui.Visit, name string, locked bool) {
-	retry := func(password string) {
-		visit.Password = password
-		h.visit(visit, name, false)
+	visit.Player = h.player()
+	mend := func(err error) bool {
+		question := visit.Question(err)
+		if question != nil {
+			h.ask(*question, visit, name)
+		}
+		return question != nil
 	}
 	if locked {
-		h.askPassword(name, retry)
+		mend(ui.ErrPassword)
 		return
 	}
-	asked := visit
-	asked.Player = h.player()
-	h.connect("Joining "+name, func(ctx context.Context) (table.Session, error) { return h.Tables.Join(ctx, asked) },
-		func(err error) {
-			if !errors.Is(err, engine.ErrUnderWay) || visit.Stay {
-				h.orAskPassword(name, visit.Password, retry)(err)
-				return
-			}
-			visit.Stay = true
-			h.app.Ask(shell.Menu{Title: name, Text: "A game is under way, and takes no new players until it ends.", Items: []shell.Item{
-				{Name: model.WatchAndWait, Run: func() { h.visit(visit, name, false) }}, {Name: "Go back"},
-			}})
-		})
+	h.connect("Joining "+name, func(ctx context.Context) (table.Session, error) { return h.Tables.Join(ctx, visit) }, mend)
 }
 
-func (h *home) resume(password string) {
-	h.connect("Going back to "+h.unfinished, func(ctx context.Context) (table.Session, error) { return h.Tables.Resume(ctx, password) },
-		h.orAskPassword(h.unfinished, password, h.resume))
+func (h *home) ask(question ui.Question, visit ui.Visit, name string) {
+	menu := shell.Menu{Title: name, Text: question.Text}
+	if question.Answers == nil {
+		visit.Password, question.Answers = "", []ui.Answer{{Label: "Join", Visit: &visit}}
+		menu.Field = &shell.Field{Label: "Password", Text: &visit.Password, Limit: maxPassword, Secret: true}
+	}
+	for _, answer := range question.Answers {
+		menu.Items = append(menu.Items, shell.Item{Name: answer.Label, Run: func() {
+			if answer.Visit != nil {
+				h.visit(*answer.Visit, name, false)
+			}
+		}})
+	}
+	h.app.Ask(menu)
+}
+
+func (h *home) resume() {
+	h.connect("Going back to "+h.unfinished, func(ctx context.Context) (table.Session, error) { return h.Tables.Resume(ctx, "") }, nil)
 }
 
 func (h *home) askAddress() {
 	var address string
 	as, name := "play", h.player()
-	h.fill(&shell.Form{
+	h.app.Fill(&shell.Form{
 		Title: "Join by address", Verb: "join",
 		Fields: func() []shell.Field {
 			return []shell.Field{
-				{Label: "Address", Help: "The address of any player at the table, as their lobby shows it.", Text: &address, Limit: maxAddress, Empty: "HOST:PORT"},
+				{
+					Label: "Address", Help: "The address of any player at the table, as their lobby shows it.",
+					Text: &address, Limit: maxAddress, Empty: "HOST:PORT",
+				},
 				rulesform.NameField(&name),
-				{Label: "Join to", Help: "A spectator takes no seat.", Value: as, Choices: []string{"play", "watch"}, Set: func(to string) error { as = to; return nil }},
+				shell.Choose("Join to", "A spectator takes no seat.", &as, "play", "watch"),
 			}
 		},
 		Submit: func() error {

@@ -10,7 +10,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/table"
@@ -140,8 +139,9 @@ func tactical() table.Snapshot {
 // person is somebody running the program.
 type person struct {
 	*uitest.Terminal
-	opts ui.Options
-	done chan error
+	opts   ui.Options
+	done   chan error
+	ending Ending
 }
 
 // starts runs the program at 80x24 for somebody who has used it before. It is
@@ -158,14 +158,17 @@ func starts(t *testing.T, opts ui.Options, preferences ...func(*settings.Setting
 			prefer(s)
 		}
 	}))
-	return launches(t, opts, run)
+	return launches(t, opts, (*front).begin)
 }
 
-func launches(t *testing.T, opts ui.Options, run func(context.Context, ui.Options, tcell.Screen) error) *person {
+func launches(t *testing.T, opts ui.Options, begin func(*front)) *person {
 	p := &person{Terminal: uitest.New(t, 80, 24, paint.TrueColour), done: make(chan error, 1)}
 	opts.DefaultPlayer = "north"
 	p.opts = opts
-	go func() { p.done <- run(t.Context(), opts, p.Terminal); close(p.done) }()
+	go func() {
+		p.done <- run(t.Context(), opts, p.Terminal, func(f *front) { f.ending = &p.ending; begin(f) })
+		close(p.done)
+	}()
 	t.Cleanup(func() { require.NoError(t, <-p.done) })
 	synctest.Wait()
 	return p

@@ -15,6 +15,7 @@ import (
 	"lanset/consensus/sim"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/internal/evening"
 	"lanset/ui"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/settings"
@@ -159,7 +160,7 @@ func TestFromFirstRunThroughTheTutorialToAWin(t *testing.T) {
 		var session *tabletest.Session
 		games := t.TempDir()
 		opts := ui.Options{Tables: offline(t, &session, &games), SettingsFile: filepath.Join(t.TempDir(), "settings.toml"), GamesDir: games}
-		p := launches(t, opts, run)
+		p := launches(t, opts, (*front).begin)
 		p.Sees("a minute to learn")
 		p.Presses(tcell.KeyEnter)
 
@@ -185,7 +186,7 @@ func TestFromFirstRunThroughTheTutorialToAWin(t *testing.T) {
 		p.leavesTheTable()
 		p.Sees("1 game")
 
-		launches(t, opts, run).SeesNo("Welcome")
+		launches(t, opts, (*front).begin).SeesNo("Welcome")
 	})
 }
 
@@ -245,10 +246,10 @@ func TestReplayStepsForwardAndBack(t *testing.T) {
 	rules.Mini = true
 	transcript, err := sim.Sample(1, 2, rules)
 	require.NoError(t, err)
-	replay, err := NewReplay(transcript)
+	replay, err := evening.Moments(transcript, 0)
 	require.NoError(t, err)
 	bubble(t, func(t *testing.T) {
-		p := launches(t, ui.Options{}, replay.run)
+		p := launches(t, ui.Options{}, func(f *front) { f.replay(replay) })
 		p.Sees("deck 15")
 		first := p.Text()
 		p.Presses(tcell.KeyRight)

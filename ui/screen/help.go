@@ -2,18 +2,13 @@ package screen
 
 import (
 	"strings"
+	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/keys"
-	"lanset/ui/internal/lesson"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
-)
-
-const (
-	raceRule = "A set scores 1 and a wrong claim costs 1. A claim that loses a race costs nothing, and the race goes to the faster reaction, " +
-		"not the faster network. When everyone votes that there is no set, more cards are dealt."
-	soloRule = "Asking for more cards costs a penalty, as does a wrong claim. Each set among the last twelve cards removes one. End with none to win."
 )
 
 // help shows the rules and keys, with the game in view first.
@@ -29,38 +24,23 @@ func (f *front) help() {
 		}
 	}
 	f.helping = f.app.Read(shell.Document{Title: "Keys and rules", Write: func(l *shell.Lines) {
-		l.Section("A set")
-		l.Say("Cards differ in number, colour, shading and shape. Three are a set when each of those is the same on all three, or different on all three.", l.Text)
 		way := rules.Way()
-		l.Section(way.Name)
-		l.Say(way.Rule, l.Text)
-		switch {
-		case rules.Flow() == engine.TacticalFlow:
-			taught, _ := lesson.For(rules)
-			l.Say(taught.Ending, l.Text)
-		case rules.Flow() == engine.PuzzleFlow:
-		case rules.Solo:
-			l.Say(soloRule, l.Text)
-		default:
-			l.Say(raceRule, l.Text)
-		}
+		l.Section("How to play")
+		l.Say(strings.Join(model.Explain(rules), "\n\n"), l.Text)
 		if seated {
 			l.Say("This table: "+rules.Summary(), l.Dim)
 		}
 		f.explainKeys(l)
-		for _, other := range engine.Ways() {
-			if other.ID != way.ID {
+		for _, other := range model.Games(time.Now()) {
+			if other.Name != way.Name {
 				l.Section(other.Name)
 				l.Say(other.Rule, l.Text)
 			}
 		}
-		if !rules.Solo {
-			l.Section("Solo")
-			l.Say(soloRule, l.Text)
-		}
 		l.Section("Credits")
-		l.Say("Set is Marsha Falco's game. Tactical Set was invented by FatPhil.", l.Text)
+		l.Say(model.Credits, l.Text)
 	}})
+	f.helping.Teaches = true
 }
 
 func (f *front) explainKeys(l *shell.Lines) {

@@ -13,6 +13,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/learn"
 	"lanset/ui/internal/lesson"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/shell"
 )
 
@@ -32,8 +33,7 @@ type home struct {
 	unfinished, record string
 	note               string
 
-	view  *shell.View
-	forms map[*shell.View]*shell.Form // those that are open
+	view *shell.View
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
@@ -100,14 +100,15 @@ func (h *home) list(found []ui.Listing) {
 func (h *home) menu() []keys.Offer {
 	var menu []keys.Offer
 	if h.unfinished != "" {
-		menu = append(menu, keys.Offer{Binding: keys.Resume, As: "Resume " + h.unfinished, Run: func() { h.resume("") }})
+		menu = append(menu, keys.Offer{Binding: keys.Resume, As: "Resume " + h.unfinished, Run: h.resume})
 	}
 	return append(menu, []keys.Offer{
-		{Binding: keys.Open, Run: func() { h.askSetup(usualRules(), false) }},
+		{Binding: keys.Open, Run: func() { h.askSetup(model.UsualRules(), false) }},
 		{Binding: keys.Address, Run: h.askAddress},
-		{Binding: keys.Bots, Run: func() { h.askSetup(usualRules(), true) }},
-		{Binding: keys.Solo, Run: func() { h.play(usualRules()) }},
+		{Binding: keys.Bots, Run: func() { h.askSetup(model.UsualRules(), true) }},
+		{Binding: keys.Solo, Run: func() { h.play(model.UsualRules(), 0) }},
 		{Binding: keys.More, Run: h.askWay},
+		{Binding: keys.Class, Run: h.askClass},
 		{Binding: keys.Learn, Run: func() { h.learn(lesson.All()[0]) }},
 		{Binding: keys.Coach, Run: func() { learn.ShowCoach(h.app, h.GamesDir) }},
 		{Binding: keys.History, Run: h.history},

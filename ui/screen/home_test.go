@@ -19,6 +19,7 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 )
@@ -200,7 +201,7 @@ func TestOpeningATable(t *testing.T) {
 		}
 		p.Presses(tcell.KeyEnter)
 
-		rules := usualRules()
+		rules := model.UsualRules()
 		rules.Mode, rules.Snatch, rules.Fines = engine.Tactical, true, []string{"miss", "gift"}
 		assert.Equal(t, []ui.Setup{{Player: "west", Table: "party", Rules: rules, Bots: []engine.Level{engine.Easy}}}, a.setups)
 		assert.Equal(t, "west", settings.Load(p.opts.SettingsFile).Get().Name)
@@ -229,7 +230,7 @@ func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
 
 func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
-		ways := choices()
+		ways := model.Games(time.Now())
 		require.Len(t, ways, len(engine.Ways())+4)
 		for row, way := range ways {
 			p.Types("m")
@@ -273,7 +274,7 @@ func TestAMistakeInTheSettingsIsShown(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "settings.toml")
 		require.NoError(t, os.WriteFile(path, []byte("cards = \"plaid\"\n"), 0o600))
-		p := launches(t, ui.Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, run)
+		p := launches(t, ui.Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, (*front).begin)
 		p.Sees("has a mistake", "plaid")
 	})
 }

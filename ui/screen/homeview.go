@@ -2,7 +2,6 @@ package screen
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/rivo/tview"
@@ -19,7 +18,7 @@ const nameColumn = 19
 
 // showHome lays out the title, the tables nearby and the menu.
 func (f *front) showHome() *home {
-	h, theme := &home{front: f, forms: map[*shell.View]*shell.Form{}}, &f.app.Theme
+	h, theme := &home{front: f}, &f.app.Theme
 	title, advice, note := shell.NewText(), shell.NewText(), shell.NewText()
 	advice.SetBorderPadding(0, 0, 1, 1)
 	tables := f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
@@ -36,8 +35,8 @@ func (f *front) showHome() *home {
 		height = min(height, 40)
 		cards := f.app.Look.Fit((min(w-2, shell.MaxText)-19)/3, min(9, max(5, height-25))).H
 		space := min(1, height-shell.MinHeight)
-		rows.ResizeItem(banner, cards, 0).ResizeItem(gap, space, 0).
-			ResizeItem(nearby, min(height-cards-space-len(h.menu())-5, max(5, len(h.listings)+1)), 0)
+		rows.ResizeItem(banner, cards, 0).ResizeItem(gap, space, 0).ResizeItem(note, 1+space, 0).
+			ResizeItem(nearby, min(height-cards-space-len(h.menu())-4-space, max(5, len(h.listings)+1)), 0)
 		title.SetText(paint.Styled("l a n s e t\n", theme.Accent) + paint.Styled("Set on your LAN\n\n", theme.Text) +
 			paint.Styled(paint.Fit("as "+h.player(), 16), theme.Dim))
 		note.SetText(paint.Styled(h.note, theme.Warn))
@@ -100,16 +99,6 @@ func (h *home) advice() string {
 }
 
 func about(l ui.Listing) string {
-	var facts []string
-	add := func(when bool, fact string) {
-		if when {
-			facts = append(facts, fact)
-		}
-	}
-	add(l.Classroom, "classroom")
-	add(l.Players > 0, phrase.Count(l.Players, "player"))
-	add(l.Playing, "playing")
-	add(l.Rules != "", l.Rules)
-	add(l.Addr != "", l.Addr)
-	return strings.Join(facts, " · ")
+	return phrase.Join(" · ", phrase.If(l.Classroom, "classroom"), phrase.If(l.Players > 0, phrase.Count(l.Players, "player")),
+		phrase.If(l.Playing, "playing"), l.Rules, l.Addr)
 }

@@ -15,6 +15,7 @@ import (
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	historyscreen "lanset/ui/internal/history/screen"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/settings"
 	settingsscreen "lanset/ui/internal/settings/screen"
@@ -26,55 +27,88 @@ type front struct {
 	ui.Options
 	ctx     context.Context
 	app     *shell.App
+	ending  *Ending
+	failure error       // why Options.Start could not go on
 	helping *shell.View // the help, when it was last opened
 	// rules returns those of the table in view, for the help page.
 	rules func() (engine.Rules, bool)
 }
 
+// Ending is what is left to do once the terminal has been restored.
+type Ending struct {
+	Podium []string // of the last table, to print
+	Class  *Class   // to open, if the player asked for one
+}
+
+// Class describes a class to open. Its Setup has no bots.
+type Class struct {
+	ui.Setup
+	Size   int
+	Phones bool
+}
+
 // Run shows the screens until the player quits or ctx ends, and restores the
 // terminal. With Options.Start, it returns why that session could not go on.
-func Run(ctx context.Context, opts ui.Options) error { return run(ctx, opts, nil) }
+func Run(ctx context.Context, opts ui.Options) (ending Ending, err error) {
+	err = run(ctx, opts, nil, func(f *front) { f.ending = &ending; f.begin() })
+	return ending, err
+}
 
-// run draws on terminal, or on the real one if that is nil.
-func run(ctx context.Context, opts ui.Options, terminal tcell.Screen) error {
-	f, err := newFront(ctx, opts, terminal)
-	if err != nil {
-		if opts.Start != nil {
-			err = errors.Join(err, opts.Start.Close())
-		}
+// run draws on terminal, or on the real one if that is nil. begin shows the first view.
+func run(ctx context.Context, opts ui.Options, terminal tcell.Screen, begin func(*front)) error {
+	store := settings.Load(opts.SettingsFile)
+	store.Override(func(s *settings.Settings) { s.Name, s.ASCII = cmp.Or(opts.Player, s.Name), opts.ASCII || s.ASCII })
+	app, err := shell.New(terminal, store)
+	if err != nil && opts.Start != nil {
+		return errors.Join(err, opts.Start.Close())
+	} else if err != nil {
 		return err
 	}
+	work, stop := context.WithCancel(ctx)
+	f := &front{Options: opts, ctx: work, app: app, ending: new(Ending)}
+	app.Help, app.Ending = f.help, stop
+	begin(f)
+	err = app.Run(ctx)
+	return cmp.Or(f.failure, err)
+}
 
-	var failure error
-	if opts.Start != nil {
-		f.sit(opts.Start, func(err error) { failure = err })
+func (f *front) begin() {
+	if f.Start != nil {
+		f.sit(f.Start, func(last model.Table, err error) { f.ending.Podium, f.failure = last.Podium(), err })
 	} else {
 		f.showHome().welcome()
 	}
 	if problem := f.app.Settings.Problem(); problem != nil {
 		f.app.Tell("The settings file has a mistake", problem.Error())
 	}
-	err = f.app.Run(ctx)
-	return cmp.Or(failure, err)
 }
 
-func newFront(ctx context.Context, opts ui.Options, terminal tcell.Screen) (*front, error) {
-	store := settings.Load(opts.SettingsFile)
-	store.Override(func(s *settings.Settings) { s.Name, s.ASCII = cmp.Or(opts.Player, s.Name), opts.ASCII || s.ASCII })
-	app, err := shell.New(terminal, store)
-	if err != nil {
-		return nil, err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	f := &front{Options: opts, ctx: ctx, app: app}
-	app.Help, app.Ending = f.help, stop
-	return f, nil
+// wait shows a box while work runs in the background. Its then runs on the App's goroutine,
+// unless the player has cancelled: in that case its otherwise runs, in the background.
+func (f *front) wait(what string, work func(context.Context) (then, otherwise func())) {
+	ctx, cancel := context.WithCancel(f.ctx)
+	box := f.app.Ask(shell.Menu{Text: what + "…", Items: []shell.Item{{Name: "Cancel"}}})
+	box.OnClose = cancel
+	f.app.Go(func() {
+		then, otherwise := work(ctx)
+		posted := f.app.Post(func() {
+			if ctx.Err() != nil {
+				f.app.Go(otherwise)
+				return
+			}
+			box.Close()
+			then()
+		})
+		if !posted {
+			otherwise()
+		}
+	})
 }
 
 func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.DefaultPlayer, "player") }
 
 // sit shows a session's table. left is called in the background once it has closed.
-func (f *front) sit(session table.Session, left func(error)) {
+func (f *front) sit(session table.Session, left func(model.Table, error)) {
 	screen := play.Show(f.app, session, play.Hooks{
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
@@ -89,7 +123,8 @@ func (f *front) sit(session table.Session, left func(error)) {
 func (f *front) settings() { settingsscreen.Show(f.app, f.sample(false)) }
 
 func (f *front) history() {
-	historyscreen.Show(f.app, func(ctx context.Context) *history.History { return history.Load(ctx, f.GamesDir) }, f.replay)
+	load := func(ctx context.Context) *history.History { return history.Load(ctx, f.GamesDir) }
+	historyscreen.Show(f.app, load, f.reopen)
 }
 
 // sample draws a set that differs in every feature, and so shows all of the art.

@@ -1,21 +1,19 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
-	"lanset/ui/internal/play"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
-
-const maxFormBots = 7
 
 // rename keeps a name that the player has changed.
 func (h *home) rename(name string) {
@@ -30,71 +28,82 @@ func (h *home) save(change func(*settings.Settings)) {
 	}
 }
 
-func (h *home) open(setup ui.Setup) {
+// open opens a table with so many bots, after introducing a mode that is new to the player.
+func (h *home) open(setup ui.Setup, bots int, level engine.Level) error {
 	setup.Player = h.player()
-	if setup.Offline {
-		setup.Rules.Players = 1 + len(setup.Bots)
-	}
+	err := setup.Seat(bots, level)
 	start := func() {
-		h.connect("Opening the table", func(ctx context.Context) (table.Session, error) { return h.Tables.Open(ctx, setup) },
-			h.complain("Cannot open the table"))
+		h.connect("Opening the table", func(ctx context.Context) (table.Session, error) { return h.Tables.Open(ctx, setup) }, nil)
 	}
-	if intro := h.introduction(setup.Rules, shell.Item{Name: "Play", Run: start}); intro != nil {
+	if err != nil {
+		return err
+	} else if intro := h.introduction(setup.Rules, shell.Item{Name: "Play", Run: start}); intro != nil {
 		h.app.Ask(*intro)
 	} else {
 		start()
 	}
+	return nil
+}
+
+// play starts a game with no network, alone or against easy bots.
+func (h *home) play(rules engine.Rules, bots int) {
+	rules.Solo = bots == 0
+	if err := h.open(ui.Setup{Rules: rules, Offline: true}, bots, engine.Easy); err != nil {
+		h.app.Tell("Cannot play that", err.Error())
+	}
+}
+
+// doorFields name a table or a class, and lock it.
+func doorFields(setup *ui.Setup, label, unnamed string) []shell.Field {
+	return []shell.Field{{
+		Label: label, Help: "What people nearby see in their list.", Text: &setup.Table, Limit: engine.MaxName, Empty: unnamed,
+	}, {
+		Label: "Password", Help: "Only those who know it can join or watch, and it encrypts the traffic.",
+		Text: &setup.Password, Limit: maxPassword, Secret: true, Empty: "none",
+	}}
 }
 
 // askSetup asks for the rules of a new table.
 func (h *home) askSetup(rules engine.Rules, offline bool) {
-	setup := ui.Setup{Rules: rules, Offline: offline}
-	name, bots, level := h.player(), 0, engine.Easy
-	form := &shell.Form{Title: "Open a table", Verb: "open", Rows: 26}
-	var counts, levels []string
+	setup, name, bots, level := ui.Setup{Rules: rules, Offline: offline}, h.player(), 0, engine.Easy
+	form, game := &shell.Form{Title: "Open a table", Verb: "open", Rows: 26}, rulesform.Edit(&setup.Rules)
+	door := slices.Insert(doorFields(&setup, "Table name", "named after you"), 1, rulesform.NameField(&name))
+	counts := []int{0, 1, 2, 3, 4, 5, 6, 7}
 	if offline {
-		form.Title, form.Verb, bots = "Play against bots", "play", 1
+		form.Title, form.Verb, game = "Play against bots", "play", rulesform.Edit(&setup.Rules, "players")
+		door, counts, bots = nil, counts[1:], 1
 	}
-	for n := bots; n <= maxFormBots; n++ {
-		counts = append(counts, strconv.Itoa(n))
-	}
-	for _, l := range play.Levels {
-		levels = append(levels, string(l))
-	}
-
 	form.Fields = func() []shell.Field {
-		var fields []shell.Field
-		if !offline {
-			fields = []shell.Field{
-				{Label: "Table name", Help: "What people nearby see in their list.", Text: &setup.Table, Limit: engine.MaxName, Empty: "named after you"},
-				rulesform.NameField(&name),
-				{Label: "Password", Help: "Only those who know it can join or watch, and it encrypts the table's traffic.", Text: &setup.Password, Limit: maxPassword, Secret: true, Empty: "none"},
-			}
-		}
-		fields = append(fields,
-			shell.Field{Label: "Bots", Help: "How many computer players take a seat.", Value: strconv.Itoa(bots), Choices: counts,
-				Set: func(to string) (err error) { bots, err = strconv.Atoi(to); return err }})
+		fields := append(slices.Clip(door), shell.Choose("Bots", "How many computer players take a seat.", &bots, counts...))
 		if bots > 0 {
-			fields = append(fields, shell.Field{Label: "Bot level", Help: "How quickly the bots find a set.", Value: string(level), Choices: levels,
-				Set: func(to string) (err error) { level, err = engine.ParseLevel(to); return err }})
+			fields = append(fields, shell.Choose("Bot level", "How quickly the bots find a set.", &level, model.Levels...))
 		}
-		if fields = append(fields, rulesform.WayField(&setup.Rules)); offline {
-			return append(fields, rulesform.Fields(&setup.Rules, "players")...)
-		}
-		return append(fields, rulesform.Fields(&setup.Rules)...)
+		return append(fields, game()...)
 	}
 	form.Submit = func() error {
-		chosen := setup
-		chosen.Rules, chosen.Bots = setup.Rules, slices.Repeat([]engine.Level{level}, bots)
-		if offline {
-			chosen.Rules.Players = 1 + bots
-		}
-		if err := chosen.Rules.Check(); err != nil {
-			return err
-		}
 		h.rename(name)
-		h.open(chosen)
-		return nil
+		return h.open(setup, bots, level)
 	}
-	h.fill(form)
+	h.app.Fill(form)
+}
+
+// askClass asks about a class, and quits so that the teacher's screen can take over.
+func (h *home) askClass() {
+	class, phones := Class{Setup: ui.Setup{Rules: model.UsualRules()}, Size: 4}, "on"
+	game := rulesform.Edit(&class.Rules, "players")
+	h.app.Fill(&shell.Form{
+		Title: "Open a class", Verb: "open", Rows: 26,
+		Fields: func() []shell.Field {
+			return slices.Concat(doorFields(&class.Setup, "Class name", "class"), []shell.Field{
+				shell.Choose("Table size", "How many pupils sit at each table.", &class.Size, 2, 3, 4, 5, 6, 7, 8),
+				shell.Choose("Phones", "Whether pupils can join from a browser.", &phones, "on", "off"),
+			}, game())
+		},
+		Submit: func() error {
+			class.Table, class.Phones = cmp.Or(strings.TrimSpace(class.Table), "class"), phones == "on"
+			h.ending.Class = &class
+			h.app.Quit()
+			return nil
+		},
+	})
 }

@@ -57,7 +57,7 @@ func (h *home) learn(taught lesson.Lesson) {
 	h.app.Settings.FirstMeeting(taught.Rules.Way().ID)
 	taught.Rules.Countdown = engine.UsualCountdown
 	next := []shell.Item{
-		{Name: "Play an easy bot", Run: func() { h.open(ui.Setup{Rules: taught.Rules, Bots: []engine.Level{engine.Easy}, Offline: true}) }},
+		{Name: "Play an easy bot", Run: func() { h.play(taught.Rules, 1) }},
 		{Name: "Go back"},
 	}
 	for _, other := range lesson.All()[1:] {
@@ -89,6 +89,6 @@ func (f *front) introduction(rules engine.Rules, onward shell.Item) *shell.Menu 
 	}
 	return &shell.Menu{
 		Title: "New to you: " + way.Name, Text: way.Rule + " These cards are a winning claim:", Items: items,
-		Picture: f.app.Cards(func() []engine.Card { return way.Example }, false),
+		Picture: learn.Example(f.app, func() engine.Rules { return rules }),
 	}
 }

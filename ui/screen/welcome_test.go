@@ -13,7 +13,6 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
-	"lanset/ui/internal/model"
 	"lanset/ui/internal/settings"
 )
 
@@ -54,7 +53,7 @@ func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
 		}
 		n.shows(ui.Listing{ID: "1", Name: "den"})
 		p.Presses(tcell.KeyEnter)
-		p.Clicks(model.WatchAndWait)
+		p.Clicks("Watch, and seat me next game")
 		p.Sees("deck 69")
 		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
 	})

@@ -58,7 +58,7 @@ func overWire(t testing.TB, w, h int) (tty *wire, frames <-chan struct{}, done <
 	screen, err := terminal.NewScreen(tty)
 	require.NoError(t, err)
 	session, result := watched{stage(classic()), make(chan struct{}, 1)}, make(chan error, 1)
-	go func() { result <- run(t.Context(), ui.Options{Start: session}, screen) }()
+	go func() { result <- run(t.Context(), ui.Options{Start: session}, screen, (*front).begin) }()
 	<-session.frames
 	return tty, session.frames, result
 }

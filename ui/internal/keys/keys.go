@@ -69,8 +69,9 @@ var (
 
 	Menu    = atTable.add("Esc", "", "menu", "Open the menu, which has every command and the way out", tcell.KeyEscape)
 	Chat    = atTable.add("/", "/", "chat", "Write a message; Enter sends it")
-	Players = atTable.add("Tab", "", "players", "See all scores, hands and piles; set a handicap; vote someone out", tcell.KeyTab)
-	Log     = atTable.add("Ctrl-G", "", "log", "Read the log: who took which set and how fast, and the chat", tcell.KeyCtrlG)
+	Players = atTable.add("Tab", "", "players",
+		"See all scores, hands and piles; set a handicap, team or gentle seat; vote out", tcell.KeyTab)
+	Log     = atTable.add("Ctrl-G", "", "log", "Read the log; after a game, also its hash and its file", tcell.KeyCtrlG)
 	Pause   = atTable.add("Ctrl-P", "", "pause", "Vote to pause, which hides the cards, or to go on", tcell.KeyCtrlP)
 	End     = atTable.add("Ctrl-E", "", "end the game", "Vote to end the game as it stands", tcell.KeyCtrlE)
 	Inspect = atTable.add("Ctrl-N", "", "inspector", "Open the network inspector", tcell.KeyCtrlN)
@@ -81,9 +82,11 @@ var (
 	RemoveBot  = lobby.add("-", "-6", "remove a bot", "Remove the last bot")
 	Rematch    = lobby.add("Enter", "", "rematch", "Say that you are ready to play again, or take that back", tcell.KeyEnter)
 	Rules      = lobby.add("R", "r", "rules", "Change the rules of the next game")
+	Suggested  = lobby.add("P", "p", "as suggested", "Play what lanset suggests for this table")
+	SitOut     = lobby.add("O", "o", "sit out", "Sit the next game out and keep your seat, or take that back")
 	Guests     = lobby.add("G", "g", "let phones in", "Let guests in from a browser, and show the QR code")
 	Rename     = lobby.add("N", "n", "change name", "Change your name")
-	Scoreboard = lobby.add("S", "s", "scoreboard", "See the wins and points of all the games at this table")
+	Scoreboard = lobby.add("S", "s", "scoreboard", "See the podium, the awards and all the games at this table")
 
 	CarryOn = stuck.add("+", "+=", "carry on", "Carry on without the missing players")
 	EndHere = stuck.add("-", "-6", "end here", "End the game here, and save its scores")
@@ -97,13 +100,16 @@ var (
 	First    = replay.add("Home", "", "first", "Go to the first step", tcell.KeyHome)
 	Last     = replay.add("End", "", "last", "Go to the last step", tcell.KeyEnd)
 
+	Podium = replay.add("P", "p", "podium", "In History's games, see the podium of that evening")
+
 	Watch    = home.add("W", "w", "watch", "Watch the chosen table without a seat")
 	Resume   = home.add("R", "r", "Resume", "Go back to your unfinished game")
 	Open     = home.add("O", "o", "Open a table", "Choose the rules; people nearby will see it")
 	Address  = home.add("J", "j", "Join by address", "For a table that is not listed")
 	Bots     = home.add("B", "b", "Play against bots", "Any mode, with no network")
 	Solo     = home.add("S", "s", "Solo", "Clear the deck with no penalties")
-	More     = home.add("M", "m", "More ways to play", "Tactical, chain, ultra, sprint, the daily puzzle")
+	More     = home.add("M", "m", "More ways to play", "Party, Tactical, chain, sprint, the daily puzzle")
+	Class    = home.add("K", "k", "Open a class", "Seat pupils at small tables, and keep their marks")
 	Learn    = home.add("L", "l", "Learn", "Set in one minute")
 	Coach    = home.add("C", "c", "Coach", "Drill the sets that you are slow to see")
 	History  = home.add("H", "h", "History", "Your games, best times and rating")

@@ -90,14 +90,11 @@ func (s *spread) key(ev *tcell.EventKey) bool {
 	return true
 }
 
-// size is that of a card, when the rows share all of the terminal but some lines.
-func (s *spread) size(lines int) art.Size {
-	w, h := s.app.Size()
-	return s.app.Look.Fit((w-2)/s.across, (h-1-lines)/max(2, s.rows()))
-}
-
-func (s *spread) draw(c paint.Canvas, size art.Size) {
-	c = c.Middle(s.across*size.W, c.H)
+// draw centres the cards between some lines of text, and returns the room for those.
+func (s *spread) draw(c paint.Canvas, above, below int) (head, foot paint.Canvas) {
+	size := s.app.Look.FitRow(s.slots[:s.across], c.W-2, (c.H-above-below)/max(2, s.rows()))
+	head = c.Middle(min(c.W-2, max(s.across*size.W, shell.MinWidth)), above+max(2, s.rows())*size.H+below)
+	c = head.Sub(0, above, c.W, s.rows()*size.H).Middle(s.across*size.W, c.H)
 	c.Fill(s.app.Look.Table())
 	for slot, card := range s.slots {
 		place := c.Sub(slot%s.across*size.W, slot/s.across*size.H, size.W, size.H)
@@ -112,4 +109,5 @@ func (s *spread) draw(c paint.Canvas, size art.Size) {
 	if s.handRow >= 0 {
 		c.Print(len(s.slots)%s.across*size.W, s.handRow*size.H+size.H/2-1, s.label, c.Accent)
 	}
+	return head, head.Sub(0, above+c.H, head.W, below)
 }

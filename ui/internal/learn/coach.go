@@ -78,23 +78,19 @@ type drill struct {
 }
 
 func showDrill(app *shell.App, c *coach.Coach) {
-	const lines = 4
 	d := &drill{coach: c, run: c.Drill(rand.Uint64(), time.Now())}
 	d.spread = spread{app: app, across: 3, chosen: d.pick}
 	d.lay(d.run.Board, nil, "")
-	head, note := shell.NewText(), shell.NewText()
-	cards := app.Drawn(func(c paint.Canvas) { d.draw(c, d.size(lines)) })
-	box := shell.Centre(shell.Rows().AddItem(head, 2, 0, false).AddItem(cards, 0, 1, false).AddItem(note, 2, 0, false), 0, 0)
-	d.view = app.Show(&shell.View{Body: box, Key: d.key, Offers: d.offers, Refresh: func() {
-		size, left := d.size(lines), d.run.Left(time.Now())
-		box.W, box.H = max(d.across*size.W, shell.MinWidth), lines+d.rows()*size.H
+	d.view = app.Show(&shell.View{Key: d.key, Offers: d.offers, Body: app.Drawn(func(c paint.Canvas) {
+		head, foot := d.draw(c, 2, 2)
+		left := d.run.Left(time.Now())
 		shown := (left + time.Second - 1).Truncate(time.Second)
-		head.SetText(paint.Styled("Drill  "+phrase.Minutes(shown), app.Theme.Accent) +
-			paint.Styled(fmt.Sprintf("   %d found · %d wrong\n", d.run.Found, d.run.Wrong), app.Theme.Bold) +
-			paint.Styled("Find the one set: "+d.run.Kind.Name+".", app.Theme.Text))
-		note.SetText(d.note)
+		x := head.Print(0, 0, "Drill  "+phrase.Minutes(shown), c.Accent)
+		head.Print(x+3, 0, fmt.Sprintf("%d found · %d wrong", d.run.Found, d.run.Wrong), c.Bold)
+		head.Print(0, 1, "Find the one set: "+d.run.Kind.Name+".", c.Text)
+		shell.Write(foot, d.note)
 		app.WakeIn(left - shown + time.Second)
-	}})
+	})})
 	end := time.AfterFunc(coach.Length, func() { app.Post(d.finish) })
 	d.view.OnClose = func() { end.Stop(); d.view = nil }
 }

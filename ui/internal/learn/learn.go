@@ -10,9 +10,11 @@ import (
 	"github.com/rivo/tview"
 
 	"lanset/engine"
+	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -34,19 +36,13 @@ func Show(app *shell.App, l lesson.Lesson, next ...shell.Item) {
 	t := &tutorial{lesson: l, next: next}
 	t.spread = spread{app: app, across: 4, chosen: t.pick}
 	t.begin(0)
-	text, verdict := shell.NewText(), shell.NewText()
-	cards := app.Drawn(func(c paint.Canvas) { t.draw(c, t.size(above+below)) })
-	rows := shell.Rows().AddItem(text, above, 0, false).AddItem(cards, 0, 0, false).AddItem(verdict, below, 0, false)
-	box := shell.Centre(rows, 0, 0)
-	app.Show(&shell.View{Body: box, Key: t.key, Offers: t.offers, Refresh: func() {
-		size := t.size(above + below)
-		box.W, box.H = max(t.across*size.W, shell.MinWidth), above+max(2, t.rows())*size.H+below
-		rows.ResizeItem(cards, t.rows()*size.H, 0)
-		text.SetText(paint.Styled(fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), app.Theme.Accent) +
-			paint.Styled("   Press a card's key to pick it, or click it.\n", app.Theme.Dim) +
-			paint.Styled(t.step().Text, app.Theme.Text))
-		t.explain(verdict)
-	}})
+	app.Show(&shell.View{Key: t.key, Offers: t.offers, Teaches: true, Body: app.Drawn(func(c paint.Canvas) {
+		head, foot := t.draw(c, above, below)
+		x := head.Print(0, 0, fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), c.Accent)
+		head.Print(x+3, 0, "Press a card's key to pick it, or click it.", c.Dim)
+		head.Paragraph(1, t.step().Text, c.Text)
+		t.explain(foot)
+	})})
 }
 
 func (t *tutorial) step() lesson.Step { return t.lesson.Steps[t.at] }
@@ -86,7 +82,7 @@ func (t *tutorial) goOn() {
 		ending += " If you see none, " + keys.NoSet.Label + " asks for more cards and " + keys.Hint.Label + " for a hint."
 	}
 	t.app.Pop()
-	t.app.Ask(shell.Menu{Title: "That is the whole game", Text: ending, Items: t.next})
+	t.app.Ask(shell.Menu{Title: "That is the whole game", Text: ending, Items: t.next}).Teaches = true
 }
 
 func (t *tutorial) offers() []keys.Offer {
@@ -97,44 +93,70 @@ func (t *tutorial) offers() []keys.Offer {
 	return []keys.Offer{enter, {Binding: keys.Back, As: "skip the lesson", Run: t.app.Pop}}
 }
 
-func (t *tutorial) explain(view *tview.TextView) {
-	markup := ""
-	if t.step().Pick == 3 {
-		markup = t.compare()
+// explain judges the picks, under what they have in common or what their pairs lack.
+func (t *tutorial) explain(c paint.Canvas) {
+	step, picks := t.step(), t.picks
+	if t.judged != nil {
+		picks = t.judged
+	}
+	if _, missing := lesson.Pairs(step.Rules, picks); missing != nil {
+		drawMissing(t.app, c, t.app.Look.FitRow(missing[:1], c.W/6, below-2), missing)
+	} else if step.Pick == step.Board[0].Values() {
+		compare(c, picks, step.Pick)
 	}
 	if t.solved() {
-		markup += paint.Styled(t.step().Praise+" Press "+keys.Choose.Label+" to go on.", t.app.Theme.Good)
+		c.Paragraph(below-1, step.Praise+" Press "+keys.Choose.Label+" to go on.", c.Good)
 	} else if t.judged != nil {
-		markup += paint.Styled(t.mistake+" Try again.", t.app.Theme.Bad)
+		text := t.mistake + " Try again."
+		c = c.Sub(0, below-len(paint.Wrap(text, c.W)), c.W, below)
+		c.Fill(c.Text)
+		c.Paragraph(0, text, c.Bad)
 	}
-	view.SetText(markup)
 }
 
-// compare lists the picks feature by feature, and once there are three, judges each.
-func (t *tutorial) compare() (markup string) {
+// compare lists the picks feature by feature, and once they are a whole claim, judges each.
+func compare(c paint.Canvas, picks []engine.Card, whole int) {
 	const column = 10
-	theme, cards := &t.app.Theme, t.picks
-	if t.judged != nil {
-		cards = t.judged
-	}
 	for f := engine.Number; f <= engine.Shape; f++ {
-		values := map[int]bool{}
-		markup += paint.Styled(paint.Pad(f.String(), column), theme.Dim)
-		for _, card := range cards {
-			values[card.Value(f)] = true
-			markup += paint.Styled(paint.Pad(card.Word(f), column), theme.Text)
+		row, counts := c.Row(int(f)), map[int]int{}
+		row.Print(0, 0, f.String(), c.Dim)
+		row.Print((1+len(picks))*column, 0, strings.Repeat(paint.Pad("?", column), whole-len(picks)), c.Dim)
+		for i, card := range picks {
+			counts[card.Value(f)]++
+			row.Print((1+i)*column, 0, card.Word(f), c.Text)
 		}
+		verdict, style := " not allowed ", c.Alarm
 		switch {
-		case len(cards) < 3:
-			markup += paint.Styled(strings.Repeat(paint.Pad("?", column), 3-len(cards)), theme.Dim)
-		case len(values) == 1:
-			markup += paint.Styled("all the same", theme.Good)
-		case len(values) == 3:
-			markup += paint.Styled("all different", theme.Good)
-		default:
-			markup += paint.Styled(" two and one: not allowed ", theme.Alarm)
+		case len(picks) < whole:
+			continue
+		case len(counts) == 1:
+			verdict, style = "all the same", c.Good
+		case len(counts) == whole:
+			verdict, style = "all different", c.Good
+		case whole == 3:
+			verdict = " two and one: not allowed "
+		case len(counts) == 2 && counts[picks[0].Value(f)] == 2:
+			verdict, style = "two pairs", c.Good
 		}
-		markup += "\n"
+		row.Print((1+whole)*column, 0, verdict, style)
 	}
-	return markup
+}
+
+// Example pictures a winning claim. Where that is made of pairs, each has its missing card under it.
+func Example(app *shell.App, rules func() engine.Rules) tview.Primitive {
+	return app.Drawn(func(c paint.Canvas) {
+		claim, missing := lesson.Pairs(rules(), rules().Way().Example)
+		size := app.Look.FitRow(claim, c.W, c.H/(1+min(1, len(missing))))
+		app.Look.DrawRow(c, size, claim)
+		drawMissing(app, c.Sub(0, size.H, c.W, c.H), size, missing)
+	})
+}
+
+// drawMissing draws the cards that pairs lack, two cards apart.
+func drawMissing(app *shell.App, c paint.Canvas, size art.Size, missing []engine.Card) {
+	for i, card := range missing {
+		pair := c.Sub(2*i*size.W, 0, 2*size.W, size.H)
+		pair.Sub(0, 0, size.W-1, size.H).Paragraph(0, phrase.Ordinal(i+1)+" pair lacks →", c.Accent)
+		app.Look.DrawRow(pair.Sub(size.W, 0, size.W, size.H), size, []engine.Card{card})
+	}
 }

@@ -24,30 +24,47 @@ type Step struct {
 	Given              int           // the first cards of Board, which are picked already
 	Pick               int           // how many cards answer it; 1 is a discard
 	Praise             string
-	rules              engine.Rules
+	Rules              engine.Rules
 }
 
-// For returns the lesson that rules call for, beyond what a set is.
-func For(r engine.Rules) (Lesson, bool) {
-	switch {
+// For returns the lesson that teaches the claim of some rules, and whether that is more than what a set is.
+func For(r engine.Rules) (l Lesson, special bool) {
+	id := "set"
+	switch fourValues := r.PlayedDeck().Cards()[0].Values() == 4; {
 	case r.Flow() == engine.TacticalFlow:
-		return Named("tactical")
-	case r.Pick() == 4 && r.PlayedDeck().Cards()[0].Values() == 3:
-		return Named("ultra")
-	case r.Flow() == engine.ChainFlow && r.Pick() == 3:
-		return Named("chain")
+		id = "tactical"
+	case fourValues:
+		id = "four"
+	case r.Pick() == 6:
+		id = "ghost"
+	case r.Pick() == 4:
+		id = "ultra"
+	case r.Flow() == engine.ChainFlow:
+		id = "chain"
 	}
-	return Lesson{}, false
+	all := All()
+	return all[slices.IndexFunc(all, func(l Lesson) bool { return l.ID == id })], id != "set"
 }
 
-// Named finds a lesson by its ID.
-func Named(id string) (Lesson, bool) {
-	for _, l := range All() {
-		if l.ID == id {
-			return l, true
-		}
+// Pairs takes picks two at a time, and returns them with the card that each pair lacks to be a set.
+// It puts an Ultra's pairs together. Where a claim is not made of pairs, nothing is missing.
+func Pairs(rules engine.Rules, picks []engine.Card) (ordered, missing []engine.Card) {
+	if rules.Pick() == 3 || len(picks) == 0 || picks[0].Values() == 4 {
+		return picks, nil
 	}
-	return Lesson{}, false
+	for pair := range slices.Chunk(picks[:len(picks)/2*2], 2) {
+		missing = append(missing, lacks(rules, pair[0], pair[1]))
+	}
+	if len(picks) == 4 && rules.Why(picks) == "" && missing[0] != missing[1] {
+		return Pairs(rules, []engine.Card{picks[0], picks[2], picks[3], picks[1]})
+	}
+	return picks, missing
+}
+
+func lacks(rules engine.Rules, a, b engine.Card) engine.Card {
+	rules.Mode = engine.Classic
+	deck := rules.PlayedDeck().Cards()
+	return deck[max(0, slices.IndexFunc(deck, func(c engine.Card) bool { return rules.Why([]engine.Card{a, b, c}) == "" }))]
 }
 
 // Judge says what is wrong with an answer of Pick cards, or "" if it is right.
@@ -55,7 +72,7 @@ func (s Step) Judge(picks []engine.Card) string {
 	if s.Pick == 1 {
 		return s.judgeDiscard(picks[0])
 	}
-	if why := s.rules.Why(picks); why != "" {
+	if why := s.Rules.Why(picks); why != "" {
 		return "Not a set: " + why + "."
 	}
 	linked := slices.DeleteFunc(slices.Clone(picks), func(card engine.Card) bool { return !slices.Contains(s.Chain, card) })
@@ -71,7 +88,7 @@ func (s Step) judgeDiscard(card engine.Card) string {
 	}
 	for i, a := range s.Board {
 		for _, b := range s.Board[:i] {
-			if s.rules.Why([]engine.Card{a, b, card}) == "" {
+			if s.Rules.Why([]engine.Card{a, b, card}) == "" {
 				return "That leaves a set for the next player, with " + b.Words() + " and " + a.Words() + "."
 			}
 		}
@@ -79,11 +96,11 @@ func (s Step) judgeDiscard(card engine.Card) string {
 	return ""
 }
 
-func teach(id, title string, mode engine.Mode, ending string, steps ...Step) Lesson {
+func teach(id, title string, way engine.Rules, ending string, steps ...Step) Lesson {
 	rules := engine.DefaultRules()
-	rules.Mode = mode
+	rules.Mode, rules.Deck = way.Mode, way.Deck
 	for i := range steps {
-		steps[i].rules = rules
+		steps[i].Rules = rules
 		if steps[i].Pick == 0 {
 			steps[i].Pick, steps[i].Praise = rules.Pick(), "Yes, that is a set."
 		}
@@ -92,13 +109,15 @@ func teach(id, title string, mode engine.Mode, ending string, steps ...Step) Les
 }
 
 // cards reads a list such as "1RFO - 2GSD", where "-" is a gap.
-func cards(list string) (faces []engine.Card) {
+func cards(list string) []engine.Card { return cardsOf(engine.FullDeck, list) }
+
+func cardsOf(deck engine.Deck, list string) (cards []engine.Card) {
 	for text := range strings.FieldsSeq(list) {
-		face, err := engine.FullDeck.Parse(text)
+		card, err := deck.Parse(text)
 		if err != nil {
-			face = engine.NoCard
+			card = engine.NoCard
 		}
-		faces = append(faces, face)
+		cards = append(cards, card)
 	}
-	return faces
+	return cards
 }

@@ -36,9 +36,33 @@ func TestEveryStepHasOneAnswer(t *testing.T) {
 
 func TestEachModeFindsItsLesson(t *testing.T) {
 	for mode, want := range map[engine.Mode]string{
-		engine.Classic: "", engine.Tactical: "tactical", engine.Chain: "chain", engine.Ultra: "ultra", engine.UltraPuzzle: "ultra",
+		engine.Classic: "set", engine.Ghost: "ghost",
+		engine.Tactical: "tactical", engine.Chain: "chain", engine.Ultra: "ultra", engine.UltraPuzzle: "ultra",
 	} {
 		got, _ := lesson.For(engine.Rules{Mode: mode})
 		assert.Equal(t, want, got.ID)
 	}
+}
+
+func TestSetsOfFourHaveTheirOwnLesson(t *testing.T) {
+	for _, way := range engine.Ways() {
+		rules, err := engine.DefaultRules().With(way.Changes())
+		assert.NoError(t, err)
+		l, _ := lesson.For(rules)
+		assert.Equal(t, rules.Pick(), l.Steps[0].Pick, way.Name)
+		assert.Equal(t, way.Example[0].Values(), l.Steps[0].Board[0].Values(), way.Name)
+	}
+}
+
+func TestPairsFindTheMissingCards(t *testing.T) {
+	ultra, ghost := engine.Rules{Mode: engine.Ultra}, engine.Rules{Mode: engine.Ghost}
+	c := ultra.Way().Example
+	for _, picks := range [][]engine.Card{c, {c[0], c[2], c[1], c[3]}, {c[0], c[2], c[3], c[1]}} {
+		ordered, missing := lesson.Pairs(ultra, picks)
+		assert.ElementsMatch(t, c, ordered)
+		assert.Equal(t, missing[0], missing[1])
+		assert.True(t, engine.IsSet(ordered[2], ordered[3], missing[0]))
+	}
+	_, missing := lesson.Pairs(ghost, ghost.Way().Example)
+	assert.True(t, engine.IsSet(missing[0], missing[1], missing[2]))
 }

@@ -3,94 +3,53 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
+	"strings"
 
-	"lanset/engine/game"
+	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
 
-// WatchAndWait is offered to a latecomer whom a game cannot seat.
-const WatchAndWait = "Watch, and seat me next game"
-
-// Readiness says who is ready for the next game and who is not, once somebody is.
-func (t Table) Readiness() string {
-	var ready, others []string
-	for i, seat := range t.View.Seats {
-		if seat.Ready {
-			ready = append(ready, t.Name(i))
-		} else if Seated(seat) && seat.Status == game.Present && seat.Bot == "" {
-			others = append(others, t.Name(i))
-		}
-	}
-	switch {
-	case len(ready) == 0 || !t.Over():
-		return ""
-	case len(others) == 0:
-		return "Ready: " + phrase.Some(ready, 4) + "."
-	}
-	return "Ready: " + phrase.Some(ready, 4) + ". Waiting for " + phrase.Some(others, 4) + "."
+// Scoreboard is all the games at a table so far.
+type Scoreboard struct {
+	Standings Grid // the first three stand on the podium
+	Awards    []Feat
+	Games     []string // the latest, newest first
 }
 
-// NextGame names the rules of the next game, if they have been changed since the last.
-func (t Table) NextGame() string {
-	if !t.Over() || t.View.Next.Mode == "" || maps.Equal(t.View.Next.Flags(), t.View.Rules.Flags()) {
-		return ""
+// Stars explains what an evening is ranked by.
+const Stars = "A game earns one star, and one more for each player placed below."
+
+// Scoreboard presents the evening.
+func (t Table) Scoreboard() Scoreboard {
+	s := Scoreboard{Standings: Grid{Title: "Player", Head: []string{"Stars", "Wins", "Games", "Points"}}}
+	for _, standing := range t.View.Standings {
+		p := t.Player(standing.Seat)
+		p.Name, p.Place, p.Tags = standing.Name, standing.Place, nil
+		cells := strings.Fields(fmt.Sprint(standing.Stars, standing.Wins, standing.Games, standing.Points))
+		s.Standings.Rows = append(s.Standings.Rows, Row{p, cells})
 	}
-	return "Next game: " + t.View.Next.Summary()
+	for _, award := range t.View.Awards {
+		seat := slices.IndexFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Name == award.Name })
+		s.Awards = append(s.Awards, Feat{award.Title, award.Name + ", " + award.Why, nil, seat})
+	}
+	for _, g := range slices.Backward(t.View.Games) {
+		won := phrase.If(len(g.Winners) > 0, fmt.Sprintf("%s won with %d", phrase.Some(g.Winners, 3), g.Score))
+		s.Games = append(s.Games, fmt.Sprintf("Game %d, %s: %s.", g.Number, g.Way, cmp.Or(won, "nobody won")))
+	}
+	return s
 }
 
-// Countdown names the round that is about to be dealt, and says when. until is
-// 0 with no countdown.
-func (t Table) Countdown() (title string, until time.Duration) {
-	switch v := t.View; {
-	case v.DealAt == 0:
-		return "", 0
-	case v.Round > 1:
-		return fmt.Sprintf("Round %d of %d", v.Round, v.Rounds), v.DealAt
-	default:
-		return fmt.Sprintf("Game %d: %s", v.Game, v.Rules.Way().Name), v.DealAt
+// Podium is the evening in words, for when a player leaves. A game alone has none.
+func (t Table) Podium() []string {
+	s := t.Scoreboard()
+	if len(s.Games) == 0 || len(s.Standings.Rows) < 2 {
+		return nil
 	}
-}
-
-// BetweenRounds reports whether it is the time to show the standings.
-func (t Table) BetweenRounds() bool { return t.View.DealAt > 0 && t.View.Round > 1 }
-
-// Evening ranks the players over all the games at this table: by wins, and then by points.
-func (t Table) Evening() []Player {
-	order := func(a, b Player) int { return cmp.Or(b.Wins-a.Wins, b.Points-a.Points) }
-	players := t.Players()
-	slices.SortStableFunc(players, order)
-	for i := range players {
-		if players[i].Place = i + 1; i > 0 && order(players[i-1], players[i]) == 0 {
-			players[i].Place = players[i-1].Place
-		}
-	}
-	return players
-}
-
-// Games has a line for each of the latest games at this table, oldest first.
-func (t Table) Games() (lines []string) {
-	for _, g := range t.View.Games {
-		outcome := "nobody won"
-		if len(g.Winners) > 0 {
-			outcome = fmt.Sprintf("%s won with %d", phrase.Some(g.Winners, 4), g.Score)
-		}
-		lines = append(lines, fmt.Sprintf("Game %d, %s: %s", g.Number, g.Way, outcome))
+	lines := []string{"The evening at " + t.Table + ", after " + phrase.Count(t.View.Games[len(s.Games)-1].Number, "game") + ":"}
+	lines = append(lines, s.Standings.Sentences()...)
+	for _, award := range s.Awards {
+		lines = append(lines, award.String()+".")
 	}
 	return lines
-}
-
-// IdleWarning tells a player who does nothing what that leads to, and when. It
-// is empty for the rest. engine.DoHere ends it.
-func (t Table) IdleWarning() (text string, until time.Duration) {
-	switch me := t.Me(); {
-	case !t.UnderWay() || me.Dead:
-	case me.Skipped:
-		return "Your turns are being skipped until you do something.", 0
-	case me.Warned:
-		return "Are you there? Your turn is about to be skipped.", t.View.TurnUntil
-	}
-	return "", 0
 }

@@ -1,22 +1,50 @@
-// Package model presents a table to a person: who is there, what has happened,
-// what is being waited for, and how the game ended. The screen, the plain mode
-// and the JSON lines draw what it returns. It knows no widget and reads no
-// clock, and what it returns is plain data.
+// Package model decides what a person is told about a table: the Panel that stands
+// in place of the cards, the Status line, the Commands on offer, each Line of news,
+// and the Results. The screen, the plain mode, the JSON lines and the page only draw
+// them. It knows no widget and reads no clock, and what it returns is plain data.
 package model
 
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/phrase"
 )
 
 // Table is a snapshot, with the questions that a front end asks of it.
-type Table struct{ table.Snapshot }
+type Table struct {
+	table.Snapshot
+	Voice Voice
+}
+
+// Voice is how one front end talks. The zero Voice is the page's.
+type Voice struct {
+	// How says how to give a command, such as "press -" or "type pause".
+	How func(engine.Verb) string
+	// Spoken spells out what speech would misread, such as "2.5 s".
+	Spoken bool
+}
+
+func (t Table) how(verb engine.Verb) string {
+	if t.Voice.How == nil {
+		return "press the button"
+	}
+	return t.Voice.How(verb)
+}
+
+// time words a reaction or a margin.
+func (t Table) time(d time.Duration, brief func(time.Duration) string) string {
+	if t.Voice.Spoken && d > 0 {
+		return phrase.Spoken(d)
+	}
+	return brief(d)
+}
 
 // Of presents a snapshot.
-func Of(snapshot table.Snapshot) Table { return Table{snapshot} }
+func Of(snapshot table.Snapshot) Table { return Table{Snapshot: snapshot} }
 
 // Tone says how a text should stand out. Each front end chooses the style.
 type Tone string
@@ -55,7 +83,7 @@ func (t Table) Tactical() bool { return t.View.Rules.Flow() == engine.TacticalFl
 
 // UnderWay reports whether a game has begun and is not over.
 func (t Table) UnderWay() bool {
-	return slices.Contains([]engine.Phase{engine.Dealing, engine.Playing, engine.Paused}, t.View.Phase)
+	return t.View.Phase != "" && t.View.Phase != engine.Lobby && !t.Over()
 }
 
 // Over reports whether the game has ended.
@@ -76,9 +104,8 @@ func (t Table) InClass() bool {
 
 // Valid reports whether cards, in any order, are a claim that the player could make.
 func (t Table) Valid(cards []engine.Card) bool {
-	sorted := slices.Sorted(slices.Values(cards))
 	return slices.ContainsFunc(t.View.Claims(), func(claim []engine.Card) bool {
-		return slices.Equal(slices.Sorted(slices.Values(claim)), sorted)
+		return len(claim) == len(cards) && len(Without(claim, cards)) == 0
 	})
 }
 
@@ -89,14 +116,34 @@ func (t Table) KeepsSets() bool { return !t.Tactical() || t.View.Rules.Winnings 
 // FaceDown lists the cards that lie face down in Memory. A hint turns its card up.
 func (t Table) FaceDown() (cards []engine.Card) {
 	for slot, down := range t.View.FaceDown {
-		if card := t.View.Board[slot]; down && card != engine.NoCard && !slices.Contains(t.View.Hint, card) {
-			cards = append(cards, card)
+		if down {
+			cards = append(cards, t.View.Board[slot])
 		}
 	}
-	return cards
+	return Without(FaceUp(cards), t.View.Hint)
 }
 
 // FaceUp leaves out empty slots and hidden cards.
-func FaceUp(cards []engine.Card) []engine.Card {
-	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return card == engine.NoCard })
+func FaceUp(cards []engine.Card) []engine.Card { return Without(cards, []engine.Card{engine.NoCard}) }
+
+// Without leaves some cards out of a list.
+func Without(cards, others []engine.Card) []engine.Card {
+	return slices.DeleteFunc(slices.Clone(cards), func(card engine.Card) bool { return slices.Contains(others, card) })
+}
+
+// Reach lists the cards that the player could name in a claim.
+func (t Table) Reach() []engine.Card {
+	return FaceUp(slices.Concat(t.View.Board, t.Me().Hand, t.View.Chain))
+}
+
+// Why says what keeps the player from doing something, or "" if nothing does.
+func (t Table) Why(verb engine.Verb) string {
+	switch refusal := t.View.Refusal(verb); {
+	case refusal == nil:
+		return ""
+	case t.Stuck():
+		return "The table is waiting for its majority."
+	default:
+		return phrase.Sentence(refusal.Error())
+	}
 }

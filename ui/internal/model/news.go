@@ -1,11 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
@@ -14,9 +16,14 @@ import (
 // A snapshot holds only the latest of each, and counts them all.
 type Cursor struct{ News, Refusals int }
 
-// Read returns what is new in a snapshot, and moves past it.
+// Read returns what is new in a snapshot and is for this player's ears, and moves past it.
 func (c *Cursor) Read(t Table) (news []engine.News, refusals []string) {
-	return unread(t.News, t.NewsCount, &c.News), unread(t.Refusals, t.RefusalCount, &c.Refusals)
+	for _, n := range unread(t.News, t.NewsCount, &c.News) {
+		if n, heard := n.For(t.View.You); heard {
+			news = append(news, n)
+		}
+	}
+	return news, unread(t.Refusals, t.RefusalCount, &c.Refusals)
 }
 
 func unread[T engine.News | string](latest []T, total int, read *int) []T {
@@ -28,12 +35,13 @@ func unread[T engine.News | string](latest []T, total int, read *int) []T {
 	return latest[len(latest)-fresh:]
 }
 
-// Line is a piece of news as this player should read it: Who, Text, the Cards
-// or else "a set", and After. Who is apart so that a long name can be shortened.
+// Line is a piece of news as this player should read it: Who, Text, and for a won set
+// its Cards or else "a set", and After. Who is apart so that a long name can be shortened.
 type Line struct {
 	Who, Text, After string
 	Won              bool          // a set was taken
-	Cards            []engine.Card // that set
+	Mine             bool          // it answers something that the player sent
+	Cards            []engine.Card // of a won or a wrong claim, if the player may see them
 	Tone             Tone
 	Urgency          Urgency
 	At               time.Duration
@@ -73,48 +81,17 @@ func IsVerdict(n engine.News) bool {
 
 // Refusal words why something that the player asked for came to nothing.
 func Refusal(why string) Line {
-	return Line{Text: phrase.Capital(why), Seat: engine.NoSeat, Tone: Warn, Urgency: ForYou}
-}
-
-// Told is the engine's sentence for a piece of news, with "you" for the player.
-func (t Table) Told(n engine.News) string {
-	// The view tells the scores of that moment only until the next verdict.
-	current := t.View.You != engine.NoSeat && !slices.ContainsFunc(t.News, func(later engine.News) bool { return IsVerdict(later) && later.At > n.At })
-	switch result := t.View.Result; {
-	case t.Mine(n.Seat) && n.ToSeat != "":
-		return n.ToSeat
-	case t.Mine(n.Other) && n.ToOther != "":
-		return n.ToOther
-	case current && n.Event == engine.RoundOver && t.UnderWay():
-		var scores []string
-		for _, p := range t.Ranking() {
-			scores = append(scores, fmt.Sprint(t.Name(p.Index), " ", p.Score))
-		}
-		return fmt.Sprintf("After round %d: %s.", t.View.Round-1, strings.Join(scores, ", "))
-	case current && n.Event == engine.GameOver && result != nil && slices.Contains(result.Winners, t.View.You):
-		names := []string{"You"}
-		for _, seat := range result.Winners {
-			if !t.Mine(seat) {
-				names = append(names, t.Name(seat))
-			}
-		}
-		if len(names) > 1 {
-			return fmt.Sprintf("%s share the win with %d.", phrase.And(names), t.Me().Score)
-		}
-		return fmt.Sprintf("You win with %d.", t.Me().Score)
-	}
-	return n.Text
+	return Line{Text: phrase.Capital(why), Seat: engine.NoSeat, Mine: true, Tone: Warn, Urgency: ForYou}
 }
 
 // Line words a piece of news.
 func (t Table) Line(n engine.News) Line {
 	mine := t.Mine(n.Seat)
-	l := Line{Text: t.Told(n), At: n.At, Seat: n.Seat, Urgency: urgency(n, mine)}
+	l := Line{Text: t.told(n), At: n.At, Seat: n.Seat, Mine: mine && IsVerdict(n), Urgency: t.urgency(n)}
 	switch {
-	case n.Kind == engine.Chat && mine:
-		l.Who, l.Text, l.Tone = "You", ": "+n.Text, Talk
 	case n.Kind == engine.Chat:
-		l.Who, l.Text, l.Tone = n.Name, ": "+n.Text, Talk
+		says := phrase.If(t.Voice.Spoken, " say"+phrase.If(!mine, "s"))
+		l.Who, l.Text, l.Tone = cmp.Or(phrase.If(mine, "You"), n.Name), says+": "+n.Text, Talk
 	case n.Event == engine.RulesChanged:
 		l.Tone = Strong
 	case n.Kind == engine.Won:
@@ -122,33 +99,80 @@ func (t Table) Line(n engine.News) Line {
 		if mine {
 			l.Who, l.Tone = "You", Yours
 		}
-		if n.Reaction > 0 { // or the engine no longer knew when that race opened
-			l.After = " in " + phrase.Seconds(n.Reaction)
+		if t.View.ToFind > 0 {
+			l.Text = " found "
 		}
+		// With no reaction, the engine no longer knew when that race opened.
+		l.After = phrase.If(n.Reaction > 0, " in "+t.time(n.Reaction, phrase.Seconds)) +
+			phrase.If(t.View.Rules.Flow() == engine.PartyFlow, fmt.Sprintf(": %+d", n.Points))
 	case n.Kind == engine.Wrong && mine && n.Why != "":
-		l.Text, l.Tone = "Not a set: "+n.Why+".", Bad
+		l.Text, l.Cards, l.Tone = "Not a set: "+n.Why+".", n.Cards, Bad
 	case n.Kind == engine.Wrong && n.Why != "":
-		l.Who, l.Text = n.Name, " was wrong: "+n.Why+"."
+		l.Who, l.Text, l.Cards = n.Name, " was wrong: "+n.Why+".", n.Cards
 	case n.Kind == engine.Late && mine && n.Rival != engine.NoSeat && n.Margin > 0:
-		l.Text, l.Tone = "Too late: "+t.Seat(n.Rival).Name+" was "+phrase.Millis(n.Margin)+" faster. No penalty.", Warn
+		l.Text, l.Tone = "Too late: "+t.Name(n.Rival)+" was "+t.time(n.Margin, phrase.Millis)+" faster. No penalty.", Warn
 	case n.Kind == engine.Fined, mine && n.Kind != engine.Notice, l.Urgency == ForYou:
 		l.Tone = Warn
 	}
 	return l
 }
 
-func urgency(n engine.News, mine bool) Urgency {
-	switch {
+// told is the engine's sentence for a piece of news, with "you" for the player.
+func (t Table) told(n engine.News) string {
+	// The view tells the scores of that moment only until the next verdict.
+	overtaken := slices.ContainsFunc(t.News, func(later engine.News) bool { return IsVerdict(later) && later.At > n.At })
+	switch result := t.View.Result; {
+	case t.Mine(n.Seat) && n.ToSeat != "":
+		return n.ToSeat
+	case t.Mine(n.Other) && n.ToOther != "":
+		return n.ToOther
+	case overtaken || t.View.You == engine.NoSeat:
+	case n.Event == engine.RoundOver && t.UnderWay():
+		return fmt.Sprintf("After round %d: %s.", t.View.Round-1, t.ScoreLine())
+	case n.Event == engine.GameOver && result != nil && slices.Contains(result.Winners, t.View.You):
+		winners := phrase.Capital(phrase.And(t.names(result.Winners)))
+		return fmt.Sprintf("%s %swin with %d.", winners, phrase.If(len(result.Winners) > 1, "share the "), t.Me().Score)
+	}
+	return n.Text
+}
+
+// ScoreLine lists the scores in a line, highest first.
+func (t Table) ScoreLine() string {
+	var scores []string
+	for _, p := range t.Ranking() {
+		scores = append(scores, phrase.Join(", ", t.Name(p.Index), fmt.Sprint(p.Score),
+			phrase.If(p.Penalties > 0, phrase.Count(p.Penalties, "penalty")), phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine"))))
+	}
+	return strings.Join(scores, "; ")
+}
+
+func (t Table) urgency(n engine.News) Urgency {
+	switch mine := t.Mine(n.Seat); {
 	case mine && (n.Event == engine.IdleWarning || n.Event == engine.TurnSkipped):
 		return ForYou
 	case n.Kind == engine.Chat || n.Kind == engine.Fined || n.Event == engine.RulesChanged:
 		return Said
+	case n.Event == engine.Delayed:
+		return LogOnly // Status.Wait counts it down
 	case !IsVerdict(n):
 		return Aside
 	case mine && n.Kind != engine.Won:
 		return ForYou
 	case n.Kind == engine.Late:
 		return LogOnly // it would hide the set that beat it
+	case !mine && t.View.Rules.Flow() == engine.PartyFlow:
+		return LogOnly // the scores show who has found one
 	}
 	return Taken
+}
+
+// NewsAt is what happened between one moment of a replay and the one before.
+func NewsAt(moments []table.Snapshot, at int) []engine.News {
+	switch at {
+	case 0:
+		return moments[0].News
+	case len(moments):
+		return nil
+	}
+	return moments[at].News[moments[at-1].NewsCount:]
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -13,17 +14,17 @@ import (
 
 // Player is a seat as a list of players shows it.
 type Player struct {
-	engine.Seat
-	Index int // of the seat
-	You   bool
-	Place int // from 1; players who are level share one
-	// Hue, below Hues, and the one-cell Mark tell the players apart.
+	engine.Seat `json:"-"`
+	Index       int // of the seat
+	Name        string
+	You         bool
+	Place       int // from 1, and shared in a tie; 0 with no part in the game
+	// Hue, below Hues, and the one-cell Mark tell the players apart. A team has one Hue.
 	Hue             int
 	Mark, ASCIIMark string
+	Fastest, Median time.Duration `json:"-"` // old
 	// Tags say what is special about the seat, and Brief says it in less room.
 	Tags, Brief []string
-	// Fastest and Median are times to a set, once the game is over; 0 with no set.
-	Fastest, Median time.Duration
 }
 
 // Hues is how many colours a front end keeps for players.
@@ -41,20 +42,15 @@ func Seated(seat engine.Seat) bool {
 	return !seat.Removed && (seat.Status == game.Present || seat.Status == game.Away)
 }
 
-// listed is false of a removed bot, and of a seat that was given up before it scored.
-func listed(seat *engine.Seat) bool {
-	return Seated(*seat) || !seat.Removed && (seat.Score != 0 || seat.Wins != 0 || seat.Points != 0)
-}
-
 // Seated counts the players who are here, or may come back.
 func (t Table) Seated() int {
 	return len(slices.DeleteFunc(slices.Clone(t.View.Seats), func(seat engine.Seat) bool { return !Seated(seat) }))
 }
 
-// Players lists the seats worth showing, in seat order.
+// Players lists, in seat order, those who are seated and those who left with a score.
 func (t Table) Players() (players []Player) {
-	for i := range t.View.Seats {
-		if listed(&t.View.Seats[i]) {
+	for i, seat := range t.View.Seats {
+		if Seated(seat) || !seat.Removed && seat.Score != 0 {
 			players = append(players, t.Player(i))
 		}
 	}
@@ -64,23 +60,18 @@ func (t Table) Players() (players []Player) {
 // Ranking is Players with the leader first.
 func (t Table) Ranking() []Player {
 	players := t.Players()
-	slices.SortStableFunc(players, func(a, b Player) int { return cmp.Compare(a.Place, b.Place) })
+	slices.SortStableFunc(players, func(a, b Player) int {
+		return cmp.Or(a.Place, math.MaxInt) - cmp.Or(b.Place, math.MaxInt)
+	})
 	return players
 }
 
 // Player presents one seat.
 func (t Table) Player(i int) Player {
-	p := Player{Seat: t.Seat(i), Index: i, You: t.Mine(i), Place: 1}
-	if i >= 0 {
-		p.Hue, p.Mark, p.ASCIIMark = i%Hues, marks[i%len(marks)], asciiMarks[i%len(marks)]
-	}
-	for j := range t.View.Seats {
-		if i >= 0 && i < len(t.View.Seats) && ahead(&t.View, j, i) && listed(&t.View.Seats[j]) {
-			p.Place++
-		}
-	}
-	if r := t.View.Result; r != nil && i >= 0 && i < min(len(r.Fastest), len(r.Median)) {
-		p.Fastest, p.Median = r.Fastest[i], r.Median[i]
+	seat, n := t.Seat(i), max(i, 0)
+	p := Player{
+		Seat: seat, Index: i, Name: seat.Name, You: t.Mine(i), Place: seat.Place,
+		Hue: (cmp.Or(seat.Team, n+1) - 1) % Hues, Mark: marks[n%len(marks)], ASCIIMark: asciiMarks[n%len(marks)],
 	}
 	tag := func(applies bool, long, brief string) {
 		if applies {
@@ -90,25 +81,23 @@ func (t Table) Player(i int) Player {
 	tag(p.Bot != "" && !p.Hosted, string(p.Bot)+" bot", "bot") // a hosted bot's name says so
 	tag(p.Guest, "guest", "web")
 	tag(t.Over() && len(t.View.Games) > 0 && p.Games == 0, "just arrived", "new")
-	tag(p.Ready && t.Over(), "ready", "")
+	tag(p.Team > 0, fmt.Sprint("team ", p.Team), fmt.Sprint("T", p.Team))
+	tag(p.Gentle, "gentle", "")
+	tag(p.SittingOut, "sitting out", "sits")
+	tag(p.Busy && !t.UnderWay(), "reading", "")
+	tag(p.Ready && !t.UnderWay(), "ready", "")
+	tag(p.Found > 0 && t.View.Phase == engine.Playing, fmt.Sprint("found ", p.Found), "✓")
 	tag(p.Skipped && t.UnderWay(), "idle", "")
 	tag(p.Status != game.Present, p.Status.String(), "")
 	tag(p.Dead && p.Status != game.Out && (t.UnderWay() || Seated(p.Seat)), "out", "")
-	tag(t.Tactical() && t.UnderWay() && !p.Dead && !p.You, phrase.Count(len(p.Hand), "card"), fmt.Sprintf("%dc", len(p.Hand)))
+	holds := t.Tactical() && t.UnderWay() && !p.Dead && !p.You && !p.SittingOut
+	tag(holds, phrase.Count(len(p.Hand), "card"), fmt.Sprintf("%dc", len(p.Hand)))
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))
 	tag(p.Penalties > 0, phrase.Count(p.Penalties, "penalty"), "")
-	tag(p.Handicap > 0, "handicap "+p.Handicap.String(), "+"+p.Handicap.String())
+	delay := max(p.Handicap, p.Delay)
+	tag(delay > 0, "handicap "+t.time(delay, time.Duration.String), "+"+delay.String())
 	tag(p.Note != "", p.Note, "lab")
 	return p
-}
-
-// ahead reports whether seat a ranks above seat b. A winner does whatever the
-// scores, since a player who is out of the round cannot win.
-func ahead(v *engine.View, a, b int) bool {
-	if r := v.Result; r != nil && slices.Contains(r.Winners, a) != slices.Contains(r.Winners, b) {
-		return slices.Contains(r.Winners, a)
-	}
-	return v.Seats[a].Score > v.Seats[b].Score
 }
 
 // Name is what to call a seat inside a sentence.
@@ -144,12 +133,27 @@ func (t Table) PeerNames(peers []int) []string {
 // WaitingFor names the people without whom the table has no majority.
 func (t Table) WaitingFor() []string { return t.PeerNames(t.Link.Waiting) }
 
-// CarryingOn names those who agree to play on without them.
-func (t Table) CarryingOn() (names []string) {
-	for i, peer := range t.Link.Peers {
-		if peer.CarriesOn {
-			names = append(names, t.PeerName(i))
+// names calls each seat by its Name, the player first.
+func (t Table) names(seats []int) (names []string) {
+	for _, seat := range seats {
+		if t.Mine(seat) {
+			names = slices.Insert(names, 0, "you")
+		} else {
+			names = append(names, t.Name(seat))
 		}
 	}
 	return names
 }
+
+// teams words the scores of the teams: all of them, or the leaders' and the player's.
+func (t Table) teams(all bool) (words []string) {
+	for i, team := range t.View.Teams {
+		if all || i < 2 || team.Number == t.Me().Team {
+			words = append(words, fmt.Sprintf("team %d: %d", team.Number, team.Score))
+		}
+	}
+	return words
+}
+
+// subject is Name for the start of a sentence.
+func (t Table) subject(seat int) string { return cmp.Or(phrase.If(t.Mine(seat), "You"), t.Name(seat)) }

@@ -3,32 +3,38 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
 
-// Results sums up a finished game. Ranking has the scores.
+// Results sums up a finished game.
 type Results struct {
 	Headline string // such as "p1 wins"
 	Tone     Tone
 	Details  []string // such as "Game 2", "chain" and "4:05"
-	Winners  []string // never nil
+	Winners  []Player
+	Scores   Grid
+	Feats    []Feat
 	Missed   [][]engine.Card
-	Lost     bool // a game played alone
-	// Fastest is the set that was seen soonest, and Closest the narrowest race for one.
-	Fastest, Closest Highlight
-	Race             []engine.Point // each change of a score
+	Race     []engine.Point // each change of a score
+	// Next names the next game, if it is not the same again.
+	Next string
 	// Hash is the start of the final state's hash, which lanset verify prints. It is
-	// empty until the game is proved.
+	// empty until the game is proved. It and Snapshot.Saved belong one key away.
 	Hash string
+
+	Fastest, Closest Highlight // old
 }
 
-// Highlight is a moment of a game. Its Text is empty if there was none.
-type Highlight struct {
-	Text  string
-	Cards []engine.Card
+// Feat is a set worth remembering.
+type Feat struct {
+	Label, Text string // such as "Fastest set" and "p1, in 1.2 s"
+	Cards       []engine.Card
+	Seat        int // whose it is, or NoSeat
 }
 
 // Results presents the game that is over.
@@ -36,11 +42,12 @@ func (t Table) Results() Results {
 	v := t.View
 	result := cmp.Or(v.Result, &engine.Result{Early: true})
 	r := Results{
-		Tone: Strong, Winners: []string{}, Missed: result.Missed, Lost: result.Lost, Race: result.Race,
-		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), phrase.Minutes(result.Took)},
+		Tone: Strong, Missed: result.Missed, Scores: t.Scores(), Race: result.Race,
+		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), t.time(result.Took, phrase.Minutes)},
 	}
+	var names []string
 	for _, seat := range result.Winners {
-		r.Winners = append(r.Winners, t.Seat(seat).Name)
+		r.Winners, names = append(r.Winners, t.Player(seat)), append(names, t.Seat(seat).Name)
 	}
 	if slices.ContainsFunc(result.Winners, t.Mine) {
 		r.Tone = Good
@@ -53,29 +60,34 @@ func (t Table) Results() Results {
 	case result.Lost:
 		r.Headline, r.Tone = "You lost", Bad
 	case v.Rules.Solo && (v.Rules.Sprint || v.Rules.Daily != ""):
-		r.Headline, r.Tone = "Finished in "+phrase.Minutes(result.Took), Good
+		r.Headline, r.Tone = "Finished in "+t.time(result.Took, phrase.Minutes), Good
+	case len(v.Teams) == 1:
+		r.Headline, r.Tone = "Together: "+phrase.Count(v.Teams[0].Score, "point"), Good
 	case len(r.Winners) == 0:
 		r.Headline = "Nobody wins"
+	case len(v.Teams) > 1 && v.Teams[1].Place > 1:
+		r.Headline = fmt.Sprintf("Team %d wins: %s", v.Teams[0].Number, phrase.Some(t.names(result.Winners), 3))
 	case len(r.Winners) > 1:
-		r.Headline = "A tie: " + phrase.And(r.Winners)
+		r.Headline = "A tie: " + phrase.Some(names, 4)
 	case r.Tone == Good:
 		r.Headline = "You win!"
 	default:
-		r.Headline = r.Winners[0] + " wins"
+		r.Headline = names[0] + " wins"
 	}
-	if result.Early {
-		r.Details = append(r.Details, "ended early")
-	}
-	if v.Hinted {
-		r.Details = append(r.Details, "hinted, so no record")
-	} else if result.Lost {
-		r.Details = append(r.Details, "lost, so no record")
-	}
+	r.Details = slices.Concat(r.Details, t.teams(true), phrase.List(
+		phrase.If(result.TimeUp, "time is up"), phrase.If(result.Early, "ended early"),
+		cmp.Or(phrase.If(v.Hinted, "hinted, so no record"), phrase.If(result.Lost, "lost, so no record"))))
 	if f := result.FastestSet; f != nil {
+		r.Feats = append(r.Feats, Feat{"Fastest set", t.Name(f.Seat) + ", in " + t.time(f.Time, phrase.Seconds), f.Cards, f.Seat})
 		r.Fastest = Highlight{"Fastest set: " + t.Name(f.Seat) + ", in " + phrase.Seconds(f.Time), f.Cards}
 	}
 	if f := result.Closest; f != nil {
+		text := t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + t.time(f.Time, phrase.Millis)
+		r.Feats = append(r.Feats, Feat{"Closest finish", text, f.Cards, f.Seat})
 		r.Closest = Highlight{"Closest finish: " + t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + phrase.Millis(f.Time), f.Cards}
+	}
+	if !maps.Equal(v.Next.Flags(), v.Rules.Flags()) {
+		r.Next = "Next: " + v.Next.Summary()
 	}
 	if t.Proved != [32]byte{} {
 		r.Hash = fmt.Sprintf("%x", t.Proved[:4])
@@ -95,3 +107,25 @@ func gameName(r engine.Rules) string {
 	}
 	return phrase.Midsentence(r.Way().Name)
 }
+
+// Scores lists every player. During a game they are in seat order, so that a new
+// score cannot move a cursor onto somebody else.
+func (t Table) Scores() Grid {
+	r := t.View.Result
+	if r == nil {
+		return grid("Player", t.Players(), func(p Player) []string {
+			return []string{fmt.Sprint(p.Score), fmt.Sprint(p.Wins)}
+		}, "Score", "Wins")
+	}
+	return grid("Player", t.Ranking(), func(p Player) []string {
+		own := func(times []time.Duration) string {
+			if p.Index >= len(times) { // who came after the game
+				return "-"
+			}
+			return t.time(times[p.Index], phrase.Seconds)
+		}
+		return []string{fmt.Sprint(p.Score), own(r.Fastest), own(r.Median), fmt.Sprint(p.Wins)}
+	}, "Score", "Fastest", "Median", "Wins")
+}
+
+func (f Feat) String() string { return f.Label + ": " + f.Text }

@@ -3,88 +3,171 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"lanset/consensus"
 	"lanset/engine"
+	"lanset/engine/game"
 	"lanset/ui/internal/phrase"
 )
 
-// VoteName is the short name of a vote.
-func (t Table) VoteName(verb engine.Verb) string {
+// Notice is one thing for a status line to say: Who and Badge, a countdown, and then Text.
+type Notice struct {
+	Who, Badge string        // Who is apart so that a long name can be shortened
+	Until      time.Duration // when the countdown ends, on the game clock; 0 with none
+	Text       string
+	Tone       Tone
+	Yours      bool // the table waits for this player
+}
+
+// Status is all that a status line may say. A Notice that does not apply is zero.
+type Status struct {
+	Link  Notice // what a bad link is doing to this player
+	Call  Notice // who holds the board
+	Idle  Notice // what doing nothing leads to; engine.DoHere ends it
+	Wait  Notice // a delayed claim, or the wait after a wrong one
+	Turn  Notice // in Tactical
+	Votes Notice // those that are open, and whom they wait for
+	Task  Notice // what there is to do
+
+	Duty Duty
+	// Stakes says what a false claim costs, where that is so much that a claim is confirmed first.
+	Stakes string
+}
+
+// Main is the most pressing notice, for a front end that shows only one.
+func (s Status) Main() Notice { return cmp.Or(s.Link, s.Call, s.Idle, s.Wait, s.Turn, s.Task) }
+
+// LinkIsBack follows Status.Link, for a front end that cannot simply stop showing that.
+const LinkIsBack = "You are in touch with the table again."
+
+// Status decides the status line.
+func (t Table) Status() Status {
+	s := Status{Votes: t.votes(), Task: t.task()}
+	if news := t.LinkNews(); news != "" {
+		s.Link = Notice{Text: news, Tone: Warn}
+	}
+	v, me := t.View, t.Me()
+	if !t.Ready || !t.UnderWay() {
+		return s
+	}
+	s.Stakes = phrase.If(t.deadly() && !t.Mine(v.Caller), "If they are not a set, you are out.")
+	if t.Tactical() {
+		s.Duty = t.duty()
+		s.Turn = t.turn(s.Duty)
+	}
+	switch {
+	case v.Phase == engine.Paused:
+	case t.Mine(v.Caller):
+		s.Call = Notice{Badge: "Set! Pick your cards:", Until: v.CallUntil, Yours: true}
+	case v.Caller != engine.NoSeat:
+		s.Call = Notice{Who: t.Name(v.Caller), Badge: " called Set!", Until: v.CallUntil}
+	}
+	switch {
+	case me.Dead:
+	case me.Skipped:
+		s.Idle = Notice{Text: "Your turns are being skipped until you do something.", Tone: Warn, Yours: true}
+	case me.Warned:
+		s.Idle = Notice{Badge: "Are you there? Skipped in", Until: v.TurnUntil, Tone: Bad, Yours: true}
+	}
+	if me.DelayedUntil > t.Clock {
+		s.Wait = Notice{Badge: "Yours counts in", Until: me.DelayedUntil, Tone: Warn}
+	} else if me.WaitUntil > t.Clock {
+		s.Wait = Notice{Badge: "You may claim again in", Until: me.WaitUntil, Tone: Warn}
+	}
+	return s
+}
+
+// deadly reports whether a false claim, or a call that runs out, puts the player out of the round.
+func (t Table) deadly() bool { return t.Tactical() && t.View.Rules.Penalty == "death" }
+
+func (t Table) task() Notice {
+	v, suggestion := t.View, t.suggestion()
+	say := func(tone Tone, text string) Notice { return Notice{Text: text, Tone: tone} }
+	switch {
+	case t.Over() && t.Stuck():
+		return say(Warn, "A rematch must wait for "+phrase.Some(t.WaitingFor(), 2)+", or carry on without them.")
+	case !t.UnderWay() && t.readiness() != "":
+		return say(Normal, t.readiness())
+	case t.Queued:
+		return say(Quiet, "You are watching, and will be seated for the next game.")
+	case v.You == engine.NoSeat:
+		return say(Quiet, "You are watching.")
+	case t.InClass():
+		return say(Strong, "The teacher starts the game.")
+	case t.Me().SittingOut:
+		return say(Quiet, "You are sitting out, and keep your seat.")
+	case suggestion.Help != "":
+		return say(Strong, suggestion.Help+" "+phrase.Capital(t.how(Suggested))+" for that.")
+	case v.Phase == engine.Lobby && v.Rules.Players > 0:
+		return say(Quiet, "The game starts with "+phrase.Count(v.Rules.Players, "player")+".")
+	case v.Phase == engine.Lobby:
+		return say(Quiet, "Any player can start the game.")
+	case v.FlipAt > t.Clock:
+		return Notice{Badge: "Cards turn face down in", Until: v.FlipAt, Tone: Warn}
+	case t.Tactical() || t.stage() != Cards:
+		return Notice{}
+	case v.ToFind > 0:
+		return say(Normal, fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind))
+	case v.Pick == 3 && v.Rules.Flow() == engine.RaceFlow:
+		return say(Quiet, "Pick three cards: each feature all the same, or all different.")
+	}
+	return say(Quiet, fmt.Sprintf("Pick %d cards. %s", v.Pick, v.Rules.Way().Line))
+}
+
+// readiness says who is ready for the next game, and whom it waits for.
+func (t Table) readiness() string {
+	var ready, reading []int
+	for i, seat := range t.View.Seats {
+		if seat.Ready {
+			ready = append(ready, i)
+		}
+		if seat.Busy && seat.Status == game.Present && !seat.SittingOut {
+			reading = append(reading, i)
+		}
+	}
+	waiting := ""
+	for _, vote := range t.View.Votes {
+		if vote.Verb == engine.DoRematch {
+			waiting = phrase.Some(t.names(vote.WaitsFor), 3)
+		}
+	}
+	if len(reading) > 0 {
+		waiting = phrase.Some(t.names(reading), 2) + " to finish reading"
+	}
+	text := "Ready: " + phrase.Some(t.names(ready), 3) + "." + phrase.If(waiting != "", " Waiting for "+waiting+".")
+	return phrase.If(len(ready) > 0, text)
+}
+
+func (t Table) votes() (n Notice) {
+	for _, vote := range t.View.Votes {
+		tally := fmt.Sprintf("%s %d/%d", t.voteName(vote.Verb), vote.For, vote.Voters)
+		if vote.Verb == engine.DoKick {
+			tally = fmt.Sprintf("%.10s out: %s", t.Name(vote.Target), phrase.Count(vote.For, "vote"))
+		} else if vote.Verb != engine.DoRematch { // whose readiness says the rest
+			tally += phrase.If(slices.Contains(t.Me().Votes, vote.Verb), " with yours") +
+				phrase.If(len(vote.WaitsFor) > 0, ", waiting for "+phrase.Some(t.names(vote.WaitsFor), 1))
+		}
+		n.Text = phrase.Join(" · ", n.Text, tally)
+	}
+	if at := max(t.View.RematchAt, t.View.ResumeAt); at > t.Clock && n.Text != "" {
+		n.Badge, n.Until = "Starts in", at
+	}
+	return n
+}
+
+func (t Table) voteName(verb engine.Verb) string {
 	switch {
 	case verb == engine.DoNoSet:
 		return "no set"
+	case verb == engine.DoRematch:
+		return "ready"
 	case verb == engine.DoPause && t.View.Phase == engine.Paused:
 		return "go on"
 	}
 	return string(verb)
 }
-
-// Tally is the open votes, as the engine counts them.
-type Tally struct {
-	Votes    []string      // such as "end 1/3"
-	StartsAt time.Duration // when a rematch or the end of a pause comes anyway; 0 if neither will
-	// Out and OutVotes, such as "p2" and " out: 1 vote", tell of a vote to put a player out.
-	Out, OutVotes string
-}
-
-// Tally words the open votes.
-func (t Table) Tally() (tally Tally) {
-	for _, vote := range t.View.Votes {
-		if vote.Verb != engine.DoKick {
-			tally.Votes = append(tally.Votes, fmt.Sprintf("%s %d/%d", t.VoteName(vote.Verb), vote.For, vote.Voters))
-		} else if tally.Out == "" {
-			tally.Out, tally.OutVotes = t.Seat(vote.Target).Name, " out: "+phrase.Count(vote.For, "vote")
-		}
-	}
-	if at := max(t.View.RematchAt, t.View.ResumeAt); at > t.Clock && len(tally.Votes) > 0 {
-		tally.StartsAt = at
-	}
-	return tally
-}
-
-// Played is how long the game has lasted, without its pauses.
-func (t Table) Played() time.Duration { return max(0, cmp.Or(t.View.PausedAt, t.Clock)-t.View.Began) }
-
-// Task says what there is to do, for a status line with nothing else to say.
-func (t Table) Task() string {
-	switch rules := t.View.Rules; {
-	case t.Queued:
-		return "You are watching, and will be seated for the next game."
-	case t.Tactical(): // Turn says it
-		return ""
-	case t.View.You == engine.NoSeat:
-		return "You are watching."
-	case rules.Pick() == 3 && rules.Flow() == engine.RaceFlow:
-		return "Pick three cards: each feature all the same, or all different."
-	default:
-		return fmt.Sprintf("Pick %d cards. %s", rules.Pick(), rules.Way().Line)
-	}
-}
-
-// Deadly reports whether a false claim, or a call that runs out, puts the player
-// out of the round. Both then need confirming.
-func (t Table) Deadly() bool { return t.Tactical() && t.View.Rules.Penalty == "death" }
-
-// Stakes says what a false claim costs, where that is more than a point.
-func (t Table) Stakes() string {
-	if t.Deadly() {
-		return "If they are not a set, you are out."
-	}
-	return ""
-}
-
-// CallStakes is Stakes for a call.
-func (t Table) CallStakes() string {
-	if t.Deadly() {
-		return fmt.Sprintf("If you then name no set in %g seconds, you are out.", t.View.Rules.CallTime.Seconds())
-	}
-	return ""
-}
-
-// LinkIsBack follows LinkNews, for a front end that cannot simply stop showing that.
-const LinkIsBack = "You are in touch with the table again."
 
 // LinkNews says what a bad link is doing to this player, or "" while it is good.
 func (t Table) LinkNews() string {
@@ -102,45 +185,41 @@ func (t Table) LinkNews() string {
 	return ""
 }
 
-// WaitingForKey explains a pause in which hidden cards need a missing player's
-// share of their key. It is empty in any other.
-func (t Table) WaitingForKey() string {
-	if !t.Link.NeedsKey || !t.Stuck() {
-		return ""
-	}
-	return "The deck cannot be opened without " + phrase.Some(t.WaitingFor(), 6) + ". Carrying on scores the round as it stands."
+// Facts is what stands beside the scores of a game under way.
+type Facts struct {
+	Words  []string      // such as "round 1/2", "p2 deals" and "deck 69"
+	Played time.Duration // how long the game has lasted, without its pauses
+	Ends   time.Duration // when the bell rings or the time is up, on the game clock; 0 with neither
+	Clock  string        // the time left or, against the clock, played; else empty
+	Tick   time.Duration // how soon Clock changes
 }
 
-// Trouble is a kind of thing that keeps a table from going on.
-type Trouble string
-
-// The troubles, worst first.
-const (
-	Halted     Trouble = "halted"      // the peers disagree
-	Failed     Trouble = "failed"      // this peer cannot go on
-	Stalled    Trouble = "stalled"     // until something on this machine is mended
-	Joining    Trouble = "joining"     // no seat yet
-	NoMajority Trouble = "no-majority" // the player may carry on, or end here
-)
-
-// Trouble says what keeps the table from going on. Its kind is empty if nothing does.
-func (t Table) Trouble() (kind Trouble, title, text string) {
-	switch {
-	case t.Link.Halted != nil:
-		return Halted, "THE GAME HAS STOPPED", phrase.Capital(t.Link.Halted.Error())
-	case t.Err != nil:
-		return Failed, "Cannot go on", phrase.Capital(t.Err.Error())
-	case t.Link.Stalled != nil:
-		return Stalled, "This machine is stuck", phrase.Capital(t.Link.Stalled.Error()) + "\n\nIt goes on by itself once that is mended."
-	case !t.Ready:
-		return Joining, phrase.Join(" ", "Joining", t.Table), phrase.Join("\n", "Waiting for a seat…", phrase.Capital(t.Warning))
-	case t.WaitingForKey() != "" && !t.Over():
-		return NoMajority, "Paused: the deck is locked", t.WaitingForKey()
-	case t.Stuck() && t.Link.Trouble == consensus.NoLink && !t.Over():
-		return NoMajority, "Paused: no majority", "No other machine can be heard, so it may be your link. Waiting for " +
-			phrase.Some(t.WaitingFor(), 6) + ". Play goes on by itself when they can be reached."
-	case t.Stuck() && !t.Over():
-		return NoMajority, "Paused: no majority", "Waiting for " + phrase.Some(t.WaitingFor(), 6) + ". Play goes on by itself when enough of them are back."
+// Facts words the round, the teams, the dealer, the deck and the clock.
+func (t Table) Facts() Facts {
+	v, now := t.View, cmp.Or(t.View.PausedAt, t.Clock)
+	f := Facts{Words: t.teams(false), Played: max(0, now-v.Began), Ends: cmp.Or(v.BellAt, v.EndAt)}
+	round, dealer := fmt.Sprintf(" %d/%d", v.Round, v.Rounds), fmt.Sprintf("%.10s deals", t.Name(v.Dealer))
+	if t.Mine(v.Dealer) {
+		dealer = "you deal"
 	}
-	return "", "", ""
+	if v.Rules.Flow() == engine.PartyFlow {
+		f.Words = append(f.Words, "board"+round)
+	} else {
+		f.Words = append(f.Words, phrase.List(
+			phrase.If(v.Rounds > 1, "round"+round),
+			phrase.If(len(v.Seats) > 1 && v.Dealer != engine.NoSeat && len(v.Teams) == 0, dealer),
+			phrase.If(v.Rules.Daily == "", fmt.Sprint("deck ", v.Deck)))...) // the daily puzzle is one board
+	}
+	if v.EndAt > 0 {
+		f.Ends = min(f.Ends, v.EndAt)
+	}
+	switch left := f.Ends - now; {
+	case v.Phase == engine.Dealing && len(t.Reach()) == 0:
+	case left > 0:
+		f.Tick = (left-1)%time.Second + 1
+		f.Clock = t.time(left-f.Tick+time.Second, phrase.Minutes) + " left"
+	case v.Rules.Sprint || v.Rules.Daily != "":
+		f.Clock, f.Tick = t.time(f.Played, phrase.Minutes), time.Second-f.Played%time.Second
+	}
+	return f
 }

@@ -3,6 +3,8 @@
 package paint
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -71,15 +73,25 @@ func Fit(text string, width int) string {
 	return kept.String() + "…"
 }
 
-// FitEnd is Fit for text whose end matters most, such as a path.
-func FitEnd(text string, width int) string {
-	if Width(text) <= width {
-		return text
+// FitApart is Fit for one of several names. Where they would look the same it keeps
+// more of the end, and failing that it gives the name's number in the list.
+func FitApart(name string, all []string, width int) string {
+	if Width(name) <= width {
+		return name
 	}
-	for text != "" && Width(text) >= width {
-		_, text, _, _ = uniseg.FirstGraphemeClusterInString(text, -1)
+	for keep := range width / 2 {
+		short := func(name string) string {
+			runes := []rune(name)
+			end := string(runes[max(0, len(runes)-keep):])
+			return Fit(strings.TrimSuffix(name, end), width-Width(end)) + end
+		}
+		own := short(name)
+		if !slices.ContainsFunc(all, func(other string) bool { return other != name && short(other) == own }) {
+			return own
+		}
 	}
-	return "…" + text
+	number := "#" + strconv.Itoa(slices.Index(all, name)+1)
+	return Fit(name, width-len(number)) + number
 }
 
 // Pad makes text exactly width cells wide.

@@ -34,17 +34,20 @@ func list(words []string, last string) string {
 	return strings.Join(words[:len(words)-1], ", ") + last + words[len(words)-1]
 }
 
-// Some is And for at most so many names, as in "a, b and 3 others".
+// Some is And for so many names and a count of the rest, as in "a, b and 3 others".
 func Some(names []string, most int) string {
-	if len(names) > most {
+	if len(names) > most+1 {
 		names = append(names[:most:most], Count(len(names)-most, "other"))
 	}
 	return And(names)
 }
 
 // Join joins the parts that are not empty.
-func Join(between string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), between)
+func Join(between string, parts ...string) string { return strings.Join(List(parts...), between) }
+
+// List is the parts that are not empty.
+func List(parts ...string) []string {
+	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
 }
 
 // Capital starts text with a capital, as when an error becomes a sentence.
@@ -85,4 +88,42 @@ func Millis(d time.Duration) string {
 func Minutes(d time.Duration) string {
 	whole := int(max(d, 0).Seconds())
 	return fmt.Sprintf("%d:%02d", whole/60, whole%60)
+}
+
+// Spoken spells a time out, since speech reads "1:05" as a time of day.
+func Spoken(d time.Duration) string {
+	switch tenths := d.Round(time.Second / 10); {
+	case d > 0 && d < time.Second:
+		return Count(int(max(1, d.Milliseconds())), "millisecond")
+	case tenths >= time.Minute:
+		whole := int(d.Round(time.Second).Seconds())
+		return Count(whole/60, "minute") + " " + Count(whole%60, "second")
+	case tenths%time.Second == 0:
+		return Count(int(tenths.Seconds()), "second")
+	}
+	return fmt.Sprintf("%.1f seconds", d.Seconds())
+}
+
+// Sentence makes one of a phrase or an error's text.
+func Sentence(text string) string {
+	if text == "" || strings.ContainsAny(text[len(text)-1:], ".!?:") {
+		return Capital(text)
+	}
+	return Capital(text) + "."
+}
+
+// If is text where a condition holds, and else "", which Join leaves out.
+func If(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+// Ordinal is "1st", "12th" or "22nd".
+func Ordinal(n int) string {
+	if n%10 > 3 || n%100/10 == 1 {
+		return fmt.Sprint(n, "th")
+	}
+	return fmt.Sprint(n, [...]string{"th", "st", "nd", "rd"}[n%10])
 }

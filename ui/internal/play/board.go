@@ -6,31 +6,22 @@ import (
 	"unicode"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
-	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 )
 
 // board is the cards on the table, and the keys, cursor and clicks that point at them.
 type board struct {
-	*tview.Box
 	t      *client
 	picker *picker
 	bank   int // the 21 slots that have the card keys
 	cursor *spot
 	grid   art.Grid
 	moved  time.Time // when the cards last changed places on the screen
-}
-
-func newBoard(t *client) *board {
-	b := &board{t: t, picker: newPicker(t)}
-	b.Box = t.app.Drawn(b.draw)
-	return b
 }
 
 func (b *board) layout() art.Layout {
@@ -45,20 +36,10 @@ func (b *board) banks() int { return max(1, (len(b.t.View.Board)+art.Bank-1)/art
 // turnBank moves the card keys on by some banks, wrapping round.
 func (b *board) turnBank(by int) { b.bank, b.cursor = (b.bank+by+b.banks())%b.banks(), nil }
 
-// anyCard reports whether a face is in view, on the board or in the hand.
-func (b *board) anyCard() bool {
-	return len(model.FaceUp(slices.Concat(b.t.View.Board, b.picker.hand()))) > 0
-}
-
 // fit lays the cards out in an area.
 func (b *board) fit(w, h int) art.Grid {
 	v := b.t.View
 	return b.t.app.Look.Board(v.Rules.PlayedDeck(), b.layout(), len(v.Board), b.bank, w, h)
-}
-
-// pictured reports whether the cards would be pictures at a size.
-func (b *board) pictured(size art.Size) bool {
-	return b.t.app.Look.Pictured(size, b.t.View.Rules.PlayedDeck().Cards()[0])
 }
 
 func (b *board) draw(c paint.Canvas) {
@@ -70,7 +51,7 @@ func (b *board) draw(c paint.Canvas) {
 		b.moved = time.Now()
 	}
 	b.grid = grid
-	hidden := v.Phase == engine.Paused && !b.anyCard()
+	hidden := v.Phase == engine.Paused && len(b.t.Reach()) == 0
 	for slot := range b.banks() * art.Bank {
 		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.Board) {
 			look.Draw(area, grid.Size, engine.NoCard, art.Marks{Shaded: grid.Shaded(slot)})
@@ -93,7 +74,7 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Shaded:  !at.hand && b.grid.Shaded(at.index) || at.hand && size.H == packedPicture, // it touches the board's third row
 	}
 	if card != engine.NoCard {
-		if b.picker.faceDown(at) {
+		if b.picker.faceDown(card) {
 			card = engine.NoCard
 		}
 		app.Look.Draw(c, size, card, marks)
@@ -109,11 +90,8 @@ func (b *board) isNew(at spot) bool {
 	if b.t.Tactical() {
 		return b.picker.cardAt(at) == b.t.View.Discarded
 	}
-	left := 2*settling - time.Since(b.picker.occupants[at].replaced)
-	if left > 0 {
-		b.t.app.WakeIn(left)
-	}
-	return left > 0 && !at.hand && b.picker.occupants[at].dealt
+	occupant := b.picker.occupants[at]
+	return occupant.dealt && !at.hand && b.t.within(2*settling, occupant.replaced)
 }
 
 // keyOf is the label of a spot, which is blank outside the bank that has the keys.
@@ -161,4 +139,34 @@ func (b *board) moveCursor(key tcell.Key) {
 	}
 	row = max(0, min(row, rows-1))
 	b.cursor, b.bank = &spot{false, b.layout().Slot(max(0, min(column, b.grid.Columns-1)), row)}, row/art.Rows
+}
+
+// offers lists what can be done with the picks and the cursor.
+func (b *board) offers() (offers []keys.Offer) {
+	t, p := b.t, b.picker
+	switch {
+	case p.calling != "":
+		call := func() { p.calling = ""; t.do(engine.Action{Verb: engine.DoCall}) }
+		offers = append(offers, keys.Offer{Binding: keys.Claim, As: keys.Call.Short, Run: call})
+	case p.full():
+		offers = append(offers, keys.Offer{Binding: keys.Claim, Why: t.Why(engine.DoClaim), Run: p.claim})
+	case b.cursor != nil:
+		offers = append(offers, keys.Offer{Binding: keys.Choose, As: "pick", Run: func() { p.point(*b.cursor, false) }})
+	}
+	if midway := p.discarding || p.calling != ""; !p.binding() && (midway || len(p.picks) > 0) {
+		offers = append(offers,
+			keys.Offer{Binding: keys.Back, As: "cancel", Run: p.clear, Quiet: !midway},
+			keys.Offer{Binding: keys.Unpick, Run: p.clear, Quiet: midway})
+	}
+	return append(offers, b.bankOffers()...)
+}
+
+func (b *board) bankOffers() []keys.Offer {
+	if b.banks() == 1 {
+		return nil
+	}
+	return []keys.Offer{
+		{Binding: keys.NextBank, Run: func() { b.turnBank(1) }},
+		{Binding: keys.PrevBank, Run: func() { b.turnBank(-1) }, Quiet: true},
+	}
 }

@@ -1,19 +1,18 @@
 package play
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -24,10 +23,14 @@ const fullName = 16
 // news, and the way to act on it.
 type client struct {
 	model.Table
-	app     *shell.App
-	session table.Session // nil in a replay
-	feed    feed
-	ended   bool // the session stopped by itself
+	status    model.Status
+	names     []string // of all the players
+	app       *shell.App
+	session   table.Session // nil in a replay
+	feed      feed
+	invitedAt time.Time // when this machine began to serve guests
+	best      string    // the personal best that the game set, in words
+	ended     bool      // the session stopped by itself
 	// intro introduces a mode that is new to the player, until they have read it
 	// or played a game of it.
 	intro *shell.Menu
@@ -37,7 +40,9 @@ type client struct {
 func (t *client) live() bool { return t.Ready && t.Failure() == nil && !t.ended }
 
 // onBoard reports whether cards are in view and can be pointed at.
-func (t *client) onBoard() bool { return t.live() && t.UnderWay() && t.View.Phase != engine.Paused }
+func (t *client) onBoard() bool {
+	return t.live() && (t.View.Phase == engine.Playing || t.View.Phase == engine.Dealing)
+}
 
 // showsSets reports whether the cards of won sets may be drawn now.
 func (t *client) showsSets() bool {
@@ -46,12 +51,7 @@ func (t *client) showsSets() bool {
 
 func (t *client) do(action engine.Action) {
 	t.feed.dismiss()
-	t.session.Do(table.Intent{Action: &action})
-}
-
-// offer binds a key to a verb that takes no argument.
-func (t *client) offer(key *keys.Binding, verb engine.Verb) keys.Offer {
-	return keys.Offer{Binding: key, Why: t.Why(verb), Run: func() { t.do(engine.Action{Verb: verb}) }}
+	t.session.Do(model.Intent(action))
 }
 
 // tick asks for a frame after d of the game clock, if that is running.
@@ -61,26 +61,24 @@ func (t *client) tick(d time.Duration) {
 	}
 }
 
-// countdown words the time left, and asks for a frame when that next changes.
-func (t *client) countdown(until, step time.Duration) string {
-	left := max(0, until-t.Clock)
-	if left > 0 {
-		t.tick((left-1)%step + 1)
+// badge words the start of a notice, with its countdown, and asks for a frame when that next changes.
+func (t *client) badge(n model.Notice, step time.Duration) string {
+	text, left := paint.Fit(n.Who, fullName)+n.Badge, n.Until-t.Clock
+	if left <= 0 {
+		return text
 	}
-	left = (left + step - 1).Truncate(step)
-	if step < time.Second {
-		return fmt.Sprintf("%.1f s", left.Seconds())
-	}
-	return fmt.Sprintf("%.0f s", left.Seconds())
+	t.tick((left-1)%step + 1)
+	form := cmp.Or(phrase.If(step < time.Second, "%s %.1f s"), "%s %.0f s")
+	return fmt.Sprintf(form, text, (left + step - 1).Truncate(step).Seconds())
 }
 
-// shortName fits a seat's name to a width. A bot keeps its number, since that is
-// all that tells it from the others.
-func shortName(seat engine.Seat, width int) string {
-	if seat.Hosted && paint.Width(seat.Name) > width {
-		return "bot" + strings.TrimFunc(seat.Name, func(r rune) bool { return !unicode.IsDigit(r) })
+// see moves on to a snapshot.
+func (t *client) see(snap table.Snapshot) {
+	t.Table = model.Table{Snapshot: snap, Voice: model.Voice{How: press}}
+	t.status, t.names = t.Status(), nil
+	for _, p := range t.Players() {
+		t.names = append(t.names, p.Name)
 	}
-	return paint.Fit(seat.Name, width)
 }
 
 // hues are the players' colours: for truecolor, 256 colours and 16.
@@ -104,11 +102,8 @@ func markOf(t *paint.Theme, p model.Player) string {
 }
 
 // label is a player's mark and name, at most so wide, or "You".
-func label(t *paint.Theme, p model.Player, width int) string {
-	if p.You {
-		return markOf(t, p) + " You"
-	}
-	return markOf(t, p) + " " + shortName(p.Seat, width)
+func (t *client) label(p model.Player, width int) string {
+	return markOf(&t.app.Theme, p) + " " + cmp.Or(phrase.If(p.You, "You"), paint.FitApart(p.Name, t.names, width))
 }
 
 func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {
@@ -119,19 +114,6 @@ func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {
 	}[tone]
 }
 
-// place draws a primitive on a canvas.
-func place(c paint.Canvas, p tview.Primitive) {
-	if c.W > 0 && c.H > 0 {
-		p.SetRect(c.X, c.Y, c.W, c.H)
-		p.Draw(c.Screen)
-	}
-}
-
-// lines is a widget that shows lines of markup, unwrapped.
-func lines(markup ...string) *tview.TextView {
-	return shell.NewText().SetWrap(false).SetText(strings.Join(markup, "\n"))
-}
-
 // framed is markup in a box with a border.
 func framed(c paint.Canvas, title, markup string) *tview.TextView {
 	text := shell.NewText().SetText(markup)
@@ -140,4 +122,13 @@ func framed(c paint.Canvas, title, markup string) *tview.TextView {
 		text.SetTitle(paint.Styled(" "+title+" ", c.Accent)).SetTitleAlign(tview.AlignLeft)
 	}
 	return text
+}
+
+// within reports whether less than d has passed since a moment, and asks for a frame when it has.
+func (t *client) within(d time.Duration, since time.Time) bool {
+	left := d - time.Since(since)
+	if left > 0 {
+		t.app.WakeIn(left)
+	}
+	return left > 0
 }

@@ -2,49 +2,63 @@ package play
 
 import (
 	"fmt"
-	"slices"
+	"math"
+	"strings"
 
-	"lanset/engine"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/rulesform"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
-// rulesOffer changes the rules of the next game.
-func rulesOffer(t *client) keys.Offer {
-	return keys.Offer{Binding: keys.Rules, Why: t.Why(engine.DoRules), Run: func() {
-		rulesform.Ask(t.app, t.View.Next, func(changes map[string]string) {
-			t.do(engine.Action{Verb: engine.DoRules, Rules: changes})
-		})
-	}}
-}
-
-func nameOffer(t *client) keys.Offer {
-	return keys.Offer{Binding: keys.Rename, Why: t.Why(engine.DoRename), Run: func() {
-		rulesform.AskName(t.app, t.Me().Name, func(name string) { t.do(engine.Action{Verb: engine.DoRename, Text: name}) })
-	}}
-}
-
-// scoreboardOffer shows the wins and points of all the games at this table.
-func scoreboardOffer(t *client) keys.Offer {
-	write := func(l *shell.Lines) {
-		l.Markup(paint.Styled(fmt.Sprintf("    %-24s%6s%7s%8s", "Player", "Wins", "Games", "Points"), l.Dim))
-		for _, p := range t.Evening() {
-			l.Markup(paint.Styled(fmt.Sprintf("%2d  ", p.Place), l.Dim) +
-				paint.Styled(paint.Pad(markOf(l.Theme, p)+" "+p.Name, 24), hueOf(l.Theme, p)) +
-				paint.Styled(fmt.Sprintf("%6d", p.Wins), l.Bold) + paint.Styled(fmt.Sprintf("%7d%8d", p.Games, p.Points), l.Text))
+// ShowScoreboard opens the podium, the awards and the games of an evening. now is asked at each frame.
+func ShowScoreboard(app *shell.App, now func() model.Table) {
+	app.Read(shell.Document{Title: "Scoreboard of " + now().Table, Toggle: keys.Scoreboard, Write: func(l *shell.Lines) {
+		board := now().Scoreboard()
+		if len(board.Standings.Rows) == 0 {
+			l.Say("No game has counted yet.", l.Dim)
+			return
 		}
+		writePodium(l, board.Standings.Rows)
+		for _, award := range board.Awards {
+			l.Markup(paint.Styled(fmt.Sprintf("%22s  ", award.Label), l.Warn) + paint.Styled(award.Text, l.Text))
+		}
+		l.Section("The evening")
+		l.Markup(gridLines(l.Theme, board.Standings, math.MaxInt)...)
+		l.Say(model.Stars, l.Dim)
 		l.Section("Games")
-		games := t.Games()
-		if len(games) == 0 {
-			l.Say("None has ended yet.", l.Dim)
-		}
-		for _, game := range slices.Backward(games) {
-			l.Say(game, l.Text)
-		}
+		l.Say(strings.Join(board.Games, "\n"), l.Text)
+	}})
+}
+
+// writePodium stands the first three on steps whose height is their place, the winner in the middle.
+func writePodium(l *shell.Lines, ranking []model.Row) {
+	const step, height = 22, 6
+	centre := func(text string) string { return paint.Pad(strings.Repeat(" ", (step-paint.Width(text))/2)+text, step) }
+	var names []string
+	for _, row := range ranking {
+		names = append(names, row.Name)
 	}
-	return keys.Offer{Binding: keys.Scoreboard, Run: func() {
-		t.app.Read(shell.Document{Title: "Scoreboard of " + t.Snapshot.Table, Toggle: keys.Scoreboard, Write: write})
-	}}
+	for y := range height {
+		line := strings.Repeat(" ", max(0, l.W/2-min(3, len(ranking))*(step+1)/2))
+		for _, i := range []int{1, 0, 2} {
+			if i >= len(ranking) {
+				continue
+			}
+			p, text := ranking[i].Player, ""
+			style, top := hueOf(l.Theme, p), p.Place
+			switch y - top {
+			case -1:
+				text = markOf(l.Theme, p) + " " + paint.FitApart(p.Name, names, step-2)
+			case 1:
+				text = phrase.Ordinal(p.Place)
+			case 2:
+				text = ranking[i].Cells[0] + " ★"
+			}
+			line += paint.Styled(centre(text), style.Reverse(y >= top)) + paint.Styled(" ", l.Text)
+		}
+		l.Markup(line)
+	}
+	l.Markup("")
 }

@@ -23,7 +23,7 @@ type feed struct {
 	wonAt  time.Time
 	latest [model.Urgencies]struct {
 		model.Line
-		until time.Time
+		since time.Time
 	}
 }
 
@@ -34,10 +34,10 @@ func (f *feed) read(old, t model.Table) (answered bool) {
 	for _, n := range news {
 		line := t.Line(n)
 		f.log = append(f.log, line)
-		if line.Won {
+		if line.Won && len(line.Cards) > 0 {
 			f.won, f.wonAt = line, time.Now()
 		}
-		if model.IsVerdict(n) && t.Mine(n.Seat) {
+		if line.Mine {
 			answered = true
 			f.dismiss()
 		}
@@ -56,21 +56,20 @@ func (f *feed) read(old, t model.Table) (answered bool) {
 }
 
 func (f *feed) announce(line model.Line) {
-	f.latest[line.Urgency].Line, f.latest[line.Urgency].until = line, time.Now().Add(line.Urgency.Lasts())
+	f.latest[line.Urgency].Line, f.latest[line.Urgency].since = line, time.Now()
 }
 
 // refuse tells the player why something came to nothing.
 func (f *feed) refuse(why string) { f.announce(model.Refusal(why)) }
 
 // dismiss drops the last thing said to the player alone, who has moved on.
-func (f *feed) dismiss() { f.latest[model.ForYou].until = time.Time{} }
+func (f *feed) dismiss() { f.latest[model.ForYou].since = time.Time{} }
 
 // flash returns the most pressing fresh news of at least some urgency, as
 // markup, or "" if there is none.
 func (t *client) flash(theme *paint.Theme, width int, least model.Urgency) string {
 	for u := model.Urgencies - 1; u >= least; u-- {
-		if left := time.Until(t.feed.latest[u].until); left > 0 {
-			t.app.WakeIn(left)
+		if t.within(u.Lasts(), t.feed.latest[u].since) {
 			return t.headline(theme, t.feed.latest[u].Line, width)
 		}
 	}
@@ -84,7 +83,7 @@ func (t *client) headline(theme *paint.Theme, line model.Line, width int) string
 	line.Who = paint.Fit(line.Who, fullName)
 	room := width - paint.Width(line.Who+line.Text) - look.NamesWidth(line.Cards)
 	switch {
-	case len(line.Cards) == 0 || room < 0 || t.View.Phase == engine.Paused:
+	case !line.Won || len(line.Cards) == 0 || room < 0 || t.View.Phase == engine.Paused:
 		return paint.Styled(paint.Fit(line.String(), width), style)
 	case room < len(line.After):
 		line.After = ""

@@ -1,8 +1,6 @@
 package play
 
 import (
-	"github.com/rivo/tview"
-
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/paint"
@@ -17,27 +15,22 @@ const (
 // game lays out one round: the scores, the open hands, the board, the hand, the
 // last set and the log.
 type game struct {
-	*tview.Box
-	t       *client
-	scores  *scores
-	board   *board
-	hand    *hand
-	lastSet *lastSet
+	t      *client
+	scores scores
+	board  board
 }
 
 func newGame(t *client) *game {
-	g := &game{t: t, scores: newScores(t), board: newBoard(t), lastSet: newLastSet(t)}
-	g.Box, g.hand = t.app.Drawn(g.draw), newHand(g.board)
-	return g
+	return &game{t: t, scores: scores{t: t}, board: board{t: t, picker: newPicker(t)}}
 }
 
 // draw gives each part its rows, and the board what is left.
 func (g *game) draw(c paint.Canvas) {
 	top := g.scores.rows(c)
-	place(c.Sub(1, 0, c.W-2, top), g.scores)
+	g.scores.draw(c.Sub(1, 0, c.W-2, top))
 	c = c.Sub(0, top, c.W, c.H)
 	above, beside, rows, side := g.arrangeOpenHands(c)
-	place(c.Sub(0, 0, c.W, rows), above)
+	above.draw(c.Sub(0, 0, c.W, rows))
 	c = c.Sub(0, rows, c.W, c.H)
 
 	hand, shelf := g.handRows(c), 0
@@ -45,42 +38,42 @@ func (g *game) draw(c paint.Canvas) {
 		shelf = g.shelfRows(c.W, c.H-hand)
 	}
 	board := c.Sub(0, 0, c.W-side, c.H-hand-shelf)
-	place(board, g.board)
-	place(c.Sub(0, board.H, c.W, hand), g.hand)
+	g.board.draw(board)
+	g.board.drawHand(c.Sub(0, board.H, c.W, hand))
 	g.drawShelf(c.Sub(0, board.H+hand, c.W, shelf))
 	if side > 0 {
 		rows = beside.rows(side)
-		place(c.Sub(board.W, 0, side, rows), beside)
-		if beside.packed && g.lastSet.fresh() { // it covers the last hand for a moment
+		beside.draw(c.Sub(board.W, 0, side, rows))
+		if beside.packed && g.t.freshSet() { // it covers the last hand for a moment
 			rows -= rows / max(1, len(beside.players))
 			c.Sub(board.W, rows, side, board.H-rows).Fill(c.Text)
 		}
-		place(c.Sub(board.W+1, rows, side, board.H-rows), g.lastSet)
+		drawLastSet(g.t, c.Sub(board.W+1, rows, side, board.H-rows))
 	}
-	drawInterval(g.t, board, g.board.anyCard())
+	drawInterval(g.t, board)
 }
 
 // arrangeOpenHands puts the open hands in some rows above the board. If that
 // leaves no shelf, the board narrows by some columns, for the last set and the
 // hands that are left over. If those must be packed, the last set has no place of its own.
-func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows, side int) {
+func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside openHands, rows, side int) {
 	open, least := exposed(g.t), art.Rows*lowestPicture
 	spare := c.H - least - 1
 	if g.t.View.You != engine.NoSeat {
 		spare -= lowestPicture
 	}
-	above = newOpenHands(g.t, open)
+	above = openHands{t: g.t, players: open}
 	if rows = above.rows(c.W); rows == 0 {
-		return above, nil, 0, 0
+		return above, beside, 0, 0
 	} else if rows+1+lastSetRows <= spare {
-		return above, nil, rows + 1, 0
+		return above, beside, rows + 1, 0
 	}
 	columns, _ := g.board.layout().Extent(len(g.t.View.Board))
 	side = min(c.W-columns*narrowestCard, handSize*narrowestCard+2)
 	for _, packed := range []bool{false, g.t.app.Look.Packs()} {
 		for n := 0; n <= len(open) && side > narrowestCard; n++ {
-			above, beside = newOpenHands(g.t, open[:n]), newOpenHands(g.t, open[n:])
-			beside.packed, rows = packed, above.rows(c.W)
+			above, beside = openHands{g.t, open[:n], false}, openHands{g.t, open[n:], packed}
+			rows = above.rows(c.W)
 			need := beside.rows(side)
 			if !packed {
 				need += 1 + lastSetRows
@@ -93,7 +86,7 @@ func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside *openHands, rows,
 	if rows = min(len(open), spare); rows+lastSetRows <= spare || side <= narrowestCard {
 		side = 0
 	}
-	return newOpenHands(g.t, open), newOpenHands(g.t, nil), rows, side
+	return openHands{t: g.t, players: open}, openHands{}, rows, side
 }
 
 // leastBoard is the rows that keep the board in pictures.
@@ -117,7 +110,9 @@ func (g *game) handRows(c paint.Canvas) int {
 		rows = min(rows, spare)
 	}
 	rows = 1 + g.t.app.Look.Fit(c.W/handSize, rows).H
-	keepsPictures := func(hand int) bool { return g.board.pictured(g.board.fit(c.W, c.H-hand).Size) }
+	keepsPictures := func(hand int) bool {
+		return g.t.app.Look.Pictured(g.board.fit(c.W, c.H-hand).Size, g.t.View.Rules.PlayedDeck().Cards()[0])
+	}
 	switch {
 	case keepsPictures(rows):
 	case keepsPictures(1 + lowestPicture):
@@ -155,14 +150,14 @@ func (g *game) shelfRows(width, rows int) int {
 
 func (g *game) drawShelf(c paint.Canvas) {
 	if c.H <= lastSetRows {
-		place(c, g.lastSet)
+		drawLastSet(g.t, c)
 		return
 	}
 	c = c.Sub(1, 0, c.W-1, c.H-1)
 	set := 0
-	if g.lastSet.shown() && g.t.View.Rules.Flow() != engine.ChainFlow {
-		set = g.lastSet.width(c)
+	if cards := g.t.feed.won.Cards; g.t.showsLastSet() && g.t.View.Rules.Flow() != engine.ChainFlow {
+		set = len(cards) * g.t.app.Look.FitRow(cards, min(20*len(cards), c.W*3/5), c.H-1).W
 	}
-	place(c.Sub(0, 0, c.W-set-1, c.H), newLogPane(g.t))
-	place(c.Sub(c.W-set, 0, set, c.H), g.lastSet)
+	drawLog(g.t, c.Sub(0, 0, c.W-set-1, c.H))
+	drawLastSet(g.t, c.Sub(c.W-set, 0, set, c.H))
 }

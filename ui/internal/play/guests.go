@@ -1,51 +1,39 @@
 package play
 
 import (
+	"slices"
+	"time"
+
 	"lanset/engine"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/qr"
 	"lanset/ui/internal/shell"
 )
 
-// guestsOffer lets guests in from a browser, or stops doing so.
-func guestsOffer(t *client) keys.Offer {
-	offer := keys.Offer{Binding: keys.Guests, Why: t.Why(engine.DoGuests), Run: func() {
-		t.do(engine.Action{Verb: engine.DoGuests, On: !t.View.Guests})
-	}}
-	if t.View.Guests {
-		offer.As = "no phones"
+// openGuests lets guests in once the lobby has gone, and shows them the way.
+func openGuests(t *client, letIn model.Command) {
+	if letIn.On {
+		t.do(letIn.Action)
 	}
-	if t.Addr == "" {
-		offer.Why = "This game uses no network."
-	}
-	return offer
-}
-
-// invitation lets guests in once the lobby has gone, and shows them the way.
-func invitation(t *client) keys.Offer {
-	offer := guestsOffer(t)
-	letIn := offer.Run
-	offer.As, offer.Run = "", func() {
-		if !t.View.Guests {
-			letIn()
-		}
-		openGuests(t)
-	}
-	return offer
-}
-
-func openGuests(t *client) {
 	t.app.Show(&shell.View{
 		Body: t.app.Drawn(func(c paint.Canvas) {
 			c = beside(column(c), t.WebURL)
 			c.Print(0, 0, "Guests at "+t.Snapshot.Table, c.Bold)
 			explainGuests(t, c, 2)
 		}),
-		Offers: func() []keys.Offer { return []keys.Offer{guestsOffer(t), t.app.Back()} },
+		Offers: func() []keys.Offer {
+			letIn.On = !t.View.Guests
+			toggle := func() { t.do(letIn.Action) }
+			return []keys.Offer{{Binding: keys.Guests, As: phrase.If(!letIn.On, "no phones"), Run: toggle}, t.app.Back()}
+		},
 	})
 }
+
+// guestsDue is how long the QR code may go unanswered before advice joins it.
+const guestsDue = 30 * time.Second
 
 // explainGuests says how a guest joins, and returns the line after that.
 func explainGuests(t *client, c paint.Canvas, y int) int {
@@ -57,6 +45,9 @@ func explainGuests(t *client, c paint.Canvas, y int) int {
 	}
 	y = c.Paragraph(y, "On a phone or in any browser, open:", c.Dim)
 	c.Print(2, y, t.WebURL, c.Accent)
+	if !slices.ContainsFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Guest }) && !t.within(guestsDue, t.invitedAt) {
+		return c.Paragraph(y+1, model.NobodyArrives, c.Warn)
+	}
 	return y + 1
 }
 

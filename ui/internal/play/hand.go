@@ -1,9 +1,8 @@
 package play
 
 import (
+	"strings"
 	"time"
-
-	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/art"
@@ -15,34 +14,25 @@ import (
 
 const handSize = 5
 
-// hand is the row of cards under the board, with a caption above it: the
-// player's own cards in Tactical, and the previous set in chain.
-type hand struct {
-	*tview.Box
-	t     *client
-	board *board
-}
-
-func newHand(b *board) *hand {
-	h := &hand{t: b.t, board: b}
-	h.Box = b.t.app.Drawn(h.draw)
-	return h
-}
-
-func (h *hand) draw(c paint.Canvas) {
-	look, cards, across := h.t.app.Look, h.board.picker.hand(), h.t.View.Pick
+// drawHand draws the row under the board, with a caption above it: the player's own
+// cards in Tactical, and the previous set in chain.
+func (b *board) drawHand(c paint.Canvas) {
+	if c.H == 0 {
+		return
+	}
+	look, cards, across := b.t.app.Look, b.picker.hand(), b.t.View.Pick
 	size := look.Fit(c.W/handSize, c.H-1)
 	caption := 1
 	switch {
-	case c.H == packedPicture && !h.t.Tactical() && look.Packs():
+	case c.H == packedPicture && !b.t.Tactical() && look.Packs():
 		size, caption = look.FitRow(cards, across*c.W/handSize, c.H), 0
-	case h.t.Tactical():
+	case b.t.Tactical():
 		across = handSize
-		h.drawTurn(c.Row(0).Middle(max(shell.MinWidth, handSize*size.W)-2, 1))
+		b.drawTurn(c.Row(0).Middle(max(shell.MinWidth, handSize*size.W)-2, 1))
 	case len(cards) == 0:
 		c.Centre(0, "Any set starts the chain.", c.Dim)
 	default:
-		h.drawChainRule(c)
+		b.drawChainRule(c)
 	}
 	c = c.Sub(0, caption, c.W, c.H)
 	c.Fill(look.Table())
@@ -51,49 +41,45 @@ func (h *hand) draw(c paint.Canvas) {
 		if i < len(cards) && cards[i] == engine.NoCard {
 			look.Draw(area, size, engine.NoCard, art.Marks{})
 		} else {
-			h.board.drawSpot(area, size, spot{true, i})
+			b.drawSpot(area, size, spot{true, i})
 		}
 	}
 }
 
 // drawChainRule says who took the previous set, and how to go on from it.
-func (h *hand) drawChainRule(c paint.Canvas) {
+func (b *board) drawChainRule(c paint.Canvas) {
 	who, style, rule := "The last set.", c.Text, " Use exactly one of its cards, and two from the board."
-	if won := h.t.feed.won; won.Won {
-		p := h.t.Player(won.Seat)
-		who, style = label(c.Theme, p, 10)+" took this.", hueOf(c.Theme, p)
+	if won := b.t.feed.won; won.Won {
+		p := b.t.Player(won.Seat)
+		who, style = b.t.label(p, 10)+" took this.", hueOf(c.Theme, p)
 	}
-	if h.t.View.Pick > 3 {
+	if b.t.View.Pick > 3 {
 		rule = " Use exactly two of its cards, and two from the board."
 	}
 	c.Print(c.Print(max(0, c.W-paint.Width(who+rule))/2, 0, who, style), 0, rule, c.Text)
 }
 
 // drawTurn says whose turn it is, and what the player may do.
-func (h *hand) drawTurn(c paint.Canvas) {
-	t, v := h.t, h.t.View
-	turn, style := t.Turn(keys.Discard.Label, keys.Pass.Label), c.Attention
+func (b *board) drawTurn(c paint.Canvas) {
+	t, turn, style := b.t, b.t.status.Turn, c.Attention
 	switch {
-	case turn.Badge == "" || !h.board.anyCard() && v.Phase == engine.Dealing:
+	case turn.Badge == "" || t.View.Phase == engine.Dealing && len(t.Reach()) == 0:
 		return
-	case h.board.picker.discarding:
-		turn.Badge, turn.Text, style = "DISCARD", "Choose a card of your hand to put on the board. "+keys.Back.Label+" cancels.", c.Alarm
-		turn.Who = ""
-	case turn.Duty == model.Forfeit:
+	case b.picker.discarding:
+		turn.Badge, style = "Discard", c.Alarm
+		turn.Text = "Choose a card of your hand to put on the board. " + keys.Back.Label + " cancels."
+	case turn.Tone == model.Bad:
 		style = c.Alarm
-	case turn.Duty == model.FreeForAll:
+	case turn.Tone == model.Strong:
 		style = c.Selected
-	case turn.Duty == model.Wait:
+	case turn.Tone == model.Quiet:
 		style = c.Text.Reverse(true)
 	}
-	if t.Stuck() {
-		turn.Text = ""
+	if turn.Tone != model.Quiet {
+		turn.Badge = strings.ToUpper(turn.Badge)
 	}
-	if v.TurnUntil > t.Clock && !v.Startup {
-		turn.Badge += " " + t.countdown(v.TurnUntil, time.Second)
-	}
-	if t.Me().Exposed && v.Rules.Penalty == "expose" && !v.Rules.OpenHands {
+	if t.Me().Exposed && t.View.Rules.Penalty == "expose" && !t.View.Rules.OpenHands {
 		c = c.Sub(0, 0, c.Right(0, "exposed", c.Warn)-1, 1)
 	}
-	c.Print(c.Print(0, 0, " "+paint.Fit(turn.Who, fullName)+turn.Badge+" ", style)+1, 0, turn.Text, c.Text)
+	c.Print(c.Print(0, 0, " "+t.badge(turn, time.Second)+" ", style)+1, 0, turn.Text, c.Text)
 }

@@ -3,8 +3,7 @@ package play
 import (
 	"fmt"
 
-	"github.com/rivo/tview"
-
+	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -15,22 +14,12 @@ import (
 // maxLogRows is the most that the log takes from a tall terminal.
 const maxLogRows = 10
 
-// logPane is the end of the log.
-type logPane struct {
-	*tview.Box
-	t *client
-}
-
-func newLogPane(t *client) *logPane {
-	p := &logPane{t: t}
-	p.Box = t.app.Drawn(p.draw)
-	return p
-}
-
-func (p *logPane) draw(c paint.Canvas) {
-	if log := p.t.feed.log; c.H >= 2 {
+// drawLog draws the end of the log.
+func drawLog(t *client, c paint.Canvas) {
+	if log := t.feed.log; c.H >= 2 {
 		c.Heading(0, "Log")
-		place(c.Sub(0, 1, c.W, c.H), lines(logLines(p.t, c.Theme, log[max(0, len(log)-c.H):], c.W, false)...).ScrollToEnd())
+		lines := logLines(t, c.Theme, log[max(0, len(log)-c.H):], c.W, false)
+		shell.Write(c.Sub(0, 1, c.W, c.H), lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 
@@ -46,8 +35,9 @@ func logLines(t *client, theme *paint.Theme, log []model.Line, width int, whole 
 			markup, when = append(markup, paint.Styled(fmt.Sprintf("%*s ", indent-1, when), theme.Dim)+text), ""
 		}
 		line.Who = paint.Fit(line.Who, fullName)
-		withCards := line.Won && t.showsSets()
-		if withCards && room >= max(wide, paint.Width(line.Who+line.Text+line.After)+t.app.Look.NamesWidth(line.Cards)) {
+		withCards := line.Won && len(line.Cards) > 0 && t.showsSets()
+		width := paint.Width(line.Who+line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
+		if withCards && room >= max(wide, width) {
 			add(t.headline(theme, line, room))
 			continue
 		}
@@ -61,20 +51,28 @@ func logLines(t *client, theme *paint.Theme, log []model.Line, width int, whole 
 	return markup
 }
 
-// openLog shows the whole log, and after a game the sets that everyone missed.
+// openLog shows the whole log, and after a game the sets that everyone missed, its hash and its file.
 func openLog(t *client) {
 	t.app.Read(shell.Document{Title: "Log", Toggle: keys.Log, Follow: true, Write: func(l *shell.Lines) {
 		if len(t.feed.log) == 0 {
 			l.Say("Nothing has happened yet.", l.Dim)
 		}
-		for _, line := range logLines(t, l.Theme, t.feed.log, l.W, true) {
-			l.Markup(line)
+		l.Markup(logLines(t, l.Theme, t.feed.log, l.W, true)...)
+		results := t.Results()
+		if len(results.Missed) > 0 {
+			l.Section(missedTitle(results.Missed))
+			listSets(t, l, results.Missed)
 		}
-		if missed := t.Results().Missed; t.Over() && len(missed) > 0 {
-			l.Section(missedTitle(missed))
-			for _, set := range missed {
-				l.Markup(" " + t.app.Look.Inline(l.Theme, set, l.W-1))
-			}
+		if results.Hash != "" || t.Saved != "" {
+			l.Section("The record")
+			l.Say(phrase.Join("\n", phrase.If(results.Hash != "", "Final hash "+results.Hash),
+				phrase.If(t.Saved != "", "Saved as "+t.Saved)), l.Text)
 		}
 	}})
+}
+
+func listSets(t *client, l *shell.Lines, sets [][]engine.Card) {
+	for _, set := range sets {
+		l.Markup(" " + t.app.Look.Inline(l.Theme, set, l.W-1))
+	}
 }

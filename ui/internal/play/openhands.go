@@ -3,11 +3,10 @@ package play
 import (
 	"fmt"
 
-	"github.com/rivo/tview"
-
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/shell"
 )
 
 // narrowestCard is the least pitch of a card.
@@ -16,16 +15,9 @@ const narrowestCard = 11
 // openHands is other players' cards that can be seen: as pictures if they all
 // fit, and else in a line each.
 type openHands struct {
-	*tview.Box
 	t       *client
 	players []model.Player
 	packed  bool // the name takes the place of a card, and no gutter parts the lines
-}
-
-func newOpenHands(t *client, players []model.Player) *openHands {
-	o := &openHands{t: t, players: players}
-	o.Box = t.app.Drawn(o.draw)
-	return o
 }
 
 // exposed lists the other players whose cards can be seen, the next to play first.
@@ -39,12 +31,12 @@ func exposed(t *client) (players []model.Player) {
 }
 
 // abreast is how many hands lie side by side in a width.
-func (o *openHands) abreast(width int) int {
+func (o openHands) abreast(width int) int {
 	return max(1, min(len(o.players), width/(handSize*narrowestCard+1)))
 }
 
 // rows is the height that pictures need at a width, with the names.
-func (o *openHands) rows(width int) int {
+func (o openHands) rows(width int) int {
 	hands, cards := o.abreast(width), max(1, (width-1)/narrowestCard)
 	if o.packed {
 		return len(o.players) * ((1 + handSize + cards - 1) / cards) * packedPicture
@@ -52,8 +44,10 @@ func (o *openHands) rows(width int) int {
 	return (len(o.players) + hands - 1) / hands * ((handSize + cards - 1) / cards) * lowestPicture
 }
 
-func (o *openHands) draw(c paint.Canvas) {
-	if o.rows(c.W) > c.H {
+func (o openHands) draw(c paint.Canvas) {
+	if c.H == 0 {
+		return
+	} else if o.rows(c.W) > c.H {
 		o.list(c)
 		return
 	}
@@ -63,11 +57,11 @@ func (o *openHands) draw(c paint.Canvas) {
 	for i, p := range o.players {
 		area := c.Sub(i%across*w+1, i/across*h, w-1, h)
 		if o.packed {
-			area.Print(0, 1, label(c.Theme, p, narrowestCard-3), hueOf(c.Theme, p))
+			area.Print(0, 1, o.t.label(p, narrowestCard-3), hueOf(c.Theme, p))
 			o.t.app.Look.DrawPacked(area, p.Hand)
 			continue
 		}
-		area.Print(0, 0, label(c.Theme, p, name-3), hueOf(c.Theme, p))
+		area.Print(0, 0, o.t.label(p, name-3), hueOf(c.Theme, p))
 		if area.W >= name+handSize*narrowestCard { // beside the name, the cards have a row for their gutter
 			area = area.Sub(name, 0, area.W, area.H)
 		} else {
@@ -75,19 +69,19 @@ func (o *openHands) draw(c paint.Canvas) {
 		}
 		pitch := max(narrowestCard, min(16, area.W/handSize)) // whatever the hand holds
 		if o.t.app.Look.DrawWrapped(area, p.Hand, pitch, lowestPicture) == 0 {
-			place(area, lines(o.t.app.Look.Inline(c.Theme, p.Hand, area.W)))
+			shell.Write(area, o.t.app.Look.Inline(c.Theme, p.Hand, area.W))
 		}
 	}
 }
 
-func (o *openHands) list(c paint.Canvas) {
+func (o openHands) list(c paint.Canvas) {
 	var markup []string
 	for _, p := range o.players {
-		name := paint.Styled(" "+paint.Pad(label(c.Theme, p, fullName-2), fullName+1), hueOf(c.Theme, p))
+		name := paint.Styled(" "+paint.Pad(o.t.label(p, fullName-2), fullName+1), hueOf(c.Theme, p))
 		markup = append(markup, name+o.t.app.Look.Inline(c.Theme, p.Hand, c.W-fullName-3))
 	}
 	if len(markup) > c.H {
 		markup[c.H-1] = paint.Styled(fmt.Sprintf(" %d more open hands: %s shows them all.", len(markup)-c.H+1, keys.Players.Label), c.Dim)
 	}
-	place(c, lines(markup...))
+	shell.Write(c, markup...)
 }

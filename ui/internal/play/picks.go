@@ -6,6 +6,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui/internal/keys"
+	"lanset/ui/internal/phrase"
 )
 
 const (
@@ -42,7 +43,7 @@ type picker struct {
 	sentAt     time.Time
 	answered   bool // what was sent has had its verdict
 	discarding bool
-	calling    bool // a call waits to be confirmed
+	calling    string // what is at stake in a call that waits to be confirmed
 }
 
 func newPicker(t *client) *picker {
@@ -84,11 +85,9 @@ func (p *picker) track() {
 			}
 		}
 	}
-	p.picks = slices.DeleteFunc(p.picks, func(card engine.Card) bool {
-		return !slices.Contains(board, card) && !slices.Contains(hand, card)
-	})
+	p.picks = slices.DeleteFunc(p.picks, func(card engine.Card) bool { return !slices.Contains(p.t.Reach(), card) })
 	p.discarding = p.discarding && p.t.Can(engine.DoDiscard)
-	p.calling = p.calling && p.t.Can(engine.DoCall)
+	p.calling = phrase.If(p.t.Can(engine.DoCall), p.calling)
 }
 
 // point picks, unpicks or discards the card in a spot. moved says that the
@@ -96,7 +95,7 @@ func (p *picker) track() {
 func (p *picker) point(at spot, moved bool) {
 	t, card := p.t, p.cardAt(at)
 	picked := slices.Index(p.picks, card)
-	p.calling = false
+	p.calling = ""
 	switch {
 	case card == engine.NoCard || !t.onBoard():
 	case t.View.You == engine.NoSeat || t.Me().Dead:
@@ -123,22 +122,18 @@ func (p *picker) point(at spot, moved bool) {
 	}
 }
 
-func (p *picker) clear() { p.picks, p.discarding, p.calling = nil, false, false }
+func (p *picker) clear() { p.picks, p.discarding, p.calling = nil, false, "" }
 
 // binding reports whether picks cannot be taken back, as in Memory.
 func (p *picker) binding() bool { return p.t.View.Rules.Flow() == engine.MemoryFlow }
 
-// faceDown reports whether this player is not to see the card in a spot.
-func (p *picker) faceDown(at spot) bool {
-	v, card := p.t.View, p.cardAt(at)
-	if at.hand || at.index >= len(v.FaceDown) || !v.FaceDown[at.index] || p.t.session == nil {
+// faceDown reports whether this player is not to see a card.
+func (p *picker) faceDown(card engine.Card) bool {
+	if p.t.session == nil || !slices.Contains(p.t.FaceDown(), card) {
 		return false
 	}
-	if left := glimpse - time.Since(p.sentAt); left > 0 && slices.Contains(p.sent, card) {
-		p.t.app.WakeIn(left)
-		return false
-	}
-	return !slices.Contains(slices.Concat(p.picks, p.pending(), v.Hint), card)
+	glimpsed := slices.Contains(p.sent, card) && p.t.within(glimpse, p.sentAt)
+	return !glimpsed && !slices.Contains(slices.Concat(p.picks, p.pending()), card)
 }
 
 func (p *picker) full() bool { return len(p.picks) > 0 && len(p.picks) >= p.t.View.Pick }
@@ -146,7 +141,7 @@ func (p *picker) full() bool { return len(p.picks) > 0 && len(p.picks) >= p.t.Vi
 // confirms reports whether a claim waits for Enter: when a slip would put the
 // player out, or when they have picked ahead of their turn.
 func (p *picker) confirms() bool {
-	return p.t.Tactical() && (p.t.Deadly() || !p.t.Can(engine.DoClaim))
+	return p.t.Tactical() && (p.t.status.Stakes != "" || !p.t.Can(engine.DoClaim))
 }
 
 func (p *picker) claim() {
@@ -167,8 +162,7 @@ func (p *picker) send(verb engine.Verb, cards []engine.Card) {
 // pending returns the cards that are played but not yet final.
 func (p *picker) pending() (cards []engine.Card) {
 	discardLanded := len(p.sent) == 1 && !slices.Contains(p.hand(), p.sent[0])
-	if left := echo - time.Since(p.sentAt); !p.answered && left > 0 && !discardLanded {
-		p.t.app.WakeIn(left)
+	if !p.answered && !discardLanded && p.t.within(echo, p.sentAt) {
 		cards = slices.Clone(p.sent)
 	}
 	for _, action := range p.t.Pending {

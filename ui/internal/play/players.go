@@ -2,14 +2,12 @@ package play
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
-	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -17,44 +15,47 @@ import (
 	"lanset/ui/internal/shell"
 )
 
-var handicaps = []time.Duration{0, time.Second, 2 * time.Second, 3 * time.Second, 5 * time.Second, 10 * time.Second}
-
-// leaders keeps the first of a ranking, and the player whatever their place.
-func leaders(ranking []model.Player, most int) []model.Player {
+// leaders keeps the first rows of a ranking, and the player whatever their place.
+func leaders(ranking []model.Row, most int) []model.Row {
 	kept := slices.Clone(ranking[:min(len(ranking), max(1, most))])
-	if i := slices.IndexFunc(ranking, func(p model.Player) bool { return p.You }); i >= len(kept) {
+	if i := slices.IndexFunc(ranking, func(p model.Row) bool { return p.You }); i >= len(kept) {
 		kept[len(kept)-1] = ranking[i]
 	}
 	return kept
 }
 
-func tagsOf(p model.Player) []string {
-	if p.You {
-		return slices.Insert(slices.Clone(p.Tags), 0, "you")
-	}
-	return p.Tags
-}
+func tagsOf(p model.Player) []string { return append(phrase.List(phrase.If(p.You, "you")), p.Tags...) }
 
-// scoreLines is a score table as markup: its titles, and a line for each player.
-func scoreLines(t *client, theme *paint.Theme, players []model.Player) (markup []string) {
-	add := func(name, figures tcell.Style, place, player, score, fastest, median, wins, tags string) {
-		times := ""
-		if t.View.Result != nil {
-			times = fmt.Sprintf("%9s%9s", fastest, median)
+// gridLines is a grid as markup: its titles and a line for each row, or as many as fit in most lines.
+func gridLines(theme *paint.Theme, grid model.Grid, most int) []string {
+	const nameWidth = 20
+	cells := func(texts []string) (line string) {
+		for i, text := range texts {
+			line += fmt.Sprintf(" %*s", len(grid.Head[i])+1, text)
 		}
-		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+paint.Styled(paint.Pad(player, 20), name)+
-			paint.Styled(fmt.Sprintf("%6s%s%6s  ", score, times, wins), figures)+paint.Styled(tags, theme.Dim))
+		return line + "  "
 	}
-	add(theme.Dim, theme.Dim, "", "Player", "Score", "Fastest", "Median", "Wins", "")
-	for _, p := range players {
-		add(hueOf(theme, p), theme.Text, fmt.Sprint(p.Place), markOf(theme, p)+" "+p.Name, fmt.Sprint(p.Score),
-			phrase.Seconds(p.Fastest), phrase.Seconds(p.Median), fmt.Sprint(p.Wins), strings.Join(tagsOf(p), ", "))
+	rows, names := grid.Rows, []string{}
+	for _, row := range rows {
+		names = append(names, row.Name)
+	}
+	if len(rows) >= most {
+		rows = leaders(rows, most-2)
+	}
+	markup := []string{paint.Styled("    "+paint.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
+	for _, row := range rows {
+		name := markOf(theme, row.Player) + " " + paint.FitApart(row.Name, names, nameWidth-2)
+		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", phrase.If(row.Place > 0, fmt.Sprint(row.Place))), theme.Dim)+
+			paint.Styled(paint.Pad(name, nameWidth), hueOf(theme, row.Player))+
+			paint.Styled(cells(row.Cells), theme.Text)+paint.Styled(strings.Join(tagsOf(row.Player), ", "), theme.Dim))
+	}
+	if more := len(grid.Rows) - len(rows); more > 0 {
+		markup = append(markup, paint.Styled(fmt.Sprintf("    and %d more: %s shows everyone", more, keys.Players.Label), theme.Dim))
 	}
 	return markup
 }
 
-// openPlayers lists everyone. During a game they are in seat order, so that a
-// new score cannot move the cursor onto somebody else.
+// openPlayers lists everyone.
 func openPlayers(t *client) {
 	app, seatAt := t.app, map[int]int{} // by row
 	choose := func(row int) {
@@ -62,15 +63,13 @@ func openPlayers(t *client) {
 			askAbout(t, t.Player(seat))
 		}
 	}
-	table, news := app.NewTable(choose).SetFixed(1, 0).Select(1, 0), lines()
-	body := shell.Rows().AddItem(lines(paint.Styled("Players", app.Theme.Bold)), 2, 0, false).AddItem(table, 0, 1, true).AddItem(news, 1, 0, false)
+	table, news := app.NewTable(choose).SetFixed(1, 0).Select(1, 0), shell.NewText()
+	body := shell.Rows().AddItem(app.Heading("Players"), 2, 0, false).
+		AddItem(table, 0, 1, true).AddItem(news, 1, 0, false)
 	app.Show(&shell.View{
 		Body: shell.TextColumn(body),
 		Refresh: func() {
-			players := t.Players()
-			if t.Over() {
-				players = t.Ranking()
-			}
+			scores := t.Scores()
 			width, _ := app.Size()
 			width = min(width-2, shell.MaxText)
 			add := func(markup string, selectable bool) {
@@ -78,9 +77,9 @@ func openPlayers(t *client) {
 			}
 			table.Clear()
 			clear(seatAt)
-			markup := scoreLines(t, &app.Theme, players)
+			markup := gridLines(&app.Theme, scores, math.MaxInt)
 			add(markup[0], false)
-			for i, p := range players {
+			for i, p := range scores.Rows {
 				seatAt[table.GetRowCount()] = p.Index
 				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
 					add("    "+app.Look.Inline(&app.Theme, p.Hand, width-5), false)
@@ -90,7 +89,10 @@ func openPlayers(t *client) {
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{
-				{Binding: keys.Choose, As: "pile, handicap, vote out", Run: func() { row, _ := table.GetSelection(); choose(row) }},
+				{Binding: keys.Choose, As: "handicap, team, vote out and more", Run: func() {
+					row, _ := table.GetSelection()
+					choose(row)
+				}},
 				{Binding: keys.Players, Run: app.Pop, Quiet: true}, app.Back(),
 			}
 		},
@@ -101,54 +103,18 @@ func openPlayers(t *client) {
 func askAbout(t *client, p model.Player) {
 	menu := shell.Menu{Title: p.Name}
 	if t.Tactical() {
-		pile := shell.Item{Name: "Look through the pile", Run: func() { openPile(t, p) }}
-		if winnings := t.View.Rules.Winnings; winnings == "closed" {
-			pile.Why = "At this table nobody may look through a pile."
-		} else if winnings != "open" && !p.You {
-			pile.Why = "At this table you may look only through your own pile."
-		}
-		menu.Items = append(menu.Items, pile)
+		menu.Items = []shell.Item{{Name: "Look through the pile", Why: t.PileClosed(p.Index), Run: func() {
+			t.app.Read(shell.Document{Title: "The pile of " + p.Name, Write: func(l *shell.Lines) {
+				pile := t.Seat(p.Index).Pile
+				l.Section(phrase.Count(len(pile), "set"))
+				listSets(t, l, pile)
+			}})
+		}}}
 	}
-	handicap := shell.Item{Name: "Set a handicap", Why: t.Why(engine.DoHandicap), Run: func() { askHandicap(t, p) }}
-	if handicap.Why == "" && t.UnderWay() && p.Peer != t.Me().Peer {
-		handicap.Why = "During a game you can change only your own handicap, or your bots'."
+	if t.session != nil {
+		menu.Items = append(menu.Items, t.items(t.CommandsFor(p))...)
 	}
-	menu.Items = append(menu.Items, handicap)
-	if p.You {
-		menu.Items = append(menu.Items, shell.Item{Name: "Change your name", Why: t.Why(engine.DoRename), Run: nameOffer(t).Run})
+	if len(menu.Items) > 0 {
+		t.app.Ask(menu)
 	}
-	item := func(name, detail string, verb engine.Verb) shell.Item {
-		return shell.Item{Name: name, Detail: detail, Why: t.Why(verb), Run: func() { t.do(engine.Action{Verb: verb, Target: p.Index}) }}
-	}
-	if p.Hosted {
-		menu.Items = append(menu.Items, item("Remove this bot", "", engine.DoRemoveBot))
-	} else if !p.You {
-		menu.Items = append(menu.Items, item("Vote out", phrase.Count(p.KickVotes, "vote")+" so far", engine.DoKick))
-	}
-	t.app.Ask(menu)
-}
-
-func askHandicap(t *client, p model.Player) {
-	menu := shell.Menu{
-		Title: "Handicap for " + p.Name, At: max(0, slices.Index(handicaps, p.Handicap)),
-		Text: "Each of this player's claims waits this long, so that a beginner can race an expert. Everyone sees it.",
-	}
-	for _, delay := range handicaps {
-		menu.Items = append(menu.Items, shell.Item{Name: delay.String(), Run: func() {
-			t.do(engine.Action{Verb: engine.DoHandicap, Target: p.Index, Delay: delay})
-		}})
-	}
-	menu.Items[0].Name = "None"
-	t.app.Ask(menu)
-}
-
-func openPile(t *client, p model.Player) {
-	t.app.Read(shell.Document{Title: "The pile of " + p.Name, Write: func(l *shell.Lines) {
-		pile := t.Seat(p.Index).Pile
-		l.Say(phrase.Count(len(pile), "set"), l.Dim)
-		for _, set := range pile {
-			l.Markup("")
-			l.Markup(t.app.Look.Inline(l.Theme, set, l.W))
-		}
-	}})
 }

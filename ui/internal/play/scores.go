@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
 	"lanset/engine"
 	seats "lanset/engine/game"
@@ -23,16 +21,9 @@ import (
 
 // scores is the top of a game: as many players as fit, and the state of the deck.
 type scores struct {
-	*tview.Box
 	t *client
 	// twoLines stays set for the round, or the cards would jump with each score.
 	twoLines bool
-}
-
-func newScores(t *client) *scores {
-	s := &scores{t: t}
-	s.Box = t.app.Drawn(s.draw)
-	return s
 }
 
 // A chip is one player among the scores.
@@ -65,7 +56,7 @@ func (s *scores) rows(c paint.Canvas) int {
 
 func (s *scores) everyone(nameWidth int, brief bool) (chips []chip) {
 	for _, p := range s.t.Players() {
-		c := chip{p, label(&s.t.app.Theme, p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
+		c := chip{p, s.t.label(p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
 		if brief {
 			c.tags = strings.Join(p.Brief, " ")
 		}
@@ -128,27 +119,12 @@ func flow(chips []chip, widths []int, put func(c chip, x, y int)) bool {
 func fits(chips []chip, widths []int) bool { return flow(chips, widths, func(chip, int, int) {}) }
 
 // facts is the round, the dealer, the deck and any clock.
-func (s *scores) facts() (facts []string) {
-	t, v := s.t, s.t.View
-	if v.Rounds > 1 {
-		facts = append(facts, fmt.Sprintf("round %d/%d", v.Round, v.Rounds))
+func (s *scores) facts() []string {
+	facts := s.t.Facts()
+	if facts.Clock != "" && s.t.View.Phase != engine.Paused {
+		s.t.tick(facts.Tick)
 	}
-	if t.Mine(v.Dealer) && len(v.Seats) > 1 {
-		facts = append(facts, "you deal")
-	} else if len(v.Seats) > 1 && v.Dealer != engine.NoSeat {
-		facts = append(facts, shortName(t.Seat(v.Dealer), 8)+" deals")
-	}
-	if v.Rules.Daily == "" { // which is one board
-		facts = append(facts, fmt.Sprintf("deck %d", v.Deck))
-	}
-	// Only a game against the clock shows one, since it must be redrawn each second.
-	if (v.Rules.Sprint || v.Rules.Daily != "") && (v.Phase != engine.Dealing || len(model.FaceUp(v.Board)) > 0) {
-		facts = append(facts, phrase.Minutes(t.Played()))
-		if v.Phase != engine.Paused {
-			t.tick(time.Second - t.Played()%time.Second)
-		}
-	}
-	return facts
+	return phrase.List(append(facts.Words, facts.Clock)...)
 }
 
 func scoreStyles(t *client, theme *paint.Theme, p model.Player) (name, score, tags tcell.Style) {
@@ -189,7 +165,7 @@ func drawBigScores(t *client, c paint.Canvas, players []model.Player) {
 		area := c.Sub(i*width, 0, width-1, art.DigitRows)
 		art.DrawNumber(area, p.Score, name.Reverse(false))
 		area = area.Sub(art.NumberWidth(p.Score), 0, area.W, area.H)
-		area.Print(0, 0, label(c.Theme, p, area.W-2), name)
+		area.Print(0, 0, t.label(p, area.W-2), name)
 		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(p.Tags, ", "), tags)
 	}
 }

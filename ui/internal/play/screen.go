@@ -1,8 +1,7 @@
 // Package play is the screen of one table, from its lobby to its results.
 //
-// Each part of it is a tview primitive that draws a model.Table: the lobby, the
-// results, the status line, and the game with its scores, board and hand. Screen
-// follows the session and chooses which parts are in view.
+// Each part of it draws a model.Table: the lobby, the results, the status line, and
+// the game with its scores, board and hand. Screen follows the session.
 package play
 
 import (
@@ -30,55 +29,50 @@ type Hooks struct {
 	Introduction func(engine.Rules) *shell.Menu
 	// Best words the personal best that a transcript holds, if any. It may be slow.
 	Best func(path string) string
-	// Left is told, in the background, once the session has closed, and what
-	// went wrong with it.
-	Left func(error)
+	// Left is told, in the background, once the session has closed: how the table
+	// stood, and what went wrong.
+	Left func(model.Table, error)
 }
 
 // Screen is a table that is being played or watched.
 type Screen struct {
-	View *shell.View
-	parts
-	hooks   Hooks
-	latest  atomic.Pointer[table.Snapshot] // made but not yet taken in
-	closed  chan struct{}
-	stuckAt time.Time // when the table lost its majority
+	View      *shell.View
+	t         *client
+	game      *game
+	hooks     Hooks
+	latest    atomic.Pointer[table.Snapshot] // made but not yet taken in
+	busy      bool                           // the table has been told that the player is reading
+	closed    chan struct{}
+	stoppedAt time.Time // when the game ended, or the table lost its majority
 }
-
-// parts are the three ways in which a table can look.
-type parts struct {
-	t       *client
-	lobby   *lobby
-	game    *game
-	results *results
-}
-
-func newParts(t *client) parts { return parts{t, newLobby(t), newGame(t), newResults(t)} }
 
 // drawTable draws the part for the table's phase, and returns the line left under it.
-func (p parts) drawTable(screen paint.Canvas) paint.Canvas {
+func (g *game) drawTable(screen paint.Canvas) paint.Canvas {
 	c := screen.Sub(0, 0, screen.W, screen.H-1)
 	switch {
-	case !p.t.Ready:
-	case p.t.Over():
-		place(c, p.results)
-	case p.t.UnderWay():
-		place(c, p.game)
+	case !g.t.Ready:
+	case g.t.Over():
+		drawResults(g.t, c)
+	case g.t.View.Phase == engine.Reveal:
+		drawReveal(g.t, c, g.t.Panel())
+	case g.t.UnderWay():
+		g.draw(c)
 	default:
-		place(c, p.lobby)
+		drawLobby(g.t, c)
 	}
-	drawTrouble(p.t, c)
+	drawTrouble(g.t, c)
 	return screen.Sub(1, c.H, c.W-2, 1)
 }
 
 // Show puts a session's table on top, and closes the session when that view closes.
 func Show(app *shell.App, session table.Session, hooks Hooks) *Screen {
 	t := &client{app: app, session: session}
-	s := &Screen{parts: newParts(t), hooks: hooks, closed: make(chan struct{})}
+	s := &Screen{t: t, game: newGame(t), hooks: hooks, closed: make(chan struct{})}
 	s.View = app.Show(&shell.View{
 		Body: app.Drawn(s.draw), Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
 		Key: s.key, Help: s.introduce,
 	})
+	app.Studying = s.study
 	first := session.Snapshot()
 	s.take(first)
 	app.Go(func() { s.follow(first) })
@@ -99,7 +93,10 @@ func (s *Screen) key(ev *tcell.EventKey) bool {
 func (s *Screen) draw(c paint.Canvas) {
 	t := s.t
 	t.Clock = t.session.Snapshot().Clock
-	place(s.drawTable(c), newStatus(s.game.board))
+	t.status = t.Status()
+	if c = s.game.drawTable(c); t.live() {
+		s.game.board.drawStatus(c)
+	}
 	if race := t.View.Race; t.Ready {
 		t.app.OnShown(func() { t.session.Shown(race) })
 	}
@@ -143,7 +140,7 @@ func looksSame(a, b table.Snapshot) bool {
 // take moves on to a new snapshot.
 func (s *Screen) take(snap table.Snapshot) {
 	t, old := s.t, s.t.Table
-	t.Table = model.Of(snap)
+	t.see(snap)
 	moved := t.Link.ID != old.Link.ID
 	newRound := moved || t.View.Game != old.View.Game || t.View.Round != old.View.Round
 	if newRound {
@@ -158,13 +155,19 @@ func (s *Screen) take(snap table.Snapshot) {
 		t.feed.won = model.Line{}
 	}
 	if t.Over() && !old.Over() {
-		s.results, t.intro = newResults(t), nil
+		s.stoppedAt, t.best, t.intro = time.Now(), "", nil
 	}
 	if t.Over() && t.Saved != "" && (!old.Over() || t.Saved != old.Saved || t.Link.Sealed != old.Link.Sealed) {
-		s.results.findBest(s.hooks.Best)
+		t.app.Go(func() {
+			best := s.hooks.Best(snap.Saved)
+			t.app.Post(func() { t.best = best })
+		})
 	}
-	if !old.Stuck() {
-		s.stuckAt = time.Now()
+	if t.Stuck() && !old.Stuck() {
+		s.stoppedAt = time.Now()
+	}
+	if old.WebURL == "" {
+		t.invitedAt = time.Now()
 	}
 	begins, halts := t.UnderWay() && !old.UnderWay(), t.Link.Halted != nil && old.Link.Halted == nil
 	if old.Ready && (begins || moved) || halts {
@@ -179,7 +182,8 @@ func (s *Screen) take(snap table.Snapshot) {
 			s.introduce()
 		}
 	}
-	if t.MyTurn() && (!old.MyTurn() || newRound) || t.Me().Warned && !old.Me().Warned {
+	turnBegins := t.OnTurn(t.View.You) && (!old.OnTurn(old.View.You) || newRound)
+	if turnBegins || t.Me().Warned && !old.Me().Warned {
 		t.app.Bell()
 	}
 }
@@ -188,7 +192,8 @@ func (s *Screen) take(snap table.Snapshot) {
 func (s *Screen) introduce() bool {
 	t := s.t
 	if t.intro != nil {
-		t.app.Ask(*t.intro).OnClose = func() { t.intro = nil }
+		box := t.app.Ask(*t.intro)
+		box.Teaches, box.OnClose = true, func() { t.intro = nil }
 	}
 	return t.intro != nil
 }
@@ -196,6 +201,15 @@ func (s *Screen) introduce() bool {
 // leave closes the session, which can take a moment.
 func (s *Screen) leave() {
 	close(s.closed)
-	failure := s.t.Failure()
-	s.t.app.Go(func() { s.hooks.Left(cmp.Or(failure, s.t.session.Close())) })
+	s.t.app.Studying = nil
+	last := s.t.Table
+	s.t.app.Go(func() { s.hooks.Left(last, cmp.Or(last.Failure(), s.t.session.Close())) })
+}
+
+// study has the next game wait while the player is in a lesson or the rules.
+func (s *Screen) study(reading bool) {
+	if busy := reading && !s.t.UnderWay(); busy != s.busy && s.t.Can(engine.DoBusy) {
+		s.busy = busy
+		s.t.session.Do(model.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
+	}
 }

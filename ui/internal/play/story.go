@@ -17,41 +17,32 @@ import (
 // leastStory is the rows that a chart and the highlights need.
 const leastStory = 5
 
-// drawStory tells how a game went: the race over time, and beside it the fastest
-// set and the closest finish. It returns the rows it took.
+// drawStory tells how a game went: the race over time, and beside it its feats. It
+// returns the rows it took.
 func drawStory(t *client, c paint.Canvas, sum model.Results) int {
 	if len(sum.Race) == 0 {
 		return 0
 	}
 	width := max(c.W*9/20, 44)
-	drawRace(t, c.Sub(0, 0, c.W-width-2, c.H), sum.Race)
-	side := c.Sub(c.W-width, 0, width, c.H)
-	// The closest finish is sure of its words, and has pictures if half the rows hold them.
-	words := len(paint.Wrap(sum.Closest.Text, width))
-	if sum.Closest.Text == "" {
-		words = 0
+	drawRace(c.Sub(0, 0, c.W-width-2, c.H), sum)
+	y := 0
+	for i, feat := range sum.Feats {
+		// A later feat is sure of a line for its words, and has pictures if its share of the rows holds them.
+		later := len(sum.Feats) - 1 - i
+		side := c.Sub(c.W-width, y, width, c.H-y-later)
+		words, rows := side.Paragraph(0, feat.String(), c.Accent), c.H/(1+later)
+		if !t.app.Look.FitsRow(feat.Cards, width, lowestPicture) {
+			rows = side.H
+		}
+		y += words + t.app.Look.DrawWrapped(side.Sub(0, words, width, c.H), feat.Cards, 20, max(lastSetRows, rows-words))
 	}
-	y := drawHighlight(t, side.Sub(0, 0, width, c.H-words), sum.Fastest, c.H/(1+min(1, words)))
-	drawHighlight(t, side.Sub(0, y, width, c.H), sum.Closest, c.H)
 	return c.H
 }
 
-// drawHighlight draws a moment's words and cards, in about so many rows if they
-// fit on one line. It returns the rows it took.
-func drawHighlight(t *client, c paint.Canvas, moment model.Highlight, rows int) int {
-	if moment.Text == "" {
-		return 0
-	}
-	y := c.Paragraph(0, moment.Text, c.Accent)
-	if !t.app.Look.FitsRow(moment.Cards, c.W, lowestPicture) {
-		rows = c.H
-	}
-	return y + t.app.Look.DrawWrapped(c.Sub(0, y, c.W, c.H), moment.Cards, 20, max(lastSetRows, rows-y))
-}
-
 // drawRace charts the leaders' scores against time. Each line ends in its player's mark.
-func drawRace(t *client, c paint.Canvas, race []engine.Point) {
+func drawRace(c paint.Canvas, sum model.Results) {
 	const mostLines, mostLevel = 6, 3
+	race := sum.Race
 	low, high, took := 0, 1, max(race[len(race)-1].At, time.Second)
 	for _, point := range race {
 		low, high = min(low, point.Score), max(high, point.Score)
@@ -70,8 +61,8 @@ func drawRace(t *client, c paint.Canvas, race []engine.Point) {
 	// A pixel is half a cell high. The leader is drawn last, over the rest.
 	pixels, marks := map[[2]int]tcell.Color{}, map[int]int{}
 	level := func(score int) int { return (high - score) * (2*plot.H - 1) / (high - low) }
-	for _, p := range slices.Backward(leaders(t.Ranking(), mostLines)) {
-		style, y := hueOf(c.Theme, p), level(0)
+	for _, p := range slices.Backward(leaders(sum.Scores.Rows, mostLines)) {
+		style, y := hueOf(c.Theme, p.Player), level(0)
 		colour, _, _ := style.Decompose()
 		for x := range plot.W {
 			to := level(scoreAt(race, p.Index, took*time.Duration(x)/time.Duration(plot.W-1)))
@@ -84,7 +75,7 @@ func drawRace(t *client, c paint.Canvas, race []engine.Point) {
 		}
 		// Players who end level stand side by side.
 		if marks[y/2] < mostLevel {
-			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, markOf(c.Theme, p), style)
+			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, markOf(c.Theme, p.Player), style)
 		}
 		marks[y/2]++
 	}

@@ -1,3 +1,4 @@
+// Package rulesform asks for the rules of a game, and for a name.
 package rulesform
 
 import (
@@ -7,21 +8,19 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
 
 // Ask edits the rules of a table's next game. apply gets the flags that have
 // changed, if any have.
-func Ask(app *shell.App, now engine.Rules, apply func(changes map[string]string)) {
-	rules := now
+func Ask(app *shell.App, t model.Table, apply func(changes map[string]string)) {
+	now, rules := t.View.Next, t.View.Next
 	app.Fill(&shell.Form{
-		Title: "Rules for the next game", Verb: "apply", Rows: 24,
-		Fields: func() []shell.Field { return append([]shell.Field{WayField(&rules)}, Fields(&rules, "players")...) },
+		Title: "Rules for the next game", Verb: "apply", Rows: 24, Text: model.Advice(t.Seated()),
+		Fields: Edit(&rules, "players"),
 		Submit: func() error {
-			if err := rules.Check(); err != nil {
-				return err
-			}
 			changes, before := rules.Flags(), now.Flags()
 			maps.DeleteFunc(changes, func(name, value string) bool { return before[name] == value })
 			if app.Pop(); len(changes) > 0 {
@@ -32,17 +31,25 @@ func Ask(app *shell.App, now engine.Rules, apply func(changes map[string]string)
 	})
 }
 
-// WayField moves through the engine's table of modes, which sets the mode, the deck and the board at once.
-func WayField(rules *engine.Rules) shell.Field {
-	field := shell.Field{Label: "Game", Help: rules.Way().Line, Value: rules.Way().Name}
-	var playable []engine.Rules
-	for _, way := range engine.Ways() {
-		if with, err := rules.With(way.Changes()); err == nil {
-			field.Choices, playable = append(field.Choices, way.Name), append(playable, with)
+// Edit returns the fields of a form that edits rules, but for the options named in skip.
+// The last of the first few opens the rest.
+func Edit(rules *engine.Rules, skip ...string) func() []shell.Field {
+	more := "hidden"
+	return func() (fields []shell.Field) {
+		for _, setting := range model.Form(*rules, more == "shown", skip...) {
+			field := shell.Field{Label: setting.Label, Help: setting.Help, Value: setting.Value}
+			for _, choice := range setting.Choices {
+				field.Choices = append(field.Choices, choice.Label)
+			}
+			field.Set = func(to string) (err error) {
+				*rules, err = rules.With(setting.Choices[slices.Index(field.Choices, to)].Changes)
+				return err
+			}
+			fields = append(fields, field)
 		}
+		toggle := shell.Choose("More", "Every game, and its timings, fines and other rules.", &more, "hidden", "shown")
+		return slices.Insert(fields, len(model.Form(*rules, false, skip...)), toggle)
 	}
-	field.Set = func(to string) error { *rules = playable[slices.Index(field.Choices, to)]; return nil }
-	return field
 }
 
 // NameField edits the player's name.
@@ -71,3 +78,8 @@ func AskName(app *shell.App, now string, rename func(name string)) {
 		},
 	})
 }
+
+func WayField(rules *engine.Rules) shell.Field { return Edit(rules)()[0] } // old
+func Fields(rules *engine.Rules, skip ...string) (fields []shell.Field) {
+	return slices.DeleteFunc(Edit(rules, skip...)()[1:], func(f shell.Field) bool { return f.Label == "More" })
+} // old

@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 	"lanset/ui/internal/uitest"
@@ -19,8 +21,11 @@ func TestTheFormReachesEveryModeAndSendsOnlyChanges(t *testing.T) {
 		way := engine.Ways()[presses]
 		var sent map[string]string
 		uitest.Run(t, settings.Load(""), func(app *shell.App) {
-			Ask(app, now, func(changes map[string]string) { sent = changes })
+			Ask(app, model.Of(table.Snapshot{View: engine.View{Next: now}}), func(changes map[string]string) { sent = changes })
 		}, func(t *testing.T, p *uitest.Terminal) {
+			p.SeesNo("Call time")
+			p.Presses(tcell.KeyUp, tcell.KeyRight, tcell.KeyPgUp) // More
+			p.Sees("Call time")
 			for _, passed := range engine.Ways()[1 : presses+1] {
 				p.Presses(tcell.KeyRight)
 				p.Sees("‹ " + passed.Name + " ›")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -32,6 +33,8 @@ type App struct {
 	Look     *art.Look
 	// Help, if set, opens the help page.
 	Help func()
+	// Studying, if set, is told at each frame whether a view that Teaches is open.
+	Studying func(bool)
 	// Ending is called when the screen has gone, to cut background work short.
 	Ending func()
 	// MinWidth and MinHeight are the smallest terminal that the views are drawn on.
@@ -224,6 +227,9 @@ func (a *App) restyle() {
 }
 
 func (a *App) draw(screen tcell.Screen) {
+	if a.Studying != nil {
+		a.Studying(slices.ContainsFunc(a.views, func(v *View) bool { return v.Teaches }))
+	}
 	a.restyle()
 	a.shown, a.wakeAt, a.term.Dimmed = nil, time.Time{}, false
 	w, h := a.Size()

@@ -17,8 +17,8 @@ type Lines struct {
 	all []string
 }
 
-// Markup adds one line, made with paint.Styled.
-func (l *Lines) Markup(line string) { l.all = append(l.all, line) }
+// Markup adds lines that are made with paint.Styled.
+func (l *Lines) Markup(lines ...string) { l.all = append(l.all, lines...) }
 
 // Say adds wrapped text.
 func (l *Lines) Say(text string, style tcell.Style) {

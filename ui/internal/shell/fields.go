@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gdamore/tcell/v2"
@@ -158,6 +159,16 @@ func (f *Fields) Draw(screen tcell.Screen) {
 
 // Show puts a view on top whose Body holds the fields.
 func (f *Fields) Show(v *View) *View {
-	v.typing = f.Typing
+	v.fields = f
 	return f.app.Show(v)
+}
+
+// Choose is a field that cycles a value through some choices.
+func Choose[T comparable](label, help string, value *T, choices ...T) Field {
+	field := Field{Label: label, Help: help, Value: fmt.Sprint(*value)}
+	for _, choice := range choices {
+		field.Choices = append(field.Choices, fmt.Sprint(choice))
+	}
+	field.Set = func(to string) error { *value = choices[slices.Index(field.Choices, to)]; return nil }
+	return field
 }

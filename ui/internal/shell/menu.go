@@ -61,7 +61,7 @@ func (a *App) Ask(asked Menu) *View {
 	}
 	m.box = Centre(m.rows.AddItem(m.list, 0, 1, true).AddItem(m.why, 0, 0, false), 0, 0)
 	return a.Show(&View{
-		Body: m.box, Floats: true, Refresh: m.refresh, Key: m.key, typing: func() bool { return m.input != nil },
+		Body: m.box, Floats: true, Refresh: m.refresh, Key: m.key, fields: m.input,
 		Offers: func() []keys.Offer {
 			return []keys.Offer{{Binding: keys.Choose, Run: func() { m.choose(m.at()) }}, a.Back()}
 		},

@@ -35,7 +35,7 @@ var widgets = map[string]func(app *shell.App, text string){
 	"typed text":  func(app *shell.App, text string) { form(app, shell.Field{Text: &text}) },
 	"placeholder": func(app *shell.App, text string) { form(app, shell.Field{Text: new(string), Empty: text}) },
 	"explanation": func(app *shell.App, text string) { form(app, shell.Field{Help: text}) },
-	"problem":     func(app *shell.App, text string) { form(app, shell.Field{}).Complain(errors.New(text)) },
+	"problem":     func(app *shell.App, text string) { form(app, shell.Field{}); app.Complain(errors.New(text)) },
 	"document title": func(app *shell.App, text string) {
 		app.Read(shell.Document{Title: text, Write: func(*shell.Lines) {}})
 	},

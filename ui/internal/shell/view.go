@@ -27,6 +27,8 @@ type View struct {
 	Note func() string
 	// Floats leaves the view below in sight.
 	Floats bool
+	// Teaches marks a lesson or the rules, for App.Studying.
+	Teaches bool
 	// Help reports whether it has dealt with the help key, in place of App.Help.
 	Help func() bool
 	// OnTop is told when the view gains or loses the keyboard.
@@ -35,7 +37,7 @@ type View struct {
 
 	app    *App
 	prompt tview.Primitive // replaces the footer while it is open
-	typing func() bool     // whether Body has a text field in use
+	fields *Fields         // those in Body, if any
 }
 
 // Show puts a view on top, and returns it.
@@ -109,7 +111,7 @@ func (v *View) Uncover() {
 }
 
 // Typing reports whether characters go into a text field.
-func (v *View) Typing() bool { return v.prompt != nil || v.typing != nil && v.typing() }
+func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fields.Typing() }
 
 // Prompt asks for a line of at most limit characters, in the footer's place.
 // Enter submits it, and it closes once submit reports done. Esc cancels.

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"strings"
+
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
@@ -162,4 +164,17 @@ func (a *App) dialog(title string) *tview.Flex {
 		rows.SetTitle(paint.Styled("─", a.Theme.Dim) + paint.Styled(" "+paint.Fit(title, 46)+" ", a.Theme.Accent))
 	}
 	return rows
+}
+
+// Place draws a primitive on a canvas.
+func Place(c paint.Canvas, p tview.Primitive) {
+	if c.W > 0 && c.H > 0 {
+		p.SetRect(c.X, c.Y, c.W, c.H)
+		p.Draw(c.Screen)
+	}
+}
+
+// Write draws lines of markup on a canvas, unwrapped.
+func Write(c paint.Canvas, markup ...string) {
+	Place(c, NewText().SetWrap(false).SetText(strings.Join(markup, "\n")))
 }

@@ -31,7 +31,7 @@ type screen struct {
 }
 
 // Show opens the history, and calls load in the background. replay is given
-// the transcript and the number of a game that the player chooses.
+// the transcript and the number of a game that the player chooses, or 0 for the podium.
 func Show(app *shell.App, load func(context.Context) *history.History, replay func(path string, game int)) {
 	s := &screen{app: app, replay: replay, tabs: tview.NewTable(), pages: tview.NewPages()}
 	s.tabs.SetSelectable(false, true).SetSelectedStyle(app.Theme.Selected).
@@ -84,9 +84,13 @@ func (s *screen) open(row int) {
 
 func (s *screen) offers() []keys.Offer {
 	name, page := s.pages.GetFrontPage()
-	if table, ok := page.(*tview.Table); ok && name == gamesPage {
+	if table, ok := page.(*tview.Table); ok && name == gamesPage && s.history.Report.Games > 0 {
 		row, _ := table.GetSelection()
-		return []keys.Offer{{Binding: keys.Choose, As: "replay", Run: func() { s.open(row) }}, s.app.Back()}
+		games := s.history.Report.History
+		return []keys.Offer{
+			{Binding: keys.Choose, As: "replay", Run: func() { s.open(row) }},
+			{Binding: keys.Podium, Run: func() { s.replay(games[len(games)-row].File, 0) }}, s.app.Back(),
+		}
 	}
 	return []keys.Offer{s.app.Back()}
 }

@@ -1,0 +1,227 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/phrase"
+)
+
+// The commands that are no move of the game.
+const (
+	CarryOn engine.Verb = "carry-on"
+	EndHere engine.Verb = "end-here"
+	// Suggested names, for a Voice, the command that changes to the suggested rules.
+	Suggested engine.Verb = "suggested"
+)
+
+// Command is something that the player can ask for.
+type Command struct {
+	engine.Action
+	Label string // for a button or a menu
+	Short string // for a footer, where the key's usual word would mislead
+	Help  string
+	Why   string // if set, it cannot be done now
+	Sure  string // if set, what to warn of before doing it
+	Rank  Rank
+	// Choices, if any, are asked first. The one that is Chosen holds now.
+	Choices []Command
+	Chosen  bool
+}
+
+// Rank says how prominent a command is.
+type Rank int
+
+// The ranks.
+const (
+	InMenu  Rank = iota
+	InSight      // within a game these keep their places
+	Primary
+)
+
+// Intent is what a session is given to carry an action out.
+func Intent(action engine.Action) table.Intent {
+	if action.Verb == CarryOn || action.Verb == EndHere {
+		return table.Intent{CarryOn: action.Verb == CarryOn, EndHere: action.Verb == EndHere}
+	}
+	return table.Intent{Action: &action}
+}
+
+func (t Table) offer(rank Rank, verb engine.Verb, label string) Command {
+	return Command{Action: engine.Action{Verb: verb}, Label: label, Why: t.Why(verb), Rank: rank}
+}
+
+// choice adds a variant of the command to its Choices, and returns it.
+func (c *Command) choice(label string, chosen bool) *Command {
+	c.Choices = append(c.Choices, Command{Action: c.Action, Label: label, Chosen: chosen})
+	return &c.Choices[len(c.Choices)-1]
+}
+
+// Commands lists what suits the stage that the table is at, the most useful first.
+// The front end supplies the cards of a discard, the text of a new name and the new rules.
+func (t Table) Commands() []Command {
+	pause := t.offer(InMenu, engine.DoPause, "Vote to "+t.voteName(engine.DoPause))
+	pause.Short = t.voteName(engine.DoPause)
+	end, rename := t.offer(InMenu, engine.DoEnd, "Vote to end the game"), t.offer(InMenu, engine.DoRename, "Change your name")
+	switch {
+	case !t.Ready || t.Failure() != nil:
+		return nil
+	case t.Stuck():
+		return t.waysOn()
+	case t.InClass():
+		return []Command{rename}
+	case !t.UnderWay():
+		sitOut := t.offer(InMenu, engine.DoSitOut, "Sit the next game out")
+		if sitOut.On = !t.Me().SittingOut; !sitOut.On {
+			sitOut.Label, sitOut.Short, sitOut.Rank = "Play the next game", "play next game", InSight
+		}
+		commands := append(t.betweenGames(), sitOut, rename)
+		if suggestion := t.suggestion(); suggestion.Help != "" {
+			commands = slices.Insert(commands, 1, suggestion)
+		}
+		return commands
+	case t.View.Phase == engine.Paused:
+		pause.Rank = Primary
+		return []Command{pause, end}
+	}
+	return append(t.moves(), pause, end, rename, t.guests())
+}
+
+// waysOn are for a table with no majority.
+func (t Table) waysOn() []Command {
+	carryOn := Command{Action: engine.Action{Verb: CarryOn}, Label: "Carry on without them", Rank: Primary}
+	if t.Over() {
+		return []Command{carryOn}
+	}
+	return []Command{carryOn, {
+		Action: engine.Action{Verb: EndHere}, Label: "End the game here", Rank: InSight,
+		Sure: "Its scores are saved as they stand.",
+	}}
+}
+
+func (t Table) moves() []Command {
+	call, hint := t.offer(Primary, engine.DoCall, "Set!"), t.offer(InSight, engine.DoHint, "Hint")
+	if t.View.Rules.Flow() == engine.PartyFlow {
+		return []Command{hint}
+	} else if !t.Tactical() {
+		return []Command{call, t.offer(InSight, engine.DoNoSet, "No set"), hint}
+	}
+	if t.deadly() {
+		call.Sure = fmt.Sprintf("If you then name no set in %g seconds, you are out.", t.View.Rules.CallTime.Seconds())
+	}
+	discard, pass := t.offer(InSight, engine.DoDiscard, "Discard"), t.offer(InMenu, engine.DoPass, "Pass")
+	if hint.Rank = InMenu; pass.Why == "" {
+		discard.Rank, pass.Rank = InMenu, InSight
+	}
+	return []Command{discard, pass, call, hint}
+}
+
+// Levels are the bots that a person can ask for.
+var Levels = []engine.Level{engine.Easy, engine.Normal, engine.Hard}
+
+func (t Table) betweenGames() []Command {
+	add := t.offer(InMenu, engine.DoAddBot, "Add a bot")
+	for i, level := range Levels {
+		bot := add.choice(phrase.Capital(string(level)), false)
+		bot.Level, bot.Help = level, [...]string{"for a first game", "a fair match", "for experts"}[i]
+	}
+	remove := Command{Action: engine.Action{Verb: engine.DoRemoveBot}, Label: "Remove a bot", Why: "There is no bot to remove."}
+	for i, seat := range t.View.Seats {
+		if seat.Hosted && Seated(seat) {
+			remove.Target, remove.Why = i, t.Why(engine.DoRemoveBot)
+		}
+	}
+	rules, guests := t.offer(InSight, engine.DoRules, "Change the game"), t.guests()
+	start := t.offer(Primary, engine.DoRematch, "Ready for the next game")
+	switch {
+	case !t.Over():
+		add.Rank, guests.Rank = InSight, InSight
+		return []Command{t.offer(Primary, engine.DoStart, "Start"), guests, rules, add, remove}
+	case t.Me().Ready:
+		start = t.offer(InSight, engine.DoUnready, "Not ready after all")
+		start.Short = "not ready"
+	}
+	return []Command{start, rules, guests, add, remove}
+}
+
+func (t Table) guests() Command {
+	c := t.offer(InMenu, engine.DoGuests, "Let phones in")
+	if c.On = !t.View.Guests; !c.On {
+		c.Label, c.Short = "Let no more phones in", "no phones"
+	}
+	if t.Addr == "" {
+		c.Why = "This game uses no network."
+	}
+	return c
+}
+
+// CommandsFor lists what can be done to one player.
+func (t Table) CommandsFor(p Player) []Command {
+	about := func(verb engine.Verb, label string) Command {
+		c := t.offer(InMenu, verb, label)
+		c.Target = p.Index
+		return c
+	}
+	handicap := about(engine.DoHandicap, "Set a handicap")
+	handicap.Help = "Each of this player's claims waits this long, so that a beginner can race an expert. Everyone sees it."
+	for _, seconds := range []time.Duration{0, 1, 2, 3, 5, 10} {
+		delay := seconds * time.Second
+		handicap.choice(cmp.Or(phrase.If(delay > 0, delay.String()), "None"), delay == p.Handicap).Delay = delay
+	}
+	if handicap.Why == "" && t.UnderWay() && p.Peer != t.Me().Peer {
+		handicap.Why = "During a game you can change only your own handicap, or your bots'."
+	}
+	last := about(engine.DoKick, "Vote out")
+	switch last.Help = phrase.Count(p.KickVotes, "vote") + " so far"; {
+	case p.You:
+		last = about(engine.DoRename, "Change your name")
+	case p.Hosted:
+		last = about(engine.DoRemoveBot, "Remove this bot")
+	}
+	gentle := about(engine.DoGentle, "Make this a gentle seat")
+	gentle.Help = "free slips, own hints"
+	if gentle.On = !p.Gentle; !gentle.On {
+		gentle.Label = "End the gentle seat"
+	}
+	team := about(engine.DoTeam, "Move to another team")
+	for n := range t.View.Next.Teams {
+		team.choice(fmt.Sprint("Team ", n+1), n+1 == p.Team).Team = n + 1
+	}
+	if len(team.Choices) > 1 {
+		return []Command{handicap, team, gentle, last}
+	}
+	return []Command{handicap, gentle, last}
+}
+
+// PileClosed says why the player may not look through a pile in Tactical, or "" if they may.
+func (t Table) PileClosed(seat int) string {
+	switch winnings := t.View.Rules.Winnings; {
+	case winnings == "closed":
+		return "At this table nobody may look through a pile."
+	case winnings == "own" && !t.Mine(seat):
+		return "At this table you may look only through your own pile."
+	}
+	return ""
+}
+
+// Command finds one of Commands by its Name. For a verb that is not among them it returns the bare verb.
+func (t Table) Command(name engine.Verb) (c Command, offered bool) {
+	for _, c := range t.Commands() {
+		if c.Name() == name {
+			return c, true
+		}
+	}
+	return t.offer(InMenu, name, ""), false
+}
+
+// Name tells commands apart, for a Voice or a table of keys.
+func (c Command) Name() engine.Verb {
+	if c.Rules != nil {
+		return Suggested
+	}
+	return c.Verb
+}
