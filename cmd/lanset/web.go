@@ -37,12 +37,12 @@ func (f webFlags) serve(s session, listen string) {
 	if f.invite {
 		go invite(peer)
 	}
-	go web.Serve(peer, web.Config{Admits: peer.Admits, Downloads: downloads(), Listen: func(own netip.Addr) (net.Listener, error) {
+	go web.Serve(peer, func(before netip.AddrPort) (net.Listener, error) {
 		if f.refuse {
 			return nil, errors.New("this machine serves no guests, because of --no-web; another player's can")
 		}
-		return listenForGuests(listen, own)
-	}})
+		return listenForGuests(listen, before)
+	}, downloads())
 }
 
 // invite lets guests in, as soon as this peer has a seat from which to do so.
@@ -59,12 +59,12 @@ func invite(peer *p2p.Session) {
 	}
 }
 
-// listenForGuests opens a port on the interface of --listen, or on all. own is the game's address.
-func listenForGuests(listen string, own netip.Addr) (net.Listener, error) {
-	if own.IsLoopback() { // as after resume, which keeps a loopback --listen
-		listen = netip.AddrPortFrom(own, 0).String()
+// listenForGuests opens a port on the interface of --listen, or on all. before is as for guests.Listen.
+func listenForGuests(listen string, before netip.AddrPort) (net.Listener, error) {
+	if before.Addr().IsLoopback() { // as after resume, which keeps a loopback --listen
+		listen = before.String()
 	}
-	listener, err := share.ListenBeside(listen)
+	listener, err := share.ListenBeside(listen, before.Port())
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve guests: %w", err)
 	}
@@ -96,7 +96,7 @@ func serveClass(room *classroom.Room, cfg classroom.Config) (url string, stop fu
 	if err != nil {
 		return "", nil, err
 	}
-	listener, err := listenForGuests(cfg.Peer.Listen, own.Addr())
+	listener, err := listenForGuests(cfg.Peer.Listen, netip.AddrPortFrom(own.Addr(), 0))
 	if err != nil {
 		return "", nil, err
 	}

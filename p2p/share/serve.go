@@ -1,9 +1,9 @@
 package share
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the page
-	"errors"
 	"html/template"
 	"io"
 	"net"
@@ -12,23 +12,12 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/net/netutil"
-
+	"lanset/internal/lanhttp"
 	"lanset/p2p/internal/lan"
 )
 
-const (
-	// defaultPort lies beside the game's ports, so that one firewall rule covers all.
-	defaultPort = lan.DefaultPort - 1
-	// maxGuests bounds the open connections: a hall of browsers, a few each.
-	maxGuests = 256
-	// maxHeader bounds a request, in bytes.
-	maxHeader = 16 << 10
-	// quietLimit frees the place of a guest who asks for nothing.
-	quietLimit = 10 * time.Second
-	// downloadLimit lets a build cross a very poor wireless link.
-	downloadLimit = 15 * time.Minute
-)
+// defaultPort lies beside the game's ports, so that one firewall rule covers all.
+const defaultPort = lan.DefaultPort - 1
 
 //go:embed page.html
 var pageText string
@@ -52,9 +41,9 @@ func Listen(listen string) (net.Listener, []netip.AddrPort, error) {
 	return tcp, lan.Reachable(lan.Bound(udp)), nil
 }
 
-// ListenBeside claims the default port, or else any, on the interface of a game
-// that listens on HOST:PORT.
-func ListenBeside(listen string) (net.Listener, error) {
+// ListenBeside claims a port on the interface of a game that listens on HOST:PORT: the one
+// that it served before, or with 0 the default port, or failing that any.
+func ListenBeside(listen string, before uint16) (net.Listener, error) {
 	addr, err := lan.ParseListen(listen)
 	if err != nil {
 		return nil, err
@@ -63,7 +52,7 @@ func ListenBeside(listen string) (net.Listener, error) {
 	if addr.IsValid() {
 		host = addr.Addr().String()
 	}
-	if l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(defaultPort))); err == nil {
+	if l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(cmp.Or(int(before), defaultPort)))); err == nil {
 		return l, nil
 	}
 	return net.Listen("tcp", net.JoinHostPort(host, "0"))
@@ -108,13 +97,7 @@ func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error
 	if err != nil {
 		return err
 	}
-	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeader,
-		ReadTimeout: quietLimit, IdleTimeout: quietLimit, WriteTimeout: downloadLimit,
-	}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(netutil.LimitListener(l, maxGuests)); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
+	defer lanhttp.Serve(l, handler)()
+	<-ctx.Done()
 	return nil
 }

@@ -1,128 +1,85 @@
-// Package web lets guests play from a browser. It serves the page, which is
-// embedded in the program, and a WebSocket for each copy of it. The page draws
-// what package model presents, and holds no rule. docs/phones.md describes the
-// socket's lines.
+// Package web is Set's page for guests, which package guests serves. The page draws
+// what package model presents, and holds no rule.
 package web
 
 import (
-	"context"
-	"net"
+	"embed"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
 	"net/http"
-	"net/netip"
-	"slices"
-	"sync"
 	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/guests"
 	"lanset/ui/internal/model"
+	"lanset/ui/jsonl"
 )
 
-// source is a table that pages can be shown, and can play at.
-type source interface {
-	Snapshot() table.Snapshot
-	Do(table.Intent)
-}
+//go:embed page
+var files embed.FS
 
-// Session is a peer's place at a table.
-type Session interface {
-	source
-	// Subscribe returns a channel that signals a new Snapshot, and is closed when
-	// the session has ended.
-	Subscribe() <-chan struct{}
-}
-
-// Config says how a peer serves its table.
-type Config struct {
-	// Listen opens the port, once the table lets guests in. own is the game's address.
-	// Its error is shown to the player.
-	Listen func(own netip.Addr) (net.Listener, error)
-	// Admits checks the table's password.
-	Admits func(password string) bool
-	// Downloads, if set, offers the program itself under /get/.
-	Downloads http.Handler
-}
-
-// Serve serves the page whenever the table lets guests in, or still has some seated.
-// It returns when the session has ended.
-func Serve(session Session, cfg Config) {
-	shared := &relay{session: session}
-	var (
-		s     *server
-		said  table.Serving
-		tried netip.Addr // the game's address when the port was last opened
-	)
-	changed := session.Subscribe()
-	for open := true; open; _, open = <-changed {
-		shared.signal()
-		snapshot := session.Snapshot()
-		seated := func(seat engine.Seat) bool { return seat.Guest && model.Seated(seat) }
-		wanted := snapshot.Ready && (snapshot.View.Guests || slices.ContainsFunc(snapshot.View.Seats, seated))
-		own, err := netip.ParseAddrPort(snapshot.Addr)
-		serving := said
-		switch {
-		case !wanted:
-			s.end(errClosed)
-			s, serving, tried = nil, table.Serving{}, netip.Addr{}
-		case snapshot.Watching:
-			serving.Problem = "only a machine with a seat can serve guests"
-		case err != nil:
-			serving.Problem = "guests cannot join a game with no network: open a table instead"
-		case !tried.IsValid() || tried.IsLoopback() != own.Addr().IsLoopback():
-			s.end(context.Canceled)
-			s, serving, tried = nil, table.Serving{}, own.Addr()
-			if listener, err := cfg.Listen(own.Addr()); err != nil {
-				serving.Problem = err.Error()
-			} else {
-				s = start(listener, tableHost{shared, cfg.Admits}, cfg.Downloads)
-			}
-		}
-		if s != nil {
-			serving.Addr = netip.AddrPortFrom(own.Addr(), s.port).String()
-		}
-		if serving != said {
-			said = serving
-			session.Do(table.Intent{Serving: &serving})
-		}
+// site is Set's page. downloads, if set, offers the program itself.
+func site(downloads http.Handler) guests.Site {
+	return guests.Site{
+		Files: []fs.FS{files}, Downloads: downloads,
+		Routes: map[string]http.Handler{"GET /guide.json": http.HandlerFunc(serveGuide)},
 	}
-	// The pages now look for another peer.
-	s.end(context.Canceled)
 }
 
-// A host is what a server's pages come to: a table, or a class.
-type host interface {
-	describe() hello
-	admits(password string) bool
-	// peers lists where else a page of this host may have come from, as IP:PORT.
-	peers() []string
-	// enter returns the session that a page is to play or watch. It may change how the page begins there.
-	enter(ctx context.Context, begin *table.GuestIntent) (*relay, error)
+// Session is a laptop's place at a table of Set.
+type Session = guests.Session[engine.View, engine.Action, engine.News]
+
+// Serve serves a table's guests, and returns when the session has ended.
+func Serve(session Session, listen guests.Listen, downloads http.Handler) {
+	guests.Game[engine.View, engine.Action, engine.News]{
+		Site: site(downloads), Viewer: newViewer,
+		About: func(s table.Snapshot) string { return about(model.Of(s)) },
+	}.Serve(session, listen)
 }
 
-type tableHost struct {
-	*relay
-	password func(string) bool
+// viewer shows a table of Set to one page or script.
+type viewer struct {
+	feed *jsonl.Feed
+	read model.Cursor
 }
 
-func (h tableHost) describe() hello {
-	t := model.Of(h.session.Snapshot())
-	return hello{Table: t.Table, About: about(t), Locked: t.Locked, CutOff: cutOff(t), URL: t.WebURL}
-}
+func newViewer() guests.Viewer[engine.View, engine.Action, engine.News] { return &viewer{} }
 
-func (h tableHost) admits(password string) bool { return h.password(password) }
-
-func (h tableHost) peers() (addrs []string) {
-	for _, seat := range h.session.Snapshot().View.Seats {
-		addrs = append(addrs, seat.Serves)
+func (v *viewer) Print(out io.Writer, s table.Snapshot) {
+	if v.feed == nil {
+		v.feed = jsonl.NewFeed(out)
 	}
-	return addrs
+	v.feed.Print(s)
 }
 
-func (h tableHost) enter(_ context.Context, begin *table.GuestIntent) (*relay, error) {
-	if newcomer := begin.Step == table.Watch || begin.Name != ""; newcomer && !h.session.Snapshot().View.Guests {
-		return nil, errClosed
+func (v *viewer) Draw(s table.Snapshot, waiting, _ string) (view, news []byte) {
+	t := model.Of(s)
+	happened, refusals := v.read.Read(t)
+	var lines []line
+	for _, n := range happened {
+		lines = append(lines, presentLine(t, t.Line(n)))
 	}
-	return h.relay, nil
+	for _, why := range refusals {
+		lines = append(lines, presentLine(t, model.Refusal(why)))
+	}
+	if lines != nil {
+		news, _ = json.Marshal(lines) // plain data cannot fail
+	}
+	view, _ = json.Marshal(present(t, waiting))
+	return view, news
+}
+
+func (*viewer) Parse(line []byte, s table.Snapshot) (table.Intent, bool, error) {
+	intent, leave, err := jsonl.Parse(string(line), s)
+	var touch struct{ Hasty bool } // a card was touched just as it changed
+	_ = json.Unmarshal(line, &touch)
+	if a := intent.Action; touch.Hasty && a != nil && a.Verb == engine.DoClaim && !model.Of(s).Valid(a.Cards) {
+		err = errors.New("a card changed just as you picked it. No penalty: pick again")
+	}
+	return intent, leave, err
 }
 
 // cutOff reports whether another peer might serve a page better than this one.
@@ -130,50 +87,4 @@ func cutOff(t model.Table) bool {
 	return t.Stuck() || t.Failure() != nil || t.Link.Trouble != ""
 }
 
-// relay passes a session's changes on to each of its sockets.
-type relay struct {
-	session source
-	leave   func() error // for a session that is one page's alone
-
-	mu      sync.Mutex
-	readers []chan struct{}
-	race    int
-	opened  time.Time
-}
-
-// age is how long ago a race could first have been sent to a page.
-func (r *relay) age(race int) time.Duration {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if race != r.race || r.opened.IsZero() {
-		return 0 // signal has yet to see it
-	}
-	return time.Since(r.opened)
-}
-
-func (r *relay) subscribe() (changed <-chan struct{}, cancel func()) {
-	c := make(chan struct{}, 1)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.readers = append(r.readers, c)
-	return c, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.readers = slices.DeleteFunc(r.readers, func(other chan struct{}) bool { return other == c })
-	}
-}
-
-func (r *relay) signal() {
-	race := r.session.Snapshot().View.Race
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if race != r.race || r.opened.IsZero() {
-		r.race, r.opened = race, time.Now()
-	}
-	for _, c := range r.readers {
-		select {
-		case c <- struct{}{}:
-		default:
-		}
-	}
-}
+func millis(d time.Duration) float64 { return d.Seconds() * 1000 }

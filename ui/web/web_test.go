@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"net/netip"
 	"slices"
 	"strings"
@@ -31,9 +30,11 @@ const giveUp = time.Minute
 // laptop is a table of one peer, which serves guests on loopback.
 type laptop struct {
 	*tabletest.Session
-	t    *testing.T
-	addr string
+	t              *testing.T
+	addr, password string
 }
+
+func (l *laptop) Admits(given string) bool { return given == l.password }
 
 func (l *laptop) Subscribe() <-chan struct{} { return l.Changed() }
 
@@ -55,10 +56,10 @@ func newLaptop(t *testing.T, password string, changes map[string]string) *laptop
 	require.NoError(t, err)
 	served := make(chan struct{})
 	t.Cleanup(func() { <-served })
-	l := &laptop{tabletest.New(t, 1).Open("p1", "den", rules), t, listener.Addr().String()}
+	l := &laptop{tabletest.New(t, 1).Open("p1", "den", rules), t, listener.Addr().String(), password}
 	go func() {
 		defer close(served)
-		Serve(l, Config{Listen: func(netip.Addr) (net.Listener, error) { return listener, nil }, Admits: func(given string) bool { return given == password }})
+		Serve(l, func(netip.AddrPort) (net.Listener, error) { return listener, nil }, nil)
 	}()
 	l.until(func(s table.Snapshot) bool { return s.Ready })
 	l.Do(table.Intent{Action: &engine.Action{Verb: engine.DoGuests, On: true}})
@@ -209,14 +210,14 @@ func TestBadLinesGetAnErrorAndChangeNothing(t *testing.T) {
 	}
 	assert.Equal(t, before, l.Snapshot().Link.Hash)
 
-	stranger.say(`{"do":"%s"}`, strings.Repeat("x", maxMessage))
+	stranger.say(`{"do":"%s"}`, strings.Repeat("x", 4<<10))
 	var err error
 	for err == nil {
 		_, _, err = stranger.conn.Read(t.Context())
 	}
 	assert.Equal(t, websocket.StatusMessageTooBig, websocket.CloseStatus(err))
 
-	for range 3 * moveBurst {
+	for range 48 {
 		watcher.say(`{"do":"dance"}`)
 	}
 	watcher.until(func(h heard) bool { return strings.HasPrefix(h.Message, "Too many moves") })
@@ -228,7 +229,7 @@ func TestALockedTableShowsNothingWithoutItsPassword(t *testing.T) {
 	good.say(`{"do":"watch","password":"open sesame"}`)
 	good.next("state")
 	var last heard
-	for range 2 * guessBurst {
+	for range 10 {
 		bad.say(`{"do":"watch","password":"guess"}`)
 		last = bad.until(func(h heard) bool { return h.Type != "ping" })
 		assert.Equal(t, "password", last.Reason)
@@ -242,32 +243,6 @@ func TestOnlyTheTablesOwnPagesMayConnect(t *testing.T) {
 		_, err := l.dial(origin)
 		assert.Equal(t, allowed, err == nil, origin)
 	}
-	for host, status := range map[string]int{"example.com": http.StatusMisdirectedRequest, "10.0.0.5:7380": http.StatusOK, "desk.local:7380": http.StatusOK} {
-		answer := httptest.NewRecorder()
-		guarded(http.HandlerFunc(serveGuide)).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "http://"+host+"/", nil))
-		assert.Equal(t, status, answer.Code, host)
-	}
-}
-
-func TestAnotherMachineHasFewSocketsAndSeats(t *testing.T) {
-	var l limits
-	open := func(from string) (*caller, func()) {
-		return l.open(&http.Request{RemoteAddr: from + ":5000"})
-	}
-	var c *caller
-	var done func()
-	for range maxSocketsEach {
-		c, done = open("10.0.0.7")
-		require.NotNil(t, c)
-	}
-	refused, _ := open("10.0.0.7")
-	other, _ := open("10.0.0.8")
-	assert.Nil(t, refused)
-	assert.NotNil(t, other)
-	assert.Equal(t, seatBurst, c.seats.Burst())
-	done()
-	again, _ := open("10.0.0.7")
-	assert.Same(t, c, again, "hanging up does not clear its count of seats")
 }
 
 func TestAGuestWhoDoesNotReadHoldsNobodyUp(t *testing.T) {

@@ -1,0 +1,103 @@
+// The sealed socket to this page's laptop. When that laptop is gone, the page moves to another.
+
+import { handshake } from "./noise.js";
+import { moveTo } from "./storage.js";
+
+// Times are in ms.
+/** A laptop speaks twice a second, so this much silence, beyond the link's own delay, means that it is gone. */
+const SILENCE = 1500;
+/** A connection takes two round trips, and may take this long. */
+const CONNECTING = 10_000;
+/** How long our laptop may have no majority before we look for one that has. */
+const CUT_OFF = 2000;
+/** How long we keep trying a laptop that the others can reach, while we can reach only them. */
+const LOYALTY = 10_000;
+const TICK = 200, POLL = 1000, POLL_LIMIT = 5000;
+
+/** @type {WebSocket | undefined} */
+let socket;
+/** @type {import("./noise.js").Channel | undefined} */
+let channel;
+/** The other laptops, to be tried in turn. @type {string[]} */
+let peers = [];
+/** The socket is given up if it is silent until then. */
+let deadline = 0;
+let cutOffSince = Infinity, othersSince = Infinity, moving = false;
+
+const now = () => performance.now();
+
+/** @param {Order} order @returns {boolean} whether there is a link to send it on */
+export function send(order) {
+  if (channel) socket?.send(channel.seal(JSON.stringify(order)));
+  return Boolean(channel);
+}
+
+/** @param {PageLine} line */
+export function follow(line) {
+  peers = line.peers.filter((host) => host !== location.host);
+  cutOffSince = line.cut_off ? Math.min(cutOffSince, now()) : Infinity;
+}
+
+/**
+ * Asks whether a laptop is there. Browsers hold back a new WebSocket after failures, but not a fetch.
+ * @param {string} host @param {number} limit
+ * @returns {Promise<{cut_off: boolean, sees_yours: boolean} | undefined>}
+ */
+function poll(host, limit = POLL_LIMIT) {
+  const abort = new AbortController();
+  setTimeout(() => abort.abort(), limit);
+  return fetch(`http://${host}/alive`, { signal: abort.signal, cache: "no-store" })
+    .then((answer) => answer.json()).catch(() => undefined);
+}
+
+/** Moves to a laptop if it can do better than ours. @param {string} host */
+async function consider(host) {
+  const began = now(), other = await poll(host);
+  if (!other) return void (othersSince = Infinity);
+  othersSince = Math.min(othersSince, now());
+  if (other.sees_yours && now() - othersSince < LOYALTY) return;
+  // It may be our own link that has just come back.
+  const own = await poll(location.host, POLL + now() - began);
+  const better = own || channel ? now() - cutOffSince > CUT_OFF && !other.cut_off : true;
+  if (better && !moving) {
+    moving = true;
+    moveTo(host);
+  }
+}
+
+/** Keeps a socket open for as long as the page lives. @param {(line: SocketLine) => void} receive @param {() => void} lost */
+export function connect(receive, lost) {
+  function drop() {
+    const old = socket;
+    socket = channel = undefined;
+    if (!old) return;
+    old.onmessage = old.onclose = null;
+    // Closing a socket that is still connecting can break all of Safari's.
+    if (old.readyState === WebSocket.OPEN) old.close();
+    else old.onopen = () => old.close();
+    lost();
+  }
+  function open() {
+    const began = now(), { offer, finish } = handshake();
+    let delay = 0;
+    deadline = began + CONNECTING;
+    socket = new WebSocket(`ws://${location.host}/socket?noise=${offer}`);
+    socket.binaryType = "arraybuffer";
+    socket.onclose = drop;
+    socket.onmessage = ({ data }) => {
+      const bytes = new Uint8Array(data), text = channel?.open(bytes);
+      if (!channel) [channel, delay, othersSince] = [finish(bytes), now() - began, Infinity];
+      deadline = now() + SILENCE + delay;
+      if (text) receive(JSON.parse(text));
+    };
+  }
+  open();
+  setInterval(() => now() > deadline && drop(), TICK);
+  setInterval(() => {
+    if (!socket) void poll(location.host).then((own) => own && !socket && open());
+    if (socket && now() - cutOffSince < CUT_OFF) return;
+    const some = peers.splice(0, 3);
+    peers.push(...some);
+    some.forEach(consider);
+  }, POLL);
+}

@@ -1,0 +1,127 @@
+package guests
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"time"
+
+	"lanset/consensus"
+	"lanset/consensus/table"
+)
+
+// Source is one page's way to its table. V, A and N are the game's view, action and news.
+type Source[V, A, N any] interface {
+	// ForPage returns the table as the page may see it. It reports false until the table has heard of the page.
+	ForPage(page int) (snapshotOf[V, A, N], table.Guest, bool)
+	Do(intentOf[A])
+	// Changed signals one reader.
+	Changed() <-chan struct{}
+}
+
+// Viewer is a game's side of one page.
+type Viewer[V, A, N any] interface {
+	// Print writes a script the JSON lines that are new, with one write for each.
+	Print(out io.Writer, s snapshotOf[V, A, N])
+	// Draw returns, as JSON, what a page should show and the news since the last call, if any.
+	// waiting says why it has no seat yet, and sheet is what it last looked at.
+	Draw(s snapshotOf[V, A, N], waiting, sheet string) (view, news []byte)
+	// Parse reads a line as an intent, or as the wish to leave.
+	Parse(line []byte, s snapshotOf[V, A, N]) (intent intentOf[A], leave bool, err error)
+}
+
+// Place is where a page is, whatever the game. At makes one.
+type Place interface {
+	Changed() <-chan struct{}
+	step(table.GuestIntent)
+	play(from table.GuestIntent, line []byte) (leave bool, err error)
+	// show sends what is new, and reports whether there can be more.
+	show(*visit) bool
+}
+
+// At places a page.
+func At[V, A, N any](source Source[V, A, N], viewer Viewer[V, A, N]) Place {
+	return &place[V, A, N]{Source: source, Viewer: viewer}
+}
+
+type place[V, A, N any] struct {
+	Source[V, A, N]
+	Viewer[V, A, N]
+
+	// What has been sent. Only show touches these.
+	version uint64
+	sheet   string
+	last    pageLine
+	asked   consensus.Time
+}
+
+// pageLine has the page draw the table. Its times are in milliseconds.
+type pageLine struct {
+	Type   string          `json:"type"`
+	Table  string          `json:"table"`
+	Race   int             `json:"race"`
+	Peers  []string        `json:"peers"`
+	CutOff bool            `json:"cut_off"`
+	View   json.RawMessage `json:"view"`
+	News   json.RawMessage `json:"news,omitempty"`
+	Clock  float64         `json:"clock_ms"`
+	Age    float64         `json:"age_ms"` // of the race
+}
+
+func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func (p *place[V, A, N]) step(step table.GuestIntent) { p.Do(intentOf[A]{Guest: &step}) }
+
+func (p *place[V, A, N]) play(from table.GuestIntent, line []byte) (bool, error) {
+	snapshot, _, _ := p.ForPage(from.Page)
+	intent, leave, err := p.Parse(line, snapshot)
+	switch {
+	case leave || err != nil:
+		return leave, err
+	case intent.Action == nil:
+		return false, errors.New("that can be done only at one of the table's laptops")
+	}
+	intent.Guest = &from
+	p.Do(intent)
+	return false, nil
+}
+
+func (p *place[V, A, N]) show(v *visit) bool {
+	s, guest, known := p.ForPage(v.begin.Page)
+	if !known { // it is on its way, or the laptop has had to join afresh
+		v.announce()
+		return true
+	}
+	if !v.tell(guest) {
+		return false
+	}
+	// A seat usually comes within a moment, and a page that has none yet would flicker.
+	if guest.Standing == table.Waiting && guest.Why == "" && len(s.Link.Waiting) == 0 {
+		return true
+	}
+	if !v.begin.Timed {
+		p.Print(v.socket, s)
+		return true
+	}
+	if sheet := *v.sheet.Load(); guest.Version != p.version || sheet != p.sheet {
+		p.version, p.sheet = guest.Version, sheet
+		door := v.socket.Door()
+		line := pageLine{
+			Type: "page", Table: fmt.Sprintf("%x", s.Link.ID[:4]), Race: s.View.Race,
+			Peers: append([]string{}, door.InTouch...), CutOff: door.CutOff,
+		}
+		line.View, line.News = p.Draw(s, guest.Why, sheet)
+		if line.News != nil || !reflect.DeepEqual(line, p.last) {
+			p.last, p.last.News = line, nil
+			line.Clock, line.Age = millis(s.Clock), millis(raceAge(s))
+			v.socket.send(line)
+		}
+	}
+	if guest.Asked && s.Ask != p.asked {
+		p.asked = s.Ask
+		fmt.Fprintf(v.socket, `{"type":"ask","race":%d,"ms":%f}`, s.Ask.Race, millis(s.Ask.Tick))
+	}
+	return true
+}

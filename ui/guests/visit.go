@@ -1,0 +1,127 @@
+package guests
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"lanset/consensus/table"
+)
+
+// A visit is a socket's time at a table, from "sit" or "watch" on.
+type visit struct {
+	socket *socket
+	place  Place
+	begin  table.GuestIntent
+	// rationed says that begin's name was held back, since this device may have no new seat.
+	rationed bool
+	hidden   atomic.Bool
+	sheet    atomic.Pointer[string]
+	redraw   chan struct{}
+	stop     context.CancelFunc
+	done     chan struct{}
+
+	told table.Guest // only the goroutine that shows touches it
+}
+
+func beginVisit(ctx context.Context, s *socket, begin table.GuestIntent, hidden bool) (_ *visit, err error) {
+	v := &visit{socket: s, begin: begin, redraw: make(chan struct{}, 1), done: make(chan struct{})}
+	if v.rationed = begin.Name != "" && s.caller.seats.Tokens() < 1; v.rationed {
+		v.begin.Name = ""
+	}
+	ctx, v.stop = context.WithCancel(ctx)
+	if v.place, err = s.Enter(ctx, v.begin); err != nil {
+		v.stop()
+		return nil, err
+	}
+	v.hidden.Store(hidden)
+	v.sheet.Store(new(""))
+	v.announce()
+	go func() {
+		defer close(v.done)
+		for open := true; open && v.place.show(v); {
+			select {
+			case <-ctx.Done():
+				return
+			case <-v.redraw:
+			case _, open = <-v.place.Changed():
+			}
+		}
+	}()
+	return v, nil
+}
+
+func (v *visit) end(how table.GuestStep) {
+	v.stop()
+	<-v.done
+	v.step(how)
+}
+
+func (v *visit) step(step table.GuestStep) {
+	v.place.step(table.GuestIntent{Page: v.begin.Page, Step: step})
+}
+
+// announce tells the table of the page, which it may hear more than once.
+func (v *visit) announce() {
+	if v.place.step(v.begin); v.hidden.Load() {
+		v.step(table.Hidden)
+	}
+}
+
+// heed takes a page's lines about itself.
+func (v *visit) heed(o order) {
+	switch {
+	case o.Do == "passed":
+		v.place.step(table.GuestIntent{Page: v.begin.Page, Step: table.Passed, At: o.stamp()})
+	case o.Do == "look":
+		v.sheet.Store(&o.At)
+		signal(v.redraw)
+	case v.hidden.Swap(o.hidden()) == o.hidden():
+	case o.hidden():
+		v.step(table.Hidden)
+	default:
+		v.step(table.Visible)
+	}
+}
+
+// signal never blocks: signals that come faster than they are read merge.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// refusals are the reason and the usual words for each standing that ends a visit.
+var refusals = map[table.Standing][2]string{
+	table.Unknown: {"unknown", "that secret opens no seat here: give a name to take a new one"},
+	table.Moved:   {"moved", "your seat is now played from another page"},
+	table.Removed: {"removed", "the table has voted you out"},
+}
+
+// tell sends what has changed about the page's seat, and reports whether the visit goes on.
+func (v *visit) tell(guest table.Guest) bool {
+	s, told := v.socket, v.told
+	v.told = guest
+	if guest.Standing == table.Seated && told.Standing != table.Seated {
+		s.limits.remember(v.begin.Commit)
+		if v.begin.Name != "" {
+			s.caller.seats.Reserve()
+		}
+		s.send(note{Type: "seat", Name: v.begin.Name, Locked: true})
+		s.send(note{Type: "seated"})
+	}
+	refusal, refused := refusals[guest.Standing]
+	switch {
+	case guest.Standing == table.Spent:
+		s.send(note{Type: "spent"})
+	case guest.Standing == table.Unknown && v.rationed:
+		s.complain(errors.New("this device has taken too many seats; wait a minute"))
+	case refused:
+		s.refuse(refusal[0], cmp.Or(guest.Why, refusal[1]))
+	default:
+		return true
+	}
+	return false
+}
