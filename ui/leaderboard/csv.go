@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"lanset/internal/atomicfile"
-	"lanset/ui/internal/csvsafe"
+	"lanset/internal/csvsafe"
 )
 
 // CSV has a row for each pupil. No name can become a formula.

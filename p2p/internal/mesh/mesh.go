@@ -49,6 +49,7 @@ type Config struct {
 	Secret   advert.Secret
 	Faults   Faults
 	Memory   Memory // from the last run, if there was one
+	MaxBulk  int64  // the most bytes taken from a SendBulk; 0 takes none
 }
 
 // Message is one datagram. From is proven only as far as a source address can
@@ -69,6 +70,7 @@ type Mesh struct {
 	gossip  *memberlist.TransmitLimitedQueue
 	packets chan *memberlist.Packet
 	streams chan net.Conn
+	maxBulk int64
 
 	advert   atomic.Pointer[advert.Advert]
 	faults   atomic.Pointer[Faults]
@@ -107,7 +109,7 @@ func Listen(cfg Config) (*Mesh, error) {
 	_ = udp.SetReadBuffer(readBuffer) // a smaller one only drops more in a burst
 
 	m := &Mesh{
-		udp: lan.NewSocket(udp), tcp: tcp, bound: lan.Bound(udp), framing: framing,
+		udp: lan.NewSocket(udp), tcp: tcp, bound: lan.Bound(udp), framing: framing, maxBulk: cfg.MaxBulk,
 		packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), ready: make(chan struct{}, 1),
 		router: newRouter(signer{cfg.Gate.Salt, cfg.Identity}),
 		listed: make(map[shortKey]struct{}), dialled: make(map[netip.Addr]netip.Addr), seed: maphash.MakeSeed(),

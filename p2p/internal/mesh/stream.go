@@ -57,7 +57,9 @@ func (m *Mesh) serveStream(s *stream) {
 	if err != nil {
 		return
 	}
-	if first[0] != hello.FirstByte {
+	if first[0] == frameBulk {
+		m.receiveBulk(s.in)
+	} else if first[0] != hello.FirstByte {
 		select {
 		case m.streams <- s:
 			<-s.closed
@@ -89,7 +91,11 @@ type stream struct {
 }
 
 func (m *Mesh) newStream(conn net.Conn) *stream {
-	ctx, cancel := context.WithTimeout(m.ctx, streamTime)
+	life := streamTime
+	if m.maxBulk > 0 {
+		life = bulkTime
+	}
+	ctx, cancel := context.WithTimeout(m.ctx, life)
 	closeConn := sync.OnceFunc(func() { conn.Close() })
 	context.AfterFunc(ctx, closeConn)
 	return &stream{Conn: conn, framing: m.framing, in: bufio.NewReader(conn), closed: ctx.Done(), close: func() { closeConn(); cancel() }}
