@@ -41,10 +41,24 @@ func (b *browser) reload() {
 	b.await(`!window.before && document.readyState == "complete"`)
 }
 
+// seen waits for as long as the page wants a control to have been in view, before it takes a touch.
+func (b *browser) seen() {
+	b.t.Helper()
+	b.text(`window.since = performance.now()`)
+	b.await(`performance.now() - since > 320`)
+}
+
 func (b *browser) tap(selector string) {
 	b.t.Helper()
 	find := fmt.Sprintf("document.querySelector(%q)", selector)
-	b.await(find + `.offsetWidth && !document.getElementById("sheet").getAnimations().length`)
+	b.await(find + `.offsetWidth`)
+	b.seen()
+	b.touch(find)
+}
+
+// touch puts a finger on the element that an expression finds.
+func (b *browser) touch(find string) {
+	b.t.Helper()
 	at := b.text(`(r => '"x":' + (r.x + r.width/2) + ',"y":' + (r.y + r.height/2))(` + find + `.getBoundingClientRect())`)
 	b.call("Input.dispatchTouchEvent", `{"type":"touchStart","touchPoints":[{%s}]}`, at)
 	b.call("Input.dispatchTouchEvent", `{"type":"touchEnd","touchPoints":[]}`)
@@ -75,8 +89,9 @@ func (b *browser) takeSet(laptop *peer, name string) line {
 	b.t.Helper()
 	s := laptop.until("a set", func(s line) bool { return s.Phase == "playing" && s.aSet() != nil })
 	b.shows(s)
+	b.seen()
 	for _, card := range s.aSet() {
-		b.tap(`#board button[data-card="` + card + `"]`)
+		b.touch(`document.querySelector('#board button[data-card="` + card + `"]')`)
 	}
 	return laptop.until("the guest's point", func(after line) bool {
 		return after.seat(name).Score == s.seat(name).Score+1 && after.Phase != "dealing"
@@ -107,6 +122,7 @@ func TestAPhonePlaysThroughAReloadADeadLaptopAndABlink(t *testing.T) {
 	assert.Contains(t, s.raw, `"guest":true`)
 
 	b.shows(s)
+	b.seen()
 	assert.Equal(t, "true", b.text(`[...document.querySelectorAll("#board button[data-card]")].every(e => {
 		const r = e.getBoundingClientRect(); return r.bottom <= innerHeight && r.right <= innerWidth && /^(one|two|three) \w+ \w+ \w+$/.test(e.ariaLabel) })`))
 	assert.Equal(t, "true,false", b.text(`[1, 2].map(() => { const e = document.querySelector("#board button[data-card]");
@@ -176,7 +192,7 @@ func TestAPageLoadsAgainWhenAPartOfItFails(t *testing.T) {
 
 	block("qr.svg")
 	b.call("Page.navigate", `{"url":%q}`, url+"screen")
-	b.await(`document.querySelector("#invite .qr").complete`)
+	repeat(t, "a second try for the code", func() bool { return asked("qr.svg") >= 2 })
 	block("nothing")
 	b.await(`document.querySelector("#invite .qr").naturalWidth`)
 }

@@ -1,79 +1,72 @@
 package web
 
 import (
+	"encoding/json"
+
 	"lanset/engine"
 	"lanset/ui/internal/model"
+	"lanset/ui/jsonl"
 )
 
-// command is a button, and the line that it sends.
+// command is a button and the line that it sends, or a row of them to choose among.
 type command struct {
-	Label   string `json:"label"`
-	Send    move   `json:"send"`
-	Why     string `json:"why,omitempty"`  // it cannot be done now
-	Sure    string `json:"sure,omitempty"` // what to ask before doing it
-	Key     string `json:"key,omitempty"`
-	Primary bool   `json:"primary,omitempty"`
+	Label   string          `json:"label"`
+	Help    string          `json:"help,omitempty"`
+	Send    json.RawMessage `json:"send"`
+	Why     string          `json:"why,omitempty"`
+	Sure    string          `json:"sure,omitempty"`
+	Primary bool            `json:"primary,omitempty"`
+	Choices []command       `json:"choices,omitempty"`
+	Chosen  bool            `json:"chosen,omitempty"`
+	Example []string        `json:"example,omitempty"`
 }
 
-type move struct {
-	Do    engine.Verb  `json:"do"`
-	Level engine.Level `json:"level,omitempty"`
-}
-
-func offer(t model.Table, verb engine.Verb, label, key string) command {
-	return command{Label: label, Send: move{Do: verb}, Why: t.Why(verb), Key: key}
-}
-
-func primary(c command) command {
-	c.Primary = true
-	return c
-}
-
-// actions are the buttons under the board. Within a game they keep their places.
-func actions(t model.Table) []command {
-	trouble, _, _ := t.Trouble()
-	call := offer(t, engine.DoCall, "Set!", " ")
-	call.Sure = t.CallStakes()
-	switch {
-	case t.View.You == engine.NoSeat || trouble != "" || t.InClass():
-		return []command{}
-	case t.View.Phase == engine.Lobby:
-		return []command{addBot(t, engine.Normal, "Add a bot", "+"), primary(offer(t, engine.DoStart, "Start", "Enter"))}
-	case t.Can(engine.DoUnready):
-		return []command{offer(t, engine.DoUnready, "Not ready after all", "Enter")}
-	case t.Over():
-		return []command{primary(offer(t, engine.DoRematch, "Ready for the next game", "Enter"))}
-	case t.View.Phase == engine.Paused:
-		return []command{primary(offer(t, engine.DoPause, "Vote to go on", "Enter"))}
-	case t.Tactical() && t.Can(engine.DoPass):
-		return []command{offer(t, engine.DoPass, "Pass", "+"), primary(call)}
-	case t.Tactical():
-		return []command{offer(t, engine.DoDiscard, "Discard", "-"), primary(call)}
-	case t.View.Rules.Flow() == engine.PuzzleFlow:
-		return []command{offer(t, engine.DoHint, "Hint", "!"), primary(call)}
+func presentCommand(t model.Table, c model.Command) command {
+	return command{
+		Label: c.Label, Help: c.Help, Send: jsonl.Order(t, c.Action),
+		Why: c.Why, Sure: c.Sure, Primary: c.Rank == model.Primary, Chosen: c.Chosen,
+		Choices: each(c.Choices, func(choice model.Command) command { return presentCommand(t, choice) }),
 	}
-	return []command{offer(t, engine.DoNoSet, "No set", "+"), offer(t, engine.DoHint, "Hint", "!"), primary(call)}
 }
 
-func addBot(t model.Table, level engine.Level, label, key string) command {
-	c := offer(t, engine.DoAddBot, label, key)
-	c.Send.Level = level
-	return c
-}
-
-// menu holds the commands that are needed less often.
-func menu(t model.Table) []command {
-	list := []command{}
-	if t.View.You != engine.NoSeat && t.UnderWay() {
-		end := offer(t, engine.DoEnd, "Vote to end the game", "")
-		end.Sure = "Sure? Press again"
-		list = append(list, offer(t, engine.DoPause, "Vote to "+t.VoteName(engine.DoPause), ""), end)
-		if t.Tactical() && t.Can(engine.DoHint) {
-			list = append(list, offer(t, engine.DoHint, "Vote for a hint", ""))
+// offer gives each command its place on the page.
+func (v *view) offer(t model.Table) {
+	v.Actions = []command{}
+	if v.You == engine.NoSeat {
+		return
+	}
+	var primary []command
+	for _, c := range t.Commands() {
+		switch shown := presentCommand(t, c); {
+		case c.Verb == "vouch":
+			v.Asks = append(v.Asks, shown)
+		case c.Verb == engine.DoRules || c.Verb == engine.DoSitOut:
+			shown.Primary = c.Name() == model.Suggested
+			v.Offers = append(v.Offers, shown)
+		case c.Rank == model.Primary:
+			primary = append(primary, shown)
+		case c.Rank == model.InSight && c.Verb != engine.DoGuests:
+			v.Actions = append(v.Actions, shown)
+		default:
+			v.Menu = append(v.Menu, shown)
 		}
 	}
-	if t.Can(engine.DoAddBot) {
-		list = append(list, addBot(t, engine.Easy, "Add an easy bot", ""), addBot(t, engine.Normal, "Add a normal bot", ""), addBot(t, engine.Hard, "Add a hard bot", ""))
-	}
-	return list
+	v.Actions = append(v.Actions, primary...)
+}
+
+// rulesForm has a picture for each way to play.
+func rulesForm(t model.Table, more bool) []command {
+	return each(model.Form(upcoming(t), more), func(row model.Setting) command {
+		return command{Label: row.Label, Help: row.Help, Choices: each(row.Choices, func(choice model.Choice) command {
+			c := presentCommand(t, model.Command{
+				Action: engine.Action{Verb: engine.DoRules, Rules: choice.Changes},
+				Label:  choice.Label, Chosen: choice.Label == row.Value,
+			})
+			if choice.Changes["mode"] != "" {
+				rules, _ := upcoming(t).With(choice.Changes) // every choice is sound
+				c.Help, c.Example = rules.Way().Line, cards(rules.Way().Example)
+			}
+			return c
+		})}
+	})
 }

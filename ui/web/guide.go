@@ -1,112 +1,96 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"lanset/engine"
 	"lanset/ui/internal/lesson"
-	"lanset/ui/internal/model"
 )
 
-// guide is what a page fetches once, when it first needs it.
-type guide struct {
-	Ways    []way             `json:"ways"`
-	Lessons map[string]course `json:"lessons"`
+// claim is some cards in pictures.
+type claim struct {
+	Cards   []string `json:"cards,omitempty"`
+	Missing []string `json:"missing,omitempty"`
 }
 
 type way struct {
-	ID      string            `json:"id"`
-	Name    string            `json:"name"`
-	Line    string            `json:"line"`
-	Rule    string            `json:"rule"`
-	Usual   bool              `json:"usual,omitempty"`
-	Example []*card           `json:"example"`
-	Changes map[string]string `json:"changes"`
+	claim
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Line string `json:"line"`
+	Rule string `json:"rule"`
 }
 
-type rule struct {
-	Name    string   `json:"name"`
-	Help    string   `json:"help"`
-	Value   string   `json:"value"`
-	Choices []string `json:"choices"`
+type title struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
 }
 
-type course struct {
-	Title string `json:"title"`
-	Steps []step `json:"steps"`
-	End   string `json:"end"`
+// guide is a lesson, or the verdict on an answer to one of its steps.
+type guide struct {
+	claim
+	Steps []step `json:"steps,omitempty"`
+	Text  string `json:"text"`
+	Right bool   `json:"right,omitempty"`
 }
 
 type step struct {
-	Text   string  `json:"text"`
-	Cards  []*card `json:"cards"`
-	Strip  *strip  `json:"strip,omitempty"`
-	Given  int     `json:"given"`
-	Pick   int     `json:"pick"`
-	Praise string  `json:"praise"`
-	// Verdicts judges every answer, by its cards in sorted order. A right one has "".
-	Verdicts map[string]string `json:"verdicts"`
+	Text  string   `json:"text"`
+	Board []string `json:"board"`
+	Strip *strip   `json:"strip,omitempty"`
+	Given int      `json:"given"`
+	Pick  int      `json:"pick"`
 }
 
-func presentWay(w engine.Way) way {
-	return way{w.ID, w.Name, w.Line, w.Rule, w.Usual, cards(w.Example), w.Changes()}
+func presentClaim(rules engine.Rules, picks []engine.Card) claim {
+	ordered, missing := lesson.Pairs(rules, picks)
+	return claim{cards(ordered), cards(missing)}
 }
 
-func presentRules(rules engine.Rules) (list []rule) {
-	for _, o := range engine.Options() {
-		if o.Applies(rules) {
-			list = append(list, rule{o.Name, o.Help, o.Get(rules), o.Choices})
-		}
-	}
-	return list
+func presentWay(rules engine.Rules) way {
+	w := rules.Way()
+	return way{presentClaim(rules, w.Example), w.ID, w.Name, w.Line, w.Rule}
 }
 
 func presentStep(s lesson.Step) step {
-	shown := step{Text: s.Text, Cards: cards(s.Board), Given: s.Given, Pick: s.Pick, Praise: s.Praise, Verdicts: map[string]string{}}
+	shown := step{Text: s.Text, Board: cards(s.Board), Given: s.Given, Pick: s.Pick}
 	if len(s.Hand) > 0 {
 		shown.Strip = &strip{Label: "Your hand", Cards: cards(s.Hand)}
 	} else if len(s.Chain) > 0 {
 		shown.Strip = &strip{Label: "The chain", Cards: cards(s.Chain)}
 	}
-	var judge func(picks, rest []engine.Card)
-	judge = func(picks, rest []engine.Card) {
-		if len(picks) < s.Pick {
-			for i, face := range rest {
-				judge(append(slices.Clip(picks), face), rest[i+1:])
-			}
-			return
-		}
-		var names []string
-		for _, face := range picks {
-			names = append(names, face.String())
-		}
-		slices.Sort(names)
-		shown.Verdicts[strings.Join(names, " ")] = s.Judge(picks)
-	}
-	judge(s.Board[:s.Given], model.FaceUp(slices.Concat(s.Board[s.Given:], s.Hand, s.Chain)))
 	return shown
 }
 
-var theGuide = sync.OnceValue(func() guide {
-	g := guide{Lessons: map[string]course{}}
-	for _, w := range engine.Ways() {
-		g.Ways = append(g.Ways, presentWay(w))
+// serveGuide sends a lesson or, given a step and cards too, judges that answer.
+func serveGuide(w http.ResponseWriter, r *http.Request) {
+	all := lesson.All()
+	found := slices.IndexFunc(all, func(l lesson.Lesson) bool { return l.ID == cmp.Or(r.FormValue("lesson"), "set") })
+	if found < 0 {
+		http.NotFound(w, r)
+		return
 	}
-	for _, l := range lesson.All() {
-		c := course{Title: l.Title, End: l.Ending}
-		for _, s := range l.Steps {
-			c.Steps = append(c.Steps, presentStep(s))
+	l := all[found]
+	answer := guide{Steps: each(l.Steps, presentStep), Text: l.Ending}
+	if i, err := strconv.Atoi(r.FormValue("step")); err == nil && i >= 0 && i < len(l.Steps) {
+		s, picks := l.Steps[i], []engine.Card{}
+		for text := range strings.SplitSeq(r.FormValue("cards"), ",") {
+			if card, err := s.Rules.PlayedDeck().Parse(text); err == nil && !slices.Contains(picks, card) {
+				picks = append(picks, card)
+			}
 		}
-		g.Lessons[l.ID] = c
+		if len(picks) != s.Pick {
+			http.Error(w, "That is no answer to this step.", http.StatusBadRequest)
+			return
+		}
+		why := s.Judge(picks)
+		answer = guide{claim: presentClaim(s.Rules, picks), Text: cmp.Or(why, s.Praise), Right: why == ""}
 	}
-	return g
-})
-
-func serveGuide(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(theGuide()) // fails only when the guest has gone
+	_ = json.NewEncoder(w).Encode(answer) // fails only when the guest has gone
 }

@@ -1,63 +1,80 @@
-// What a socket and the page say to each other. present.go makes these values.
+// What the page is sent to draw. present.go makes these values.
 
 type Tone = "" | "quiet" | "strong" | "yours" | "talk" | "good" | "warn" | "bad";
+/** A card's text, such as "2GSD". An empty slot is "". */
+type Card = string;
+/** Nanoseconds. A moment is one on the game clock. */
+type Duration = number;
 
-/** A line for the socket, such as {"do":"call"}. */
-type Order = { do: string } & Record<string, string | number | boolean | string[] | Record<string, string>>;
-
-/** A card, as its text ("2GSD") and in words. An empty slot is null. */
-interface Card { id: string; name: string; down?: boolean; hint?: boolean }
-
-/** Something to press. With a why it cannot be done now; with sure it asks first. */
-interface Command { label: string; send: Order; why?: string; sure?: string; key?: string; primary?: boolean }
-
-interface Player {
-  name: string; score: number; colour: number; mark: string;
-  you?: boolean; away?: boolean; active?: boolean; ready?: boolean;
-  tags?: string[]; hand?: Card[]; pile?: Card[][]; kick?: boolean; remove?: boolean;
-  /** Present if the guest may change it. */
-  handicap?: string;
+/** Something to press, or a row of choices. With a why it cannot be done now, and with sure it asks first. */
+interface Command {
+  label: string; help?: string; send: Order; why?: string; sure?: string; primary?: boolean;
+  choices?: Command[]; chosen?: boolean; example?: Card[];
 }
 
-interface Line { who?: string; text: string; cards?: Card[]; tone?: Tone; won?: boolean; fleeting?: boolean; lasts_ms?: number }
-interface Strip { label: string; note?: string; cards?: Card[]; sets?: Card[][] }
-interface Way { id: string; name: string; line: string; rule: string; usual?: boolean; example: Card[]; changes: Record<string, string> }
-interface Rule { name: string; help: string; value: string; choices: string[] }
-interface Grid { title: string; head: string[]; rows: string[][] }
-interface Feat { label: string; text?: string; sets: Card[][] }
-interface Race { colour: number; mark: string; points: [ms: number, score: number][] }
+/** A player or a team. flags are classes, as in "you.lead", and gain is what the last board changed. */
+interface Player {
+  seat: number; name: string; place: number; score: number; hue: number; mark: string;
+  flags?: string; tags?: string; gain?: string; hand?: Card[];
+}
 
-/** What stands in place of the board. Its time is on the game clock. */
-interface Panel {
-  kind: "lobby" | "countdown" | "paused" | "results" | "trouble";
-  title: string; text?: string; tone?: Tone; until_ms?: number;
-  feats?: Feat[]; race?: Race[]; grids?: Grid[];
+/** News. An own line is the guest's verdict or refusal. The cards of a fleeting one stay out of the log. */
+interface Line {
+  who?: string; text: string; cards?: Card[]; tone?: Tone; seat?: number; hue?: number;
+  urgency: number; lasts?: Duration; won?: boolean; own?: boolean; fleeting?: boolean;
+}
+
+/** What is being waited for. With yours, that is the guest. */
+interface Notice { who?: string; badge?: string; until?: Duration; text?: string; tone?: Tone; yours?: boolean }
+/** What lies under the board: cards that can be picked, or sets to look at. */
+interface Strip { label: string; cards?: Card[]; sets?: Card[][] }
+/** missing has the card that each pair of cards lacks. */
+interface Claim { cards?: Card[]; missing?: Card[] }
+interface Way extends Claim { id: string; name: string; line: string; rule: string }
+interface Grid { head: string[]; rows: string[][] }
+interface Feat { label: string; text?: string; sets?: Card[][]; player?: Player }
+interface Racer { hue: number; mark: string; points: [ms: number, score: number][] }
+
+/** What a panel or a sheet holds under its title. top stands on a podium. */
+interface Details { at?: string; top?: Player[]; feats?: Feat[]; race?: Racer[]; grids?: Grid[]; commands?: Command[] }
+
+/** What stands in place of the board. */
+interface Panel extends Details {
+  kind: "lobby" | "countdown" | "dealing" | "paused" | "reveal" | "results" | "trouble";
+  title: string; text?: string; until?: Duration; evening?: Details;
 }
 
 /** The table as one page should show it. */
 interface View {
-  id: string; title: string; facts: string[]; phase: string; race: number; seated: boolean;
-  way: Way; lessons: string[]; rules?: Rule[]; summary?: string;
-  board: (Card | null)[]; size: number; pick: number; keep_picks?: boolean;
-  /** Why no card can be picked, and why a claim cannot be made yet. */
-  no_picking?: string; no_claiming?: string;
-  /** What a false claim costs, where a claim or a call must be confirmed. */
+  title: string; facts: string; url: string; race: number;
+  /** The bell, or the time limit. */
+  ends?: Duration;
+  /** The guest's seat, or -1. */
+  you: number;
+  /** Changes with each table, game and round. */
+  moment: string;
+  way: Way; lessons: { id: string; name: string }[];
+
+  board?: Card[]; down?: Card[]; hint?: Card[]; pending?: Card[]; strip?: Strip;
+  /** How many cards a board starts with and may grow to, the most symbols on one, and how many make a claim. */
+  size: number; room: number; symbols: number; pick: number;
+  /** Whether a card keeps its place when its slot changes, and whether a pick cannot be taken back. */
+  sticky?: boolean; keep_picks?: boolean;
+  /** Why no card can be picked, no claim be made yet, and nothing be said. */
+  no_picking?: string; no_claiming?: string; no_chat?: string;
+  /** What a false claim costs, where a claim must be confirmed. */
   stakes?: string;
-  strip?: Strip;
-  pending?: string[]; last?: Line;
-  badge?: string; task: string; until_ms?: number; your_turn?: boolean; warned?: boolean;
-  players: Player[]; panel?: Panel; actions: Command[]; menu: Command[];
-  no_chat?: string; url: string; peers: string[]; cut_off?: boolean;
+  /** The guest is about to be skipped, unless they do something. */
+  warned?: boolean;
+
+  notices: Notice[]; last?: Line; players: Player[]; teams?: Player[]; panel?: Panel;
+  /** The content of the sheet that the page last said it looks at. */
+  sheet?: Details;
+  /** The commands under the board, in a panel, in the status and in the menu. */
+  actions: Command[]; offers?: Command[]; asks?: Command[]; menu?: Command[];
 }
 
-type Message =
-  | { type: "hello"; table: string; about: string; locked: boolean; class: boolean; downloads: boolean; cut_off: boolean }
-  | { type: "page"; clock_ms: number; age_ms: number; view: View; news?: Line[] }
-  | { type: "ask"; race: number; ms: number }
-  | { type: "seated" | "spent" | "ping" }
-  | { type: "refused"; reason: "password" | "unknown" | "moved" | "removed" | "closed"; message: string }
-  | { type: "error"; message: string };
-
-/** One step of a lesson. verdicts has "" for each right answer, by its sorted cards, and else why not. */
-interface Step { text: string; cards: (Card | null)[]; strip?: Strip; given: number; pick: number; praise: string; verdicts: Record<string, string> }
-interface Guide { ways: Way[]; lessons: Record<string, { title: string; steps: Step[]; end: string }> }
+interface Step { text: string; board: Card[]; strip?: Strip; given: number; pick: number }
+/** text is its ending. */
+interface Lesson { steps: Step[]; text: string }
+interface Verdict extends Claim { text: string; right?: boolean }

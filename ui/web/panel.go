@@ -1,118 +1,156 @@
 package web
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
 )
 
-// A results page draws the lines of this many leaders, and this many missed sets.
-const maxRacers, maxMissed = 8, 3
+// maxRacers is how many leaders have a line in the chart of a game.
+const maxRacers = 8
 
 // panel stands in place of the board.
 type panel struct {
-	Kind  string     `json:"kind"`
-	Title string     `json:"title"`
-	Text  string     `json:"text,omitempty"`
-	Tone  model.Tone `json:"tone,omitempty"`
-	Until float64    `json:"until_ms,omitempty"`
-	Feats []feat     `json:"feats,omitempty"`
-	Race  []racer    `json:"race,omitempty"`
-	Grids []grid     `json:"grids,omitempty"`
+	details
+	Kind    string        `json:"kind"`
+	Title   string        `json:"title"`
+	Text    string        `json:"text,omitempty"`
+	Until   time.Duration `json:"until,omitempty"`
+	Evening *details      `json:"evening,omitempty"`
+}
+
+// details is what a panel or a sheet holds under its title.
+type details struct {
+	At       string    `json:"at,omitempty"`
+	Top      []player  `json:"top,omitempty"`
+	Feats    []feat    `json:"feats,omitempty"`
+	Race     []racer   `json:"race,omitempty"`
+	Grids    []grid    `json:"grids,omitempty"`
+	Commands []command `json:"commands,omitempty"`
 }
 
 type feat struct {
-	Label string    `json:"label"`
-	Text  string    `json:"text,omitempty"`
-	Sets  [][]*card `json:"sets"`
+	Label  string     `json:"label"`
+	Text   string     `json:"text,omitempty"`
+	Sets   [][]string `json:"sets,omitempty"`
+	Player *player    `json:"player,omitempty"`
 }
 
 type racer struct {
-	Colour int        `json:"colour"`
+	Hue    int        `json:"hue"`
 	Mark   string     `json:"mark"`
-	Points [][2]int64 `json:"points"` // milliseconds, and the score from then on
+	Points [][2]int64 `json:"points"`
 }
 
 type grid struct {
-	Title string     `json:"title"`
-	Head  []string   `json:"head"`
-	Rows  [][]string `json:"rows"`
+	Head []string   `json:"head"`
+	Rows [][]string `json:"rows"`
 }
 
-func presentPanel(t model.Table) *panel {
-	trouble, title, text := t.Trouble()
-	round, dealAt := t.Countdown()
-	switch {
-	case trouble == model.NoMajority:
-		return &panel{Kind: "trouble", Title: title, Text: text + "\n\nOr whoever is at a laptop can choose to carry on without them."}
-	case trouble != "":
-		return &panel{Kind: "trouble", Title: title, Text: text}
-	case t.InClass():
-		return &panel{Kind: "lobby", Title: "You have a seat", Text: "The game starts when your teacher says."}
-	case t.View.Phase == engine.Lobby && t.View.Rules.Players > 0:
-		return &panel{Kind: "lobby", Title: "Waiting for players", Text: "The game starts with " + phrase.Count(t.View.Rules.Players, "player") + "."}
-	case t.View.Phase == engine.Lobby:
-		return &panel{Kind: "lobby", Title: "Waiting for players", Text: "Any player can start the game."}
-	case t.Over():
-		return results(t)
-	case t.View.Phase == engine.Paused:
-		return &panel{Kind: "paused", Title: "Paused", Text: "The cards are hidden until the table votes to go on.", Until: millis(t.Tally().StartsAt)}
-	case t.BetweenRounds():
-		standings := grid{Title: "The standings", Head: []string{"Player", "Last round", "Score"}}
-		for _, p := range t.Ranking() {
-			standings.Rows = append(standings.Rows, []string{p.Name, strconv.Itoa(p.LastRound), strconv.Itoa(p.Score)})
+func feats(t model.Table, list []model.Feat) []feat {
+	return each(list, func(f model.Feat) feat {
+		shown := feat{Label: f.Label, Text: f.Text, Sets: [][]string{cards(f.Cards)}}
+		if f.Seat != engine.NoSeat {
+			shown.Player = new(presentPlayer(t, t.Player(f.Seat)))
 		}
-		return &panel{Kind: "countdown", Title: round, Until: millis(dealAt), Grids: []grid{standings}}
-	case dealAt > 0:
-		return &panel{Kind: "countdown", Title: round, Until: millis(dealAt)}
-	case t.View.Phase == engine.Dealing && len(t.View.Board) == 0 && !t.Tactical():
-		return &panel{Kind: "countdown", Title: "Shuffling…"}
-	}
-	return nil
+		return shown
+	})
 }
 
-func results(t model.Table) *panel {
+func presentGrid(g model.Grid) grid {
+	return grid{append([]string{g.Title}, g.Head...), each(g.Rows, func(row model.Row) []string {
+		return append([]string{phrase.If(row.Place > 0, fmt.Sprint(row.Place, ". ")) + row.Name}, row.Cells...)
+	})}
+}
+
+// podium ranks the players of a grid by its first column.
+func podium(t model.Table, g model.Grid, unit string) []player {
+	return each(g.Rows, func(row model.Row) player {
+		p := presentPlayer(t, row.Player)
+		p.Score, _ = strconv.Atoi(row.Cells[0]) // it is a score
+		p.Tags = phrase.Count(p.Score, unit)
+		return p
+	})
+}
+
+func evening(t model.Table) *details {
+	board := t.Scoreboard()
+	return &details{Top: podium(t, board.Standings, "star"), Feats: feats(t, board.Awards)}
+}
+
+func (v *view) raisePanel(t model.Table, from model.Panel) {
+	p := &panel{Kind: string(from.Stage), Title: from.Title, Text: from.Text, Until: from.Until}
+	v.Panel, p.Feats = p, feats(t, from.Sets)
+	for i, row := range from.Standings.Rows { // in the order of v.Players
+		p.Kind = "reveal"
+		v.Players[i].Gain = strings.NewReplacer("up ", "▲", "down ", "▼").Replace(phrase.Join(" ", row.Cells[1:]...))
+	}
+	if from.Trouble {
+		p.Kind = "trouble"
+	}
+	if from.Stage != model.Over {
+		return
+	}
 	r := t.Results()
-	if r.Hash != "" {
-		r.Details = append(r.Details, "hash "+r.Hash)
+	p.Kind, p.Title, p.Text, p.Top = "results", r.Headline, r.Next, v.Teams
+	if len(v.Teams) == 0 {
+		p.Top = podium(t, r.Scores, "point")
 	}
-	p := &panel{Kind: "results", Title: r.Headline, Tone: r.Tone, Text: strings.Join(r.Details, " · ")}
-	for _, h := range []model.Highlight{r.Fastest, r.Closest} {
-		if label, text, ok := strings.Cut(h.Text, ": "); ok {
-			p.Feats = append(p.Feats, feat{label, text, [][]*card{cards(h.Cards)}})
-		}
+	if len(t.View.Standings) > 0 {
+		p.Evening = evening(t)
 	}
-	if len(r.Missed) > 0 {
-		p.Feats = append(p.Feats, feat{Label: "Missed: " + phrase.Count(len(r.Missed), "set"), Sets: sets(r.Missed[:min(len(r.Missed), maxMissed)])})
-	}
+}
 
-	times := grid{Title: "Time to a set", Head: []string{"Player", "Fastest", "Median"}}
-	for _, player := range t.Ranking() {
-		line := racer{Colour: player.Hue, Mark: player.Mark}
+// presentSheet has what a page needs only while it has one sheet open.
+func presentSheet(t model.Table, at string) *details {
+	d := &details{}
+	switch kind, seat, _ := strings.Cut(at, " "); kind {
+	case "rules", "more":
+		d.Commands = rulesForm(t, kind == "more")
+	case "evening":
+		board := t.Scoreboard()
+		d = evening(t)
+		d.Feats = append(d.Feats, feat{Label: "Stars", Text: model.Stars})
+		games := grid{[]string{"The games"}, each(board.Games, func(text string) []string { return []string{text} })}
+		d.Grids = []grid{presentGrid(board.Standings), games}
+	case "details":
+		d = gameDetails(t)
+	case "player":
+		index, _ := strconv.Atoi(seat) // any seat may be looked at
+		p := t.Player(index)
+		d.Commands = each(t.CommandsFor(p), func(c model.Command) command { return presentCommand(t, c) })
+		d.Feats = []feat{{Label: "Hand", Sets: [][]string{cards(model.FaceUp(p.Hand))}}, {Label: "Sets", Sets: each(p.Pile, cards)}}
+		d.Feats = slices.DeleteFunc(d.Feats, func(f feat) bool { return len(slices.Concat(f.Sets...)) == 0 })
+	default:
+		return nil
+	}
+	d.At = at
+	return d
+}
+
+func gameDetails(t model.Table) *details {
+	r := t.Results()
+	d := &details{Feats: feats(t, r.Feats), Grids: []grid{presentGrid(r.Scores)}}
+	if len(r.Missed) > 0 {
+		d.Feats = append(d.Feats, feat{Label: "Missed: " + phrase.Count(len(r.Missed), "set"), Sets: each(r.Missed, cards)})
+	}
+	d.Feats = append(d.Feats, feat{Label: strings.Join(r.Details, " · "), Text: phrase.If(r.Hash != "", "hash "+r.Hash)})
+	for i, row := range r.Scores.Rows {
+		line := racer{Hue: row.Hue, Mark: row.Mark}
 		for _, point := range r.Race {
-			if point.Seat == player.Index {
+			if point.Seat == row.Index {
 				line.Points = append(line.Points, [2]int64{point.At.Milliseconds(), int64(point.Score)})
 			}
 		}
-		if len(line.Points) > 0 && (len(p.Race) < maxRacers || player.You) {
-			p.Race = append(p.Race, line)
-		}
-		if player.Fastest > 0 {
-			times.Rows = append(times.Rows, []string{player.Name, phrase.Seconds(player.Fastest), phrase.Seconds(player.Median)})
+		if len(line.Points) > 0 && (i < maxRacers || row.You) {
+			d.Race = append(d.Race, line)
 		}
 	}
-	evening := grid{Title: "The evening", Head: []string{"Player", "Games", "Points", "Wins"}}
-	for _, player := range t.Evening() {
-		evening.Rows = append(evening.Rows, []string{player.Name, strconv.Itoa(player.Games), strconv.Itoa(player.Points), strconv.Itoa(player.Wins)})
-	}
-	games := grid{Title: "The games", Head: []string{}}
-	for _, text := range slices.Backward(t.Games()) {
-		games.Rows = append(games.Rows, []string{text})
-	}
-	p.Grids = slices.DeleteFunc([]grid{evening, times, games}, func(g grid) bool { return len(g.Rows) == 0 })
-	return p
+	return d
 }

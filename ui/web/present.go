@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"lanset/engine"
 	"lanset/engine/game"
@@ -13,105 +14,103 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// view is the table as one page shows it. page.d.ts has the same types for the page.
+// view is the table as one page shows it. page.d.ts has the same types, and says what each field means.
 type view struct {
-	ID      string   `json:"id"`
-	Title   string   `json:"title"`
-	Facts   []string `json:"facts"`
-	Phase   string   `json:"phase"`
-	Race    int      `json:"race"`
-	Seated  bool     `json:"seated"`
-	Way     way      `json:"way"`
-	Lessons []string `json:"lessons"`
-	Rules   []rule   `json:"rules,omitempty"` // only while they may be changed
-	Summary string   `json:"summary,omitempty"`
+	Title   string        `json:"title"`
+	Facts   string        `json:"facts"`
+	Ends    time.Duration `json:"ends,omitempty"`
+	URL     string        `json:"url"`
+	You     int           `json:"you"`
+	Race    int           `json:"race"`
+	Moment  string        `json:"moment"`
+	Way     way           `json:"way"`
+	Lessons []title       `json:"lessons"`
 
-	Board      []*card  `json:"board"`
-	Size       int      `json:"size"`
-	Pick       int      `json:"pick"`
-	KeepPicks  bool     `json:"keep_picks,omitempty"`
-	NoPicking  string   `json:"no_picking,omitempty"`
-	NoClaiming string   `json:"no_claiming,omitempty"`
-	Stakes     string   `json:"stakes,omitempty"`
-	Strip      *strip   `json:"strip,omitempty"`
-	Pending    []string `json:"pending,omitempty"`
-	Last       *line    `json:"last,omitempty"`
+	Board     []string `json:"board,omitempty"`
+	Down      []string `json:"down,omitempty"`
+	Hint      []string `json:"hint,omitempty"`
+	Pending   []string `json:"pending,omitempty"`
+	Strip     *strip   `json:"strip,omitempty"`
+	Size      int      `json:"size"`
+	Room      int      `json:"room"`
+	Symbols   int      `json:"symbols"`
+	Pick      int      `json:"pick"`
+	Sticky    bool     `json:"sticky,omitempty"`
+	KeepPicks bool     `json:"keep_picks,omitempty"`
 
-	Badge    string  `json:"badge,omitempty"`
-	Task     string  `json:"task"`
-	Until    float64 `json:"until_ms,omitempty"`
-	YourTurn bool    `json:"your_turn,omitempty"`
-	Warned   bool    `json:"warned,omitempty"`
+	NoPicking  string `json:"no_picking,omitempty"`
+	NoClaiming string `json:"no_claiming,omitempty"`
+	NoChat     string `json:"no_chat,omitempty"`
+	Stakes     string `json:"stakes,omitempty"`
+	Warned     bool   `json:"warned,omitempty"`
 
-	Players []player  `json:"players"`
-	Panel   *panel    `json:"panel,omitempty"`
+	Notices []notice `json:"notices"`
+	Last    *line    `json:"last,omitempty"`
+	Players []player `json:"players"`
+	Teams   []player `json:"teams,omitempty"`
+	Panel   *panel   `json:"panel,omitempty"`
+	Sheet   *details `json:"sheet,omitempty"`
+
 	Actions []command `json:"actions"`
-	Menu    []command `json:"menu"`
-	NoChat  string    `json:"no_chat,omitempty"`
-	URL     string    `json:"url"`
-	Peers   []string  `json:"peers"`
-	CutOff  bool      `json:"cut_off,omitempty"`
+	Offers  []command `json:"offers,omitempty"`
+	Asks    []command `json:"asks,omitempty"`
+	Menu    []command `json:"menu,omitempty"`
 }
 
-type card struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Down bool   `json:"down,omitempty"`
-	Hint bool   `json:"hint,omitempty"`
-}
-
-// strip lies under the board: cards that can be picked, or sets to look at.
 type strip struct {
-	Label string    `json:"label"`
-	Note  string    `json:"note,omitempty"`
-	Cards []*card   `json:"cards,omitempty"`
-	Sets  [][]*card `json:"sets,omitempty"`
+	Label string     `json:"label"`
+	Cards []string   `json:"cards,omitempty"`
+	Sets  [][]string `json:"sets,omitempty"`
+}
+
+type notice struct {
+	Who   string        `json:"who,omitempty"`
+	Badge string        `json:"badge,omitempty"`
+	Until time.Duration `json:"until,omitempty"`
+	Text  string        `json:"text,omitempty"`
+	Tone  model.Tone    `json:"tone,omitempty"`
+	Yours bool          `json:"yours,omitempty"`
 }
 
 type line struct {
-	Who   string     `json:"who,omitempty"`
-	Text  string     `json:"text"`
-	Cards []*card    `json:"cards,omitempty"`
-	Tone  model.Tone `json:"tone,omitempty"`
-	Won   bool       `json:"won,omitempty"`
-	// Fleeting cards are shown once, and kept out of the log.
-	Fleeting bool    `json:"fleeting,omitempty"`
-	Lasts    float64 `json:"lasts_ms,omitempty"`
+	Who      string        `json:"who,omitempty"`
+	Text     string        `json:"text"`
+	Cards    []string      `json:"cards,omitempty"`
+	Tone     model.Tone    `json:"tone,omitempty"`
+	Seat     int           `json:"seat"`
+	Hue      int           `json:"hue"`
+	Urgency  model.Urgency `json:"urgency"`
+	Lasts    time.Duration `json:"lasts,omitempty"`
+	Won      bool          `json:"won,omitempty"`
+	Own      bool          `json:"own,omitempty"`
+	Fleeting bool          `json:"fleeting,omitempty"`
 }
 
 type player struct {
-	Name     string    `json:"name"`
-	Score    int       `json:"score"`
-	Colour   int       `json:"colour"`
-	Mark     string    `json:"mark"`
-	You      bool      `json:"you,omitempty"`
-	Away     bool      `json:"away,omitempty"`
-	Active   bool      `json:"active,omitempty"` // on turn, or calling
-	Ready    bool      `json:"ready,omitempty"`
-	Tags     []string  `json:"tags,omitempty"`
-	Hand     []*card   `json:"hand,omitempty"`
-	Pile     [][]*card `json:"pile,omitempty"`
-	Kick     bool      `json:"kick,omitempty"`
-	Remove   bool      `json:"remove,omitempty"`
-	Handicap string    `json:"handicap,omitempty"` // if the guest may change it
+	Seat  int      `json:"seat"`
+	Name  string   `json:"name"`
+	Place int      `json:"place"`
+	Score int      `json:"score"`
+	Hue   int      `json:"hue"`
+	Mark  string   `json:"mark"`
+	Flags string   `json:"flags"`
+	Tags  string   `json:"tags,omitempty"`
+	Gain  string   `json:"gain,omitempty"`
+	Hand  []string `json:"hand,omitempty"`
 }
 
-// cards has nil for an empty slot, and is never nil itself.
-func cards(faces []engine.Card) []*card {
-	list := make([]*card, len(faces))
-	for i, face := range faces {
-		if face != engine.NoCard {
-			list[i] = &card{ID: face.String(), Name: face.Words()}
-		}
+// each maps a list. It is never nil.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
 	}
-	return list
+	return converted
 }
 
-func sets(faces [][]engine.Card) (list [][]*card) {
-	for _, set := range faces {
-		list = append(list, cards(set))
-	}
-	return list
+// cards has "" for an empty slot.
+func cards(list []engine.Card) []string {
+	return each(list, func(card engine.Card) string { return phrase.If(card != engine.NoCard, card.String()) })
 }
 
 // about describes a table to somebody at its door.
@@ -127,153 +126,108 @@ func upcoming(t model.Table) engine.Rules {
 	return t.View.Next
 }
 
-// present makes a page's view. waiting says why it has no seat yet.
-func present(t model.Table, waiting string) view {
-	rules := upcoming(t)
+// present makes a page's view. waiting says why it has no seat yet, and at names the sheet that it has open.
+func present(t model.Table, waiting, at string) view {
+	rules, status := upcoming(t), t.Status()
 	v := view{
-		ID: fmt.Sprintf("%x", t.Link.ID[:4]), Title: t.Table, Facts: facts(t), Phase: string(t.View.Phase), Race: t.View.Race, Seated: t.View.You != engine.NoSeat,
-		Way: presentWay(rules.Way()), Lessons: []string{lesson.All()[0].ID}, Summary: rules.Summary(),
-		Size: cmp.Or(rules.BoardSize(), engine.DefaultRules().BoardSize()), Pick: t.View.Pick, KeepPicks: rules.Flow() == engine.MemoryFlow, Stakes: t.Stakes(),
-		Players: players(t), Panel: presentPanel(t), Actions: actions(t), Menu: menu(t),
-		NoChat: t.Why(engine.DoChat), URL: t.WebURL, Peers: []string{}, CutOff: cutOff(t), Warned: t.Can(engine.DoHere),
+		Title: t.Table, Facts: about(t), URL: t.WebURL, Way: presentWay(rules),
+		You: t.View.You, Race: t.View.Race, Moment: fmt.Sprintf("%x %d %d", t.Link.ID[:4], t.View.Game, t.View.Round),
+		Size: cmp.Or(rules.BoardSize(), engine.DefaultRules().BoardSize()), Pick: t.View.Pick,
+		NoChat: t.Why(engine.DoChat), Stakes: status.Stakes, Warned: t.Can(engine.DoHere),
+		Notices: []notice{}, Teams: teams(t), Sheet: presentSheet(t, at),
+		Players: each(t.Ranking(), func(p model.Player) player { return presentPlayer(t, p) }),
 	}
-	if extra, ok := lesson.For(rules); ok {
-		v.Lessons = append(v.Lessons, extra.ID)
+	if facts := t.Facts(); t.UnderWay() {
+		v.Facts, v.Ends = strings.Join(facts.Words, " · "), facts.Ends
 	}
-	if t.Can(engine.DoRules) {
-		v.Rules = presentRules(rules)
+	own, special := lesson.For(rules)
+	if special && own.ID != "four" { // whose sets are not those of three
+		v.Lessons = []title{{"set", "Set"}}
 	}
-	for _, seat := range t.View.Seats {
-		if seat.Serves != "" && seat.Status <= game.Away {
-			v.Peers = append(v.Peers, seat.Serves)
+	v.Lessons = append(v.Lessons, title{own.ID, own.Title})
+	if waiting != "" {
+		status.Task = model.Notice{Badge: "No seat yet", Text: phrase.Sentence(waiting)}
+	}
+	for _, n := range []model.Notice{status.Main(), status.Votes} {
+		if n != (model.Notice{}) {
+			v.Notices = append(v.Notices, notice{n.Who, n.Badge, n.Until, n.Text, n.Tone, n.Yours})
 		}
 	}
-	v.layCards(t)
-	v.sayStatus(t)
-	if waiting != "" {
-		v.Badge, v.Task = "No seat yet", phrase.Capital(strings.SplitN(waiting, ":", 2)[0])+". You will get the next seat."
+	if from := t.Panel(); from.Stage == model.Cards {
+		v.layCards(t)
+	} else {
+		v.raisePanel(t, from)
 	}
+	v.offer(t)
 	return v
 }
 
-func facts(t model.Table) []string {
-	v := t.View
-	if !t.UnderWay() {
-		return []string{about(t)}
-	}
-	list := []string{fmt.Sprintf("Deck %d", v.Deck)}
-	if v.Rules.Flow() == engine.PuzzleFlow {
-		list[0] = fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind)
-	}
-	if v.Rounds > 1 {
-		list = append(list, fmt.Sprintf("round %d/%d", v.Round, v.Rounds))
-	}
-	return append(list, v.Rules.Way().Name)
-}
+// maxRoom is the most cards that a page keeps room for. Only MegaSet can pass it, by vote after vote.
+const maxRoom = 28
 
 func (v *view) layCards(t model.Table) {
-	v.Board = []*card{}
-	if v.Panel != nil {
-		v.NoPicking = "There are no cards to pick just now."
-		return
-	}
-	v.Board = cards(t.View.Board)
-	down := t.FaceDown()
-	for slot, face := range t.View.Board {
-		if c := v.Board[slot]; c != nil {
-			c.Hint = slices.Contains(t.View.Hint, face)
-			c.Down = slices.Contains(down, face) && !c.Hint
-		}
-	}
-	switch flow := t.View.Rules.Flow(); {
-	case flow == engine.TacticalFlow && v.Seated:
+	rules := t.View.Rules
+	v.Board, v.Down, v.Hint = cards(t.View.Board), cards(t.FaceDown()), cards(t.View.Hint)
+	v.Room, v.Symbols = min(max(21, v.Size), maxRoom), rules.PlayedDeck().Cards()[0].Values()
+	v.Sticky, v.KeepPicks = v.Room > v.Size && rules.Flow() != engine.ShuffleFlow, rules.Flow() == engine.MemoryFlow
+	seated := v.You != engine.NoSeat
+	switch {
+	case t.Tactical() && seated:
 		v.Strip = &strip{Label: "Your hand", Cards: cards(model.FaceUp(t.Me().Hand))}
-		if lost := len(t.Me().Hand) - len(v.Strip.Cards); lost > 0 && t.View.Phase == engine.Playing {
-			v.Strip.Note = phrase.Count(lost, "card") + " stayed on the laptop that served you before"
-		}
-	case flow == engine.ChainFlow:
+		v.NoClaiming = t.Why(engine.DoClaim) // a player may pick ahead
+	case rules.Flow() == engine.ChainFlow:
 		v.Strip = &strip{Label: "The chain", Cards: cards(t.View.Chain)}
-	case flow == engine.PuzzleFlow:
-		v.Strip = &strip{Label: "Found", Sets: sets(t.View.Found)}
+	case rules.Flow() == engine.PuzzleFlow, rules.Flow() == engine.PartyFlow && seated:
+		v.Strip = &strip{Label: fmt.Sprintf("Found %d of %d", len(t.View.Found), t.View.ToFind)}
+		v.Strip.Sets = each(t.View.Found, cards)
 	}
-	if !v.Seated || t.Me().Dead {
+	if !seated || t.Me().Dead || t.Me().SittingOut {
 		v.NoPicking = t.Why(engine.DoClaim)
 	}
-	if t.Tactical() { // where a player may pick ahead
-		v.NoClaiming = t.Why(engine.DoClaim)
-	}
 	for _, action := range t.Pending {
-		for _, face := range action.Cards {
-			v.Pending = append(v.Pending, face.String())
-		}
+		v.Pending = append(v.Pending, cards(action.Cards)...)
+	}
+	if delayed := t.View.Delayed; delayed != nil {
+		v.Pending = append(v.Pending, cards(delayed.Cards)...)
 	}
 	for _, n := range slices.Backward(t.News) {
-		if n.Kind == engine.Won && n.At >= t.View.Began && t.KeepsSets() {
+		if n.Kind == engine.Won && n.At >= t.View.Began && t.KeepsSets() && rules.Flow() != engine.PartyFlow {
 			v.Last = new(presentLine(t, t.Line(n)))
 			break
 		}
 	}
 }
 
-// sayStatus fills in the line under the board. With no badge, the last set may take its place.
-func (v *view) sayStatus(t model.Table) {
-	tally := t.Tally()
-	votes := phrase.Join(" · ", strings.Join(tally.Votes, " · "), tally.Out+tally.OutVotes)
-	idle, skipAt := t.IdleWarning()
-	switch caller := t.View.Caller; {
-	case t.LinkNews() != "":
-		v.Badge, v.Task = "Laptop's link", t.LinkNews()
-	case t.Over():
-		if v.Task = cmp.Or(t.Readiness(), t.NextGame(), votes); tally.StartsAt > 0 {
-			v.Badge, v.Until = "Starts in", millis(tally.StartsAt)
-		}
-	case v.Panel != nil:
-		v.Task = votes
-	case t.Mine(caller):
-		v.Badge, v.Task, v.Until, v.YourTurn = "Set!", "Pick your cards.", millis(t.View.CallUntil), true
-	case caller != engine.NoSeat:
-		v.Badge, v.Task, v.Until = "Set!", t.Seat(caller).Name+" has called.", millis(t.View.CallUntil)
-	case idle != "":
-		v.Badge, v.Task, v.Until, v.YourTurn = "Idle", idle, millis(skipAt), true
-	case t.Tactical():
-		turn := t.Turn("the button", "the button")
-		v.Badge, v.Task, v.Until = turn.Who+turn.Badge, phrase.Join(" ", turn.Text, votes), millis(t.View.TurnUntil)
-		v.YourTurn = turn.Duty != model.Wait && turn.Duty != model.FreeForAll
-	case votes != "":
-		v.Badge, v.Task = "Votes", votes
-	case t.View.FlipAt > 0 && v.Last == nil:
-		v.Badge, v.Task, v.Until = "Look", "Remember the cards: they are about to turn face down.", millis(t.View.FlipAt)
-	default:
-		v.Task = t.Task()
+func presentLine(t model.Table, l model.Line) line {
+	return line{
+		Who: l.Who, Text: strings.TrimPrefix(l.String(), l.Who), Cards: cards(l.Cards), Tone: l.Tone,
+		Seat: l.Seat, Hue: t.Player(l.Seat).Hue, Urgency: l.Urgency, Lasts: l.Urgency.Lasts(),
+		Won: l.Won, Own: l.Urgency == model.ForYou, Fleeting: !t.KeepsSets(),
 	}
 }
 
-func presentLine(t model.Table, l model.Line) line {
-	shown := line{Who: l.Who, Text: l.Text, Tone: l.Tone, Won: l.Won, Lasts: millis(l.Urgency.Lasts())}
-	if l.Won {
-		shown.Text, shown.Cards, shown.Fleeting = l.Text+"a set"+l.After, cards(l.Cards), !t.KeepsSets()
+func presentPlayer(t model.Table, p model.Player) player {
+	active := t.UnderWay() && p.Index == t.View.Caller || t.OnTurn(p.Index)
+	shown := player{
+		Seat: p.Index, Name: p.Name, Place: p.Place, Score: p.Score, Hue: p.Hue, Mark: p.Mark,
+		Tags: strings.Join(slices.DeleteFunc(p.Tags, func(tag string) bool { return tag == "guest" }), " · "),
+		Flags: phrase.Join(".",
+			phrase.If(p.You, "you"), phrase.If(p.Status != game.Present || p.SittingOut, "away"),
+			phrase.If(active, "active"), phrase.If(p.Ready, "ready"), phrase.If(p.Gentle, "gentle"),
+			phrase.If(p.Place == 1 && p.Score > 0 && p.Team == 0, "lead"),
+			phrase.If(p.Found > 0 && t.View.Phase == engine.Playing, "found")),
+	}
+	if !p.You && t.UnderWay() {
+		shown.Hand = cards(model.FaceUp(p.Hand))
 	}
 	return shown
 }
 
-func players(t model.Table) []player {
-	list := []player{}
-	for _, p := range t.Ranking() {
-		shown := player{
-			Name: p.Name, Score: p.Score, Colour: p.Hue, Mark: p.Mark, You: p.You, Away: p.Status != game.Present, Ready: p.Ready,
-			Active: t.UnderWay() && p.Index == t.View.Caller || t.OnTurn(p.Index),
-			Tags:   slices.DeleteFunc(p.Tags, func(tag string) bool { return tag == "ready" || tag == "guest" }),
-			Pile:   sets(p.Pile),
-			Kick:   t.Can(engine.DoKick) && !p.You && !p.Hosted && model.Seated(p.Seat),
-			Remove: t.Can(engine.DoRemoveBot) && p.Hosted,
+func teams(t model.Table) []player {
+	return each(t.View.Teams, func(team engine.Team) player {
+		return player{
+			Seat: engine.NoSeat, Name: fmt.Sprint("Team ", team.Number), Place: team.Place, Score: team.Score,
+			Hue: (team.Number - 1) % model.Hues, Mark: fmt.Sprint(team.Number), Flags: "team",
 		}
-		if !p.You && t.UnderWay() {
-			shown.Hand = cards(model.FaceUp(p.Hand))
-		}
-		if t.Can(engine.DoHandicap) && (p.You || !t.UnderWay()) {
-			shown.Handicap = p.Handicap.String()
-		}
-		list = append(list, shown)
-	}
-	return list
+	})
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"time"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -55,7 +54,7 @@ func (v *viewer) Print(out io.Writer, s table.Snapshot) {
 	v.feed.Print(s)
 }
 
-func (v *viewer) Draw(s table.Snapshot, waiting, _ string) (view, news []byte) {
+func (v *viewer) Draw(s table.Snapshot, waiting, at string) (view, news []byte) {
 	t := model.Of(s)
 	happened, refusals := v.read.Read(t)
 	var lines []line
@@ -68,7 +67,7 @@ func (v *viewer) Draw(s table.Snapshot, waiting, _ string) (view, news []byte) {
 	if lines != nil {
 		news, _ = json.Marshal(lines) // plain data cannot fail
 	}
-	view, _ = json.Marshal(present(t, waiting))
+	view, _ = json.Marshal(present(t, waiting, at))
 	return view, news
 }
 
@@ -81,10 +80,3 @@ func (*viewer) Parse(line []byte, s table.Snapshot) (table.Intent, bool, error) 
 	}
 	return intent, leave, err
 }
-
-// cutOff reports whether another peer might serve a page better than this one.
-func cutOff(t model.Table) bool {
-	return t.Stuck() || t.Failure() != nil || t.Link.Trouble != ""
-}
-
-func millis(d time.Duration) float64 { return d.Seconds() * 1000 }

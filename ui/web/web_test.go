@@ -170,14 +170,14 @@ func TestAGuestTakesASetInEveryMode(t *testing.T) {
 					c.say(`{"do":"no-set"}`)
 					l.Act(engine.DoNoSet)
 				}
-				return h.View.Phase == "playing" && len(claims) > 0 && slices.Contains(s.View.Can, engine.DoClaim)
+				return h.View.Board != nil && len(claims) > 0 && slices.Contains(s.View.Can, engine.DoClaim)
 			}).View
 			assert.Equal(t, way.Name, shown.Way.Name)
 			assert.Len(t, claims[0], shown.Pick)
 			assert.Positive(t, shown.Size)
 			c.claim(claims[0])
 			c.until(func(h heard) bool {
-				return slices.ContainsFunc(h.View.Players, func(p player) bool { return p.You && p.Score == 1 })
+				return slices.ContainsFunc(h.View.Players, func(p player) bool { return p.Seat == h.View.You && p.Score > 0 })
 			})
 		})
 	}
@@ -287,18 +287,4 @@ func TestThePageIsSmallAndStrict(t *testing.T) {
 	}
 	t.Log(size, "bytes")
 	assert.Less(t, size, int64(150_000))
-}
-
-func TestEveryStepOfALessonHasOneAnswer(t *testing.T) {
-	for id, lesson := range theGuide().Lessons {
-		for i, step := range lesson.Steps {
-			right := 0
-			for _, verdict := range step.Verdicts {
-				if verdict == "" {
-					right++
-				}
-			}
-			assert.Equal(t, 1, right, "%s, step %d", id, i)
-		}
-	}
 }

@@ -1,134 +1,100 @@
-// The cards that can be picked: the board, and the strip that holds a hand or a chain's last set.
+// The cards that can be picked, their places and their keys.
+//
+// A board is a grid of lanes and lines. The cards of a line lie side by side on an upright phone, and one
+// above another sideways. The stylesheet sizes the lines for the most cards that the board can grow to, and
+// lends those that are empty to the scores. So a board grows and shrinks, and no card moves.
 
-import { face, picture, symbolAspect, widest } from "./cards.js";
-import { byId, fill, h, onPress } from "./dom.js";
-import { layOut, place } from "./layout.js";
+import { face, nameOf } from "./cards.js";
+import { byId, h } from "./dom.js";
 import { animate } from "./senses.js";
+import { choices } from "./stored.js";
 
-/** The keys by their place on the keyboard, whatever its layout. */
-const KEYS = ["QWERTYU", "ASDFGHJ", "ZXCVBNM"];
-/** For this many ms after a slot changes, a touch may have been meant for the card that was there. */
-const SETTLING = 700;
+/** The keys of three lanes of seven cards, and then five more. The same keys with Shift come after those. */
+export const KEYBOARDS = {
+  QWERTY: "QWERTYUASDFGHJZXCVBNMIOPKL",
+  QWERTZ: "QWERTZUASDFGHJYXCVBNMIOPKL",
+  AZERTY: "AZERTYUQSDFGHJWXCVBNMIOPKL",
+};
+const LINES = 7;
 
-/** @typedef {{node: HTMLButtonElement, card: Card | null, look: string, changed: number, code: string}} Slot */
-
-/** @type {Slot[]} */
-const boardSlots = [];
-/** @type {Slot[]} */
-const stripSlots = [];
-const stripCards = h("div", "row"), stripSets = h("div", "sets"), stripLabel = h("span", "label");
-byId("strip").append(stripLabel, stripCards, stripSets);
-
-/** @type {(card: Card, at: number, hasty: boolean) => void} */
-let pressed = () => {};
-
-/** @param {typeof pressed} run */
-export function onCard(run) {
-  pressed = run;
+/**
+ * Gives cards their places. Each keeps the one that it had, and a new one takes the first gap.
+ * @param {Card[]} places @param {Card[]} cards "" is a gap, in both
+ */
+export function keepPlaces(places, cards) {
+  const fresh = cards.filter((card) => card && !places.includes(card));
+  return [...places.map((card) => card && cards.includes(card) ? card : fresh.shift() ?? ""), ...fresh];
 }
 
-/** @param {Slot} slot @param {number} at */
-const press = (slot, at) => slot.card && pressed(slot.card, at, at - slot.changed < SETTLING);
-
-/** @param {Slot[]} slots @param {HTMLElement} parent @param {number} count */
-function resize(slots, parent, count) {
-  for (const gone of slots.splice(count)) gone.node.remove();
-  while (slots.length < count) {
-    /** @type {Slot} */
-    const slot = { node: h("button", "card"), card: null, look: "", changed: -Infinity, code: "" };
-    onPress(slot.node, (at) => press(slot, at));
-    parent.append(slot.node);
-    slots.push(slot);
-  }
+/**
+ * The line, lane and key of a place. The first cards lie as on a terminal, and each few more add a line.
+ * @param {number} place @param {number} size how many cards a board starts with @param {number} lanes
+ */
+export function locate(place, size, lanes) {
+  const first = size > 9 ? 4 : 3, early = place < first * lanes;
+  const line = early ? place % first : Math.floor(place / lanes), lane = early ? Math.floor(place / first) : place % lanes;
+  const keys = KEYBOARDS[/** @type {"QWERTY"} */ (choices.keyboard)] ?? KEYBOARDS.QWERTY;
+  const i = line < LINES ? lane * LINES + line : place;
+  return { line, lane, key: i < keys.length ? keys[i] : `Shift+${keys[i % keys.length]}` };
 }
 
-/** @typedef {{picks: string[], pending: string[]}} Marks */
+/**
+ * @typedef {object} Marks
+ * @property {Card[]} picks
+ * @property {number} room how many symbols must fit
+ * @property {(card: Card, at: number, hasty: boolean) => void} pick
+ * @property {Record<string, Card[] | undefined>} [classes] the cards that are down, sent, wrong or a hint
+ */
 
-/** @param {Slot} slot @param {Card | null} card @param {string} key @param {boolean} upright @param {Marks} marks */
-function draw(slot, card, key, upright, { picks, pending }) {
-  const { node } = slot, id = card?.id ?? "";
-  const picked = picks.includes(id), sent = pending.includes(id), down = Boolean(card?.down) && !picked && !sent;
-  if (card && id !== slot.card?.id) {
-    if (slot.look) slot.changed = performance.now();
-    animate(node, [{ transform: "scale(.86)" }, {}], 160);
-  }
-  slot.card = card;
-  slot.code = key && (/\d/.test(key) ? "Digit" : "Key") + key;
-  node.hidden = !card;
-  node.classList.toggle("down", down);
-  node.classList.toggle("sent", sent);
-  node.classList.toggle("hint", Boolean(card?.hint));
-  node.setAttribute("aria-pressed", String(picked));
-  const look = [id, down, key, upright, widest, card?.hint].join();
-  if (look === slot.look) return;
-  slot.look = look;
-  if (card && !down) node.dataset.card = id;
-  else delete node.dataset.card;
-  node.setAttribute("aria-label", down ? `face-down card ${key}` : card?.name ?? "");
-  node.setAttribute("aria-keyshortcuts", key);
-  node.title = card?.hint ? "hinted" : "";
-  node.replaceChildren(card && !down ? face(id, upright) : "", h("kbd", "", key));
+/** @param {Card} card @param {{line: number, lane: number, key: string}} where @param {Marks} marks */
+export function cardButton(card, { line, lane, key }, { picks, room, pick, classes = {} }) {
+  const marked = Object.keys(classes).filter((name) => classes[name]?.includes(card));
+  const picked = picks.includes(card), down = marked.join() === "down" && !picked;
+  return card && h(`button.slot.${marked.join(".")}`, {
+    key: card,
+    act: (at, hasty) => pick(card, at, hasty),
+    style: `--line:${line + 1};--lane:${lane + 1}`,
+    "data-quick": "",
+    "data-card": down ? undefined : card,
+    "aria-label": down ? `face-down card ${key}` : nameOf(card),
+    "aria-pressed": picked,
+    "aria-keyshortcuts": key,
+    title: marked.includes("hint") ? "hinted" : undefined,
+  }, down ? h("span.back.card") : face(card, room), h("kbd", { "aria-hidden": true }, key.replace("Shift+", "⇧")));
 }
 
-/** @param {View} view @param {Marks} marks */
-export function drawCards(view, marks) {
-  const { strip } = view, held = strip?.cards ?? [];
-  byId("strip").hidden = !strip;
-  byId("table").classList.toggle("stripped", Boolean(strip));
-  byId("strip").setAttribute("aria-label", strip?.label ?? "");
-  stripLabel.textContent = strip?.label ?? "";
-  fill(stripSets, [strip?.sets, strip?.note], () => [strip?.note, ...(strip?.sets ?? []).map(picture).reverse()]);
-  resize(stripSlots, stripCards, held.length);
-  held.forEach((card, i) => draw(stripSlots[i], card, i < 9 ? String(i + 1) : "", false, marks));
+/** The cards of a hand or a chain, on the digits. @param {Card[]} places @param {Marks} marks */
+export const row = (places, marks) =>
+  h("div.row", places.map((card, i) => cardButton(card, { line: i, lane: 0, key: `${i + 1}` }, marks)));
 
-  const board = byId("board");
-  resize(boardSlots, board, view.board.length);
-  const { boxes, upright } = layOut(view.board.length, view.size, board.clientWidth, board.clientHeight, symbolAspect());
-  board.style.setProperty("--card", `${Math.min(boxes[0].width, boxes[0].height)}px`);
-  view.board.forEach((card, i) => {
-    const slot = boardSlots[i], { x, y, width, height } = boxes[i], [column, row] = place(i, view.size);
-    const { style } = slot.node, before = style.left + style.top;
-    Object.assign(style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-    if (before && before !== style.left + style.top) slot.changed = performance.now();
-    draw(slot, card, view.board.length <= 21 ? KEYS[row][column] : "", upright, marks);
+/** Moves the focus among the cards with an arrow. With no cards in view, arrows scroll. @param {KeyboardEvent} event */
+export function arrow(event) {
+  const [dx, dy] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+  const slots = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button.slot")];
+  if (dx === undefined || !slots.length) return;
+  event.preventDefault();
+  const from = slots.find((slot) => slot === event.target)?.getBoundingClientRect();
+  const ahead = slots.map((slot) => {
+    const to = slot.getBoundingClientRect(), x = to.x - (from?.x ?? 0), y = to.y - (from?.y ?? 0);
+    const along = from ? x * dx + y * dy : 9;
+    return { slot: /** @type {HTMLElement} */ (slot), along, far: along + 3 * Math.abs(x * dy + y * dx) };
   });
+  ahead.filter(({ along }) => along > 8).sort((a, b) => a.far - b.far)[0]?.slot.focus();
 }
 
-/** Picks with a card's key, or moves the focus with an arrow. @param {KeyboardEvent} event @returns {boolean} whether the key was one of those */
-export function cardKey(event) {
-  const slots = [...boardSlots, ...stripSlots].filter((slot) => slot.card);
-  const keyed = slots.find((slot) => slot.code && slot.code === event.code);
-  if (keyed && !event.repeat) press(keyed, event.timeStamp);
-  const [dx, dy] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [0, 0];
-  if (keyed || !dx && !dy) return Boolean(keyed);
-
-  const from = slots.find((slot) => slot.node === document.activeElement)?.node.getBoundingClientRect();
-  const ahead = slots.map(({ node }) => {
-    const to = node.getBoundingClientRect(), x = to.x - (from?.x ?? 0), y = to.y - (from?.y ?? 0);
-    return { node, along: from ? x * dx + y * dy : 9, across: Math.abs(x * dy + y * dx) };
-  }).filter(({ along }) => along > 8);
-  ahead.sort((a, b) => a.along + 3 * a.across - b.along - 3 * b.across)[0]?.node.focus();
-  return true;
-}
-
-/** Sends copies of won cards flying to their winner. @param {Card[]} cards @param {Element | null} winner */
-export function flyTo(cards, winner) {
-  const to = winner?.getBoundingClientRect();
-  for (const { node, card } of boardSlots) {
-    if (!to || !cards.some(({ id }) => id === card?.id)) continue;
-    const from = node.getBoundingClientRect(), copy = h("span", "card flying", node.firstChild?.cloneNode(true));
-    Object.assign(copy.style, { left: `${from.x}px`, top: `${from.y}px`, width: `${from.width}px`, height: `${from.height}px` });
-    const x = to.x + to.width / 2 - from.x - from.width / 2, y = to.y + to.height / 2 - from.y - from.height / 2;
-    const flight = animate(copy, [{}, { transform: `translate(${x}px, ${y}px) scale(.15)`, opacity: 0.3 }], 380);
+/** Sends copies of won cards flying to their winner's score. @param {Line} line */
+export function fly({ cards = [], seat }) {
+  const to = document.querySelector(`#scores [data-seat="${seat}"]`)?.getBoundingClientRect();
+  for (const card of cards) {
+    const slot = document.querySelector(`#board [data-card="${card}"]`);
+    if (!slot || !to) continue;
+    const { x, y, width, height } = slot.getBoundingClientRect();
+    const copy = /** @type {HTMLElement} */ (slot.children[0].cloneNode(true));
+    copy.style.cssText = `left:${x}px;top:${y}px;--w:${width}px;--h:${height}px`;
+    const transform = `translate(${to.x - x}px, ${to.y - y}px) scale(.2)`;
+    const flight = animate(copy, [{}, { transform, opacity: 0.4 }], 380);
     if (!flight) return;
     flight.onfinish = flight.oncancel = () => copy.remove();
-    document.body.append(copy);
-  }
-}
-
-/** @param {string[]} ids */
-export function shake(ids) {
-  for (const { node, card } of [...boardSlots, ...stripSlots]) {
-    if (card && ids.includes(card.id)) animate(node, [0, -2.5, 2.5, -1.5, 0].map((deg) => ({ transform: `rotate(${deg}deg)` })), 260);
+    byId("flights").append(copy);
   }
 }

@@ -1,91 +1,94 @@
-// Builds elements. Text enters the document only as text nodes, never as markup.
+// Describes elements, and brings the document into line with such a description. An element that is
+// described again stays, with its focus and its scrolling. Text enters only as text nodes, never as markup.
 
-/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {(at: number, hasty: boolean) => void} Act is given the time of a press, and whether its control was new */
+/**
+ * Attributes, and two more. An element is kept only for a description with the same key, so a control's
+ * key must hold its meaning.
+ * @typedef {{key?: string | number, act?: Act} & Record<string, string | number | boolean | Act | undefined>} Props
+ */
+/** @typedef {Tag | string | false | 0 | null | undefined | Children} Child */
+/** @typedef {Child[]} Children */
+
+class Tag {
+  /** @param {string} selector @param {Props} props @param {Children} children */
+  constructor(selector, { key, act, ...attributes }, children) {
+    const [name, ...classes] = selector.split(".");
+    this.name = name;
+    this.key = `${name} ${classes[0]} ${key}`;
+    this.act = act;
+    /** @type {Props} */
+    this.attributes = { class: classes.join(" "), ...attributes };
+    this.children = children;
+  }
+}
+
+/** Describes an element, as in h("p.quiet", {id: "a"}, "text"). @param {string} selector @param {...(Props | Child)} rest */
+export function h(selector, ...rest) {
+  const props = rest[0]?.constructor === Object ? rest.shift() : {};
+  return new Tag(selector, /** @type {Props} */ (props), /** @type {Children} */ (rest));
+}
+
+/** @param {string} label @param {Act} act @param {string} [classes] @param {Props} [props] */
+export const button = (label, act, classes = "", props = {}) =>
+  h(`button.${classes}`, { key: label, act, ...props }, label);
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {string} form @param {string} name */
-export const field = (form, name) => /** @type {HTMLInputElement} */ (byId(form).querySelector(`[name=${name}]`));
+/** @param {string} name */
+export const field = (name) => /** @type {HTMLInputElement} */ (document.querySelector(`input[name=${name}]`));
 
-/** @param {Child[]} children */
-const present = (children) => /** @type {(Node | string)[]} */ (children.filter(Boolean));
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {string} className @param {...Child} children
- */
-export function h(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...present(children));
-  return node;
-}
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {...Child} children */
-export function svg(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
-  node.append(...present(children));
-  return node;
-}
-
-/** @param {string} className @param {() => void} run @param {...Child} children */
-export function button(className, run, ...children) {
-  const node = h("button", className, ...children);
-  node.addEventListener("click", run);
-  return node;
-}
-
-/** Whether a touch has acted already. Its click may land on a node that has been drawn since. */
-let pressing = false;
-addEventListener("click", () => { pressing = false; });
-
-/**
- * Acts as the finger lands. A keyboard or a screen reader clicks with no touch before it.
- * @param {HTMLElement} node @param {(at: number) => void} run is given the time of the touch
- */
-export function onPress(node, run) {
-  node.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    pressing = true;
-    run(event.timeStamp);
-  });
-  node.addEventListener("click", (event) => {
-    if (event.detail === 0 || !pressing) run(event.timeStamp);
-  });
-  node.addEventListener("contextmenu", (event) => event.preventDefault());
-}
-
-const FOCUSABLE = "button, select, summary, a";
-/** @type {WeakMap<HTMLElement, string>} */
+/** What each control does when it is pressed. @type {WeakMap<Element, Act | undefined>} */
+export const acts = new WeakMap();
+/** @type {WeakMap<Node, Tag | string>} */
 const drawn = new WeakMap();
 
-/**
- * Fills a node again only if its data has changed, and keeps the keyboard's place in it.
- * @param {HTMLElement} node @param {unknown} data @param {() => Child[]} draw
- */
-export function fill(node, data, draw) {
-  const key = JSON.stringify(data ?? null);
-  if (drawn.get(node) === key) return;
-  drawn.set(node, key);
-  const focused = [...node.querySelectorAll(FOCUSABLE)].findIndex((child) => child === document.activeElement);
-  node.replaceChildren(...present(draw()));
-  /** @type {HTMLElement | undefined} */ (node.querySelectorAll(FOCUSABLE)[focused])?.focus({ preventScroll: true });
+/** @param {Tag | string | undefined} child */
+const keyOf = (child) => child instanceof Tag ? child.key : `"${child}`;
+
+/** @param {Child} child @returns {(Tag | string)[]} */
+const flatten = (child) => Array.isArray(child) ? child.flatMap(flatten) : child ? [child] : [];
+
+/** @param {Tag | string} child @param {Element} parent */
+function create(child, parent) {
+  if (typeof child === "string") return new Text(child);
+  return document.createElementNS(child.name === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI, child.name);
 }
 
-const ICONS = {
-  menu: "M4 7h16M4 12h16M4 17h16",
-  chat: "M5 5h14a1 1 0 0 1 1 1v9a1 1 0 0 1-1 1h-8l-4 4v-4H5a1 1 0 0 1-1-1V6a1 1 0 0 1 1-1z",
-  close: "M6 6l12 12M18 6L6 18",
-};
+/** @param {HTMLElement} node @param {Tag} tag */
+function update(node, { attributes, act, children }) {
+  const old = /** @type {Tag | undefined} */ (drawn.get(node))?.attributes ?? {};
+  for (const name in { ...old, ...attributes }) {
+    const value = attributes[name];
+    if (value === old[name]) continue;
+    if (value === undefined) node.removeAttribute(name);
+    else if (name === "style") node.style.cssText = `${value}`; // the page's policy forbids the attribute
+    else node.setAttribute(name, `${value}`);
+  }
+  acts.set(node, act);
+  patch(node, children);
+}
 
-/** @param {keyof typeof ICONS} name */
-export const icon = (name) => svg("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+/** Makes an element hold these children. @param {Element} parent @param {...Child} children */
+export function patch(parent, ...children) {
+  const wanted = flatten(children), spare = [...parent.childNodes];
+  const nodes = wanted.map((child) => {
+    const i = spare.findIndex((node) => keyOf(drawn.get(node)) === keyOf(child));
+    return i < 0 ? create(child, parent) : spare.splice(i, 1)[0];
+  });
+  for (const node of spare) node.remove();
+  wanted.forEach((child, i) => {
+    const node = nodes[i], there = parent.childNodes[i];
+    if (child instanceof Tag) update(/** @type {HTMLElement} */ (node), child);
+    drawn.set(node, child);
+    if (there !== node) parent.insertBefore(node, there ?? null);
+  });
+}
 
 /** Has a screen reader say something. @param {string} text */
 export function speak(text) {
   const region = byId("spoken");
-  region.append(h("p", "", text));
-  while (region.children.length > 8) region.firstChild?.remove();
+  region.appendChild(document.createElement("p")).append(text);
+  if (region.children.length > 8) region.firstChild?.remove();
 }

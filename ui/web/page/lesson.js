@@ -1,75 +1,81 @@
-// The one-minute lessons. The peer has judged every possible answer beforehand.
+// The one-minute lessons. The peer judges each answer.
 
-import { face } from "./cards.js";
-import { button, h, onPress, speak } from "./dom.js";
+import { cardButton, locate, row } from "./board.js";
+import { claimPicture, roomOn } from "./cards.js";
+import { button, h, speak } from "./dom.js";
+import { redraw } from "./frame.js";
 import { cue } from "./senses.js";
-import { closeSheet, drawSheet, openSheet } from "./sheet.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { refuse } from "./status.js";
 import { learn } from "./stored.js";
 
-/** @type {Guide | undefined} */
-let fetched;
+/** @template T @param {string} query @param {(answer: T) => void} use */
+const ask = (query, use) => fetch(`/guide.json?${query}`).then((answer) => answer.json())
+  .then(use, () => refuse("The table cannot be reached. Try again in a moment.")).then(redraw);
 
-/** Opens a sheet that needs the lessons or the list of modes. @param {(guide: Guide) => void} open */
-export function withGuide(open) {
-  if (fetched) return open(fetched);
-  fetch("/guide.json").then((answer) => answer.json()).then((guide) => open(fetched = guide), () =>
-    openSheet({ title: "No link", data: () => null, draw: () => [h("p", "", "The table cannot be reached. Try again in a moment.")] }));
-}
-
-/** @param {string} id */
-export const openLesson = (id) => withGuide(({ lessons }) => {
-  const { title, steps, end } = lessons[id];
-  let index = 0, verdict = "", solved = false;
-  /** @type {string[]} */
+/** @param {string} id @param {string} name */
+export function openLesson(id, name) {
+  /** @type {Lesson | undefined} */
+  let lesson;
+  /** @type {Card[]} */
   let picks = [];
-  const given = () => steps[index]?.cards.slice(0, steps[index].given).map((card) => card?.id ?? "") ?? [];
+  /** @type {Verdict | undefined} */
+  let verdict;
+  let index = 0;
+  const given = () => lesson?.steps[index]?.board.slice(0, lesson.steps[index].given) ?? [];
 
   /** @param {number} next */
   function begin(next) {
-    [index, verdict, solved] = [next, "", false];
+    [index, verdict] = [next, undefined];
     picks = given();
-    speak(steps[index]?.text ?? end);
-    drawSheet();
+    speak(lesson?.steps[index]?.text ?? lesson?.text ?? "");
+    if (index) learn(id);
   }
 
   /** @param {Card} card */
-  function pick({ id }) {
-    if (solved || given().includes(id)) return;
-    picks = picks.includes(id) ? picks.filter((other) => other !== id) : [...picks, id];
-    verdict = "";
-    if (picks.length === steps[index].pick) {
-      const why = steps[index].verdicts[[...picks].sort().join(" ")];
-      solved = why === "";
-      verdict = solved ? steps[index].praise : `${why} Try again.`;
-      if (!solved) picks = given();
-      speak(verdict);
-    }
-    cue(solved ? "won" : verdict ? "wrong" : "pick");
-    drawSheet();
+  function pick(card) {
+    const wanted = lesson?.steps[index].pick;
+    if (verdict?.right || given().includes(card)) return;
+    picks = picks.includes(card) ? picks.filter((other) => other !== card) : [...picks, card].slice(0, wanted);
+    cue("pick");
+    const asked = picks;
+    if (picks.length !== wanted) return;
+    ask(`lesson=${id}&step=${index}&cards=${picks}`, (/** @type {Verdict} */ answer) => {
+      if (asked !== picks) return;
+      verdict = answer;
+      if (!answer.right) picks = given();
+      speak(answer.text);
+      cue(answer.right ? "won" : "wrong");
+    });
   }
 
-  /** @param {Card | null} card */
-  function slot(card) {
-    if (!card) return h("span", "");
-    const node = h("button", "card", face(card.id, false, 3));
-    node.setAttribute("aria-label", card.name);
-    node.setAttribute("aria-pressed", String(picks.includes(card.id)));
-    onPress(node, () => pick(card));
-    return node;
+  /** @param {Step} step */
+  function exercise({ text, board, strip }) {
+    const marks = { picks, pick, room: roomOn(board) };
+    return [
+      h("p.task", text),
+      h("div.practice", { key: index },
+        h("div.exercise", board.map((card, place) => cardButton(card, locate(place, 12, 3), marks))),
+        strip && h("div.strip", h("span.label", strip.label), row(strip.cards ?? [], marks))),
+      h(`div.verdict.${verdict?.right ? "good" : "bad"}`, verdict && [h("p", verdict.text), claimPicture(verdict)]),
+    ];
   }
 
-  learn(id);
-  openSheet({
-    title: `Learn ${title}`,
-    data: () => [index, picks, verdict],
-    draw: () => index === steps.length ? [h("p", "", end), button("primary", closeSheet, "Done")] : [
-      h("p", "lesson-text", h("b", "", `${index + 1} of ${steps.length}. `), steps[index].text),
-      h("div", "lesson", ...steps[index].cards.map(slot)),
-      steps[index].strip && h("p", "small quiet", steps[index].strip?.label),
-      h("div", "lesson", ...(steps[index].strip?.cards ?? []).map(slot)),
-      h("p", solved ? "verdict good" : "verdict bad", verdict),
-      button(solved ? "primary" : "", () => begin(index + 1), solved ? "Next" : "Skip this step"),
-    ],
+  function draw() {
+    const step = lesson?.steps[index];
+    // Each button has a place of its own, and none takes another's.
+    return lesson && h("div.lesson",
+      h("progress", { max: lesson.steps.length, value: index, "aria-label": "Steps done" }),
+      step ? exercise(step) : h("p.task", lesson.text),
+      h("div.steps",
+        step && button("Skip", () => begin(index + 1), "skip"),
+        button(step ? "Next" : "Done", () => step ? verdict?.right && begin(index + 1) : closeSheet(), "primary.next",
+          { "aria-disabled": Boolean(step && !verdict?.right), "aria-keyshortcuts": "Enter" })));
+  }
+
+  openSheet({ title: `Learn ${name}`, busy: true, draw });
+  ask(`lesson=${id}`, (/** @type {Lesson} */ answer) => {
+    lesson = answer;
+    begin(0);
   });
-  begin(0);
-});
+}

@@ -1,127 +1,121 @@
-// The way in: from the name field to a seat, and back to that seat whenever the link returns.
+// The way in: the door, and the table behind it.
 
-import { addPatterns, face } from "./cards.js";
-import { ask, restart } from "./clock.js";
-import { byId, field, h } from "./dom.js";
+import { arrow } from "./board.js";
+import { face } from "./cards.js";
+import { acts, button, byId, field, h, patch } from "./dom.js";
+import { drawWith, redraw } from "./frame.js";
 import { openLesson } from "./lesson.js";
-import { connect, follow, hangUp, send } from "./link.js";
-import { refuse } from "./play.js";
+import { details } from "./panel.js";
+import { view } from "./play.js";
+import { begin, reclaim, remembered, sit, watch } from "./seat.js";
 import { applyLook } from "./senses.js";
-import { sha256 } from "./sha256.js";
-import { closeSheet } from "./sheet.js";
-import { log } from "./status.js";
-import { forgetSeat, load, save, spendSecret, stored } from "./stored.js";
-import { bigScreen, setUpTable, show } from "./table.js";
+import { closeSheet, drawSheet } from "./sheet.js";
+import { refuse } from "./status.js";
+import { learn } from "./stored.js";
+import { bigScreen, drawTable, show } from "./table.js";
 
-const name = field("door-form", "name"), password = field("door-form", "password");
+/** A screen that goes dark this many ms after the last touch has locked by itself. */
+const AUTO_LOCK = 20_000;
 
-/** What this tab is doing. @type {typeof stored.role} */
-let role = bigScreen ? "watch" : stored.role;
-/** Whether the guest has asked for a seat here, and so may be given a new one. */
-let asked = false;
-let backlog = true;
+const name = field("name"), password = field("password");
 
-/** @param {string} text */
-function banner(text) {
-  byId("banner").textContent = text;
-  byId("banner").hidden = !text;
+const page = { inside: false, lost: false, note: "", namesake: "", lesson: false };
+
+/** @param {Partial<typeof page>} changes */
+function change(changes) {
+  Object.assign(page, changes);
+  redraw();
 }
 
-/** Shows the name field. @param {string} note */
+/** Shows the door, with a note. @param {string} note */
 function door(note) {
-  role = "";
-  name.value = byId("table").hidden ? name.value : stored.name;
-  closeSheet();
-  byId("table").hidden = true;
-  byId("door").hidden = false;
-  byId("door-note").textContent = note;
+  if (page.inside) {
+    closeSheet();
+    name.value = remembered().name;
+  }
+  change({ inside: false, namesake: "", note });
   (password.hidden || !name.value && !bigScreen ? name : password).focus();
 }
 
-/** Tells the peer what this page wants. A class has no hash chain, and always takes the same secret. */
-function knock() {
-  if (!role) return;
-  backlog = true;
-  const common = { page: true, password: stored.password, awake: !document.hidden };
-  if (role === "watch") send({ do: "watch", ...common });
-  else send({ do: "sit", name: asked ? stored.name : "", secret: stored.secret, commit: sha256(stored.next), ...common });
-}
-
-/** @param {"sit" | "watch"} wanted */
-function enter(wanted) {
-  load();
-  if (wanted === "sit" && !name.value.trim()) return door("Type a name first.");
+/** @param {boolean} seated whether a seat is wanted, or only to watch */
+function enter(seated) {
+  if (seated && !name.value.trim()) return door("Type a name first.");
   if (!password.hidden && !password.value) return door("This table is locked. Type its password.");
-  if (role) return;
-  if (wanted === "sit" && name.value.trim() !== stored.name) forgetSeat(); // somebody else has the device
-  Object.assign(stored, { name: name.value.trim(), password: password.value }, bigScreen || { role: wanted });
-  save();
-  role = wanted;
-  asked = true;
-  byId("door-note").textContent = wanted === "sit" ? "Taking a seat…" : "";
-  knock();
+  if (seated) sit(name.value, password.value);
+  else watch(password.value);
 }
 
-function leave() {
-  send({ do: "leave" });
-  hangUp();
-  stored.role = "";
-  save();
-  door("");
+/** @param {boolean} yes */
+function answer(yes) {
+  page.namesake = "";
+  reclaim(yes);
 }
 
-/** @param {Message} message */
-function receive(message) {
-  switch (message.type) {
-    case "hello":
-      banner("");
-      restart();
-      byId("door-title").textContent = message.table;
-      byId("door-about").textContent = message.about;
-      byId("door-get").hidden = !message.downloads;
-      byId("door-watch").hidden = byId("door-screen").hidden = message.class;
-      password.hidden = !message.locked;
-      return knock();
-    case "seated":
-      asked = false;
-      return spendSecret();
-    case "spent": // the seat was taken, but the page never heard so
-      spendSecret();
-      return knock();
-    case "refused":
-      if (message.reason === "password") password.value = "";
-      return door(message.reason === "unknown" || message.reason === "password" && !stored.password ? "" : message.message);
-    case "page":
-      if (!role) return;
-      byId("door").hidden = true;
-      byId("table").hidden = false;
-      if (backlog) log.length = 0;
-      follow(message.view);
-      show(message, backlog);
-      backlog = false;
-      return;
-    case "ask":
-      return ask(message);
-    case "ping":
-      return send({ do: "awake", awake: !document.hidden });
-    case "error":
-      return byId("table").hidden ? door(message.message) : refuse(message.message);
-  }
+function draw() {
+  const { inside, lost, note, namesake, lesson } = page, evening = !inside && view?.panel?.evening;
+  byId("door").hidden = inside;
+  byId("table").hidden = !inside;
+  byId("door-form").hidden = Boolean(namesake);
+  patch(byId("banner"), lost && `${lesson ? "The teacher's laptop" : "The table"} cannot be reached. Trying again…`);
+  patch(byId("door-note"), note);
+  patch(byId("door-ask"), namesake && [
+    h("p", h("b", h("bdi", namesake)), " has a seat here, and is away. Is that you?"),
+    button("Yes, that is me", () => answer(true), "primary"),
+    button("No, I am somebody else", () => answer(false)),
+  ]);
+  // Whoever leaves, or sees the table close, is left with the evening's podium.
+  patch(byId("fan"), !evening && ["1RFD", "2GSS", "3POO"].map((card) => face(card, 3)));
+  patch(byId("farewell"), evening && [h("h2", "The evening"), details(evening)]);
+  if (inside) drawTable();
+  drawSheet();
 }
 
+/** @param {Hello} hello */
+function hello({ table, about, downloads, locked, class: lesson }) {
+  patch(byId("door-title"), table);
+  patch(byId("door-about"), about);
+  byId("door-get").hidden = !downloads;
+  byId("door-watch").hidden = lesson;
+  password.hidden = !locked;
+  change({ lost: false, lesson });
+}
+
+document.documentElement.classList.toggle("screen", bigScreen);
 applyLook();
-addPatterns();
-setUpTable(leave);
-byId("fan").append(...["1RFD", "2GSS", "3POO"].map((id) => h("span", "card", face(id, true))));
-name.value ||= stored.name;
-name.hidden = bigScreen;
-password.value = stored.password;
-if (bigScreen) byId("door-sit").textContent = "Show the table";
-byId("door-form").addEventListener("submit", (event) => {
+name.value ||= remembered().name;
+password.value = remembered().password;
+byId("door-form").onsubmit = (event) => {
   event.preventDefault();
-  enter(bigScreen ? "watch" : "sit");
+  enter(!bigScreen);
+};
+acts.set(byId("door-watch"), () => enter(false)).set(byId("door-learn"), () => openLesson("set", "Set"));
+addEventListener("keydown", arrow);
+
+let touched = 0, locked = false;
+onpointerdown = onkeydown = () => touched = performance.now();
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) locked = page.inside && navigator.maxTouchPoints > 0 && performance.now() - touched > AUTO_LOCK;
+  else if (locked && learn("auto-lock")) {
+    refuse("Did the screen lock? On an iPhone, set Display & Brightness, Auto-Lock to Never. "
+      + "On Android, lengthen Display, Screen timeout.");
+  }
+  redraw();
 });
-byId("door-watch").addEventListener("click", () => enter("watch"));
-byId("door-learn").addEventListener("click", () => openLesson("set"));
-document.addEventListener("visibilitychange", () => send({ do: "awake", awake: !document.hidden }));
-connect(receive, () => banner("The table cannot be reached. Trying again, and trying its other laptops…"));
+
+drawWith(draw);
+begin({
+  hello,
+  door,
+  namesake: (namesake) => change({ namesake, note: "" }),
+  waiting: (note) => change({ note }),
+  lost: () => change({ lost: true }),
+  error(text) {
+    if (!page.inside) return door(text);
+    refuse(text);
+    redraw();
+  },
+  show(message, backlog) {
+    show(message.view, message.news ?? [], backlog);
+    change({ inside: true });
+  },
+}, bigScreen);

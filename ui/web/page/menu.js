@@ -1,113 +1,159 @@
 // The menu, and the sheets that it leads to.
 
-import { picture } from "./cards.js";
-import { button, byId, h } from "./dom.js";
+import { KEYBOARDS } from "./board.js";
+import { claimPicture } from "./cards.js";
+import { button, byId, field, h } from "./dom.js";
+import { after, before, redraw } from "./frame.js";
 import { openLesson } from "./lesson.js";
-import { wayCard } from "./panel.js";
-import { act, refuse } from "./play.js";
-import { playerRow } from "./players.js";
-import { chooser, openRules } from "./rules.js";
-import { applyLook } from "./senses.js";
-import { closeSheet, openSheet } from "./sheet.js";
-import { log, logEntry } from "./status.js";
-import { save, stored } from "./stored.js";
+import { details, invitation, wayTile } from "./panel.js";
+import { act, action, view } from "./play.js";
+import { mark } from "./players.js";
+import { leave } from "./seat.js";
+import { applyLook, canVibrate } from "./senses.js";
+import { closeSheet, openSheet, sheet } from "./sheet.js";
+import { log, sentence } from "./status.js";
+import { choices, choose } from "./stored.js";
 
-const SURE = "Sure? Press again";
-
-/** @param {Command} command @param {(order: Order) => void} run */
-function commandButton({ label, send, why, sure }, run = act) {
-  const node = button("", () => {
-    if (why) return refuse(why);
-    if (sure && node.textContent === label) return node.replaceChildren(sure);
-    run(send);
+/** Asks before doing something. @param {string} title @param {string} text @param {() => void} yes */
+const confirm = (title, text, yes) => openSheet({
+  title,
+  draw: () => [h("p", text), h("div.buttons", button("Cancel", closeSheet), button(title, () => {
     closeSheet();
-  }, label);
-  node.setAttribute("aria-disabled", String(Boolean(why)));
-  return node;
+    yes();
+  }, "primary", { "data-wait": 700 }))],
+});
+
+/** Does what a button says, or opens the sheet that it needs. @param {Command} command @param {number} [at] */
+export function run(command, at) {
+  const { label, sure, send } = command;
+  if (send.do === "rules" && !send.rules) return openRules();
+  if (send.do === "rename") return openRename();
+  if (command.choices) return openSheet({ title: label, draw: () => setting(command, run) });
+  if (sure) return confirm(label, sure, () => act(send));
+  act(send, at);
+  closeSheet();
 }
 
-/** The code that brings others to this page. @param {string} url */
-export function invitation(url) {
-  const code = Object.assign(h("img", "qr"), { src: "/qr.svg", alt: "A QR code of this address" });
-  code.onerror = () => setTimeout(() => code.isConnected && code.setAttribute("src", "/qr.svg"), 1000);
-  return [code, h("p", "address", h("span", "quiet", "Scan to play"), h("b", "", url.replace(/^http:\/\/|\/$/g, "")))];
+/**
+ * A row of things to choose among, or a switch if they are off and on.
+ * @template {Omit<Command, "send">} T
+ * @param {{label: string, help?: string, choices?: T[]}} row @param {(choice: T) => void} take
+ */
+function setting({ label, help, choices = [] }, take) {
+  const about = h("span.about", h("b", label), help && h("small", help));
+  const on = choices.find((choice) => choice.label === "on"), off = choices.find((choice) => choice.label === "off");
+  if (on && off) {
+    const checked = Boolean(on.chosen);
+    return h("button.switch", { key: label, role: "switch", "aria-checked": checked, act: () => take(checked ? off : on) },
+      about);
+  }
+  return h("div.setting", { key: label, role: "group", "aria-label": label }, about, h("div.choices",
+    choices.map((choice) => h(`button.choice.${choice.example && "tall"}`,
+      { key: choice.label, "aria-pressed": Boolean(choice.chosen), act: () => take(choice) },
+      choice.example && claimPicture({ cards: choice.example }), h("b", choice.label), choice.help && h("small", choice.help)))));
 }
 
-export function openChat() {
-  byId("open-chat").classList.remove("unread");
-  openSheet({
-    title: "Chat and log",
-    data: (view) => [log.length, log.at(-1), view.no_chat],
-    draw: (view) => [h("ol", "log", ...log.map(logEntry).reverse()), view.no_chat && h("p", "quiet", view.no_chat)],
-    input: { label: "Say something", action: "Send", send: (text) => act({ do: "chat", text }) },
-    closed: () => byId("open-chat").classList.remove("unread"),
-  });
-}
+/** @param {Command} command */
+export const commandButton = (command) => action(command, undefined, (at) => run(command, at));
+
+/**
+ * Opens a sheet whose content the peer sends only while it is open.
+ * @param {string} title @param {string} at @param {import("./dom.js").Child} [more] @param {boolean} [busy]
+ */
+export const inspect = (title, at, more, busy) => openSheet({
+  title, at, busy,
+  draw: () => view.sheet?.at === at && h("div.stack", { key: at },
+    details(view.sheet),
+    view.sheet.commands?.map((command) => command.choices && !command.why
+      ? setting(command, (choice) => act(choice.send)) : commandButton(command)),
+    more),
+});
+
+export const openRules = () =>
+  inspect("The next game", "rules", button("More", () => inspect("All the rules", "more", null, true)), true);
 
 export const openPlayers = () => openSheet({
   title: "Players",
-  data: (view) => view.players,
-  draw: (view) => view.players.map((p) => h("div", "tile",
-    h("ol", "ranking", playerRow({ ...p, hand: undefined })),
-    p.hand && h("p", "", "Hand ", picture(p.hand)),
-    p.pile && h("p", "sets", "Sets ", ...p.pile.map(picture)),
-    p.handicap && chooser("Handicap", "a delay on each claim", p.handicap, ["0s", "1s", "2s", "3s", "5s", "10s"], (delay) => act({ do: "handicap", player: p.name, delay })),
-    p.remove && commandButton({ label: "Remove this bot", send: { do: "remove-bot", player: p.name } }),
-    p.kick && commandButton({ label: "Vote out", send: { do: "kick", player: p.name }, sure: SURE }))),
+  // In the order of their seats, so that no score moves a button.
+  draw: () => [...view.players].sort((a, b) => a.seat - b.seat).map((p) =>
+    h("button.seat", { key: p.name, act: () => inspect(p.name, `player ${p.seat}`) },
+      mark(p), h("span.about", h("bdi", p.name), h("small", p.tags)), h("b", `${p.score}`))),
 });
 
 export const openHelp = () => openSheet({
   title: "How to play",
-  data: (view) => [view.way, view.summary],
-  draw: (view) => [
-    wayCard(view.way, view.summary),
-    ...view.lessons.map((id, i) => button("primary", () => openLesson(id), `Learn ${i ? view.way.name : "Set"} in a minute`)),
-    h("p", "small quiet", "With a keyboard, each card and button shows its key. The arrows and Enter also pick, Backspace clears, / chats and Esc opens the menu."),
+  busy: true,
+  draw: () => [
+    wayTile(view.way, true),
+    view.lessons.map(({ id, name }) => button(`Learn ${name} in a minute`, () => openLesson(id, name), "primary")),
+    h("small", "With a keyboard, each card and button shows its key. The arrows and Enter also pick, "
+      + "Backspace clears, / chats and Esc opens the menu."),
   ],
 });
 
-const openRename = () => openSheet({
-  title: "Your name",
-  data: () => null,
-  draw: () => [],
-  input: { label: "Your name", action: "Change", value: stored.name, send: (name) => {
-    act({ do: "rename", name });
-    stored.name = name;
-    save();
-    closeSheet();
-  } },
+const chat = field("text"), newName = field("rename");
+/** The chat that is on its way, and until when a second Enter does not repeat it. */
+let said = { text: "", until: 0 };
+
+export const openChat = () => openSheet({
+  title: "Chat and log",
+  form: "chat",
+  draw: () => [h("ol.log", { tabindex: 0, "aria-label": "The log" }, log.map((line) => sentence(line, "li")).reverse()),
+    view.no_chat && h("small", view.no_chat)],
 });
 
-/** @param {Partial<typeof stored>} choice */
-function choose(choice) {
-  Object.assign(stored, choice);
-  save();
+/** The field keeps its text until the table has repeated it. */
+export function heardOwnChat() {
+  if (chat.value === said.text) choose({ draft: chat.value = "" });
+}
+
+function openRename() {
+  const own = () => view.players.find(({ seat }) => seat === view.you)?.name ?? "";
+  newName.value = own();
+  openSheet({ title: "Your name", form: "rename", draw: () => h("p", "The table knows you as ", h("b", h("bdi", own())), ".") });
+}
+
+chat.value = choices.draft;
+chat.oninput = () => choose({ draft: chat.value });
+byId("sheet").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const text = chat.value, again = text === said.text && before(said.until);
+  if (sheet?.form === "rename") act({ do: "rename", name: newName.value });
+  else if (text.trim() && !again && act({ do: "chat", text })) said = { text, until: after(2000) };
+  redraw();
+});
+
+/** @param {keyof typeof choices} name @param {string} label @param {string[]} [words] */
+const option = (name, label, words) => setting({
+  label,
+  choices: (words ?? [false, true]).map((value) =>
+    ({ value, label: words ? `${value}` : value ? "on" : "off", chosen: value === choices[name] })),
+}, ({ value }) => {
+  choose({ [name]: value });
   applyLook();
-}
+});
 
-/** @param {"sound" | "vibration" | "cue" | "motion"} name @param {string} label */
-function toggle(name, label) {
-  const box = Object.assign(h("input", ""), { type: "checkbox", checked: stored[name] });
-  box.addEventListener("change", () => choose({ [name]: box.checked }));
-  return h("label", "setting", h("b", "", label), box);
-}
-
-/** @param {() => void} leave gives up the seat, or stops watching */
-export const openMenu = (leave) => openSheet({
-  title: "Menu",
-  data: (view) => [view.menu, view.seated, Boolean(view.rules), view.url],
-  draw: (view) => [
-    h("div", "buttons", ...view.menu.map((command) => commandButton(command)),
-      view.rules && button("", openRules, "Change the rules"),
-      button("", openPlayers, "Players"),
-      button("", openHelp, "How to play"),
-      view.seated && button("", openRename, "Change your name"),
-      view.url && button("", () => openSheet({ title: "Invite somebody", data: () => null, draw: () => invitation(view.url) }), "Invite somebody")),
-    toggle("sound", "Sound"),
-    toggle("vibration", "Vibration"),
-    toggle("motion", "Motion"),
-    toggle("cue", "Write each card's colour on it"),
-    chooser("Theme", "", stored.theme, ["auto", "light", "dark"], (theme) => choose({ theme })),
-    commandButton({ label: view.seated ? "Leave the table" : "Stop watching", send: { do: "leave" }, sure: view.seated ? SURE : "" }, leave),
+const openSettings = () => openSheet({
+  title: "Settings",
+  draw: () => [
+    option("sound", "Sound"),
+    canVibrate && option("vibration", "Vibration"),
+    option("motion", "Motion"),
+    option("awake", "Keep the screen awake"),
+    option("cue", "Write each card's colour on it"),
+    option("theme", "Theme", ["auto", "light", "dark"]),
+    option("keyboard", "Keyboard", Object.keys(KEYBOARDS)),
   ],
+});
+
+export const openMenu = () => openSheet({
+  title: "Menu",
+  draw: () => h("div.buttons",
+    button("Players", openPlayers),
+    button("How to play", openHelp),
+    button("Settings", openSettings),
+    button("Invite somebody", () => openSheet({ title: "Invite somebody", draw: () => invitation(view.url) })),
+    view.you < 0 ? button("Stop watching", leave) : button("Leave the table", () =>
+      confirm("Leave the table", "The others play on without you.", leave)),
+    view.menu?.map(commandButton)),
 });

@@ -1,69 +1,66 @@
-// What stands in place of the board: the lobby, a countdown, a pause, the results, or trouble.
+// What stands in place of the board: the lobby, a countdown, a pause, a reveal, the results, or trouble.
 
-import { picture } from "./cards.js";
-import { countdown } from "./clock.js";
-import { button, byId, fill, h, speak, svg } from "./dom.js";
-import { openLesson } from "./lesson.js";
-import { playerRow } from "./players.js";
-import { openRules } from "./rules.js";
-import { animate } from "./senses.js";
-import { stored } from "./stored.js";
+import { claimPicture, picture } from "./cards.js";
+import { h } from "./dom.js";
+import { after, before, countdown, redraw } from "./frame.js";
+import { mark, podium, ranking } from "./players.js";
 
-/** A way to play, with its rule and a winning claim. @param {Way} way @param {string} [summary] */
-export const wayCard = (way, summary) =>
-  h("div", "tile way", h("h3", "", way.name), picture(way.example), h("p", "", way.rule), summary !== way.name && h("p", "small quiet", summary));
+/** A way to play, with a winning claim. @param {Way} way @param {boolean} [whole] with all of its rule */
+export const wayTile = (way, whole) =>
+  h("div.tile.way", h("h3", way.name), claimPicture(way), h("p", whole ? way.rule : way.line));
+
+/** Until when a code that did not load is left out, to be asked for again. */
+let codeRests = 0;
+addEventListener("error", ({ target }) => {
+  if (!(target instanceof HTMLImageElement)) return;
+  codeRests = after(1000);
+  redraw();
+}, true);
+
+/** The code that brings others to this page. @param {string} url */
+export const invitation = (url) => !url ? h("p.address", "This table lets no more phones in.") : [
+  !before(codeRests) && h("img.qr", { key: url, src: "/qr.svg", alt: "A QR code of this address" }),
+  h("p.address", h("span", "Scan to play"), h("b", url.replace(/^http:\/\/|\/?(#.*)?$/g, ""))),
+  h("small.tips", "Join this Wi-Fi first. If nothing loads on Android, turn mobile data off. "
+    + "On an iPhone, scan with the Camera app."),
+];
+
+/** @param {Feat} feat @param {number} i */
+const featTile = ({ label, text, sets, player }, i) => h("div.tile.feat", { style: `--i:${i}` },
+  h("h3", player && mark(player), h("bdi", label)), sets?.map((set) => picture(set)), text && h("p", text));
 
 /** @param {Grid} grid */
-const gridTile = ({ title, head, rows }) => h("div", "tile", h("h3", "", title), h("table", "",
-  h("thead", "", h("tr", "", ...head.map((text) => h("th", "", text)))),
-  h("tbody", "", ...rows.map((row) => h("tr", "", ...row.map((text) => h("td", "", h("bdi", "", text))))))));
+const gridTile = ({ head, rows }) => h("div.tile", h("table",
+  h("tr", head.map((text) => h("th", text))),
+  rows.map((cells) => h("tr", cells.map((text) => h("td", h("bdi", text)))))));
 
-/** Each player's score over the game, as a line. @param {Race[]} race */
+/** Each player's score over the game, as a line. @param {Racer[]} race */
 function raceChart(race) {
-  const all = race.flatMap(({ points }) => points), WIDTH = 300, HEIGHT = 110;
-  const end = Math.max(1, ...all.map(([ms]) => ms)) * 1.04, scores = all.map(([, score]) => score);
-  const low = Math.min(0, ...scores), high = Math.max(1, ...scores);
-  const y = (/** @type {number} */ score) => HEIGHT - (score - low) / (high - low) * HEIGHT;
-  const lines = race.map(({ colour, mark, points }) => svg("g", { class: `player-${colour}` },
-    svg("path", { d: `M0 ${y(0)}${points.map(([ms, score]) => `H${ms / end * WIDTH}V${y(score)}`).join("")}H${WIDTH}` }),
-    svg("text", { x: WIDTH + 5, y: y(points.at(-1)?.[1] ?? 0) + 4 }, `${mark}\ufe0e`)));
-  return h("div", "tile", h("h3", "", "The race"),
-    svg("svg", { class: "race", viewBox: `-2 -8 ${WIDTH + 22} ${HEIGHT + 16}`, role: "img", "aria-label": "The scores over time" }, ...lines.reverse()));
+  const all = race.flatMap(({ points }) => points), scores = all.map(([, score]) => score);
+  const end = Math.max(1, ...all.map(([ms]) => ms)), low = Math.min(0, ...scores), high = Math.max(1, ...scores);
+  const y = (/** @type {number} */ score) => (high - score) / (high - low) * 110;
+  return h("div.tile", h("h3", "The race"),
+    h("svg.race", { viewBox: "-2 -8 322 126", role: "img", "aria-label": "The scores over time" },
+      race.map(({ hue, mark, points }) => h(`g.hue-${hue}`,
+        h("path", { d: `M0 ${y(0)}${points.map(([ms, score]) => `H${ms / end * 290}V${y(score)}`).join("")}H300` }),
+        h("text", { x: 305, y: y(points.at(-1)?.[1] ?? 0) + 4 }, `${mark}\ufe0e`)))));
 }
 
-/** @param {View} view @param {Panel} panel */
-function content(view, panel) {
-  const { kind } = panel, between = kind === "lobby" || kind === "results";
-  // Whoever has played a game knows what a set is.
-  const lesson = between && view.seated && view.lessons.slice(kind === "lobby" ? 0 : 1).find((id) => !stored.learnt.includes(id));
-  const way = wayCard(view.way, view.summary);
-  if (kind === "results") way.prepend(h("p", "small quiet", "Next game"));
-  if (view.rules) way.append(button("", openRules, "Change the rules"));
-  return [
-    h("div", "headline", panel.until_ms ? countdown(panel.until_ms) : null, h("h2", panel.tone ?? "", panel.title), panel.text && h("p", "quiet", panel.text)),
-    lesson && button("tile offer", () => openLesson(lesson), h("b", "", `New to ${lesson === view.lessons[0] ? "Set" : view.way.name}?`), " Learn it in a minute"),
-    between && h("ol", `tile ranking ${kind}`, ...view.players.map((p) => playerRow({ ...p, hand: undefined }))),
-    (kind === "lobby" || kind === "countdown" && !panel.grids) && way,
-    panel.race && raceChart(panel.race),
-    ...(panel.feats ?? []).map(({ label, text, sets }) => h("div", "tile", h("h3", "", label), text && h("p", "", text), ...sets.map(picture))),
-    ...(panel.grids ?? []).map(gridTile),
-    kind === "results" && way,
-  ];
-}
+/** All that a panel or a sheet may hold under its title. @param {Details} content */
+export const details = ({ top, feats, race, grids }) => [
+  top && podium(top),
+  feats && h("div.feats", feats.map(featTile)),
+  race && raceChart(race),
+  grids?.map(gridTile),
+];
 
-let title = "";
-
-/** @param {View} view */
-export function drawPanel(view) {
-  const { panel } = view, node = byId("panel");
-  node.hidden = !panel;
-  node.className = panel?.kind ?? "";
-  byId("table").dataset.panel = panel?.kind ?? "";
-  if (panel && panel.title !== title) {
-    speak(`${panel.title} ${panel.text ?? ""}`);
-    node.scrollTop = 0;
-    animate(node, [{ opacity: 0, transform: "scale(.96)" }, {}], 250);
-  }
-  title = panel?.title ?? "";
-  fill(node, panel && [panel, view.players, view.way, view.summary, Boolean(view.rules), view.seated, stored.learnt], () => panel ? content(view, panel) : []);
-}
+/** @param {View} view @param {Panel} panel @param {import("./dom.js").Child} offers what the guest might do next */
+export const panelBody = ({ players, teams, way }, panel, offers) => [
+  h("div.headline", { key: panel.title }, countdown(panel.until), h("h2", panel.title), panel.text && h("p", panel.text)),
+  h("div.this", { key: panel.kind },
+    details(panel),
+    ["lobby", "reveal"].includes(panel.kind) && ranking([...teams ?? [], ...players])),
+  panel.evening && h("div.evening", h("h2", "The evening"), details(panel.evening)),
+  ["lobby", "countdown"].includes(panel.kind) && wayTile(way),
+  offers,
+];

@@ -1,127 +1,167 @@
 // What the guest has picked, and the moves that come of it.
 
-import { drawCards, onCard, shake } from "./board.js";
+import { nameOf } from "./cards.js";
 import { stamp } from "./clock.js";
-import { byId, fill, h, onPress, speak } from "./dom.js";
+import { h, speak } from "./dom.js";
+import { after, before } from "./frame.js";
 import { send } from "./link.js";
 import { cue } from "./senses.js";
-import { flash, setPrompt } from "./status.js";
+import { forgetOwn, refuse } from "./status.js";
+import { choices, choose } from "./stored.js";
 
-/** How many ms cards look claimed before the table lists them as pending. */
-const ECHO = 600;
-/** How many ms a press waits for the second that confirms it. */
-const CONFIRM = 3000;
+/** How many ms cards look claimed before the table lists them as pending, and how many wrong ones are marked. */
+const ECHO = 600, WRONG = 1800;
+/** How many ms a call waits to be confirmed. */
+const CONFIRM = 6000;
+
+/** @type {Record<string, string>} */
+const KEYS = { call: "Space", "no-set": "+", pass: "+", "add-bot": "+", hint: "!", discard: "-" };
 
 /** @type {View} */
-let view;
-/** @type {{id: string, hasty: boolean}[]} */
-let picks = [];
-/** @type {string[]} */
-let sent = [];
-let echoing = false, discarding = false;
-/** The command that has been pressed once, and asks to be pressed again. @type {Command | null} */
-let unsure = null;
-let echoTimer = 0, unsureTimer = 0;
+export let view;
 
-/** @param {string} why */
-export const refuse = (why) => flash({ text: why, tone: "warn", lasts_ms: 4000 });
+/** @param {string} moment */
+const afresh = (moment) => ({
+  moment,
+  /** @type {Card[]} */
+  picks: [],
+  /** The picks that were touched just as they came. @type {Card[]} */
+  hasty: [],
+  /** The cards that were last sent or judged wrong, and until when they look it. */
+  marked: { as: "sent", cards: /** @type {Card[]} */ ([]), until: 0 },
+  discarding: false,
+  /** Until when a call waits for the guest's second word. */
+  unsure: 0,
+});
 
-/** @param {Order} order @param {number} at the time of the touch */
+/** All that the guest has begun. None of it outlives its moment. */
+let hand = { ...afresh(choices.turned[0]), picks: choices.turned.slice(1) };
+
+/** @param {View} next */
+export function follow(next) {
+  if (next.moment !== hand.moment) hand = afresh(next.moment);
+  if (next.race !== view?.race) hand.unsure = 0;
+  view = next;
+  const lying = [...view.board ?? [], ...view.strip?.cards ?? []];
+  if (view.board) hand.picks = hand.picks.filter((card) => lying.includes(card));
+  hand.discarding &&= view.actions.some(({ send, why }) => send.do === "discard" && !why);
+}
+
+/** @param {Order} order @param {number} at the time of the touch @returns {boolean} whether it went */
 export function act(order, at = performance.now()) {
-  if (!send({ ...order, ...stamp(at) })) refuse("There is no link to the table just now.");
+  const sent = send({ ...order, ...stamp(at) });
+  if (!sent) refuse("There is no link to the table just now.");
+  return sent;
 }
 
-/** @param {Order} order @param {string[]} cards @param {number} at */
+/** @param {Card[]} picks */
+function setPicks(picks) {
+  hand.picks = picks;
+  if (view.keep_picks) choose({ turned: [hand.moment, ...picks] });
+}
+
+/** @param {Order} order @param {Card[]} cards @param {number} at */
 function play(order, cards, at) {
-  act(order, at);
-  [picks, sent, echoing] = [[], cards, true];
-  clearTimeout(echoTimer);
-  echoTimer = setTimeout(() => {
-    echoing = false;
-    redraw();
-  }, ECHO);
+  forgetOwn();
+  if (!act(order, at)) return;
+  setPicks([]);
+  Object.assign(hand, { hasty: [], discarding: false, marked: { as: "sent", cards, until: after(ECHO) } });
 }
 
-const full = () => picks.length > 0 && picks.length >= view.pick;
+const full = () => hand.picks.length > 0 && hand.picks.length >= view.pick;
 
 /** @param {number} at */
 function claim(at) {
-  const cards = picks.map(({ id }) => id);
-  play({ do: "claim", cards, hasty: picks.some(({ hasty }) => hasty) }, cards, at);
+  const cards = hand.picks, hasty = cards.some((card) => hand.hasty.includes(card));
+  play({ do: "claim", cards, hasty }, cards, at);
 }
 
-onCard((card, at, hasty) => {
-  const picked = picks.some(({ id }) => id === card.id);
+/** @param {Card} card @param {number} at @param {boolean} hasty */
+function pick(card, at, hasty) {
+  const picked = hand.picks.includes(card), others = (/** @type {Card[]} */ list) => list.filter((c) => c !== card);
   if (view.no_picking) return refuse(view.no_picking);
-  if (discarding && !view.strip?.cards?.includes(card)) return refuse("Discard a card of your hand.");
-  if (picked && view.keep_picks) return refuse("A card that you have turned up stays picked.");
-  if (!discarding && !picked && full()) return refuse("You have picked enough. Touch a card again to put it back.");
   if (view.warned) act({ do: "here" });
-  if (discarding) {
-    discarding = false;
-    play({ do: "discard", card: card.id }, [card.id], at);
+  if (hand.discarding) {
+    if (!view.strip?.cards?.includes(card)) return refuse("Discard a card of your hand.");
+    play({ do: "discard", card }, [card], at);
   } else if (picked) {
-    picks = picks.filter(({ id }) => id !== card.id);
+    if (view.keep_picks) return refuse("A card that you have turned up stays picked.");
+    setPicks(others(hand.picks));
   } else {
-    picks.push({ id: card.id, hasty });
-    if (card.down) speak(card.name);
+    if (full()) return refuse("You have picked enough. Touch a card again to put it back.");
+    hand.hasty = hasty ? [...hand.hasty, card] : others(hand.hasty);
+    setPicks([...hand.picks, card]);
+    if (view.down?.includes(card)) speak(nameOf(card));
     if (full() && !view.stakes && !view.no_claiming) claim(at);
   }
   cue("pick");
-  redraw();
-});
-
-/** Does what a button says. @param {Command} command @param {number} at @returns {boolean} whether it is done */
-export function run(command, at) {
-  const confirmed = unsure?.label === command.label;
-  unsure = command.sure && !command.why && !confirmed ? command : null;
-  clearTimeout(unsureTimer);
-  if (command.why) refuse(command.why);
-  else if (unsure) unsureTimer = setTimeout(() => redraw(unsure = null), CONFIRM);
-  else if (command.send.do === "discard") [discarding, picks] = [!discarding, []];
-  else if (command.send.do === "claim") claim(at);
-  else act(command.send, at);
-  redraw();
-  return !command.why && !unsure;
 }
 
-/** The buttons under the board. Picks that wait to be confirmed take the place of the call. */
-export function commands() {
-  /** @type {Command} */
-  const confirm = { label: "Claim these", send: { do: "claim" }, why: view.no_claiming, key: "Enter", primary: true };
-  return full() ? [...view.actions.filter(({ send }) => send.do !== "call"), confirm] : view.actions;
+/** Takes back whatever can be. */
+export function cancel() {
+  if (!view.keep_picks) hand.picks = [];
+  hand.discarding = false;
+  hand.unsure = 0;
 }
 
-export function clearPicks() {
-  if (!view.keep_picks) picks = [];
-  discarding = false;
-  redraw();
+/** @param {Card[]} cards */
+export function wasWrong(cards) {
+  hand.marked = { as: "wrong", cards, until: after(WRONG) };
 }
 
-export function wasWrong() {
-  echoing = false;
-  shake(sent);
+/** @returns {import("./board.js").Marks} */
+export function marks() {
+  const { as, cards, until } = hand.marked, { down, hint, pending, symbols } = view;
+  return { picks: hand.picks, room: symbols, pick, classes: { down, hint, pending, [as]: before(until) ? cards : [] } };
 }
 
-/** @param {Command} command */
-function actionButton(command) {
-  const chosen = discarding && command.send.do === "discard";
-  const label = unsure?.label === command.label ? "Sure? Press again" : chosen ? "Cancel" : command.label;
-  const node = h("button", command.primary && !chosen ? "primary" : "", label, command.key && h("kbd", "", command.key === " " ? "Space" : command.key));
-  node.lastElementChild?.setAttribute("aria-hidden", "true");
-  node.setAttribute("aria-disabled", String(Boolean(command.why)));
-  onPress(node, (at) => run(command, at));
-  return node;
+const call = () => view.actions.find(({ send }) => send.do === "call");
+
+/** What the guest is being asked, if anything. */
+export function question() {
+  if (before(hand.unsure)) return call()?.sure;
+  if (hand.discarding) return "Touch the card of your hand that is to go.";
+  return full() ? view.no_claiming ?? view.stakes : undefined;
 }
 
-/** @param {View | null} [next] */
-export function redraw(next) {
-  view = next ?? view;
-  const lying = [...view.board, ...view.strip?.cards ?? []].map((card) => card?.id);
-  picks = picks.filter(({ id }) => lying.includes(id));
-  discarding &&= view.actions.some(({ send, why }) => send.do === "discard" && !why);
-  setPrompt(unsure?.sure ?? (discarding ? "Touch the card of your hand that is to go." : full() ? view.no_claiming ?? view.stakes ?? "" : ""));
-  fill(byId("actions"), [commands(), discarding, unsure], () => commands().map(actionButton));
-  byId("strip").classList.toggle("asking", discarding);
-  drawCards(view, { picks: picks.map(({ id }) => id), pending: [...view.pending ?? [], ...echoing ? sent : []] });
+/**
+ * @param {Pick<Command, "label" | "why" | "primary">} command @param {string | undefined} key
+ * @param {import("./dom.js").Act} run @param {import("./dom.js").Props} [props]
+ */
+export const action = ({ label, why, primary }, key, run, props) => h(`button.action.${primary && "primary"}`, {
+  key: label,
+  act: (at, hasty) => why ? refuse(why) : run(at, hasty),
+  "aria-disabled": Boolean(why),
+  "aria-keyshortcuts": key,
+  ...props,
+}, label, key && h("kbd", { "aria-hidden": true }, key));
+
+/** The buttons under the board. @param {(command: Command, at: number) => void} run does any but a move */
+export function actions(run) {
+  const calling = call();
+  // "Cancel" lies where "Set!" did, so a double tap calls nothing.
+  if (calling && before(hand.unsure)) {
+    return [action({ label: "Yes, call it", primary: true }, "Enter", (at) => {
+      hand.unsure = 0;
+      act(calling.send, at);
+    }), action({ label: "Cancel" }, "Backspace", cancel)];
+  }
+  return view.actions.map((command) => {
+    const verb = command.send.do, key = KEYS[verb] ?? (command.primary ? "Enter" : undefined);
+    if (verb === "call" && full()) {
+      return action({ label: "Claim these", why: view.no_claiming, primary: true }, "Enter", claim);
+    }
+    if (verb === "call") {
+      return action(command, key, (at) => {
+        if (command.sure) hand.unsure = after(CONFIRM);
+        else act(command.send, at);
+      }, { "data-quick": "" });
+    }
+    if (verb === "discard") {
+      return action(command, key, () => Object.assign(hand, { discarding: !hand.discarding, picks: [] }),
+        { "aria-pressed": hand.discarding });
+    }
+    // A finger that was still playing, or a second Enter, must not start a game.
+    return action(command, key, (at) => run(command, at), { "data-wait": command.primary ? 1000 : undefined });
+  });
 }

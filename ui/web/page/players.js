@@ -1,45 +1,40 @@
-// The scores, and what is known of each player.
+// The scores, and the podium.
 
 import { picture } from "./cards.js";
-import { byId, fill, h } from "./dom.js";
-import { animate } from "./senses.js";
+import { h } from "./dom.js";
 
-/** @param {{colour: number, mark: string}} player */
-export function mark({ colour, mark: text }) {
-  const node = h("span", `mark player-${colour}`, `${text}\ufe0e`); // as a letter, not an emoji
-  node.setAttribute("aria-hidden", "true");
-  return node;
+/** @param {Player} p */
+export const mark = (p) => h(`span.mark.hue-${p.hue}`, { "aria-hidden": true }, `${p.mark}\ufe0e`); // not as an emoji
+
+/**
+ * A name in two parts. Short of room, what it has in common with another's gives way first.
+ * @param {Player} p @param {Player[]} others
+ */
+function name(p, others) {
+  const letters = [...p.name];
+  const common = Math.max(...others.map((other) => [...other.name].findIndex((letter, i) => letter !== letters[i])));
+  return h("bdi.name", { style: `--letters:${letters.length}` },
+    [letters.splice(0, common > 3 ? common - 1 : 0), letters].map((part) => h("span", part.join(""))));
 }
 
-/** @param {Player} p @param {string} [detail] */
-export const playerRow = (p, detail = (p.tags ?? []).join(" · ")) =>
-  h("li", ["player", p.you && "you", p.away && "away", p.active && "active"].filter(Boolean).join(" "),
-    mark(p),
-    h("span", "who", h("bdi", "name", p.name), h("span", "tags", detail)),
-    p.ready && h("span", "ready", "ready"),
-    p.hand && picture(p.hand),
-    h("b", "score", String(p.score)));
+/** @param {Player} p @param {number} _ @param {Player[]} others */
+export const playerRow = (p, _, others) => h(`li.player.hue-${p.hue}.${p.flags}`, { key: p.name, "data-seat": p.seat },
+  h("span.place", `${p.place || ""}`),
+  mark(p),
+  name(p, others),
+  h("span.tags", p.tags),
+  picture(p.hand),
+  p.gain && h("span.gain", { key: p.gain }, p.gain),
+  h("b.score", { key: p.score }, `${p.score}`));
 
-/** @type {Map<string, Element>} */
-const rows = new Map();
-/** @type {Map<string, number>} */
-const scores = new Map();
+/** How the stylesheet tells a crowd from a few. @param {Player[]} players */
+export const crowd = ({ length }) => length > 16 ? "crowd" : length > 8 ? "many" : length > 4 ? "some" : "few";
 
-/** The place on the screen that a player's won cards fly to. @param {string} name */
-export const scoreOf = (name) => rows.get(name) ?? null;
+/** @param {Player[]} players */
+export const ranking = (players) => players.length && h(`ol.ranking.${crowd(players)}`, players.map(playerRow));
 
-/** @param {Player[]} players with the leader first */
-export function drawScores(players) {
-  const list = byId("scores");
-  list.dataset.crowd = players.length > 16 ? "large" : players.length > 7 ? "some" : "few";
-  fill(list, players, () => {
-    rows.clear();
-    return players.map((p) => {
-      const row = playerRow(p);
-      if (p.score > (scores.get(p.name) ?? Infinity)) animate(/** @type {Element} */ (row.lastElementChild), [{ transform: "scale(1.9)" }, {}], 450);
-      scores.set(p.name, p.score);
-      rows.set(p.name, row);
-      return row;
-    });
-  });
-}
+/** The first three on their steps, and then the rest. @param {Player[]} players */
+export const podium = (players) => [h("ol.podium", players.slice(0, 3).map((p) =>
+  h(`li.step.hue-${p.hue}.place-${p.place}`, { key: p.name },
+    mark(p), h("bdi.name", p.name), h("span.block", h("b", `${p.place}`), h("span", p.tags ?? `${p.score}`))))),
+ranking(players.slice(3))];

@@ -1,31 +1,45 @@
-// Sound, vibration, motion and the theme, as the guest has chosen them.
+// Sound, vibration, motion, the theme and a screen that stays awake, as the guest has chosen them.
 
-import { stored } from "./stored.js";
+import { byId } from "./dom.js";
+import { choices } from "./stored.js";
 
 /** Each cue's notes in Hz, and its vibration in ms. */
 const CUES = {
-  pick: { notes: [660], buzz: [8] },
-  won: { notes: [523, 659, 784, 1047], buzz: [20, 40, 20] },
-  taken: { notes: [392, 330], buzz: [] },
-  wrong: { notes: [196, 147], buzz: [120] },
-  turn: { notes: [587, 880], buzz: [40, 60, 40] },
+  pick: [[660], [8]],
+  won: [[523, 659, 784, 1047], [20, 40, 20]],
+  taken: [[392, 330], []],
+  wrong: [[196, 147], [120]],
+  turn: [[587, 880], [40, 60, 40]],
+  fanfare: [[523, 523, 659, 784, 659, 784, 1047, 1047], [60, 40, 60]],
 };
+
+/** Desktop browsers have the call, and no motor. */
+export const canVibrate = "vibrate" in navigator && navigator.maxTouchPoints > 0;
 
 /** @type {AudioContext | undefined} */
 let audio;
 
-// A browser allows sound only after a touch or a key, and starting it takes a few frames.
-for (const type of ["click", "keyup"]) {
+// Plain HTTP has no Wake Lock, but a phone stays awake while a video plays. iOS is said to want a
+// sound track, and no loop attribute. awake.mp4 is two silent seconds of black.
+const video = /** @type {HTMLVideoElement} */ (byId("awake"));
+video.ontimeupdate = () => {
+  if (video.currentTime > 1) video.currentTime = 0;
+};
+
+// A browser allows sound only after a touch or a key.
+for (const type of ["pointerup", "keyup"]) {
   addEventListener(type, () => {
-    if (stored.sound) void (audio ??= new AudioContext()).resume();
+    if (choices.sound) void (audio ??= new AudioContext()).resume();
+    if (choices.awake && !byId("table").hidden) video.play().catch(() => {}); // the next touch tries again
+    else video.pause();
   });
 }
 
 /** @param {keyof typeof CUES} name */
 export function cue(name) {
-  const { notes, buzz } = CUES[name];
-  if (stored.vibration && buzz.length && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(buzz);
-  if (!stored.sound || audio?.state !== "running") return;
+  const [notes, buzz] = CUES[name];
+  if (choices.vibration && canVibrate && navigator.userActivation?.hasBeenActive) navigator.vibrate(buzz);
+  if (!choices.sound || audio?.state !== "running") return;
   for (const [i, frequency] of notes.entries()) {
     const start = audio.currentTime + i * 0.07;
     const tone = new OscillatorNode(audio, { type: "triangle", frequency }), volume = new GainNode(audio);
@@ -36,21 +50,20 @@ export function cue(name) {
   }
 }
 
-const still = matchMedia("(prefers-reduced-motion: reduce)");
+const still = matchMedia("(prefers-reduced-motion: reduce)"), dark = matchMedia("(prefers-color-scheme: dark)");
+const moving = () => choices.motion && !still.matches;
 
-/** Plays a short motion, unless the guest wants none. @param {Element} node @param {Keyframe[]} frames @param {number} duration */
-export function animate(node, frames, duration) {
-  return stored.motion && !still.matches ? node.animate(frames, { duration, easing: "ease-out" }) : null;
-}
+/**
+ * Plays a short motion, unless the guest wants none.
+ * @param {Element} node @param {Keyframe[]} frames @param {number} duration
+ */
+export const animate = (node, frames, duration) => moving() && node.animate(frames, { duration, easing: "ease-out" });
 
 export function applyLook() {
-  const root = document.documentElement;
-  const dark = stored.theme === "dark" || stored.theme !== "light" && darkSystem.matches;
-  root.classList.toggle("dark", dark);
-  root.classList.toggle("cues", stored.cue);
-  root.classList.toggle("still", !stored.motion || still.matches);
+  const { classList } = document.documentElement;
+  classList.toggle("dark", choices.theme === "auto" ? dark.matches : choices.theme === "dark");
+  classList.toggle("cues", choices.cue);
+  classList.toggle("still", !moving());
 }
 
-const darkSystem = matchMedia("(prefers-color-scheme: dark)");
-darkSystem.addEventListener("change", applyLook);
-still.addEventListener("change", applyLook);
+dark.onchange = still.onchange = applyLook;

@@ -1,54 +1,58 @@
 // The one dialog, which slides over the table: the menu, the chat, the rules or a lesson.
 
-import { byId, field, fill, icon } from "./dom.js";
+import { acts, byId, patch } from "./dom.js";
+import { redraw } from "./frame.js";
+import { send } from "./link.js";
+import { look } from "./seat.js";
+import { forgetOwn, latest } from "./status.js";
 
 /**
  * @typedef {object} Sheet
  * @property {string} title
- * @property {(view: View) => unknown} data all that draw depends on
- * @property {(view: View) => import("./dom.js").Child[]} draw
- * @property {{label: string, action: string, value?: string, send: (text: string) => void}} [input] a field under it
- * @property {() => void} [closed]
+ * @property {() => import("./dom.js").Child} draw
+ * @property {string} [at] what the peer is to add to its views, as View.sheet
+ * @property {boolean} [busy] whether the next game should wait for it
+ * @property {"chat" | "rename"} [form] the field under it
  */
 
-const dialog = /** @type {HTMLDialogElement} */ (byId("sheet")), input = field("sheet-form", "text");
-/** @type {Sheet | null} */
-let sheet = null;
-/** @type {View} */
-let view;
+const dialog = /** @type {HTMLDialogElement} */ (byId("sheet"));
 
-export const sheetIsOpen = () => dialog.open;
-export const closeSheet = () => dialog.close();
+/** @type {Sheet | undefined} */
+export let sheet;
+/** What the table was last told of Sheet.busy. */
+let busy = false;
 
-/** @param {Sheet} next */
+/** Opens a sheet, or with none closes the dialog. @param {Sheet} [next] */
 export function openSheet(next) {
+  if (next?.at !== sheet?.at) look(next?.at ?? "");
   sheet = next;
-  byId("sheet-title").textContent = next.title;
-  byId("sheet-note").textContent = "";
-  byId("sheet-form").hidden = !next.input;
-  if (!dialog.open) dialog.showModal();
-  drawSheet();
+  forgetOwn();
   byId("sheet-body").scrollTop = 0;
-  if (!next.input) return;
-  Object.assign(input, { value: next.input.value ?? "", placeholder: next.input.label, ariaLabel: next.input.label });
-  /** @type {HTMLElement} */ (input.nextElementSibling).textContent = next.input.action;
-  input.focus();
 }
 
-/** @param {View} [next] */
-export function drawSheet(next) {
-  view = next ?? view;
-  const open = dialog.open && sheet;
-  if (open) fill(byId("sheet-body"), [open.title, open.data(view)], () => open.draw(view));
+export const closeSheet = () => openSheet();
+
+/** Has the table wait for a guest who reads. @param {boolean} matters @param {boolean} afresh it has not been told */
+export function tellBusy(matters, afresh) {
+  const on = matters && Boolean(sheet?.busy);
+  if (matters && (on !== busy || afresh)) send({ do: "busy", on });
+  busy = on;
 }
 
-byId("sheet-close").append(icon("close"));
-byId("sheet-close").addEventListener("click", closeSheet);
-dialog.addEventListener("pointerdown", (event) => event.target === dialog && closeSheet());
-dialog.addEventListener("close", () => sheet?.closed?.());
-byId("sheet-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  byId("sheet-note").textContent = "";
-  if (input.value.trim()) sheet?.input?.send(input.value);
-  input.value = "";
-});
+export function drawSheet() {
+  patch(byId("sheet-title"), sheet?.title);
+  patch(byId("sheet-body"), sheet?.draw());
+  patch(byId("sheet-note"), sheet && latest("own")?.text);
+  const changed = !dialog.open || dialog.className !== (sheet?.form ?? "");
+  dialog.className = sheet?.form ?? "";
+  if (!sheet) return dialog.close();
+  if (!dialog.open) dialog.showModal();
+  if (changed) byId(sheet.form ?? "sheet-body").focus();
+}
+
+acts.set(byId("sheet-close"), closeSheet).set(byId("backdrop"), closeSheet);
+dialog.onclose = () => {
+  if (dialog.open || !sheet) return;
+  closeSheet(); // by a phone's Back
+  redraw();
+};

@@ -1,66 +1,48 @@
-// The line under the board, and the log of what has happened.
+// What has just happened, what is being waited for, and the log.
 
-import { picture } from "./cards.js";
-import { countdown } from "./clock.js";
-import { byId, fill, h, speak } from "./dom.js";
+import { namesOf, picture } from "./cards.js";
+import { h, speak } from "./dom.js";
+import { after, before, countdown } from "./frame.js";
 
-const LOG = 200, FEED = 8;
+const LOG = 200;
+/** How many ms the guest's own verdict or refusal stays, whatever the others do. */
+const OWN = 6000;
 
 /** @type {Line[]} */
 export const log = [];
-/** @type {View | undefined} */
-let view;
-/** @type {Line | null} */
-let flashed = null;
-let prompt = "", timer = 0;
+/** The latest line of the table's, and the latest that is for the guest alone. @type {Record<"news" | "own", Shown>} */
+const shown = { news: { until: 0 }, own: { until: 0 } };
+/** @typedef {{line?: Line, until: number}} Shown */
 
-/** @param {Line} line */
-const sentence = (line) => [line.who && h("b", "", h("bdi", "", line.who)), line.text];
+/** @param {keyof typeof shown} which */
+export const latest = (which) => before(shown[which].until) ? shown[which].line : undefined;
 
-/** @param {Line} line */
-export const logEntry = (line) => h("li", line.tone ?? "", h("span", "", ...sentence(line)), line.cards && picture(line.cards));
+export function forgetOwn() {
+  shown.own.until = 0;
+}
 
 /** Shows a line for a few seconds. @param {Line} line */
 export function flash(line) {
-  speak((line.who ?? "") + line.text + (line.cards ? `: ${line.cards.map((card) => card.name).join(", ")}` : ""));
-  if (line.tone === "warn") byId("sheet-note").textContent = line.text;
-  // Small news does not hide a verdict or a refusal.
-  if (!line.lasts_ms || flashed && !line.tone && !line.won && flashed.tone) return;
-  flashed = line;
-  clearTimeout(timer);
-  timer = setTimeout(() => {
-    flashed = null;
-    drawStatus();
-  }, line.lasts_ms);
-  drawStatus();
+  speak(`${line.who ?? ""}${line.text} ${namesOf(line.cards ?? [])}`);
+  const urgent = line.urgency >= (latest("news")?.urgency ?? 0);
+  if (line.own) shown.own = { line, until: after(OWN) };
+  else if (line.lasts && urgent) shown.news = { line, until: after(line.lasts / 1e6) };
 }
+
+/** @param {string} text */
+export const refuse = (text) => flash({ text, tone: "warn", own: true, urgency: 0 });
 
 /** @param {Line} line */
 export function record(line) {
   log.push(line.fleeting ? { ...line, cards: undefined } : line);
   log.splice(0, log.length - LOG);
-  fill(byId("feed"), log.slice(-FEED), () => log.slice(-FEED).map(logEntry).reverse());
 }
 
-/** Puts a question in place of the status, until it is set to "". @param {string} text */
-export function setPrompt(text) {
-  if (text === prompt) return;
-  prompt = text;
-  if (text) speak(text);
-  drawStatus();
-}
+/** @param {Line | undefined} line @param {string} [tag] */
+export const sentence = (line, tag = "p") => line && h(`${tag}.line.${line.tone}.hue-${line.hue}`, { key: line.text },
+  h("span", line.who && h("b", h("bdi", line.who)), line.text), picture(line.cards));
 
-/** @param {View} [next] */
-export function drawStatus(next) {
-  if (next?.your_turn && !view?.your_turn && flashed?.tone !== "bad") flashed = null;
-  view = next ?? view;
-  if (!view) return;
-  const { badge, task, until_ms: until, last, your_turn: yours } = view;
-  /** @type {Line} */
-  const line = prompt ? { text: prompt, tone: "warn" } : flashed ?? (badge || !last ? { text: task, tone: "quiet" } : last);
-  fill(byId("status"), [line, badge, until, yours], () => [
-    badge && h("span", yours ? "badge yours" : "badge", h("bdi", "", badge), until ? countdown(until) : null),
-    h("p", line.tone ?? "", ...sentence(line)),
-    line.cards && picture(line.cards),
-  ]);
-}
+/** @param {Notice} notice */
+export const notice = ({ who, badge, until, text, tone, yours }) => h(`p.notice.${tone}.${yours && "due"}`,
+  (badge || until) && h("span.badge", h("span", who && h("bdi", who), badge), countdown(until)),
+  text && h("span", text));

@@ -1,104 +1,162 @@
-// Draws a view of the table, and handles its keys.
+// Draws a view of the table, and marks its moments.
 
-import { cardKey, flyTo } from "./board.js";
-import { fitSymbols } from "./cards.js";
-import { drawing, restart } from "./clock.js";
-import { byId, fill, icon, speak } from "./dom.js";
-import { invitation, openChat, openHelp, openMenu, openPlayers } from "./menu.js";
-import { drawPanel } from "./panel.js";
-import { clearPicks, commands, redraw, run, wasWrong } from "./play.js";
-import { drawScores, scoreOf } from "./players.js";
+import { cardButton, fly, keepPlaces, locate, row } from "./board.js";
+import { namesOf, picture } from "./cards.js";
+import { acts, button, byId, h, patch, speak } from "./dom.js";
+import { after, before, countdown } from "./frame.js";
+import { openLesson } from "./lesson.js";
+import { commandButton, heardOwnChat, inspect, openChat, openHelp, openMenu, openPlayers, run } from "./menu.js";
+import { invitation, panelBody } from "./panel.js";
+import { action, actions, cancel, follow, marks, question, view, wasWrong } from "./play.js";
+import { crowd, playerRow } from "./players.js";
 import { cue } from "./senses.js";
-import { closeSheet, drawSheet, sheetIsOpen } from "./sheet.js";
-import { drawStatus, flash, record } from "./status.js";
-import { learn, stored } from "./stored.js";
+import { closeSheet, sheet, tellBusy } from "./sheet.js";
+import { flash, latest, log, notice, record, sentence } from "./status.js";
+import { choices, learn } from "./stored.js";
 
 export const bigScreen = location.pathname === "/screen";
 
-/** @type {View | undefined} */
-let view;
+/** For how many ms the big screen shows a game's podium, and then the evening's. */
+const TURN = 10_000;
 
-/** @param {Line} line @param {View} next */
-function tell(line, next) {
-  record(line);
+/** Where the cards of the board and of the strip lie. @type {Card[][]} */
+let [places, held] = [[], []];
+/** The latest won set or lead, which colours the edge of the screen. */
+let moment = { hue: 0, text: "", until: 0 };
+let ended = 0, leader = "", unread = false, asked = "";
+
+/** @param {View | undefined} shown */
+const between = (shown) => ["lobby", "results"].includes(shown?.panel?.kind ?? "");
+/** @param {View | undefined} shown */
+const duty = (shown) => shown?.notices.find(({ yours }) => yours);
+
+/** @param {Line} line */
+function tell(line) {
   flash(line);
-  if (line.tone === "talk" && line.who !== "You") byId("open-chat").classList.add("unread");
-  if (line.won) {
-    const winner = line.tone === "yours" ? next.players.find((p) => p.you)?.name : line.who;
-    flyTo(line.cards ?? [], scoreOf(winner ?? ""));
+  if (line.tone === "talk" && line.seat === view.you) heardOwnChat();
+  else if (line.tone === "talk") unread = true;
+  if (line.won && line.urgency) {
+    fly(line);
+    moment = { hue: line.hue ?? 0, text: "", until: after(900) };
     cue(line.tone === "yours" ? "won" : "taken");
-  } else if (line.tone === "bad") {
-    wasWrong();
+  } else if (line.own && line.cards) {
+    wasWrong(line.cards);
     cue("wrong");
   }
 }
 
-/** Tells a screen reader of the cards that were not there before. @param {View} next */
-function speakNewCards(next) {
-  const fresh = next.board.filter((card) => card && !view?.board.some((old) => old?.id === card.id));
-  if (fresh.length) speak(`New: ${fresh.map((card) => card?.name).join(", ")}.`);
-}
-
-/** @param {Extract<Message, {type: "page"}>} message @param {boolean} backlog whether its news is from before the page came */
-export function show({ view: next, news = [], age_ms: age, clock_ms: clock }, backlog) {
-  if (next.id !== view?.id) restart();
-  drawing(next.race, age, clock);
-  for (const line of news) {
-    if (backlog) record(line);
-    else tell(line, next);
-  }
-  if (next.your_turn && !view?.your_turn) {
+/** Tells of what differs from the view before. @param {View | undefined} old */
+function compare(old) {
+  const { panel, board = [] } = view, [first, second] = view.teams ?? view.players, due = duty(view);
+  if (due && !duty(old)) {
     cue("turn");
-    speak(`${next.badge}. ${next.task}`);
+    speak(`${due.badge ?? ""} ${due.text ?? ""}`);
   }
-  // Nobody should miss the first cards behind a menu.
-  if (view && ["lobby", "results"].includes(view.panel?.kind ?? "") && (next.phase === "dealing" || next.phase === "playing")) closeSheet();
-  fitSymbols([...next.way.example, ...next.board], next.way.id !== view?.way.id);
-  speakNewCards(next);
-  view = next;
+  if (panel && panel.title !== old?.panel?.title) {
+    speak(`${panel.title} ${panel.text ?? ""}`);
+    ended = performance.now();
+    if (panel.kind === "results" && old?.board) cue("fanfare");
+  }
+  // Nobody should miss the first cards behind a sheet.
+  if (between(old) && !between(view)) closeSheet();
+  const fresh = board.filter((card) => card && !old?.board?.includes(card));
+  if (fresh.length) speak(`New: ${namesOf(fresh)}.`);
+  if (between(view)) leader = "";
+  else if (first?.score > (second?.score ?? Infinity) && first.score > 0 && first.name !== leader) {
+    const text = first.flags?.startsWith("you") ? "You take the lead!" : `${first.name} takes the lead`;
+    if (old) moment = { hue: first.hue, text, until: after(2200) };
+    leader = first.name;
+  }
+}
 
-  document.title = `${next.title} · lanset`;
-  byId("title").textContent = next.title;
-  byId("facts").textContent = next.facts.join(" · ");
-  if (bigScreen) fill(byId("invite"), next.url, () => next.url ? invitation(next.url) : []);
+/** @param {View} next @param {Line[]} news @param {boolean} backlog whether that is from before the page came */
+export function show(next, news, backlog) {
+  const old = backlog ? undefined : view;
+  follow(next);
+  if (backlog) log.length = 0;
+  news.forEach(record);
+  if (!backlog) news.forEach(tell);
+  compare(old);
+  const board = view.board ?? [];
+  places = view.sticky && !bigScreen ? keepPlaces(places, board) : board;
+  held = keepPlaces(held, view.strip?.cards ?? []);
   // Whoever has taken a set knows the rule. Until then it is a touch away.
-  if (next.players.some((p) => p.you && p.score > 0)) learn(`way ${next.way.id}`);
-  byId("open-help").hidden = !next.seated || stored.learnt.includes(`way ${next.way.id}`);
-  drawScores(next.players);
-  drawPanel(next);
-  drawStatus(next);
-  redraw(next);
-  drawSheet(next);
+  if (view.players.some(({ seat, score }) => seat === view.you && score > 0)) {
+    [`way ${view.way.id}`, ...view.lessons.map(({ id }) => id)].forEach(learn);
+  }
+  if (backlog) tellBusy(view.you >= 0 && between(view), true);
 }
 
-/** @param {KeyboardEvent} event @param {() => void} leave @returns {boolean} whether the key has done something */
-function key(event, leave) {
-  // Enter and Space belong to a button that the keyboard has been moved to.
-  const focused = document.activeElement?.matches("button:focus-visible");
-  if (focused && (event.key === "Enter" || event.key === " " && !document.activeElement?.matches(".card"))) return false;
-  const command = commands().find((each) => each.key === (event.key === "=" ? "+" : event.key));
-  const other = { Backspace: clearPicks, Escape: () => openMenu(leave), "/": openChat, "?": openHelp }[event.key];
-  if (!command && !other) return cardKey(event);
-  if (event.repeat) return true;
-  if (command) run(command, event.timeStamp);
-  else other?.();
-  return true;
+function drawCards() {
+  const { strip, size, room } = view, lanes = room > 21 ? 4 : 3, shown = marks();
+  const lineAfter = (/** @type {number} */ count) => Math.ceil(Math.max(count, size, 9) / lanes);
+  const used = lineAfter(places.map(Boolean).lastIndexOf(true) + 1);
+  byId("table").style.cssText = `--lanes:${lanes};--used:${used};--lines:${Math.max(used, bigScreen ? 0 : lineAfter(room))}`;
+  byId("board").className = (bigScreen ? used > 4 || view.players.length > 8 : room > 15) ? "long" : "";
+  const focused = document.activeElement, at = [...byId("board").children].findIndex((slot) => slot === focused);
+  patch(byId("board"), view.board?.map((card) => cardButton(card, locate(places.indexOf(card), size, lanes), shown)));
+  // The keyboard stays on the board when its card is taken.
+  if (at >= 0 && document.activeElement !== focused) {
+    /** @type {HTMLElement | null} */ (byId("board").children[at] ?? byId("board").firstChild)?.focus();
+  }
+  byId("strip").hidden = !strip;
+  patch(byId("strip"), strip && [
+    h("span.label", strip.label),
+    strip.sets ? h("div.sets", { tabindex: 0 }, strip.sets.map((set) => picture(set)).reverse()) : row(held, shown),
+  ]);
 }
 
-/** @param {() => void} leave */
-export function setUpTable(leave) {
-  document.documentElement.classList.toggle("screen", bigScreen);
-  byId("open-menu").append(icon("menu"));
-  byId("open-chat").append(icon("chat"));
-  byId("open-menu").addEventListener("click", () => openMenu(leave));
-  byId("open-chat").addEventListener("click", openChat);
-  byId("open-help").addEventListener("click", openHelp);
-  byId("scores").addEventListener("click", openPlayers);
-  byId("sheet").addEventListener("close", () => view && drawPanel(view));
-  new ResizeObserver(() => view && redraw()).observe(byId("board"));
-  addEventListener("keydown", (event) => {
-    if (!view || byId("table").hidden || sheetIsOpen() || event.ctrlKey || event.metaKey || event.altKey) return;
-    document.documentElement.classList.add("keys");
-    if (key(event, leave)) event.preventDefault();
-  });
+/** Whether it is the evening's turn on the big screen, and not the last game's. */
+function later() {
+  const turns = Math.floor((performance.now() - ended) / TURN);
+  before(ended + (turns + 1) * TURN);
+  return turns % 2 > 0;
 }
+
+/** What the guest might do between games. */
+function offers() {
+  const lesson = view.you >= 0 && view.lessons.find(({ id }) => !choices.learnt.includes(id));
+  return h("div.offers",
+    lesson && button(`New to ${lesson.name}? Learn it in a minute`, () => openLesson(lesson.id, lesson.name), "offer"),
+    view.panel?.evening && button("The evening", () => inspect("The evening", "evening")),
+    view.offers?.map(commandButton));
+}
+
+export function drawTable() {
+  const { panel, players, teams = [], title, facts, notices } = view;
+  const text = question() ?? "";
+  if (text !== asked && text) speak(text);
+  asked = text;
+  unread &&= sheet?.form !== "chat";
+  tellBusy(view.you >= 0 && between(view), false);
+
+  document.title = `${title} · lanset`;
+  byId("table").className = `${panel?.kind ?? "playing"} ${crowd(players)} ${duty(view) && "due"} ${view.strip && "stripped"}`;
+  patch(byId("title"), title);
+  patch(byId("facts"), facts);
+  patch(byId("clock"), countdown(view.ends));
+  byId("open-chat").classList.toggle("unread", unread);
+  byId("open-help").classList.toggle("offer", !choices.learnt.includes(`way ${view.way.id}`));
+  byId("scores").className = crowd(players);
+  patch(byId("scores"), teams.map(playerRow), players.map(playerRow));
+  drawCards();
+  byId("panel").hidden = !panel;
+  byId("panel").className = bigScreen && panel?.evening && later() ? "later" : "";
+  patch(byId("panel"), panel && panelBody(view, panel, between(view) && !bigScreen && offers()));
+  patch(byId("status"),
+    view.asks?.map(({ label, choices = [] }) => h("div.ask.tile", { key: label }, h("p", label),
+      choices.map((choice) => action(choice, undefined, (at) => run(choice, at), { "data-wait": 1000 })))),
+    sentence(text ? { text, tone: "warn", urgency: 0 } : latest("own")),
+    sentence(latest("news") ?? view.last),
+    notices.map(notice));
+  // "Details" does no harm, so it is what takes the place of "Set!".
+  patch(byId("actions"), actions(run),
+    panel?.kind === "results" && action({ label: "Details" }, "D", () => inspect("This game", "details")));
+  patch(byId("invite"), bigScreen && invitation(view.url));
+  patch(byId("moment"),
+    before(moment.until) && h(`div.glow.hue-${moment.hue}`, { key: moment.until }, moment.text && h("p", moment.text)),
+    panel?.top && h(`div.confetti.hue-${panel.top[0].hue}`, Array.from({ length: 24 }, (_, i) => h("i", { style: `--i:${i}` }))));
+}
+
+acts.set(byId("open-menu"), openMenu).set(byId("open-chat"), openChat).set(byId("open-help"), openHelp)
+  .set(byId("scores"), openPlayers).set(byId("clear"), cancel);

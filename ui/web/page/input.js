@@ -1,0 +1,135 @@
+// The one way in for every touch, click and key. A press does what the player saw, once:
+//
+// - A control is one element for as long as it means one thing, so an element stands for its meaning.
+// - Before the page changes, the place of every control is noted. A press counts only if its control
+//   has been under it for as long as a person takes to notice a change.
+// - Each finger is followed by itself, and the click that a browser makes up after it does nothing.
+//
+// A control may have data-quick, to act as the finger lands, data-wait for its own SEEN, and aria-keyshortcuts.
+
+import { acts } from "./dom.js";
+
+/** A control must have been in its place for SEEN ms. Until SETTLED, a press on it is hasty. */
+const SEEN = 300, SETTLED = 700;
+/** Nothing here looks back further than this many ms. */
+const MEMORY = 1000;
+const CONTROLS = "button, a, input, [tabindex]";
+
+/** Where the controls were, until when. @type {{until: number, places: Map<Element, DOMRect>}[]} */
+let past = [];
+/** The control that each finger has landed on. @type {Map<number, HTMLElement>} */
+const fingers = new Map();
+/** The latest finger to lift, and the control that it pressed. @type {{at: number, control?: HTMLElement}} */
+let lifted = { at: -Infinity };
+let pressed = () => {};
+
+/** The controls that can be reached: those of the dialog, while one is open. */
+function controls() {
+  const layer = document.querySelector("dialog[open]") ?? document;
+  return /** @type {HTMLElement[]} */ ([...layer.querySelectorAll(CONTROLS)]).filter((node) => node.offsetWidth);
+}
+
+/** @param {EventTarget | null} target */
+const controlAt = (target) => /** @type {HTMLElement | undefined} */ (/** @type {Element} */ (target)?.closest?.(CONTROLS));
+
+/** Call before anything on the page changes. */
+export function notePlaces() {
+  const until = performance.now();
+  const places = new Map(controls().map((node) => [node, node.getBoundingClientRect()]));
+  past = past.filter((old) => old.until > until - 2 * MEMORY);
+  if (places.size) past.push({ until, places });
+}
+
+/** The time of an event. iOS can stamp one with 0. @param {Event} event */
+function timeOf({ timeStamp }) {
+  const now = performance.now();
+  return timeStamp <= now && timeStamp > now - MEMORY ? timeStamp : now;
+}
+
+/**
+ * Whether a control has been there for a while, and under the pointer if it is one that presses it.
+ * @param {HTMLElement} control @param {Event} event @param {number} ms
+ */
+function steady(control, event, ms = Number(control.dataset.wait ?? SEEN)) {
+  const { x, y, isTrusted, type } = /** @type {PointerEvent} */ (event), pointed = isTrusted && type === "pointerdown";
+  // Browsers round a touch, and move it onto a control that is near.
+  const reach = (/** @type {DOMRect} */ box) => Math.hypot(
+    Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
+  const allowed = reach(control.getBoundingClientRect()) + 1;
+  return past.filter(({ until }) => until > timeOf(event) - ms).every(({ places }) => {
+    const box = places.get(control);
+    return box && (!pointed || reach(box) <= allowed);
+  });
+}
+
+/** @param {HTMLElement} control @param {Event} event */
+function press(control, event) {
+  acts.get(control)?.(timeOf(event), !steady(control, event, SETTLED));
+  pressed();
+}
+
+/** @param {PointerEvent} event */
+function land(event) {
+  const control = controlAt(event.target);
+  fingers.delete(event.pointerId);
+  if (!control || event.button || !steady(control, event)) return;
+  if ("quick" in control.dataset) press(control, event);
+  else fingers.set(event.pointerId, control);
+}
+
+/** A finger that scrolls is cancelled, and never lifts. @param {PointerEvent} event */
+function lift(event) {
+  const control = controlAt(document.elementFromPoint(event.x, event.y));
+  lifted = { at: timeOf(event) };
+  if (!control || control !== fingers.get(event.pointerId)) return;
+  lifted.control = control;
+  press(control, event);
+}
+
+/** A keyboard or a screen reader clicks with no finger. @param {MouseEvent} event */
+function click(event) {
+  const control = controlAt(event.target), echo = event.detail > 0 && timeOf(event) - lifted.at < MEMORY;
+  if (!control) return;
+  // Links and forms act by themselves, unless they are stopped here.
+  if (echo && control !== lifted.control) event.preventDefault();
+  if (!echo && steady(control, event)) press(control, event);
+}
+
+/**
+ * The names that a key may go by, the likeliest first. A Latin letter is what it types, whatever the layout.
+ * A key of another script is the letter that such keyboards print beside it, and so is a digit that needs Shift.
+ * @param {KeyboardEvent} event
+ */
+function namesOf({ key, code, shiftKey }) {
+  const latin = /^[a-z]$/i.test(key), letter = latin ? key.toUpperCase() : code.replace(/^(Key|Digit)/, "");
+  return [{ " ": "Space", "=": "+" }[key] ?? key, shiftKey && `Shift+${letter}`, letter].slice(latin ? 1 : 0);
+}
+
+/** @param {KeyboardEvent} event */
+function key(event) {
+  const focused = controlAt(event.target);
+  if (event.ctrlKey || event.metaKey || event.altKey || focused instanceof HTMLInputElement) return;
+  document.documentElement.classList.add("keys");
+  // Enter belongs to a button that has the focus. Space does only while it is no control's own key.
+  const own = event.key === "Enter" && focused?.matches("button, a"), all = own ? [] : controls();
+  const control = namesOf(event)
+    .map((name) => all.find((node) => node.getAttribute("aria-keyshortcuts") === name)).find(Boolean);
+  if (control || event.repeat && focused && acts.get(focused) && event.key === "Enter") event.preventDefault();
+  if (control && event.type === "keydown" && !event.repeat && steady(control, event)) press(control, event);
+}
+
+/** Takes over the page's input. @param {() => void} after runs after each press */
+export function listen(after) {
+  pressed = after;
+  addEventListener("pointerdown", land, true);
+  addEventListener("pointerup", lift, true);
+  addEventListener("click", click, true);
+  addEventListener("keydown", key);
+  addEventListener("keyup", key);
+  // Only the keyboard gives a button the focus, and a long touch opens no menu.
+  for (const type of ["mousedown", "contextmenu"]) {
+    addEventListener(type, (event) => controlAt(event.target)?.matches("button") && event.preventDefault());
+  }
+  // After a turn of the phone, nothing is where it was.
+  matchMedia("(orientation: portrait)").onchange = () => past.push({ until: performance.now(), places: new Map() });
+}
