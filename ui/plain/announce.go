@@ -36,13 +36,10 @@ func (s *announcer) tell(text string) {
 
 func (s *announcer) tellf(format string, args ...any) { s.tell(fmt.Sprintf(format, args...)) }
 
-// update announces text unless it is the latest on its topic, and reports whether it did.
-func (s *announcer) update(topic, text string) bool {
-	fresh := text != s.said[topic] && text != ""
-	if s.said[topic] = text; fresh {
-		s.tell(text)
-	}
-	return fresh
+// update announces text unless it is the latest on its topic.
+func (s *announcer) update(topic, text string) {
+	s.tell(phrase.If(text != s.said[topic], text))
+	s.said[topic] = text
 }
 
 // announce says how the present snapshot differs from the old one.

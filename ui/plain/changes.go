@@ -128,9 +128,12 @@ func (s *announcer) announceAsides() {
 		turn.Text = ""
 	}
 	turn.Until = 0
-	limit := phrase.If(status.Duty == model.Move && v.Rules.TurnTime > 0, " You have "+phrase.Spoken(v.Rules.TurnTime)+".")
-	if status.Duty != model.Draw && !v.Beat && s.update("turn", s.notice(turn)+limit) && turn.Yours && !v.Took {
-		s.ring()
+	turn.Badge += phrase.If(status.Duty == model.Move && v.Rules.TurnTime > 0, ", for "+phrase.Spoken(v.Rules.TurnTime))
+	if text := s.notice(turn); status.Duty != model.Draw && !v.Beat && text != s.said["turn"] {
+		if turn.Yours && !v.Took {
+			s.ring()
+		}
+		s.update("turn", text)
 	}
 }
 

@@ -24,7 +24,7 @@ func TestBetweenGames(t *testing.T) {
 		assert.Equal(t, "North", p1.view().Seats[1].Name)
 		assert.Contains(t, p1.types("change chain"), "between games")
 		playOut(t, p1)
-		assert.Regexp(t, `(?s)^You win\.\n.*Fastest set: you, in .*In the lead: you from .*Final hash: [0-9a-f]{8}\.`, p1.types("results"))
+		assert.Regexp(t, `(?s)^You win!\n.*Fastest set: you, in .*In the lead: you from .*Final hash: [0-9a-f]{8}\.`, p1.types("results"))
 
 		p2.heard()
 		p1.enters("change to ultra rounds 2 countdown 3s")
@@ -37,8 +37,8 @@ func TestBetweenGames(t *testing.T) {
 		p2.enters("ready")
 		assert.Regexp(t, `Game 2: .*\. Cards in 3 seconds\.\n$`, p1.types("ready"))
 		playOut(t, p2)
-		assert.Regexp(t, `(?s)Standings: North, \d+; you, 0\..*Round 2 of 2\. Cards in 3 seconds.*This evening: North, 1 win, \d+ points; you, 1 win`, p1.heard())
-		assert.Regexp(t, `Game 1, .*: p1 won with \d+\.\nGame 2, .*: North won with`, p1.types("evening"))
+		assert.Regexp(t, `(?s)After round 1: North, \d+; you, 0\..*Round 2 of 2\. Cards in 3 seconds.*This evening: North: 1st, stars 3, wins 1, games 2`, p1.heard())
+		assert.Regexp(t, `Game 2, .*: North won with \d+\.\nGame 1, .*: p1 won with`, p1.types("evening"))
 	})
 }
 
@@ -93,7 +93,7 @@ func TestALostSoloGameSaysSoAndSetsNoRecord(t *testing.T) {
 			p.waits(2 * time.Second)
 		}
 		playOut(t, p)
-		assert.Regexp(t, `You lost, with \d+ penalties left, so this game sets no record`, p.everything())
+		assert.Regexp(t, `lost, so no record\.\nYou lost, with \d+ penalties left`, p.everything())
 		assert.NotContains(t, p.everything(), "personal best")
 	})
 }
@@ -179,5 +179,5 @@ func TestAnIdleWarningGivesTheTurnNoTimeOfItsOwn(t *testing.T) {
 	s := announcer{describer: *seenAs(v), said: map[string]string{"deck": "The deck is empty."}}
 	s.console, s.now.Ready = &console{out: &said, settings: settings.Load("")}, true
 	s.announceAsides()
-	assert.Equal(t, "Your turn.\n\a", said.String())
+	assert.Equal(t, "\aYour turn.\n", said.String())
 }

@@ -112,7 +112,7 @@ func TestFirstRunFromLessonToHistory(t *testing.T) {
 		p.enters("back")
 		assert.Equal(t, "You are North Star.\n", p.types("name North Star"))
 		assert.Equal(t, "Bell off.\n", p.types("bell off"))
-		assert.Contains(t, p.types("options tactical"), "snatch: ")
+		assert.Contains(t, p.types("options tactical"), "snatch, now false: ")
 		assert.Contains(t, p.types("rules ultra"), "Pick four cards")
 
 		dealt := p.types("bots easy mini countdown 0s")

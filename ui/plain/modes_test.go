@@ -23,7 +23,7 @@ func TestEveryModeIsPlayedToItsEnd(t *testing.T) {
 		"chain mini":                     {"Chain: ", "Gone: "},
 		"ultra mini":                     {"You take "},
 		"puzzle mini":                    {"p2 finds ", " sets to find.", "1 set to find."},
-		"tactical mini":                  {"Your hand:\n1: ", "Startup: ", "\aYour turn.\n", "You draw card ", "You put down card ", "p2 discards card ", "p2's turn."},
+		"tactical mini":                  {"Your hand:\n1: ", "Free for all. ", "\aYour turn.\n", "You draw card ", "You put down card ", "p2 discards card ", "p2's turn."},
 		"tactical mini snatch fines all": {"You get 1 fine"},
 		"tactical mini hands open one-feature turn time 30": {"In p2's hand: ", "Your turn, for 30 seconds."},
 	} {
@@ -61,7 +61,7 @@ func TestSoloPenalties(t *testing.T) {
 		cards := p.noSet()
 		assert.Equal(t, "Not a set: "+engine.DefaultRules().Why(cards)+". Score 0, penalties 1.\n", p.types(p.spell(cards...)))
 		assert.Contains(t, p.types("No set!"), "New:\n13: ")
-		assert.Contains(t, p.types("score"), "you, 0, penalties 2.\n66 cards in the deck.")
+		assert.Contains(t, p.types("score"), "you, 0, 2 penalties.\nDeck 66.")
 	})
 }
 
@@ -121,7 +121,7 @@ func TestTacticalPenalties(t *testing.T) {
 	})
 	inBubble(t, "forfeit", func(t *testing.T) {
 		p1, p2, said := falseClaim(t, "forfeit")
-		assert.Contains(t, said, "Forfeit a card: type d and its number.")
+		assert.Contains(t, said, "You owe the board 1 card: type d and a number to discard.")
 		card := hand(p1.view())[1]
 		assert.Contains(t, p1.types(p1.spell(card)), "To discard it, type d 2.")
 		p1.enters("D 2")
@@ -142,7 +142,7 @@ func TestTacticalPenalties(t *testing.T) {
 func TestTacticalHintsAndClosedPiles(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p1, _ := pair(t, "tactical mini practice winnings closed")
-		assert.Equal(t, "That pile is closed at this table.\n", p1.types("pile"))
+		assert.Equal(t, "At this table nobody may look through a pile.\n", p1.types("pile"))
 		for i := 0; len(p1.view().Claims()) == 0; i++ {
 			require.Less(t, i, 12)
 			p1.waits(3 * time.Second)

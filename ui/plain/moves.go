@@ -60,7 +60,7 @@ var moves = []struct {
 func wordFor(verb engine.Verb) string {
 	for _, move := range moves {
 		if move.verb == verb {
-			return command{names: move.names}.name() + phrase.If(verb == engine.DoDiscard, " and a card's number")
+			return cmp.Or(phrase.If(verb == engine.DoDiscard, "d and a number"), command{names: move.names}.name())
 		}
 	}
 	return ""

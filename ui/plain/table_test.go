@@ -19,7 +19,7 @@ func TestLobbyBotsChatAndRematch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		lan := tabletest.New(t, 1)
 		p := sitAt(t, lan.Open("p1", "kitchen", rules(t, hosted, "mini")))
-		assert.Contains(t, p.heard(), "Player 1: p1, you.\nType start")
+		assert.Contains(t, p.heard(), "Player 1: p1, you.\nAny player can start the game. Type start")
 		watcher := sitAt(t, lan.Join("p2", p.session, true))
 		assert.Contains(t, watcher.heard(), "Watching kitchen: Classic, mini deck.")
 
@@ -66,7 +66,7 @@ func TestVotes(t *testing.T) {
 
 		p1.enters("call")
 		p1.waits(5 * time.Second)
-		assert.Contains(t, p1.heard(), "Your call ran out. Score -1.")
+		assert.Contains(t, p1.heard(), "named no set in time. Score -1.")
 		p1.enters("n")
 		assert.Equal(t, "You have voted for that already.\n", p1.types("none"))
 		p2.enters("n")
@@ -82,12 +82,12 @@ func TestNoMajority(t *testing.T) {
 	for choice, want := range map[string]string{"carry on": "No longer waiting.", "End here": "Final scores: "} {
 		inBubble(t, choice, func(t *testing.T) {
 			p1, p2 := pair(t, "")
-			assert.Contains(t, p1.types(choice), "this one does not")
+			assert.Contains(t, p1.types(choice), "does not call for that")
 			board := p1.types("b")
 			p2.session.Cut(true)
 			p1.enters("say anyone?")
 			p1.waits(10 * time.Second)
-			assert.Contains(t, p1.heard(), "Waiting for p2. You can wait, type carry on")
+			assert.Contains(t, p1.heard(), "Type carry on to carry on without them")
 			p1.enters(choice)
 			p1.waits(3 * time.Second)
 			assert.Contains(t, p1.heard(), want)
@@ -117,7 +117,7 @@ func TestInputIsForgiving(t *testing.T) {
 		for line, want := range map[string]string{
 			"":                                     "Type the numbers of 3 cards",
 			one:                                    cards[0].Words(),
-			one + " " + two:                        "a claim is 3 cards on one line",
+			one + " " + two:                        "3 cards on one line",
 			one + " " + one + " " + two:            "is named twice",
 			p.spell(cards[:4]...):                  "a claim is the numbers of 3 cards",
 			"159":                                  "put spaces between the numbers",

@@ -99,7 +99,9 @@ func (t Table) Line(n engine.News) Line {
 		if mine {
 			l.Who, l.Tone = "You", Yours
 		}
-		if t.View.ToFind > 0 {
+		if finds := t.View.ToFind > 0; t.Voice.Spoken { // which tells it as it happens
+			l.Text = cmp.Or(phrase.If(finds, " find"), " take") + phrase.If(!mine, "s") + " "
+		} else if finds {
 			l.Text = " found "
 		}
 		// With no reaction, the engine no longer knew when that race opened.

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,6 +31,8 @@ func parse(text string) *document {
 		first, twice := d.places[key]
 		var err error
 		switch {
+		case strings.ContainsAny(e.text, "\x00\ufffd"):
+			err = errors.New("this is not UTF-8: save the file as UTF-8")
 		case e.unreadable:
 			err = fmt.Errorf(`cannot read %.40q; a line reads like: layout = "azerty"`, strings.TrimSpace(e.text))
 		case key == "":
@@ -82,7 +85,7 @@ func (f field) advice() string {
 }
 
 // with returns the text changed to hold s. New keys go before the first [table].
-func (d *document) with(s Settings, quote func(string) string) string {
+func (d *document) with(s Settings) string {
 	var parts []string
 	for _, e := range d.entries {
 		parts = append(parts, e.text)
@@ -102,7 +105,7 @@ func (d *document) with(s Settings, quote func(string) string) string {
 			continue
 		}
 		if !f.toggle {
-			value = quote(value)
+			value = strconv.Quote(value)
 		}
 		if i, ok := d.places[f.key]; ok {
 			parts[i] = parts[i][:d.entries[i].from] + value + parts[i][d.entries[i].to:]

@@ -4,29 +4,11 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 )
 
 // This file holds what docs/settings.md promises beyond strict TOML.
-
-// encodingOf tells how an editor saved a file. TOML starts with an ASCII
-// character, so a zero byte beside it means UTF-16.
-func encodingOf(data []byte) encoding.Encoding {
-	switch zero := bytes.IndexByte(data, 0); {
-	case zero == 1 || bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case zero == 0 || bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(data):
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
-}
 
 // An entry is a piece of the file: a key and its value, a [table] header, or a
 // line with neither.

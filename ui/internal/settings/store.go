@@ -4,23 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/adrg/xdg"
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"lanset/internal/atomicfile"
+	"lanset/internal/smallfile"
 )
 
 const (
@@ -56,7 +54,7 @@ type Store struct {
 func Load(path string) *Store {
 	store := &Store{path: path, current: Default()}
 	if path != "" {
-		doc, _, problem := read(path)
+		doc, problem := read(path)
 		store.current, store.problem = doc.settings, problem
 	}
 	return store
@@ -133,7 +131,7 @@ func (s *Store) write(changed []field) error {
 	}
 	defer lock.Close()
 
-	doc, enc, problem := read(s.path)
+	doc, problem := read(s.path)
 	if s.problem = problem; doc.mistaken {
 		return problem
 	}
@@ -146,14 +144,7 @@ func (s *Store) write(changed []field) error {
 			return err
 		}
 	}
-	quote := strconv.Quote
-	if enc == charmap.Windows1252 {
-		quote = strconv.QuoteToASCII
-	}
-	data, err := enc.NewEncoder().String(doc.with(merged, quote))
-	if err != nil {
-		return err
-	}
+	data := doc.with(merged)
 	if len(data) > maxFile {
 		return fmt.Errorf("%s would be over %d KiB; shorten it", s.path, maxFile>>10)
 	}
@@ -161,15 +152,15 @@ func (s *Store) write(changed []field) error {
 }
 
 // read always returns a document: an empty, mistaken one for an unreadable file.
-func read(path string) (*document, encoding.Encoding, error) {
-	text, enc, err := readText(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return parse(""), unicode.UTF8, nil
+func read(path string) (*document, error) {
+	data, err := smallfile.Read(path, maxFile)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	}
-	if err != nil {
-		return &document{settings: Default(), mistaken: true}, nil, fmt.Errorf("cannot read %s: %w", path, err)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return &document{settings: Default(), mistaken: true}, fmt.Errorf("cannot read the settings: %w", err)
 	}
-	doc := parse(text)
+	doc := parse(string(data))
 	var problems []error
 	for _, problem := range doc.problems[:min(len(doc.problems), maxProblems)] {
 		problems = append(problems, fmt.Errorf("%s %w", path, problem))
@@ -177,27 +168,5 @@ func read(path string) (*document, encoding.Encoding, error) {
 	if more := len(doc.problems) - maxProblems; more > 0 {
 		problems = append(problems, fmt.Errorf("and %d more", more))
 	}
-	return doc, enc, errors.Join(problems...)
-}
-
-func readText(path string) (string, encoding.Encoding, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if err != nil {
-		return "", nil, errors.Unwrap(err)
-	}
-	if len(data) > maxFile {
-		return "", nil, fmt.Errorf("it is over %d KiB, too large for a settings file", maxFile>>10)
-	}
-	enc := encodingOf(data)
-	text, _ := enc.NewDecoder().String(string(data))
-	if again, _ := enc.NewEncoder().String(text); again != string(data) {
-		// Saving would lose whatever could not be decoded.
-		return "", nil, errors.New("its text encoding is unknown; save it as UTF-8")
-	}
-	return text, enc, nil
+	return doc, errors.Join(problems...)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 func fileWith(t testing.TB, content string) string {
@@ -53,7 +53,6 @@ func TestFileReadsAndSavesAsPeopleWriteIt(t *testing.T) {
 		"no last newline": strings.TrimSpace,
 		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16 BE":       utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"letter case":     strings.NewReplacer("layout", "Layout", `"custom"`, `"CUSTOM"`, "true", "True", "false", "FALSE", "ff8c", "FF8C", "poiu", "POIU").Replace,
 		"other spellings": strings.NewReplacer("colour_cue", "color-cue", "custom_keys", "Custom Keys", "false", `"off"`).Replace,
 		"no quotes":       strings.NewReplacer(`"custom"`, "custom", `"#ff8c00"`, "#ff8c00", `"Nördlich 北"`, "Nördlich 北").Replace,
@@ -67,18 +66,21 @@ func TestFileReadsAndSavesAsPeopleWriteIt(t *testing.T) {
 			require.NoError(t, store.Problem())
 			assert.Equal(t, want, store.Get())
 			require.NoError(t, store.Save(func(s *Settings) { s.Cards = Light }))
-			assert.Equal(t, saveAs(strings.Replace(text, `"dark"`, `"light"`, 1)), contentOf(t, path))
+			saved, _, err := transform.String(unicode.BOMOverride(transform.Nop), saveAs(strings.Replace(text, `"dark"`, `"light"`, 1)))
+			require.NoError(t, err)
+			assert.Equal(t, saved, contentOf(t, path), "all is kept, in UTF-8")
 		})
 	}
 }
 
-func TestNotepadANSI(t *testing.T) {
-	path := fileWith(t, "# caf\xe9\r\nname = \"Z\xfcrich\"\r\n")
+func TestALineThatIsNotUTF8IsNamedAndKept(t *testing.T) {
+	const content = "bell = false\r\nname = \"Z\xfcrich\"\r\n"
+	path := fileWith(t, content)
 	store := Load(path)
-	assert.Equal(t, "Zürich", store.Get().Name)
-	require.NoError(t, store.Save(func(s *Settings) { s.Name = "北" }))
-	assert.Equal(t, "北", Load(path).Get().Name)
-	assert.Contains(t, contentOf(t, path), "# caf\xe9\r\n")
+	assert.False(t, store.Get().Bell)
+	require.ErrorContains(t, store.Problem(), "line 2: this is not UTF-8: save the file as UTF-8")
+	require.Error(t, store.Save(func(s *Settings) { s.Name = "北" }))
+	assert.Equal(t, content, contentOf(t, path))
 }
 
 func TestMistakeIsNamedAndTheFileKept(t *testing.T) {
@@ -112,7 +114,7 @@ func TestMistakeIsNamedAndTheFileKept(t *testing.T) {
 
 func TestUnreadableFileIsKept(t *testing.T) {
 	for content, want := range map[string]string{
-		"\xff\xfea\x00b":                 "save it as UTF-8",
+		"\xff\xfea\x00b":                 "as UTF-8",
 		strings.Repeat("#\n", maxFile):   "too large",
 		strings.Repeat("nonsense\n", 20): "and 15 more",
 	} {
@@ -198,7 +200,7 @@ func FuzzFile(f *testing.F) {
 		if doc.mistaken || setName(&want, strings.ToValidUTF8(name, "")) != nil {
 			return
 		}
-		again := parse(doc.with(want, []func(string) string{strconv.Quote, strconv.QuoteToASCII}[len(name)%2]))
+		again := parse(doc.with(want))
 		require.False(t, again.mistaken, fmt.Sprint(again.problems))
 		require.Equal(t, want, again.settings)
 		require.Len(t, again.problems, len(doc.problems), "unknown keys stay")
