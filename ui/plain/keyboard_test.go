@@ -84,14 +84,14 @@ func TestAPasswordIsNotEchoed(t *testing.T) {
 		require.NoError(t, err)
 		require.Eventually(t, until, time.Minute, time.Millisecond, line)
 	}
-	for i, command := range []string{"join 192.0.2.1:7001", "resume", "host password"} {
+	for i, command := range []string{"join 192.0.2.1:7001", "host password"} {
 		types(command, hushed)
 		types("open sesame", func() bool { return strings.Count(display.String(), "Heard ***********.") > i })
 		assert.Contains(t, display.String(), command, "commands are still echoed")
 	}
 	assert.NotContains(t, display.String(), "sesame")
 
-	types("resume", hushed)
+	types("host password", hushed)
 	interrupt()
 	require.NoError(t, <-ended)
 	assert.False(t, hushed(), "Ctrl-C at the question gives the echo back")

@@ -47,7 +47,10 @@ func TestAnEveningAtOneTable(t *testing.T) {
 		}
 		east.Types("r")
 		east.Sees("north wins", "The race") // that key was meant for a card
+		east.SeesNo("hash")
+		east.Presses(tcell.KeyCtrlG)
 		east.WaitsFor("Final hash", 5*time.Second)
+		east.Presses(tcell.KeyEscape)
 		east.Waits(2 * time.Second)
 
 		east.Presses(tcell.KeyEnter)
@@ -59,11 +62,14 @@ func TestAnEveningAtOneTable(t *testing.T) {
 
 		east.Types("r")
 		east.Presses(tcell.KeyRight, tcell.KeyEnter)
-		north.WaitsFor("Next game", time.Second)
+		north.WaitsFor("Next: ", time.Second)
 		assert.NotEqual(t, rules.Way().ID, host.Snapshot().View.Next.Way().ID)
 		north.Types("s")
-		assert.Regexp(t, `1  . north +1 +1 +\d+ .*\n +2  . west +0 +1 +0 `, north.Text())
-		north.Sees("Game 1")
+		assert.Regexp(t, `1  . north +2 +1 +1 +\d+ .*\n +2  . west +1 +0 +1 +0 `, north.Text())
+		north.Sees("Game 1", "1st", "2nd")
+		north.Presses(tcell.KeyCtrlC)
+		require.NoError(t, <-north.done)
+		assert.Regexp(t, `^The evening at den, after 1 game:\nnorth: 1st, stars 2`, strings.Join(north.ending.Podium, "\n"))
 	})
 }
 
@@ -71,10 +77,10 @@ func TestStandingsBetweenRounds(t *testing.T) {
 	snap := classic()
 	v := &snap.View
 	v.Phase, v.Board, v.Round, v.Rounds, v.DealAt = engine.Dealing, nil, 2, 3, 3*time.Second
-	v.Seats[1].Score, v.Seats[1].LastRound = 14, 14
+	v.Seats[1].Score, v.Seats[1].LastRound, v.Seats[1].Place, v.Seats[0].Place = 14, 14, 1, 2
 	at(t, snap, func(t *testing.T, p *person, _ *staged) {
 		p.Sees("Round 2 of 3", " ▀█ ")
-		assert.Regexp(t, `1  . east +14 +\+14 .*\n.* 2  . You +0 `, p.Text())
+		assert.Regexp(t, `1  . east +14 +\+14 .*\n.* 2  . north +0 `, p.Text())
 		p.Waits(time.Second)
 		p.Sees("█▀▀")
 	})
@@ -99,7 +105,7 @@ func TestAnIdlePlayerIsWarnedAndAnyKeyAnswers(t *testing.T) {
 		s.becomes(func(s *table.Snapshot) {
 			s.View.Seats[0].Warned, s.View.TurnUntil, s.View.Can = true, 10*time.Second, append(s.View.Can, engine.DoHere)
 		})
-		assert.Regexp(t, `skipped.* 10 s`, p.Lines()[22])
+		assert.Regexp(t, `Skipped in 10 s`, p.Lines()[22])
 		assert.Equal(t, bells+1, p.Bells())
 		p.Types("p")
 		assert.Equal(t, acts(engine.Action{Verb: engine.DoHere}), s.asked())

@@ -132,7 +132,7 @@ func TestALockedTableAsksForItsPassword(t *testing.T) {
 		p.Types("guess?")
 		p.SeesNo("guess")
 		p.Presses(tcell.KeyEnter)
-		p.Sees("wrong password")
+		p.Sees("Wrong password")
 		p.Types("sesame")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("2 players")
@@ -171,16 +171,11 @@ func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
 func TestResume(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		n := &nearby{lists: make(chan []ui.Listing), unfinished: "den", resume: func(password string) (table.Session, error) {
-			if password == "" {
-				return nil, ui.ErrPassword
-			}
 			return stage(classic()), nil
 		}}
 		p := starts(t, ui.Options{Tables: n})
 		p.Sees("Resume den")
 		n.shows(ui.Listing{ID: "1", Name: "den"})
-		p.Presses(tcell.KeyEnter)
-		p.Types("sesame")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("deck 69")
 	})
@@ -193,7 +188,10 @@ func TestOpeningATable(t *testing.T) {
 		p.Types("west")
 		p.goesTo(t, "Bots")
 		p.Presses(tcell.KeyRight)
-		p.goesTo(t, "Mode")
+		p.goesTo(t, "Game")
+		p.Presses(tcell.KeyRight)
+		p.SeesNo("Snatch")
+		p.goesTo(t, "More")
 		p.Presses(tcell.KeyRight)
 		for _, label := range []string{"Snatch", "Fines: miss", "Fines: gift"} {
 			p.goesTo(t, label)
@@ -212,15 +210,18 @@ func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
 	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
 		var seen strings.Builder
 		p.Types("o")
-		for range 2 { // Classic, then Tactical
-			for range 30 {
+		p.goesTo(t, "More")
+		p.Presses(tcell.KeyRight)
+		for range 3 { // Classic, Tactical and Party, in some order
+			for range 40 {
 				p.Presses(tcell.KeyDown)
 				seen.WriteString(strings.Join(strings.Fields(strings.ReplaceAll(p.Text(), "│", "")), " "))
 			}
-			p.goesTo(t, "Mode")
+			p.goesTo(t, "Game")
 			p.Presses(tcell.KeyRight)
 		}
-		reworded := map[string]string{"players": "start by itself once enough seats", "no-chat": "can write to each other"}
+		reworded := map[string]string{"mode": "the printed game",
+			"players": "start by itself once enough seats", "no-chat": "can write to each other"}
 		for _, option := range engine.Options() {
 			help := cmp.Or(reworded[option.Name], strings.ToLower(option.Help))
 			assert.True(t, strings.Contains(strings.ToLower(seen.String()), help), option.Name)
@@ -317,10 +318,11 @@ func TestTheFormWordsItsStartAndChatPlainly(t *testing.T) {
 			return stage(lobby()), nil
 		}}})
 		p.Types("o")
+		p.Clicks("hidden")
 		p.Clicks("when somebody says")
 		p.Sees("at 2 players")
-		assert.Regexp(t, `Chat +on`, p.Text())
-		p.Clicks("Chat")
+		p.goesTo(t, "Chat")
+		assert.Regexp(t, `Chat +‹ on`, p.Text())
 		p.Presses(tcell.KeyRight, tcell.KeyEnter)
 		assert.Equal(t, 2, rules.Players)
 		assert.True(t, rules.NoChat)

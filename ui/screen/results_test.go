@@ -15,6 +15,7 @@ import (
 func finished(missed ...[]engine.Card) table.Snapshot {
 	snap := classic()
 	snap.View.Phase, snap.View.Result = engine.Over, &engine.Result{Winners: []int{0}, Missed: missed}
+	snap.View.Seats[0].Place, snap.View.Seats[1].Place = 1, 2
 	return snap
 }
 

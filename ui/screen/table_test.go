@@ -91,7 +91,7 @@ func TestResults(t *testing.T) {
 	at(t, classic(), func(t *testing.T, p *person, s *staged) {
 		s.becomes(func(s *table.Snapshot) {
 			s.View.Phase, s.View.Can, s.Saved = engine.Over, []engine.Verb{engine.DoRematch}, "games/den.lanset"
-			s.View.Seats[1].Score, s.View.Seats[1].Wins = 14, 2
+			s.View.Seats[1].Score, s.View.Seats[1].Wins, s.View.Seats[1].Place = 14, 2, 1
 			s.View.Result = &engine.Result{
 				Winners: []int{1}, Fastest: []time.Duration{0, 1200 * time.Millisecond}, Median: []time.Duration{0, 5 * time.Second},
 				Missed: [][]engine.Card{cards("1RFO 2RFO 3RFO")},
@@ -99,8 +99,11 @@ func TestResults(t *testing.T) {
 		})
 		p.Presses(tcell.KeyEnter)
 		assert.Empty(t, s.asked(), "that Enter was meant for the cards")
-		p.Sees("east wins", "Everyone missed 1 set", "Saved as games/den.lanset")
+		p.Sees("east wins", "Everyone missed 1 set")
 		assert.Regexp(t, `1  . east +14 +1\.2 s +5\.0 s +2 `, p.Text())
+		p.Presses(tcell.KeyCtrlG)
+		p.Sees("Saved as games/den.lanset")
+		p.Presses(tcell.KeyEscape)
 		p.Waits(time.Second)
 		p.Presses(tcell.KeyEnter)
 		assert.Equal(t, acts(engine.Action{Verb: engine.DoRematch}), s.asked())
@@ -116,7 +119,7 @@ func TestNoMajority(t *testing.T) {
 		p.Types("+") // meant as a vote for more cards
 		p.Waits(time.Second)
 		p.Types("qwe+-")
-		p.Clicks("End the game  ")
+		p.Clicks("Yes")
 		assert.Equal(t, []table.Intent{{CarryOn: true}, {EndHere: true}}, s.asked())
 	})
 }

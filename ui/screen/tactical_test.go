@@ -34,6 +34,7 @@ func TestTheWaitForALeaverIsExplained(t *testing.T) {
 func TestTheResultsSayWhoWasOut(t *testing.T) {
 	snap := tactical()
 	snap.View.Phase, snap.View.Result, snap.View.Seats[1].Dead = engine.Over, &engine.Result{Winners: []int{0}}, true
+	snap.View.Seats[1].Place = 2
 	at(t, snap, func(t *testing.T, p *person, _ *staged) { assert.Regexp(t, `2 +. east .* out`, p.Text()) })
 }
 
@@ -55,7 +56,7 @@ func TestTheBellMarksOnesOwnTurn(t *testing.T) {
 	snap.View.Turn, snap.View.TurnUntil, snap.View.Can = 1, 30*time.Second, nil
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.Types("-")
-		p.Sees("east's turn 30 s", "It is not your turn.")
+		p.Sees("east's turn 30 s", "does not allow that now.")
 		assert.Zero(t, p.Bells())
 		s.becomes(func(s *table.Snapshot) { s.View.Turn = 0 })
 		s.becomes(func(s *table.Snapshot) { s.View.Deck-- })
