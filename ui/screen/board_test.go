@@ -270,7 +270,7 @@ func TestADisabledKeySaysWhy(t *testing.T) {
 	at(t, snap, func(t *testing.T, p *person, s *staged) {
 		p.SeesNo("chat")
 		p.Types("/")
-		p.Sees("Chat is off at this table.")
+		p.Sees("This table does not allow that now.")
 		s.becomes(func(s *table.Snapshot) { s.View.You, s.View.Can = engine.NoSeat, nil })
 		p.Types("qwe")
 		p.Sees("You are watching")

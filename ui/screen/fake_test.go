@@ -150,7 +150,7 @@ func starts(t *testing.T, opts ui.Options, preferences ...func(*settings.Setting
 	t.Helper()
 	opts.SettingsFile, opts.GamesDir = filepath.Join(t.TempDir(), "settings.toml"), t.TempDir()
 	require.NoError(t, settings.Load(opts.SettingsFile).Save(func(s *settings.Settings) {
-		s.TutorialOffered, s.Met = true, "lesson-tactical lesson-chain lesson-ultra"
+		s.TutorialOffered, s.Met = true, "lesson-tactical lesson-chain lesson-ultra lesson-ghost lesson-four"
 		for _, way := range engine.Ways() {
 			s.Met += " " + way.ID
 		}

@@ -37,6 +37,6 @@ func TestHistoryHasRecordsByModeAndOpensAReplay(t *testing.T) {
 
 		require.NoError(t, os.Remove(path))
 		p.Presses(tcell.KeyEnter)
-		p.Sees("Cannot replay this game")
+		p.Sees("Cannot open this game")
 	})
 }

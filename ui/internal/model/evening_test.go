@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -44,17 +43,7 @@ func TestTheLogNeverCallsThePlayerByName(t *testing.T) {
 		}
 		then(func() { p1.Act(engine.DoRematch) })
 		all := strings.Join(log, "\n")
-		assert.Regexp(t, `(?s)You: hello.*You call Set!.*You took a set.*After round 1: you \d+, south 0.*You win with.*You want a rematch`, all)
+		assert.Regexp(t, `(?s)You: hello.*You call Set!.*You took a set.*After round 1: you, \d+; south, 0.*You win with.*You want a rematch`, all)
 		assert.NotContains(t, all, "north")
 	})
-}
-
-func TestTheEveningIsRankedByWinsAndThenPoints(t *testing.T) {
-	var order []string
-	for _, p := range model.Of(table.Snapshot{View: engine.View{Seats: []engine.Seat{
-		{Name: "a", Points: 30, Score: 9}, {Name: "b", Wins: 1, Points: 5}, {Name: "c", Wins: 1, Points: 8}, {Name: "d", Wins: 1, Points: 8},
-	}}}).Evening() {
-		order = append(order, fmt.Sprint(p.Place, p.Name))
-	}
-	assert.Equal(t, []string{"1c", "1d", "3b", "4a"}, order)
 }

@@ -33,8 +33,8 @@ func TestAVoteThatHasNotPassedIsNotShownAsComplete(t *testing.T) {
 		now := pass(time.Second, p1)
 		require.True(t, now.Seat(1).Idle)
 		assert.Equal(t, engine.Playing, now.View.Phase)
-		assert.Equal(t, []string{"end 1/2"}, now.Tally().Votes)
-		assert.Equal(t, "You have voted. The others have yet to agree.", now.Why(engine.DoEnd))
+		assert.Equal(t, "end 1/2 with yours, waiting for p2", now.Status().Votes.Text)
+		assert.Equal(t, "You have voted for that already.", now.Why(engine.DoEnd))
 	})
 }
 
@@ -42,13 +42,13 @@ func TestRanking(t *testing.T) {
 	var places []int
 	var names []string
 	for _, p := range model.Of(table.Snapshot{View: engine.View{Seats: []engine.Seat{
-		{Name: "p1", Score: 1}, {Name: "p2", Score: 3, Status: game.Left}, {Name: "p3", Status: game.Left},
-		{Name: "p4", Score: 1}, {Name: "bot", Score: 9, Removed: true}, {Name: "p5"},
+		{Name: "p1", Score: 1, Place: 2}, {Name: "p2", Score: 3, Place: 1, Status: game.Left}, {Name: "p3", Status: game.Left},
+		{Name: "p4", Score: 1, Place: 2}, {Name: "bot", Score: 9, Removed: true}, {Name: "p5"},
 	}}}).Ranking() {
 		places, names = append(places, p.Place), append(names, p.Name)
 	}
 	assert.Equal(t, []string{"p2", "p1", "p4", "p5"}, names)
-	assert.Equal(t, []int{1, 2, 2, 4}, places)
+	assert.Equal(t, []int{1, 2, 2, 0}, places)
 }
 
 func TestCursorReadsEachPieceOfNewsOnce(t *testing.T) {

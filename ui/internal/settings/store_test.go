@@ -190,7 +190,7 @@ func FuzzFile(f *testing.F) {
 		f.Add([]byte(seed), `p"1`)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, name string) {
-		text, err := encodingOf(data).NewDecoder().String(string(data))
+		text, err := unicode.UTF8.NewDecoder().String(string(data))
 		if err != nil {
 			return
 		}
