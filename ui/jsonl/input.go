@@ -48,18 +48,18 @@ var wanted = map[string]string{
 // order is one line of input. Its names become cards and a seat only when its time has come.
 type order struct {
 	Do     engine.Verb `json:"do"`
-	Cards  []string
-	Card   string
-	Text   string
-	Name   string
-	Player string
-	Level  string
-	Delay  string
-	Rules  Rules
-	Team   int
-	Loss   int
-	On     bool
-	Cut    bool
+	Cards  []string    `json:"cards,omitempty"`
+	Card   string      `json:"card,omitempty"`
+	Text   string      `json:"text,omitempty"`
+	Name   string      `json:"name,omitempty"`
+	Player string      `json:"player,omitempty"`
+	Level  string      `json:"level,omitempty"`
+	Delay  string      `json:"delay,omitempty"`
+	Rules  Rules       `json:"rules,omitempty"`
+	Team   int         `json:"team,omitempty"`
+	Loss   int         `json:"loss,omitempty"`
+	On     bool        `json:"on"`
+	Cut    bool        `json:"cut,omitempty"`
 	delay  time.Duration
 	err    error // why the line is bad
 }

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -254,5 +255,15 @@ func TestTheDailyPuzzleHasNoDeck(t *testing.T) {
 	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
 		p.Sees("0:00")
 		p.SeesNo("deck")
+	})
+}
+
+func TestALongReasonIsNotCutOff(t *testing.T) {
+	rules := engine.Rules{Mode: engine.Ghost}
+	why := rules.Why(cards("1RFO 2RFO 1GFO 2GFO 1PFO 2PSO"))
+	require.Greater(t, len(why), 70)
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		s.becomes(nil, engine.News{Kind: engine.Wrong, Why: why})
+		assert.Contains(t, strings.Join(strings.Fields(p.Text()), " "), "Not a set: "+why+".")
 	})
 }

@@ -39,7 +39,7 @@ func (h *home) askWay() {
 		Refuse: func(why string) { h.app.Tell(all[at()].Name, why) },
 		Refresh: func() {
 			_, height := h.app.Size()
-			rows.ResizeItem(picture, min(height/4, 11), 0)
+			rows.ResizeItem(picture, min(height/4+1, 11), 0)
 			heading.SetText(theme.Heading(all[at()].Name+": a winning claim", shell.MaxText))
 			rule.SetText(paint.Styled(all[at()].Rule, theme.Text))
 		},

@@ -55,7 +55,7 @@ func (l *Look) Draw(c paint.Canvas, size Size, card engine.Card, m Marks) {
 		drawCells(c, size, back(size).cells(size), colours)
 	} else {
 		colour := card.Value(engine.Colour)
-		colours[ink], colours[tint], colours[wash] = l.ink[colour], l.tint[colour], l.tint[colour]
+		colours[ink], colours[tint] = l.ink[colour], l.tint[colour]
 		colours[blend] = mix(l.ink[colour], l.tint[colour], blendPercent)
 		drawCells(c, size, l.render(size, card, symbols), colours)
 	}

@@ -17,7 +17,6 @@ const (
 	ink
 	tint
 	blend // between the ink and the tint
-	wash  // the tint between dots
 	gutter
 )
 
@@ -91,7 +90,7 @@ func (l *Look) render(size Size, card engine.Card, symbols *arrangement) []cell 
 
 // block finds the character for four pixels. A cell has only two colours. Where
 // the edge of a striped symbol needs three, its ink and tint blend, so that the
-// shape stays exact. Dots lose their wash instead, and a border gives way to the gutter.
+// shape stays exact. A dot gives way to its ground, and a border to the gutter.
 func block(quarters [4]pixel) cell {
 	var seen [gutter + 1]bool
 	for _, q := range quarters {
@@ -101,9 +100,9 @@ func block(quarters [4]pixel) cell {
 	shape := 0
 	for i, q := range quarters {
 		switch {
-		case q != face && seen[face] && seen[ink] && seen[tint]:
+		case q != face && seen[face] && seen[ink] && (seen[tint] || seen[blend]):
 			q = blend
-		case q == wash && seen[face] && seen[ink], q == ink && seen[face] && seen[gutter]:
+		case q == ink && seen[face] && seen[gutter]:
 			q = face
 		}
 		if i == 0 {
@@ -167,8 +166,11 @@ func (s *sheet) pixel(card engine.Card, x, y int, tinted bool) pixel {
 	// With no tint, an oval keeps its sides, or its bars would pass for a squiggle's.
 	case shading == striped && y%2 == 1 && (!edge || card.Value(engine.Shape) != oval):
 		return face
-	case shading == dotted && (x+y)%2 == 1:
-		return wash
+	// A pale body keeps the shape whole, and tells dots from stripes at a glance.
+	case shading == dotted && tinted && (edge || y%2 == 0 || (x+y/2)%2 == 0):
+		return blend
+	case shading == dotted && !tinted && (x+y)%2 == 1:
+		return face
 	}
 	return ink
 }

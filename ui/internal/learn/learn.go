@@ -148,7 +148,7 @@ func Example(app *shell.App, rules func() engine.Rules) tview.Primitive {
 		claim, missing := lesson.Pairs(rules(), rules().Way().Example)
 		size := app.Look.FitRow(claim, c.W, c.H/(1+min(1, len(missing))))
 		app.Look.DrawRow(c, size, claim)
-		drawMissing(app, c.Sub(0, size.H, c.W, c.H), size, missing)
+		drawMissing(app, c.Sub(0, c.H-size.H, c.W, c.H), size, missing)
 	})
 }
 

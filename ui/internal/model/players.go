@@ -22,7 +22,6 @@ type Player struct {
 	// Hue, below Hues, and the one-cell Mark tell the players apart. A team has one Hue.
 	Hue             int
 	Mark, ASCIIMark string
-	Fastest, Median time.Duration `json:"-"` // old
 	// Tags say what is special about the seat, and Brief says it in less room.
 	Tags, Brief []string
 }

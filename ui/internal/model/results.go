@@ -26,8 +26,6 @@ type Results struct {
 	// Hash is the start of the final state's hash, which lanset verify prints. It is
 	// empty until the game is proved. It and Snapshot.Saved belong one key away.
 	Hash string
-
-	Fastest, Closest Highlight // old
 }
 
 // Feat is a set worth remembering.
@@ -79,12 +77,10 @@ func (t Table) Results() Results {
 		cmp.Or(phrase.If(v.Hinted, "hinted, so no record"), phrase.If(result.Lost, "lost, so no record"))))
 	if f := result.FastestSet; f != nil {
 		r.Feats = append(r.Feats, Feat{"Fastest set", t.Name(f.Seat) + ", in " + t.time(f.Time, phrase.Seconds), f.Cards, f.Seat})
-		r.Fastest = Highlight{"Fastest set: " + t.Name(f.Seat) + ", in " + phrase.Seconds(f.Time), f.Cards}
 	}
 	if f := result.Closest; f != nil {
 		text := t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + t.time(f.Time, phrase.Millis)
 		r.Feats = append(r.Feats, Feat{"Closest finish", text, f.Cards, f.Seat})
-		r.Closest = Highlight{"Closest finish: " + t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + phrase.Millis(f.Time), f.Cards}
 	}
 	if !maps.Equal(v.Next.Flags(), v.Rules.Flags()) {
 		r.Next = "Next: " + v.Next.Summary()

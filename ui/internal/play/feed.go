@@ -65,15 +65,14 @@ func (f *feed) refuse(why string) { f.announce(model.Refusal(why)) }
 // dismiss drops the last thing said to the player alone, who has moved on.
 func (f *feed) dismiss() { f.latest[model.ForYou].since = time.Time{} }
 
-// flash returns the most pressing fresh news of at least some urgency, as
-// markup, or "" if there is none.
-func (t *client) flash(theme *paint.Theme, width int, least model.Urgency) string {
+// flash returns the most pressing fresh news of at least some urgency. Its Text is empty if there is none.
+func (t *client) flash(least model.Urgency) model.Line {
 	for u := model.Urgencies - 1; u >= least; u-- {
 		if t.within(u.Lasts(), t.feed.latest[u].since) {
-			return t.headline(theme, t.feed.latest[u].Line, width)
+			return t.feed.latest[u].Line
 		}
 	}
-	return ""
+	return model.Line{}
 }
 
 // headline fits news to one line. A won set's cards are named if they fit, even

@@ -85,7 +85,7 @@ func openPlayers(t *client) {
 					add("    "+app.Look.Inline(&app.Theme, p.Hand, width-5), false)
 				}
 			}
-			news.SetText(t.flash(&app.Theme, width, model.Aside))
+			news.SetText(t.headline(&app.Theme, t.flash(model.Aside), width))
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{

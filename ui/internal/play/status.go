@@ -33,11 +33,18 @@ func (b *board) drawStatus(c paint.Canvas) {
 		least = model.Said // it may not be, but the rest would hide who is ready
 	}
 	say := cmp.Or(status.Link, status.Idle, status.Wait, b.prompt())
-	switch news := t.flash(c.Theme, c.W, least); {
+	switch news := t.flash(least); {
 	case b.picker.calling != "":
 		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + b.picker.calling, Tone: model.Warn}
-	case news != "" && status.Link.Text == "" && status.Idle.Badge == "":
-		shell.Write(c, news)
+	case news.Text == "" || status.Link.Text != "" || status.Idle.Badge != "":
+	case news.Won || news.Tone == model.Talk:
+		shell.Write(c, t.headline(c.Theme, news, c.W))
+		return
+	default: // a long reason takes the line above as well
+		c.H = min(2, len(paint.Wrap(news.String(), c.W)))
+		c.Y -= c.H - 1
+		c.Fill(c.Text)
+		c.Paragraph(0, news.String(), styleOf(c.Theme, news.Tone))
 		return
 	}
 	c.Print(0, 0, phrase.Join(" ", t.badge(say, time.Second), say.Text), styleOf(c.Theme, say.Tone))
