@@ -52,29 +52,26 @@ const (
 	DoUpgrade     Verb = "upgrade"      // moves an old table to today's rules; On makes it a class's
 )
 
-// Automatic reports whether a verb is a program's own, and never a person's.
-func (v Verb) Automatic() bool { return v.rule() >= 0 && verbRules[v.rule()].automatic }
-
 // Action is one thing that a seat does.
 type Action struct {
-	Verb   Verb
-	Cards  []Card
-	Target int // a seat
-	Text   string
-	Level  Level
-	Delay  time.Duration
-	Team   int
-	// Race is the race that a claim's or a call's author had on screen, or 0 for the present one.
-	Race int
-	// Teacher says that a class's program passes on its teacher's order. That is done at
-	// once, with no vote: DoStart also between games, DoPause with On, and DoEnd.
-	Teacher bool
+	Verb   Verb              `cbor:"2,keyasint"`
+	Cards  []Card            `cbor:"10,keyasint,omitempty"`
+	Target int               `cbor:"4,keyasint,omitempty"` // a seat
+	Text   string            `cbor:"5,keyasint,omitempty"`
+	Level  Level             `cbor:"6,keyasint,omitempty"`
+	Delay  time.Duration     `cbor:"7,keyasint,omitempty"`
+	Rules  map[string]string `cbor:"11,keyasint,omitempty"` // the flags to change, by name
+	On     bool              `cbor:"12,keyasint,omitempty"`
+	Team   int               `cbor:"16,keyasint,omitempty"`
+	// Race is the race that its author had on screen, or 0 for the present one.
+	Race int `cbor:"9,keyasint,omitempty"`
+	// Teacher says that a class's program passes on its teacher's order, from its own seat or from
+	// NoSeat. That needs no vote, and does nothing if it is done already. DoPause then takes On.
+	Teacher bool `cbor:"17,keyasint,omitempty"`
 
-	Rules  map[string]string // the flags to change, by name
-	On     bool
-	Secret []byte
-	Commit []byte // the SHA-256 of a secret
-	Status game.Status
+	Secret []byte      `cbor:"13,keyasint,omitempty"`
+	Commit []byte      `cbor:"14,keyasint,omitempty"` // the SHA-256 of a secret
+	Status game.Status `cbor:"15,keyasint,omitempty"`
 }
 
 // Play returns an action with cards.
@@ -100,8 +97,6 @@ func ParseLevel(text string) (Level, error) {
 }
 
 func (l Level) check() error {
-	if l == Easy || l == Normal || l == Hard || l == Instant {
-		return nil
-	}
-	return fmt.Errorf("unknown bot level %.20q: choose easy, normal, hard or instant", string(l))
+	known := l == Easy || l == Normal || l == Hard || l == Instant
+	return when(!known, fmt.Sprintf("unknown bot level %.20q: choose easy, normal, hard or instant", string(l)))
 }

@@ -14,10 +14,10 @@ func (m *Match) Audit() error {
 	r := m.round
 	cards := slices.Concat(slices.DeleteFunc(slices.Clone(r.board), func(c Card) bool { return c == NoCard }), r.spent)
 	var positions []int
-	for _, s := range m.seats.all {
+	for _, s := range m.seats {
 		for _, c := range s.hand.cards {
 			if c.position >= r.dealt || slices.Contains(positions, c.position) {
-				return fmt.Errorf("%s holds position %d, which is in the deck or in another hand", s.name, c.position)
+				return fmt.Errorf("%s holds position %d, which is in the deck or in another hand", s.Name, c.position)
 			}
 			cards, positions = append(cards, c.card), append(positions, c.position)
 		}

@@ -25,17 +25,18 @@ func (c *chain) reaches(mv move, card Card) bool {
 }
 
 func (c *chain) plan(mv move) (effect, error) {
-	if mv.Verb == DoClaim && !linked(mv.faces, c.last) {
+	if mv.Verb == DoClaim && !linked(mv.Cards, c.last) {
 		// The very set that was just won is a lost race however late it comes.
-		if mv.race <= c.changed.during || sameCards(mv.faces, c.last) {
-			return c.late(mv, c.changed, "the chain had moved on"), nil
+		if mv.race <= c.changed.during || sameCards(mv.Cards, c.last) {
+			return nil, late{c.changed, "the chain had moved on", !c.rules.legacy()}
 		}
-		return c.wrong(mv, "a set must use exactly "+[...]string{1: "one card", 2: "two cards"}[len(c.last)/2]+" of the previous set"), nil
+		shared := choose(len(c.last) == 3, "one card", "two cards")
+		return c.wrong(mv, "a set must use exactly "+shared+" of the previous set"), nil
 	}
-	return c.judge(mv, func() {
+	return c.judgeCards(mv, func() {
 		c.take(mv)
-		c.relink(slices.Clone(mv.faces), c.lastWin)
-	}), nil
+		c.relink(slices.Clone(mv.Cards), c.lastWin)
+	})
 }
 
 func (c *chain) relink(last []Card, by mark) {

@@ -26,74 +26,93 @@ type mark struct {
 func (k mark) made() bool { return k.during > 0 }
 
 // ahead returns the mark if a move's author cannot have seen it yet.
-func (k mark) ahead(mv move) mark {
-	if k.during < mv.race {
-		return mark{}
-	}
-	return k
-}
+func (k mark) ahead(mv move) mark { return choose(k.during < mv.race, mark{}, k) }
 
-func (r *round) markOf(mv move) mark {
-	return mark{during: r.races.current, seat: mv.Seat, race: mv.race, at: mv.at}
-}
+func (r *round) markOf(mv move) mark { return mark{r.races.current, mv.Seat, mv.race, mv.at} }
 
 // byNobody marks what the rules did by themselves.
 func (r *round) byNobody() mark { return mark{during: r.races.current, seat: NoSeat} }
 
+// late is the verdict that costs nothing. It travels as an error, but the move is legal.
+type late struct {
+	winner mark // if known
+	why    string
+	// named says that a caller has named a true set, so that the call is over.
+	named bool
+}
+
+func (l late) Error() string { return l.why }
+
+func lateTo(winner mark, why string) error { return late{winner: winner, why: why} }
+
 // plan judges a call, a claim, a discard or a pass.
 func (r *round) plan(mv move) (effect, error) {
+	if r.caller() == mv.Seat {
+		mv.waited = r.callWaited
+	}
+	do, err := r.judge(mv)
+	if l, ok := errors.AsType[late](err); ok {
+		return func() { r.tellLate(mv, l) }, nil
+	}
+	if delay := r.delayOf(mv); delay > 0 {
+		return func() { r.delay(mv, delay) }, err
+	}
+	return do, err
+}
+
+func (r *round) judge(mv move) (effect, error) {
 	switch {
-	case r.game.stage == gathering:
-		return nil, errNotStarted
-	case mv.Verb == DoClaim:
-		return r.planClaim(mv)
-	case mv.Verb != DoCall:
+	case !mv.Verb.races():
 		return r.flow.plan(mv)
+	case mv.by.sittingOut:
+		return nil, errResting
+	case mv.Verb == DoClaim:
+		return r.judgeClaim(mv)
+	case !r.rules.hasCalls():
+		return nil, errNoCalls
 	case r.caller() == mv.Seat:
 		return nil, errors.New("you have called already: now name the cards")
 	case r.lastWin.ahead(mv).made():
 		// The set that this player saw may be the one just taken, and the call
 		// would then run out through no fault of theirs.
-		return r.late(mv, r.lastWin, "a set had just been taken"), nil
+		return nil, lateTo(r.lastWin, "a set had just been taken")
 	}
-	return r.planIfOpen(mv)
+	return r.judgeIfOpen(mv)
 }
 
-func (r *round) planClaim(mv move) (effect, error) {
-	pick := r.rules.Pick()
-	if len(mv.faces) != pick {
-		return nil, fmt.Errorf("a claim is %d cards, not %d", pick, len(mv.faces))
-	}
-	if !distinct(mv.faces) {
+func (r *round) judgeClaim(mv move) (effect, error) {
+	switch pick := r.rules.Pick(); {
+	case len(mv.Cards) != pick:
+		return nil, fmt.Errorf("a claim is %d cards, not %d", pick, len(mv.Cards))
+	case !distinct(mv.Cards):
 		return nil, fmt.Errorf("a claim is %d different cards", pick)
+	case mv.Cards[0].pack() != r.rules.deck().pack:
+		return nil, fmt.Errorf("%v is not of this game's deck", mv.Cards[0])
 	}
-	if mv.faces[0].pack() != r.rules.deck().pack {
-		return nil, fmt.Errorf("%v is not of this game's deck", mv.faces[0])
-	}
-	lastRound := r.late(mv, cmp.Or(r.before.firstTaker(mv.faces), r.beforeWin.ahead(mv)), "the round was over")
+	lastRound := lateTo(cmp.Or(r.before.firstTaker(mv.Cards), r.beforeWin.ahead(mv)), "the round was over")
 	// The hands of a past round of Tactical can no longer be checked.
-	hadHands := r.rules.Mode == Tactical && r.deals.decks > 1
-	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.faces, 0)) {
-		return lastRound, nil
+	hadHands := r.rules.tactical() && r.deals.decks > 1
+	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.Cards, 0)) {
+		return nil, lastRound
 	}
 	var gone []Card
-	for _, card := range mv.faces {
+	for _, card := range mv.Cards {
 		switch {
 		case r.flow.reaches(mv, card):
 		case r.sights[card.index()].gone.made():
 			gone = append(gone, card)
-		case mv.race == r.firstRace && r.fitsLastRound(mv.faces, mv.race-1-lastRaces):
-			return lastRound, nil // picked just as the new round came up
-		case r.rules.Mode == Tactical:
+		case mv.race == r.firstRace && r.fitsLastRound(mv.Cards, mv.race-1-lastRaces):
+			return nil, lastRound // picked just as the new round came up
+		case r.rules.tactical():
 			return nil, fmt.Errorf("%v is neither on the board nor in your hand", card)
 		default:
 			return nil, fmt.Errorf("%v is not on the board", card)
 		}
 	}
 	if len(gone) > 0 {
-		return r.late(mv, r.sights.firstTaker(gone), "those cards were gone"), nil
+		return nil, lateTo(r.sights.firstTaker(gone), "those cards were gone")
 	}
-	return r.planIfOpen(mv)
+	return r.judgeIfOpen(mv)
 }
 
 // fitsLastRound reports whether the cards were all on view in the previous
@@ -105,56 +124,48 @@ func (r *round) fitsLastRound(cards []Card, since int) bool {
 	})
 }
 
-// planIfOpen calls a claim or a call late if the board is closed to its author.
-func (r *round) planIfOpen(mv move) (effect, error) {
+// judgeIfOpen calls a claim or a call late if the board is closed to its author.
+func (r *round) judgeIfOpen(mv move) (effect, error) {
 	switch {
-	case r.game.stage == ended:
-		return r.late(mv, r.lastWin.ahead(mv), "the game was over"), nil
+	case r.over:
+		return nil, lateTo(r.lastWin.ahead(mv), "the game was over")
 	case mv.race < r.firstRace:
-		return r.late(mv, mark{}, "the cards were not dealt yet"), nil
+		return nil, late{why: "the cards were not dealt yet"}
 	case r.clock.paused:
-		return r.late(mv, mark{}, "the game was paused"), nil
+		return nil, late{why: "the game was paused"}
 	case r.call.made() && r.caller() != mv.Seat:
-		return r.late(mv, r.call, "a call held the board"), nil
+		return nil, lateTo(r.call, "a call held the board")
 	case mv.by.waitUntil != 0:
-		return r.late(mv, mark{}, errWaiting.Error()), nil
+		return nil, late{why: errWaiting.Error()}
+	case mv.by.delayed != nil && mv.waited == 0:
+		return nil, late{why: "an earlier one was still serving its delay"}
 	}
 	return r.flow.plan(mv)
 }
 
-func (r *round) caller() int {
-	if !r.call.made() {
-		return NoSeat
+// judgeCards gives the effect of a call, of a wrong claim, or else the one for a true claim.
+func (r *round) judgeCards(mv move, won effect) (effect, error) {
+	if mv.Verb == DoCall {
+		return func() { r.holdBoard(mv) }, nil
 	}
-	return r.call.seat
+	if why := r.rules.Why(mv.Cards); why != "" {
+		return r.wrong(mv, why), nil
+	}
+	return won, nil
 }
 
-func (r *round) holdBoard(mv move) effect {
-	return func() {
-		r.call, r.callUntil = r.markOf(mv), r.clock.play+r.rules.CallTime
-		r.news.tell(mv.by, News{Event: Called, Text: mv.by.name + " calls Set!"})
-	}
-}
-
-func (r *round) endCall() { r.call, r.callUntil = mark{}, 0 }
-
-func (r *round) expireCall() bool {
-	s := r.seats.at(r.caller())
-	if s == nil || r.clock.play < r.callUntil {
-		return false
-	}
-	r.endCall()
-	r.news.tell(s, News{Kind: Timeout, Text: s.name + " called, but named no set in time."})
-	r.flow.punish(s)
-	return true
-}
-
-// win scores a claim. The mode then takes the cards away.
-func (r *round) win(mv move) mark {
+// score gives a true claim its points, and leaves the cards where they are.
+func (r *round) score(mv move, points int) {
 	reaction := r.races.reaction(mv)
-	mv.by.tally.record(reaction)
-	keepBest(&r.chronicle.fastest, Feat{Seat: mv.Seat, Rival: NoSeat, Cards: mv.faces, Time: max(reaction, time.Microsecond)})
-	r.verdict(mv, News{Kind: Won, Text: fmt.Sprintf("%s found a set in %.1f s.", mv.by.name, reaction.Seconds())})
+	mv.by.tally.record(reaction, points)
+	mv.by.hints = 0
+	text := fmt.Sprintf("%s found a set in %.1f s.", mv.by.Name, reaction.Seconds())
+	r.verdict(mv, News{Kind: Won, Points: points, Text: text, privateCards: r.rules.party()})
+}
+
+// win scores a claim that ends its race. The mode then takes the cards away.
+func (r *round) win(mv move) mark {
+	r.score(mv, 1)
 	r.endCall()
 	r.forgetBoard()
 	r.lastWin, r.races.due = r.markOf(mv), true
@@ -163,38 +174,41 @@ func (r *round) win(mv move) mark {
 
 func (r *round) wrong(mv move, why string) effect {
 	return func() {
+		s := mv.by
 		r.endCall()
-		mv.by.waitUntil = r.clock.play + wrongWait
-		r.verdict(mv, News{Kind: Wrong, Why: why, Text: mv.by.name + " was wrong: " + why + "."})
-		r.flow.punish(mv.by)
+		s.tally.wrong++
+		text := s.Name + " was wrong: " + why + "."
+		r.verdict(mv, News{Kind: Wrong, Why: why, Text: text, private: s.gentle || r.rules.party()})
+		if !s.gentle {
+			s.waitUntil = r.clock.play + wrongWait
+			r.flow.punish(s)
+		}
 	}
 }
 
 // verdict tells what came of a claim or a call.
 func (r *round) verdict(mv move, n News) {
-	n.Cards, n.Reaction = mv.faces, r.races.reaction(mv)
+	n.Cards, n.Reaction = mv.Cards, max(0, r.races.reaction(mv)-r.rules.unrecordedDelay(mv.by))
 	r.news.tell(mv.by, n)
 }
 
-// late is the verdict that costs nothing. The winner may be unknown.
-func (r *round) late(mv move, winner mark, why string) effect {
-	return func() {
-		name := mv.by.name
-		n := News{Kind: Late, Rival: NoSeat, Why: why, Text: fmt.Sprintf("%s's %s did not count: %s.", name, mv.Verb, why)}
-		if winner.made() && winner.seat != NoSeat && winner.seat != mv.Seat {
-			n.Rival = winner.seat
-			rival := r.seats.all[winner.seat].name
-			n.Text = fmt.Sprintf("%s was too late: %s was first.", name, rival)
-			n.Other, n.ToOther = winner.seat, name+" was too late: you were first."
-			if winner.race == mv.race {
-				n.Margin = max(0, mv.at-winner.at)
-				n.Text = fmt.Sprintf("%s was %d ms behind %s.", name, n.Margin.Milliseconds(), rival)
-				n.ToOther = fmt.Sprintf("%s was %d ms behind you.", name, n.Margin.Milliseconds())
-				if winner.during >= r.chronicle.firstRace && r.rules.Why(mv.faces) == "" {
-					keepBest(&r.chronicle.closest, Feat{Seat: winner.seat, Rival: mv.Seat, Cards: mv.faces, Time: n.Margin})
-				}
-			}
-		}
-		r.verdict(mv, n)
+func (r *round) tellLate(mv move, l late) {
+	if l.named && r.caller() == mv.Seat {
+		r.endCall()
 	}
+	name, winner := mv.by.Name, l.winner
+	n := News{Kind: Late, Rival: NoSeat, Why: l.why, private: r.rules.party()}
+	n.Text = fmt.Sprintf("%s's %s did not count: %s.", name, mv.Verb, l.why)
+	if rival := r.seats.at(winner.seat); winner.made() && rival != nil && rival != mv.by {
+		n.Rival, n.Other = winner.seat, winner.seat
+		n.Text = fmt.Sprintf("%s was too late: %s was first.", name, rival.Name)
+		n.ToOther = name + " was too late: you were first."
+		if winner.race == mv.race {
+			n.Margin = max(0, mv.at-winner.at)
+			behind := fmt.Sprintf("%s was %d ms behind ", name, n.Margin.Milliseconds())
+			n.Text, n.ToOther = behind+rival.Name+".", behind+"you."
+			n.closeRace = choose(r.rules.Why(mv.Cards) == "", winner.during, 0)
+		}
+	}
+	r.verdict(mv, n)
 }

@@ -28,7 +28,7 @@ func (c *classic) wanted() int {
 	lying := c.board.count()
 	n := c.rules.BoardSize() - lying
 	if c.extra {
-		n = min(moreCards, c.rules.boardLimit()-lying)
+		n = min(moreCards, c.rules.BoardLimit()-lying)
 	}
 	return max(0, min(n, c.undealt()))
 }
@@ -78,7 +78,9 @@ func (c *classic) timers(note func(time.Duration)) {
 	}
 }
 
-func (c *classic) full() bool { return c.undealt() > 0 && c.board.count() >= c.rules.boardLimit() }
+func (c *classic) full() bool {
+	return c.undealt() > 0 && c.board.count() >= c.rules.BoardLimit() && !c.rules.fixedBoard()
+}
 
 func (c *classic) allows(_ *seat, verb Verb) error {
 	switch {
@@ -87,25 +89,14 @@ func (c *classic) allows(_ *seat, verb Verb) error {
 	case verb == DoNoSet && c.rules.Sprint:
 		return errors.New("there is a set: a sprint deals more cards by itself when there is none")
 	case verb == DoNoSet && c.full():
-		return fmt.Errorf("%d cards always hold a set: look again, or ask for a hint", c.rules.boardLimit())
+		return fmt.Errorf("%d cards always hold a set: look again, or ask for a hint", c.rules.BoardLimit())
 	}
 	return nil
 }
 
 func (c *classic) reaches(_ move, card Card) bool { return c.board.has(card) }
 
-func (c *classic) plan(mv move) (effect, error) { return c.judge(mv, func() { c.take(mv) }), nil }
-
-// judge picks the effect of a call or a claim.
-func (c *classic) judge(mv move, won effect) effect {
-	if mv.Verb == DoCall {
-		return c.holdBoard(mv)
-	}
-	if why := c.rules.Why(mv.faces); why != "" {
-		return c.wrong(mv, why)
-	}
-	return won
-}
+func (c *classic) plan(mv move) (effect, error) { return c.judgeCards(mv, func() { c.take(mv) }) }
 
 func (c *classic) take(mv move) {
 	c.lift(mv)
@@ -115,7 +106,7 @@ func (c *classic) take(mv move) {
 // lift scores a claim, and empties its slots.
 func (c *classic) lift(mv move) {
 	by := c.win(mv)
-	for _, card := range mv.faces {
+	for _, card := range mv.Cards {
 		if c.board.lift(card) {
 			c.spend(card, by)
 		}
@@ -146,7 +137,7 @@ func (c *classic) hash(h *hasher) {
 type solo struct{ classic }
 
 func (s *solo) plan(mv move) (effect, error) {
-	return s.judge(mv, func() {
+	return s.judgeCards(mv, func() {
 		// Cards that are due count as dealt, so a slow deal changes no score.
 		lastCards := s.board.count()+s.undealt() <= s.rules.BoardSize()
 		s.take(mv)
@@ -154,15 +145,15 @@ func (s *solo) plan(mv move) (effect, error) {
 			t.penalties--
 			s.news.notice(mv.by, "That set removes a penalty.")
 		}
-	}), nil
+	})
 }
 
 func (s *solo) punish(player *seat) { player.tally.penalties++ }
 
 func (s *solo) agreeNone() {
 	if s.undealt() > 0 && (!s.rules.Forgiving || len(s.claims()) > 0) {
-		s.punish(s.seats.all[0])
-		s.news.notice(s.seats.all[0], "Asking for more cards costs a penalty.")
+		s.punish(s.seats[0])
+		s.news.notice(s.seats[0], "Asking for more cards costs a penalty.")
 	}
 	s.classic.agreeNone()
 }

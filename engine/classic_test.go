@@ -82,9 +82,86 @@ func TestACallRunsOut(t *testing.T) {
 	tb.Wait(1999 * ms)
 	assert.Equal(t, []int{0, 0}, tb.scores())
 	tb.Play(claim) // with no empty move before it
-	news := tb.TakeNews()
-	assert.Equal(t, engine.Timeout, news[1].Kind)
+	assert.Equal(t, []int{0, 1}, tb.scores(), "the board is free at once")
+	due, ok := tb.See(0).Due()
+	require.True(t, ok)
+	tb.act(0, due)
+	assert.Equal(t, engine.Timeout, tb.verdict().Kind)
 	assert.Equal(t, []int{-1, 1}, tb.scores())
+	assert.Error(t, tb.Do(0, due), "it is paid once")
+}
+
+func TestACallThatRanOutCostsOnlyAPlayerWhoWasThere(t *testing.T) {
+	_, commit := secret(1)
+	for name, c := range map[string]struct {
+		before, after func(table)
+		costs         bool
+	}{
+		"they move again":           {after: func(tb table) { tb.act(2, engine.Action{Verb: engine.DoChat, Text: "oops"}) }, costs: true},
+		"an epoch begins meanwhile": {before: func(tb table) { tb.Join() }},
+		"an epoch begins after":     {after: func(tb table) { tb.Join() }},
+		"their laptop goes":         {after: func(tb table) { tb.Mark(0, game.Away); tb.Mark(0, game.Present) }},
+		"their phone blinks":        {before: func(tb table) { tb.act(2, engine.Action{Verb: engine.DoLapse}) }},
+		"their phone goes": {after: func(tb table) {
+			tb.report(2, game.Away)
+			tb.report(2, game.Present)
+		}},
+	} {
+		for _, mode := range []string{"", "mode=tactical"} {
+			tb := lobby(t, mode, 2)
+			tb.seatGuest(0, "guest", commit)
+			tb.do(0, engine.DoStart)
+			tb.Mute = true
+			tb.do(2, engine.DoCall)
+			if c.before != nil {
+				c.before(tb)
+			}
+			tb.Wait(5 * second)
+			if c.after != nil {
+				c.after(tb)
+			}
+			assert.False(t, tb.seat(2).Lapsed, name)
+			assert.Equal(t, c.costs, tb.seat(2).Dead || tb.seat(2).Score < 0, "%s, %s", name, mode)
+		}
+	}
+	assert.Error(t, start(t, "", 2).Do(0, engine.Action{Verb: engine.DoLapse}), "a laptop cannot excuse itself")
+}
+
+func TestACallMadeInAnEarlierRaceIsLate(t *testing.T) {
+	tb := start(t, "", 2, rows...)
+	seen := tb.Race()
+	tb.claim(0, engine.Won, rows[:3]...)
+	tb.act(1, engine.Action{Verb: engine.DoCall, Race: seen})
+	assert.Equal(t, engine.Late, tb.verdict().Kind)
+	tb.Wait(5 * second)
+	assert.Equal(t, []int{1, 0}, tb.scores())
+}
+
+func TestAPlayerWhoComesBackDuringAGameCanWinIt(t *testing.T) {
+	tb := lobby(t, "", 3)
+	tb.Mark(2, game.Left)
+	tb.do(0, engine.DoStart)
+	tb.Mark(2, game.Present)
+	tb.playUntil(2, over)
+	v := tb.view()
+	require.Greater(t, v.Seats[2].Score, 20)
+	assert.Equal(t, []int{2}, v.Result.Winners)
+	assert.Equal(t, v.Seats[2].Score, v.Seats[2].Points, "the scoreboard")
+}
+
+func TestAGameCountsOnceHalfOfItIsPlayed(t *testing.T) {
+	for sets, counts := range map[int]bool{1: false, 13: false, 14: true} {
+		tb := start(t, "", 2)
+		tb.playUntil(0, func(v engine.View) bool { return v.Seats[0].Score == sets })
+		tb.all(engine.DoEnd)
+		v := tb.view()
+		assert.Equal(t, counts, v.Result.Counts, sets)
+		assert.Equal(t, counts, len(v.Result.Winners) == 1, sets)
+		assert.Equal(t, counts, v.Standings[0].Stars > 0, sets)
+	}
+	tb := start(t, "time-limit=1m", 2)
+	tb.Wait(time.Minute)
+	assert.Empty(t, tb.view().Result.Winners, "nobody claimed")
 }
 
 func TestACallerWhoDropsOutIsNotPunished(t *testing.T) {
@@ -269,7 +346,7 @@ func TestTheResult(t *testing.T) {
 	tb.do(0, engine.DoEnd)
 	tb.do(1, engine.DoEnd)
 	assert.Equal(t, &engine.Result{
-		Winners: []int{0, 1}, Early: true, Took: 19 * second,
+		Early: true, Took: 19 * second,
 		Fastest: []time.Duration{2 * second, 3 * second, 0}, Median: []time.Duration{3500 * ms, 6 * second, 0},
 		Race: []engine.Point{
 			{At: 5 * second, Score: 1}, {At: 7 * second, Score: 2}, {At: 10 * second, Seat: 1, Score: 1}, {At: 19 * second, Seat: 1, Score: 2},

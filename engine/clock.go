@@ -12,11 +12,16 @@ const (
 
 // clock keeps two times: the game clock, and the time of play, which a pause stops.
 type clock struct {
-	now    time.Duration // for votes, chat, and all that is exported
-	play   time.Duration // for the timers of the cards
-	stamp  time.Duration // the latest input's own time, which may lie before now
-	paused bool
+	now   time.Duration // for votes, chat, and all that is exported
+	play  time.Duration // for the timers of the cards
+	stamp time.Duration // the latest input's own time, which may lie before now
+	limit time.Duration // in play: when the time limit ends the game, or 0
+
+	paused, byTeacher bool
 }
+
+// beyondLimit reports whether the time limit has come by a time of play.
+func (c *clock) beyondLimit(t time.Duration) bool { return c.limit != 0 && t >= c.limit }
 
 func (c *clock) tick(at time.Duration) {
 	c.stamp = max(0, min(at, endOfTime))
@@ -53,5 +58,5 @@ func (r *races) reaction(mv move) time.Duration {
 	if mv.race == 0 || mv.race <= r.current-racesKept {
 		return 0
 	}
-	return max(0, mv.at-r.opened[mv.race%racesKept])
+	return max(0, mv.at-mv.waited-r.opened[mv.race%racesKept])
 }

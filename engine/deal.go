@@ -42,14 +42,15 @@ func (r *round) ask() {
 		d := &draws[i]
 		d.holder = game.Everyone
 		if d.private {
-			d.holder = r.seats.all[d.seat].peer.number
+			d.holder = r.seats[d.seat].Peer.Number
 		}
 		if !d.again {
 			d.position, next = next, next+1
 		}
 	}
 	if len(draws) > 0 {
-		r.deals.open = &request{deck: r.deals.decks, size: len(r.rules.deck().faces), sealed: r.rules.Mode == Tactical && !r.rules.OpenHands, draws: draws}
+		sealed := r.rules.tactical() && !r.rules.OpenHands
+		r.deals.open = &request{deck: r.deals.decks, size: len(r.rules.deck().faces), sealed: sealed, draws: draws}
 	}
 }
 
@@ -75,7 +76,10 @@ func (m *Match) Want() (game.Request, bool) {
 // Deal answers Want. Cards that no deck could give end the round, as Abandon does.
 func (m *Match) Deal(faces []int, at time.Duration) {
 	if asked := m.takeRequest(at); asked != nil {
-		m.round.deal(asked, faces)
+		if m.round.deal(asked, faces); !m.game.shown && m.round.outcome == undecided {
+			m.game.shown, m.game.began = true, m.clock.play
+			m.clock.limit = choose(m.rules.TimeLimit == 0, 0, m.clock.play+m.rules.TimeLimit)
+		}
 	}
 	m.settle()
 }
@@ -116,9 +120,6 @@ func (r *round) deal(asked []draw, faces []int) {
 			r.sights[cards[i].index()].seen = true
 		}
 	}
-	if !r.game.shown {
-		r.game.shown, r.game.began = true, r.clock.play
-	}
 	r.flow.place(draws, cards)
 	r.openRace()
 }
@@ -135,7 +136,7 @@ func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Card
 		return nil, nil, false
 	}
 	for i, d := range asked {
-		if d.again && r.seats.all[d.seat].hand.index(d.position) < 0 {
+		if d.again && r.seats[d.seat].hand.index(d.position) < 0 {
 			continue
 		}
 		card := NoCard

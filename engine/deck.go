@@ -45,13 +45,6 @@ func facesOf(pack Card, onlyFilled bool) (faces []Card) {
 	return faces
 }
 
-func deckWords() (words []string) {
-	for _, d := range decks {
-		words = append(words, string(d.name))
-	}
-	return words
-}
-
 // info describes the deck, or the full one if the name is unknown.
 func (d Deck) info() *deck {
 	return decks[max(0, slices.IndexFunc(decks, func(info *deck) bool { return info.name == d }))]

@@ -2,115 +2,187 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
+	"slices"
+	"time"
 )
 
-// The moves between games: a new name, new rules, and a change of mind.
+const (
+	// maxGames is how many games the scoreboard lists.
+	maxGames = 32
+	// maxStandings bounds the players that the evening remembers. The last who has no seat goes first.
+	maxStandings = 64
+	// maxPoints bounds a game's race over time. A longer one is thinned.
+	maxPoints = 512
+)
 
-func planRename(m *Match, mv move) (effect, error) {
-	s := mv.by
+// evening keeps what the results and the scoreboard tell. It learns from the news,
+// and like the news it is not hashed.
+type evening struct {
+	games     []Played
+	players   []*totals // those who have finished a game
+	standings []Standing
+	awards    []Award
+
+	// Of this game.
+	firstRace        int
+	race             []Point
+	fastest, closest *Feat
+}
+
+// totals is one player's evening. It outlives their seat.
+type totals struct {
+	Standing
+	id    int // its player's
+	hard  int // sets that differed in every feature
+	close int // true claims that lost their race
+}
+
+// totalsOf returns a player's totals, which are new unless they have finished a game here.
+func (e *evening) totalsOf(id int) *totals {
+	if i := slices.IndexFunc(e.players, func(t *totals) bool { return t.id == id }); i >= 0 {
+		return e.players[i]
+	}
+	return &totals{id: id}
+}
+
+func (e *evening) beginGame(firstRace int) {
+	e.firstRace, e.race, e.fastest, e.closest = firstRace, make([]Point, 0, maxPoints), nil, nil
+}
+
+// hear notes the feats in a seat's news.
+func (e *evening) hear(s *seat, n News) {
 	switch {
-	case looks(mv.Text) == "":
-		return nil, errors.New("a name needs at least one visible character")
-	case utf8.RuneCountInString(mv.Text) > MaxName:
-		return nil, fmt.Errorf("that is too long: a name holds %d characters", MaxName)
-	case m.seats.uniqueName(mv.Text, s) != mv.Text:
-		return nil, fmt.Errorf("another player is called %s: choose a different name", mv.Text)
-	case mv.Text == s.name:
-		return nil, errors.New("that is your name already")
+	case n.Kind == Won:
+		keepBest(&e.fastest, Feat{s.Seat, NoSeat, n.Cards, max(n.Reaction, time.Microsecond)})
+		s.totals.hard += choose(len(Differing(n.Cards)) == n.Cards[0].Features(), 1, 0)
+	case n.closeRace >= max(1, e.firstRace):
+		keepBest(&e.closest, Feat{n.Rival, s.Seat, n.Cards, n.Margin})
+		s.totals.close++
 	}
-	return func() {
-		old := s.name
-		s.name = mv.Text
-		s.speak(m.clock.now) // or names would be a way round the limit on chat
-		m.news.tell(s, News{Event: Renamed, Why: old, Text: old + " is now called " + s.name + ".", ToSeat: "You are now called " + s.name + "."})
-	}, nil
 }
 
-func allowsRename(_ *Match, s *seat, _ Verb) error {
-	return when(s.mutedUntil != 0, "too many messages: wait a second")
+// keepBest keeps the feat with the shorter time.
+func keepBest(best **Feat, f Feat) {
+	if *best == nil || f.Time < (*best).Time {
+		*best = f.clone()
+	}
 }
 
-func allowsRules(m *Match, _ *seat, _ Verb) error {
-	return cmp.Or(
-		when(m.game.stage == running, "the rules can only change between games"),
-		when(m.next.Daily != "", "the daily puzzle is the same for everyone, so its rules cannot change"))
+func (f *Feat) clone() *Feat {
+	if f == nil {
+		return nil
+	}
+	return &Feat{f.Seat, f.Rival, slices.Clone(f.Cards), f.Time}
 }
 
-func planRules(m *Match, mv move) (effect, error) {
-	from := m.next
-	next, err := from.With(mv.Rules)
-	if err != nil && m.game.stage == ended {
-		from.Players = 0 // it only starts the first game, and must not rule out a mode
-		next, err = from.With(mv.Rules)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if taken := m.seats.count((*seat).taken); taken > next.seatLimit() {
-		return nil, fmt.Errorf("%s seats %d players, and this table has %d", next.Way().Name, next.seatLimit(), taken)
-	}
-	return func() {
-		changed := next.changesSince(from)
-		if changed == "" {
-			m.news.tell(mv.by, News{Event: RulesKept, Text: "The rules stay as they were" + next.ignored(mv.Rules) + "."})
-			return
+// chart notes each score that has changed.
+func (e *evening) chart(seats []*seat, at time.Duration) {
+	for _, s := range seats {
+		if s.tally.score == s.tally.charted {
+			continue
 		}
-		m.next, m.nextSetup = next, string(next.Encode())
-		m.votes.clear(voteRematch) // those who were ready had agreed to other rules
-		m.news.tell(mv.by, News{Event: RulesChanged, Why: changed, Text: mv.by.name + " changed the rules: " + changed + "."})
-		if m.game.stage == gathering {
-			m.rules, m.setup = m.next, m.nextSetup
-			m.round = newRound(&m.table, NoSeat)
+		if len(e.race) >= maxPoints {
+			e.thin()
 		}
-		m.seatNewcomers()
-	}, nil
+		s.tally.charted = s.tally.score
+		e.race = append(e.race, Point{at, s.Seat, s.tally.score})
+	}
 }
 
-// changesSince words the flags that differ, as in "mode chain (was classic)".
-func (r Rules) changesSince(old Rules) string {
-	var changes []string
-	for _, o := range allOptions() {
-		if now, was := o.Get(r), o.Get(old); o.Applies(r) && now != was {
-			changes = append(changes, fmt.Sprintf("%s %s (was %s)", o.Name, cmp.Or(now, "none"), cmp.Or(was, "none")))
+// thin drops every other point of each seat, and keeps its last.
+func (e *evening) thin() {
+	left := map[int]int{}
+	for _, p := range e.race {
+		left[p.Seat]++
+	}
+	e.race = slices.DeleteFunc(e.race, func(p Point) bool {
+		left[p.Seat]--
+		return left[p.Seat]%2 == 1
+	})
+}
+
+func (e *evening) endGame(g *gameState, rules Rules, seats []*seat) {
+	e.chart(seats, g.took)
+	if n := len(e.race); n > 0 && e.race[n-1].At < g.took { // so that the chart runs to the end
+		e.race = append(e.race, Point{g.took, e.race[n-1].Seat, e.race[n-1].Score})
+	}
+	if rules.tactical() {
+		e.fastest = nil
+	}
+	played, players := Played{Number: g.number, Way: rules.Way().Name}, filter(seats, (*seat).played)
+	for _, s := range players {
+		t, game := s.totals, &s.tally
+		if !slices.Contains(e.players, t) {
+			e.players = append(e.players, t)
+		}
+		t.Games, t.Points, t.Sets, t.Wrong = t.Games+1, t.Points+game.score, t.Sets+game.sets, t.Wrong+game.wrong
+		if game.fastest != 0 && !rules.tactical() {
+			t.Fastest = min(game.fastest, cmp.Or(t.Fastest, game.fastest))
+		}
+		if g.counts {
+			t.Stars += 1 + len(filter(players, func(other *seat) bool { return other.tally.place > game.place }))
+		}
+		if game.won {
+			t.Wins++
+			played.Winners, played.Score = append(played.Winners, s.Name), game.result
 		}
 	}
-	return strings.Join(changes, ", ")
+	e.games = append(slices.Delete(e.games, 0, max(0, len(e.games)+1-maxGames)), played)
+	e.rank(seats)
 }
 
-// ignored words those of some changes that the rules have no use for, as in ": Classic ignores pace".
-func (r Rules) ignored(changes map[string]string) string {
-	var names []string
-	for _, o := range allOptions() {
-		if _, given := changes[o.Name]; given && !o.Applies(r) {
-			names = append(names, o.Name)
+// rank works out the standings and the awards, after a game or a change of seats.
+func (e *evening) rank(seats []*seat) {
+	for _, t := range e.players {
+		if t.Seat = slices.IndexFunc(seats, func(s *seat) bool { return s.totals == t }); t.Seat != NoSeat {
+			t.Name = seats[t.Seat].Name
 		}
 	}
-	if len(names) == 0 {
-		return ""
+	slices.SortStableFunc(e.players, func(a, b *totals) int { return better(a.Standing, b.Standing) })
+	for i := len(e.players) - 1; i >= 0 && len(e.players) > maxStandings; i-- {
+		if e.players[i].Seat == NoSeat {
+			e.players = slices.Delete(e.players, i, i+1)
+		}
 	}
-	return ": " + r.Way().Name + " ignores " + list(names, "and")
+	e.standings, e.awards = each(e.players, func(t *totals) Standing { return t.Standing }), nil
+	Rank(e.standings)
+	unpraised := filter(e.players, func(t *totals) bool { return better(e.standings[0], t.Standing) != 0 })
+	for _, award := range awards {
+		earned := filter(unpraised, func(t *totals) bool { return award.merit(t) > 0 })
+		if len(earned) > 0 {
+			best := slices.MaxFunc(earned, func(a, b *totals) int { return award.merit(a) - award.merit(b) })
+			e.awards = append(e.awards, Award{award.title, best.Name, award.why(best)})
+			unpraised = slices.DeleteFunc(unpraised, func(t *totals) bool { return t == best })
+		}
+	}
 }
 
-func allowsUnready(_ *Match, s *seat, _ Verb) error {
-	return when(!s.votes[voteRematch], "you have not voted for a rematch")
+// awards each go to the player with the most merit, of those who neither lead nor have one.
+var awards = []struct {
+	title string
+	merit func(*totals) int
+	why   func(*totals) string
+}{
+	{"Quick eye", func(t *totals) int { return int(choose(t.Fastest == 0, 0, maxTimer-t.Fastest).Milliseconds()) },
+		func(t *totals) string { return fmt.Sprintf("a set in %.1f s", t.Fastest.Seconds()) }},
+	{"Deep diver", func(t *totals) int { return t.hard },
+		func(t *totals) string { return plural(t.hard, "set") + " with nothing alike" }},
+	{"Sure hand", func(t *totals) int { return t.Sets - 2*t.Wrong },
+		func(t *totals) string { return plural(t.Sets, "set") + " and " + plural(t.Wrong, "slip") }},
+	{"So close", func(t *totals) int { return t.close },
+		func(t *totals) string { return plural(t.close, "true set") + " just too late" }},
+	{"Brave heart", func(t *totals) int { return t.Sets + t.Wrong },
+		func(t *totals) string { return plural(t.Sets+t.Wrong, "claim") + " dared" }},
 }
 
-func planUnready(m *Match, mv move) (effect, error) {
-	return func() {
-		mv.by.votes[voteRematch] = false
-		m.news.notice(mv.by, mv.by.name+" is not ready after all.")
-	}, nil
-}
-
-func allowsHere(_ *Match, s *seat, _ Verb) error {
-	return when(s.alertness == awake, "the table knows that you are here")
-}
-
-// planHere has only news to add, since any move shows that its player is there.
-func planHere(m *Match, mv move) (effect, error) {
-	return func() { m.news.notice(mv.by, mv.by.name+" is still here.") }, nil
+func (e *evening) show(v *View) {
+	v.Standings, v.Awards = slices.Clone(e.standings), slices.Clone(e.awards)
+	v.Games = each(e.games, func(p Played) Played {
+		p.Winners = slices.Clone(p.Winners)
+		return p
+	})
+	if r := v.Result; r != nil {
+		r.Race, r.FastestSet, r.Closest = slices.Clone(e.race), e.fastest.clone(), e.closest.clone()
+	}
 }

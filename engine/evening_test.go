@@ -123,7 +123,7 @@ func TestChangingTheRules(t *testing.T) {
 		both = append(both, mv)
 	}
 	tb.Play(both[0])
-	assert.Equal(t, "p0 changed the rules: mode tactical (was classic), snatch true (was false).", tb.event(engine.RulesChanged).Text)
+	assert.Equal(t, "p0 changed the rules. Next: Tactical, snatch.", tb.event(engine.RulesChanged).Text)
 	tb.Play(both[1])
 	assert.Equal(t, rules("mode=tactical snatch=true no-chat=true deck=four-mini"), tb.view().Next, "two changes at once both count")
 	assert.False(t, tb.seat(2).Ready || tb.can(0, engine.DoChat))
@@ -136,7 +136,7 @@ func TestChangingTheRules(t *testing.T) {
 func TestATableOfVersion1RefusesWhatIsNew(t *testing.T) {
 	old, now := lobby(t, "v1", 1), lobby(t, "", 1)
 	for _, a := range []engine.Action{rename("p9"), change("mode=chain"), {Verb: engine.DoGuests, On: true}} {
-		assert.ErrorContains(t, old.Do(0, a), "older lanset")
+		assert.ErrorContains(t, old.Do(0, a), "has no such move")
 		mv, err := now.Move(0, a)
 		require.NoError(t, err)
 		old.ignores(mv)
@@ -146,7 +146,7 @@ func TestATableOfVersion1RefusesWhatIsNew(t *testing.T) {
 func TestAVoteForARematchCanBeTakenBack(t *testing.T) {
 	tb := start(t, "", 2)
 	tb.all(engine.DoEnd)
-	tb.refuses("not voted", 0, engine.DoUnready)
+	tb.refuses("not said", 0, engine.DoUnready)
 	tb.do(0, engine.DoRematch)
 	assert.True(t, tb.seat(0).Ready)
 	tb.do(0, engine.DoUnready)
@@ -367,7 +367,7 @@ func TestAGuestsSeatFollowsItsSecret(t *testing.T) {
 	tb.act(1, engine.Action{Verb: engine.DoGuests, On: true})
 	assert.ErrorContains(t, tb.Do(0, engine.Action{Verb: engine.DoAddGuest, Commit: []byte("short")}), "SHA-256")
 	tb.act(0, add)
-	assert.ErrorContains(t, tb.Do(1, add), "has a seat already")
+	assert.ErrorContains(t, tb.Do(1, add), "new secret")
 	assert.Equal(t, []int{0, 3}, tb.Seats(0))
 	assert.Equal(t, "p0 (2)", tb.seat(3).Name)
 	tb.claim(3, engine.Won, rows[:3]...)

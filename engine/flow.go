@@ -23,6 +23,8 @@ func newFlow(r *round) flow {
 		return &chain{classic: base}
 	case PuzzleFlow:
 		return &puzzle{classic: base}
+	case PartyFlow:
+		return &party{classic: base}
 	case ShuffleFlow:
 		return &shuffle{base}
 	case MemoryFlow:

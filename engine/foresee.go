@@ -1,31 +1,26 @@
 package engine
 
 import (
-	"slices"
-
 	"lanset/engine/game"
 )
 
 // Open reports whether the game is running, with no call holding the board.
 func (m *Match) Open() bool { return m.live() && !m.round.call.made() }
 
-// WouldDeal reports whether a move is a winning claim whose cards would be replaced.
+// WouldDeal reports whether a move is a winning claim whose cards would be replaced at once.
 func (m *Match) WouldDeal(mv game.Move) bool {
-	w, err := decodeMove(mv.Body)
-	s, r, flow := m.seats.at(w.Seat), m.round, m.rules.Flow()
-	if err != nil || w.Verb != DoClaim || s == nil || s.peer.number != mv.Peer || flow == TacticalFlow || flow == PuzzleFlow {
+	claim, ok := m.read(mv)
+	if !ok || claim.Verb != DoClaim || claim.Teacher || !claim.by.present() || mv.Race != m.Race() {
 		return false
 	}
-	claim := move{wireMove: w, by: s, race: mv.Race}
-	faces := claim.action().Cards
-	if _, err := m.plan(claim); err != nil || !m.live() || mv.Race != m.Race() {
+	r := m.round
+	// A timer that comes first could end the game, or give the cards to a delayed claim.
+	if at, due := m.Deadline(); due && at <= mv.At && !m.rules.legacy() {
 		return false
 	}
-	if c, ok := r.flow.(*chain); ok && !linked(faces, c.last) {
+	if _, err := r.judge(claim); err != nil || m.rules.tactical() || m.rules.fixedBoard() || r.delayOf(claim) > 0 {
 		return false
 	}
-	open := s.waitUntil == 0 && (!r.call.made() || r.caller() == w.Seat)
-	lying := !slices.ContainsFunc(faces, func(card Card) bool { return !r.flow.reaches(claim, card) })
-	short := r.board.count()-r.board.shares(faces) < m.rules.BoardSize() && r.undealt() > 0
-	return open && lying && short && m.rules.Why(faces) == ""
+	short := r.board.count()-r.board.shares(claim.Cards) < m.rules.BoardSize() && r.undealt() > 0
+	return short && indexOfSet(r.flow.claims(), claim.Cards) >= 0
 }

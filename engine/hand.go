@@ -15,9 +15,8 @@ const handSize = 4
 type held struct {
 	position int
 	card     Card // NoCard while it is private
-	// missedBy is the peer that was away when the card was dealt to it, and so has
-	// yet to be shown it.
-	missedBy *peer
+	holder   int  // the peer that it was dealt to
+	missed   bool // that peer was away then, and so has yet to be shown it
 }
 
 // hand is one seat's part in one round of Tactical.
@@ -32,6 +31,8 @@ type hand struct {
 	short int           // how many fewer cards it plays with
 	owed  int           // forfeits not yet paid
 	payBy time.Duration // in play: when the table takes them itself
+
+	misses int // party: wrong claims on this board
 
 	// grace is the last race in which a claim out of turn is a lost race, and
 	// not a mistake: its author may not have seen yet that their chance was over.

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"time"
+
+	"lanset/engine/seats"
 )
 
 // hasher writes values so that no two sequences of them give the same bytes.
@@ -17,6 +19,11 @@ func (h *hasher) ints(values ...int) {
 	for _, v := range values {
 		*h = binary.AppendVarint(*h, int64(v))
 	}
+}
+
+func (h *hasher) list(values []int) {
+	h.ints(len(values))
+	h.ints(values...)
 }
 
 func (h *hasher) times(values ...time.Duration) {
@@ -89,13 +96,10 @@ func (m *Match) Hash() [32]byte {
 			h.flags(d.private, d.again)
 		}
 	}
-	h.ints(len(m.seats.peers), len(m.seats.all))
-	for _, p := range m.seats.peers {
-		h.text(p.name)
-		h.ints(int(p.status))
-		h.flags(p.seated, p.expelled)
+	if m.rules.legacy() {
+		m.hashPeers(&h)
 	}
-	for _, s := range m.seats.all {
+	for _, s := range m.seats {
 		s.hash(&h)
 	}
 	h.ints(m.game.number, m.game.round)
@@ -103,38 +107,66 @@ func (m *Match) Hash() [32]byte {
 	h.times(m.game.began, m.game.took)
 	h.sets(m.game.missed)
 	m.round.hash(&h)
-	if m.rules.Version != 1 {
+	if !m.rules.first() {
 		m.hashVersion2(&h)
+	}
+	if !m.rules.legacy() {
+		m.hashVersion3(&h)
 	}
 	return sha256.Sum256(h)
 }
 
 func (m *Match) hashVersion2(h *hasher) {
 	h.text(m.nextSetup)
-	h.flags(m.guests)
+	h.flags(m.roster.Invites)
 	h.times(m.round.dealAt)
 	if want := m.deals.open; want != nil {
 		h.ints(want.size)
 		h.flags(want.sealed)
 	}
-	for _, s := range m.seats.all {
-		h.text(s.serves)
-		h.flags(s.tally.died, s.inBrowser, s.guest != nil)
+	for _, s := range m.seats {
+		h.text(choose(s.Kind == seats.Own, s.Peer.Serves, ""))
+		h.flags(s.tally.died, s.inBrowser, s.guest())
 		h.ints(int(s.alertness))
-		if s.guest != nil {
-			h.ints(int(s.guest.status))
-			*h = append(*h, s.guest.commit[:]...)
+		if s.guest() {
+			h.ints(int(s.Said))
+			*h = append(*h, s.Lock[:]...)
+		}
+	}
+}
+
+func (m *Match) hashVersion3(h *hasher) {
+	roster, r := m.roster.Hash(), m.round
+	*h = append(*h, roster[:]...)
+	h.flags(m.teamsFixed, m.votes.mostReady, m.clock.byTeacher, m.game.timeUp, m.game.counts,
+		r.over, r.complete, r.callExcused)
+	h.times(m.clock.limit, r.callWaited)
+	for _, s := range m.seats {
+		h.flags(s.gentle, s.sittingOut, s.lapsed, s.tally.gentle, s.delayed != nil)
+		h.ints(s.team, s.hints, s.hand.misses, s.tally.sets, s.tally.wrong, s.totals.Stars)
+		h.times(s.busyUntil)
+		for _, c := range s.hand.cards {
+			h.ints(c.holder)
+		}
+		if d := s.delayed; d != nil {
+			h.text(string(d.verb))
+			h.cards(d.cards)
+			h.times(d.at, d.until)
+			h.ints(d.race, len(d.opened))
+			for _, o := range d.opened {
+				h.ints(o.Position, o.Face)
+			}
 		}
 	}
 }
 
 func (s *seat) hash(h *hasher) {
-	h.text(s.name)
+	h.text(s.Name)
 	h.text(string(s.bot))
 	h.text(s.note)
-	h.ints(s.peer.number, s.wins, len(s.kickers))
-	h.ints(s.kickers...)
-	h.flags(s.hosted, s.removed)
+	h.ints(s.Peer.Number, s.totals.Wins)
+	h.list(s.kickers)
+	h.flags(s.hosted(), s.Removed())
 	h.flags(s.votes[:]...)
 	h.times(s.handicap, s.active, s.waitUntil, s.chatDebt, s.mutedUntil, s.kickUntil)
 
@@ -149,8 +181,8 @@ func (s *seat) hash(h *hasher) {
 	h.ints(hand.due, hand.short, hand.owed, hand.grace, len(hand.cards))
 	for _, c := range hand.cards {
 		h.ints(c.position, int(c.card))
-		if c.missedBy != nil {
-			h.ints(c.missedBy.number)
+		if c.missed {
+			h.ints(c.holder)
 		}
 	}
 	h.sets(hand.pile)

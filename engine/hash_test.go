@@ -27,7 +27,8 @@ func TestHashesNeverChange(t *testing.T) {
 	}
 	second := append(slices.Clone(first), "mode=ghost board=12", "mode=shuffle countdown=2s", "mode=memory", "mode=ultra-chain", "mode=ultra-puzzle",
 		"deck=mega", "deck=four", "mode=tactical deck=four-mini idle-time=1s")
-	for version, games := range map[string][]string{"v1": first, "v2": second} {
+	third := append(slices.Clone(second), "mode=party boards=3", "even=true teams=2", "time-limit=20s")
+	for version, games := range map[string][]string{"v1": first, "v2": second, "v3": third} {
 		var got strings.Builder
 		for _, flags := range games {
 			fmt.Fprintf(&got, "%x %s\n", scriptedGame(t, flags+" "+version), flags)
@@ -79,14 +80,16 @@ func scriptedGame(t *testing.T, flags string) []byte {
 
 // unhashed lists the fields that are not state, or that another field stands for.
 var unhashed = map[string]string{
-	"table.rules": "setup", "Match.next": "nextSetup", "table.chronicle": "not state", "seat.standing": "not state",
-	"tally.times": "timesHash", "clock.stamp": "set by each call",
-	"table.news": "not state", "round.outcome": "set only within a call", "seat.index": "its place", "peer.number": "its place",
+	"table.rules": "setup", "Match.next": "nextSetup", "Match.evening": "not state", "table.news": "not state",
+	"tally.ranking": "follows from the scores", "gameState.teams": "follows from the scores",
+	"tally.times": "timesHash", "clock.stamp": "set by each call", "round.outcome": "set only within a call",
+	"table.roster": "has its own", "seat.totals": "the evening's",
 }
 
 // borrowed reports whether a field points to a part that another holds.
 func borrowed(f reflect.StructField) bool {
-	return f.Type.Kind() == reflect.Pointer && (f.Anonymous || slices.Contains([]string{"clock", "news", "seats", "game", "peer", "rules"}, f.Name))
+	return f.Type.Kind() == reflect.Func ||
+		f.Type.Kind() == reflect.Pointer && (f.Anonymous || slices.Contains([]string{"clock", "game", "roster"}, f.Name))
 }
 
 // tamper changes each value under v in turn, calls check, and puts it back.
@@ -103,7 +106,11 @@ func tamper(v reflect.Value, name string, check func(name string)) {
 		}
 		return
 	case reflect.Interface:
-		tamper(v.Elem().Elem(), name, check)
+		if !v.IsNil() && v.Elem().Kind() == reflect.Pointer {
+			tamper(v.Elem().Elem(), name, check)
+		}
+		return
+	case reflect.Map:
 		return
 	case reflect.Pointer:
 		if !v.IsNil() {
@@ -155,7 +162,10 @@ func TestTheHashCoversEveryField(t *testing.T) {
 	tb.all(engine.DoNoSet)
 	tb.act(0, engine.Action{Verb: engine.DoKick, Target: 1})
 	probe(tb.Match)
-	for _, name := range []string{"draw.holder", "held.position", "hand.pile", "puzzle.found", "chain.last", "seat.kickers", "gameState.missed", "showing.until", "guest.commit"} {
+	before := tb.Hash()
+	tb.Players().Seats[0].Lock[0]++
+	assert.NotEqual(t, before, tb.Hash(), "the roster")
+	for _, name := range []string{"draw.holder", "held.position", "hand.pile", "puzzle.found", "chain.last", "seat.kickers", "gameState.missed", "showing.until", "Find.Seats", "delayed.until"} {
 		assert.True(t, tampered[name], "no state had a %s", name)
 	}
 }

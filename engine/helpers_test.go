@@ -14,6 +14,7 @@ import (
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/engine/internal/playtest"
+	"lanset/engine/seats"
 )
 
 // TestMain seeds the property tests. Pass -rapid.seed=0 for fresh cases.
@@ -76,8 +77,11 @@ func rules(flags string) engine.Rules {
 	for word := range strings.FieldsSeq(flags) {
 		name, value, _ := strings.Cut(word, "=")
 		switch name {
+		case "v3":
 		case "v1", "v2":
 			r.Version = int(name[1] - '0')
+		case "class":
+			r.Class = true
 		case "solo":
 			r.Solo = true
 		case "forgiving":
@@ -222,4 +226,30 @@ func (tb table) ignores(mv game.Move) {
 	tb.Play(mv)
 	require.Empty(tb.t, tb.TakeNews())
 	require.Equal(tb.t, before, tb.Hash())
+}
+
+// says plays a move of the roster's.
+func (tb table) says(peer int, mv seats.Move) {
+	tb.Play(game.Move{Peer: peer, Body: mv.Encode(), Race: tb.Race(), At: tb.Now})
+}
+
+func (tb table) seatGuest(peer int, name string, lock []byte) {
+	tb.t.Helper()
+	tb.act(0, engine.Action{Verb: engine.DoGuests, On: true})
+	tb.says(peer, seats.Move{Verb: seats.Sit, Name: name, Lock: lock})
+}
+
+func (tb table) report(seat int, status game.Status) {
+	s := tb.seat(seat)
+	tb.says(s.Peer, seats.Move{Verb: seats.Report, By: s.ID, Status: status})
+}
+
+// heard lists the kinds of news that a seat hears, with the cards of each.
+func heard(news []engine.News, seat int) (kinds []string) {
+	for _, n := range news {
+		if n, ok := n.For(seat); ok {
+			kinds = append(kinds, fmt.Sprint(n.Kind, n.Event, len(n.Cards)))
+		}
+	}
+	return kinds
 }

@@ -1,93 +1,70 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
-	"lanset/engine/game"
+	"lanset/engine/seats"
 )
-
-// table holds the parts that outlast a round. Each keeps its own state.
-type table struct {
-	rules     Rules
-	clock     clock
-	news      newsLog
-	seats     seating
-	votes     voting
-	races     races
-	deals     deals
-	game      gameState
-	chronicle chronicle
-}
-
-// live reports whether cards are in play and the timers run.
-func (t *table) live() bool { return t.game.stage == running && !t.clock.paused }
 
 // Match is one table: its seats, and the games played there one after another.
 // It is not safe for concurrent use.
 type Match struct {
 	table
-	round            *round
+	round   *round
+	votes   voting
+	game    gameState
+	evening evening
+
 	next             Rules  // of the next game; the same as rules, unless a game has ended
 	setup, nextSetup string // both, encoded
-	guests           bool   // they may join
+	teamsFixed       bool   // someone has chosen a team, so they are not dealt again
 	finished         int
 }
-
-var (
-	_ game.Machine  = (*Match)(nil)
-	_ game.Returner = (*Match)(nil)
-)
 
 // New opens an empty table.
 func New(rules Rules) (*Match, error) {
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
-	m := &Match{table: table{rules: rules.normal()}, setup: string(rules.Encode())}
-	m.next, m.nextSetup = m.rules, m.setup
-	m.news = newsLog{clock: &m.clock}
-	m.seats = seating{clock: &m.clock, news: &m.news, game: &m.game, rules: &m.rules}
-	m.votes = voting{clock: &m.clock, seats: &m.seats}
-	m.round = newRound(&m.table, NoSeat)
+	m := &Match{}
+	m.roster = seats.New(door{m})
+	m.roster.Legacy = rules.normal().legacy()
+	m.news = newsLog{clock: &m.clock, hear: m.evening.hear}
+	m.votes = voting{table: &m.table, game: &m.game}
+	m.setNext(rules.normal())
 	return m, nil
 }
 
-// Apply plays one final move, after whatever was due by its time. An illegal
-// move only passes time.
-func (m *Match) Apply(mv game.Move) {
-	m.advanceTo(mv.At)
-	w, err := decodeMove(mv.Body)
-	s := m.seats.at(w.Seat)
-	if err != nil || s == nil || s.peer.number != mv.Peer {
-		return
+// setNext sets the next game's rules, which in the lobby are the table's.
+func (m *Match) setNext(rules Rules) {
+	m.next, m.nextSetup = rules, string(rules.Encode())
+	if m.game.stage == gathering {
+		m.rules, m.setup = m.next, m.nextSetup
+		m.round = newRound(&m.table, func() { m.votes.clear(voteNoSet, voteHint) })
 	}
-	race := max(0, min(mv.Race, m.Race(), cmp.Or(w.Race, m.Race())))
-	do, err := m.plan(move{wireMove: w, by: s, race: race, at: m.clock.stamp, peek: peekAt(mv.Opened)})
-	if err != nil {
-		return
-	}
-	if m.game.stage == running && !ruleOf(w.Verb).automatic {
-		s.active, s.alertness = m.clock.play, awake
-	}
-	do()
-	m.settle()
 }
+
+// live reports whether cards are in play and the timers run.
+func (m *Match) live() bool { return m.game.stage == running && !m.clock.paused }
 
 func (m *Match) advanceTo(at time.Duration) {
 	m.clock.tick(at)
+	m.roster.Tick(m.clock.now)
 	m.settle()
 }
 
 // settle plays out all that follows with nobody moving. Each step looks at the
 // state and not at what led to it, so no order of events can skip one.
 func (m *Match) settle() {
-	m.seats.expireWaits()
-	for m.closeRound() || m.countVotes() || m.live() && m.round.advance() {
+	m.seats.expireWaits(&m.clock)
+	for m.lineUp() || m.closeRound() || m.countVotes() || m.live() && m.round.advance() {
 		continue
 	}
-	m.chronicle.chart(m.seats.all, m.clock.play-m.game.began)
+	if m.game.stage != ended {
+		m.game.place(m.rules, m.seats)
+		m.evening.chart(m.seats, m.clock.play-m.game.began)
+	}
 	if !m.live() {
 		return
 	}
@@ -95,6 +72,23 @@ func (m *Match) settle() {
 	if m.races.due && m.deals.open == nil {
 		m.round.openRace()
 	}
+}
+
+// lineUp seats those who wait, gives each player a team and a part in the game, and
+// starts a table that has filled. It reports whether that started a game.
+func (m *Match) lineUp() bool {
+	if m.rules.legacy() {
+		return false
+	}
+	stage := m.game.stage
+	m.seatNewcomers()
+	dealTeams(m.seats, m.next.Teams)
+	for _, s := range m.seats {
+		if m.game.stage == running && s.present() && s.plays() && (s.hand.in || !m.rules.tactical()) {
+			s.tally.played, s.tally.gentle = true, s.gentle
+		}
+	}
+	return stage != m.game.stage
 }
 
 // Deadline is when the state next changes with nobody moving.
@@ -109,16 +103,15 @@ func (m *Match) Deadline() (at time.Duration, ok bool) {
 			onClock(m.clock.fromPlay(t))
 		}
 	}
+	givesWay, _ := m.roster.Deadline()
+	onClock(givesWay)
 	m.votes.timers(onClock, inPlay)
-	for _, s := range m.seats.all {
+	for _, s := range m.seats {
 		onClock(s.mutedUntil)
-		inPlay(s.waitUntil)
+		onClock(s.busyUntil)
 	}
 	if m.live() {
-		inPlay(m.round.dealAt)
-		inPlay(m.round.heldUntil())
-		inPlay(m.round.callUntil)
-		m.round.flow.timers(inPlay)
+		m.round.timers(inPlay)
 	}
 	return at, ok
 }
@@ -131,45 +124,52 @@ func (m *Match) Finished() int { return m.finished }
 
 // TakeNews returns what has happened since it was last called. News is not part
 // of the hashed state.
-func (m *Match) TakeNews() (news []News) {
-	news, m.news.items = m.news.items, nil
-	return news
-}
+func (m *Match) TakeNews() []News { return m.news.take() }
 
-func (m *Match) enoughPlayers() bool { return m.seats.count((*seat).taken) >= m.next.minSeats() }
+// needPlayers refuses a game that too few would play.
+func (m *Match) needPlayers() error {
+	return when(m.seats.count((*seat).plays) < m.next.minSeats(), choose(m.next.tactical(),
+		"Tactical needs two players: wait for another, or add a bot", "nobody is there to play"))
+}
 
 func (m *Match) beginGame() {
 	m.game = gameState{stage: running, number: m.game.number + 1}
 	m.rules, m.setup = m.next, m.nextSetup
-	m.chronicle.beginGame(m.seats.all, m.Race()+1)
 	m.votes.clear(voteRematch)
-	for _, s := range m.seats.all {
+	for _, s := range m.seats {
 		s.tally, s.active = tally{}, m.clock.play
+		s.team = choose(m.teamsFixed, s.team, 0)
 	}
+	m.evening.beginGame(m.Race() + 1)
 	m.beginRound()
 }
 
 func (m *Match) beginRound() {
 	m.game.round++
-	m.deals.decks++
-	mayDeal := (*seat).taken
-	if m.rules.Rounds == RoundsEach {
-		mayDeal = (*seat).yetToDeal
-	}
-	dealer := m.seats.all[m.seats.leftOf(m.round.dealer, mayDeal)]
+	mayDeal := choose(m.rules.Rounds == RoundsEach, (*seat).yetToDeal, (*seat).plays)
+	dealer := m.seats[m.seats.leftOf(m.round.dealer, mayDeal)]
 	dealer.tally.dealt = true
-	news := News{Text: "The game begins."}
-	if m.rounds() > 1 {
-		round := fmt.Sprintf("Round %d of %d: ", m.game.round, m.rounds())
-		news = News{Text: round + dealer.name + " deals.", Other: dealer.index, ToOther: round + "you deal."}
+	news, countdown := News{Text: "The game begins."}, m.rules.Countdown
+	switch count := fmt.Sprintf("%d of %d", m.game.round, m.rounds()); {
+	case m.rules.party():
+		news.Text, countdown = "Board "+count+".", choose(m.game.round == 1, countdown, 0)
+	case m.rounds() > 1:
+		round := "Round " + count + ": "
+		news = News{Text: round + dealer.Name + " deals.", Other: dealer.Seat, ToOther: round + "you deal."}
 	}
 	m.news.tell(nil, news)
-	m.round = m.round.next(dealer.index)
+	for _, s := range m.seats {
+		s.tally.beginRound()
+		s.tally.played = s.tally.played || m.rules.legacy() && s.taken()
+	}
+	m.round = m.round.next(dealer.Seat, countdown)
 }
 
 // rounds is how many rounds this game has, as far as can be told now.
 func (m *Match) rounds() int {
 	switch {
+	case m.rules.party():
+		return m.rules.Boards
 	case m.rules.Rounds != RoundsEach:
 		return m.rules.Rounds
 	case m.game.stage == ended:
@@ -185,31 +185,55 @@ func (m *Match) closeRound() bool {
 	if outcome == undecided {
 		return false
 	}
-	m.round.outcome = undecided
-	m.round.flow.end()
-	standings := m.chronicle.endRound(m.seats.all)
-	if more := m.game.round < m.rounds(); outcome == playedOut && more && m.enoughPlayers() {
-		m.news.tell(nil, News{Event: RoundOver, Text: fmt.Sprintf("After round %d: %s.", m.game.round, standings)})
+	m.round.close()
+	m.game.place(m.rules, m.seats)
+	standings := endRound(m.seats)
+	if more := m.game.round < m.rounds(); outcome == playedOut && more && m.needPlayers() == nil {
+		text := fmt.Sprintf("After %s %d: %s.", choose(m.rules.party(), "board", "round"), m.game.round, standings)
+		m.news.tell(nil, News{Event: RoundOver, Text: text})
 		m.beginRound()
 	} else {
-		m.endGame(more || outcome == givenUp)
+		m.game.timeUp = outcome == timeUp
+		m.endGame(outcome == givenUp || outcome == playedOut && more)
 	}
 	return true
 }
 
+// halfPlayed reports whether half of the game's cards, or of its time, are gone.
+func (m *Match) halfPlayed() bool {
+	deck := len(m.rules.deck().faces)
+	played := (m.game.round-1)*deck + choose(m.round.complete, deck, len(m.round.spent))
+	return 2*played >= m.rounds()*deck || m.clock.beyondLimit(m.clock.play+m.rules.TimeLimit/2)
+}
+
 func (m *Match) endGame(early bool) {
 	m.finished++
-	m.clock.paused, m.races.due, m.round.dealAt = false, false, 0
-	m.round.endCall()
-	m.round.forgetBoard()
+	claimed := m.seats.count(func(s *seat) bool { return s.tally.sets+s.tally.wrong > 0 }) > 0
+	m.game.early, m.game.counts = early, claimed && (!early || m.halfPlayed() || m.rules.Class)
+	m.clock.paused, m.clock.byTeacher, m.clock.limit = false, false, 0
 	m.votes.clear(votePause, voteEnd)
-	m.news.tell(nil, News{Event: GameOver, Text: m.game.end(m.rules, m.seats.all, m.clock.play, early)})
-	m.chronicle.endGame(m.game.number, m.rules, m.seats.all)
+	m.news.tell(nil, News{Event: GameOver, Text: m.game.end(m.rules, m.seats, m.clock.play)})
+	m.evening.endGame(&m.game, m.rules, m.seats)
 	m.seatNewcomers()
+}
+
+func (m *Match) setPaused(paused, byTeacher bool) {
+	m.clock.byTeacher = byTeacher
+	m.votes.clear(votePause)
+	if m.clock.paused == paused {
+		return
+	}
+	m.clock.paused = paused
+	m.news.notice(nil, choose(paused, "The game is paused.", "The game goes on."))
+	if !paused && m.round.dealt > 0 {
+		m.races.open(m.clock.stamp)
+		m.votes.clear(voteNoSet, voteHint)
+	}
 }
 
 // countVotes carries out one vote that has passed, and reports whether it did.
 func (m *Match) countVotes() bool {
+	m.votes.timeRematch()
 	for b := range ballots {
 		if m.carried(b) {
 			m.votes.clear(b)
@@ -220,8 +244,7 @@ func (m *Match) countVotes() bool {
 	}
 	s := m.votes.kicked()
 	if s != nil {
-		m.changeStatus(s.putOut)
-		m.seatNewcomers()
+		m.putOut(s)
 	}
 	return s != nil
 }
@@ -239,7 +262,7 @@ func (m *Match) carried(b ballot) bool {
 	case voteHint:
 		return (enough || m.rules.Practice) && m.live()
 	case voteRematch:
-		return (enough || m.votes.ranOut(b)) && m.enoughPlayers()
+		return (enough || m.votes.ranOut(b)) && m.needPlayers() == nil && !m.seats.anyBusy()
 	case votePause:
 		return enough || m.clock.paused && m.votes.ranOut(b)
 	}
@@ -252,12 +275,12 @@ func (m *Match) enact(b ballot) {
 		m.game.noteMissed(m.round.flow.claims())
 		m.round.flow.agreeNone()
 	case voteHint:
-		m.round.hint()
+		m.game.hinted = true
+		m.round.hint(nil)
 	case votePause:
-		m.round.togglePause()
+		m.setPaused(!m.clock.paused, false)
 	case voteEnd:
-		m.news.notice(nil, "The game was ended by vote.")
-		m.round.outcome = givenUp
+		m.round.giveUp("The game was ended by vote.")
 	case voteRematch:
 		m.beginGame()
 	}

@@ -36,7 +36,7 @@ func (m *memory) place(draws []draw, cards []Card) {
 }
 
 // plan leaves the gaps open, since a card that moved face down would be lost.
-func (m *memory) plan(mv move) (effect, error) { return m.judge(mv, func() { m.lift(mv) }), nil }
+func (m *memory) plan(mv move) (effect, error) { return m.judgeCards(mv, func() { m.lift(mv) }) }
 
 func (m *memory) punish(*seat) {}
 

@@ -40,6 +40,10 @@ const (
 var ways = []Way{
 	{ID: "classic", Name: "Classic", Usual: true, Mode: Classic, Deck: FullDeck, Board: 12, claim: &setClaim, flow: RaceFlow,
 		Line: "The printed game: the fastest eye takes the set", Rule: setRule + raceRule},
+	{ID: "party", Name: "Party", Usual: true, Mode: Party, Deck: FullDeck, Board: 12, claim: &setClaim, flow: PartyFlow,
+		Line: "Everyone scores on every board: for a crowd",
+		Rule: setRule + "Everyone looks at the same board until the bell, and the cards stay. " +
+			"Your first set scores from 10 down to 5, the sooner the more, and each further one scores 1."},
 	{ID: "tactical", Name: "Tactical", Usual: true, Mode: Tactical, Deck: FullDeck, claim: &setClaim, flow: TacticalFlow,
 		Line: "Hidden hands and turns: draw, take a set, discard",
 		Rule: "You hold four cards that only you see. At first anyone may claim a set from their hand and the board. " +
@@ -95,7 +99,8 @@ func (w Way) rules() Rules { return Rules{Mode: w.Mode, Deck: w.Deck, Board: w.B
 
 // Changes gives the rule flags that choose this way, for Rules.With and DoRules.
 func (w Way) Changes() map[string]string {
-	return map[string]string{"mode": string(w.Mode), "deck": string(w.Deck), "board": boardSpan.text(w.rules().Board)}
+	board := choose(w.rules().Board == 0, "auto", strconv.Itoa(w.Board))
+	return map[string]string{"mode": string(w.Mode), "deck": string(w.Deck), "board": board}
 }
 
 // Flags is the shortest command line that chooses this way.
@@ -215,10 +220,10 @@ func (r Rules) usualBoard() int {
 	return cmp.Or(r.deck().board, r.mode().Board)
 }
 
-// boardLimit is the most cards that a board grows to.
-func (r Rules) boardLimit() int {
-	if r.claim() == &setClaim {
-		return r.deck().holdSet
+// BoardLimit is the most cards that a board grows to; in Tactical, that it is likely to.
+func (r Rules) BoardLimit() int {
+	if r.fixedBoard() {
+		return r.BoardSize()
 	}
-	return maxBoard
+	return choose(r.claim() == &setClaim, r.deck().holdSet, maxBoard)
 }

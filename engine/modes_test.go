@@ -190,3 +190,13 @@ func TestTheDailyPuzzle(t *testing.T) {
 	worst.do(0, engine.DoNoSet)
 	assert.True(t, worst.view().Result.Early)
 }
+
+func TestACallerWhoNamesAFoundSetIsOnlyLate(t *testing.T) {
+	tb := start(t, "mode=puzzle", 2, rows...)
+	tb.claim(0, engine.Won, rows[:3]...)
+	tb.do(1, engine.DoCall)
+	tb.claim(1, engine.Late, rows[:3]...)
+	assert.Equal(t, engine.NoSeat, tb.view().Caller)
+	tb.Wait(5 * second)
+	assert.Equal(t, []int{1, 0}, tb.scores())
+}

@@ -8,16 +8,17 @@ import (
 	"time"
 
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 // move is an action with all that is needed to judge it.
 type move struct {
 	wireMove
-	by    *seat
-	faces []Card        // its cards
-	race  int           // the race that its author had on screen
-	at    time.Duration // its own stamp, which may lie before the clock
-	peek  game.Peek     // its author's private cards; may be nil
+	by     *seat
+	race   int           // the race that its author had on screen
+	at     time.Duration // its own stamp, which may lie before the clock
+	waited time.Duration // how much of that is a delay that it has served
+	peek   game.Peek     // its author's private cards; may be nil
 }
 
 // effect plays a move that has passed every check.
@@ -25,50 +26,56 @@ type effect func()
 
 // verbRule is how one verb is judged.
 type verbRule struct {
-	verb      Verb
-	allows    func(*Match, *seat, Verb) error    // why a seat may not use it now, whatever its arguments
-	plan      func(*Match, move) (effect, error) // checks the arguments, and changes nothing
-	bots      bool                               // a hosted bot may use it
-	automatic bool                               // the program sends it, so it does not show that anyone is there
-	since     int                                // the version of the rules that brought it in
+	verb   Verb
+	user   user
+	allows func(*Match, *seat, Verb) error    // why a seat may not use it now, whatever its arguments
+	plan   func(*Match, move) (effect, error) // checks the arguments, and changes nothing
 }
+
+// user is who may use a verb.
+type user uint8
+
+const (
+	players  user = iota // people, and the table's bots
+	people               // but no bot that was added to the table
+	managers             // people; in a class, only the teacher
+	programs             // with nobody asking, so that it does not show that anyone is there
+)
 
 // verbRules has every verb, in the order of View.Can.
 var verbRules = []verbRule{
-	{verb: DoStart, allows: allowsGame, plan: func(m *Match, _ move) (effect, error) { return m.beginGame, nil }},
-	{verb: DoCall, allows: allowsPlay, plan: planPlay, bots: true},
-	{verb: DoClaim, allows: allowsPlay, plan: planPlay, bots: true},
-	{verb: DoNoSet, allows: allowsPlay, plan: planVote, bots: true},
-	{verb: DoDiscard, allows: allowsPlay, plan: planPlay, bots: true},
-	{verb: DoPass, allows: allowsPlay, plan: planPlay, bots: true},
-	{verb: DoChat, allows: allowsChat, plan: planChat},
-	{verb: DoHint, allows: allowsPlay, plan: planVote},
-	{verb: DoPause, allows: duringGame, plan: planVote},
-	{verb: DoEnd, allows: duringGame, plan: planVote},
-	{verb: DoKick, allows: allowsKick, plan: planKick},
-	{verb: DoRematch, allows: allowsGame, plan: planVote},
-	{verb: DoAddBot, allows: withRoom, plan: planAddBot},
-	{verb: DoRemoveBot, allows: allowsRemoveBot, plan: planRemoveBot},
-	{verb: DoHandicap, allows: anyTime, plan: planHandicap},
-	{verb: DoNote, allows: anyTime, plan: planNote, bots: true, automatic: true},
-	{verb: DoAutoplay, allows: anyTime, plan: planAutoplay, automatic: true},
-	{verb: DoRename, allows: allowsRename, plan: planRename, since: 2},
-	{verb: DoRules, allows: allowsRules, plan: planRules, since: 2},
-	{verb: DoUnready, allows: allowsUnready, plan: planUnready, since: 2},
-	{verb: DoHere, allows: allowsHere, plan: planHere, since: 2, bots: true},
-	{verb: DoGuests, allows: allowsGuests, plan: planGuests, since: 2},
-	{verb: DoServe, allows: allowsServing, plan: planServe, since: 2, automatic: true},
-	{verb: DoAddGuest, allows: allowsServing, plan: planAddGuest, since: 2, automatic: true},
-	{verb: DoMoveGuest, allows: allowsServing, plan: planMoveGuest, since: 2, automatic: true},
-	{verb: DoGuestStatus, allows: allowsServing, plan: planGuestStatus, since: 2, automatic: true},
-}
-
-// ruleOf returns nil for an unknown verb.
-func ruleOf(verb Verb) *verbRule {
-	if i := slices.IndexFunc(verbRules, func(r verbRule) bool { return r.verb == verb }); i >= 0 {
-		return &verbRules[i]
-	}
-	return nil
+	{DoStart, people, allowsGame, planStart},
+	{DoCall, players, allowsPlay, planPlay},
+	{DoClaim, players, allowsPlay, planPlay},
+	{DoNoSet, players, allowsPlay, planVote},
+	{DoDiscard, players, allowsPlay, planPlay},
+	{DoPass, players, allowsPlay, planPlay},
+	{DoChat, people, allowsChat, planChat},
+	{DoHint, people, allowsPlay, planVote},
+	{DoPause, managers, allowsPause, planVote},
+	{DoEnd, managers, duringGame, planVote},
+	{DoKick, managers, allowsKick, planKick},
+	{DoRematch, people, allowsGame, planVote},
+	{DoAddBot, managers, withRoom, planAddBot},
+	{DoRemoveBot, managers, allowsRemoveBot, planRemoveBot},
+	{DoHandicap, managers, anyTime, planHandicap},
+	{DoRename, managers, allowsSpeech, planRename},
+	{DoRules, managers, allowsRules, planRules},
+	{DoUnready, people, allowsUnready, planUnready},
+	{DoHere, players, allowsHere, planHere},
+	{DoGuests, managers, inCompany, planGuests},
+	{DoTeam, managers, allowsTeam, planTeam},
+	{DoGentle, managers, betweenGames, planGentle},
+	{DoSitOut, managers, allowsSitOut, planSitOut},
+	{DoBusy, people, anyTime, planBusy},
+	{DoNote, programs, anyTime, planNote},
+	{DoAutoplay, programs, anyTime, planAutoplay},
+	{DoLapse, programs, duringGame, planLapse},
+	{DoUpgrade, programs, anyTime, planUpgrade},
+	{DoServe, programs, allowsServing, planServing},
+	{DoAddGuest, programs, allowsServing, planServing},
+	{DoMoveGuest, programs, allowsServing, planServing},
+	{DoGuestStatus, programs, allowsServing, planServing},
 }
 
 // rule is the verb's place in verbRules, or -1.
@@ -76,17 +83,21 @@ func (v Verb) rule() int {
 	return slices.IndexFunc(verbRules, func(r verbRule) bool { return r.verb == v })
 }
 
+// Automatic reports whether a verb is a program's own, and never a person's.
+func (v Verb) Automatic() bool { return v.rule() >= 0 && verbRules[v.rule()].user == programs }
+
 // races reports whether players race each other with a verb.
 func (v Verb) races() bool { return v == DoCall || v == DoClaim }
 
 // Refusals that several verbs share.
 var (
-	errNotStarted = errors.New("the game has not started")
-	errWatching   = errors.New("you are watching, and have no seat")
-	errDealing    = errors.New("wait for the new cards")
-	errVoted      = errors.New("you have voted for that already")
-	errHeld       = errors.New("a call holds the board")
-	errWaiting    = errors.New("a wrong claim costs a second's wait")
+	errWatching = errors.New("you are watching, and have no seat")
+	errDealing  = errors.New("wait for the new cards")
+	errVoted    = errors.New("you have voted for that already")
+	errHeld     = errors.New("a call holds the board")
+	errWaiting  = errors.New("a wrong claim costs a short wait")
+	errDelayed  = errors.New("your last claim is still serving its delay")
+	errResting  = errors.New("you are sitting this game out")
 )
 
 // Prepare checks an action against the state, and encodes it as the body of a
@@ -95,23 +106,69 @@ var (
 //
 // A claim or a call that has lost its race is no error: it gets a Late verdict.
 func (m *Match) Prepare(seat int, a Action, peek game.Peek) (body []byte, open []int, err error) {
-	s := m.seats.at(seat)
-	if s == nil {
-		return nil, nil, errors.New("you are watching, and have no seat")
-	}
-	w := toWire(seat, a, m.clock.paused, m.Race())
-	if _, err := m.plan(move{wireMove: w, by: s, race: m.Race(), at: m.clock.now, peek: peek}); err != nil {
+	a.Race = min(cmp.Or(a.Race, m.Race()), m.Race())
+	w := wireMove{Action: a, Seat: seat, Resume: m.clock.paused}.trimmed()
+	s := m.author(w, 0)
+	if _, err := m.plan(move{wireMove: w, by: s, race: max(0, a.Race), at: m.clock.now, peek: peek}); err != nil {
 		return nil, nil, err
 	}
-	for _, card := range w.action().Cards {
+	for _, card := range w.Cards {
 		if i := m.round.findInHand(&s.hand, card, peek); i >= 0 && s.hand.cards[i].card == NoCard {
 			open = append(open, s.hand.cards[i].position)
 		}
 	}
-	if body = encode(w); len(body) > maxEncoded {
+	if body = w.body(); len(body) > maxEncoded {
 		return nil, nil, fmt.Errorf("that is too long: a move holds %d bytes", maxEncoded)
 	}
 	return body, open, nil
+}
+
+// Apply plays one final move, after whatever was due by its time. An illegal
+// move only passes time.
+func (m *Match) Apply(mv game.Move) {
+	m.advanceTo(mv.At)
+	if said, ok := seats.Decode(mv.Body); ok && !m.rules.legacy() {
+		if do, err := m.planSeats(mv.Peer, said); err == nil {
+			do()
+			m.settle()
+		}
+		return
+	}
+	made, ok := m.read(mv)
+	if !ok {
+		return
+	}
+	s, byPerson := made.by, !made.Verb.Automatic() && !made.Teacher
+	if s.lapsed && byPerson {
+		m.round.chargeCall(s)
+		m.settle()
+	}
+	made.at = m.clock.stamp
+	if do, err := m.plan(made); err == nil {
+		if m.game.stage == running && byPerson {
+			s.active, s.alertness = m.clock.play, awake
+		}
+		do()
+		m.settle()
+	}
+}
+
+// read decodes a move, and reports whether its peer plays its seat.
+func (m *Match) read(mv game.Move) (move, bool) {
+	w, err := decodeMove(mv.Body)
+	s := m.author(w, mv.Peer)
+	race := max(0, min(mv.Race, m.Race(), cmp.Or(w.Race, m.Race())))
+	own := s != nil && s.Peer.Number == mv.Peer && mv.Peer >= 0 && mv.Peer < len(m.roster.Peers)
+	return move{wireMove: w, by: s, race: race, peek: peekAt(mv.Opened)}, err == nil && own
+}
+
+// author returns a move's seat, or nil. A peer needs none to pass on a teacher's
+// order, or to upgrade the table, and gets a stand-in.
+func (m *Match) author(w wireMove, from int) *seat {
+	if w.Teacher && w.Seat == NoSeat || w.Verb == DoUpgrade {
+		return &seat{Player: &seats.Player{ID: NoSeat, Seat: NoSeat, Name: "The teacher", Peer: &seats.Peer{Number: from}}}
+	}
+	return m.seats.at(w.Seat)
 }
 
 // peekAt lets a move's proofs stand in for its author's private view, so that
@@ -127,41 +184,72 @@ func peekAt(opened []game.Opening) game.Peek {
 
 // plan is the one place where a move is judged, for Prepare and Apply alike.
 func (m *Match) plan(mv move) (effect, error) {
-	rule := ruleOf(mv.Verb)
-	mv.faces = mv.action().Cards
+	i := mv.Verb.rule()
 	switch {
-	case mv.by.status() == game.Out:
-		return nil, errors.New("you are out of this table")
-	case !mv.by.present():
-		return nil, errors.New("you are not back at the table yet")
-	case rule == nil:
+	case i < 0:
 		return nil, fmt.Errorf("unknown action %.20q", mv.Verb)
+	case mv.by == nil:
+		return nil, errWatching
+	case mv.Teacher:
+		return m.planOrder(verbRules[i], mv)
+	case mv.by.present() && mv.Verb.races():
+		return planPlay(m, mv) // one that is not allowed may only be late
 	}
-	// A call or a claim that is not allowed may only be late, which its plan decides.
-	if err := rule.refusal(m, mv.by); err != nil && !mv.Verb.races() {
+	if err := m.refusal(verbRules[i], mv.by); err != nil {
 		return nil, err
 	}
-	return rule.plan(m, mv)
+	return verbRules[i].plan(m, mv)
 }
 
-// listed reports whether View.Can offers the verb.
-func (r *verbRule) listed() bool { return !r.automatic || r.since == 0 }
-
-func (r *verbRule) refusal(m *Match, s *seat) error {
-	if m.rules.Version != 0 && m.rules.Version < r.since {
-		return errors.New("this table was opened by an older lanset, which could not do that: open a new table")
-	}
-	if b := slices.Index(ballotVerbs[:], r.verb); b >= 0 && s.votes[b] {
+// refusal says why a seat may not use a verb now, whatever its arguments.
+func (m *Match) refusal(r verbRule, s *seat) error {
+	b := slices.Index(ballotVerbs[:], r.verb)
+	switch {
+	case s.Status() == game.Out:
+		return errors.New("you are out of this table")
+	case !s.present():
+		return errors.New("you are not back at the table yet")
+	case m.rules.lacks(r.verb):
+		return errors.New("this table's version of the rules has no such move")
+	case s.hosted() && r.user != players && r.verb != DoNote:
+		return errors.New("a bot only plays cards")
+	case m.rules.Class && r.user == managers:
+		return errors.New("in a class, that is for the teacher")
+	case b >= 0 && s.votes[b]:
 		return errVoted
 	}
-	return cmp.Or(when(s.hosted && !r.bots, "a bot only plays cards"), r.allows(m, s, r.verb))
+	return r.allows(m, s, r.verb)
 }
 
-func planPlay(m *Match, mv move) (effect, error) { return m.round.plan(mv) }
+// planOrder judges what a teacher asks for. It needs no vote.
+func (m *Match) planOrder(r verbRule, mv move) (effect, error) {
+	nothing, playing := func() {}, m.game.stage == running
+	switch {
+	case r.verb == DoUpgrade:
+	case !m.rules.Class || r.user != managers && r.verb != DoStart || r.verb == DoKick:
+		return nil, errors.New("no teacher can order that here")
+	case r.verb == DoStart:
+		return choose(m.game.stage == gathering, m.beginGame, nothing), m.needPlayers()
+	case r.verb == DoPause:
+		return choose(playing, func() { m.setPaused(mv.On, mv.On) }, nothing), nil
+	case r.verb == DoEnd:
+		return choose(playing, func() { m.round.giveUp("The teacher has ended the game.") }, nothing), nil
+	case r.verb == DoAddBot && m.needPlayers() == nil:
+		return nothing, nil
+	}
+	if err := r.allows(m, mv.by, r.verb); err != nil {
+		return nil, err
+	}
+	return r.plan(m, mv)
+}
 
 func anyTime(*Match, *seat, Verb) error          { return nil }
-func withRoom(m *Match, _ *seat, _ Verb) error   { return m.Refusal() }
 func duringGame(m *Match, _ *seat, _ Verb) error { return m.game.need(running) }
+func inCompany(m *Match, _ *seat, _ Verb) error  { return when(m.rules.Solo, "this is a game for one") }
+
+func betweenGames(m *Match, _ *seat, _ Verb) error {
+	return when(m.game.stage == running, "that can only be done between games")
+}
 
 func allowsPlay(m *Match, s *seat, verb Verb) error {
 	if err := m.game.need(running); err != nil {
@@ -170,32 +258,17 @@ func allowsPlay(m *Match, s *seat, verb Verb) error {
 	return m.round.allows(s, verb)
 }
 
-func allowsGame(m *Match, _ *seat, verb Verb) error {
-	from := gathering
-	if verb == DoRematch {
-		from = ended
+func planPlay(m *Match, mv move) (effect, error) {
+	if m.game.stage == gathering {
+		return nil, m.game.need(running)
 	}
-	return cmp.Or(m.game.need(from), when(!m.enoughPlayers(), "Tactical needs two players: wait for another, or add a bot"))
+	return m.round.plan(mv)
 }
 
-func allowsChat(m *Match, s *seat, _ Verb) error {
-	return cmp.Or(when(m.next.NoChat, "chat is off at this table"), when(s.mutedUntil != 0, "too many messages: wait a second"))
-}
-
-func allowsKick(m *Match, _ *seat, _ Verb) error {
-	return when(m.seats.count((*seat).kickable) < 2, "there is nobody to vote out")
-}
-
-func allowsRemoveBot(m *Match, _ *seat, _ Verb) error {
-	return cmp.Or(
-		when(m.game.stage == running, "a bot can only be removed between games"),
-		when(m.seats.count((*seat).removable) == 0, "there is no bot to remove"))
-}
-
-// when refuses with a reason if a condition holds.
-func when(refused bool, reason string) error {
-	if refused {
-		return errors.New(reason)
+func planLapse(m *Match, mv move) (effect, error) {
+	s := mv.by
+	if mv.On {
+		return func() { m.round.chargeCall(s) }, when(!s.lapsed, "no call has run out")
 	}
-	return nil
+	return func() { m.round.excuse(s) }, when(!s.guest(), "only a guest's call can be excused")
 }

@@ -72,6 +72,7 @@ type News struct {
 
 	private      bool // only Seat is told
 	privateCards bool // only Seat is told which cards
+	closeRace    int  // Late: the race that a true claim lost by Margin, or 0
 }
 
 // For returns the news as one seat may hear it, and whether it hears it at all.
@@ -89,6 +90,7 @@ const maxNews = 1024
 // newsLog holds the news until it is taken.
 type newsLog struct {
 	clock *clock
+	hear  func(*seat, News) // is given each item about a seat
 	items []News
 }
 
@@ -96,14 +98,17 @@ type newsLog struct {
 func (l *newsLog) tell(s *seat, n News) {
 	n.At, n.Seat, n.Kind = l.clock.now, NoSeat, cmp.Or(n.Kind, Notice)
 	if s != nil {
-		n.Seat, n.Name = s.index, s.name
-		if rest, about := strings.CutPrefix(n.Text, s.name); about && n.Kind != Chat && n.ToSeat == "" {
+		n.Seat, n.Name = s.Seat, s.Name
+		if rest, about := strings.CutPrefix(n.Text, s.Name); about && n.Kind != Chat && n.ToSeat == "" {
 			n.ToSeat = secondPerson(rest)
 		}
 	}
 	n.Cards = slices.Clone(n.Cards)
 	if n.Kind != Late {
 		n.Rival = NoSeat
+	}
+	if s != nil {
+		l.hear(s, n)
 	}
 	l.items = append(l.items[max(0, len(l.items)+1-maxNews):], n)
 }
@@ -123,5 +128,10 @@ func secondPerson(rest string) string {
 }
 
 var irregularVerbs = map[string]string{"is": "are", "was": "were", "has": "have", "passes": "pass"}
+
+func (l *newsLog) take() (items []News) {
+	items, l.items = l.items, nil
+	return items
+}
 
 func (l *newsLog) notice(s *seat, text string) { l.tell(s, News{Text: text}) }

@@ -33,7 +33,7 @@ var chaosModes = []string{
 	"mode=classic", "mode=chain", "mode=ultra", "mode=puzzle", "solo", "sprint mode=chain", "daily=2026-12-25",
 	"mode=tactical penalty=death", "mode=tactical penalty=forfeit", "mode=tactical penalty=expose",
 	"mode=memory", "mode=shuffle board=9", "mode=ghost", "mode=ultra-chain", "mode=ultra-puzzle", "deck=mega", "mode=chain deck=four-mini",
-	"mode=tactical deck=four-mini", "v1 mode=tactical",
+	"mode=tactical deck=four-mini", "v1 mode=tactical", "mode=party boards=2", "mode=party board=9 teams=2", "even=true teams=2 time-limit=3m",
 }
 
 func newChaos(t require.TestingT, mode string, pick func(int) int) *chaos {
@@ -59,12 +59,13 @@ var everyVerb = []engine.Verb{
 	engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoKick, engine.DoRematch, engine.DoAddBot,
 	engine.DoRemoveBot, engine.DoHandicap, engine.DoNote, engine.DoAutoplay,
 	engine.DoRename, engine.DoRules, engine.DoUnready, engine.DoHere, engine.DoGuests,
+	engine.DoTeam, engine.DoGentle, engine.DoSitOut, engine.DoBusy, engine.DoLapse,
 }
 
 func (c *chaos) anyAction(v engine.View) engine.Action {
 	a := engine.Action{
 		Verb: oneOf(c, everyVerb...), Target: c.pick(len(v.Seats)+2) - 1, Text: "x",
-		Level: oneOf(c, engine.Easy, ""), Delay: second,
+		Level: oneOf(c, engine.Easy, ""), Delay: second, Team: c.pick(4),
 	}
 	if c.pick(3) == 1 {
 		a.Verb = engine.DoClaim
@@ -141,6 +142,7 @@ func (c *chaos) visit(v engine.View) {
 // try plays an action at once, and holds the engine to what the view promised.
 func (c *chaos) try(v engine.View, a engine.Action) {
 	c.Play(game.Move{At: c.Now})
+	_ = c.Do(v.You, engine.Action{Verb: engine.DoLapse, On: true})
 	v = c.See(v.You)
 	c.TakeNews()
 	before, offered := c.Hash(), slices.Contains(v.Can, a.Verb)
@@ -150,16 +152,21 @@ func (c *chaos) try(v engine.View, a engine.Action) {
 	switch {
 	case a.Verb == engine.DoClaim && offered && valid && v.Phase == engine.Playing:
 		require.NoError(c.t, err)
-		require.Equal(c.t, engine.Won, news[0].Kind, news[0].Text)
+		if v.Seats[v.You].Delay > 0 && v.Rules.Version == 0 && v.Caller != v.You {
+			require.Equal(c.t, engine.Delayed, news[0].Event, news[0].Text)
+		} else {
+			require.Equal(c.t, engine.Won, news[0].Kind, news[0].Text)
+		}
 	case err != nil:
 		require.Equal(c.t, before, c.Hash())
 		plain := []engine.Verb{engine.DoStart, engine.DoCall, engine.DoNoSet, engine.DoPass, engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch}
 		require.False(c.t, offered && slices.Contains(plain, a.Verb), "%s was offered: %v", a.Verb, err)
+	case a.Verb.Automatic() || a.Verb == engine.DoBusy:
 	case !offered:
 		require.Equal(c.t, engine.Late, news[0].Kind, "%s was not offered", a.Verb)
 		require.Equal(c.t, v.Seats[v.You].Score, c.See(v.You).Seats[v.You].Score)
 		require.Equal(c.t, v.Seats[v.You].Dead, c.See(v.You).Seats[v.You].Dead)
-	case a.Verb != engine.DoNote && a.Verb != engine.DoAutoplay && a.Verb != engine.DoRules && a.Verb != engine.DoGuests:
+	case a.Verb != engine.DoRules && a.Verb != engine.DoGuests:
 		require.NotEmpty(c.t, news, "Apply dropped a %s that Prepare took", a.Verb)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// The daily puzzle is dailyBoard cards that aim to hold dailySets sets.
-const dailyBoard, dailySets = 12, 6
+// dailySets is how many sets the daily puzzle aims to hold.
+const dailySets = 6
 
 // puzzle is a fixed board on which every set is to be found.
 type puzzle struct {
@@ -36,20 +36,23 @@ func (p *puzzle) due() []draw {
 }
 
 func (p *puzzle) place(draws []draw, cards []Card) {
-	for len(cards) > p.rules.BoardSize() {
-		i := leastNeeded(cards)
-		p.spent = append(p.spent, cards[i])
-		p.sights[cards[i].index()] = sighting{}
-		cards = slices.Delete(cards, i, i+1)
-	}
-	p.classic.place(draws, cards)
+	p.classic.place(draws, p.whittle(cards, p.rules.BoardSize(), dailySets))
 }
 
-// leastNeeded picks the card to drop in whittling 21 cards down to the daily
-// board: the first that leaves sets enough, or else the one that leaves most.
-// The 21 hold a set, so the board does too.
-func leastNeeded(cards []Card) int {
-	enough := dailySets + len(cards) - 1 - dailyBoard
+// whittle cuts cards down to a board with about so many sets, and puts the rest aside unseen.
+func (l *layout) whittle(cards []Card, size, sets int) []Card {
+	for len(cards) > size {
+		i := leastNeeded(cards, sets+len(cards)-1-size)
+		l.spent = append(l.spent, cards[i])
+		l.sights[cards[i].index()] = sighting{}
+		cards = slices.Delete(cards, i, i+1)
+	}
+	return cards
+}
+
+// leastNeeded picks the card to drop: the first that leaves sets enough, or else the
+// one that leaves most. So if the cards hold a set, those that are left do too.
+func leastNeeded(cards []Card, enough int) int {
 	best, most := 0, -1
 	for i := range cards {
 		left := len(setClaim.find(slices.Concat(cards[:i], cards[i+1:])))
@@ -64,13 +67,13 @@ func leastNeeded(cards []Card) int {
 }
 
 func (p *puzzle) plan(mv move) (effect, error) {
-	if i := indexOfSet(p.found, mv.faces); i >= 0 {
-		return p.late(mv, p.finders[i], "that set was found already"), nil
+	if i := indexOfSet(p.found, mv.Cards); i >= 0 {
+		return nil, late{p.finders[i], "that set was found already", !p.rules.legacy()}
 	}
-	return p.judge(mv, func() {
-		p.found = append(p.found, slices.Clone(mv.faces))
+	return p.judgeCards(mv, func() {
+		p.found = append(p.found, slices.Clone(mv.Cards))
 		p.finders = append(p.finders, p.win(mv))
-	}), nil
+	})
 }
 
 func (p *puzzle) advance() bool {

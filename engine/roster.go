@@ -4,127 +4,196 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
-
-// Roster says who is at the table, and seats the newcomers while there is room.
-func (m *Match) Roster(peers []game.Peer, at time.Duration) {
-	m.advanceTo(at)
-	for i, p := range peers {
-		status := min(p.Status, game.Out)
-		if i == len(m.seats.peers) {
-			m.seats.peers = append(m.seats.peers, &peer{number: i, name: Clean(p.Name, MaxName), status: status})
-		}
-		if known := m.seats.peers[i]; known.status != status && known.status != game.Out {
-			m.changeStatus(func() { known.status = status })
-		}
-	}
-	m.seatNewcomers()
-	m.settle()
-}
-
-// changeStatus makes a change, and follows it up for each seat whose status it moves.
-func (m *Match) changeStatus(change func()) {
-	was, held := each(m.seats.all, (*seat).status), m.round.heldUntil()
-	change()
-	for i, s := range m.seats.all {
-		if s.status() == was[i] {
-			continue
-		}
-		s.active, s.alertness, s.votes = m.clock.play, awake, [ballots]bool{}
-		if m.round.caller() == i {
-			m.round.endCall() // a lost link is not the player's fault
-		}
-		if !s.hosted {
-			m.news.notice(s, s.name+[...]string{" is back.", " is away.", " left.", " is out."}[s.status()])
-		}
-	}
-	if m.game.stage == running && m.round.heldUntil() > held {
-		m.news.notice(nil, fmt.Sprintf("One player is left, so the round ends in %v unless another comes back.", returnWait))
-	}
-}
-
-func (m *Match) seatNewcomers() {
-	for _, p := range m.seats.peers {
-		if !p.seated && p.status <= game.Away && m.Room() > 0 {
-			p.seated = true
-			m.seats.add(&seat{name: p.name, peer: p})
-		}
-	}
-	m.startIfFull()
-}
-
-func (m *Match) startIfFull() {
-	need := m.rules.Players
-	if m.rules.Solo {
-		need = 1
-	}
-	if m.game.stage == gathering && need > 0 && m.seats.count((*seat).taken) >= need {
-		m.beginGame()
-	}
-}
-
-// Seats lists the seats that a peer plays: its own first, then its bots and guests.
-func (m *Match) Seats(peer int) (seats []int) {
-	for i, s := range m.seats.all {
-		switch {
-		case s.peer.number != peer || s.removed:
-		case s.hosted || s.guest != nil:
-			seats = append(seats, i)
-		default:
-			seats = slices.Insert(seats, 0, i)
-		}
-	}
-	return seats
-}
-
-// Room is how many more seats can be taken now.
-func (m *Match) Room() int {
-	if m.rules.Solo && len(m.seats.all) > 0 || m.rules.Mode == Tactical && m.game.stage == running {
-		return 0
-	}
-	return max(0, min(m.next.seatLimit()-m.seats.count((*seat).taken), maxSeatsEver-len(m.seats.all)))
-}
-
-// Refusal says why Room is 0, in words for someone who wants to join.
-func (m *Match) Refusal() error {
-	switch {
-	case m.Room() > 0:
-		return nil
-	case m.rules.Solo:
-		return errors.New("the table is full: this is a game for one")
-	case m.seats.count((*seat).taken) >= m.next.seatLimit():
-		return fmt.Errorf("the table is full: all %d seats are taken", m.next.seatLimit())
-	case len(m.seats.all) >= maxSeatsEver:
-		return fmt.Errorf("the table is full: %d players have sat here, so open a new one", maxSeatsEver)
-	}
-	return ErrUnderWay
-}
 
 // ErrUnderWay is the Refusal of a table that will have room once its game is over.
 var ErrUnderWay = errors.New("a game of Tactical is under way: watch it, or join when it is over")
 
-// MayReturn reports whether a peer that left can have its seat back now. That is
-// so even during a game of Tactical, which takes nobody new.
-func (m *Match) MayReturn(peer int) bool {
-	seats := m.Seats(peer)
-	return m.rules.Version != 1 && len(seats) > 0 && m.refusesBack(m.seats.all[seats[0]]) == nil
-}
+// Players is who is at the table. It is to read: Roster and Apply change it.
+func (m *Match) Players() *seats.Roster { return m.roster }
 
-func (m *Match) refusesBack(s *seat) error {
-	full := !s.taken() && m.seats.count((*seat).taken) >= m.next.seatLimit()
-	return cmp.Or(when(s.status() == game.Out, "you are out of this table"), when(full, "the table is full: every seat is taken"))
-}
-
-// Expelled lists the peers that were voted out.
-func (m *Match) Expelled() (out []int) {
-	for i, p := range m.seats.peers {
-		if p.expelled {
-			out = append(out, i)
+// Roster says which peers are at the table, and seats the newcomers while there is room.
+func (m *Match) Roster(peers []game.Peer, at time.Duration) {
+	if !m.rules.legacy() {
+		// An epoch may have ended because a caller's link was lost.
+		for _, s := range m.seats {
+			m.round.excuse(s)
 		}
 	}
-	return out
+	m.advanceTo(at)
+	m.roster.SetPeers(peers)
+	m.seatNewcomers()
+	m.settle()
+}
+
+// followRoster follows up what has happened to the players.
+func (m *Match) followRoster() {
+	changes := m.roster.TakeChanges()
+	for _, change := range changes {
+		var s *seat
+		if change.Player != nil {
+			s = m.seats.at(change.Player.Seat)
+		}
+		switch change.Event {
+		case seats.Joined:
+			s = m.addSeat(change.Player)
+		case seats.Presence:
+			m.followStatus(s)
+		case seats.Moved:
+			m.round.excuse(s)
+		}
+		if change.Text != "" {
+			m.news.notice(s, change.Text)
+		}
+		if change.Event == seats.Presence && m.live() && m.round.heldUntil() == m.clock.play+returnWait {
+			m.news.notice(nil, fmt.Sprintf("One player is left, so the round ends in %v unless another comes back.", returnWait))
+		}
+	}
+	if len(changes) > 0 {
+		m.evening.rank(m.seats)
+	}
+}
+
+func (m *Match) addSeat(p *seats.Player) *seat {
+	s := &seat{Player: p, active: m.clock.play, totals: m.evening.totalsOf(p.ID)}
+	s.tally.played = m.rules.legacy() && m.game.stage == running
+	if p.Seat == len(m.seats) {
+		m.seats = append(m.seats, nil)
+	}
+	m.seats[p.Seat] = s
+	return s
+}
+
+func (m *Match) followStatus(s *seat) {
+	if !s.Removed() {
+		s.active, s.alertness, s.votes, s.busyUntil = m.clock.play, awake, [ballots]bool{}, 0
+		m.round.followStatus(s)
+	}
+}
+
+// seatNewcomers seats the queue while there is room, and starts a table that has filled.
+func (m *Match) seatNewcomers() {
+	for m.followRoster(); m.roster.Admit(); {
+		m.followRoster()
+	}
+	need := choose(m.rules.Solo, 1, m.rules.Players)
+	if m.game.stage == gathering && need > 0 && m.seats.count((*seat).plays) >= need && !m.seats.anyBusy() {
+		m.beginGame()
+	}
+}
+
+func (m *Match) putOut(s *seat) {
+	m.roster.PutOut(s.Player)
+	m.seatNewcomers()
+}
+
+// door answers the roster's questions.
+type door struct{ m *Match }
+
+func (d door) Refusal(index int) error {
+	m, back := d.m, d.m.seats.at(index)
+	mayWatch := back != nil && back.sittingOut && m.seats.count((*seat).taken) < MaxSeats
+	switch {
+	case back == nil && m.rules.Solo && len(m.seats) > 0:
+		return errors.New("the table is full: this is a game for one")
+	case m.freeSeats() <= 0 && !mayWatch:
+		return fmt.Errorf("%w: all %d seats are taken", seats.ErrFull, m.next.seatLimit())
+	case back == nil && m.rules.tactical() && m.game.stage == running:
+		return ErrUnderWay
+	}
+	return when(back == nil && m.seatsEverLeft() <= 0, "the table is full: too many have sat here, so open a new one")
+}
+
+func (d door) Keeps(seat int) bool {
+	s := d.m.seats[seat]
+	return len(s.hand.cards) > 0 || s.hand.in || s.played() && (d.m.game.stage == ended || s.tally.sets+s.tally.wrong > 0)
+}
+
+func (m *Match) freeSeats() int {
+	return min(m.next.seatLimit()-m.seats.count((*seat).plays), MaxSeats-m.seats.count((*seat).taken))
+}
+
+// Room is how many more peers may come in now: to a free seat, or to ask for an absent player's.
+func (m *Match) Room() int {
+	free := choose(door{m}.Refusal(NoSeat) == nil, min(m.freeSeats(), m.seatsEverLeft()), 0)
+	return free + choose(m.rules.Solo, 0, m.roster.Absent())
+}
+
+// Refusal says why a newcomer would get no seat now, or is nil.
+func (m *Match) Refusal() error { return m.roster.Refusal(NoSeat) }
+
+// MayReturn reports whether a peer that left can have its seat back now. That is
+// so even during a game of Tactical, which takes nobody new.
+func (m *Match) MayReturn(peer int) bool { return !m.rules.first() && m.roster.MayReturn(peer) }
+
+// Expelled lists the peers that were voted out.
+func (m *Match) Expelled() []int { return m.roster.Expelled() }
+
+// Seats lists the seats that a peer plays: its own first, then its bots and guests.
+func (m *Match) Seats(peer int) (indexes []int) {
+	for i, s := range m.seats {
+		switch {
+		case s.Peer.Number != peer || s.Removed():
+		case s.Kind == seats.Own:
+			indexes = append([]int{i}, indexes...)
+		default:
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// planSeats judges a move that is the roster's.
+func (m *Match) planSeats(peer int, mv seats.Move) (effect, error) {
+	do, err := m.roster.Plan(peer, mv)
+	return func() {
+		do()
+		m.followRoster()
+	}, err
+}
+
+func planGuests(m *Match, mv move) (effect, error) {
+	return m.planSeats(mv.by.Peer.Number, seats.Move{Verb: seats.Invite, By: mv.by.ID, On: mv.On})
+}
+
+func planRename(m *Match, mv move) (effect, error) {
+	s, old := mv.by, mv.by.Name
+	rename, err := m.roster.PlanRename(s.Player, mv.Text)
+	return func() {
+		rename()
+		s.speak(m.clock.now) // or names would be a way round the limit on chat
+		m.evening.rank(m.seats)
+		called := " now called " + s.Name + "."
+		m.news.tell(s, News{Event: Renamed, Why: old, Text: old + " is" + called, ToSeat: "You are" + called})
+	}, err
+}
+
+func withRoom(m *Match, _ *seat, _ Verb) error { return door{m}.Refusal(NoSeat) }
+
+func planAddBot(m *Match, mv move) (effect, error) {
+	return func() {
+		p := m.roster.AddBot(mv.by.Peer.Number, string(mv.Level)+" bot")
+		m.followRoster()
+		m.seats[p.Seat].bot = mv.Level
+		m.seatNewcomers()
+	}, mv.Level.check()
+}
+
+func allowsRemoveBot(m *Match, _ *seat, _ Verb) error {
+	return cmp.Or(
+		when(m.game.stage == running, "a bot can only be removed between games"),
+		when(m.seats.count((*seat).removable) == 0, "there is no bot to remove"))
+}
+
+func planRemoveBot(m *Match, mv move) (effect, error) {
+	bot := m.seats.at(mv.Target)
+	return func() {
+		m.round.retire(&bot.hand) // its cards stay accounted for when another takes the seat
+		m.roster.Remove(bot.Player)
+		m.seatNewcomers()
+	}, when(bot == nil || !bot.removable(), "that seat is not one of the table's bots")
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 // returnWait is long enough to start the program again after quitting by mistake.
@@ -16,21 +17,40 @@ type outcome uint8
 const (
 	undecided outcome = iota
 	playedOut
-	givenUp // the game ends with it
+	givenUp // the game ends with it, early
+	timeUp  // the game ends with it, as a whole game
 )
+
+// table is all that a round is given: it knows nothing of the votes, the game or the evening.
+type table struct {
+	rules  Rules
+	clock  clock
+	news   newsLog
+	roster *seats.Roster
+	seats  seating
+	races  races
+	deals  deals
+}
 
 // round is the play of one deck: its cards, its calls and its claims. What
 // differs from mode to mode is left to its flow.
 type round struct {
 	*table
 	layout
-	flow    flow
-	outcome outcome // set to have the Match close the round
+	flow      flow
+	outcome   outcome // set to have the Match close the round
+	over      bool    // it has been closed
+	complete  bool    // its cards were played to the end
+	newBoard  func()  // tells the Match that votes about the cards no longer hold
+	dealer    int
+	firstRace int
+	hints     int
 
-	dealer, firstRace, hints int
-	lastWin, call            mark
-	callUntil                time.Duration // in play
-	dealAt                   time.Duration // in play: when the countdown ends; 0 once it has
+	lastWin, call mark
+	callUntil     time.Duration // in play
+	callWaited    time.Duration // the delay that it served
+	callExcused   bool          // the call costs nothing if it runs out
+	dealAt        time.Duration // in play: when the countdown ends; 0 once it has
 
 	// How the previous round's cards were last seen, and who won its last set,
 	// for the claims that arrive after it has ended.
@@ -38,50 +58,93 @@ type round struct {
 	beforeWin mark
 }
 
-func newRound(t *table, dealer int) *round {
-	r := &round{table: t, dealer: dealer}
+func newRound(t *table, newBoard func()) *round {
+	r := &round{table: t, newBoard: newBoard, dealer: NoSeat}
 	cards := t.rules.deck().pack.packSize()
 	r.sights, r.before, r.flow = make(sightings, cards), make(sightings, cards), newFlow(r)
 	return r
 }
 
 // next begins the round that follows this one.
-func (r *round) next(dealer int) *round {
-	next := newRound(r.table, dealer)
-	next.firstRace, next.beforeWin = r.races.current+1, r.lastWin
+func (r *round) next(dealer int, countdown time.Duration) *round {
+	next := newRound(r.table, r.newBoard)
+	next.dealer, next.firstRace, next.beforeWin = dealer, r.races.current+1, r.lastWin
 	if len(r.sights) == len(next.sights) { // or else the deck has changed
 		next.before = r.sights
 	}
-	if r.rules.Countdown > 0 {
-		next.dealAt = r.clock.play + r.rules.Countdown
+	if countdown > 0 {
+		next.dealAt = r.clock.play + countdown
 	}
-	next.races.due = false
+	r.deals.decks++
+	r.races.due = false
 	next.forgetBoard()
-	for _, s := range r.seats.all {
+	for _, s := range r.seats {
 		s.hand, s.waitUntil, s.tally.died = hand{}, 0, false
-		s.tally.played = s.tally.played || s.taken()
 	}
 	next.flow.begin()
 	return next
 }
 
+// close settles what is still open when the round stops, for any reason.
+func (r *round) close() {
+	r.complete = r.complete || r.outcome == playedOut
+	r.outcome, r.over, r.dealAt, r.races.due = undecided, true, 0, false
+	for _, s := range r.seats {
+		if s.delayed != nil {
+			r.tellLate(r.delayedMove(s), late{why: "the round was over"})
+		}
+		s.delayed, s.lapsed = nil, false
+	}
+	r.flow.end()
+	r.endCall()
+	r.forgetBoard()
+}
+
+func (r *round) giveUp(text string) {
+	r.news.notice(nil, text)
+	r.outcome = givenUp
+}
+
 // advance takes one step that needs no move, and reports whether it did.
 func (r *round) advance() bool {
+	if r.expireCall() || r.endDelay() {
+		return true
+	}
+	if r.clock.beyondLimit(r.clock.play) {
+		r.news.tell(nil, News{Event: TimeUp, Text: "Time is up."})
+		r.outcome = timeUp
+		return true
+	}
 	if r.clock.play < r.dealAt {
 		return false
 	}
 	r.dealAt = 0
-	return r.expireCall() || r.heldUntil() == 0 && r.flow.advance()
+	return r.heldUntil() == 0 && r.flow.advance()
+}
+
+// timers passes on each time of play at which advance may have work.
+func (r *round) timers(note func(time.Duration)) {
+	note(r.dealAt)
+	note(r.heldUntil())
+	note(r.callUntil)
+	note(r.clock.limit)
+	for _, s := range r.seats {
+		note(s.waitUntil)
+		if s.delayed != nil {
+			note(s.delayed.until)
+		}
+	}
+	r.flow.timers(note)
 }
 
 // heldUntil is how long, in play, a round of hands stands still because a player
 // has left only one other in it, and may yet join again. It is 0 if it does not.
 func (r *round) heldUntil() (until time.Duration) {
-	if r.rules.Version == 1 || r.seats.count((*seat).playing) != 1 {
+	if r.rules.first() || r.seats.count((*seat).inRound) != 1 {
 		return 0
 	}
-	for _, s := range r.seats.all {
-		if s.hand.in && s.status() == game.Left && r.clock.play < s.active+returnWait {
+	for _, s := range r.seats {
+		if s.hand.in && s.Status() == game.Left && r.clock.play < s.active+returnWait {
 			until = max(until, s.active+returnWait)
 		}
 	}
@@ -94,6 +157,8 @@ func (r *round) undealt() int { return len(r.rules.deck().faces) - r.dealt }
 // allows says why a seat may not use one of the verbs of play now.
 func (r *round) allows(s *seat, verb Verb) error {
 	switch {
+	case s.sittingOut:
+		return errResting
 	case r.clock.paused:
 		return errors.New("the game is paused")
 	case r.dealt == 0, r.deals.open != nil && (verb == DoNoSet || verb == DoHint):
@@ -102,12 +167,25 @@ func (r *round) allows(s *seat, verb Verb) error {
 		return errors.New("wait a moment: the player who left may come back")
 	case verb.races() && s.waitUntil != 0:
 		return errWaiting
-	case verb.races() && r.call.made() && (verb == DoCall || r.caller() != s.index):
+	case verb.races() && s.delayed != nil:
+		return errDelayed
+	case verb.races() && r.call.made() && (verb == DoCall || r.caller() != s.Seat):
 		return errHeld
-	case verb == DoHint && r.hints >= r.rules.Pick():
+	case verb == DoHint && max(r.hints, s.hints) >= r.rules.Pick():
 		return errors.New("the whole set has been hinted")
 	}
 	return r.flow.allows(s, verb)
+}
+
+// followStatus lets go of what a seat had under way, since a lost link is not its player's fault.
+func (r *round) followStatus(s *seat) {
+	s.lapsed = false
+	if r.caller() == s.Seat {
+		r.endCall()
+	}
+	if s.delayed != nil && (s.delayed.verb == DoCall || !s.taken()) {
+		s.delayed = nil
+	}
 }
 
 func (r *round) openRace() {
@@ -118,29 +196,27 @@ func (r *round) openRace() {
 // forgetBoard drops the votes and hints that were about the cards as they lay.
 func (r *round) forgetBoard() {
 	r.hints = 0
-	r.votes.clear(voteNoSet, voteHint)
-}
-
-func (r *round) togglePause() {
-	r.clock.paused = !r.clock.paused
-	r.news.notice(nil, map[bool]string{true: "The game is paused.", false: "The game goes on."}[r.clock.paused])
-	if !r.clock.paused && r.dealt > 0 {
-		r.races.open(r.clock.stamp)
-		r.votes.clear(voteNoSet, voteHint)
+	for _, s := range r.seats {
+		s.hints = 0
 	}
+	r.newBoard()
 }
 
-// hint only counts. View picks the cards, since in Tactical they may be private.
-func (r *round) hint() {
-	r.game.hinted = true
-	n := News{Event: Hinted, Text: "Hint: there is no set here."}
-	if r.rules.Mode == Tactical {
-		r.hints++
+// hint shows one more card to all, or to one gentle seat. It only counts: View picks
+// the cards, since they may differ from seat to seat.
+func (r *round) hint(only *seat) {
+	count := &r.hints
+	if only != nil {
+		only.hints, count = max(only.hints, r.hints), &only.hints
+	}
+	n := News{Event: Hinted, Text: "Hint: there is no set here.", private: only != nil}
+	if r.rules.tactical() || r.rules.party() {
+		*count++
 		n.Text = "Hint: whoever can take a set now sees one more card of it."
 	} else if claims := r.flow.claims(); len(claims) > 0 {
-		card := claims[0][r.hints]
-		r.hints++
+		card := claims[0][*count]
+		*count++
 		n.Text, n.Cards = "Hint: "+card.Words()+".", []Card{card}
 	}
-	r.news.tell(nil, n)
+	r.news.tell(only, n)
 }

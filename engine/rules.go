@@ -62,8 +62,7 @@ type Rules struct {
 	TimeLimit time.Duration `cbor:"29,keyasint,omitempty"` // 0 for none
 	Class     bool          `cbor:"30,keyasint,omitempty"` // a class's table, which its teacher runs
 
-	// Version is 0 for today's rules. It is 1 at a table that was opened under
-	// version 1, which plays on as it began: see docs/rules.md.
+	// Version is 0 for today's rules, and 1 or 2 in a stored game: see legacy.go.
 	Version int `cbor:"-"`
 }
 
@@ -81,62 +80,31 @@ func DefaultRules() Rules {
 	return Rules{
 		Mode: Classic, Rounds: 1, CallTime: 4 * time.Second, AutoDeal: 10 * time.Second,
 		Penalty: "death", Winnings: "own", Pace: 3 * time.Second, TurnTime: Off, IdleTime: time.Minute,
+		Boards: 8, BoardTime: 25 * time.Second,
 	}
 }
 
-// Option is one rule that a person can set. The flags and the screen that
-// opens a table are both built from these, so they cannot disagree.
-type Option struct {
-	Name    string   // the flag, without dashes
-	Help    string   // one line
-	Choices []string // what the screen cycles through; Set may take more
-	Switch  bool     // a flag with no value: "true" or "false"
-	Many    bool     // a comma-separated list of Choices
-	Applies func(Rules) bool
-	Get     func(Rules) string
-	Set     func(*Rules, string) error
-}
-
-// Summary describes the rules in one line: the mode, and what is not as usual.
+// Summary describes the rules in one line of plain words: the way, and what is not as usual.
 func (r Rules) Summary() string {
 	r = r.normal()
-	d := DefaultRules()
-	way, differences := r.nearestWay()
-	name := way.Name
+	name := r.Way().Name
 	switch {
 	case r.Daily != "":
 		name = "Daily puzzle " + Clean(r.Daily, len(time.DateOnly))
-	case r.soloPenalties() && way.ID == ways[0].ID:
-		name = "Solo"
 	case r.soloPenalties():
-		name = "Solo " + name
-	case way.Mode != r.Mode:
-		name = "Unknown"
+		name = strings.Replace("Solo "+name, " Classic", "", 1)
 	}
-	parts := []string{name}
-	add := func(applies bool, text string) {
-		if applies {
-			parts = append(parts, text)
+	parts := []string{name, choose(r.Sprint, "sprint", ""), choose(r.Forgiving, "forgiving", "")}
+	for _, o := range options {
+		if value := o.Get(r); value != o.Get(DefaultRules()) {
+			phrase, irregular := irregularPhrases[o.Name+" "+value]
+			parts = append(parts, choose(irregular, phrase, strings.ReplaceAll(o.phrase, "*", strings.ReplaceAll(value, ",", "/"))))
 		}
 	}
-	add(r.Sprint, "sprint")
-	add(r.Forgiving, "forgiving")
-	add(r.Practice, "practice")
-	parts = append(parts, differences...)
-	add(r.Rounds == RoundsEach, "everyone deals")
-	add(r.Rounds > 1, plural(r.Rounds, "round"))
-	add(r.CallTime != d.CallTime, timerText(r.CallTime)+" calls")
-	add(r.AutoDeal != d.AutoDeal, "auto-deal "+timerText(r.AutoDeal))
-	add(r.Penalty != d.Penalty, r.Penalty+" penalty")
-	add(r.Snatch, "snatch")
-	add(r.Winnings != d.Winnings, r.Winnings+" winnings")
-	add(r.OpenHands, "open hands")
-	add(r.OneFeature, "one-feature sets")
-	add(len(r.Fines) > 0, "fines for "+strings.Join(r.Fines, "/"))
-	add(r.Pace != d.Pace, "pace "+timerText(r.Pace))
-	add(r.TurnTime != d.TurnTime, timerText(r.TurnTime)+" turns")
-	add(r.Countdown != 0 && r.Countdown != UsualCountdown, timerText(r.Countdown)+" countdown")
-	add(r.IdleTime != d.IdleTime, "idle after "+timerText(r.IdleTime))
-	add(r.NoChat, "no chat")
-	return strings.Join(parts, ", ")
+	return strings.Join(filter(parts, func(part string) bool { return part != "" }), ", ")
+}
+
+var irregularPhrases = map[string]string{
+	"rounds each": "everyone deals", "boards 1": "one board", "teams 1": "one team",
+	"auto-deal off": "more cards only by vote", "countdown 3s": "",
 }

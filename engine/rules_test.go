@@ -36,7 +36,7 @@ func TestImpossibleRulesAreRefusedWithTheReason(t *testing.T) {
 		_, err := engine.New(rules(flags))
 		assert.ErrorContains(t, err, want, flags)
 	}
-	assert.ErrorContains(t, engine.Rules{}.Check(), "mode must be classic, tactical, chain, ultra, puzzle, ")
+	assert.ErrorContains(t, engine.Rules{}.Check(), "mode must be classic, party, tactical, chain, ultra, puzzle, ")
 }
 
 func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
@@ -84,7 +84,7 @@ func TestSummary(t *testing.T) {
 		"solo forgiving":          "Solo, forgiving",
 		"daily=2026-12-25":        "Daily puzzle 2026-12-25",
 		"mode=ultra rounds=each":  "Ultra, everyone deals",
-		"deck=mini auto-deal=off": "Classic, mini deck, auto-deal off",
+		"deck=mini auto-deal=off": "Classic, mini deck, more cards only by vote",
 		"mode=tactical penalty=forfeit snatch=true fines=miss,gift turn-time=60s": "Tactical, forfeit penalty, snatch, fines for miss/gift, 1m turns",
 	} {
 		assert.Equal(t, want, rules(flags).Summary())
@@ -105,7 +105,8 @@ const sampleFlags = "mode=tactical players=3 deck=mini rounds=each penalty=expos
 func TestStoredRulesStillOpen(t *testing.T) {
 	for file, flags := range map[string]string{
 		"rules-v1.hex": sampleFlags + " v1",
-		"rules-v2.hex": "mode=chain deck=four-mini board=15 countdown=3s idle-time=20s rounds=3",
+		"rules-v2.hex": "mode=chain deck=four-mini board=15 countdown=3s idle-time=20s rounds=3 v2",
+		"rules-v3.hex": "mode=party deck=mini board=9 boards=6 board-time=40s teams=2 time-limit=5m",
 	} {
 		stored, err := os.ReadFile("testdata/" + file)
 		require.NoError(t, err)
@@ -120,7 +121,7 @@ func TestStoredRulesStillOpen(t *testing.T) {
 			_, err := engine.DecodeRules(data[:i])
 			assert.Error(t, err)
 		}
-		data[0] = 3
+		data[0] = 4
 		_, err = engine.DecodeRules(data)
 		assert.ErrorContains(t, err, "upgrade")
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"lanset/engine/game"
@@ -17,9 +18,11 @@ const (
 	maxTimes = 128
 	// maxMissed is how many missed sets a result lists.
 	maxMissed = 24
+	// A runaway is a race of at least runawaySets sets, of which one player took three in four.
+	runawaySets = 6
 )
 
-// stage is a Phase without the two that only interrupt play.
+// stage is a Phase without those that only interrupt play.
 type stage uint8
 
 const (
@@ -36,33 +39,47 @@ type gameState struct {
 	shown  bool          // its first cards have been dealt
 	began  time.Duration // in play
 	took   time.Duration
-	hinted bool
-	early  bool
 	missed [][]Card
+	teams  []Team // best first
+
+	hinted, early, timeUp, counts bool
 }
 
 // need refuses a move that belongs to another stage.
 func (g *gameState) need(s stage) error {
-	return when(g.stage != s, [...]string{errNotStarted.Error(), "the game is under way", "the game is over"}[g.stage])
+	return when(g.stage != s, [...]string{"the game has not started", "the game is under way", "the game is over"}[g.stage])
 }
 
 // tally is one seat's part in one game.
 type tally struct {
-	played    bool
-	dealt     bool // it has been the dealer
-	won       bool
-	died      bool // in the latest round
-	score     int
-	penalties int
-	fines     int
+	played bool
+	gentle bool // it played so
+	dealt  bool // it has been the dealer
+	won    bool
+	died   bool // in the latest round
+
+	score, sets, wrong, penalties, fines int
+
 	fastest   time.Duration
 	times     []time.Duration
 	timesHash [32]byte // chains every time recorded, so Hash need not read them
+
+	ranking
+}
+
+// ranking is the part of a tally that follows from the scores, and is only shown.
+type ranking struct {
+	result     int // the score that it is placed by: its own, or its team's
+	place      int
+	lastPlace  int // when this round began
+	roundStart int // the score then
+	lastRound  int // the points won in the round that ended last
+	charted    int // the score at its last Point
 }
 
 // record scores a set.
-func (t *tally) record(reaction time.Duration) {
-	t.score++
+func (t *tally) record(reaction time.Duration, points int) {
+	t.score, t.sets = t.score+points, t.sets+1
 	reaction = max(reaction, time.Microsecond) // zero stands for no set
 	t.fastest = min(reaction, cmp.Or(t.fastest, reaction))
 	t.times = slices.Delete(t.times, 0, max(0, len(t.times)+1-maxTimes))
@@ -79,42 +96,78 @@ func (t *tally) median() time.Duration {
 	return (sorted[(n-1)/2] + sorted[n/2]) / 2
 }
 
-// end marks the winners, and returns the sentence that names them.
-func (g *gameState) end(rules Rules, seats []*seat, now time.Duration, early bool) string {
-	g.stage, g.early = ended, early
-	if g.shown {
-		g.took = now - g.began
+func (t *tally) beginRound() { t.roundStart, t.lastPlace = t.score, t.place }
+
+func (s *seat) played() bool { return s.tally.played }
+
+// endRound returns the scores in words, best first.
+func endRound(seats []*seat) string {
+	ranked := filter(seats, (*seat).played)
+	slices.SortStableFunc(ranked, func(a, b *seat) int { return b.tally.score - a.tally.score })
+	return strings.Join(each(ranked, func(s *seat) string {
+		s.tally.lastRound = s.tally.score - s.tally.roundStart
+		return fmt.Sprint(s.Name, " ", s.tally.score)
+	}), ", ")
+}
+
+// place ranks the teams and the players as the scores stand.
+func (g *gameState) place(rules Rules, seats []*seat) {
+	g.teams = rankTeams(rules, filter(seats, choose(g.stage == gathering, (*seat).plays, (*seat).played)))
+	players := filter(seats, (*seat).played)
+	for _, s := range players {
+		s.tally.result, s.tally.place = s.tally.score, 1
+		for _, other := range players {
+			s.tally.place += choose(other.tally.score > s.tally.score, 1, 0)
+		}
+		if i := slices.IndexFunc(g.teams, func(t Team) bool { return t.Number == s.team }); i >= 0 {
+			s.tally.result, s.tally.place = g.teams[i].Score, g.teams[i].Place
+		}
 	}
-	var best []*seat
+}
+
+// mayWin reports whether a player can win the game that has just ended.
+func (g *gameState) mayWin(rules Rules, s *seat) bool {
+	lostAlone := rules.Solo && (g.early || s.tally.penalties > 0)
+	// Ending a game early, or sleeping through it, is no way to win it.
+	emptyHanded := (g.early || s.alertness == skipped) && s.tally.result <= 0
+	// In Tactical, dying or leaving can end the round.
+	fled := s.tally.died || rules.tactical() && !rules.first() && s.Status() == game.Left
+	return s.played() && !lostAlone && !emptyHanded && !fled && s.Status() != game.Out
+}
+
+// end marks the winners, places those who cannot win last, and returns the sentence that names the winners.
+func (g *gameState) end(rules Rules, seats []*seat, now time.Duration) string {
+	g.stage, g.took = ended, choose(g.shown, now-g.began, 0)
+	contenders := filter(seats, func(s *seat) bool { return g.mayWin(rules, s) })
+	var winners []string
+	var score int
+	for _, s := range filter(seats, (*seat).played) {
+		contends := slices.Contains(contenders, s)
+		ahead := len(filter(contenders, func(c *seat) bool { return !contends || c.tally.result > s.tally.result }))
+		if !contends {
+			ahead += len(filter(seats, func(o *seat) bool {
+				return o.played() && !slices.Contains(contenders, o) && o.tally.result > s.tally.result
+			}))
+		}
+		if len(g.teams) == 0 {
+			s.tally.place = ahead + 1
+		}
+		if s.tally.won = contends && ahead == 0 && (g.counts || rules.legacy()); s.tally.won {
+			winners, score = append(winners, s.Name), s.tally.result
+		}
+	}
 	for _, s := range seats {
-		lostAlone := rules.Solo && (g.early || s.tally.penalties > 0)
-		// Ending a game at once, or sleeping through it, is no way to win it.
-		emptyHanded := (g.early || s.alertness == skipped) && s.tally.score <= 0
 		s.waitUntil, s.alertness = 0, awake
-		// In Tactical, dying or leaving can end the round.
-		fled := s.tally.died || rules.Mode == Tactical && rules.Version != 1 && s.status() == game.Left
-		switch {
-		case !s.tally.played || lostAlone || fled || emptyHanded || s.status() == game.Out:
-		case len(best) == 0 || s.tally.score > best[0].tally.score:
-			best = []*seat{s}
-		case s.tally.score == best[0].tally.score:
-			best = append(best, s)
-		}
 	}
-	var names []string
-	for _, s := range best {
-		s.tally.won, s.wins, names = true, s.wins+1, append(names, s.name)
-	}
-	switch len(best) {
-	case 0:
-		if rules.Solo && !early {
-			return "The game is lost, with " + "penalties not worked off."
-		}
+	switch {
+	case len(winners) == 0 && rules.Solo && !g.early && g.counts:
+		return "The game is lost, with penalties not worked off."
+	case len(winners) == 0:
 		return "The game is over."
-	case 1:
-		return fmt.Sprintf("%s wins with %d.", names[0], best[0].tally.score)
+	case len(winners) == 1:
+		return fmt.Sprintf("%s wins with %d.", winners[0], score)
 	}
-	return fmt.Sprintf("%s share the win with %d.", list(names, "and"), best[0].tally.score)
+	return fmt.Sprintf("%s share the win with %d.", list(winners, "and"), score)
 }
 
 func (g *gameState) noteMissed(claims [][]Card) {
@@ -125,16 +178,21 @@ func (g *gameState) noteMissed(claims [][]Card) {
 	}
 }
 
-func (g *gameState) result(rules Rules, seats []*seat) *Result {
-	r := &Result{Early: g.early, Took: g.took, Missed: cloneSets(g.missed)}
+func (g *gameState) result(rules Rules, seats []*seat, viewer *seat) *Result {
+	r := &Result{Early: g.early, TimeUp: g.timeUp, Counts: g.counts, Took: g.took, Missed: cloneSets(g.missed)}
+	var sets, most, players int
 	for i, s := range seats {
 		if s.tally.won {
 			r.Winners = append(r.Winners, i)
 		}
-		r.Fastest = append(r.Fastest, s.tally.fastest)
-		r.Median = append(r.Median, s.tally.median())
+		// A turn of Tactical is no race, so its times mean nothing.
+		r.Fastest = append(r.Fastest, choose(rules.tactical(), 0, s.tally.fastest))
+		r.Median = append(r.Median, choose(rules.tactical(), 0, s.tally.median()))
+		sets, most, players = sets+s.tally.sets, max(most, s.tally.sets), players+choose(s.played(), 1, 0)
 	}
+	aided := g.hinted || rules.Practice || viewer != nil && viewer.tally.gentle
 	r.Lost = rules.Solo && len(r.Winners) == 0
-	r.Record = !r.Lost && !g.early && !g.hinted && !rules.Practice
+	r.Record = g.counts && !r.Lost && !g.early && !g.timeUp && !aided
+	r.Runaway = rules.sharedRace() && !rules.Even && players > 1 && sets >= runawaySets && 4*most >= 3*sets
 	return r
 }

@@ -1,47 +1,41 @@
 package engine
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
+// Limits on a table. Those on text are in runes.
 const (
-	// MaxSeats is how many can play at once, bots included.
-	MaxSeats = 32
-	// maxSeatsEver also counts those who left, whose seats are kept for them.
-	maxSeatsEver = 256
+	MaxSeats = 32 // bots included
+	MaxName  = seats.MaxName
+	MaxChat  = 200 // at four bytes each, a move still fits one packet
+	maxNote  = 60
 )
 
-// peer is one machine at the table.
-type peer struct {
-	number           int
-	name             string
-	status           game.Status
-	seated, expelled bool
-}
+// Clean makes other people's text safe to print: see seats.Clean.
+func Clean(text string, maxRunes int) string { return seats.Clean(text, maxRunes) }
 
-// seat is one player.
+// seat is a player's part in Set. Who they are is the roster's business.
 type seat struct {
-	index     int
-	name      string
-	peer      *peer
+	*seats.Player
 	bot       Level
-	hosted    bool // a bot that sits beside its peer's own seat
-	removed   bool // a hosted bot that was sent away; the next bot takes its place
 	note      string
-	handicap  time.Duration
-	wins      int
-	guest     *guest // or nil
-	inBrowser bool   // its whole peer is played from a browser
-	serves    string // where its peer serves the page for guests
+	inBrowser bool // its whole peer is played from a browser
+
+	handicap           time.Duration
+	team               int
+	gentle, sittingOut bool
 
 	active     time.Duration // in play: its latest move
 	alertness  alertness
 	waitUntil  time.Duration // in play
+	delayed    *delayed      // or nil
+	lapsed     bool          // its call ran out, and is not yet paid for
+	hints      int           // a gentle seat's own
+	busyUntil  time.Duration
 	chatDebt   time.Duration // when all that it has said is paid for
 	mutedUntil time.Duration
 
@@ -49,9 +43,9 @@ type seat struct {
 	kickers   []int // the seats that want this one out
 	kickUntil time.Duration
 
-	tally    tally // of this game
-	hand     hand  // of this round
-	standing standing
+	hand   hand    // of this round
+	tally  tally   // of this game
+	totals *totals // of the evening
 }
 
 // alertness is how far a player who does nothing in Tactical has come.
@@ -63,54 +57,35 @@ const (
 	skipped // at once, at every turn
 )
 
-func (s *seat) status() game.Status {
-	switch {
-	case s.removed:
-		return game.Left
-	case s.guest != nil:
-		return max(s.guest.status, min(s.peer.status, game.Away)) // it may yet move to another peer
-	}
-	return s.peer.status
-}
-
-// putOut expels a guest alone, and anyone else with their peer.
-func (s *seat) putOut() {
-	if s.guest != nil {
-		s.guest.status = game.Out
-	} else {
-		s.peer.status, s.peer.expelled = game.Out, true
-	}
-}
-
-func (s *seat) present() bool { return s.status() == game.Present }
+func (s *seat) present() bool { return s.Status() == game.Present }
 
 // taken reports whether the seat's player is here, or only away.
-func (s *seat) taken() bool { return s.status() <= game.Away }
+func (s *seat) taken() bool { return s.Status() <= game.Away }
 
-func (s *seat) yetToDeal() bool { return s.taken() && !s.tally.dealt }
-func (s *seat) removable() bool { return s.hosted && !s.removed }
-func (s *seat) kickable() bool  { return !s.hosted && s.status() != game.Out }
+func (s *seat) plays() bool     { return s.taken() && !s.sittingOut }
+func (s *seat) busy() bool      { return s.busyUntil != 0 && !s.sittingOut }
+func (s *seat) hosted() bool    { return s.Kind == seats.Bot }
+func (s *seat) guest() bool     { return s.Kind == seats.Guest }
+func (s *seat) yetToDeal() bool { return s.plays() && !s.tally.dealt }
+func (s *seat) removable() bool { return s.hosted() && !s.Removed() }
+func (s *seat) kickable() bool  { return !s.hosted() && s.Status() != game.Out }
 
-// seating is who is at the table.
-type seating struct {
-	clock *clock
-	news  *newsLog
-	game  *gameState
-	rules *Rules
-	peers []*peer
-	all   []*seat
-}
+// need refuses a move whose target is no seat.
+func (s *seat) need() error { return when(s == nil || s.Removed(), "there is no such seat") }
+
+// seating is the seats, by index.
+type seating []*seat
 
 // at returns nil if there is no such seat.
-func (t *seating) at(i int) *seat {
-	if i < 0 || i >= len(t.all) {
+func (all seating) at(i int) *seat {
+	if i < 0 || i >= len(all) {
 		return nil
 	}
-	return t.all[i]
+	return all[i]
 }
 
-func (t *seating) count(match func(*seat) bool) (n int) {
-	for _, s := range t.all {
+func (all seating) count(match func(*seat) bool) (n int) {
+	for _, s := range all {
 		if match(s) {
 			n++
 		}
@@ -118,52 +93,25 @@ func (t *seating) count(match func(*seat) bool) (n int) {
 	return n
 }
 
+func (all seating) anyBusy() bool { return all.count((*seat).busy) > 0 }
+
 // leftOf finds the next matching seat round the table, which may be from itself.
-func (t *seating) leftOf(from int, match func(*seat) bool) int {
-	for step := 1; step <= len(t.all); step++ {
-		if i := (from + step) % len(t.all); match(t.all[i]) {
+func (all seating) leftOf(from int, match func(*seat) bool) int {
+	for step := 1; step <= len(all); step++ {
+		if i := (from + step) % len(all); match(all[i]) {
 			return i
 		}
 	}
 	return NoSeat
 }
 
-func (t *seating) idle(s *seat) bool {
-	return t.game.stage == running && t.clock.play >= s.active+t.rules.IdleTime
+func (all seating) expireWaits(c *clock) {
+	for _, s := range all {
+		s.waitUntil = choose(s.waitUntil > c.play, s.waitUntil, 0)
+		s.mutedUntil = choose(s.mutedUntil > c.now, s.mutedUntil, 0)
+		s.busyUntil = choose(s.busyUntil > c.now, s.busyUntil, 0)
+	}
 }
 
-// add seats a player. A bot takes the place of one that was removed.
-func (t *seating) add(s *seat) {
-	s.name, s.active, s.tally.played = t.uniqueName(s.name, s), t.clock.play, t.game.stage == running
-	s.index = slices.IndexFunc(t.all, func(old *seat) bool { return old.removed && s.hosted })
-	if s.index < 0 {
-		s.index, t.all = len(t.all), append(t.all, nil)
-	}
-	t.all[s.index] = s
-	t.news.notice(s, s.name+" joined.")
-}
-
-// uniqueName numbers a clean name if another seat has it, in any letter case.
-func (t *seating) uniqueName(name string, own *seat) string {
-	if looks(name) == "" {
-		name = "player"
-	}
-	unique := name
-	hasIt := func(s *seat) bool { return s != own && !s.removed && strings.EqualFold(looks(s.name), looks(unique)) }
-	for n := 2; slices.ContainsFunc(t.all, hasIt); n++ {
-		suffix := fmt.Sprintf(" (%d)", n)
-		unique = Clean(name, MaxName-len(suffix)) + suffix
-	}
-	return unique
-}
-
-func (t *seating) expireWaits() {
-	for _, s := range t.all {
-		if s.waitUntil <= t.clock.play {
-			s.waitUntil = 0
-		}
-		if s.mutedUntil <= t.clock.now {
-			s.mutedUntil = 0
-		}
-	}
-}
+// idle reports whether a player has done nothing in a running game for the idle time.
+func (t *table) idle(s *seat) bool { return t.clock.play >= s.active+t.rules.IdleTime }

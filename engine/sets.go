@@ -131,7 +131,7 @@ func (v View) Claims() [][]Card {
 		return tacticalClaims(v)
 	case ChainFlow:
 		return chainClaims(v.Rules.claim(), v.Board, v.Chain)
-	case PuzzleFlow:
+	case PuzzleFlow, PartyFlow:
 		return puzzleClaims(v.Rules.claim(), v.Board, v.Found)
 	}
 	return v.Rules.claim().find(v.Board)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 func (m *Match) phase() Phase {
@@ -23,80 +24,96 @@ func (m *Match) phase() Phase {
 // View returns what one seat may see, with its private cards read through peek.
 // A spectator passes NoSeat and nil.
 func (m *Match) View(seat int, peek game.Peek) View {
-	if m.seats.at(seat) == nil {
-		seat = NoSeat
-	}
+	you, r, onClock := m.seats.at(seat), m.round, m.clock.fromPlay
 	v := View{
-		Rules: m.rules, Next: m.next, Guests: m.guests, DealAt: m.clock.fromPlay(m.round.dealAt),
-		Phase: m.phase(), Game: max(1, m.game.number), Round: m.game.round, Rounds: m.rounds(),
-		Began: m.clock.now, Race: m.races.current, Opened: m.races.opened[m.races.current%racesKept],
-		You: seat, Seats: make([]Seat, len(m.seats.all)), Dealer: m.round.dealer,
-		Deck: m.round.undealt(), Board: slices.Clone([]Card(m.round.board)), Pick: m.rules.Pick(), Hinted: m.game.hinted,
-		Caller: m.round.caller(), CallUntil: m.clock.fromPlay(m.round.callUntil),
-		Turn: NoSeat, Discarded: NoCard, RematchAt: m.votes.until[voteRematch], Votes: m.votes.open(),
+		Rules: m.rules, Next: m.next, Guests: m.roster.Invites, Phase: m.phase(), ByTeacher: m.clock.byTeacher,
+		Game: max(1, m.game.number), Round: m.game.round, Rounds: m.rounds(),
+		Race: m.races.current, Opened: m.races.opened[m.races.current%racesKept],
+		Began:  m.clock.now - choose(m.game.shown, m.clock.play-m.game.began, 0),
+		DealAt: onClock(r.dealAt), EndAt: onClock(m.clock.limit), RematchAt: m.votes.until[voteRematch],
+		You: choose(you == nil, NoSeat, seat), Dealer: r.dealer, Votes: m.votes.open(),
+		Deck: r.undealt(), Board: slices.Clone(r.board), Pick: m.rules.Pick(), Hinted: m.game.hinted,
+		Caller: r.caller(), CallUntil: onClock(r.callUntil), Turn: NoSeat, Discarded: NoCard,
 	}
 	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
-	if m.game.stage == running {
-		v.HeldUntil = m.clock.fromPlay(m.round.heldUntil())
-	}
-	if m.game.shown {
-		v.Began = m.game.began + m.clock.now - m.clock.play
-	}
-	for i := range m.seats.all {
-		v.Seats[i] = m.showSeat(i, seat, peek)
+	v.Teams = each(m.game.teams, func(t Team) Team { return Team{t.Number, t.Score, t.Place, slices.Clone(t.Seats)} })
+	v.Seats = make([]Seat, len(m.seats))
+	for i, delay := range r.delays() {
+		v.Seats[i] = m.showSeat(m.seats[i], you, peek)
+		v.Seats[i].Delay = delay
 	}
 	if m.game.stage != gathering {
-		m.round.flow.show(&v)
+		r.flow.show(&v)
 	}
-	for _, rule := range verbRules {
-		if s := m.seats.at(seat); s != nil && s.present() && rule.listed() && rule.refusal(m, s) == nil {
-			v.Can = append(v.Can, rule.verb)
-		}
+	hints := r.hints
+	if you != nil {
+		m.showOffers(&v, you)
+		hints = max(hints, you.hints)
 	}
 	switch {
 	case m.game.stage == ended:
-		v.Result = m.game.result(m.rules, m.seats.all)
+		v.Result = m.game.result(m.rules, m.seats, you)
 		v.Startup, v.Turn, v.TurnUntil = false, NoSeat, 0
 	case m.clock.paused:
 		v.PausedAt, v.ResumeAt = m.clock.now, m.votes.until[votePause]
 		v.hideCards()
-	case m.round.hints > 0:
+	case hints > 0:
 		if claims := v.Claims(); len(claims) > 0 {
-			v.Hint = claims[0][:m.round.hints]
+			v.Hint = claims[0][:hints]
 		}
 	}
-	m.chronicle.show(&v)
+	if m.game.stage == running {
+		v.HeldUntil = onClock(r.heldUntil())
+	}
+	m.evening.show(&v)
 	return v
 }
 
-func (m *Match) showSeat(i, viewer int, peek game.Peek) Seat {
-	s := m.seats.all[i]
-	h := &s.hand
-	out := Seat{
-		Name: s.name, Peer: s.peer.number, Bot: s.bot, Hosted: s.hosted, Removed: s.removed,
-		Status: s.status(), Note: s.note, Handicap: s.handicap,
-		Score: s.tally.score, Penalties: s.tally.penalties, Wins: s.wins, Fines: s.tally.fines,
-		WaitUntil: m.clock.fromPlay(s.waitUntil), Idle: m.seats.idle(s), KickVotes: len(s.kickers),
-		Dead: m.rules.Mode == Tactical && !h.in && (m.game.stage == running || s.tally.played), Exposed: h.exposed, Forfeits: h.owed,
-		Warned: s.alertness == warned, Skipped: s.alertness == skipped, Ready: s.votes[voteRematch],
-		LastRound: s.standing.lastRound, Games: s.standing.games, Points: s.standing.points,
-		Guest: s.guest != nil || s.inBrowser, Serves: s.serves,
+// showOffers adds what the viewer may do, why they may not do the rest, and what they have under way.
+func (m *Match) showOffers(v *View, you *seat) {
+	v.refusals = make([]error, len(verbRules))
+	for i, rule := range verbRules {
+		if rule.user == programs {
+			break
+		}
+		if v.refusals[i] = m.refusal(rule, you); v.refusals[i] == nil {
+			v.Can = append(v.Can, rule.verb)
+		}
 	}
-	if s.guest != nil {
-		out.Commit = s.guest.commit
+	if d := you.delayed; d != nil {
+		v.Delayed = new(Play(d.verb, d.cards...))
+	}
+}
+
+func (m *Match) showSeat(s, viewer *seat, peek game.Peek) Seat {
+	h, t, onClock := &s.hand, &s.tally, m.clock.fromPlay
+	out := Seat{
+		ID: s.ID, Name: s.Name, Peer: s.Peer.Number, Status: s.Status(), Note: s.note,
+		Bot: s.bot, Hosted: s.hosted(), Removed: s.Removed(), Guest: s.guest() || s.inBrowser,
+		Commit: s.Lock, Serves: choose(s.Kind == seats.Own, s.Peer.Serves, ""),
+		Team: s.team, Gentle: s.gentle, SittingOut: s.sittingOut, Busy: s.busy(), Ready: s.votes[voteRematch],
+		Handicap: s.handicap, WaitUntil: onClock(s.waitUntil), Lapsed: s.lapsed,
+		Played: t.played, Place: t.place, Score: t.score, Sets: t.sets, Wrong: t.wrong, Penalties: t.penalties,
+		LastRound: choose(m.round.complete && !m.round.over, t.score-t.roundStart, t.lastRound), LastPlace: t.lastPlace,
+		Idle: m.game.stage == running && m.idle(s), KickVotes: len(s.kickers),
+		Dead:    m.rules.tactical() && !h.in && (m.game.stage == running && !s.sittingOut || t.played),
+		Exposed: h.exposed, Forfeits: h.owed, Fines: t.fines,
+		Warned: s.alertness == warned, Skipped: s.alertness == skipped,
+		Games: s.totals.Games, Wins: s.totals.Wins, Points: s.totals.Points,
+	}
+	if s.delayed != nil {
+		out.DelayedUntil = onClock(s.delayed.until)
 	}
 	for b, voted := range s.votes {
 		if voted {
 			out.Votes = append(out.Votes, ballotVerbs[b])
 		}
 	}
-	if i != viewer {
-		peek = nil // it would also open the hands of the bots that this peer hosts
-	}
 	for _, c := range h.cards {
-		out.Hand = append(out.Hand, m.round.face(c, peek))
+		// The peek would also open the hands of this peer's bots and guests.
+		out.Hand = append(out.Hand, m.round.face(c, choose(s == viewer, peek, nil)))
 	}
-	if m.rules.Winnings == "open" || m.rules.Winnings == "own" && i == viewer {
+	if m.rules.Winnings == "open" || m.rules.Winnings == "own" && s == viewer {
 		out.Pile = cloneSets(h.pile)
 	}
 	return out

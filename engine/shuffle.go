@@ -12,10 +12,10 @@ import (
 type shuffle struct{ classic }
 
 func (s *shuffle) plan(mv move) (effect, error) {
-	return s.judge(mv, func() {
+	return s.judgeCards(mv, func() {
 		s.take(mv)
 		s.mix()
-	}), nil
+	})
 }
 
 // mix moves every card to the slot of another. The order comes from a hash of the

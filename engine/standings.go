@@ -20,13 +20,14 @@ type Standing struct {
 	Fastest             time.Duration // 0 with no set
 }
 
+func better(a, b Standing) int { return cmp.Or(b.Stars-a.Stars, b.Wins-a.Wins, b.Points-a.Points) }
+
 // Rank sorts standings by stars, then wins, then points, and gives each its Place.
 func Rank(standings []Standing) {
-	order := func(a, b Standing) int { return cmp.Or(b.Stars-a.Stars, b.Wins-a.Wins, b.Points-a.Points) }
-	slices.SortStableFunc(standings, order)
+	slices.SortStableFunc(standings, better)
 	for i := range standings {
 		standings[i].Place = i + 1
-		if i > 0 && order(standings[i-1], standings[i]) == 0 {
+		if i > 0 && better(standings[i-1], standings[i]) == 0 {
 			standings[i].Place = standings[i-1].Place
 		}
 	}

@@ -32,8 +32,8 @@ func TestSeatLimits(t *testing.T) {
 	}
 }
 
-func TestSeatsThatWereLeftAreBounded(t *testing.T) {
-	tb := lobby(t, "", 0)
+func TestAnOldTablesSeatsThatWereLeftAreBounded(t *testing.T) {
+	tb := lobby(t, "v2", 0)
 	for peer := 0; tb.Room() > 0; peer++ {
 		tb.Join(fmt.Sprint("p", peer))
 		tb.Mark(peer, game.Left)

@@ -33,9 +33,9 @@ type tactical struct {
 
 func (t *tactical) begin() {
 	dealt := 0
-	for _, s := range t.seats.all {
+	for _, s := range t.seats {
 		// Players who had left may come back to more seats than the deck can serve.
-		if s.taken() && dealt < t.rules.seatLimit() {
+		if s.plays() && dealt < t.rules.seatLimit() {
 			s.hand = hand{in: true, due: handSize, exposed: t.rules.OpenHands}
 			dealt++
 		}
@@ -47,9 +47,9 @@ func (t *tactical) end() {
 	t.dropWarning()
 }
 
-// playing reports whether a seat gets turns. One that has left keeps its hand,
+// inRound reports whether a seat gets turns. One that has left keeps its hand,
 // in case it comes back, but nothing waits for it.
-func (s *seat) playing() bool { return s.hand.in && s.taken() }
+func (s *seat) inRound() bool { return s.hand.in && s.taken() }
 
 func (t *tactical) due() []draw {
 	var draws []draw
@@ -57,14 +57,16 @@ func (t *tactical) due() []draw {
 	if t.turning && left > 0 {
 		draws, left = toBoard(1), left-1
 	}
-	for i, s := range t.seats.all {
+	for i, s := range t.seats {
 		h := &s.hand
 		for range min(h.due, left) {
 			draws, left = append(draws, draw{seat: i, private: !h.exposed}), left-1
 		}
 		forced := t.forced(s)
 		for j, c := range h.cards {
-			open, back := h.exposed || j == forced, c.missedBy == s.peer && s.peer.status == game.Present
+			// A hand belongs to its seat, so it follows the seat to another peer.
+			unseen := choose(c.holder == s.Peer.Number, c.missed, !t.rules.legacy())
+			open, back := h.exposed || j == forced, unseen && s.Peer.Status == game.Present
 			if c.card == NoCard && (open || back) {
 				draws = append(draws, draw{seat: i, again: true, private: !open, position: c.position})
 			}
@@ -75,14 +77,12 @@ func (t *tactical) due() []draw {
 
 func (t *tactical) place(draws []draw, cards []Card) {
 	for i, d := range draws {
-		card := held{position: d.position, card: cards[i]}
-		if d.private && t.rules.Version != 1 && t.seats.peers[d.holder].status != game.Present {
-			card.missedBy = t.seats.peers[d.holder]
-		}
+		missed := d.private && !t.rules.first() && t.roster.Peers[d.holder].Status != game.Present
+		card := held{position: d.position, card: cards[i], holder: d.holder, missed: missed}
 		if d.seat == NoSeat {
 			t.board.lay(cards[i])
 			t.turned, t.turning = t.turned+1, false
-		} else if h := &t.seats.all[d.seat].hand; d.again {
+		} else if h := &t.seats[d.seat].hand; d.again {
 			h.cards[h.index(d.position)] = card
 		} else if h.in {
 			h.cards, h.due = append(h.cards, card), max(0, h.due-1)
@@ -99,8 +99,8 @@ func (t *tactical) place(draws []draw, cards []Card) {
 func (t *tactical) awaiting(s *seat) bool { return s.hand.due > 0 && t.undealt() > 0 }
 
 func (t *tactical) advance() bool {
-	for _, s := range t.seats.all {
-		if s.hand.in && s.status() == game.Out {
+	for _, s := range t.seats {
+		if s.hand.in && s.Status() == game.Out {
 			t.retire(&s.hand)
 		}
 		t.collectForfeits(s)
@@ -114,7 +114,7 @@ func (t *tactical) advance() bool {
 	switch {
 	case t.step == inStartup:
 		return t.advanceStartup()
-	case !t.player().playing():
+	case !t.player().inRound():
 		t.nextTurn(t.turn)
 		return true
 	}
@@ -123,15 +123,15 @@ func (t *tactical) advance() bool {
 
 // finished says why the round is over, if it is.
 func (t *tactical) finished() string {
-	players := t.seats.count((*seat).playing)
+	players := t.seats.count((*seat).inRound)
 	switch {
 	case players < 2:
 		return "The round is over: fewer than two players are left in it."
-	case t.undealt() > 0 || t.seats.count(func(s *seat) bool { return s.playing() && len(s.hand.cards) > 0 }) > 0:
+	case t.undealt() > 0 || t.seats.count(func(s *seat) bool { return s.inRound() && len(s.hand.cards) > 0 }) > 0:
 		return ""
 	case len(t.claims()) == 0:
 		return "The round is over: the hands are empty, and no set is left."
-	case t.seats.count(func(s *seat) bool { return s.playing() && s.hand.passed }) == players:
+	case t.seats.count(func(s *seat) bool { return s.inRound() && s.hand.passed }) == players:
 		return "The round is over: everyone has passed."
 	}
 	return ""
@@ -168,7 +168,7 @@ func (t *tactical) advanceStartup() bool {
 }
 
 func (t *tactical) endStartup(after int) {
-	for _, s := range t.seats.all {
+	for _, s := range t.seats {
 		s.hand.grace = t.races.current + graceRaces
 	}
 	t.turning, t.startupRace, t.races.due = false, t.races.current, true
@@ -207,7 +207,7 @@ func (t *tactical) advanceTurn() bool {
 // It is the newest, which its holder has had least time to count on.
 func (t *tactical) forced(s *seat) int {
 	h := &s.hand
-	if skipped := t.step == skippedTurn && t.turn == s.index; !skipped && !t.overdue(h) {
+	if skipped := t.step == skippedTurn && t.turn == s.Seat; !skipped && !t.overdue(h) {
 		return -1
 	}
 	// A draw can arrive while the card is being opened, and must stay private.
@@ -222,7 +222,7 @@ func (t *tactical) timers(note func(time.Duration)) {
 		note(at)
 	}
 	t.turns.timers(note)
-	for _, s := range t.seats.all {
+	for _, s := range t.seats {
 		if s.hand.owed > 0 {
 			note(s.hand.payBy)
 		}

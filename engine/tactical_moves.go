@@ -45,7 +45,7 @@ func (t *tactical) agreeNone() {}
 
 // entitled reports whether a seat may take any set from its hand and the board.
 func (t *tactical) entitled(s *seat) bool {
-	onTurn := t.turn == s.index && (t.step == drawing || t.step == acting) && t.races.current > t.startupRace
+	onTurn := t.turn == s.Seat && (t.step == drawing || t.step == acting) && t.races.current > t.startupRace
 	return t.step == inStartup || onTurn && !t.took
 }
 
@@ -72,7 +72,7 @@ func (t *tactical) allows(s *seat, verb Verb) error {
 			return nil
 		}
 		return t.notNow(s)
-	case t.turn != s.index || t.step != acting:
+	case t.turn != s.Seat || t.step != acting:
 		return t.notNow(s)
 	case t.awaiting(s):
 		return errDealing
@@ -88,8 +88,8 @@ func (t *tactical) notNow(s *seat) error {
 	switch {
 	case t.step == inStartup:
 		return errors.New("the turns have not begun: anyone may claim a set")
-	case t.turn != s.index:
-		return fmt.Errorf("it is %s's turn", t.player().name)
+	case t.turn != s.Seat:
+		return fmt.Errorf("it is %s's turn", t.player().Name)
 	case t.step == skippedTurn:
 		return errSkipped
 	case t.took:
@@ -103,13 +103,14 @@ func (t *tactical) reaches(mv move, card Card) bool {
 }
 
 func (t *tactical) plan(mv move) (effect, error) {
+	take := func() { t.take(mv) }
 	switch h := &mv.by.hand; {
 	case mv.Verb == DoDiscard:
 		return t.planDiscard(mv)
 	case mv.Verb == DoPass:
 		return func() {
 			h.passed = true
-			t.news.tell(mv.by, News{Event: Passed, Text: mv.by.name + " passes."})
+			t.news.tell(mv.by, News{Event: Passed, Text: mv.by.Name + " passes."})
 			t.endTurn()
 		}, nil
 	case !h.in:
@@ -118,35 +119,26 @@ func (t *tactical) plan(mv move) (effect, error) {
 		return nil, errOwing
 	case mv.race <= t.startupRace:
 		// Even if the turn is now theirs: only the startup's fastest claim counts.
-		return t.late(mv, t.startupWin, "the startup was over"), nil
-	case t.entitled(mv.by) && mv.Verb == DoCall:
-		return t.holdBoard(mv), nil
+		return nil, lateTo(t.startupWin, "the startup was over")
 	case t.entitled(mv.by):
-		return t.judge(mv), nil
+		return t.judgeCards(mv, take)
 	}
-	return t.planOutOfTurn(mv)
-}
-
-func (t *tactical) planOutOfTurn(mv move) (effect, error) {
-	snatch := t.rules.Snatch && t.discardRace > 0 && t.board.hasAll(mv.faces)
+	// Out of turn, only a snatch counts.
+	calling := t.caller() == mv.Seat && !t.rules.legacy()
+	snatch := t.rules.Snatch && t.discardRace > 0 && (t.board.hasAll(mv.Cards) || calling)
 	current := t.snatching() && mv.race >= t.discardRace
 	switch {
-	case snatch && current && mv.Verb == DoCall:
-		return t.holdBoard(mv), nil
-	case snatch && (t.free(mv.faces) || current && t.rules.Why(mv.faces) != ""):
-		return t.judge(mv), nil
+	case snatch && current && mv.Verb == DoCall,
+		snatch && (t.free(mv.Cards) || current && t.rules.Why(mv.Cards) != ""):
+		return t.judgeCards(mv, take)
 	case snatch:
-		late := t.late(mv, mark{}, "only a set completed by the latest discard is free")
-		return func() {
-			t.endCall() // if it was theirs, they did name a true set
-			late()
-		}, nil
+		return nil, late{why: "only a set completed by the latest discard is free", named: true}
 	case mv.race > mv.by.hand.grace:
 		return nil, t.notNow(mv.by)
 	case t.lastWin.made() && t.lastWin.during+graceRaces >= mv.race:
-		return t.late(mv, t.lastWin, "a set had just been taken"), nil
+		return nil, lateTo(t.lastWin, "a set had just been taken")
 	}
-	return t.late(mv, mark{}, "the time for it was over"), nil
+	return nil, late{why: "the time for it was over"}
 }
 
 // free reports whether anyone may take these cards.
@@ -154,17 +146,10 @@ func (t *tactical) free(cards []Card) bool {
 	return t.snatching() && slices.Contains(cards, t.discarded) && t.board.hasAll(cards) && t.rules.Why(cards) == ""
 }
 
-func (t *tactical) judge(mv move) effect {
-	if why := t.rules.Why(mv.faces); why != "" {
-		return t.wrong(mv, why)
-	}
-	return func() { t.take(mv) }
-}
-
 func (t *tactical) take(mv move) {
-	h, snatched := &mv.by.hand, t.free(mv.faces)
+	h, snatched := &mv.by.hand, t.free(mv.Cards)
 	by := t.win(mv)
-	for _, card := range mv.faces {
+	for _, card := range mv.Cards {
 		if !t.board.lift(card) {
 			h.remove(t.findInHand(h, card, mv.peek))
 		}
@@ -174,7 +159,7 @@ func (t *tactical) take(mv move) {
 		}
 	}
 	t.board.trim()
-	h.pile = append(h.pile, slices.Clone(mv.faces))
+	h.pile = append(h.pile, slices.Clone(mv.Cards))
 	t.forgetPasses()
 	t.fine(mv.by, "make", 1, "taking a set")
 	t.scored = t.scored || mv.Seat == t.turn
@@ -190,16 +175,16 @@ func (t *tactical) take(mv move) {
 }
 
 func (t *tactical) forgetPasses() {
-	for _, s := range t.seats.all {
+	for _, s := range t.seats {
 		s.hand.passed = false
 	}
 }
 
 func (t *tactical) planDiscard(mv move) (effect, error) {
-	if len(mv.faces) != 1 {
+	if len(mv.Cards) != 1 {
 		return nil, errors.New("a discard is one card")
 	}
-	h, card := &mv.by.hand, mv.faces[0]
+	h, card := &mv.by.hand, mv.Cards[0]
 	i := t.findInHand(h, card, mv.peek)
 	switch {
 	case i < 0:
@@ -228,7 +213,7 @@ func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
 	t.board.lay(card)
 	t.sights[card.index()].seen = true
 	t.forgetPasses()
-	t.news.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.name, how, card.Words())})
+	t.news.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.Name, how, card.Words())})
 	t.openRace()
 }
 

@@ -16,10 +16,10 @@ func (t *tactical) punish(s *seat) {
 	switch {
 	case t.rules.Penalty == "death":
 		t.retire(h)
-		text := s.name + " is out of the round."
-		if t.rules.Version != 1 {
+		text := s.Name + " is out of the round."
+		if !t.rules.first() {
 			if len(h.pile) > 0 {
-				text = s.name + " is out of the round, at a cost of " + plural(len(h.pile), "set") + "."
+				text = s.Name + " is out of the round, at a cost of " + plural(len(h.pile), "set") + "."
 			}
 			s.tally.score, s.tally.died, h.pile = s.tally.score-len(h.pile), true, nil
 		}
@@ -27,13 +27,13 @@ func (t *tactical) punish(s *seat) {
 		t.news.tell(s, News{Event: Died, Text: text})
 	case t.rules.Penalty == "expose" && !h.exposed:
 		h.exposed = true
-		t.news.notice(s, s.name+"'s hand is exposed.")
+		t.news.notice(s, s.Name+"'s hand is exposed.")
 	default:
 		// A player left with nothing between turns still draws and discards.
 		h.short = min(h.short+1, handSize)
 		if h.owed < len(h.cards) {
 			h.owed, h.payBy = h.owed+1, t.clock.play+forfeitWait
-			t.news.notice(s, s.name+" must put a card on the board, and play on with one fewer.")
+			t.news.notice(s, s.Name+" must put a card on the board, and play on with one fewer.")
 		}
 	}
 }
@@ -61,7 +61,7 @@ func (t *tactical) collectForfeits(s *seat) {
 // table no longer points that set out.
 func (t *tactical) announceGift(now bool) {
 	if t.giver != NoSeat && (now || len(completedBy(t.rules, t.board, t.discarded)) == 0) {
-		t.fine(t.seats.all[t.giver], "gift", 1, "a discard that completed a set")
+		t.fine(t.seats[t.giver], "gift", 1, "a discard that completed a set")
 		t.giver = NoSeat
 	}
 }

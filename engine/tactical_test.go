@@ -10,6 +10,7 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 // The deck of most Tactical tests: three hands, the startup's twelve cards, and draws.
@@ -312,4 +313,46 @@ func TestAPauseHidesHandsAndStopsTheTurn(t *testing.T) {
 	tb.do(0, engine.DoPause)
 	tb.do(2, engine.DoPause)
 	assert.Equal(t, tb.Now+5*second, tb.view().TurnUntil)
+}
+
+func TestAHandFollowsItsSeatToAnotherPeer(t *testing.T) {
+	key, lock := secret(1)
+	_, next := secret(2)
+	tb := lobby(t, "mode=tactical", 3)
+	tb.seatGuest(0, "guest", lock)
+	tb.do(0, engine.DoStart)
+	hand := tb.seat(3).Hand
+	require.Len(t, lying(hand), 4)
+	tb.says(1, seats.Move{Verb: seats.Take, By: tb.seat(3).ID, Secret: key, Lock: next})
+	require.Equal(t, 1, tb.seat(3).Peer)
+	assert.Equal(t, hand, tb.seat(3).Hand)
+	assert.Equal(t, hidden(4), tb.View(3, tb.Peek(0)).Seats[3].Hand, "the old peer has it no more")
+	tb.Wait(13 * 3 * second)
+	for range 3 {
+		tb.discardAny(tb.view().Turn)
+	}
+	assert.Equal(t, 0, tb.view().Turn)
+}
+
+func TestATrueSetThatIsNotFreeCostsACallerNothing(t *testing.T) {
+	tb := turns(t, "snatch=true")
+	tb.do(1, engine.DoDiscard, gifted[2])
+	tb.do(0, engine.DoCall)
+	tb.claim(0, engine.Late, hands[0][:3]...)
+	tb.Wait(5 * second)
+	assert.False(t, tb.seat(0).Dead)
+	assert.Equal(t, hidden(4), tb.view().Seats[0].Hand)
+}
+
+func TestTacticalHasNoFastestSetAndItsChartRunsToTheEnd(t *testing.T) {
+	tb := tactical(t, "")
+	tb.Wait(second)
+	tb.claim(0, engine.Won, hands[0][:3]...)
+	tb.Wait(20 * second)
+	tb.do(0, engine.DoEnd)
+	tb.do(1, engine.DoEnd)
+	r := tb.view().Result
+	assert.Nil(t, r.FastestSet)
+	assert.Zero(t, r.Fastest[0])
+	assert.Equal(t, []engine.Point{{At: second, Score: 1}, {At: 21 * second, Score: 1}}, r.Race)
 }

@@ -47,11 +47,11 @@ type turns struct {
 }
 
 // player is the seat on turn.
-func (t *turns) player() *seat { return t.seats.all[t.turn] }
+func (t *turns) player() *seat { return t.seats[t.turn] }
 
 func (t *turns) nextTurn(after int) {
 	t.dropWarning()
-	t.turn = t.seats.leftOf(after, (*seat).playing)
+	t.turn = t.seats.leftOf(after, (*seat).inRound)
 	t.enter(beforeTurn)
 	t.beat, t.took, t.scored, t.awayUntil, t.thinks = false, false, false, 0, 0
 }
@@ -73,9 +73,9 @@ func (t *turns) watchClock() bool {
 	switch {
 	case s.present():
 		t.awayUntil = 0
-	case t.rules.Version == 1:
+	case t.rules.first():
 		t.awayUntil = cmp.Or(t.awayUntil, now+longAwayWait)
-	case t.seats.count(func(s *seat) bool { return s.playing() && s.present() }) > 1:
+	case t.seats.count(func(s *seat) bool { return s.inRound() && s.present() }) > 1:
 		t.awayUntil = s.active + shortAwayWait // counted once, from when they went
 	default:
 		t.awayUntil = s.active + longAwayWait
@@ -84,15 +84,15 @@ func (t *turns) watchClock() bool {
 	warnAt, idleAt := t.idleTimes()
 	if warnAt != 0 && now >= warnAt && s.alertness == awake {
 		s.alertness = warned
-		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.name, (idleAt - warnAt).Round(time.Second/10))
+		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.Name, (idleAt - warnAt).Round(time.Second/10))
 		t.news.tell(s, News{Event: IdleWarning, Text: text})
 	}
 	if until := t.turnUntil(); until == 0 || now < until || t.call.made() {
 		return false
 	}
-	text := s.name + "'s turn is skipped."
+	text := s.Name + "'s turn is skipped."
 	if idleAt != 0 && now >= idleAt && s.alertness == warned {
-		s.alertness, text = skipped, s.name+"'s turn is skipped, and so is every other until a key is pressed."
+		s.alertness, text = skipped, s.Name+"'s turn is skipped, and so is every other until a key is pressed."
 	}
 	t.news.tell(s, News{Event: TurnSkipped, Text: text})
 	s.hand.grace, s.hand.payBy = t.races.current+graceRaces, min(s.hand.payBy, now)
@@ -103,7 +103,7 @@ func (t *turns) watchClock() bool {
 // idleTimes says when the player on turn is warned and skipped if they are there
 // and do nothing. Both are 0 if that does not apply.
 func (t *turns) idleTimes() (warnAt, skipAt time.Duration) {
-	if t.step != acting || t.rules.Version == 1 || !t.player().present() {
+	if t.step != acting || t.rules.first() || !t.player().present() {
 		return 0, 0
 	}
 	if t.player().alertness == skipped {
@@ -142,7 +142,7 @@ func (t *turns) fine(s *seat, kind string, n int, reason string) {
 		return
 	}
 	s.tally.fines += n
-	t.news.tell(s, News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.name, plural(n, "fine"), reason)})
+	t.news.tell(s, News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.Name, plural(n, "fine"), reason)})
 }
 
 // thinking reports whether the think fines' clock runs.

@@ -106,8 +106,18 @@ func (v View) Refusal(verb Verb) error {
 	return errors.New("this table does not allow that now")
 }
 
+// Due is what the viewer's program must say by itself now, if anything. For a guest, it
+// first waits to hear from the page.
+func (v View) Due() (Action, bool) {
+	if v.Rules.legacy() {
+		return Action{Verb: DoUpgrade}, true
+	}
+	return Action{Verb: DoLapse, On: true}, v.You != NoSeat && v.Seats[v.You].Lapsed
+}
+
 // Seat is one player as the viewer sees them.
 type Seat struct {
+	ID      int    // its player's, for life
 	Name    string // printable, and unique at the table
 	Peer    int
 	Bot     Level // empty for a person

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -10,7 +11,8 @@ const (
 	// voteStands is how long a vote to pause waits for support, so that one cast by
 	// mistake does not count for the whole game. One to end or kick waits the idle time.
 	voteStands = time.Minute
-	// After these, or the idle time if that is less, one player's vote is enough, so nobody can hold up the rest.
+	// After resumeAfter one vote ends a pause, and after rematchAfter those of most players
+	// start a game, so that nobody can hold up the rest. A shorter idle time cuts both.
 	resumeAfter  = 30 * time.Second
 	rematchAfter = 10 * time.Second
 )
@@ -23,7 +25,7 @@ const (
 	voteHint
 	votePause
 	voteEnd
-	voteRematch
+	voteRematch // in the lobby, a start that waits for someone who is busy
 	ballots
 )
 
@@ -31,9 +33,25 @@ var ballotVerbs = [ballots]Verb{DoNoSet, DoHint, DoPause, DoEnd, DoRematch}
 
 // voting counts the votes, and times those that are open.
 type voting struct {
-	clock *clock
-	seats *seating
-	until [ballots]time.Duration // when each open vote runs out
+	*table
+	game      *gameState
+	until     [ballots]time.Duration // when each open vote runs out
+	mostReady bool                   // when the vote for the next game was last timed
+}
+
+func allowsGame(m *Match, _ *seat, verb Verb) error {
+	return cmp.Or(m.game.need(choose(verb == DoRematch, ended, gathering)), m.needPlayers())
+}
+
+func allowsPause(m *Match, _ *seat, _ Verb) error {
+	return cmp.Or(m.game.need(running), when(m.clock.byTeacher, "the teacher has paused the game"))
+}
+
+func planStart(m *Match, mv move) (effect, error) {
+	if mv.Verb = DoRematch; m.seats.anyBusy() {
+		return planVote(m, mv)
+	}
+	return m.beginGame, nil
 }
 
 func planVote(m *Match, mv move) (effect, error) {
@@ -44,10 +62,12 @@ func planVote(m *Match, mv move) (effect, error) {
 	case b == votePause && mv.Resume != m.clock.paused:
 		// Otherwise a spare vote for a pause would count towards its end.
 		return nil, errors.New("that vote has passed already")
+	case b == voteHint && mv.by.gentle:
+		return func() { m.round.hint(mv.by) }, nil
 	}
 	return func() {
 		if words := m.votes.add(mv.by, b); !m.carried(b) {
-			m.news.notice(mv.by, mv.by.name+" "+words+".")
+			m.news.notice(mv.by, mv.by.Name+" "+words+".")
 		}
 	}, nil
 }
@@ -61,17 +81,35 @@ func (v *voting) add(s *seat, b ballot) (words string) {
 	case b == voteHint:
 		words, stands = "asks for a hint", 0
 	case b == voteEnd:
-		words, stands = "votes to end the game", v.seats.rules.IdleTime
+		words, stands = "votes to end the game", v.rules.IdleTime
 	case b == voteRematch:
-		words, stands = "wants a rematch", min(rematchAfter, v.seats.rules.IdleTime)
+		words, stands = "is ready", choose(v.rules.legacy(), min(rematchAfter, v.rules.IdleTime), 0)
+		s.busyUntil = 0
 	case v.clock.paused:
-		words, stands = "votes to go on", min(resumeAfter, v.seats.rules.IdleTime)
+		words, stands = "votes to go on", min(resumeAfter, v.rules.IdleTime)
 	}
 	s.votes[b] = true
 	if stands > 0 && v.until[b] == 0 {
 		v.until[b] = v.clock.now + stands
 	}
 	return words
+}
+
+// timeRematch runs the wait for the next game: a short one once most are ready, a long
+// one until then, and none while anyone is busy.
+func (v *voting) timeRematch() {
+	if v.rules.legacy() {
+		return
+	}
+	if v.cast(voteRematch) == 0 || v.seats.anyBusy() {
+		v.until[voteRematch], v.mostReady = 0, false
+		return
+	}
+	count := v.count(voteRematch)
+	if most := 2*count.For > count.Voters; v.until[voteRematch] == 0 || most != v.mostReady {
+		v.until[voteRematch] = v.clock.now + choose(most, min(rematchAfter, v.rules.IdleTime), v.rules.IdleTime)
+		v.mostReady = most
+	}
 }
 
 func (v *voting) cast(b ballot) int { return v.seats.count(func(s *seat) bool { return s.votes[b] }) }
@@ -81,7 +119,7 @@ func (v *voting) ranOut(b ballot) bool { return v.until[b] != 0 && v.clock.now >
 func (v *voting) clear(which ...ballot) {
 	for _, b := range which {
 		v.until[b] = 0
-		for _, s := range v.seats.all {
+		for _, s := range v.seats {
 			s.votes[b] = false
 		}
 	}
@@ -94,18 +132,31 @@ func (v *voting) expire(b ballot) {
 	}
 }
 
-func (v *voting) count(b ballot) Vote {
+// waitsFor reports whether a vote waits for a seat that has not cast it.
+func (v *voting) waitsFor(b ballot, s *seat) bool {
+	switch {
+	case s.votes[b] || !s.present() || s.sittingOut || s.bot != "" && b != voteNoSet:
+		return false
+	case b == voteRematch:
+		return v.game.stage == ended || s.busy()
+	case b == voteHint && s.gentle:
+		return false
+	}
 	// A player who is only thinking counts as idle, so ending the game ignores
 	// them only once they have let the vote stand unanswered.
-	idleCounts := b == voteEnd && !v.ranOut(b)
-	voters := v.seats.count(func(s *seat) bool {
-		return s.votes[b] || s.present() && (s.bot == "" || b == voteNoSet) && (idleCounts || !v.seats.idle(s))
-	})
-	need := voters
-	if b == votePause || b == voteEnd {
-		need = voters/2 + 1
+	return !v.idle(s) || b == voteEnd && !v.ranOut(b)
+}
+
+func (v *voting) count(b ballot) Vote {
+	vote := Vote{Verb: ballotVerbs[b], Target: NoSeat, For: v.cast(b)}
+	vote.Voters = vote.For
+	for _, s := range v.seats {
+		if waits := v.waitsFor(b, s); waits || b == voteRematch && s.busy() {
+			vote.Voters, vote.WaitsFor = vote.Voters+choose(waits, 1, 0), append(vote.WaitsFor, s.Seat)
+		}
 	}
-	return Vote{Verb: ballotVerbs[b], Target: NoSeat, For: v.cast(b), Voters: voters, Need: need}
+	vote.Need = choose(b == votePause || b == voteEnd, vote.Voters/2+1, vote.Voters)
+	return vote
 }
 
 func (v *voting) open() (open []Vote) {
@@ -114,7 +165,7 @@ func (v *voting) open() (open []Vote) {
 			open = append(open, v.count(b))
 		}
 	}
-	for _, s := range v.seats.all {
+	for _, s := range v.seats {
 		if len(s.kickers) > 0 {
 			open = append(open, v.countKick(s))
 		}
@@ -128,12 +179,27 @@ func (v *voting) timers(onClock, inPlay func(time.Duration)) {
 		onClock(until)
 	}
 	waiting := v.cast(voteNoSet)+v.cast(voteHint)+v.cast(votePause) > 0
-	for _, s := range v.seats.all {
+	for _, s := range v.seats {
 		onClock(s.kickUntil)
 		if waiting && s.present() {
-			inPlay(s.active + v.seats.rules.IdleTime)
+			inPlay(s.active + v.rules.IdleTime)
 		}
 	}
+}
+
+func allowsUnready(_ *Match, s *seat, _ Verb) error {
+	return when(!s.votes[voteRematch], "you have not said that you are ready")
+}
+
+func planUnready(m *Match, mv move) (effect, error) {
+	return func() {
+		mv.by.votes[voteRematch] = false
+		m.news.notice(mv.by, mv.by.Name+" is not ready after all.")
+	}, nil
+}
+
+func allowsKick(m *Match, _ *seat, _ Verb) error {
+	return when(m.seats.count((*seat).kickable) < 2, "there is nobody to vote out")
 }
 
 func planKick(m *Match, mv move) (effect, error) {
@@ -151,28 +217,35 @@ func planKick(m *Match, mv move) (effect, error) {
 			target.kickUntil = m.clock.now + m.rules.IdleTime
 		}
 		target.kickers = append(target.kickers, mv.Seat)
-		votes := mv.by.name + " votes to put "
-		m.news.tell(mv.by, News{Text: votes + target.name + " out.", Other: target.index, ToOther: votes + "you out."})
+		votes := mv.by.Name + " votes to put "
+		m.news.tell(mv.by, News{Text: votes + target.Name + " out.", Other: target.Seat, ToOther: votes + "you out."})
 	}, nil
 }
 
 func (v *voting) countKick(target *seat) Vote {
 	// As with ending the game, the idle count until they have let the vote run out.
-	idleCounts := v.clock.now < target.kickUntil || v.seats.rules.Version == 1
-	voters := v.seats.count(func(s *seat) bool {
-		ignored := !idleCounts && v.seats.idle(s) && s != target && !slices.Contains(target.kickers, s.index)
-		return !s.hosted && s.present() && !ignored
-	})
-	return Vote{Verb: DoKick, Target: target.index, For: len(target.kickers), Voters: voters, Need: voters/2 + 1}
+	idleCounts := v.clock.now < target.kickUntil || v.rules.first() || v.game.stage != running
+	vote := Vote{Verb: DoKick, Target: target.Seat, For: len(target.kickers)}
+	for _, s := range v.seats {
+		decided := s == target || slices.Contains(target.kickers, s.Seat)
+		if s.hosted() || !s.present() || !decided && !idleCounts && v.idle(s) {
+			continue
+		}
+		if vote.Voters++; !decided {
+			vote.WaitsFor = append(vote.WaitsFor, s.Seat)
+		}
+	}
+	vote.Need = vote.Voters/2 + 1
+	return vote
 }
 
-// kicked returns a seat that has been voted out, or nil.
+// kicked closes the votes to put a seat out that are decided, and returns one that has passed, or nil.
 func (v *voting) kicked() *seat {
-	for _, s := range v.seats.all {
+	for _, s := range v.seats {
 		if s.kickUntil == 0 {
 			continue
 		}
-		s.kickers = slices.DeleteFunc(s.kickers, func(i int) bool { return !v.seats.all[i].present() })
+		s.kickers = slices.DeleteFunc(s.kickers, func(i int) bool { return !v.seats[i].present() })
 		out := len(s.kickers) >= v.countKick(s).Need && s.kickable()
 		if out || len(s.kickers) == 0 || v.clock.now >= s.kickUntil {
 			s.kickers, s.kickUntil = nil, 0

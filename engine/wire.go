@@ -7,42 +7,27 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/fxamacker/cbor/v2"
-
-	"lanset/engine/game"
 )
 
 const (
 	// rulesVersion leads encoded rules. It also stands for the encoding of the
 	// moves, and for how both are played, since they are stored together.
-	rulesVersion = 2
+	rulesVersion = 3
 	// maxEncoded is the most bytes that a move or a set of rules can take.
 	maxEncoded = 1024
 )
 
+// ErrOtherGame is returned by DecodeRules for the setup of a game that is not Set.
+var ErrOtherGame = errors.New("they are of another game, not Set")
+
 // wireMove is the body of a move.
 type wireMove struct {
-	Seat   int           `cbor:"1,keyasint,omitempty"`
-	Verb   Verb          `cbor:"2,keyasint"`
-	Bytes  []byte        `cbor:"3,keyasint,omitempty"` // the cards, if each fits in a byte
-	Target int           `cbor:"4,keyasint,omitempty"`
-	Text   string        `cbor:"5,keyasint,omitempty"`
-	Level  Level         `cbor:"6,keyasint,omitempty"`
-	Delay  time.Duration `cbor:"7,keyasint,omitempty"`
-	Resume bool          `cbor:"8,keyasint,omitempty"` // DoPause: cast during a pause
-	// Race is the race in which a claim or a call was prepared, or 0. One that
-	// serves a handicap is sent in a later race, but was still made in this one.
-	Race int `cbor:"9,keyasint,omitempty"`
-
-	// The rest came with version 2.
-	Cards  []Card            `cbor:"10,keyasint,omitempty"` // or else these
-	Rules  map[string]string `cbor:"11,keyasint,omitempty"`
-	On     bool              `cbor:"12,keyasint,omitempty"`
-	Secret []byte            `cbor:"13,keyasint,omitempty"`
-	Commit []byte            `cbor:"14,keyasint,omitempty"`
-	Status game.Status       `cbor:"15,keyasint,omitempty"`
+	Action
+	Seat   int    `cbor:"1,keyasint,omitempty"`
+	Bytes  []byte `cbor:"3,keyasint,omitempty"` // in place of Cards, if each fits in a byte
+	Resume bool   `cbor:"8,keyasint,omitempty"` // DoPause: cast during a pause
 }
 
 // encoder sorts the keys of a map, so that a value has one encoding.
@@ -64,19 +49,17 @@ func decode[T wireMove | Rules](data []byte) (value T, err error) {
 	return value, err
 }
 
-// toWire keeps only the fields that the verb uses, so an action has one encoding.
-func toWire(seat int, a Action, paused bool, race int) wireMove {
-	w := wireMove{Seat: seat, Verb: a.Verb, Resume: paused && a.Verb == DoPause}
-	if a.Verb.races() {
-		w.Race = max(0, race)
-	}
+// trimmed keeps only the fields that the verb uses, so that an action has one encoding.
+func (a wireMove) trimmed() wireMove {
+	w := wireMove{Seat: a.Seat, Resume: a.Resume && a.Verb == DoPause}
+	w.Verb, w.Teacher = a.Verb, a.Teacher
 	switch a.Verb {
-	case DoClaim, DoDiscard:
-		if slices.ContainsFunc(a.Cards, func(c Card) bool { return c > NoCard }) {
-			w.Cards = a.Cards
-		} else {
-			w.Bytes = each(a.Cards, func(c Card) byte { return byte(c) })
-		}
+	case DoCall:
+		w.Race = max(0, a.Race)
+	case DoClaim:
+		w.Race, w.Cards = max(0, a.Race), a.Cards
+	case DoDiscard:
+		w.Cards = a.Cards
 	case DoChat:
 		w.Text = Clean(a.Text, MaxChat+2) // too long a text stays too long
 	case DoNote, DoServe:
@@ -94,8 +77,14 @@ func toWire(seat int, a Action, paused bool, race int) wireMove {
 		for _, name := range slices.Sorted(maps.Keys(a.Rules)) {
 			w.Rules[Clean(name, maxNote)] = Clean(a.Rules[name], maxNote)
 		}
-	case DoGuests:
+	case DoPause:
+		w.On = a.On && a.Teacher
+	case DoGuests, DoSitOut, DoBusy, DoLapse, DoUpgrade:
 		w.On = a.On
+	case DoTeam:
+		w.Target, w.Team = a.Target, a.Team
+	case DoGentle:
+		w.Target, w.On = a.Target, a.On
 	case DoAddGuest:
 		w.Text, w.Commit = Clean(a.Text, MaxName), a.Commit
 	case DoMoveGuest:
@@ -106,46 +95,27 @@ func toWire(seat int, a Action, paused bool, race int) wireMove {
 	return w
 }
 
-func (w wireMove) cards() []Card {
-	if len(w.Bytes) > 0 {
-		return each(w.Bytes, func(b byte) Card { return Card(b) })
+func (w wireMove) body() []byte {
+	if !slices.ContainsFunc(w.Cards, func(c Card) bool { return c > NoCard }) {
+		w.Bytes, w.Cards = each(w.Cards, func(c Card) byte { return byte(c) }), nil
 	}
-	return w.Cards
-}
-
-// each converts every item of a list, and keeps a nil list nil.
-func each[From, To any](from []From, convert func(From) To) []To {
-	if from == nil {
-		return nil
-	}
-	to := make([]To, len(from))
-	for i, item := range from {
-		to[i] = convert(item)
-	}
-	return to
-}
-
-func (w wireMove) action() Action {
-	return Action{
-		Verb: w.Verb, Cards: w.cards(), Target: w.Target, Text: w.Text, Level: w.Level, Delay: w.Delay,
-		Rules: w.Rules, On: w.On, Secret: w.Secret, Commit: w.Commit, Status: w.Status,
-	}
+	return encode(w)
 }
 
 func decodeMove(body []byte) (wireMove, error) {
 	w, err := decode[wireMove](body)
-	if err != nil {
-		return wireMove{}, err
+	if len(w.Bytes) > 0 {
+		w.Cards = each(w.Bytes, func(b byte) Card { return Card(b) })
 	}
 	switch {
-	case ruleOf(w.Verb) == nil:
-		return wireMove{}, fmt.Errorf("unknown action %.20q", w.Verb)
-	case w.Seat < 0 || !distinct(w.action().Cards) || w.Level != "" && w.Level.check() != nil:
-		return wireMove{}, errors.New("no such seat, cards or level")
-	case !bytes.Equal(encode(toWire(w.Seat, w.action(), w.Resume, w.Race)), body):
-		return wireMove{}, errors.New("not in its one encoding")
+	case err != nil:
+		return w, err
+	case w.Verb.rule() < 0:
+		return w, fmt.Errorf("unknown action %.20q", w.Verb)
+	case w.Seat < choose(w.Teacher || w.Verb == DoUpgrade, NoSeat, 0), !distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
+		return w, errors.New("no such seat, cards or level")
 	}
-	return w, nil
+	return w, when(!bytes.Equal(w.trimmed().body(), body), "not in its one encoding")
 }
 
 // DecodeAction reads the body of a move. It does not say that the move is legal.
@@ -154,15 +124,18 @@ func DecodeAction(body []byte) (seat int, a Action, err error) {
 	if err != nil {
 		return NoSeat, Action{}, fmt.Errorf("unreadable move: %w", err)
 	}
-	return w.Seat, w.action(), nil
+	w.Race = 0 // so that the action can be made again
+	return w.Seat, w.Action, nil
 }
 
 // Encode returns the rules' one encoding, in which every option that does not
 // apply has its default.
 func (r Rules) Encode() []byte {
 	r = r.normal()
-	if r.IdleTime == DefaultRules().IdleTime {
-		r.IdleTime = 0
+	// What the first version lacked is left out while it is as usual.
+	r.IdleTime = choose(r.IdleTime == DefaultRules().IdleTime, 0, r.IdleTime)
+	if !r.party() {
+		r.Boards, r.BoardTime = 0, 0
 	}
 	return append([]byte{byte(cmp.Or(r.Version, rulesVersion))}, encode(r)...)
 }
@@ -173,10 +146,11 @@ func DecodeRules(data []byte) (Rules, error) {
 		Mode Mode `cbor:"1,keyasint"`
 	}
 	if len(data) == 0 || data[0] == 0 || cbor.Unmarshal(data[1:], &head) != nil || head.Mode == "" {
-		return Rules{}, errors.New("they are of another game, not Set")
+		return Rules{}, ErrOtherGame
 	}
 	if data[0] > rulesVersion {
-		return Rules{}, fmt.Errorf("these rules are of version %d and this lanset knows only %d: upgrade it", data[0], rulesVersion)
+		return Rules{}, fmt.Errorf("these rules are of version %d and this lanset knows only %d: upgrade it",
+			data[0], rulesVersion)
 	}
 	rules, err := decode[Rules](data[1:])
 	if err != nil {

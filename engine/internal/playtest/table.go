@@ -22,6 +22,8 @@ type Table struct {
 	Stack []engine.Card
 	// Slow leaves requests for cards open until Answer is called.
 	Slow bool
+	// Mute has no screen answer for a call that ran out.
+	Mute bool
 
 	seed    uint64
 	deck    int
@@ -60,13 +62,12 @@ func (t *Table) Peek(peer int) game.Peek {
 	}
 }
 
+// peerOf gives the first peer for no seat.
 func (t *Table) peerOf(seat int) int {
-	for peer := range t.Peers {
-		if slices.Contains(t.Seats(peer), seat) {
-			return peer
-		}
+	if seats := t.Players().Seats; seat >= 0 && seat < len(seats) {
+		return seats[seat].Peer.Number
 	}
-	return -1
+	return 0
 }
 
 // See returns a seat's view.
@@ -104,6 +105,11 @@ func (t *Table) Wait(d time.Duration) {
 	for at, ok := t.Deadline(); ok && at <= until; at, ok = t.Deadline() {
 		t.Now = max(t.Now, at)
 		t.Play(game.Move{At: t.Now})
+		for i, s := range t.View(engine.NoSeat, nil).Seats {
+			if s.Lapsed && !t.Mute {
+				_ = t.Do(i, engine.Action{Verb: engine.DoLapse, On: true}) // which a lapsed seat always may
+			}
+		}
 	}
 	t.Now = until
 }

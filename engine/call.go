@@ -1,0 +1,42 @@
+package engine
+
+// A call holds the board. When it runs out the board is free at once, but the caller pays only
+// once their screen has answered: no timer can tell a slow player from a lost link.
+
+func (r *round) caller() int { return choose(r.call.made(), r.call.seat, NoSeat) }
+
+func (r *round) holdBoard(mv move) {
+	r.call, r.callUntil = r.markOf(mv), r.clock.play+r.rules.CallTime
+	r.callWaited = mv.waited
+	r.news.tell(mv.by, News{Event: Called, Text: mv.by.Name + " calls Set!"})
+}
+
+func (r *round) endCall() { r.call, r.callUntil, r.callWaited, r.callExcused = mark{}, 0, 0, false }
+
+func (r *round) expireCall() bool {
+	s := r.seats.at(r.caller())
+	if s == nil || r.clock.play < r.callUntil {
+		return false
+	}
+	s.lapsed = !r.callExcused
+	r.endCall()
+	if r.rules.legacy() {
+		r.chargeCall(s)
+	}
+	return true
+}
+
+// chargeCall makes a seat pay for its call that ran out.
+func (r *round) chargeCall(s *seat) {
+	s.lapsed = false
+	s.tally.wrong++
+	r.news.tell(s, News{Kind: Timeout, Text: s.Name + " called, but named no set in time.", private: s.gentle})
+	if !s.gentle {
+		r.flow.punish(s)
+	}
+}
+
+// excuse makes a seat's call free, whether it is still open or has run out.
+func (r *round) excuse(s *seat) {
+	s.lapsed, r.callExcused = false, r.callExcused || r.caller() == s.Seat
+}

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"lanset/engine/game"
+)
+
+const (
+	// maxDelay is the longest handicap, and the longest wait for a lead.
+	maxDelay = 30 * time.Second
+	// leadDelay is the wait, under Rules.Even, for each point ahead of the median.
+	leadDelay = 2 * time.Second
+)
+
+// delayed is a claim or a call that is serving its seat's delay.
+type delayed struct {
+	verb   Verb
+	cards  []Card
+	opened []game.Opening // those of them that are private
+	race   int
+	at     time.Duration // its own stamp
+	until  time.Duration // in play
+}
+
+// delays gives each seat's delay as the scores stand.
+func (r *round) delays() []time.Duration {
+	var scores []int
+	if r.rules.Even && !r.over {
+		rivals := filter(r.seats, func(s *seat) bool { return s.plays() && s.present() })
+		scores = each(rivals, func(s *seat) int { return s.tally.score })
+		slices.Sort(scores)
+	}
+	return each(r.seats, func(s *seat) time.Duration {
+		n := len(scores)
+		if n == 0 {
+			return s.handicap
+		}
+		twiceAhead := 2*s.tally.score - scores[(n-1)/2] - scores[n/2]
+		return s.handicap + min(maxDelay, leadDelay*time.Duration(max(0, twiceAhead))/2)
+	})
+}
+
+// delayOf is how long a move must wait. A call waits too, or it would hold the board
+// at no cost. The claim that follows it has then served its time.
+func (r *round) delayOf(mv move) time.Duration {
+	if !mv.Verb.races() || r.caller() == mv.Seat || r.rules.legacy() {
+		return 0
+	}
+	return r.delays()[mv.Seat]
+}
+
+func (r *round) delay(mv move, by time.Duration) {
+	d := &delayed{verb: mv.Verb, cards: mv.Cards, race: mv.race, at: mv.at, until: r.clock.play + by}
+	for _, c := range mv.by.hand.cards {
+		if face, ok := mv.peek(c.position); ok {
+			d.opened = append(d.opened, game.Opening{Position: c.position, Face: face})
+		}
+	}
+	mv.by.delayed = d
+	text := fmt.Sprintf("%s's %s counts in %v.", mv.by.Name, mv.Verb, by)
+	r.news.tell(mv.by, News{Event: Delayed, Cards: mv.Cards, Text: text, private: true})
+}
+
+// delayedMove is a seat's waiting move, as if made when its delay ends.
+func (r *round) delayedMove(s *seat) move {
+	d, at := s.delayed, r.clock.fromPlay(s.delayed.until)
+	w := wireMove{Action: Play(d.verb, d.cards...), Seat: s.Seat}
+	return move{wireMove: w, by: s, race: d.race, at: at, waited: at - d.at, peek: peekAt(d.opened)}
+}
+
+// endDelay plays one move that has served its delay, or that can no longer win. It
+// reports whether it did.
+func (r *round) endDelay() bool {
+	waiting := filter(r.seats, func(s *seat) bool { return s.delayed != nil })
+	slices.SortStableFunc(waiting, func(a, b *seat) int { return cmp.Compare(a.delayed.until, b.delayed.until) })
+	for _, s := range waiting {
+		mv, until := r.delayedMove(s), s.delayed.until
+		do, err := r.judge(mv)
+		if err != nil {
+			l, _ := errors.AsType[late](err)
+			do = func() { r.tellLate(mv, late{winner: l.winner, why: err.Error()}) }
+		} else if r.clock.play < until || r.clock.beyondLimit(until) {
+			continue
+		}
+		s.delayed = nil
+		do()
+		return true
+	}
+	return false
+}

@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// each converts every item of a list, and keeps a nil list nil.
+func each[From, To any](from []From, convert func(From) To) (to []To) {
+	if from != nil {
+		to = make([]To, len(from))
+	}
+	for i, item := range from {
+		to[i] = convert(item)
+	}
+	return to
+}
+
+// filter returns a new list of the items that match, or nil.
+func filter[T any](items []T, match func(T) bool) (kept []T) {
+	for _, item := range items {
+		if match(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// choose returns yes if a condition holds, and otherwise no.
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// when refuses with a reason if a condition holds.
+func when(refused bool, reason string) error {
+	if refused {
+		return errors.New(reason)
+	}
+	return nil
+}
+
+// plural counts things, as in "1 card" and "3 cards".
+func plural(n int, thing string) string { return fmt.Sprint(n, " ", thing, choose(n == 1, "", "s")) }
+
+// list joins words, as in "a, b or c".
+func list(words []string, and string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + and + " " + words[len(words)-1]
+}

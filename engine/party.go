@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+)
+
+const (
+	// A party's board is cut down to about partySets sets, and dealt again with fewer than leastSets.
+	partySets, leastSets = 5, 3
+	// A first set scores from twice bellPoints, at once, down to bellPoints at the bell.
+	bellPoints = 5
+	maxReveal  = 6 * time.Second
+)
+
+var errNoCalls = errors.New("in a party nobody calls, and every board holds sets: just pick one")
+
+// party is one board on which everyone scores. Each board is a round.
+type party struct {
+	classic
+	finds               []Find        // in the order in which they were first found
+	bellAt, revealUntil time.Duration // in play
+}
+
+func (p *party) due() []draw { return toBoard(choose(len(p.board) == 0, maxBoard, 0)) }
+
+func (p *party) place(draws []draw, cards []Card) {
+	cards = p.whittle(cards, p.rules.BoardSize(), partySets)
+	if len(setClaim.find(cards)) < leastSets {
+		p.deals.decks++
+		p.layout = layout{sights: make(sightings, len(p.sights))}
+		return
+	}
+	p.classic.place(draws, cards)
+	p.bellAt = p.clock.play + p.rules.BoardTime
+}
+
+// foundBy lists the sets that a seat has found.
+func (p *party) foundBy(seat int) [][]Card {
+	finds := filter(p.finds, func(f Find) bool { return slices.Contains(f.Seats, seat) })
+	return each(finds, func(f Find) []Card { return slices.Clone(f.Cards) })
+}
+
+func (p *party) allows(s *seat, verb Verb) error {
+	if verb == DoCall || verb == DoNoSet {
+		return errNoCalls
+	}
+	if p.revealUntil != 0 {
+		return errors.New("the bell has rung: wait for the next board")
+	}
+	return p.classic.allows(s, verb)
+}
+
+func (p *party) plan(mv move) (effect, error) {
+	found, left := p.foundBy(mv.Seat), min(p.clock.fromPlay(p.bellAt)-mv.at, p.rules.BoardTime)
+	switch {
+	case p.revealUntil != 0 || left <= 0:
+		return nil, late{why: "the bell came first"}
+	case indexOfSet(found, mv.Cards) >= 0:
+		return nil, late{why: "that set was found already"}
+	}
+	return p.judgeCards(mv, func() {
+		i := p.indexOf(mv.Cards)
+		if i < 0 {
+			i, p.finds = len(p.finds), append(p.finds, Find{Cards: mv.Cards, Time: p.races.reaction(mv)})
+		}
+		p.finds[i].Seats = append(p.finds[i].Seats, mv.Seat)
+		early := int((2*bellPoints*left + p.rules.BoardTime) / (2 * p.rules.BoardTime)) // rounded
+		p.score(mv, choose(len(found) == 0, bellPoints+early, 1))
+	})
+}
+
+func (p *party) indexOf(set []Card) int {
+	return slices.IndexFunc(p.finds, func(f Find) bool { return sameCards(f.Cards, set) })
+}
+
+// punish doubles the wait each time, so that guessing does not pay.
+func (p *party) punish(s *seat) {
+	s.waitUntil = p.clock.play + wrongWait<<s.hand.misses
+	s.hand.misses++
+}
+
+// allFound reports whether nobody is still looking.
+func (p *party) allFound() bool {
+	sets := len(p.claims())
+	looking := func(s *seat) bool {
+		return s.plays() && s.present() && len(p.foundBy(s.Seat)) < sets
+	}
+	// A class's tables all wait for the bell, so that they finish together.
+	return !p.rules.Class && len(p.finds) == sets && !slices.ContainsFunc(p.seats, looking)
+}
+
+func (p *party) advance() bool {
+	switch now := p.clock.play; {
+	case p.revealUntil != 0 && now >= p.revealUntil:
+		p.outcome = playedOut
+	case p.revealUntil == 0 && p.bellAt != 0 && (now >= p.bellAt || p.allFound()):
+		p.revealUntil, p.complete = now+min(maxReveal, p.rules.BoardTime/4), true
+		p.forgetBoard()
+		p.news.tell(nil, News{Event: Bell, Text: "The bell! This board held " + plural(len(p.claims()), "set") + "."})
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *party) timers(note func(time.Duration)) { note(cmp.Or(p.revealUntil, p.bellAt)) }
+
+func (p *party) show(v *View) {
+	sets := p.claims()
+	v.Found, v.ToFind = p.foundBy(v.You), len(sets)
+	for _, f := range p.finds {
+		for _, seat := range f.Seats {
+			v.Seats[seat].Found++
+		}
+	}
+	if p.revealUntil == 0 {
+		v.BellAt = choose(p.over, 0, p.clock.fromPlay(p.bellAt))
+		return
+	}
+	v.Revealed = each(p.finds, func(f Find) Find { return Find{slices.Clone(f.Cards), slices.Clone(f.Seats), f.Time} })
+	for _, set := range sets {
+		if p.indexOf(set) < 0 {
+			v.Revealed = append(v.Revealed, Find{Cards: set})
+		}
+	}
+	if v.Phase == Playing {
+		v.Phase, v.RevealUntil = Reveal, p.clock.fromPlay(p.revealUntil)
+	}
+}
+
+func (p *party) hash(h *hasher) {
+	p.classic.hash(h)
+	h.times(p.bellAt, p.revealUntil)
+	h.ints(len(p.finds))
+	for _, f := range p.finds {
+		h.cards(f.Cards)
+		h.times(f.Time)
+		h.list(f.Seats)
+	}
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// dealTeams gives a team to each player who has none: by stars, each goes to the team
+// with the fewest members, and then the fewest stars.
+func dealTeams(seats []*seat, teams int) {
+	if teams == 0 {
+		return
+	}
+	players := filter(seats, (*seat).plays)
+	// Those who have a team are counted first.
+	slices.SortStableFunc(players, func(a, b *seat) int {
+		return cmp.Or(min(b.team, 1)-min(a.team, 1), b.totals.Stars-a.totals.Stars)
+	})
+	var members, stars [maxTeams + 1]int
+	for _, s := range players {
+		weakest := 1
+		for team := 2; team <= teams; team++ {
+			if cmp.Or(members[team]-members[weakest], stars[team]-stars[weakest]) < 0 {
+				weakest = team
+			}
+		}
+		s.team = cmp.Or(s.team, weakest)
+		members[s.team]++
+		stars[s.team] += s.totals.Stars
+	}
+}
+
+// rankTeams adds up the teams that have players, best first.
+func rankTeams(rules Rules, players []*seat) (teams []Team) {
+	largest := 0
+	for number := 1; number <= rules.Teams; number++ {
+		team := Team{Number: number}
+		for _, s := range filter(players, func(s *seat) bool { return s.team == number }) {
+			team.Score, team.Seats = team.Score+s.tally.score, append(team.Seats, s.Seat)
+		}
+		if team.Seats != nil {
+			teams, largest = append(teams, team), max(largest, len(team.Seats))
+		}
+	}
+	for i, team := range teams {
+		if rules.party() { // where everyone scores, one more member would be worth more than skill
+			teams[i].Score = team.Score * largest / len(team.Seats)
+		}
+	}
+	slices.SortStableFunc(teams, func(a, b Team) int { return b.Score - a.Score })
+	for i, team := range teams {
+		teams[i].Place = 1 + slices.IndexFunc(teams, func(t Team) bool { return t.Score == team.Score })
+	}
+	return teams
+}
+
+func allowsTeam(m *Match, s *seat, verb Verb) error {
+	return cmp.Or(when(m.next.Teams < 2, "there are no teams to choose from"), betweenGames(m, s, verb))
+}
+
+func planTeam(m *Match, mv move) (effect, error) {
+	s := m.seats.at(mv.Target)
+	if mv.Team < 1 || mv.Team > m.next.Teams {
+		return nil, fmt.Errorf("the teams are numbered from 1 to %d", m.next.Teams)
+	}
+	return func() {
+		s.team, m.teamsFixed = mv.Team, true
+		m.news.notice(s, fmt.Sprintf("%s is in team %d.", s.Name, s.team))
+	}, s.need()
+}
