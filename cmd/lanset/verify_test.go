@@ -125,3 +125,10 @@ func TestVerifyWithoutATranscript(t *testing.T) {
 	runLanset(t, "", "verify", dir).failsWith(t, exitFailed, "cannot read the transcript")
 	runLanset(t, "", "verify", transcriptFile(t, []byte("a shopping list"))).failsWith(t, exitFailed, "fails the check")
 }
+
+func TestVerifyCallsAnotherGamesFileNoFault(t *testing.T) {
+	got := runLanset(t, "", "verify", "--json", "../../p2p/node/testdata/v2/pig.lanset")
+	assert.Equal(t, exitFailed, got.code)
+	assert.Contains(t, got.stdout, `"verdict":"other-game"`)
+	assert.Contains(t, got.stderr, "that game's own verify")
+}

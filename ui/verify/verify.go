@@ -19,6 +19,7 @@ const (
 	verdictSound      = "sound"
 	verdictSplit      = "split" // fewer than a majority carried on
 	verdictUnfinished = "unfinished"
+	verdictOtherGame  = "other-game" // which only that game can check
 	verdictFault      = "fault"
 )
 
@@ -81,6 +82,9 @@ func check(path string) *findings {
 	}
 	e, err := evening.Read(transcript, nil)
 	switch {
+	case errors.Is(err, engine.ErrOtherGame):
+		f.Verdict, f.Fault = verdictOtherGame, path+" is not of Set: check it with that game's own verify"
+		return f
 	case err != nil:
 		f.Fault = fmt.Sprintf("%s fails the check: %v", path, err)
 		return f

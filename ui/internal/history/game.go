@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"lanset/engine"
-	"lanset/engine/game"
 	"lanset/internal/evening"
 	"lanset/internal/pattern"
 	"lanset/ui/internal/phrase"
@@ -30,8 +29,9 @@ type played struct {
 	Title        string // such as "Tactical" or "Sprint"
 	// Contest names the best time that this game stands for, if any.
 	Contest string
+	Teams   bool
 	Short   bool // ended before half of it was played, so neither won nor rated
-	Aided   bool // hinted, practice, or a daily puzzle that had been seen before
+	Aided   bool // hinted, practice, in a gentle seat, or a daily puzzle that had been seen before
 
 	Took   time.Duration
 	Score  int
@@ -73,28 +73,27 @@ func playedBy(keeper int, e evening.Game) (played, bool) {
 	verdicts := slices.DeleteFunc(slices.Clone(e.News), func(n engine.News) bool {
 		return n.Kind != engine.Won && n.Kind != engine.Wrong && n.Kind != engine.Timeout
 	})
-	// Whoever left before this game began keeps a seat, but did not play.
-	tookPart := func(seat int) bool {
-		return v.Seats[seat].Status == game.Present || v.Seats[seat].Status == game.Away ||
-			slices.ContainsFunc(verdicts, func(n engine.News) bool { return n.Seat == seat })
-	}
 	me := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return s.Peer == keeper && s.Bot == "" && !s.Guest })
 	if keeper < 0 || me < 0 {
 		return played{}, false
 	}
 	calledOff := v.Result != nil && v.Result.Early && len(verdicts) == 0
-	if v.Result == nil || calledOff || !tookPart(me) {
+	if v.Result == nil || calledOff || !v.Seats[me].Played {
 		// It counts for nothing, but the day's cards have been seen.
 		return played{Number: v.Game, Daily: v.Rules.Daily, GivenUp: true}, v.Rules.Daily != "" && v.Race > 0
 	}
 	way := v.Rules.Way()
 	g := played{
 		Number: v.Game, Mode: v.Rules.Mode, Way: way.ID, WayName: way.Name, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
-		Sprint: v.Rules.Sprint, Aided: v.Hinted || v.Rules.Practice, Title: title(v.Rules), Contest: contest(v),
-		Took: v.Result.Took, Score: v.Seats[me].Score, Short: v.Result.Early && !v.Result.Counts,
+		Sprint: v.Rules.Sprint, Teams: v.Rules.Teams > 0, Title: title(v.Rules), Contest: contest(v),
+		Took: v.Result.Took, Score: v.Seats[me].Score, Short: !v.Result.Counts,
 	}
 	g.Won = !g.Short && slices.Contains(v.Result.Winners, me)
-	g.Coached = pattern.Comparable(v)
+	g.Aided = v.Hinted || v.Rules.Practice || v.Seats[me].Gentle
+	g.Coached = !g.Aided && pattern.Comparable(v)
+	if g.Aided {
+		g.Contest = ""
+	}
 	miss := func(set []engine.Card) {
 		if g.Coached {
 			g.Missed = append(g.Missed, pattern.Differs(set))
@@ -115,7 +114,7 @@ func playedBy(keeper int, e evening.Game) (played, bool) {
 		}
 	}
 	for i, seat := range v.Seats {
-		if i != me && tookPart(i) {
+		if i != me && seat.Played {
 			g.Rivals = append(g.Rivals, rival{seat.Name, seat.Bot, seat.Score})
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/internal/smallfile"
 	"lanset/ui/internal/tabletest"
@@ -310,4 +311,41 @@ func TestSprintsAndDailyPuzzlesLeadTheBestTimesWhateverTheirNames(t *testing.T) 
 		names = append(names, b.Name)
 	}
 	assert.Equal(t, []string{"Puzzle", "Solo sprint", "Alone"}, names)
+}
+
+// meet opens a game of Junior's deck between p1 and p2, and saves it for p1.
+func meet(t *testing.T) (p1, p2 *tabletest.Session, dir string) {
+	lan, rules := tabletest.New(t, 1), mini()
+	rules.Solo, rules.Players = false, 0
+	p1 = lan.Open("p1", "den", rules)
+	return p1, lan.Join("p2", p1, false), p1.SaveIn(gamesDir(t))
+}
+
+func TestAGameEndedBeforeHalfGivesNoWinOrRating(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p1, p2, dir := meet(t)
+		everyone(engine.DoStart, p1)
+		time.Sleep(5 * time.Second)
+		v := p1.Snapshot().View
+		p1.Shown(v.Race)
+		time.Sleep(time.Second)
+		p1.Act(engine.DoClaim, v.Claims()[0]...)
+		everyone(engine.DoEnd, p1, p2)
+		time.Sleep(5 * time.Second)
+		r := Load(t.Context(), dir).Report
+		require.Equal(t, []int{1, 1, 0, 0}, []int{r.Games, r.Sets, r.Wins, r.RatedGames})
+		assert.Equal(t, "cut", r.History[0].Outcome())
+	})
+}
+
+func TestAHandicapIsNoPartOfASetsTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p1, _, dir := meet(t)
+		p1.Do(table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Delay: 2 * time.Second}})
+		everyone(engine.DoStart, p1)
+		sweep(t, p1, 500*time.Millisecond)
+		r := Load(t.Context(), dir).Report
+		assert.InDelta(t, 500, int(r.Fastest), 30)
+		assert.Greater(t, int(r.History[0].Took), 2500*r.Sets)
+	})
 }

@@ -95,8 +95,8 @@ func readAll(ctx context.Context, dir string, entries []fs.DirEntry) []file {
 	return files
 }
 
-// ReadTranscript reads a file of the games folder, unless it cannot be a transcript.
-func ReadTranscript(path string) ([]byte, error) {
+// readTranscript reads a file of the games folder, unless it cannot be a transcript.
+func readTranscript(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would never open
 		return nil, errors.New("not a transcript")
 	}
@@ -105,7 +105,7 @@ func ReadTranscript(path string) ([]byte, error) {
 
 func readFile(dir, name string, known cache) file {
 	f := file{name: name}
-	data, err := ReadTranscript(filepath.Join(dir, name))
+	data, err := readTranscript(filepath.Join(dir, name))
 	if f.err = err; err != nil {
 		return f
 	}
