@@ -128,3 +128,6 @@ func Third(a, b Card) Card { return Card(thirds[a%81][b%81]) }
 
 // IsSet reports whether three printed cards are distinct and make a set.
 func IsSet(a, b, c Card) bool { return a < 81 && b < 81 && a != b && Third(a, b) == c }
+
+// MarshalText returns the text form, which for NoCard is empty.
+func (c Card) MarshalText() ([]byte, error) { return []byte(choose(c.valid(), c.String(), "")), nil }

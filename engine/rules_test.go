@@ -45,6 +45,9 @@ func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
 		if !o.Applies(base) || o.Name == "deck" {
 			base = rules("")
 		}
+		if !o.Applies(base) {
+			base = rules("mode=party")
+		}
 		require.True(t, o.Applies(base), o.Name)
 		encodings := map[string]bool{}
 		for _, choice := range o.Choices {

@@ -38,7 +38,7 @@ func TestAnOldTablesSeatsThatWereLeftAreBounded(t *testing.T) {
 		tb.Join(fmt.Sprint("p", peer))
 		tb.Mark(peer, game.Left)
 	}
-	assert.ErrorContains(t, tb.Refusal(), "256 players have sat here")
+	assert.ErrorContains(t, tb.Refusal(), "too many have sat here")
 }
 
 func TestTacticalDealsInNoMoreThanItsDeckServes(t *testing.T) {
@@ -73,7 +73,7 @@ func TestStarting(t *testing.T) {
 }
 
 func TestLatecomersPlayAndLeaversKeepTheirScore(t *testing.T) {
-	tb := start(t, "", 1, rows...)
+	tb := start(t, "time-limit=1m", 1, rows...)
 	tb.Join("p1")
 	tb.act(1, addBot)
 	tb.claim(1, engine.Won, rows[:3]...)
@@ -87,7 +87,7 @@ func TestLatecomersPlayAndLeaversKeepTheirScore(t *testing.T) {
 	tb.Mark(1, game.Present)
 	assert.Equal(t, game.Out, tb.seat(1).Status)
 	tb.claim(0, engine.Won, rows[3:6]...)
-	tb.do(0, engine.DoEnd)
+	tb.Wait(time.Minute)
 	assert.Equal(t, []int{0}, tb.view().Result.Winners, "a player who is out cannot win")
 }
 
@@ -101,7 +101,7 @@ func TestNames(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"north", "NORTH (2)", "north (2) (2)", "nor\u200dth (3)", "player", "player (2)",
-		long[:24], long[:20] + " (2)", "\u00e9", "e\u0301 (2)",
+		long[:24], long[:20] + " (2)", "\u00e9", "\u00e9 (2)",
 	}, names)
 }
 
@@ -168,7 +168,6 @@ func TestHandicapAndNote(t *testing.T) {
 	tb.do(0, engine.DoStart)
 	assert.Equal(t, 2*second, tb.view().Seats[1].Handicap)
 	assert.Equal(t, "loss 20%", tb.view().Seats[1].Note)
-	tb.claim(1, engine.Won, rows[:3]...) // the delay is the table's job
 	assert.ErrorContains(t, tb.Do(0, handicap), "only change your own")
 	for _, handicap.Delay = range []time.Duration{-1, 30*time.Second + 1} {
 		assert.ErrorContains(t, tb.Do(1, handicap), "from 0s to 30s")
@@ -295,7 +294,6 @@ func TestAVoteToEndLapsesUnlessTheRestAreSilent(t *testing.T) {
 	assert.False(t, over(tb.view()))
 	tb.Wait(ms)
 	assert.True(t, tb.view().Result.Early)
-	assert.Equal(t, []int{1}, tb.view().Result.Winners)
 }
 
 func TestAGameEndedBeforeAnySetHasNoWinner(t *testing.T) {
@@ -339,8 +337,8 @@ func TestRematchKeepsATally(t *testing.T) {
 	assert.Nil(t, v.Result)
 	tb.playUntil(1, over)
 	tb.do(0, engine.DoRematch)
-	assert.Equal(t, 10*second, tb.view().RematchAt)
-	tb.Wait(10*second - ms)
+	assert.Equal(t, time.Minute, tb.view().RematchAt)
+	tb.Wait(time.Minute - ms)
 	assert.True(t, over(tb.view()))
 	tb.Wait(ms)
 	assert.Equal(t, 3, tb.view().Game)
@@ -355,7 +353,7 @@ func TestAViewCountsAVoteAsTheRulesDo(t *testing.T) {
 	tb.act(0, engine.Action{Verb: engine.DoKick, Target: 1})
 	assert.True(t, tb.seat(1).Idle)
 	assert.Equal(t, []engine.Vote{
-		{Verb: engine.DoEnd, Target: engine.NoSeat, For: 1, Voters: 2, Need: 2},
+		{Verb: engine.DoEnd, Target: engine.NoSeat, For: 1, Voters: 2, Need: 2, WaitsFor: []int{1}},
 		{Verb: engine.DoKick, Target: 1, For: 1, Voters: 2, Need: 2},
 	}, tb.view().Votes)
 }

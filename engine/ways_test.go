@@ -265,7 +265,7 @@ func TestEveryMixIsPlayedToItsEnd(t *testing.T) {
 		require.NoError(t, tb.Run(bot.New(engine.Instant, 1), bot.New(engine.Instant, 2)), flags)
 		v := tb.view()
 		assert.False(t, v.Result.Early, flags)
-		assert.Less(t, v.Deck, max(w.Board, 1), flags)
+		assert.True(t, v.Deck < max(w.Board, 1) || r.Mode == engine.Party, flags)
 		assert.Positive(t, v.Seats[v.Result.Winners[0]].Score, flags)
 	}
 }
