@@ -37,34 +37,31 @@ var tempo = []string{"auto-deal", "pace"}
 
 // apply sets the rules that were given, and refuses or warns of one that would do nothing.
 func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
-	before := *rules
-	var unused []string
+	changes := map[string]string{}
 	for _, o := range options {
 		if flag := cmd.Flags().Lookup(o.Name); flag.Changed {
-			if err := o.Set(rules, flag.Value.String()); err != nil {
+			changes[o.Name] = flag.Value.String()
+			if err := o.Set(new(*rules), changes[o.Name]); err != nil {
 				return usagef("--%w", err)
 			}
 		}
 	}
-	for _, o := range options {
-		if o.Get(*rules) == o.Get(before) || o.Applies(*rules) {
-			continue
-		}
-		if slices.Contains(tempo, o.Name) {
-			unused = append(unused, o.Name)
-			continue
-		}
-		tactical := *rules
-		if tactical.Mode = engine.Tactical; o.Applies(tactical) {
-			return usagef("--%s is a rule of Tactical: add --mode tactical", o.Name)
-		}
-		return usagef("--%s does not apply to this game (%s)", o.Name, rules.Summary())
-	}
-	if err := rules.Check(); err != nil {
+	next, err := rules.With(changes)
+	if err != nil {
 		return usageError{err}
 	}
-	for _, name := range unused {
-		fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: --%s has no effect on this game (%s)\n", name, rules.Summary())
+	tactical := next
+	tactical.Mode = engine.Tactical
+	for _, name := range next.Ignores(changes) {
+		switch _, ofTactical := tactical.Flags()[name]; {
+		case slices.Contains(tempo, name):
+			fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: --%s has no effect on this game (%s)\n", name, next.Summary())
+		case ofTactical:
+			return usagef("--%s is a rule of Tactical: add --mode tactical", name)
+		default:
+			return usagef("--%s does not apply to this game (%s)", name, next.Summary())
+		}
 	}
+	*rules = next
 	return nil
 }

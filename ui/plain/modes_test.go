@@ -36,7 +36,7 @@ func TestEveryModeIsPlayedToItsEnd(t *testing.T) {
 			}
 			assert.Positive(t, seats[0].Score+seats[1].Score)
 			assert.NotRegexp(t, "Nothing sent|Not a set|wrongly", said)
-			assert.Contains(t, p1.types("results"), fmt.Sprint("p2: score ", seats[1].Score))
+			assert.Regexp(t, fmt.Sprint(`p2: \d\w\w, score `, seats[1].Score), p1.types("results"))
 		})
 	}
 }

@@ -52,7 +52,7 @@ func (s *describer) sayResults(string) error {
 		return errors.New("the game is not over")
 	}
 	r := s.now.Results()
-	s.say(phrase.Sentence(r.Headline))
+	s.say(r.Headline + phrase.If(!strings.HasSuffix(r.Headline, "!"), "."))
 	s.sayAll(r.Scores.Sentences()...)
 	for _, feat := range r.Feats {
 		s.sayf("%v: %s.", feat, inWords(feat.Cards))

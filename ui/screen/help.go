@@ -8,6 +8,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
 
@@ -51,7 +52,7 @@ func (f *front) explainKeys(l *shell.Lines) {
 			label = ""
 		}
 	}
-	spell := func(row []rune) string { return strings.ToUpper(strings.Join(strings.Split(string(row), ""), " ")) }
+	spell := func(row []rune) string { return settings.Spell(row, " ") }
 	layout := f.app.Settings.Get().Keys()
 	l.Section("Picking cards")
 	entry(spell(layout.Board[0][:]), "The keys lie like the cards, and each card shows its own.")

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
-	"lanset/ui/internal/learn"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/shell"
@@ -33,7 +33,8 @@ type home struct {
 	unfinished, record string
 	note               string
 
-	view *shell.View
+	view          *shell.View
+	nearby, items *tview.Table
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
@@ -110,7 +111,7 @@ func (h *home) menu() []keys.Offer {
 		{Binding: keys.More, Run: h.askWay},
 		{Binding: keys.Class, Run: h.askClass},
 		{Binding: keys.Learn, Run: func() { h.learn(lesson.All()[0]) }},
-		{Binding: keys.Coach, Run: func() { learn.ShowCoach(h.app, h.GamesDir) }},
+		{Binding: keys.Coach, Run: h.coach},
 		{Binding: keys.History, Run: h.history},
 		{Binding: keys.Settings, Run: h.settings},
 		{Binding: keys.Leave, Run: h.app.Quit},

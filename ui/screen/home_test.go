@@ -57,6 +57,9 @@ func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked
 func (p *person) leavesTheTable() {
 	p.Presses(tcell.KeyEscape)
 	p.Clicks("Leave the table")
+	if p.Shows("Scoreboard of") {
+		p.Presses(tcell.KeyEscape)
+	}
 	p.Sees("Tables nearby")
 }
 
@@ -189,7 +192,7 @@ func TestOpeningATable(t *testing.T) {
 		p.goesTo(t, "Bots")
 		p.Presses(tcell.KeyRight)
 		p.goesTo(t, "Game")
-		p.Presses(tcell.KeyRight)
+		p.Presses(tcell.KeyRight, tcell.KeyRight)
 		p.SeesNo("Snatch")
 		p.goesTo(t, "More")
 		p.Presses(tcell.KeyRight)

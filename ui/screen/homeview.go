@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -16,86 +17,70 @@ import (
 // nameColumn is the width of the names of tables and of the menu's lines.
 const nameColumn = 19
 
-// showHome lays out the title, the tables nearby and the menu.
 func (f *front) showHome() *home {
-	h, theme := &home{front: f}, &f.app.Theme
-	title, advice, note := shell.NewText(), shell.NewText(), shell.NewText()
-	advice.SetBorderPadding(0, 0, 1, 1)
-	tables := f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
-	menu := f.app.NewTable(func(row int) { h.menu()[row].Run() })
-	banner := tview.NewFlex().AddItem(shell.Centre(title, 0, 4), 18, 0, false).AddItem(f.sample(true), 0, 1, false)
-	nearby := tview.NewPages().AddPage("advice", advice, true, true).AddPage("tables", tables, true, false)
-	gap := tview.NewBox()
-	rows := shell.Rows().AddItem(banner, 0, 0, false).AddItem(gap, 0, 0, false).
-		AddItem(f.app.Heading("Tables nearby"), 1, 0, false).AddItem(nearby, 0, 0, false).
-		AddItem(f.app.Heading("Play"), 1, 0, false).AddItem(menu, 0, 1, false).AddItem(note, 2, 0, false)
-
-	refresh := func() {
-		w, height := f.app.Size()
-		height = min(height, 40)
-		cards := f.app.Look.Fit((min(w-2, shell.MaxText)-19)/3, min(9, max(5, height-25))).H
-		space := min(1, height-shell.MinHeight)
-		rows.ResizeItem(banner, cards, 0).ResizeItem(gap, space, 0).ResizeItem(note, 1+space, 0).
-			ResizeItem(nearby, min(height-cards-space-len(h.menu())-4-space, max(5, len(h.listings)+1)), 0)
-		title.SetText(paint.Styled("l a n s e t\n", theme.Accent) + paint.Styled("Set on your LAN\n\n", theme.Text) +
-			paint.Styled(paint.Fit("as "+h.player(), 16), theme.Dim))
-		note.SetText(paint.Styled(h.note, theme.Warn))
-		if nearby.SwitchToPage("tables"); len(h.listings) == 0 {
-			nearby.SwitchToPage("advice")
-			advice.SetText(h.advice())
-		}
-		h.fillTables(tables)
-		h.fillMenu(menu)
-	}
+	h := &home{front: f}
+	h.nearby = f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
+	h.items = f.app.NewTable(func(row int) { h.menu()[row].Run() })
 	h.view = f.app.Show(&shell.View{
-		Body: shell.Centre(rows, shell.MaxText, 39), Refresh: refresh, Key: h.key, Offers: h.commands, Refuse: h.tell,
-		OnTop: h.browse, OnClose: h.stopBrowsing,
+		Body: tview.NewFlex().AddItem(h.nearby, 0, 1, false).AddItem(h.items, 0, 1, false), Draw: h.draw,
+		Key: h.key, Offers: h.commands, Refuse: h.tell, OnTop: h.browse, OnClose: h.stopBrowsing,
 	})
 	return h
 }
 
-func (h *home) fillTables(table *tview.Table) {
-	theme := &h.app.Theme
-	table.Clear().SetSelectable(h.cursor() < len(h.listings), false).Select(min(h.cursor(), len(h.listings)-1), 0)
-	for row, listing := range h.listings {
-		detail := paint.Styled(about(listing), theme.Text)
-		if listing.Problem != "" {
-			detail = paint.Styled(listing.Problem, theme.Bad)
-		}
-		if listing.Locked {
-			detail = paint.Styled("locked  ", theme.Warn) + detail
-		}
-		name := paint.Fit(listing.Name, 28) + " "
-		shell.SetRow(table, row, shell.Cell("  ", theme.Text), shell.Cell(paint.Pad(name, max(nameColumn, paint.Width(name))), theme.Bold), tview.NewTableCell(detail))
+// draw lays out the title, the tables nearby and the menu.
+func (h *home) draw(c paint.Canvas) {
+	const titleWidth = 18
+	c = c.Column().Middle(c.W, min(c.H, 39))
+	h.view.Body.SetRect(c.X, c.Y, c.W, c.H) // so that clicks reach the lists
+	size, space := h.app.Look.Fit((c.W-titleWidth-1)/3, min(9, max(5, c.H-24))), min(1, c.H+1-shell.MinHeight)
+	banner := c.Take(size.H + space)
+	h.app.Look.DrawRow(banner.After(c.W-3*size.W), size, sample)
+	title := banner.Below((size.H - 3) / 2).Left(titleWidth - 1)
+	title.Print(1, 0, "l a n s e t", c.Accent)
+	title.Print(1, 1, "Set on your LAN", c.Text)
+	title.Print(1, 3, "as "+h.player(), c.Dim)
+	c.TakeEnd(1+space).Paragraph(0, h.note, c.Warn)
+
+	var tables, menu []string
+	names := nameColumn
+	for _, listing := range h.listings {
+		names = max(names, min(paint.Width(listing.Name), 28)+1)
+	}
+	for _, l := range h.listings {
+		tables = append(tables, paint.Styled("   "+paint.Pad(l.Name, names)+" ", c.Bold)+
+			paint.Styled(phrase.If(l.Locked, "locked  "), c.Warn)+paint.Styled(l.Problem, c.Bad)+
+			paint.Styled(phrase.If(l.Problem == "", about(l)), c.Text))
+	}
+	for _, offer := range h.menu() {
+		name := fmt.Sprintf(" %-*s ", nameColumn, paint.Fit(offer.Name(), 36))
+		menu = append(menu, paint.Styled(" "+offer.Label, c.Accent)+paint.Styled(name, c.Bold)+
+			paint.Styled(cmp.Or(phrase.If(offer.Binding == keys.History, h.record), offer.Help), c.Dim))
+	}
+	at, nearby := h.cursor(), c.Take(1+min(c.H-len(menu)-2, max(5, len(tables)+1))).Heading(0, "Tables nearby")
+	h.nearby.SetSelectable(at < len(tables), false).Select(min(at, len(tables)-1), 0)
+	h.items.SetSelectable(at >= len(tables), false).Select(max(at-len(tables), 0), 0)
+	shell.Place(nearby, shell.Fill(h.nearby, 0, tables...))
+	shell.Place(c.Heading(0, "Play"), shell.Fill(h.items, 0, menu...))
+	if len(tables) == 0 {
+		h.advise(nearby.After(1))
 	}
 }
 
-func (h *home) fillMenu(table *tview.Table) {
-	theme, at := &h.app.Theme, h.cursor()-len(h.listings)
-	table.Clear().SetSelectable(at >= 0, false).Select(max(at, 0), 0)
-	for row, offer := range h.menu() {
-		detail := offer.Help
-		if offer.Binding == keys.History && h.record != "" {
-			detail = h.record
-		}
-		shell.SetRow(table, row, shell.Cell(" "+offer.Label, theme.Accent),
-			shell.Cell(fmt.Sprintf("%-*s", nameColumn, paint.Fit(offer.Name(), 36)), theme.Bold), shell.Cell(detail, theme.Dim))
-	}
-}
-
-// advice stands in for an empty list of tables.
-func (h *home) advice() string {
-	theme := &h.app.Theme
-	advice := paint.Styled("\nIf a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+
-		"To find out what is in the way, quit and run: lanset doctor", theme.Dim)
+// advise stands in for an empty list of tables.
+func (h *home) advise(c paint.Canvas) {
 	switch left := patience - time.Since(h.emptySince); {
 	case h.browseErr != nil:
-		return paint.Styled("Cannot look for tables: "+h.browseErr.Error(), theme.Warn) + advice
+		c.Print(0, 0, "Cannot look for tables: "+h.browseErr.Error(), c.Warn)
 	case left > 0:
 		h.app.WakeIn(left)
-		return paint.Styled("Looking…", theme.Dim)
+		c.Print(0, 0, "Looking…", c.Dim)
+		return
+	default:
+		c.Print(0, 0, "None so far.", c.Text)
 	}
-	return paint.Styled("None so far.", theme.Text) + advice
+	c.Paragraph(1, "If a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+
+		"To find out what is in the way, quit and run: lanset doctor", c.Dim)
 }
 
 func about(l ui.Listing) string {

@@ -8,14 +8,16 @@ import (
 	"errors"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
+	"lanset/ui/internal/coach"
 	"lanset/ui/internal/history"
 	historyscreen "lanset/ui/internal/history/screen"
+	"lanset/ui/internal/learn"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/paint"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/settings"
 	settingsscreen "lanset/ui/internal/settings/screen"
@@ -120,14 +122,21 @@ func (f *front) sit(session table.Session, left func(model.Table, error)) {
 	f.rules = screen.Rules
 }
 
-func (f *front) settings() { settingsscreen.Show(f.app, f.sample(false)) }
+func (f *front) settings() {
+	settingsscreen.Show(f.app, func(c paint.Canvas) { f.app.Look.DrawFitted(c, sample) })
+}
 
 func (f *front) history() {
 	load := func(ctx context.Context) *history.History { return history.Load(ctx, f.GamesDir) }
 	historyscreen.Show(f.app, load, f.reopen)
 }
 
-// sample draws a set that differs in every feature, and so shows all of the art.
-func (f *front) sample(atRight bool) tview.Primitive {
-	return f.app.Cards(func() []engine.Card { return []engine.Card{0, 40, 80} }, atRight)
+// sample is a set that differs in every feature, and so shows all of the art.
+var sample = []engine.Card{0, 40, 80}
+
+func (f *front) coach() {
+	f.wait("Reading your games", func(ctx context.Context) (then, otherwise func()) {
+		trainer := coach.Load(ctx, f.GamesDir)
+		return func() { learn.ShowCoach(f.app, trainer) }, func() {}
+	})
 }

@@ -15,7 +15,7 @@ import (
 
 // askWay lists the modes, with the chosen one's rule and a winning claim under them.
 func (h *home) askWay() {
-	all, theme := model.Games(time.Now()), &h.app.Theme
+	all := model.Games(time.Now())
 	start := func(row int) {
 		h.app.Settings.FirstMeeting(all[row].ID) // its rule has been in sight
 		if rules := all[row].Rules; rules.Flow() == engine.TacticalFlow || rules.Flow() == engine.PartyFlow {
@@ -24,31 +24,26 @@ func (h *home) askWay() {
 			h.play(rules, 0)
 		}
 	}
-	list := h.app.NewTable(start).SetEvaluateAllRows(true)
-	for row, c := range all {
-		shell.SetRow(list, row, shell.Cell(" "+c.Name+" ", theme.Bold), shell.Cell(c.Line, theme.Dim))
-	}
-	at := func() int { row, _ := list.GetSelection(); return row }
-	heading, rule := shell.NewText().SetWrap(false), shell.NewText()
-	picture := learn.Example(h.app, func() engine.Rules { return all[at()].Rules })
-	rows := shell.Rows().AddItem(h.app.Heading("Ways to play"), 1, 0, false).AddItem(list, 0, 1, true).
-		AddItem(heading, 1, 0, false).AddItem(picture, 0, 0, false).AddItem(rule, 4, 0, false)
-
+	list := h.app.NewTable(start)
 	h.app.Show(&shell.View{
-		Body:   shell.Centre(rows, shell.MaxText, len(all)+18),
-		Refuse: func(why string) { h.app.Tell(all[at()].Name, why) },
-		Refresh: func() {
-			_, height := h.app.Size()
-			rows.ResizeItem(picture, min(height/4+1, 11), 0)
-			heading.SetText(theme.Heading(all[at()].Name+": a winning claim", shell.MaxText))
-			rule.SetText(paint.Styled(all[at()].Rule, theme.Text))
+		Body: list, Refuse: func(why string) { h.app.Tell(all[shell.Selected(list)].Name, why) },
+		Draw: func(c paint.Canvas) {
+			var rows []string
+			for _, game := range all {
+				rows = append(rows, paint.Styled(" "+paint.Pad(game.Name, 20), c.Bold)+paint.Styled(game.Line, c.Dim))
+			}
+			game := all[shell.Selected(list)]
+			c = c.Column().Middle(c.W, min(c.H, len(all)+18))
+			c.TakeEnd(4).Paragraph(0, game.Rule, c.Text)
+			learn.DrawExample(h.app, c.TakeEnd(min(c.H/4+4, 12)).Heading(0, game.Name+": a winning claim"), game.Rules)
+			shell.Place(c.Heading(0, "Ways to play"), shell.Fill(list, 0, rows...))
 		},
 		Offers: func() []keys.Offer {
-			c := all[at()]
+			c := all[shell.Selected(list)]
 			why := phrase.If(c.Alone, "This one is played alone.")
 			taught, _ := lesson.For(c.Rules)
 			return []keys.Offer{
-				{Binding: keys.Choose, As: "play", Run: func() { start(at()) }},
+				{Binding: keys.Choose, As: "play", Run: func() { start(shell.Selected(list)) }},
 				{Binding: keys.Bots, As: "with bots", Why: why, Run: func() { h.askSetup(c.Rules, true) }},
 				{Binding: keys.Open, As: "open a table", Why: why, Run: func() { h.askSetup(c.Rules, false) }},
 				{Binding: keys.Learn, As: "lesson", Run: func() { h.learn(taught) }},

@@ -89,6 +89,6 @@ func (f *front) introduction(rules engine.Rules, onward shell.Item) *shell.Menu 
 	}
 	return &shell.Menu{
 		Title: "New to you: " + way.Name, Text: way.Rule + " These cards are a winning claim:", Items: items,
-		Picture: learn.Example(f.app, func() engine.Rules { return rules }),
+		Picture: func(c paint.Canvas) { learn.DrawExample(f.app, c, rules) },
 	}
 }

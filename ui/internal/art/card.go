@@ -95,6 +95,11 @@ func (l *Look) DrawRow(c paint.Canvas, size Size, cards []engine.Card) {
 	}
 }
 
+// DrawFitted is DrawRow at the largest size that fits.
+func (l *Look) DrawFitted(c paint.Canvas, cards []engine.Card) {
+	l.DrawRow(c, l.FitRow(cards, c.W, c.H), cards)
+}
+
 // DrawWrapped draws cards to be looked at on as few lines as keep them legible,
 // each at most w by h. It returns the rows it took, which is 0 if they do not fit.
 func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Card, w, h int) (rows int) {

@@ -17,20 +17,15 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// Kind is the sets in which the same features differ.
-type Kind struct {
-	Differs       uint8  // a bit for each engine.Feature
-	Name          string // such as "number and shape differ"
-	Found, Missed int
-	Median        time.Duration // to find one; 0 if none was
-	Weak          bool
-	Example       []engine.Card
+// Example is a set of a kind, always the same one.
+func Example(kind pattern.Pattern) []engine.Card {
+	return setOf(kind.Differs, rand.New(rand.NewPCG(1, uint64(kind.Differs))))
 }
 
 // Coach is one player's weak points and past drills.
 type Coach struct {
-	Kinds  []Kind   // the weakest first
-	Drills []Record // oldest first
+	Kinds  []pattern.Pattern // the weakest first
+	Drills []Record          // oldest first
 
 	advice  []string
 	path    string
@@ -40,14 +35,7 @@ type Coach struct {
 // Load reads the games in gamesDir, as slowly as history.Load, and the drills beside it.
 func Load(ctx context.Context, gamesDir string) *Coach {
 	h := history.Load(ctx, gamesDir)
-	c := &Coach{advice: h.Advice(), path: filepath.Join(filepath.Dir(filepath.Clean(gamesDir)), "drills.json")}
-	for _, p := range h.Report.Patterns {
-		c.Kinds = append(c.Kinds, Kind{
-			Differs: p.Differs, Name: p.Name, Found: p.Found, Missed: p.Missed, Weak: p.Weak,
-			Median:  time.Duration(p.MedianMS) * time.Millisecond,
-			Example: setOf(p.Differs, rand.New(rand.NewPCG(1, uint64(p.Differs)))),
-		})
-	}
+	c := &Coach{Kinds: h.Report.Patterns, advice: h.Advice(), path: filepath.Join(gamesDir, "..", "drills.json")}
 	c.Drills, c.problem = readDrills(c.path)
 	return c
 }

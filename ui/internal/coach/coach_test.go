@@ -46,9 +46,9 @@ func TestEachBoardHoldsOneSetOfAWeakKind(t *testing.T) {
 	require.Len(t, c.Kinds, 15)
 	assert.GreaterOrEqual(t, bits.OnesCount8(c.Drill(1, noon).Kind.Differs), 3, "with no history")
 	for _, kind := range c.Kinds {
-		assert.Equal(t, kind.Differs, pattern.Differs(kind.Example))
+		assert.Equal(t, kind.Differs, pattern.Differs(Example(kind)))
 		kind.Weak = true
-		d := (&Coach{Kinds: []Kind{kind, {Differs: 15}}}).Drill(uint64(kind.Differs), noon)
+		d := (&Coach{Kinds: []pattern.Pattern{kind, {Differs: 15}}}).Drill(uint64(kind.Differs), noon)
 		for range 20 {
 			sets := setsOn(d.Board)
 			require.Len(t, d.Board, boardSize)

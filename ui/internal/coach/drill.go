@@ -20,10 +20,10 @@ const (
 // Drill deals boards that each hold exactly one set, of a weak kind.
 type Drill struct {
 	Board                 []engine.Card
-	Kind                  Kind // of the set on Board
+	Kind                  pattern.Pattern // of the set on Board
 	Found, Wrong, Skipped int
 
-	kinds       []Kind
+	kinds       []pattern.Pattern
 	random      *rand.Rand
 	answer      []engine.Card
 	ends, dealt time.Time
@@ -75,23 +75,13 @@ func (d *Drill) deal(now time.Time) {
 	d.Board = slices.Clone(d.answer)
 	// Eight cards have 28 pairs, so the deck always has a ninth that completes none.
 	for _, i := range d.random.Perm(81) {
-		if card := engine.Card(i); len(d.Board) < boardSize && !slices.Contains(d.Board, card) && !completes(card, d.Board) {
+		card := engine.Card(i)
+		clashes := func(other engine.Card) bool { return slices.Contains(d.Board, engine.Third(card, other)) }
+		if len(d.Board) < boardSize && !slices.ContainsFunc(d.Board, clashes) { // a card clashes with itself too
 			d.Board = append(d.Board, card)
 		}
 	}
 	d.random.Shuffle(len(d.Board), func(i, j int) { d.Board[i], d.Board[j] = d.Board[j], d.Board[i] })
-}
-
-// completes reports whether a card makes a set with two cards of a board.
-func completes(card engine.Card, board []engine.Card) bool {
-	for i, a := range board {
-		for _, b := range board[:i] {
-			if engine.IsSet(a, b, card) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // setOf returns a random set in which just these features differ.

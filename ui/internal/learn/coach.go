@@ -1,13 +1,10 @@
 package learn
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"time"
-
-	"github.com/rivo/tview"
 
 	"lanset/engine"
 	"lanset/ui/internal/coach"
@@ -18,54 +15,34 @@ import (
 )
 
 // ShowCoach shows which kinds of set are hard for the player, and offers to drill them.
-func ShowCoach(app *shell.App, gamesDir string) {
-	var c *coach.Coach // nil while it loads
-	theme, advice, kinds := &app.Theme, shell.NewText(), app.NewTable(func(int) {}).SetFixed(1, 0)
-	example := app.Cards(func() []engine.Card {
-		if row, _ := kinds.GetSelection(); c != nil {
-			return c.Kinds[row-1].Example
-		}
-		return nil
-	}, false)
-	rows := shell.Rows().AddItem(app.Heading("Coach"), 1, 0, false).AddItem(advice, 0, 0, false).AddItem(kinds, 0, 1, true).
-		AddItem(app.Heading("A set of this kind"), 1, 0, false).AddItem(example, 0, 0, false)
-	ctx, cancel := context.WithCancel(context.Background())
+func ShowCoach(app *shell.App, trainer *coach.Coach) {
+	kinds := app.NewTable(func(int) {}).Select(1, 0)
 	app.Show(&shell.View{
-		Body: shell.Centre(rows, shell.MaxText, 35), OnClose: cancel,
-		Refresh: func() {
-			text := "Reading your games…"
-			if c != nil {
-				text = strings.Join(c.Advice(), " ") + "\n" + strings.Join(c.Progress(), " ")
+		Body: kinds,
+		Draw: func(c paint.Canvas) {
+			const form = " %-43s %7v %7v %8s"
+			head := fmt.Sprintf(form, "Kinds of set, the weakest first", "found", "missed", "time")
+			rows := []string{paint.Styled(head, c.Dim)}
+			for _, kind := range trainer.Kinds {
+				median := phrase.Seconds(time.Duration(kind.MedianMS) * time.Millisecond)
+				text := fmt.Sprintf(form, kind.Name, kind.Found, kind.Missed, median)
+				if kind.Weak {
+					rows = append(rows, paint.Styled(text+"  weak", c.Warn))
+				} else {
+					rows = append(rows, paint.Styled(text, c.Text))
+				}
 			}
-			w, h := app.Size()
-			advice.SetText(paint.Escape(text))
-			rows.ResizeItem(advice, min(h/2-1, 1+len(tview.WordWrap(text, min(w-2, shell.MaxText)))), 0).ResizeItem(example, min(h/4, 11), 0)
+			c = c.Column().Middle(c.W, min(c.H, 35)).Heading(0, "Coach")
+			example := coach.Example(trainer.Kinds[max(0, shell.Selected(kinds)-1)])
+			app.Look.DrawFitted(c.TakeEnd(min(c.H/4+2, 12)).Heading(0, "A set of this kind"), example)
+			advice := strings.Join(trainer.Advice(), " ") + "\n" + strings.Join(trainer.Progress(), " ")
+			shell.Place(c.Below(min(c.H-4, c.Top(c.H-4).Paragraph(0, advice, c.Text)+1)), shell.Fill(kinds, 1, rows...))
 		},
 		Offers: func() []keys.Offer {
-			if c == nil {
-				return []keys.Offer{app.Back()}
-			}
-			return []keys.Offer{{Binding: keys.Choose, As: "start a two-minute drill", Run: func() { showDrill(app, c) }}, app.Back()}
+			start := func() { showDrill(app, trainer) }
+			return []keys.Offer{{Binding: keys.Choose, As: "start a two-minute drill", Run: start}, app.Back()}
 		},
 	})
-	app.Go(func() {
-		loaded := coach.Load(ctx, gamesDir)
-		app.Post(func() { c = loaded; listKinds(kinds, theme, c.Kinds) })
-	})
-}
-
-func listKinds(table *tview.Table, theme *paint.Theme, kinds []coach.Kind) {
-	const form = "%7v %7v %8s"
-	shell.SetRow(table, 0, shell.Cell(" Kinds of set, the weakest first", theme.Dim).SetSelectable(false),
-		shell.Cell(fmt.Sprintf(form, "found", "missed", "time"), theme.Dim).SetSelectable(false))
-	for i, kind := range kinds {
-		style, weak := theme.Text, ""
-		if kind.Weak {
-			style, weak = theme.Warn, "  weak"
-		}
-		shell.SetRow(table, i+1, shell.Cell(" "+kind.Name, style), shell.Cell(fmt.Sprintf(form, kind.Found, kind.Missed, phrase.Seconds(kind.Median))+weak, style))
-	}
-	table.SetEvaluateAllRows(true).Select(1, 0)
 }
 
 // drill is two minutes of boards that each hold one set.
@@ -81,7 +58,7 @@ func showDrill(app *shell.App, c *coach.Coach) {
 	d := &drill{coach: c, run: c.Drill(rand.Uint64(), time.Now())}
 	d.spread = spread{app: app, across: 3, chosen: d.pick}
 	d.lay(d.run.Board, nil, "")
-	d.view = app.Show(&shell.View{Key: d.key, Offers: d.offers, Body: app.Drawn(func(c paint.Canvas) {
+	d.view = app.Show(&shell.View{Key: d.key, Offers: d.offers, Draw: func(c paint.Canvas) {
 		head, foot := d.draw(c, 2, 2)
 		left := d.run.Left(time.Now())
 		shown := (left + time.Second - 1).Truncate(time.Second)
@@ -90,7 +67,7 @@ func showDrill(app *shell.App, c *coach.Coach) {
 		head.Print(0, 1, "Find the one set: "+d.run.Kind.Name+".", c.Text)
 		shell.Write(foot, d.note)
 		app.WakeIn(left - shown + time.Second)
-	})})
+	}})
 	end := time.AfterFunc(coach.Length, func() { app.Post(d.finish) })
 	d.view.OnClose = func() { end.Stop(); d.view = nil }
 }

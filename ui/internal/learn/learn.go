@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/tview"
-
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
@@ -36,13 +34,13 @@ func Show(app *shell.App, l lesson.Lesson, next ...shell.Item) {
 	t := &tutorial{lesson: l, next: next}
 	t.spread = spread{app: app, across: 4, chosen: t.pick}
 	t.begin(0)
-	app.Show(&shell.View{Key: t.key, Offers: t.offers, Teaches: true, Body: app.Drawn(func(c paint.Canvas) {
+	app.Show(&shell.View{Key: t.key, Offers: t.offers, Teaches: true, Draw: func(c paint.Canvas) {
 		head, foot := t.draw(c, above, below)
 		x := head.Print(0, 0, fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), c.Accent)
 		head.Print(x+3, 0, "Press a card's key to pick it, or click it.", c.Dim)
 		head.Paragraph(1, t.step().Text, c.Text)
 		t.explain(foot)
-	})})
+	}})
 }
 
 func (t *tutorial) step() lesson.Step { return t.lesson.Steps[t.at] }
@@ -142,14 +140,12 @@ func compare(c paint.Canvas, picks []engine.Card, whole int) {
 	}
 }
 
-// Example pictures a winning claim. Where that is made of pairs, each has its missing card under it.
-func Example(app *shell.App, rules func() engine.Rules) tview.Primitive {
-	return app.Drawn(func(c paint.Canvas) {
-		claim, missing := lesson.Pairs(rules(), rules().Way().Example)
-		size := app.Look.FitRow(claim, c.W, c.H/(1+min(1, len(missing))))
-		app.Look.DrawRow(c, size, claim)
-		drawMissing(app, c.Sub(0, c.H-size.H, c.W, c.H), size, missing)
-	})
+// DrawExample pictures a winning claim. Where that is made of pairs, each has its missing card under it.
+func DrawExample(app *shell.App, c paint.Canvas, rules engine.Rules) {
+	claim, missing := lesson.Pairs(rules, rules.Way().Example)
+	size := app.Look.FitRow(claim, c.W, (c.H-1)/(1+min(1, len(missing))))
+	app.Look.DrawRow(c, size, claim)
+	drawMissing(app, c.TakeEnd(size.H), size, missing)
 }
 
 // drawMissing draws the cards that pairs lack, two cards apart.

@@ -61,7 +61,7 @@ func TestEveryLessonCanBePlayedByItsKeys(t *testing.T) {
 
 func TestADrillRunsForTwoMinutesAndIsRemembered(t *testing.T) {
 	games := filepath.Join(t.TempDir(), "games")
-	uitest.Run(t, settings.Load(""), func(app *shell.App) { ShowCoach(app, games) }, func(_ *testing.T, p *uitest.Terminal) {
+	uitest.Run(t, settings.Load(""), func(app *shell.App) { ShowCoach(app, coach.Load(t.Context(), games)) }, func(_ *testing.T, p *uitest.Terminal) {
 		p.Sees("Kinds of set", "only the number differs")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("2:00", "0 found")

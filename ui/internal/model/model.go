@@ -95,8 +95,7 @@ func (t Table) Stuck() bool { return len(t.Link.Waiting) > 0 }
 // Failure is why this peer cannot go on, or nil.
 func (t Table) Failure() error { return cmp.Or(t.Link.Halted, t.Err) }
 
-// InClass is true in the lobby of a pupil's table. Only a class takes both the
-// start and the bots from a seated player.
+// InClass is true at a table that a teacher runs.
 func (t Table) InClass() bool {
 	v := t.View
 	return v.Phase == engine.Lobby && v.You != engine.NoSeat && len(v.Can) > 0 && !t.Can(engine.DoStart) && !t.Can(engine.DoAddBot)

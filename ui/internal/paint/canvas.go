@@ -33,6 +33,35 @@ func (c Canvas) Sub(x, y, w, h int) Canvas {
 	return c
 }
 
+// Top returns the first rows of the canvas.
+func (c Canvas) Top(rows int) Canvas { return c.Sub(0, 0, c.W, rows) }
+
+// Below returns what lies under them.
+func (c Canvas) Below(rows int) Canvas { return c.Sub(0, rows, c.W, c.H) }
+
+// Left returns the first columns of the canvas.
+func (c Canvas) Left(columns int) Canvas { return c.Sub(0, 0, columns, c.H) }
+
+// After returns what lies to their right.
+func (c Canvas) After(columns int) Canvas { return c.Sub(columns, 0, c.W, c.H) }
+
+// Take cuts the first rows off the canvas, and returns them.
+func (c *Canvas) Take(rows int) Canvas {
+	top := c.Top(rows)
+	*c = c.Below(rows)
+	return top
+}
+
+// TakeEnd does that with the last rows.
+func (c *Canvas) TakeEnd(rows int) Canvas {
+	end := c.Below(c.H - rows)
+	*c = c.Top(c.H - rows)
+	return end
+}
+
+// Column is the middle of the canvas, with a margin, at a width that reads well.
+func (c Canvas) Column() Canvas { return c.Middle(min(c.W-2, 110), c.H) }
+
 // Row returns one line of the canvas, which is empty if y is outside it.
 func (c Canvas) Row(y int) Canvas {
 	if y < 0 {
@@ -92,8 +121,9 @@ func (c Canvas) Paragraph(y int, text string, style tcell.Style) int {
 	return y
 }
 
-// Heading draws a title with a rule to the end of the line.
-func (c Canvas) Heading(y int, title string) {
+// Heading draws a title with a rule to the end of line y, and returns what lies below it.
+func (c Canvas) Heading(y int, title string) Canvas {
 	x := c.Print(0, y, title, c.Accent) + 1
 	c.Print(x, y, strings.Repeat("─", max(0, c.W-x)), c.Faint())
+	return c.Below(y + 1)
 }

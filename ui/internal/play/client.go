@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -112,16 +111,6 @@ func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {
 		model.Yours: t.Accent, // green would read as a card's colour
 		model.Talk:  t.Accent.Bold(false),
 	}[tone]
-}
-
-// framed is markup in a box with a border.
-func framed(c paint.Canvas, title, markup string) *tview.TextView {
-	text := shell.NewText().SetText(markup)
-	text.SetBorder(true).SetBorderStyle(c.Dim).SetBorderPadding(0, 0, 1, 1)
-	if title != "" {
-		text.SetTitle(paint.Styled(" "+title+" ", c.Accent)).SetTitleAlign(tview.AlignLeft)
-	}
-	return text
 }
 
 // within reports whether less than d has passed since a moment, and asks for a frame when it has.

@@ -26,12 +26,9 @@ func newGame(t *client) *game {
 
 // draw gives each part its rows, and the board what is left.
 func (g *game) draw(c paint.Canvas) {
-	top := g.scores.rows(c)
-	g.scores.draw(c.Sub(1, 0, c.W-2, top))
-	c = c.Sub(0, top, c.W, c.H)
+	g.scores.draw(c.Take(g.scores.rows(c)).Left(c.W - 1).After(1))
 	above, beside, rows, side := g.arrangeOpenHands(c)
-	above.draw(c.Sub(0, 0, c.W, rows))
-	c = c.Sub(0, rows, c.W, c.H)
+	above.draw(c.Take(rows))
 
 	hand, shelf := g.handRows(c), 0
 	if side == 0 {
@@ -158,6 +155,6 @@ func (g *game) drawShelf(c paint.Canvas) {
 	if cards := g.t.feed.won.Cards; g.t.showsLastSet() && g.t.View.Rules.Flow() != engine.ChainFlow {
 		set = len(cards) * g.t.app.Look.FitRow(cards, min(20*len(cards), c.W*3/5), c.H-1).W
 	}
-	drawLog(g.t, c.Sub(0, 0, c.W-set-1, c.H))
+	drawLog(g.t, c.Left(c.W-set-1))
 	drawLastSet(g.t, c.Sub(c.W-set, 0, set, c.H))
 }

@@ -19,11 +19,11 @@ func openGuests(t *client, letIn model.Command) {
 		t.do(letIn.Action)
 	}
 	t.app.Show(&shell.View{
-		Body: t.app.Drawn(func(c paint.Canvas) {
-			c = beside(column(c), t.WebURL)
+		Draw: func(c paint.Canvas) {
+			c = beside(c.Column(), t.WebURL)
 			c.Print(0, 0, "Guests at "+t.Snapshot.Table, c.Bold)
 			explainGuests(t, c, 2)
-		}),
+		},
 		Offers: func() []keys.Offer {
 			letIn.On = !t.View.Guests
 			toggle := func() { t.do(letIn.Action) }
@@ -55,7 +55,7 @@ func explainGuests(t *client, c paint.Canvas, y int) int {
 func beside(c paint.Canvas, url string) paint.Canvas {
 	const leastText = 40
 	if w := qr.Draw(c.Sub(leastText, 0, c.W-leastText, c.H), url); w > 0 {
-		return c.Sub(0, 0, c.W-w-2, c.H)
+		return c.Left(c.W - w - 2)
 	}
 	return c
 }

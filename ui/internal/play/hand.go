@@ -34,7 +34,7 @@ func (b *board) drawHand(c paint.Canvas) {
 	default:
 		b.drawChainRule(c)
 	}
-	c = c.Sub(0, caption, c.W, c.H)
+	c = c.Below(caption)
 	c.Fill(look.Table())
 	for i := range across {
 		area := c.Sub((c.W-across*size.W+1)/2+i*size.W, 0, size.W, size.H)

@@ -49,12 +49,10 @@ func openInspector(t *client) {
 			t.app.WakeIn(inspectEvery)
 			inspect(l, model.Of(t.session.Snapshot()))
 		},
-		Offers: func() []keys.Offer {
-			return []keys.Offer{
-				offer(keys.Delay, func() { lab.Delay = next(labDelays, lab.Delay) }),
-				offer(keys.Loss, func() { lab.Loss = next(labLosses, lab.Loss) }),
-				offer(keys.Cut, func() { lab.Cut = !lab.Cut }),
-			}
+		Offers: []keys.Offer{
+			offer(keys.Delay, func() { lab.Delay = next(labDelays, lab.Delay) }),
+			offer(keys.Loss, func() { lab.Loss = next(labLosses, lab.Loss) }),
+			offer(keys.Cut, func() { lab.Cut = !lab.Cut }),
 		},
 	})
 }

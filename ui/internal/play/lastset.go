@@ -42,14 +42,14 @@ func drawLastSet(t *client, c paint.Canvas) {
 		if x+len(won.After) <= c.W {
 			c.Print(x, 0, won.After, c.Dim)
 		}
-		look.DrawWrapped(c.Sub(0, 1, c.W, c.H), won.Cards, 20, height)
+		look.DrawWrapped(c.Below(1), won.Cards, 20, height)
 		return
 	}
 	const caption = 14
 	size := look.FitRow(won.Cards, min(16*len(won.Cards), c.W-caption), c.H)
 	x := max(caption, (c.W-len(won.Cards)*size.W+1)/2)
-	look.DrawRow(c.Sub(x, 0, c.W, c.H), size, won.Cards)
-	c = c.Sub(0, 0, x-1, c.H)
+	look.DrawRow(c.After(x), size, won.Cards)
+	c = c.Left(x - 1)
 	c.Right(0, "Last set", c.Dim)
 	c.Right(1, t.label(p, c.W-3), hueOf(c.Theme, p))
 	c.Right(2, strings.TrimSpace(won.After), c.Dim)

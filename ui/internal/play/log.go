@@ -19,7 +19,7 @@ func drawLog(t *client, c paint.Canvas) {
 	if log := t.feed.log; c.H >= 2 {
 		c.Heading(0, "Log")
 		lines := logLines(t, c.Theme, log[max(0, len(log)-c.H):], c.W, false)
-		shell.Write(c.Sub(0, 1, c.W, c.H), lines[max(0, len(lines)-c.H+1):]...)
+		shell.Write(c.Below(1), lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 

@@ -63,9 +63,9 @@ func (o openHands) draw(c paint.Canvas) {
 		}
 		area.Print(0, 0, o.t.label(p, name-3), hueOf(c.Theme, p))
 		if area.W >= name+handSize*narrowestCard { // beside the name, the cards have a row for their gutter
-			area = area.Sub(name, 0, area.W, area.H)
+			area = area.After(name)
 		} else {
-			area = area.Sub(0, 1, area.W, area.H)
+			area = area.Below(1)
 		}
 		pitch := max(narrowestCard, min(16, area.W/handSize)) // whatever the hand holds
 		if o.t.app.Look.DrawWrapped(area, p.Hand, pitch, lowestPicture) == 0 {

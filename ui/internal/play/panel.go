@@ -4,8 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/tview"
-
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
@@ -16,36 +14,25 @@ import (
 
 // drawInterval explains a board that has no cards to show.
 func drawInterval(t *client, c paint.Canvas) {
-	const width = 48
-	panel := t.Panel()
-	text := paint.Styled(panel.Text, c.Text)
-	switch link := t.Link; {
-	case panel.Stage == model.Countdown:
-		drawCountdown(t, c, panel)
-		return
-	case panel.Stage == model.Dealing && link.DealTotal > 0:
-		done := max(0, min(width, width*link.DealDone/link.DealTotal))
-		text += paint.Styled("\n"+strings.Repeat("█", done)+strings.Repeat("░", width-done), c.Accent)
-	case panel.Stage != model.Dealing && panel.Stage != model.Paused:
-		return
+	const width, digits = 56, art.DigitRows + 2
+	switch panel, link := t.Panel(), t.Link; panel.Stage {
+	case model.Dealing, model.Paused:
+		c = shell.Dialog(c, panel.Title, width, 3)
+		if c.Centre(1, panel.Text, c.Text); panel.Stage == model.Dealing && link.DealTotal > 0 {
+			done := max(0, min(width, width*link.DealDone/link.DealTotal))
+			c.Print(0, 2, strings.Repeat("█", done)+strings.Repeat("░", width-done), c.Accent)
+		}
+	case model.Countdown: // over the mode's rule, or between rounds the standings
+		standings := gridLines(c.Theme, panel.Standings, c.H-digits-2)
+		c = shell.Dialog(c, panel.Title, width, digits+len(standings))
+		left := max(0, panel.Until-t.Clock) + time.Second - 1
+		t.tick(left%time.Second + 1)
+		seconds := int(left / time.Second)
+		art.DrawNumber(c.Take(digits).Middle(art.NumberWidth(seconds), art.DigitRows), seconds, c.Warn)
+		if c.Centre(0, panel.Text, c.Text); len(standings) > 1 {
+			shell.Write(c, standings...)
+		}
 	}
-	shell.Place(c.Middle(width+12, 5+strings.Count(text, "\n")), framed(c, panel.Title, "\n"+text).SetTextAlign(tview.AlignCenter))
-}
-
-// drawCountdown counts the seconds to a round's first cards, over the mode's
-// rule, or between rounds the standings.
-func drawCountdown(t *client, c paint.Canvas, panel model.Panel) {
-	const width, above = 56, art.DigitRows + 2
-	below, align := []string{paint.Styled(panel.Text, c.Text)}, tview.AlignCenter
-	if len(panel.Standings.Rows) > 0 {
-		below, align = gridLines(c.Theme, panel.Standings, c.H-above-2), tview.AlignLeft
-	}
-	box := c.Middle(width+4, above+len(below)+2)
-	shell.Place(box, framed(c, panel.Title, strings.Repeat("\n", above)+strings.Join(below, "\n")).SetWrap(false).SetTextAlign(align))
-	left := max(0, panel.Until-t.Clock)
-	t.tick((left+time.Second-1)%time.Second + 1)
-	seconds := int((left + time.Second - 1) / time.Second)
-	art.DrawNumber(box.Sub((box.W-art.NumberWidth(seconds)+1)/2, 2, box.W, art.DigitRows), seconds, c.Warn)
 }
 
 // drawTrouble covers the table with whatever keeps it from going on.
@@ -65,9 +52,7 @@ func drawTrouble(t *client, c paint.Canvas) {
 	}
 	const width = 68
 	text := phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), keys.Back.Label+" leaves the table."))
-	box := c.Middle(width+4, min(c.H, len(paint.Wrap(text, width))+4))
-	shell.Place(box, framed(c, "", ""))
-	box = box.Sub(2, 1, width, box.H-2)
+	box := shell.Dialog(c, "", width, len(paint.Wrap(text, width))+2)
 	box.Row(0).Fill(style)
 	box.Centre(0, panel.Title, style)
 	box.Paragraph(2, text, c.Text)
@@ -76,7 +61,7 @@ func drawTrouble(t *client, c paint.Canvas) {
 // drawReveal pictures the sets of a party's board with who found each, and beside them the standings.
 func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
 	const standings = 45
-	c = column(c)
+	c = c.Column()
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
 	shell.Write(c.Sub(c.W-standings, 2, standings, c.H), gridLines(c.Theme, panel.Standings, c.H-2)...)

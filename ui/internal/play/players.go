@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/tview"
-
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -55,45 +53,36 @@ func gridLines(theme *paint.Theme, grid model.Grid, most int) []string {
 	return markup
 }
 
-// openPlayers lists everyone.
+// openPlayers lists everyone, each with any hand that is in view.
 func openPlayers(t *client) {
-	app, seatAt := t.app, map[int]int{} // by row
+	var listed []model.Player // by row, after the titles
 	choose := func(row int) {
-		if seat, ok := seatAt[row]; ok {
-			askAbout(t, t.Player(seat))
+		if row >= 1 && row <= len(listed) {
+			askAbout(t, listed[row-1])
 		}
 	}
-	table, news := app.NewTable(choose).SetFixed(1, 0).Select(1, 0), shell.NewText()
-	body := shell.Rows().AddItem(app.Heading("Players"), 2, 0, false).
-		AddItem(table, 0, 1, true).AddItem(news, 1, 0, false)
-	app.Show(&shell.View{
-		Body: shell.TextColumn(body),
-		Refresh: func() {
+	table := t.app.NewTable(choose).Select(1, 0)
+	t.app.Show(&shell.View{
+		Body: table,
+		Draw: func(c paint.Canvas) {
+			c = c.Column().Heading(0, "Players").Below(1)
+			shell.Write(c.TakeEnd(1), t.headline(c.Theme, t.flash(model.Aside), c.W))
 			scores := t.Scores()
-			width, _ := app.Size()
-			width = min(width-2, shell.MaxText)
-			add := func(markup string, selectable bool) {
-				shell.SetRow(table, table.GetRowCount(), tview.NewTableCell(markup).SetSelectable(selectable))
-			}
-			table.Clear()
-			clear(seatAt)
-			markup := gridLines(&app.Theme, scores, math.MaxInt)
-			add(markup[0], false)
+			lines := gridLines(c.Theme, scores, math.MaxInt)
+			rows := lines[:1:1]
+			listed = nil
 			for i, p := range scores.Rows {
-				seatAt[table.GetRowCount()] = p.Index
-				if add(markup[i+1], true); t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
-					add("    "+app.Look.Inline(&app.Theme, p.Hand, width-5), false)
+				rows, listed = append(rows, lines[1+i]), append(listed, p.Player)
+				if t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
+					rows, listed = append(rows, "    "+t.app.Look.Inline(c.Theme, p.Hand, c.W-5)), append(listed, p.Player)
 				}
 			}
-			news.SetText(t.headline(&app.Theme, t.flash(model.Aside), width))
+			shell.Place(c, shell.Fill(table, 1, rows...))
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{
-				{Binding: keys.Choose, As: "handicap, team, vote out and more", Run: func() {
-					row, _ := table.GetSelection()
-					choose(row)
-				}},
-				{Binding: keys.Players, Run: app.Pop, Quiet: true}, app.Back(),
+				{Binding: keys.Choose, As: "handicap, team, vote out and more", Run: func() { choose(shell.Selected(table)) }},
+				{Binding: keys.Players, Run: t.app.Pop, Quiet: true}, t.app.Back(),
 			}
 		},
 	})

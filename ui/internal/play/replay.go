@@ -23,7 +23,7 @@ type replay struct {
 func ShowReplay(app *shell.App, moments []table.Snapshot) *shell.View {
 	r := &replay{game: newGame(&client{app: app}), moments: moments}
 	r.seek(slices.IndexFunc(moments, func(m table.Snapshot) bool { return m.View.Phase == engine.Playing }))
-	return app.Show(&shell.View{Body: app.Drawn(r.draw), Offers: r.offers})
+	return app.Show(&shell.View{Draw: r.draw, Offers: r.offers})
 }
 
 func (r *replay) seek(to int) {

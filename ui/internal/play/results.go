@@ -3,8 +3,6 @@ package play
 import (
 	"strings"
 
-	"github.com/rivo/tview"
-
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
@@ -17,52 +15,41 @@ import (
 // drawResults shows a finished game: who won, the scores, how it went, and the sets that everyone missed.
 func drawResults(t *client, c paint.Canvas) {
 	sum := t.Results()
-	c = c.Middle(min(c.W-2, max(shell.MaxText, c.W*3/4)), c.H)
+	c = c.Middle(min(c.W-2, max(c.Column().W, c.W*3/4)), c.H)
 	if t.Warning != "" {
-		c.Print(0, c.H-1, phrase.Capital(t.Warning), c.Warn)
-		c.H--
+		c.TakeEnd(1).Print(0, 0, phrase.Capital(t.Warning), c.Warn)
 	}
-	take := func(rows int) { c = c.Sub(0, rows, c.W, c.H) }
 	big := c.H >= bigScreen
-	take(drawBanner(t, c, sum))
+	c.Take(drawBanner(t, c, sum))
 	if podium := t.Ranking(); big && len(podium) > 1 {
 		podium = podium[:min(len(podium), 3)]
 		drawBigScores(t, c.Middle(len(podium)*(bigScore+8), c.H), podium)
-		take(art.DigitRows + 1)
+		c.Take(art.DigitRows + 1)
 	}
 
 	missed := min(1, len(sum.Missed)) * (1 + lastSetRows) // the least rows that they take
 	ranking := gridLines(c.Theme, sum.Scores, c.H-missed-leastStory)
 	shell.Write(c, ranking...)
-	take(min(len(ranking)+1, c.H-missed-leastStory))
-	take(drawStory(t, c.Sub(0, 0, c.W, max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), sum))
-	take(drawMissed(t, c.Sub(0, 0, c.W, max(missed, c.H-4)), sum.Missed))
+	c.Take(min(len(ranking)+1, c.H-missed-leastStory))
+	c.Take(drawStory(t, c.Top(max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), sum))
+	c.Take(drawMissed(t, c.Top(max(missed, c.H-4)), sum.Missed))
 	drawLog(t, c)
 }
 
 // drawBanner names the winner, and returns the rows it took.
 func drawBanner(t *client, c paint.Canvas, sum model.Results) int {
-	style, headline := styleOf(c.Theme, sum.Tone), sum.Headline
-	border, pad := c.Dim, ""
+	style, headline, pad := styleOf(c.Theme, sum.Tone), sum.Headline, min(1, c.H/bigScreen)
+	frame := c.Top(4 + 2*pad)
 	if len(sum.Winners) == 1 {
-		marks := strings.Repeat(" "+markOf(c.Theme, sum.Winners[0]), 3)
-		border, headline = hueOf(c.Theme, sum.Winners[0]), marks[1:]+"  "+headline+" "+marks
-		style = border.Reverse(true)
+		marks, hue := strings.Repeat(" "+markOf(c.Theme, sum.Winners[0]), 3), hueOf(c.Theme, sum.Winners[0])
+		frame.Theme, style, headline = c.In(hue), hue.Reverse(true), marks[1:]+"  "+headline+" "+marks
 	}
-	if c.H >= bigScreen {
-		pad = "\n"
-	}
-	rows := 4 + 2*len(pad)
-	box := framed(c, "", pad+paint.Styled("  "+headline+"  ", style)+"\n"+paint.Styled(strings.Join(sum.Details, " · "), c.Dim))
-	box.SetWrap(false).SetTextAlign(tview.AlignCenter).SetBorderStyle(border)
-	if shell.Place(c.Sub(0, 0, c.W, rows), box); t.best != "" {
-		c.Centre(rows-1, " "+t.best+" ", c.Attention)
-	}
-	if sum.Next != "" {
-		c.Centre(rows, " "+sum.Next+" ", c.Selected)
-		rows++
-	}
-	return rows
+	box := shell.Dialog(frame, "", c.W, frame.H)
+	box.Centre(pad, "  "+headline+"  ", style)
+	box.Centre(pad+1, strings.Join(sum.Details, " · "), c.Dim)
+	c.Centre(frame.H-1, phrase.If(t.best != "", " "+t.best+" "), c.Attention)
+	c.Centre(frame.H, phrase.If(sum.Next != "", " "+sum.Next+" "), c.Selected)
+	return frame.H + min(1, len(sum.Next))
 }
 
 func missedTitle(missed [][]engine.Card) string {

@@ -164,7 +164,7 @@ func drawBigScores(t *client, c paint.Canvas, players []model.Player) {
 		name, _, tags := scoreStyles(t, c.Theme, p)
 		area := c.Sub(i*width, 0, width-1, art.DigitRows)
 		art.DrawNumber(area, p.Score, name.Reverse(false))
-		area = area.Sub(art.NumberWidth(p.Score), 0, area.W, area.H)
+		area = area.After(art.NumberWidth(p.Score))
 		area.Print(0, 0, t.label(p, area.W-2), name)
 		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(p.Tags, ", "), tags)
 	}

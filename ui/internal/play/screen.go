@@ -47,8 +47,8 @@ type Screen struct {
 }
 
 // drawTable draws the part for the table's phase, and returns the line left under it.
-func (g *game) drawTable(screen paint.Canvas) paint.Canvas {
-	c := screen.Sub(0, 0, screen.W, screen.H-1)
+func (g *game) drawTable(c paint.Canvas) paint.Canvas {
+	status := c.TakeEnd(1)
 	switch {
 	case !g.t.Ready:
 	case g.t.Over():
@@ -61,7 +61,7 @@ func (g *game) drawTable(screen paint.Canvas) paint.Canvas {
 		drawLobby(g.t, c)
 	}
 	drawTrouble(g.t, c)
-	return screen.Sub(1, c.H, c.W-2, 1)
+	return status.Middle(c.W-2, 1)
 }
 
 // Show puts a session's table on top, and closes the session when that view closes.
@@ -69,7 +69,7 @@ func Show(app *shell.App, session table.Session, hooks Hooks) *Screen {
 	t := &client{app: app, session: session}
 	s := &Screen{t: t, game: newGame(t), hooks: hooks, closed: make(chan struct{})}
 	s.View = app.Show(&shell.View{
-		Body: app.Drawn(s.draw), Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
+		Draw: s.draw, Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
 		Key: s.key, Help: s.introduce,
 	})
 	app.Studying = s.study

@@ -24,7 +24,7 @@ func drawStory(t *client, c paint.Canvas, sum model.Results) int {
 		return 0
 	}
 	width := max(c.W*9/20, 44)
-	drawRace(c.Sub(0, 0, c.W-width-2, c.H), sum)
+	drawRace(c.Left(c.W-width-2), sum)
 	y := 0
 	for i, feat := range sum.Feats {
 		// A later feat is sure of a line for its words, and has pictures if its share of the rows holds them.
@@ -53,8 +53,8 @@ func drawRace(c paint.Canvas, sum model.Results) {
 	if plot.W < 2 || plot.H < 2 {
 		return
 	}
-	c.Sub(0, 0, axis, c.H).Right(1, strconv.Itoa(high), c.Dim)
-	c.Sub(0, 0, axis, c.H).Right(plot.H, strconv.Itoa(low), c.Dim)
+	c.Left(axis).Right(1, strconv.Itoa(high), c.Dim)
+	c.Left(axis).Right(plot.H, strconv.Itoa(low), c.Dim)
 	c.Print(axis+1, c.H-1, "0:00", c.Dim)
 	c.Right(c.H-1, phrase.Minutes(took)+"    ", c.Dim)
 

@@ -3,6 +3,7 @@ package rulesform
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -34,8 +35,14 @@ func Ask(app *shell.App, t model.Table, apply func(changes map[string]string)) {
 // Edit returns the fields of a form that edits rules, but for the options named in skip.
 // The last of the first few opens the rest.
 func Edit(rules *engine.Rules, skip ...string) func() []shell.Field {
-	more := "hidden"
-	return func() (fields []shell.Field) {
+	var fields []shell.Field
+	more, made := "hidden", ""
+	return func() []shell.Field {
+		now := fmt.Sprint(*rules, more)
+		if now == made { // a form asks several times in each frame
+			return fields
+		}
+		fields, made = nil, now
 		for _, setting := range model.Form(*rules, more == "shown", skip...) {
 			field := shell.Field{Label: setting.Label, Help: setting.Help, Value: setting.Value}
 			for _, choice := range setting.Choices {
@@ -48,7 +55,8 @@ func Edit(rules *engine.Rules, skip ...string) func() []shell.Field {
 			fields = append(fields, field)
 		}
 		toggle := shell.Choose("More", "Every game, and its timings, fines and other rules.", &more, "hidden", "shown")
-		return slices.Insert(fields, len(model.Form(*rules, false, skip...)), toggle)
+		fields = slices.Insert(fields, len(model.Form(*rules, false, skip...)), toggle)
+		return fields
 	}
 }
 

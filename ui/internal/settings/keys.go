@@ -134,3 +134,8 @@ func parseKeys(text string) (Keys, error) {
 	}
 	return keys, keys.check()
 }
+
+// Spell gives some keys as their caps show them.
+func Spell(keys []rune, between string) string {
+	return strings.ToUpper(strings.Join(strings.Split(string(keys), ""), between))
+}

@@ -77,7 +77,8 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 		return nil, err
 	}
 	a := &App{
-		Settings: store, keyboard: keys.NewKeyboard(terminal.Locale()), term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
+		Settings: store, keyboard: keys.NewKeyboard(terminal.Locale()),
+		term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
 		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
 		wake: make(chan struct{}, 1),
 	}
@@ -239,10 +240,9 @@ func (a *App) draw(screen tcell.Screen) {
 		return
 	}
 	screen.HideCursor()
-	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.", w, h, a.MinWidth, a.MinHeight)
-	warning := Centre(NewText().SetText(paint.Styled(text, a.Theme.Warn)), 40, 4)
-	warning.SetRect(0, 0, w, h)
-	warning.Draw(screen)
+	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
+		w, h, a.MinWidth, a.MinHeight)
+	paint.New(screen, &a.Theme).Middle(min(w, 40), 4).Paragraph(0, text, a.Theme.Warn)
 }
 
 // Size is the terminal's, in cells.

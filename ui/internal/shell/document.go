@@ -1,13 +1,16 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 // Lines builds the text of a Document.
@@ -42,30 +45,26 @@ type Document struct {
 	Write func(*Lines)
 	// Toggle is the key that opened the document, which also closes it.
 	Toggle *keys.Binding
-	Offers func() []keys.Offer
+	Offers []keys.Offer
 	// Follow keeps the end in sight, until the player scrolls away from it.
 	Follow bool
 }
 
 // Read shows a document.
 func (a *App) Read(d Document) *View {
-	title, text := NewText().SetWrap(false), NewText().SetWrap(false)
-	if d.Follow {
-		text.ScrollToEnd()
-	}
-	count, height := 0, 0
+	text, count, height := NewText().SetWrap(false), 0, 0
 	return a.Show(&View{
-		Body: TextColumn(Rows().AddItem(title, 2, 0, false).AddItem(text, 0, 1, true).AddItem(nil, 1, 0, false)),
-		Refresh: func() {
-			w, h := a.Size()
-			lines := &Lines{Canvas: paint.Canvas{Rect: paint.Rect{W: min(w-2, MaxText), H: h - 4}, Theme: &a.Theme}}
+		Body: text,
+		Draw: func(c paint.Canvas) {
+			c = c.Column().Top(c.H - 1)
+			c.Take(2).Print(0, 0, d.Title, c.Bold)
+			lines := &Lines{Canvas: c}
 			d.Write(lines)
-			if top, _ := text.GetScrollOffset(); d.Follow && top+height >= count {
+			if top, _ := text.GetScrollOffset(); d.Follow && max(top, 0)+height >= count {
 				text.ScrollToEnd()
 			}
-			count, height = len(lines.all), lines.H
-			title.SetText(paint.Styled(d.Title, a.Theme.Bold))
-			text.SetText(strings.Join(lines.all, "\n"))
+			count, height = len(lines.all), c.H
+			Place(c, text.SetText(strings.Join(lines.all, "\n")))
 		},
 		Key: func(ev *tcell.EventKey) bool {
 			if ev.Rune() == ' ' {
@@ -73,21 +72,14 @@ func (a *App) Read(d Document) *View {
 			}
 			return false
 		},
-		Offers: func() (offers []keys.Offer) {
-			if d.Offers != nil {
-				offers = d.Offers()
-			}
-			if d.Toggle != nil {
-				offers = append(offers, keys.Offer{Binding: d.Toggle, Run: a.Pop, Quiet: true})
-			}
-			return append(offers, a.Back())
+		Offers: func() []keys.Offer {
+			toggle := keys.Offer{Binding: cmp.Or(d.Toggle, keys.Back), Run: a.Pop, Quiet: true}
+			return append(slices.Clip(d.Offers), a.Back(), toggle)
 		},
 		Refuse: func(why string) { a.Tell(d.Title, why) },
 		Note: func() string {
-			if top, _ := text.GetScrollOffset(); count > height {
-				return fmt.Sprintf("↑↓ scroll · lines %d-%d of %d", top+1, min(count, top+height), count)
-			}
-			return ""
+			top, _ := text.GetScrollOffset()
+			return phrase.If(count > height, fmt.Sprintf("↑↓ scroll · lines %d-%d of %d", top+1, min(count, top+height), count))
 		},
 	})
 }

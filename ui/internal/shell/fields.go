@@ -41,8 +41,8 @@ type Fields struct {
 
 // NewFields returns a form of what list returns, with labels of that width.
 func (a *App) NewFields(labels int, list func() []Field) *Fields {
-	f := &Fields{Form: tview.NewForm().SetItemPadding(0), app: a, list: list, labels: labels, inputs: map[*string]*tview.InputField{}}
-	f.SetBorderPadding(0, 0, 0, 1)
+	f := &Fields{Form: tview.NewForm(), app: a, list: list, labels: labels, inputs: map[*string]*tview.InputField{}}
+	f.SetItemPadding(0).SetBorderPadding(0, 0, 0, 1)
 	f.SetInputCapture(f.key).SetMouseCapture(f.click)
 	f.fill()
 	return f
@@ -138,7 +138,8 @@ func (f *Fields) fill() {
 		if field.Value == "" {
 			value = paint.Styled(field.Empty, theme.Dim)
 		}
-		var item tview.FormItem = NewText().SetWrap(false).SetSize(1, 0).SetLabel(label).SetText(value + paint.Styled(after, theme.Accent))
+		value += paint.Styled(after, theme.Accent)
+		var item tview.FormItem = NewText().SetWrap(false).SetSize(1, 0).SetLabel(label).SetText(value)
 		if field.Text != nil {
 			item = f.input(field).SetLabel(label)
 		}
@@ -157,9 +158,17 @@ func (f *Fields) Draw(screen tcell.Screen) {
 	moreMarks(c, f.At+1-c.H, f.GetFormItemCount())
 }
 
-// Show puts a view on top whose Body holds the fields.
+// Explain draws the Problem, or else the current field's Help, and returns the line after it.
+func (f *Fields) Explain(c paint.Canvas, help tcell.Style) int {
+	if f.Problem != nil {
+		return c.Paragraph(0, f.Problem.Error(), c.Bad)
+	}
+	return c.Paragraph(0, f.Current().Help, help)
+}
+
+// Show puts a view on top whose Draw places the fields.
 func (f *Fields) Show(v *View) *View {
-	v.fields = f
+	v.Body, v.fields = f, f
 	return f.app.Show(v)
 }
 

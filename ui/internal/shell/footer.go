@@ -2,9 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/gdamore/tcell/v2"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
@@ -12,41 +9,34 @@ import (
 
 // drawFooter lists the enabled offers, as many as fit, and then the note and
 // the help key. Each offer can be clicked.
-func (a *App) drawFooter(screen tcell.Screen, line paint.Rect, offers []keys.Offer, note string) {
-	markup, x := " ", 1
+func (v *View) drawFooter(c paint.Canvas) {
+	a := v.app
+	if a.notice != "" {
+		c.Print(0, 0, a.notice, c.Warn)
+		return
+	}
 	width := func(o keys.Offer) int { return paint.Width(o.Label + " " + o.Name()) }
-	add := func(o keys.Offer) {
-		a.OnClick(paint.Rect{X: line.X + x, Y: line.Y, W: width(o), H: 1}, o.Run)
-		markup += paint.Styled(o.Label, a.Theme.Accent) + paint.Styled(" "+o.Name()+"  ", a.Theme.Dim)
-		x += width(o) + 2
+	draw := func(c paint.Canvas, o keys.Offer) {
+		a.OnClick(c.Left(width(o)).Rect, o.Run)
+		c.Print(c.Print(0, 0, o.Label, c.Accent)+1, 0, o.Name(), c.Dim)
 	}
-	help, end := keys.Offer{Binding: keys.Help, Run: a.help}, line.W-1
-	if a.Top().Typing() {
-		help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
+	if help := (keys.Offer{Binding: keys.Help, Run: a.help}); a.Help != nil {
+		if v.Typing() {
+			help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
+		}
+		draw(c.After(c.W-width(help)), help)
+		c = c.Left(c.W - width(help) - 2)
 	}
-	if a.Help != nil {
-		end -= width(help)
-	}
+	offers := v.offers()
 	for i, offer := range offers {
 		// A key does the first thing that it is offered for.
 		first := i == slices.IndexFunc(offers, func(o keys.Offer) bool { return o.Label == offer.Label })
-		if first && !offer.Quiet && offer.Why == "" && x+width(offer)+2 <= end {
-			add(offer)
+		if first && !offer.Quiet && offer.Why == "" && width(offer) <= c.W {
+			draw(c, offer)
+			c = c.After(width(offer) + 2)
 		}
 	}
-	if note += "   "; paint.Width(note) > end-x {
-		note = ""
+	if v.Note != nil && paint.Width(v.Note()) < c.W {
+		c.Right(0, v.Note()+" ", c.Dim)
 	}
-	markup += paint.Styled(strings.Repeat(" ", max(0, end-x-paint.Width(note)))+note, a.Theme.Dim)
-	if x = end; a.Help != nil {
-		add(help)
-	}
-	if a.notice != "" {
-		markup = paint.Styled(" "+a.notice, a.Theme.Warn)
-	}
-	a.term.DrawLine(line.Y, markup, func() {
-		footer := NewText().SetWrap(false).SetText(markup)
-		footer.SetRect(line.X, line.Y, line.W, 1)
-		footer.Draw(screen)
-	})
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 // Form is a dialog of fields. Enter submits it from any of them.
@@ -30,30 +31,20 @@ func (a *App) Complain(err error) bool {
 
 // Fill shows a form, with the current field's explanation under it.
 func (a *App) Fill(f *Form) *View {
-	const width, labels, helpRows = 76, 18, 3
-	fields := a.NewFields(labels, f.Fields)
-	help, textRows := NewText(), 2*min(1, len(f.Text))
-	box := Centre(a.dialog(f.Title).AddItem(NewText().SetText(paint.Escape(f.Text)), textRows, 0, false).
-		AddItem(fields, 0, 1, true).AddItem(nil, 1, 0, false).AddItem(help, helpRows, 0, false), width, 0)
-	return a.Show(&View{
-		fields: fields,
-		Body:   box, Floats: f.Rows == 0,
-		Refresh: func() {
-			_, h := a.Size()
-			box.H = min(h-2, textRows+max(f.Rows, len(f.Fields()))+helpRows+3)
-			if help.SetText(paint.Styled(fields.Current().Help, a.Theme.Dim)); fields.Problem != nil {
-				help.SetText(paint.Styled(fields.Problem.Error(), a.Theme.Bad))
-			}
+	const width, labels, helpRows = 72, 18, 3
+	fields, textRows := a.NewFields(labels, f.Fields), 2*min(1, len(f.Text))
+	return fields.Show(&View{
+		Floats: f.Rows == 0,
+		Draw: func(c paint.Canvas) {
+			c = Dialog(c.Below(1), f.Title, width, textRows+max(f.Rows, len(f.Fields()))+1+helpRows)
+			c.Take(textRows).Print(0, 0, f.Text, c.Text)
+			fields.Explain(c.TakeEnd(helpRows), c.Dim)
+			Place(c.Top(c.H-1), fields)
 		},
 		Offers: func() []keys.Offer {
 			submit := func() { fields.Problem = f.Submit() }
 			return []keys.Offer{{Binding: keys.Choose, As: f.Verb, Run: submit}, a.Back()}
 		},
-		Note: func() string {
-			if len(f.Fields()) > 1 {
-				return "↑↓ choose  ←→ change"
-			}
-			return ""
-		},
+		Note: func() string { return phrase.If(len(f.Fields()) > 1, "↑↓ choose  ←→ change") },
 	})
 }

@@ -27,19 +27,16 @@ type Menu struct {
 	// Live, if set, supplies Items at each frame.
 	Live func() []Item
 	// Picture and Field, if set, stand between the text and the items. Field takes what is typed.
-	Picture tview.Primitive
+	Picture func(paint.Canvas)
 	Field   *Field
 }
 
 // menu is a Menu on the screen.
 type menu struct {
 	Menu
-	app       *App
-	box       *Centred
-	rows      *tview.Flex
-	text, why *tview.TextView
-	list      *tview.Table
-	input     *Fields
+	app   *App
+	list  *tview.Table
+	input *Fields
 }
 
 // Tell shows a message until the player dismisses it.
@@ -49,26 +46,17 @@ func (a *App) Tell(title, text string) {
 
 // Ask shows a menu.
 func (a *App) Ask(asked Menu) *View {
-	m := &menu{Menu: asked, app: a, text: NewText().SetText(paint.Escape(asked.Text)), why: NewText()}
+	m := &menu{Menu: asked, app: a}
 	m.list = a.NewTable(m.choose).Select(m.At, 0)
-	m.rows = a.dialog(m.Title).AddItem(m.text, 0, 0, false)
-	if m.Picture != nil {
-		m.rows.AddItem(m.Picture, 0, 0, false)
-	}
 	if m.Field != nil {
 		m.input = a.NewFields(paint.Width(m.Field.Label)+3, func() []Field { return []Field{*m.Field} })
-		m.rows.AddItem(m.input, 2, 0, false)
 	}
-	m.box = Centre(m.rows.AddItem(m.list, 0, 1, true).AddItem(m.why, 0, 0, false), 0, 0)
-	return a.Show(&View{
-		Body: m.box, Floats: true, Refresh: m.refresh, Key: m.key, fields: m.input,
-		Offers: func() []keys.Offer {
-			return []keys.Offer{{Binding: keys.Choose, Run: func() { m.choose(m.at()) }}, a.Back()}
-		},
-	})
+	return a.Show(&View{Body: m.list, Draw: m.draw, Floats: true, Key: m.key, fields: m.input, Offers: func() []keys.Offer {
+		return []keys.Offer{{Binding: keys.Choose, Run: func() { m.choose(m.at()) }}, a.Back()}
+	}})
 }
 
-func (m *menu) at() int { row, _ := m.list.GetSelection(); return row }
+func (m *menu) at() int { return Selected(m.list) }
 
 func (m *menu) choose(row int) {
 	if row < len(m.Items) && m.Items[row].Why == "" {
@@ -79,7 +67,8 @@ func (m *menu) choose(row int) {
 }
 
 func (m *menu) key(ev *tcell.EventKey) bool {
-	if row := slices.IndexFunc(m.Items, func(item Item) bool { return item.Key != nil && item.Key.Matches(ev) }); row >= 0 {
+	row := slices.IndexFunc(m.Items, func(item Item) bool { return item.Key != nil && item.Key.Matches(ev) })
+	if row >= 0 {
 		m.choose(row)
 		return true
 	}
@@ -102,35 +91,37 @@ func (m *menu) follow(items []Item) {
 	m.Items = items
 }
 
-func (m *menu) refresh() {
+func (m *menu) draw(c paint.Canvas) {
 	if m.Live != nil {
 		m.follow(m.Live())
 	}
-	theme := &m.app.Theme
-	names, details, textRows, middleRows, whyRows := 0, 0, 0, 0, 0
-	m.list.Clear()
-	for row, item := range m.Items {
+	var names, details, pictureRows, fieldRows, whyRows int
+	for _, item := range m.Items {
 		names, details = max(names, paint.Width(item.Name)), max(details, paint.Width(item.Detail))
-		style := theme.Bold
-		if item.Why != "" {
-			style, whyRows = theme.Dim, 2
-		}
-		SetRow(m.list, row, Cell(" "+item.Name+"  ", style), Cell(item.Detail, theme.Dim))
+		whyRows = max(whyRows, 2*min(1, len(item.Why)))
 	}
-	m.why.SetText(paint.Styled(m.Items[m.at()].Why, theme.Warn))
-
-	w, h := m.app.Size()
-	width := min(w-6, max(names+details+6, 50))
+	width := min(c.W-6, max(names+details+6, 50))
 	if m.Picture != nil {
-		width, middleRows = min(w-6, MaxText), min(h/4, 10)+1
-		m.rows.ResizeItem(m.Picture, middleRows, 0)
+		width, pictureRows = c.Column().W-4, min((c.H+1)/4, 10)+1
 	}
 	if m.Field != nil {
-		middleRows += 2
+		fieldRows = 2
 	}
-	if m.Text != "" {
-		textRows = min(len(tview.WordWrap(paint.Escape(m.Text), width)), h/2) + 1
+	textRows := min(len(paint.Wrap(m.Text, width))+1, c.H/2+1) * min(1, len(m.Text))
+	c = Dialog(c, m.Title, width, textRows+pictureRows+fieldRows+len(m.Items)+whyRows)
+	c.Take(textRows).Paragraph(0, m.Text, c.Text)
+	if m.Picture != nil {
+		m.Picture(c.Take(pictureRows))
 	}
-	m.rows.ResizeItem(m.text, textRows, 0).ResizeItem(m.why, whyRows, 0)
-	m.box.W, m.box.H = width+4, min(h-2, textRows+middleRows+len(m.Items)+whyRows+2)
+	Place(c.Take(fieldRows), m.input)
+	c.TakeEnd(whyRows).Paragraph(0, m.Items[m.at()].Why, c.Warn)
+	var rows []string
+	for _, item := range m.Items {
+		style := c.Bold
+		if item.Why != "" {
+			style = c.Dim
+		}
+		rows = append(rows, paint.Styled(" "+paint.Pad(item.Name, names+3), style)+paint.Styled(item.Detail, c.Dim))
+	}
+	Place(c, Fill(m.list, 0, rows...))
 }

@@ -11,13 +11,14 @@ import (
 	"lanset/ui/internal/paint"
 )
 
-// View is one screen, or a dialog over the view below it. Only Body is required.
+// View is one screen, or a dialog over the view below it. It needs a Draw or a Body.
 type View struct {
-	// Body has all but the footer's line. It gets the mouse, and the keys that
-	// neither Key nor Offers takes.
-	Body tview.Primitive
-	// Refresh fills the widgets before each frame. It must not show or close a view.
-	Refresh func()
+	// Draw has all but the footer's line, and places the widgets on it. It must not
+	// show or close a view. With no Draw, Body fills that space.
+	Draw func(paint.Canvas)
+	// Body gets the mouse, and the keys that neither Key nor Offers takes.
+	Body    tview.Primitive
+	Refresh func() // old
 	// Key reports whether it has dealt with a key.
 	Key func(*tcell.EventKey) bool
 	// Offers are the commands, which the footer lists. Refuse is told why one is disabled.
@@ -43,7 +44,9 @@ type View struct {
 // Show puts a view on top, and returns it.
 func (a *App) Show(v *View) *View {
 	a.tellTop(false)
-	v.app = a
+	if v.app = a; v.Body == nil {
+		v.Body = tview.NewBox()
+	}
 	a.pages.AddPage(strconv.Itoa(len(a.views)), page{tview.NewBox(), v}, true, true)
 	a.views = append(a.views, v)
 	a.tellTop(true)
@@ -116,14 +119,15 @@ func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fi
 // Prompt asks for a line of at most limit characters, in the footer's place.
 // Enter submits it, and it closes once submit reports done. Esc cancels.
 func (v *View) Prompt(label string, limit int, hint string, submit func(text string) (done bool)) {
-	input := newInput(limit).SetLabel(" " + paint.Styled(" "+label+" ", v.app.Theme.Selected) + paint.Styled(" ", v.app.Theme.Text))
+	theme := &v.app.Theme
+	input := newInput(limit).SetLabel(" " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text))
 	input.SetDoneFunc(func(key tcell.Key) {
 		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(input.GetText()) {
 			v.prompt = nil
 		}
 	}).Focus(nil)
 	v.prompt = tview.NewFlex().AddItem(input, 0, 1, true).
-		AddItem(NewText().SetText(paint.Styled(" "+hint, v.app.Theme.Dim)), paint.Width(hint)+2, 0, false)
+		AddItem(NewText().SetText(paint.Styled(" "+hint, theme.Dim)), paint.Width(hint)+2, 0, false)
 }
 
 func (v *View) offers() []keys.Offer {
@@ -152,24 +156,22 @@ type page struct {
 
 func (p page) Draw(screen tcell.Screen) {
 	v, a := p.view, p.view.app
-	x, y, w, h := p.GetRect()
 	// Only the top view is bright, has a cursor, and can be clicked.
 	a.term.Dimmed, a.targets = v != a.Top(), nil
 	screen.HideCursor()
-	if v.Refresh != nil {
+	c := a.Canvas(screen, p)
+	footer := c.TakeEnd(1)
+	if v.Refresh != nil { // old
 		v.Refresh()
 	}
-	v.Body.SetRect(x, y, w, h-1)
-	v.Body.Draw(screen)
-	switch {
-	case v.prompt != nil:
-		v.prompt.SetRect(x, y+h-1, w, 1)
-		v.prompt.Draw(screen)
-	case v == a.Top():
-		note := ""
-		if v.Note != nil {
-			note = v.Note()
-		}
-		a.drawFooter(screen, paint.Rect{X: x, Y: y + h - 1, W: w, H: 1}, v.offers(), note)
+	if v.Draw != nil {
+		v.Draw(c)
+	} else {
+		Place(c, v.Body)
+	}
+	if v.prompt != nil {
+		Place(footer, v.prompt)
+	} else if v == a.Top() {
+		v.drawFooter(footer.Sub(1, 0, footer.W-2, 1))
 	}
 }

@@ -6,12 +6,8 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
-	"lanset/engine"
 	"lanset/ui/internal/paint"
 )
-
-// MaxText is the widest that a column of text grows.
-const MaxText = 110
 
 // Widgets start in the default colours, which terminal.Terminal turns into the
 // theme's, and a border looks the same with the focus as without.
@@ -23,33 +19,11 @@ func init() {
 	b.HorizontalFocus, b.VerticalFocus = b.Horizontal, b.Vertical
 }
 
-// Rows stacks its items from the top.
-func Rows() *tview.Flex { return tview.NewFlex().SetDirection(tview.FlexRow) }
-
 // NewText shows markup, which paint.Styled makes.
 func NewText() *tview.TextView { return tview.NewTextView().SetDynamicColors(true) }
 
-// Heading is one line: a title, with a rule to the end.
-func (a *App) Heading(title string) *tview.TextView {
-	const widest = 160 // of any screen's column
-	return NewText().SetWrap(false).SetText(a.Theme.Heading(title, widest))
-}
-
 func newInput(limit int) *tview.InputField {
 	return tview.NewInputField().SetAcceptanceFunc(tview.InputFieldMaxLength(limit))
-}
-
-// Cell is a table's cell with anybody's text.
-func Cell(text string, style tcell.Style) *tview.TableCell {
-	return tview.NewTableCell(paint.Styled(text, style))
-}
-
-// SetRow fills a row of a table. Its last cell takes the spare width.
-func SetRow(table *tview.Table, row int, cells ...*tview.TableCell) {
-	cells[len(cells)-1].SetExpansion(1)
-	for column, cell := range cells {
-		table.SetCell(row, column, cell)
-	}
 }
 
 // NewTable returns a table whose rows are chosen by Enter or a click. With a nil
@@ -118,54 +92,6 @@ func (a *App) Drawn(draw func(paint.Canvas)) *tview.Box {
 	})
 }
 
-// Cards draws a row of cards, as large as its space allows.
-func (a *App) Cards(cards func() []engine.Card, atRight bool) tview.Primitive {
-	return a.Drawn(func(c paint.Canvas) {
-		row := cards()
-		size := a.Look.FitRow(row, c.W, c.H)
-		if width := len(row) * size.W; atRight {
-			c = c.Sub(c.W-width, 0, width, c.H)
-		}
-		a.Look.DrawRow(c, size, row)
-	})
-}
-
-// Centred keeps a primitive in the middle of its space, with a margin at each side.
-type Centred struct {
-	tview.Primitive
-	// W and H are the most that it takes, or 0 for all.
-	W, H int
-}
-
-// Centre returns p, at most w wide and h tall.
-func Centre(p tview.Primitive, w, h int) *Centred { return &Centred{p, w, h} }
-
-// TextColumn centres p at a width that reads well.
-func TextColumn(p tview.Primitive) *Centred { return Centre(p, MaxText, 0) }
-
-// SetRect places the primitive within the space.
-func (c *Centred) SetRect(x, y, width, height int) {
-	w, h := max(0, width-2), height
-	if c.W > 0 {
-		w = min(w, c.W)
-	}
-	if c.H > 0 {
-		h = min(h, c.H)
-	}
-	c.Primitive.SetRect(x+(width-w)/2, y+(height-h+1)/2, w, h)
-}
-
-// dialog is rows in a titled border.
-func (a *App) dialog(title string) *tview.Flex {
-	rows := Rows()
-	rows.Box = tview.NewBox() // a Flex's own is transparent
-	rows.SetBorder(true).SetBorderStyle(a.Theme.Dim).SetBorderPadding(0, 0, 1, 1).SetTitleAlign(tview.AlignLeft)
-	if title != "" {
-		rows.SetTitle(paint.Styled("─", a.Theme.Dim) + paint.Styled(" "+paint.Fit(title, 46)+" ", a.Theme.Accent))
-	}
-	return rows
-}
-
 // Place draws a primitive on a canvas.
 func Place(c paint.Canvas, p tview.Primitive) {
 	if c.W > 0 && c.H > 0 {
@@ -177,4 +103,27 @@ func Place(c paint.Canvas, p tview.Primitive) {
 // Write draws lines of markup on a canvas, unwrapped.
 func Write(c paint.Canvas, markup ...string) {
 	Place(c, NewText().SetWrap(false).SetText(strings.Join(markup, "\n")))
+}
+
+// Fill gives a table one line of markup for each row. Its fixed rows cannot be chosen.
+func Fill(table *tview.Table, fixed int, rows ...string) *tview.Table {
+	table.Clear().SetFixed(fixed, 0)
+	for row, markup := range rows {
+		table.SetCell(row, 0, tview.NewTableCell(markup).SetExpansion(1).SetSelectable(row >= fixed))
+	}
+	return table
+}
+
+// Selected is the row that a table's cursor is on.
+func Selected(table *tview.Table) int { row, _ := table.GetSelection(); return row }
+
+// Dialog draws a titled border in the middle of a canvas, and returns the room inside, of w by h if that fits.
+func Dialog(c paint.Canvas, title string, w, h int) paint.Canvas {
+	c = c.Middle(min(w+4, c.W-2), min(h+2, c.H))
+	box := tview.NewBox().SetBorder(true).SetBorderStyle(c.Dim).SetTitleAlign(tview.AlignLeft)
+	if title != "" {
+		box.SetTitle(paint.Styled("─", c.Dim) + paint.Styled(" "+paint.Fit(title, 46)+" ", c.Accent))
+	}
+	Place(c, box)
+	return c.Sub(2, 1, c.W-4, c.H-2)
 }

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gdamore/tcell/v2"
 
@@ -77,32 +76,6 @@ func (t *Terminal) at(x, y int) cell {
 		return cell{glyph: " "}
 	}
 	return t.frame[y*t.w+x]
-}
-
-// maxLines is more than the forms that a footer takes in one game.
-const maxLines = 32
-
-type line struct {
-	markup string
-	width  int
-	ascii  bool
-}
-
-// DrawLine has draw fill row y with markup, unless it remembers the result.
-// tview parses markup again at each drawing, which is a quarter of a frame's time.
-func (t *Terminal) DrawLine(y int, markup string, draw func()) {
-	if y < 0 || y >= t.h {
-		return
-	}
-	row, key := t.frame[y*t.w:][:t.w], line{markup, t.w, t.Theme.ASCII}
-	if t.lines[key] == nil {
-		if len(t.lines) >= maxLines {
-			clear(t.lines)
-		}
-		draw()
-		t.lines[key] = slices.Clone(row)
-	}
-	copy(row, t.lines[key])
 }
 
 // Show sends what has changed since the last frame. Default colours become the theme's.

@@ -74,33 +74,3 @@ func FuzzPrint(f *testing.F) {
 		}
 	})
 }
-
-func TestALineIsDrawnOnceForEachMarkupWidthAndCharacterSet(t *testing.T) {
-	screen := tcell.NewSimulationScreen("")
-	term, err := Open(screen)
-	require.NoError(t, err)
-	t.Cleanup(term.Fini)
-	shows := func(glyph string) (shown string, drawn bool) {
-		term.Clear()
-		term.DrawLine(1, glyph, func() {
-			term.Put(0, 1, glyph, tcell.StyleDefault)
-			drawn = true
-		})
-		return term.at(0, 1).glyph, drawn
-	}
-	expect := func(glyph, want string, wantDrawn bool) {
-		t.Helper()
-		shown, drawn := shows(glyph)
-		assert.Equal(t, want, shown)
-		assert.Equal(t, wantDrawn, drawn)
-	}
-	expect("·", "·", true)
-	expect("x", "x", true)
-	expect("·", "·", false)
-	term.Theme.ASCII = true
-	expect("·", "-", true)
-	screen.SetSize(100, 30)
-	expect("·", "-", true)
-	screen.SetSize(100, 1)
-	expect("x", " ", false)
-}

@@ -27,7 +27,6 @@ type Terminal struct {
 
 	w, h         int
 	frame, shown []cell
-	lines        map[line][]cell
 	paste        paste
 	nudgeOwed    atomic.Bool
 }
@@ -50,7 +49,7 @@ func Open(screen tcell.Screen) (*Terminal, error) {
 	// Motion reports would wake the program whenever the pointer crossed it.
 	screen.EnableMouse(tcell.MouseButtonEvents)
 	screen.EnablePaste()
-	return &Terminal{Screen: screen, Theme: new(paint.Theme), lines: map[line][]cell{}}, nil
+	return &Terminal{Screen: screen, Theme: new(paint.Theme)}, nil
 }
 
 // NewScreen returns the screen of a terminal device, as the environment describes it.

@@ -15,30 +15,30 @@ import (
 // maxName is the widest column of names, in cells.
 const maxName = 24
 
-// table lists rows under a header, or says none if there are no rows. A column
+// drawTable lists rows under a header, or says none if there are no rows. A column
 // whose header starts with a space holds numbers, and is aligned to the right.
-func (s *screen) table(none string, header []string, rows [][]string, choose func(row int)) tview.Primitive {
+func drawTable(c paint.Canvas, table *tview.Table, none string, rows [][]string, header ...string) {
 	if len(rows) == 0 {
-		return shell.NewText().SetText(paint.Styled(none, s.app.Theme.Dim))
+		c.Paragraph(0, none, c.Dim)
+		return
 	}
-	table, style := s.app.NewTable(choose).SetFixed(1, 0), s.app.Theme.Dim
+	style := c.Dim
 	for row, texts := range slices.Insert(rows, 0, header) {
 		for column, text := range texts {
-			cell := shell.Cell(text+" ", style).SetSelectable(row > 0)
-			if strings.HasPrefix(header[column], " ") {
+			cell := tview.NewTableCell(paint.Styled(text+" ", style)).SetSelectable(row > 0)
+			if table.SetCell(row, column, cell); strings.HasPrefix(header[column], " ") {
 				cell.SetAlign(tview.AlignRight)
 			}
-			table.SetCell(row, column, cell)
 		}
-		style = s.app.Theme.Text
+		style = c.Text
 	}
-	return table
+	shell.Place(c, table.SetFixed(1, 0))
 }
 
-// games lists the latest first. choose, unless nil, is given a row.
-func (s *screen) games(choose func(row int)) tview.Primitive {
+// games lists the latest first.
+func (s *screen) games(c paint.Canvas, table *tview.Table) {
 	var rows [][]string
-	for _, g := range slices.Backward(s.history.Report.History) {
+	for _, g := range slices.Backward(s.Report.History) {
 		against := strings.Join(g.Opponents, ", ")
 		if g.Aided {
 			against = "(aided) " + against
@@ -48,38 +48,42 @@ func (s *screen) games(choose func(row int)) tview.Primitive {
 			strconv.Itoa(g.Score), g.Took.String(), g.Median.String(), against,
 		})
 	}
-	return s.table(history.NoGames, []string{" date", "game", "", " score", " time", " per set", "against"}, rows, choose)
+	drawTable(c, table, history.NoGames, rows,
+		" date", "game", "", " score", " time", " per set", "against")
 }
 
-func (s *screen) modes() tview.Primitive {
+func (s *screen) modes(c paint.Canvas, table *tview.Table) {
 	var rows [][]string
-	for _, m := range s.history.Report.Modes {
+	for _, m := range s.Report.Modes {
 		rows = append(rows,
 			[]string{m.Name, strconv.Itoa(m.Games), strconv.Itoa(m.Wins), m.Best(), m.Fastest.String(), m.Median.String()})
 	}
-	return s.table(history.NoGames, []string{"", " games", " wins", " best score", " fastest set", " median set"}, rows,
-		nil)
+	drawTable(c, table, history.NoGames, rows,
+		"", " games", " wins", " best score", " fastest set", " median set")
 }
 
-func (s *screen) opponents() tview.Primitive {
+func (s *screen) opponents(c paint.Canvas, table *tview.Table) {
 	var rows [][]string
-	for _, o := range s.history.Report.Opponents {
+	for _, o := range s.Report.Opponents {
 		rows = append(rows, []string{paint.Fit(o.Name, maxName), strconv.Itoa(o.Rating), o.Record()})
 	}
-	return s.table("Play people or bots, with no hints, to get a rating.", []string{"", " rating", " W-D-L"}, rows, nil)
+	drawTable(c, table, "Play people or bots, with no hints, to get a rating.", rows,
+		"", " rating", " W-D-L")
 }
 
-func (s *screen) bests() tview.Primitive {
+func (s *screen) bests(c paint.Canvas, table *tview.Table) {
 	var rows [][]string
-	for _, b := range s.history.Report.Bests {
+	for _, b := range s.Report.Bests {
 		rows = append(rows, []string{b.Name, b.Time.String(), strconv.Itoa(b.Tries), b.Ended.Local().Format(history.DayForm)})
 	}
-	return s.table("Finish a sprint or the daily puzzle, with no hints, to set one.",
-		[]string{"", " time", " tries", " "}, rows, nil)
+	drawTable(c, table, "Finish a sprint or the daily puzzle, with no hints, to set one.", rows,
+		"", " time", " tries", " ")
 }
 
-func (s *screen) skipped() tview.Primitive {
-	return shell.NewText().
-		SetText(paint.Styled("These files are left as they are, and count for nothing.\n", s.app.Theme.Dim) +
-			paint.Styled(strings.Join(s.history.Skipped(), "\n\n"), s.app.Theme.Text))
+func (s *screen) skipped(c paint.Canvas, table *tview.Table) {
+	var rows [][]string
+	for _, line := range paint.Wrap(strings.Join(s.Skipped(), "\n\n"), c.W-2) {
+		rows = append(rows, []string{line})
+	}
+	drawTable(c, table, "", rows, "These files are left as they are, and count for nothing.")
 }

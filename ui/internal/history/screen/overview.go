@@ -1,16 +1,14 @@
 package screen
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/rivo/tview"
-
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/shell"
 )
 
 const (
@@ -22,73 +20,53 @@ const (
 	roomy = 36
 )
 
-// overview lays the first page out for a space of w by h.
-func (s *screen) overview(w, h int) tview.Primitive {
-	r, lower, width := s.history.Report, kindsHeight, (w-gutter)/2+2
-	if h >= roomy {
+func (s *screen) overview(c paint.Canvas) {
+	lower, width := kindsHeight, (c.W-gutter)/2+2
+	if c.H >= roomy {
 		lower += 2
+		s.games(c.TakeEnd(13).Heading(1, "Latest games"), s.app.NewTable(nil))
 	}
-	bests, opponents := s.panel("Best times", s.bests()), s.panel("Opponents", s.opponents())
-	records := shell.Rows().AddItem(bests, 0, 1, false).AddItem(opponents, 0, 1, false)
-	if third := (w - 2*gutter) / 3; third >= 44 {
-		records, width = tview.NewFlex().AddItem(bests, 0, 1, false).AddItem(nil, gutter, 0, false).
-			AddItem(opponents, 0, 1, false), third
+	s.totals(c.Take(3))
+	bottom := c.TakeEnd(lower)
+	drawChart(c.Top(c.H-1).Heading(0, "Median time to see a set, game by game"), s.Report)
+	bests, opponents := bottom.After(width+gutter).Top(lower/2), bottom.After(width+gutter).Below(lower/2)
+	if third := (c.W - 2*gutter) / 3; third >= 44 {
+		width, bests, opponents = third, bottom.After(third+gutter).Left(third), bottom.After(2*(third+gutter))
 	}
-	kinds := s.panel("Time by kind of set", s.kinds(width, lower > kindsHeight))
-	chart := s.panel("Median time to see a set, game by game", s.app.Drawn(func(c paint.Canvas) { drawChart(c, r) }))
-	rows := shell.Rows().AddItem(s.totals(), 3, 0, false).AddItem(chart, 0, 1, false).AddItem(nil, 1, 0, false).
-		AddItem(tview.NewFlex().AddItem(kinds, width, 0, false).AddItem(nil, gutter, 0, false).
-			AddItem(records, 0, 1, false), lower, 0, false)
-	if h >= roomy {
-		rows.AddItem(nil, 1, 0, false).AddItem(s.panel("Latest games", s.games(nil)), 12, 0, false)
-	}
-	return rows
+	s.kinds(bottom.Left(width).Heading(0, "Time by kind of set"))
+	s.bests(bests.Heading(0, "Best times"), s.app.NewTable(nil))
+	s.opponents(opponents.Heading(0, "Opponents"), s.app.NewTable(nil))
 }
 
-func (s *screen) panel(title string, body tview.Primitive) tview.Primitive {
-	return shell.Rows().AddItem(s.app.Heading(title), 1, 0, false).AddItem(body, 0, 1, false)
-}
-
-func (s *screen) totals() tview.Primitive {
-	r, rating, all := s.history.Report, "-", tview.NewFlex()
-	if r.RatedGames > 0 {
-		rating = strconv.Itoa(r.Rating)
-	}
-	for _, total := range [][2]string{
+func (s *screen) totals(c paint.Canvas) {
+	r := s.Report
+	rating := cmp.Or(phrase.If(r.RatedGames > 0, strconv.Itoa(r.Rating)), "-")
+	for i, total := range [][2]string{
 		{strconv.Itoa(r.Games), "games"}, {strconv.Itoa(r.Wins), "wins"}, {rating, "rating"},
-		{strconv.Itoa(r.Sets), "sets"},
-		{r.Fastest.String(), "fastest set"}, {r.Median.String(), "median set"},
+		{strconv.Itoa(r.Sets), "sets"}, {r.Fastest.String(), "fastest set"}, {r.Median.String(), "median set"},
 	} {
-		text := paint.Styled(total[0]+"\n", s.app.Theme.Bold) + paint.Styled(total[1], s.app.Theme.Dim)
-		all.AddItem(shell.NewText().SetTextAlign(tview.AlignCenter).SetText(text), 0, 1, false)
+		cell := c.After(i * c.W / 6).Left(c.W / 6)
+		cell.Centre(0, total[0], c.Bold)
+		cell.Centre(1, total[1], c.Dim)
 	}
-	timed := shell.NewText().SetTextAlign(tview.AlignRight)
-	if r.In != "" {
-		timed.SetText(paint.Styled("All times here are"+r.In+" ", s.app.Theme.Dim))
-	}
-	return shell.Rows().AddItem(all, 2, 0, false).AddItem(timed, 1, 0, false)
+	c.Right(2, phrase.If(r.In != "", "All times here are"+r.In+" "), c.Dim)
 }
 
-// kinds gives each kind of set a bar, with a gap between the two groups if spaced.
-func (s *screen) kinds(width int, spaced bool) tview.Primitive {
+// kinds gives each kind of set a bar, with a gap between the two groups if there is room.
+func (s *screen) kinds(c paint.Canvas) {
 	const barAt, slow = 26, " slow"
-	r, theme, glyph := s.history.Report, &s.app.Theme, "▄"
-	if theme.ASCII {
-		glyph = "#"
-	}
-	var lines []string
-	for i, k := range r.Kinds {
-		if spaced && i == len(r.Kinds)/2 {
-			lines = append(lines, "")
+	r, glyph := s.Report, cmp.Or(phrase.If(c.ASCII, "#"), "▄")
+	for y, k := range r.Kinds {
+		if y >= len(r.Kinds)/2 && c.H > len(r.Kinds) {
+			y++
 		}
-		text, style := theme.Text, theme.Accent.Bold(false)
-		bar := strings.Repeat(glyph, history.Scaled(k.Median, r.LongestKind(), width-barAt-len(slow)))
+		text, style := c.Text, c.Accent.Bold(false)
+		bar := strings.Repeat(glyph, history.Scaled(k.Median, r.LongestKind(), c.W-barAt-len(slow)))
 		if k.Name == r.Slowest {
-			text, style, bar = theme.Warn, theme.Warn, bar+slow
+			text, style, bar = c.Warn, c.Warn, bar+slow
 		}
-		lines = append(lines, paint.Styled(fmt.Sprintf("%-17s %7s ", k.Name, k.Median), text)+paint.Styled(bar, style))
+		c.Print(c.Print(0, y, fmt.Sprintf("%-17s %7s ", k.Name, k.Median), text), y, bar, style)
 	}
-	return shell.NewText().SetWrap(false).SetText(strings.Join(lines, "\n"))
 }
 
 // drawChart draws a column for each of the latest games that fit, from zero up.

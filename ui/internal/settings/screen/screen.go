@@ -2,14 +2,12 @@
 package screen
 
 import (
-	"fmt"
-	"strings"
-
-	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
+	"cmp"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
 
@@ -32,40 +30,44 @@ type screen struct {
 }
 
 // Show opens the settings. preview draws sample cards under them.
-func Show(app *shell.App, preview tview.Primitive) {
+func Show(app *shell.App, preview func(paint.Canvas)) {
 	s := &screen{app: app}
 	s.fields = app.NewFields(labelWidth, s.list)
-	keyboard, message := shell.NewText(), shell.NewText()
-	top := tview.NewFlex().AddItem(s.fields, listWidth, 0, true).AddItem(shell.Centre(keyboard, keyboardWidth, 0), 0, 1, false)
-	rows := shell.Rows().AddItem(app.Heading("Settings"), 2, 0, false).AddItem(top, len(s.list())+1, 0, true).
-		AddItem(message, messageLines, 0, false).AddItem(preview, 0, 1, false)
 	s.fields.Show(&shell.View{
-		Body: shell.Centre(rows, maxWidth, 32), Offers: s.offers,
-		Refresh: func() {
-			if s.fields.At != s.typedAt {
-				s.typed = nil
-			}
-			w, _ := app.Size()
-			keyboard.SetText(s.keyboard())
-			message.SetText(s.message())
-			// A long problem pushes the preview out: its advice must be read whole.
-			rows.ResizeItem(message, max(messageLines, len(tview.WordWrap(s.message(), min(w-2, maxWidth)))), 0)
-		},
+		Offers: s.offers,
+		Draw:   func(c paint.Canvas) { preview(s.draw(c)) },
 		Note: func() string {
-			if s.typed != nil {
-				return "Ctrl-U clear"
-			}
-			return "↑↓ choose  ←→ change"
+			return cmp.Or(phrase.If(s.typed != nil, "Ctrl-U clear"), "↑↓ choose  ←→ change")
 		},
 	})
 }
 
+// draw returns the room that is left. A long problem takes all of it: its advice must be read whole.
+func (s *screen) draw(c paint.Canvas) paint.Canvas {
+	if s.fields.At != s.typedAt {
+		s.typed = nil
+	}
+	c = c.Middle(min(c.W-2, maxWidth), min(c.H, 32)).Heading(0, "Settings").Below(1)
+	top, store := c.Take(len(s.list())+1), s.app.Settings
+	shell.Place(top.Left(listWidth), s.fields)
+	drawKeys(top.After(listWidth).Middle(keyboardWidth, top.H), store.Get().Keys())
+	y := s.fields.Explain(c, c.Text)
+	switch {
+	case s.fields.Problem != nil:
+	case store.Problem() != nil:
+		y = c.Paragraph(y, store.Problem().Error(), c.Warn)
+	case store.File() != "":
+		y = c.Paragraph(y, "Kept in "+store.File(), c.Dim)
+	}
+	return c.Below(max(y, messageLines))
+}
+
 func (s *screen) list() (fields []shell.Field) {
 	for i, row := range s.app.Settings.Rows() {
-		field := shell.Field{Label: row.Label, Value: row.Value, Empty: "not chosen", Choices: row.Choices}
+		field := shell.Field{Label: row.Label, Help: row.Help, Value: row.Value, Empty: "not chosen", Choices: row.Choices}
 		field.Set = func(value string) error { _, err := s.app.Settings.Set(row, value, false); return err }
 		if s.typed != nil && i == s.typedAt {
-			field = shell.Field{Label: row.Label, Text: s.typed, Limit: maxTyped}
+			field = shell.Field{Label: row.Label, Help: row.Help, Text: s.typed, Limit: maxTyped}
 		}
 		fields = append(fields, field)
 	}
@@ -96,31 +98,12 @@ func (s *screen) offers() []keys.Offer {
 	return []keys.Offer{enter, {Binding: keys.Unpick, As: "default", Run: reset}, s.app.Back()}
 }
 
-func (s *screen) message() string {
-	theme, store := &s.app.Theme, s.app.Settings
-	help := paint.Styled(store.Rows()[s.fields.At].Help+"\n", theme.Text)
-	switch {
-	case s.fields.Problem != nil:
-		return paint.Styled(s.fields.Problem.Error(), theme.Bad)
-	case store.Problem() != nil:
-		return help + paint.Styled(store.Problem().Error(), theme.Warn)
-	case store.File() != "":
-		return help + paint.Styled("Kept in "+store.File(), theme.Dim)
+func drawKeys(c paint.Canvas, layout settings.Keys) {
+	c.Print(0, 0, "Card keys", c.Accent)
+	for y, row := range layout.Board {
+		x := c.Print(0, 2+y, settings.Spell(row[:4], "  "), c.Bold)
+		c.Print(x+2, 2+y, settings.Spell(row[4:], "  "), c.Dim) // the dim ones are for over twelve cards
 	}
-	return help
-}
-
-func (s *screen) keyboard() string {
-	theme, layout := &s.app.Theme, s.app.Settings.Get().Keys()
-	spell := func(row []rune, style tcell.Style) (markup string) {
-		for _, key := range row {
-			markup += paint.Styled(strings.ToUpper(fmt.Sprintf("%c  ", key)), style)
-		}
-		return markup
-	}
-	text := paint.Styled("Card keys\n\n", theme.Accent)
-	for _, row := range layout.Board {
-		text += spell(row[:4], theme.Bold) + spell(row[4:], theme.Dim) + "\n" // the dim ones are for over twelve cards
-	}
-	return text + paint.Styled("\nYour hand, in Tactical\n", theme.Dim) + spell(layout.Hand[:], theme.Bold)
+	c.Print(0, 6, "Your hand, in Tactical", c.Dim)
+	c.Print(0, 7, settings.Spell(layout.Hand[:], "  "), c.Bold)
 }

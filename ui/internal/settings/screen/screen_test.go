@@ -16,7 +16,7 @@ import (
 )
 
 func show(app *shell.App) {
-	Show(app, app.Drawn(func(c paint.Canvas) { c.Print(0, 0, "preview "+string(app.Settings.Get().Cards), c.Text) }))
+	Show(app, (func(c paint.Canvas) { c.Print(0, 0, "preview "+string(app.Settings.Get().Cards), c.Text) }))
 }
 
 func TestScreenChangesAndSaves(t *testing.T) {
