@@ -3,10 +3,25 @@ package consensus
 import (
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
-	"lanset/engine/game"
 )
+
+const (
+	requestEvery = 100 * time.Millisecond
+	// A leaver has handOverWithin for its share of the key, and leaveWithin in all. It
+	// needs that long only while the table finds out that a machine is dead, and then the
+	// rest may have no majority without it.
+	handOverWithin = 3500 * time.Millisecond
+	leaveWithin    = 6 * time.Second
+)
+
+// applicant is our asking the present peers to let us in, let us back or let us go.
+type applicant struct {
+	leaving timing.Timer
+	sentAt  time.Duration
+}
 
 // Leave gives up this peer's place. The table may need it a little longer.
 func (r *Replica) Leave(now time.Duration) {
@@ -14,61 +29,51 @@ func (r *Replica) Leave(now time.Duration) {
 	if a := &r.applicant; !a.leaving.Running {
 		a.leaving.Start(r.now)
 		a.sentAt = timing.LongAgo
-		if r.ledger != nil {
-			r.ledger.dealer.Leave()
-		}
+		r.ledger.Dealer.Leave()
 	}
 }
 
-// applicant asks the present peers to let us in, let us back or let us go.
-type applicant struct {
-	*local
-	doorkeeper *doorkeeper
-	follower   *follower
-	leaving    timing.Timer
-	sentAt     time.Duration
-	stay       bool // see Config.Stay
+func (r *Replica) applyAt() time.Duration {
+	a := &r.applicant
+	return timing.Next(r.now, a.sentAt+requestEvery+r.live.Crowd(), a.leaving.After(handOverWithin), a.leaving.After(leaveWithin))
 }
 
-func (a *applicant) NextDeadline() time.Duration {
-	return timing.Next(a.now, a.sentAt+requestEvery, a.leaving.After(handOverWithin), a.leaving.After(leaveWithin))
-}
-
-func (a *applicant) run() {
-	l := a.ledger
-	wanted := !a.present() && !a.me.Watch && a.follower.current && (a.stay || l.hasPlace(l.self))
+// apply sends a membership request, if we want one granted.
+func (r *Replica) apply() {
+	l, a := r.ledger, &r.applicant
+	wanted := l.Own() == nil && !r.me.Watch && r.follower.Current() && (r.stay || l.HasPlace(l.Self))
 	if a.leaving.Running {
-		handingOver := l.dealer.HandingOver() && a.now < a.leaving.After(handOverWithin)
-		wanted = l.roster.is(l.self, member.active) && !handingOver
+		handingOver := l.Dealer.HandingOver() && r.now < a.leaving.After(handOverWithin)
+		wanted = l.IsActive(l.Self) && !handingOver
 	}
-	if !wanted || a.now < a.sentAt+requestEvery {
+	if !wanted || r.now < a.sentAt+requestEvery+r.live.Crowd() {
 		return
 	}
-	a.sentAt = a.now
-	q := memberRequest{MemberRequest: wire.MemberRequest{Epoch: l.epoch, Key: a.key, Name: a.me.Name, Leave: a.leaving.Running}}
-	q.item = wire.Sign(&q.MemberRequest, l.id, a.private)
-	a.doorkeeper.keepRequest(q)
-	a.send(l.present, q.item.Encode())
+	a.sentAt = r.now
+	request := wire.MemberRequest{Epoch: l.Epoch, Key: r.key, Name: r.me.Name, Leave: a.leaving.Running}
+	item := wire.Sign(&request, l.ID, r.private)
+	r.closer.Door.Handle(r.now, item)
+	r.outbox.Send(l.Keys(l.Present...), item.Encode())
 }
 
-// hasPlace reports whether a peer's request to join or come back could be met.
-func (l *ledger) hasPlace(peer int) bool {
-	returner, ok := l.machine.(game.Returner)
-	return l.roster.is(peer, member.active) || l.machine.Room() > 0 || ok && peer >= 0 && returner.MayReturn(peer)
-}
-
-// finishLeaving lets a leaver go once a majority of the new voters has begun
-// the epoch without it. Until then they may need its vote for the old one.
-func (a *applicant) finishLeaving() {
-	if !a.leaving.Running || a.gone {
+// finishLeaving lets a leaver go once a majority of the new voters has begun the epoch
+// without it, or has gone too. Until then they may need its vote for the old one.
+func (r *Replica) finishLeaving() {
+	l, leaving := r.ledger, r.applicant.leaving
+	if !leaving.Running || r.gone {
 		return
 	}
-	l := a.ledger
-	a.gone = l == nil || l.self < 0 || !a.running() || len(a.waiting) > 0 && !a.needsKey || a.now >= a.leaving.After(leaveWithin)
-	if !a.gone && !l.roster[l.self].active() {
-		a.gone = len(l.voters) == 0 || l.majority(len(l.votes(l.log.Statuses)))
+	served := list.Where(l.Voters, func(peer int) bool { return r.live.Gone(peer) || l.Log.Status(peer) != nil })
+	released := !l.IsActive(l.Self) && l.Majority(len(served))
+	deserted := !l.Majority(len(l.Voters) - len(list.Where(l.Voters, r.live.Gone)))
+	stuck := !r.running() || r.paused() && !r.pause.forKey || r.now >= leaving.After(leaveWithin)
+	if r.gone = l.Self < 0 || released || deserted || stuck; !r.gone {
+		return
 	}
-	if a.gone {
-		a.version++
+	r.version++
+	for peer := range l.Roster {
+		if l.Self >= 0 && (l.IsActive(peer) || r.live.Reachable(r.now, peer)) {
+			r.send(peer, &wire.Goodbye{})
+		}
 	}
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
 func stranger(number int) *tester {
-	return &tester{Replica: &Replica{local: &local{key: sha256.Sum256(fmt.Append(nil, number))}}}
+	return &tester{Replica: &Replica{key: sha256.Sum256(fmt.Append(nil, number))}}
 }
 
 func TestAClockFarAheadInAnEarlierRaceDoesNotMoveTheGameClock(t *testing.T) {
@@ -33,26 +34,31 @@ func TestAClockFarAheadInAnEarlierRaceDoesNotMoveTheGameClock(t *testing.T) {
 	m.until("it is away", func() bool { return m.peers[0].sees(cheat) == game.Away })
 	assert.Equal(t, []string{"deal"}, m.peers[0].game.Moves)
 	at, _ := m.peers[0].Clock(m.now)
-	assert.Less(t, at, 5*time.Second)
+	assert.Less(t, at, m.now+100*time.Millisecond)
 }
 
+// Alone at a table, a peer is believed whatever its clock says.
 func TestTheGameClockNeverOverflows(t *testing.T) {
 	l := newRoom(t, 1).peers[0].ledger
+	machine := l.Machine.(*notes)
 	for range 5000 {
-		l.opened[0] = l.when(wire.Time{Tick: 1 << 62})
-		require.Positive(t, l.opened[0])
+		machine.Cards = append(machine.Cards, 0) // a new race
+		e := &eventlog.Event{Event: wire.Event{Time: wire.Time{Race: l.Race, Tick: 1 << 62}}}
+		l.Apply(e)
+		require.Positive(t, l.Opened())
 	}
 }
 
 func TestAStepNamesNoCauseOutsideTheRoster(t *testing.T) {
 	m := newRoom(t, 3)
 	cheat := m.peers[2]
-	m.peers[0].ledger.onStep = func(step Step) { assert.Less(t, step.CausePeer, len(step.Peers)) }
 	e := cheat.nextEvent("uncaused")
 	e.CausePeer, e.CauseSeq = 999, 1
 	cheat.down = true
 	m.inject(cheat, m.peers[0], wire.Sign(e, cheat.table, cheat.private))
 	m.see("uncaused", m.peers[0])
+	_, err := Verify(m.peers[0].transcript(t), newNotes, func(step Step) { assert.Less(t, step.CausePeer, len(step.Peers)) })
+	require.NoError(t, err)
 }
 
 // No hash covers an item's signature, so anyone can put bytes there.
@@ -61,47 +67,35 @@ func TestAPaddedValueDoesNotSpoilTheJournal(t *testing.T) {
 	victim, proposer := m.peers[0], m.peers[1]
 	m.peers[2].down = true
 	m.gather(proposer)
-	m.drop = func(_, _ *tester) bool { return true }
-	v := proposer.closer.compose()
-	require.True(t, proposer.closer.accept(v))
-	m.tick()
-	padded := v.item
+	epoch, forged := victim.ledger.Epoch, proposer.forge(forgery{})
+	padded := forged[1]
 	padded.Sig = make([]byte, wire.MaxItem-len(padded.Encode())-4)
-	m.inject(proposer, victim, proposer.ledger.log.Status(1).Item, padded)
-	m.drop = nil
-	m.until("the epoch closes", func() bool { return victim.ledger.epoch > v.Epoch })
+	m.inject(proposer, victim, forged[0], padded, forged[1])
+	m.until("the epoch closes", func() bool { return victim.ledger.Epoch > epoch })
 	m.resume(victim)
 }
 
 func TestAPromiseThatNamesASplitDoesNotBlockTheBallot(t *testing.T) {
 	m := newRoom(t, 3)
-	cheat := m.peers[2]
-	v := cheat.closer.draftValue()
-	v.Present, v.Split = []int{0, 1, 2}, true
-	cheat.prepare()
-	cheat.closer.voter.Accept(cheat.now, cheat.closer.finishValue(v).hash)
-	cheat.closer.castVote()
-	m.until("the epoch closes", func() bool {
-		cheat.closer.voter.MovedAt = cheat.now // it only follows
-		return m.peers[0].ledger.epoch > v.Epoch
-	})
+	m.force(m.peers[2], forgery{value: func(v *wire.Value) { v.Present, v.Split, v.More.Promises = []int{0, 1, 2}, true, nil }})
+	assert.Equal(t, m.peers[0].table, m.peers[1].table)
 }
 
 func TestAJoinerDoesNotFollowAMinorityThatCarriedOn(t *testing.T) {
 	m := newRoom(t, 3)
 	loner := m.peers[2]
 	m.isolate(loner)
-	m.until("it pauses", func() bool { return len(loner.waiting) > 0 })
-	epoch := loner.ledger.epoch
+	m.until("it pauses", func() bool { return len(loner.pause.waiting) > 0 })
+	epoch := loner.ledger.Epoch
 	require.NoError(t, loner.CarryOn(m.now, true))
 	m.until("both tables play", func() bool { return loner.playing() && m.peers[0].sees(loner) == game.Away })
 
 	late := m.join(false)
 	m.drop = func(from, to *tester) bool {
 		// Of those whom the joiner asks, the loner happens to answer first.
-		return to == late && from != loner && late.ledger != nil && late.ledger.epoch == epoch
+		return to == late && from != loner && late.ledger != nil && late.ledger.Epoch == epoch
 	}
-	m.until("it has come to the split", func() bool { return late.ledger != nil && late.ledger.epoch == epoch })
+	m.until("it has come to the split", func() bool { return late.ledger != nil && late.ledger.Epoch == epoch })
 	m.flying = nil
 	m.run(600 * time.Millisecond)
 	m.drop = nil
@@ -114,7 +108,7 @@ func TestASpectatorFollowsTheOnlyPeerLeft(t *testing.T) {
 	last, watcher := m.peers[0], m.join(true)
 	m.run(time.Second)
 	m.peers[1].down, m.peers[2].down = true, true
-	m.until("it pauses", func() bool { return len(last.waiting) > 0 })
+	m.until("it pauses", func() bool { return len(last.pause.waiting) > 0 })
 	require.NoError(t, last.CarryOn(m.now, false))
 	m.until("it plays", last.playing)
 	m.move(last, "on")
@@ -148,12 +142,12 @@ func TestAsksPayForReadingTheJournal(t *testing.T) {
 		m.move(p, body)
 		m.run(10 * time.Millisecond)
 	}
-	require.EqualValues(t, 2, p.ledger.epoch)
+	require.EqualValues(t, 2, p.ledger.Epoch)
 	for i := range uint64(1000) {
 		// The asker lacks nothing, so the answers themselves are small.
 		m.inject(stranger(0), p, wire.Wrap(&wire.Ask{Epoch: i % 2, Counts: []int{100}}))
 	}
-	assert.Less(t, p.disk.read, 2*outsiderBurst)
+	assert.Less(t, p.disk.read, 2*(1<<20))
 }
 
 func TestAJournalOfOneEmptyFrameIsDamaged(t *testing.T) {
@@ -165,21 +159,21 @@ func TestAJournalOfOneEmptyFrameIsDamaged(t *testing.T) {
 }
 
 func TestAnAbsurdClockDoesNotCountBecauseItsOwnerProposes(t *testing.T) {
-	for name, spoil := range map[string]func(*tester){
-		"in an event": func(cheat *tester) {
-			cheat.writer.write(draft{body: []byte("absurd"), held: &wire.Time{Tick: 1 << 62}})
+	for name, spoil := range map[string]func(*room, *tester){
+		"in an event": func(m *room, cheat *tester) {
+			m.scribble(cheat, "absurd", wire.Time{Tick: 1 << 62})
 		},
-		"in the proposal": func(cheat *tester) { cheat.clock.Zero -= time.Hour },
+		"in the proposal": func(_ *room, cheat *tester) { cheat.hurry(time.Hour) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newRoom(t, 3)
 			cheat, honest := m.peers[0], m.peers[1]
-			epoch := honest.ledger.epoch
-			spoil(cheat)
-			cheat.prepare()
-			m.until("the epoch closes", func() bool { return honest.ledger.epoch > epoch })
+			epoch := honest.ledger.Epoch
+			spoil(m, cheat)
+			cheat.live.Complain()
+			m.until("the epoch closes", func() bool { return honest.ledger.Epoch > epoch })
 			assert.Empty(t, honest.game.Moves)
-			assert.Less(t, honest.ledger.at, 5*time.Second)
+			assert.Less(t, honest.ledger.At, 5*time.Second)
 			assert.Equal(t, game.Present, honest.sees(m.peers[2]))
 		})
 	}
@@ -188,9 +182,9 @@ func TestAnAbsurdClockDoesNotCountBecauseItsOwnerProposes(t *testing.T) {
 func TestADoubtedClockIsAcceptedIfThereIsNoOtherWay(t *testing.T) {
 	m := newRoom(t, 3)
 	fast, other := m.peers[0], m.peers[1]
-	epoch := other.ledger.epoch
+	epoch := other.ledger.Epoch
 	m.peers[2].down = true
-	fast.clock.Zero -= time.Hour
-	fast.prepare()
-	m.until("the epoch closes", func() bool { return other.ledger.epoch > epoch })
+	fast.hurry(time.Hour)
+	fast.live.Complain()
+	m.until("the epoch closes", func() bool { return other.ledger.Epoch > epoch })
 }

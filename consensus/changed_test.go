@@ -8,8 +8,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/time/rate"
 
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/ledger"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/wire"
@@ -18,55 +20,75 @@ import (
 
 // In these tests one peer runs a changed program, and the table has to hold.
 
-// gather has a peer start a ballot and collect the promises of all who are up, but
-// propose nothing by itself.
-func (m *room) gather(p *tester) {
+// gather has a cheat start a ballot by hand, and collect the promises of all who are up.
+func (m *room) gather(cheat *tester) {
 	m.t.Helper()
-	p.closer.voter.Voters = 1000
-	p.prepare()
+	ballot := paxos.Ballot(1, cheat.ledger.Self)
+	cheat.puppet = true
+	cheat.clock.Freeze(cheat.now)
+	cheat.reporter.Vote(paxos.Vote{Promised: ballot})
+	m.broadcast(cheat, cheat.reporter.Sign(cheat.now).Item)
 	m.until("all have promised", func() bool {
-		return !slices.ContainsFunc(m.peers, func(other *tester) bool {
-			return !other.down && other.present() && !p.closer.acceptor.promised(other.ledger.self)
+		return !slices.ContainsFunc(m.peers, func(p *tester) bool {
+			s := cheat.ledger.Log.Status(p.ledger.Self)
+			return p != cheat && !p.down && p.ledger.Own() != nil && (s == nil || s.Promised < ballot)
 		})
 	})
 }
 
-// forge spoils the value that a peer would propose. It returns the value, and the
-// peer's vote for it, with no check of either.
-func (p *tester) forge(spoil func(*wire.Value)) []wire.Item {
-	v := p.closer.compose().Value
-	spoil(&v)
-	v.More.Sig = ed25519.Sign(p.private, v.Signed(p.table))
-	item := wire.Wrap(&v)
-	hash := item.Hash(p.table)
-	p.reporter.next.Accepted, p.reporter.next.Value = p.closer.voter.Promised, hash[:]
-	p.reporter.sign()
-	return []wire.Item{p.ledger.log.Status(p.ledger.self).Item, item}
-}
-
-// force has a cheat propose a spoilt value, and waits until the epoch has closed in
-// one way or another.
-func (m *room) force(cheat *tester, spoil func(*wire.Value)) {
-	m.t.Helper()
-	epoch := cheat.ledger.epoch
-	m.gather(cheat)
-	items := cheat.forge(spoil)
-	cheat.down = true
+func (m *room) broadcast(from *tester, items ...wire.Item) {
 	for _, p := range m.peers {
-		if p != cheat && !p.down {
-			m.inject(cheat, p, items...)
+		if p != from && !p.down {
+			m.inject(from, p, items...)
 		}
 	}
-	m.until("the epoch closes", func() bool { return m.peers[1].ledger.epoch > epoch })
-	cheat.down = false
-	m.run(100 * time.Millisecond)
 }
 
-// withhold keeps a peer from writing anything, until the function is called.
-func (p *tester) withhold() (relent func()) {
-	budget := p.writer.budget
-	p.writer.budget = rate.NewLimiter(0, 0)
-	return func() { p.writer.budget = budget }
+// forgery is a way to spoil a value. Any of its fields may be unset.
+type forgery struct {
+	promise  func(*wire.Status) // the cheat's own
+	leaveOut []int              // whose promises
+	value    func(*wire.Value)
+}
+
+// forge returns a cheat's vote for a spoilt value, and the value, with no check of either.
+func (p *tester) forge(f forgery) []wire.Item {
+	l, own := p.ledger, p.reporter.Sign(p.now)
+	if own.Accepted, own.Value = 0, nil; f.promise != nil {
+		f.promise(&own.Status)
+	}
+	own.Item = wire.Sign(&own.Status, p.table, p.private)
+	promises := append(list.Where(l.Log.Statuses, func(s *eventlog.Status) bool {
+		return s.Promised > 0 && s.Author != l.Self && !slices.Contains(f.leaveOut, s.Author)
+	}), own)
+	v := wire.Value{Epoch: l.Epoch, Step: l.Step, State: l.Hash(), More: wire.ValueMore{Protocol: Protocol, Proposer: l.Self}}
+	for slot, count := range ledger.Cut(l.Present, promises, -1) {
+		v.Cut = append(v.Cut, l.Log.Chains[slot].Head(count))
+	}
+	for _, s := range promises {
+		v.More.Promises = append(v.More.Promises, s.Item)
+	}
+	if f.value != nil {
+		f.value(&v)
+	}
+	v.More.Sig = ed25519.Sign(p.private, v.Signed(p.table))
+	item := wire.Wrap(&v)
+	p.reporter.Vote(paxos.Vote{Promised: own.Promised, Accepted: own.Promised, Value: item.Hash(p.table)})
+	return []wire.Item{p.reporter.Sign(p.now).Item, item}
+}
+
+// force has a cheat propose a spoilt value, and waits until the epoch has closed in one way
+// or another. The cheat then runs the honest code again.
+func (m *room) force(cheat *tester, f forgery) {
+	m.t.Helper()
+	epoch := cheat.ledger.Epoch
+	m.gather(cheat)
+	m.broadcast(cheat, cheat.forge(f)...)
+	m.until("the epoch closes", func() bool { return m.peers[1].ledger.Epoch > epoch })
+	m.run(5 * time.Millisecond)
+	cheat.outbox.Take()
+	cheat.puppet = false
+	m.run(100 * time.Millisecond)
 }
 
 // verified ends the game, and returns the notes in an honest transcript.
@@ -90,11 +112,14 @@ func (m *room) verified() (notes []string) {
 func midDeal(t *testing.T) (m *room, cheat *tester, relent func()) {
 	m = newRoom(t, 3)
 	cheat = m.peers[2]
-	relent = cheat.withhold()
+	cheat.withholds = true
 	m.move(m.peers[0], "deal")
 	m.run(20 * time.Millisecond)
-	require.Equal(t, []int{2}, m.peers[0].ledger.dealer.Owing())
-	return m, cheat, relent
+	require.Equal(t, []int{2}, m.peers[0].ledger.Dealer.Owing())
+	return m, cheat, func() {
+		cheat.withholds = false
+		cheat.live.Complain() // its part falls due again in the next epoch
+	}
 }
 
 func (m *room) card() int {
@@ -109,7 +134,7 @@ func TestClosingEpochsCannotPickACard(t *testing.T) {
 	for epochs := 1; epochs <= 2; epochs++ {
 		m, cheat, relent := midDeal(t)
 		for range epochs {
-			m.force(cheat, func(*wire.Value) {})
+			m.force(cheat, forgery{})
 		}
 		relent()
 		assert.Equal(t, undisturbed.card(), m.card())
@@ -117,11 +142,11 @@ func TestClosingEpochsCannotPickACard(t *testing.T) {
 	}
 }
 
-func TestOneThatClosesEveryEpochToWithholdIsSentAway(t *testing.T) {
+func TestOneThatClosesEveryEpochToWithholdIsMarkedAway(t *testing.T) {
 	m, cheat, _ := midDeal(t)
-	for range idleEpochs + 2 {
-		if cheat.present() && len(m.peers[1].game.Cards) == 0 {
-			m.force(cheat, func(*wire.Value) {})
+	for range 5 {
+		if cheat.ledger.Own() != nil && len(m.peers[1].game.Cards) == 0 {
+			m.force(cheat, forgery{})
 		}
 	}
 	assert.Len(t, m.peers[1].game.Cards, 1)
@@ -131,21 +156,18 @@ func TestOneThatClosesEveryEpochToWithholdIsSentAway(t *testing.T) {
 	}
 }
 
-func TestAProposerCanNeitherCutOutRevealsNorHaveAnotherNamed(t *testing.T) {
-	for name, spoil := range map[string]func(*tester, *wire.Value){
-		"all reveals are cut": func(cheat *tester, v *wire.Value) {
-			v.Cut[0], v.Cut[1] = cheat.ledger.log.Chains[0].Head(2), cheat.ledger.log.Chains[1].Head(1)
-		},
-		"one is cut":      func(cheat *tester, v *wire.Value) { v.Cut[0] = cheat.ledger.log.Chains[0].Head(2) },
-		"p0 is away":      func(_ *tester, v *wire.Value) { v.Present = []int{1, 2} },
-		"p0 went unheard": func(_ *tester, v *wire.Value) { v.Present, v.More.Promises = []int{1, 2}, v.More.Promises[1:] },
-		"p0 is blamed": func(_ *tester, v *wire.Value) {
-			v.Present, v.Blames = []int{1, 2}, []wire.Blame{{Peer: 0, Offence: wire.Withholding}}
-		},
+func TestAProposerCanNeitherCutOutRevealsNorHaveAnotherCalledAway(t *testing.T) {
+	for name, f := range map[string]forgery{
+		"the cut is short":       {value: func(v *wire.Value) { v.Cut[0] = wire.Head{} }},
+		"it counts nothing":      {promise: func(s *wire.Status) { s.Counts = []int{0, 0, 0} }},
+		"p0 is away":             {value: func(v *wire.Value) { v.Present = []int{1, 2} }},
+		"p0 went unheard":        {leaveOut: []int{0}},
+		"p0 is blamed":           {value: func(v *wire.Value) { v.Blames = []wire.Blame{{Peer: 0, Offence: 1}} }},
+		"it would do without p0": {promise: func(s *wire.Status) { s.More.Without = []int{0, 0} }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m, cheat, relent := midDeal(t)
-			m.force(cheat, func(v *wire.Value) { spoil(cheat, v) })
+			m.force(cheat, f)
 			assert.Equal(t, game.Present, m.peers[1].sees(m.peers[0]))
 			relent()
 			m.card()
@@ -157,11 +179,12 @@ func TestAProposerCanNeitherCutOutRevealsNorHaveAnotherNamed(t *testing.T) {
 	}
 }
 
-func TestGoingAwayForANewRollIsNamed(t *testing.T) {
+func TestGoingAwayForANewRollIsOnRecord(t *testing.T) {
 	m, cheat, _ := midDeal(t)
-	m.force(cheat, func(v *wire.Value) { v.Present = []int{0, 1} })
+	cheat.down = true
 	m.card()
-	assert.Equal(t, []string{"p2 called itself away before its reveal was final, so the deal was rolled again"}, m.peers[1].notes)
+	require.Len(t, m.verified(), 1)
+	assert.Regexp(t, "^p2 was called away by .* before its reveal was final, so the deal was rolled again", m.peers[1].notes[0])
 }
 
 func TestAJoinDuringADealNamesNobody(t *testing.T) {
@@ -178,35 +201,24 @@ func TestAJoinDuringADealNamesNobody(t *testing.T) {
 
 func TestAProposerCannotGetAloneToMakeTheKey(t *testing.T) {
 	m := newRoom(t, 3)
-	cheat := m.peers[2]
+	cheat, honest := m.peers[2], m.peers[1]
 	m.peers[0].down = true
-	m.force(cheat, func(*wire.Value) {})
-	require.Equal(t, game.Away, m.peers[1].sees(m.peers[0]))
-
+	m.until("it is away", func() bool { return cheat.sees(m.peers[0]) == game.Away && honest.playing() })
 	m.gather(cheat)
-	open := func(spoil func(*wire.Value)) (*value, error) {
-		return m.peers[1].ledger.openValue(cheat.forge(spoil)[1])
-	}
-	_, err := open(func(v *wire.Value) { v.Present = []int{2} })
-	require.ErrorContains(t, err, "too many peers away")
-	early, err := open(func(v *wire.Value) { v.Retire = []int{0} })
+	_, err := honest.ledger.OpenValue(cheat.forge(forgery{leaveOut: []int{1}})[1])
+	require.ErrorContains(t, err, "no right")
+	v, err := honest.ledger.OpenValue(cheat.forge(forgery{
+		promise: func(s *wire.Status) { s.More.Without, s.More.Retire = []int{1}, []int{0} },
+		value:   func(v *wire.Value) { v.Present, v.Retire = []int{2}, []int{0} },
+	})[1])
 	require.NoError(t, err)
-	assert.True(t, m.peers[1].closer.acceptor.refuses(early))
-
-	// Even once p0 has lost its vote, one of two is no majority.
-	m = newRoom(t, 3)
-	cheat, m.peers[0].down = m.peers[2], true
-	m.until("it is away", func() bool { return cheat.sees(m.peers[0]) == game.Away })
-	m.now += liveness.RetireAfter
-	m.until("it is retired", func() bool { return len(cheat.ledger.voters) == 2 && cheat.playing() && m.peers[1].playing() })
-	m.gather(cheat)
-	_, err = open(func(v *wire.Value) { v.Present = []int{2} })
-	require.ErrorContains(t, err, "too many peers away")
+	assert.Equal(t, []int{1, 2}, v.Present)
+	assert.Empty(t, v.Retire)
 }
 
 func TestAFalseHashInAValueEjectsItsProposer(t *testing.T) {
 	m := newRoom(t, 3)
-	m.force(m.peers[2], func(v *wire.Value) { v.State[0] ^= 1 })
+	m.force(m.peers[2], forgery{value: func(v *wire.Value) { v.State[0] ^= 1 }})
 	m.peers[2].down = true
 	for _, p := range m.peers[:2] {
 		p.notes = nil
@@ -216,11 +228,18 @@ func TestAFalseHashInAValueEjectsItsProposer(t *testing.T) {
 	assert.NoError(t, m.peers[0].halted)
 }
 
-func TestAValueCannotSetTheReactionClocksBack(t *testing.T) {
-	m := newRoom(t, 3)
-	m.run(5 * time.Second)
-	m.force(m.peers[2], func(v *wire.Value) { v.Time.Tick = 0 })
-	assert.Greater(t, m.peers[0].Stamp(m.now).Tick, 5*time.Second)
+func TestAValueCanMoveTheClockByTwoSecondsAtMost(t *testing.T) {
+	for _, lie := range []time.Duration{0, time.Hour} {
+		m := newRoom(t, 3)
+		m.run(5 * time.Second)
+		m.force(m.peers[2], forgery{
+			promise: func(s *wire.Status) { s.More.Tick, s.More.Stopped = lie.Microseconds(), lie == 0 },
+			value:   func(v *wire.Value) { v.Time.Tick = lie.Microseconds() },
+		})
+		at, _ := m.peers[0].Clock(m.now)
+		assert.InDelta(t, m.now, m.peers[0].Stamp(m.now).Tick, float64(50*time.Millisecond))
+		assert.Less(t, at, m.now+ledger.MaxAhead)
+	}
 }
 
 func TestACopiedClaimIsShownAndRecordedAsLate(t *testing.T) {
@@ -228,11 +247,10 @@ func TestACopiedClaimIsShownAndRecordedAsLate(t *testing.T) {
 	cheat := m.peers[2]
 	m.run(5 * time.Second)
 	m.move(m.peers[0], "honest")
-	require.True(t, cheat.writer.write(draft{body: []byte("copy"), held: &wire.Time{Tick: 1_500_000}}))
-	copied := cheat.reporter.events
-	cheat.reporter.events, cheat.down = nil, true
+	cheat.write("copy", nil, wire.Time{Tick: 1_500_000})
+	cheat.down = true
 	m.run(20 * time.Millisecond)
-	cheat.reporter.events, cheat.down = copied, false
+	cheat.down = false
 	m.see("honest", m.peers...)
 	m.run(100 * time.Millisecond)
 	assert.Equal(t, []string{"copy", "honest"}, m.peers[0].game.Moves)
@@ -251,12 +269,13 @@ func TestAMoveBackdatedAfterAnAcknowledgementStaysOutOfTheCut(t *testing.T) {
 		m.flying, m.drop, cheat.down = nil, nil, true
 		require.Empty(t, b.game.Moves)
 		m.inject(cheat, b, wire.Sign(early, cheat.table, cheat.private))
-		m.peers[0].prepare()
+		m.peers[0].live.Complain()
 		assert.Less(t, m.see("honest", b), 2*time.Second)
 		m.move(b, "on")
 		m.see("on", a, b)
 		assert.Equal(t, []string{"honest", "on"}, a.game.Moves)
 		assert.Equal(t, a.game.Moves, b.game.Moves)
+		assert.Equal(t, []string{"p2 was ejected for backdating a move"}, b.notes)
 	}
 }
 
@@ -266,15 +285,18 @@ func TestOutbiddingEveryBallotDoesNotStopTheTable(t *testing.T) {
 		cheat := m.peers[2]
 		cheat.down = true
 		m.move(m.peers[0], "on")
-		epoch := cheat.ledger.epoch
-		outbid := wire.Status{Epoch: epoch, Author: 2, Version: 1 << 20, More: wire.StatusMore{Origin: cheat.ledger.origin()}}
+		epoch := cheat.ledger.Epoch
+		outbid := wire.Status{Epoch: epoch, Author: 2, Version: 1 << 20, More: wire.StatusMore{Origin: cheat.ledger.Origin()}}
 		took := m.until("the epoch closes", func() bool {
-			highest := max(m.peers[0].closer.voter.Promised, m.peers[1].closer.voter.Promised, outbid.Promised)
+			highest := outbid.Promised
+			for _, s := range m.peers[0].ledger.Log.Statuses {
+				highest = max(highest, s.Promised)
+			}
 			outbid.Version, outbid.Promised = outbid.Version+1, paxos.Ballot(highest/wire.MaxPeers+leap, 2)
 			m.inject(cheat, m.peers[outbid.Version%2], wire.Sign(&outbid, cheat.table, cheat.private))
-			return m.peers[0].ledger.epoch > epoch
+			return m.peers[0].ledger.Epoch > epoch
 		})
-		assert.Less(t, took, 4*time.Second, "leaps of %d", leap)
+		assert.Less(t, took, 3*liveness.Patience, "leaps of %d", leap)
 	}
 }
 
@@ -285,12 +307,12 @@ func TestTwoValuesInOneBallotSplitTheTableAndNameTheirProposer(t *testing.T) {
 	m.gather(cheat)
 	m.drop, cheat.down = func(_, _ *tester) bool { return true }, true
 	for i, p := range m.peers[:2] {
-		m.inject(cheat, p, cheat.forge(func(v *wire.Value) { v.Time.Tick += int64(i) })...)
+		m.inject(cheat, p, cheat.forge(forgery{value: func(v *wire.Value) { v.Time.Tick += int64(i) }})...)
 	}
 	m.run(10 * time.Millisecond)
 	m.drop = nil
 	for _, p := range m.peers[:2] {
-		m.until("it pauses", func() bool { return len(p.waiting) == 2 })
+		m.until("it pauses", func() bool { return len(p.pause.waiting) == 2 })
 	}
 	for _, p := range m.peers[:2] {
 		require.NoError(t, p.CarryOn(m.now, false))
@@ -299,40 +321,38 @@ func TestTwoValuesInOneBallotSplitTheTableAndNameTheirProposer(t *testing.T) {
 	}
 }
 
-func TestATableOfProtocolOnePlaysOnUnderIt(t *testing.T) {
-	m := &room{t: t, peers: []*tester{{name: "p0", disk: &memory{}}}}
-	var err error
-	m.peers[0].Replica, err = open(m.peers[0].config(), &wire.Genesis{Name: "old"})
-	require.NoError(t, err)
-	for range 2 {
-		m.until("the joiner is seated", m.join(false).playing)
+// The cheat has p1 refuse p0's honest value, waits until p1 would give way to that one, and
+// then offers its own.
+func TestGivingWayLetsNobodyCallAPeerAwayOrHurryTheClock(t *testing.T) {
+	m := newRoom(t, 3)
+	p0, p1, cheat := m.peers[0], m.peers[1], m.peers[2]
+	epoch, began := p0.ledger.Epoch, m.now
+	cheat.puppet = true
+	wait := func(until time.Duration) {
+		m.until("time has passed", func() bool {
+			m.broadcast(cheat, wire.Wrap(&wire.Ping{From: 2, To: 2, Epoch: epoch})) // it stays in touch
+			return m.now >= began+until || p1.ledger.Epoch > epoch
+		})
 	}
-	m.resume(m.peers[0])
-	m.until("it is back", m.peers[0].playing)
-	m.move(m.peers[0], "deal")
-	m.card()
-	m.verified()
-	assert.Equal(t, 1, m.peers[2].Info().Protocol)
-	assert.Contains(t, string(m.peers[1].transcript(t)), "lanset transcript 1\n")
-	for _, packet := range m.sent {
-		_, items, _ := wire.Split(packet)
-		for item := range wire.Items(items) {
-			var (
-				e wire.Event
-				s wire.Status
-				v wire.Value
-			)
-			if item.Open(&e) == nil || item.Open(&s) == nil || item.Open(&v) == nil {
-				require.Zero(t, e.More)
-				require.Zero(t, s.More)
-				require.Zero(t, v.More)
-			}
-		}
+	p0.live.Complain()
+	wait(liveness.Patience - 10*time.Millisecond)
+	// A ballot so high that it is followed only much later. Until then it counts as a promise.
+	cheat.reporter.Vote(paxos.Vote{Promised: paxos.Ballot(1024+8500, 2)})
+	m.inject(cheat, p1, cheat.reporter.Sign(cheat.now).Item)
+	wait(5*liveness.Patience + 50*time.Millisecond)
+	if p1.ledger.Epoch == epoch {
+		m.broadcast(cheat, cheat.forge(forgery{
+			leaveOut: []int{0}, promise: func(s *wire.Status) { s.More.Tick = time.Hour.Microseconds() },
+		})...)
+		m.until("the epoch closes", func() bool { return p1.ledger.Epoch > epoch })
 	}
+	assert.NotContains(t, p1.away, "p0")
+	assert.Less(t, p1.ledger.At, m.now+ledger.MaxAhead)
 }
 
 func TestATableOfALaterProtocolSaysToUpgrade(t *testing.T) {
-	p := &tester{name: "p0", disk: &memory{}}
-	_, err := open(p.config(), &wire.Genesis{More: wire.GenesisMore{Protocol: Protocol + 1}})
-	assert.ErrorContains(t, err, "(protocol 3, yours is 2): you must upgrade")
+	m := newRoom(t, 1)
+	opener, late := m.peers[0], m.join(false)
+	m.inject(opener, late, wire.Sign(&wire.Genesis{Opener: opener.key, More: wire.GenesisMore{Protocol: 4}}, ID{}, opener.private))
+	assert.ErrorContains(t, late.halted, "(protocol 4, yours is 3): you must upgrade")
 }

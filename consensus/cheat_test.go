@@ -9,11 +9,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/time/rate"
 
 	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/paxos"
+	"lanset/consensus/internal/repair"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -36,16 +37,14 @@ func TestForgedReplayedAndMalformedMessagesChangeNothing(t *testing.T) {
 	stranger.Author = 7
 	promise := &wire.Status{Epoch: before.Epoch, Author: 1, Version: 1 << 40, Promised: paxos.Ballot(1, 1)}
 	leave := &wire.MemberRequest{Epoch: before.Epoch, Key: author.key, Leave: true}
-	value := forger.closer.draftValue()
-	value.Present = []int{1, 2}
-	value.More.Promises = []wire.Item{wire.Sign(&wire.Status{
-		Epoch: before.Epoch, Author: 1, Promised: 1, More: wire.StatusMore{Origin: author.ledger.origin()},
-	}, before.ID, author.private)}
-	value = forger.closer.finishValue(value)
-	forger.closer.voter.Vote = paxos.Vote{Promised: 1, Accepted: 1, Value: value.hash}
-	forger.closer.showVote()
-	forger.reporter.sign()
-	vote := forger.ledger.log.Status(2).Item
+	forger.reporter.Vote(paxos.Vote{Promised: 1})
+	author.reporter.Vote(paxos.Vote{Promised: 1})
+	forger.ledger.Log.SetStatus(author.reporter.Sign(author.now))
+	author.reporter.Begin()
+	forged := forger.forge(forgery{})
+	vote, value := forged[0], forged[1]
+	_, err := victim.ledger.OpenValue(value)
+	require.NoError(t, err)
 	forger.down = true
 	m.inject(forger, victim,
 		wire.Sign(author.nextEvent("forged"), before.ID, forger.private),
@@ -57,8 +56,8 @@ func TestForgedReplayedAndMalformedMessagesChangeNothing(t *testing.T) {
 		wire.Sign(stranger, before.ID, author.private),
 		wire.Sign(promise, before.ID, forger.private),
 		wire.Sign(leave, before.ID, forger.private),
-		wire.Wrap(&wire.Decision{Value: value.item, Votes: []wire.Item{vote, vote}}),
-		wire.Wrap(&wire.Decision{Value: value.item, Votes: []wire.Item{vote}}),
+		wire.Wrap(&wire.Decision{Value: value, Votes: []wire.Item{vote, vote}}),
+		wire.Wrap(&wire.Decision{Value: value, Votes: []wire.Item{vote}}),
 		wire.Item{Kind: wire.KindEvent, Body: []byte("rubbish")},
 	)
 	for _, packet := range slices.Concat(m.sent, other.sent) {
@@ -93,9 +92,9 @@ func TestAFalseRevealEjectsItsAuthorAndTheDealGoesOn(t *testing.T) {
 	m := newRoom(t, 3)
 	cheat := m.peers[2]
 	m.move(m.peers[0], "deal")
-	m.until("the cheat is about to reveal", func() bool { return len(cheat.ledger.log.Chains[2].Events) == 2 })
+	m.until("the cheat is about to reveal", func() bool { return len(cheat.ledger.Log.Chains[2].Events) == 2 })
 	// Its reveal is swapped for a false one before anyone has seen it.
-	reveal := cheat.ledger.log.Chains[2].Events[1].Event
+	reveal := cheat.ledger.Log.Chains[2].Events[1].Event
 	reveal.Body = slices.Clone(reveal.Body)
 	reveal.Body[len(reveal.Body)/3] ^= 1
 	m.flying = slices.DeleteFunc(m.flying, func(p Packet) bool { from, _ := Sender(p.Data); return from == cheat.key })
@@ -108,23 +107,23 @@ func TestAFalseRevealEjectsItsAuthorAndTheDealGoesOn(t *testing.T) {
 	assert.Contains(t, m.peers[1].notes, "p2 revealed a false link")
 }
 
-func TestWithholdingCostsOnlyItsAuthor(t *testing.T) {
+func TestWithholdingCostsOnlyItsAuthorAndIsShownOnceItIsAHabit(t *testing.T) {
 	m := newRoom(t, 3)
-	cheat := m.peers[2]
+	honest, cheat := m.peers[0], m.peers[2]
 	for dealt := 1; dealt <= 2; dealt++ {
-		epoch := cheat.ledger.epoch
-		cheat.writer.budget = rate.NewLimiter(0, 0)
-		m.move(m.peers[0], "deal")
-		m.until("the card is dealt", func() bool {
-			if cheat.live.Wake(cheat.now); cheat.ledger.epoch > epoch {
-				cheat.writer.budget = rate.NewLimiter(writeRate, writeBurst)
-			}
-			return len(m.peers[0].game.Cards) == dealt
-		})
+		assert.Empty(t, honest.shown)
+		m.until("all play", func() bool { return honest.playing() && cheat.playing() })
+		m.run(50 * time.Millisecond)
+		cheat.withholds = true
+		m.move(honest, "deal")
+		took := m.until("the card is dealt", func() bool { return len(honest.game.Cards) == dealt })
+		assert.Less(t, took, 2*liveness.Patience+200*time.Millisecond)
+		cheat.withholds = false
 		m.run(50 * time.Millisecond)
 	}
-	assert.Contains(t, m.peers[0].notes, "p2 was sent away for withholding its part of a deal")
-	for _, note := range m.peers[0].notes {
+	assert.Contains(t, honest.shown, "p2 kept the table waiting, and was marked away")
+	assert.Equal(t, SittingOut, cheat.Info().Trouble)
+	for _, note := range honest.notes {
 		assert.Regexp(t, "^p2 ", note)
 	}
 }
@@ -139,14 +138,14 @@ func TestAnAbsurdClockCostsOnlyItsAuthor(t *testing.T) {
 			cheat := m.peers[2]
 			when := cheat.clock.Read(cheat.now)
 			spoil(&when)
-			require.True(t, cheat.writer.write(draft{body: []byte("absurd"), held: &when}))
 			m.move(m.peers[0], "honest")
+			m.scribble(cheat, "absurd", when)
 			assert.LessOrEqual(t, m.see("honest", m.peers[:2]...), 5*time.Millisecond)
 			m.until("it is sent away", func() bool { cheat.live.Wake(cheat.now); return len(m.peers[0].notes) > 0 })
-			assert.Equal(t, []string{"p2 was sent away: its clock cannot be right"}, m.peers[0].notes)
+			assert.Equal(t, []string{"p2 kept the table waiting, and was marked away"}, m.peers[0].notes)
 			assert.Equal(t, []string{"honest"}, m.peers[0].game.Moves)
 			at, _ := m.peers[0].Clock(m.now)
-			assert.Less(t, at, 5*time.Second)
+			assert.Less(t, at, m.now+100*time.Millisecond)
 		})
 	}
 }
@@ -154,16 +153,15 @@ func TestAnAbsurdClockCostsOnlyItsAuthor(t *testing.T) {
 func TestAFloodIsBoundedAndTheGameGoesOn(t *testing.T) {
 	m := newRoom(t, 3)
 	flooder, victim := m.peers[2], m.peers[0]
-	flooder.writer.budget = rate.NewLimiter(rate.Inf, 0)
 	for dealt := 1; dealt <= 3; dealt++ {
 		m.until("we may move", victim.playing)
 		m.move(victim, "deal")
 		m.until("the card is dealt", func() bool {
 			m.sent = nil
-			if flooder.playing() {
-				flooder.writer.write(draft{body: make([]byte, 8<<10)})
+			if flooder.playing() && flooder.ledger.Own().Weight > 0 && flooder.ledger.Own().Weight < 2*eventlog.MaxWeight {
+				m.scribble(flooder, longestMove[:8<<10], flooder.clock.Read(flooder.now))
 			}
-			for _, c := range victim.ledger.log.Chains {
+			for _, c := range victim.ledger.Log.Chains {
 				require.LessOrEqual(t, c.Weight, eventlog.MaxWeight)
 			}
 			return len(victim.game.Cards) == dealt
@@ -175,12 +173,16 @@ func TestAFloodIsBoundedAndTheGameGoesOn(t *testing.T) {
 
 func TestOutsidersAreServedWithinABound(t *testing.T) {
 	m := newRoom(t, 2)
-	m.run(2 * liveness.HeardWithin)
+	m.run(2 * liveness.Patience)
 	ask := wire.Wrap(&wire.Ask{Genesis: true})
-	for i := range 10 * maxOutsiders {
+	for i := range 10 * repair.MaxOutsiders {
 		m.inject(stranger(i), m.peers[0], ask)
 	}
-	assert.Equal(t, maxOutsiders, len(m.peers[0].outbox))
+	served := map[Key]bool{}
+	for _, packet := range m.peers[0].outbox.Take() {
+		served[packet.To] = true
+	}
+	assert.Len(t, served, repair.MaxOutsiders)
 	m.move(m.peers[1], "on")
 	m.see("on", m.peers...)
 }
@@ -195,7 +197,7 @@ func TestAnOddStateHashStopsOnlyThoseWithNoMajority(t *testing.T) {
 		m.run(time.Second)
 		for i, p := range m.peers {
 			if err := p.Submit(m.now, []byte("three"), nil); stopped[i] {
-				require.ErrorIs(t, err, errDiverged)
+				require.ErrorIs(t, err, ledger.ErrDiverged)
 			} else {
 				m.see("three", p)
 				assert.Equal(t, []string{"p1 was ejected for signing a false state hash"}, p.notes)
@@ -206,10 +208,9 @@ func TestAnOddStateHashStopsOnlyThoseWithNoMajority(t *testing.T) {
 
 func TestAProposerCannotTakeTheTableForItself(t *testing.T) {
 	m := newRoom(t, 3)
-	v := m.peers[2].closer.draftValue()
-	v.Present = []int{2}
-	_, err := m.peers[0].ledger.openValue(wire.Wrap(&v.Value))
-	require.ErrorContains(t, err, "too many peers away")
+	m.gather(m.peers[2])
+	_, err := m.peers[0].ledger.OpenValue(m.peers[2].forge(forgery{leaveOut: []int{0, 1}})[1])
+	require.ErrorContains(t, err, "no right")
 }
 
 // FuzzReceive sends any bytes, and also the same bytes under a member's real

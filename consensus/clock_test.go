@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/liveness"
-	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
@@ -16,7 +16,7 @@ func TestAMoveTimedOnAnotherScreenKeepsItsPlace(t *testing.T) {
 	m := newRoom(t, 2)
 	host, rival := m.peers[0], m.peers[1]
 	passed, made := false, host.Stamp(m.now)
-	host.writer.mayPass = func(wire.Time) bool { return passed }
+	host.mayPass = func() bool { return passed }
 	m.run(20 * time.Millisecond)
 	m.move(rival, "slower")
 	m.run(200 * time.Millisecond)
@@ -50,10 +50,10 @@ func TestSmallJumpsOfTheClockDoNotAddUp(t *testing.T) {
 		if !cheat.playing() || honest.sees(cheat) != game.Present {
 			break
 		}
-		cheat.clock.Zero = honest.clock.Zero + cheat.now - honest.now - 1900*time.Millisecond
+		cheat.hurry(honest.Stamp(m.now).Tick - cheat.Stamp(m.now).Tick + 1900*time.Millisecond)
 		m.move(cheat, "hurry")
 		m.run(1200 * time.Millisecond)
 	}
 	at, _ := honest.Clock(m.now)
-	assert.Less(t, at, m.now+maxAhead+300*time.Millisecond)
+	assert.Less(t, at, m.now+ledger.MaxAhead+300*time.Millisecond)
 }

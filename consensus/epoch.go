@@ -2,9 +2,13 @@ package consensus
 
 import (
 	"errors"
+	"slices"
 
+	"lanset/consensus/internal/epoch"
 	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/repair"
 	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
@@ -12,77 +16,81 @@ import (
 
 var errOut = errors.New("you have been put out of this table")
 
+// found opens the first epoch, from a genesis that ends at an offset of the journal.
+func (r *Replica) found(genesis wire.Item, offset int64) error {
+	if err := r.ledger.Found(genesis); err != nil {
+		return err
+	}
+	if r.table == (ID{}) {
+		r.useTable(r.ledger.ID)
+	}
+	r.archive = repair.NewArchive(r.peer(), offset)
+	r.server = repair.NewServer(r.peer(), r.archive)
+	r.beginEpoch(nil, &ledger.Decision{Value: &ledger.Value{}})
+	return nil
+}
+
+func (r *Replica) useTable(id ID) {
+	r.inbox.replies = append(r.inbox.replies, r.outbox.Take()...) // under the ID that they were made for
+	r.table, r.outbox = id, wire.Outbox{Header: wire.Header{Table: wire.Tag(id[:]), From: r.key}}
+}
+
 // closeEpoch moves on once the epoch is decided and we hold its cut.
 func (r *Replica) closeEpoch() bool {
-	if !r.closer.ready() {
+	d, early := r.closer.Decision(), r.inbox.early
+	if d == nil || !r.closer.Reach(r.now) {
 		return false
 	}
-	d, early := r.closer.decision, r.early
-	r.journal.Append(d.item.Encode())
-	if err := r.enterNext(d, r.journal.End()); err != nil {
-		r.halt(err)
-		return true
-	}
-	for _, item := range early {
-		r.handle(Key{}, item)
+	r.journal.Append(d.Item.Encode())
+	if r.halt(r.enterNext(d, r.journal.End())); r.halted == nil {
+		for _, item := range early {
+			r.handle(Key{}, item)
+		}
 	}
 	return true
 }
 
 // enterNext applies a decision that ends at an offset of the journal.
-func (r *Replica) enterNext(d *decision, offset int64) error {
+func (r *Replica) enterNext(d *ledger.Decision, offset int64) error {
 	l := r.ledger
-	log, present, own, barred := l.log, l.present, l.own(), l.barredBy(d.value)
-	if err := l.close(d.value); err != nil {
+	log, present, own, barred := l.Log, l.Present, l.Own(), l.BarredBy(d.Value)
+	if err := l.Close(d.Value); err != nil {
 		return err
 	}
-	r.archive.add(log, present, d, offset)
-	r.witness.evidence.votes = d.votes
-	if d.value.Split {
-		r.witness.evidence = evidence{} // it was signed for the old table
-		if r.table == log.Table {
-			r.server.oldIDs = append(r.server.oldIDs, oldID{table: log.Table, epoch: log.Epoch, barred: barred})
-			r.table = l.id
-		}
+	r.archive.Add(log, present, d, offset)
+	if d.Value.Split && r.table == log.Table {
+		r.inbox.oldIDs = append(r.inbox.oldIDs, oldID{r.outbox.Header, log.Epoch, barred})
+		r.useTable(l.ID)
 	}
-	r.beginEpoch(own, d.value.Blames)
+	r.beginEpoch(own, d)
 	return nil
 }
 
 // beginEpoch resets each part. It takes our chain of the last epoch, if we had one.
-func (r *Replica) beginEpoch(last *eventlog.Chain, blamed []wire.Blame) {
+func (r *Replica) beginEpoch(last *eventlog.Chain, d *ledger.Decision) {
 	l := r.ledger
-	r.began, r.newsAt, r.restarted, r.early, r.earlySize = r.now, r.now, false, nil, 0
-	members := make([]liveness.Member, len(l.roster))
-	for peer, m := range l.roster {
-		members[peer] = liveness.Member{Status: m.Status, Voter: m.voter, Blamed: blames(blamed, peer)}
+	var members []liveness.Member
+	for peer, m := range l.Roster {
+		heldUp := r.caughtUp && slices.Contains(d.Value.HeldUp, peer) // history is held against nobody
+		members = append(members, liveness.Member{Status: m.Status, Voter: m.Voter, HeldUp: heldUp})
 	}
-	r.live.Begin(r.now, l.self, members, !r.follower.caughtUp)
-	r.reporter.begin()
-	r.writer.begin(last)
-	r.screen.begin(last != nil)
-	r.bundler = bundler{local: r.local}
-	r.witness.begin()
-	r.doorkeeper.requests = nil
-	r.closer.begin()
-	r.asker.begin()
-	r.applicant.sentAt = timing.LongAgo
-	if l.self >= 0 && l.roster[l.self].Status == game.Out {
+	r.live.Begin(r.now, l.Self, members)
+	r.clock.Begin(r.now, last != nil, d.Value.Paused)
+	if l.Old() {
+		r.clock.Restart(r.now) // nobody plays in such an epoch
+	}
+	r.reporter.Begin()
+	r.writer.Begin(r.now, last)
+	r.witness.Begin(d)
+	r.closer = epoch.NewCloser(epoch.Config{
+		Peer: r.peer(), Reporter: r.reporter, Writer: r.writer, Witness: r.witness, Door: epoch.NewDoor(r.peer()),
+		Key: r.private, Random: r.random,
+	})
+	r.spreader, r.asker = repair.NewSpreader(r.peer(), r.reporter), repair.NewAsker(r.closer)
+	r.follower.Begin(r.asker)
+	r.inbox.early, r.inbox.earlySize, r.applicant.sentAt = nil, 0, timing.LongAgo
+	if l.Self >= 0 && l.Roster[l.Self].Status == game.Out {
 		r.halt(errOut)
 	}
 	r.version++
-}
-
-// found builds the ledger from a genesis that ends at an offset of the journal.
-func (r *Replica) found(genesis wire.Item, offset int64) error {
-	l, err := newLedger(genesis, r.cfg, r.key)
-	if err != nil {
-		return err
-	}
-	r.ledger, r.archive.start = l, offset
-	if r.table == (ID{}) {
-		r.table = l.id
-	}
-	r.beginEpoch(nil, nil)
-	return nil
 }

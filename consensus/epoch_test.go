@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/epoch"
 	"lanset/consensus/internal/liveness"
 	"lanset/engine/game"
 )
@@ -37,7 +38,7 @@ func TestAnIdleTableNoticesAnyDeadPeer(t *testing.T) {
 		m.peers[dead].down = true
 		a, b := m.peers[(dead+1)%3], m.peers[(dead+2)%3]
 		took := m.until("it is away", func() bool { return a.sees(m.peers[dead]) == game.Away })
-		assert.Less(t, took, 1400*time.Millisecond)
+		assert.Less(t, took, 2500*time.Millisecond)
 		m.move(a, "on")
 		m.see("on", a, b)
 
@@ -69,12 +70,12 @@ func TestTwoPeersPlayThroughAThird(t *testing.T) {
 	m := newRoom(t, 3)
 	a, c := m.peers[0], m.peers[2]
 	m.drop = func(from, to *tester) bool { return from == a && to == c || from == c && to == a }
-	epoch := a.ledger.epoch
+	epoch := a.ledger.Epoch
 	m.move(a, "deal")
 	m.see("deal", m.peers...)
 	m.run(5 * time.Second)
 	assert.Len(t, c.game.Cards, 1)
-	assert.Equal(t, epoch, c.ledger.epoch, "nobody was thought away")
+	assert.Equal(t, epoch, c.ledger.Epoch, "nobody was thought away")
 }
 
 func TestAllResumeFromTheSameFinalState(t *testing.T) {
@@ -110,7 +111,7 @@ func TestThoseLeftCarryOnOnceAllOfThemAgree(t *testing.T) {
 	old := a.table
 	require.ErrorContains(t, a.CarryOn(m.now, false), "not waiting")
 	m.isolate(a, b)
-	m.until("both pause", func() bool { return len(a.waiting) == 3 && len(b.waiting) == 3 })
+	m.until("both pause", func() bool { return len(a.pause.waiting) == 3 && len(b.pause.waiting) == 3 })
 	require.NoError(t, a.CarryOn(m.now, false))
 	m.run(time.Second)
 	assert.Equal(t, old, a.table, "one of two is not enough")
@@ -135,7 +136,7 @@ func TestAPeerLeftBehindWithNoMajorityFollowsTheNewTable(t *testing.T) {
 	m := newRoom(t, 2)
 	a, b := m.peers[0], m.peers[1]
 	b.down = true
-	m.until("it pauses", func() bool { return len(a.waiting) > 0 })
+	m.until("it pauses", func() bool { return len(a.pause.waiting) > 0 })
 	require.NoError(t, a.CarryOn(m.now, false))
 	m.until("it plays", a.playing)
 	m.move(a, "meanwhile")
@@ -149,25 +150,53 @@ func TestAPeerLeftBehindWithNoMajorityFollowsTheNewTable(t *testing.T) {
 	m.until("a latecomer is seated", late.playing)
 }
 
-func TestAFlappingPeerNeverWaitsLong(t *testing.T) {
+func TestAFlappingPeerComesStraightBack(t *testing.T) {
 	m := newRoom(t, 3)
 	flapper := m.peers[2]
-	for _, wait := range []time.Duration{0, 1500 * time.Millisecond, 1500 * time.Millisecond, 1500 * time.Millisecond} {
+	for range 4 {
 		m.isolate(flapper)
 		m.until("it is away", func() bool { return m.peers[0].sees(flapper) == game.Away })
 		m.drop = nil
-		took := m.until("it is back", func() bool { return m.peers[0].sees(flapper) == game.Present })
-		assert.InDelta(t, wait, took, float64(300*time.Millisecond))
+		assert.Less(t, m.until("it is back", func() bool { return m.peers[0].sees(flapper) == game.Present }), 300*time.Millisecond)
+	}
+}
+
+func TestAWholeTableLeavesInAMoment(t *testing.T) {
+	for peers := 2; peers <= 6; peers++ {
+		for apart := range 6 {
+			m := newRoom(t, peers)
+			for _, p := range m.peers {
+				p.Leave(m.now)
+				m.run(time.Duration(apart) * time.Millisecond)
+			}
+			took := m.until("all have gone", func() bool { return !slices.ContainsFunc(m.peers, func(p *tester) bool { return !p.gone }) })
+			assert.Less(t, took, 300*time.Millisecond, "%d peers, %d ms apart", peers, apart)
+		}
+	}
+}
+
+// stubborn is a game whose deadline never moves.
+type stubborn struct{ notes }
+
+func (*stubborn) Deadline() (time.Duration, bool) { return time.Second, true }
+
+func TestADeadlineThatNeverMovesStopsTheTableAndSaysSo(t *testing.T) {
+	m := &room{t: t, machine: func() game.Machine { return &stubborn{} }}
+	m.seat(3, "room")
+	m.run(3 * time.Second)
+	for _, p := range m.peers {
+		require.ErrorContains(t, p.Info().Halted, "Deadline stays at 1s")
+		assert.Less(t, len(p.disk.data), 32<<10)
 	}
 }
 
 func TestAPeerLongAwayLosesItsVoteButNotItsPlace(t *testing.T) {
 	m := newRoom(t, 3)
 	m.peers[2].down = true
-	m.run(liveness.RetireAfter + 2*time.Second)
-	assert.Equal(t, []int{0, 1}, m.peers[0].ledger.voters)
+	m.run(liveness.RetireAfter + 2*liveness.Patience)
+	assert.Equal(t, []int{0, 1}, m.peers[0].ledger.Voters)
 	m.peers[2].down = false
-	m.until("it votes again", func() bool { return len(m.peers[0].ledger.voters) == 3 })
+	m.until("it votes again", func() bool { return len(m.peers[0].ledger.Voters) == 3 })
 }
 
 func TestASpectatorFollowsAndIsNeverWaitedFor(t *testing.T) {
@@ -196,12 +225,12 @@ func TestAFullDiskStopsAcknowledgingAndSaysWhy(t *testing.T) {
 
 func TestALongTableKeepsOneEpochInMemoryAndAJoinerGetsItAll(t *testing.T) {
 	m := newRoom(t, 2)
-	const moves = 3 * epochWeight
+	const moves = 3 * epoch.Weight
 	for i := range moves {
 		m.move(m.peers[0], fmt.Sprint(i))
-		m.run(time.Second / writeRate)
+		m.run(10 * time.Millisecond)
 	}
-	assert.Less(t, len(m.peers[1].ledger.log.Chains[0].Events), 2*epochWeight)
+	assert.Less(t, len(m.peers[1].ledger.Log.Chains[0].Events), 2*epoch.Weight)
 	late := m.join(false)
 	m.until("it is seated", late.playing)
 	assert.Len(t, late.game.Moves, moves)

@@ -107,11 +107,11 @@ func TestAcknowledgingOneBranchDoesNotMakeTheOtherFinal(t *testing.T) {
 	m.inject(cheat, b, tails)
 	m.inject(b, cheat, tails)
 	m.run(10 * time.Millisecond)
-	m.inject(b, a, tails, b.ledger.log.Status(1).Item, cheat.ledger.log.Status(2).Item)
+	m.inject(b, a, tails, b.ledger.Log.Status(1).Item, cheat.ledger.Log.Status(2).Item)
 	m.tick()
 
-	// Weighing a proposal that may never be decided changes a's chain over.
-	require.True(t, a.closer.acceptor.holds(b.closer.draftValue()))
+	// Accepting a proposal that may never be decided changes a's chain over.
+	require.True(t, a.ledger.Log.Chains[2].Reach(b.ledger.Log.Chains[2].Head(2)))
 	a.finalize()
 	assert.Empty(t, a.game.Moves)
 }

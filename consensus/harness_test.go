@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -71,7 +72,7 @@ func (m *memory) WriteAt(p []byte, at int64) (int, error) {
 	if m.full {
 		return 0, errors.New("no space left on device")
 	}
-	m.data = append(m.data[:at], p...)
+	m.data = append(m.data, p[copy(m.data[at:], p):]...)
 	return len(p), nil
 }
 func (m *memory) Sync() error               { return nil }
@@ -79,29 +80,45 @@ func (m *memory) Truncate(size int64) error { m.data = m.data[:size]; return nil
 
 type tester struct {
 	*Replica
-	name  string
-	disk  *memory
-	game  *notes
-	notes []string
-	away  []string // each peer, for each epoch that it was away in
-	down  bool
+	name    string
+	disk    *memory
+	game    *notes
+	machine func() game.Machine
+	notes   []string
+	shown   []string // the notes that are not quiet
+	away    []string // each peer, for each epoch that it was away in
+	down    bool
+	// A puppet hears everything and does nothing by itself. One that withholds writes no
+	// part of any deal.
+	puppet, withholds bool
+	mayPass           func() bool
 }
 
 // room is a few peers on a network where every packet takes a millisecond.
 type room struct {
-	t      testing.TB
-	now    time.Duration
-	peers  []*tester
-	flying []Packet
-	drop   func(from, to *tester) bool
-	sent   [][]byte
+	t       testing.TB
+	now     time.Duration
+	peers   []*tester
+	flying  []Packet
+	drop    func(from, to *tester) bool
+	sent    [][]byte
+	machine func() game.Machine // if set, it is played in place of notes
 }
 
 func (p *tester) config() Config {
 	return Config{
 		Name: p.name, Secret: sha256.Sum256([]byte(p.name)), Disk: p.disk,
-		Game: func([]byte) (game.Machine, error) { p.game = &notes{}; return p.game, nil },
+		Game: func([]byte) (game.Machine, error) {
+			if p.game = (&notes{}); p.machine != nil {
+				return p.machine(), nil
+			}
+			return p.game, nil
+		},
+		MayPass: func(time.Duration, Time) bool { return p.mayPass == nil || p.mayPass() },
 		OnStep: func(step Step) {
+			if p.withholds {
+				p.ledger.Dealer.Due()
+			}
 			for _, peer := range step.Peers {
 				if step.Peer < 0 && peer.Status == game.Away {
 					p.away = append(p.away, peer.Name)
@@ -109,6 +126,9 @@ func (p *tester) config() Config {
 			}
 			for _, note := range step.Notes {
 				p.notes = append(p.notes, step.Peers[note.Peer].Name+" "+note.Text)
+				if !note.Quiet {
+					p.shown = append(p.shown, p.notes[len(p.notes)-1])
+				}
 			}
 		},
 	}
@@ -120,11 +140,14 @@ func newRoom(t testing.TB, peers int) *room {
 }
 
 func namedRoom(t testing.TB, peers int, name string) *room {
-	m := &room{t: t}
-	p := &tester{name: "p0", disk: &memory{}}
+	return (&room{t: t}).seat(peers, name)
+}
+
+func (m *room) seat(peers int, name string) *room {
+	p := &tester{name: "p0", disk: &memory{}, machine: m.machine}
 	var err error
 	p.Replica, err = Open(p.config(), name, nil)
-	require.NoError(t, err)
+	require.NoError(m.t, err)
 	m.peers = []*tester{p}
 	for len(m.peers) < peers {
 		p := m.join(false)
@@ -133,13 +156,13 @@ func namedRoom(t testing.TB, peers int, name string) *room {
 	m.run(100 * time.Millisecond)
 	for _, p := range m.peers {
 		// Joiners begin an epoch a moment late. New cards would level the clocks.
-		p.clock.Zero = p.now - 100*time.Millisecond
+		p.clock.Begin(p.now-100*time.Millisecond+p.ledger.Resumed.Elapsed(), false, false)
 	}
 	return m
 }
 
 func (m *room) join(watch bool) *tester {
-	p := &tester{name: fmt.Sprintf("p%d", len(m.peers)), disk: &memory{}}
+	p := &tester{name: fmt.Sprintf("p%d", len(m.peers)), disk: &memory{}, machine: m.machine}
 	var err error
 	p.Replica, err = Join(p.config(), m.peers[0].table, m.peers[0].key, watch)
 	require.NoError(m.t, err)
@@ -171,7 +194,7 @@ func (m *room) tick() {
 		}
 	}
 	for _, p := range m.peers {
-		if p.down {
+		if p.down || p.puppet {
 			continue
 		}
 		packets, wake := p.Flush(m.now)
@@ -182,7 +205,7 @@ func (m *room) tick() {
 			packets = append(packets, more...)
 		}
 		if p.game != nil {
-			p.Shown(m.now, p.game.Race())
+			p.Shown(m.now, p.ledger.Race)
 		}
 		for _, packet := range packets {
 			require.LessOrEqual(m.t, len(packet.Data), MaxPacket)
@@ -224,7 +247,7 @@ func (m *room) see(body string, peers ...*tester) time.Duration {
 }
 
 func (p *tester) sees(other *tester) game.Status {
-	return p.ledger.roster[p.ledger.roster.find(other.key)].Status
+	return p.ledger.Roster[p.ledger.Find(other.key)].Status
 }
 
 func (m *room) isolate(cutOff ...*tester) {
@@ -244,9 +267,9 @@ func (m *room) inject(from, to *tester, items ...wire.Item) {
 
 // nextEvent is the event that a peer would write now.
 func (p *tester) nextEvent(body string) *wire.Event {
-	own := p.ledger.log.Of(p.ledger.self)
+	own := p.ledger.Log.Of(p.ledger.Self)
 	return &wire.Event{
-		Epoch: p.ledger.epoch, Author: p.ledger.self, Seq: len(own.Events) + 1, Prev: own.Head(len(own.Events)).Hash,
+		Epoch: p.ledger.Epoch, Author: p.ledger.Self, Seq: len(own.Events) + 1, Prev: own.Head(len(own.Events)).Hash,
 		Time: p.clock.Read(p.now), Body: []byte(body),
 	}
 }
@@ -257,8 +280,26 @@ func (p *tester) transcript(t testing.TB) []byte {
 	return out.Bytes()
 }
 
-// prepare has a peer begin a ballot, with or without a reason.
-func (p *tester) prepare() {
-	p.closer.voter.Prepare(p.now)
-	p.closer.castVote()
+func (p *tester) playing() bool { return p.clock.Playing() }
+
+// write has a peer make a move with any proof and any stamp.
+func (p *tester) write(body string, proof []byte, at wire.Time) {
+	p.writer.Submit(p.now, []byte(body), proof, at)
+}
+
+// scribble has a peer sign a move that its own writer would not, and keep it as its own.
+func (m *room) scribble(p *tester, body string, at wire.Time) {
+	e := p.nextEvent(body)
+	e.Time = at
+	item := wire.Sign(e, p.table, p.private)
+	opened, err := eventlog.OpenEvent(item, p.table)
+	require.NoError(m.t, err)
+	p.ledger.Own().Add(opened)
+	p.ledger.Own().Acknowledge()
+	m.broadcast(p, item)
+}
+
+// hurry puts a peer's reaction clock forward.
+func (p *tester) hurry(by time.Duration) {
+	p.clock.Begin(p.now-p.clock.Read(p.now).Elapsed()+p.ledger.Resumed.Elapsed()-by, false, false)
 }

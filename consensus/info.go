@@ -1,24 +1,31 @@
 package consensus
 
 import (
-	"crypto/ed25519"
+	"slices"
 	"time"
 
-	"lanset/engine/game"
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/ledger"
+	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/wire"
 )
 
-// Key is a peer's Ed25519 public key, made for one table.
-type Key [ed25519.PublicKeySize]byte
-
-// ID names a table.
-type ID [32]byte
-
-// Time is Lamport time within an epoch: the race on the author's screen, and
-// how long it had been there.
-type Time struct {
-	Race int
-	Tick time.Duration
-}
+type (
+	// Key is a peer's Ed25519 public key, made for one table.
+	Key = wire.Key
+	// ID names a table.
+	ID = ledger.ID
+	// Time is Lamport time: the Race on the author's screen, and the Tick since it was drawn.
+	Time = ledger.Time
+	// PeerInfo is one member of the roster.
+	PeerInfo = ledger.PeerInfo
+	// Step is one final change, as a transcript tells it.
+	Step = ledger.Step
+	// Note is something that the protocol has to say of a peer.
+	Note = ledger.Note
+	// Packet is Data to be sent To a peer once, as a datagram.
+	Packet = wire.Packet
+)
 
 // Info describes a replica at one moment.
 type Info struct {
@@ -26,7 +33,7 @@ type Info struct {
 	Name  string // the table's: untrusted text
 	Self  int    // this peer's number, or -1
 	Peers []PeerInfo
-	// Protocol is the table's version of the protocol, or 0 until a joiner knows it.
+	// Protocol is that of the open epoch, or 0 until a joiner knows it.
 	Protocol int
 
 	Epoch uint64
@@ -71,19 +78,8 @@ type Trouble string
 const (
 	NoLink     Trouble = "no-link"     // no other machine can be heard
 	Returning  Trouble = "returning"   // the table marked us away, and we are asking to come back
-	SittingOut Trouble = "sitting-out" // we were sent away for an offence, and must wait
+	SittingOut Trouble = "sitting-out" // we kept holding up the table, and must wait
 )
-
-// PeerInfo is one member of the roster.
-type PeerInfo struct {
-	game.Peer
-	Key       Key
-	Voter     bool
-	CarriesOn bool          // agrees to play on without the missing voters
-	Silent    time.Duration // how long it has not been heard; 0 unless that is worrying
-	RoundTrip time.Duration // 0 until measured
-	Time      Time          // of its latest event in this epoch
-}
 
 // Unfinal is an event on its way to being final.
 type Unfinal struct {
@@ -91,39 +87,6 @@ type Unfinal struct {
 	Time     Time
 	Label    string // "move", "timer", or a step of a deal such as "reveal"
 	WaitsFor []int
-}
-
-// Step is one final change, as a transcript tells it.
-type Step struct {
-	Table  ID
-	Number int
-	Hash   [32]byte
-	Epoch  uint64
-	Label  string // as in Unfinal, or "epoch" for the start of one
-	At     time.Duration
-
-	// These describe an event.
-	Peer int // -1 for the start of an epoch
-	Seq  int
-	Time Time
-	Body []byte // a move's
-	// Link is the secret that a reveal shows. Commitment is the hash of its author's
-	// next one, in a commit or a reveal.
-	Link, Commitment []byte
-	// CausePeer and CauseSeq name the latest event by another peer that the
-	// author had acknowledged in this epoch. CauseSeq is 0 if there was none.
-	CausePeer, CauseSeq int
-
-	// Peers is the roster of this epoch.
-	Peers []PeerInfo
-	// Notes tell of cheats, re-rolls and tables that split.
-	Notes []Note
-}
-
-// Note is something that the protocol has to say of a peer.
-type Note struct {
-	Peer int
-	Text string // follows the peer's name
 }
 
 // Summary is what a sound transcript proves.
@@ -137,4 +100,40 @@ type Summary struct {
 	Epochs    int
 	Protocol  int // the table's version of the protocol
 	Finished  int // games played to their end
+}
+
+// maxUnfinal events are listed in an Info.
+const maxUnfinal = 16
+
+// Version changes whenever Info, Pending or the game's state does, clocks aside.
+func (r *Replica) Version() uint64 { return r.version }
+
+// Info describes the replica.
+func (r *Replica) Info() Info {
+	l, frozen, progress := r.ledger, r.clock.Frozen(), r.ledger.Dealer.Progress()
+	info := Info{
+		ID: r.table, Name: l.Name, Self: l.Self, Peers: slices.Clone(l.Roster), Protocol: l.Protocol,
+		Epoch: l.Epoch, Step: max(l.Step, 0), Hash: l.Hash(), Time: ledger.TimeOf(r.clock.Read(r.now)),
+		CaughtUp: r.caughtUp, Frozen: frozen.Running, Waiting: r.pause.waiting, NeedsKey: r.pause.forKey,
+		Trouble: r.seen.trouble, Resending: r.seen.resending, Sealed: l.Provable,
+		DealStage: progress.Stage, DealDone: progress.Done, DealTotal: progress.Total,
+		Stalled: r.stalled, Halted: r.halted, Gone: r.gone,
+	}
+	for _, peer := range l.Active {
+		p, s := &info.Peers[peer], l.Log.Status(peer)
+		p.CarriesOn, p.RoundTrip = s != nil && s.Carry, r.live.RoundTrip(peer)
+		p.Silent = r.live.Silence(r.now, peer, r.now > frozen.After(liveness.Patience) || r.paused())
+	}
+	var unfinal []*eventlog.Event
+	for _, c := range l.Log.Chains {
+		if n := len(c.Events); n > 0 {
+			info.Peers[c.Peer].Time = ledger.TimeOf(c.Events[n-1].Time)
+		}
+		unfinal = append(unfinal, c.Events[c.Final:min(c.Final+maxUnfinal, len(c.Events))]...)
+	}
+	slices.SortStableFunc(unfinal, l.Log.Compare)
+	for _, e := range unfinal[:min(len(unfinal), maxUnfinal)] {
+		info.Unfinal = append(info.Unfinal, Unfinal{e.Author, ledger.TimeOf(e.Time), ledger.Label(e), l.Log.WaitsFor(e)})
+	}
+	return info
 }

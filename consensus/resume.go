@@ -18,14 +18,19 @@ var ErrDamaged = journal.ErrDamaged
 // as it was.
 func Resume(cfg Config) (*Replica, error) {
 	var r *Replica
+	runs := uint64(1)
 	j, err := journal.Open(cfg.Disk, func(records []byte, end int64) error {
 		for len(records) > 0 {
 			item, rest, err := wire.Next(records)
-			if err == nil && r == nil {
+			switch {
+			case err != nil:
+			case r == nil:
 				var me wire.Identity
 				err = item.Open(&me)
 				r = newReplica(cfg, me)
-			} else if err == nil {
+			case item.Kind == wire.KindBoot:
+				runs++
+			default:
 				err = r.restore(item, end)
 			}
 			if err != nil {
@@ -38,70 +43,46 @@ func Resume(cfg Config) (*Replica, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.writer.resend = cfg.Resend
-	r.journal, r.writer.void, r.writer.queue = j, nil, nil
-	r.reporter.next.Version += bootStep
+	r.journal = *j
 	r.record(&wire.Boot{})
-	if r.ledger != nil {
-		r.clock = eventlog.Clock{Race: r.ledger.race, Frozen: r.clock.Frozen}
-		r.clock.Stop(0)
-	}
-	if r.present() {
-		// We have forgotten our clock, and might write an event before one that we
-		// had acknowledged. So we stay frozen, and return through a new epoch.
-		r.freeze()
-		r.restarted = true
-	}
+	r.writer.Forget()
+	r.reporter.Boot(runs)
+	r.clock.Restart(0)
 	return r.save()
 }
 
-// bootStep is more than the statuses that one run of a peer can sign.
-const bootStep = 1 << 32
-
 func (r *Replica) restore(item wire.Item, end int64) error {
-	switch {
-	case item.Kind == wire.KindBoot:
-		r.reporter.next.Version += bootStep
-		return nil
-	case r.ledger == nil:
-		return r.found(item, end)
-	}
 	l := r.ledger
-	switch item.Kind {
-	case wire.KindEvent:
-		e, err := eventlog.OpenEvent(item, l.id)
-		if err != nil || e.Epoch != l.epoch || l.log.Of(e.Author) == nil {
+	var final wire.Final
+	switch {
+	case !r.founded():
+		return r.found(item, end)
+	case item.Kind == wire.KindEvent:
+		e, err := eventlog.OpenEvent(item, l.ID)
+		if err != nil || e.Epoch != l.Epoch || l.Log.Of(e.Author) == nil {
 			return errors.New("an event is out of place")
 		}
-		l.log.Of(e.Author).Add(e)
-		r.witness.noteFork(l.log.Of(e.Author).Fork)
+		l.Log.Of(e.Author).Add(e)
+		r.witness.ExamineChain(l.Log.Of(e.Author))
 		return nil
-	case wire.KindFinal:
-		return l.restoreFinal(item)
-	case wire.KindVote:
-		return r.closer.restoreVote(item)
+	case item.Open(&final) == nil:
+		for l.Log.Finals < final.Count {
+			e := l.Log.First(nil)
+			if e == nil {
+				return errors.New("a final event is missing")
+			}
+			l.Apply(e)
+		}
+		return nil
+	case item.Kind == wire.KindVote:
+		return r.closer.RestoreVote(item)
 	}
-	d, err := l.openDecision(item)
+	d, err := l.OpenDecision(item)
 	if err != nil {
 		return err
 	}
-	if !l.log.Reach(d.value.Cut) {
+	if !l.Log.Reach(d.Value.Cut) {
 		return errors.New("a decision lacks its events")
 	}
 	return r.enterNext(d, end)
-}
-
-func (l *ledger) restoreFinal(item wire.Item) error {
-	var final wire.Final
-	if err := item.Open(&final); err != nil {
-		return err
-	}
-	for l.log.Finals < final.Count {
-		e := l.log.First(nil)
-		if e == nil {
-			return errors.New("a final event is missing")
-		}
-		l.apply(e)
-	}
-	return nil
 }

@@ -3,27 +3,29 @@ package consensus
 import (
 	"crypto/ed25519"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"strings"
 	"time"
 
-	"golang.org/x/time/rate"
-
+	"lanset/consensus/internal/author"
+	"lanset/consensus/internal/epoch"
 	"lanset/consensus/internal/journal"
-	"lanset/consensus/internal/liveness"
-	"lanset/consensus/internal/timing"
+	"lanset/consensus/internal/ledger"
+	"lanset/consensus/internal/repair"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
-// Disk is the file that holds a peer's journal, such as an *os.File.
-type Disk interface {
-	io.ReaderAt
-	io.WriterAt
-	Sync() error
-	Truncate(size int64) error
-}
+const (
+	// Protocol is the one version of the protocol that is played.
+	Protocol = wire.Protocol
+	// MaxPacket is the size in bytes of the largest Packet.
+	MaxPacket = wire.MaxPacket
+)
+
+// Disk is the file that holds a peer's journal, such as an *os.File: it has ReadAt,
+// WriteAt, Sync and Truncate.
+type Disk = journal.Disk
 
 // Config is what a Replica needs.
 type Config struct {
@@ -50,13 +52,10 @@ type Config struct {
 // Open starts a new table, with this peer alone at it. Every peer builds its
 // game from setup.
 func Open(cfg Config, name string, setup []byte) (*Replica, error) {
-	return open(cfg, &wire.Genesis{Name: shorten(name), Setup: setup, More: wire.GenesisMore{Protocol: Protocol}})
-}
-
-func open(cfg Config, g *wire.Genesis) (*Replica, error) {
 	r := create(cfg, wire.Identity{})
-	g.Opener, g.OpenerName = r.key, r.me.Name
-	genesis := wire.Sign(g, ID{}, r.private)
+	g := wire.Genesis{Name: shorten(name), Opener: r.key, OpenerName: r.me.Name, Setup: setup}
+	g.More.Protocol = Protocol
+	genesis := wire.Sign(&g, ID{}, r.private)
 	r.journal.Append(genesis.Encode())
 	if err := r.found(genesis, r.journal.End()); err != nil {
 		return nil, err
@@ -70,37 +69,39 @@ func Join(cfg Config, table ID, via Key, watch bool) (*Replica, error) {
 	return create(cfg, wire.Identity{Watch: watch, Table: table, Via: via}).save()
 }
 
+// Follow has a resumed peer catch up through this member as well, since everyone
+// whom its journal knows may have left.
+func (r *Replica) Follow(via Key) {
+	r.me.Via = via
+	r.follower.Follow(via)
+}
+
 func create(cfg Config, me wire.Identity) *Replica {
 	me.Secret, me.Name = cfg.Secret, shorten(cfg.Name)
 	r := newReplica(cfg, me)
-	r.journal, r.writer.resend = journal.Create(cfg.Disk), cfg.Resend
 	r.record(&me)
 	return r
 }
 
+// newReplica makes the parts that outlast an epoch.
 func newReplica(cfg Config, me wire.Identity) *Replica {
-	cfg.Name, cfg.Secret = me.Name, me.Secret
 	seed := wire.Sum("identity", me.Secret[:])
-	private := ed25519.NewKeyFromSeed(seed[:])
-	random := rand.New(rand.NewChaCha8(wire.Sum("jitter", me.Secret[:])))
-	p := &local{
-		me: me, private: private, key: Key(private.Public().(ed25519.PublicKey)), table: me.Table,
-		random: random, live: liveness.Detector{Random: random},
+	r := &Replica{
+		me: me, private: ed25519.NewKeyFromSeed(seed[:]), stay: cfg.Stay,
+		random:  rand.New(rand.NewChaCha8(wire.Sum("jitter", me.Secret[:]))),
+		journal: *journal.Create(cfg.Disk), follower: repair.NewFollower(),
 	}
-	r := &Replica{local: p, cfg: cfg, screen: screen{local: p}, reporter: reporter{local: p}, gossiper: gossiper{local: p}, archive: archive{local: p}}
-	r.writer = writer{local: p, reporter: &r.reporter, budget: rate.NewLimiter(writeRate, writeBurst)}
-	r.writer.mayPass = func(t wire.Time) bool { return cfg.MayPass == nil || cfg.MayPass(p.now+r.origin.Since, exportTime(t)) }
-	r.acknowledger = acknowledger{local: p, writer: &r.writer, budgets: budgets{}}
-	r.witness = witness{local: p, reporter: &r.reporter, presentAt: map[int]time.Duration{}}
-	r.doorkeeper = doorkeeper{local: p}
-	r.closer = closer{local: p, reporter: &r.reporter, witness: &r.witness, doorkeeper: &r.doorkeeper}
-	r.server = server{
-		local: p, closer: &r.closer, archive: &r.archive,
-		members: budgets{}, outsiders: map[Key]time.Duration{}, shared: rate.NewLimiter(outsiderRate, outsiderBurst),
-	}
-	r.asker = asker{local: p, closer: &r.closer}
-	r.follower = follower{local: p, asker: &r.asker, source: me.Via, playingAt: timing.LongAgo, polledAt: timing.LongAgo, caughtUpAt: timing.LongAgo}
-	r.applicant = applicant{local: p, doorkeeper: &r.doorkeeper, follower: &r.follower, stay: cfg.Stay}
+	r.key = Key(r.private[ed25519.SeedSize:])
+	r.ledger = ledger.New(ledger.Config{Game: cfg.Game, OnStep: cfg.OnStep, Key: r.key, Secret: me.Secret})
+	r.clock = author.NewClock(r.ledger)
+	r.reporter = author.NewReporter(r.peer(), r.private)
+	r.writer = author.NewWriter(r.reporter, cfg.Resend, func(t wire.Time) bool {
+		return cfg.MayPass == nil || cfg.MayPass(r.now+r.origin.Since, ledger.TimeOf(t))
+	})
+	r.witness = epoch.NewWitness(r.peer())
+	r.useTable(me.Table)
+	r.Follow(me.Via)
+	r.beginEpoch(nil, &ledger.Decision{Value: &ledger.Value{}})
 	return r
 }
 

@@ -4,8 +4,31 @@ import (
 	"errors"
 	"time"
 
+	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/wire"
 )
+
+// maxQueued moves of our own may wait to be written.
+const maxQueued = 64
+
+// Shown says that the state with this race number is on the screen, which
+// starts the player's reaction clock.
+func (r *Replica) Shown(now time.Duration, race int) {
+	r.setTime(now)
+	r.clock.Shown(r.now, race)
+}
+
+// Stamp is the time that a move made now would bear.
+func (r *Replica) Stamp(now time.Duration) Time {
+	r.setTime(now)
+	return ledger.TimeOf(r.clock.Stamp(r.now))
+}
+
+// Clock reads the game clock, and says which race has been shown.
+func (r *Replica) Clock(now time.Duration) (at time.Duration, race int) {
+	r.setTime(now)
+	return max(r.ledger.At, r.ledger.GameTime(r.clock.Read(r.now))), r.clock.Race()
+}
 
 // Submit makes a move, which shows the private cards at the positions in open.
 // It reaches every peer's game once it is final, or else comes out of TakeVoid.
@@ -17,45 +40,34 @@ func (r *Replica) Submit(now time.Duration, body []byte, open []int) error {
 // past all that this peer has written or acknowledged: see [Config].MayPass.
 func (r *Replica) SubmitAt(now time.Duration, body []byte, open []int, at Time) error {
 	r.setTime(now)
-	switch {
+	switch queued, _ := r.writer.Queued(); {
 	case r.halted != nil:
 		return r.halted
 	case r.stalled != nil:
 		return r.stalled
-	case r.needsKey:
+	case r.pause.forKey:
 		return errors.New("the table is paused until enough players are back to open the deck")
-	case len(r.waiting) > 0:
+	case r.paused():
 		return errors.New("the table is paused until more than half of its machines can be reached")
-	case !r.present() || r.applicant.leaving.Running:
+	case r.ledger.Own() == nil || r.applicant.leaving.Running:
 		return errors.New("you are not at the table just now; try again in a moment")
-	case len(r.writer.queue) >= maxQueued:
+	case queued >= maxQueued:
 		return errors.New("too many moves at once; wait a moment")
 	}
-	proof, err := r.ledger.dealer.Prove(open)
+	proof, err := r.ledger.Dealer.Prove(open)
 	if err != nil {
 		return err
 	}
 	if len(body) == 0 || len(body)+len(proof) > wire.MaxBody {
 		return errors.New("a move must be 1 byte to 24 KiB long")
 	}
-	stamp := wire.Time{Race: min(max(at.Race, 0), r.ledger.race), Tick: max(at.Tick.Microseconds(), 0)}
-	r.writer.queue = append(r.writer.queue, draft{body: body, proof: proof, held: &stamp})
-	r.writer.writeQueue()
+	r.writer.Submit(r.now, body, proof, wire.Time{Race: min(max(at.Race, 0), r.ledger.Race), Tick: max(at.Tick.Microseconds(), 0)})
 	r.version++
 	return nil
 }
 
 // Pending returns the bodies of our moves that are not yet final, oldest first.
-func (r *Replica) Pending() [][]byte {
-	if !r.present() {
-		return bodies(r.writer.queue)
-	}
-	return bodies(append(drafts(r.ledger.own()), r.writer.queue...))
-}
+func (r *Replica) Pending() [][]byte { return r.writer.Pending() }
 
 // TakeVoid returns, once, the bodies of our moves that never reached the table.
-func (r *Replica) TakeVoid() [][]byte {
-	void := r.writer.void
-	r.writer.void = nil
-	return void
-}
+func (r *Replica) TakeVoid() [][]byte { return r.writer.TakeVoid() }

@@ -28,7 +28,8 @@ func TestATranscriptReplaysToTheSameState(t *testing.T) {
 	summary, err := Verify(p.transcript(t), newNotes, func(step Step) { hashes[step.Number] = step.Hash })
 	require.NoError(t, err)
 	assert.Equal(t, Summary{ID: p.table, Name: "room", Saved: time.Unix(1_800_000_000, 0), Keeper: 1, KeeperKey: p.key, Steps: summary.Steps, Epochs: 2, Protocol: Protocol, Finished: 1}, summary)
-	assert.Equal(t, p.ledger.hashes[0], hashes[summary.Steps])
+	hash := hashes[summary.Steps]
+	assert.Equal(t, p.ledger.Origin(), hash[:wire.OriginSize])
 }
 
 func TestAnyChangedByteOrCutFailsATranscript(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
@@ -80,17 +82,7 @@ func (f *forger) epoch(number uint64) *forgedEpoch {
 // whole returns a packet's items, with those that come in fragments put together.
 func whole(a *wire.Assembler, peer consensus.Key, packet []byte) (header wire.Header, items []wire.Item) {
 	header, data, _ := wire.Split(packet)
-	for item := range wire.Items(data) {
-		var piece wire.Fragment
-		ok := true
-		if item.Open(&piece) == nil {
-			item, ok = a.Add(peer, &piece)
-		}
-		if ok {
-			items = append(items, item)
-		}
-	}
-	return header, items
+	return header, slices.Collect(a.Items(peer, data))
 }
 
 // hear sees a packet before the honest code does.
@@ -196,7 +188,7 @@ func (e *forgedEpoch) takeOver() bool {
 
 // strike starts a ballot, if the trick is played in one.
 func (e *forgedEpoch) strike() {
-	if t := e.trick; (t.value != nil || t.leap > 0) && e.takeOver() {
+	if t := e.trick; (t.proposes() || t.leap > 0) && e.takeOver() {
 		e.prepare(0)
 	}
 }
@@ -229,7 +221,7 @@ func (e *forgedEpoch) vote(s wire.Status) {
 			own.Accepted, own.Value = s.Accepted, s.Value
 		}
 		e.publish()
-	case s.Promised == own.Promised && paxos.Owner(s.Promised) == e.self && e.trick.value != nil:
+	case s.Promised == own.Promised && paxos.Owner(s.Promised) == e.self && e.trick.proposes():
 		e.n.w.after(e.n.w.between(0, 30*time.Millisecond), e.propose)
 	}
 }
@@ -237,25 +229,37 @@ func (e *forgedEpoch) vote(s wire.Status) {
 // propose makes an honest value from the promises at hand, and lets the trick spoil it.
 func (e *forgedEpoch) propose() {
 	own := &e.own
-	if !e.n.running() {
+	if !e.n.running() || own.Accepted > 0 || paxos.Owner(own.Promised) != e.self {
 		return
 	}
-	reading := e.n.program.standing().Time
-	now := wire.Time{Race: reading.Race, Tick: reading.Tick.Microseconds()}
-	v := wire.Value{Epoch: e.number, Step: own.Step, State: own.State, Time: now, Present: []int{e.self}, More: wire.ValueMore{Proposer: e.self}}
+	own.Version++
+	mine, reading := &eventlog.Status{Status: *own}, e.n.program.standing().Time
+	mine.More.Race, mine.More.Tick, mine.Counts = reading.Race, reading.Tick.Microseconds(), slices.Clone(own.Counts)
+	promises := []*eventlog.Status{mine}
 	for _, peer := range e.others(e.voters) {
 		// To ignore an accepted value would be a lie in a vote, which a majority cannot mask.
 		if s := e.statuses[peer]; s.message.Promised == own.Promised && s.message.Accepted == 0 && len(s.message.Counts) > 0 {
-			v.Present, v.More.Promises = append(v.Present, peer), append(v.More.Promises, s.item)
+			promises = append(promises, &eventlog.Status{Status: s.message, Item: s.item})
 		}
 	}
-	if own.Accepted > 0 || paxos.Owner(own.Promised) != e.self || !paxos.Majority(len(v.Present), len(e.voters)) {
+	if !paxos.Majority(len(promises), len(e.voters)) {
 		return
 	}
-	for _, peer := range e.present {
-		v.Cut = append(v.Cut, e.head(peer, func(wire.Event) bool { return true }))
+	if e.trick.promises != nil {
+		promises = e.trick.promises(e, promises)
 	}
-	e.trick.value(e, &v)
+	mine.Item = e.sign(&mine.Status)
+	v := wire.Value{Epoch: e.number, Step: own.Step, State: own.State}
+	v.More.Proposer, v.More.Protocol = e.self, wire.Protocol
+	for _, s := range promises {
+		v.More.Promises = append(v.More.Promises, s.Item)
+	}
+	for slot, count := range ledger.Cut(e.present, promises, -1) {
+		v.Cut = append(v.Cut, e.head(e.present[slot], func(event wire.Event) bool { return event.Seq <= count }))
+	}
+	if e.trick.value != nil {
+		e.trick.value(e, &v)
+	}
 	v.More.Sig = ed25519.Sign(e.key, v.Signed(e.table))
 	item := wire.Wrap(&v)
 	hash := item.Hash(e.table)

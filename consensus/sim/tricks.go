@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
-	"lanset/engine/game"
 )
 
 // A trick is what a changed program does. It sets one of its functions, or leap.
@@ -19,8 +19,10 @@ type trick struct {
 	event  func(e *forgedEpoch, to *node, event *wire.Event, item wire.Item) []wire.Item
 	status func(e *forgedEpoch, to *node, s *wire.Status, item wire.Item) []wire.Item
 	value  func(e *forgedEpoch, v *wire.Value) // spoils a proposal
-	leap   uint64                              // outbids every ballot by so many rounds
-	often  func(e *forgedEpoch)                // is done a few times a second
+	// promises picks and spoils those that a proposal carries. The first is the forger's own.
+	promises func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status
+	leap     uint64               // outbids every ballot by so many rounds
+	often    func(e *forgedEpoch) // is done a few times a second
 }
 
 // forgedMove is the body of a move made in another's name.
@@ -67,7 +69,9 @@ var tricks = []trick{
 		return []wire.Item{item}
 	}},
 	{name: "proposes a false state hash", value: func(_ *forgedEpoch, v *wire.Value) { v.State[0] ^= 1 }},
-	{name: "proposes a false clock", value: func(_ *forgedEpoch, v *wire.Value) { v.Time.Tick = time.Hour.Microseconds() }},
+	{name: "proposes a false clock", promises: lie(func(e *forgedEpoch, s *wire.Status) {
+		s.More.Tick = int64(e.n.w.random.IntN(2)) * time.Hour.Microseconds()
+	})},
 	{name: "closes epoch after epoch", value: func(*forgedEpoch, *wire.Value) {}},
 	{name: "cuts out the reveals", value: func(e *forgedEpoch, v *wire.Value) {
 		for slot, peer := range e.present {
@@ -76,20 +80,25 @@ var tricks = []trick{
 			}
 		}
 	}},
-	{name: "calls the others away", value: func(e *forgedEpoch, v *wire.Value) {
-		v.Present = v.Present[:len(e.voters)/2+1-e.n.w.random.IntN(2)]
-		for _, peer := range e.voters {
-			if e.peers[peer].Status == game.Away {
-				v.Retire = append(v.Retire, peer)
-			}
-		}
+	{name: "leaves out promises", promises: func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status {
+		return all[:len(e.voters)/2+1-e.n.w.random.IntN(2)]
 	}},
-	{name: "blames an honest peer", value: func(e *forgedEpoch, v *wire.Value) {
-		v.Blames = []wire.Blame{{Peer: e.victim(), Offence: wire.Withholding}}
-		v.Present = slices.DeleteFunc(v.Present, func(peer int) bool { return peer == e.victim() })
-	}},
+	{name: "would do without the others", promises: lie(func(e *forgedEpoch, s *wire.Status) {
+		s.More.Without, s.More.Retire = e.others(e.voters), e.others(e.voters)
+	})},
+	{name: "promises that it holds nothing", promises: lie(func(_ *forgedEpoch, s *wire.Status) { clear(s.Counts) })},
 	{name: "outbids every ballot", leap: 1},
 	{name: "drives the ballots apart", leap: 700},
+}
+
+func (t trick) proposes() bool { return t.value != nil || t.promises != nil }
+
+// lie spoils the forger's own promise.
+func lie(spoil func(*forgedEpoch, *wire.Status)) func(*forgedEpoch, []*eventlog.Status) []*eventlog.Status {
+	return func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status {
+		spoil(e, &all[0].Status)
+		return all
+	}
 }
 
 // victim is one of the other present peers, or else the forger.
@@ -154,7 +163,7 @@ func (w *world) corrupt(n *node, t trick) {
 	f.play()
 	w.after(max(w.storm.until-w.now, 0), func() { f.armed = false })
 	w.after(max(w.storm.until-w.now, 0)+homeAfter, func() {
-		if t.value != nil || t.status != nil || t.leap > 0 {
+		if t.proposes() || t.status != nil || t.leap > 0 {
 			w.say(n.name + " goes home")
 			n.gone, n.program = true, nil
 			w.storm.hurt(0, n)

@@ -58,9 +58,10 @@ func TestAPlayerIsBackSoonAfterEveryBlackoutAndIsToldWhy(t *testing.T) {
 	p := partyOf(t, 3)
 	n, other := p.w.nodes[2], p.w.nodes[0]
 	for range 5 {
-		p.blackout(n, 2*time.Second)
-		p.rest(time.Second)
+		p.blackout(n, 4*time.Second)
+		p.rest(1200 * time.Millisecond)
 		assert.Equal(t, consensus.NoLink, n.snapshot().Link.Trouble)
+		p.rest(1800 * time.Millisecond)
 		assert.Equal(t, game.Away, other.sees(n))
 		assert.Empty(t, other.snapshot().Link.Trouble)
 		p.rest(time.Second)
@@ -75,7 +76,7 @@ func TestALostLinkDuringACallCostsNoPenalty(t *testing.T) {
 	for _, peers := range []int{2, 3} {
 		// The call lasts 4 s. However near its end the link is lost, the claim was in time.
 		for lost := 3400 * time.Millisecond; lost < 4*time.Second; lost += 140 * time.Millisecond {
-			p := partyOf(t, peers)
+			p, outage := partyOf(t, peers), 2*time.Second+(lost-3400*time.Millisecond)*5
 			caller := p.w.nodes[1]
 			view := caller.snapshot().View
 			caller.act(engine.Action{Verb: engine.DoCall})
@@ -83,8 +84,8 @@ func TestALostLinkDuringACallCostsNoPenalty(t *testing.T) {
 				caller.act(engine.Action{Verb: engine.DoClaim, Cards: view.Claims()[0]})
 			})
 			p.rest(lost)
-			p.blackout(caller, 2*time.Second)
-			p.rest(5 * time.Second)
+			p.blackout(caller, outage)
+			p.rest(outage + 3*time.Second)
 			assert.Equal(t, []engine.Kind{engine.Won}, p.w.nodes[0].verdicts(), "%d peers, lost at %v", peers, lost)
 		}
 	}
@@ -110,6 +111,21 @@ func TestALostLinkDuringACallKillsNobodyInTactical(t *testing.T) {
 	assert.Equal(t, []engine.Kind{engine.Won}, caller.verdicts())
 }
 
+func TestACallerWhoseLinkGoesAtATableOfTwoGetsTheRestOfTheCall(t *testing.T) {
+	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical} {
+		p, err := newPartyOf(mode, 1, 2)
+		require.NoError(t, err)
+		caller := p.w.nodes[1]
+		caller.act(engine.Action{Verb: engine.DoCall})
+		p.rest(2500 * time.Millisecond)
+		p.blackout(caller, 6*time.Second)
+		p.rest(7300 * time.Millisecond)
+		assert.Empty(t, caller.verdicts(), mode)
+		p.rest(time.Second)
+		assert.Equal(t, engine.Timeout, caller.verdicts()[0], mode)
+	}
+}
+
 func TestACallOnAGoodLinkStillRunsOut(t *testing.T) {
 	p := partyOf(t, 3)
 	p.w.nodes[1].act(engine.Action{Verb: engine.DoCall})
@@ -122,8 +138,6 @@ func TestASlowLinkIsPresentAndFair(t *testing.T) {
 		p := partyOf(t, 4)
 		p.w.nodes[2].distance = oneWay - p.w.net.delay
 		p.rest(15 * time.Second)
-		assert.LessOrEqual(t, p.report.AwayMarks, 1, "only the sudden change looks like a death")
-		p.report = PartyReport{}
 		report := p.mustPlay(t, 30) // the end of a round is among them
 		assert.Zero(t, report.AwayMarks+report.Unfair+report.VoidClaims, "%v each way: %v", oneWay, report)
 	}
@@ -158,10 +172,10 @@ func TestAClaimWhoseCardsWentDuringABlinkCostsNothing(t *testing.T) {
 	p := partyOf(t, 3)
 	n, rival := p.w.nodes[1], p.w.nodes[0]
 	claim := engine.Action{Verb: engine.DoClaim, Cards: n.snapshot().View.Claims()[0]}
-	p.blackout(n, 2*time.Second)
+	p.blackout(n, 4*time.Second)
 	n.act(claim)
 	rival.act(claim)
-	p.rest(4 * time.Second)
+	p.rest(6 * time.Second)
 	s := n.snapshot()
 	assert.Empty(t, s.Pending)
 	assert.Zero(t, s.View.Seats[s.View.You].Score)
@@ -201,7 +215,7 @@ func TestADeadMachineStallsAQuietTableBriefly(t *testing.T) {
 		p.rest(phase)
 		dead := p.w.nodes[2]
 		dead.kill()
-		assert.Less(t, p.until(t, func() bool { return p.w.nodes[0].sees(dead) == game.Away }), 700*time.Millisecond)
+		assert.Less(t, p.until(t, func() bool { return p.w.nodes[0].sees(dead) == game.Away }), 2500*time.Millisecond)
 	}
 }
 

@@ -26,6 +26,7 @@ type Event struct {
 	Hash    wire.Hash
 	// When this peer first held it, and when it is next due for gossip.
 	Arrived, GossipAt time.Duration
+	Direct            bool // it came straight from its author
 }
 
 // OpenEvent decodes an event. It does not check the signature.
@@ -37,8 +38,8 @@ func OpenEvent(item wire.Item, table wire.Hash) (*Event, error) {
 // Weight is what an event counts for against its author's bounds.
 func Weight(e *wire.Event) int { return 1 + (len(e.Body)+len(e.Proof))>>10 }
 
-// IsMove tells a move from a timer or a step of a deal.
-func (e *Event) IsMove() bool { return !e.Deal && len(e.Body) > 0 }
+// IsMove tells a move from a timer, a remark or a step of a deal.
+func (e *Event) IsMove() bool { return !e.Deal && len(e.Body) > 0 && e.More.Late == nil }
 
 // Chain is one author's events in one epoch. Only its methods change it.
 type Chain struct {
@@ -52,6 +53,10 @@ type Chain struct {
 
 	Final              int // how many of Events are final
 	Acked, AckedWeight int // how many we have acknowledged, and their weight
+
+	// The author's latest status that matches our chains, and the one that did when the
+	// latest event became final.
+	acknowledges, witness *Status
 }
 
 // Head names the first count events.
@@ -133,25 +138,30 @@ func (c *Chain) Rewind() {
 	}
 }
 
-// Reach reports whether the chain leads to a head. If the head lies on another
-// branch of a fork, and we hold all of that branch, the chain changes over.
-func (c *Chain) Reach(head wire.Head) bool {
-	var branch []*Event
+// branch returns the loose events that lead from the chain to a head, and how many of
+// the chain's own come before them. It reports false if some are missing, or would
+// replace a final event.
+func (c *Chain) branch(head wire.Head) (events []*Event, from int, ok bool) {
 	for head.Count > len(c.Events) || c.Head(head.Count) != head {
 		e := c.looseBy(head.Hash)
 		if e == nil || e.Seq != head.Count {
-			return false
+			return nil, 0, false
 		}
-		branch = append(branch, e)
+		events = slices.Insert(events, 0, e)
 		head = wire.Head{Count: e.Seq - 1, Hash: e.Prev}
 	}
-	if len(branch) == 0 || head.Count < c.Final {
-		return len(branch) == 0
+	return events, head.Count, len(events) == 0 || head.Count >= c.Final
+}
+
+// Reach reports whether the chain leads to a head. If the head lies on another
+// branch of a fork, and we hold all of that branch, the chain changes over.
+func (c *Chain) Reach(head wire.Head) bool {
+	branch, from, ok := c.branch(head)
+	if ok && len(branch) > 0 {
+		c.Loose = slices.DeleteFunc(c.Loose, func(e *Event) bool { return slices.Contains(branch, e) })
+		c.Loose = append(c.Loose, c.Events[from:]...)
+		c.Events = append(c.Events[:from:from], branch...)
+		c.Acked = min(c.Acked, from)
 	}
-	slices.Reverse(branch)
-	c.Loose = slices.DeleteFunc(c.Loose, func(e *Event) bool { return slices.Contains(branch, e) })
-	c.Loose = append(c.Loose, c.Events[head.Count:]...)
-	c.Events = append(c.Events[:head.Count:head.Count], branch...)
-	c.Acked = min(c.Acked, head.Count)
-	return true
+	return ok
 }

@@ -3,7 +3,6 @@ package eventlog
 import (
 	"time"
 
-	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
 
@@ -13,46 +12,29 @@ type Clock struct {
 	Race   int
 	Zero   time.Duration // the local time of tick 0
 	Jumped time.Duration // how far Merge has moved it in this race
-	// Frozen runs once the epoch is closing, and Stopped once the table has paused.
-	Frozen, Stopped timing.Timer
-
-	last, stoppedAt wire.Time // the latest time written or acknowledged; the time when stopped
+	Last   wire.Time     // the latest time written or acknowledged
 }
 
-// At is what the clock would read if it were not stopped.
+// At is what the clock reads at a local time.
 func (c *Clock) At(now time.Duration) wire.Time {
 	return wire.Time{Race: c.Race, Tick: (now - c.Zero).Microseconds()}
 }
 
-// Read returns the Lamport time.
-func (c *Clock) Read(now time.Duration) wire.Time {
-	if c.Stopped.Running {
-		return c.stoppedAt
-	}
-	return c.At(now)
-}
-
-// Stop makes the clock stand still for the rest of the epoch.
-func (c *Clock) Stop(now time.Duration) {
-	c.stoppedAt = c.Read(now)
-	c.Stopped.Start(now)
-}
-
 // Stamp returns a time at or after t that is later than all before it.
 func (c *Clock) Stamp(t wire.Time) wire.Time {
-	if !c.last.Before(t) {
-		t = wire.Time{Race: c.last.Race, Tick: c.last.Tick + 1}
+	if !c.Last.Before(t) {
+		t = wire.Time{Race: c.Last.Race, Tick: c.Last.Tick + 1}
 	}
-	c.last = t
+	c.Last = t
 	return t
 }
 
 // Merge puts the clock past an event that is being acknowledged.
 func (c *Clock) Merge(now time.Duration, t wire.Time) {
-	if c.last.Before(t) {
-		c.last = t
+	if c.Last.Before(t) {
+		c.Last = t
 	}
-	if c.Read(now).Before(t) {
+	if c.At(now).Before(t) {
 		c.Jumped += c.Reaches(t) - now
 		c.Zero = now - t.Elapsed()
 	}

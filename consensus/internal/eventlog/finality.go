@@ -54,23 +54,27 @@ func (g *Log) Digest(counts []int) (wire.Hash, bool) {
 	return wire.Sum("heads", heads), true
 }
 
+// match counts a status as its author's acknowledgement, once its digest fits our chains.
+// A promise is none: its author is frozen, and what it counts can no longer become final.
 func (g *Log) match(s *Status) {
-	if s.Matched || g.Of(s.Author) == nil {
+	if s.Matched || s.Promised > 0 || g.Of(s.Author) == nil {
 		return
 	}
 	if digest, ok := g.Digest(s.Counts); ok && digest == s.Digest {
-		if g.matched == nil {
-			g.matched = map[int]*Status{}
-		}
-		s.Matched, g.matched[s.Author] = true, s
+		s.Matched, g.Of(s.Author).acknowledges = true, s
 	}
 }
 
-// WaitsFor lists the present peers that have not acknowledged an event.
+// Witness returns a peer's status on whose strength the latest event became final, or
+// nil. If the peer then writes an earlier event, that status is the proof.
+func (g *Log) Witness(peer int) *Status { return g.Of(peer).witness }
+
+// WaitsFor lists the present peers that have not acknowledged an event. To do so, a
+// peer counts the event in a status whose time is no earlier than the event's.
 func (g *Log) WaitsFor(e *Event) []int {
 	peers, author := make([]int, 0, len(g.Chains)), g.Slot(e.Author)
 	for _, c := range g.Chains {
-		if s := g.matched[c.Peer]; s == nil || s.Counts[author] < e.Seq {
+		if s := c.acknowledges; s == nil || s.Counts[author] < e.Seq || s.More.Time().Before(e.Time) {
 			peers = append(peers, c.Peer)
 		}
 	}
@@ -84,9 +88,8 @@ func (g *Log) NextFinal() *Event {
 		g.match(s)
 	}
 	if e := g.First(nil); e != nil && len(g.WaitsFor(e)) == 0 {
-		g.witnesses = g.witnesses[:0]
 		for _, c := range g.Chains {
-			g.witnesses = append(g.witnesses, g.matched[c.Peer])
+			c.witness = c.acknowledges
 		}
 		return e
 	}

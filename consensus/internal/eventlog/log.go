@@ -21,9 +21,7 @@ type Log struct {
 	// that we sent.
 	Statuses []*Status
 
-	matched   map[int]*Status // each peer's latest status that matches our chains
-	witnesses []*Status       // matched, when the latest event became final
-	last      *Event          // the latest final event
+	last *Event // the latest final event
 }
 
 // Slot returns -1 for a peer that is not present.
@@ -55,6 +53,22 @@ func (g *Log) Compare(a, b *Event) int {
 // Backdated reports whether an event would come before one that is final.
 func (g *Log) Backdated(e *Event) bool { return g.last != nil && g.Compare(e, g.last) < 0 }
 
+// Pending yields the events that are held but not final, chain by chain.
+func (g *Log) Pending(yield func(*Event) bool) {
+	for _, c := range g.Chains {
+		for _, e := range c.Pending() {
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// AnyPending reports whether some event that is held but not final passes a test.
+func (g *Log) AnyPending(test func(*Event) bool) bool {
+	return slices.ContainsFunc(g.Chains, func(c *Chain) bool { return slices.ContainsFunc(c.Pending(), test) })
+}
+
 // First returns the earliest event that is not final, within a cut if given one.
 func (g *Log) First(cut []wire.Head) *Event {
 	var first *Event
@@ -76,7 +90,17 @@ func (g *Log) Settle(e *Event) {
 	g.last = e
 }
 
-// Reach reports whether we hold every event of a cut. See [Chain.Reach].
+// Holds reports whether we hold every event of a cut, on whatever branch.
+func (g *Log) Holds(cut []wire.Head) bool {
+	for slot, c := range g.Chains {
+		if _, _, ok := c.branch(cut[slot]); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// Reach is Holds, and also has each chain change over to the cut's branch.
 func (g *Log) Reach(cut []wire.Head) bool {
 	all := true
 	for slot, c := range g.Chains {
@@ -111,11 +135,14 @@ func (g *Log) Trim(cut []wire.Head) *Log {
 	return trimmed
 }
 
-// Drain settles every event, and returns them in their order.
-func (g *Log) Drain() []*Event {
-	var events []*Event
-	for e := g.First(nil); e != nil; e = g.First(nil) {
-		g.Settle(e)
+// Ordered returns every event, in the order in which they become final.
+func (g *Log) Ordered() (events []*Event) {
+	unsettled := &Log{Epoch: g.Epoch}
+	for _, c := range g.Chains {
+		unsettled.Chains = append(unsettled.Chains, &Chain{Peer: c.Peer, Key: c.Key, Events: c.Events})
+	}
+	for e := unsettled.First(nil); e != nil; e = unsettled.First(nil) {
+		unsettled.Settle(e)
 		events = append(events, e)
 	}
 	return events

@@ -32,7 +32,7 @@ func after(t *testing.T, prev *Event, author int, tick int64) *Event {
 // status is what a peer that holds the log g would say.
 func status(g *Log, author int, counts ...int) *Status {
 	digest, _ := g.Digest(counts)
-	return &Status{Status: wire.Status{Author: author, Counts: counts, Digest: digest}}
+	return &Status{Status: wire.Status{Author: author, Counts: counts, Digest: digest, More: wire.StatusMore{Tick: 1000}}}
 }
 
 func TestAChainLinksEventsInWhateverOrderTheyCome(t *testing.T) {
@@ -107,6 +107,18 @@ func TestAStatusOfAnotherBranchAcknowledgesNothing(t *testing.T) {
 	assert.Nil(t, ours.NextFinal())
 }
 
+func TestAPromiseOrAStatusFromBeforeAnEventAcknowledgesNothing(t *testing.T) {
+	for _, spoil := range []func(*Status){func(s *Status) { s.Promised = 1 }, func(s *Status) { s.More.Tick = 899 }} {
+		g := newLog(2)
+		g.Chains[0].Add(after(t, nil, 0, 900))
+		g.SetStatus(status(g, 0, 1, 0))
+		theirs := status(g, 1, 1, 0)
+		spoil(theirs)
+		g.SetStatus(theirs)
+		assert.Nil(t, g.NextFinal())
+	}
+}
+
 func TestTiesGoBothWays(t *testing.T) {
 	g, wins := newLog(2), 0
 	for tick := range int64(100) {
@@ -117,11 +129,10 @@ func TestTiesGoBothWays(t *testing.T) {
 	assert.InDelta(t, 50, wins, 20)
 }
 
-func TestTheClockPassesWhatItAcknowledgesAndCanBeStopped(t *testing.T) {
+func TestTheClockPassesWhatItAcknowledges(t *testing.T) {
 	c := Clock{Race: 1, Zero: time.Second}
 	ahead := wire.Time{Race: 1, Tick: 500_000}
 	c.Merge(1100*time.Millisecond, ahead)
-	assert.True(t, ahead.Before(c.Stamp(c.Read(1100*time.Millisecond))))
-	c.Stop(1200 * time.Millisecond)
-	assert.Equal(t, wire.Time{Race: 1, Tick: 600_000}, c.Read(time.Hour))
+	assert.True(t, ahead.Before(c.Stamp(c.At(1100*time.Millisecond))))
+	assert.Equal(t, wire.Time{Race: 1, Tick: 600_000}, c.At(1200*time.Millisecond))
 }

@@ -21,12 +21,12 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+	"regexp"
 )
 
 const (
 	family     = "lanset journal "
-	magic      = family + "2\n"
-	oldMagic   = family + "1\n" // has the same frames, and only tables of protocol 1
+	magic      = family + "3\n"
 	headerSize = 20
 	// maxTail bytes may be unsynced, since they are kept in memory until then.
 	maxTail = 1 << 20
@@ -34,6 +34,9 @@ const (
 
 // ErrDamaged is returned for a journal that a crash cannot explain.
 var ErrDamaged = errors.New("the journal is damaged")
+
+// readable matches the first line of every version. They all have the same frames.
+var readable = regexp.MustCompile("^" + family + "[123]\n")
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -64,7 +67,7 @@ func Open(disk Disk, visit func(payload []byte, end int64) error) (*Journal, err
 	if err != nil {
 		return nil, fmt.Errorf("reading the journal: %w", err)
 	}
-	if !bytes.HasPrefix(data, []byte(magic)) && !bytes.HasPrefix(data, []byte(oldMagic)) {
+	if !readable.Match(data) {
 		if bytes.HasPrefix(data, []byte(family)) && len(data) >= len(magic) {
 			return nil, errors.New("the journal was written by a newer lanset: upgrade to resume it")
 		}
@@ -91,7 +94,10 @@ func Open(disk Disk, visit func(payload []byte, end int64) error) (*Journal, err
 	}
 	// What was read may have reached only the page cache before the crash, and
 	// the frames to come will say that it is durable.
-	if err := errors.Join(disk.Truncate(int64(end)), disk.Sync()); err != nil {
+	if !bytes.HasPrefix(data, []byte(magic)) {
+		_, err = disk.WriteAt([]byte(magic), 0) // records of this version will follow
+	}
+	if err := errors.Join(err, disk.Truncate(int64(end)), disk.Sync()); err != nil {
 		return nil, fmt.Errorf("recovering the journal: %w", err)
 	}
 	return &Journal{disk: disk, durable: int64(end), written: int64(end)}, nil

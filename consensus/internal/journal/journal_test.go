@@ -68,7 +68,7 @@ func TestAChangeIsDamageWhereItWasSyncedAndATornTailElsewhere(t *testing.T) {
 }
 
 func TestANewerFormatSaysToUpgrade(t *testing.T) {
-	_, err := read(&memory{data: []byte("lanset journal 3\nwhatever")})
+	_, err := read(&memory{data: []byte("lanset journal 4\nwhatever")})
 	require.ErrorContains(t, err, "upgrade")
 }
 

@@ -2,40 +2,39 @@
 // away. It is told who was heard, whom the table waits for, and whom memberlist
 // suspects. It answers with pings to send, and with whether to close the epoch.
 //
-// It tells two things apart. A peer that is silent has lost its link or its power:
-// it is given up quickly, and may come straight back. A peer that answers but holds
-// up the table is given longer, and has to sit out if it keeps doing so.
+// It blames nobody. A peer that is silent is given up after one [Patience], and may
+// come straight back. One that answers but holds up the table gets twice as long,
+// and has to wait before it comes back if it keeps doing so.
 package liveness
 
 import (
-	"math/rand/v2"
-	"slices"
 	"time"
 
 	"lanset/consensus/internal/timing"
-	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
 const (
-	// HeardWithin is how lately a peer must have spoken to count as reachable.
-	HeardWithin = 1500 * time.Millisecond
-
-	// A peer that drops out within flapBackoff of its return waits that long for the
-	// next. One that is blamed again within forgiveAfter waits minBackoff, and twice as
-	// long each further time.
-	forgiveAfter           = time.Minute
-	flapBackoff            = 1500 * time.Millisecond
-	minBackoff, maxBackoff = 2 * time.Second, 64 * time.Second
+	// Patience is the longest round trip that is promised to work, and a little more.
+	Patience = 2100 * time.Millisecond
+	// LateScreen is how far a screen may be behind the others, with races still fair.
+	LateScreen = 1100 * time.Millisecond
 	// RetireAfter is how long a peer may be away and still be a voter.
 	RetireAfter = 2 * time.Minute
+
+	// A peer that holds up the table again within forgiveAfter of its return waits
+	// minBackoff, and twice as long each further time, up to 64 s.
+	forgiveAfter = time.Minute
+	minBackoff   = 2 * time.Second
+	// deafAfter is how long we may hear nobody before we doubt our own link.
+	deafAfter = time.Second
 )
 
 // Member is one peer of the roster.
 type Member struct {
 	Status game.Status
 	Voter  bool
-	Blamed bool // the epoch before sent it away for an offence
+	HeldUp bool // it has just been made away for holding up the table
 }
 
 // peer is what we have seen of one member.
@@ -43,47 +42,38 @@ type peer struct {
 	Member
 	link
 	changedAt, welcomeAt time.Duration // when it last went away or came back; when it may return
-	drops, offences      int           // how often it has lately gone away, and been blamed
-	stalledAt            time.Duration // when it last held up the table
-
-	// These last for one epoch.
-	blame    wire.Offence
-	departed bool
+	holdUps              int           // how often it has lately held up the table
+	departed             bool          // it has carried on without us, in this epoch
 }
 
 // Detector is one peer's view of the others, who go by their peer numbers.
 type Detector struct {
-	Random *rand.Rand
-	// Slow is set while the table waits for proof work, and Racing while it waits
-	// for a move, which a late screen may be setting aside.
-	Slow, Racing bool
-
 	self    int
 	peers   []peer
 	present []int
-	hiccup  peak          // how much later than usual answers, or we ourselves, have been
 	heard   time.Duration // from anyone
 	deafAt  time.Duration // when we last heard someone after hearing nobody for a while
+	newsAt  time.Duration
 	watch
 }
 
-// Begin starts an epoch. If it is only history, nobody's drop is held against them.
-func (d *Detector) Begin(now time.Duration, self int, members []Member, history bool) {
+// Begin starts an epoch.
+func (d *Detector) Begin(now time.Duration, self int, members []Member) {
 	back := self >= 0 && self < len(d.peers) && d.peers[self].Status != game.Present
-	d.self, d.present = self, nil
+	d.self, d.present, d.newsAt = self, nil, now
 	d.watch = watch{listening: now, surveyedAt: now}
 	for i, m := range members {
 		if i == len(d.peers) {
-			d.peers = append(d.peers, peer{Member: m, link: newLink(now), changedAt: now, stalledAt: timing.LongAgo})
+			d.peers = append(d.peers, peer{Member: m, link: newLink(now), changedAt: now})
 		}
 		p := &d.peers[i]
 		if back || m.Status != p.Status {
 			p.checkAt = now // the link may be another than it was
 		}
 		if m.Status != p.Status {
-			p.change(now, m.Status == game.Away && !history, m.Blamed)
+			p.change(now, m)
 		}
-		p.Member, p.blame, p.departed = m, 0, false
+		p.Member, p.departed = m, false
 		p.forgetPings()
 		if m.Status == game.Present {
 			d.present = append(d.present, i)
@@ -91,21 +81,14 @@ func (d *Detector) Begin(now time.Duration, self int, members []Member, history 
 	}
 }
 
-func (p *peer) change(now time.Duration, dropped, blamed bool) {
-	if dropped && now-p.changedAt >= forgiveAfter {
-		p.drops, p.offences = 0, 0
+func (p *peer) change(now time.Duration, to Member) {
+	if to.HeldUp && now-p.changedAt >= forgiveAfter {
+		p.holdUps = 0
 	}
-	flapping := now-p.changedAt < flapBackoff
 	p.changedAt, p.welcomeAt = now, now
-	if !dropped {
-		return
-	}
-	if p.drops++; p.drops > 1 && flapping {
-		p.welcomeAt += flapBackoff
-	}
-	if blamed {
-		if p.offences++; p.offences > 1 {
-			p.welcomeAt = now + min(minBackoff<<min(p.offences-2, 8), maxBackoff)
+	if to.HeldUp {
+		if p.holdUps++; p.holdUps > 1 {
+			p.welcomeAt += minBackoff << min(p.holdUps-2, 5)
 		}
 	}
 }
@@ -116,46 +99,35 @@ func (d *Detector) Depart(peer int) { d.peers[peer].departed = true }
 // Departed reports whether Depart was called in this epoch.
 func (d *Detector) Departed(peer int) bool { return d.peers[peer].departed }
 
+// Goodbye notes that a peer has said that it is going. It counts until the peer is
+// heard again.
+func (d *Detector) Goodbye(peer int) { d.peers[peer].goodbye = true }
+
+// Gone reports whether goodbye is the last that a peer said.
+func (d *Detector) Gone(peer int) bool { return d.peers[peer].goodbye }
+
 // Reachable reports whether a peer could help to close the epoch.
 func (d *Detector) Reachable(now time.Duration, peer int) bool {
-	return peer == d.self || now-d.peers[peer].heard < HeardWithin && !d.peers[peer].departed
+	p := &d.peers[peer]
+	return peer == d.self || now-p.heard < Patience+d.Crowd() && !p.departed && !p.goodbye
 }
 
 // WelcomeAt is when an away peer may come back.
 func (d *Detector) WelcomeAt(peer int) time.Duration { return d.peers[peer].welcomeAt }
 
-// SitsOut reports whether a peer was sent away for an offence, and may not return yet.
-func (d *Detector) SitsOut(now time.Duration, peer int) bool {
-	p := &d.peers[peer]
-	return p.Status == game.Away && p.welcomeAt > max(now, p.changedAt+flapBackoff)
-}
-
-// Retirees lists the voters that have been away for too long to count on.
-func (d *Detector) Retirees(now time.Duration) (peers []int) {
-	for i := range d.peers {
-		if p := &d.peers[i]; p.Voter && p.Status == game.Away && now >= p.changedAt+RetireAfter {
-			peers = append(peers, i)
-		}
+// RetiresAt is when a peer will have been away too long to be a voter.
+func (d *Detector) RetiresAt(peer int) time.Duration {
+	if p := &d.peers[peer]; p.Voter && p.Status == game.Away {
+		return p.changedAt + RetireAfter
 	}
-	return peers
-}
-
-// Relay picks a present peer other than ourselves and these, or returns -1.
-func (d *Detector) Relay(not ...int) int {
-	relays := slices.DeleteFunc(slices.Clone(d.present), func(peer int) bool { return peer == d.self || slices.Contains(not, peer) })
-	if len(relays) == 0 {
-		return -1
-	}
-	return relays[d.Random.IntN(len(relays))]
+	return timing.Never
 }
 
 // NextDeadline is when an answer may next change with no news.
 func (d *Detector) NextDeadline(now time.Duration) time.Duration {
 	next := d.watchDeadline(now)
 	for i := range d.peers {
-		if p := &d.peers[i]; p.Status == game.Away {
-			next = timing.Next(now, next, p.welcomeAt, p.changedAt+RetireAfter)
-		}
+		next = timing.Next(now, next, d.WelcomeAt(i), d.RetiresAt(i))
 	}
 	return next
 }

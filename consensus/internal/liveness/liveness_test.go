@@ -1,14 +1,13 @@
 package liveness
 
 import (
-	"math/rand/v2"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lanset/consensus/internal/wire"
+	"lanset/consensus/internal/timing"
 	"lanset/engine/game"
 )
 
@@ -29,8 +28,8 @@ type watcher struct {
 }
 
 func newWatcher() *watcher {
-	w := &watcher{Detector: Detector{Random: rand.New(rand.NewPCG(1, 2))}}
-	w.Begin(0, 0, members(), false)
+	w := &watcher{}
+	w.Begin(0, 0, members())
 	w.run(time.Second, nobody, Wait{})
 	return w
 }
@@ -45,13 +44,13 @@ func (w *watcher) run(limit time.Duration, dead int, wait Wait) time.Duration {
 		if w.now > 0 && dead != 3 && dead != everyone {
 			w.Heard(w.now, 3) // which pings us
 		}
-		for _, ping := range w.Watch(w.now, wait, Wait{}) {
+		for _, ping := range w.Watch(w.now, [2]Wait{wait}) {
 			if w.pings = append(w.pings, ping); ping.To != dead && dead != everyone {
 				w.Heard(w.now, ping.To)
 				w.Measure(w.now, ping.To, w.now)
 			}
 		}
-		if w.Silent || w.Stuck {
+		if w.Silent() || w.Stuck() {
 			break
 		}
 	}
@@ -60,90 +59,83 @@ func (w *watcher) run(limit time.Duration, dead int, wait Wait) time.Duration {
 
 func TestASilentNeighbourIsTriedThroughAThirdPeerAndThenGivenUp(t *testing.T) {
 	w := newWatcher()
-	assert.Equal(t, minPatience, w.run(time.Minute, 1, Wait{}))
-	assert.True(t, w.Silent)
+	assert.InDelta(t, Patience, w.run(time.Minute, 1, Wait{}), float64(PingEvery))
+	assert.True(t, w.Silent())
 	assert.True(t, w.GivenUp(1))
 	assert.Contains(t, w.pings, Ping{To: 1, Via: 2})
 }
 
 func TestMemberlistsHintIsCheckedAndNotBelieved(t *testing.T) {
-	w := newWatcher()
-	w.run(5*time.Second, 3, Wait{})
-	require.False(t, w.Silent, "peer 3 is another's neighbour")
-	w.Suspect(w.now, 2)
-	w.run(5*time.Second, 3, Wait{})
-	require.False(t, w.Silent, "peer 2 answers")
-	w.Suspect(w.now, 3)
-	w.run(5*time.Second, 3, Wait{})
-	assert.True(t, w.Silent)
+	for suspect, given := range map[int]bool{2: false, 3: true} { // 3 is dead, and another's neighbour
+		w := newWatcher()
+		w.Check(w.now, suspect)
+		w.run(Patience+PingEvery, 3, Wait{})
+		assert.Equal(t, given, w.Silent())
+	}
 }
 
-func TestAPeerThatAnswersIsBlamedOnlyForItsSecondHoldUp(t *testing.T) {
-	w := newWatcher()
-	for _, want := range []wire.Offence{0, wire.Stalling} {
-		w.Begin(w.now, 0, members(), false)
-		w.run(time.Minute, nobody, Wait{Offence: wire.Stalling, For: []int{1}})
-		require.True(t, w.Stuck)
-		assert.Equal(t, want, w.Blamed(1))
+func TestAPeerThatAnswersGetsTwiceThePatienceAndManyGetMore(t *testing.T) {
+	for _, late := range [][]int{{1}, {0, 1, 2, 3}} {
+		w := newWatcher()
+		assert.Equal(t, time.Duration(2+len(late)/4*2)*Patience, w.run(time.Minute, nobody, Wait{For: late}))
+		assert.True(t, w.Stuck())
+		assert.Equal(t, late, w.Overdue(w.now))
 	}
 }
 
 func TestProgressRestartsAWait(t *testing.T) {
 	w := newWatcher()
 	for done := range 10 {
-		w.run(time.Second, nobody, Wait{Offence: wire.Stalling, For: []int{1}, Stage: Stage{Done: done}})
+		w.run(time.Second, nobody, Wait{For: []int{1}, Stage: [3]int{done}})
 	}
-	assert.False(t, w.Stuck)
+	assert.False(t, w.Stuck())
 }
 
 func TestOurOwnSleepIsNotHeldAgainstOthers(t *testing.T) {
 	w := newWatcher()
 	w.Wake(time.Hour)
-	w.Watch(time.Hour, Wait{}, Wait{})
-	assert.False(t, w.Silent)
+	w.Watch(time.Hour, [2]Wait{})
+	assert.False(t, w.Silent())
 }
 
 func TestAnAwayVoterRetires(t *testing.T) {
 	w := newWatcher()
-	w.Begin(time.Second, 0, members(2), false)
-	assert.Empty(t, w.Retirees(RetireAfter))
-	assert.Equal(t, []int{2}, w.Retirees(time.Second+RetireAfter))
+	w.Begin(time.Second, 0, members(2))
+	assert.Equal(t, time.Second+RetireAfter, w.RetiresAt(2))
+	assert.Equal(t, timing.Never, w.RetiresAt(1))
 }
 
 func TestOurOwnLostLinkIsNotHeldAgainstOurNeighbour(t *testing.T) {
 	w := newWatcher()
 	w.run(time.Minute, everyone, Wait{})
-	require.True(t, w.Silent)
+	require.True(t, w.Silent())
 	w.Heard(w.now, 2)
 	assert.False(t, w.GivenUp(1))
 }
 
-func TestPatienceFollowsTheLinkAndComesBackDown(t *testing.T) {
+func TestAGoodbyeIsBelievedAtOnceUntilThePeerIsHeardAgain(t *testing.T) {
 	w := newWatcher()
-	w.run(2*time.Second, nobody, Wait{})
-	w.Measure(w.now, 1, w.now-2*time.Second)
-	assert.Equal(t, maxPatience, w.patienceFor(1))
-	w.run(time.Minute, nobody, Wait{})
-	assert.Equal(t, minPatience, w.patienceFor(1))
-	w.Late(w.now, 200*time.Millisecond)
-	assert.Greater(t, w.patienceFor(1), time.Second)
+	w.Goodbye(2)
+	assert.True(t, w.GivenUp(2))
+	assert.False(t, w.Reachable(w.now, 2))
+	w.Heard(w.now, 2)
+	assert.False(t, w.GivenUp(2))
 }
 
-func TestOnlyABlamedPeerWaitsLongToReturn(t *testing.T) {
-	for blamed, want := range map[bool]time.Duration{false: flapBackoff, true: 16 * time.Second} {
+func TestOnlyAPeerThatKeepsHoldingUpTheTableWaitsToReturn(t *testing.T) {
+	for heldUp, want := range map[bool]time.Duration{false: 0, true: 16 * time.Second} {
 		w, away := newWatcher(), members(2)
-		away[2].Blamed = blamed
+		away[2].HeldUp = heldUp
 		for range 5 {
-			w.Begin(w.now, 0, members(), false)
-			w.Begin(w.now, 0, away, false)
+			w.Begin(w.now, 0, members())
+			w.Begin(w.now, 0, away)
 		}
 		assert.Equal(t, w.now+want, w.WelcomeAt(2))
-		assert.Equal(t, blamed, w.SitsOut(w.now, 2))
 	}
 }
 
 func TestANeighbourThatDiesBeforeItIsMeasuredIsGivenUpSoon(t *testing.T) {
-	w := &watcher{Detector: Detector{Random: rand.New(rand.NewPCG(1, 2))}}
-	w.Begin(0, 0, members(), false)
-	assert.Less(t, w.run(time.Minute, 1, Wait{}), 700*time.Millisecond)
+	w := &watcher{}
+	w.Begin(0, 0, members())
+	assert.Less(t, w.run(time.Minute, 1, Wait{}), Patience+PingEvery)
 }

@@ -13,29 +13,29 @@ import (
 	"lanset/consensus/internal/wire"
 )
 
-func newVoter(peer, voters int) *Voter {
-	return &Voter{Vote: Vote{Peer: peer}, Voters: voters, Random: rand.New(rand.NewPCG(1, 2))}
+func newVoter(peer int) *Voter {
+	return &Voter{Vote: Vote{Peer: peer}, Random: rand.New(rand.NewPCG(1, 2))}
 }
 
 // step has a voter act on some votes. Left free, it proposes a value of its own.
 func step(p *Voter, votes ...Vote) {
-	p.Follow(0, votes)
+	p.Follow(0, votes, Pace{})
 	if p.Accepted == p.Promised {
 		return
 	}
 	if Owner(p.Promised) != p.Peer {
-		if value, ok := p.Proposed(votes); ok {
+		if value, ok := Proposed(p.Promised, votes); ok {
 			p.Accept(0, value)
 		}
-	} else if promisers, latest := p.Quorum(0, votes); latest.Accepted > 0 {
+	} else if latest, ok := Quorum(p.Promised, append(votes, p.Vote), 3); ok && latest.Accepted > 0 {
 		p.Accept(0, latest.Value)
-	} else if promisers != nil {
+	} else if ok {
 		p.Accept(0, wire.Hash{byte(p.Peer + 1)})
 	}
 }
 
 func TestALaterBallotProposesWhatMayHaveBeenChosen(t *testing.T) {
-	a, b, c := newVoter(0, 3), newVoter(1, 3), newVoter(2, 3)
+	a, b, c := newVoter(0), newVoter(1), newVoter(2)
 	a.Prepare(0)
 	step(a)
 	assert.Zero(t, a.Accepted, "one promise is no majority")
@@ -60,7 +60,7 @@ func TestOneValueIsChosenHoweverVotesAreLostOrLate(t *testing.T) {
 		var history [voters][]Vote
 		var accepts []Vote
 		for peer := range voters {
-			all, history[peer] = append(all, newVoter(peer, voters)), []Vote{{Peer: peer}}
+			all, history[peer] = append(all, newVoter(peer)), []Vote{{Peer: peer}}
 		}
 		for range 100 {
 			p, from := all[random.IntN(voters)], random.IntN(voters)
@@ -85,23 +85,22 @@ func TestOneValueIsChosenHoweverVotesAreLostOrLate(t *testing.T) {
 }
 
 func TestOneVoteCannotUseUpTheBallots(t *testing.T) {
-	assert.False(t, newVoter(0, 3).Follow(0, []Vote{{Peer: 1, Promised: Ballot(1<<50, 1)}}))
+	assert.False(t, newVoter(0).Follow(0, []Vote{{Peer: 1, Promised: Ballot(1<<50, 1)}}, Pace{}))
 }
 
 func TestProposersTakeTurns(t *testing.T) {
-	p, pace := newVoter(2, 3), Pace{Rank: 2, Stagger: 10 * time.Millisecond, Grace: time.Second}
+	p, pace := newVoter(2), Pace{Rank: 2, Stagger: 10 * time.Millisecond, Turn: 2 * time.Second}
 	assert.Equal(t, timing.Never, p.NextDeadline(0, pace))
 	p.Want(time.Second, true)
 	assert.Equal(t, 1020*time.Millisecond, p.NextDeadline(time.Second, pace))
-	p.Follow(time.Second, []Vote{{Promised: Ballot(1, 0)}})
+	p.Follow(time.Second, []Vote{{Promised: Ballot(1, 0)}}, pace)
 	assert.Greater(t, p.PrepareAt(pace), 3*time.Second, "another's ballot gets its time")
 }
 
 func TestNobodyGetsTwoBallotsInARow(t *testing.T) {
-	p := newVoter(0, 3)
-	p.Turn = time.Second
+	p := newVoter(0)
 	follows := func(now time.Duration, round uint64, owner int) bool {
-		return p.Follow(now, []Vote{{Peer: owner, Promised: Ballot(round, owner)}})
+		return p.Follow(now, []Vote{{Peer: owner, Promised: Ballot(round, owner)}}, Pace{Turn: time.Second})
 	}
 	assert.True(t, follows(0, 1, 2))
 	assert.False(t, follows(2*time.Second, 2, 2))

@@ -52,3 +52,14 @@ func (t Timer) After(wait time.Duration) time.Duration {
 func Allow(bucket *rate.Limiter, now time.Duration, n int) bool {
 	return bucket.AllowN(time.Time{}.Add(now), n)
 }
+
+// Budgets is a token bucket for each peer.
+type Budgets map[int]*rate.Limiter
+
+// Of returns a peer's bucket, which starts full.
+func (b Budgets) Of(peer int, limit rate.Limit, burst int) *rate.Limiter {
+	if b[peer] == nil {
+		b[peer] = rate.NewLimiter(limit, burst)
+	}
+	return b[peer]
+}

@@ -33,13 +33,12 @@ const (
 type Hash = [sha256.Size]byte
 
 // Key is an Ed25519 public key.
-type Key = [ed25519.PublicKeySize]byte
+type Key [ed25519.PublicKeySize]byte
 
 // Kind says what an Item holds. The numbers are stored.
 type Kind uint8
 
-// The kinds up to KindSignature can stand in a transcript or on the wire; the
-// others only in a journal.
+// The kinds from KindIdentity to KindFinal stand only in a journal.
 const (
 	KindGenesis Kind = iota + 1
 	KindEvent
@@ -57,6 +56,9 @@ const (
 	KindBoot
 	KindVote
 	KindFinal
+
+	KindGoodbye
+	KindBundle
 )
 
 func (k Kind) signed() bool {

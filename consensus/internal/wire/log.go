@@ -51,7 +51,8 @@ type Status struct {
 	Version uint64
 
 	// Counts acknowledges that many events of each present peer, and so gives
-	// the author's own last seq too. Digest covers the heads at those counts.
+	// the author's own last seq too. Digest covers the heads at those counts. In a
+	// promise they acknowledge nothing, and say what the author would have in the cut.
 	Counts []int
 	Digest Hash
 	// The author's final state.
@@ -76,26 +77,8 @@ type Head struct {
 	Hash  Hash
 }
 
-// Offence is why a peer that still answers is sent away.
-type Offence uint8
-
-// The offences. The numbers are stored.
-const (
-	BadClock Offence = iota + 1
-	Flooding
-	Withholding
-	Stalling
-	Backdating // only on proof, and from protocol 2
-)
-
-// Blame names a peer that is sent away for an offence.
-type Blame struct {
-	_       struct{} `cbor:",toarray"`
-	Peer    int
-	Offence Offence
-}
-
-// Value is a way to close an epoch.
+// Value is a way to close an epoch. Its Time, Present and Retire are sent only for
+// a split: otherwise they follow from the promises in More.
 type Value struct {
 	_     struct{} `cbor:",toarray"`
 	Epoch uint64
@@ -105,11 +88,11 @@ type Value struct {
 	State Hash
 	Time  Time
 
-	Present  []int  // peers that stay or become present
-	Retire   []int  // away peers that stop being voters
-	Requests []Item // signed, to join or leave
-	Fork     []Item // none, or two events that one author signed with one seq
-	Blames   []Blame
+	Present  []int   // peers that stay or become present
+	Retire   []int   // away peers that stop being voters
+	Requests []Item  // signed, to join or leave
+	Fork     []Item  // only in stored files
+	Blames   []Blame // only in stored files
 	// Split means that Present carry on as a new table, with no majority.
 	Split bool
 
@@ -153,7 +136,8 @@ func (g *Genesis) valid() bool {
 }
 
 func (e *Event) valid() bool {
-	return natural(e.Author, e.Seq-1, e.CausePeer, e.CauseSeq) && e.Time.valid() && e.More.valid() && len(e.Body)+len(e.Proof) <= MaxBody
+	fits := len(e.Body)+len(e.Proof) <= MaxBody
+	return fits && natural(e.Author, e.Seq-1, e.CausePeer, e.CauseSeq) && e.Time.valid() && e.More.valid()
 }
 
 func (s *Status) valid() bool {
@@ -168,7 +152,7 @@ func (v *Value) valid() bool {
 		}
 	}
 	return natural(v.Step) && v.Time.valid() && perPeer(v.Present) && perPeer(v.Retire) &&
-		len(v.Requests) <= 2*MaxActive && validBlames(v.Blames) && v.More.valid() && (len(v.Fork) == 0 || len(v.Fork) == 2)
+		len(v.Requests) <= 2*MaxActive && validBlames(v.Blames) && v.More.valid()
 }
 
 func (d *Decision) valid() bool      { return len(d.Votes) <= MaxActive }

@@ -2,12 +2,14 @@ package wire
 
 import (
 	"bytes"
+	"compress/flate"
+	"io"
+	"iter"
 	"slices"
+	"sync"
 )
 
 const (
-	// Version is that of a packet's layout, and its first byte.
-	Version = 1
 	// MaxPacket is the largest packet in bytes. With its transport's headers and
 	// encryption it fits one Ethernet frame.
 	MaxPacket = 1200
@@ -19,6 +21,10 @@ const (
 	// together this many; at MaxItem each, that is 12 MB at the worst.
 	maxPartsEach = 4
 	maxParts     = 128
+
+	// perBundle statuses deflate to one packet. No bundle inflates more than maxGain times.
+	perBundle = 11
+	maxGain   = 8
 )
 
 // Tag is the start of a table's ID. It only sorts packets: signatures cover
@@ -33,7 +39,7 @@ type Header struct {
 
 // Split parts a packet's header from its run of encoded items.
 func Split(packet []byte) (h Header, items []byte, ok bool) {
-	if len(packet) < headerSize || len(packet) > MaxPacket || packet[0] != Version {
+	if len(packet) < headerSize || len(packet) > MaxPacket || packet[0] != Protocol {
 		return Header{}, nil, false
 	}
 	return Header{Table: Tag(packet[1:]), From: Key(packet[1+len(Tag{}):])}, packet[headerSize:], true
@@ -47,7 +53,7 @@ func Pack(h Header, items [][]byte) [][]byte {
 			packets[n-1] = append(packets[n-1], item...)
 			return
 		}
-		packets = append(packets, slices.Concat([]byte{Version}, h.Table[:], h.From[:], item))
+		packets = append(packets, slices.Concat([]byte{Protocol}, h.Table[:], h.From[:], item))
 	}
 	for _, item := range items {
 		if len(item) <= MaxPacket-headerSize {
@@ -61,6 +67,34 @@ func Pack(h Header, items [][]byte) [][]byte {
 		}
 	}
 	return packets
+}
+
+var deflaters = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, flate.DefaultCompression) // the level is valid
+	return w
+}}
+
+// Deflate returns encoded items in bundles, where they would take more than two packets
+// and that makes them shorter.
+func Deflate(items ...[]byte) (bundles [][]byte) {
+	if len(slices.Concat(items...)) <= 2*MaxPacket {
+		return items
+	}
+	w := deflaters.Get().(*flate.Writer)
+	defer deflaters.Put(w)
+	for run := range slices.Chunk(items, perBundle) {
+		var deflated bytes.Buffer
+		plain := slices.Concat(run...)
+		w.Reset(&deflated)
+		_, _ = w.Write(plain) // a Buffer takes everything
+		_ = w.Close()
+		bundle := Wrap(&Bundle{Data: deflated.Bytes()}).Encode()
+		if len(bundle) < len(plain) && len(plain) <= maxGain*deflated.Len() {
+			run = [][]byte{bundle}
+		}
+		bundles = append(bundles, run...)
+	}
+	return bundles
 }
 
 func name(item []byte) Prefix {
@@ -78,6 +112,34 @@ type part struct {
 	of      Prefix
 	pieces  [][]byte
 	missing int
+}
+
+// Items yields the items of a packet from one sender, with fragments put together and
+// bundles unpacked.
+func (a *Assembler) Items(from Key, data []byte) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for item := range Items(data) {
+			var piece Fragment
+			var bundle Bundle
+			whole := true
+			if item.Open(&piece) == nil {
+				item, whole = a.Add(from, &piece)
+			}
+			switch {
+			case !whole:
+			case item.Open(&bundle) == nil:
+				// What is damaged or too long just ends early.
+				inflated, _ := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(bundle.Data)), int64(maxGain*len(bundle.Data))))
+				for inner := range Items(inflated) {
+					if !yield(inner) {
+						return
+					}
+				}
+			case !yield(item):
+				return
+			}
+		}
+	}
 }
 
 // Add returns the whole item once its last piece is in.

@@ -45,6 +45,17 @@ type Ping struct {
 	Reply    bool
 }
 
+// Goodbye is the last thing that a peer sends, so that nobody waits for it.
+type Goodbye struct {
+	_ struct{} `cbor:",toarray"`
+}
+
+// Bundle is a run of encoded items, deflated. The statuses of a table are much alike.
+type Bundle struct {
+	_    struct{} `cbor:",toarray"`
+	Data []byte
+}
+
 // Fragment is one piece of an item that is too big for a packet.
 type Fragment struct {
 	_            struct{} `cbor:",toarray"`
@@ -56,14 +67,18 @@ type Fragment struct {
 func (*Ask) kind() Kind      { return KindAsk }
 func (*Echo) kind() Kind     { return KindEcho }
 func (*Ping) kind() Kind     { return KindPing }
+func (*Goodbye) kind() Kind  { return KindGoodbye }
+func (*Bundle) kind() Kind   { return KindBundle }
 func (*Fragment) kind() Kind { return KindFragment }
 
 func (a *Ask) valid() bool {
 	return perPeer(a.Counts) && (len(a.Heads) == 0 || len(a.Heads) == len(a.Counts)) &&
 		len(a.Statuses) <= MaxActive && len(a.Values) <= MaxActive
 }
-func (*Echo) valid() bool   { return true }
-func (p *Ping) valid() bool { return natural(p.From, p.To) }
+func (*Goodbye) valid() bool { return true }
+func (*Bundle) valid() bool  { return true }
+func (*Echo) valid() bool    { return true }
+func (p *Ping) valid() bool  { return natural(p.From, p.To) }
 func (f *Fragment) valid() bool {
 	return f.Index >= 0 && f.Index < f.Count && f.Count <= MaxItem/fragmentSize+1 &&
 		len(f.Data) > 0 && len(f.Data) <= fragmentSize
