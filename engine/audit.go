@@ -29,12 +29,11 @@ func (m *Match) Audit() error {
 		return errors.New("more cards are asked for than the deck holds")
 	}
 	for i, card := range cards {
-		if card != NoCard && (!slices.Contains(m.rules.deck().faces, card) || cards[:i].has(card)) {
+		if card != NoCard && (!slices.Contains(m.rules.deck().Cards, card) || cards[:i].has(card)) {
 			return fmt.Errorf("card %d is in two places, or not of this deck", card)
 		}
 	}
-	for i, s := range r.sights {
-		card := m.rules.deck().pack + Card(i)
+	for card, s := range r.sights {
 		if s.seen && !cards.has(card) || s.gone.made() && !slices.Contains(r.spent, card) {
 			return fmt.Errorf("%v was shown, and is not where it went", card)
 		}

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"time"
 	"unicode/utf8"
+
+	"lanset/engine/internal/words"
 )
 
 // The moves that play no card: the rules, the seats' own settings, and chat.
@@ -42,7 +44,7 @@ func planRules(m *Match, mv move) (effect, error) {
 	if maps.Equal(next.Flags(), from.Flags()) {
 		text := "The rules stay as they were."
 		if ignored := next.Ignores(mv.Rules); len(ignored) > 0 {
-			text = fmt.Sprintf("The rules stay as they were: %s ignores %s.", next.Way().Name, list(ignored, "and"))
+			text = fmt.Sprintf("The rules stay as they were: %s ignores %s.", next.Way().Name, words.List(ignored, "and"))
 		}
 		return func() { m.news.tell(mv.by, News{Event: RulesKept, Text: text}) }, nil
 	}

@@ -253,3 +253,13 @@ func BenchmarkClaimAfterLeavers(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyAnOldTableCanBecomeAClasses(t *testing.T) {
+	seize := engine.Action{Verb: engine.DoUpgrade, Teacher: true, On: true}
+	assert.Error(t, start(t, "", 2).Do(engine.NoSeat, seize))
+
+	resumed := start(t, "v2", 2)
+	resumed.do(engine.NoSeat, engine.DoUpgrade)
+	resumed.act(engine.NoSeat, seize)
+	assert.True(t, resumed.view().Rules.Class)
+}

@@ -70,14 +70,14 @@ type sighting struct {
 	gone mark
 }
 
-// sightings has an entry for each index of a pack.
-type sightings []sighting
+// sightings is what everyone knows of each card.
+type sightings map[Card]sighting
 
 // firstTaker finds who was first to take any of the cards.
 func (s sightings) firstTaker(cards []Card) mark {
 	var first mark
 	for _, card := range cards {
-		if k := s[card.index()].gone; k.made() && (!first.made() || k.at < first.at) {
+		if k := s[card].gone; k.made() && (!first.made() || k.at < first.at) {
 			first = k
 		}
 	}
@@ -96,6 +96,6 @@ type layout struct {
 func (l *layout) spend(card Card, by mark) {
 	l.spent = append(l.spent, card)
 	if card != NoCard {
-		l.sights[card.index()] = sighting{seen: true, gone: by}
+		l.sights[card] = sighting{seen: true, gone: by}
 	}
 }

@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"lanset/engine/internal/pack"
+)
 
 // chain is Classic where each set after the first uses cards of the set before.
 type chain struct {
@@ -14,8 +18,9 @@ func linked(claim, last []Card) bool {
 	return len(last) == 0 || board(last).shares(claim) == len(last)/2
 }
 
-func chainClaims(rule *claimRule, lying, last []Card) [][]Card {
-	return slices.DeleteFunc(rule.find(slices.Concat(last, lying)), func(claim []Card) bool { return !linked(claim, last) })
+func chainClaims(rule *pack.Claim, lying, last []Card) [][]Card {
+	return slices.DeleteFunc(rule.Find(slices.Concat(last, lying)),
+		func(claim []Card) bool { return !linked(claim, last) })
 }
 
 func (c *chain) claims() [][]Card { return chainClaims(c.rules.claim(), c.board, c.last) }
@@ -41,7 +46,7 @@ func (c *chain) plan(mv move) (effect, error) {
 
 func (c *chain) relink(last []Card, by mark) {
 	for _, card := range c.last {
-		c.sights[card.index()].gone = by
+		c.sights[card] = sighting{true, by}
 	}
 	c.last, c.changed = last, by
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"lanset/engine/internal/pack"
 )
 
 const (
@@ -31,6 +33,9 @@ func (r Rules) hasRounds() bool  { return r.notDaily() && !r.party() }
 func (r Rules) sizesBoard() bool { return r.notDaily() && !r.tactical() }
 func (r Rules) takesTeams() bool { return r.shared() && !r.tactical() }
 func (r Rules) sharedRace() bool { return r.takesTeams() && !r.party() }
+
+// timed reports whether reactions mean anything. A turn of Tactical is no race.
+func (r Rules) timed() bool { return !r.tactical() }
 
 func (r Rules) dealsUnasked() bool {
 	return !r.tactical() && !r.fixedBoard() && !r.Sprint && !r.soloPenalties()
@@ -107,13 +112,13 @@ func (r Rules) Check() error {
 
 func (r Rules) checkMix() error {
 	switch d := r.deck(); {
-	case d.pack == fourPack && r.claim() != &fourClaim:
+	case r.fourValues() && r.claim() != pack.FourSet:
 		return fmt.Errorf("%s needs the one card that completes a pair, and the %s deck has no such card: "+
-			"choose full, mini or mega", r.Mode, d.name)
-	case r.tactical() && len(d.faces) > maxSealed:
+			"choose full, mini or mega", r.Mode, d.Name)
+	case r.tactical() && len(d.Cards) > maxSealed:
 		return fmt.Errorf("the %s deck has too many cards for Tactical's secret shuffle: "+
-			"choose full, mini or four-mini", d.name)
-	case r.party() && (d.pack != 0 || r.BoardSize() < minParty):
+			"choose full, mini or four-mini", d.Name)
+	case r.party() && (!r.printedCards() || r.BoardSize() < minParty):
 		return fmt.Errorf("a party needs the full or the mini deck, and a board of at least %d", minParty)
 	case r.fixedBoard() && r.Board > maxPuzzle:
 		return fmt.Errorf("a %s of %d cards has too much to find: choose a board of at most %d",

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"lanset/engine/internal/pack"
 )
 
 const (
@@ -84,9 +86,9 @@ func (r *round) judgeClaim(mv move) (effect, error) {
 	switch pick := r.rules.Pick(); {
 	case len(mv.Cards) != pick:
 		return nil, fmt.Errorf("a claim is %d cards, not %d", pick, len(mv.Cards))
-	case !distinct(mv.Cards):
+	case !pack.Distinct(mv.Cards):
 		return nil, fmt.Errorf("a claim is %d different cards", pick)
-	case mv.Cards[0].pack() != r.rules.deck().pack:
+	case !r.rules.deck().Fits(mv.Cards[0]):
 		return nil, fmt.Errorf("%v is not of this game's deck", mv.Cards[0])
 	}
 	lastRound := lateTo(cmp.Or(r.before.firstTaker(mv.Cards), r.beforeWin.ahead(mv)), "the round was over")
@@ -99,7 +101,7 @@ func (r *round) judgeClaim(mv move) (effect, error) {
 	for _, card := range mv.Cards {
 		switch {
 		case r.flow.reaches(mv, card):
-		case r.sights[card.index()].gone.made():
+		case r.sights[card].gone.made():
 			gone = append(gone, card)
 		case mv.race == r.firstRace && r.fitsLastRound(mv.Cards, mv.race-1-lastRaces):
 			return nil, lastRound // picked just as the new round came up
@@ -119,7 +121,7 @@ func (r *round) judgeClaim(mv move) (effect, error) {
 // round, in the race numbered since or a later one.
 func (r *round) fitsLastRound(cards []Card, since int) bool {
 	return !slices.ContainsFunc(cards, func(card Card) bool {
-		s := r.before[card.index()]
+		s := r.before[card]
 		return !s.seen || s.gone.made() && s.gone.during < since
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"lanset/engine/internal/words"
 )
 
 const (
@@ -116,7 +118,7 @@ func (c *classic) lift(mv move) {
 
 func (c *classic) punish(s *seat) { s.tally.score-- }
 
-func (c *classic) claims() [][]Card { return c.rules.claim().find(c.board) }
+func (c *classic) claims() [][]Card { return c.rules.claim().Find(c.board) }
 
 func (c *classic) agreeNone() {
 	if c.undealt() == 0 {
@@ -124,7 +126,7 @@ func (c *classic) agreeNone() {
 		return
 	}
 	c.extra = true
-	c.news.notice(nil, "No set found: dealing "+plural(c.wanted(), "more card")+".")
+	c.news.notice(nil, "No set found: dealing "+words.Plural(c.wanted(), "more card")+".")
 }
 
 func (c *classic) hash(h *hasher) {

@@ -50,7 +50,7 @@ func (r *round) ask() {
 	}
 	if len(draws) > 0 {
 		sealed := r.rules.tactical() && !r.rules.OpenHands
-		r.deals.open = &request{deck: r.deals.decks, size: len(r.rules.deck().faces), sealed: sealed, draws: draws}
+		r.deals.open = &request{deck: r.deals.decks, size: len(r.rules.deck().Cards), sealed: sealed, draws: draws}
 	}
 }
 
@@ -117,7 +117,7 @@ func (r *round) deal(asked []draw, faces []int) {
 			r.dealt++
 		}
 		if cards[i] != NoCard {
-			r.sights[cards[i].index()].seen = true
+			r.sights[cards[i]] = sighting{seen: true}
 		}
 	}
 	r.flow.place(draws, cards)
@@ -141,8 +141,8 @@ func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Card
 		}
 		card := NoCard
 		if !d.private {
-			card = r.rules.deck().card(faces[i])
-			if card == NoCard || r.sights[card.index()].seen || slices.Contains(cards, card) {
+			card = r.rules.deck().Card(faces[i])
+			if card == NoCard || r.sights[card].seen || slices.Contains(cards, card) {
 				return nil, nil, false
 			}
 		}

@@ -1,18 +1,20 @@
-// Package engine holds the cards and the rules of every mode. It has no I/O, no
-// clock and no randomness: a [Match] is fed rosters, moves and cards, and equal
-// input gives equal state on every machine.
+// Package engine holds the rules of every mode of Set. It has no I/O, no clock and no
+// randomness: a [Match] is fed rosters, moves and cards, and equal input gives equal
+// state on every machine.
 //
-// Whoever runs a Match has four duties:
+// Whoever runs a Match has five duties:
 //
 //  1. Tell it who is there, with [Match.Roster].
 //  2. Turn each [Action] into a move with [Match.Prepare], and once the order of
 //     moves is agreed, play them with [Match.Apply].
 //  3. Whenever [Match.Want] asks for cards, answer with [Match.Deal].
 //  4. At [Match.Deadline], apply an empty move.
+//  5. Make the move that [View.Due] gives.
 //
 // [Match.View] is what one seat may see, and [Match.TakeNews] is what happened.
 //
-// Inside, the Match wires parts that keep their own state: the clock, the seating,
-// the voting and the round. A way to play is an entry in modes.go, which names its
-// deck (deck.go), its claim (sets.go) and its flow (flow.go).
+// Package seats knows who the players are, internal/pack what a set is, and
+// internal/evening the totals. The Match holds the votes and the game, and hands each
+// round only its table: the rules, the clock, the news, the seats and the deals. A way
+// to play is an entry in modes.go, which names its deck, its claim and its flow.
 package engine

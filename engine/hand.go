@@ -59,7 +59,7 @@ func (r *round) face(c held, peek game.Peek) Card {
 		return c.card
 	}
 	face, ok := peek(c.position)
-	if card := r.rules.deck().card(face); ok && card != NoCard && !r.sights[card.index()].seen {
+	if card := r.rules.deck().Card(face); ok && card != NoCard && !r.sights[card].seen {
 		return card
 	}
 	return NoCard

@@ -69,8 +69,9 @@ func (h *hasher) mark(k mark) {
 	h.times(k.at)
 }
 
-func (h *hasher) sightings(all sightings) {
-	for _, s := range all {
+func (h *hasher) sightings(all sightings, cards []Card) {
+	for _, card := range cards {
+		s := all[card]
 		gone := s.gone != mark{}
 		h.flags(s.seen, gone)
 		if gone {
@@ -100,7 +101,7 @@ func (m *Match) Hash() [32]byte {
 		m.hashPeers(&h)
 	}
 	for _, s := range m.seats {
-		s.hash(&h)
+		s.hash(&h, m.book.Of(s.Player).Wins)
 	}
 	h.ints(m.game.number, m.game.round)
 	h.flags(m.game.shown, m.game.hinted, m.game.early)
@@ -139,11 +140,11 @@ func (m *Match) hashVersion3(h *hasher) {
 	roster, r := m.roster.Hash(), m.round
 	*h = append(*h, roster[:]...)
 	h.flags(m.teamsFixed, m.votes.mostReady, m.clock.byTeacher, m.game.timeUp, m.game.counts,
-		r.over, r.complete, r.callExcused)
+		r.over, r.complete, r.callExcused, m.openedOld)
 	h.times(m.clock.limit, r.callWaited)
 	for _, s := range m.seats {
 		h.flags(s.gentle, s.sittingOut, s.lapsed, s.tally.gentle, s.delayed != nil)
-		h.ints(s.team, s.hints, s.hand.misses, s.tally.sets, s.tally.wrong, s.totals.Stars)
+		h.ints(s.team, s.hints, s.hand.misses, s.tally.sets, s.tally.wrong, m.book.Of(s.Player).Stars)
 		h.times(s.busyUntil)
 		for _, c := range s.hand.cards {
 			h.ints(c.holder)
@@ -160,11 +161,11 @@ func (m *Match) hashVersion3(h *hasher) {
 	}
 }
 
-func (s *seat) hash(h *hasher) {
+func (s *seat) hash(h *hasher, wins int) {
 	h.text(s.Name)
 	h.text(string(s.bot))
 	h.text(s.note)
-	h.ints(s.Peer.Number, s.totals.Wins)
+	h.ints(s.Peer.Number, wins)
 	h.list(s.kickers)
 	h.flags(s.hosted(), s.Removed())
 	h.flags(s.votes[:]...)
@@ -193,11 +194,11 @@ func (r *round) hash(h *hasher) {
 	h.ints(r.firstRace, r.dealt, r.hints)
 	h.cards(r.board)
 	h.cards(r.spent)
-	h.sightings(r.sights)
+	h.sightings(r.sights, r.rules.deck().Pack)
 	h.mark(r.lastWin)
 	h.mark(r.call)
 	h.times(r.callUntil)
-	h.sightings(r.before)
+	h.sightings(r.before, r.rules.deck().Pack)
 	h.mark(r.beforeWin)
 	r.flow.hash(h)
 }

@@ -80,10 +80,10 @@ func scriptedGame(t *testing.T, flags string) []byte {
 
 // unhashed lists the fields that are not state, or that another field stands for.
 var unhashed = map[string]string{
-	"table.rules": "setup", "Match.next": "nextSetup", "Match.evening": "not state", "table.news": "not state",
+	"table.rules": "setup", "Match.next": "nextSetup", "Match.story": "not state", "Match.games": "not state", "table.news": "not state",
 	"tally.ranking": "follows from the scores", "gameState.teams": "follows from the scores",
 	"tally.times": "timesHash", "clock.stamp": "set by each call", "round.outcome": "set only within a call",
-	"table.roster": "has its own", "seat.totals": "the evening's",
+	"table.roster": "has its own", "Match.book": "by its wins and stars",
 }
 
 // borrowed reports whether a field points to a part that another holds.
@@ -110,7 +110,13 @@ func tamper(v reflect.Value, name string, check func(name string)) {
 			tamper(v.Elem().Elem(), name, check)
 		}
 		return
-	case reflect.Map:
+	case reflect.Map: // of sightings
+		if keys := v.MapKeys(); len(keys) > 0 && name == "layout.sights" {
+			was := v.MapIndex(keys[0])
+			v.SetMapIndex(keys[0], reflect.Value{})
+			check(name)
+			v.SetMapIndex(keys[0], was)
+		}
 		return
 	case reflect.Pointer:
 		if !v.IsNil() {

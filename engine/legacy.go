@@ -33,9 +33,11 @@ func (r Rules) lacks(verb Verb) bool {
 	return r.first() && slices.Contains(second, verb) || r.legacy() && slices.Contains(third, verb)
 }
 
-// planUpgrade moves an old table to today's rules, with its seats, scores and hands as they
-// are. By a teacher's order it also makes any table a class's, or its players' own again.
+// planUpgrade moves an old table to today's rules, with its seats, scores and hands as they are.
+// Those rules knew no class, so a teacher's order may make it one's. That order also gives any
+// class's table back to its players.
 func planUpgrade(m *Match, mv move) (effect, error) {
+	byTeacher := mv.Teacher && (m.openedOld || m.rules.Class || !mv.On)
 	return func() {
 		m.roster.Legacy = false
 		m.rules.Version, m.rules.Class = 0, mv.On
@@ -44,7 +46,7 @@ func planUpgrade(m *Match, mv move) (effect, error) {
 		if m.clock.byTeacher && !mv.On {
 			m.setPaused(false, false)
 		}
-	}, when(!m.rules.legacy() && !mv.Teacher, "the table has today's rules already")
+	}, when(!m.rules.legacy() && !byTeacher, "the table has today's rules already")
 }
 
 // seatsEverLeft is how many more seats an old table could make, since it kept every one.
@@ -55,7 +57,8 @@ func (r Rules) unrecordedDelay(s *seat) time.Duration { return choose(r.legacy()
 
 // planServing turns what a peer's own seat said for its guests into the roster's moves.
 func planServing(m *Match, mv move) (effect, error) {
-	said := seats.Move{Verb: seats.Verb(mv.Verb), By: NoSeat, Name: mv.Text, Secret: mv.Secret, Lock: mv.Commit, Status: mv.Status}
+	said := seats.Move{Verb: seats.Verb(mv.Verb), By: NoSeat, Name: mv.Text, Secret: mv.Secret, Lock: mv.Commit,
+		Status: mv.Status}
 	if target := m.seats.at(mv.Target); target == mv.by && mv.Verb == DoGuestStatus {
 		return func() { mv.by.inBrowser = true }, nil
 	} else if target != nil {

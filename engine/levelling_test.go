@@ -171,3 +171,12 @@ func TestAGentleSeatsSlipsAndHintsAreItsOwn(t *testing.T) {
 	assert.True(t, tb.See(0).Result.Record)
 	assert.False(t, tb.See(1).Result.Record)
 }
+
+func TestOneWhoIsPutOutSharesNothingWithTheTeam(t *testing.T) {
+	tb := start(t, "teams=2", 3)
+	tb.Mark(2, game.Out)
+	tb.playUntil(0, over)
+	v := tb.view()
+	assert.Equal(t, []int{0}, v.Result.Winners)
+	assert.Equal(t, []any{"p2", 1, 3}, []any{v.Standings[2].Name, v.Standings[2].Stars, v.Seats[2].Place})
+}

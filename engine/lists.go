@@ -2,8 +2,6 @@ package engine
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 )
 
 // each converts every item of a list, and keeps a nil list nil.
@@ -41,15 +39,4 @@ func when(refused bool, reason string) error {
 		return errors.New(reason)
 	}
 	return nil
-}
-
-// plural counts things, as in "1 card" and "3 cards".
-func plural(n int, thing string) string { return fmt.Sprint(n, " ", thing, choose(n == 1, "", "s")) }
-
-// list joins words, as in "a, b or c".
-func list(words []string, and string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " " + and + " " + words[len(words)-1]
 }

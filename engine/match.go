@@ -2,24 +2,32 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
+	"lanset/engine/internal/evening"
 	"lanset/engine/seats"
 )
+
+// maxGames is how many games the scoreboard lists.
+const maxGames = 32
 
 // Match is one table: its seats, and the games played there one after another.
 // It is not safe for concurrent use.
 type Match struct {
 	table
-	round   *round
-	votes   voting
-	game    gameState
-	evening evening
+	round *round
+	votes voting
+	game  gameState
+	story story
+	book  evening.Book
+	games []Played // the latest
 
 	next             Rules  // of the next game; the same as rules, unless a game has ended
 	setup, nextSetup string // both, encoded
 	teamsFixed       bool   // someone has chosen a team, so they are not dealt again
 	finished         int
+	openedOld        bool // under rules of version 1 or 2
 }
 
 // New opens an empty table.
@@ -27,10 +35,10 @@ func New(rules Rules) (*Match, error) {
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
-	m := &Match{}
+	m := &Match{openedOld: rules.normal().legacy()}
 	m.roster = seats.New(door{m})
-	m.roster.Legacy = rules.normal().legacy()
-	m.news = newsLog{clock: &m.clock, hear: m.evening.hear}
+	m.roster.Legacy = m.openedOld
+	m.news = newsLog{clock: &m.clock, hear: m.story.hear}
 	m.votes = voting{table: &m.table, game: &m.game}
 	m.setNext(rules.normal())
 	return m, nil
@@ -63,7 +71,7 @@ func (m *Match) settle() {
 	}
 	if m.game.stage != ended {
 		m.game.place(m.rules, m.seats)
-		m.evening.chart(m.seats, m.clock.play-m.game.began)
+		m.story.chart(m.seats, m.clock.play-m.game.began)
 	}
 	if !m.live() {
 		return
@@ -82,7 +90,7 @@ func (m *Match) lineUp() bool {
 	}
 	stage := m.game.stage
 	m.seatNewcomers()
-	dealTeams(m.seats, m.next.Teams)
+	dealTeams(m.seats, m.next.Teams, &m.book)
 	for _, s := range m.seats {
 		if m.game.stage == running && s.present() && s.plays() && (s.hand.in || !m.rules.tactical()) {
 			s.tally.played, s.tally.gentle = true, s.gentle
@@ -140,7 +148,7 @@ func (m *Match) beginGame() {
 		s.tally, s.active = tally{}, m.clock.play
 		s.team = choose(m.teamsFixed, s.team, 0)
 	}
-	m.evening.beginGame(m.Race() + 1)
+	m.story = story{firstRace: m.Race() + 1, race: make([]Point, 0, maxPoints)}
 	m.beginRound()
 }
 
@@ -201,7 +209,7 @@ func (m *Match) closeRound() bool {
 
 // halfPlayed reports whether half of the game's cards, or of its time, are gone.
 func (m *Match) halfPlayed() bool {
-	deck := len(m.rules.deck().faces)
+	deck := len(m.rules.deck().Cards)
 	played := (m.game.round-1)*deck + choose(m.round.complete, deck, len(m.round.spent))
 	return 2*played >= m.rounds()*deck || m.clock.beyondLimit(m.clock.play+m.rules.TimeLimit/2)
 }
@@ -213,8 +221,27 @@ func (m *Match) endGame(early bool) {
 	m.clock.paused, m.clock.byTeacher, m.clock.limit = false, false, 0
 	m.votes.clear(votePause, voteEnd)
 	m.news.tell(nil, News{Event: GameOver, Text: m.game.end(m.rules, m.seats, m.clock.play)})
-	m.evening.endGame(&m.game, m.rules, m.seats)
+	m.story.chart(m.seats, m.game.took)
+	m.enterGame()
 	m.seatNewcomers()
+}
+
+// enterGame adds the game that has just ended to the evening.
+func (m *Match) enterGame() {
+	played, players := Played{Number: m.game.number, Way: m.rules.Way().Name}, m.seats.players()
+	for _, s := range players {
+		t := &s.tally
+		part := Standing{Points: t.score, Sets: t.sets, Wrong: t.wrong, Fastest: choose(m.rules.timed(), t.fastest, 0)}
+		if m.game.counts {
+			part.Stars = 1 + players.count(func(other *seat) bool { return other.tally.ahead > t.ahead })
+		}
+		if t.won {
+			part.Wins, played.Winners, played.Score = 1, append(played.Winners, s.Name), t.result
+		}
+		m.book.Add(evening.Entry{Standing: part, Player: s.Player, Hard: t.hard, Close: t.close})
+	}
+	m.book.Update()
+	m.games = append(slices.Delete(m.games, 0, max(0, len(m.games)+1-maxGames)), played)
 }
 
 func (m *Match) setPaused(paused, byTeacher bool) {

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"lanset/engine/internal/pack"
+	"lanset/engine/internal/words"
 )
 
 const (
@@ -54,7 +57,7 @@ func (o Option) refusal(text string) error {
 func Options() []Option { return slices.Clone(options) }
 
 var options = []Option{
-	{"mode", "the way to play: " + list(modeWords(), "or"),
+	{"mode", "the way to play: " + words.List(modeWords(), "or"),
 		Rules.notDaily, "", word(modeWords(), func(r *Rules) *string { return (*string)(&r.Mode) })},
 	{"players", "start once this many seats are taken; 0 waits for a player to start",
 		Rules.shared, "", number(0, MaxSeats, "0 2 3 4 5 6 7 8", func(r *Rules) *int { return &r.Players })},
@@ -122,7 +125,7 @@ func (r Rules) With(changes map[string]string) (Rules, error) {
 		i := slices.IndexFunc(options, func(o Option) bool { return o.Name == tidy(name) })
 		if i < 0 {
 			names := each(options, func(o Option) string { return o.Name })
-			return r, fmt.Errorf("unknown rule %.20q: the rules are %s", name, list(names, "and"))
+			return r, fmt.Errorf("unknown rule %.20q: the rules are %s", name, words.List(names, "and"))
 		}
 		if err := options[i].Set(&next, changes[name]); err != nil {
 			return r, err
@@ -171,21 +174,21 @@ func (r Rules) Flags() map[string]string {
 
 func tidy(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
-// words is a value that is one of a few words.
-func words(choices []string, get func(Rules) string, set func(*Rules, string)) value {
-	return value{Choices: choices, Get: get, takes: list(choices, "or"), parse: func(r *Rules, text string) bool {
+// oneOf is a value that is one of a few words.
+func oneOf(choices []string, get func(Rules) string, set func(*Rules, string)) value {
+	return value{Choices: choices, Get: get, takes: words.List(choices, "or"), parse: func(r *Rules, text string) bool {
 		set(r, text)
 		return slices.Contains(choices, text)
 	}}
 }
 
 func word(choices []string, field func(*Rules) *string) value {
-	return words(choices, func(r Rules) string { return *field(&r) }, func(r *Rules, text string) { *field(r) = text })
+	return oneOf(choices, func(r Rules) string { return *field(&r) }, func(r *Rules, text string) { *field(r) = text })
 }
 
 func either(no, yes string, field func(*Rules) *bool) value {
 	get := func(r Rules) string { return choose(*field(&r), yes, no) }
-	return words([]string{no, yes}, get, func(r *Rules, text string) { *field(r) = text == yes })
+	return oneOf([]string{no, yes}, get, func(r *Rules, text string) { *field(r) = text == yes })
 }
 
 func toggle(field func(*Rules) *bool) value {
@@ -194,7 +197,7 @@ func toggle(field func(*Rules) *bool) value {
 	return v
 }
 
-var deckValue = words(each(decks, func(d *deck) string { return string(d.name) }),
+var deckValue = oneOf(each(pack.Specs, func(d *pack.Spec) string { return string(d.Name) }),
 	func(r Rules) string { return string(r.PlayedDeck()) },
 	func(r *Rules, text string) { r.setDeck(Deck(text)) })
 
@@ -260,7 +263,7 @@ func number(least, most int, choices string, field func(*Rules) *int) value {
 var fineWords = []string{"think", "miss", "make", "harsh", "gift"}
 
 var finesValue = value{
-	Choices: fineWords, Many: true, takes: list(fineWords, "or"),
+	Choices: fineWords, Many: true, takes: words.List(fineWords, "or"),
 	Get: func(r Rules) string { return strings.Join(r.Fines, ",") },
 	parse: func(r *Rules, text string) bool {
 		given := strings.Fields(strings.ReplaceAll(text, ",", " "))
@@ -271,6 +274,6 @@ var finesValue = value{
 }
 
 // finesAmong lists the fines that some words name, once each and in their usual order.
-func finesAmong(words []string) []string {
-	return filter(fineWords, func(fine string) bool { return slices.Contains(words, fine) })
+func finesAmong(named []string) []string {
+	return filter(fineWords, func(fine string) bool { return slices.Contains(named, fine) })
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"lanset/engine/internal/pack"
+	"lanset/engine/internal/words"
 )
 
 const (
@@ -28,9 +31,9 @@ func (p *party) due() []draw { return toBoard(choose(len(p.board) == 0, maxBoard
 
 func (p *party) place(draws []draw, cards []Card) {
 	cards = p.whittle(cards, p.rules.BoardSize(), partySets)
-	if len(setClaim.find(cards)) < leastSets {
+	if len(pack.Set.Find(cards)) < leastSets {
 		p.deals.decks++
-		p.layout = layout{sights: make(sightings, len(p.sights))}
+		p.layout = layout{sights: sightings{}}
 		return
 	}
 	p.classic.place(draws, cards)
@@ -99,7 +102,7 @@ func (p *party) advance() bool {
 	case p.revealUntil == 0 && p.bellAt != 0 && (now >= p.bellAt || p.allFound()):
 		p.revealUntil, p.complete = now+min(maxReveal, p.rules.BoardTime/4), true
 		p.forgetBoard()
-		p.news.tell(nil, News{Event: Bell, Text: "The bell! This board held " + plural(len(p.claims()), "set") + "."})
+		p.news.tell(nil, News{Event: Bell, Text: "The bell! This board held " + words.Plural(len(p.claims()), "set") + "."})
 	default:
 		return false
 	}

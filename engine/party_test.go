@@ -15,7 +15,7 @@ import (
 // miss returns three cards of the board that are no set.
 func (tb table) miss() []engine.Card {
 	board := tb.board()
-	third := slices.IndexFunc(board[2:], func(c engine.Card) bool { return c != engine.Complete(board[0], board[1]) })
+	third := slices.IndexFunc(board[2:], func(c engine.Card) bool { return c != engine.Third(board[0], board[1]) })
 	return []engine.Card{board[0], board[1], board[2+third]}
 }
 

@@ -3,6 +3,9 @@ package engine
 import (
 	"slices"
 	"time"
+
+	"lanset/engine/internal/pack"
+	"lanset/engine/internal/words"
 )
 
 // dailySets is how many sets the daily puzzle aims to hold.
@@ -15,15 +18,11 @@ type puzzle struct {
 	finders []mark // by found set
 }
 
-func puzzleClaims(rule *claimRule, lying board, found [][]Card) [][]Card {
-	return slices.DeleteFunc(rule.find(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
+func unfound(rule *pack.Claim, lying board, found [][]Card) [][]Card {
+	return slices.DeleteFunc(rule.Find(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
 }
 
-func indexOfSet(sets [][]Card, set []Card) int {
-	return slices.IndexFunc(sets, func(s []Card) bool { return sameCards(s, set) })
-}
-
-func (p *puzzle) claims() [][]Card { return puzzleClaims(p.rules.claim(), p.board, p.found) }
+func (p *puzzle) claims() [][]Card { return unfound(p.rules.claim(), p.board, p.found) }
 
 func (p *puzzle) due() []draw {
 	switch {
@@ -44,7 +43,7 @@ func (l *layout) whittle(cards []Card, size, sets int) []Card {
 	for len(cards) > size {
 		i := leastNeeded(cards, sets+len(cards)-1-size)
 		l.spent = append(l.spent, cards[i])
-		l.sights[cards[i].index()] = sighting{}
+		delete(l.sights, cards[i])
 		cards = slices.Delete(cards, i, i+1)
 	}
 	return cards
@@ -55,7 +54,7 @@ func (l *layout) whittle(cards []Card, size, sets int) []Card {
 func leastNeeded(cards []Card, enough int) int {
 	best, most := 0, -1
 	for i := range cards {
-		left := len(setClaim.find(slices.Concat(cards[:i], cards[i+1:])))
+		left := len(pack.Set.Find(slices.Concat(cards[:i], cards[i+1:])))
 		if left >= enough {
 			return i
 		}
@@ -92,7 +91,7 @@ func (p *puzzle) advance() bool {
 func (p *puzzle) timers(func(time.Duration)) {}
 
 func (p *puzzle) agreeNone() {
-	p.news.notice(nil, "The board was given up with "+plural(len(p.claims()), "set")+" left.")
+	p.news.notice(nil, "The board was given up with "+words.Plural(len(p.claims()), "set")+" left.")
 	if p.rules.Daily != "" {
 		p.outcome = givenUp
 		return
@@ -117,7 +116,7 @@ func (p *puzzle) nextBoard(by mark) {
 
 func (p *puzzle) show(v *View) {
 	v.Found = cloneSets(p.found)
-	v.ToFind = len(p.rules.claim().find(p.board))
+	v.ToFind = len(p.rules.claim().Find(p.board))
 }
 
 func (p *puzzle) hash(h *hasher) {

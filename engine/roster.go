@@ -54,12 +54,12 @@ func (m *Match) followRoster() {
 		}
 	}
 	if len(changes) > 0 {
-		m.evening.rank(m.seats)
+		m.book.Update()
 	}
 }
 
 func (m *Match) addSeat(p *seats.Player) *seat {
-	s := &seat{Player: p, active: m.clock.play, totals: m.evening.totalsOf(p.ID)}
+	s := &seat{Player: p, active: m.clock.play}
 	s.tally.played = m.rules.legacy() && m.game.stage == running
 	if p.Seat == len(m.seats) {
 		m.seats = append(m.seats, nil)
@@ -166,7 +166,7 @@ func planRename(m *Match, mv move) (effect, error) {
 	return func() {
 		rename()
 		s.speak(m.clock.now) // or names would be a way round the limit on chat
-		m.evening.rank(m.seats)
+		m.book.Update()
 		called := " now called " + s.Name + "."
 		m.news.tell(s, News{Event: Renamed, Why: old, Text: old + " is" + called, ToSeat: "You are" + called})
 	}, err

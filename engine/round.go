@@ -60,8 +60,7 @@ type round struct {
 
 func newRound(t *table, newBoard func()) *round {
 	r := &round{table: t, newBoard: newBoard, dealer: NoSeat}
-	cards := t.rules.deck().pack.packSize()
-	r.sights, r.before, r.flow = make(sightings, cards), make(sightings, cards), newFlow(r)
+	r.sights, r.flow = sightings{}, newFlow(r)
 	return r
 }
 
@@ -69,9 +68,7 @@ func newRound(t *table, newBoard func()) *round {
 func (r *round) next(dealer int, countdown time.Duration) *round {
 	next := newRound(r.table, r.newBoard)
 	next.dealer, next.firstRace, next.beforeWin = dealer, r.races.current+1, r.lastWin
-	if len(r.sights) == len(next.sights) { // or else the deck has changed
-		next.before = r.sights
-	}
+	next.before = r.sights
 	if countdown > 0 {
 		next.dealAt = r.clock.play + countdown
 	}
@@ -152,7 +149,7 @@ func (r *round) heldUntil() (until time.Duration) {
 }
 
 // undealt counts the cards in the deck, those that are asked for included.
-func (r *round) undealt() int { return len(r.rules.deck().faces) - r.dealt }
+func (r *round) undealt() int { return len(r.rules.deck().Cards) - r.dealt }
 
 // allows says why a seat may not use one of the verbs of play now.
 func (r *round) allows(s *seat, verb Verb) error {

@@ -28,7 +28,7 @@ const (
 // Their encoding leaves out zero values, which keeps old encodings valid.
 type Rules struct {
 	Mode     Mode          `cbor:"1,keyasint,omitempty"`
-	Players  int           `cbor:"2,keyasint,omitempty"` // start unasked once this many seats are taken; 0 waits for a player
+	Players  int           `cbor:"2,keyasint,omitempty"` // start unasked with this many; 0 waits for a player
 	Mini     bool          `cbor:"3,keyasint,omitempty"` // the 27 filled cards
 	Rounds   int           `cbor:"4,keyasint,omitempty"` // or RoundsEach
 	CallTime time.Duration `cbor:"5,keyasint,omitempty"`
@@ -53,7 +53,7 @@ type Rules struct {
 	Deck      Deck          `cbor:"21,keyasint,omitempty"` // overrules Mini; see PlayedDeck
 	Board     int           `cbor:"22,keyasint,omitempty"` // 0 is the usual size; see BoardSize
 	Countdown time.Duration `cbor:"23,keyasint,omitempty"` // before each round's first cards
-	IdleTime  time.Duration `cbor:"24,keyasint,omitempty"` // how long a player who does nothing holds up a turn or a vote
+	IdleTime  time.Duration `cbor:"24,keyasint,omitempty"` // how long doing nothing holds up a turn or a vote
 
 	Boards    int           `cbor:"25,keyasint,omitempty"` // party: how many make a game
 	BoardTime time.Duration `cbor:"26,keyasint,omitempty"` // party: until the bell
@@ -98,7 +98,8 @@ func (r Rules) Summary() string {
 	for _, o := range options {
 		if value := o.Get(r); value != o.Get(DefaultRules()) {
 			phrase, irregular := irregularPhrases[o.Name+" "+value]
-			parts = append(parts, choose(irregular, phrase, strings.ReplaceAll(o.phrase, "*", strings.ReplaceAll(value, ",", "/"))))
+			parts = append(parts,
+				choose(irregular, phrase, strings.ReplaceAll(o.phrase, "*", strings.ReplaceAll(value, ",", "/"))))
 		}
 	}
 	return strings.Join(filter(parts, func(part string) bool { return part != "" }), ", ")

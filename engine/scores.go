@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanset/engine/game"
+	"lanset/engine/internal/words"
 )
 
 const (
@@ -47,7 +48,8 @@ type gameState struct {
 
 // need refuses a move that belongs to another stage.
 func (g *gameState) need(s stage) error {
-	return when(g.stage != s, [...]string{"the game has not started", "the game is under way", "the game is over"}[g.stage])
+	return when(g.stage != s,
+		[...]string{"the game has not started", "the game is under way", "the game is over"}[g.stage])
 }
 
 // tally is one seat's part in one game.
@@ -69,12 +71,15 @@ type tally struct {
 
 // ranking is the part of a tally that follows from the scores, and is only shown.
 type ranking struct {
-	result     int // the score that it is placed by: its own, or its team's
-	place      int
-	lastPlace  int // when this round began
-	roundStart int // the score then
-	lastRound  int // the points won in the round that ended last
-	charted    int // the score at its last Point
+	result      int // the score that it is placed by: its own, or its team's
+	place       int
+	ahead       int  // how many players are placed above it
+	barred      bool // the game has ended so that it cannot win
+	lastPlace   int  // when this round began
+	roundStart  int  // the score then
+	lastRound   int  // the points won in the round that ended last
+	charted     int  // the score at its last Point
+	hard, close int  // see evening.Entry
 }
 
 // record scores a set.
@@ -101,8 +106,8 @@ func (t *tally) beginRound() { t.roundStart, t.lastPlace = t.score, t.place }
 func (s *seat) played() bool { return s.tally.played }
 
 // endRound returns the scores in words, best first.
-func endRound(seats []*seat) string {
-	ranked := filter(seats, (*seat).played)
+func endRound(seats seating) string {
+	ranked := seats.players()
 	slices.SortStableFunc(ranked, func(a, b *seat) int { return b.tally.score - a.tally.score })
 	return strings.Join(each(ranked, func(s *seat) string {
 		s.tally.lastRound = s.tally.score - s.tally.roundStart
@@ -110,17 +115,25 @@ func endRound(seats []*seat) string {
 	}), ", ")
 }
 
-// place ranks the teams and the players as the scores stand.
-func (g *gameState) place(rules Rules, seats []*seat) {
-	g.teams = rankTeams(rules, filter(seats, choose(g.stage == gathering, (*seat).plays, (*seat).played)))
-	players := filter(seats, (*seat).played)
+// place ranks the teams and the players as the scores stand. Once the game is over,
+// those who cannot win come last.
+func (g *gameState) place(rules Rules, seats seating) {
+	players := seats.players()
+	g.teams = rankTeams(rules, choose(g.stage == gathering, filter(seats, (*seat).plays), players))
+	teamOf := func(s *seat) int { return slices.IndexFunc(g.teams, func(t Team) bool { return t.Number == s.team }) }
 	for _, s := range players {
-		s.tally.result, s.tally.place = s.tally.score, 1
-		for _, other := range players {
-			s.tally.place += choose(other.tally.score > s.tally.score, 1, 0)
+		if s.tally.result = s.tally.score; teamOf(s) >= 0 {
+			s.tally.result = g.teams[teamOf(s)].Score
 		}
-		if i := slices.IndexFunc(g.teams, func(t Team) bool { return t.Number == s.team }); i >= 0 {
-			s.tally.result, s.tally.place = g.teams[i].Score, g.teams[i].Place
+		s.tally.barred = g.stage == ended && !g.mayWin(rules, s)
+	}
+	for _, s := range players {
+		t := &s.tally
+		t.ahead = players.count(func(other *seat) bool {
+			return choose(other.tally.barred == t.barred, other.tally.result > t.result, t.barred)
+		})
+		if t.place = t.ahead + 1; teamOf(s) >= 0 && !t.barred {
+			t.place = g.teams[teamOf(s)].Place
 		}
 	}
 }
@@ -132,28 +145,19 @@ func (g *gameState) mayWin(rules Rules, s *seat) bool {
 	emptyHanded := (g.early || s.alertness == skipped) && s.tally.result <= 0
 	// In Tactical, dying or leaving can end the round.
 	fled := s.tally.died || rules.tactical() && !rules.first() && s.Status() == game.Left
-	return s.played() && !lostAlone && !emptyHanded && !fled && s.Status() != game.Out
+	return !lostAlone && !emptyHanded && !fled && s.Status() != game.Out
 }
 
-// end marks the winners, places those who cannot win last, and returns the sentence that names the winners.
-func (g *gameState) end(rules Rules, seats []*seat, now time.Duration) string {
+// end marks the winners, and returns the sentence that names them.
+func (g *gameState) end(rules Rules, seats seating, now time.Duration) string {
 	g.stage, g.took = ended, choose(g.shown, now-g.began, 0)
-	contenders := filter(seats, func(s *seat) bool { return g.mayWin(rules, s) })
+	g.place(rules, seats)
 	var winners []string
 	var score int
-	for _, s := range filter(seats, (*seat).played) {
-		contends := slices.Contains(contenders, s)
-		ahead := len(filter(contenders, func(c *seat) bool { return !contends || c.tally.result > s.tally.result }))
-		if !contends {
-			ahead += len(filter(seats, func(o *seat) bool {
-				return o.played() && !slices.Contains(contenders, o) && o.tally.result > s.tally.result
-			}))
-		}
-		if len(g.teams) == 0 {
-			s.tally.place = ahead + 1
-		}
-		if s.tally.won = contends && ahead == 0 && (g.counts || rules.legacy()); s.tally.won {
-			winners, score = append(winners, s.Name), s.tally.result
+	for _, s := range seats.players() {
+		t := &s.tally
+		if t.won = t.ahead == 0 && !t.barred && (g.counts || rules.legacy()); t.won {
+			winners, score = append(winners, s.Name), t.result
 		}
 	}
 	for _, s := range seats {
@@ -167,7 +171,7 @@ func (g *gameState) end(rules Rules, seats []*seat, now time.Duration) string {
 	case len(winners) == 1:
 		return fmt.Sprintf("%s wins with %d.", winners[0], score)
 	}
-	return fmt.Sprintf("%s share the win with %d.", list(winners, "and"), score)
+	return fmt.Sprintf("%s share the win with %d.", words.List(winners, "and"), score)
 }
 
 func (g *gameState) noteMissed(claims [][]Card) {
@@ -178,21 +182,21 @@ func (g *gameState) noteMissed(claims [][]Card) {
 	}
 }
 
-func (g *gameState) result(rules Rules, seats []*seat, viewer *seat) *Result {
+func (g *gameState) result(rules Rules, seats seating, viewer *seat) *Result {
 	r := &Result{Early: g.early, TimeUp: g.timeUp, Counts: g.counts, Took: g.took, Missed: cloneSets(g.missed)}
-	var sets, most, players int
+	var sets, most int
 	for i, s := range seats {
 		if s.tally.won {
 			r.Winners = append(r.Winners, i)
 		}
-		// A turn of Tactical is no race, so its times mean nothing.
-		r.Fastest = append(r.Fastest, choose(rules.tactical(), 0, s.tally.fastest))
-		r.Median = append(r.Median, choose(rules.tactical(), 0, s.tally.median()))
-		sets, most, players = sets+s.tally.sets, max(most, s.tally.sets), players+choose(s.played(), 1, 0)
+		r.Fastest = append(r.Fastest, choose(rules.timed(), s.tally.fastest, 0))
+		r.Median = append(r.Median, choose(rules.timed(), s.tally.median(), 0))
+		sets, most = sets+s.tally.sets, max(most, s.tally.sets)
 	}
 	aided := g.hinted || rules.Practice || viewer != nil && viewer.tally.gentle
 	r.Lost = rules.Solo && len(r.Winners) == 0
 	r.Record = g.counts && !r.Lost && !g.early && !g.timeUp && !aided
-	r.Runaway = rules.sharedRace() && !rules.Even && players > 1 && sets >= runawaySets && 4*most >= 3*sets
+	couldBeEven := rules.sharedRace() && !rules.Even && len(seats.players()) > 1
+	r.Runaway = couldBeEven && sets >= runawaySets && 4*most >= 3*sets
 	return r
 }

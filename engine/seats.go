@@ -43,9 +43,8 @@ type seat struct {
 	kickers   []int // the seats that want this one out
 	kickUntil time.Duration
 
-	hand   hand    // of this round
-	tally  tally   // of this game
-	totals *totals // of the evening
+	hand  hand  // of this round
+	tally tally // of this game
 }
 
 // alertness is how far a player who does nothing in Tactical has come.
@@ -92,6 +91,9 @@ func (all seating) count(match func(*seat) bool) (n int) {
 	}
 	return n
 }
+
+// players lists those who have a part in the game.
+func (all seating) players() seating { return filter(all, (*seat).played) }
 
 func (all seating) anyBusy() bool { return all.count((*seat).busy) > 0 }
 

@@ -53,6 +53,7 @@ func (m *Match) View(seat int, peek game.Peek) View {
 	switch {
 	case m.game.stage == ended:
 		v.Result = m.game.result(m.rules, m.seats, you)
+		m.story.tell(v.Result, m.rules.timed())
 		v.Startup, v.Turn, v.TurnUntil = false, NoSeat, 0
 	case m.clock.paused:
 		v.PausedAt, v.ResumeAt = m.clock.now, m.votes.until[votePause]
@@ -65,7 +66,8 @@ func (m *Match) View(seat int, peek game.Peek) View {
 	if m.game.stage == running {
 		v.HeldUntil = onClock(r.heldUntil())
 	}
-	m.evening.show(&v)
+	v.Standings, v.Awards = m.book.Results()
+	v.Games = each(m.games, func(p Played) Played { return Played{p.Number, p.Way, slices.Clone(p.Winners), p.Score} })
 	return v
 }
 
@@ -86,7 +88,7 @@ func (m *Match) showOffers(v *View, you *seat) {
 }
 
 func (m *Match) showSeat(s, viewer *seat, peek game.Peek) Seat {
-	h, t, onClock := &s.hand, &s.tally, m.clock.fromPlay
+	h, t, totals, onClock := &s.hand, &s.tally, m.book.Of(s.Player), m.clock.fromPlay
 	out := Seat{
 		ID: s.ID, Name: s.Name, Peer: s.Peer.Number, Status: s.Status(), Note: s.note,
 		Bot: s.bot, Hosted: s.hosted(), Removed: s.Removed(), Guest: s.guest() || s.inBrowser,
@@ -99,7 +101,7 @@ func (m *Match) showSeat(s, viewer *seat, peek game.Peek) Seat {
 		Dead:    m.rules.tactical() && !h.in && (m.game.stage == running && !s.sittingOut || t.played),
 		Exposed: h.exposed, Forfeits: h.owed, Fines: t.fines,
 		Warned: s.alertness == warned, Skipped: s.alertness == skipped,
-		Games: s.totals.Games, Wins: s.totals.Wins, Points: s.totals.Points,
+		Games: totals.Games, Wins: totals.Wins, Points: totals.Points,
 	}
 	if s.delayed != nil {
 		out.DelayedUntil = onClock(s.delayed.until)
@@ -130,5 +132,3 @@ func (v *View) hideCards() {
 	}
 	v.Discarded = NoCard
 }
-
-func cloneSets(sets [][]Card) [][]Card { return each(sets, slices.Clone[[]Card]) }

@@ -14,7 +14,7 @@ var (
 
 // tacticalSets lists the sets among cards that count under the rules.
 func tacticalSets(rules Rules, cards []Card) [][]Card {
-	return slices.DeleteFunc(rules.claim().find(cards), func(set []Card) bool {
+	return slices.DeleteFunc(rules.claim().Find(cards), func(set []Card) bool {
 		return rules.OneFeature && len(Differing(set)) != 1
 	})
 }
@@ -211,7 +211,7 @@ func (t *tactical) discard(i int, card Card) {
 func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
 	s.hand.remove(i)
 	t.board.lay(card)
-	t.sights[card.index()].seen = true
+	t.sights[card] = sighting{seen: true}
 	t.forgetPasses()
 	t.news.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.Name, how, card.Words())})
 	t.openRace()

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"time"
+
+	"lanset/engine/internal/words"
 )
 
 const (
@@ -19,7 +21,7 @@ func (t *tactical) punish(s *seat) {
 		text := s.Name + " is out of the round."
 		if !t.rules.first() {
 			if len(h.pile) > 0 {
-				text = s.Name + " is out of the round, at a cost of " + plural(len(h.pile), "set") + "."
+				text = s.Name + " is out of the round, at a cost of " + words.Plural(len(h.pile), "set") + "."
 			}
 			s.tally.score, s.tally.died, h.pile = s.tally.score-len(h.pile), true, nil
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"lanset/engine/internal/words"
 )
 
 const (
@@ -84,7 +86,8 @@ func (t *turns) watchClock() bool {
 	warnAt, idleAt := t.idleTimes()
 	if warnAt != 0 && now >= warnAt && s.alertness == awake {
 		s.alertness = warned
-		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.Name, (idleAt - warnAt).Round(time.Second/10))
+		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.Name,
+			(idleAt - warnAt).Round(time.Second/10))
 		t.news.tell(s, News{Event: IdleWarning, Text: text})
 	}
 	if until := t.turnUntil(); until == 0 || now < until || t.call.made() {
@@ -142,7 +145,8 @@ func (t *turns) fine(s *seat, kind string, n int, reason string) {
 		return
 	}
 	s.tally.fines += n
-	t.news.tell(s, News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.Name, plural(n, "fine"), reason)})
+	t.news.tell(s,
+		News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.Name, words.Plural(n, "fine"), reason)})
 }
 
 // thinking reports whether the think fines' clock runs.

@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"lanset/engine/internal/evening"
 )
 
 // dealTeams gives a team to each player who has none: by stars, each goes to the team
 // with the fewest members, and then the fewest stars.
-func dealTeams(seats []*seat, teams int) {
-	if teams == 0 {
+func dealTeams(seats seating, teams int, book *evening.Book) {
+	if teams == 0 || seats.count(func(s *seat) bool { return s.plays() && s.team == 0 }) == 0 {
 		return
 	}
 	players := filter(seats, (*seat).plays)
 	// Those who have a team are counted first.
 	slices.SortStableFunc(players, func(a, b *seat) int {
-		return cmp.Or(min(b.team, 1)-min(a.team, 1), b.totals.Stars-a.totals.Stars)
+		return cmp.Or(min(b.team, 1)-min(a.team, 1), book.Of(b.Player).Stars-book.Of(a.Player).Stars)
 	})
 	var members, stars [maxTeams + 1]int
 	for _, s := range players {
@@ -27,7 +29,7 @@ func dealTeams(seats []*seat, teams int) {
 		}
 		s.team = cmp.Or(s.team, weakest)
 		members[s.team]++
-		stars[s.team] += s.totals.Stars
+		stars[s.team] += book.Of(s.Player).Stars
 	}
 }
 

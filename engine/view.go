@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/engine/game"
+	"lanset/engine/internal/evening"
 )
 
 // Phase is the stage that a table is at.
@@ -182,6 +183,16 @@ type Find struct {
 	Seats []int         // who found it, fastest first; empty if nobody did
 	Time  time.Duration // the fastest one's reaction
 }
+
+type (
+	// Standing is one player's totals over some games: an evening's, or a class's.
+	Standing = evening.Standing
+	// Award is praise for a player who did not win the evening.
+	Award = evening.Award
+)
+
+// Rank sorts standings by stars, then wins, then points, and gives each its Place.
+func Rank(standings []Standing) { evening.Rank(standings) }
 
 // Played is one line of the scoreboard.
 type Played struct {

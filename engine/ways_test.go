@@ -16,6 +16,7 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/bot"
+	"lanset/engine/internal/pack"
 )
 
 func faces(deck engine.Deck, text string) (out []engine.Card) {
@@ -145,12 +146,12 @@ func TestAnyThreeOfFourMiniHaveExactlyOneFourth(t *testing.T) {
 	all, fourths := r.PlayedDeck().Cards(), map[[3]engine.Card]int{}
 	for _, set := range claimsAmong(r, all) {
 		require.True(t, holds(r, set))
-		require.Equal(t, set[3], engine.Complete(set[:3]...))
+		require.Equal(t, set[3], pack.Complete(set[:3]...))
 		subsets(set, nil, 3, func(three []engine.Card) { fourths[[3]engine.Card(three)]++ })
 	}
 	// Four triples for each of the 10,416 sets, and no two alike.
 	assert.Len(t, fourths, 64*63*62/6)
-	assert.Equal(t, engine.NoCard, engine.Complete(all[0], all[1]))
+	assert.Equal(t, engine.NoCard, pack.Complete(all[0], all[1]))
 }
 
 // Sets stay sets under any affine change of a card's six bits. So a selection that

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"lanset/engine/internal/pack"
+
 	"github.com/fxamacker/cbor/v2"
 )
 
@@ -112,7 +114,8 @@ func decodeMove(body []byte) (wireMove, error) {
 		return w, err
 	case w.Verb.rule() < 0:
 		return w, fmt.Errorf("unknown action %.20q", w.Verb)
-	case w.Seat < choose(w.Teacher || w.Verb == DoUpgrade, NoSeat, 0), !distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
+	case w.Seat < choose(w.Teacher || w.Verb == DoUpgrade, NoSeat, 0),
+		!pack.Distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
 		return w, errors.New("no such seat, cards or level")
 	}
 	return w, when(!bytes.Equal(w.trimmed().body(), body), "not in its one encoding")

@@ -38,7 +38,8 @@ func New(level engine.Level, seed uint64) *Bot {
 	if !ok {
 		s = skills[engine.Normal]
 	}
-	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{}, forgets: map[engine.Card]time.Duration{}}
+	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{},
+		forgets: map[engine.Card]time.Duration{}}
 }
 
 // Think returns what to do now, or else when to ask again; a wake of 0 means

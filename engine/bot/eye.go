@@ -18,9 +18,12 @@ type skill struct {
 }
 
 var skills = map[engine.Level]skill{
-	engine.Easy:    {reach: 3 * time.Second, spot: 28 * time.Second, search: 9 * time.Second, retain: time.Minute, care: hasty},
-	engine.Normal:  {reach: 2 * time.Second, spot: 13 * time.Second, search: 8 * time.Second, retain: 80 * time.Second, care: wary},
-	engine.Hard:    {reach: 1200 * time.Millisecond, spot: 5 * time.Second, search: 6 * time.Second, retain: 2 * time.Minute, care: shrewd},
+	engine.Easy: {reach: 3 * time.Second, spot: 28 * time.Second, search: 9 * time.Second, retain: time.Minute,
+		care: hasty},
+	engine.Normal: {reach: 2 * time.Second, spot: 13 * time.Second, search: 8 * time.Second, retain: 80 * time.Second,
+		care: wary},
+	engine.Hard: {reach: 1200 * time.Millisecond, spot: 5 * time.Second, search: 6 * time.Second,
+		retain: 2 * time.Minute, care: shrewd},
 	engine.Instant: {care: shrewd},
 }
 
@@ -83,7 +86,8 @@ func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Card) (fi
 // boardScale is how much longer a claim takes to notice here than among twelve
 // cards of Classic.
 func boardScale(v engine.View) float64 {
-	cards := slices.DeleteFunc(slices.Concat(v.Board, v.Seats[v.You].Hand), func(c engine.Card) bool { return c == engine.NoCard })
+	cards := slices.DeleteFunc(slices.Concat(v.Board, v.Seats[v.You].Hand),
+		func(c engine.Card) bool { return c == engine.NoCard })
 	scale := pickScale[v.Rules.Pick()] * max(float64(len(cards)), 6) / 12
 	if v.Rules.Mode == engine.Tactical {
 		scale *= tacticalScale

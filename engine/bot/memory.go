@@ -42,5 +42,6 @@ func (b *Bot) planPeek(v engine.View, next *plan) {
 		return
 	}
 	slices.SortStableFunc(cards, func(x, y engine.Card) int { return cmp.Compare(b.forgets[x], b.forgets[y]) })
-	next.consider(engine.Play(engine.DoClaim, cards[:v.Pick]...), max(b.forgets[cards[0]], max(b.acted, b.since)+b.skill.search))
+	next.consider(engine.Play(engine.DoClaim, cards[:v.Pick]...),
+		max(b.forgets[cards[0]], max(b.acted, b.since)+b.skill.search))
 }

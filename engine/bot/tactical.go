@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lanset/engine"
+	"lanset/engine/internal/pack"
 )
 
 // care is how much thought goes into a discard.
@@ -76,7 +77,8 @@ func survey(v engine.View) map[engine.Card]place {
 // cheapest picks the card to give up; of equals, the one held longest.
 func (b *Bot) cheapest(v engine.View) engine.Card {
 	places, hand := survey(v), v.Seats[v.You].Hand
-	inPlay := slices.DeleteFunc(slices.Sorted(maps.Keys(places)), func(card engine.Card) bool { return places[card] == inPile })
+	inPlay := slices.DeleteFunc(slices.Sorted(maps.Keys(places)),
+		func(card engine.Card) bool { return places[card] == inPile })
 	costs := map[engine.Card]int{}
 	for _, card := range hand {
 		costs[card] = b.cost(v, places, []engine.Card{card}, inPlay)
@@ -95,7 +97,7 @@ func (b *Bot) cost(v engine.View, places map[engine.Card]place, set, others []en
 		}
 		return total
 	}
-	last := engine.Complete(set...)
+	last := pack.Complete(set...)
 	differences := len(engine.Differing(append(set, last)))
 	unseen := places[last] == 0
 	countedBefore := !unseen && last < set[len(set)-1]

@@ -1,6 +1,10 @@
-package engine
+// Package pack knows the cards, the decks and what makes a set, and nothing of a game.
+package pack
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Card is a card of any deck.
 type Card uint16
@@ -20,11 +24,11 @@ type Feature uint8
 
 // The features, in the order of a card's text form.
 const (
-	Number Feature = iota
-	Colour
-	Shading
-	Shape
-	Border // only in the mega deck
+	number Feature = iota
+	colour
+	shading
+	shape
+	border // only in the mega deck
 )
 
 var features = [...]struct {
@@ -45,10 +49,7 @@ func (f Feature) String() string { return features[f].name }
 func (c Card) pack() Card { return c &^ 255 }
 func (c Card) index() int { return int(c & 255) }
 
-// packSize is how many faces there are in this one's pack.
-func (c Card) packSize() int { return [...]int{81, 243, 256, 0}[min(c/256, 3)] }
-
-func (c Card) valid() bool { return c.index() < c.packSize() }
+func (c Card) valid() bool { return c.index() < [...]int{81, 243, 256, 0}[min(c/256, 3)] }
 
 // Features is how many features the card has: 4, or 5 in the mega deck.
 func (c Card) Features() int {
@@ -102,12 +103,12 @@ func (c Card) Words() string {
 	if !c.valid() {
 		return "a hidden card"
 	}
-	text := c.Word(Number) + " " + c.Word(Colour) + " " + c.Word(Shading) + " " + c.Word(Shape)
-	if c.Value(Number) > 0 {
+	text := c.Word(number) + " " + c.Word(colour) + " " + c.Word(shading) + " " + c.Word(shape)
+	if c.Value(number) > 0 {
 		text += "s"
 	}
 	if c.pack() == megaPack {
-		text += " with " + c.Word(Border)
+		text += " with " + c.Word(border)
 	}
 	return text
 }
@@ -115,7 +116,7 @@ func (c Card) Words() string {
 // Differing lists the features that are not the same on all the cards. The more
 // there are, the harder a set is to see.
 func Differing(cards []Card) (differing []Feature) {
-	for f := Number; f <= Border; f++ {
+	for f := number; f <= border; f++ {
 		if slices.ContainsFunc(cards, func(c Card) bool { return c.Value(f) != cards[0].Value(f) }) {
 			differing = append(differing, f)
 		}
@@ -123,11 +124,5 @@ func Differing(cards []Card) (differing []Feature) {
 	return differing
 }
 
-// Third returns the one printed card that makes a set with a and b.
-func Third(a, b Card) Card { return Card(thirds[a%81][b%81]) }
-
-// IsSet reports whether three printed cards are distinct and make a set.
-func IsSet(a, b, c Card) bool { return a < 81 && b < 81 && a != b && Third(a, b) == c }
-
 // MarshalText returns the text form, which for NoCard is empty.
-func (c Card) MarshalText() ([]byte, error) { return []byte(choose(c.valid(), c.String(), "")), nil }
+func (c Card) MarshalText() ([]byte, error) { return []byte(strings.Trim(c.String(), "?")), nil }

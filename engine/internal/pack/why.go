@@ -1,27 +1,12 @@
-package engine
+package pack
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"lanset/engine/internal/words"
 )
-
-var numberWords = [...]string{"no", "one", "two", "three", "four", "five", "six"}
-
-// Why names the feature that keeps cards from being a claim under these rules,
-// such as "two are purple, one is red". It is empty if they are one. Where the
-// cards lie, and whose turn it is, are not its business.
-func (r Rules) Why(cards []Card) string {
-	rule := r.claim()
-	if len(cards) != rule.size || !distinct(cards) || cards[0].pack() != r.deck().pack {
-		return "a set is " + numberWords[rule.size] + " different cards"
-	}
-	why := rule.why(cards)
-	if n := len(Differing(cards)); why == "" && r.Mode == Tactical && r.OneFeature && n != 1 {
-		return fmt.Sprintf("they differ in %d features, and at this table only one may", n)
-	}
-	return why
-}
 
 // unbalanced lists the features whose values do not sum to zero.
 func unbalanced(cards []Card) []Feature { return Differing([]Card{sum(cards), cards[0].pack()}) }
@@ -35,7 +20,7 @@ func whyNoSet(cards []Card) string {
 
 func whyNoGhost(cards []Card) string {
 	if broken := unbalanced(cards); len(broken) > 0 {
-		return fmt.Sprintf("the three missing cards are no set in %s: of the six, %s", broken[0], census(cards, broken[0]))
+		return fmt.Sprintf("the three missing cards are no set in %s: of the six, %s", broken[0], whyNoSet(cards))
 	}
 	return ""
 }
@@ -52,7 +37,12 @@ func whyNoUltra(cards []Card) string {
 			broken = apart
 		}
 	}
-	return "however they are paired, the pairs need different fifth cards: at best those differ in " + list(each(broken, Feature.String), "and")
+	var names []string
+	for _, f := range broken {
+		names = append(names, f.String())
+	}
+	return "however they are paired, the pairs need different fifth cards: at best those differ in " +
+		words.List(names, "and")
 }
 
 // census counts the cards by one feature, commonest value first.
@@ -66,9 +56,12 @@ func census(cards []Card, f Feature) string {
 		}
 	}
 	slices.SortStableFunc(kinds, func(a, b Card) int { return counts[b.Value(f)] - counts[a.Value(f)] })
-	parts := each(kinds, func(card Card) string { return soMany(counts[card.Value(f)], card, f) })
-	if f == Number {
-		parts[0] += map[bool]string{true: " symbol", false: " symbols"}[kinds[0].Value(f) == 0]
+	var parts []string
+	for _, card := range kinds {
+		parts = append(parts, soMany(counts[card.Value(f)], card, f))
+	}
+	if f == number {
+		parts[0] += " symbol" + strings.Repeat("s", min(1, kinds[0].Value(f)))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -80,14 +73,14 @@ func soMany(n int, card Card, f Feature) string {
 		are, have = " is ", " has "
 	}
 	switch {
-	case f == Number || f == Border:
-		return numberWords[n] + have + word
-	case f == Shape && n > 1:
+	case f == number || f == border:
+		return words.Numbers[n] + have + word
+	case f == shape && n > 1:
 		word += "s"
-	case f == Shape && card.Value(f) == 0:
+	case f == shape && card.Value(f) == 0:
 		word = "an " + word
-	case f == Shape:
+	case f == shape:
 		word = "a " + word
 	}
-	return numberWords[n] + are + word
+	return words.Numbers[n] + are + word
 }

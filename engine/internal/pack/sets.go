@@ -1,28 +1,44 @@
-package engine
+package pack
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// claimRule says which cards make a claim.
-type claimRule struct {
-	size    int
-	find    func(cards []Card) [][]Card // every claim among the cards, once
-	why     func(claim []Card) string   // the feature that breaks it, in words, or ""
+// Claim says which cards make a claim.
+type Claim struct {
+	Size    int
+	Find    func(cards []Card) [][]Card // every claim among the cards, once
+	Why     func(claim []Card) string   // the feature that breaks it, in words, or ""
 	example string                      // with borders and shadings, which a deck may lack
 }
 
+// The claims.
 var (
-	setClaim   = claimRule{3, zeroSums(3), whyNoSet, "1RFON 2GSDL 3POSD"}
-	fourClaim  = claimRule{4, zeroSums(4), whyNoSet, "1RFO 2RSO 3BOT 4BDT"}
-	ultraClaim = claimRule{4, findUltras, whyNoUltra, "1RFOL 3RFOL 2GSDN 2POSD"}
-	ghostClaim = claimRule{6, zeroSums(6), whyNoGhost, "1RFON 2RFON 1GSSL 2GSSL 1PODD 2PODD"}
+	Set     = &Claim{3, zeroSums(3), whyNoSet, "1RFON 2GSDL 3POSD"}
+	FourSet = &Claim{4, zeroSums(4), whyNoSet, "1RFO 2RSO 3BOT 4BDT"}
+	Ultra   = &Claim{4, findUltras, whyNoUltra, "1RFOL 3RFOL 2GSDN 2POSD"}
+	Ghost   = &Claim{6, zeroSums(6), whyNoGhost, "1RFON 2RFON 1GSSL 2GSSL 1PODD 2PODD"}
 )
+
+// Example returns a true claim of a deck's cards.
+func (c *Claim) Example(deck *Spec) (cards []Card) {
+	for text := range strings.FieldsSeq(c.example) {
+		card, _ := deck.Name.Parse(text[:deck.Pack[0].Features()])
+		if !slices.Contains(deck.Cards, card) {
+			card -= Card(card.Value(shading) * card.weight(shading))
+		}
+		cards = append(cards, card)
+	}
+	return cards
+}
 
 // thirds holds the third card of every pair, since finding sets is the engine's
 // hot loop.
 var thirds = func() (table [81][81]uint8) {
 	for a := range Card(81) {
 		for b := range Card(81) {
-			for f := Number; f <= Shape; f++ {
+			for f := number; f <= shape; f++ {
 				table[a][b] += uint8((6 - a.Value(f) - b.Value(f)) % 3 * a.weight(f))
 			}
 		}
@@ -49,7 +65,7 @@ func add(a, b Card) Card { return opposite(opposite(a, b), a.pack()) }
 // Complete returns the one card that makes a set with two cards, or with three
 // of a deck with four values. It returns NoCard for any other cards.
 func Complete(cards ...Card) Card {
-	if !distinct(cards) || len(cards) == 0 || len(cards) != cards[0].Values()-1 {
+	if !Distinct(cards) || len(cards) == 0 || len(cards) != cards[0].Values()-1 {
 		return NoCard
 	}
 	return opposite(sum(cards), cards[0].pack())
@@ -111,28 +127,12 @@ func findUltras(slots []Card) (claims [][]Card) {
 	return claims
 }
 
-func sameCards(a, b []Card) bool { return len(a) == len(b) && board(a).hasAll(b) }
-
-// distinct reports whether these are different cards of one pack.
-func distinct(cards []Card) bool {
+// Distinct reports whether these are different cards of one pack.
+func Distinct(cards []Card) bool {
 	for i, card := range cards {
 		if !card.valid() || card.pack() != cards[0].pack() || slices.Contains(cards[:i], card) {
 			return false
 		}
 	}
 	return true
-}
-
-// Claims lists every claim that would win, were the viewer first to make it.
-// In Tactical that depends on whose turn it is.
-func (v View) Claims() [][]Card {
-	switch v.Rules.Flow() {
-	case TacticalFlow:
-		return tacticalClaims(v)
-	case ChainFlow:
-		return chainClaims(v.Rules.claim(), v.Board, v.Chain)
-	case PuzzleFlow, PartyFlow:
-		return puzzleClaims(v.Rules.claim(), v.Board, v.Found)
-	}
-	return v.Rules.claim().find(v.Board)
 }
