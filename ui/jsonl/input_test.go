@@ -91,7 +91,7 @@ func FuzzJSONLines(f *testing.F) {
 			require.Len(t, slices.DeleteFunc(set, func(b bool) bool { return !b }), 1, "an order is exactly one thing")
 			if o.err != nil {
 				var out strings.Builder
-				Writer{&out}.Problem(o.err.Error())
+				Writer{Out: &out}.Problem(o.err.Error())
 				require.True(t, json.Valid([]byte(out.String())))
 			}
 		}

@@ -70,10 +70,10 @@ func Run(ctx context.Context, s table.Session, opts Options) error {
 	meanwhile := func() { s.Shown(s.Snapshot().View.Race) }
 	opts.Out, opts.ErrOut = outlet.New(ctx, opts.Out, meanwhile), outlet.New(ctx, opts.ErrOut, meanwhile)
 	r := &runner{Options: opts, session: s, out: bufio.NewWriter(opts.Out)}
-	r.printer = printer{format: &logFormat{out: r.out}, errOut: opts.ErrOut}
+	r.printer = printer{Writer: Writer{r.out, opts.Log}, errOut: opts.ErrOut}
 	var lines <-chan Line
 	if !opts.Log {
-		r.printer.format, lines = &jsonFormat{Writer: Writer{r.out}}, ReadLines(ctx, opts.In)
+		lines = ReadLines(ctx, opts.In)
 	}
 	r.play(ctx, lines)
 

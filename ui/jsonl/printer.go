@@ -4,29 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"reflect"
+	"strings"
 
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/phrase"
 )
-
-// format is a way to print a table: JSON lines, or a bot's log.
-type format interface {
-	Listening(addr string)
-	Problem(message string)
-	Web(url string)
-	link(text string)
-	saved(model.Table)
-	news(engine.News)
-	state(model.Table)
-}
 
 // Feed prints a table's JSON lines for a caller that runs the session itself.
 type Feed struct{ printer printer }
 
 // NewFeed returns a Feed that makes one write to out for each line.
 func NewFeed(out io.Writer) *Feed {
-	return &Feed{printer{format: &jsonFormat{Writer: Writer{out}}, errOut: io.Discard}}
+	return &Feed{printer{Writer: Writer{Out: out}, errOut: io.Discard}}
 }
 
 // Print prints what is new in a snapshot.
@@ -34,37 +26,37 @@ func (f *Feed) Print(snapshot table.Snapshot) { f.printer.print(model.Of(snapsho
 
 // printer prints what is new in each snapshot.
 type printer struct {
-	format
+	Writer
 	errOut io.Writer
 
 	// What has been printed.
-	read                            model.Cursor
-	addr, savedAs, warning, stalled string
-	url, noWeb, badLink             string
+	read   model.Cursor
+	topics map[string]string // the latest on each
+	last   stateLine
 }
 
 func (p *printer) print(t model.Table) {
-	if changed(&p.warning, t.Warning) {
-		fmt.Fprintf(p.errOut, "lanset: warning: %s\n", t.Warning)
+	if p.topics == nil {
+		p.topics = map[string]string{}
 	}
-	if t.Link.Stalled == nil {
-		p.stalled = ""
-	} else if changed(&p.stalled, t.Link.Stalled.Error()) {
-		fmt.Fprintf(p.errOut, "lanset: %s\n", p.stalled)
-		p.Problem(p.stalled)
+	if p.changed("warning", t.Warning) {
+		p.warn(t.Warning)
 	}
-	if changed(&p.addr, t.Addr) {
+	if stalled := phrase.If(t.Link.Stalled != nil, fmt.Sprint(t.Link.Stalled)); p.changed("stalled", stalled) {
+		fmt.Fprintf(p.errOut, "lanset: %s\n", stalled)
+		p.Problem(stalled)
+	}
+	if p.changed("addr", t.Addr) {
 		p.Listening(t.Addr)
 	}
-	if changed(&p.url, t.WebURL) {
+	if p.changed("url", t.WebURL) {
 		p.Web(t.WebURL)
 	}
-	if changed(&p.noWeb, t.WebProblem) {
-		fmt.Fprintf(p.errOut, "lanset: warning: %s\n", t.WebProblem)
+	if p.changed("web", t.WebProblem) {
+		p.warn(t.WebProblem)
 	}
-	if news := t.LinkNews(); news != p.badLink {
-		p.badLink = news
-		p.link(cmp.Or(news, model.LinkIsBack))
+	if link := cmp.Or(t.LinkNews(), phrase.If(p.topics["link"] != "", model.LinkIsBack)); p.changed("link", link) {
+		write(p.Writer, shortLine{Type: "link", Text: link}, link)
 	}
 	// No news is printed before the seat, nor again for a snapshot that is older.
 	if !t.Ready || t.NewsCount < p.read.News {
@@ -72,8 +64,7 @@ func (p *printer) print(t model.Table) {
 	}
 	t.RefusalCount = max(t.RefusalCount, p.read.Refusals)
 	if lost := t.NewsCount - p.read.News - len(t.News); lost > 0 {
-		fmt.Fprintf(p.errOut,
-			"lanset: warning: %d verdicts and notices went by too fast to print; the transcript has them\n", lost)
+		p.warn(fmt.Sprint(lost, " verdicts and notices went by too fast to print; the transcript has them"))
 	}
 	news, refusals := p.read.Read(t)
 	for _, reason := range refusals {
@@ -86,17 +77,53 @@ func (p *printer) print(t model.Table) {
 		p.state(t)
 	}
 	// A transcript is also saved on leaving, when there may have been no seat yet.
-	if changed(&p.savedAs, t.Saved) {
-		p.saved(t)
+	if p.changed("saved", t.Saved) {
+		write(p.Writer, shortLine{Type: "saved", Path: t.Saved, Hash: t.Results().Hash}, "Saved "+t.Saved)
 	}
 	if err := t.Failure(); err != nil {
 		p.Problem(err.Error())
 	}
 }
 
-// changed notes a value, and reports whether it is new and worth printing.
-func changed(last *string, value string) bool {
-	isNew := value != *last && value != ""
-	*last = value
+// changed notes the latest on a topic, and reports whether it is new and worth printing.
+func (p *printer) changed(topic, value string) bool {
+	isNew := value != p.topics[topic] && value != ""
+	p.topics[topic] = value
 	return isNew
+}
+
+func (p *printer) warn(text string) { fmt.Fprintf(p.errOut, "lanset: warning: %s\n", text) }
+
+func (p *printer) news(n engine.News) {
+	if !model.IsVerdict(n) {
+		says := phrase.If(n.Kind == engine.Chat, n.Name+" says: ")
+		write(p.Writer, shortLine{Type: string(n.Kind), Player: n.Name, Text: n.Text, Event: n.Event}, says+n.Text)
+		return
+	}
+	write(p.Writer, verdictLine{
+		Type: "verdict", Player: n.Name, Cards: cardNames(n.Cards), Result: n.Kind, Why: n.Why,
+		ReactionMS: ms(n.Reaction), MarginMS: ms(n.Margin), Points: n.Points,
+	}, n.Text)
+}
+
+func (p *printer) state(t model.Table) {
+	if !p.log {
+		if line := newStateLine(t); !reflect.DeepEqual(line, p.last) {
+			p.last = line
+			write(p.Writer, line, "")
+		}
+		return
+	}
+	var headline string
+	switch t.View.You = engine.NoSeat; { // a log calls everyone by name
+	case t.Stuck():
+		headline = "Paused, waiting for " + strings.Join(t.WaitingFor(), ", ") + "."
+	case t.View.Phase == engine.Lobby && t.Addr != "":
+		headline = "In the lobby of " + t.Table + ": " + t.View.Rules.Summary() + "."
+	case t.Over():
+		headline = "Final scores: " + t.ScoreLine() + "."
+	}
+	if p.changed("headline", headline) {
+		fmt.Fprintln(p.Out, headline)
+	}
 }

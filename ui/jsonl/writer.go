@@ -2,11 +2,10 @@ package jsonl
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
-	"reflect"
 
 	"lanset/engine"
-	"lanset/ui/internal/model"
 )
 
 type verdictLine struct {
@@ -36,52 +35,35 @@ type shortLine struct {
 
 // Writer prints JSON lines. It ignores write errors, so Out should be a
 // bufio.Writer, which returns the first of them when it is flushed.
-type Writer struct{ Out io.Writer }
+type Writer struct {
+	Out io.Writer
+	log bool // print each line's sentence in its place, as --bot does without --json
+}
 
-func write[T stateLine | verdictLine | shortLine](w Writer, line T) {
+func write[T stateLine | verdictLine | shortLine](w Writer, line T, sentence string) {
+	if w.log {
+		fmt.Fprintln(w.Out, sentence)
+		return
+	}
 	encoder := json.NewEncoder(w.Out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(line)
 }
 
 // Listening prints the address that others can join.
-func (w Writer) Listening(addr string) { write(w, shortLine{Type: "listening", Addr: addr}) }
+func (w Writer) Listening(addr string) {
+	write(w, shortLine{Type: "listening", Addr: addr}, "Listening on "+addr+".")
+}
 
 // Problem prints an error.
-func (w Writer) Problem(message string) { write(w, shortLine{Type: "error", Message: message}) }
+func (w Writer) Problem(message string) {
+	write(w, shortLine{Type: "error", Message: message}, message)
+}
 
 // Saved prints the path of a file that has been written.
-func (w Writer) Saved(path string) { write(w, shortLine{Type: "saved", Path: path}) }
+func (w Writer) Saved(path string) { write(w, shortLine{Type: "saved", Path: path}, "Saved "+path) }
 
 // Web prints the address of the page for guests.
-func (w Writer) Web(url string) { write(w, shortLine{Type: "web", URL: url}) }
-
-// jsonFormat is the output of --json.
-type jsonFormat struct {
-	Writer
-	last stateLine
-}
-
-func (f *jsonFormat) news(n engine.News) {
-	if !model.IsVerdict(n) {
-		write(f.Writer, shortLine{Type: string(n.Kind), Player: n.Name, Text: n.Text, Event: n.Event})
-		return
-	}
-	write(f.Writer, verdictLine{
-		Type: "verdict", Player: n.Name, Cards: cardNames(n.Cards), Result: n.Kind, Why: n.Why,
-		ReactionMS: ms(n.Reaction), MarginMS: ms(n.Margin), Points: n.Points,
-	})
-}
-
-func (f *jsonFormat) link(text string) { write(f.Writer, shortLine{Type: "link", Text: text}) }
-
-func (f *jsonFormat) saved(t model.Table) {
-	write(f.Writer, shortLine{Type: "saved", Path: t.Saved, Hash: t.Results().Hash})
-}
-
-func (f *jsonFormat) state(t model.Table) {
-	if line := newStateLine(t); !reflect.DeepEqual(line, f.last) {
-		f.last = line
-		write(f.Writer, line)
-	}
+func (w Writer) Web(url string) {
+	write(w, shortLine{Type: "web", URL: url}, "Guests can play at "+url)
 }

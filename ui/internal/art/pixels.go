@@ -156,6 +156,8 @@ func (s *sheet) pixel(card engine.Card, x, y int, tinted bool) pixel {
 	rows := s.shapes[card.Value(engine.Shape)]
 	inside := func(x, y int) bool { return y >= 0 && y < len(rows) && x >= 0 && x < len(rows[y]) && rows[y][x] == '#' }
 	edge := !inside(x-1, y) || !inside(x+1, y) || !inside(x, y-1) || !inside(x, y+1)
+	// With no tint, an oval keeps its sides, or it would pass for another shape.
+	gaps := !edge || card.Value(engine.Shape) != oval
 	switch shading := card.Value(engine.Shading); {
 	case !inside(x, y):
 		return face
@@ -163,13 +165,12 @@ func (s *sheet) pixel(card engine.Card, x, y int, tinted bool) pixel {
 		return face
 	case shading == striped && y%2 == 1 && tinted:
 		return tint
-	// With no tint, an oval keeps its sides, or its bars would pass for a squiggle's.
-	case shading == striped && y%2 == 1 && (!edge || card.Value(engine.Shape) != oval):
+	case shading == striped && y%2 == 1 && gaps:
 		return face
 	// A pale body keeps the shape whole, and tells dots from stripes at a glance.
 	case shading == dotted && tinted && (edge || y%2 == 0 || (x+y/2)%2 == 0):
 		return blend
-	case shading == dotted && !tinted && (x+y)%2 == 1:
+	case shading == dotted && !tinted && (x+y)%2 == 1 && gaps:
 		return face
 	}
 	return ink

@@ -114,7 +114,7 @@ const crowd = 6
 // Advice names the way to play that fits so many players.
 func Advice(seated int) string {
 	if seated > crowd {
-		return "With " + phrase.Count(seated, "player") + ", try Party: everyone scores."
+		return "With " + phrase.Count(seated, "player") + ", Party fits best: everyone scores."
 	}
 	return fmt.Sprintf("Classic suits up to %d players, and Party any more.", crowd)
 }

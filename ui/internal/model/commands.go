@@ -137,15 +137,14 @@ func (t Table) betweenGames() []Command {
 	}
 	rules, guests := t.offer(InSight, engine.DoRules, "Change the game"), t.guests()
 	start := t.offer(Primary, engine.DoRematch, "Ready for the next game")
-	switch {
-	case !t.Over():
-		add.Rank, guests.Rank = InSight, InSight
-		return []Command{t.offer(Primary, engine.DoStart, "Start"), guests, rules, add, remove}
-	case t.Me().Ready:
+	if !t.Over() {
+		start, add.Rank, guests.Rank = t.offer(Primary, engine.DoStart, "Start"), InSight, InSight
+	}
+	if t.Me().Ready {
 		start = t.offer(InSight, engine.DoUnready, "Not ready after all")
 		start.Short = "not ready"
 	}
-	return []Command{start, rules, guests, add, remove}
+	return []Command{start, guests, rules, add, remove}
 }
 
 func (t Table) guests() Command {

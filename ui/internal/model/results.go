@@ -107,13 +107,16 @@ func gameName(r engine.Rules) string {
 // Scores lists every player. During a game they are in seat order, so that a new
 // score cannot move a cursor onto somebody else.
 func (t Table) Scores() Grid {
-	r := t.View.Result
-	if r == nil {
-		return grid("Player", t.Players(), func(p Player) []string {
+	r, players := t.View.Result, t.Players()
+	if t.Over() {
+		players = t.Ranking()
+	}
+	if r == nil || t.Tactical() { // which is no race
+		return grid("Player", players, func(p Player) []string {
 			return []string{fmt.Sprint(p.Score), fmt.Sprint(p.Wins)}
 		}, "Score", "Wins")
 	}
-	return grid("Player", t.Ranking(), func(p Player) []string {
+	return grid("Player", players, func(p Player) []string {
 		own := func(times []time.Duration) string {
 			if p.Index >= len(times) { // who came after the game
 				return "-"
