@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"lanset/engine/game"
 )
 
 const (
@@ -19,12 +17,8 @@ const (
 
 // delayed is a claim or a call that is serving its seat's delay.
 type delayed struct {
-	verb   Verb
-	cards  []Card
-	opened []game.Opening // those of them that are private
-	race   int
-	at     time.Duration // its own stamp
-	until  time.Duration // in play
+	move
+	until time.Duration // in play
 }
 
 // delays gives each seat's delay as the scores stand.
@@ -55,22 +49,16 @@ func (r *round) delayOf(mv move) time.Duration {
 }
 
 func (r *round) delay(mv move, by time.Duration) {
-	d := &delayed{verb: mv.Verb, cards: mv.Cards, race: mv.race, at: mv.at, until: r.clock.play + by}
-	for _, c := range mv.by.hand.cards {
-		if face, ok := mv.peek(c.position); ok {
-			d.opened = append(d.opened, game.Opening{Position: c.position, Face: face})
-		}
-	}
-	mv.by.delayed = d
+	mv.by.delayed = &delayed{mv, r.clock.play + by}
 	text := fmt.Sprintf("%s's %s counts in %v.", mv.by.Name, mv.Verb, by)
 	r.news.tell(mv.by, News{Event: Delayed, Cards: mv.Cards, Text: text, private: true})
 }
 
 // delayedMove is a seat's waiting move, as if made when its delay ends.
 func (r *round) delayedMove(s *seat) move {
-	d, at := s.delayed, r.clock.fromPlay(s.delayed.until)
-	w := wireMove{Action: Play(d.verb, d.cards...), Seat: s.Seat}
-	return move{wireMove: w, by: s, race: d.race, at: at, waited: at - d.at, peek: peekAt(d.opened)}
+	mv, at := s.delayed.move, r.clock.fromPlay(s.delayed.until)
+	mv.at, mv.waited = at, at-mv.at
+	return mv
 }
 
 // endDelay plays one move that has served its delay, or that can no longer win. It

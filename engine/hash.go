@@ -150,13 +150,9 @@ func (m *Match) hashVersion3(h *hasher) {
 			h.ints(c.holder)
 		}
 		if d := s.delayed; d != nil {
-			h.text(string(d.verb))
-			h.cards(d.cards)
+			h.text(string(d.body()))
+			h.ints(d.race)
 			h.times(d.at, d.until)
-			h.ints(d.race, len(d.opened))
-			for _, o := range d.opened {
-				h.ints(o.Position, o.Face)
-			}
 		}
 	}
 }

@@ -83,6 +83,7 @@ var unhashed = map[string]string{
 	"table.rules": "setup", "Match.next": "nextSetup", "Match.story": "not state", "Match.games": "not state", "table.news": "not state",
 	"tally.ranking": "follows from the scores", "gameState.teams": "follows from the scores",
 	"tally.times": "timesHash", "clock.stamp": "set by each call", "round.outcome": "set only within a call",
+	"delayed.move": "as its body",
 	"table.roster": "has its own", "Match.book": "by its wins and stars",
 }
 

@@ -241,7 +241,7 @@ func (m *Match) enterGame() {
 		m.book.Add(evening.Entry{Standing: part, Player: s.Player, Hard: t.hard, Close: t.close})
 	}
 	m.book.Update()
-	m.games = append(slices.Delete(m.games, 0, max(0, len(m.games)+1-maxGames)), played)
+	m.games = append(slices.Clone(m.games[max(0, len(m.games)+1-maxGames):]), played) // views share the old
 }
 
 func (m *Match) setPaused(paused, byTeacher bool) {

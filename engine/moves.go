@@ -159,7 +159,7 @@ func (m *Match) read(mv game.Move) (move, bool) {
 	s := m.author(w, mv.Peer)
 	race := max(0, min(mv.Race, m.Race(), cmp.Or(w.Race, m.Race())))
 	own := s != nil && s.Peer.Number == mv.Peer && mv.Peer >= 0 && mv.Peer < len(m.roster.Peers)
-	return move{wireMove: w, by: s, race: race, peek: peekAt(mv.Opened)}, err == nil && own
+	return move{wireMove: w, by: s, race: race, peek: peekAt(slices.Clone(mv.Opened))}, err == nil && own
 }
 
 // author returns a move's seat, or nil. A peer needs none to pass on a teacher's

@@ -180,7 +180,7 @@ func (r *round) followStatus(s *seat) {
 	if r.caller() == s.Seat {
 		r.endCall()
 	}
-	if s.delayed != nil && (s.delayed.verb == DoCall || !s.taken()) {
+	if s.delayed != nil && (s.delayed.Verb == DoCall || !s.taken()) {
 		s.delayed = nil
 	}
 }

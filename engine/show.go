@@ -34,9 +34,8 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		You: choose(you == nil, NoSeat, seat), Dealer: r.dealer, Votes: m.votes.open(),
 		Deck: r.undealt(), Board: slices.Clone(r.board), Pick: m.rules.Pick(), Hinted: m.game.hinted,
 		Caller: r.caller(), CallUntil: onClock(r.callUntil), Turn: NoSeat, Discarded: NoCard,
+		Teams: m.game.teams, Games: m.games,
 	}
-	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
-	v.Teams = each(m.game.teams, func(t Team) Team { return Team{t.Number, t.Score, t.Place, slices.Clone(t.Seats)} })
 	v.Seats = make([]Seat, len(m.seats))
 	for i, delay := range r.delays() {
 		v.Seats[i] = m.showSeat(m.seats[i], you, peek)
@@ -67,7 +66,6 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		v.HeldUntil = onClock(r.heldUntil())
 	}
 	v.Standings, v.Awards = m.book.Results()
-	v.Games = each(m.games, func(p Played) Played { return Played{p.Number, p.Way, slices.Clone(p.Winners), p.Score} })
 	return v
 }
 
@@ -83,7 +81,7 @@ func (m *Match) showOffers(v *View, you *seat) {
 		}
 	}
 	if d := you.delayed; d != nil {
-		v.Delayed = new(Play(d.verb, d.cards...))
+		v.Delayed = new(Play(d.Verb, d.Cards...))
 	}
 }
 

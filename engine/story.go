@@ -30,15 +30,9 @@ func (y *story) hear(s *seat, n News) {
 // keepBest keeps the feat with the shorter time.
 func keepBest(best **Feat, f Feat) {
 	if *best == nil || f.Time < (*best).Time {
-		*best = f.clone()
+		f.Cards = slices.Clone(f.Cards)
+		*best = &f
 	}
-}
-
-func (f *Feat) clone() *Feat {
-	if f == nil {
-		return nil
-	}
-	return &Feat{f.Seat, f.Rival, slices.Clone(f.Cards), f.Time}
 }
 
 // chart notes each score that has changed.
@@ -69,7 +63,7 @@ func (y *story) thin() {
 
 // tell adds the story to a game's result.
 func (y *story) tell(r *Result, timed bool) {
-	r.Race, r.FastestSet, r.Closest = slices.Clone(y.race), choose(timed, y.fastest, nil).clone(), y.closest.clone()
+	r.Race, r.FastestSet, r.Closest = slices.Clone(y.race), choose(timed, y.fastest, nil), y.closest
 	if n := len(r.Race); n > 0 && r.Race[n-1].At < r.Took { // so that the chart runs to the end
 		r.Race = append(r.Race, Point{r.Took, r.Race[n-1].Seat, r.Race[n-1].Score})
 	}

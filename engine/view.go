@@ -25,8 +25,8 @@ const (
 // NoSeat stands for nobody, or for a spectator.
 const NoSeat = -1
 
-// View is all that one seat may see. It shares no memory that the Match will
-// change. Its times are on the game clock, and 0 stands for no such time.
+// View is all that one seat may see. It is to read, and shares no memory that the Match
+// will change. Its times are on the game clock, and 0 stands for no such time.
 type View struct {
 	Rules  Rules
 	Next   Rules // of the next game: Rules, unless they were changed since this one ended

@@ -52,49 +52,49 @@ func decode[T wireMove | Rules](data []byte) (value T, err error) {
 }
 
 // trimmed keeps only the fields that the verb uses, so that an action has one encoding.
-func (a wireMove) trimmed() wireMove {
-	w := wireMove{Seat: a.Seat, Resume: a.Resume && a.Verb == DoPause}
-	w.Verb, w.Teacher = a.Verb, a.Teacher
-	switch a.Verb {
+func (w wireMove) trimmed() wireMove {
+	t := wireMove{Seat: w.Seat, Resume: w.Resume && w.Verb == DoPause}
+	t.Verb, t.Teacher = w.Verb, w.Teacher
+	switch w.Verb {
 	case DoCall:
-		w.Race = max(0, a.Race)
+		t.Race = max(0, w.Race)
 	case DoClaim:
-		w.Race, w.Cards = max(0, a.Race), a.Cards
+		t.Race, t.Cards = max(0, w.Race), w.Cards
 	case DoDiscard:
-		w.Cards = a.Cards
+		t.Cards = w.Cards
 	case DoChat:
-		w.Text = Clean(a.Text, MaxChat+2) // too long a text stays too long
+		t.Text = Clean(w.Text, MaxChat+2) // too long a text stays too long
 	case DoNote, DoServe:
-		w.Text = Clean(a.Text, maxNote)
+		t.Text = Clean(w.Text, maxNote)
 	case DoKick, DoRemoveBot:
-		w.Target = a.Target
+		t.Target = w.Target
 	case DoAddBot, DoAutoplay:
-		w.Level = a.Level
+		t.Level = w.Level
 	case DoHandicap:
-		w.Target, w.Delay = a.Target, a.Delay
+		t.Target, t.Delay = w.Target, w.Delay
 	case DoRename:
-		w.Text = Clean(a.Text, MaxName+2)
+		t.Text = Clean(w.Text, MaxName+2)
 	case DoRules:
-		w.Rules = map[string]string{}
-		for _, name := range slices.Sorted(maps.Keys(a.Rules)) {
-			w.Rules[Clean(name, maxNote)] = Clean(a.Rules[name], maxNote)
+		t.Rules = map[string]string{}
+		for _, name := range slices.Sorted(maps.Keys(w.Rules)) {
+			t.Rules[Clean(name, maxNote)] = Clean(w.Rules[name], maxNote)
 		}
 	case DoPause:
-		w.On = a.On && a.Teacher
+		t.On = w.On && w.Teacher
 	case DoGuests, DoSitOut, DoBusy, DoLapse, DoUpgrade:
-		w.On = a.On
+		t.On = w.On
 	case DoTeam:
-		w.Target, w.Team = a.Target, a.Team
+		t.Target, t.Team = w.Target, w.Team
 	case DoGentle:
-		w.Target, w.On = a.Target, a.On
+		t.Target, t.On = w.Target, w.On
 	case DoAddGuest:
-		w.Text, w.Commit = Clean(a.Text, MaxName), a.Commit
+		t.Text, t.Commit = Clean(w.Text, MaxName), w.Commit
 	case DoMoveGuest:
-		w.Target, w.Secret, w.Commit = a.Target, a.Secret, a.Commit
+		t.Target, t.Secret, t.Commit = w.Target, w.Secret, w.Commit
 	case DoGuestStatus:
-		w.Target, w.Status = a.Target, a.Status
+		t.Target, t.Status = w.Target, w.Status
 	}
-	return w
+	return t
 }
 
 func (w wireMove) body() []byte {
