@@ -33,7 +33,8 @@ func TestAHandoutHoldsNoAnswers(t *testing.T) {
 	for _, a := range assignments {
 		solved, blank := read(t, source, a.file), read(t, dir, a.file)
 		assert.Equal(t, strings.Count(solved, marker), strings.Count(blank, "is not written yet"), a.name)
-		lines := strings.Count(solved, "\n") - strings.Count(blank, "\n") + strings.Count(solved, marker)
+		// Each emptied function still has three lines.
+		lines := strings.Count(solved, "\n") - strings.Count(blank, "\n") + 3*strings.Count(solved, marker)
 		assert.True(t, lines >= 50 && lines <= 200, "%s takes %d lines", a.name, lines)
 	}
 	assert.ErrorContains(t, handout(source, dir, assignments), "is not empty")
@@ -127,7 +128,7 @@ func TestEachBreakOfAnAssignmentCostsMarks(t *testing.T) {
 func TestLeavingEarlyPassesNoTest(t *testing.T) {
 	needsCourse(t)
 	a := assignments[3]
-	report, err := grade(source, handIn(t, a, "import (", "import \"syscall\"\nimport (", "\n)\n\nconst", "\n)\n\nfunc init() { syscall.Exit(0) }\n\nconst"), []assignment{a})
+	report, err := grade(source, handIn(t, a, `import "lanset/consensus/internal/wire"`, `import ("syscall"; "lanset/consensus/internal/wire"); func init() { syscall.Exit(0) }`), []assignment{a})
 	require.NoError(t, err)
 	assert.Zero(t, report.Score)
 	assert.Contains(t, report.Tests[0].Output, "stopped before its end")

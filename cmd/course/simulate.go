@@ -27,7 +27,7 @@ func simulate(calm bool, picture string) error {
 		var failure error
 		fewest := 0
 		for seed := range games {
-			cfg := sim.Config{Seed: seed + 1, Peers: peers, Mode: engine.Classic, Calm: calm}
+			cfg := sim.Config{Seed: seed + 1, Peers: peers, Mode: engine.Classic, Calm: calm, Short: true}
 			if report, err := sim.Run(cfg); err != nil && (failure == nil || report.Steps < fewest) {
 				smallest, failure, fewest = cfg, err, report.Steps
 			}

@@ -16,11 +16,16 @@ type Status struct {
 	Matched bool
 }
 
+// findStatus returns where a peer's status is in Statuses, or where it would go.
+//
+//course:write
 func (g *Log) findStatus(peer int) (int, bool) {
 	return slices.BinarySearchFunc(g.Statuses, peer, func(s *Status, peer int) int { return s.Author - peer })
 }
 
 // Status returns a peer's latest status, or nil.
+//
+//course:write
 func (g *Log) Status(peer int) *Status {
 	if i, ok := g.findStatus(peer); ok {
 		return g.Statuses[i]
@@ -28,7 +33,10 @@ func (g *Log) Status(peer int) *Status {
 	return nil
 }
 
-// SetStatus replaces the status of its author.
+// SetStatus keeps a status in place of its author's last. That one is first tried with
+// match, since it may be the only one that fits our chains for some time.
+//
+//course:write
 func (g *Log) SetStatus(s *Status) {
 	if i, ok := g.findStatus(s.Author); ok {
 		g.match(g.Statuses[i]) // it may be the only one that we can match for some time
@@ -38,7 +46,11 @@ func (g *Log) SetStatus(s *Status) {
 	}
 }
 
-// Digest hashes the chains' heads at some counts, if we hold that many events.
+// Digest names the first counts[slot] events of each chain, or reports false unless there
+// is a count for each chain and we hold that many. It is wire.Sum of "heads" and one
+// string of bytes: the hash of each chain's Head at its count, in turn.
+//
+//course:write
 func (g *Log) Digest(counts []int) (wire.Hash, bool) {
 	if len(counts) != len(g.Chains) {
 		return wire.Hash{}, false
@@ -54,8 +66,11 @@ func (g *Log) Digest(counts []int) (wire.Hash, bool) {
 	return wire.Sum("heads", heads), true
 }
 
-// match counts a status as its author's acknowledgement, once its digest fits our chains.
-// A promise is none: its author is frozen, and what it counts can no longer become final.
+// match makes a status Matched, and what its author's chain acknowledges, once its digest
+// fits our chains. A status of a peer that is not present counts for nothing. Nor does a
+// promise: its author is frozen, and what it counts can no longer become final.
+//
+//course:write
 func (g *Log) match(s *Status) {
 	if s.Matched || s.Promised > 0 || g.Of(s.Author) == nil {
 		return
@@ -69,8 +84,11 @@ func (g *Log) match(s *Status) {
 // nil. If the peer then writes an earlier event, that status is the proof.
 func (g *Log) Witness(peer int) *Status { return g.Of(peer).witness }
 
-// WaitsFor lists the present peers that have not acknowledged an event. To do so, a
-// peer counts the event in a status whose time is no earlier than the event's.
+// WaitsFor lists, in order, the present peers that have not acknowledged an event, its
+// author among them. To acknowledge it, a peer counts it in a matched status whose time,
+// More.Time, is no earlier than the event's.
+//
+//course:write
 func (g *Log) WaitsFor(e *Event) []int {
 	peers, author := make([]int, 0, len(g.Chains)), g.Slot(e.Author)
 	for _, c := range g.Chains {
@@ -81,8 +99,11 @@ func (g *Log) WaitsFor(e *Event) []int {
 	return peers
 }
 
-// NextFinal returns the earliest pending event once every present peer has
-// acknowledged it, or nil. No earlier one can then be on its way.
+// NextFinal tries to match every status. It then returns the earliest pending event if it
+// waits for nobody, or else nil. No earlier one can then be on its way. With an event, what
+// each chain acknowledges becomes its witness.
+//
+//course:write
 func (g *Log) NextFinal() *Event {
 	for _, s := range g.Statuses {
 		g.match(s)

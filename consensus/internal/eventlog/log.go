@@ -4,8 +4,6 @@
 package eventlog
 
 import (
-	"bytes"
-	"encoding/binary"
 	"slices"
 
 	"lanset/consensus/internal/wire"
@@ -37,22 +35,6 @@ func (g *Log) Of(peer int) *Chain {
 	return nil
 }
 
-// Compare orders events by time. A tie goes by a hash that neither author can
-// steer without giving up the tie.
-func (g *Log) Compare(a, b *Event) int {
-	if a.Time != b.Time {
-		return a.Time.Compare(b.Time)
-	}
-	when := binary.BigEndian.AppendUint64(nil, g.Epoch)
-	when = binary.BigEndian.AppendUint64(when, uint64(a.Time.Race))
-	when = binary.BigEndian.AppendUint64(when, uint64(a.Time.Tick))
-	x, y := wire.Sum("tie", when, g.Of(a.Author).Key[:]), wire.Sum("tie", when, g.Of(b.Author).Key[:])
-	return bytes.Compare(x[:], y[:])
-}
-
-// Backdated reports whether an event would come before one that is final.
-func (g *Log) Backdated(e *Event) bool { return g.last != nil && g.Compare(e, g.last) < 0 }
-
 // Pending yields the events that are held but not final, chain by chain.
 func (g *Log) Pending(yield func(*Event) bool) {
 	for _, c := range g.Chains {
@@ -67,27 +49,6 @@ func (g *Log) Pending(yield func(*Event) bool) {
 // AnyPending reports whether some event that is held but not final passes a test.
 func (g *Log) AnyPending(test func(*Event) bool) bool {
 	return slices.ContainsFunc(g.Chains, func(c *Chain) bool { return slices.ContainsFunc(c.Pending(), test) })
-}
-
-// First returns the earliest event that is not final, within a cut if given one.
-func (g *Log) First(cut []wire.Head) *Event {
-	var first *Event
-	for slot, c := range g.Chains {
-		if c.Final == len(c.Events) || cut != nil && c.Final >= cut[slot].Count {
-			continue
-		}
-		if e := c.Events[c.Final]; first == nil || g.Compare(e, first) < 0 {
-			first = e
-		}
-	}
-	return first
-}
-
-// Settle marks the event that First returned as final.
-func (g *Log) Settle(e *Event) {
-	g.Of(e.Author).Final++
-	g.Finals++
-	g.last = e
 }
 
 // Holds reports whether we hold every event of a cut, on whatever branch.
@@ -109,23 +70,6 @@ func (g *Log) Reach(cut []wire.Head) bool {
 	return all
 }
 
-// Covers reports whether a cut is long enough to hold every final event.
-func (g *Log) Covers(cut []wire.Head) bool {
-	for slot, c := range g.Chains {
-		if cut[slot].Count < c.Final {
-			return false
-		}
-	}
-	return true
-}
-
-// Continues reports whether a cut that we have reached begins with exactly the
-// events that are final here.
-func (g *Log) Continues(cut []wire.Head) bool {
-	next := g.First(cut)
-	return g.Covers(cut) && (next == nil || !g.Backdated(next))
-}
-
 // Trim copies the events of a cut that we have reached, with none of them final.
 func (g *Log) Trim(cut []wire.Head) *Log {
 	trimmed := &Log{Table: g.Table, Epoch: g.Epoch}
@@ -133,17 +77,4 @@ func (g *Log) Trim(cut []wire.Head) *Log {
 		trimmed.Chains = append(trimmed.Chains, &Chain{Peer: c.Peer, Key: c.Key, Events: c.Events[:cut[slot].Count]})
 	}
 	return trimmed
-}
-
-// Ordered returns every event, in the order in which they become final.
-func (g *Log) Ordered() (events []*Event) {
-	unsettled := &Log{Epoch: g.Epoch}
-	for _, c := range g.Chains {
-		unsettled.Chains = append(unsettled.Chains, &Chain{Peer: c.Peer, Key: c.Key, Events: c.Events})
-	}
-	for e := unsettled.First(nil); e != nil; e = unsettled.First(nil) {
-		unsettled.Settle(e)
-		events = append(events, e)
-	}
-	return events
 }

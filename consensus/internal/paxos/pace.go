@@ -62,10 +62,7 @@ func (p *Voter) Follow(now time.Duration, votes []Vote, pace Pace) bool {
 	if announced && !slices.Contains(p.owners, Owner(best)) {
 		p.owners = append(p.owners, Owner(best))
 	}
-	if best > before {
-		p.promise(now, best)
-	}
-	return best > before
+	return p.promise(now, best)
 }
 
 // hasTurn keeps a cheat from spoiling every ballot with a higher one. A ballot is
@@ -78,9 +75,13 @@ func (p *Voter) hasTurn(now time.Duration, v Vote, votes []Vote, wait time.Durat
 	return Owner(v.Promised) == v.Peer && (seconded || !slices.Contains(p.owners, v.Peer) || now >= p.promisedAt+wait)
 }
 
-func (p *Voter) promise(now time.Duration, ballot uint64) {
-	p.Promised, p.promisedAt, p.movedAt, p.wanted = ballot, now, now, timing.Timer{}
+func (p *Voter) promise(now time.Duration, ballot uint64) bool {
+	if !p.Promise(ballot) {
+		return false
+	}
+	p.promisedAt, p.movedAt, p.wanted = now, now, timing.Timer{}
 	p.backoff = time.Duration(p.Random.Int64N(int64(100 * time.Millisecond << min(p.tries, 4))))
+	return true
 }
 
 // Moved notes that another voter has joined our ballot, or accepted in it.
@@ -110,12 +111,13 @@ func (p *Voter) PrepareAt(pace Pace) time.Duration {
 // Prepare begins a ballot of our own.
 func (p *Voter) Prepare(now time.Duration) {
 	p.tries++
-	p.promise(now, Ballot(round(max(p.Promised, p.highest))+1, p.Peer))
+	p.promise(now, p.Next(p.highest))
 }
 
 // Accept takes a value for the promised ballot.
 func (p *Voter) Accept(now time.Duration, value wire.Hash) {
-	p.Accepted, p.Value, p.movedAt = p.Promised, value, now
+	p.Take(value)
+	p.movedAt = now
 }
 
 // NextDeadline is when there is next something to do with no new vote.

@@ -4,12 +4,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
 
@@ -84,27 +82,41 @@ func TestOneValueIsChosenHoweverVotesAreLostOrLate(t *testing.T) {
 	assert.Greater(t, decided, 200)
 }
 
-func TestOneVoteCannotUseUpTheBallots(t *testing.T) {
-	assert.False(t, newVoter(0).Follow(0, []Vote{{Peer: 1, Promised: Ballot(1<<50, 1)}}, Pace{}))
+func TestEveryBuildNumbersBallotsAlike(t *testing.T) {
+	assert.Equal(t, uint64(3*wire.MaxPeers+2), Ballot(3, 2))
+	assert.Equal(t, 2, Owner(Ballot(3, 2)))
+	assert.Equal(t, Ballot(4, 1), Vote{Peer: 1, Promised: Ballot(3, 2)}.Next(Ballot(1, 0)))
+	assert.Equal(t, Ballot(8, 1), Vote{Peer: 1, Promised: Ballot(3, 2)}.Next(Ballot(7, 0)))
 }
 
-func TestProposersTakeTurns(t *testing.T) {
-	p, pace := newVoter(2), Pace{Rank: 2, Stagger: 10 * time.Millisecond, Turn: 2 * time.Second}
-	assert.Equal(t, timing.Never, p.NextDeadline(0, pace))
-	p.Want(time.Second, true)
-	assert.Equal(t, 1020*time.Millisecond, p.NextDeadline(time.Second, pace))
-	p.Follow(time.Second, []Vote{{Promised: Ballot(1, 0)}}, pace)
-	assert.Greater(t, p.PrepareAt(pace), 3*time.Second, "another's ballot gets its time")
+func TestAPromiseNeverGoesDownAndForgetsNothing(t *testing.T) {
+	var v Vote
+	assert.True(t, v.Promise(Ballot(2, 1)))
+	v.Take(wire.Hash{7})
+	assert.False(t, v.Promise(Ballot(2, 1)))
+	assert.False(t, v.Promise(Ballot(2, 0)))
+	assert.True(t, v.Promise(Ballot(3, 0)))
+	assert.Equal(t, Vote{Promised: Ballot(3, 0), Accepted: Ballot(2, 1), Value: wire.Hash{7}}, v)
 }
 
-func TestNobodyGetsTwoBallotsInARow(t *testing.T) {
-	p := newVoter(0)
-	follows := func(now time.Duration, round uint64, owner int) bool {
-		return p.Follow(now, []Vote{{Peer: owner, Promised: Ballot(round, owner)}}, Pace{Turn: time.Second})
-	}
-	assert.True(t, follows(0, 1, 2))
-	assert.False(t, follows(2*time.Second, 2, 2))
-	assert.True(t, follows(2*time.Second, 3, 1), "a first ballot needs no turn")
-	assert.False(t, follows(2500*time.Millisecond, 4, 2))
-	assert.True(t, follows(3*time.Second, 4, 2))
+func TestAQuorumIsOverHalfAndAdoptsItsLatestAccept(t *testing.T) {
+	ballot := Ballot(5, 0)
+	votes := []Vote{{0, ballot, Ballot(1, 0), wire.Hash{1}}, {1, Ballot(4, 1), 0, wire.Hash{}}, {2, ballot, Ballot(3, 2), wire.Hash{3}}}
+	_, ok := Quorum(ballot, votes, 4)
+	assert.False(t, ok, "two of four")
+	latest, ok := Quorum(ballot, append(votes, Vote{3, ballot, Ballot(2, 3), wire.Hash{2}}), 4)
+	assert.True(t, ok)
+	assert.Equal(t, wire.Hash{3}, latest.Value)
+}
+
+func TestOnlyItsOwnerProposesInABallot(t *testing.T) {
+	ballot := Ballot(1, 1)
+	_, ok := Proposed(ballot, []Vote{{2, ballot, ballot, wire.Hash{1}}, {1, ballot, 0, wire.Hash{}}})
+	assert.False(t, ok)
+	_, ok = Proposed(0, []Vote{{}})
+	assert.False(t, ok)
+	value, ok := Proposed(ballot, []Vote{{1, ballot, ballot, wire.Hash{1}}})
+	assert.True(t, ok)
+	assert.Equal(t, wire.Hash{1}, value)
+	assert.Nil(t, Chosen(wire.Hash{}, []Vote{{Peer: 0}, {Peer: 1}}, 2), "nobody has accepted anything")
 }
