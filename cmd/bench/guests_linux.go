@@ -3,108 +3,181 @@ package main
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
+	"github.com/flynn/noise"
 )
 
 // guests measures what thirty pages cost their peer, at a table far brisker than
-// people are: three of them go for a set every second.
+// people are: three of them go for a set every second. It then times a party.
 func (b *bench) guests() error {
-	const pages, rivals, period = 30, 3, 30 * time.Second
-	t, err := b.seat(1, 0, "--web", "--auto-deal", "0s", "--rounds", "10")
-	if err != nil {
-		return err
-	}
-	defer t.close()
-	p := t.peers[0]
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	time.Sleep(time.Second) // for its port to open
-	_, alone, err := p.usage()
-	if err != nil {
-		return err
-	}
-	var sockets []*websocket.Conn
-	for i := range pages {
-		socket, err := openPage(ctx, t.hosts[0], fmt.Sprint("g", i))
-		if err != nil {
+	const rivals, period = 3, 30 * time.Second
+	return errors.Join(b.withPages(30, func(t *table, pages []*page, alone int64) error {
+		p := t.peers[0]
+		before, _, err := p.usage()
+		began, wins := time.Now(), 0
+		for ; err == nil && time.Since(began) < period; wins++ {
+			time.Sleep(time.Second)
+			var set []string
+			err = t.wait("a set is on the board", func() bool {
+				set = findSet(p.state.Board)
+				return set != nil && len(t.wins) == wins
+			})
+			for i := range rivals {
+				pages[(wins+i*7)%len(pages)].claim(set)
+			}
+		}
+		after, resident, usageErr := p.usage()
+		fmt.Printf("a peer with 30 guests, who took %d sets in %v: %.1f%% of a core, %.1f MB resident, %.1f MB for them\n",
+			wins, period, 100*float64(after-before)/float64(time.Since(began)), float64(resident)/1e6,
+			float64(resident-alone)/1e6)
+		return errors.Join(err, usageErr)
+	}, "--auto-deal", "0s", "--rounds", "10"), b.withPages(31, party, "--mode", "party", "--board-time", "5s"))
+}
+
+// party has every guest claim within a second, on each of three boards, and times their verdicts.
+func party(t *table, pages []*page, _ int64) error {
+	var times []time.Duration
+	for board, p := 1, t.peers[0]; board <= 3; board++ {
+		var set []string
+		if err := t.wait("a board is dealt", func() bool {
+			set = findSet(p.state.Board)
+			return p.state.Round == board && p.state.Phase == "playing"
+		}); err != nil {
 			return err
 		}
-		sockets = append(sockets, socket)
-	}
-	if err := errors.Join(t.wait("all are seated", func() bool { return len(p.state.Players) == pages+1 }), p.say(start)); err != nil {
-		return err
-	}
-
-	before, _, err := p.usage()
-	began, wins := time.Now(), 0
-	for ; err == nil && time.Since(began) < period; wins++ {
-		time.Sleep(time.Second)
-		var set []string
-		err = t.wait("a set is on the board", func() bool { set = findSet(p.state.Board); return set != nil && len(t.wins) == wins })
-		for i := range rivals {
-			err = errors.Join(err, wsjson.Write(ctx, sockets[(wins+i*7)%pages], pageOrder{Do: "claim", Cards: set}))
+		for _, guest := range pages {
+			time.Sleep(time.Second / 32)
+			guest.claim(set)
+		}
+		for _, guest := range pages {
+			select {
+			case took := <-guest.verdicts:
+				times = append(times, took)
+			case <-time.After(patience):
+				return errors.New("a guest saw no verdict")
+			}
 		}
 	}
-	after, resident, usageErr := p.usage()
-	if err := errors.Join(err, usageErr); err != nil {
-		return err
-	}
-	fmt.Printf("a peer with %d guests, who took %d sets in %v: %.1f%% of a core, %.1f MB resident, of which %.1f MB came with them\n",
-		pages, wins, period, 100*float64(after-before)/float64(time.Since(began)), float64(resident)/1e6, float64(resident-alone)/1e6)
+	printTimes("a party of 31, to the verdict", times, "slowest "+ms(percentile(times, 100)))
 	return nil
 }
 
-type pageOrder struct {
-	Do     string   `json:"do"`
-	Name   string   `json:"name,omitempty"`
-	Secret string   `json:"secret,omitempty"`
-	Commit string   `json:"commit,omitempty"`
-	Page   bool     `json:"page,omitempty"`
-	Cards  []string `json:"cards,omitempty"`
-	Race   int      `json:"race,omitempty"`
-	Ms     float64  `json:"ms,omitempty"`
+// withPages starts a game of one peer and its guests. alone is the peer's memory before they came.
+func (b *bench) withPages(count int, play func(t *table, pages []*page, alone int64) error, rules ...string) error {
+	t, err := b.seat(1, 0, append(rules, "--web")...)
+	if err != nil {
+		return err
+	}
+	defer t.close() // which ends the pages
+	p, pages := t.peers[0], make([]*page, count)
+	time.Sleep(time.Second) // for its port to open
+	_, alone, err := p.usage()
+	for i := 0; i < count && err == nil; i++ {
+		pages[i], err = openPage(t.hosts[0], fmt.Sprint("g", i))
+	}
+	if err != nil {
+		return err
+	}
+	seated := t.wait("all are seated", func() bool { return len(p.state.Players) == count+1 })
+	if err := errors.Join(seated, p.say(start)); err != nil {
+		return err
+	}
+	return play(t, pages, alone)
 }
 
-// openPage takes a seat from the peer's own host, and answers as the page does until ctx ends.
-func openPage(ctx context.Context, on *host, name string) (*websocket.Conn, error) {
+// page answers on a sealed socket as the real one does.
+type page struct {
+	socket   *websocket.Conn
+	verdicts chan time.Duration
+
+	mu      sync.Mutex
+	out     *noise.CipherState
+	race    int
+	painted time.Time
+	claimed time.Time // zero once it has its verdict
+}
+
+// openPage takes a seat from the peer's own host.
+func openPage(on *host, name string) (*page, error) {
 	dial := func(_ context.Context, network, addr string) (conn net.Conn, err error) {
 		err = on.do(func() error { conn, err = net.Dial(network, addr); return err })
 		return conn, err
 	}
-	client := &http.Client{Transport: &http.Transport{DialContext: dial}}
-	socket, _, err := websocket.Dial(ctx, "ws://"+on.addr+":7380/socket", &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the library does
+	suite := noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256)
+	shake, _ := noise.NewHandshakeState(noise.Config{CipherSuite: suite, Pattern: noise.HandshakeNN, Initiator: true})
+	offer, _, _, _ := shake.WriteMessage(nil, nil) // a failure shows in the answer
+	url := fmt.Sprintf("ws://%s:7380/socket?noise=%x", on.addr, offer)
+	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}}}
+	socket, _, err := websocket.Dial(context.Background(), url, options) //nolint:bodyclose // the library does
 	if err != nil {
 		return nil, err
 	}
+	socket.SetReadLimit(-1)
+	_, answer, _ := socket.Read(context.Background())
+	_, out, in, err := shake.ReadMessage(nil, answer)
+	if err != nil {
+		return nil, err
+	}
+	p := &page{socket: socket, out: out, verdicts: make(chan time.Duration, 100)}
+	p.say(`"sit","page":true,"name":%q,"secret":"%x","commit":"%[2]x"`, name, sha256.Sum256([]byte(name)))
 	go func() {
-		race := 0
-		for err := error(nil); err == nil; {
-			var heard struct {
-				Type string
-				Race int
-				Ms   float64
-				View struct{ Race int }
+		for {
+			_, sealed, _ := socket.Read(context.Background())
+			text, err := in.Decrypt(nil, nil, sealed)
+			if err != nil {
+				return
 			}
-			switch err = wsjson.Read(ctx, socket, &heard); heard.Type {
-			case "ping":
-				err = wsjson.Write(ctx, socket, pageOrder{Do: "awake"})
-			case "page":
-				if heard.View.Race != race {
-					race = heard.View.Race
-					err = wsjson.Write(ctx, socket, pageOrder{Do: "passed", Race: race})
-				}
-			case "ask":
-				err = wsjson.Write(ctx, socket, pageOrder{Do: "passed", Race: heard.Race, Ms: heard.Ms + 1})
-			}
+			p.hear(text)
 		}
 	}()
-	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(name)))
-	return socket, wsjson.Write(ctx, socket, pageOrder{Do: "sit", Name: name, Secret: digest, Commit: digest, Page: true})
+	return p, nil
+}
+
+// say sends the rest of a line. A failure shows as a verdict that never comes.
+func (p *page) say(format string, args ...any) {
+	sealed, _ := p.out.Encrypt(nil, nil, fmt.Appendf(nil, `{"do":`+format+"}", args...))
+	_ = p.socket.Write(context.Background(), websocket.MessageBinary, sealed)
+}
+
+func (p *page) claim(set []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	cards, _ := json.Marshal(set)
+	p.claimed = time.Now()
+	p.say(`"claim","cards":%s,"race":%d,"ms":%d`, cards, p.race, time.Since(p.painted).Milliseconds())
+}
+
+func (p *page) hear(text []byte) {
+	var heard struct {
+		Type string
+		Race int
+		Ms   float64
+		News []struct{ Own bool }
+	}
+	_ = json.Unmarshal(text, &heard)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case heard.Type == "ping":
+		p.say(`"awake"`)
+	case heard.Type == "ask":
+		p.say(`"passed","race":%d,"ms":%f`, heard.Race, heard.Ms+1)
+	case heard.Type == "page" && heard.Race != p.race:
+		p.race, p.painted = heard.Race, time.Now()
+		p.say(`"passed","race":%d`, p.race)
+	}
+	for _, news := range heard.News {
+		if news.Own && !p.claimed.IsZero() {
+			p.verdicts <- time.Since(p.claimed)
+			p.claimed = time.Time{}
+		}
+	}
 }

@@ -2,31 +2,23 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"slices"
 	"sync"
 
-	"github.com/spf13/cobra"
-
+	"lanset/cmd/internal/cli"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
-	"lanset/p2p/share"
+	"lanset/p2p/node"
 	"lanset/ui/web"
 )
 
 // webFlags say what a peer does about guests in a browser.
-type webFlags struct{ invite, refuse bool }
-
-func (f *webFlags) add(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.invite, "web", false, "let guests in from a browser, and show them the address")
-	cmd.Flags().BoolVar(&f.refuse, "no-web", false, "serve no guests from this machine, even if the table lets them in")
-}
+type webFlags cli.Flags
 
 // serve has a session serve guests whenever its table lets them in. listen is --listen.
 func (f webFlags) serve(s session, listen string) {
@@ -34,15 +26,11 @@ func (f webFlags) serve(s session, listen string) {
 	if !ok { // a pupil's guests are the teacher's to serve
 		return
 	}
-	if f.invite {
+	if f.Web {
 		go invite(peer)
 	}
-	go web.Serve(peer, func(before netip.AddrPort) (net.Listener, error) {
-		if f.refuse {
-			return nil, errors.New("this machine serves no guests, because of --no-web; another player's can")
-		}
-		return listenForGuests(listen, before)
-	}, downloads())
+	f.Listen = listen
+	go web.Serve(peer, cli.Flags(f).ListenForGuests, downloads())
 }
 
 // invite lets guests in, as soon as this peer has a seat from which to do so.
@@ -57,18 +45,6 @@ func invite(peer *p2p.Session) {
 			return
 		}
 	}
-}
-
-// listenForGuests opens a port on the interface of --listen, or on all. before is as for guests.Listen.
-func listenForGuests(listen string, before netip.AddrPort) (net.Listener, error) {
-	if before.Addr().IsLoopback() { // as after resume, which keeps a loopback --listen
-		listen = before.String()
-	}
-	listener, err := share.ListenBeside(listen, before.Port())
-	if err != nil {
-		return nil, fmt.Errorf("cannot serve guests: %w", err)
-	}
-	return listener, nil
 }
 
 // downloads serves what lanset share does. The files are not read until somebody asks.
@@ -96,7 +72,7 @@ func serveClass(room *classroom.Room, cfg classroom.Config) (url string, stop fu
 	if err != nil {
 		return "", nil, err
 	}
-	listener, err := listenForGuests(cfg.Peer.Listen, netip.AddrPortFrom(own.Addr(), 0))
+	listener, err := cli.Flags{Config: node.Config{Listen: cfg.Peer.Listen}}.ListenForGuests(netip.AddrPortFrom(own.Addr(), 0))
 	if err != nil {
 		return "", nil, err
 	}

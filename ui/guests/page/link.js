@@ -12,7 +12,8 @@ const CONNECTING = 10_000;
 const CUT_OFF = 2000;
 /** How long we keep trying a laptop that the others can reach, while we can reach only them. */
 const LOYALTY = 10_000;
-const TICK = 200, POLL = 1000, POLL_LIMIT = 5000;
+const TICK = 200, POLL = 1000, POLL_LIMIT = 5000, LONGEST_TRIP = 3000;
+const CHROMIUM = navigator.userAgent.includes("Chrome/");
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -22,6 +23,10 @@ let channel;
 let peers = [];
 /** The socket is given up if it is silent until then. */
 let deadline = 0;
+/** @type {Set<WebSocket>} */
+const connecting = new Set();
+/** How many polls of our laptop in a row have met only silence. */
+let hung = 0;
 let cutOffSince = Infinity, othersSince = Infinity, moving = false;
 
 const now = () => performance.now();
@@ -65,37 +70,55 @@ async function consider(host) {
   }
 }
 
-/** Keeps a socket open for as long as the page lives. @param {(line: SocketLine) => void} receive @param {() => void} lost */
+/** @param {WebSocket} old */
+function discard(old) {
+  connecting.delete(old);
+  old.onmessage = old.onclose = null;
+  // Closing a socket that is still connecting can break all of Safari's.
+  if (CHROMIUM || old.readyState) old.close();
+  else old.onopen = () => old.close();
+}
+
+/** Keeps a socket open while the page lives. @param {(line: SocketLine) => void} receive @param {() => void} lost */
 export function connect(receive, lost) {
-  function drop() {
-    const old = socket;
-    socket = channel = undefined;
-    if (!old) return;
-    old.onmessage = old.onclose = null;
-    // Closing a socket that is still connecting can break all of Safari's.
-    if (old.readyState === WebSocket.OPEN) old.close();
-    else old.onopen = () => old.close();
-    lost();
+  /** @param {WebSocket} old */
+  function drop(old) {
+    discard(old);
+    if (old === socket) socket = channel = undefined;
+    if (!socket) lost();
   }
   function open() {
-    const began = now(), { offer, finish } = handshake();
+    const { offer, finish } = handshake(), fresh = new WebSocket(`ws://${location.host}/socket?noise=${offer}`);
+    const began = now();
     let delay = 0;
-    deadline = began + CONNECTING;
-    socket = new WebSocket(`ws://${location.host}/socket?noise=${offer}`);
-    socket.binaryType = "arraybuffer";
-    socket.onclose = drop;
-    socket.onmessage = ({ data }) => {
+    connecting.add(fresh);
+    setTimeout(() => connecting.has(fresh) && drop(fresh), CONNECTING);
+    fresh.binaryType = "arraybuffer";
+    fresh.onclose = () => drop(fresh);
+    fresh.onmessage = ({ data }) => {
       const bytes = new Uint8Array(data), text = channel?.open(bytes);
-      if (!channel) [channel, delay, othersSince] = [finish(bytes), now() - began, Infinity];
+      if (connecting.delete(fresh)) {
+        connecting.forEach(discard);
+        [socket, channel, othersSince, hung] = [fresh, finish(bytes), Infinity, 0];
+        delay = Math.min(now() - began, LONGEST_TRIP);
+      }
       deadline = now() + SILENCE + delay;
       if (text) receive(JSON.parse(text));
     };
   }
+  async function retry() {
+    const began = now(), own = await poll(location.host);
+    if (socket) return;
+    hung = now() - began > POLL_LIMIT - TICK ? hung + 1 : 0;
+    // Where packets vanish, Chromium keeps its first six connections trying, ever more rarely, and starts no
+    // other for a fetch. It does for a socket, so a few of those wait in line.
+    if (own ? !connecting.size : CHROMIUM && hung % 3 === 1) open();
+  }
   open();
-  setInterval(() => now() > deadline && drop(), TICK);
+  setInterval(() => socket && now() > deadline && drop(socket), TICK);
   setInterval(() => {
-    if (!socket) void poll(location.host).then((own) => own && !socket && open());
-    if (socket && now() - cutOffSince < CUT_OFF) return;
+    if (!socket) void retry();
+    else if (now() - cutOffSince < CUT_OFF) return;
     const some = peers.splice(0, 3);
     peers.push(...some);
     some.forEach(consider);

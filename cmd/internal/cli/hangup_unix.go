@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package cli
 
 import (
 	"golang.org/x/sys/unix"
@@ -9,9 +9,9 @@ import (
 
 var beganOnTerminal = term.IsTerminal(unix.Stdin)
 
-// hungUp reports whether the terminal's window has been closed. Reading fails at
+// HungUp reports whether the terminal's window has been closed. Reading fails at
 // once then, so a front end can stop before the signal has come.
-func hungUp() bool {
+func HungUp() bool {
 	if !beganOnTerminal {
 		return false
 	}

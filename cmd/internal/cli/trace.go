@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"bufio"
@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lanset/internal/evening"
 	"lanset/ui/trace"
 )
 
-func init() { register(newTraceCommand) }
-
-func newTraceCommand() *cobra.Command {
+// TraceCommand draws the transcripts that read can make sense of.
+func TraceCommand(read func(transcript []byte) (*trace.Trace, error)) *cobra.Command {
 	var (
 		asJSON bool
 		output string
@@ -25,13 +25,13 @@ func newTraceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trace FILE",
 		Short: "Draw a transcript as a space-time diagram, in one page of HTML",
-		Args:  oneTranscript,
+		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			transcript, err := readTranscript(args[0])
+			transcript, err := evening.Load(args[0])
 			if err != nil {
 				return err
 			}
-			steps, err := trace.Read(transcript)
+			steps, err := read(transcript)
 			if err != nil {
 				return fmt.Errorf("cannot trace %s: %w", args[0], err)
 			}
@@ -60,8 +60,8 @@ func newTraceCommand() *cobra.Command {
 }
 
 func savePage(steps *trace.Trace, source, path string) error {
-	if sameFile(source, path) {
-		return usagef("the page would replace the transcript %s: name another file with --output", source)
+	if SameFile(source, path) {
+		return Usagef("the page would replace the transcript %s: name another file with --output", source)
 	}
 	var page bytes.Buffer
 	if err := steps.WriteHTML(&page); err != nil {
@@ -73,7 +73,8 @@ func savePage(steps *trace.Trace, source, path string) error {
 	return nil
 }
 
-func sameFile(a, b string) bool {
+// SameFile reports whether two paths name one file that exists.
+func SameFile(a, b string) bool {
 	var infos [2]fs.FileInfo
 	for i, path := range []string{a, b} {
 		infos[i], _ = os.Stat(path) // a missing file is the same as no other

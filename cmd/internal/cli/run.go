@@ -1,0 +1,118 @@
+// Package cli is what lanset and any other game's program share: exit codes, signals, the
+// playing flags and the trace command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit codes.
+const (
+	ExitDone = iota
+	ExitFailed
+	ExitUsage
+)
+
+var (
+	// ErrUsage marks a mistake on the command line. It has no words of its own.
+	ErrUsage = errors.New("")
+	// ErrReported fails with no further message, for a command that has already said what is wrong.
+	ErrReported = errors.New("already reported")
+	// ErrQuit is why a command's context ends at Ctrl-C, which is the player quitting.
+	ErrQuit = errors.New("interrupted")
+	// ErrStopped is why it ends when a terminal is closed, or the machine shuts down.
+	ErrStopped = errors.New("stopped by a signal")
+)
+
+// Usagef makes an error that ends the program with ExitUsage.
+func Usagef(format string, args ...any) error {
+	return fmt.Errorf(format+"%w", append(args, ErrUsage)...)
+}
+
+// Main runs the program's command line, and exits.
+func Main(root *cobra.Command) {
+	// zeroconf writes to the standard logger, which would land on the board.
+	log.SetOutput(io.Discard)
+
+	os.Exit(Run(watchSignals(), root))
+}
+
+// Seat is a place at a table.
+type Seat interface {
+	Close() error
+	// Suspend stops, and keeps the seat for resume.
+	Suspend() error
+}
+
+// End leaves the table, unless the program is being stopped from outside.
+func End(ctx context.Context, s Seat) error {
+	if errors.Is(context.Cause(ctx), ErrStopped) || HungUp() {
+		return s.Suspend()
+	}
+	return s.Close()
+}
+
+func watchSignals() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if s != syscall.SIGHUP || !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		cause := ErrStopped
+		if <-signals == os.Interrupt {
+			cause = ErrQuit
+		}
+		// Another gets the default treatment, in case shutting down hangs. Not so a
+		// hang-up, which comes from both the terminal and the shell.
+		signal.Reset(os.Interrupt, syscall.SIGTERM)
+		cancel(cause)
+	}()
+	return ctx
+}
+
+// Run carries out one command line and returns its exit code. Commands see ctx
+// as cmd.Context(); a signal cancels it.
+func Run(ctx context.Context, root *cobra.Command) int {
+	// Cobra does not mark its own errors, but they all come before a command runs.
+	started := false
+	markStart(root, &started)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	code := ExitFailed
+	switch {
+	case err == nil:
+		return ExitDone
+	case errors.Is(err, ErrReported):
+		return code
+	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case !started || errors.Is(err, ErrUsage):
+		code, err = ExitUsage, fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	}
+	fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
+	return code
+}
+
+func markStart(cmd *cobra.Command, started *bool) {
+	if inner := cmd.RunE; inner != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			*started = true
+			return inner(cmd, args)
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		markStart(sub, started)
+	}
+}
