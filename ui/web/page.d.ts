@@ -32,7 +32,7 @@ interface Strip { label: string; cards?: Card[]; sets?: Card[][] }
 interface Claim { cards?: Card[]; missing?: Card[] }
 interface Way extends Claim { id: string; name: string; line: string; rule: string }
 interface Grid { head: string[]; rows: string[][] }
-interface Feat { label: string; text?: string; sets?: Card[][]; player?: Player }
+interface Feat { label: string; text?: string; sets?: Card[][]; player?: Player; percent?: number }
 interface Racer { hue: number; mark: string; points: [ms: number, score: number][] }
 
 /** What a panel or a sheet holds under its title. top stands on a podium. */

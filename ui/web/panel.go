@@ -36,10 +36,11 @@ type details struct {
 }
 
 type feat struct {
-	Label  string     `json:"label"`
-	Text   string     `json:"text,omitempty"`
-	Sets   [][]string `json:"sets,omitempty"`
-	Player *player    `json:"player,omitempty"`
+	Label   string     `json:"label"`
+	Text    string     `json:"text,omitempty"`
+	Sets    [][]string `json:"sets,omitempty"`
+	Player  *player    `json:"player,omitempty"`
+	Percent *int       `json:"percent,omitempty"`
 }
 
 type racer struct {

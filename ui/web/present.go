@@ -168,7 +168,7 @@ const maxRoom = 28
 func (v *view) layCards(t model.Table) {
 	rules := t.View.Rules
 	v.Board, v.Down, v.Hint = cards(t.View.Board), cards(t.FaceDown()), cards(t.View.Hint)
-	v.Room, v.Symbols = min(max(21, v.Size), maxRoom), rules.PlayedDeck().Cards()[0].Values()
+	v.Room, v.Symbols = min(rules.BoardLimit(), maxRoom), rules.PlayedDeck().Cards()[0].Values()
 	v.Sticky, v.KeepPicks = v.Room > v.Size && rules.Flow() != engine.ShuffleFlow, rules.Flow() == engine.MemoryFlow
 	seated := v.You != engine.NoSeat
 	switch {

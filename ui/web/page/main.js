@@ -6,7 +6,6 @@ import { acts, button, byId, field, h, patch } from "./dom.js";
 import { drawWith, redraw } from "./frame.js";
 import { openLesson } from "./lesson.js";
 import { details } from "./panel.js";
-import { view } from "./play.js";
 import { begin, reclaim, remembered, sit, watch } from "./seat.js";
 import { applyLook } from "./senses.js";
 import { closeSheet, drawSheet } from "./sheet.js";
@@ -20,6 +19,8 @@ const AUTO_LOCK = 20_000;
 const name = field("name"), password = field("password");
 
 const page = { inside: false, lost: false, note: "", namesake: "", lesson: false };
+/** The latest podium, which is shown to whoever leaves or sees the table close. @type {Details | undefined} */
+let evening;
 
 /** @param {Partial<typeof page>} changes */
 function change(changes) {
@@ -52,20 +53,20 @@ function answer(yes) {
 }
 
 function draw() {
-  const { inside, lost, note, namesake, lesson } = page, evening = !inside && view?.panel?.evening;
+  const { inside, lost, note, namesake, lesson } = page;
   byId("door").hidden = inside;
   byId("table").hidden = !inside;
   byId("door-form").hidden = Boolean(namesake);
-  patch(byId("banner"), lost && `${lesson ? "The teacher's laptop" : "The table"} cannot be reached. Trying again…`);
+  patch(byId("banner"), lost && (lesson ? "The teacher is away. You will be back by yourself."
+    : "The table cannot be reached. Trying again…"));
   patch(byId("door-note"), note);
   patch(byId("door-ask"), namesake && [
     h("p", h("b", h("bdi", namesake)), " has a seat here, and is away. Is that you?"),
     button("Yes, that is me", () => answer(true), "primary"),
     button("No, I am somebody else", () => answer(false)),
   ]);
-  // Whoever leaves, or sees the table close, is left with the evening's podium.
   patch(byId("fan"), !evening && ["1RFD", "2GSS", "3POO"].map((card) => face(card, 3)));
-  patch(byId("farewell"), evening && [h("h2", "The evening"), details(evening)]);
+  patch(byId("farewell"), !inside && evening && [h("h2", lesson ? "The class" : "The evening"), details(evening)]);
   if (inside) drawTable();
   drawSheet();
 }
@@ -116,6 +117,8 @@ begin({
   },
   show(message, backlog) {
     show(message.view, message.news ?? [], backlog);
+    const { panel } = message.view;
+    evening = panel?.evening ?? (bigScreen && panel?.top ? panel : evening);
     change({ inside: true });
   },
 }, bigScreen);

@@ -3,7 +3,7 @@
 import { claimPicture, picture } from "./cards.js";
 import { h } from "./dom.js";
 import { after, before, countdown, redraw } from "./frame.js";
-import { mark, podium, ranking } from "./players.js";
+import { crowd, mark, podium, ranking } from "./players.js";
 
 /** A way to play, with a winning claim. @param {Way} way @param {boolean} [whole] with all of its rule */
 export const wayTile = (way, whole) =>
@@ -26,8 +26,9 @@ export const invitation = (url) => !url ? h("p.address", "This table lets no mor
 ];
 
 /** @param {Feat} feat @param {number} i */
-const featTile = ({ label, text, sets, player }, i) => h("div.tile.feat", { style: `--i:${i}` },
-  h("h3", player && mark(player), h("bdi", label)), sets?.map((set) => picture(set)), text && h("p", text));
+const featTile = ({ label, text, sets, player, percent }, i) => h("div.tile.feat", { style: `--i:${i}` },
+  h("h3", player && mark(player), h("bdi", label)), sets?.map((set) => picture(set)), text && h("p", text),
+  percent !== undefined && h("progress", { max: 100, value: percent, "aria-label": label }));
 
 /** @param {Grid} grid */
 const gridTile = ({ head, rows }) => h("div.tile", h("table",
@@ -49,7 +50,7 @@ function raceChart(race) {
 /** All that a panel or a sheet may hold under its title. @param {Details} content */
 export const details = ({ top, feats, race, grids }) => [
   top && podium(top),
-  feats && h("div.feats", feats.map(featTile)),
+  feats && h(`div.feats.${crowd(feats)}`, feats.map(featTile)),
   race && raceChart(race),
   grids?.map(gridTile),
 ];

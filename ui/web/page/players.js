@@ -27,7 +27,7 @@ export const playerRow = (p, _, others) => h(`li.player.hue-${p.hue}.${p.flags}`
   p.gain && h("span.gain", { key: p.gain }, p.gain),
   h("b.score", { key: p.score }, `${p.score}`));
 
-/** How the stylesheet tells a crowd from a few. @param {Player[]} players */
+/** How the stylesheet tells a crowd from a few. @param {{length: number}} list */
 export const crowd = ({ length }) => length > 16 ? "crowd" : length > 8 ? "many" : length > 4 ? "some" : "few";
 
 /** @param {Player[]} players */

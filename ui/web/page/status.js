@@ -43,6 +43,6 @@ export const sentence = (line, tag = "p") => line && h(`${tag}.line.${line.tone}
   h("span", line.who && h("b", h("bdi", line.who)), line.text), picture(line.cards));
 
 /** @param {Notice} notice */
-export const notice = ({ who, badge, until, text, tone, yours }) => h(`p.notice.${tone}.${yours && "due"}`,
+export const notice = ({ who, badge, until, text, tone, yours }) => h(`p.notice.${tone}.${yours && "due"}.${!badge && "bare"}`,
   (badge || until) && h("span.badge", h("span", who && h("bdi", who), badge), countdown(until)),
   text && h("span", text));

@@ -7,7 +7,7 @@ import { open, PROJECTOR, SIDEWAYS, UPRIGHT } from "./chromium.mjs";
 import { host, noSetIn, setsIn, until } from "./table.mjs";
 
 async function play(t, flags = [], viewport = UPRIGHT, options = {}) {
-  const table = await host(t, "--countdown", "0s", "--auto-deal", "0s", ...flags);
+  const table = await host(t, "--countdown", "0s", ...flags.includes("tactical") ? [] : ["--auto-deal", "0s"], ...flags);
   const page = await (await open(t, table.url, viewport, options)).sit("p2");
   table.do("start");
   await table.sees("the cards", (s) => s.phase === "playing");

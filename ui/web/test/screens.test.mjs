@@ -20,11 +20,11 @@ const cutOff = (selector) => [...document.querySelectorAll(selector)].filter((no
   for (let up = node.parentElement; up && !node.closest(".headline"); up = up.parentElement) {
     if (getComputedStyle(up).overflowY !== "visible") clips.push(up.getBoundingClientRect());
   }
-  return !clips.every(inside) || node.matches(".name") && node.scrollWidth > node.clientWidth + 1;
+  return !clips.every(inside) || node.matches(".name span") && node.scrollWidth > node.clientWidth + 1;
 }).map((node) => node.textContent || node.getAttribute("aria-label"));
 
 const ON_A_PHONE = "#table .slot, #actions button, #status .bad, .verdict, .steps, .results #panel > *";
-const ON_THE_SCREEN = ".slot, .player, .name, .feat, .step, .qr, #status > *, .headline h2";
+const ON_THE_SCREEN = ".slot, .player, .name span, .feat, .step, .qr, #status > *, .headline > *";
 
 /** Checks a screen. The themes take turns, unless there are photographs to take. */
 let turn = 0;
@@ -67,7 +67,7 @@ async function sheet(page, name, ...buttons) {
 }
 
 async function gather(t, ...flags) {
-  const table = await host(t, "--countdown", "0s", "--auto-deal", "0s", "--idle-time", "5m", ...flags);
+  const table = await host(t, "--countdown", "0s", ...flags.includes("--mode") ? [] : ["--auto-deal", "0s"], ...flags);
   const screen = await open(t, `${table.url}screen`, PROJECTOR, STILL);
   const phone = await open(t, table.url, UPRIGHT, STILL);
   const both = async (name) => {
@@ -79,9 +79,8 @@ async function gather(t, ...flags) {
 
 async function playOut(table, players) {
   for (let i = 0; table.state.phase !== "over"; i++) {
-    const { phase, board } = await table.sees("a set", (s) => s.phase === "over" || setsIn(s.board).length);
-    if (phase !== "over") await players[i % players.length].score(setsIn(board)[0]);
-    await table.sees("the next cards", (s) => s.phase === "over" || s.board.join() !== board.join());
+    const { phase } = await table.sees("a set", (s) => s.phase === "over" || setsIn(s.board).length);
+    if (phase !== "over") await table.score(players[i % players.length]);
   }
 }
 
@@ -148,7 +147,7 @@ tour("a race of 32", async (t) => {
   await screen.says("p2");
   await both("lobby-32");
   table.do("start");
-  for (const guest of guests.slice(0, 5)) await guest.score();
+  for (const guest of guests.slice(0, 5)) await table.score(guest);
   await both("playing-32");
   guests[4].do("call");
   await screen.says("called Set!");
@@ -161,7 +160,7 @@ tour("a race of 32", async (t) => {
 });
 
 tour("a party of 32 in teams", async (t) => {
-  const { table, screen, phone, both } = await gather(t, "--mode", "party", "--boards", "2", "--board-time",
+  const { table, screen, phone, both } = await gather(t, "--mode", "party", "--boards", "1", "--board-time",
     LANSET_SHOTS ? "25s" : "10s", "--teams", "2");
   const guests = [];
   for (const name of crowdNames) guests.push(await table.guest(name));
@@ -185,7 +184,7 @@ tour("Tactical, with a pause", async (t) => {
   await phone.sit("p2");
   table.do("start");
   await table.sees("a set", (s) => setsIn([...s.board, ...s.hand]).length);
-  await table.score(setsIn([...table.state.board, ...table.state.hand])[0]);
+  await table.score(table, setsIn([...table.state.board, ...table.state.hand])[0]);
   await table.sees("a turn", (s) => s.turn);
   if (table.state.turn === "p1") table.do("discard", { card: table.state.hand[0] });
   await phone.locator("#table.due").waitFor();

@@ -57,10 +57,10 @@ class Script {
     const { board } = await this.sees("a set", (s) => s.phase === "playing" && setsIn(s.board).length);
     return setsIn(board)[0];
   }
-  /** Takes one set, and waits for the cards that follow it. */
-  async score(cards) {
-    const { you } = this.state, before = this.seat(you).score;
-    this.do("claim", { cards: cards ?? await this.aSet() });
+  /** Has somebody take one set, and waits for the cards that follow it. */
+  async score(by = this, cards = undefined) {
+    const { you } = by.state, before = this.seat(you).score;
+    by.do("claim", { cards: cards ?? await this.aSet() });
     await this.sees("the point", (s) => this.seat(you).score > before && s.phase !== "dealing");
   }
 }
