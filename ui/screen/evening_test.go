@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -151,5 +152,62 @@ func TestABadLinkIsExplainedWhileItLasts(t *testing.T) {
 		p.Sees("Asking for your place back")
 		s.becomes(func(s *table.Snapshot) { s.Link.Trouble = "" })
 		p.SeesNo("Asking for your place back")
+	})
+}
+
+func TestACrowdIsOfferedAPartyWhoseBoardsAreRevealed(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		host := tabletest.New(t, 1).Open("north", "den", engine.DefaultRules(), slices.Repeat([]engine.Level{engine.Easy}, 6)...)
+		p := starts(t, ui.Options{Start: host})
+		p.WaitsFor("With 7 players, Party fits best", time.Second)
+		p.Types("p")
+		p.WaitsFor("Any player can start", time.Second)
+		p.Presses(tcell.KeyEnter)
+		p.WaitsFor("board 1/8 · 0:25 left", time.Second)
+		v := host.Snapshot().View
+		p.Waits(500 * time.Millisecond)
+		p.Types(keysFor(v, v.Claims()[0]))
+		p.WaitsFor("You found", time.Second)
+		p.WaitsFor("Board 1 of 8: ", 26*time.Second)
+		assert.Regexp(t, `You in 0\.\d s`, p.Text())
+		assert.Regexp(t, `\d  . north +10 +\+10`, p.Text())
+		p.WaitsFor("board 2/8", 10*time.Second)
+	})
+}
+
+func TestTheNextGameWaitsForWhoeverReadsTheRules(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		lan := tabletest.New(t, 1)
+		host := lan.Open("north", "den", engine.DefaultRules())
+		north, east := starts(t, ui.Options{Start: host}), starts(t, ui.Options{Start: lan.Join("east", host, false)})
+		east.WaitsFor("2 players", 5*time.Second)
+		east.Types("?")
+		north.Waits(time.Second)
+		north.Presses(tcell.KeyEnter)
+		north.Waits(30 * time.Second)
+		north.Sees("Waiting for east to finish reading")
+		east.Sees("Keys and rules")
+		east.Presses(tcell.KeyEscape, tcell.KeyEnter)
+		east.WaitsFor("deck 69", 15*time.Second)
+	})
+}
+
+func TestADelayIsCountedDown(t *testing.T) {
+	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
+		p.Types("qwe")
+		s.becomes(func(s *table.Snapshot) { s.View.Seats[0].DelayedUntil = 4 * time.Second })
+		p.Sees("Yours counts in 4 s")
+		p.Waits(2 * time.Second)
+		p.Sees("Yours counts in 2 s")
+	})
+}
+
+func TestAQRCodeThatNobodyFollowsGetsAdvice(t *testing.T) {
+	snap := lobby()
+	snap.View.Guests, snap.WebURL = true, "http://192.168.100.200:7380/"
+	at(t, snap, func(_ *testing.T, p *person, _ *staged) {
+		p.SeesNo("Android")
+		p.Waits(30 * time.Second)
+		p.Sees("Android", "Camera", "east")
 	})
 }

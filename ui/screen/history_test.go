@@ -35,6 +35,10 @@ func TestHistoryHasRecordsByModeAndOpensAReplay(t *testing.T) {
 		p.Sees(" took ")
 		p.Presses(tcell.KeyEscape)
 
+		p.Types("p")
+		p.Sees("Scoreboard of", "Game 1, Junior")
+		p.Presses(tcell.KeyEscape)
+
 		require.NoError(t, os.Remove(path))
 		p.Presses(tcell.KeyEnter)
 		p.Sees("Cannot open this game")

@@ -331,3 +331,14 @@ func TestTheFormWordsItsStartAndChatPlainly(t *testing.T) {
 		assert.True(t, rules.NoChat)
 	})
 }
+
+func TestAClassIsOpenedFromHome(t *testing.T) {
+	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+		p.Types("kmaths")
+		p.goesTo(t, "Table size")
+		p.Presses(tcell.KeyRight, tcell.KeyEnter)
+		require.NoError(t, <-p.done)
+		want := Class{Setup: ui.Setup{Table: "maths", Rules: model.UsualRules()}, Size: 5, Phones: true}
+		assert.Equal(t, &want, p.ending.Class)
+	})
+}

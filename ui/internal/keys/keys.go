@@ -74,6 +74,8 @@ var (
 	Log     = atTable.add("Ctrl-G", "", "log", "Read the log; after a game, also its hash and its file", tcell.KeyCtrlG)
 	Pause   = atTable.add("Ctrl-P", "", "pause", "Vote to pause, which hides the cards, or to go on", tcell.KeyCtrlP)
 	End     = atTable.add("Ctrl-E", "", "end the game", "Vote to end the game as it stands", tcell.KeyCtrlE)
+	Vouch   = atTable.add("Ctrl-Y", "", "vouch", "Give a player who asks their seat back", tcell.KeyCtrlY)
+	Deny    = atTable.add("Ctrl-X", "", "refuse", "Refuse that", tcell.KeyCtrlX)
 	Inspect = atTable.add("Ctrl-N", "", "inspector", "Open the network inspector", tcell.KeyCtrlN)
 	Adjust  = atTable.add("Ctrl-O", "", "settings", "Change the settings", tcell.KeyCtrlO)
 

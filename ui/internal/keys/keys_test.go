@@ -18,6 +18,9 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	var want strings.Builder
 	want.WriteString("| Where | Key | Does |\n|---|---|---|\n")
 	for _, group := range Table {
+		if group == home { // whose screen lists its own keys
+			continue
+		}
 		where := group.Name
 		for _, binding := range group.Bindings {
 			fmt.Fprintf(&want, "| %s | `%s` | %s |\n", where, binding.Label, binding.Help)

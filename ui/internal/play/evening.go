@@ -16,8 +16,8 @@ import (
 func ShowScoreboard(app *shell.App, now func() model.Table) {
 	app.Read(shell.Document{Title: "Scoreboard of " + now().Table, Toggle: keys.Scoreboard, Write: func(l *shell.Lines) {
 		board := now().Scoreboard()
-		if len(board.Standings.Rows) == 0 {
-			l.Say("No game has counted yet.", l.Dim)
+		if len(board.Games) == 0 {
+			l.Say("No game has ended yet.", l.Dim)
 			return
 		}
 		writePodium(l, board.Standings.Rows)
