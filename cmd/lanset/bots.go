@@ -18,7 +18,8 @@ type botFlags struct {
 
 func (b *botFlags) add(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&b.count, "bots", 0, "seat `N` bots, played by this machine")
-	cmd.Flags().StringVar(&b.level, "bot-level", string(engine.Normal), "the `LEVEL` of those bots: easy, normal, hard or instant")
+	cmd.Flags().StringVar(&b.level, "bot-level", string(engine.Normal),
+		"the `LEVEL` of those bots: easy, normal, hard or instant")
 	offer(cmd, "bot-level", levels)
 }
 

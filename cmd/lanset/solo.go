@@ -32,9 +32,11 @@ func newSoloCommand() *cobra.Command {
 	var flags playFlags
 	var bots botFlags
 	rules := engine.DefaultRules()
-	cmd.Flags().BoolVar(&rules.Forgiving, "forgiving", false, "asking for more cards costs a penalty only when a set was there")
+	cmd.Flags().BoolVar(&rules.Forgiving, "forgiving", false,
+		"asking for more cards costs a penalty only when a set was there")
 	cmd.Flags().BoolVar(&rules.Sprint, "sprint", false, "play against the clock")
-	cmd.Flags().StringVar(&rules.Daily, "daily", "", "play the daily puzzle, the same everywhere: today's, or that of a `DATE`")
+	cmd.Flags().StringVar(&rules.Daily, "daily", "",
+		"play the daily puzzle, the same everywhere: today's, or that of a `DATE`")
 	cmd.Flags().Lookup("daily").NoOptDefVal = today
 	bots.add(cmd)
 	options := addRuleFlags(cmd, "players", "no-chat")

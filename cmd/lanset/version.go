@@ -28,7 +28,8 @@ func newVersionCommand() *cobra.Command {
 }
 
 func versionLine() string {
-	return fmt.Sprintf("lanset %s (protocol %d, %s, %s/%s)", programVersion(), consensus.Protocol, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("lanset %s (protocol %d, %s, %s/%s)", programVersion(), consensus.Protocol, runtime.Version(),
+		runtime.GOOS, runtime.GOARCH)
 }
 
 // programVersion is the release's number, or else what Go recorded of the build.

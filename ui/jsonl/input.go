@@ -92,7 +92,8 @@ func parseOrder(line Line) order {
 		name, optional := strings.CutPrefix(field, "?")
 		sound := optional && raw[name] == nil || read(name)
 		o.delay, o.err = time.ParseDuration(o.Delay)
-		if empty := name == "player" && o.Player == "" || name == "rules" && len(o.Rules) == 0; !sound || empty || o.err != nil {
+		empty := name == "player" && o.Player == "" || name == "rules" && len(o.Rules) == 0
+		if !sound || empty || o.err != nil {
 			return order{err: fmt.Errorf("%q must be %s", name, wanted[name])}
 		}
 	}

@@ -112,7 +112,8 @@ func newStateLine(s model.Table) stateLine {
 		Standings: each(v.Standings, func(p engine.Standing) standingLine { return standingLine{p.Name, p.Place, p.Stars} }),
 		Awards:    each(v.Awards, func(a engine.Award) awardLine { return awardLine(a) }),
 		Teams:     each(v.Teams, func(t engine.Team) teamLine { return teamLine{t.Number, t.Score, t.Place} }),
-		Revealed:  each(v.Revealed, func(f engine.Find) findLine { return findLine{cardNames(f.Cards), each(f.Seats, name)} }),
+		Revealed: each(v.Revealed,
+			func(f engine.Find) findLine { return findLine{cardNames(f.Cards), each(f.Seats, name)} }),
 	}
 	if v.Result != nil {
 		line.Winners = each(v.Result.Winners, name)

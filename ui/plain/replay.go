@@ -24,7 +24,8 @@ const listedGames = 10
 
 // Replay reads out what evening.Moments returns, a moment at a time.
 func Replay(ctx context.Context, in io.Reader, out io.Writer, moments []table.Snapshot) error {
-	return converse(ctx, in, out, ui.Options{}, func(ctx context.Context, c *console) error { return c.replay(ctx, moments) })
+	return converse(ctx, in, out, ui.Options{},
+		func(ctx context.Context, c *console) error { return c.replay(ctx, moments) })
 }
 
 // replayFromHistory counts the games back from the latest.
@@ -43,7 +44,8 @@ func (c *console) replayFromHistory(ctx context.Context, text string) error {
 		return c.replay(ctx, moments)
 	}
 	for i, g := range games[:min(len(games), listedGames)] {
-		c.sayf("Game %d: %s, %s, %s with %s.", i+1, g.Title, g.Ended.Local().Format("2 January"), g.Outcome(), phrase.Count(g.Sets, "set"))
+		c.sayf("Game %d: %s, %s, %s with %s.", i+1, g.Title, g.Ended.Local().Format("2 January"), g.Outcome(),
+			phrase.Count(g.Sets, "set"))
 	}
 	if len(games) == 0 {
 		return errors.New("you have no finished game to replay")
@@ -54,7 +56,8 @@ func (c *console) replayFromHistory(ctx context.Context, text string) error {
 
 func (c *console) replay(ctx context.Context, moments []table.Snapshot) error {
 	const help = "Press Enter for the next step. Or type previous, a step's number, last, board, score, podium, or back."
-	moments = moments[max(0, slices.IndexFunc(moments, func(m table.Snapshot) bool { return m.View.Phase != engine.Lobby })):]
+	begun := func(m table.Snapshot) bool { return m.View.Phase != engine.Lobby }
+	moments = moments[max(0, slices.IndexFunc(moments, begun)):]
 	c.sayf("Replay of %s, in %s. %s", moments[0].View.Rules.Summary(), phrase.Count(len(moments), "step"), help)
 	var err error
 	for at, word := 0, "first"; err == nil; word, err = c.listen(ctx) {

@@ -152,7 +152,8 @@ func optionNamed(name string) (engine.Option, bool) {
 
 // optionFor finds the only option that has a value among its choices.
 func optionFor(value string) (engine.Option, bool) {
-	options := slices.DeleteFunc(engine.Options(), func(o engine.Option) bool { return o.Switch || !slices.Contains(o.Choices, value) })
+	options := slices.DeleteFunc(engine.Options(),
+		func(o engine.Option) bool { return o.Switch || !slices.Contains(o.Choices, value) })
 	if len(options) != 1 || value[0] <= '9' {
 		return engine.Option{}, false
 	}
@@ -191,8 +192,8 @@ func (r *request) read() error {
 		return nil
 	}
 	if n, err := strconv.Atoi(word); err == nil {
-		if option, ok := optionNamed(r.peek()); ok && slices.Contains([]string{"rounds", "players", "teams", "boards"}, option.Name) {
-			r.next()
+		if slices.Contains([]string{"rounds", "players", "teams", "boards"}, r.peek()) {
+			option, _ := optionNamed(keyword(r.next()))
 			return r.set(option, word)
 		}
 		if r.bots = n; n < 1 || n >= engine.MaxSeats {

@@ -85,7 +85,8 @@ func (h *home) ask(question ui.Question, visit ui.Visit, name string) {
 }
 
 func (h *home) resume() {
-	h.connect("Going back to "+h.unfinished, func(ctx context.Context) (table.Session, error) { return h.Tables.Resume(ctx, "") }, nil)
+	h.connect("Going back to "+h.unfinished,
+		func(ctx context.Context) (table.Session, error) { return h.Tables.Resume(ctx, "") }, nil)
 }
 
 func (h *home) askAddress() {

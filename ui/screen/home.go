@@ -94,7 +94,8 @@ func (h *home) list(found []ui.Listing) {
 	if len(found) == 0 && len(h.listings) > 0 {
 		h.emptySince = time.Now()
 	}
-	slices.SortStableFunc(found, func(a, b ui.Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortStableFunc(found,
+		func(a, b ui.Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	h.listings = found
 }
 
@@ -132,7 +133,8 @@ func (h *home) cursor() int {
 
 func (h *home) offers() []keys.Offer {
 	at := h.cursor()
-	choose, watch := keys.Offer{Binding: keys.Choose}, keys.Offer{Binding: keys.Watch, Why: "Choose a table to watch first."}
+	choose := keys.Offer{Binding: keys.Choose}
+	watch := keys.Offer{Binding: keys.Watch, Why: "Choose a table to watch first."}
 	if at < len(h.listings) {
 		listing := h.listings[at]
 		visit := func(watch bool) func() {

@@ -79,11 +79,13 @@ func (h *home) advise(c paint.Canvas) {
 	default:
 		c.Print(0, 0, "None so far.", c.Text)
 	}
-	c.Paragraph(1, "If a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+
-		"To find out what is in the way, quit and run: lanset doctor", c.Dim)
+	c.Paragraph(1,
+		"If a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+
+			"To find out what is in the way, quit and run: lanset doctor", c.Dim)
 }
 
 func about(l ui.Listing) string {
-	return phrase.Join(" · ", phrase.If(l.Classroom, "classroom"), phrase.If(l.Players > 0, phrase.Count(l.Players, "player")),
+	return phrase.Join(" · ", phrase.If(l.Classroom, "classroom"),
+		phrase.If(l.Players > 0, phrase.Count(l.Players, "player")),
 		phrase.If(l.Playing, "playing"), l.Rules, l.Addr)
 }

@@ -33,7 +33,8 @@ func (h *home) open(setup ui.Setup, bots int, level engine.Level) error {
 	setup.Player = h.player()
 	err := setup.Seat(bots, level)
 	start := func() {
-		h.connect("Opening the table", func(ctx context.Context) (table.Session, error) { return h.Tables.Open(ctx, setup) }, nil)
+		h.connect("Opening the table",
+			func(ctx context.Context) (table.Session, error) { return h.Tables.Open(ctx, setup) }, nil)
 	}
 	if err != nil {
 		return err
@@ -56,7 +57,8 @@ func (h *home) play(rules engine.Rules, bots int) {
 // doorFields name a table or a class, and lock it.
 func doorFields(setup *ui.Setup, label, unnamed string) []shell.Field {
 	return []shell.Field{{
-		Label: label, Help: "What people nearby see in their list.", Text: &setup.Table, Limit: engine.MaxName, Empty: unnamed,
+		Label: label, Help: "What people nearby see in their list.",
+		Text: &setup.Table, Limit: engine.MaxName, Empty: unnamed,
 	}, {
 		Label: "Password", Help: "Only those who know it can join or watch, and it encrypts the traffic.",
 		Text: &setup.Password, Limit: maxPassword, Secret: true, Empty: "none",

@@ -23,7 +23,8 @@ func (h *home) welcome() {
 		return
 	}
 	h.save(func(s *settings.Settings) { s.TutorialOffered = true })
-	menu := shell.Menu{Title: "Welcome", Text: "Set is a race to spot three cards that go together. It takes a minute to learn."}
+	menu := shell.Menu{Title: "Welcome",
+		Text: "Set is a race to spot three cards that go together. It takes a minute to learn."}
 	var name string
 	if now.Name == "" {
 		field := rulesform.NameField(&name)
@@ -85,7 +86,8 @@ func (f *front) introduction(rules engine.Rules, onward shell.Item) *shell.Menu 
 	}
 	items := []shell.Item{onward}
 	if hasLesson {
-		items = append(items, shell.Item{Name: "Teach me", Detail: "It takes a minute", Run: func() { learn.Show(f.app, taught, onward) }})
+		items = append(items,
+			shell.Item{Name: "Teach me", Detail: "It takes a minute", Run: func() { learn.Show(f.app, taught, onward) }})
 	}
 	return &shell.Menu{
 		Title: "New to you: " + way.Name, Text: way.Rule + " These cards are a winning claim:", Items: items,

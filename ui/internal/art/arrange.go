@@ -12,37 +12,38 @@ const usualCard engine.Card = 0
 // An arrangement is one way to put symbols on a card. Its units are quarter-cell
 // pixels in a picture, and cells in plain characters.
 type arrangement struct {
-	sheet  *sheet
-	across int         // the most symbols on one line
-	gap    image.Point // between symbols
+	sheet      *sheet
+	across     int // the most symbols on one line
+	gapX, gapY int // between symbols
 }
 
 // The arrangements, from best to worst. A card gets the first that has room for
 // the fullest card of its deck, so that all symbols on a board are alike.
 var (
 	pictureArrangements = []arrangement{
-		{px9x17, 4, image.Pt(4, 0)}, {px7x13, 4, image.Pt(4, 0)}, {px7x13, 4, image.Pt(2, 0)}, {px5x9, 4, image.Pt(2, 0)},
-		{q7x9, 4, image.Pt(3, 0)}, {q7x9, 4, image.Pt(2, 0)}, {px5x7, 4, image.Pt(2, 0)}, {q7x7, 4, image.Pt(3, 0)}, {q7x7, 4, image.Pt(2, 0)},
-		{px5x5, 4, image.Pt(2, 0)}, {q5x9, 4, image.Pt(3, 0)}, {q5x9, 4, image.Pt(2, 0)}, {q5x7, 4, image.Pt(3, 0)}, {q5x7, 4, image.Pt(2, 0)},
-		{q7x5, 2, image.Pt(3, 1)}, {q5x5, 4, image.Pt(3, 0)}, {q5x5, 4, image.Pt(2, 0)},
+		{px9x17, 4, 4, 0}, {px7x13, 4, 4, 0}, {px7x13, 4, 2, 0}, {px5x9, 4, 2, 0},
+		{q7x9, 4, 3, 0}, {q7x9, 4, 2, 0}, {px5x7, 4, 2, 0}, {q7x7, 4, 3, 0}, {q7x7, 4, 2, 0},
+		{px5x5, 4, 2, 0}, {q5x9, 4, 3, 0}, {q5x9, 4, 2, 0}, {q5x7, 4, 3, 0}, {q5x7, 4, 2, 0},
+		{q7x5, 2, 3, 1}, {q5x5, 4, 3, 0}, {q5x5, 4, 2, 0},
 	}
 	// crampedArrangements make room for a border on the smallest card.
-	crampedArrangements = []arrangement{{q5x5, 4, image.Pt(1, 0)}}
+	crampedArrangements = []arrangement{{q5x5, 4, 1, 0}}
 	letterArrangements  = []arrangement{
-		{text6x6, 4, image.Pt(2, 0)}, {text4x4, 4, image.Pt(1, 0)}, {text4x3, 4, image.Pt(1, 0)}, {text3x3, 4, image.Pt(1, 0)},
-		{text7x1, 1, image.Pt(0, 0)}, {text3x1, 4, image.Pt(1, 0)}, {text3x1, 2, image.Pt(1, 0)}, {text3x1, 4, image.Pt(0, 0)},
+		{text6x6, 4, 2, 0}, {text4x4, 4, 1, 0}, {text4x3, 4, 1, 0}, {text3x3, 4, 1, 0},
+		{text7x1, 1, 0, 0}, {text3x1, 4, 1, 0}, {text3x1, 2, 1, 0}, {text3x1, 4, 0, 0},
 	}
 )
 
+func (a arrangement) step() image.Point { return a.sheet.size().Add(image.Pt(a.gapX, a.gapY)) }
+
 // extent is the room that n symbols take.
 func (a arrangement) extent(n int) image.Point {
-	step := a.sheet.size().Add(a.gap)
-	return image.Pt(min(n, a.across)*step.X, (n+a.across-1)/a.across*step.Y).Sub(a.gap)
+	return image.Pt(min(n, a.across)*a.step().X-a.gapX, (n+a.across-1)/a.across*a.step().Y-a.gapY)
 }
 
 // corners returns the top left of each of n symbols, centred in an area.
 func (a arrangement) corners(n int, area image.Point) []image.Point {
-	step, top := a.sheet.size().Add(a.gap), (area.Y-a.extent(n).Y)/2
+	step, top := a.step(), (area.Y-a.extent(n).Y)/2
 	corners := make([]image.Point, n)
 	for i := range corners {
 		line := i / a.across

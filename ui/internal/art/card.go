@@ -107,7 +107,8 @@ func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Card, w, h int) (rows 
 		// The last line needs no gutter under it.
 		across, height := (len(cards)+lines-1)/lines, min(h, c.H, (c.H+1)/lines)
 		width := min(c.W, w*across)
-		if size := l.FitRow(cards[:across], width, height); !l.FitsRow(cards[:across], width, height) || lines > 1 && size.flush {
+		if touches := lines > 1 && l.FitRow(cards[:across], width, height).flush; touches ||
+			!l.FitsRow(cards[:across], width, height) {
 			continue
 		}
 		for line := range slices.Chunk(cards, across) {
@@ -166,5 +167,5 @@ func (l *Look) Legible(size Size, deck engine.Deck) bool {
 		return size.H >= deck.Cards()[0].Values()+1
 	}
 	symbols := l.pictures(size, deck.Cards()[0])
-	return symbols != nil && symbols.gap.X > 1 && !size.flush
+	return symbols != nil && symbols.gapX > 1 && !size.flush
 }

@@ -41,16 +41,20 @@ type palette struct {
 // of colour blindness: blue is much darker than purple for that reason.
 func NewLook(t *paint.Theme, taste Taste) *Look {
 	light := palette{
-		face: t.Pick(0xffffff, 231, 15), shaded: t.Pick(0xdcdcdc, 253, 15), picked: t.Pick(0xffe97f, 228, 11), label: t.Pick(0x101010, 16, 0),
-		ink:  inks{t.Pick(0xe81500, 160, 1), t.Pick(0x0a9977, 29, 2), t.Pick(0x7a1fd6, 92, 5), t.Pick(0x001c54, 39, 4)},
-		tint: inks{t.Pick(0xf9c0b8, 217, 15), t.Pick(0xb5e2d3, 151, 15), t.Pick(0xd9c0f4, 183, 15), t.Pick(0xa9c6f0, 195, 15)},
+		face: t.Pick(0xffffff, 231, 15), shaded: t.Pick(0xdcdcdc, 253, 15),
+		picked: t.Pick(0xffe97f, 228, 11), label: t.Pick(0x101010, 16, 0),
+		ink: inks{t.Pick(0xe81500, 160, 1), t.Pick(0x0a9977, 29, 2), t.Pick(0x7a1fd6, 92, 5), t.Pick(0x001c54, 39, 4)},
+		tint: inks{t.Pick(0xf9c0b8, 217, 15), t.Pick(0xb5e2d3, 151, 15), t.Pick(0xd9c0f4, 183, 15),
+			t.Pick(0xa9c6f0, 195, 15)},
 	}
 	dark := palette{
-		face: t.Pick(0x303030, 235, 0), shaded: t.Pick(0x1e1e1e, 233, 0), picked: t.Pick(0x000000, 16, 0), label: t.Pick(0xffffff, 231, 15),
+		face: t.Pick(0x303030, 235, 0), shaded: t.Pick(0x1e1e1e, 233, 0),
+		picked: t.Pick(0x000000, 16, 0), label: t.Pick(0xffffff, 231, 15),
 		ink:  inks{t.Pick(0xff4026, 196, 1), t.Pick(0x5ff5b8, 85, 10), t.Pick(0xb070ff, 135, 13), t.Pick(0x1a6e92, 24, 12)},
 		tint: inks{t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0), t.Pick(0x14303c, 17, 0)},
 	}
-	look := &Look{ascii: t.ASCII, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1, table: t.Pick(0x0c0c0c, 232, 8)}
+	look := &Look{ascii: t.ASCII, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1,
+		table: t.Pick(0x0c0c0c, 232, 8)}
 	look.rendered = map[sizedCard][]cell{}
 	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {
 		look.grain = 2 // the fonts of the old console stop at half blocks

@@ -64,7 +64,8 @@ func (p picture) cells(size Size) []cell {
 
 func drawCells(c paint.Canvas, size Size, cells []cell, colours [gutter + 1]tcell.Color) {
 	for i, cell := range cells {
-		c.Cell(i%size.W, i/size.W, cell.glyph, tcell.StyleDefault.Background(colours[cell.back]).Foreground(colours[cell.front]))
+		c.Cell(i%size.W, i/size.W, cell.glyph,
+			tcell.StyleDefault.Background(colours[cell.back]).Foreground(colours[cell.front]))
 	}
 }
 

@@ -5,19 +5,15 @@ package keys
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gdamore/tcell/v2"
 )
 
-// Binding is one command and the keys that give it.
+// Binding is one command and the key that gives it.
 type Binding struct {
-	Label string // the key, as shown
+	Label string // the key, as shown and as tcell names it
 	Short string // for a footer or a menu
 	Help  string
-
-	runes string
-	codes []tcell.Key
 }
 
 // Group holds the commands of one place.
@@ -42,96 +38,102 @@ var (
 )
 
 // Letter binds a key for a screen that has a help of its own.
-func Letter(key, short, help string) *Binding { return &Binding{key, short, help, key, nil} }
+func Letter(key, short, help string) *Binding { return &Binding{key, short, help} }
 
-func (g *Group) add(label, runes, short, help string, codes ...tcell.Key) *Binding {
-	b := &Binding{label, short, help, runes, codes}
+func (g *Group) add(label, short, help string) *Binding {
+	b := &Binding{label, short, help}
 	g.Bindings = append(g.Bindings, b)
 	return b
 }
 
+// twins are the other keys that do as well as the one on a label. A second character is
+// what the same key types with or without Shift or Caps Lock.
+var twins = map[string][]string{
+	"+": {"="}, "-": {"6"}, "]": {"PgDn"}, "[": {"PgUp"}, "?": {"F1"}, "Space": {" "}, "Right": {" "},
+	"Backspace": {"Delete"}, "Arrows": {"Up", "Down", "Left", "Right"},
+}
+
 // Wherever cards can be picked, commands keep off the letters: between them the
-// keyboard layouts use all 26. A second rune is what the same key types with or
-// without Shift or Caps Lock.
+// keyboard layouts use all 26.
 var (
-	Call   = playing.add("Space", " ", "call Set!", "Call Set!, which holds the board while you pick")
-	NoSet  = playing.add("+", "+=", "no set", "Vote that there is no set, to get three more cards")
-	Hint   = playing.add("!", "!", "hint", "Vote for a hint; a hinted game sets no record")
-	Unpick = playing.add("Backspace", "", "clear", "Clear your picks", tcell.KeyBackspace, tcell.KeyDelete)
-	Cursor = playing.add("Arrows", "", "move", "Move a cursor over the cards; Enter picks the card under it",
-		tcell.KeyUp, tcell.KeyDown, tcell.KeyLeft, tcell.KeyRight)
-	NextBank = playing.add("]", "]", "next cards", "Move the card keys on to the next 21 cards", tcell.KeyPgDn)
-	PrevBank = playing.add("[", "[", "earlier cards", "Move them back", tcell.KeyPgUp)
+	Call     = playing.add("Space", "call Set!", "Call Set!, which holds the board while you pick")
+	NoSet    = playing.add("+", "no set", "Vote that there is no set, to get three more cards")
+	Hint     = playing.add("!", "hint", "Vote for a hint; a hinted game sets no record")
+	Unpick   = playing.add("Backspace", "clear", "Clear your picks")
+	Cursor   = playing.add("Arrows", "move", "Move a cursor over the cards; Enter picks the card under it")
+	NextBank = playing.add("]", "next cards", "Move the card keys on to the next 21 cards")
+	PrevBank = playing.add("[", "earlier cards", "Move them back")
 
-	Claim   = tactical.add("Enter", "", "claim", "Confirm a claim or a call, when a slip would put you out", tcell.KeyEnter)
-	Discard = tactical.add("-", "-6", "discard", "Discard: the next card of your hand that you choose goes")
-	Pass    = tactical.add("+", "+=", "pass", "Pass, when you have no card to discard")
+	Claim   = tactical.add("Enter", "claim", "Confirm a claim or a call, when a slip would put you out")
+	Discard = tactical.add("-", "discard", "Discard: the next card of your hand that you choose goes")
+	Pass    = tactical.add("+", "pass", "Pass, when you have no card to discard")
 
-	Menu    = atTable.add("Esc", "", "menu", "Open the menu, which has every command and the way out", tcell.KeyEscape)
-	Chat    = atTable.add("/", "/", "chat", "Write a message; Enter sends it")
-	Players = atTable.add("Tab", "", "players",
-		"See all scores, hands and piles; set a handicap, team or gentle seat; vote out", tcell.KeyTab)
-	Log     = atTable.add("Ctrl-G", "", "log", "Read the log; after a game, also its hash and its file", tcell.KeyCtrlG)
-	Pause   = atTable.add("Ctrl-P", "", "pause", "Vote to pause, which hides the cards, or to go on", tcell.KeyCtrlP)
-	End     = atTable.add("Ctrl-E", "", "end the game", "Vote to end the game as it stands", tcell.KeyCtrlE)
-	Vouch   = atTable.add("Ctrl-Y", "", "vouch", "Give a player who asks their seat back", tcell.KeyCtrlY)
-	Deny    = atTable.add("Ctrl-X", "", "refuse", "Refuse that", tcell.KeyCtrlX)
-	Inspect = atTable.add("Ctrl-N", "", "inspector", "Open the network inspector", tcell.KeyCtrlN)
-	Adjust  = atTable.add("Ctrl-O", "", "settings", "Change the settings", tcell.KeyCtrlO)
+	Menu    = atTable.add("Esc", "menu", "Open the menu, which has every command and the way out")
+	Chat    = atTable.add("/", "chat", "Write a message; Enter sends it")
+	Players = atTable.add("Tab", "players",
+		"See all scores, hands and piles; set a handicap, team or gentle seat; vote out")
+	Log     = atTable.add("Ctrl-G", "log", "Read the log; after a game, also its hash and its file")
+	Pause   = atTable.add("Ctrl-P", "pause", "Vote to pause, which hides the cards, or to go on")
+	End     = atTable.add("Ctrl-E", "end the game", "Vote to end the game as it stands")
+	Vouch   = atTable.add("Ctrl-Y", "vouch", "Give a player who asks their seat back")
+	Deny    = atTable.add("Ctrl-X", "refuse", "Refuse that")
+	Inspect = atTable.add("Ctrl-N", "inspector", "Open the network inspector")
+	Adjust  = atTable.add("Ctrl-O", "settings", "Change the settings")
 
-	Start      = lobby.add("Enter", "", "start", "Start the game", tcell.KeyEnter)
-	AddBot     = lobby.add("+", "+=", "add a bot", "Add a bot")
-	RemoveBot  = lobby.add("-", "-6", "remove a bot", "Remove the last bot")
-	Rematch    = lobby.add("Enter", "", "rematch", "Say that you are ready to play again, or take that back", tcell.KeyEnter)
-	Rules      = lobby.add("R", "r", "rules", "Change the rules of the next game")
-	Suggested  = lobby.add("P", "p", "as suggested", "Play what lanset suggests for this table")
-	SitOut     = lobby.add("O", "o", "sit out", "Sit the next game out and keep your seat, or take that back")
-	Guests     = lobby.add("G", "g", "let phones in", "Let guests in from a browser, and show the QR code")
-	Rename     = lobby.add("N", "n", "change name", "Change your name")
-	Scoreboard = lobby.add("S", "s", "scoreboard", "See the podium, the awards and all the games at this table")
+	Start      = lobby.add("Enter", "start", "Start the game")
+	AddBot     = lobby.add("+", "add a bot", "Add a bot")
+	RemoveBot  = lobby.add("-", "remove a bot", "Remove the last bot")
+	Rematch    = lobby.add("Enter", "rematch", "Say that you are ready to play again, or take that back")
+	Rules      = lobby.add("R", "rules", "Change the rules of the next game")
+	Suggested  = lobby.add("P", "as suggested", "Play what lanset suggests for this table")
+	SitOut     = lobby.add("O", "sit out", "Sit the next game out and keep your seat, or take that back")
+	Guests     = lobby.add("G", "let phones in", "Let guests in from a browser, and show the QR code")
+	Rename     = lobby.add("N", "change name", "Change your name")
+	Scoreboard = lobby.add("S", "scoreboard", "See the podium, the awards and all the games at this table")
 
-	CarryOn = stuck.add("+", "+=", "carry on", "Carry on without the missing players")
-	EndHere = stuck.add("-", "-6", "end here", "End the game here, and save its scores")
+	CarryOn = stuck.add("+", "carry on", "Carry on without the missing players")
+	EndHere = stuck.add("-", "end here", "End the game here, and save its scores")
 
-	Delay = inspector.add("D", "d", "delay", "Add delay to your own link: 50, 100, 250, 500 ms, then none")
-	Loss  = inspector.add("L", "l", "loss", "Drop packets on it: 5, 10, 20, 50%, then none")
-	Cut   = inspector.add("C", "c", "cut", "Cut it, or mend it")
+	Delay = inspector.add("D", "delay", "Add delay to your own link: 50, 100, 250, 500 ms, then none")
+	Loss  = inspector.add("L", "loss", "Drop packets on it: 5, 10, 20, 50%, then none")
+	Cut   = inspector.add("C", "cut", "Cut it, or mend it")
 
-	Forward  = replay.add("Right", " ", "forward", "Step forward", tcell.KeyRight)
-	Backward = replay.add("Left", "", "back", "Step back", tcell.KeyLeft)
-	First    = replay.add("Home", "", "first", "Go to the first step", tcell.KeyHome)
-	Last     = replay.add("End", "", "last", "Go to the last step", tcell.KeyEnd)
+	Forward  = replay.add("Right", "forward", "Step forward")
+	Backward = replay.add("Left", "back", "Step back")
+	First    = replay.add("Home", "first", "Go to the first step")
+	Last     = replay.add("End", "last", "Go to the last step")
 
-	Podium = replay.add("P", "p", "podium", "In History's games, see the podium of that evening")
+	Podium = replay.add("P", "podium", "In History's games, see the podium of that evening")
 
-	Watch    = home.add("W", "w", "watch", "Watch the chosen table without a seat")
-	Resume   = home.add("R", "r", "Resume", "Go back to your unfinished game")
-	Open     = home.add("O", "o", "Open a table", "Choose the rules; people nearby will see it")
-	Address  = home.add("J", "j", "Join by address", "For a table that is not listed")
-	Bots     = home.add("B", "b", "Play against bots", "Any mode, with no network")
-	Solo     = home.add("S", "s", "Solo", "Clear the deck with no penalties")
-	More     = home.add("M", "m", "More ways to play", "Party, Tactical, chain, sprint, the daily puzzle")
-	Class    = home.add("K", "k", "Open a class", "Seat pupils at small tables, and keep their marks")
-	Learn    = home.add("L", "l", "Learn", "Set in one minute")
-	Coach    = home.add("C", "c", "Coach", "Drill the sets that you are slow to see")
-	History  = home.add("H", "h", "History", "Your games, best times and rating")
-	Settings = home.add("T", "t", "Settings", "Your name, keys and colours")
-	Leave    = home.add("Q", "q", "Quit", "Back to the shell")
+	Watch    = home.add("W", "watch", "Watch the chosen table without a seat")
+	Resume   = home.add("R", "Resume", "Go back to your unfinished game")
+	Open     = home.add("O", "Open a table", "Choose the rules; people nearby will see it")
+	Address  = home.add("J", "Join by address", "For a table that is not listed")
+	Bots     = home.add("B", "Play against bots", "Any mode, with no network")
+	Solo     = home.add("S", "Solo", "Clear the deck with no penalties")
+	More     = home.add("M", "More ways to play", "Party, Tactical, chain, sprint, the daily puzzle")
+	Class    = home.add("K", "Open a class", "Seat pupils at small tables, and keep their marks")
+	Learn    = home.add("L", "Learn", "Set in one minute")
+	Coach    = home.add("C", "Coach", "Drill the sets that you are slow to see")
+	History  = home.add("H", "History", "Your games, best times and rating")
+	Settings = home.add("T", "Settings", "Your name, keys and colours")
+	Leave    = home.add("Q", "Quit", "Back to the shell")
 
-	Help    = everywhere.add("?", "?", "help", "Show the keys and the rules (F1 while typing)", tcell.KeyF1)
-	Choose  = everywhere.add("Enter", "", "choose", "Take the chosen line of a list or menu", tcell.KeyEnter)
-	Back    = everywhere.add("Esc", "", "back", "Go back", tcell.KeyEscape)
-	Repaint = everywhere.add("Ctrl-L", "", "repaint", "Draw the screen again", tcell.KeyCtrlL)
-	Suspend = everywhere.add("Ctrl-Z", "", "suspend", "Go to the shell, away from the table, until fg (not on Windows)", tcell.KeyCtrlZ)
-	Quit    = everywhere.add("Ctrl-C", "", "quit", "Leave the table and quit", tcell.KeyCtrlC)
+	Help    = everywhere.add("?", "help", "Show the keys and the rules (F1 while typing)")
+	Choose  = everywhere.add("Enter", "choose", "Take the chosen line of a list or menu")
+	Back    = everywhere.add("Esc", "back", "Go back")
+	Repaint = everywhere.add("Ctrl-L", "repaint", "Draw the screen again")
+	Suspend = everywhere.add("Ctrl-Z", "suspend", "Go to the shell, away from the table, until fg (not on Windows)")
+	Quit    = everywhere.add("Ctrl-C", "quit", "Leave the table and quit")
 )
 
 // Matches reports whether a key gives this command, in either letter case.
 func (b *Binding) Matches(ev *tcell.EventKey) bool {
+	name := tcell.KeyNames[ev.Key()]
 	if ev.Key() == tcell.KeyRune {
-		return strings.ContainsRune(b.runes, unicode.ToLower(ev.Rune()))
+		name = string(ev.Rune())
 	}
-	return slices.Contains(b.codes, ev.Key())
+	return name != "" && strings.EqualFold(name, b.Label) || slices.Contains(twins[b.Label], name)
 }
 
 // Offer is a command that a screen has now.

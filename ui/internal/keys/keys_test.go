@@ -2,10 +2,13 @@ package keys
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -35,9 +38,20 @@ func TestTheManualListsEveryKey(t *testing.T) {
 func TestNoCardKeyCanBeACommand(t *testing.T) {
 	for _, group := range []*Group{playing, tactical, atTable, everywhere} {
 		for _, binding := range group.Bindings {
-			for _, key := range binding.runes {
-				assert.Contains(t, settings.Reserved+" ", string(key), binding.Short)
+			for key := '!'; key <= '~'; key++ {
+				if binding.Matches(tcell.NewEventKey(tcell.KeyRune, key, 0)) {
+					assert.Contains(t, settings.Reserved, string(key), binding.Short)
+				}
 			}
+		}
+	}
+}
+
+func TestEveryLabelNamesAKey(t *testing.T) {
+	names := slices.Collect(maps.Values(tcell.KeyNames))
+	for _, group := range Table {
+		for _, b := range group.Bindings {
+			assert.True(t, len(b.Label) == 1 || twins[b.Label] != nil || slices.Contains(names, b.Label), b.Label)
 		}
 	}
 }

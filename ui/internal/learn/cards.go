@@ -82,7 +82,8 @@ func (s *spread) key(ev *tcell.EventKey) bool {
 	case keys.Cursor.Matches(ev) && s.cursor < 0:
 		s.cursor = 0
 	case keys.Cursor.Matches(ev):
-		by := map[tcell.Key]int{tcell.KeyLeft: -1, tcell.KeyRight: 1, tcell.KeyUp: -s.across, tcell.KeyDown: s.across}[ev.Key()]
+		by := map[tcell.Key]int{tcell.KeyLeft: -1, tcell.KeyRight: 1, tcell.KeyUp: -s.across,
+			tcell.KeyDown: s.across}[ev.Key()]
 		s.cursor = max(0, min(s.cursor+by, len(s.slots)-1))
 	default:
 		return false
@@ -100,7 +101,8 @@ func (s *spread) draw(c paint.Canvas, above, below int) (head, foot paint.Canvas
 		place := c.Sub(slot%s.across*size.W, slot/s.across*size.H, size.W, size.H)
 		if card != engine.NoCard {
 			key := string(unicode.ToUpper(s.keyOf(slot)))
-			s.app.Look.Draw(place, size, card, art.Marks{Key: key, Picked: slices.Contains(s.picks, card), Cursor: slot == s.cursor})
+			s.app.Look.Draw(place, size, card,
+				art.Marks{Key: key, Picked: slices.Contains(s.picks, card), Cursor: slot == s.cursor})
 			s.app.OnClick(place.Rect, func() { s.point(slot) })
 		} else if slot == s.cursor {
 			place.Print(0, 0, "> <", c.Selected)

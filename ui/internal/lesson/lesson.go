@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/model"
 )
 
 // Lesson teaches one way to play.
@@ -64,7 +65,8 @@ func Pairs(rules engine.Rules, picks []engine.Card) (ordered, missing []engine.C
 func lacks(rules engine.Rules, a, b engine.Card) engine.Card {
 	rules.Mode = engine.Classic
 	deck := rules.PlayedDeck().Cards()
-	return deck[max(0, slices.IndexFunc(deck, func(c engine.Card) bool { return rules.Why([]engine.Card{a, b, c}) == "" }))]
+	completes := func(c engine.Card) bool { return rules.Why([]engine.Card{a, b, c}) == "" }
+	return deck[max(0, slices.IndexFunc(deck, completes))]
 }
 
 // Judge says what is wrong with an answer of Pick cards, or "" if it is right.
@@ -75,8 +77,7 @@ func (s Step) Judge(picks []engine.Card) string {
 	if why := s.Rules.Why(picks); why != "" {
 		return "Not a set: " + why + "."
 	}
-	linked := slices.DeleteFunc(slices.Clone(picks), func(card engine.Card) bool { return !slices.Contains(s.Chain, card) })
-	if len(s.Chain) > 0 && len(linked) != 1 {
+	if linked := len(picks) - len(model.Without(picks, s.Chain)); len(s.Chain) > 0 && linked != 1 {
 		return "That is a set, but it must use exactly one card of the chain."
 	}
 	return ""

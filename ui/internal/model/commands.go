@@ -66,7 +66,8 @@ func (c *Command) choice(label string, chosen bool) *Command {
 func (t Table) Commands() []Command {
 	pause := t.offer(InMenu, engine.DoPause, "Vote to "+t.voteName(engine.DoPause))
 	pause.Short = t.voteName(engine.DoPause)
-	end, rename := t.offer(InMenu, engine.DoEnd, "Vote to end the game"), t.offer(InMenu, engine.DoRename, "Change your name")
+	end := t.offer(InMenu, engine.DoEnd, "Vote to end the game")
+	rename := t.offer(InMenu, engine.DoRename, "Change your name")
 	switch {
 	case !t.Ready || t.Failure() != nil:
 		return nil
@@ -129,7 +130,8 @@ func (t Table) betweenGames() []Command {
 		bot := add.choice(phrase.Capital(string(level)), false)
 		bot.Level, bot.Help = level, [...]string{"for a first game", "a fair match", "for experts"}[i]
 	}
-	remove := Command{Action: engine.Action{Verb: engine.DoRemoveBot}, Label: "Remove a bot", Why: "There is no bot to remove."}
+	remove := t.offer(InMenu, engine.DoRemoveBot, "Remove a bot")
+	remove.Why = "There is no bot to remove."
 	for i, seat := range t.View.Seats {
 		if seat.Hosted && Seated(seat) {
 			remove.Target, remove.Why = i, t.Why(engine.DoRemoveBot)
@@ -166,7 +168,7 @@ func (t Table) CommandsFor(p Player) []Command {
 		return c
 	}
 	handicap := about(engine.DoHandicap, "Set a handicap")
-	handicap.Help = "Each of this player's claims waits this long, so that a beginner can race an expert. Everyone sees it."
+	handicap.Help = "Each of this player's claims waits this long, so a beginner can race an expert. Everyone sees it."
 	for _, seconds := range []time.Duration{0, 1, 2, 3, 5, 10} {
 		delay := seconds * time.Second
 		handicap.choice(cmp.Or(phrase.If(delay > 0, delay.String()), "None"), delay == p.Handicap).Delay = delay

@@ -46,7 +46,8 @@ func (t Table) Podium() []string {
 	if len(s.Games) == 0 || len(s.Standings.Rows) < 2 {
 		return nil
 	}
-	lines := []string{"The evening at " + t.Table + ", after " + phrase.Count(t.View.Games[len(s.Games)-1].Number, "game") + ":"}
+	lines := []string{"The evening at " + t.Table + ", after " +
+		phrase.Count(t.View.Games[len(s.Games)-1].Number, "game") + ":"}
 	lines = append(lines, s.Standings.Sentences()...)
 	for _, award := range s.Awards {
 		lines = append(lines, award.String()+".")

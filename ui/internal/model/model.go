@@ -98,7 +98,8 @@ func (t Table) Failure() error { return cmp.Or(t.Link.Halted, t.Err) }
 // InClass is true at a table that a teacher runs.
 func (t Table) InClass() bool {
 	v := t.View
-	return v.Phase == engine.Lobby && v.You != engine.NoSeat && len(v.Can) > 0 && !t.Can(engine.DoStart) && !t.Can(engine.DoAddBot)
+	return v.Phase == engine.Lobby && v.You != engine.NoSeat && len(v.Can) > 0 && !t.Can(engine.DoStart) &&
+		!t.Can(engine.DoAddBot)
 }
 
 // Valid reports whether cards, in any order, are a claim that the player could make.

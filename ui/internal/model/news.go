@@ -143,7 +143,8 @@ func (t Table) ScoreLine() string {
 	var scores []string
 	for _, p := range t.Ranking() {
 		scores = append(scores, phrase.Join(", ", t.Name(p.Index), fmt.Sprint(p.Score),
-			phrase.If(p.Penalties > 0, phrase.Count(p.Penalties, "penalty")), phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine"))))
+			phrase.If(p.Penalties > 0, phrase.Count(p.Penalties, "penalty")),
+			phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine"))))
 	}
 	return strings.Join(scores, "; ")
 }

@@ -76,7 +76,8 @@ func (t Table) Results() Results {
 		phrase.If(result.TimeUp, "time is up"), phrase.If(result.Early, "ended early"),
 		cmp.Or(phrase.If(v.Hinted, "hinted, so no record"), phrase.If(result.Lost, "lost, so no record"))))
 	if f := result.FastestSet; f != nil {
-		r.Feats = append(r.Feats, Feat{"Fastest set", t.Name(f.Seat) + ", in " + t.time(f.Time, phrase.Seconds), f.Cards, f.Seat})
+		r.Feats = append(r.Feats,
+			Feat{"Fastest set", t.Name(f.Seat) + ", in " + t.time(f.Time, phrase.Seconds), f.Cards, f.Seat})
 	}
 	if f := result.Closest; f != nil {
 		text := t.Name(f.Seat) + " beat " + t.Name(f.Rival) + " by " + t.time(f.Time, phrase.Millis)

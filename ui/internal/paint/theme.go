@@ -54,7 +54,8 @@ func NewTheme(colours int, ascii bool) Theme {
 	}
 	t.Text, t.Dim, t.Bold = on(0xe4e4e4, 254, 7), on(0x949494, 246, 7), on(0xffffff, 231, 15).Bold(true)
 	t.Accent = on(0x6cc4ff, 75, 14).Bold(true)
-	t.Good, t.Warn, t.Bad = on(0x5ff5b8, 85, 10).Bold(true), on(0xffd75f, 221, 11).Bold(true), on(0xff6b57, 203, 9).Bold(true)
+	t.Good, t.Warn = on(0x5ff5b8, 85, 10).Bold(true), on(0xffd75f, 221, 11).Bold(true)
+	t.Bad = on(0xff6b57, 203, 9).Bold(true)
 	t.Selected = on(0x101010, 16, 0).Background(t.Pick(0x6cc4ff, 75, 14))
 	t.Alarm = on(0xffffff, 231, 15).Background(t.Pick(0xc01000, 124, 1)).Bold(true)
 	t.Attention = on(0x101010, 16, 0).Background(t.Pick(0xffd75f, 221, 11))

@@ -63,7 +63,7 @@ func (b *board) draw(c paint.Canvas) {
 
 func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 	app, card := b.t.app, b.picker.cardAt(at)
-	marks := art.Marks{
+	marks := art.Marks{ // a packed hand is shaded, since it touches the board's third row
 		Key:     b.keyOf(at),
 		Picked:  slices.Contains(b.picker.picks, card),
 		Pending: slices.Contains(b.picker.pending(), card),
@@ -71,7 +71,7 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		Cursor:  b.cursor != nil && *b.cursor == at,
 		Discard: b.picker.discarding && at.hand,
 		Latest:  b.isNew(at),
-		Shaded:  !at.hand && b.grid.Shaded(at.index) || at.hand && size.H == packedPicture, // it touches the board's third row
+		Shaded:  !at.hand && b.grid.Shaded(at.index) || at.hand && size.H == packedPicture,
 	}
 	if card != engine.NoCard {
 		if b.picker.faceDown(card) {

@@ -107,7 +107,8 @@ func (t *client) label(p model.Player, width int) string {
 
 func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {
 	return map[model.Tone]tcell.Style{
-		model.Normal: t.Text, model.Quiet: t.Dim, model.Strong: t.Bold, model.Good: t.Good, model.Warn: t.Warn, model.Bad: t.Bad,
+		model.Normal: t.Text, model.Quiet: t.Dim, model.Strong: t.Bold,
+		model.Good: t.Good, model.Warn: t.Warn, model.Bad: t.Bad,
 		model.Yours: t.Accent, // green would read as a card's colour
 		model.Talk:  t.Accent.Bold(false),
 	}[tone]

@@ -124,7 +124,8 @@ func (t *client) items(commands []model.Command) (items []shell.Item) {
 
 // openMenu lists every command, so that none needs its key.
 func (s *Screen) openMenu() {
-	menu := shell.Menu{Title: s.t.Snapshot.Table, Items: []shell.Item{{Name: "Back to the table", Detail: keys.Back.Label}}}
+	menu := shell.Menu{Title: s.t.Snapshot.Table,
+		Items: []shell.Item{{Name: "Back to the table", Detail: keys.Back.Label}}}
 	for _, offer := range s.offers() {
 		if !slices.Contains([]*keys.Binding{keys.Menu, keys.Unpick, keys.Choose, keys.Back}, offer.Binding) {
 			menu.Items = append(menu.Items, shell.Item{
@@ -144,15 +145,16 @@ func (s *Screen) openMenu() {
 // openChat takes the footer's line, which leaves calls and votes in view. What
 // was typed stays until it can be sent.
 func (s *Screen) openChat() {
-	s.View.Prompt("Say:", engine.MaxChat, keys.Choose.Label+" sends · "+keys.Back.Label+" cancels", func(text string) bool {
-		text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat)
-		if text != "" && why != "" {
-			s.t.feed.refuse(why)
-			return false
-		}
-		if text != "" {
-			s.t.do(engine.Action{Verb: engine.DoChat, Text: text})
-		}
-		return true
-	})
+	s.View.Prompt("Say:", engine.MaxChat, keys.Choose.Label+" sends · "+keys.Back.Label+" cancels",
+		func(text string) bool {
+			text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat)
+			if text != "" && why != "" {
+				s.t.feed.refuse(why)
+				return false
+			}
+			if text != "" {
+				s.t.do(engine.Action{Verb: engine.DoChat, Text: text})
+			}
+			return true
+		})
 }

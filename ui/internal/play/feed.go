@@ -87,7 +87,8 @@ func (t *client) headline(theme *paint.Theme, line model.Line, width int) string
 	case room < len(line.After):
 		line.After = ""
 	}
-	return paint.Styled(line.Who+line.Text, style) + look.Inline(theme, line.Cards, width) + paint.Styled(line.After, style)
+	return paint.Styled(line.Who+line.Text, style) + look.Inline(theme, line.Cards, width) +
+		paint.Styled(line.After, style)
 }
 
 // lineStyle gives a player's sets and chat their colour.

@@ -138,7 +138,8 @@ func (g *game) shelfRows(width, rows int) int {
 	}
 	for _, shelf := range []int{shelf, least} {
 		size := g.board.fit(width, rows-shelf).Size
-		if rows-shelf >= g.leastBoard() && (g.board.banks() == 1 || shelf == least) && look.Legible(size, v.Rules.PlayedDeck()) {
+		spared := rows-shelf >= g.leastBoard() && (g.board.banks() == 1 || shelf == least)
+		if spared && look.Legible(size, v.Rules.PlayedDeck()) {
 			return shelf
 		}
 	}

@@ -45,7 +45,8 @@ func explainGuests(t *client, c paint.Canvas, y int) int {
 	}
 	y = c.Paragraph(y, "On a phone or in any browser, open:", c.Dim)
 	c.Print(2, y, t.WebURL, c.Accent)
-	if !slices.ContainsFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Guest }) && !t.within(guestsDue, t.invitedAt) {
+	arrived := slices.ContainsFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Guest })
+	if !arrived && !t.within(guestsDue, t.invitedAt) {
 		return c.Paragraph(y+1, model.NobodyArrives, c.Warn)
 	}
 	return y + 1

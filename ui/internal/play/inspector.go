@@ -21,7 +21,8 @@ import (
 const inspectEvery = 250 * time.Millisecond
 
 var (
-	labDelays = []time.Duration{50 * time.Millisecond, 100 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond}
+	labDelays = []time.Duration{50 * time.Millisecond, 100 * time.Millisecond, 250 * time.Millisecond,
+		500 * time.Millisecond}
 	labLosses = []int{5, 10, 20, 50}
 )
 
@@ -72,7 +73,8 @@ func inspect(l *shell.Lines, t model.Table) {
 		state = "catching up"
 	}
 	l.Section("This peer")
-	l.Say(fmt.Sprintf("Epoch %d, %s · step %d · state hash %x · table %x", link.Epoch, state, link.Step, link.Hash[:4], link.ID[:4]), l.Text)
+	l.Say(fmt.Sprintf("Epoch %d, %s · step %d · state hash %x · table %x", link.Epoch, state, link.Step, link.Hash[:4],
+		link.ID[:4]), l.Text)
 	l.Say(fmt.Sprintf("Lamport time (race, tick) %s · game clock %s", lamport(link.Time), phrase.Minutes(t.Clock)), l.Text)
 	faults, style := fmt.Sprintf("Added to its link: delay %v each way, loss %d%%", t.Lab.Delay, t.Lab.Loss), l.Text
 	if t.Lab.Cut {
@@ -90,7 +92,8 @@ func inspect(l *shell.Lines, t model.Table) {
 	row(l.Dim, "Name", "Latest event", "Round trip", "Status")
 	for i, peer := range link.Peers {
 		status, trip := peer.Status.String(), "-"
-		if peer.Silent > 0 && peer.Status == seats.Present { // only an epoch's change marks it away, and that needs a majority
+		// Only an epoch's change marks a peer away, and that needs a majority.
+		if peer.Silent > 0 && peer.Status == seats.Present {
 			status = "not heard lately"
 		}
 		if peer.Voter {

@@ -23,7 +23,8 @@ func (t *client) freshSet() bool {
 	return t.feed.won.Won && t.View.Phase != engine.Paused && t.within(lastSetTime, t.feed.wonAt)
 }
 
-// drawLastSet pictures the set just won, with who took it. It puts the caption above the cards, or with few rows beside them.
+// drawLastSet pictures the set just won, with who took it.
+// It puts the caption above the cards, or with few rows beside them.
 func drawLastSet(t *client, c paint.Canvas) {
 	if !t.showsLastSet() || c.H < lastSetRows {
 		return

@@ -81,7 +81,8 @@ func (o openHands) list(c paint.Canvas) {
 		markup = append(markup, name+o.t.app.Look.Inline(c.Theme, p.Hand, c.W-fullName-3))
 	}
 	if len(markup) > c.H {
-		markup[c.H-1] = paint.Styled(fmt.Sprintf(" %d more open hands: %s shows them all.", len(markup)-c.H+1, keys.Players.Label), c.Dim)
+		markup[c.H-1] = paint.Styled(
+			fmt.Sprintf(" %d more open hands: %s shows them all.", len(markup)-c.H+1, keys.Players.Label), c.Dim)
 	}
 	shell.Write(c, markup...)
 }

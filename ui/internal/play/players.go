@@ -43,12 +43,14 @@ func gridLines(theme *paint.Theme, grid model.Grid, most int) []string {
 	markup := []string{paint.Styled("    "+paint.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
 	for _, row := range rows {
 		name := markOf(theme, row.Player) + " " + paint.FitApart(row.Name, names, nameWidth-2)
-		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", phrase.If(row.Place > 0, fmt.Sprint(row.Place))), theme.Dim)+
+		place := phrase.If(row.Place > 0, fmt.Sprint(row.Place))
+		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+
 			paint.Styled(paint.Pad(name, nameWidth), hueOf(theme, row.Player))+
 			paint.Styled(cells(row.Cells), theme.Text)+paint.Styled(strings.Join(tagsOf(row.Player), ", "), theme.Dim))
 	}
 	if more := len(grid.Rows) - len(rows); more > 0 {
-		markup = append(markup, paint.Styled(fmt.Sprintf("    and %d more: %s shows everyone", more, keys.Players.Label), theme.Dim))
+		markup = append(markup,
+			paint.Styled(fmt.Sprintf("    and %d more: %s shows everyone", more, keys.Players.Label), theme.Dim))
 	}
 	return markup
 }

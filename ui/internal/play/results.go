@@ -68,7 +68,8 @@ func drawMissed(t *client, c paint.Canvas, missed [][]engine.Card) int {
 		across = 2
 	}
 	down, look := (len(missed)+across-1)/across, t.app.Look
-	size := look.FitRow(missed[0], min(widest*each, (c.W-(across-1)*gap)/across), min(c.H-1, max(lowestPicture, (c.H-1)/down)))
+	size := look.FitRow(missed[0], min(widest*each, (c.W-(across-1)*gap)/across),
+		min(c.H-1, max(lowestPicture, (c.H-1)/down)))
 	if down = min(down, max(0, c.H-1)/size.H); len(missed) > down*across {
 		title, missed = title+"; "+keys.Log.Label+" lists them all", missed[:down*across]
 	}

@@ -47,7 +47,8 @@ func (s *scores) rows(c paint.Canvas) int {
 	if len(s.t.Players())*bigScore <= c.W-2-factsWidth && c.H >= bigScreen {
 		return art.DigitRows + 1
 	}
-	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{c.W - 2 - paint.Width(strings.Join(s.facts(), " · "))})
+	room := c.W - 2 - paint.Width(strings.Join(s.facts(), " · "))
+	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{room})
 	if s.twoLines && (s.t.Tactical() || c.H > shell.MinHeight-2) {
 		return 2
 	}

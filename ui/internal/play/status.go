@@ -69,7 +69,8 @@ func (b *board) prompt() model.Notice {
 	case t.status.Task.Tone == model.Warn:
 	case b.banks() > 1:
 		first, last := b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.Board))
-		return say(model.Normal, fmt.Sprintf("The keys are on cards %d-%d of %d. [ and ] move them.", first, last, len(v.Board)))
+		return say(model.Normal,
+			fmt.Sprintf("The keys are on cards %d-%d of %d. [ and ] move them.", first, last, len(v.Board)))
 	case t.intro != nil && t.Me().Score <= 0: // whoever scores knows the rule
 		return say(model.Strong, t.intro.Title+". Press "+keys.Help.Label+" for its rule.")
 	case len(v.Found) > 0:

@@ -62,7 +62,8 @@ func Edit(rules *engine.Rules, skip ...string) func() []shell.Field {
 
 // NameField edits the player's name.
 func NameField(name *string) shell.Field {
-	return shell.Field{Label: "Your name", Help: "What the others see. It is kept for next time.", Text: name, Limit: engine.MaxName}
+	return shell.Field{Label: "Your name", Help: "What the others see. It is kept for next time.", Text: name,
+		Limit: engine.MaxName}
 }
 
 // AskName changes the player's name at a table, and keeps it for next time.

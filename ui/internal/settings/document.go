@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -52,7 +53,7 @@ func parse(text string) *document {
 	return d
 }
 
-func (d *document) set(key string, f field, e entry) error {
+func (d *document) set(key string, f Field, e entry) error {
 	switch n, _ := strconv.Atoi(e.value); {
 	case e.compound:
 		return fmt.Errorf("%s takes one value, not a list. %s", key, f.advice())
@@ -77,11 +78,11 @@ func allKeys() string {
 }
 
 // advice is the comment above a field in the file.
-func (f field) advice() string {
-	if f.typed || len(f.choices) == 0 {
-		return f.help
+func (f Field) advice() string {
+	if f.Typed || len(f.Choices) == 0 {
+		return f.Help
 	}
-	return f.help + " Choose " + phrase.Or(f.choices) + "."
+	return f.Help + " Choose " + cmp.Or(phrase.If(f.toggle, "false or true"), phrase.Or(f.Choices)) + "."
 }
 
 // with returns the text changed to hold s. New keys go before the first [table].

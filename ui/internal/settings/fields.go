@@ -14,31 +14,31 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// A field is one setting as text. The file and the screen are both built from
+// A Field is one setting as text. The file and the screen are both built from
 // fields, so they accept the same values and give the same advice.
-type field struct {
+type Field struct {
 	key     string
-	label   string // on the screen; empty for a field that is not shown
-	help    string
-	choices []string // what the screen cycles through
+	Label   string // on the screen; empty for a field that is not shown
+	Help    string
+	Choices []string // what the screen cycles through
 	toggle  bool     // true or false, written with no quotes
-	typed   bool     // the screen lets the player type a value
+	Typed   bool     // the screen lets the player type a value
 	get     func(Settings) string
 	set     func(*Settings, string) error
 }
 
-var fields = []field{
+var fields = []Field{
 	{
-		key: "name", label: "Name", typed: true,
-		help: "What other players see, from your next table on.",
+		key: "name", Label: "Name", Typed: true,
+		Help: "What other players see, from your next table on.",
 		get:  func(s Settings) string { return s.Name },
 		set:  setName,
 	},
 	choice("layout", "Keyboard", "The card keys lie under your left hand, shaped like the board.",
 		func(s *Settings) *Layout { return &s.Layout }, QWERTY, AZERTY, QWERTZ, Dvorak, Colemak, Custom),
 	{
-		key: "custom_keys", label: "Custom keys", typed: true,
-		help: "For the custom layout: three rows of 7 keys, then 5 for the hand.",
+		key: "custom_keys", Label: "Custom keys", Typed: true,
+		Help: "For the custom layout: three rows of 7 keys, then 5 for the hand.",
 		get:  func(s Settings) string { return s.Custom.String() },
 		set: func(s *Settings, text string) error {
 			keys, err := parseKeys(text)
@@ -62,7 +62,7 @@ var fields = []field{
 	toggle("tutorial_offered", "", "While false, the next start offers the tutorial.",
 		func(s *Settings) *bool { return &s.TutorialOffered }),
 	{
-		key: "met", help: "The modes and lessons that have been introduced. Remove one to see it again.",
+		key: "met", Help: "The modes and lessons that have been introduced. Remove one to see it again.",
 		get: func(s Settings) string { return s.Met },
 		set: func(s *Settings, text string) error { s.Met = strings.Join(strings.Fields(text), " "); return nil },
 	},
@@ -71,10 +71,10 @@ var fields = []field{
 // spelling evens out the ways in which people write a key.
 var spelling = strings.NewReplacer("-", "_", " ", "_", "color", "colour")
 
-func fieldFor(key string) (field, bool) {
-	i := slices.IndexFunc(fields, func(f field) bool { return f.key == key })
+func fieldFor(key string) (Field, bool) {
+	i := slices.IndexFunc(fields, func(f Field) bool { return f.key == key })
 	if i < 0 {
-		return field{}, false
+		return Field{}, false
 	}
 	return fields[i], true
 }
@@ -88,16 +88,16 @@ func setName(s *Settings, text string) error {
 	return nil
 }
 
-func choice[T ~string](key, label, help string, place func(*Settings) *T, values ...T) field {
-	f := field{key: key, label: label, help: help}
+func choice[T ~string](key, label, help string, place func(*Settings) *T, values ...T) Field {
+	f := Field{key: key, Label: label, Help: help}
 	for _, value := range values {
-		f.choices = append(f.choices, string(value))
+		f.Choices = append(f.Choices, string(value))
 	}
 	f.get = func(s Settings) string { return string(*place(&s)) }
 	f.set = func(s *Settings, text string) error {
 		text = strings.ToLower(strings.TrimSpace(text))
-		if !slices.Contains(f.choices, text) {
-			return fmt.Errorf("choose %s", phrase.Or(f.choices))
+		if !slices.Contains(f.Choices, text) {
+			return fmt.Errorf("choose %s", phrase.Or(f.Choices))
 		}
 		*place(s) = T(text)
 		return nil
@@ -105,9 +105,9 @@ func choice[T ~string](key, label, help string, place func(*Settings) *T, values
 	return f
 }
 
-func toggle(key, label, help string, place func(*Settings) *bool) field {
-	return field{
-		key: key, label: label, help: help, toggle: true, choices: []string{"false", "true"},
+func toggle(key, label, help string, place func(*Settings) *bool) Field {
+	return Field{
+		key: key, Label: label, Help: help, toggle: true, Choices: []string{"off", "on"},
 		get: func(s Settings) string { return strconv.FormatBool(*place(&s)) },
 		set: func(s *Settings, text string) error {
 			switch strings.ToLower(strings.TrimSpace(text)) {
@@ -125,10 +125,10 @@ func toggle(key, label, help string, place func(*Settings) *bool) field {
 
 var hexColour = regexp.MustCompile(`^#?([0-9a-f]{6}|[0-9a-f]{3})$`)
 
-func colour(index int, key, label string, presets ...string) field {
-	return field{
-		key: key, label: label, typed: true, choices: append([]string{"default"}, presets...),
-		help: "The ink of " + key + " cards: default, a name like orange, or #rrggbb.",
+func colour(index int, key, label string, presets ...string) Field {
+	return Field{
+		key: key, Label: label, Typed: true, Choices: append([]string{"default"}, presets...),
+		Help: "The ink of " + key + " cards: default, a name like orange, or #rrggbb.",
 		get: func(s Settings) string {
 			if !s.Colours[index].Valid() {
 				return "default"

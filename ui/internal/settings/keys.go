@@ -98,7 +98,8 @@ func (k Keys) check() error {
 				return fmt.Errorf("%q is kept for the hand; the board cannot use digits", key)
 			case strings.ContainsRune(Reserved, key):
 				return fmt.Errorf("%q is a command key; cards cannot use any of %s", key, Reserved)
-			case !unicode.IsGraphic(key) || unicode.IsSpace(key) || key == unicode.ReplacementChar || uniseg.StringWidth(string(key)) != 1:
+			case !unicode.IsGraphic(key) || unicode.IsSpace(key) || key == unicode.ReplacementChar ||
+				uniseg.StringWidth(string(key)) != 1:
 				return fmt.Errorf("%q cannot label a card; use letters, digits or punctuation one column wide", key)
 			case seen[key]:
 				return fmt.Errorf("%q is given to two cards; each needs a key of its own", key)

@@ -71,7 +71,8 @@ func firstEntry(source []byte) (e entry, size int) {
 		}
 	}
 	if m := loose.FindSubmatchIndex(source[:size]); m != nil {
-		return entry{key: string(source[m[2]:m[3]]), value: string(bytes.Trim(source[m[4]:m[5]], `"“”„`)), from: m[4], to: m[5]}, size
+		return entry{key: string(source[m[2]:m[3]]), value: string(bytes.Trim(source[m[4]:m[5]], `"“”„`)), from: m[4],
+			to: m[5]}, size
 	}
 	return entry{unreadable: true}, size
 }

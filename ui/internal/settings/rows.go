@@ -1,36 +1,32 @@
 package settings
 
-// Row is one setting as a screen shows it.
-type Row struct {
-	Label, Help    string
-	Value, Default string
-	Choices        []string
-	Typed          bool // any value may be typed
+import (
+	"cmp"
+	"slices"
 
-	field field
+	"lanset/ui/internal/phrase"
+)
+
+// Shown lists the settings that a player can change on the screen.
+func Shown() []Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.Label == "" })
 }
 
-// Rows returns the settings that a player can change, as they are now.
-func (s *Store) Rows() (rows []Row) {
-	for _, f := range fields {
-		row := Row{f.label, f.help, f.get(s.Get()), f.get(Default()), f.choices, f.typed, f}
-		if f.toggle {
-			row.Value, row.Choices = map[string]string{"true": "on", "false": "off"}[row.Value], []string{"off", "on"}
-		}
-		if f.label != "" {
-			rows = append(rows, row)
-		}
+// Value is what a field holds, as a screen shows it.
+func (f Field) Value(s Settings) string {
+	if f.toggle {
+		return cmp.Or(phrase.If(f.get(s) == "true", "on"), "off")
 	}
-	return rows
+	return f.get(s)
 }
 
-// Set saves a row's value. valid says whether it is now in use, saved or not.
-func (s *Store) Set(row Row, value string, typed bool) (valid bool, err error) {
+// Set saves a field's value. valid says whether it is now in use, saved or not.
+func (s *Store) Set(f Field, value string, typed bool) (valid bool, err error) {
 	trial := s.Get()
-	if err := row.field.set(&trial, value); err != nil {
+	if err := f.set(&trial, value); err != nil {
 		return false, err
 	}
-	if typed && row.field.key == "custom_keys" {
+	if typed && f.key == "custom_keys" {
 		trial.Layout = Custom // whoever types keys means to use them
 	}
 	return true, s.Save(func(settings *Settings) { *settings = trial })

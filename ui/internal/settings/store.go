@@ -89,7 +89,7 @@ func (s *Store) Save(change func(*Settings)) error {
 	defer s.mu.Unlock()
 	wanted, next := s.current, s.current
 	change(&wanted)
-	var changed []field
+	var changed []Field
 	for _, f := range fields {
 		if value := f.get(wanted); value != f.get(s.current) {
 			if err := f.set(&next, value); err != nil {
@@ -118,7 +118,7 @@ func (s *Store) FirstMeeting(id string) bool {
 	return first
 }
 
-func (s *Store) write(changed []field) error {
+func (s *Store) write(changed []Field) error {
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
 		return err
 	}

@@ -51,9 +51,12 @@ func (a *App) Ask(asked Menu) *View {
 	if m.Field != nil {
 		m.input = a.NewFields(paint.Width(m.Field.Label)+3, func() []Field { return []Field{*m.Field} })
 	}
-	return a.Show(&View{Body: m.list, Draw: m.draw, Floats: true, Key: m.key, fields: m.input, Offers: func() []keys.Offer {
-		return []keys.Offer{{Binding: keys.Choose, Run: func() { m.choose(m.at()) }}, a.Back()}
-	}})
+	return a.Show(&View{
+		Body: m.list, Draw: m.draw, Floats: true, Key: m.key, fields: m.input,
+		Offers: func() []keys.Offer {
+			return []keys.Offer{{Binding: keys.Choose, Run: func() { m.choose(m.at()) }}, a.Back()}
+		},
+	})
 }
 
 func (m *menu) at() int { return Selected(m.list) }

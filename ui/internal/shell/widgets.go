@@ -29,7 +29,8 @@ func newInput(limit int) *tview.InputField {
 // NewTable returns a table whose rows are chosen by Enter or a click. With a nil
 // choose, it only scrolls. Its last column marks the ends that have more.
 func (a *App) NewTable(choose func(row int)) *tview.Table {
-	t := tview.NewTable().SetSelectable(choose != nil, false).SetWrapSelection(true, false).SetSelectedStyle(a.Theme.Selected)
+	t := tview.NewTable().SetSelectable(choose != nil, false).SetWrapSelection(true, false).
+		SetSelectedStyle(a.Theme.Selected)
 	t.SetSelectedFunc(func(row, _ int) { choose(row) })
 	t.SetInputCapture(func(ev *tcell.EventKey) *tcell.EventKey {
 		if row, _ := t.GetSelection(); row >= t.GetRowCount() {
@@ -42,7 +43,8 @@ func (a *App) NewTable(choose func(row int)) *tview.Table {
 	})
 	t.SetMouseCapture(func(action tview.MouseAction, ev *tcell.EventMouse) (tview.MouseAction, *tcell.EventMouse) {
 		row, _ := t.CellAt(ev.Position())
-		if action == tview.MouseLeftClick && choose != nil && t.InRect(ev.Position()) && row >= 0 && !t.GetCell(row, 0).NotSelectable {
+		onRow := t.InRect(ev.Position()) && row >= 0 && !t.GetCell(row, 0).NotSelectable
+		if action == tview.MouseLeftClick && choose != nil && onRow {
 			t.Select(row, 0)
 			choose(row)
 		}

@@ -61,7 +61,8 @@ func (k *keyboard) mend(typed []byte, now time.Time) {
 			continue
 		case alt && b >= 0x80:
 			k.mended.WriteByte(esc) // tcell sees Alt on such a letter only after two
-		case alt && strings.IndexByte("]X^_N", b) >= 0 && !bytes.Contains(rest, []byte("\x1b\\")) && !bytes.Contains(rest, []byte("\a")):
+		case alt && strings.IndexByte("]X^_N", b) >= 0 && !bytes.Contains(rest, []byte("\x1b\\")) &&
+			!bytes.Contains(rest, []byte("\a")):
 			b = 'x' // a key, not a whole reply from the terminal; Alt-X does nothing
 		}
 		k.mended.WriteByte(b)

@@ -105,5 +105,6 @@ func (s *screen) note() string {
 		return fmt.Sprintf("↑↓ scroll · ←→ page · %d-%d of %d", top+1, top+h-1, s.list.GetRowCount()-1)
 	}
 	skipped := len(s.Skipped())
-	return phrase.If(skipped > 0 && s.page == 0, phrase.Count(skipped, "file")+" skipped: see the last page · ") + "←→ page"
+	return phrase.If(skipped > 0 && s.page == 0, phrase.Count(skipped, "file")+" skipped: see the last page · ") +
+		"←→ page"
 }

@@ -63,8 +63,9 @@ func (s *screen) draw(c paint.Canvas) paint.Canvas {
 }
 
 func (s *screen) list() (fields []shell.Field) {
-	for i, row := range s.app.Settings.Rows() {
-		field := shell.Field{Label: row.Label, Help: row.Help, Value: row.Value, Empty: "not chosen", Choices: row.Choices}
+	for i, row := range settings.Shown() {
+		field := shell.Field{Label: row.Label, Help: row.Help, Value: row.Value(s.app.Settings.Get()),
+			Empty: "not chosen", Choices: row.Choices}
 		field.Set = func(value string) error { _, err := s.app.Settings.Set(row, value, false); return err }
 		if s.typed != nil && i == s.typedAt {
 			field = shell.Field{Label: row.Label, Help: row.Help, Text: s.typed, Limit: maxTyped}
@@ -75,7 +76,7 @@ func (s *screen) list() (fields []shell.Field) {
 }
 
 func (s *screen) offers() []keys.Offer {
-	row := s.app.Settings.Rows()[s.fields.At]
+	row := settings.Shown()[s.fields.At]
 	if s.typed != nil {
 		keep := func() {
 			var valid bool
@@ -90,11 +91,11 @@ func (s *screen) offers() []keys.Offer {
 	if row.Typed {
 		enter.As, enter.Run = "type", func() {
 			if s.typed, s.typedAt = new(string), s.fields.At; row.Choices == nil {
-				*s.typed = row.Value
+				*s.typed = row.Value(s.app.Settings.Get())
 			}
 		}
 	}
-	reset := func() { s.fields.Problem = s.fields.Current().Set(row.Default) }
+	reset := func() { s.fields.Problem = s.fields.Current().Set(row.Value(settings.Default())) }
 	return []keys.Offer{enter, {Binding: keys.Unpick, As: "default", Run: reset}, s.app.Back()}
 }
 
