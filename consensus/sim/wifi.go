@@ -166,7 +166,7 @@ func (p *party) look(n *node, players []*node) {
 // claim is made if the player still sees the cards. If the table is paused, they
 // try again.
 func (p *party) claim(n *node, race int) {
-	if !n.running() {
+	if !n.running() || n.leaving {
 		return
 	}
 	player, c := n.program.(*setPlayer), p.races[race]

@@ -8,16 +8,13 @@ import (
 	"lanset/consensus/internal/timing"
 )
 
-// SettingAside reports whether we hold back a rival's move, which our player may yet beat.
-func (w *Writer) SettingAside() bool { return w.settingAside }
-
-// Refused lists those whose next event we have refused for half our patience or more.
+// Refused lists those whose next event we have refused for longer than our patience.
 func (w *Writer) Refused() []int { return w.refused }
 
 // acknowledge takes in the events of others that our clock has passed. Having
 // acknowledged one, we never write an event that is ordered before it.
 func (w *Writer) acknowledge(now time.Duration) {
-	w.settingAside, w.refused = false, nil
+	w.refused = nil
 	for _, c := range w.peer.Ledger.Log.Chains {
 		for _, e := range c.Events[c.Acked:] {
 			if !w.admit(now, c, e) {
@@ -39,40 +36,59 @@ func (w *Writer) acknowledge(now time.Duration) {
 
 // admit charges a chain's next event to its author, or else sets it aside or refuses it.
 func (w *Writer) admit(now time.Duration, c *eventlog.Chain, e *eventlog.Event) bool {
-	clock, limit := w.peer.Clock, e.Arrived+liveness.LateScreen
+	wild := w.peer.Clock.wild(now, c, e) // for now: our own clock may be catching up
+	if !wild && w.setAside(now, e) {
+		return false
+	}
+	if wild || !timing.Allow(w.budgets.Of(c.Peer, ackRate, ackBurst), now, eventlog.Weight(&e.Event)) {
+		w.refuse(now, e)
+		return false
+	}
+	return true
+}
+
+// setAside leaves an event until later, and reports true, if our player or one of our
+// guests may yet react faster than its author did.
+func (w *Writer) setAside(now time.Duration, e *eventlog.Event) bool {
+	clock, until := w.peer.Clock, e.Arrived+liveness.LateScreen
 	// A link that is revealed early follows a claim that a guest may yet beat.
 	_, cardsDue := w.peer.Ledger.Machine.Want()
 	switch {
-	case clock.wild(now, c, e):
-		w.refuse(now, e) // for now: our own clock may be catching up
 	case e.Time.Race > clock.Race():
-		w.setAside(e, timing.Never)
-	case e.Time.Race == clock.Race() && now < clock.PassesAt(e):
-		w.setAside(e, clock.PassesAt(e))
-	case (!e.Deal || !cardsDue) && now < limit && !w.mayPass(e.Time):
-		w.setAside(e, limit)
-	case !timing.Allow(w.budgets.Of(c.Peer, ackRate, ackBurst), now, eventlog.Weight(&e.Event)):
-		w.refuse(now, e)
-	default:
-		return true
+		until = timing.Never
+	case e.Time.Race == clock.Race() && now < clock.passesAt(e):
+		until = clock.passesAt(e)
+	case e.Deal && cardsDue || now >= until || w.mayPass(e.Time):
+		return false
 	}
-	return false
+	w.deadline = min(w.deadline, until)
+	return true
 }
 
-// setAside leaves an event until later: our player may yet react faster than its
-// author did.
-func (w *Writer) setAside(e *eventlog.Event, until time.Duration) {
-	w.settingAside, w.deadline = w.settingAside || e.IsMove(), min(w.deadline, until)
+// vouch keeps our promise up to date on the moves that may get into the cut: which of
+// them we hold, and whether our player may yet beat one. The proposer waits for that.
+func (w *Writer) vouch(now time.Duration) {
+	l, r := w.peer.Ledger, w.reporter
+	if l.Own() == nil {
+		return
+	}
+	r.next.More.Racing = !w.peer.Clock.stopped && l.Log.AnyPending(func(e *eventlog.Event) bool {
+		return e.IsMove() && e.Seq > l.Log.Of(e.Author).Acked && e.Time.Race <= l.Race && w.setAside(now, e)
+	})
+	own := l.Log.Status(l.Self)
+	if own != nil && own.Promised > own.Accepted && (own.More.Racing != r.next.More.Racing || !r.CountsMoves(now, own)) {
+		r.Refresh()
+	}
 }
 
-// refuse looks at a wild event, or one of a flood, again in a moment. Once our patience
-// with it has run out, the epoch closes.
+// refuse looks at a wild event, or one of a flood, again in a moment. If that goes on for
+// as long as any other hold-up, the epoch closes.
 func (w *Writer) refuse(now time.Duration, e *eventlog.Event) {
 	w.deadline = min(w.deadline, now+time.Second/ackRate)
-	if now >= e.Arrived+liveness.Patience/2 {
+	if now >= e.Arrived+liveness.Patience {
 		w.refused = append(w.refused, e.Author)
 	}
-	if now >= e.Arrived+liveness.Patience {
+	if now >= e.Arrived+2*liveness.Patience {
 		w.peer.Live.Complain()
 	}
 }

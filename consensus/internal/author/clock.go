@@ -44,8 +44,8 @@ func (c *Clock) Begin(now time.Duration, played, paused bool) {
 	case paused || c.stopped:
 	case old.Race != l.Race: // the cut has ended the race on our screen
 		c.lamport.Zero = old.Zero
-	default:
-		c.lamport.Zero, c.lamport.Jumped = max(old.Zero, c.lamport.Zero-ledger.MaxAhead), old.Jumped
+	case c.lamport.Zero-old.Zero < ledger.MaxAhead+liveness.Patience: // the decision may have been slow to come
+		c.lamport.Zero, c.lamport.Jumped = old.Zero, old.Jumped
 	}
 	c.began, c.frozen, c.stopped, c.lost = now, timing.Timer{}, false, false
 }
@@ -131,8 +131,8 @@ func (c *Clock) Run(now time.Duration) {
 	}
 }
 
-// PassesAt is when our clock passes an event of its race, or jumps to it.
-func (c *Clock) PassesAt(e *eventlog.Event) time.Duration {
+// passesAt is when our clock passes an event of its race, or jumps to it.
+func (c *Clock) passesAt(e *eventlog.Event) time.Duration {
 	return min(c.lamport.Reaches(e.Time), e.Arrived+liveness.LateScreen)
 }
 
@@ -157,7 +157,7 @@ func (c *Clock) wild(now time.Duration, chain *eventlog.Chain, e *eventlog.Event
 	}
 	// Many small jumps must not hurry the game either. Those of one race may add up to
 	// MaxAhead, and to 2% more for clocks that drift.
-	jump := c.lamport.Reaches(e.Time) - max(c.PassesAt(e), now)
+	jump := c.lamport.Reaches(e.Time) - max(c.passesAt(e), now)
 	hurries := e.Time.Race == c.lamport.Race && jump > 0 && c.lamport.Jumped+jump > ledger.MaxAhead+e.Time.Elapsed()/50
 	return hurries || c.tooFarAhead(now, e.Time)
 }

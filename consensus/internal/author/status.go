@@ -176,6 +176,7 @@ func (r *Reporter) Sign(now time.Duration) *eventlog.Status {
 	l, clock := r.peer.Ledger, r.peer.Clock
 	r.next.Version++
 	s := &eventlog.Status{Status: r.next}
+	s.More.Racing = s.More.Racing && s.Promised > 0
 	s.Epoch, s.Author, s.Step, s.State, s.More.Origin = l.Epoch, l.Self, l.Step, l.Hash(), l.Origin()
 	switch {
 	case l.Own() == nil:
@@ -206,6 +207,20 @@ func (r *Reporter) Sound(now time.Duration) (counts []int) {
 	}
 	return counts
 }
+
+// CountsMoves reports whether a promise counts every move that we would have in the cut.
+func (r *Reporter) CountsMoves(now time.Duration, s *eventlog.Status) bool {
+	for slot, count := range r.Sound(now) {
+		events := r.peer.Ledger.Log.Chains[slot].Events[:count]
+		if slot < len(s.Counts) && slices.ContainsFunc(events[min(s.Counts[slot], count):], (*eventlog.Event).IsMove) {
+			return false
+		}
+	}
+	return true
+}
+
+// Racing reports whether our player may yet beat a move that we hold.
+func (r *Reporter) Racing() bool { return r.next.More.Racing }
 
 // wrote has an event of ours sent.
 func (r *Reporter) wrote(e *eventlog.Event) {

@@ -41,9 +41,8 @@ type Writer struct {
 	void     [][]byte
 	cause    *eventlog.Event // the latest event of another that we have acknowledged
 
-	budgets      timing.Budgets
-	settingAside bool  // we hold back a rival's move, since our player may yet beat it
-	refused      []int // whose next event we have long refused
+	budgets timing.Budgets
+	refused []int // whose next event we have long refused
 }
 
 // draft is an event of ours that is not yet written.
@@ -68,7 +67,7 @@ func NewWriter(reporter *Reporter, resend func(body []byte) bool, mayPass func(w
 // be written again, with their stamps.
 func (w *Writer) Begin(now time.Duration, last *eventlog.Chain) {
 	w.queue = append(drafts(last), list.Where(w.queue, func(d draft) bool { return !d.deal })...)
-	w.cause, w.refused, w.settingAside = nil, nil, false
+	w.cause, w.refused = nil, nil
 	if w.peer.Ledger.Own() == nil {
 		w.Lose(now)
 	}
@@ -144,6 +143,7 @@ func (w *Writer) Run(now time.Duration) {
 		w.writeTimer(now)
 		w.acknowledge(now)
 	}
+	w.vouch(now)
 }
 
 func (w *Writer) writeQueue(now time.Duration) {

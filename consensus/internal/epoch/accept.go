@@ -84,15 +84,9 @@ func (c *Closer) doubts(now time.Duration, v *proposal) bool {
 }
 
 // waitedAt is when we have waited long enough for that: for two exchanges with a peer
-// that answers, and for a late screen that puts off its promise.
+// that answers.
 func (c *Closer) waitedAt(v *proposal) time.Duration {
-	at := v.arrived
-	for e := range c.Ledger.Log.Pending {
-		if e.IsMove() {
-			at = max(at, min(e.Arrived, v.arrived)+liveness.LateScreen)
-		}
-	}
-	return at + 4*c.Live.AnswerTime() + screensApart/2
+	return v.arrived + 4*c.Live.AnswerTime() + 25*time.Millisecond
 }
 
 // contradicted reports whether a cut has an event that would come before some peer's

@@ -41,9 +41,8 @@ type Closer struct {
 	invalid  wire.Hash   // of the latest value that failed its checks
 	decision *ledger.Decision
 
-	deferred  timing.Timer // since we have put off our first promise
-	quorum    timing.Timer // since a majority promised our ballot
-	rewoundAt time.Duration
+	quorum             timing.Timer // since a majority promised our ballot
+	votedAt, rewoundAt time.Duration
 
 	alone bool // we carry on by ourselves
 	split *ledger.Value
@@ -72,7 +71,7 @@ func (c *Closer) NoteStatus(now time.Duration, old, s *eventlog.Status) {
 }
 
 // grace is how long a proposer with a majority waits for the other promises. A late
-// screen puts off its promise while a move is pending.
+// screen needs longer while a move is pending.
 func (c *Closer) grace() time.Duration {
 	if c.Ledger.Log.AnyPending((*eventlog.Event).IsMove) {
 		return liveness.Patience + liveness.LateScreen
@@ -90,10 +89,7 @@ func (c *Closer) pace() paxos.Pace {
 
 // NextDeadline is when Run next has something to do.
 func (c *Closer) NextDeadline(now time.Duration) time.Duration {
-	next := timing.Next(now, c.voter.NextDeadline(now, c.pace()), c.deferred.After(liveness.LateScreen))
-	if c.Clock.Frozen().Running {
-		next = timing.Next(now, next, c.quorum.After(c.grace()), c.settledAt(), c.rewoundAt+rewindEvery)
-	}
+	next := timing.Next(now, c.voter.NextDeadline(now, c.pace()), c.quorum.After(c.grace()), c.rewoundAt+rewindEvery)
 	for _, v := range c.values {
 		next = timing.Next(now, next, c.waitedAt(v), v.arrived+refuseFor)
 	}
@@ -107,13 +103,6 @@ func (c *Closer) Run(now time.Duration) error {
 		return nil
 	}
 	votes := l.Votes(list.Where(l.Log.Statuses, func(s *eventlog.Status) bool { return s.Author != l.Self && s.Promised > 0 }))
-	if len(votes) > 0 || p.Promised == 0 && c.wantsClose(now) {
-		// Our first promise waits for our player, who may yet beat a move that will be in the cut.
-		c.deferred.Start(now)
-		if c.Clock.Playing() && c.Writer.SettingAside() && now < c.deferred.After(liveness.LateScreen) {
-			return nil
-		}
-	}
 	if p.Follow(now, votes, c.pace()) {
 		c.castVote(now)
 	}
@@ -130,7 +119,6 @@ func (c *Closer) Run(now time.Duration) error {
 	if p.Accepted == p.Promised {
 		return nil
 	}
-	c.vouch(now)
 	if paxos.Owner(p.Promised) == l.Self && l.Own() != nil {
 		return c.propose(now, votes)
 	}
@@ -180,7 +168,7 @@ func (c *Closer) castVote(now time.Duration) {
 	c.Journal.Append(wire.Wrap(&vote).Encode())
 	c.Reporter.Vote(c.voter.Vote)
 	c.Live.News(now)
-	c.quorum = timing.Timer{}
+	c.votedAt, c.quorum = now, timing.Timer{}
 }
 
 // RestoreVote takes a vote from the journal.
@@ -204,26 +192,14 @@ func (c *Closer) RestoreVote(item wire.Item) error {
 	return nil
 }
 
-// vouch renews our promise when a move of the proposer's has come since. It needs another
-// peer's word to have that move in the cut.
-func (c *Closer) vouch(now time.Duration) {
-	l := c.Ledger
-	own, slot := l.Log.Status(l.Self), l.Log.Slot(paxos.Owner(c.voter.Promised))
-	if own == nil || slot < 0 || slot >= len(own.Counts) {
-		return
-	}
-	events := l.Log.Chains[slot].Events[:c.Reporter.Sound(now)[slot]]
-	if slices.ContainsFunc(events[min(own.Counts[slot], len(events)):], (*eventlog.Event).IsMove) {
-		c.Reporter.Refresh()
-	}
-}
-
 // Awaited lists who is behind in closing the epoch.
-func (c *Closer) Awaited() []int {
+func (c *Closer) Awaited(now time.Duration) []int {
 	l, own := c.Ledger, c.voter.Vote
+	proposing := paxos.Owner(own.Promised) == l.Self && own.Accepted < own.Promised
 	return list.Where(l.Others(l.Present), func(peer int) bool {
 		s := l.Log.Status(peer)
-		return peer == paxos.Owner(own.Promised) || s == nil || s.Promised < own.Promised || s.Accepted < own.Accepted
+		behind := s == nil || s.Promised < own.Promised || s.Accepted < own.Accepted
+		return behind || peer == paxos.Owner(own.Promised) || proposing && !c.ready(now, peer)
 	})
 }
 

@@ -9,14 +9,9 @@ import (
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/list"
-	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/paxos"
-	"lanset/consensus/internal/timing"
 	"lanset/consensus/internal/wire"
 )
-
-// screensApart is how far apart ordinary screens show one race.
-const screensApart = 50 * time.Millisecond
 
 // propose picks our ballot's value once a majority has promised.
 func (c *Closer) propose(now time.Duration, votes []paxos.Vote) error {
@@ -27,6 +22,12 @@ func (c *Closer) propose(now time.Duration, votes []paxos.Vote) error {
 	votes = list.Where(votes, func(vote paxos.Vote) bool {
 		return vote.Accepted == 0 || !c.rejects(now, vote.Value) && (!late || c.holds(c.valueBy(vote.Value[:])))
 	})
+	for i, vote := range votes {
+		// A promise of a higher ballot holds for ours too, until its author accepts in one.
+		if vote.Accepted < c.voter.Promised {
+			votes[i].Promised = min(vote.Promised, c.voter.Promised)
+		}
+	}
 	latest, ok := paxos.Quorum(c.voter.Promised, append(votes, c.voter.Vote), len(l.Voters))
 	if !ok {
 		return nil
@@ -49,12 +50,15 @@ func (c *Closer) propose(now time.Duration, votes []paxos.Vote) error {
 	return nil
 }
 
-// promised reports whether another voter has promised our ballot, in a promise that a
-// value can carry: we hold the events that it counts.
+// promised reports whether we have another voter's promise that a value can carry: we hold
+// the events that it counts. It is for our ballot, or else its author has been heard since.
 func (c *Closer) promised(peer int) bool {
 	l := c.Ledger
 	s := l.Log.Status(peer)
-	if s == nil || s.Promised < c.voter.Promised || peer == l.Self || !l.IsVoter(peer) {
+	if s == nil || s.Promised == 0 || peer == l.Self || !l.IsVoter(peer) {
+		return false
+	}
+	if s.Promised < c.voter.Promised && c.Live.LastHeard(peer) <= c.votedAt {
 		return false
 	}
 	for slot, count := range s.Counts[:min(len(s.Counts), len(l.Present))] {
@@ -66,34 +70,18 @@ func (c *Closer) promised(peer int) bool {
 	return true
 }
 
-// heardAll reports whether there is nothing more to wait for: every peer that may stay
-// present has promised, and every move that may win a race is in the cut.
+// heardAll reports whether there is nothing more to wait for before we propose.
 func (c *Closer) heardAll(now time.Duration) bool {
-	l := c.Ledger
-	slot, vouched := l.Log.Slot(l.Self), 0
-	for _, peer := range l.Others(l.Present) {
-		if !c.promised(peer) {
-			if !c.Witness.convicted(peer) && !c.Live.GivenUp(peer) {
-				return false
-			}
-		} else if counts := l.Log.Status(peer).Counts; slot < len(counts) {
-			vouched = max(vouched, counts[slot])
-		}
-	}
-	unvouched := len(l.Present) > 2 && slices.ContainsFunc(l.Own().Events[vouched:], (*eventlog.Event).IsMove)
-	return !unvouched && now >= c.settledAt() && !c.contradicted(c.heads(c.Reporter.Sound(now)))
+	awaited := func(peer int) bool { return !c.Witness.convicted(peer) && !c.Live.GivenUp(peer) && !c.ready(now, peer) }
+	return !slices.ContainsFunc(c.Ledger.Others(c.Ledger.Present), awaited) && !c.Reporter.Racing() &&
+		!c.contradicted(c.heads(c.Reporter.Sound(now)))
 }
 
-// settledAt is when any claim that beats a pending move must have reached us. A
-// proposer waits for that, since frozen peers still write such claims.
-func (c *Closer) settledAt() time.Duration {
-	at := timing.LongAgo
-	for e := range c.Ledger.Log.Pending {
-		if e.IsMove() && e.Time.Race == c.Clock.Race() {
-			at = max(at, e.Arrived, c.Clock.PassesAt(e))
-		}
-	}
-	return min(at, c.Clock.Frozen().After(liveness.LateScreen)) + c.Live.AnswerTime() + screensApart
+// ready reports whether a peer has promised, knows of every move that may be in the cut,
+// and has written any claim of its own that beats one.
+func (c *Closer) ready(now time.Duration, peer int) bool {
+	s := c.Ledger.Log.Status(peer)
+	return c.promised(peer) && !s.More.Racing && (c.Witness.proof != nil || c.Reporter.CountsMoves(now, s))
 }
 
 func (c *Closer) heads(counts []int) (cut []wire.Head) {

@@ -34,7 +34,7 @@ type Asker struct {
 	bypassed int   // how much more has come by other ways than from the hub
 
 	stage          stage
-	began, askedAt timing.Timer // since we began to wait at this stage; and that or our last ask
+	began, askedAt timing.Timer // since this stage began or the hub last had news; since we last asked
 	rounds         int          // of asks at this stage
 	deadline       time.Duration
 }
@@ -59,9 +59,9 @@ func (a *Asker) Learn(now time.Duration, from int, passedOn bool) {
 	switch hub := a.hub(); {
 	case hub < 0 || !passedOn:
 	case from == hub:
-		a.bypassed = max(a.bypassed-1, 0)
+		a.bypassed, a.began.Since = max(a.bypassed-1, 0), now
 	default:
-		if a.bypassed++; a.bypassed > 3*len(a.closer.Ledger.Present) {
+		if a.bypassed++; a.bypassed > 4*len(a.closer.Ledger.Present) {
 			a.closer.Live.Complain()
 		}
 	}
@@ -131,9 +131,9 @@ func (a *Asker) dueAt(now time.Duration) time.Duration {
 	l, live := a.closer.Ledger, a.closer.Live
 	if hub := a.hub(); hub >= 0 && !a.stage.doubting {
 		// All ask at much the same time, on one channel. So we wait out the longest that it
-		// has lately taken to clear, and longer each time.
-		gap := (live.AnswerTime() + 2*live.Slowest(now, hub)) * time.Duration(4+a.rounds) / 4
-		return max(a.askedAt.Since, live.NewsAt()) + min(gap, liveness.Patience/3)
+		// has lately taken to clear, up to the time of a whole wave of bundles.
+		clearing := min(2*live.Slowest(now, hub), 2*live.RoundTrip(hub)+live.Crowd()/2)
+		return max(a.askedAt.Since, live.NewsAt()) + min(live.AnswerTime()+clearing, liveness.Patience/2)
 	}
 	longest := live.AskGap() + live.Crowd()/4
 	gap := min(live.AnswerTime()<<min(a.rounds/4, 5), longest)
@@ -163,7 +163,7 @@ func (a *Asker) awaited(now time.Duration) []int {
 	l, frozen := a.closer.Ledger, a.closer.Clock.Frozen()
 	var peers []int
 	if frozen.Running {
-		if peers = a.closer.Awaited(); len(peers) == 0 || now > frozen.After(askAllAfter+2*a.closer.Live.Crowd()) {
+		if peers = a.closer.Awaited(now); len(peers) == 0 || now > frozen.After(askAllAfter+2*a.closer.Live.Crowd()) {
 			peers = l.Active
 		}
 	} else {

@@ -42,6 +42,8 @@ type StatusMore struct {
 	// paused, and Lost if it has restarted in this epoch.
 	Stopped bool `cbor:"5,keyasint,omitempty"`
 	Lost    bool `cbor:"6,keyasint,omitempty"`
+	// Racing means that its player may yet beat a move that it counts.
+	Racing bool `cbor:"9,keyasint,omitempty"`
 	// Without lists the peers that the author would have away in the next epoch, and
 	// Retire those that it would take the vote from.
 	Without []int `cbor:"7,keyasint,omitempty"`
