@@ -26,7 +26,7 @@ func Run(cfg Config) (Report, error) {
 	}
 	e := newEvening(w, cfg, rules)
 	if !cfg.Short && cfg.Peers <= 12 {
-		e.games, e.guests, e.mishaps = pick(w.random, 1, 2, 2, 3), pick(w.random, 0, 0, 1, 1, 2, 3), w.random.IntN(4)
+		e.games, e.guests, e.mishaps = pick(w.random, 1, 1, 2, 2, 2, 3), pick(w.random, 0, 0, 1, 1, 2, 3), w.random.IntN(4)
 	}
 	e.rules = e.drawRules()
 	return e.play()

@@ -111,7 +111,7 @@ var faults = []fault{
 		return nil
 	}},
 	// Only these last three come in a quiet game.
-	{"join", 2, nobody, func(n *node, _ *world) func() { return latecomer(n, false) }},
+	{"join", 1, nobody, func(n *node, _ *world) func() { return latecomer(n, false) }},
 	{"spectator", 1, nobody, func(n *node, _ *world) func() { return latecomer(n, true) }},
 	{"leave", 1, nobody, func(n *node, w *world) func() { n.walkOut(w.chance(0.5)); return nil }},
 }
@@ -131,7 +131,7 @@ func (s *storm) begin(lasting time.Duration) {
 	// Each game has only some kinds, so that the rare ones get their turn.
 	var deck []fault
 	for i, f := range faults {
-		if w.chance(0.6) && (!s.quiet || i >= len(faults)-3) {
+		if harmless := i >= len(faults)-3; harmless && w.chance(0.3) || !harmless && !s.quiet && w.chance(0.6) {
 			deck = append(deck, slices.Repeat([]fault{f}, f.weight)...)
 		}
 	}
@@ -216,7 +216,8 @@ func crashAll(_ *node, w *world) func() {
 
 func latecomer(via *node, watch bool) func() {
 	w := via.w
-	if w.storm.struck["join"]+w.storm.struck["spectator"] <= 3 && via.program.standing().ready && via.counts() {
+	tries := w.storm.struck["join"] + w.storm.struck["spectator"]
+	if (tries == 1 || tries <= 3 && w.chance(0.2)) && via.program.standing().ready && via.counts() {
 		n, err := w.join(via, watch)
 		if err != nil {
 			w.fail(survival, "nobody can join: %w", err)

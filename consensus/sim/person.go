@@ -37,7 +37,10 @@ func (e *evening) seat(name string, laptop *node) {
 		p.phone = &phone{w: w, name: name, onShow: p.see, onLost: p.dropOut}
 		p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
 	} else if e.level == "" {
-		laptop.lag = pick(w.random, 0, 0, 0, 0, 0, 50*time.Millisecond, 600*time.Millisecond)
+		laptop.lag = pick(w.random, 0, 0, 0, 0, 20*time.Millisecond)
+		if w.chance(0.05) {
+			laptop.lag = 600 * time.Millisecond
+		}
 	}
 	p.seen.View.You, e.people = engine.NoSeat, append(e.people, p)
 	p.thinkIn(100 * time.Millisecond)
