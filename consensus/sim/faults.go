@@ -139,7 +139,7 @@ func (s *storm) begin(lasting time.Duration) {
 	for at := w.between(0, gap); at < lasting && len(deck) > 0; at += w.between(0, gap) {
 		w.after(at, func() { s.strike(pick(w.random, deck...), pick(w.random, w.nodes...)) })
 	}
-	s.chatter(pick(w.random, 200*time.Millisecond, 2*time.Second))
+	w.chatter(pick(w.random, 200*time.Millisecond, 2*time.Second), s.until)
 	w.after(lasting, func() {
 		w.say("all is healed")
 		s.on, w.net.loss, w.net.straggling = false, 0, 0
@@ -168,14 +168,14 @@ func (s *storm) heal(wait time.Duration, mend func(), nodes ...*node) {
 	}
 }
 
-// chatter has the players do things at odd moments, so that there are always
+// chatter has the players do things at odd moments until a time, so that there are
 // events in flight whose order matters.
-func (s *storm) chatter(gap time.Duration) {
-	if n := pick(s.w.random, s.w.nodes...); n.running() {
+func (w *world) chatter(gap, until time.Duration) {
+	if n := pick(w.random, w.nodes...); n.running() {
 		n.program.fidget()
 	}
-	if s.on {
-		s.w.after(s.w.between(0, gap), func() { s.chatter(gap) })
+	if w.now < until {
+		w.after(w.between(0, gap), func() { w.chatter(gap, until) })
 	}
 }
 

@@ -157,7 +157,7 @@ func describeItem(from *node, item wire.Item) string {
 	}
 	switch {
 	case item.Open(&event) == nil:
-		return by(event.Epoch, event.Author, describeEvent(&event, from.w.playsSnap()))
+		return by(event.Epoch, event.Author, describeEvent(&event, from.w.snap))
 	case item.Open(&status) == nil:
 		return by(status.Epoch, status.Author, describeStatus(&status, from.rosterOf(status.Epoch)))
 	case item.Open(&value) == nil:

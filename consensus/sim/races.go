@@ -57,8 +57,6 @@ type raceTable struct {
 
 func (t *raceTable) host() *node { return t.nodes[0] }
 
-func (t *raceTable) takers() []int { return t.host().program.(*player).machine.(*snap).takers }
-
 func (t *raceTable) run(races int, delay time.Duration, recording *Recording) error {
 	t.playSnap(3)
 	t.net.watchers = append(t.net.watchers, t)
@@ -80,7 +78,11 @@ func (t *raceTable) run(races int, delay time.Duration, recording *Recording) er
 	for _, n := range racers {
 		n.onShown = func() {
 			if card := n.race; card >= 1 && card <= races {
-				t.after(reactions[n][card-1], func() { t.claim(n, card) })
+				t.after(reactions[n][card-1], func() {
+					if n.race == card { // or else it has gone from the screen
+						n.claim()
+					}
+				})
 			}
 		}
 	}
@@ -91,18 +93,9 @@ func (t *raceTable) run(races int, delay time.Duration, recording *Recording) er
 	}
 	over := func() bool { return !slices.ContainsFunc(t.nodes, func(n *node) bool { return n.race <= races }) }
 	if t.runUntil(time.Hour, over); !over() {
-		t.fail(liveness, "only %d of %d races were run", len(t.takers()), races)
+		t.fail(liveness, "only %d of %d races were run", len(t.host().cards().takers), races)
 	}
 	return t.failure
-}
-
-// claim does nothing once the card has gone from the racer's screen.
-func (t *raceTable) claim(n *node, card int) {
-	if n.race != card {
-		return
-	}
-	_ = n.program.(*player).Submit(n.clock(), []byte("claim"), nil) // a racer who is refused loses
-	n.flushIn(0)
 }
 
 func (t *raceTable) score(s *Standings) {
@@ -112,7 +105,7 @@ func (t *raceTable) score(s *Standings) {
 	for i, faster := range t.faster {
 		rivals := slices.DeleteFunc(slices.Clone(t.claims.all), func(c *claim) bool { return c.card != i+1 })
 		s.Races++
-		if peers[t.takers()[i]].Key == faster.key {
+		if peers[t.host().cards().takers[i]].Key == faster.key {
 			s.Reaction++
 		}
 		if slices.MinFunc(rivals, byCounter).by == faster {

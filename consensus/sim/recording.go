@@ -91,12 +91,12 @@ func (r *narrator) stepped(n *node, step consensus.Step, race int) {
 	switch {
 	case step.Peer < 0:
 		r.mark(n, fmt.Sprintf("begins epoch %d: %s", step.Epoch, roster(step.Peers)))
-	case !r.w.playsSnap():
+	case !r.w.snap:
 		r.mark(n, fmt.Sprintf("step %d is final: %s's %s %d; state %x", step.Number, step.Peers[step.Peer].Name, step.Label, step.Seq, step.Hash[:2]))
 	case step.Label == "move":
 		r.mark(n, fmt.Sprintf("holds %s's claim of card %d as final", step.Peers[step.Peer].Name, step.Time.Race))
 	}
-	if race != n.race && r.w.playsSnap() {
+	if race != n.race && r.w.snap {
 		r.mark(n, fmt.Sprintf("turns up card %d", race))
 	}
 }

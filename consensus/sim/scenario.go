@@ -64,10 +64,9 @@ var commands = map[string]command{
 	"claim": {"claim p1", func(s *scenario, a *arguments) {
 		a.eachRunning(func(n *node) {
 			n.program.Shown(n.clock(), n.race) // in case the card is only just being drawn
-			if err := n.program.(*player).Submit(n.clock(), []byte("claim"), nil); err != nil {
-				s.narrator.tell(n.name + " cannot claim: " + err.Error())
+			if refusal := n.claim(); refusal != "" {
+				s.narrator.tell(n.name + " cannot claim: " + refusal)
 			}
-			n.flushIn(0)
 		})
 	}},
 	"leave":    {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
@@ -213,8 +212,8 @@ func stateOf(n *node) string {
 		return "down"
 	}
 	s := n.program.standing()
-	cards, ok := n.program.(*player).machine.(*snap)
-	if !ok {
+	cards := n.cards()
+	if cards == nil {
 		return "joining"
 	}
 	parts := []string{fmt.Sprintf("table %x, epoch %d, card %d", s.ID[:2], s.Epoch, cards.Race())}

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"time"
 
+	"lanset/consensus/driver"
 	"lanset/engine/game"
 )
 
 // snap is the game that scenarios play: Set with the looking taken out. Cards are
 // dealt one at a time, and the first to claim each takes it.
 type snap struct {
+	game.Base
 	wanted int // peers, before the first card
 	dealt  []int
 	takers []int // by card
@@ -22,12 +24,24 @@ const snapDeck = 81
 // playSnap installs Snap, which begins once so many peers are seated.
 func (w *world) playSnap(peers int) {
 	begin := func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }
-	w.game = &anyGame{w: w, Game: Game{New: begin}, snap: true}
+	w.game, w.snap = Game{New: begin}.install(w), true
 }
 
-func (w *world) playsSnap() bool {
-	g, ok := w.game.(*anyGame)
-	return ok && g.snap
+// cards is the state of Snap at a node that is running, or nil while it joins.
+func (n *node) cards() *snap {
+	cards, _ := n.program.(*player).snapshot().View.Machine.(*snap)
+	return cards
+}
+
+// claim goes for the card of Snap, and returns why that was refused, if it was.
+func (n *node) claim() (refusal string) {
+	p := n.program.(*player)
+	before := p.snapshot().RefusalCount
+	p.act(driver.Move{Body: []byte("claim")})
+	if s := p.snapshot(); s.RefusalCount > before {
+		return s.Refusals[len(s.Refusals)-1]
+	}
+	return ""
 }
 
 func (s *snap) onShow() bool { return len(s.dealt) > len(s.takers) }
@@ -50,6 +64,3 @@ func (s *snap) Race() int                         { return len(s.dealt) }
 func (s *snap) Room() int                         { return MaxPeers - s.peers }
 func (s *snap) Finished() int                     { return len(s.takers) / snapDeck }
 func (s *snap) Hash() [32]byte                    { return sha256.Sum256(fmt.Append(nil, *s)) }
-func (s *snap) Deadline() (time.Duration, bool)   { return 0, false }
-func (s *snap) Expelled() []int                   { return nil }
-func (s *snap) Abandon(time.Duration)             {}

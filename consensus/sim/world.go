@@ -18,6 +18,7 @@ type world struct {
 	byKey map[consensus.Key]*node
 	net   network
 	game  installer
+	snap  bool // the game is Snap, whose every move is a claim
 
 	storm    storm
 	checks   checker

@@ -12,7 +12,7 @@ var letters = []string{"123", "RGP", "FSO", "OSD", "NLD"}
 
 // isClaim reports whether some cards are what the rules ask for, wherever they lie.
 func isClaim(rules engine.Rules, cards []engine.Card) bool {
-	var names []string
+	names := make([]string, 0, 6)
 	for _, card := range cards {
 		names = append(names, card.String())
 	}
@@ -26,15 +26,15 @@ func isClaim(rules engine.Rules, cards []engine.Card) bool {
 // isSet also counts the features in which the cards differ.
 func isSet(names []string) (differing int, ok bool) {
 	for feature := range names[0] {
-		count := map[byte]int{}
+		values := make([]byte, 0, 4)
 		for _, name := range names {
-			count[name[feature]]++
+			values = append(values, name[feature])
 		}
-		twoPairs := len(names) == 4 && len(count) == 2 && count[names[0][feature]] == 2
-		if len(count) > 1 {
+		slices.Sort(values)
+		twoPairs := len(values) == 4 && values[0] == values[1] && values[2] == values[3]
+		if kinds := len(slices.Compact(values)); kinds == len(names) || kinds == 2 && twoPairs {
 			differing++
-		}
-		if len(count) > 1 && len(count) < len(names) && !twoPairs {
+		} else if kinds > 1 {
 			return 0, false
 		}
 	}
