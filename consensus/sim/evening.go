@@ -118,6 +118,7 @@ func (e *evening) play() (Report, error) {
 	for i := range e.guests {
 		e.seat(fmt.Sprint("g", i+1), nil)
 	}
+	w.tell("The rules: " + e.rules.Summary())
 	report, err := w.play(e.cfg, people)
 	e.facts.Trouble, report.CutShort = w.storm.trouble, e.cutShort
 	if i := slices.IndexFunc(w.nodes, func(n *node) bool { return n.forger != nil }); i >= 0 {
@@ -132,7 +133,7 @@ func (e *evening) play() (Report, error) {
 			}
 		}
 		slices.Reverse(steps)
-		if o := referee.Judge(e.facts, steps); o != nil && steps[len(steps)-1].View.Standings != nil {
+		if o := referee.Judge(e.facts, steps); o != nil {
 			return report, failure{o.Check, o.At, errors.New(o.Why)}
 		}
 	}

@@ -104,9 +104,9 @@ func (r *referee) inReach(a attempt) bool {
 	switch {
 	case slices.ContainsFunc(v.Found, same), slices.ContainsFunc(r.game.of(a.who).found, same), same(v.Chain):
 		return false
-	case v.Rules.Mode != engine.Tactical:
+	case v.Rules.Mode != engine.Tactical || a.isCall() && v.Caller == a.Seat:
 		return among(a.Cards, slices.Concat(v.Board, v.Chain))
-	case onTurn(v, a.Seat):
+	case onTurn(v, a.Seat), v.Caller == a.Seat && !isClaim(v.Rules, a.Cards):
 		fromHand := len(a.Cards) - shared(a.Cards, v.Board)
 		return shared(a.Cards, r.game.taken) == 0 && fromHand <= len(v.Seats[a.Seat].Hand)
 	}
@@ -130,11 +130,11 @@ func (r *referee) checkVerdict(a attempt) {
 	}
 	switch {
 	case a.Event == engine.Called:
-		r.game.call, r.game.of(a.who).call = a, a
+		r.game.call, r.game.of(a.who).call, r.before.Caller = a, a, a.Seat
 	case a.Kind == engine.Won:
 		r.win(a)
 	case a.Kind == engine.Wrong:
-		r.game.claimed = true
+		r.game.claimed, r.before.Caller = true, engine.NoSeat
 		r.punish(a.who, a.Seat, true)
 	}
 }
@@ -144,6 +144,9 @@ func (r *referee) checkVerdict(a attempt) {
 func (r *referee) checkRace(a attempt) {
 	shown, hair := a.deed.At-a.deed.Reaction, hair+a.deed.Reaction/50 // clocks drift
 	timed := a.Kind == engine.Won && a.deed.Race == r.before.Race && r.before.Rules.Mode != engine.Tactical
+	if r.Outages[a.who].Touch(shown-clearly, a.deed.At) {
+		return // the race began before they saw it
+	}
 	if timed && r.calmSince(shown-clearly) {
 		// A move that meets a change of epoch waits for it.
 		tooLong := a.Reaction > a.deed.Reaction+hair && r.epochAt < shown
@@ -151,7 +154,7 @@ func (r *referee) checkRace(a attempt) {
 	}
 	for _, winner := range []attempt{r.game.win, r.game.call} {
 		// A caller's claim comes when it does.
-		if !winner.known || winner.who == a.who || winner.deed.Race != a.deed.Race || a.view.Caller == a.Seat {
+		if !winner.known || winner.who == a.who || winner.deed.Race != a.deed.Race || a.view.Caller == a.Seat || winner.view.Caller == winner.Seat {
 			continue
 		}
 		lead := winner.deed.Reaction + delay(winner.view, winner.Seat) - a.deed.Reaction - delay(winner.view, a.Seat)
@@ -205,19 +208,35 @@ func (r *referee) win(a attempt) {
 	points := 1
 	if v.Rules.Mode == engine.Party {
 		if len(p.found) == 0 {
-			due := 10 - 5*float64(r.play-g.dealtAt)/float64(v.Rules.BoardTime)
-			r.require(math.Abs(float64(a.Points)-due) < 0.55, scores, "%s got %d points for %.1f", a.who, a.Points, due)
+			worth := func(took time.Duration) float64 { return 10 - 5*float64(took)/float64(v.Rules.BoardTime) }
+			// A pause restarts the reaction, and a fault may hold a claim up.
+			least, most := math.Round(worth(r.play-g.dealtAt+hair)), math.Round(worth(a.Reaction-hair))
+			r.require(a.Points >= int(least) && a.Points <= int(most), scores, "%s: %d points", a.Text, a.Points)
 			points = a.Points
 		}
 		p.found = append(p.found, a.Cards)
 	} else {
 		g.win = a
+		r.take(a.Cards)
 	}
 	if lying := shared(v.Board, v.Board); p.penalties > 0 && lying+v.Deck <= 12 {
 		p.penalties--
 	}
 	p.score, p.sets, g.claimed, g.taken = p.score+points, p.sets+1, true, append(g.taken, a.Cards...)
 	p.fine(v.Rules, "make", 1)
+}
+
+// take puts a set away, since a claim that waited may be judged in the same step.
+func (r *referee) take(cards []engine.Card) {
+	v := &r.before
+	if v.Caller = engine.NoSeat; v.ToFind > 0 {
+		v.Found = append(slices.Clip(v.Found), cards)
+		return
+	}
+	v.Board = slices.DeleteFunc(slices.Clone(v.Board), func(card engine.Card) bool { return slices.Contains(cards, card) })
+	if v.Rules.Mode == engine.Chain || v.Rules.Mode == engine.UltraChain {
+		v.Chain = cards
+	}
 }
 
 // punish charges a wrong claim, or a call that ran out.

@@ -87,14 +87,14 @@ type referee struct {
 	play, clock time.Duration
 	epochAt     time.Duration // when the latest began
 	game        *tally
-	evening     map[string]engine.Standing
+	evening     map[string]total
 	turnWaited  time.Duration
 	objection   *Objection
 }
 
 // Judge returns the first objection to a table's steps, or nil.
 func Judge(facts Facts, steps []Step) *Objection {
-	r := &referee{Facts: facts, game: newTally(), evening: map[string]engine.Standing{}}
+	r := &referee{Facts: facts, game: newTally(), evening: map[string]total{}}
 	for _, r.step = range steps {
 		if r.follow(); r.objection != nil {
 			break

@@ -103,22 +103,20 @@ func (r *referee) halfPlayed() bool {
 	return timed || 2*(float64(v.Round-1)+part) >= float64(r.before.Rounds)
 }
 
-// merit orders the players of a game that is over. It is 0 for one who cannot win.
-func (r *referee) merit(seat int) int {
-	const canWin = 1 << 20
+// canWin is more than any score.
+const canWin = 1 << 20
+
+// result is the score that a player is placed by, and whether they may win with it.
+func (r *referee) result(seat int) (score int, mayWin bool) {
 	v := r.step.View
 	s, p := v.Seats[seat], r.game.of(person(v.Seats[seat].Name))
-	score := p.score
-	if v.Rules.Teams > 0 {
+	if score = p.score; v.Rules.Teams > 0 {
 		score = r.teamScore(s.Team)
 	}
 	emptyHanded := score <= 0 && (v.Result.Early || seat < len(r.before.Seats) && r.before.Seats[seat].Skipped)
 	fled := v.Rules.Mode == engine.Tactical && (p.dead || s.Status == game.Left)
 	lostAlone := v.Rules.Solo && (v.Result.Early || p.penalties > 0)
-	if emptyHanded || fled || lostAlone || s.Status == game.Out {
-		return 0
-	}
-	return canWin + score
+	return score, !emptyHanded && !fled && !lostAlone && s.Status != game.Out
 }
 
 func (r *referee) teamScore(team int) (score int) {
@@ -144,39 +142,45 @@ func (r *referee) checkResult() {
 	v := r.step.View
 	counts := r.game.claimed && (!v.Result.Early || r.halfPlayed())
 	r.require(v.Result.Counts == counts, winners, "whether the game counts is %t, and should be %t", v.Result.Counts, counts)
-	merits, best := map[int]int{}, 1
+	merits, best := map[int]int{}, canWin/2
 	for seat, s := range v.Seats {
-		if r.game.of(person(s.Name)).played && !s.Removed && counts {
-			merits[seat] = r.merit(seat)
+		if r.game.of(person(s.Name)).played && !s.Removed {
+			score, mayWin := r.result(seat)
+			if merits[seat] = score; mayWin {
+				merits[seat] += canWin
+			}
 			best = max(best, merits[seat])
 		}
 	}
 	var won []int
 	for seat, merit := range merits {
 		who := person(v.Seats[seat].Name)
-		gain := engine.Standing{Games: 1, Stars: 1, Points: r.game.of(who).score}
-		if merit == best {
+		gain := total{Games: 1, Points: r.game.of(who).score}
+		if counts && merit == best {
 			gain.Wins, won = 1, append(won, seat)
 		}
-		for _, other := range merits {
-			if other < merit {
+		for other := range merits {
+			if counts && (merits[other] < merit || other == seat) {
 				gain.Stars++
 			}
 		}
-		r.evening[who] = sum(r.evening[who], gain)
+		r.evening[who] = r.evening[who].plus(gain)
 	}
 	slices.Sort(won)
 	r.require(slices.Equal(won, v.Result.Winners), winners, "seats %v win, and %v should", v.Result.Winners, won)
 }
 
-func sum(a, b engine.Standing) engine.Standing {
-	return engine.Standing{Games: a.Games + b.Games, Stars: a.Stars + b.Stars, Points: a.Points + b.Points, Wins: a.Wins + b.Wins}
+// total is one player's evening.
+type total struct{ Games, Stars, Points, Wins int }
+
+func (a total) plus(b total) total {
+	return total{a.Games + b.Games, a.Stars + b.Stars, a.Points + b.Points, a.Wins + b.Wins}
 }
 
 func (r *referee) checkTotals() {
-	shown := map[string]engine.Standing{}
+	shown := map[string]total{}
 	for _, s := range r.step.View.Standings {
-		shown[person(s.Name)] = sum(shown[person(s.Name)], s)
+		shown[person(s.Name)] = shown[person(s.Name)].plus(total{s.Games, s.Stars, s.Points, s.Wins})
 	}
 	for _, who := range slices.Sorted(maps.Keys(r.evening)) {
 		r.require(shown[who] == r.evening[who], totals, "%s has %+v, and should have %+v", who, shown[who], r.evening[who])
