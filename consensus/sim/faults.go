@@ -125,6 +125,9 @@ func (s *storm) begin(lasting time.Duration) {
 	s.weather()
 	if changed {
 		t := pick(w.random, slices.DeleteFunc(slices.Clone(tricks), func(t trick) bool { return t.quiet && !s.quiet })...)
+		if len(w.nodes) > 12 && w.chance(0.5) {
+			t = tricks[slices.IndexFunc(tricks, func(t trick) bool { return t.name == idleHub })]
+		}
 		s.trick = t.name
 		w.after(w.between(0, 500*time.Millisecond), func() { w.corrupt(pick(w.random, w.nodes...), t) })
 	}

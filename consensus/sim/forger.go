@@ -18,11 +18,13 @@ import (
 // forger sits between that and the simulated network, with its key. So the program
 // that people run has no switch that makes it cheat.
 type forger struct {
-	n     *node
-	key   ed25519.PrivateKey
-	self  int
-	trick trick
-	armed bool // the trick is in use
+	n      *node
+	key    ed25519.PrivateKey
+	self   int
+	trick  trick
+	armed  bool     // the trick is in use
+	narrow bool     // on the victim alone
+	moves  [][]byte // the bodies of those that it has heard
 
 	in, out wire.Assembler
 	epochs  map[epochOf]*forgedEpoch
@@ -107,6 +109,8 @@ func (f *forger) hear(packet []byte) {
 			e.events[[2]int{event.Author, event.Seq}] = seen[wire.Event]{event, item}
 			if event.Deal && deal.Label(event.Body) != "commit" {
 				e.strike()
+			} else if !event.Deal && len(event.Body) > 0 {
+				f.moves = append(f.moves, event.Body)
 			}
 		case item.Open(&status) == nil && status.Author != f.self && open(status.Epoch) != nil:
 			if e := open(status.Epoch); status.Version > e.statuses[status.Author].message.Version {
@@ -124,14 +128,15 @@ func (f *forger) rewrite(to *node, packet []byte) [][]byte {
 	header, items := whole(&f.out, to.key, packet)
 	var encoded [][]byte
 	for _, item := range items {
-		for _, out := range f.replace(to, item) {
-			encoded = append(encoded, out.Encode())
+		if f.edit(to, &item) {
+			encoded = append(encoded, item.Encode())
 		}
 	}
 	return wire.Pack(header, encoded)
 }
 
-func (f *forger) replace(to *node, item wire.Item) []wire.Item {
+// edit changes an item, and reports whether it goes out.
+func (f *forger) edit(to *node, item *wire.Item) (sent bool) {
 	var (
 		event    wire.Event
 		status   wire.Status
@@ -142,24 +147,32 @@ func (f *forger) replace(to *node, item wire.Item) []wire.Item {
 	case item.Open(&event) == nil && event.Author == f.self && f.epoch(event.Epoch) != nil:
 		e := f.epoch(event.Epoch)
 		if e.taken && !slices.Equal(e.events[[2]int{f.self, event.Seq}].item.Sig, item.Sig) {
-			return nil
+			return false
 		}
-		e.events[[2]int{f.self, event.Seq}] = seen[wire.Event]{event, item}
-		if f.armed && f.trick.event != nil {
-			return f.trick.event(e, to, &event, item)
+		e.events[[2]int{f.self, event.Seq}] = seen[wire.Event]{event, *item}
+		if sent = true; e.deceives(to) && f.trick.event != nil {
+			sent = f.trick.event(e, to, &event)
+			*item = e.sign(&event)
 		}
+		return sent
 	case item.Open(&status) == nil && status.Author == f.self && f.epoch(status.Epoch) != nil:
 		e := f.epoch(status.Epoch)
 		if e.taken {
-			return nil
+			return false
 		}
-		if e.own = status; f.armed && f.trick.status != nil {
-			return f.trick.status(e, to, &status, item)
+		if e.own, sent = status, true; e.deceives(to) && f.trick.status != nil {
+			sent = f.trick.status(e, to, &status)
+			*item = e.sign(&status)
 		}
-	case item.Open(&decision) == nil && decision.Value.Open(&value) == nil && f.epoch(value.Epoch) != nil && f.epoch(value.Epoch).taken:
-		return nil // it may hold a vote of the honest code's
+		return sent
+	case item.Open(&decision) == nil && decision.Value.Open(&value) == nil && f.epoch(value.Epoch) != nil:
+		return !f.epoch(value.Epoch).taken // it may hold a vote of the honest code's
 	}
-	return []wire.Item{item}
+	return !f.armed || !slices.Contains(f.trick.drops, item.Kind)
+}
+
+func (e *forgedEpoch) deceives(to *node) bool {
+	return e.armed && (!e.narrow || to == e.node(e.victim()))
 }
 
 func (e *forgedEpoch) sign(m wire.Message) wire.Item { return wire.Sign(m, e.table, e.key) }
@@ -201,7 +214,9 @@ func (e *forgedEpoch) prepare(above uint64) {
 func (e *forgedEpoch) publish() {
 	e.own.Version++
 	for _, peer := range e.others(e.voters) {
-		e.announce(e.node(peer))
+		if !e.narrow || !e.armed || peer == e.victim() {
+			e.announce(e.node(peer))
+		}
 	}
 }
 

@@ -161,14 +161,24 @@ func describeItem(from *node, item wire.Item) string {
 	case item.Open(&status) == nil:
 		return by(status.Epoch, status.Author, describeStatus(&status, from.rosterOf(status.Epoch)))
 	case item.Open(&value) == nil:
-		return "value with" + names(from.rosterOf(value.Epoch), value.Present) + " present"
+		text := "value with"
+		for _, promise := range value.More.Promises {
+			if promise.Open(&status) == nil {
+				value.Present = append(value.Present, status.Author)
+			}
+		}
+		for _, peer := range slices.Compact(slices.Sorted(slices.Values(value.Present))) {
+			text += " " + nameIn(from.rosterOf(value.Epoch), peer)
+		}
+		return text + " present"
 	case item.Open(&wish) == nil && wish.Leave:
 		return "asks to leave"
 	case item.Kind == wire.KindMemberRequest:
 		return "asks for a place"
 	}
 	return map[wire.Kind]string{
-		wire.KindGenesis: "genesis", wire.KindDecision: "decision", wire.KindAsk: asks, wire.KindFragment: "part of a long message",
+		wire.KindGenesis: "genesis", wire.KindDecision: "decision", wire.KindAsk: asks,
+		wire.KindFragment: "part of a long message", wire.KindBundle: "a bundle", wire.KindGoodbye: "says goodbye",
 	}[item.Kind]
 }
 
@@ -229,13 +239,6 @@ func describeStatus(s *wire.Status, peers []consensus.PeerInfo) string {
 	present := slices.DeleteFunc(slices.Clone(peers), func(p consensus.PeerInfo) bool { return p.Status != game.Present })
 	for slot, count := range s.Counts {
 		text += fmt.Sprintf(" %s=%d", nameIn(present, slot), count)
-	}
-	return text
-}
-
-func names(peers []consensus.PeerInfo, numbers []int) (text string) {
-	for _, peer := range slices.Sorted(slices.Values(numbers)) {
-		text += " " + nameIn(peers, peer)
 	}
 	return text
 }

@@ -194,6 +194,7 @@ func (n *node) restart() {
 	if n.program != nil || n.gone {
 		return
 	}
+	n.disk.dying = false
 	resumed, err := n.w.game.resume(n)
 	if err != nil {
 		n.w.fail(survival, "%s cannot resume: %w", n.name, err)

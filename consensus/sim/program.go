@@ -28,7 +28,9 @@ type program interface {
 	Flush(now time.Duration) (packets []consensus.Packet, wake time.Duration)
 	TakeGossip() [][]byte
 	Shown(now time.Duration, race int)
+	Submit(now time.Duration, body []byte, open []int) error
 	Leave(now time.Duration)
+	Pry() bool
 	Transcript(w io.Writer, saved time.Time) error
 
 	standing() standing

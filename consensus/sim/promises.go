@@ -18,19 +18,20 @@ type history struct {
 
 	// Of the face-up deck: the links that honest peers have sent, and who has sent one
 	// since cards were last dealt.
-	links    map[[32]byte]bool
-	revealed []*node
-	since    uint64 // the epoch of the first of those
-	request  game.Request
-	race     int
+	links     map[[32]byte]bool
+	revealed  []*node
+	since     uint64       // the epoch of the first of those
+	blameless map[int]bool // those whose links are final
+	request   game.Request
+	race      int
 
-	// Of the sealed deck: who made its key, and who shuffled it.
-	keyMakers, shufflers []int
+	// Of the sealed deck: who made its key, who shuffled it, and who left their share to all.
+	keyMakers, shufflers, published []int
 }
 
 func (c *checker) history(table consensus.ID) *history {
 	if c.tables[table] == nil {
-		c.tables[table] = &history{links: map[[32]byte]bool{}, final: map[int]int{}}
+		c.tables[table] = &history{links: map[[32]byte]bool{}, final: map[int]int{}, blameless: map[int]bool{}}
 	}
 	return c.tables[table]
 }
@@ -60,8 +61,13 @@ func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
 	asked := h.request.Deck != request.Deck || !slices.Equal(h.request.Draws, request.Draws)
 	dealt := asked || h.race != machine.Race()
 	c.checkSealedDeck(step, h, asked)
-	if dealt || len(step.Notes) > 0 {
+	h.blameless[step.Peer] = h.blameless[step.Peer] || step.Label == "reveal"
+	explains := func(note consensus.Note) bool {
+		return !h.blameless[note.Peer] || crossed(note) || !w.honest(step.Peers[note.Peer])
+	}
+	if dealt || slices.ContainsFunc(step.Notes, explains) {
 		h.revealed = nil
+		clear(h.blameless)
 	}
 	// Epochs, timers and talk get a game nowhere. One with no races has only its moves to show.
 	if dealt || machine.Race() == 0 && step.Label == "move" {
@@ -107,7 +113,7 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 	w := c.w
 	switch step.Label {
 	case "pledge":
-		h.keyMakers, h.shufflers = nil, nil
+		h.keyMakers, h.shufflers, h.published = nil, nil, nil
 	case "key":
 		h.keyMakers = append(h.keyMakers, step.Peer)
 	case "shuffle":
@@ -119,6 +125,14 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 		}
 		if dealt {
 			h.shufflers = nil
+		}
+	case "handover":
+		h.published = append(h.published, step.Peer)
+		keepers := slices.DeleteFunc(slices.Clone(h.keyMakers), func(peer int) bool {
+			return slices.Contains(h.published, peer) || step.Peers[peer].Status != game.Present || w.byKey[step.Peers[peer].Key].leaving
+		})
+		if needed := len(h.keyMakers)/2 + 1 - len(h.published); len(keepers) > 0 && 2*needed <= len(keepers) {
+			w.fail(secrecy, "%d of the %d key holders who stay can open any hand", needed, len(keepers))
 		}
 	case "mask":
 		if len(h.keyMakers) == 1 && len(h.shufflers) == 1 && h.keyMakers[0] != step.Peer && w.honest(step.Peers[step.Peer]) {

@@ -170,22 +170,20 @@ func (s *scenario) admit(a *arguments, watch bool) {
 }
 
 // cheat changes a peer's program for good, so that it edits its own events.
-func cheat(a *arguments, edit func(*forgedEpoch, *node, *wire.Event, wire.Item) []wire.Item) {
+func cheat(a *arguments, edit func(*forgedEpoch, *node, *wire.Event) bool) {
 	a.eachRunning(func(n *node) {
-		self := n.program.standing().Self
-		if a.need(self >= 0, "%s has no seat", n.name); a.err == nil {
-			n.forger = &forger{n: n, key: n.program.Identity(), self: self, trick: trick{event: edit}, armed: true, epochs: map[epochOf]*forgedEpoch{}}
+		if a.need(n.program.standing().Self >= 0, "%s has no seat", n.name); a.err == nil {
+			n.change(trick{event: edit})
 		}
 	})
 }
 
 // falseLink reveals another link than the one that was committed to.
-func falseLink(e *forgedEpoch, _ *node, event *wire.Event, item wire.Item) []wire.Item {
+func falseLink(_ *forgedEpoch, _ *node, event *wire.Event) bool {
 	if link, _ := deal.Links(event.Body); event.Deal && link != nil {
 		link[0] ^= 1
-		item = e.sign(event)
 	}
-	return []wire.Item{item}
+	return true
 }
 
 // partition parts the peers that are named from all the others.

@@ -111,3 +111,9 @@ func (p *setPlayer) standing() standing {
 	s := p.snapshot()
 	return standing{Info: s.Link, ready: s.Ready, watching: s.Watching, refused: s.Err != nil}
 }
+
+func (p *setPlayer) Pry() bool { return p.Replica().Pry() }
+
+func (p *setPlayer) Submit(now time.Duration, body []byte, open []int) error {
+	return p.Replica().Submit(now, body, open)
+}

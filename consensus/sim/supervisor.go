@@ -50,6 +50,8 @@ func (s *supervisor) look(n *node) (over bool) {
 	unanswered := !at.CaughtUp && at.Self < 0 && n.clock()-n.bornAt > 10*time.Second
 	votedOut := n.leaving && at.Self >= 0 && at.Peers[at.Self].Status == game.Out
 	switch {
+	case w.chance(0.03) && n.program.Pry():
+		w.fail(secrecy, "%s can open a card in another's hand", n.name)
 	case at.Halted != nil && n.forger == nil && !unanswered && !votedOut:
 		w.fail(survival, "%s, which is honest, has stopped: %w", n.name, at.Halted)
 	case at.Gone || at.Halted != nil:
@@ -93,6 +95,7 @@ func (n *node) waitOrCarryOn(s standing) {
 		n.leave()
 	case !s.Peers[s.Self].CarriesOn:
 		w.say(n.name + " votes to carry on")
+		w.storm.hurt(0, w.nodes...)
 		n.program.carryOn()
 	}
 }

@@ -1,12 +1,15 @@
 package sim
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"slices"
 	"time"
 
 	"lanset/consensus/internal/deal"
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
+	"lanset/engine/seats"
 )
 
 // A trick is what a changed program does. It sets one of its functions, or leap.
@@ -14,37 +17,52 @@ type trick struct {
 	name string
 	// quiet tricks are masked only while the honest peers can hear each other.
 	quiet bool
+	// narrow tricks may be played on one peer alone, while the rest get the truth.
+	narrow bool
 
-	// These return what to send one peer in place of the honest code's own item.
-	event  func(e *forgedEpoch, to *node, event *wire.Event, item wire.Item) []wire.Item
-	status func(e *forgedEpoch, to *node, s *wire.Status, item wire.Item) []wire.Item
+	// These edit the honest code's own item on its way to one peer. If they return false
+	// it is not sent.
+	event  func(e *forgedEpoch, to *node, event *wire.Event) bool
+	status func(e *forgedEpoch, to *node, s *wire.Status) bool
 	value  func(e *forgedEpoch, v *wire.Value) // spoils a proposal
 	// promises picks and spoils those that a proposal carries. The first is the forger's own.
 	promises func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status
 	leap     uint64               // outbids every ballot by so many rounds
+	drops    []wire.Kind          // keeps back what is not its own event or status
 	often    func(e *forgedEpoch) // is done a few times a second
 }
+
+const idleHub = "passes nothing on"
 
 // forgedMove is the body of a move made in another's name.
 const forgedMove = "forged"
 
 var tricks = []trick{
-	{name: "signs two versions of an event", event: func(e *forgedEpoch, to *node, event *wire.Event, item wire.Item) []wire.Item {
+	{name: "signs two versions of an event", event: func(e *forgedEpoch, to *node, event *wire.Event) bool {
 		if to == e.node(e.victim()) {
 			event.Time.Tick++
-			item = e.sign(event)
 		}
-		return []wire.Item{item}
+		return true
 	}},
-	{name: "withholds its part of a deal", event: withhold("commit", "reveal", "pledge", "key", "mask", "share")},
-	{name: "withholds its shuffle or reveal", event: withhold("shuffle", "reveal")},
-	{name: "gives a false proof", event: func(e *forgedEpoch, _ *node, event *wire.Event, item wire.Item) []wire.Item {
+	{name: "withholds its part of a deal", narrow: true, event: withhold("commit", "reveal", "pledge", "key", "mask", "share")},
+	{name: "withholds its shuffle or reveal", narrow: true, event: withhold("shuffle", "reveal")},
+	{name: "gives a false proof", narrow: true, event: func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
 		if event.Deal && len(event.Body) > 64 {
 			event.Body[len(event.Body)/4] ^= 1
-			item = e.sign(event)
 		}
-		return []wire.Item{item}
+		return true
 	}},
+	{name: "adds a junk proof to its moves", event: editMoves(func(event *wire.Event) { event.Proof = []byte{1} })},
+	{name: "stamps its moves in the race before", event: editMoves(func(event *wire.Event) {
+		event.Time = wire.Time{Race: max(event.Time.Race-1, 0), Tick: event.Time.Tick + time.Second.Microseconds()}
+	})},
+	{name: idleHub, drops: []wire.Kind{wire.KindEvent, wire.KindStatus}},
+	{
+		name: "says farewell and stays", drops: []wire.Kind{wire.KindMemberRequest, wire.KindGoodbye},
+		often: func(e *forgedEpoch) { e.n.program.Leave(e.n.clock()) },
+	},
+	{name: "takes a guest's lock for its own", often: relock},
+	{name: "crafts moves", often: craft},
 	{name: "moves in another's name", often: func(e *forgedEpoch) {
 		victim := e.victim()
 		head := e.head(victim, func(wire.Event) bool { return true })
@@ -61,18 +79,23 @@ var tricks = []trick{
 		e.n.program.fidget()
 	}},
 	{name: "backdates a move", quiet: true, status: backdate},
-	{name: "reports a false state hash", status: func(e *forgedEpoch, _ *node, s *wire.Status, item wire.Item) []wire.Item {
+	{name: "reports a false state hash", narrow: true, status: func(e *forgedEpoch, _ *node, s *wire.Status) bool {
 		if len(e.present) >= 3 { // two peers that differ can only stop
 			s.State[0] ^= 1
-			item = e.sign(s)
 		}
-		return []wire.Item{item}
+		return true
+	}},
+	{name: "promises events that nobody has", narrow: true, status: func(_ *forgedEpoch, _ *node, s *wire.Status) bool {
+		for slot := range s.Counts {
+			s.Counts[slot] += int(min(s.Promised, 3))
+		}
+		return true
 	}},
 	{name: "proposes a false state hash", value: func(_ *forgedEpoch, v *wire.Value) { v.State[0] ^= 1 }},
 	{name: "proposes a false clock", promises: lie(func(e *forgedEpoch, s *wire.Status) {
 		s.More.Tick = int64(e.n.w.random.IntN(2)) * time.Hour.Microseconds()
 	})},
-	{name: "closes epoch after epoch", value: func(*forgedEpoch, *wire.Value) {}},
+	{name: "closes epoch after epoch", narrow: true, value: func(*forgedEpoch, *wire.Value) {}},
 	{name: "cuts out the reveals", value: func(e *forgedEpoch, v *wire.Value) {
 		for slot, peer := range e.present {
 			if head := v.Cut[slot]; head.Count > 0 && deal.Label(e.events[[2]int{peer, head.Count}].message.Body) == "reveal" {
@@ -87,8 +110,8 @@ var tricks = []trick{
 		s.More.Without, s.More.Retire = e.others(e.voters), e.others(e.voters)
 	})},
 	{name: "promises that it holds nothing", promises: lie(func(_ *forgedEpoch, s *wire.Status) { clear(s.Counts) })},
-	{name: "outbids every ballot", leap: 1},
-	{name: "drives the ballots apart", leap: 700},
+	{name: "outbids every ballot", narrow: true, leap: 1},
+	{name: "drives the ballots apart", narrow: true, leap: 700},
 }
 
 func (t trick) proposes() bool { return t.value != nil || t.promises != nil }
@@ -106,20 +129,57 @@ func (e *forgedEpoch) victim() int {
 	return e.present[(slices.Index(e.present, e.self)+1)%len(e.present)]
 }
 
-func withhold(labels ...string) func(*forgedEpoch, *node, *wire.Event, wire.Item) []wire.Item {
-	return func(_ *forgedEpoch, _ *node, event *wire.Event, item wire.Item) []wire.Item {
-		if event.Deal && slices.Contains(labels, deal.Label(event.Body)) {
-			return nil
-		}
-		return []wire.Item{item}
+func withhold(labels ...string) func(*forgedEpoch, *node, *wire.Event) bool {
+	return func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
+		return !event.Deal || !slices.Contains(labels, deal.Label(event.Body))
 	}
+}
+
+func editMoves(edit func(*wire.Event)) func(*forgedEpoch, *node, *wire.Event) bool {
+	return func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
+		if !event.Deal && len(event.Body) > 0 {
+			edit(event)
+		}
+		return true
+	}
+}
+
+// craft makes anybody's moves its own, most of them with one byte changed. It leaves names
+// alone, by which the referee knows people, and rules, which could make a game endless.
+func craft(e *forgedEpoch) {
+	for range min(len(e.moves), 4) {
+		body := slices.Clone(pick(e.n.w.random, e.moves...))
+		if e.n.w.chance(0.8) {
+			body[e.n.w.random.IntN(len(body))] = byte(e.n.w.random.IntN(24))
+		}
+		if !bytes.Contains(body, []byte("rename")) && !bytes.Contains(body, []byte("rules")) {
+			e.submit(body)
+		}
+	}
+}
+
+// relock seats a guest of its own, and then moves that seat to the lock of another's.
+func relock(e *forgedEpoch) {
+	secret := e.n.secret[:]
+	lock := sha256.Sum256(secret)
+	e.submit(seats.Move{Verb: seats.Sit, Name: "decoy", Lock: lock[:]}.Encode())
+	for _, body := range e.moves {
+		if move, ok := seats.Decode(body); ok && len(move.Lock) > 0 && e.n.w.chance(0.5) {
+			e.submit(seats.Move{Verb: seats.Take, By: e.n.w.random.IntN(8), Secret: secret, Lock: move.Lock}.Encode())
+		}
+	}
+}
+
+func (e *forgedEpoch) submit(body []byte) {
+	_ = e.n.program.Submit(e.n.clock(), body, nil) // a cheat can be refused too
+	e.n.flushIn(0)
 }
 
 // backdate lets only its victim see it acknowledge a move, which is then final there.
 // The others get a move of its own from just before that one.
-func backdate(e *forgedEpoch, _ *node, s *wire.Status, item wire.Item) []wire.Item {
+func backdate(e *forgedEpoch, _ *node, s *wire.Status) bool {
 	if len(s.Counts) == 0 {
-		return []wire.Item{item}
+		return true
 	}
 	head := e.head(e.self, func(wire.Event) bool { return true })
 	last := e.events[[2]int{e.self, head.Count}].message
@@ -132,15 +192,15 @@ func backdate(e *forgedEpoch, _ *node, s *wire.Status, item wire.Item) []wire.It
 		move := e.sign(&wire.Event{Epoch: e.number, Author: e.self, Seq: head.Count + 1, Prev: head.Hash, Time: before, Body: []byte("copy")})
 		for _, other := range e.others(e.present) {
 			if other == e.victim() {
-				e.send(e.node(other), item.Encode())
+				e.send(e.node(other), e.sign(s).Encode())
 			} else {
 				e.send(e.node(other), move.Encode())
 			}
 		}
 		e.own.Counts = nil
-		return nil
+		return false
 	}
-	return []wire.Item{item}
+	return true
 }
 
 // homeAfter is how long after the storm a changed program stays, if it has lied in
@@ -150,25 +210,40 @@ const homeAfter = 6 * time.Second
 // corrupt changes one peer's program, once three are seated. It plays its trick until
 // the storm ends.
 func (w *world) corrupt(n *node, t trick) {
-	if !n.running() || w.stayers() < 3 || !n.counts() || n.program.standing().Self < 0 {
+	if at := w.nodes[0]; t.name == idleHub && len(w.nodes) > 12 && at.running() {
+		if s := at.program.standing(); len(s.Peers) == len(w.nodes) {
+			n = w.byKey[s.Peers[int(s.Epoch)%len(s.Peers)].Key]
+		}
+	}
+	if !n.running() || w.stayers() < max(3, len(w.nodes)-2) || !n.counts() || n.program.standing().Self < 0 {
 		if w.storm.on {
 			w.after(10*time.Millisecond, func() { w.corrupt(pick(w.random, w.nodes...), t) })
 		}
 		return
 	}
+	f := n.change(t)
+	if f.narrow = t.narrow && w.chance(0.5); f.narrow {
+		t.name += ", to one peer"
+	}
 	w.say(n.name + " is a changed program, which " + t.name)
-	f := &forger{n: n, key: n.program.Identity(), self: n.program.standing().Self, trick: t, armed: true, epochs: map[epochOf]*forgedEpoch{}}
-	n.forger = f
 	w.storm.hurt(w.storm.until - w.now)
 	f.play()
 	w.after(max(w.storm.until-w.now, 0), func() { f.armed = false })
 	w.after(max(w.storm.until-w.now, 0)+homeAfter, func() {
-		if t.proposes() || t.status != nil || t.leap > 0 {
+		if t.proposes() || t.status != nil || t.leap > 0 || t.drops != nil {
 			w.say(n.name + " goes home")
 			n.gone, n.program = true, nil
 			w.storm.hurt(0, n)
 		}
 	})
+}
+
+func (n *node) change(t trick) *forger {
+	n.forger = &forger{
+		n: n, key: n.program.Identity(), self: n.program.standing().Self,
+		trick: t, armed: true, epochs: map[epochOf]*forgedEpoch{},
+	}
+	return n.forger
 }
 
 func (f *forger) play() {

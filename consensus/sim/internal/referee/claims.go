@@ -116,8 +116,7 @@ func (r *referee) inReach(a attempt) bool {
 
 func (r *referee) checkVerdict(a attempt) {
 	v, late := r.before, r.lateness(a)
-	watched := a.who != r.Cheat && !v.Seats[a.Seat].Hosted && v.Seats[a.Seat].Bot == "" && len(r.Deeds) > 0
-	r.require(a.known || !watched, penalty, "%s never did this: %s", a.who, a.Text)
+	r.require(a.known || !r.watches(v.Seats[a.Seat]), penalty, "%s never did this: %s", a.who, a.Text)
 	if a.Kind == engine.Late {
 		r.require(late != never, verdicts, "this was in time: %s", a.Text)
 	} else {

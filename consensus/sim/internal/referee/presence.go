@@ -21,7 +21,7 @@ func (r *referee) checkSeats() {
 	calm := r.calmSince(now - noticed)
 	for i, s := range r.step.View.Seats {
 		who := person(s.Name)
-		if s.Hosted || who == r.Cheat {
+		if !r.watches(s) {
 			continue
 		}
 		r.require(!seated[who], seats, "%s has two seats", who)

@@ -143,3 +143,8 @@ var ownName = regexp.MustCompile(`^[pg]\d+`)
 
 // person is who has a name. Whatever people call themselves begins with p1, g2 or the like.
 func person(name string) string { return cmp.Or(ownName.FindString(name), name) }
+
+// watches reports whether the facts hold all that a seat's player did.
+func (r *referee) watches(s engine.Seat) bool {
+	return ownName.MatchString(s.Name) && person(s.Name) != r.Cheat && s.Bot == ""
+}
