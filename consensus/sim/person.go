@@ -91,6 +91,9 @@ func (p *person) thinkIn(wait time.Duration) {
 func (p *person) think() {
 	w, v := p.e.w, p.seen.View
 	connected := p.phone == nil && p.laptop.running() || p.phone != nil && p.phone.check()
+	if p.laptop != nil && p.laptop.leaving {
+		p.dropOut()
+	}
 	playing := connected && v.You >= 0 && p.outage == nil
 	if !playing || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) || v.Phase != engine.Playing {
 		p.blindAt = w.now

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -19,9 +20,8 @@ type history struct {
 	// Of the face-up deck: the links that honest peers have sent, and who has sent one
 	// since cards were last dealt.
 	links     map[[32]byte]bool
-	revealed  []*node
-	since     uint64       // the epoch of the first of those
-	blameless map[int]bool // those whose links are final
+	revealed  map[*node]uint64 // in which epoch
+	blameless map[int]bool     // those whose links are final
 	request   game.Request
 	race      int
 
@@ -31,7 +31,9 @@ type history struct {
 
 func (c *checker) history(table consensus.ID) *history {
 	if c.tables[table] == nil {
-		c.tables[table] = &history{links: map[[32]byte]bool{}, final: map[int]int{}, blameless: map[int]bool{}}
+		c.tables[table] = &history{
+			links: map[[32]byte]bool{}, final: map[int]int{}, blameless: map[int]bool{}, revealed: map[*node]uint64{},
+		}
 	}
 	return c.tables[table]
 }
@@ -66,7 +68,7 @@ func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
 		return !h.blameless[note.Peer] || crossed(note) || !w.honest(step.Peers[note.Peer])
 	}
 	if dealt || slices.ContainsFunc(step.Notes, explains) {
-		h.revealed = nil
+		clear(h.revealed)
 		clear(h.blameless)
 	}
 	// Epochs, timers and talk get a game nowhere. One with no races has only its moves to show.
@@ -156,17 +158,17 @@ func (c *checker) checkReveals(n *node, packet []byte) {
 			continue
 		}
 		h.links[link] = true
-		if slices.Contains(h.revealed, n) {
+		if _, again := h.revealed[n]; again {
+			maps.DeleteFunc(h.revealed, func(_ *node, epoch uint64) bool { return epoch == e.Epoch })
 			secret := func(p consensus.PeerInfo) bool {
-				return p.Status == game.Present && w.honest(p) && !slices.Contains(h.revealed, w.byKey[p.Key])
+				_, sent := h.revealed[w.byKey[p.Key]]
+				return p.Status == game.Present && w.honest(p) && !sent
 			}
-			if e.Epoch > h.since && len(h.revealed) > 1 && !slices.ContainsFunc(h.last.Peers, secret) && len(h.last.Peers) > 2 {
+			if len(h.revealed) > 1 && len(h.last.Peers) > 2 && !slices.ContainsFunc(h.last.Peers, secret) {
 				w.fail(dealing, "a roll that a cheat could have seen was discarded, and nobody was named")
 			}
-			h.revealed = nil
+			clear(h.revealed)
 		}
-		if h.revealed = append(h.revealed, n); len(h.revealed) == 1 {
-			h.since = e.Epoch
-		}
+		h.revealed[n] = e.Epoch
 	}
 }

@@ -128,7 +128,7 @@ func TestAWithheldShuffleCostsOnlyItsAuthor(t *testing.T) {
 	}
 	w.within(t, 20*time.Second, "the hands are dealt", func() bool { return honest.snapshot().View.Phase == engine.Playing })
 	require.NotEmpty(t, notes)
-	assert.Contains(t, notes[0], "p1 was sent away")
+	assert.Contains(t, notes[0], "p1 kept the table waiting")
 }
 
 func TestATacticalGameUnderFaultsHasSetsInIt(t *testing.T) {

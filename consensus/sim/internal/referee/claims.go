@@ -44,14 +44,14 @@ func (r *referee) checkMoves() {
 	}
 	ignored := !answered && step.Action.Verb == engine.DoClaim && step.Seat < len(r.before.Seats)
 	if ignored && len(step.Action.Cards) == r.before.Pick && r.before.Seats[step.Seat].DelayedUntil == 0 {
-		a := r.attempt(engine.News{Seat: step.Seat, Name: r.before.Seats[step.Seat].Name, Cards: step.Action.Cards})
+		a := r.attempt(engine.News{At: r.clock, Seat: step.Seat, Name: r.before.Seats[step.Seat].Name, Cards: step.Action.Cards})
 		r.require(!a.known || r.lateness(a) != never, verdicts, "%s's claim of %v was ignored", a.who, a.Cards)
 	}
 }
 
 // attempt finds the deed behind a verdict.
 func (r *referee) attempt(news engine.News) attempt {
-	a := attempt{News: news, who: person(news.Name), play: r.play, at: r.step.At, view: r.before}
+	a := attempt{News: news, who: person(news.Name), play: r.play - max(r.clock-news.At, 0), at: r.step.At, view: r.before}
 	for _, deed := range r.Deeds {
 		same := deed.Verb == engine.DoClaim && !a.isCall() && among(a.Cards, deed.Cards) ||
 			deed.Verb == engine.DoCall && a.isCall()
@@ -76,8 +76,8 @@ func (r *referee) lateness(a attempt) lateness {
 	seat := v.Seats[a.Seat]
 	// A timer may have run out in this very step.
 	heldByOther := v.Caller != engine.NoSeat && v.Caller != a.Seat
-	held := heldByOther && r.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
-	rung := v.Rules.Mode == engine.Party && (v.Phase == engine.Reveal || r.play+hair >= g.dealtAt+v.Rules.BoardTime)
+	held := heldByOther && a.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
+	rung := v.Rules.Mode == engine.Party && (r.step.View.Phase == engine.Reveal || a.play+hair >= g.dealtAt+v.Rules.BoardTime)
 	barred := !running(v) || v.Phase == engine.Paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
 		seat.SittingOut || seat.Status != game.Present
 	// An attempt is stale if it was made before its player had seen some race.
@@ -86,10 +86,10 @@ func (r *referee) lateness(a attempt) lateness {
 		seenBy = max(seenBy, g.win.view.Race+1)
 	}
 	switch {
-	case barred, held, r.play+hair < p.waitUntil, a.known && a.deed.Race < seenBy, !r.inReach(a):
+	case barred, held, a.play+hair < p.waitUntil, a.known && a.deed.Race < seenBy, !r.inReach(a):
 		return surely
-	case heldByOther, rung, r.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
-		!running(r.step.View), v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat)):
+	case heldByOther, rung, a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
+		!running(r.step.View), v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
 		return perhaps
 	}
 	return never
@@ -134,7 +134,7 @@ func (r *referee) checkVerdict(a attempt) {
 		r.win(a)
 	case a.Kind == engine.Wrong:
 		r.game.claimed, r.before.Caller = true, engine.NoSeat
-		r.punish(a.who, a.Seat, true)
+		r.punish(a.who, a.Seat, a.play+time.Second<<r.game.of(a.who).slips)
 	}
 }
 
@@ -199,7 +199,7 @@ func (r *referee) checkTimeout(who string, seat int) {
 		undisturbed := r.calmSince(call.deed.At) && r.step.At < end+3*clearly
 		r.require(!named || !undisturbed, penalty, "%s called and named a true set, and paid for it", who)
 	}
-	r.punish(who, seat, false)
+	r.punish(who, seat, 0)
 }
 
 func (r *referee) win(a attempt) {
@@ -239,14 +239,12 @@ func (r *referee) take(cards []engine.Card) {
 }
 
 // punish charges a wrong claim, or a call that ran out.
-func (r *referee) punish(who string, seat int, claimed bool) {
+func (r *referee) punish(who string, seat int, waitUntil time.Duration) {
 	p, rules := r.game.of(who), r.before.Rules
 	if r.before.Seats[seat].Gentle {
 		return
 	}
-	if claimed {
-		p.waitUntil = r.play + time.Second<<p.slips
-	}
+	p.waitUntil = max(p.waitUntil, waitUntil)
 	p.fine(rules, "harsh", 3)
 	switch {
 	case rules.Mode == engine.Party:

@@ -71,9 +71,8 @@ func (r *referee) checkScores() {
 		if s.Removed {
 			continue
 		}
-		p, tactical := g.of(person(s.Name)), v.Rules.Mode == engine.Tactical
-		dealtIn := !tactical || len(s.Hand) > 0 || p.dead
-		p.played = p.played || running(v) && s.Status == game.Present && !s.SittingOut && dealtIn
+		p := g.of(person(s.Name))
+		p.played = p.played || running(v) && s.Status == game.Present && !s.SittingOut && !s.Dead
 		if soloPenalties(v.Rules) && r.step.Action.Verb == engine.DoNoSet && s.Penalties == p.penalties+1 {
 			p.penalties++ // the price of more cards
 		}
