@@ -1,24 +1,58 @@
 package main
 
 import (
+	"archive/tar"
+	"archive/zip"
+	"compress/gzip"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"testing/fstest"
+	"time"
 )
 
-// file is one member of an archive.
-type file struct {
-	name string // with slashes
-	mode fs.FileMode
-	data []byte
+// stamp is every member's date, so that one source gives one checksum.
+var stamp = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// manual names the files of the source that an archive holds.
+var manual = []string{"[A-Z]*.md", "LICENSE*", "docs/*.md", "docs/*/*.*", "docs/examples/*/*.*"}
+
+// completions names the file for each shell's script.
+var completions = map[string]string{
+	"bash": "lanset.bash", "zsh": "_lanset", "fish": "lanset.fish", "powershell": "lanset.ps1",
 }
 
-// builder makes the contents of one release's archives.
-type builder struct{ version, scratch string }
+// An archive is one target's files, all in one folder.
+type archive struct {
+	folder string
+	files  fstest.MapFS
+}
+
+func (a archive) add(name string, mode fs.FileMode, data []byte) {
+	name = path.Join(a.folder, name)
+	a.files[name] = &fstest.MapFile{Data: data, Mode: mode, ModTime: stamp}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		a.files[dir] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: stamp}
+	}
+}
+
+func (a archive) writeTar(w io.Writer) error {
+	squeezed := gzip.NewWriter(w)
+	packed := tar.NewWriter(squeezed)
+	return errors.Join(packed.AddFS(a.files), packed.Close(), squeezed.Close())
+}
+
+func (a archive) writeZip(w io.Writer) error {
+	packed := zip.NewWriter(w)
+	return errors.Join(packed.AddFS(a.files), packed.Close())
+}
 
 // goTool runs the go command for a target.
 func goTool(t target, args ...string) (string, error) {
@@ -28,68 +62,59 @@ func goTool(t target, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
+// builder makes the contents of one release's archives.
+type builder struct{ version, scratch string }
+
 // compile returns the path of the program for t. Asked twice, Go finds it up to date.
 func (b builder) compile(t target) (string, error) {
-	path := filepath.Join(b.scratch, t.os+"-"+t.arch, "lanset")
+	built := filepath.Join(b.scratch, t.os+"-"+t.arch, "lanset")
 	if t.os == "windows" {
-		path += ".exe"
+		built += ".exe"
 	}
-	_, err := goTool(t, "build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version, "-o", path, program)
-	return path, err
+	_, err := goTool(t, "build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version, "-o", built, program)
+	return built, err
 }
 
-// targetFiles are the program and its notices, which differ by system.
-func (b builder) targetFiles(t target) ([]file, error) {
-	path, err := b.compile(t)
+// addProgram adds the program and its notices, which differ by system.
+func (b builder) addProgram(a archive, t target) error {
+	built, err := b.compile(t)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	binary, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+	binary, readErr := os.ReadFile(built)
 	text, err := notices(t)
-	if err != nil {
-		return nil, err
-	}
-	return []file{{filepath.Base(path), 0o755, binary}, {"THIRD-PARTY-NOTICES.txt", 0o644, text}}, nil
+	a.add(filepath.Base(built), 0o755, binary)
+	a.add("THIRD-PARTY-NOTICES.txt", 0o644, text)
+	return errors.Join(readErr, err)
 }
 
-// commonFiles are the shell completions, which the program itself prints, and the manual.
-func (b builder) commonFiles() ([]file, error) {
+// addManual adds the manual, and the shell completions, which the program itself prints.
+func (b builder) addManual(a archive) error {
 	here := target{runtime.GOOS, runtime.GOARCH}
 	root, err := goTool(here, "list", "-f", "{{.Module.Dir}}", program)
 	if err != nil {
-		return nil, fmt.Errorf("run this inside lanset's source folder: %w", err)
+		return fmt.Errorf("run this inside lanset's source folder: %w", err)
 	}
-	path, err := b.compile(here)
+	built, err := b.compile(here)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var files []file
-	for _, shell := range []struct{ name, file string }{
-		{"bash", "lanset.bash"}, {"zsh", "_lanset"}, {"fish", "lanset.fish"}, {"powershell", "lanset.ps1"},
-	} {
-		script, err := output(exec.Command(path, "completion", shell.name))
+	for shell, name := range completions {
+		script, err := output(exec.Command(built, "completion", shell))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		files = append(files, file{"completions/" + shell.file, 0o644, script})
+		a.add("completions/"+name, 0o644, script)
 	}
-
-	source := os.DirFS(root)
-	for _, pattern := range []string{"README.md", "LICENSE*", "docs/*.md", "docs/*/*.*", "docs/examples/pig/*.go"} {
-		names, err := fs.Glob(source, pattern)
-		if err != nil {
-			return nil, err
-		}
+	for _, pattern := range manual {
+		names, _ := fs.Glob(os.DirFS(root), pattern) // only a malformed pattern fails
 		for _, name := range names {
-			data, err := fs.ReadFile(source, name)
+			data, err := os.ReadFile(filepath.Join(root, name))
 			if err != nil {
-				return nil, err
+				return err
 			}
-			files = append(files, file{name, 0o644, data})
+			a.add(name, 0o644, data)
 		}
 	}
-	return files, nil
+	return nil
 }

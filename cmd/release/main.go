@@ -16,6 +16,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing/fstest"
 )
 
 // program is the package that is released.
@@ -101,26 +102,18 @@ func release(version, dir string, targets []target, out io.Writer) error {
 	defer os.RemoveAll(scratch)
 
 	b := builder{version: version, scratch: scratch}
-	common, err := b.commonFiles()
-	if err != nil {
-		return err
-	}
 	for _, t := range targets {
-		files, err := b.targetFiles(t)
-		if err != nil {
-			return fmt.Errorf("%s: %w", t, err)
-		}
-		folder := fmt.Sprintf("lanset-%s-%s-%s", version, t.os, t.arch)
-		pack, extension := packTar, ".tar.gz"
+		a := archive{fmt.Sprintf("lanset-%s-%s-%s", version, t.os, t.arch), fstest.MapFS{}}
+		write, extension := a.writeTar, ".tar.gz"
 		if t.os == "windows" {
-			pack, extension = packZip, ".zip"
+			write, extension = a.writeZip, ".zip"
 		}
-		var archive bytes.Buffer
-		if err := pack(&archive, folder, append(files, common...)); err != nil {
+		var packed bytes.Buffer
+		if err := errors.Join(b.addManual(a), b.addProgram(a, t), write(&packed)); err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}
-		path := filepath.Join(dir, folder+extension)
-		if err := os.WriteFile(path, archive.Bytes(), 0o644); err != nil {
+		path := filepath.Join(dir, a.folder+extension)
+		if err := os.WriteFile(path, packed.Bytes(), 0o644); err != nil {
 			return err
 		}
 		fmt.Fprintln(out, path)

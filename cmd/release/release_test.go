@@ -17,10 +17,17 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
+
+type file struct {
+	name string
+	mode fs.FileMode
+	data []byte
+}
 
 func unpack(t *testing.T, archive []byte, isZip bool) map[string]file {
 	t.Helper()
@@ -28,7 +35,9 @@ func unpack(t *testing.T, archive []byte, isZip bool) map[string]file {
 	keep := func(name string, mode fs.FileMode, r io.Reader) {
 		data, err := io.ReadAll(r)
 		require.NoError(t, err)
-		files[name] = file{name, mode, data}
+		if !mode.IsDir() {
+			files[name] = file{name, mode, data}
+		}
 	}
 	if isZip {
 		members, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
@@ -80,6 +89,7 @@ func TestReleaseForThisSystem(t *testing.T) {
 		assert.Contains(t, files, folder+"/docs/"+page)
 	}
 
+	assert.Contains(t, files, folder+"/CHANGELOG.md")
 	built, path := files[folder+"/"+binary], filepath.Join(t.TempDir(), binary)
 	require.NoError(t, os.WriteFile(path, built.data, built.mode))
 	said, err := exec.Command(path, "version").Output()
@@ -98,10 +108,12 @@ func TestReleaseForThisSystem(t *testing.T) {
 }
 
 func TestBothFormatsKeepNamesModesAndContents(t *testing.T) {
-	files := []file{{"lanset", 0o755, []byte("program")}, {"docs/a.md", 0o644, []byte("text")}}
-	for isZip, pack := range map[bool]func(io.Writer, string, []file) error{false: packTar, true: packZip} {
+	a := archive{"top", fstest.MapFS{}}
+	a.add("lanset", 0o755, []byte("program"))
+	a.add("docs/a.md", 0o644, []byte("text"))
+	for isZip, write := range map[bool]func(io.Writer) error{false: a.writeTar, true: a.writeZip} {
 		var archive bytes.Buffer
-		require.NoError(t, pack(&archive, "top", files))
+		require.NoError(t, write(&archive))
 		assert.Equal(t, map[string]file{
 			"top/lanset":    {"top/lanset", 0o755, []byte("program")},
 			"top/docs/a.md": {"top/docs/a.md", 0o644, []byte("text")},
