@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"crypto/sha256"
 	"flag"
 	"math"
 	"math/rand/v2"
@@ -16,6 +17,7 @@ import (
 	"lanset/engine/bot"
 	"lanset/engine/game"
 	"lanset/engine/internal/playtest"
+	"lanset/engine/seats"
 )
 
 // chaos makes one random thing happen to a table at each step: good moves, bad
@@ -117,9 +119,9 @@ func (c *chaos) step() {
 		c.Mark(c.pick(len(c.Peers)), oneOf(c, game.Present, game.Present, game.Present, game.Away, game.Away, game.Left))
 	case n == 98:
 		c.Join("a")
-	case n == 99 && c.pick(2) == 1:
+	case c.pick(4) > 0:
 		c.visit(v)
-	case c.pick(3) == 1:
+	default:
 		c.Abandon(c.Now)
 		wanted = false
 	}
@@ -130,12 +132,23 @@ func (c *chaos) step() {
 	c.check()
 }
 
-// visit seats a guest, or moves one, or changes its status.
+// visit has guests come, go, move and ask for each other's seats.
 func (c *chaos) visit(v engine.View) {
-	shown, commit := secret(byte(c.pick(2)))
 	_ = c.Do(v.You, engine.Action{Verb: engine.DoGuests, On: true})
-	for _, verb := range []engine.Verb{engine.DoMoveGuest, engine.DoGuestStatus, engine.DoAddGuest} {
-		_ = c.Do(v.You, engine.Action{Verb: verb, Target: len(v.Seats) - 1, Secret: shown, Commit: commit, Status: game.Status(c.pick(4))})
+	for range 12 {
+		shown, _ := secret(byte(c.pick(30)))
+		_, lock := secret(byte(c.pick(30)))
+		player := oneOf(c, c.Players().Seats...)
+		if locked := c.Players().Locked(sha256.Sum256(shown)); locked != nil {
+			player = locked
+		}
+		said := seats.Move{
+			Verb: oneOf(c, seats.Sit, seats.Take, seats.Report, seats.Report, seats.Vouch), By: player.ID,
+			Name: oneOf(c, v.Seats...).Name, On: c.pick(3) == 0, Secret: shown, Lock: lock,
+			Status: oneOf(c, game.Present, game.Away, game.Left, game.Left),
+		}
+		peer := oneOf(c, player.Peer.Number, player.Peer.Number, v.Seats[v.You].Peer)
+		c.Play(game.Move{Peer: peer, Body: said.Encode(), Race: c.Race(), At: c.Now})
 	}
 }
 
@@ -197,7 +210,10 @@ func (c *chaos) check() {
 func (c *chaos) finish() {
 	c.Slow = false
 	c.Join()
-	first := slices.IndexFunc(c.See(0).Seats, func(s engine.Seat) bool { return !s.Hosted && s.Commit == [32]byte{} && s.Status != game.Out })
+	first := slices.IndexFunc(c.See(0).Seats, func(s engine.Seat) bool { return !s.Hosted && !s.Guest && s.Status != game.Out })
+	if first < 0 {
+		return // every laptop's seat has gone to a guest
+	}
 	c.Mark(c.See(0).Seats[first].Peer, game.Present)
 	c.Wait(2 * time.Minute)
 	if c.See(0).Phase == engine.Paused {
