@@ -1,8 +1,10 @@
 package p2p
 
 import (
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/p2p/node"
 )
 
@@ -15,9 +17,6 @@ var (
 	ErrWrongPassword  = node.ErrWrongPassword
 )
 
-// ErrNoSeat is Rejoin's answer when the data folder has no seat to take back.
-var ErrNoSeat = node.ErrNoSeat
-
 // Config says who is playing, and how. The zero value works. The fields that are
 // not explained here are those of [node.Config].
 type Config struct {
@@ -26,15 +25,24 @@ type Config struct {
 	Listen   string
 	NoMDNS   bool
 	Password string
-	Bot      engine.Level // if set, plays this peer's seat
-	Lab      table.Lab    // the network faults to start with
-	// Stay has Join watch a game that has no seat free, and take one when it has.
-	// Without it, the error for a running Tactical game wraps engine.ErrUnderWay.
+	Bot      engine.Level  // if set, plays this peer's seat
+	Lab      driver.Faults // the network faults to start with
+	As       seats.Arrival
+	Class    bool // the table is a class's
+	// Without Stay, the error for a running Tactical game wraps engine.ErrUnderWay.
 	Stay bool
 }
 
 func (c Config) node() node.Config {
-	return node.Config{Name: c.Name, DataDir: c.DataDir, Listen: c.Listen, NoMDNS: c.NoMDNS, Password: c.Password, Faults: node.Faults(c.Lab)}
+	return node.Config{
+		Name: c.Name, DataDir: c.DataDir, Listen: c.Listen, NoMDNS: c.NoMDNS, Password: c.Password,
+		Faults: c.Lab, As: c.As, Stay: c.Stay,
+	}
+}
+
+func (c Config) launcher(rules engine.Rules, bots []engine.Level) node.Launcher[engine.View, engine.Action, engine.News] {
+	game := table.Game(table.Options{Rules: rules, Bots: bots, Bot: c.Bot, Class: c.Class})
+	return node.Launcher[engine.View, engine.Action, engine.News]{Kind: set, Config: c.node(), Game: game}
 }
 
 // Check reports a field that makes no sense. It touches no file or socket.

@@ -11,6 +11,7 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/p2p/node"
 )
 
 // scored returns a table of two, at which the guest has one point.
@@ -48,7 +49,7 @@ func TestJoiningAgainGivesTheSameSeat(t *testing.T) {
 	require.NoError(t, guest.Close())
 	hasSeat(t, must(t)(Rejoin(t.Context(), cfg, host.Snapshot().Link.ID)), 1, 4)
 	_, err := Rejoin(t.Context(), local(t, "p2"), host.Snapshot().Link.ID)
-	assert.ErrorIs(t, err, ErrNoSeat)
+	assert.ErrorIs(t, err, node.ErrNoSeat)
 	transcripts, err := filepath.Glob(filepath.Join(cfg.DataDir, "games", "*"))
 	require.NoError(t, err)
 	assert.Len(t, transcripts, 1)

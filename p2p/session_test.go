@@ -16,6 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
@@ -246,11 +247,11 @@ func TestCutIsShownAndCanBeMended(t *testing.T) {
 	t.Parallel()
 	host := must(t)(Host(local(t, "p1"), "den", rulesFor(2), nil))
 	guest := must(t)(join(t, local(t, "p2"), host))
-	guest.Do(table.Intent{Lab: &table.Lab{Delay: time.Millisecond, Cut: true}})
+	guest.Do(table.Intent{Lab: &driver.Faults{Delay: time.Millisecond, Cut: true}})
 	until(t, host, "a pause", paused)
 	assert.True(t, until(t, guest, "a pause", paused).Lab.Cut)
 
-	guest.Do(table.Intent{Lab: &table.Lab{Loss: 5}})
+	guest.Do(table.Intent{Lab: &driver.Faults{Loss: 5}})
 	until(t, host, "the note", func(s table.Snapshot) bool { return s.View.Seats[1].Note == "loss 5%" })
 	score(t, guest)
 }
@@ -284,7 +285,7 @@ func TestGamePlaysOnUnderAFlood(t *testing.T) {
 	journal, err := os.Create(filepath.Join(t.TempDir(), "journal"))
 	require.NoError(t, err)
 	defer journal.Close()
-	spectator, err := table.Join(table.Config{Secret: [32]byte{1}, Disk: journal}, a.ID, a.Member, true)
+	spectator, err := table.Game(table.Options{}).Join(driver.Config{Secret: [32]byte{1}, Disk: journal}, a.ID, a.Member, true)
 	require.NoError(t, err)
 	packets, _ := spectator.Flush(0)
 	require.NotEmpty(t, packets)

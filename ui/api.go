@@ -8,6 +8,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 )
 
 // Tables is how the screens reach the world. Its methods may block: they are
@@ -61,6 +62,8 @@ type Visit struct {
 	Password string
 	Watch    bool
 	Stay     bool // with no seat free, watch, and take one for the next game
+	// As is Unsure until the player has answered driver.ErrNamesake.
+	As seats.Arrival
 }
 
 // Options configure Run.

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
 	"lanset/ui/plain"
@@ -21,7 +22,7 @@ func init() { register(newJoinCommand) }
 
 func newJoinCommand() *cobra.Command {
 	var flags playFlags
-	var watch bool
+	var watch, reclaim bool
 	cmd := &cobra.Command{
 		Use:   "join [TABLE or HOST:PORT]",
 		Short: "Join a table by its name, or by the address of any member",
@@ -32,6 +33,7 @@ func newJoinCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "watch without a seat")
+	cmd.Flags().BoolVar(&reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
 	flags.add(cmd)
 	flags.addLab(cmd)
 
@@ -39,9 +41,15 @@ func newJoinCommand() *cobra.Command {
 		if watch && flags.bot != "" {
 			return usagef("--bot needs a seat, so it does not go with --watch")
 		}
+		if watch && reclaim {
+			return usagef("--reclaim asks for a seat, so it does not go with --watch")
+		}
 		cfg, err := flags.config(cmd)
 		if err != nil {
 			return err
+		}
+		if reclaim {
+			cfg.As = seats.Reclaiming
 		}
 		// A name of several words needs no quotes.
 		target, err := p2p.Find(cmd.Context(), cfg, strings.Join(args, " "))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -66,6 +67,7 @@ type listLine struct {
 	Locked    bool   `json:"locked"`
 	Classroom bool   `json:"classroom"`
 	Mode      string `json:"mode"`
+	Way       string `json:"way"`
 	Phase     string `json:"phase"`
 	Players   int    `json:"players"`
 	Problem   string `json:"problem,omitempty"`
@@ -76,7 +78,7 @@ func listJSON(w io.Writer, nearby []p2p.Nearby) error {
 	for _, n := range nearby {
 		line := listLine{
 			Table: n.Name, Addr: n.Addr, ID: hex.EncodeToString(n.ID[:]), Locked: n.Locked, Classroom: n.Room,
-			Mode: n.Mode, Phase: n.Phase, Players: n.Seats,
+			Mode: n.Mode, Way: n.Way, Phase: n.Phase, Players: n.Seats,
 		}
 		if n.Problem != nil {
 			line.Problem = n.Problem.Error()
@@ -95,9 +97,9 @@ func listText(w io.Writer, nearby []p2p.Nearby) error {
 	}
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	// The name goes last, where wide characters upset no column.
-	fmt.Fprintln(out, "ADDRESS\tMODE\tPLAYERS\tSTATE\tTABLE")
+	fmt.Fprintln(out, "ADDRESS\tGAME\tPLAYERS\tSTATE\tTABLE")
 	for _, n := range nearby {
-		mode, players, state := n.Mode, strconv.Itoa(n.Seats), n.Phase
+		mode, players, state := cmp.Or(n.Way, n.Mode), strconv.Itoa(n.Seats), n.Phase
 		var notes []string
 		if n.Room {
 			notes = append(notes, "classroom")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/p2p"
 	"lanset/ui"
@@ -50,7 +51,7 @@ func (f *playFlags) playHeadless(cmd *cobra.Command, s session) error {
 	return jsonl.Run(cmd.Context(), s, jsonl.Options{
 		In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr(),
 		Log: !f.json, Stay: f.stay, Bot: f.bot != "",
-		CheckLab: func(lab table.Lab) error { return p2p.Config{Lab: lab}.Check() },
+		CheckLab: func(lab driver.Faults) error { return p2p.Config{Lab: lab}.Check() },
 		End:      func() error { return end(cmd.Context(), s) },
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"lanset/cmd/internal/cli"
-	"lanset/consensus/table"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/p2p"
 	"lanset/ui"
@@ -57,7 +57,7 @@ func (f *playFlags) config(cmd *cobra.Command) (p2p.Config, error) {
 	saved, _ := ui.SavedName(f.settingsFile()) // each front end tells of mistakes in its own way
 	cfg := p2p.Config{
 		Name:    cmp.Or(f.name, saved, cli.LoginName()),
-		DataDir: f.dir.path(), Listen: f.Listen, NoMDNS: f.NoMDNS, Password: f.Password, Lab: table.Lab(f.Faults), Stay: f.Stay,
+		DataDir: f.dir.path(), Listen: f.Listen, NoMDNS: f.NoMDNS, Password: f.Password, Lab: driver.Faults(f.Faults), Stay: f.Stay,
 	}
 	var err error
 	if cmd.Flags().Changed("bot") {

@@ -57,7 +57,7 @@ func (t *tables) Browse(ctx context.Context, found func([]ui.Listing)) error {
 		listings := make([]ui.Listing, len(list))
 		for i, n := range list {
 			listings[i] = ui.Listing{
-				ID: listingID(n), Name: n.Name, Addr: n.Addr, Rules: capitalise(n.Mode), Players: n.Seats,
+				ID: listingID(n), Name: n.Name, Addr: n.Addr, Rules: cmp.Or(n.Way, capitalise(n.Mode)), Players: n.Seats,
 				Playing: n.Phase != "" && n.Phase != string(engine.Lobby), Locked: n.Locked, Classroom: n.Room,
 			}
 			if n.Problem != nil {
@@ -90,7 +90,7 @@ func (t *tables) Open(_ context.Context, setup ui.Setup) (table.Session, error) 
 
 func (t *tables) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
 	cfg := t.configFor(visit.Player, visit.Password)
-	cfg.Stay = visit.Stay
+	cfg.Stay, cfg.As = visit.Stay, visit.As
 	target, err := t.find(ctx, visit)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 )
@@ -22,7 +23,7 @@ func everyWay(t *testing.T) string {
 	journal, err := os.Create(filepath.Join(t.TempDir(), "journal"))
 	require.NoError(t, err)
 	defer journal.Close()
-	peer, err := table.Open(table.Config{Name: "p1", Disk: journal}, "evening", engine.DefaultRules(), nil)
+	peer, err := table.Game(table.Options{Rules: engine.DefaultRules()}).Open(driver.Config{Name: "p1", Disk: journal}, "evening")
 	require.NoError(t, err)
 
 	var now time.Duration
@@ -40,7 +41,7 @@ func everyWay(t *testing.T) string {
 		until(func(s table.Snapshot) bool { return s.Link.Step > before && len(s.Pending) == 0 })
 	}
 	until(func(s table.Snapshot) bool { return s.Ready })
-	peer.Do(now, table.Intent{Lab: &table.Lab{Loss: 20}})
+	peer.Do(now, table.Intent{Lab: &driver.Faults{Loss: 20}})
 	play(engine.Action{Verb: engine.DoAddBot, Level: engine.Easy})
 	begin := engine.DoStart
 	for game, way := range slices.Backward(engine.Ways()) {

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/sim"
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -88,7 +89,7 @@ func abandonedGame(t *testing.T, text string) string {
 	journal, err := os.Create(filepath.Join(t.TempDir(), "journal"))
 	require.NoError(t, err)
 	defer journal.Close()
-	peer, err := table.Open(table.Config{Name: text, Disk: journal}, text, engine.DefaultRules(), nil)
+	peer, err := table.Game(table.Options{Rules: engine.DefaultRules()}).Open(driver.Config{Name: text, Disk: journal}, text)
 	require.NoError(t, err)
 
 	var now time.Duration

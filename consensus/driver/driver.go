@@ -20,8 +20,8 @@ import (
 
 // Game is a kind of game, ready to be played.
 type Game[V, A, N any] struct {
-	Setup []byte // of a table that this peer opens
-	Blank V      // what is shown until a joiner has the table's setup
+	Setup func() []byte // of a table that this peer opens
+	Blank V             // what is shown until a joiner has the table's setup
 	// New builds a table's state.
 	New func(peer *Peer, setup []byte) (Match[V, A, N], error)
 	// Clone copies an action, so that its maker may go on using it.
@@ -121,7 +121,7 @@ type proof[V any] struct {
 
 // Open starts a new table.
 func (g Game[V, A, N]) Open(cfg Config, name string) (*Driver[V, A, N], error) {
-	return g.start(cfg, func(c consensus.Config) (*consensus.Replica, error) { return consensus.Open(c, name, g.Setup) })
+	return g.start(cfg, func(c consensus.Config) (*consensus.Replica, error) { return consensus.Open(c, name, g.Setup()) })
 }
 
 // Join takes a seat at a table, or watches it, through any one of its members.
@@ -213,8 +213,9 @@ func (d *Driver[V, A, N]) Do(now time.Duration, intent Intent[A]) {
 	case intent.Lab != nil:
 		d.Lab = *intent.Lab
 	case intent.CarryOn || intent.EndHere:
-		err = d.CarryOn(now, intent.EndHere)
-		d.Ending = err == nil && intent.EndHere
+		if err = d.CarryOn(now, intent.EndHere); err == nil && intent.EndHere {
+			d.enders = append(d.enders, by.Seat)
+		}
 	case d.Watching():
 		err = errors.New("you are watching; join without --watch to play")
 	case by.Seat == seats.NoSeat && !d.hosting():

@@ -35,8 +35,6 @@ type Peer struct {
 	*consensus.Replica
 	Link consensus.Info // as of the last Flush
 	Lab  Faults
-	// Ending says that the player has chosen to end the game here. The Match clears it.
-	Ending bool
 
 	cfg   Config
 	rules rules // nil until a joiner has the table's setup
@@ -46,6 +44,7 @@ type Peer struct {
 	linkVersion uint64
 	changes     uint64 // of our own, beside the replica's
 	refusals    recent[string]
+	enders      []int
 
 	ready, resumed, leaving bool
 	err                     error
@@ -278,6 +277,12 @@ func (p *Peer) Attends(seat int) bool {
 	return p.rules.Seats().Seats[seat].Kind != seats.Guest || slices.ContainsFunc(p.pages.all, func(page *page) bool {
 		return page.seat() == seat && !page.hidden && !page.clock.silent
 	})
+}
+
+// TakeEnders returns, once, the seats whose players have chosen to end the game here.
+func (p *Peer) TakeEnders() (enders []int) {
+	enders, p.enders = p.enders, nil
+	return enders
 }
 
 // MayMove reports whether a move made now would be written.

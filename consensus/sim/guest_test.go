@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 )
@@ -73,7 +74,7 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 						p.play(a)
 						return
 					}
-					w.after(p.distance, func() { peer.do(table.Intent{Guest: &table.GuestIntent{Page: p.page}, Action: &a}) })
+					w.after(p.distance, func() { peer.do(table.Intent{Guest: &driver.GuestIntent{Page: p.page}, Action: &a}) })
 				})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 )
@@ -42,7 +43,7 @@ func (p *phone) check() bool {
 	case p.server != nil && serves(p.laptop) && p.laptop.program == p.server:
 		return true
 	}
-	p.close(table.Gone)
+	p.close(driver.Gone)
 	if !serves(p.laptop) {
 		p.laptop = pick(w.random, w.nodes...)
 	}
@@ -58,27 +59,27 @@ func (p *phone) sit(server *setPlayer) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
 	p.server, p.laptop, p.page, p.seated, p.asked = server, server.n, int(p.w.queued), false, consensus.Time{}
-	server.do(table.Intent{Serving: &table.Serving{Addr: "10.0.0.1:7380"}})
-	p.send(table.GuestIntent{
-		Step: table.Sit, Name: p.name, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
+	server.do(table.Intent{Serving: &driver.Serving{Addr: "10.0.0.1:7380"}})
+	p.send(driver.GuestIntent{
+		Step: driver.Sit, Name: p.name, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
 	}, nil)
 }
 
-func (p *phone) close(how table.GuestStep) {
+func (p *phone) close(how driver.GuestStep) {
 	if p.server != nil {
 		p.onLost()
-		p.send(table.GuestIntent{Step: how}, nil)
+		p.send(driver.GuestIntent{Step: how}, nil)
 	}
 	p.server = nil
 }
 
 // play sends a move, and returns by when the laptop's answer will have come.
 func (p *phone) play(action engine.Action) time.Duration {
-	p.send(table.GuestIntent{}, &action)
+	p.send(driver.GuestIntent{}, &action)
 	return p.heldUntil + p.distance + time.Millisecond
 }
 
-func (p *phone) send(intent table.GuestIntent, action *engine.Action) {
+func (p *phone) send(intent driver.GuestIntent, action *engine.Action) {
 	w, server := p.w, p.server
 	intent.Page, intent.At = p.page, consensus.Time{Race: p.race, Tick: w.now - p.zero}
 	p.heldUntil = max(p.heldUntil, w.now+p.distance)
@@ -110,13 +111,13 @@ func (p *phone) push(whole table.Snapshot) {
 	}
 }
 
-func (p *phone) receive(s table.Snapshot, guest table.Guest) {
+func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
 	w, page := p.w, p.page
-	if spent := guest.Standing == table.Spent; spent || guest.Standing == table.Seated && !p.seated {
+	if spent := guest.Standing == driver.Spent; spent || guest.Standing == driver.Seated && !p.seated {
 		p.secret, p.seated = p.secret+1, true
 	}
-	if guest.Standing == table.Spent || guest.Standing == table.Moved {
-		p.close(table.Gone)
+	if guest.Standing == driver.Spent || guest.Standing == driver.Moved {
+		p.close(driver.Gone)
 		return
 	}
 	if s.View.Race != p.race {
@@ -132,7 +133,7 @@ func (p *phone) receive(s table.Snapshot, guest table.Guest) {
 	}
 	w.after(wait, func() {
 		if p.server != nil && p.page == page && w.now >= p.offUntil {
-			p.send(table.GuestIntent{Step: table.Passed}, nil)
+			p.send(driver.GuestIntent{Step: driver.Passed}, nil)
 		}
 	})
 }
@@ -149,24 +150,24 @@ func (p *phone) suffer(kind string, lasting time.Duration) {
 		w.storm.hurt(1400 * time.Millisecond)
 	case "hidden page":
 		p.onLost()
-		p.send(table.GuestIntent{Step: table.Hidden}, nil)
+		p.send(driver.GuestIntent{Step: driver.Hidden}, nil)
 		p.offUntil = w.now + lasting
 		w.after(lasting, func() {
 			if p.server != nil && p.page == page {
-				p.send(table.GuestIntent{Step: table.Visible}, nil)
+				p.send(driver.GuestIntent{Step: driver.Visible}, nil)
 			}
 		})
 	case "quit":
-		p.close(table.Leave)
+		p.close(driver.Leave)
 		p.offUntil = w.now + lasting/3
 	case "lost link":
 		// The laptop may take a while to notice.
 		p.heldUntil, p.offUntil = w.now+w.between(0, 1500*time.Millisecond), w.now+lasting
-		p.close(table.Gone)
+		p.close(driver.Gone)
 	case "move":
 		p.laptop = nil
 		fallthrough
 	default:
-		p.close(table.Gone)
+		p.close(driver.Gone)
 	}
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"slices"
-	"time"
 
 	"lanset/consensus"
 	"lanset/consensus/table"
@@ -33,28 +32,30 @@ type setGame struct {
 	onChange func(*node, table.Snapshot)
 }
 
-func (s *setGame) start(n *node, begin func(table.Config) (*table.Table, error)) (program, error) {
-	t, err := begin(table.Config{Name: n.name, Secret: n.secret, Disk: n.disk, Bot: s.level, OnFrame: func(frame table.Frame) {
+// setPlayer is one peer at a table of Set.
+type setPlayer = peer[engine.View, engine.Action, engine.News]
+
+func (s *setGame) on(n *node) installer {
+	onFrame := func(frame table.Frame) {
 		if n.forger == nil && s.w.checks.isNew(frame.Step) {
 			s.checkEnding(frame)
 		}
 		if s.onFrame != nil && n.forger == nil {
 			s.onFrame(n, frame)
 		}
-		n.stepped(frame.Step, frame.Match)
-	}})
-	return &setPlayer{Table: t, n: n, game: s}, err
+	}
+	return &installation[engine.View, engine.Action, engine.News]{
+		w: s.w, game: table.Game(table.Options{Rules: s.rules, Bot: s.level, OnFrame: onFrame}), onChange: s.onChange,
+		idle: func(*setPlayer) *engine.Action { return &engine.Action{Verb: engine.DoChat, Text: "hello"} },
+	}
 }
 
-func (s *setGame) open(n *node) (program, error) {
-	return s.start(n, func(cfg table.Config) (*table.Table, error) { return table.Open(cfg, "simulation", s.rules, nil) })
-}
+func (s *setGame) open(n *node) (program, error)   { return s.on(n).open(n) }
+func (s *setGame) resume(n *node) (program, error) { return s.on(n).resume(n) }
 
 func (s *setGame) join(n *node, id consensus.ID, via consensus.Key, watch bool) (program, error) {
-	return s.start(n, func(cfg table.Config) (*table.Table, error) { return table.Join(cfg, id, via, watch) })
+	return s.on(n).join(n, id, via, watch)
 }
-
-func (s *setGame) resume(n *node) (program, error) { return s.start(n, table.Resume) }
 
 func (s *setGame) audit(machine game.Machine) error { return machine.(*engine.Match).Audit() }
 
@@ -75,45 +76,4 @@ func (s *setGame) checkEnding(frame table.Frame) {
 	if len(staying) > 1 && (s.w.storm.quiet || 2*len(staying) > len(makers)) {
 		s.w.fail(ending, "the round was abandoned, though %d of its %d key holders remain", len(staying), len(makers))
 	}
-}
-
-// setPlayer is one peer at a table of Set.
-type setPlayer struct {
-	*table.Table
-	n     *node
-	game  *setGame
-	shown uint64 // the version
-}
-
-func (p *setPlayer) Flush(now time.Duration) ([]consensus.Packet, time.Duration) {
-	packets, wake := p.Table.Flush(now)
-	if p.game.onChange != nil && p.shown != p.Version() {
-		p.shown = p.Version()
-		p.game.onChange(p.n, p.snapshot())
-	}
-	return packets, wake
-}
-
-func (p *setPlayer) snapshot() table.Snapshot { return p.Snapshot(p.n.clock()) }
-
-func (p *setPlayer) do(intent table.Intent) {
-	p.Do(p.n.clock(), intent)
-	p.n.flushIn(0)
-}
-
-func (p *setPlayer) act(action engine.Action) { p.do(table.Intent{Action: &action}) }
-
-func (p *setPlayer) carryOn() { p.do(table.Intent{CarryOn: true}) }
-
-func (p *setPlayer) fidget() { p.act(engine.Action{Verb: engine.DoChat, Text: "hello"}) }
-
-func (p *setPlayer) standing() standing {
-	s := p.snapshot()
-	return standing{Info: s.Link, ready: s.Ready, watching: s.Watching, refused: s.Err != nil}
-}
-
-func (p *setPlayer) Pry() bool { return p.Replica().Pry() }
-
-func (p *setPlayer) Submit(now time.Duration, body []byte, open []int) error {
-	return p.Replica().Submit(now, body, open)
 }

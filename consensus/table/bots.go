@@ -3,8 +3,11 @@ package table
 import (
 	"crypto/ed25519"
 	"encoding/binary"
+	"slices"
 	"time"
 
+	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/engine/bot"
 )
@@ -14,61 +17,46 @@ type player struct {
 	*bot.Bot
 	level   engine.Level
 	thought uint64        // the Version that it last thought about
-	wake    time.Duration // on the game clock
+	wake    time.Duration // on the game clock, or 0
 }
 
-// think lets each of our bots move. A bot sees a race no sooner than the person
-// beside it does.
-func (t *Table) think(now time.Duration) (wake time.Duration) {
-	wake = idle
-	at, shown := t.replica.Clock(now)
-	if shown != t.reader.match.Race() {
-		return wake
+// think lets the bot at a seat move, if there is one, and returns when it next will. It
+// sees a race no sooner than the person beside it does.
+func (m *match) think(now time.Duration, seat int, level engine.Level) (wake time.Duration) {
+	at, shown := m.peer.Clock(now)
+	if level == "" || shown != m.Race() {
+		return driver.Never
 	}
-	for i, seat := range t.seats {
-		if i == 0 && t.ownBot == "" {
-			continue
-		}
-		if t.bots[seat] == nil {
-			t.bots[seat] = &player{}
-		}
-		p := t.bots[seat]
-		if p.thought != t.Version() || at >= p.wake {
-			p.wake = t.consult(now, at, seat, p)
-			p.thought = t.Version()
-		}
-		if p.wake != idle {
-			wake = min(wake, now+max(p.wake-at, time.Millisecond))
-		}
-	}
-	return wake
-}
-
-func (t *Table) consult(now, at time.Duration, seat int, p *player) (wake time.Duration) {
-	if len(t.pending(seat)) > 0 {
-		return idle
-	}
-	view, level := t.view(seat), t.ownBot
-	if seat != t.seat() {
-		level = view.Seats[seat].Bot
-	}
-	if view.Seats[seat].Guest && seat != t.seat() {
-		return idle
-	}
-	// A removed bot's seat may go to one of another level.
-	if p.Bot == nil || p.level != level {
+	p := m.bots[seat]
+	if p == nil || p.level != level { // a removed bot's seat may go to one of another level
 		// The seed differs for each bot, and is the same on each run of a simulation.
-		seed := binary.BigEndian.Uint64(t.Identity().Public().(ed25519.PublicKey)) + uint64(seat)
-		p.Bot, p.level = bot.New(level, seed), level
+		seed := binary.BigEndian.Uint64(m.peer.Identity().Public().(ed25519.PublicKey)) + uint64(seat)
+		p = &player{Bot: bot.New(level, seed), level: level}
+		m.bots[seat] = p
 	}
-	action, wake := p.Think(view, at)
-	if action != nil {
-		// A move that is refused was overtaken by a change, after which the bot
-		// thinks again.
-		_ = t.play(now, seat, *action)
+	if p.thought != m.peer.Version() || p.wake != 0 && at >= p.wake {
+		var action *engine.Action
+		if p.wake = 0; !m.busy(seat) {
+			action, p.wake = p.Think(m.Match.View(seat, m.peer.Peek), at)
+		}
+		if action != nil {
+			// A move that is refused was overtaken by a change, after which the bot thinks again.
+			_ = m.playNow(now, seat, *action)
+		}
+		p.thought = m.peer.Version()
 	}
-	if wake == 0 {
-		return idle
+	if p.wake == 0 {
+		return driver.Never
 	}
-	return wake
+	return now + max(p.wake-at, time.Millisecond)
+}
+
+// goAlong has the bot at our own seat agree to carry on, once somebody else wants to. That
+// takes everyone within reach, and a bot has nobody to ask.
+func (m *match) goAlong(now time.Duration) {
+	link := m.peer.Link
+	wanted := slices.ContainsFunc(link.Peers, func(p consensus.PeerInfo) bool { return p.CarriesOn })
+	if m.options.Bot != "" && wanted && link.Self >= 0 && !link.Peers[link.Self].CarriesOn {
+		_ = m.peer.CarryOn(now, false) // refused if the table has gone on
+	}
 }

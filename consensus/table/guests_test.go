@@ -11,8 +11,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/engine/game"
+)
+
+// The driver's waits.
+const (
+	awayAfter   = 2 * time.Second
+	guestWait   = 250 * time.Millisecond
+	maxGuestLag = time.Second
 )
 
 // browser is a page at one of a party's tables.
@@ -35,7 +43,7 @@ func withGuests(t *testing.T, rules engine.Rules, peers int) *party {
 func (p *party) show(at *Table, name string, n int) browser {
 	next := secret(name, n+1)
 	b := browser{p, at, int(at.Version())}
-	intent := GuestIntent{Step: Sit, Secret: secret(name, n), Commit: sha256.Sum256(next[:]), Timed: true}
+	intent := driver.GuestIntent{Step: driver.Sit, Secret: secret(name, n), Commit: sha256.Sum256(next[:]), Timed: true}
 	if n == 0 {
 		intent.Name = name
 	}
@@ -43,35 +51,35 @@ func (p *party) show(at *Table, name string, n int) browser {
 	return b
 }
 
-func (b browser) send(intent GuestIntent, action *engine.Action) {
+func (b browser) send(intent driver.GuestIntent, action *engine.Action) {
 	intent.Page = b.page
 	b.at.Do(b.now, Intent{Guest: &intent, Action: action})
 }
 
-func (b browser) sees(done func(Snapshot, Guest) bool) (s Snapshot) {
+func (b browser) sees(done func(Snapshot, driver.Guest) bool) (s Snapshot) {
 	b.t.Helper()
 	b.until(b.at, func(whole Snapshot) bool {
-		var g Guest
+		var g driver.Guest
 		s, g, _ = whole.ForPage(b.page)
 		return done(s, g)
 	})
 	return s
 }
 
-func (b browser) is(standing Standing) browser {
+func (b browser) is(standing driver.Standing) browser {
 	b.t.Helper()
-	b.sees(func(_ Snapshot, g Guest) bool { return g.Standing == standing })
+	b.sees(func(_ Snapshot, g driver.Guest) bool { return g.Standing == standing })
 	return b
 }
 
 func (b browser) board() engine.View {
-	return b.sees(func(s Snapshot, _ Guest) bool { return withSet(s) }).View
+	return b.sees(func(s Snapshot, _ driver.Guest) bool { return withSet(s) }).View
 }
 
 func (b browser) score() {
 	v := b.board()
-	b.send(GuestIntent{}, &engine.Action{Verb: engine.DoClaim, Cards: v.Claims()[0]})
-	b.sees(func(s Snapshot, _ Guest) bool { return s.View.Seats[v.You].Score > v.Seats[v.You].Score })
+	b.send(driver.GuestIntent{}, &engine.Action{Verb: engine.DoClaim, Cards: v.Claims()[0]})
+	b.sees(func(s Snapshot, _ driver.Guest) bool { return s.View.Seats[v.You].Score > v.Seats[v.You].Score })
 }
 
 func hasStatus(seat int, status game.Status) func(Snapshot) bool {
@@ -80,20 +88,20 @@ func hasStatus(seat int, status game.Status) func(Snapshot) bool {
 
 func TestASecretMovesASeatOnce(t *testing.T) {
 	p := withGuests(t, players(4), 3)
-	first := p.show(p.tables[0], "g1", 0).is(Seated)
+	first := p.show(p.tables[0], "g1", 0).is(driver.Seated)
 	first.score()
 
-	second := p.show(p.tables[1], "g1", 1).is(Seated)
-	first.is(Moved)
-	p.show(p.tables[2], "g1", 1).is(Spent)
+	second := p.show(p.tables[1], "g1", 1).is(driver.Seated)
+	first.is(driver.Moved)
+	p.show(p.tables[2], "g1", 1).is(driver.Spent)
 	thief := browser{p, p.tables[2], -1}
-	thief.send(GuestIntent{Step: Sit, Secret: secret("g1", 1), Commit: [32]byte{1}}, nil)
-	thief.is(Unknown)
-	first.send(GuestIntent{}, &engine.Action{Verb: engine.DoCall})
-	assert.Len(t, first.sees(func(Snapshot, Guest) bool { return true }).Refusals, 1, "the old page has no seat to play")
+	thief.send(driver.GuestIntent{Step: driver.Sit, Secret: secret("g1", 1), Commit: [32]byte{1}}, nil)
+	thief.is(driver.Unknown)
+	first.send(driver.GuestIntent{}, &engine.Action{Verb: engine.DoCall})
+	assert.Len(t, first.sees(func(Snapshot, driver.Guest) bool { return true }).Refusals, 1, "the old page has no seat to play")
 
 	p.down[second.at] = true
-	third := p.show(p.tables[2], "g1", 2).is(Seated)
+	third := p.show(p.tables[2], "g1", 2).is(driver.Seated)
 	third.score()
 	v := third.board()
 	assert.Len(t, v.Seats, 4)
@@ -102,24 +110,24 @@ func TestASecretMovesASeatOnce(t *testing.T) {
 
 func TestAGuestIsAwayWhileItsPageIsHiddenOrGone(t *testing.T) {
 	p := withGuests(t, players(2), 1)
-	b := p.show(p.tables[0], "g1", 0).is(Seated)
-	for _, step := range []GuestStep{Hidden, Gone} {
-		b.send(GuestIntent{Step: step}, nil)
+	b := p.show(p.tables[0], "g1", 0).is(driver.Seated)
+	for _, step := range []driver.GuestStep{driver.Hidden, driver.Gone} {
+		b.send(driver.GuestIntent{Step: step}, nil)
 		began := p.now
 		p.until(b.at, hasStatus(1, game.Away))
 		assert.InDelta(t, awayAfter, p.now-began, float64(100*time.Millisecond))
-		if b.send(GuestIntent{Step: Visible}, nil); step == Gone {
-			b = p.show(b.at, "g1", 1).is(Seated)
+		if b.send(driver.GuestIntent{Step: driver.Visible}, nil); step == driver.Gone {
+			b = p.show(b.at, "g1", 1).is(driver.Seated)
 		}
 		p.until(b.at, hasStatus(1, game.Present))
 	}
-	b.send(GuestIntent{Step: Leave}, nil)
+	b.send(driver.GuestIntent{Step: driver.Leave}, nil)
 	p.until(b.at, hasStatus(1, game.Left))
 }
 
 func TestASilentPageIsWaitedForOnceAndAHiddenOneNever(t *testing.T) {
 	p := withGuests(t, players(2), 1)
-	b := p.show(p.tables[0], "g1", 0).is(Seated)
+	b := p.show(p.tables[0], "g1", 0).is(driver.Seated)
 	verdictTakes := func() time.Duration {
 		v := p.until(b.at, withSet).View
 		p.until(b.at, after(p, 100*time.Millisecond))
@@ -130,14 +138,14 @@ func TestASilentPageIsWaitedForOnceAndAHiddenOneNever(t *testing.T) {
 	}
 	assert.Equal(t, guestWait, verdictTakes())
 	assert.Zero(t, verdictTakes())
-	b.send(GuestIntent{Step: Passed}, nil)
+	b.send(driver.GuestIntent{Step: driver.Passed}, nil)
 	assert.Equal(t, guestWait, verdictTakes(), "it has answered, however late")
 	b.board()
 	p.until(b.at, after(p, time.Second))
-	b.send(GuestIntent{Step: Passed, At: consensus.Time{Race: b.board().Race}}, nil)
+	b.send(driver.GuestIntent{Step: driver.Passed, At: consensus.Time{Race: b.board().Race}}, nil)
 	assert.Equal(t, 2*guestWait, verdictTakes(), "it is known to lag")
-	b.send(GuestIntent{Step: Passed}, nil)
-	b.send(GuestIntent{Step: Hidden}, nil)
+	b.send(driver.GuestIntent{Step: driver.Passed}, nil)
+	b.send(driver.GuestIntent{Step: driver.Hidden}, nil)
 	assert.Zero(t, verdictTakes())
 }
 
@@ -148,10 +156,10 @@ func TestAPagesStampIsBounded(t *testing.T) {
 		time.Hour:               5 * time.Second,
 	} {
 		p := withGuests(t, players(2), 1)
-		b := p.show(p.tables[0], "g1", 0).is(Seated)
+		b := p.show(p.tables[0], "g1", 0).is(driver.Seated)
 		v := b.board()
 		p.until(b.at, after(p, 5*time.Second))
-		b.send(GuestIntent{At: consensus.Time{Race: v.Race, Tick: claimed}}, &engine.Action{Verb: engine.DoClaim, Cards: v.Claims()[0]})
+		b.send(driver.GuestIntent{At: consensus.Time{Race: v.Race, Tick: claimed}}, &engine.Action{Verb: engine.DoClaim, Cards: v.Claims()[0]})
 		s := p.until(b.at, func(s Snapshot) bool { return s.View.Seats[1].Score == 1 })
 		won := s.News[slices.IndexFunc(s.News, func(n engine.News) bool { return n.Kind == engine.Won })]
 		assert.InDelta(t, want, won.Reaction, float64(20*time.Millisecond))
@@ -163,11 +171,11 @@ func TestAPageSeesOnlyItsOwnHand(t *testing.T) {
 	rules.Mode, rules.Pace = engine.Tactical, 0
 	p := withGuests(t, rules, 1)
 	at := p.tables[0]
-	pages := []browser{p.show(at, "g1", 0).is(Seated), p.show(at, "g2", 0).is(Seated), {p, at, -1}}
-	pages[2].send(GuestIntent{Step: Watch}, nil)
+	pages := []browser{p.show(at, "g1", 0).is(driver.Seated), p.show(at, "g2", 0).is(driver.Seated), {p, at, -1}}
+	pages[2].send(driver.GuestIntent{Step: driver.Watch}, nil)
 	p.until(at, func(s Snapshot) bool { return s.View.Phase == engine.Playing && !s.View.Startup })
 	for _, b := range pages {
-		s := b.sees(func(Snapshot, Guest) bool { return true })
+		s := b.sees(func(Snapshot, driver.Guest) bool { return true })
 		assert.Empty(t, s.Guests)
 		for seat, player := range s.View.Seats {
 			require.NotEmpty(t, player.Hand)
@@ -178,22 +186,22 @@ func TestAPageSeesOnlyItsOwnHand(t *testing.T) {
 	}
 
 	late := p.show(at, "g3", 0)
-	assert.True(t, late.sees(func(_ Snapshot, g Guest) bool { return g.Why != "" }).Queued)
+	assert.True(t, late.sees(func(_ Snapshot, g driver.Guest) bool { return g.Why != "" }).Queued)
 	p.do(at, engine.Action{Verb: engine.DoEnd})
 	for _, b := range pages[:2] {
-		b.send(GuestIntent{}, &engine.Action{Verb: engine.DoEnd})
+		b.send(driver.GuestIntent{}, &engine.Action{Verb: engine.DoEnd})
 	}
-	late.is(Seated)
+	late.is(driver.Seated)
 }
 
 func TestAGuestWhoIsVotedOutStaysOut(t *testing.T) {
 	p := withGuests(t, players(0), 2)
-	b := p.show(p.tables[0], "g1", 0).is(Seated)
+	b := p.show(p.tables[0], "g1", 0).is(driver.Seated)
 	p.until(p.tables[1], func(s Snapshot) bool { return len(s.View.Seats) == 3 })
 	for _, at := range p.tables {
 		p.do(at, engine.Action{Verb: engine.DoKick, Target: 2})
 	}
-	b.is(Removed)
-	p.show(p.tables[1], "g1", 1).is(Removed)
-	assert.Equal(t, game.Present, b.at.status(), "its peer plays on")
+	b.is(driver.Removed)
+	p.show(p.tables[1], "g1", 1).is(driver.Removed)
+	assert.Equal(t, game.Present, b.at.Status(), "its peer plays on")
 }

@@ -2,7 +2,6 @@ package table
 
 import (
 	"errors"
-	"fmt"
 
 	"lanset/consensus"
 	"lanset/engine"
@@ -22,48 +21,12 @@ var ErrUnfinished = errors.New("the game is unfinished")
 // Replay checks a transcript by playing it, and calls visit, if given one, after
 // each step. With ErrUnfinished all else was sound, and the Summary is whole.
 func Replay(transcript []byte, visit func(Frame)) (consensus.Summary, error) {
-	r := reader{visit: visit}
-	summary, err := consensus.Verify(transcript, r.newGame, r.step)
-	if err == nil && r.match.View(engine.NoSeat, nil).Phase != engine.Over {
+	var last *engine.Match
+	summary, err := Game(Options{OnFrame: visit}).Verify(transcript, func(_ consensus.Step, m game.Machine) {
+		last = m.(*engine.Match)
+	})
+	if err == nil && (last == nil || last.View(engine.NoSeat, nil).Phase != engine.Over) {
 		err = ErrUnfinished
 	}
 	return summary, err
-}
-
-// reader turns the steps of a log into frames.
-type reader struct {
-	match *engine.Match
-	visit func(Frame)
-	// The first epoch to begin after a game proves it.
-	proved     int // games
-	provedHash [32]byte
-}
-
-func (r *reader) newGame(setup []byte) (game.Machine, error) {
-	rules, err := engine.DecodeRules(setup)
-	if err == nil {
-		r.match, err = engine.New(rules)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the table's rules: %w", err)
-	}
-	return r.match, nil
-}
-
-func (r *reader) step(step consensus.Step) {
-	if step.Peer < 0 && r.match.Finished() != r.proved {
-		r.proved, r.provedHash = r.match.Finished(), step.Hash
-	}
-	news := r.match.TakeNews()
-	for _, note := range step.Notes {
-		item := engine.News{Kind: engine.Notice, At: step.At, Seat: engine.NoSeat, Name: engine.Clean(step.Peers[note.Peer].Name, engine.MaxName)}
-		if seats := r.match.Seats(note.Peer); len(seats) > 0 {
-			item.Seat, item.Name = seats[0], r.match.View(engine.NoSeat, nil).Seats[seats[0]].Name
-		}
-		item.Text = item.Name + " " + note.Text
-		news = append(news, item)
-	}
-	if r.visit != nil {
-		r.visit(Frame{Step: step, News: news, Match: r.match})
-	}
 }

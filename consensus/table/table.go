@@ -1,248 +1,124 @@
-// Package table is one peer at a table of Set: it binds the engine to a
-// consensus replica, plays this peer's bots, turns a player's intents into moves
-// and the final state into snapshots. Like package consensus it does no I/O, and
-// it is driven in the same way: Receive and Do, then Flush.
+// Package table is Set as package driver runs it. It turns a person's actions into moves,
+// plays this peer's bots, and makes the moves that need no key press.
 package table
 
 import (
-	"crypto/ed25519"
-	"errors"
-	"io"
+	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
-// Config is what a Table needs.
-type Config struct {
-	// Name is the player's, and Secret is fresh from crypto/rand for each table.
-	// Resume takes both from the journal.
-	Name   string
-	Secret [32]byte
-	Disk   consensus.Disk
-	// Bot, if set, plays this peer's own seat.
-	Bot engine.Level
-	// Stay has a joiner watch a table with no room, and take a seat when there is some.
-	Stay bool
+type (
+	// Table is one peer at a table of Set.
+	Table = driver.Driver[engine.View, engine.Action, engine.News]
+	// Session is one player's place there, as a front end sees it.
+	Session = driver.Session[engine.View, engine.Action, engine.News]
+	// Snapshot is everything that a front end shows. Its View's Phase is also Paused while
+	// the table has no majority, and then Link.Waiting says why.
+	Snapshot = driver.Snapshot[engine.View, engine.Action, engine.News]
+	// Intent is one thing that a player asks for.
+	Intent = driver.Intent[engine.Action]
+)
+
+// Options say how one peer plays Set.
+type Options struct {
+	// Rules and Bots are those of a table that this peer opens.
+	Rules engine.Rules
+	Bots  []engine.Level
+	Bot   engine.Level // if set, plays this peer's own seat
+	Class bool         // the table is a class's, even if it was stored before rules could say so
 	// OnFrame, if set, is called after each final change.
 	OnFrame func(Frame)
 }
 
-// Table is not safe for concurrent use.
-type Table struct {
-	replica *consensus.Replica
-	reader  reader
-	ownBot  engine.Level
-
-	link        consensus.Info
-	linkVersion uint64
-	changes     uint64 // of our own, beside the replica's
-	seats       []int  // ours: the person's, then the bots'
-	ready       bool
-	resumed     bool
-	stay        bool
-	err         error
-
-	news     recent[engine.News]
-	refusals recent[string]
-
-	guests   guests
-	bots     map[int]*player
-	delayed  []delayed
-	addBots  []engine.Level
-	note     string // what our seat should say of its lab faults
-	labelled uint64 // the Version at which that was last checked
-	ending   bool
-}
-
-func start(cfg Config, begin func(consensus.Config) (*consensus.Replica, error)) (*Table, error) {
-	t := &Table{ownBot: cfg.Bot, stay: cfg.Stay, bots: map[int]*player{}}
-	t.guests = guests{table: t, seen: map[int]time.Duration{}}
-	t.reader.visit = func(frame Frame) {
-		t.news.add(frame.News...)
-		if cfg.OnFrame != nil {
-			cfg.OnFrame(frame)
-		}
-	}
-	replica, err := begin(consensus.Config{
-		Name: cfg.Name, Secret: cfg.Secret, Disk: cfg.Disk, Game: t.reader.newGame, OnStep: t.reader.step,
-		Resend: t.worthResending, MayPass: t.guests.mayPass, Stay: cfg.Stay,
-	})
-	if err != nil {
-		return nil, err
-	}
-	t.replica, t.link = replica, replica.Info()
-	return t, nil
-}
-
-// Open starts a new table, with this peer hosting the given bots.
-func Open(cfg Config, name string, rules engine.Rules, bots []engine.Level) (*Table, error) {
-	if err := rules.Check(); err != nil {
-		return nil, err
-	}
-	t, err := start(cfg, func(c consensus.Config) (*consensus.Replica, error) {
-		return consensus.Open(c, name, rules.Encode())
-	})
-	if err == nil {
-		t.addBots = slices.Clone(bots)
-	}
-	return t, err
-}
-
-// Join takes a seat at a table, or watches it, through any one of its members.
-func Join(cfg Config, id consensus.ID, via consensus.Key, watch bool) (*Table, error) {
-	return start(cfg, func(c consensus.Config) (*consensus.Replica, error) { return consensus.Join(c, id, via, watch) })
-}
-
-// Resume returns to the table in a journal.
-func Resume(cfg Config) (*Table, error) {
-	t, err := start(cfg, consensus.Resume)
-	if err == nil {
-		t.resumed = true
-	}
-	return t, err
-}
-
-// Identity is this peer's key for this table. Whoever signs with it must use a
-// purpose label of their own.
-func (t *Table) Identity() ed25519.PrivateKey { return t.replica.Identity() }
-
-// Receive takes one packet, and keeps the slice.
-func (t *Table) Receive(now time.Duration, packet []byte) { t.replica.Receive(now, packet) }
-
-// Replica is the consensus beneath the table. Moves must still go through Do.
-func (t *Table) Replica() *consensus.Replica { return t.replica }
-
-// TakeGossip returns, once, packets to pass to a few peers chosen at random.
-func (t *Table) TakeGossip() [][]byte { return t.replica.TakeGossip() }
-
-// Shown says that a snapshot with this View.Race is on the screen.
-func (t *Table) Shown(now time.Duration, race int) { t.replica.Shown(now, race) }
-
-// Suspect passes on a hint that a peer is dead.
-func (t *Table) Suspect(now time.Duration, key consensus.Key) { t.replica.Suspect(now, key) }
-
-// Leave gives up the seat. Go on calling Flush until Snapshot.Link.Gone.
-func (t *Table) Leave(now time.Duration) { t.replica.Leave(now) }
-
-// Transcript writes every game at this table, as far as it can be proved.
-func (t *Table) Transcript(w io.Writer, saved time.Time) error { return t.replica.Transcript(w, saved) }
-
-// Version changes whenever the Snapshot does, clocks aside.
-func (t *Table) Version() uint64 { return t.shownVersion() + t.guests.asks }
-
-// shownVersion changes whenever something that is drawn does.
-func (t *Table) shownVersion() uint64 { return t.replica.Version() + t.changes }
-
-// Flush does all that is due. It returns the packets to send, and the time by
-// which to call it again.
-func (t *Table) Flush(now time.Duration) (packets []consensus.Packet, wake time.Duration) {
-	t.guests.flush(now)
-	packets, wake = t.replica.Flush(now)
-	t.refresh()
-	before := t.replica.Version()
-	held := len(t.guests.held)
-	wake = min(wake, t.act(now), t.guests.wake)
-	if t.replica.Version() != before || len(t.guests.held) != held {
-		// One step at a time, so that a table of instant bots can be watched.
-		wake = now
-	}
-	return packets, wake
-}
-
-// refresh follows a change in the replica.
-func (t *Table) refresh() {
-	if t.linkVersion == t.replica.Version() {
-		return
-	}
-	t.linkVersion, t.link = t.replica.Version(), t.replica.Info()
-	t.reportVoid()
-	match, link := t.reader.match, t.link
-	if match == nil {
-		return
-	}
-	t.seats = match.Seats(link.Self)
-	paused := len(link.Waiting) > 0
-	switch {
-	case t.ready || t.err != nil:
-	case t.replica.Watching():
-		t.ready = link.CaughtUp
-	case len(t.seats) > 0 && t.status() != game.Left:
-		t.ready = paused || t.status() == game.Present && link.CaughtUp && (!t.resumed || !link.Frozen)
-	case paused && t.resumed && len(t.seats) > 0:
-		t.err = errors.New("you had left that table, and too few are still there to let you back in")
-	case !link.CaughtUp:
-	case t.stay && len(t.seats) == 0 && (match.Room() == 0 || t.status() == game.Present):
-		t.ready = true
-	case match.Room() == 0 && !match.MayReturn(link.Self):
-		t.err = match.Refusal()
-	case t.status() == game.Present:
-		t.err = errors.New("the table has no seat for you")
-	case !slices.ContainsFunc(link.Peers, func(p consensus.PeerInfo) bool { return p.Status == game.Present }):
-		t.err = errors.New("everyone has left that table")
+// Game returns Set, ready to be opened, joined or resumed.
+func Game(options Options) driver.Game[engine.View, engine.Action, engine.News] {
+	const nobody = engine.NoSeat
+	return driver.Game[engine.View, engine.Action, engine.News]{
+		Setup: options.Rules.Encode,
+		Blank: engine.View{Phase: engine.Lobby, You: nobody, Dealer: nobody, Caller: nobody, Turn: nobody},
+		Clone: func(a engine.Action) engine.Action {
+			a.Cards, a.Rules = slices.Clone(a.Cards), maps.Clone(a.Rules)
+			return a
+		},
+		New: func(peer *driver.Peer, setup []byte) (driver.Match[engine.View, engine.Action, engine.News], error) {
+			m := &match{peer: peer, options: options, bots: map[int]*player{}}
+			rules, err := engine.DecodeRules(setup)
+			if err == nil {
+				m.Match, err = engine.New(rules)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("the table's rules: %w", err)
+			}
+			return m, nil
+		},
 	}
 }
 
-func (t *Table) status() game.Status {
-	if t.link.Self < 0 {
-		return game.Left
-	}
-	return t.link.Peers[t.link.Self].Status
+// match is a driver.Match.
+type match struct {
+	*engine.Match
+	peer    *driver.Peer
+	options Options // less the Bots that have been added
+
+	cached    *engine.View    // a spectator's, until the next step
+	bots      map[int]*player // by seat
+	rematches []int           // the seats whose votes wait for the last game's end to be agreed
+	excused   time.Duration   // the end of the latest call that was excused
 }
 
-func (t *Table) queued() bool { return t.ready && len(t.seats) == 0 && !t.replica.Watching() }
+func (m *match) Seats() *seats.Roster { return m.Players() }
+func (m *match) Own() game.Machine    { return m.Match }
 
-// seat is the one that this peer's person plays.
-func (t *Table) seat() int {
-	if len(t.seats) == 0 {
-		return engine.NoSeat
+func (m *match) public() *engine.View {
+	if m.cached == nil {
+		m.cached = new(m.Match.View(engine.NoSeat, nil))
 	}
-	return t.seats[0]
+	return m.cached
 }
 
-func (t *Table) view(seat int) engine.View { return t.reader.match.View(seat, t.replica.Peek) }
-
-// Snapshot returns what to show now.
-func (t *Table) Snapshot(now time.Duration) Snapshot {
-	t.refresh()
-	s := Snapshot{
-		Table: engine.Clean(t.link.Name, maxTableName), Ready: t.ready, Watching: t.replica.Watching() || t.queued(), Queued: t.queued(),
-		Link: t.replica.Info(), Err: t.err,
-		View: engine.View{Phase: engine.Lobby, You: engine.NoSeat, Dealer: engine.NoSeat, Caller: engine.NoSeat, Turn: engine.NoSeat},
-	}
-	s.Clock, _ = t.replica.Clock(now)
-	s.News, s.NewsCount = t.news.latest()
-	s.Refusals, s.RefusalCount = t.refusals.latest()
-	if !t.ready && s.Err == nil {
-		s.Err = s.Link.Halted
-	}
-	if t.reader.match == nil {
-		return s
-	}
-	s.View, s.Pending = t.present(t.seat()), t.pending(t.seat())
-	s.Guests, s.Ask = t.guests.snapshot(), t.guests.ask
-	if serving := t.guests.serving; s.View.Guests && serving.Addr != "" {
-		s.WebURL = "http://" + serving.Addr + "/"
-	} else if s.View.Guests {
-		s.WebProblem = serving.Problem
-	}
-	if s.View.Phase == engine.Over && t.reader.proved == t.reader.match.Finished() {
-		s.Proved = t.reader.provedHash
-	}
-	return s
-}
-
-// present is a seat's view, paused while the table has no majority.
-func (t *Table) present(seat int) engine.View {
-	v := t.view(seat)
-	if len(t.link.Waiting) > 0 && v.Phase != engine.Over {
+// View is paused while the table has no majority.
+func (m *match) View(seat int, peek game.Peek) engine.View {
+	v := m.Match.View(seat, peek)
+	if len(m.peer.Link.Waiting) > 0 && v.Phase != engine.Over {
 		v.Phase, v.Can = engine.Paused, nil
 	}
 	return v
 }
 
-// maxTableName is in characters.
-const maxTableName = 40
+func (m *match) Stage() driver.Stage {
+	v := m.public()
+	stage := driver.Stage{Game: v.Game, Phase: driver.Playing, Mode: string(v.Next.Mode), Way: v.Next.Way().Name}
+	if v.Phase == engine.Lobby || v.Phase == engine.Over {
+		stage.Phase = driver.Phase(v.Phase)
+	}
+	return stage
+}
+
+func (m *match) News(step consensus.Step) []engine.News {
+	m.cached = nil
+	news := m.TakeNews()
+	for _, note := range step.Notes {
+		if note.Quiet {
+			continue
+		}
+		peer := m.Players().Peers[note.Peer]
+		item := engine.News{Kind: engine.Notice, At: step.At, Seat: engine.NoSeat, Name: peer.Name}
+		if peer.Own != nil {
+			item.Seat, item.Name = peer.Own.Seat, peer.Own.Name
+		}
+		item.Text = item.Name + " " + note.Text
+		news = append(news, item)
+	}
+	if m.options.OnFrame != nil {
+		m.options.OnFrame(Frame{Step: step, News: news, Match: m.Match})
+	}
+	return news
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/engine/game"
 )
@@ -36,16 +37,16 @@ type party struct {
 
 func keyOf(t *Table) consensus.Key { return consensus.Key(t.Identity().Public().(ed25519.PublicKey)) }
 
-func (p *party) config(name string, level engine.Level) Config {
+func (p *party) config(name string) driver.Config {
 	file, err := os.OpenFile(filepath.Join(p.dir, name+".journal"), os.O_RDWR|os.O_CREATE, 0o600)
 	require.NoError(p.t, err)
 	p.t.Cleanup(func() { _ = file.Close() })
-	return Config{Name: name, Secret: sha256.Sum256([]byte(name)), Disk: unsynced{file}, Bot: level}
+	return driver.Config{Name: name, Secret: sha256.Sum256([]byte(name)), Disk: unsynced{file}}
 }
 
 func newParty(t *testing.T, rules engine.Rules, level engine.Level, peers int, bots ...engine.Level) *party {
 	p := &party{t: t, dir: t.TempDir(), down: map[*Table]bool{}}
-	opener, err := Open(p.config("p1", level), "kitchen", rules, bots)
+	opener, err := Game(Options{Rules: rules, Bots: bots, Bot: level}).Open(p.config("p1"), "kitchen")
 	require.NoError(t, err)
 	p.tables = []*Table{opener}
 	p.until(opener, func(s Snapshot) bool { return s.Ready })
@@ -57,7 +58,7 @@ func newParty(t *testing.T, rules engine.Rules, level engine.Level, peers int, b
 
 func (p *party) join(level engine.Level, watch bool) *Table {
 	opener := p.tables[0]
-	guest, err := Join(p.config(fmt.Sprintf("p%d", len(p.tables)+1), level), opener.link.ID, keyOf(opener), watch)
+	guest, err := Game(Options{Bot: level}).Join(p.config(fmt.Sprintf("p%d", len(p.tables)+1)), opener.Link.ID, keyOf(opener), watch)
 	require.NoError(p.t, err)
 	p.tables = append(p.tables, guest)
 	return guest
@@ -127,7 +128,7 @@ func TestAHandicapLetsASlowerClaimWin(t *testing.T) {
 	p.do(expert, claim)
 	p.until(expert, after(p, 2*time.Second))
 	p.do(child, claim)
-	s := p.until(expert, func(s Snapshot) bool { return len(s.Pending) == 0 })
+	s := p.until(expert, after(p, 2*time.Second))
 	assert.Equal(t, []int{0, 1}, []int{s.View.Seats[0].Score, s.View.Seats[1].Score})
 }
 
@@ -173,7 +174,7 @@ func TestWithNoMajorityAPlayerEndsTheGameAndKeepsItsScores(t *testing.T) {
 
 func TestTheTableSeesLabFaultsAndBots(t *testing.T) {
 	p := newParty(t, players(0), "", 1, engine.Easy)
-	p.join(engine.Hard, false).Do(p.now, Intent{Lab: &Lab{Delay: 100 * time.Millisecond, Loss: 5}})
+	p.join(engine.Hard, false).Do(p.now, Intent{Lab: &driver.Faults{Delay: 100 * time.Millisecond, Loss: 5}})
 	s := p.until(p.tables[0], func(s Snapshot) bool { return len(s.View.Seats) == 3 && s.View.Seats[2].Note != "" })
 	assert.Equal(t, "delay 100ms, loss 5%", s.View.Seats[2].Note)
 	assert.Equal(t, []engine.Level{"", engine.Easy, engine.Hard}, []engine.Level{s.View.Seats[0].Bot, s.View.Seats[1].Bot, s.View.Seats[2].Bot})
@@ -233,9 +234,9 @@ func TestALatecomerWhoStaysIsSeatedAndOneWhoIsRefusedIsNot(t *testing.T) {
 	p.until(refused, after(p, time.Second)) // as long as a person might take to read that
 	p.down[refused] = true
 
-	cfg := p.config("p4", "")
+	cfg := p.config("p4")
 	cfg.Stay = true
-	late, err := Join(cfg, p.tables[0].link.ID, keyOf(p.tables[0]), false)
+	late, err := Game(Options{}).Join(cfg, p.tables[0].Link.ID, keyOf(p.tables[0]), false)
 	require.NoError(t, err)
 	p.tables = append(p.tables, late)
 	s := p.until(late, func(s Snapshot) bool { return s.Ready })
@@ -265,7 +266,7 @@ func TestAPlayerWhoQuitTacticalReturnsToTheirHand(t *testing.T) {
 	p.tables[2].Leave(p.now)
 	p.until(p.tables[2], func(s Snapshot) bool { return s.Link.Gone })
 	require.Equal(t, game.Left, p.tables[0].Snapshot(p.now).View.Seats[2].Status)
-	back, err := Resume(p.config("p3", ""))
+	back, err := Game(Options{}).Resume(p.config("p3"))
 	require.NoError(t, err)
 	p.tables[2] = back
 	s := p.until(back, func(s Snapshot) bool { return s.Ready || s.Err != nil })
@@ -338,7 +339,7 @@ func TestStoredSamplesStillOpen(t *testing.T) {
 
 			p := &party{t: t, dir: t.TempDir()}
 			require.NoError(t, os.WriteFile(filepath.Join(p.dir, "p2.journal"), sample(".journal"), 0o600))
-			resumed, err := Resume(p.config("p2", ""))
+			resumed, err := Game(Options{}).Resume(p.config("p2"))
 			require.NoError(t, err)
 			assert.Equal(t, string(sample(".txt")), story(resumed.Snapshot(0)))
 		}

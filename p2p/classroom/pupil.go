@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/internal/smallfile"
 	"lanset/p2p"
@@ -40,7 +41,7 @@ type Pupil struct {
 	running sync.WaitGroup
 	once    sync.Once
 	endErr  error
-	lab     table.Lab // follows the pupil from table to table
+	lab     driver.Faults // follows the pupil from table to table
 
 	changed   chan struct{} // for the front end
 	ordered   chan struct{} // for the goroutine that sits at tables

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
 )
@@ -30,17 +32,14 @@ type Config struct {
 	// Listen is a HOST:PORT, where port 0 picks one. Empty means every interface
 	// and the default port. With a loopback address nothing leaves this machine.
 	Listen   string
-	NoMDNS   bool   // neither advertise nor browse
-	Offline  bool   // Host opens no socket
-	Password string // locks a new table, or opens a locked one
-	Faults   Faults // to start with
-}
-
-// Faults are troubles put on this peer's own link on purpose, each way.
-type Faults struct {
-	Delay time.Duration
-	Loss  int // percent
-	Cut   bool
+	NoMDNS   bool          // neither advertise nor browse
+	Offline  bool          // Host opens no socket
+	Password string        // locks a new table, or opens a locked one
+	Faults   driver.Faults // to start with
+	// As says what Join does about an absent player of the same name, or that this peer takes no seat.
+	As seats.Arrival
+	// Stay has Join watch a game that has no seat free, and take one when it has.
+	Stay bool
 }
 
 // Check reports a field that makes no sense. It touches no file or socket.

@@ -12,8 +12,8 @@
 //		show(table.Snapshot().View)
 //	}
 //
-// A game that needs code of its own beside the replica, as Set does for its bots,
-// implements [Driver] and starts a [Node] through its [Kind].
+// A game that needs code of its own beside its rules, as Set does for its bots, is a
+// [driver.Game], and starts a [Session] through a [Launcher].
 //
 // The mDNS library reports through the standard logger. A program that draws on
 // the terminal should send that elsewhere with log.SetOutput.

@@ -1,11 +1,13 @@
 package node
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine/game"
 )
 
@@ -32,7 +34,7 @@ func (l *loop) windDown(now time.Duration, how stopping) {
 		e.asked, e.askedAt = true, now
 		e.stopped = how == suspending && l.worthResuming()
 	}
-	over := p.Phase == Over
+	over := p.Phase == driver.Over
 	unsettled := p.Pending || over && t.path == "" && t.err == nil
 	switch {
 	case e.stopped:
@@ -43,17 +45,17 @@ func (l *loop) windDown(now time.Duration, how stopping) {
 	default:
 		l.replica.Leave(now)
 		e.left, e.leftAt, l.wake = true, now, now
-		e.underWay = (p.Ready || l.resumed) && p.Phase != Lobby && t.path == ""
+		e.underWay = (p.Ready || l.resumed) && p.Phase != driver.Lobby && t.path == ""
 	}
 }
 
 func (l *loop) worthResuming() bool {
 	p := l.progress
 	switch {
-	case l.replica.Watching() || ownStatus(p.Link) > game.Away || p.Link.Halted != nil || p.Err != nil:
+	case l.replica.Watching() || p.Status() > game.Away || p.Link.Halted != nil || p.Err != nil:
 		return false
-	case p.Phase == Lobby:
-		return len(members(p.Link)) > 1
+	case p.Phase == driver.Lobby:
+		return len(members(p.Link)) > 1 || p.Player == "" // a peer that only serves guests keeps their seats
 	}
 	return l.transcript.path == ""
 }
@@ -82,10 +84,13 @@ func (l *loop) shutDown() error {
 	return nil
 }
 
+func (l *loop) moved() bool { return errors.Is(l.progress.Err, driver.ErrMoved) }
+
 // mayReturn reports whether we leave a seat behind, at a table that plays on.
 func (l *loop) mayReturn() bool {
 	link := l.progress.Link
-	if l.network == nil || link.Self < 0 || link.Halted != nil || ownStatus(link) == game.Out {
+	lost := l.progress.Status() == game.Out || l.progress.Ready && l.progress.Err != nil || l.moved()
+	if l.network == nil || link.Self < 0 || link.Halted != nil || lost {
 		return false
 	}
 	return slices.ContainsFunc(members(link), func(key consensus.Key) bool { return key != l.network.self })

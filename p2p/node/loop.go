@@ -1,68 +1,64 @@
 package node
 
 import (
-	"crypto/rand"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/store"
 )
 
-const (
-	notDue time.Duration = math.MaxInt64
-	// announceCut is how long a cut waits, so that the table hears of it first.
-	announceCut = 300 * time.Millisecond
-)
+// announceCut is how long a cut waits, so that the table hears of it first.
+const announceCut = 300 * time.Millisecond
+
+// Over is for transcript.go.
+const Over = driver.Over
+
+// status is what a node adds to its driver's snapshot.
+type status struct {
+	addr, saved, warning string
+	locked, ended        bool
+}
 
 // loop is the one goroutine that touches a replica. It never waits for a front end.
 type loop struct {
 	node    *Node
-	driver  Driver
-	replica *consensus.Replica
+	replica *driver.Peer
+	flush   func(now time.Duration) ([]consensus.Packet, time.Duration) // the replica's, but in a test
+	show    func(now time.Duration, s status)
 	slot    *store.Slot
 	network *network // nil in a game with no sockets
 	resumed bool
-	joining chan Progress // holds the latest, for Join to wait on
+	joining chan driver.Progress // holds the latest, for Join to wait on
 
-	progress Progress
+	progress driver.Progress
 	version  uint64
 	stale    bool // there is news to publish, whatever the driver's version
 	wake     time.Duration
 
 	warnings []string
-	faults   Faults
 	cutAt    time.Duration
 
 	transcript transcript
 	ending     ending
 }
 
-// makeReplica is one of a Driver's three ways to begin.
-type makeReplica func(consensus.Config) (*consensus.Replica, error)
-
-func newLoop(cfg Config, driver Driver, slot *store.Slot, begin makeReplica) (*loop, error) {
-	l := &loop{driver: driver, slot: slot, joining: make(chan Progress, 1), cutAt: notDue}
-	l.node = &Node{
-		clock: clock.Start(), loop: l,
-		wake: make(chan struct{}, 1), done: make(chan struct{}),
-	}
+func newLoop(peer *driver.Peer, slot *store.Slot, show func(time.Duration, status)) *loop {
+	l := &loop{replica: peer, flush: peer.Flush, show: show, slot: slot, cutAt: driver.Never}
+	l.joining = make(chan driver.Progress, 1)
+	l.node = &Node{Clock: clock.Start(), loop: l, shown: -1, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	l.node.changed = l.node.Subscribe()
-	config := consensus.Config{Name: cfg.Name, Disk: &store.JournalFile{File: slot.Journal}}
-	_, _ = rand.Read(config.Secret[:]) // documented never to fail
-	var err error
-	l.replica, err = begin(config)
-	return l, err
+	return l
 }
 
-func (l *loop) connect(ticket store.Ticket, faults Faults) (err error) {
+func (l *loop) connect(ticket store.Ticket, faults driver.Faults) (err error) {
 	if !ticket.Offline {
-		l.faults, l.node.gate = faults, ticket.Gate
+		l.replica.Lab, l.node.gate = faults, ticket.Gate
 		l.network, err = newNetwork(l.replica.Identity(), l.slot, ticket, faults)
 	}
 	return err
@@ -75,11 +71,10 @@ func (l *loop) warn(text string) {
 }
 
 // start publishes once before anyone can look.
-func (l *loop) start() *Node {
+func (l *loop) start() {
 	l.stale = true
 	l.step()
 	go l.run()
-	return l.node
 }
 
 func (l *loop) run() {
@@ -120,20 +115,20 @@ func (l *loop) step() {
 	}
 	now := l.node.Now()
 	if l.network != nil {
-		l.network.deliver(now, l.replica)
+		l.network.deliver(now, l.replica.Replica)
 	}
 
-	packets, wake := l.driver.Flush(now)
+	packets, wake := l.flush(now)
 	l.wake = wake
 	if l.network != nil {
 		l.network.send(packets, l.replica.TakeGossip())
 		if !l.waitUntil(now, l.cutAt) {
-			l.cutAt = notDue
-			l.network.setFaults(l.faults)
+			l.cutAt = driver.Never
+			l.network.setFaults(l.replica.Lab)
 		}
 		l.stale = l.network.noteAddresses() || l.stale
 	}
-	if l.stale || l.mayRetrySave(now) || l.version != l.driver.Version() {
+	if l.stale || l.mayRetrySave(now) || l.version != l.replica.Version() {
 		l.refresh(now)
 	}
 	if stop != running {
@@ -149,12 +144,12 @@ func (l *loop) waitUntil(now, at time.Duration) bool {
 	return now < at
 }
 
-func (l *loop) setFaults(now time.Duration, f Faults) {
+func (l *loop) setFaults(now time.Duration, f driver.Faults) {
 	if l.network == nil {
 		return
 	}
 	f.Delay, f.Loss = min(max(f.Delay, 0), maxDelay), min(max(f.Loss, 0), 100)
-	l.faults, l.stale, l.wake, l.cutAt = f, true, now, notDue
+	l.replica.Lab, l.stale, l.wake, l.cutAt = f, true, now, driver.Never
 	if f.Cut && !l.network.cut {
 		f.Cut, l.cutAt = false, now+announceCut+f.Delay
 	}
@@ -163,20 +158,17 @@ func (l *loop) setFaults(now time.Duration, f Faults) {
 
 // refresh follows a change in the game, and publishes it.
 func (l *loop) refresh(now time.Duration) {
-	l.stale, l.version = false, l.driver.Version()
+	l.stale, l.version = false, l.replica.Version()
 	before := l.progress
-	l.progress = l.driver.Progress(now)
-	if l.progress.Ready && !before.Ready && l.faults.Cut {
-		l.setFaults(now, l.faults) // a cut waits for the seat
+	l.progress = l.replica.Progress(now)
+	if l.progress.Ready && !before.Ready && l.replica.Lab.Cut {
+		l.setFaults(now, l.replica.Lab) // a cut waits for the seat
 	}
 	l.keepTranscript(now, before.Game != l.progress.Game)
 	if l.network != nil {
 		l.network.follow(l.progress)
 	}
 	l.publish(now)
-	if l.version != l.driver.Version() {
-		l.wake = now
-	}
 	latest.Put(l.joining, l.progress)
 }
 
@@ -188,11 +180,11 @@ func (l *loop) publish(now time.Duration) {
 	if n := l.network; n != nil && n.advertiser != nil && n.advertiser.Warning() != "" {
 		warnings = append(slices.Clip(warnings), n.advertiser.Warning())
 	}
-	s := Status{Saved: l.transcript.path, Warning: strings.Join(warnings, "; "), Faults: l.faults, Ended: l.ending.stopped}
+	s := status{saved: l.transcript.path, warning: strings.Join(warnings, "; "), ended: l.ending.stopped}
 	if l.network != nil {
-		s.Addr, s.Locked = l.network.addr.String(), l.network.ticket.Gate.Locked
+		s.addr, s.locked = l.network.addr.String(), l.network.ticket.Gate.Locked
 	}
-	l.driver.Publish(now, s)
+	l.show(now, s)
 	l.node.signalReaders()
 	runtime.Gosched() // so that a verdict is shown before the work on the next cards
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 
-	"lanset/consensus"
+	"lanset/internal/nearby"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
@@ -14,29 +14,14 @@ import (
 	"lanset/p2p/internal/locate"
 )
 
-// Nearby is a table or a classroom, as its members describe it to strangers. Its
-// text is printable, but none of it is proven.
-type Nearby struct {
-	Name  string
-	Addr  string           // the likeliest of Addrs
-	Addrs []netip.AddrPort // of all its members
-	ID    consensus.ID
-
-	Room   bool // a classroom, which seats its pupils at tables
-	Locked bool
-	// A locked table does not tell these. Phase is "lobby", "playing" or "over".
-	Mode, Phase string
-	Seats       int
-
-	// Problem is why it cannot be joined, such as who must upgrade.
-	Problem error
-}
+// Nearby is a table or a classroom, as its members describe it to strangers.
+type Nearby = nearby.Table
 
 func (k Kind) nearby(a advert.Advert, addrs []netip.AddrPort) Nearby {
 	return Nearby{
 		Name: a.Name, Addr: addrs[0].String(), Addrs: addrs, ID: a.ID,
 		Room: a.Kind == advert.Room, Locked: a.Gate.Locked,
-		Mode: a.Mode, Phase: a.Phase, Seats: a.Seats, Problem: k.problem(a),
+		Mode: a.Mode, Way: a.Way, Phase: a.Phase, Seats: a.Seats, Problem: k.problem(a),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine/game"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
@@ -37,7 +38,7 @@ type network struct {
 	routines   sync.WaitGroup
 }
 
-func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, faults Faults) (*network, error) {
+func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, faults driver.Faults) (*network, error) {
 	listen, err := lan.ParseListen(ticket.Listen)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func (n *network) send(packets []consensus.Packet, gossip [][]byte) {
 	}
 }
 
-func (n *network) setFaults(f Faults) {
+func (n *network) setFaults(f driver.Faults) {
 	n.cut = f.Cut
 	n.mesh.SetFaults(mesh.Faults(f))
 }
@@ -110,7 +111,7 @@ func (n *network) noteAddresses() bool {
 }
 
 // follow brings the network up to date with the table.
-func (n *network) follow(p Progress) {
+func (n *network) follow(p driver.Progress) {
 	// While catching up, the roster is one from the past.
 	if keys := members(p.Link); (p.Link.CaughtUp || p.Link.Self >= 0) && !slices.Equal(keys, n.members) {
 		n.members = keys
@@ -135,11 +136,9 @@ func (n *network) follow(p Progress) {
 
 // announce sets what strangers are told. A peer with no seat cannot let anyone in, so
 // it is not listed, and sends whoever asks on to a player.
-func (n *network) announce(p Progress) {
-	a := advert.Advert{Version: p.Link.Protocol, Kind: advert.Table, Game: n.ticket.Game, Name: p.Name, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
-	if !n.ticket.Gate.Locked {
-		a.Mode, a.Phase, a.Seats = p.Mode, string(p.Phase), p.Seats
-	}
+func (n *network) announce(p driver.Progress) {
+	a := advert.Advert{Game: n.ticket.Game, Name: p.Table, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
+	a.Mode, a.Way, a.Phase, a.Seats = p.Mode, p.Way, string(p.Phase), p.Seats // a locked table sends none of these
 	if p.Link.Self < 0 {
 		if a.Via = n.mesh.Locate(peersWith(p.Link, game.Present)); !a.Via.IsValid() {
 			return

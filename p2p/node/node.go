@@ -13,9 +13,9 @@ import (
 // during one write to the disk.
 const maxCalls = 256
 
-// Node is one running peer at one table. It is safe for concurrent use.
+// Node is the part of a Session that is the same for all games.
 type Node struct {
-	clock   clock.Clock
+	clock.Clock
 	loop    *loop // for calls on its goroutine only
 	gate    advert.Gate
 	changed <-chan struct{}
@@ -27,6 +27,7 @@ type Node struct {
 	readers []chan struct{}
 	calls   []call
 	dropped bool // a call found the queue full
+	shown   int
 	stop    stopping
 	ended   bool
 }
@@ -46,14 +47,9 @@ const (
 	suspending
 )
 
-// Now reads the clock whose times the Driver is given.
-func (n *Node) Now() time.Duration { return n.clock.Now() }
-
-// Do runs a function on the node's goroutine, where it may use the replica. It
-// never blocks, and returns false if the node has ended or too many calls wait.
-func (n *Node) Do(do func(now time.Duration)) bool {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+// do runs a function on the node's goroutine. It never blocks, and returns false if the
+// node has ended or too many calls wait. The caller holds n.mu.
+func (n *Node) do(do func(now time.Duration)) bool {
 	if n.ended || len(n.calls) >= maxCalls {
 		n.dropped = true
 		return false
@@ -63,18 +59,18 @@ func (n *Node) Do(do func(now time.Duration)) bool {
 	return true
 }
 
-// Shown says that a race is in front of the player, which starts their reaction clock.
-// A game with no races need not call it. It returns what Do does.
-func (n *Node) Shown(race int) bool {
-	return n.Do(func(now time.Duration) { n.loop.replica.Shown(now, race) })
+// Shown says that a Snapshot with this Race is in front of the player, which starts their
+// reaction clock. Without it, the clock starts after about a second, and at once for later
+// races until it is called again. A game with no races need not call it.
+func (n *Node) Shown(race int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if race != n.shown && n.do(func(now time.Duration) { n.loop.replica.Shown(now, race) }) {
+		n.shown = race
+	}
 }
 
-// SetFaults changes the troubles on this peer's link.
-func (n *Node) SetFaults(f Faults) {
-	n.Do(func(now time.Duration) { n.loop.setFaults(now, f) })
-}
-
-// Changed signals one reader after each Publish. Changes that come faster than
+// Changed signals one reader that there is a new Snapshot. Changes that come faster than
 // they are read merge into one. It closes when the node has ended.
 func (n *Node) Changed() <-chan struct{} { return n.changed }
 

@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine/game"
 	"lanset/p2p/internal/mesh"
 )
@@ -59,12 +60,6 @@ func must(t *testing.T) func(*storyTable, error) *storyTable {
 	}
 }
 
-func find(t *testing.T, member *storyTable) Nearby {
-	found, err := stories.Find(t.Context(), local(t, ""), member.Snapshot().Addr)
-	require.NoError(t, err)
-	return found
-}
-
 func until(t *testing.T, table *storyTable, met func(Snapshot[string]) bool) Snapshot[string] {
 	t.Helper()
 	require.Eventually(t, func() bool { return met(table.Snapshot()) }, time.Minute, 5*time.Millisecond)
@@ -105,6 +100,27 @@ func TestAnotherGameIsHostedJoinedResumedAndSaved(t *testing.T) {
 	_, end, err := stories.Verify(s.Saved)
 	require.NoError(t, err)
 	assert.Equal(t, s.View, end)
+}
+
+func TestAFriendWithOtherRulesIsTold(t *testing.T) {
+	t.Parallel()
+	host, other := must(t)(stories.Host(local(t, "p1"), "den", nil)), stories
+	other.Version = "2"
+	_, err := other.Join(t.Context(), local(t, "p2"), host.Snapshot().Addr, false)
+	assert.ErrorIs(t, err, driver.ErrOtherRules)
+	assert.Len(t, host.Snapshot().Link.Peers, 1)
+}
+
+func TestAnotherGameCarriesOnWithNoMajority(t *testing.T) {
+	t.Parallel()
+	host := must(t)(stories.Host(local(t, "p1"), "den", nil))
+	guest := must(t)(stories.Join(t.Context(), local(t, "p2"), host.Snapshot().Addr, false))
+	say(t, guest, "once ")
+	require.NoError(t, guest.Suspend())
+	until(t, host, func(s Snapshot[string]) bool { return len(s.Link.Waiting) > 0 })
+	host.Do(driver.Intent[driver.Move]{CarryOn: true})
+	say(t, host, "end")
+	until(t, host, func(s Snapshot[string]) bool { return s.Saved != "" })
 }
 
 // cups is a game for two, who each get a private die, and show both on any move.
@@ -156,20 +172,6 @@ func TestKindsDoNotMix(t *testing.T) {
 	assert.EqualError(t, found.Problem, "that table plays story, not Set")
 }
 
-// muted is a Driver that can be made to send nothing directly, asks included.
-type muted struct {
-	Driver
-	on *atomic.Bool
-}
-
-func (m muted) Flush(now time.Duration) ([]consensus.Packet, time.Duration) {
-	packets, wake := m.Driver.Flush(now)
-	if m.on.Load() {
-		packets = nil
-	}
-	return packets, wake
-}
-
 func TestAMoveArrivesByGossipAlone(t *testing.T) {
 	t.Parallel()
 	// memberlist picks its targets at random, and a table that hears no
@@ -184,13 +186,27 @@ func TestAMoveArrivesByGossipAlone(t *testing.T) {
 
 func gossipReachesFarPeer(t *testing.T) bool {
 	var mute atomic.Bool
-	author := must(t)(stories.start(nil, func(d Driver) (*Node, error) {
-		return stories.Kind.Host(local(t, "p1"), muted{d, &mute}, "den")
-	}))
-	join := func(d Driver) (*Node, error) {
-		return stories.Kind.Join(t.Context(), local(t, "p2"), muted{d, &mute}, find(t, author), false)
+	author := must(t)(stories.Host(local(t, "p1"), "den", nil))
+	join := func() *storyTable {
+		return must(t)(stories.Join(t.Context(), local(t, "p2"), author.Snapshot().Addr, false))
 	}
-	relay, far := must(t)(stories.start(nil, join)), must(t)(stories.start(nil, join))
+	relay, far := join(), join()
+	run := func(table *storyTable, f func()) {
+		table.mu.Lock()
+		defer table.mu.Unlock()
+		table.do(func(time.Duration) { f() })
+	}
+	for _, table := range []*storyTable{author, relay, far} {
+		run(table, func() { // once muted it sends nothing directly, asks included
+			table.loop.flush = func(now time.Duration) ([]consensus.Packet, time.Duration) {
+				packets, wake := table.driver.Flush(now)
+				if mute.Load() {
+					packets = nil
+				}
+				return packets, wake
+			}
+		})
+	}
 	link := func(table *storyTable) *mesh.Mesh { return table.loop.network.mesh }
 	for _, table := range []*storyTable{author, relay, far} {
 		until(t, table, func(Snapshot[string]) bool { return link(table).Listed() == 3 })
@@ -201,7 +217,7 @@ func gossipReachesFarPeer(t *testing.T) bool {
 	}
 	gets := func(table *storyTable) bool {
 		for infos := make(chan consensus.Info); ; time.Sleep(5 * time.Millisecond) {
-			table.Do(func(time.Duration) { infos <- table.driver.replica.Info() })
+			run(table, func() { infos <- table.driver.Info() })
 			if info := <-infos; len(info.Unfinal) > 0 || info.Frozen {
 				return slices.ContainsFunc(info.Unfinal, func(u consensus.Unfinal) bool { return u.Label == "move" })
 			}

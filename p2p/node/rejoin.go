@@ -10,10 +10,10 @@ import (
 
 	"lanset/consensus"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/lan"
-	"lanset/p2p/internal/locate"
 	"lanset/p2p/internal/store"
 )
 
@@ -27,61 +27,54 @@ const (
 // ErrNoSeat is Rejoin's answer when the data folder has no seat to take back.
 var ErrNoSeat = errors.New("this data folder has no seat at that table")
 
-// Rejoin takes back the seat that cfg.DataDir had at a table, under cfg.Name if
-// that is set, after a crash or a goodbye. It needs no address and no password. Join does the same by itself.
-func (k Kind) Rejoin(ctx context.Context, cfg Config, driver Driver, table consensus.ID) (*Node, error) {
-	if err := cfg.Check(); err != nil {
+// Rejoin takes back the seat that DataDir had at a table, under Name if that is set, after
+// a crash or a goodbye. It needs no address and no password. Join does the same by itself.
+func (c Launcher[V, A, N]) Rejoin(ctx context.Context, table consensus.ID) (*Session[V, A, N], error) {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	l, err := k.reopenSeat(ctx, cfg, driver, func(t store.Ticket) bool {
-		return slices.Contains(t.IDs, fmt.Sprintf("%x", table)) && (cfg.Name == "" || playedAs(t, cfg.Name))
+	return c.returnTo(ctx, advert.Advert{}, netip.AddrPort{}, func(t store.Ticket) bool {
+		return slices.Contains(t.IDs, fmt.Sprintf("%x", table)) && (c.Name == "" || playedAs(t, c.Name))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return l.awaitReturn(ctx, consensus.ID{})
-}
-
-// rejoinAt is Rejoin for a table that has answered, and a player known by name.
-func (k Kind) rejoinAt(ctx context.Context, cfg Config, driver Driver, a advert.Advert, addr netip.AddrPort) (*Node, error) {
-	l, err := k.reopenSeat(ctx, cfg, driver, func(t store.Ticket) bool {
-		// The salt, unlike the ID, outlasts a split.
-		return t.Gate.Salt == a.Gate.Salt && playedAs(t, cfg.Name)
-	})
-	if err != nil {
-		return nil, err
-	}
-	l.replica.Follow(a.Member)
-	l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
-	return l.awaitReturn(ctx, a.ID)
 }
 
 func playedAs(t store.Ticket, name string) bool {
-	name = locate.Fold(name)
-	return locate.Fold(t.Player) == name || t.Renamed != "" && locate.Fold(t.Renamed) == name
+	return seats.Alike(t.Player, name) || t.Renamed != "" && seats.Alike(t.Renamed, name)
 }
 
-// reopenSeat resumes the latest session that fits and that nobody else is playing.
-func (k Kind) reopenSeat(ctx context.Context, cfg Config, driver Driver, fits func(store.Ticket) bool) (*loop, error) {
-	for _, entry := range store.ListWithSeats(cfg.DataDir) {
+// returnTo resumes the latest session that fits and that nobody else is playing, and waits until
+// it is back. If addr is valid, the table that it must come to has answered there.
+func (c Launcher[V, A, N]) returnTo(
+	ctx context.Context, a advert.Advert, addr netip.AddrPort, fits func(store.Ticket) bool,
+) (*Session[V, A, N], error) {
+	for _, entry := range store.ListWithSeats(c.DataDir) {
 		ticket, err := entry.Ticket()
-		if err != nil || Kind(ticket.Game) != k || ticket.Offline || !fits(ticket) || entry.IsCopy(ticket) || twinAnswers(ctx, cfg, ticket) {
+		ours := err == nil && Kind(ticket.Game) == c.Kind && !ticket.Offline && fits(ticket)
+		if !ours || entry.IsCopy(ticket) || twinAnswers(ctx, c.Config, ticket) {
 			continue
 		}
-		l, ticket, err := reopen(cfg, driver, entry)
+		s, ticket, err := c.reopen(entry, true)
 		if err != nil {
 			continue // it is busy or damaged, and a new seat is better than none
 		}
+		l := s.loop
 		if l.replica.Watching() {
 			l.slot.Close()
 			continue
 		}
-		ticket.Listen, ticket.NoMDNS = cfg.Listen, cfg.NoMDNS
-		if err := l.connect(ticket, cfg.Faults); err != nil {
+		ticket.Listen, ticket.NoMDNS = c.Listen, c.NoMDNS
+		if err := l.connect(ticket, c.Faults); err != nil {
 			l.slot.Close()
 			return nil, err
 		}
-		return l, nil
+		if addr.IsValid() {
+			l.replica.Follow(a.Member)
+			l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
+		}
+		if err := l.awaitReturn(ctx, a.ID); err != nil {
+			return nil, err
+		}
+		return s, nil
 	}
 	return nil, ErrNoSeat
 }
@@ -100,8 +93,8 @@ func twinAnswers(ctx context.Context, cfg Config, ticket store.Ticket) bool {
 }
 
 // awaitReturn starts a resumed peer, and waits until it is back at the table of that ID.
-func (l *loop) awaitReturn(ctx context.Context, table consensus.ID) (*Node, error) {
-	n := l.start()
+func (l *loop) awaitReturn(ctx context.Context, table consensus.ID) error {
+	l.start()
 	p, err := awaitSeat(ctx, l.joining)
 	for giveUp := time.After(followWithin); err == nil && table != (consensus.ID{}) && p.Link.ID != table; {
 		select {
@@ -110,19 +103,11 @@ func (l *loop) awaitReturn(ctx context.Context, table consensus.ID) (*Node, erro
 			err = ErrNoSeat // the table split, and our seat is in the other half
 		}
 	}
-	if ownStatus(p.Link) == game.Out || p.Link.Halted != nil {
+	if p.Status() == game.Out || p.Link.Halted != nil {
 		err = ErrNoSeat
 	}
 	if err != nil {
-		_ = n.Suspend() // the first error says more
-		return nil, err
+		_ = l.node.Suspend() // the first error says more
 	}
-	return n, nil
-}
-
-func ownStatus(link consensus.Info) game.Status {
-	if link.Self < 0 {
-		return game.Left
-	}
-	return link.Peers[link.Self].Status
+	return err
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/store"
 )
@@ -23,45 +25,47 @@ func (k Kind) Unfinished(dataDir string) (name string, ok bool) {
 		}
 		if slot, err := entry.Open(); err == nil {
 			slot.Close()
-			return ticket.Table, true
+			return seats.Clean(ticket.Table, 200), true
 		}
 	}
 	return "", false
 }
 
-// Resume returns to the last played session in cfg.DataDir that no other process
-// holds; one played as cfg.Name comes first. It needs no password. It does not
-// wait for the table: the seat is back once the driver is Ready.
-func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
-	if err := cfg.Check(); err != nil {
+// Resume returns to the last played session in DataDir that no other process
+// holds; one played as Name comes first. It needs no password. It does not
+// wait for the table: the seat is back once the Snapshot is Ready.
+func (c Launcher[V, A, N]) Resume() (*Session[V, A, N], error) {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	entries := k.sessions(cfg.DataDir)
+	entries := c.sessions(c.DataDir)
 	own := slices.DeleteFunc(slices.Clone(entries), func(e store.Entry) bool {
 		ticket, err := e.Ticket()
-		return err != nil || cfg.Name == "" || !playedAs(ticket, cfg.Name)
+		return err != nil || c.Name == "" || !playedAs(ticket, c.Name)
 	})
 	entries = append(own, slices.DeleteFunc(entries, func(e store.Entry) bool { return slices.Contains(own, e) })...)
 
 	var damage error
 	for _, entry := range entries {
-		l, ticket, err := reopen(cfg, driver, entry)
+		s, ticket, err := c.reopen(entry, false)
 		if err != nil {
 			if !errors.Is(err, store.ErrBusy) {
 				damage = cmp.Or(damage, err)
 			}
 			continue
 		}
-		ticket.Listen = cmp.Or(cfg.Listen, lan.KeepToLoopback(ticket.Listen))
-		ticket.NoMDNS = ticket.NoMDNS || cfg.NoMDNS
-		if err := l.connect(ticket, cfg.Faults); err != nil {
+		l := s.loop
+		ticket.Listen = cmp.Or(c.Listen, lan.KeepToLoopback(ticket.Listen))
+		ticket.NoMDNS = ticket.NoMDNS || c.NoMDNS
+		if err := l.connect(ticket, c.Faults); err != nil {
 			l.slot.Close()
 			return nil, err
 		}
 		if damage != nil {
 			l.warn("a later game was passed over: " + damage.Error())
 		}
-		return l.start(), nil
+		l.start()
+		return s, nil
 	}
 	switch {
 	case damage != nil:
@@ -69,7 +73,7 @@ func (k Kind) Resume(cfg Config, driver Driver) (*Node, error) {
 	case len(entries) > 0:
 		return nil, errors.New("the unfinished game is being played by another lanset on this machine")
 	}
-	return nil, fmt.Errorf("there is no unfinished game in %s", cfg.DataDir)
+	return nil, fmt.Errorf("there is no unfinished game in %s", c.DataDir)
 }
 
 // sessions lists this kind's, and those whose ticket cannot say, the last played first.
@@ -80,7 +84,7 @@ func (k Kind) sessions(dataDir string) []store.Entry {
 	})
 }
 
-func reopen(cfg Config, driver Driver, entry store.Entry) (*loop, store.Ticket, error) {
+func (c Launcher[V, A, N]) reopen(entry store.Entry, mustSit bool) (*Session[V, A, N], store.Ticket, error) {
 	slot, err := entry.Open()
 	if errors.Is(err, store.ErrBusy) {
 		time.Sleep(lockWait)
@@ -89,10 +93,14 @@ func reopen(cfg Config, driver Driver, entry store.Entry) (*loop, store.Ticket, 
 	if err != nil {
 		return nil, store.Ticket{}, err
 	}
-	var l *loop
+	var s *Session[V, A, N]
+	resume := func(cfg driver.Config) (*driver.Driver[V, A, N], error) {
+		cfg.MustSit = mustSit
+		return c.Game.Resume(cfg)
+	}
 	ticket, err := slot.Ticket()
 	if err == nil {
-		if l, err = newLoop(cfg, driver, slot, driver.Resume); err != nil {
+		if s, err = c.newSession(slot, resume); err != nil {
 			err = fmt.Errorf("cannot resume %s: %w", slot.JournalPath(), err)
 		}
 	}
@@ -100,6 +108,6 @@ func reopen(cfg Config, driver Driver, entry store.Entry) (*loop, store.Ticket, 
 		slot.Close()
 		return nil, store.Ticket{}, fmt.Errorf("%w (the file is kept)", err)
 	}
-	l.resumed = true
-	return l, ticket, nil
+	s.loop.resumed = true
+	return s, ticket, nil
 }

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"strings"
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/store"
 )
@@ -17,72 +20,88 @@ import (
 // seatWithin is how long a joiner waits with no progress.
 const seatWithin = 20 * time.Second
 
-// Host opens a table under a name.
-func (k Kind) Host(cfg Config, driver Driver, name string) (*Node, error) {
-	ticket := store.Ticket{Table: name, Offline: cfg.Offline}
-	if !cfg.Offline {
-		ticket.Gate, ticket.Secret = advert.NewGate(cfg.Password)
+// Launcher starts the sessions of one player, at one kind of game.
+type Launcher[V, A, N any] struct {
+	Kind
+	Config
+	Game driver.Game[V, A, N]
+}
+
+// Host opens a table. An empty name calls it after the player.
+func (c Launcher[V, A, N]) Host(name string) (*Session[V, A, N], error) {
+	name = cmp.Or(strings.TrimSpace(name), cmp.Or(seats.Clean(c.Name, seats.MaxName), "player")+"'s table")
+	ticket := store.Ticket{Table: name, Offline: c.Offline}
+	if !c.Offline {
+		ticket.Gate, ticket.Secret = advert.NewGate(c.Password)
 	}
-	l, err := k.create(cfg, driver, ticket, func(c consensus.Config) (*consensus.Replica, error) { return driver.Open(c, name) })
-	if err != nil {
-		return nil, err
+	s, err := c.create(ticket, func(cfg driver.Config) (*driver.Driver[V, A, N], error) { return c.Game.Open(cfg, name) })
+	if err == nil {
+		s.loop.start()
 	}
-	return l.start(), nil
+	return s, err
 }
 
 // Join takes a seat at a table that Find or Browse has found, or watches it. It
 // returns once this peer has caught up and been seated; ctx bounds that alone.
-// If cfg.DataDir had a seat there under cfg.Name, that is the seat it takes.
-func (k Kind) Join(ctx context.Context, cfg Config, driver Driver, target Nearby, watch bool) (*Node, error) {
-	if err := cmp.Or(target.Problem, cfg.Check()); err != nil {
+// If DataDir had a seat there under Name, that is the seat it takes.
+func (c Launcher[V, A, N]) Join(ctx context.Context, target Nearby, watch bool) (*Session[V, A, N], error) {
+	if err := cmp.Or(target.Problem, c.Check()); err != nil {
 		return nil, err
 	}
 	// An advertised address, such as a container bridge's, may lead to another table.
-	a, addr, err := reachPlayer(ctx, cfg, ask(ctx, cfg, target.Addrs, func(a advert.Advert) bool {
+	a, addr, err := reachPlayer(ctx, c.Config, ask(ctx, c.Config, target.Addrs, func(a advert.Advert) bool {
 		return a.Compatible() != nil || a.ID == target.ID || target.ID == consensus.ID{}
 	}))
-	if err = cmp.Or(err, k.problem(a)); err != nil {
+	if err = cmp.Or(err, c.problem(a)); err != nil {
 		return nil, err
 	}
 	if a.Kind != advert.Table {
 		return nil, fmt.Errorf("%q is a classroom, not a table: enter it with lanset join", a.Name)
 	}
-	secret, err := a.Gate.Unlock(cfg.Password)
+	secret, err := a.Gate.Unlock(c.Password)
 	// A ticket holds the table's key, so whoever returns needs no password.
 	if !watch && !errors.Is(err, ErrWrongPassword) {
-		if n, err := k.rejoinAt(ctx, cfg, driver, a, addr); !errors.Is(err, ErrNoSeat) {
-			return n, err
+		// The salt, unlike the ID, outlasts a split.
+		s, err := c.returnTo(ctx, a, addr, func(t store.Ticket) bool {
+			return t.Gate.Salt == a.Gate.Salt && playedAs(t, c.Name)
+		})
+		asksAgain := errors.Is(err, driver.ErrMoved) && c.As == seats.Reclaiming
+		if !asksAgain && !errors.Is(err, ErrNoSeat) {
+			return s, err
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	l, err := k.create(cfg, driver, store.Ticket{Table: a.Name, Gate: a.Gate, Secret: secret},
-		func(c consensus.Config) (*consensus.Replica, error) { return driver.Join(c, a.ID, a.Member, watch) })
+	s, err := c.create(store.Ticket{Table: a.Name, Gate: a.Gate, Secret: secret},
+		func(cfg driver.Config) (*driver.Driver[V, A, N], error) {
+			return c.Game.Join(cfg, a.ID, a.Member, watch)
+		})
 	if err != nil {
 		return nil, err
 	}
-	if cfg.Password != "" && !a.Gate.Locked {
+	l := s.loop
+	if c.Password != "" && !a.Gate.Locked {
 		l.warn("this table has no password, so its traffic is not encrypted")
 	}
 	l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
-	n := l.start()
+	l.start()
 	if _, err := awaitSeat(ctx, l.joining); err != nil {
-		_ = n.Close() // the first error says more
+		_ = s.Close() // the first error says more
 		return nil, err
 	}
-	return n, nil
+	return s, nil
 }
 
 // awaitSeat returns the progress with which it stopped waiting.
-func awaitSeat(ctx context.Context, progress <-chan Progress) (p Progress, err error) {
+func awaitSeat(ctx context.Context, progress <-chan driver.Progress) (p driver.Progress, err error) {
 	deadline := time.NewTimer(seatWithin)
 	defer deadline.Stop()
 	for p.Link.Self = -1; ; {
 		step := p.Link.Step
 		select {
 		case p = <-progress:
-			if p.Ready || p.Err != nil || ownStatus(p.Link) == game.Out {
+			if p.Ready || p.Err != nil || p.Status() == game.Out {
 				return p, p.Err
 			}
 			if p.Link.Step > step && !p.Link.CaughtUp {
@@ -100,23 +119,23 @@ func awaitSeat(ctx context.Context, progress <-chan Progress) (p Progress, err e
 }
 
 // create makes a new identity, its files, and its sockets.
-func (k Kind) create(cfg Config, driver Driver, ticket store.Ticket, begin makeReplica) (*loop, error) {
-	if err := cfg.Check(); err != nil {
+func (c Launcher[V, A, N]) create(ticket store.Ticket, begin beginner[V, A, N]) (*Session[V, A, N], error) {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	ticket.Game, ticket.Player, ticket.Listen, ticket.NoMDNS = string(k), cfg.Name, cfg.Listen, cfg.NoMDNS
-	slot, warning, err := store.Create(cfg.DataDir, ticket)
+	ticket.Game, ticket.Player, ticket.Listen, ticket.NoMDNS = string(c.Kind), c.Name, c.Listen, c.NoMDNS
+	slot, warning, err := store.Create(c.DataDir, ticket)
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLoop(cfg, driver, slot, begin)
+	s, err := c.newSession(slot, begin)
 	if err == nil {
-		err = l.connect(ticket, cfg.Faults)
+		err = s.loop.connect(ticket, c.Faults)
 	}
 	if err != nil {
 		slot.Remove()
 		return nil, err
 	}
-	l.warn(warning)
-	return l, nil
+	s.loop.warn(warning)
+	return s, nil
 }

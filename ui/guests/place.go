@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"lanset/consensus"
-	"lanset/consensus/table"
+	"lanset/consensus/driver"
 )
 
 // Source is one page's way to its table. V, A and N are the game's view, action and news.
 type Source[V, A, N any] interface {
 	// ForPage returns the table as the page may see it. It reports false until the table has heard of the page.
-	ForPage(page int) (snapshotOf[V, A, N], table.Guest, bool)
+	ForPage(page int) (snapshotOf[V, A, N], driver.Guest, bool)
 	Do(intentOf[A])
 	// Changed signals one reader.
 	Changed() <-chan struct{}
@@ -35,8 +35,8 @@ type Viewer[V, A, N any] interface {
 // Place is where a page is, whatever the game. At makes one.
 type Place interface {
 	Changed() <-chan struct{}
-	step(table.GuestIntent)
-	play(from table.GuestIntent, line []byte) (leave bool, err error)
+	step(driver.GuestIntent)
+	play(from driver.GuestIntent, line []byte) (leave bool, err error)
 	// show sends what is new, and reports whether there can be more.
 	show(*visit) bool
 }
@@ -72,9 +72,9 @@ type pageLine struct {
 
 func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func (p *place[V, A, N]) step(step table.GuestIntent) { p.Do(intentOf[A]{Guest: &step}) }
+func (p *place[V, A, N]) step(step driver.GuestIntent) { p.Do(intentOf[A]{Guest: &step}) }
 
-func (p *place[V, A, N]) play(from table.GuestIntent, line []byte) (bool, error) {
+func (p *place[V, A, N]) play(from driver.GuestIntent, line []byte) (bool, error) {
 	snapshot, _, _ := p.ForPage(from.Page)
 	intent, leave, err := p.Parse(line, snapshot)
 	switch {
@@ -98,7 +98,7 @@ func (p *place[V, A, N]) show(v *visit) bool {
 		return false
 	}
 	// A seat usually comes within a moment, and a page that has none yet would flicker.
-	if guest.Standing == table.Waiting && guest.Why == "" && len(s.Link.Waiting) == 0 {
+	if guest.Standing == driver.Waiting && guest.Why == "" && len(s.Link.Waiting) == 0 {
 		return true
 	}
 	if !v.begin.Timed {

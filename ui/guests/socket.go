@@ -16,7 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"lanset/consensus"
-	"lanset/consensus/table"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
@@ -52,8 +52,8 @@ func (o order) stamp() consensus.Time {
 func (o order) hidden() bool { return o.Awake != nil && !*o.Awake }
 
 // begin reads a "sit" or a "watch".
-func (o order) begin() (table.GuestIntent, error) {
-	begin := table.GuestIntent{Page: int(lastPage.Add(1)), Step: table.Watch, Timed: o.Page}
+func (o order) begin() (driver.GuestIntent, error) {
+	begin := driver.GuestIntent{Page: int(lastPage.Add(1)), Step: driver.Watch, Timed: o.Page}
 	if o.Do == "watch" {
 		return begin, nil
 	}
@@ -62,7 +62,7 @@ func (o order) begin() (table.GuestIntent, error) {
 	if cmp.Or(err1, err2) != nil || len(secret) != sha256.Size || len(commit) != sha256.Size {
 		return begin, errors.New(`"secret" and "commit" must each be 64 hex digits`)
 	}
-	begin.Step, begin.Secret, begin.Commit = table.Sit, [32]byte(secret), [32]byte(commit)
+	begin.Step, begin.Secret, begin.Commit = driver.Sit, [32]byte(secret), [32]byte(commit)
 	if begin.Name = engine.Clean(o.Name, engine.MaxName); begin.Name == "" && o.Name != "" {
 		return begin, errors.New("a name needs a letter that can be shown")
 	}
@@ -96,7 +96,7 @@ func (s *socket) run() {
 	defer s.group.Wait()
 	defer cancel()
 	defer s.conn.CloseNow() //nolint:errcheck // it frees a goroutine that is writing
-	defer s.endVisit(table.Gone)
+	defer s.endVisit(driver.Gone)
 
 	s.send(struct {
 		Type string `json:"type"`
@@ -173,9 +173,9 @@ func (s *socket) obey(ctx context.Context, line []byte) error {
 	case v == nil:
 		return errors.New(`begin with "sit" or "watch"`)
 	}
-	leave, err := v.place.play(table.GuestIntent{Page: v.begin.Page, At: o.stamp()}, line)
+	leave, err := v.place.play(driver.GuestIntent{Page: v.begin.Page, At: o.stamp()}, line)
 	if leave {
-		s.endVisit(table.Leave)
+		s.endVisit(driver.Leave)
 	}
 	return err
 }
@@ -189,9 +189,9 @@ func (s *socket) enter(ctx context.Context, o order) error {
 		s.refuse("password", err.Error())
 		return nil
 	}
-	s.endVisit(table.Gone)
+	s.endVisit(driver.Gone)
 	s.script.Store(!o.Page)
-	if begin.Step == table.Watch && s.Screen != nil {
+	if begin.Step == driver.Watch && s.Screen != nil {
 		s.screen.Do(func() { s.group.Go(func() { s.Screen(ctx, s.send) }) })
 		return nil
 	}
@@ -199,7 +199,7 @@ func (s *socket) enter(ctx context.Context, o order) error {
 	return err
 }
 
-func (s *socket) endVisit(how table.GuestStep) {
+func (s *socket) endVisit(how driver.GuestStep) {
 	if s.visit != nil {
 		s.visit.end(how)
 		s.visit = nil

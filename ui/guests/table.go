@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"lanset/consensus/table"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/ui/internal/model"
@@ -44,8 +44,8 @@ type Game[V, A, N any] struct {
 func (g Game[V, A, N]) Serve(session Session[V, A, N], listen Listen) {
 	var pages sync.Map // the channel of each
 	g.Admits, g.Door = session.Admits, func() Door { return g.door(session.Snapshot()) }
-	g.Enter = func(ctx context.Context, begin table.GuestIntent) (Place, error) {
-		if newcomer := begin.Step == table.Watch || begin.Name != ""; newcomer && !session.Snapshot().View.Guests {
+	g.Enter = func(ctx context.Context, begin driver.GuestIntent) (Place, error) {
+		if newcomer := begin.Step == driver.Watch || begin.Name != ""; newcomer && !session.Snapshot().View.Guests {
 			return nil, errClosed
 		}
 		changed := make(chan struct{}, 1)
@@ -56,7 +56,7 @@ func (g Game[V, A, N]) Serve(session Session[V, A, N], listen Listen) {
 
 	port := port{listen: listen, site: g.Site}
 	defer port.close(nil) // the pages then look for another laptop
-	var said table.Serving
+	var said driver.Serving
 	changed := session.Subscribe()
 	for open := true; open; _, open = <-changed {
 		for page := range pages.Range {
@@ -65,7 +65,7 @@ func (g Game[V, A, N]) Serve(session Session[V, A, N], listen Listen) {
 		s := session.Snapshot()
 		seated := func(seat engine.Seat) bool { return seat.Guest && model.Seated(seat) }
 		own, err := netip.ParseAddrPort(s.Addr)
-		var serving table.Serving
+		var serving driver.Serving
 		switch {
 		case !s.Ready || !s.View.Guests && !slices.ContainsFunc(s.View.Seats, seated):
 			port.close(errClosed)
@@ -105,7 +105,7 @@ type tableSource[V, A, N any] struct {
 
 func (t tableSource[V, A, N]) Changed() <-chan struct{} { return t.changed }
 
-func (t tableSource[V, A, N]) ForPage(page int) (snapshotOf[V, A, N], table.Guest, bool) {
+func (t tableSource[V, A, N]) ForPage(page int) (snapshotOf[V, A, N], driver.Guest, bool) {
 	return t.Snapshot().ForPage(page)
 }
 
@@ -121,7 +121,7 @@ type port struct {
 }
 
 // open tries once, and again if the game comes on to a network or goes off it.
-func (p *port) open(own netip.Addr, before uint16) table.Serving {
+func (p *port) open(own netip.Addr, before uint16) driver.Serving {
 	if !p.tried.IsValid() || p.tried.IsLoopback() != own.IsLoopback() {
 		p.close(nil)
 		var listener net.Listener
@@ -131,9 +131,9 @@ func (p *port) open(own netip.Addr, before uint16) table.Serving {
 		p.tried = own
 	}
 	if p.problem != nil {
-		return table.Serving{Problem: p.problem.Error()}
+		return driver.Serving{Problem: p.problem.Error()}
 	}
-	return table.Serving{Addr: netip.AddrPortFrom(own, p.number).String()}
+	return driver.Serving{Addr: netip.AddrPortFrom(own, p.number).String()}
 }
 
 func (p *port) close(why error) {

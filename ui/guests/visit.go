@@ -6,14 +6,14 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"lanset/consensus/table"
+	"lanset/consensus/driver"
 )
 
 // A visit is a socket's time at a table, from "sit" or "watch" on.
 type visit struct {
 	socket *socket
 	place  Place
-	begin  table.GuestIntent
+	begin  driver.GuestIntent
 	// rationed says that begin's name was held back, since this device may have no new seat.
 	rationed bool
 	hidden   atomic.Bool
@@ -22,10 +22,10 @@ type visit struct {
 	stop     context.CancelFunc
 	done     chan struct{}
 
-	told table.Guest // only the goroutine that shows touches it
+	told driver.Guest // only the goroutine that shows touches it
 }
 
-func beginVisit(ctx context.Context, s *socket, begin table.GuestIntent, hidden bool) (_ *visit, err error) {
+func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden bool) (_ *visit, err error) {
 	v := &visit{socket: s, begin: begin, redraw: make(chan struct{}, 1), done: make(chan struct{})}
 	if v.rationed = begin.Name != "" && s.caller.seats.Tokens() < 1; v.rationed {
 		v.begin.Name = ""
@@ -52,20 +52,20 @@ func beginVisit(ctx context.Context, s *socket, begin table.GuestIntent, hidden 
 	return v, nil
 }
 
-func (v *visit) end(how table.GuestStep) {
+func (v *visit) end(how driver.GuestStep) {
 	v.stop()
 	<-v.done
 	v.step(how)
 }
 
-func (v *visit) step(step table.GuestStep) {
-	v.place.step(table.GuestIntent{Page: v.begin.Page, Step: step})
+func (v *visit) step(step driver.GuestStep) {
+	v.place.step(driver.GuestIntent{Page: v.begin.Page, Step: step})
 }
 
 // announce tells the table of the page, which it may hear more than once.
 func (v *visit) announce() {
 	if v.place.step(v.begin); v.hidden.Load() {
-		v.step(table.Hidden)
+		v.step(driver.Hidden)
 	}
 }
 
@@ -73,15 +73,15 @@ func (v *visit) announce() {
 func (v *visit) heed(o order) {
 	switch {
 	case o.Do == "passed":
-		v.place.step(table.GuestIntent{Page: v.begin.Page, Step: table.Passed, At: o.stamp()})
+		v.place.step(driver.GuestIntent{Page: v.begin.Page, Step: driver.Passed, At: o.stamp()})
 	case o.Do == "look":
 		v.sheet.Store(&o.At)
 		signal(v.redraw)
 	case v.hidden.Swap(o.hidden()) == o.hidden():
 	case o.hidden():
-		v.step(table.Hidden)
+		v.step(driver.Hidden)
 	default:
-		v.step(table.Visible)
+		v.step(driver.Visible)
 	}
 }
 
@@ -94,17 +94,17 @@ func signal(c chan<- struct{}) {
 }
 
 // refusals are the reason and the usual words for each standing that ends a visit.
-var refusals = map[table.Standing][2]string{
-	table.Unknown: {"unknown", "that secret opens no seat here: give a name to take a new one"},
-	table.Moved:   {"moved", "your seat is now played from another page"},
-	table.Removed: {"removed", "the table has voted you out"},
+var refusals = map[driver.Standing][2]string{
+	driver.Unknown: {"unknown", "that secret opens no seat here: give a name to take a new one"},
+	driver.Moved:   {"moved", "your seat is now played from another page"},
+	driver.Removed: {"removed", "the table has voted you out"},
 }
 
 // tell sends what has changed about the page's seat, and reports whether the visit goes on.
-func (v *visit) tell(guest table.Guest) bool {
+func (v *visit) tell(guest driver.Guest) bool {
 	s, told := v.socket, v.told
 	v.told = guest
-	if guest.Standing == table.Seated && told.Standing != table.Seated {
+	if guest.Standing == driver.Seated && told.Standing != driver.Seated {
 		s.limits.remember(v.begin.Commit)
 		if v.begin.Name != "" {
 			s.caller.seats.Reserve()
@@ -114,9 +114,9 @@ func (v *visit) tell(guest table.Guest) bool {
 	}
 	refusal, refused := refusals[guest.Standing]
 	switch {
-	case guest.Standing == table.Spent:
+	case guest.Standing == driver.Spent:
 		s.send(note{Type: "spent"})
-	case guest.Standing == table.Unknown && v.rationed:
+	case guest.Standing == driver.Unknown && v.rationed:
 		s.complain(errors.New("this device has taken too many seats; wait a minute"))
 	case refused:
 		s.refuse(refusal[0], cmp.Or(guest.Why, refusal[1]))

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/seats"
@@ -114,7 +115,7 @@ func (o order) intent(v engine.View) (intent table.Intent, err error) {
 	case "", doLeave:
 		return intent, o.err
 	case doLab:
-		return table.Intent{Lab: &table.Lab{Delay: o.delay, Loss: o.Loss, Cut: o.Cut}}, nil
+		return table.Intent{Lab: &driver.Faults{Delay: o.delay, Loss: o.Loss, Cut: o.Cut}}, nil
 	case "ready":
 		a.Verb = engine.DoRematch
 	case doWeb:

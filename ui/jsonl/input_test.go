@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/model"
@@ -69,8 +70,8 @@ func TestInputAsPeopleAndWindowsWriteIt(t *testing.T) {
 func TestOrdersWithArguments(t *testing.T) {
 	assert.Equal(t, []decoded{
 		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Target: 1, Delay: 2 * time.Second}}},
-		{intent: table.Intent{Lab: &table.Lab{Delay: 50 * time.Millisecond, Loss: 10, Cut: true}}},
-		{intent: table.Intent{Lab: &table.Lab{}}},
+		{intent: table.Intent{Lab: &driver.Faults{Delay: 50 * time.Millisecond, Loss: 10, Cut: true}}},
+		{intent: table.Intent{Lab: &driver.Faults{}}},
 		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoGuests}}},
 		{intent: table.Intent{Action: &engine.Action{Verb: engine.DoRules, Rules: map[string]string{"snatch": "true", "rounds": "2", "fines": "miss,gift"}}}},
 	}, decodeAll(t, `{"do":"handicap","player":"p2","delay":"2s"}

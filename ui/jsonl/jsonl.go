@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/model"
@@ -42,7 +43,7 @@ type Options struct {
 	// Bot says that a bot plays the seat, so the end of input is not the player leaving.
 	Bot bool
 	// CheckLab says why the session would not take a link's faults.
-	CheckLab func(table.Lab) error
+	CheckLab func(driver.Faults) error
 	// End ends the session.
 	End func() error
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/game"
@@ -191,7 +192,7 @@ func TestTheInspector(t *testing.T) {
 		p.Sees("99 ms")
 
 		p.Types("ddlC")
-		assert.Equal(t, table.Lab{Delay: 100 * time.Millisecond, Loss: 5, Cut: true}, *s.asked()[3].Lab)
+		assert.Equal(t, driver.Faults{Delay: 100 * time.Millisecond, Loss: 5, Cut: true}, *s.asked()[3].Lab)
 		p.Presses(tcell.KeyCtrlN)
 		s.becomes(func(s *table.Snapshot) { s.View.Seats[0].Note = "delay 100ms" })
 		p.Sees("You 0 (delay 100ms)")

@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"sync"
 
-	"lanset/consensus/table"
+	"lanset/consensus/driver"
 )
 
 // Pupil is a whole peer that a class runs for one browser.
@@ -50,8 +50,8 @@ func (h *classHost) admits(password string) bool {
 
 func (*classHost) peers() []string { return nil }
 
-func (h *classHost) enter(ctx context.Context, begin *table.GuestIntent) (*relay, error) {
-	if begin.Step == table.Watch {
+func (h *classHost) enter(ctx context.Context, begin *driver.GuestIntent) (*relay, error) {
+	if begin.Step == driver.Watch {
 		return nil, errors.New("a class has no page for watching: the teacher's screen shows the scores")
 	}
 	pupil, err := h.Admit(ctx, begin.Name, hex.EncodeToString(begin.Secret[:]))
@@ -60,7 +60,7 @@ func (h *classHost) enter(ctx context.Context, begin *table.GuestIntent) (*relay
 	} else if err != nil {
 		return nil, err
 	}
-	begin.Step = table.SitHere
+	begin.Step = driver.SitKnown
 
 	h.mu.Lock()
 	defer h.mu.Unlock()

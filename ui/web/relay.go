@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/guests"
@@ -43,7 +44,7 @@ type classServer struct{ end func(error) }
 func start(listener net.Listener, h *classHost, downloads http.Handler) classServer {
 	s := site(downloads)
 	s.Door, s.Admits, s.Crowd = h.describe, h.admits, 256
-	s.Enter = func(ctx context.Context, begin table.GuestIntent) (guests.Place, error) {
+	s.Enter = func(ctx context.Context, begin driver.GuestIntent) (guests.Place, error) {
 		r, err := h.enter(ctx, &begin)
 		if err != nil {
 			return nil, err
@@ -59,7 +60,7 @@ func start(listener net.Listener, h *classHost, downloads http.Handler) classSer
 // pupilPage is a page at its pupil's own seat.
 type pupilPage struct {
 	*relay
-	begin   table.GuestIntent
+	begin   driver.GuestIntent
 	changed chan struct{}
 	version atomic.Uint64 // a pupil's snapshot also changes with its class
 }
@@ -67,21 +68,21 @@ type pupilPage struct {
 func (p *pupilPage) Changed() <-chan struct{} { return p.changed }
 
 func (p *pupilPage) Do(intent table.Intent) {
-	if intent.Guest.Step == table.Sit {
-		intent.Guest.Step = table.SitHere
+	if intent.Guest.Step == driver.Sit {
+		intent.Guest.Step = driver.SitKnown
 	}
-	if p.session.Do(intent); intent.Guest.Step == table.Leave {
+	if p.session.Do(intent); intent.Guest.Step == driver.Leave {
 		_ = p.leave()
 	}
 }
 
-func (p *pupilPage) ForPage(page int) (table.Snapshot, table.Guest, bool) {
+func (p *pupilPage) ForPage(page int) (table.Snapshot, driver.Guest, bool) {
 	whole := p.session.Snapshot()
 	snapshot, guest, known := whole.ForPage(page)
 	if !known { // between two tables
 		p.Do(table.Intent{Guest: new(p.begin)})
 		snapshot = whole
 	}
-	guest.Standing, guest.Version = table.Watching, p.version.Add(1)
+	guest.Standing, guest.Version = driver.Watching, p.version.Add(1)
 	return snapshot, guest, true
 }

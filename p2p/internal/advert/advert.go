@@ -52,7 +52,7 @@ type Advert struct {
 	Via netip.AddrPort
 
 	// A locked table keeps these to itself.
-	Mode, Phase string
+	Mode, Way, Phase string
 	Seats       int
 }
 
@@ -84,6 +84,9 @@ func (a Advert) Strings() []string {
 	}
 	if a.Gate.Locked {
 		return append(fields, "lock="+code.EncodeToString(a.Gate.Check[:]))
+	}
+	if a.Way != "" {
+		fields = append(fields, "way="+code.EncodeToString([]byte(printable(a.Way, MaxGame))))
 	}
 	return append(fields, "mode="+word(a.Mode), "phase="+word(a.Phase), "seats="+strconv.Itoa(a.Seats))
 }
@@ -125,6 +128,8 @@ func Parse(fields []string) (Advert, error) {
 		binary["lock"] = a.Gate.Check[:]
 	} else {
 		seats, _ := strconv.Atoi(values["seats"]) // only for show
+		way, _ := code.DecodeString(values["way"])
+		a.Way = printable(string(way), MaxGame)
 		a.Mode, a.Phase, a.Seats = word(values["mode"]), word(values["phase"]), min(max(seats, 0), maxSeats)
 	}
 	for key, into := range binary {

@@ -8,6 +8,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	seats "lanset/engine/game"
 	"lanset/ui/internal/keys"
@@ -80,7 +81,7 @@ func inspect(l *shell.Lines, t model.Table) {
 	if t.Lab.Cut {
 		faults += ", CUT OFF"
 	}
-	if t.Lab != (table.Lab{}) {
+	if t.Lab != (driver.Faults{}) {
 		style = l.Warn
 	}
 	l.Say(faults, style)

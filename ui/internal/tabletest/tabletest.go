@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 )
@@ -51,20 +52,24 @@ type Session struct {
 
 // Open opens a table.
 func (l *LAN) Open(player, name string, rules engine.Rules, bots ...engine.Level) *Session {
-	return l.start(player, func(cfg table.Config) (*table.Table, error) { return table.Open(cfg, name, rules, bots) })
+	return l.start(player, func(cfg driver.Config) (*table.Table, error) {
+		return table.Game(table.Options{Rules: rules, Bots: bots}).Open(cfg, name)
+	})
 }
 
 // Join takes a seat at via's table, or watches it.
 func (l *LAN) Join(player string, via *Session, watch bool) *Session {
 	id := via.Snapshot().Link.ID
-	return l.start(player, func(cfg table.Config) (*table.Table, error) { return table.Join(cfg, id, via.key, watch) })
+	return l.start(player, func(cfg driver.Config) (*table.Table, error) {
+		return table.Game(table.Options{}).Join(cfg, id, via.key, watch)
+	})
 }
 
-func (l *LAN) start(player string, begin func(table.Config) (*table.Table, error)) *Session {
+func (l *LAN) start(player string, begin func(driver.Config) (*table.Table, error)) *Session {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	secret := sha256.Sum256(fmt.Append(nil, l.seed, len(l.sessions)))
-	t, err := begin(table.Config{Name: player, Secret: secret, Disk: &disk{}})
+	t, err := begin(driver.Config{Name: player, Secret: secret, Disk: &disk{}})
 	require.NoError(l.t, err)
 	stop := make(chan struct{})
 	s := &Session{
