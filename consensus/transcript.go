@@ -27,7 +27,7 @@ func transcriptLine(protocol int) []byte {
 
 // Transcript writes all that the closed epochs prove. It holds no secret.
 func (r *Replica) Transcript(w io.Writer, saved time.Time) error {
-	tail, _, err := r.TranscriptAfter(Mark{}, saved)
+	tail, err := r.TranscriptAfter(Mark{}, saved)
 	if err == nil {
 		_, err = w.Write(tail.Data)
 	}
@@ -46,14 +46,15 @@ type Mark struct {
 type Tail struct {
 	At   int64
 	Data []byte
+	Mark Mark // of the transcript with this end
 }
 
 // TranscriptAfter returns what to write over the end of a saved transcript to bring it up
-// to date, and the mark that it then has. The work is that of the new epochs alone.
-func (r *Replica) TranscriptAfter(mark Mark, saved time.Time) (Tail, Mark, error) {
+// to date. The work is that of the new epochs alone.
+func (r *Replica) TranscriptAfter(mark Mark, saved time.Time) (Tail, error) {
 	l := r.ledger
 	if l.Epoch == 0 {
-		return Tail{}, mark, errors.New("nothing has been decided at this table yet")
+		return Tail{}, errors.New("nothing has been decided at this table yet")
 	}
 	var data []byte
 	if mark.protocol != l.Protocol {
@@ -63,7 +64,7 @@ func (r *Replica) TranscriptAfter(mark Mark, saved time.Time) (Tail, Mark, error
 	for number := mark.epochs; number < l.Epoch; number++ {
 		log, decision, err := r.archive.Load(number)
 		if err != nil {
-			return Tail{}, Mark{}, err
+			return Tail{}, err
 		}
 		for _, e := range log.Ordered() {
 			data = append(data, e.Encoded...)
@@ -74,7 +75,7 @@ func (r *Replica) TranscriptAfter(mark Mark, saved time.Time) (Tail, Mark, error
 	digest.Write(data)
 	signature := wire.Signature{Keeper: r.key, Saved: saved.Unix(), Digest: wire.Hash(digest.Sum(nil))}
 	next := Mark{l.Protocol, l.Epoch, mark.size + int64(len(data)), digest}
-	return Tail{mark.size, append(data, wire.Sign(&signature, l.ID, r.private).Encode()...)}, next, nil
+	return Tail{mark.size, append(data, wire.Sign(&signature, l.ID, r.private).Encode()...), next}, nil
 }
 
 // Verify checks a transcript offline, by playing it: every signature, chain,

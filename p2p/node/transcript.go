@@ -1,8 +1,9 @@
 package node
 
 import (
-	"io"
 	"time"
+
+	"lanset/consensus"
 )
 
 // retrySave is how often a transcript that would not save is tried again.
@@ -44,6 +45,7 @@ func (l *loop) mayRetrySave(now time.Duration) bool {
 }
 
 func (l *loop) saveTranscript() {
-	write := func(w io.Writer) error { return l.replica.Transcript(w, time.Now()) }
-	l.transcript.path, l.transcript.err = l.slot.SaveTranscript(write)
+	l.transcript.path, l.transcript.err = l.slot.SaveTranscript(func(mark consensus.Mark) (consensus.Tail, error) {
+		return l.replica.TranscriptAfter(mark, time.Now())
+	})
 }

@@ -4,12 +4,10 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,8 +17,6 @@ import (
 	"unicode"
 
 	"github.com/gofrs/flock"
-
-	"lanset/internal/atomicfile"
 )
 
 const (
@@ -42,6 +38,8 @@ type Slot struct {
 	Entry
 	Journal *os.File
 	lock    *flock.Flock
+
+	transcript, spare written
 }
 
 // Entry names a session in a data folder.
@@ -196,6 +194,7 @@ func (s *Slot) Close() {
 	if s.Journal != nil {
 		s.Journal.Close() // whatever mattered has been synced
 	}
+	os.Remove(s.sparePath())
 	_ = s.lock.Unlock() // the system does it at exit anyway
 }
 
@@ -210,22 +209,6 @@ func (s *Slot) Remove() {
 	}
 	s.Close()
 	os.Remove(s.path(lockExt))
-}
-
-// SaveTranscript replaces this session's transcript, and returns its path.
-func (s *Slot) SaveTranscript(write func(io.Writer) error) (string, error) {
-	dir := filepath.Join(s.dir, gamesDir)
-	path := filepath.Join(dir, s.name+transcriptExt)
-	var data bytes.Buffer
-	err := cmp.Or(write(&data), os.MkdirAll(dir, 0o700))
-	if err == nil {
-		err = atomicfile.Write(path, data.Bytes())
-	}
-	if err != nil {
-		return "", fmt.Errorf("cannot save the transcript in %s: %w", dir, reason(err))
-	}
-	syncDir(dir) // the journal may be removed next
-	return path, nil
 }
 
 // syncDir makes a new name durable, on the systems that allow it.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"io"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -90,12 +89,6 @@ func TestUnwritableFolderFallsBack(t *testing.T) {
 
 func TestFailedSaveKeepsTheLastTranscript(t *testing.T) {
 	slot := started(t, t.TempDir())
-	write := func(text string, result error) func(io.Writer) error {
-		return func(w io.Writer) error {
-			_, err := io.WriteString(w, text)
-			return errors.Join(err, result)
-		}
-	}
 	path, err := slot.SaveTranscript(write("first", nil))
 	require.NoError(t, err)
 	_, err = slot.SaveTranscript(write("sec", errors.New("disk full")))
@@ -138,7 +131,7 @@ func TestHugeFilesAreRefused(t *testing.T) {
 func TestSavingOutlastsAReader(t *testing.T) {
 	slot := started(t, t.TempDir())
 	save := func(text string) string {
-		path, err := slot.SaveTranscript(func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
+		path, err := slot.SaveTranscript(write(text, nil))
 		require.NoError(t, err)
 		return path
 	}
