@@ -18,118 +18,80 @@ import (
 // claimSize is about that of one of lanset's signed events.
 const claimSize = 200
 
-func baseline(role string, args []string) error {
-	own, first := args[0], args[1]
+func baseline(role, own, first string) {
+	var send func(claim []byte)
 	switch {
 	case role == "gossip":
-		return gossip(own, first)
-	case role == "floor":
-		return runFloor(own, first, args[2])
+		send = gossip(own, first)
 	case own == first:
-		return centralHost(own)
+		send = centralHost(own)
+	default:
+		conn := must(net.Dial("tcp", first+":7000"))
+		go eachMessage(conn, func([]byte) { printVerdict() })
+		send = func(claim []byte) { must(conn.Write(claim)) }
 	}
-	return client(first)
-}
-
-func listening()    { fmt.Println(`{"type":"listening","addr":"ready"}`) }
-func printVerdict() { fmt.Println(`{"type":"verdict"}`) }
-
-func eachClaim(send func(claim []byte)) error {
-	listening()
-	lines := bufio.NewScanner(os.Stdin)
-	for lines.Scan() {
+	fmt.Println(`{"type":"listening","addr":"ready"}`)
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		claim := make([]byte, claimSize)
 		rand.Read(claim)
 		send(claim)
 	}
-	return lines.Err()
 }
 
+func printVerdict() { fmt.Println(`{"type":"verdict"}`) }
+
 func eachMessage(conn net.Conn, handle func([]byte)) {
-	message := make([]byte, claimSize)
-	for {
+	for message := make([]byte, claimSize); ; handle(message) {
 		if _, err := io.ReadFull(conn, message); err != nil {
 			return
 		}
-		handle(message)
 	}
 }
 
 // centralHost answers every claim to everyone, over TCP.
-func centralHost(addr string) error {
-	listener, err := net.Listen("tcp", addr+":7000")
-	if err != nil {
-		return err
-	}
+func centralHost(addr string) func(claim []byte) {
+	listener := must(net.Listen("tcp", addr+":7000"))
 	var mu sync.Mutex
-	var clients []net.Conn
+	var clients []io.Writer
 	judge := func(claim []byte) {
 		mu.Lock()
 		defer mu.Unlock()
-		for _, conn := range clients {
-			_, _ = conn.Write(claim) // a client that is gone shows as a missing verdict
-		}
+		must(io.MultiWriter(clients...).Write(claim))
 		printVerdict()
 	}
 	go func() {
 		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
+			conn := must(listener.Accept())
 			mu.Lock()
 			clients = append(clients, conn)
 			mu.Unlock()
 			go eachMessage(conn, judge)
 		}
 	}()
-	return eachClaim(judge)
-}
-
-func client(host string) error {
-	conn, err := net.Dial("tcp", host+":7000")
-	if err != nil {
-		return err
-	}
-	go eachMessage(conn, func([]byte) { printVerdict() })
-	return eachClaim(func(claim []byte) { _, _ = conn.Write(claim) })
+	return judge
 }
 
 // gossip is memberlist with its LAN defaults. Each node passes on what is new to it.
-func gossip(own, first string) error {
-	g := &gossiper{seen: map[string]bool{}}
-	config := memberlist.DefaultLANConfig()
+func gossip(own, first string) func(claim []byte) {
+	g, config := &gossiper{}, memberlist.DefaultLANConfig()
+	g.NumNodes, g.RetransmitMult = func() int { return tableSize }, config.RetransmitMult
 	config.Name, config.BindAddr, config.AdvertiseAddr, config.Delegate, config.LogOutput = own, own, own, g, io.Discard
-	g.queue = &memberlist.TransmitLimitedQueue{NumNodes: func() int { return tableSize }, RetransmitMult: config.RetransmitMult}
-	list, err := memberlist.Create(config)
-	if err != nil {
-		return err
-	}
-	if _, err := list.Join([]string{first}); err != nil {
-		return err
-	}
-	return eachClaim(g.NotifyMsg)
+	must(must(memberlist.Create(config)).Join([]string{first}))
+	return g.NotifyMsg
 }
 
 type gossiper struct {
-	mu    sync.Mutex
-	seen  map[string]bool
-	queue *memberlist.TransmitLimitedQueue
+	memberlist.TransmitLimitedQueue
+	seen sync.Map
 }
 
 func (g *gossiper) NotifyMsg(message []byte) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if text := string(message); !g.seen[text] {
-		g.seen[text] = true
-		g.queue.QueueBroadcast(rumour(text))
+	if _, seen := g.seen.LoadOrStore(string(message), true); !seen {
+		g.QueueBroadcast(rumour(message))
 		printVerdict()
 	}
 }
 
-func (g *gossiper) GetBroadcasts(overhead, limit int) [][]byte {
-	return g.queue.GetBroadcasts(overhead, limit)
-}
 func (*gossiper) NodeMeta(int) []byte           { return nil }
 func (*gossiper) LocalState(bool) []byte        { return nil }
 func (*gossiper) MergeRemoteState([]byte, bool) {}
@@ -137,6 +99,5 @@ func (*gossiper) MergeRemoteState([]byte, bool) {}
 type rumour string
 
 func (r rumour) Message() []byte                     { return []byte(r) }
-func (r rumour) Name() string                        { return string(r) }
 func (rumour) Invalidates(memberlist.Broadcast) bool { return false }
 func (rumour) Finished()                             {}

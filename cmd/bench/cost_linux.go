@@ -1,143 +1,79 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"os"
 	"time"
 )
 
-// growth plays a whole round at each size of table, with no delay.
-func (b *bench) growth() error {
-	for _, peers := range []int{2, 4, 8, 16, 32} {
-		t, err := b.seat(peers, 0, "--auto-deal", "0s")
-		if err != nil {
-			return err
-		}
-		timings, err := t.play(math.MaxInt, rest)
-		remark := t.anyoneAway()
-		t.close()
-		if err != nil {
-			return err
-		}
-		var packets []int64
-		var cards []time.Duration
-		for _, c := range timings {
-			if c.dealt {
-				packets, cards = append(packets, c.packets), append(cards, c.cards)
-			}
-		}
-		fmt.Printf("%2d processes finished a round, %s; a claim with its deal: median %d packets (most %d), %s\n",
-			peers, remark, percentile(packets, 50), percentile(packets, 100), ms(percentile(cards, 50)))
-	}
-	return nil
-}
-
 // idle watches a table at which nobody finds anything.
-func (b *bench) idle() error {
+func idle(b *bench) {
 	const period = 30 * time.Second
-	t, err := b.seat(tableSize, 0, "--auto-deal", "off")
-	if err != nil {
-		return err
-	}
+	t := b.seat(tableSize, 0, "--auto-deal", "off")
 	defer t.close()
-	if err := t.peers[0].say(start); err != nil {
-		return err
-	}
+	t.peers[0].say(start)
 	time.Sleep(5 * time.Second)
-	cpu, sent := make([]time.Duration, tableSize), make([]int64, tableSize)
+	var before []time.Duration
 	for i, p := range t.peers {
-		if cpu[i], _, err = p.usage(); err != nil {
-			return err
-		}
-		sent[i] = t.hosts[i].sent.Load()
+		before = append(before, p.cpu())
+		t.hosts[i].sent.Store(0)
 	}
 	time.Sleep(period)
-	resident := make([]int64, tableSize)
+	var cpu, sent, resident float64
 	for i, p := range t.peers {
-		var now time.Duration
-		if now, resident[i], err = p.usage(); err != nil {
-			return err
-		}
-		cpu[i], sent[i] = now-cpu[i], t.hosts[i].sent.Load()-sent[i]
+		cpu, sent = max(cpu, (p.cpu()-before[i]).Seconds()), max(sent, float64(t.hosts[i].sent.Load()))
+		resident = max(resident, p.resident())
 	}
-	fmt.Printf("the busiest of %d idle peers over %v: %.2f%% of a core, sends %.2f kB/s, %.1f MB resident\n", tableSize, period,
-		100*float64(percentile(cpu, 100))/float64(period), float64(percentile(sent, 100))/period.Seconds()/1e3, float64(percentile(resident, 100))/1e6)
-	return nil
+	fmt.Printf("the busiest of %d idle peers: %.2f%% of a core, sends %.0f bytes a second, %.1f MB resident\n",
+		tableSize, 100*cpu/period.Seconds(), sent/period.Seconds(), resident)
 }
 
-// rounds compares the end of a long game with that of a short one.
-func (b *bench) rounds() error {
-	for _, rounds := range []int{10, 100} {
-		if err := b.longGame(rounds); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (b *bench) longGame(rounds int) error {
-	t, err := b.seat(4, 0, "--auto-deal", "0s", "--rounds", fmt.Sprint(rounds))
-	if err != nil {
-		return err
-	}
+// evening has four peers play 200 games, and follows one peer's costs over ten at a time.
+// Then one more joins, and all leave at once.
+func evening(b *bench) {
+	t := b.seat(4, 0, "--auto-deal", "0s")
 	defer t.close()
 	p := t.peers[0]
-	// playUntil returns the CPU time of one peer for each claim on the way.
-	playUntil := func(round int) (perClaim time.Duration, resident int64, err error) {
-		before, _, err := p.usage()
-		claims := 0
-		for more := true; more && err == nil && t.round() < round; claims++ {
-			_, more, err = t.claim(claims, 10*time.Millisecond)
+	p.say(start)
+	for games := 10; games <= 200; games += 10 {
+		cpu, written, claims := p.cpu(), p.written(), 0
+		for range 10 {
+			claims += t.playGame()
 		}
-		if round > rounds {
-			return 0, 0, err
-		}
-		after, resident, usageErr := p.usage()
-		return (after - before) / time.Duration(max(claims, 1)), resident, errors.Join(err, usageErr)
+		fmt.Printf("game %3d: %v of CPU for a claim, %.1f MB resident; wrote %.1f MB, and %.0f MB in all\n",
+			games, (p.cpu()-cpu)/time.Duration(claims), p.resident(), p.written()-written, p.written())
 	}
-	if err := p.say(start); err != nil {
-		return err
-	}
-	if _, _, err := playUntil(rounds - 5); err != nil {
-		return err
-	}
-	perClaim, resident, err := playUntil(rounds)
-	if err != nil {
-		return err
-	}
-
 	began := time.Now()
-	late, err := t.add(b.lanset("join", p.addr))
-	if err != nil {
-		return err
-	}
-	if err := t.wait("the latecomer is seated", func() bool { return len(late.state.Players) == len(t.peers) }); err != nil {
-		return err
-	}
-	joined := time.Since(began)
+	late := t.add(b.lanset("join", p.addr))
+	var saved string
+	t.wait("the latecomer is seated", func() bool {
+		saved = p.saved
+		return len(late.state.Players) == len(t.peers)
+	})
+	fmt.Println("joining takes", time.Since(began))
 
-	if _, _, err := playUntil(rounds + 1); err != nil {
-		return err
-	}
-	if err := t.wait("the transcript is saved", func() bool { return p.saved != "" }); err != nil {
-		return err
-	}
 	began = time.Now()
-	err = command(b.program, "verify", p.saved)
-	verified := time.Since(began)
-	file, statErr := os.Stat(p.saved)
-	if err := errors.Join(err, statErr); err != nil {
-		return err
+	for _, p := range t.peers {
+		p.say(`{"do":"leave"}`)
 	}
-	fmt.Printf("%3d rounds of 4 peers: a claim costs a peer %.2f ms of CPU, %.1f MB resident; transcript %d kB, join %s, verify %s\n",
-		rounds, perClaim.Seconds()*1e3, float64(resident)/1e6, file.Size()/1e3, ms(joined), ms(verified))
-	return nil
+	fmt.Println("all leaving takes", t.last("left", began, func(p *peer) time.Time { return p.endedAt }))
+
+	began = time.Now()
+	command(b.program, "verify", saved)
+	fmt.Println("verify takes", time.Since(began), "for", must(os.Stat(saved)).Size(), "bytes")
 }
 
-func (t *table) round() int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.peers[0].state.Round
+// playGame takes every set of a game, and starts the next.
+func (t *table) playGame() (claims int) {
+	for set, state := t.nextSet(); state.Phase != "over"; set, state = t.nextSet() {
+		began := time.Now()
+		t.peers[claims%len(t.peers)].claim(set)
+		t.last("the next board", began, func(p *peer) time.Time { return p.boardAt })
+		claims++
+	}
+	for _, p := range t.peers {
+		p.say(`{"do":"rematch"}`)
+	}
+	t.waitForAll("play again", func(p *peer) bool { return p.state.Phase == "playing" })
+	return claims
 }

@@ -6,27 +6,17 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"lanset/consensus/sim"
 )
 
 // macSync is how long a Mac takes to sync a file to its disk.
 const macSync = 19 * time.Millisecond
 
 // disk times claims among four peers whose every sync takes as long as a Mac's.
-func (b *bench) disk() error {
-	b.sync = macSync
-	defer func() { b.sync = 0 }()
-	t, err := b.seat(4, 0, endless...)
-	if err != nil {
-		return err
-	}
-	defer t.close()
-	timings, err := t.play(40, rest)
-	if err != nil {
-		return err
-	}
-	verdicts, cards, _ := split(timings)
-	fmt.Printf("4 peers, each sync %v longer: median verdict %s, new cards %s\n", macSync, ms(percentile(verdicts, 50)), ms(percentile(cards, 50)))
-	return nil
+func disk(b *bench) {
+	slow := &bench{dir: b.folder(), program: b.program, sync: macSync}
+	slow.timeClaims(4, 0, sim.WiFi{Name: "a slow disk"}, 40, rest)
 }
 
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
@@ -52,7 +42,8 @@ func slowSyncs(delay time.Duration) error {
 		{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW},
 	}
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, uintptr(unsafe.Pointer(&program)))
+	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
+		unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, uintptr(unsafe.Pointer(&program)))
 	if errno != 0 {
 		return fmt.Errorf("slowing the disk with seccomp: %w", errno)
 	}
@@ -64,10 +55,12 @@ func slowSyncs(delay time.Duration) error {
 				return // the processes have ended
 			}
 			var call notification
-			if _, _, errno := unix.Syscall(unix.SYS_IOCTL, fd, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno == 0 {
+			_, _, errno := unix.Syscall(unix.SYS_IOCTL, fd, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call)))
+			if errno == 0 {
 				time.Sleep(delay)
 				answer := response{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-				_, _, _ = unix.Syscall(unix.SYS_IOCTL, fd, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer))) // the caller may have died
+				// The caller may have died.
+				_, _, _ = unix.Syscall(unix.SYS_IOCTL, fd, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
 			}
 		}
 	}()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -17,42 +16,31 @@ import (
 
 // guests measures what thirty pages cost their peer, at a table far brisker than
 // people are: three of them go for a set every second. It then times a party.
-func (b *bench) guests() error {
+func guests(b *bench) {
 	const rivals, period = 3, 30 * time.Second
-	return errors.Join(b.withPages(30, func(t *table, pages []*page, alone int64) error {
+	b.withPages(30, func(t *table, pages []*page, alone float64) {
 		p := t.peers[0]
-		before, _, err := p.usage()
-		began, wins := time.Now(), 0
-		for ; err == nil && time.Since(began) < period; wins++ {
+		before, began, wins := p.cpu(), time.Now(), 0
+		for ; time.Since(began) < period; wins++ {
 			time.Sleep(time.Second)
-			var set []string
-			err = t.wait("a set is on the board", func() bool {
-				set = findSet(p.state.Board)
-				return set != nil && len(t.wins) == wins
-			})
+			t.wait("the last set is taken", func() bool { return len(t.wins) == wins })
+			set, _ := t.nextSet()
 			for i := range rivals {
 				pages[(wins+i*7)%len(pages)].claim(set)
 			}
 		}
-		after, resident, usageErr := p.usage()
 		fmt.Printf("a peer with 30 guests, who took %d sets in %v: %.1f%% of a core, %.1f MB resident, %.1f MB for them\n",
-			wins, period, 100*float64(after-before)/float64(time.Since(began)), float64(resident)/1e6,
-			float64(resident-alone)/1e6)
-		return errors.Join(err, usageErr)
-	}, "--auto-deal", "0s", "--rounds", "10"), b.withPages(31, party, "--mode", "party", "--board-time", "5s"))
+			wins, period, 100*float64(p.cpu()-before)/float64(time.Since(began)), p.resident(), p.resident()-alone)
+	}, "--auto-deal", "0s", "--rounds", "10")
+	b.withPages(31, party, "--mode", "party", "--board-time", "5s")
 }
 
 // party has every guest claim within a second, on each of three boards, and times their verdicts.
-func party(t *table, pages []*page, _ int64) error {
+func party(t *table, pages []*page, _ float64) {
 	var times []time.Duration
-	for board, p := 1, t.peers[0]; board <= 3; board++ {
-		var set []string
-		if err := t.wait("a board is dealt", func() bool {
-			set = findSet(p.state.Board)
-			return p.state.Round == board && p.state.Phase == "playing"
-		}); err != nil {
-			return err
-		}
+	for board := 1; board <= 3; board++ {
+		t.waitForAll("have the board", func(p *peer) bool { return p.state.Round == board })
+		set, _ := t.nextSet()
 		for _, guest := range pages {
 			time.Sleep(time.Second / 32)
 			guest.claim(set)
@@ -61,36 +49,26 @@ func party(t *table, pages []*page, _ int64) error {
 			select {
 			case took := <-guest.verdicts:
 				times = append(times, took)
-			case <-time.After(patience):
-				return errors.New("a guest saw no verdict")
+			case <-time.After(t.patience):
+				panic("a guest saw no verdict")
 			}
 		}
 	}
-	printTimes("a party of 31, to the verdict", times, "slowest "+ms(percentile(times, 100)))
-	return nil
+	printTimes("a party of 31, to the verdict", times)
 }
 
 // withPages starts a game of one peer and its guests. alone is the peer's memory before they came.
-func (b *bench) withPages(count int, play func(t *table, pages []*page, alone int64) error, rules ...string) error {
-	t, err := b.seat(1, 0, append(rules, "--web")...)
-	if err != nil {
-		return err
-	}
-	defer t.close() // which ends the pages
-	p, pages := t.peers[0], make([]*page, count)
+func (b *bench) withPages(count int, play func(t *table, pages []*page, alone float64), rules ...string) {
+	t := b.seat(1, 0, append(rules, "--web")...)
+	defer t.close()         // which ends the pages
 	time.Sleep(time.Second) // for its port to open
-	_, alone, err := p.usage()
-	for i := 0; i < count && err == nil; i++ {
-		pages[i], err = openPage(t.hosts[0], fmt.Sprint("g", i))
+	alone, pages := t.peers[0].resident(), make([]*page, count)
+	for i := range pages {
+		pages[i] = must(openPage(t.hosts[0], fmt.Sprint("g", i)))
 	}
-	if err != nil {
-		return err
-	}
-	seated := t.wait("all are seated", func() bool { return len(p.state.Players) == count+1 })
-	if err := errors.Join(seated, p.say(start)); err != nil {
-		return err
-	}
-	return play(t, pages, alone)
+	t.waitForAll("are seated", func(p *peer) bool { return len(p.state.Players) == count+1 })
+	t.peers[0].say(start)
+	play(t, pages, alone)
 }
 
 // page answers on a sealed socket as the real one does.

@@ -2,12 +2,13 @@ package main
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -49,20 +50,18 @@ type frame struct {
 // maxFrames may be on their way at once.
 const maxFrames = 1 << 16
 
-func newLAN(hosts int, roundTrip time.Duration) (*lan, error) {
+func newLAN(hosts int, roundTrip time.Duration) *lan {
 	l := &lan{delay: roundTrip / 2, began: time.Now()}
-	l.lose(0)
+	l.use(sim.WiFi{})
 	for i := range hosts {
-		h := &host{addr: fmt.Sprintf("10.99.0.%d", i+1), tap: -1, calls: make(chan func())}
+		h := &host{addr: address(i), calls: make(chan func())}
 		l.hosts = append(l.hosts, h)
 		go h.serve()
-		if err := h.do(func() error { return h.plugIn(i, hosts) }); err != nil {
-			l.close()
-			return nil, err
-		}
+		check(h.do(func() error { return unix.Unshare(unix.CLONE_NEWNET) }))
+		h.plugIn(i, hosts)
 	}
 	l.running.Go(l.run)
-	return l, nil
+	return l
 }
 
 func (h *host) serve() {
@@ -83,57 +82,44 @@ func (h *host) do(call func() error) error {
 	return <-done
 }
 
-func mac(index int) string { return fmt.Sprintf("02:00:00:00:00:%02x", index) }
+func address(index int) string { return fmt.Sprint("10.99.0.", index+1) }
+func mac(index int) string     { return fmt.Sprintf("02:00:00:00:00:%02x", index) }
 
-func (h *host) plugIn(index, hosts int) error {
-	if err := unix.Unshare(unix.CLONE_NEWNET); err != nil {
-		return fmt.Errorf("making a network namespace: %w", err)
-	}
-	fd, err := unix.Open("/dev/net/tun", unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return fmt.Errorf("opening /dev/net/tun: %w", err)
-	}
-	request, err := unix.NewIfreq("eth0")
-	if err != nil {
-		return err
-	}
+func (h *host) plugIn(index, hosts int) {
+	// The device belongs to the namespace in which this is opened.
+	check(h.do(func() (err error) {
+		h.tap, err = unix.Open("/dev/net/tun", unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+		return os.NewSyscallError("opening /dev/net/tun", err)
+	}))
+	request := must(unix.NewIfreq("eth0"))
 	request.SetUint16(unix.IFF_TAP | unix.IFF_NO_PI)
-	if err := unix.IoctlIfreq(fd, unix.TUNSETIFF, request); err != nil {
-		return fmt.Errorf("making a tap device: %w", err)
-	}
-	h.tap = fd
+	check(unix.IoctlIfreq(h.tap, unix.TUNSETIFF, request))
 
-	// Static neighbours keep ARP out of the figures.
-	script := fmt.Sprintf("link set lo up\nlink set eth0 address %s addrgenmode none txqueuelen 4096\nlink set eth0 up\naddr add %s/24 dev eth0\n", mac(index), h.addr)
-	for other := range hosts {
-		script += fmt.Sprintf("neigh add 10.99.0.%d lladdr %s dev eth0\n", other+1, mac(other))
+	script := fmt.Sprintf(`link set lo up
+link set eth0 address %s addrgenmode none txqueuelen 4096
+link set eth0 up
+addr add %s/24 dev eth0
+`, mac(index), h.addr)
+	for other := range hosts { // static neighbours keep ARP out of the figures
+		script += fmt.Sprintf("neigh add %s lladdr %s dev eth0\n", address(other), mac(other))
 	}
 	cmd := exec.Command("ip", "-batch", "-")
-	cmd.Stdin = bytes.NewBufferString(script)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("ip: %w: %s", err, out)
-	}
-	return nil
+	cmd.Stdin, cmd.Stderr = strings.NewReader(script), os.Stderr
+	check(h.do(cmd.Run))
 }
 
-func (h *host) start(cmd *exec.Cmd) error {
-	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = &unix.SysProcAttr{}
-	}
+func (h *host) start(cmd *exec.Cmd) {
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &unix.SysProcAttr{})
 	cmd.SysProcAttr.Pdeathsig = unix.SIGKILL
-	err := h.do(cmd.Start)
-	if err == nil {
-		h.procs = append(h.procs, cmd)
-	}
-	return err
+	check(h.do(cmd.Start))
+	h.procs = append(h.procs, cmd)
 }
 
 // stop ends the processes that were started on a host.
 func (h *host) stop() {
 	for _, cmd := range h.procs {
-		if err := cmd.Process.Kill(); err == nil || errors.Is(err, os.ErrProcessDone) {
-			_ = cmd.Wait() // it reports the kill
-		}
+		_ = cmd.Process.Kill() // it may have ended
+		_ = cmd.Wait()         // it reports the kill
 	}
 	h.procs = nil
 }
@@ -169,7 +155,7 @@ func (l *lan) run() {
 	}
 }
 
-func (l *lan) lose(percent int64) { l.air.Store(sim.NewAir(sim.WiFi{Loss: float64(percent) / 100}, 1)) }
+func (l *lan) use(link sim.WiFi) { l.air.Store(sim.NewAir(link, 1)) }
 
 func (l *lan) forward(from int, data []byte) {
 	l.packets.Add(1)

@@ -1,9 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"time"
+
+	"lanset/consensus/sim"
 )
 
 const (
@@ -13,119 +14,82 @@ const (
 	start     = `{"do":"start"}`
 )
 
-var endless = []string{"--rounds", "100", "--auto-deal", "0s"}
+var (
+	endless = []string{"--rounds", "100", "--auto-deal", "0s"}
+	// links are those on which lanset is compared with servers.
+	links = []sim.WiFi{{Name: "no loss"}, {Name: "10% loss", Loss: 0.1}}
+)
 
-func (b *bench) latency() error { return b.compare(0, 100) }
-func (b *bench) loss() error    { return b.compare(10, 200) }
-
-// pair times a verdict with no queue for the CPU, on a machine of two cores.
-func (b *bench) pair() error {
-	t, err := b.seat(2, roundTrip, endless...)
-	if err != nil {
-		return err
+// latency times claims among eight peers.
+func latency(b *bench) {
+	for _, link := range links {
+		b.timeClaims(tableSize, roundTrip, link, 100, rest)
 	}
+}
+
+// crowd times claims among 32 peers who share one slow channel.
+func crowd(b *bench) {
+	b.timeClaims(32, wifiTrip, sim.WiFi{Name: "1,000 packets a second", Rate: 1000}, 20, reaction)
+}
+
+// growth counts the packets for a claim at each size of table.
+func growth(b *bench) {
+	for peers := 2; peers <= 32; peers *= 2 {
+		b.timeClaims(peers, 0, links[0], 20, 3*rest)
+	}
+}
+
+// timeClaims has the peers take sets in turn, each after a rest that lets the table go quiet.
+func (b *bench) timeClaims(peers int, roundTrip time.Duration, link sim.WiFi, claims int, rest time.Duration) {
+	fmt.Printf("%d peers, %v round trip, %s\n", peers, roundTrip, link.Name)
+	t := b.seat(peers, roundTrip, endless...)
 	defer t.close()
-	timings, err := t.play(100, rest)
-	if err == nil {
-		verdicts, _, _ := split(timings)
-		printTimes("2 peers, verdict", verdicts, t.anyoneAway())
-	}
-	return err
-}
-
-// compare times claims until the last of eight peers has the verdict.
-func (b *bench) compare(loss int64, claims int) error {
-	fmt.Printf("%d peers, %v round trip, %d%% loss; until the last peer has it\n", tableSize, roundTrip, loss)
-	t, err := b.seat(tableSize, roundTrip, endless...)
-	if err != nil {
-		return err
-	}
-	t.lose(loss)
-	timings, err := t.play(claims, rest)
-	t.close()
-	if err != nil {
-		return err
-	}
-	verdicts, cards, after := split(timings)
-	printTimes("lanset, verdict", verdicts, t.anyoneAway())
-	printTimes("lanset, new cards", cards, "")
-	printTimes("  after the verdict", after, "")
-	bare, err := b.timeBaseline("bare host", loss, claims/2)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("lanset's verdict takes %.2f times the bare host's\n", float64(percentile(verdicts, 50))/float64(bare))
-	if loss == 0 {
-		least, err := b.timeBaseline("floor", loss, claims/2)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("the floor takes %.2f times the bare host's\n", float64(least)/float64(bare))
-	}
-	_, err = b.timeBaseline("gossip", loss, claims/4)
-	return err
-}
-
-// split lists the times to each verdict, to new cards, and from the one to the other.
-func split(timings []timing) (verdicts, cards, after []time.Duration) {
-	for _, c := range timings {
-		if verdicts = append(verdicts, c.verdict); c.dealt {
-			cards, after = append(cards, c.cards), append(after, c.cards-c.verdict)
+	t.peers[0].say(start)
+	t.nextSet()
+	t.use(link)
+	var verdicts, cards []time.Duration
+	var packets []int64
+	for i := range claims {
+		set, state := t.nextSet()
+		time.Sleep(rest)
+		sent, began := t.packets.Load(), time.Now()
+		t.peers[i%peers].claim(set)
+		verdicts = append(verdicts, t.last("the verdict", began, verdictAt))
+		if len(state.Board) == 12 && state.Deck > 0 {
+			cards = append(cards, t.last("new cards", began, func(p *peer) time.Time { return p.boardAt }))
+			packets = append(packets, t.packets.Load()-sent)
 		}
 	}
-	return verdicts, cards, after
+	printTimes("  verdict", verdicts)
+	printTimes("  new cards", cards)
+	fmt.Printf("  packets: median %d, most %d; %d away marks\n",
+		percentile(packets, 50), percentile(packets, 100), t.awayMarks.Load())
 }
 
-// play starts the game and makes some claims, or as many as it lasts.
-func (t *table) play(claims int, rest time.Duration) ([]timing, error) {
-	if err := t.peers[0].say(start); err != nil {
-		return nil, err
+// servers times the baselines as latency does lanset.
+func servers(*bench) {
+	for _, link := range links {
+		timeBaseline("bare host", link)
+		timeBaseline("gossip", link)
 	}
-	var timings []timing
-	for len(timings) < claims {
-		c, more, err := t.claim(len(timings), rest)
-		if err != nil || !more {
-			return timings, err
-		}
-		timings = append(timings, c)
-	}
-	return timings, nil
 }
 
-func (b *bench) timeBaseline(role string, loss int64, claims int) (median time.Duration, err error) {
-	t, err := newTable(tableSize, roundTrip)
-	if err != nil {
-		return 0, err
-	}
+func timeBaseline(role string, link sim.WiFi) {
+	const claims = 40
+	t := newTable(tableSize, roundTrip)
 	defer t.close()
 	for _, h := range t.hosts {
-		if _, err := t.add(self(role, h.addr, t.hosts[0].addr, b.folder())); err != nil {
-			return 0, err
-		}
+		t.add(self(role, h.addr, t.hosts[0].addr))
 	}
 	time.Sleep(2 * time.Second) // for gossip to spread its members
-	t.lose(loss)
+	t.use(link)
+	t.patience = 3 * time.Second
 	var times []time.Duration
 	for i := range claims {
 		time.Sleep(rest)
-		took, err := t.verdict(i, nil, 3*time.Second)
-		if err == nil {
-			times = append(times, took)
-		} else if !errors.Is(err, errTimeout) {
-			return 0, err
-		}
+		began := time.Now()
+		t.peers[i%tableSize].claim(nil)
+		attempt(func() { times = append(times, t.last("the verdict", began, verdictAt)) })
 	}
-	if len(times) == 0 {
-		return 0, fmt.Errorf("no claim reached everyone by %s", role)
-	}
-	printTimes(role, times, fmt.Sprintf("%d more had missed a peer after 3 s", claims-len(times)))
-	return percentile(times, 50), nil
-}
-
-func printTimes(what string, times []time.Duration, remark string) {
-	trips := func(percent int) string {
-		d := percentile(times, percent)
-		return fmt.Sprintf("%9s (%5.2f round trips)", ms(d), float64(d)/float64(roundTrip))
-	}
-	fmt.Printf("%-19s median %s, 95th %s; %d claims; %s\n", what, trips(50), trips(95), len(times), remark)
+	printTimes(role+", "+link.Name, times)
 }

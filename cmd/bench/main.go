@@ -1,21 +1,23 @@
-// Command bench measures lanset beside three baselines, in one run and on the same
-// links: a bare central host, plain memberlist gossip, and peers that only sign and
-// sync. Run it from the root of the repository:
+// Command bench measures lanset. Run it from the root of the repository:
 //
 //	go run ./cmd/bench [part...]
+//
+// If LANSET_BENCH_PROGRAM names another build, such as a release, that is measured
+// too, in the same run and on the same links.
 //
 // It needs Linux, iproute2, user namespaces and /dev/net/tun. Every peer is a real
 // process in a network namespace of its own, so no packet reaches a real network.
 package main
 
 import (
-	"fmt"
+	"log"
 	"os"
 )
 
+// run is replaced on Linux.
+var run = func([]string) { log.Fatal("this needs Linux, for its network namespaces") }
+
 func main() {
-	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	log.SetFlags(0)
+	run(os.Args[1:])
 }

@@ -1,8 +1,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,9 +17,6 @@ import (
 // then as each process of a baseline.
 const roleVariable = "LANSET_BENCH_ROLE"
 
-// programVariable names another build to measure, such as a release.
-const programVariable = "LANSET_BENCH_PROGRAM"
-
 // bench is one run.
 type bench struct {
 	dir     string // for the program and the peers' data
@@ -27,72 +25,93 @@ type bench struct {
 	sync    time.Duration // added to each sync of the peers
 }
 
-type part struct {
-	name    string
-	measure func(*bench) error
+var parts = map[string]func(*bench){
+	"latency":  eachBuild(latency),
+	"servers":  servers,
+	"crowd":    eachBuild(crowd),
+	"wifi":     eachBuild(wifi),
+	"disk":     eachBuild(disk),
+	"growth":   eachBuild(growth),
+	"idle":     eachBuild(idle),
+	"evening":  eachBuild(evening),
+	"start":    eachBuild(startUp),
+	"hands":    eachBuild(hands),
+	"guests":   guests,
+	"browser":  goBench("./cmd/lanset", "BrowserAgainstLaptop", "1x"),
+	"races":    goBench("./consensus/sim", "Races|Repair|Packets", "1x"),
+	"sim":      goBench("./consensus/sim", "SimulatorSpeed", "30x"),
+	"screen":   goBench("./ui/screen", "KeyToScreen", "2000x"),
+	"recovery": goBench("./cmd/lanset", "Recovery", "5x"),
+	"class":    goBench("./cmd/lanset", "ClassSeats", "3x"),
+	"sign":     goBench("./consensus/internal/wire", ".", "1s"),
+	"sealed":   goBench("./consensus/internal/deal", ".", "1s"),
+	"shuffle":  goBench(kyberModule, ".", "1s"),
 }
 
-var parts = []part{
-	{"latency", (*bench).latency},
-	{"pair", (*bench).pair},
-	{"loss", (*bench).loss},
-	{"wifi", (*bench).wifi},
-	{"busy", (*bench).busy},
-	{"disk", (*bench).disk},
-	{"growth", (*bench).growth},
-	{"idle", (*bench).idle},
-	{"rounds", (*bench).rounds},
-	{"start", (*bench).startUp},
-	{"hands", (*bench).hands},
-	{"guests", (*bench).guests},
-	{"browser", goBench("./cmd/lanset", "BrowserAgainstLaptop", "-benchtime=1x")},
-	{"races", goBench("./consensus/sim", "Races")},
-	{"wifi-sim", goBench("./consensus/sim", "WiFi|Packets")},
-	{"repair", goBench("./consensus/sim", "Repair")},
-	{"sim", goBench("./consensus/sim", "SimulatorSpeed", "-cpu=1", "-benchtime=30x")},
-	{"screen", goBench("./ui", "KeyToScreen", "-benchtime=2000x")},
-	{"recovery", goBench("./cmd/lanset", "Recovery", "-benchtime=5x")},
-	{"class", goBench("./cmd/lanset", "ClassSeats", "-benchtime=3x")},
-	{"sealed", goBench("./consensus/internal/deal", ".")},
-	{"shuffle", goBench("./consensus/internal/sealed/compare", ".")},
-}
+const kyberModule = "consensus/internal/sealed/compare"
 
-func run(args []string) error {
-	switch role := os.Getenv(roleVariable); role {
-	case "":
-		return reenter(args)
-	case "inside":
-		return measure(args)
-	default:
-		return baseline(role, args)
+func init() {
+	run = func(args []string) {
+		ok := true
+		switch role := os.Getenv(roleVariable); role {
+		case "":
+			ok = attempt(func() { reenter(args) })
+		case "inside":
+			ok = measure(args)
+		default:
+			baseline(role, args[0], args[1])
+		}
+		if !ok {
+			os.Exit(1)
+		}
 	}
+}
+
+// check ends a measure that cannot go on. The others still run: see attempt.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// attempt reports whether a measure came to its end, and prints why not.
+func attempt(measure func()) (ok bool) {
+	defer func() {
+		if !ok {
+			fmt.Println("failed:", recover())
+		}
+	}()
+	measure()
+	return true
 }
 
 // reenter runs the program again where it is root, and has no network at all.
-func reenter(args []string) error {
-	for _, arg := range args {
-		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == arg }) {
-			var names []string
-			for _, p := range parts {
-				names = append(names, p.name)
-			}
-			return fmt.Errorf("there is no part %q: choose from %s", arg, strings.Join(names, ", "))
+func reenter(names []string) {
+	all := slices.Sorted(maps.Keys(parts))
+	for _, name := range names {
+		if parts[name] == nil {
+			log.Fatalf("there is no part %q: choose from %s", name, strings.Join(all, ", "))
 		}
+	}
+	if len(names) == 0 {
+		names = all
 	}
 	// Modules can only be fetched from out here.
-	for _, dir := range []string{".", "consensus/internal/sealed/compare"} {
-		if out, err := exec.Command("go", "-C", dir, "mod", "download").CombinedOutput(); err != nil {
-			return fmt.Errorf("run this from the root of the repository: %s", out)
-		}
-	}
-	cmd := self("inside", args...)
+	command("go", "-C", kyberModule, "mod", "download")
+	command("go", "mod", "download")
+	cmd := self("inside", names...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
-	return cmd.Run()
+	check(cmd.Run())
 }
 
 func self(role string, args ...string) *exec.Cmd {
@@ -101,70 +120,44 @@ func self(role string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func measure(names []string) error {
+func measure(names []string) bool {
 	// Not the temporary folder, which may be in memory, where a sync costs nothing.
-	dir, err := os.MkdirTemp(".", ".bench")
-	if err != nil {
-		return err
-	}
+	dir := must(filepath.Abs(must(os.MkdirTemp(".", ".bench"))))
 	defer os.RemoveAll(dir)
-	if dir, err = filepath.Abs(dir); err != nil {
-		return err
+	b, ok := &bench{dir: dir, program: filepath.Join(dir, "lanset")}, true
+	command("go", "build", "-o", b.program, "./cmd/lanset")
+	command("ip", "link", "set", "lo", "up")
+	for _, name := range names {
+		fmt.Println("==", name)
+		ok = attempt(func() { parts[name](b) }) && ok
 	}
-	b := &bench{dir: dir, program: os.Getenv(programVariable)}
-	if b.program == "" {
-		b.program = filepath.Join(dir, "lanset")
-		err = command("go", "build", "-o", b.program, "./cmd/lanset")
-	}
-	if err := errors.Join(err, command("ip", "link", "set", "lo", "up")); err != nil {
-		return err
-	}
-	var failures []error
-	for _, p := range parts {
-		if len(names) == 0 || slices.Contains(names, p.name) {
-			fmt.Printf("\n== %s\n", p.name)
-			began, before := time.Now(), stolen()
-			if err := p.measure(b); err != nil {
-				failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
-			}
-			if share := float64(stolen()-before) / float64(time.Since(began)); share > 0.02 {
-				fmt.Printf("(noisy: the hypervisor took %.0f%% of a core)\n", 100*share)
-			}
+	return ok
+}
+
+// eachBuild also measures the other build, if one is named. That one may fail.
+func eachBuild(measure func(*bench)) func(*bench) {
+	return func(b *bench) {
+		if other := os.Getenv("LANSET_BENCH_PROGRAM"); other != "" {
+			fmt.Println("--", other)
+			attempt(func() { measure(&bench{dir: b.folder(), program: other}) })
+			fmt.Println("-- this source")
 		}
+		measure(b)
 	}
-	return errors.Join(failures...)
 }
 
-// stolen is how long this virtual machine has waited for a real CPU, or 0.
-func stolen() time.Duration {
-	stat, _ := os.ReadFile("/proc/stat")
-	var hundredths time.Duration
-	if fields := strings.Fields(string(stat)); len(fields) > 8 {
-		_, _ = fmt.Sscan(fields[8], &hundredths)
+func command(name string, args ...string) string {
+	out, err := exec.Command(name, args...).CombinedOutput()
+	if err != nil {
+		panic(fmt.Errorf("%s %s: %w: %s", name, args, err, out))
 	}
-	return hundredths * 10 * time.Millisecond
-}
-
-func command(name string, args ...string) error {
-	if out, err := exec.Command(name, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s %s: %w: %s", name, strings.Join(args, " "), err, out)
-	}
-	return nil
+	return string(out)
 }
 
 // goBench runs the Go benchmarks of one package, which need no links of ours.
-func goBench(dir, pattern string, flags ...string) func(*bench) error {
-	return func(*bench) error {
-		out, err := exec.Command("go", append([]string{"-C", dir, "test", "-run=^$", "-bench=" + pattern}, flags...)...).CombinedOutput()
-		if err != nil {
-			return fmt.Errorf("%w: %s", err, out)
-		}
-		for line := range strings.Lines(string(out)) {
-			if strings.HasPrefix(line, "Benchmark") {
-				fmt.Println(strings.Join(strings.Fields(line), " "))
-			}
-		}
-		return nil
+func goBench(dir, pattern, length string) func(*bench) {
+	return func(*bench) {
+		fmt.Print(command("go", "-C", dir, "test", "-run=^$", "-bench", pattern, "-benchtime", length))
 	}
 }
 
@@ -178,4 +171,7 @@ func percentile[T time.Duration | int64](samples []T, percent int) T {
 	return sorted[min(len(sorted)*percent/100, len(sorted)-1)]
 }
 
-func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", float64(d)/float64(time.Millisecond)) }
+func printTimes(what string, times []time.Duration) {
+	at := func(percent int) time.Duration { return percentile(times, percent).Round(100 * time.Microsecond) }
+	fmt.Printf("%s: median %v, 95th %v, worst %v, of %d\n", what, at(50), at(95), at(100), len(times))
+}

@@ -2,89 +2,63 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
+
+	"lanset/engine"
 )
 
 // startUp times the home screen, in a terminal, until it shows a table nearby.
-func (b *bench) startUp() error {
-	const name = "scullery"
-	t, err := b.seat(1, 2*time.Millisecond, "--table", name)
-	if err != nil {
-		return err
-	}
+func startUp(b *bench) {
+	t := b.seat(1, 2*time.Millisecond)
 	defer t.close()
 	var times []time.Duration
 	for range 21 {
 		time.Sleep(300 * time.Millisecond)
-		took, err := b.untilOnScreen(t.hosts[1], name)
-		if err != nil {
-			return err
-		}
-		times = append(times, took)
+		times = append(times, b.untilOnScreen(t.hosts[1]))
 	}
-	fmt.Printf("start of lanset to a nearby table on screen: median %s, most %s; %d starts\n",
-		ms(percentile(times, 50)), ms(percentile(times, 100)), len(times))
-	return nil
+	printTimes("start of lanset to a nearby table on screen", times)
 }
 
-func (b *bench) untilOnScreen(h *host, text string) (time.Duration, error) {
+func (b *bench) untilOnScreen(h *host) time.Duration {
 	screen, terminal, err := pty.Open()
-	if err != nil {
-		return 0, err
-	}
+	check(err)
 	defer screen.Close()
 	defer h.stop()
-	if err := pty.Setsize(screen, &pty.Winsize{Cols: 80, Rows: 24}); err != nil {
-		return 0, err
-	}
+	check(pty.Setsize(screen, &pty.Winsize{Cols: 80, Rows: 24}))
 	cmd := exec.Command(b.program, "--data-dir", b.folder())
 	cmd.Env = append(os.Environ(), "TERM=xterm-256color", "LANG=C.UTF-8")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	cmd.SysProcAttr = &unix.SysProcAttr{Setsid: true, Setctty: true}
 	began := time.Now()
-	err = h.start(cmd)
-	_ = terminal.Close() // so that reading ends when the program does
-	if err != nil {
-		return 0, err
-	}
-	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	h.start(cmd)
+	check(terminal.Close()) // so that reading ends when the program does
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
 	var drawn []byte
-	for buffer := make([]byte, 1<<16); !bytes.Contains(drawn, []byte(text)); {
-		n, err := screen.Read(buffer)
-		if err != nil {
-			return 0, fmt.Errorf("the table never showed: %w", err)
-		}
-		drawn = append(drawn, buffer[:n]...)
+	for buffer := make([]byte, 1<<16); !bytes.Contains(drawn, []byte(tableName)); {
+		drawn = append(drawn, buffer[:must(screen.Read(buffer))]...)
 	}
-	return time.Since(began), nil
+	return time.Since(began)
 }
 
 // hands times Tactical from its start until every player has seen their hand.
-func (b *bench) hands() error {
+func hands(b *bench) {
 	var times []time.Duration
 	for range 5 {
-		t, err := b.seat(tableSize, 2*time.Millisecond, "--mode", "tactical")
-		if err != nil {
-			return err
-		}
+		t := b.seat(tableSize, 2*time.Millisecond, "--mode", "tactical")
 		time.Sleep(time.Second)
 		began := time.Now()
-		if err = t.peers[0].say(start); err == nil {
-			err = t.wait("all have their hands", t.all(func(p *peer) bool { return !p.handAt.IsZero() }))
-		}
-		took := time.Since(began)
-		if t.close(); err != nil {
-			return err
-		}
-		times = append(times, took)
+		t.peers[0].say(start)
+		t.waitForAll("have their hands", func(p *peer) bool {
+			return len(p.state.Hand) >= 4 && !slices.Contains(p.state.Hand, engine.NoCard.String())
+		})
+		times = append(times, time.Since(began))
+		t.close()
 	}
-	fmt.Printf("%d processes, start of Tactical to every hand: median %s, most %s; %d games\n",
-		tableSize, ms(percentile(times, 50)), ms(percentile(times, 100)), len(times))
-	return nil
+	printTimes("8 peers, start of Tactical to every hand", times)
 }

@@ -1,17 +1,15 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,22 +20,10 @@ import (
 // line is as much of a JSON line as the measurements need. The baselines print
 // the same lines as lanset.
 type line struct {
-	Type    string   `json:"type"`
-	Addr    string   `json:"addr"`
-	Path    string   `json:"path"`
-	Phase   string   `json:"phase"`
-	Step    int      `json:"step"`
-	Round   int      `json:"round"`
-	Deck    int      `json:"deck"`
-	Board   []string `json:"board"`
-	Hand    []string `json:"hand"`
-	You     string   `json:"you"`
-	Player  string   `json:"player"`
-	Result  string   `json:"result"`
-	Cards   []string `json:"cards"`
-	Players []struct {
-		Status string `json:"status"`
-	} `json:"players"`
+	Type, Addr, Path, Phase, You, Player, Result string
+	Step, Round, Deck                            int
+	Board, Hand, Cards                           []string
+	Players                                      []struct{ Status string }
 }
 
 // peer is one process that speaks JSON lines.
@@ -47,229 +33,152 @@ type peer struct {
 
 	addr, saved string
 	state       line
-	boardAt     time.Time // when its board last became a new, playable one
-	handAt      time.Time // when it first saw a whole hand
-	verdicts    []time.Time
-	shown       []string
-	awayMarks   int // how often it has seen a player go away
+	shown       []string // its latest playable board
+	// When that came, when it last printed a verdict, and when its output ended.
+	boardAt, verdictAt, endedAt time.Time
 }
+
+func verdictAt(p *peer) time.Time { return p.verdictAt }
 
 // table is the processes of one measurement.
 type table struct {
 	*lan
-	mu      sync.Mutex
-	changed *sync.Cond
-	peers   []*peer
-	wins    []win
-	raced   []string // the board of the latest race
-	errors  int
+	patience time.Duration // bounds every wait
+	changed  *sync.Cond    // its lock guards what the peers have printed
+	peers    []*peer
+	wins     []win
+
+	awayMarks, errors atomic.Int64 // as the first peer saw them; of all peers
 }
 
 // win is the first verdict that any peer printed of a set.
 type win struct {
-	by    string
-	cards []string
-	at    time.Time
+	line
+	at time.Time
 }
 
-func newTable(hosts int, roundTrip time.Duration) (*table, error) {
-	l, err := newLAN(hosts, roundTrip)
-	t := &table{lan: l}
-	t.changed = sync.NewCond(&t.mu)
-	return t, err
+func newTable(hosts int, roundTrip time.Duration) *table {
+	return &table{lan: newLAN(hosts, roundTrip), patience: time.Minute, changed: sync.NewCond(new(sync.Mutex))}
+}
+
+// seat opens a table of real peers in its lobby, with one host to spare.
+func (b *bench) seat(peers int, roundTrip time.Duration, rules ...string) *table {
+	t := newTable(peers+1, roundTrip)
+	for _, h := range t.hosts {
+		if b.sync > 0 {
+			check(h.do(func() error { return slowSyncs(b.sync) }))
+		}
+	}
+	opener := t.add(b.lanset(append([]string{"host", "--table", tableName}, rules...)...))
+	for len(t.peers) < peers {
+		t.add(b.lanset("join", opener.addr))
+	}
+	t.waitForAll("are seated", func(p *peer) bool { return len(p.state.Players) == peers })
+	return t
+}
+
+const tableName = "scullery"
+
+func (b *bench) lanset(args ...string) *exec.Cmd {
+	args = append(args, "--json", "--stay", "--data-dir", b.folder())
+	return exec.Command(b.program, append(args, "--name", fmt.Sprint("p", b.folders))...)
 }
 
 // add starts a process on the next free host, and waits until it listens.
-func (t *table) add(cmd *exec.Cmd) (*peer, error) {
-	input, inErr := cmd.StdinPipe()
-	output, outErr := cmd.StdoutPipe()
+func (t *table) add(cmd *exec.Cmd) *peer {
+	p, lines := &peer{cmd: cmd, input: must(cmd.StdinPipe())}, json.NewDecoder(must(cmd.StdoutPipe()))
 	cmd.Stderr = os.Stderr
-	if err := errors.Join(inErr, outErr, t.hosts[len(t.peers)].start(cmd)); err != nil {
-		return nil, err
-	}
-	p := &peer{cmd: cmd, input: input}
+	t.hosts[len(t.peers)].start(cmd)
 	t.peers = append(t.peers, p)
-	go func() {
-		for lines := bufio.NewScanner(output); lines.Scan(); {
+	go func(first bool) {
+		for lines.More() {
 			var l line
-			if now := time.Now(); json.Unmarshal(lines.Bytes(), &l) == nil {
-				t.note(p, l, now)
-			}
+			_ = lines.Decode(&l) // a field of another type stays empty
+			t.update(func() { t.note(p, l, first) })
 		}
-	}()
-	return p, t.wait("a process listens", func() bool { return p.addr != "" })
+		t.update(func() { p.endedAt = time.Now() })
+	}(len(t.peers) == 1)
+	t.wait("a process listens", func() bool { return p.addr != "" })
+	return p
 }
 
-func (t *table) note(p *peer, l line, now time.Time) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	defer t.changed.Broadcast()
-	switch l.Type {
+func (t *table) update(change func()) {
+	t.changed.L.Lock()
+	defer t.changed.L.Unlock()
+	change()
+	t.changed.Broadcast()
+}
+
+func (t *table) note(p *peer, l line, first bool) {
+	switch now := time.Now(); l.Type {
 	case "listening":
 		p.addr = l.Addr
 	case "saved":
 		p.saved = l.Path
 	case "verdict":
-		p.verdicts = append(p.verdicts, now)
+		p.verdictAt = now
 		recent := t.wins[max(len(t.wins)-10, 0):]
-		if l.Result == "won" && !slices.ContainsFunc(recent, func(w win) bool { return slices.Equal(w.cards, l.Cards) }) {
-			t.wins = append(t.wins, win{l.Player, l.Cards, now})
+		if l.Result == "won" && !slices.ContainsFunc(recent, func(w win) bool { return slices.Equal(w.Cards, l.Cards) }) {
+			t.wins = append(t.wins, win{l, now})
 		}
 	case "error":
-		t.errors++
+		t.errors.Add(1)
 	case "state":
 		for i, before := range p.state.Players {
-			if i < len(l.Players) && before.Status != "away" && l.Players[i].Status == "away" {
-				p.awayMarks++
+			if first && i < len(l.Players) && before.Status != "away" && l.Players[i].Status == "away" {
+				t.awayMarks.Add(1)
 			}
 		}
 		p.state = l
 		if l.Phase != "dealing" && !slices.Equal(l.Board, p.shown) {
 			p.shown, p.boardAt = l.Board, now
 		}
-		if p.handAt.IsZero() && len(l.Hand) >= 4 && !slices.Contains(l.Hand, engine.NoCard.String()) {
-			p.handAt = now
-		}
 	}
 }
 
-// patience bounds every wait.
-const patience = time.Minute
-
-var errTimeout = errors.New("gave up waiting")
-
-func (t *table) wait(what string, done func() bool) error { return t.waitFor(patience, what, done) }
-
-func (t *table) waitFor(limit time.Duration, what string, done func() bool) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+// wait ends the measure if it runs out of patience.
+func (t *table) wait(what string, done func() bool) {
 	late := false
-	timer := time.AfterFunc(limit, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		late = true
-		t.changed.Broadcast()
-	})
-	defer timer.Stop()
+	defer time.AfterFunc(t.patience, func() { t.update(func() { late = true }) }).Stop()
+	t.changed.L.Lock()
+	defer t.changed.L.Unlock()
 	for !done() {
 		if late {
-			var states []string
-			for _, p := range t.peers {
-				states = append(states, fmt.Sprintf("%+v", p.state))
-			}
-			return fmt.Errorf("%w until %s:\n%s", errTimeout, what, strings.Join(slices.Compact(states), "\n"))
+			panic(fmt.Errorf("waited %v until %s", t.patience, what))
 		}
 		t.changed.Wait()
 	}
-	return nil
 }
 
-func (t *table) all(test func(*peer) bool) func() bool {
-	return func() bool { return !slices.ContainsFunc(t.peers, func(p *peer) bool { return !test(p) }) }
+func (t *table) waitForAll(what string, done func(*peer) bool) {
+	t.wait("all "+what, func() bool { return !slices.ContainsFunc(t.peers, func(p *peer) bool { return !done(p) }) })
 }
 
-func (t *table) awayMarks() int {
-	return slices.MaxFunc(t.peers, func(a, b *peer) int { return a.awayMarks - b.awayMarks }).awayMarks
+// last returns how long after some time the slowest peer had something.
+func (t *table) last(what string, began time.Time, at func(*peer) time.Time) (took time.Duration) {
+	t.waitForAll("have "+what, func(p *peer) bool {
+		took = max(took, at(p).Sub(began))
+		return at(p).After(began)
+	})
+	return took
 }
 
-func (t *table) anyoneAway() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.awayMarks() > 0 {
-		return "SOMEONE WAS MARKED AWAY"
-	}
-	return "nobody marked away"
-}
-
-func (b *bench) lanset(args ...string) *exec.Cmd {
-	dir := b.folder()
-	return exec.Command(b.program, append(args, "--json", "--data-dir", dir, "--name", "p"+strconv.Itoa(b.folders))...)
-}
-
-// seat opens a table of real peers in its lobby, with one host to spare.
-func (b *bench) seat(peers int, roundTrip time.Duration, rules ...string) (*table, error) {
-	t, err := newTable(peers+1, roundTrip)
-	if err != nil {
-		return nil, err
-	}
-	for _, h := range t.hosts {
-		if b.sync > 0 && err == nil {
-			err = h.do(func() error { return slowSyncs(b.sync) })
+// nextSet waits until every peer shows the same board with a set on it, or the game is over.
+func (t *table) nextSet() (set []string, state line) {
+	t.waitForAll("see a set", func(p *peer) bool {
+		if p == t.peers[0] {
+			state, set = p.state, findSet(p.state.Board)
 		}
-	}
-	if err == nil {
-		_, err = t.add(b.lanset(append([]string{"host", "--table", "bench"}, rules...)...))
-	}
-	for err == nil && len(t.peers) < peers {
-		_, err = t.add(b.lanset("join", t.peers[0].addr))
-	}
-	if err == nil {
-		err = t.wait("all are seated", t.all(func(p *peer) bool { return len(p.state.Players) == peers }))
-	}
-	if err != nil {
-		t.close()
-		return nil, err
-	}
-	return t, nil
+		ready := state.Phase == "over" || state.Phase == "playing" && set != nil
+		return ready && p.state.Phase == state.Phase && slices.Equal(p.state.Board, state.Board)
+	})
+	return set, state
 }
 
-func (p *peer) say(text string) error {
-	_, err := io.WriteString(p.input, text+"\n")
-	return err
-}
+func (p *peer) say(text string) { must(fmt.Fprintln(p.input, text)) }
 
-func (p *peer) claim(cards []string) error {
-	return p.say(`{"do":"claim","cards":["` + strings.Join(cards, `","`) + `"]}`)
-}
-
-// timing is one claim, until the slowest peer had its verdict and its new cards.
-type timing struct {
-	verdict, cards time.Duration
-	dealt          bool
-	packets        int64
-}
-
-// claim has one peer take a set, after a rest that lets the table go quiet. It
-// returns false if the game is over instead.
-func (t *table) claim(by int, rest time.Duration) (timing, bool, error) {
-	var set []string
-	var before line
-	if err := t.wait("a set is on the board", func() bool {
-		before, set = t.peers[0].state, findSet(t.peers[0].state.Board)
-		return before.Phase == "over" || set != nil &&
-			t.all(func(p *peer) bool { return p.state.Phase == "playing" && slices.Equal(p.state.Board, before.Board) })()
-	}); err != nil || before.Phase == "over" {
-		return timing{}, false, err
-	}
-	time.Sleep(rest)
-	packets, began := t.packets.Load(), time.Now()
-	result := timing{dealt: len(before.Board) == 12 && before.Deck > 0}
-	var err error
-	if result.verdict, err = t.verdict(by, set, patience); err != nil || !result.dealt {
-		return result, true, err
-	}
-	err = t.wait("all have new cards", t.all(func(p *peer) bool {
-		result.cards = max(result.cards, p.boardAt.Sub(began))
-		return p.boardAt.After(began)
-	}))
-	result.packets = t.packets.Load() - packets
-	return result, true, err
-}
-
-// verdict sends a claim, and times it until every peer has printed a verdict.
-func (t *table) verdict(by int, cards []string, limit time.Duration) (took time.Duration, err error) {
-	began := time.Now()
-	if err := t.peers[by%len(t.peers)].claim(cards); err != nil {
-		return 0, err
-	}
-	err = t.waitFor(limit, "all have the verdict", t.all(func(p *peer) bool {
-		if len(p.verdicts) == 0 || p.verdicts[len(p.verdicts)-1].Before(began) {
-			return false
-		}
-		took = max(took, p.verdicts[len(p.verdicts)-1].Sub(began))
-		return true
-	}))
-	return took, err
+func (p *peer) claim(cards []string) {
+	p.say(`{"do":"claim","cards":["` + strings.Join(cards, `","`) + `"]}`)
 }
 
 func findSet(board []string) []string {
@@ -285,18 +194,19 @@ func findSet(board []string) []string {
 	return nil
 }
 
-// usage reads a process's CPU time, over all its threads, and resident bytes.
-func (p *peer) usage() (cpu time.Duration, resident int64, err error) {
+// cpu is the time that a process has used, over all its threads.
+func (p *peer) cpu() time.Duration {
 	var clock unix.Timespec
-	// The kernel's ID for the CPU clock of a process.
-	if err := unix.ClockGettime(int32(^p.cmd.Process.Pid<<3|2), &clock); err != nil {
-		return 0, 0, err
-	}
-	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.cmd.Process.Pid))
-	if err != nil {
-		return 0, 0, err
-	}
-	var size int64
-	_, err = fmt.Sscan(string(statm), &size, &resident)
-	return time.Duration(clock.Nano()), resident * int64(os.Getpagesize()), err
+	check(unix.ClockGettime(int32(^p.cmd.Process.Pid<<3|2), &clock)) // the kernel's ID for that clock
+	return time.Duration(clock.Nano())
+}
+
+// resident and written are in megabytes. The second counts whole pages sent to the disk.
+func (p *peer) resident() float64 { return p.stat("status", "VmRSS:") * 1024 / 1e6 }
+func (p *peer) written() float64  { return p.stat("io", "write_bytes:") / 1e6 }
+
+func (p *peer) stat(file, name string) (value float64) {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, file)))), name)
+	must(fmt.Sscan(rest, &value))
+	return value
 }

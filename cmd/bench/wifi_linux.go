@@ -17,86 +17,59 @@ const (
 	reaction, margin = 700 * time.Millisecond, 50 * time.Millisecond
 )
 
-// wifi races on each bad network.
-func (b *bench) wifi() error {
-	for _, wifi := range sim.WiFis() {
-		if err := b.race(wifi, 0); err != nil {
-			return err
-		}
+// wifi races on each bad network, and then on a good one while other programs want every
+// core twice over.
+func wifi(b *bench) {
+	for _, link := range sim.WiFis() {
+		b.race(link, 0)
 	}
-	return nil
+	b.race(sim.WiFi{Name: "all cores busy"}, 2*runtime.NumCPU())
 }
 
-// busy races on a good network, while other programs want every core twice over.
-func (b *bench) busy() error { return b.race(sim.WiFi{Name: "all cores busy"}, 2*runtime.NumCPU()) }
-
-func (b *bench) race(wifi sim.WiFi, spinners int) error {
-	t, err := b.seat(tableSize, wifiTrip, endless...)
-	if err != nil {
-		return err
-	}
+// race has two players claim each set. A stall lasts from the faster one's claim until
+// some screen has a verdict.
+func (b *bench) race(link sim.WiFi, spinners int) {
+	t := b.seat(tableSize, wifiTrip, endless...)
 	defer t.close()
 	for range spinners {
-		if err := t.hosts[0].start(exec.Command("sh", "-c", "while :; do :; done")); err != nil {
-			return err
-		}
+		t.hosts[0].start(exec.Command("sh", "-c", "while :; do :; done"))
 	}
-	if err := t.peers[0].say(start); err != nil {
-		return err
-	}
-	t.air.Store(sim.NewAir(wifi, 1))
+	t.peers[0].say(start)
+	t.use(link)
 	var stalls []time.Duration
+	var board []string
 	unfair := 0
 	for began := time.Now(); time.Since(began) < wifiFor; {
-		stall, fair, err := t.race(t.peers[len(stalls)%tableSize], t.peers[(len(stalls)+3)%tableSize])
-		if err != nil {
-			return err
-		}
-		if stalls = append(stalls, stall); !fair {
-			unfair++
-		}
+		raced, wins, fast := board, 0, t.peers[len(stalls)%tableSize]
+		t.wait("a set is on the board", func() bool {
+			ahead := slices.MaxFunc(t.peers, func(a, b *peer) int { return a.state.Step - b.state.Step })
+			board, wins = ahead.state.Board, len(t.wins)
+			return ahead.state.Phase == "playing" && findSet(board) != nil && !slices.Equal(board, raced)
+		})
+		slow, raced := t.peers[(len(stalls)+3)%tableSize], board
+		go func() {
+			defer func() { _ = recover() }() // it may never see that board
+			t.react(slow, raced, reaction+margin)
+		}()
+		claimed := t.react(fast, board, reaction)
+		t.wait("the race is won", func() bool { return len(t.wins) > wins })
+		t.update(func() {
+			if stalls = append(stalls, t.wins[wins].at.Sub(claimed)); t.wins[wins].Player != fast.state.You {
+				unfair++
+			}
+		})
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	fmt.Printf("%-22s stall: median %s, worst %s; %d false away marks, %d void claims, %d of %d races lost unfairly\n",
-		wifi.Name, ms(percentile(stalls, 50)), ms(percentile(stalls, 100)), t.awayMarks(), t.errors, unfair, len(stalls))
-	return nil
+	printTimes(link.Name+", stall", stalls)
+	fmt.Printf("  %d away marks, %d void claims, %d races lost unfairly\n", t.awayMarks.Load(), t.errors.Load(), unfair)
 }
 
-// race has two players claim one set, each timed from their own screen. The stall
-// lasts from the first claim until some screen has a verdict.
-func (t *table) race(fast, slow *peer) (stall time.Duration, fair bool, err error) {
-	var board []string
-	var wins int
-	if err := t.wait("a set is on the board", func() bool {
-		judge := slices.MaxFunc(t.peers, func(a, b *peer) int { return a.state.Step - b.state.Step })
-		board, wins = judge.state.Board, len(t.wins)
-		return judge.state.Phase == "playing" && findSet(board) != nil && !slices.Equal(board, t.raced)
-	}); err != nil {
-		return 0, false, err
-	}
-	t.raced = board
-	claimed := make(chan time.Time, 2)
-	for p, wait := range map[*peer]time.Duration{fast: reaction, slow: reaction + margin} {
-		go func() {
-			var shown time.Time
-			if t.waitFor(10*time.Second, "", func() bool { shown = p.boardAt; return slices.Equal(p.shown, board) }) == nil {
-				time.Sleep(time.Until(shown.Add(wait)))
-				claimed <- time.Now()
-				_ = p.claim(findSet(board)) // a peer that has died shows as a race that never ends
-			}
-		}()
-	}
-	var won win
-	err = t.wait("the race is won", func() bool {
-		if len(t.wins) > wins {
-			won = t.wins[wins]
-			fair = won.by == fast.state.You
-		}
-		return won.by != ""
+// react has a player claim a set, some time after a board came on their own screen.
+func (t *table) react(p *peer, board []string, after time.Duration) (at time.Time) {
+	t.wait("a racer sees the board", func() bool {
+		at = p.boardAt.Add(after)
+		return slices.Equal(p.shown, board)
 	})
-	if err != nil {
-		return 0, false, err
-	}
-	return won.at.Sub(<-claimed), fair, nil
+	time.Sleep(time.Until(at))
+	p.claim(findSet(board))
+	return at
 }
