@@ -5,12 +5,9 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"slices"
 	"sync"
 
 	"lanset/cmd/internal/cli"
-	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
 	"lanset/p2p/node"
@@ -26,25 +23,8 @@ func (f webFlags) serve(s session, listen string) {
 	if !ok { // a pupil's guests are the teacher's to serve
 		return
 	}
-	if f.Web {
-		go invite(peer)
-	}
 	f.Listen = listen
-	go web.Serve(peer, cli.Flags(f).ListenForGuests, downloads())
-}
-
-// invite lets guests in, as soon as this peer has a seat from which to do so.
-func invite(peer *p2p.Session) {
-	changed := peer.Subscribe()
-	for open := true; open; _, open = <-changed {
-		switch s := peer.Snapshot(); {
-		case s.View.Guests:
-			return
-		case s.Ready && len(s.Pending) == 0 && slices.Contains(s.View.Can, engine.DoGuests):
-			peer.Do(table.Intent{Action: &engine.Action{Verb: engine.DoGuests, On: true}})
-			return
-		}
-	}
+	go web.Serve(peer, cli.Flags(f).Laptop(), downloads())
 }
 
 // downloads serves what lanset share does. The files are not read until somebody asks.
@@ -58,7 +38,8 @@ func downloads() http.Handler {
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if handler, err := open(); err != nil {
-			http.Error(w, "This machine cannot share the program. Run lanset share on it to see why.", http.StatusServiceUnavailable)
+			const why = "This machine cannot share the program. Run lanset share on it to see why."
+			http.Error(w, why, http.StatusServiceUnavailable)
 		} else {
 			handler.ServeHTTP(w, r)
 		}

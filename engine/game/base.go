@@ -1,6 +1,10 @@
 package game
 
-import "time"
+import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+)
 
 // Base is the part of a Machine that a simple game does not need: it has no cards,
 // no races and no clock, and throws nobody out. A game embeds it, and writes Roster,
@@ -24,3 +28,6 @@ func (Base) Deadline() (time.Duration, bool) { return 0, false }
 
 // Expelled lists nobody.
 func (Base) Expelled() []int { return nil }
+
+// Digest is a Hash for a state that holds no pointer, function or channel: pass it by value.
+func Digest[State any](state State) [32]byte { return sha256.Sum256(fmt.Appendf(nil, "%+v", state)) }

@@ -42,12 +42,16 @@ func (d *Deck) Draw(count int, holders ...int) {
 	d.ask(r)
 }
 
-// Pass hands the card at a position to a holder, who alone is shown it. Passed to
-// Everyone, it is turned face up on the discards.
-func (d *Deck) Pass(position, holder int) {
-	if position >= 0 && position < len(d.cards) {
-		d.ask(Request{Draws: []Draw{d.move(position, holder)}})
+// Pass hands the cards at some positions to a holder, who alone is shown them. Passed to
+// Everyone, they are turned face up on the discards.
+func (d *Deck) Pass(holder int, positions ...int) {
+	var r Request
+	for position := range d.cards {
+		if slices.Contains(positions, position) {
+			r.Draws = append(r.Draws, d.move(position, holder))
+		}
 	}
+	d.ask(r)
 }
 
 // Discard lays a card from Move.Opened on the discards at once. It reports false,

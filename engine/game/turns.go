@@ -88,8 +88,11 @@ func (t *Turns) TimedOut(m Move) bool {
 	return timed
 }
 
-// SetLimit sets Limit, as the flag --turn-time does.
-func (t *Turns) SetLimit(limit time.Duration) { t.Limit = limit }
+// Order gives a program the Turns of a game that embeds them, so that flags can set them.
+func (t *Turns) Order() *Turns { return t }
+
+// Name is that of the player whose turn it is.
+func (t *Turns) Name() string { return t.Players[t.Turn].Name }
 
 // Room is how many more may sit down.
 func (t *Turns) Room() int {

@@ -6,7 +6,9 @@ type Order = { do: string } & Record<string, string | number | boolean | string[
 /** A time on a page's reaction clock. */
 interface Stamp { race: number; ms: number }
 
-interface Hello { type: "hello"; table: string; about: string; locked: boolean; class: boolean; downloads: boolean }
+interface Hello {
+  type: "hello"; table: string; id: string; about: string; locked: boolean; class: boolean; downloads: boolean;
+}
 
 interface Refusal {
   type: "refused"; message: string;

@@ -15,8 +15,8 @@ import (
 // Source is one page's way to its table. V, A and N are the game's view, action and news.
 type Source[V, A, N any] interface {
 	// ForPage returns the table as the page may see it. It reports false until the table has heard of the page.
-	ForPage(page int) (snapshotOf[V, A, N], driver.Guest, bool)
-	Do(intentOf[A])
+	ForPage(page int) (driver.Snapshot[V, A, N], driver.Guest, bool)
+	Do(driver.Intent[A])
 	// Changed signals one reader.
 	Changed() <-chan struct{}
 }
@@ -24,12 +24,12 @@ type Source[V, A, N any] interface {
 // Viewer is a game's side of one page.
 type Viewer[V, A, N any] interface {
 	// Print writes a script the JSON lines that are new, with one write for each.
-	Print(out io.Writer, s snapshotOf[V, A, N])
+	Print(out io.Writer, s driver.Snapshot[V, A, N])
 	// Draw returns, as JSON, what a page should show and the news since the last call, if any.
-	// waiting says why it has no seat yet, and sheet is what it last looked at.
-	Draw(s snapshotOf[V, A, N], waiting, sheet string) (view, news []byte)
+	// sheet is what it last looked at.
+	Draw(s driver.Snapshot[V, A, N], sheet string) (view, news []byte)
 	// Parse reads a line as an intent, or as the wish to leave.
-	Parse(line []byte, s snapshotOf[V, A, N]) (intent intentOf[A], leave bool, err error)
+	Parse(line []byte, s driver.Snapshot[V, A, N]) (intent driver.Intent[A], leave bool, err error)
 }
 
 // Place is where a page is, whatever the game. At makes one.
@@ -72,7 +72,7 @@ type pageLine struct {
 
 func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func (p *place[V, A, N]) step(step driver.GuestIntent) { p.Do(intentOf[A]{Guest: &step}) }
+func (p *place[V, A, N]) step(step driver.GuestIntent) { p.Do(driver.Intent[A]{Guest: &step}) }
 
 func (p *place[V, A, N]) play(from driver.GuestIntent, line []byte) (bool, error) {
 	snapshot, _, _ := p.ForPage(from.Page)
@@ -80,7 +80,7 @@ func (p *place[V, A, N]) play(from driver.GuestIntent, line []byte) (bool, error
 	switch {
 	case leave || err != nil:
 		return leave, err
-	case intent.Action == nil:
+	case intent.Lab != nil:
 		return false, errors.New("that can be done only at one of the table's laptops")
 	}
 	intent.Guest = &from
@@ -107,15 +107,14 @@ func (p *place[V, A, N]) show(v *visit) bool {
 	}
 	if sheet := *v.sheet.Load(); guest.Version != p.version || sheet != p.sheet {
 		p.version, p.sheet = guest.Version, sheet
-		door := v.socket.Door()
 		line := pageLine{
-			Type: "page", Table: fmt.Sprintf("%x", s.Link.ID[:4]), Race: s.View.Race,
-			Peers: append([]string{}, door.InTouch...), CutOff: door.CutOff,
+			Type: "page", Table: tableID(s.Link.ID), Race: s.Race,
+			Peers: append([]string{}, s.InTouch...), CutOff: cutOff(s),
 		}
-		line.View, line.News = p.Draw(s, guest.Why, sheet)
+		line.View, line.News = p.Draw(s, sheet)
 		if line.News != nil || !reflect.DeepEqual(line, p.last) {
 			p.last, p.last.News = line, nil
-			line.Clock, line.Age = millis(s.Clock), millis(raceAge(s))
+			line.Clock, line.Age = millis(s.Clock), millis(s.RaceAge)
 			v.socket.send(line)
 		}
 	}

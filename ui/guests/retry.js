@@ -1,5 +1,5 @@
 // Loads the page again if one of its scripts or stylesheets did not arrive.
-// index.go writes this into the page itself, since a file of its own could fail too.
+// server.go writes this into the page itself, since a file of its own could fail too.
 {
   const RETRY = 1000, PATIENCE = 5000;
   const note = document.createElement("p");

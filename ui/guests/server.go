@@ -76,6 +76,7 @@ type Site struct {
 // Door is what anybody may know of a site. It is a socket's first line.
 type Door struct {
 	Table  string `json:"table"`
+	ID     string `json:"id"`
 	About  string `json:"about"`
 	URL    string `json:"url"`
 	Locked bool   `json:"locked"`

@@ -17,7 +17,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/driver"
-	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/ui/internal/phrase"
 )
 
@@ -52,8 +52,8 @@ func (o order) stamp() consensus.Time {
 func (o order) hidden() bool { return o.Awake != nil && !*o.Awake }
 
 // begin reads a "sit" or a "watch".
-func (o order) begin() (driver.GuestIntent, error) {
-	begin := driver.GuestIntent{Page: int(lastPage.Add(1)), Step: driver.Watch, Timed: o.Page}
+func (o order) begin() (begin driver.GuestIntent, err error) {
+	begin = driver.GuestIntent{Page: int(lastPage.Add(1)), Step: driver.Watch, Timed: o.Page}
 	if o.Do == "watch" {
 		return begin, nil
 	}
@@ -63,10 +63,15 @@ func (o order) begin() (driver.GuestIntent, error) {
 		return begin, errors.New(`"secret" and "commit" must each be 64 hex digits`)
 	}
 	begin.Step, begin.Secret, begin.Commit = driver.Sit, [32]byte(secret), [32]byte(commit)
-	if begin.Name = engine.Clean(o.Name, engine.MaxName); begin.Name == "" && o.Name != "" {
-		return begin, errors.New("a name needs a letter that can be shown")
+	if o.Reclaim == nil && o.Page {
+		begin.As = seats.Unsure
+	} else if o.Reclaim != nil && *o.Reclaim {
+		begin.As = seats.Reclaiming
 	}
-	return begin, nil
+	if o.Name != "" {
+		begin.Name, err = seats.Name(o.Name)
+	}
+	return begin, err
 }
 
 // note is any of a socket's short lines.

@@ -3,6 +3,7 @@ package guests
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"sync/atomic"
 
@@ -95,22 +96,29 @@ func signal(c chan<- struct{}) {
 
 // refusals are the reason and the usual words for each standing that ends a visit.
 var refusals = map[driver.Standing][2]string{
-	driver.Unknown: {"unknown", "that secret opens no seat here: give a name to take a new one"},
-	driver.Moved:   {"moved", "your seat is now played from another page"},
-	driver.Removed: {"removed", "the table has voted you out"},
+	driver.Unknown:  {"unknown", "that secret opens no seat here: give a name to take a new one"},
+	driver.Moved:    {"moved", "your seat is now played from another page"},
+	driver.Removed:  {"removed", "the table has voted you out"},
+	driver.Namesake: {"namesake", "a player of that name is away from this table"},
+	driver.Denied:   {"denied", "nobody vouched for you: ask again, or take another name"},
+	driver.Closed:   {"closed", errClosed.Error()},
 }
 
 // tell sends what has changed about the page's seat, and reports whether the visit goes on.
 func (v *visit) tell(guest driver.Guest) bool {
 	s, told := v.socket, v.told
-	v.told = guest
-	if guest.Standing == driver.Seated && told.Standing != driver.Seated {
-		s.limits.remember(v.begin.Commit)
-		if v.begin.Name != "" {
-			s.caller.seats.Reserve()
+	if seated := guest.Standing == driver.Seated; seated || guest.Locked {
+		v.told = guest
+		if told.Page == 0 {
+			v.count(guest)
 		}
-		s.send(note{Type: "seat", Name: v.begin.Name, Locked: true})
-		s.send(note{Type: "seated"})
+		// A script that is seated at once hears "seated" first.
+		if guest.Name != told.Name && (v.begin.Timed || !seated) {
+			s.send(note{Type: "seat", Name: guest.Name, Locked: guest.Locked})
+		}
+		if seated && told.Standing != driver.Seated {
+			s.send(note{Type: "seated"})
+		}
 	}
 	refusal, refused := refusals[guest.Standing]
 	switch {
@@ -124,4 +132,16 @@ func (v *visit) tell(guest driver.Guest) bool {
 		return true
 	}
 	return false
+}
+
+// count tells the limits of a place that has been taken. Only a new one is rationed.
+func (v *visit) count(guest driver.Guest) {
+	if guest.New {
+		v.socket.caller.seats.Reserve()
+	}
+	if guest.Locked {
+		v.socket.limits.remember(v.begin.Commit)
+	} else { // in a class the secret stays the same
+		v.socket.limits.remember(sha256.Sum256(v.begin.Secret[:]))
+	}
 }

@@ -126,8 +126,8 @@ func upcoming(t model.Table) engine.Rules {
 	return t.View.Next
 }
 
-// present makes a page's view. waiting says why it has no seat yet, and at names the sheet that it has open.
-func present(t model.Table, waiting, at string) view {
+// present makes a page's view. at names the sheet that it has open.
+func present(t model.Table, at string) view {
 	rules, status := upcoming(t), t.Status()
 	v := view{
 		Title: t.Table, Facts: about(t), URL: t.WebURL, Way: presentWay(rules),
@@ -145,8 +145,8 @@ func present(t model.Table, waiting, at string) view {
 		v.Lessons = []title{{"set", "Set"}}
 	}
 	v.Lessons = append(v.Lessons, title{own.ID, own.Title})
-	if waiting != "" {
-		status.Task = model.Notice{Badge: "No seat yet", Text: phrase.Sentence(waiting)}
+	if t.Snapshot.Why != "" {
+		status.Task = model.Notice{Badge: "No seat yet", Text: phrase.Sentence(t.Snapshot.Why)}
 	}
 	for _, n := range []model.Notice{status.Main(), status.Votes} {
 		if n != (model.Notice{}) {

@@ -32,11 +32,11 @@ func site(downloads http.Handler) guests.Site {
 type Session = guests.Session[engine.View, engine.Action, engine.News]
 
 // Serve serves a table's guests, and returns when the session has ended.
-func Serve(session Session, listen guests.Listen, downloads http.Handler) {
+func Serve(session Session, laptop guests.Laptop, downloads http.Handler) {
 	guests.Game[engine.View, engine.Action, engine.News]{
 		Site: site(downloads), Viewer: newViewer,
 		About: func(s table.Snapshot) string { return about(model.Of(s)) },
-	}.Serve(session, listen)
+	}.Serve(session, laptop)
 }
 
 // viewer shows a table of Set to one page or script.
@@ -54,7 +54,7 @@ func (v *viewer) Print(out io.Writer, s table.Snapshot) {
 	v.feed.Print(s)
 }
 
-func (v *viewer) Draw(s table.Snapshot, waiting, at string) (view, news []byte) {
+func (v *viewer) Draw(s table.Snapshot, at string) (view, news []byte) {
 	t := model.Of(s)
 	happened, refusals := v.read.Read(t)
 	var lines []line
@@ -67,7 +67,7 @@ func (v *viewer) Draw(s table.Snapshot, waiting, at string) (view, news []byte) 
 	if lines != nil {
 		news, _ = json.Marshal(lines) // plain data cannot fail
 	}
-	view, _ = json.Marshal(present(t, waiting, at))
+	view, _ = json.Marshal(present(t, at))
 	return view, news
 }
 

@@ -21,6 +21,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui/guests"
 	"lanset/ui/internal/tabletest"
 )
 
@@ -59,11 +60,9 @@ func newLaptop(t *testing.T, password string, changes map[string]string) *laptop
 	l := &laptop{tabletest.New(t, 1).Open("p1", "den", rules), t, listener.Addr().String(), password}
 	go func() {
 		defer close(served)
-		Serve(l, func(netip.AddrPort) (net.Listener, error) { return listener, nil }, nil)
+		Serve(l, guests.Laptop{Listen: func(netip.AddrPort) (net.Listener, error) { return listener, nil }, Invite: true}, nil)
 	}()
-	l.until(func(s table.Snapshot) bool { return s.Ready })
-	l.Do(table.Intent{Action: &engine.Action{Verb: engine.DoGuests, On: true}})
-	l.until(func(s table.Snapshot) bool { return s.View.Seats[0].Serves != "" })
+	l.until(func(s table.Snapshot) bool { return len(s.Servers) > 0 })
 	return l
 }
 

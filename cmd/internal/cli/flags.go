@@ -13,6 +13,7 @@ import (
 
 	"lanset/p2p/node"
 	"lanset/p2p/share"
+	"lanset/ui/guests"
 )
 
 // Flags are those of every playing command, in any game.
@@ -61,7 +62,10 @@ func (f *Flags) Check(cmd *cobra.Command) error {
 	return nil
 }
 
-// ListenForGuests is a guests.Listen. It opens a port on the interface of --listen, or on all.
+// Laptop is what the flags say about guests.
+func (f Flags) Laptop() guests.Laptop { return guests.Laptop{Listen: f.ListenForGuests, Invite: f.Web} }
+
+// ListenForGuests opens a port on the interface of --listen, or on all.
 func (f Flags) ListenForGuests(before netip.AddrPort) (net.Listener, error) {
 	if f.NoWeb {
 		return nil, errors.New("this machine serves no guests, because of --no-web; another player's can")

@@ -113,8 +113,8 @@ func TestDiscardsAreReshuffledWhileHandsAreKept(t *testing.T) {
 	tb.lay(&d, 2)
 
 	top := d.Discards()[2]
-	d.Pass(top.Position, 0)
-	d.Pass(kept[1].Position, game.Everyone)
+	d.Pass(0, top.Position)
+	d.Pass(game.Everyone, kept[1].Position)
 	tb.serve(&d)
 	assert.Contains(t, d.Hand(0, nil), top)
 	assert.Equal(t, kept[1], d.Discards()[2])

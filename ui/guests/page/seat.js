@@ -10,21 +10,26 @@ import { shelf } from "./storage.js";
 /** So many earlier guests on this device can still get their seats back. */
 const EARLIER = 8;
 
-/** Only a tab that sits writes this. Its role is "sit" until the guest leaves. */
-const seat = shelf("seat", { name: "", secret: "", next: "", role: "", earlier: /** @type {Keys[]} */ ([]) });
+/** Only a tab that sits writes this. Its role is "sit" until the guest leaves, and table is where they last sat. */
+const seat = shelf("seat", {
+  name: "", secret: "", next: "", role: "", table: "", earlier: /** @type {Keys[]} */ ([]),
+});
 const door = shelf("door", { password: "" });
 
 /** @type {Front} */
 let front;
 /** What this tab is doing. One that is "displaced" takes its seat back when it is looked at. */
 let role = "";
-/** What a guest has said at the door. Without it only an old seat is taken. @type {{name?: string, reclaim?: boolean}} */
+/**
+ * What a guest has said at the door. Without it only an old seat is taken.
+ * @type {{name?: string, reclaim?: boolean}}
+ */
 let wish = {};
 /** The secret that this tab last knew to open its seat. */
 let known = "";
 /** Whether the laptop has yet to answer, and has yet to lock the seat with this tab's next secret. */
 let knocking = false, unspent = false;
-let sheet = "";
+let sheet = "", table = "";
 
 const newSecret = () => toHex(randomKey());
 
@@ -103,6 +108,11 @@ function refused({ reason, message }) {
   const was = role;
   turnBack(expected ? "" : message);
   if (reason === "namesake") front.namesake(wish.name ?? "");
+  if (reason === "unknown" && table && table === seat.read().table) {
+    wish = { name: seat.read().name };
+    front.namesake(seat.read().name);
+    front.waiting("Your seat has been taken up on another device.");
+  }
   if (reason === "closed") role = was; // it may open again
   if (reason === "moved") role = "displaced";
 }
@@ -111,6 +121,7 @@ function refused({ reason, message }) {
 function receive(line) {
   switch (line.type) {
     case "hello":
+      table = line.id;
       front.hello(line);
       // A tab that slept must not take the seat from the one in use.
       if (role === "sit" && document.hidden && known && known !== seat.read().secret) role = "displaced";
@@ -119,7 +130,7 @@ function receive(line) {
       if (role !== "sit") return;
       if (line.locked && unspent) spend();
       wish = {};
-      return line.name && seat.write({ name: line.name });
+      return line.name && seat.write({ name: line.name, table });
     case "spent": // the seat was taken, but the page never heard so
       if (unspent) spend();
       return knock();

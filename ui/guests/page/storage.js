@@ -33,7 +33,10 @@ function store(name, fields) {
   }
 }
 
-/** A stored field of the wrong type reads as its default. @template {object} T @param {string} name @param {T} defaults */
+/**
+ * A stored field of the wrong type reads as its default.
+ * @template {object} T @param {string} name @param {T} defaults
+ */
 export function shelf(name, defaults) {
   function read() {
     const stored = load(name), fields = { ...defaults };
