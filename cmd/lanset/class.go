@@ -1,34 +1,39 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os/signal"
-	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"lanset/cmd/internal/cli"
+	"lanset/consensus/driver"
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/internal/class"
 	"lanset/p2p/classroom"
+	"lanset/p2p/node"
+	"lanset/ui/classjson"
 	"lanset/ui/jsonl"
 	"lanset/ui/leaderboard"
+	"lanset/ui/web"
 )
-
-// ruleOfTheTeacher is the one rule that a class lacks: no table starts by itself.
-const ruleOfTheTeacher = "players"
 
 func init() { register(newClassCommand) }
 
-type classFlags struct {
-	room             classroom.Config
-	rules            ruleFlags
-	dir              dataDir
-	csv              string
+// classOptions say which class to open, and how to show it.
+type classOptions struct {
+	classroom.Config
 	json, ascii, web bool
+}
+
+type classFlags struct {
+	classOptions
+	rules ruleFlags
+	dir   dataDir
 }
 
 func newClassCommand() *cobra.Command {
@@ -43,131 +48,97 @@ func newClassCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.room.Name, "table", "class", "the `NAME` that pupils join")
-	flags.IntVar(&f.room.Size, "size", classroom.DefaultSize, fmt.Sprintf("seat `N` pupils at each table, 2 to %d", classroom.MaxSize))
-	flags.BoolVar(&f.room.Fresh, "fresh", false, "start anew, rather than take up an earlier class of this name")
-	flags.StringVar(&f.csv, "csv", "", "save the results in `FILE` (default: in the data folder)")
-	flags.StringVar(&f.room.Peer.Password, "password", "", "lock the room and its tables with `TEXT`")
-	flags.StringVar(&f.room.Peer.Listen, "listen", "", "listen on `HOST:PORT`; port 0 picks one (default: every interface, port 7381)")
-	flags.BoolVar(&f.room.Peer.NoMDNS, "no-mdns", false, "do not advertise the room: pupils join by address")
-	flags.BoolVar(&f.web, "web", false, "seat pupils from their browsers too")
+	flags.StringVar(&f.Name, "table", "class", "the `NAME` that pupils join")
+	flags.IntVar(&f.Size, "size", class.DefaultSize, fmt.Sprintf("seat `N` pupils at each table, 2 to %d", class.MaxSize))
+	flags.BoolVar(&f.Fresh, "fresh", false, "start anew, rather than take up an earlier class of this name")
+	flags.StringVar(&f.Results, "csv", "", "save the results in `FILE` (default: in the data folder)")
+	flags.StringVar(&f.Peer.Password, "password", "", "lock the room and its tables with `TEXT`")
+	flags.StringVar(&f.Peer.Listen, "listen", "",
+		"listen on `HOST:PORT`; port 0 picks one (default: every interface, port 7381)")
+	flags.BoolVar(&f.Peer.NoMDNS, "no-mdns", false, "do not advertise the room: pupils join by address")
+	flags.BoolVar(&f.web, "web", false, "seat pupils from their browsers too, and serve /screen for a projector")
 	flags.BoolVar(&f.json, "json", false, "no screen: one JSON object a line, each way")
 	flags.BoolVar(&f.ascii, "ascii", false, "draw with plain ASCII characters")
 	f.dir.addFlag(cmd)
-	f.rules = addRuleFlags(cmd, ruleOfTheTeacher)
+	f.rules = addRuleFlags(cmd, class.NoRule)
 	return cmd
 }
 
-// config leaves out what was not given, so that a class taken up again keeps its own.
-func (f *classFlags) config(cmd *cobra.Command) (classroom.Config, error) {
-	cfg, given := f.room, cmd.Flags().Changed
-	cfg.Peer.DataDir = f.dir.path()
-	switch err := cfg.Peer.Check(); {
+// run leaves out what was not given, so that a class taken up again keeps its own.
+func (f *classFlags) run(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
+	f.Peer.DataDir = f.dir.path()
+	switch err := f.Peer.Check(); {
 	case err != nil:
-		return cfg, usageError{err}
-	case engine.Clean(cfg.Name, 1) == "":
-		return cfg, usagef("--table needs a name for pupils to join")
-	case cfg.Size < 2 || cfg.Size > classroom.MaxSize:
-		return cfg, usagef("--size must be from 2 to %d, not %d", classroom.MaxSize, cfg.Size)
-	case given("password") && cfg.Peer.Password == "":
-		return cfg, usagef("--password is empty, which would lock nothing")
+		return usageError{err}
+	case seats.Clean(f.Name, 1) == "":
+		return usagef("--table needs a name for pupils to join")
+	case f.Size < 2 || f.Size > class.MaxSize:
+		return usagef("--size must be from 2 to %d, not %d", class.MaxSize, f.Size)
+	case given("password") && f.Peer.Password == "":
+		return usagef("--password is empty, which would lock nothing")
 	}
 	if !f.json {
-		cfg.Countdown = engine.UsualCountdown
+		f.Countdown = engine.UsualCountdown
 	}
 	if slices.ContainsFunc(f.rules, func(o engine.Option) bool { return given(o.Name) }) {
-		cfg.Rules = new(engine.DefaultRules())
-		cfg.Rules.Players, cfg.Rules.Countdown = cfg.Size, cfg.Countdown
-		if err := f.rules.apply(cmd, cfg.Rules); err != nil {
-			return cfg, err
-		}
-	}
-	if !given("size") {
-		cfg.Size = 0
-	}
-	if !f.json && !onTerminal(cmd) {
-		return cfg, errors.New("this is not a terminal: run lanset class in one, or use --json")
-	}
-	return cfg, nil
-}
-
-func (f *classFlags) run(cmd *cobra.Command) error {
-	cfg, err := f.config(cmd)
-	if err != nil {
-		return err
-	}
-	room, err := classroom.Open(cfg)
-	if err != nil {
-		return err
-	}
-	t, out := teacher{room, cmp.Or(f.csv, room.ResultsFile()), !cfg.Peer.NoMDNS, ""}, cmd.OutOrStdout()
-	stopWeb := func() {}
-	if f.web {
-		if t.url, stopWeb, err = serveClass(room, cfg); err != nil {
-			return errors.Join(err, room.Close())
-		}
-	}
-	if f.json {
-		signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the results
-		err = t.runJSON(cmd.Context(), cmd.InOrStdin(), out)
-	} else {
-		err = leaderboard.Run(cmd.Context(), t, nil, f.ascii)
-	}
-	stopWeb()
-	err = errors.Join(err, room.Close())
-
-	if s := room.Standings(); len(s.Pupils) == 0 && len(s.Games) == 0 {
-		return err
-	}
-	// A mistyped --csv must not lose a lesson.
-	if saveErr := t.save(t.csv); saveErr != nil {
-		if t.csv, err = room.ResultsFile(), errors.Join(err, saveErr); t.save(t.csv) != nil {
+		f.Rules = new(engine.DefaultRules())
+		f.Rules.Players, f.Rules.Countdown = f.Size, f.Countdown
+		if err := f.rules.apply(cmd, f.Rules); err != nil {
 			return err
 		}
 	}
-	if f.json {
-		jsonl.Writer{Out: out}.Saved(t.csv)
-	} else {
-		fmt.Fprintf(out, "The results are in %s, and each game's in %s\n", t.csv, gamesFile(t.csv))
+	if !given("size") {
+		f.Size = 0
 	}
-	return err
+	if !f.json && !onTerminal(cmd) {
+		return errors.New("this is not a terminal: run lanset class in one, or use --json")
+	}
+	return runClass(cmd, f.classOptions)
 }
 
-// teacher is a room as the leaderboard sees it.
-type teacher struct {
-	*classroom.Room
-	csv    string
-	byName bool
-	url    string // for browsers, with --web
-}
-
-func (t teacher) Board() leaderboard.Board {
-	s := t.Standings()
-	b := leaderboard.Board{Name: s.Name, Addr: s.Addr, ByName: t.byName, Locked: s.Locked, Size: s.Size, Rules: s.Rules, Warning: s.Warning, Waiting: s.Waiting, WebURL: t.url}
-	for _, row := range s.Pupils {
-		b.Pupils = append(b.Pupils, leaderboard.Row(row))
-	}
-	for _, table := range s.Tables {
-		b.Tables = append(b.Tables, leaderboard.Table(table))
-	}
-	for _, game := range s.Games {
-		b.Games = append(b.Games, leaderboard.Game(game))
-	}
-	return b
-}
-
-func (t teacher) Export() (string, error) { return t.csv, t.save(t.csv) }
-
-// save writes a row for each pupil to path, and beside it a row for each pupil and game.
-func (t teacher) save(path string) error {
-	board := t.Board()
-	if err := t.SaveResults(path, board.CSV()); err != nil {
+// runClass holds a class open until its teacher leaves, and then saves the results.
+func runClass(cmd *cobra.Command, o classOptions) error {
+	room, err := classroom.Open(o.Config)
+	if err != nil {
 		return err
 	}
-	return t.SaveResults(gamesFile(path), board.GamesCSV())
-}
-
-func gamesFile(path string) string {
-	ext := filepath.Ext(path)
-	return strings.TrimSuffix(path, ext) + "-games" + ext
+	out, stopWeb := cmd.OutOrStdout(), func(error) {}
+	if o.web {
+		listener, err := room.Listen(cli.Flags{Config: node.Config{Listen: o.Peer.Listen}}.ListenForGuests)
+		if err != nil {
+			return errors.Join(err, room.Close())
+		}
+		stopWeb = web.ServeClass(listener, web.Class{
+			Room: room, Password: o.Peer.Password, Downloads: downloads(),
+			Enter: func(begin driver.GuestIntent) web.Pupil { return room.Enter(begin) },
+		})
+	}
+	if o.json {
+		signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the results
+		err = classjson.Run(cmd.Context(), room, cmd.InOrStdin(), out)
+	} else {
+		err = leaderboard.Run(cmd.Context(), room, nil, o.ascii)
+	}
+	err = errors.Join(err, room.Close())
+	s := room.Standings()
+	if s.Dismissed {
+		stopWeb(errors.New("the class is over"))
+	}
+	if stopWeb(nil); len(s.Pupils) == 0 && len(s.Games) == 0 {
+		return err
+	}
+	// A mistyped --csv must not lose a lesson.
+	path, saveErr := room.Export("")
+	if err = errors.Join(err, saveErr); saveErr != nil {
+		if path, saveErr = room.Export(room.ResultsFile()); saveErr != nil {
+			return err
+		}
+	}
+	if o.json {
+		jsonl.Writer{Out: out}.Saved(path)
+	} else {
+		fmt.Fprintf(out, "The results are in %s, and each game's in %s\n", path, class.GamesFile(path))
+	}
+	return err
 }

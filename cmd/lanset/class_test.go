@@ -12,21 +12,21 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"lanset/engine"
-	"lanset/ui/jsonl"
 )
 
 // standings is a class line. It repeats the documented names on purpose.
 type standings struct {
-	Mode   string
-	Chat   bool
-	Tables []struct {
-		Table, Pupils int
-		Phase         string
-		Waiting       []string
-	}
-	Pupils []standing
+	Mode     string
+	Chat     bool
+	Reclaims []string
+	Tables   []tableLine
+	Pupils   []standing
+}
+
+type tableLine struct {
+	Table, Pupils int
+	Phase         string
+	Waiting       []string
 }
 
 type standing struct {
@@ -225,24 +225,11 @@ func TestClassIsOpenOnlyOnce(t *testing.T) {
 	runToEnd(t, onThisMachine(t, "class", "--table", "MATHS", "--data-dir", dir), "").failsWith(t, exitFailed, "open already")
 }
 
-func FuzzClassRequest(f *testing.F) {
-	f.Add(`{"do":"rules","rules":{"mode":"tactical","snatch":true,"rounds":2},"size":3}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		request, err := parseClassRequest(jsonl.Line{Text: text})
-		if err != nil {
-			return
-		}
-		if rules, err := request.Rules.Amend(engine.DefaultRules()); err == nil && rules.Check() == nil {
-			_, err = engine.DecodeRules(rules.Encode())
-			require.NoError(t, err)
-		}
-	})
-}
-
 func TestClassDismissesABotInTheLobby(t *testing.T) {
 	t.Parallel()
 	missing := filepath.Join(t.TempDir(), "none", "results.csv")
 	room := teacherPeer{startPeer(t, onThisMachine(t, "class", "--csv", missing))}
+	room.told("Cannot save the results as " + missing)
 	bot := startPeer(t, onThisMachine(t, "join", room.addr(), "--bot", "easy"))
 	startPeer(t, onThisMachine(t, "join", room.addr()))
 	room.seats(2)

@@ -1,16 +1,11 @@
 package main
 
 import (
-	"context"
-	"net"
 	"net/http"
-	"net/netip"
 	"sync"
 
 	"lanset/cmd/internal/cli"
 	"lanset/p2p"
-	"lanset/p2p/classroom"
-	"lanset/p2p/node"
 	"lanset/ui/web"
 )
 
@@ -44,24 +39,4 @@ func downloads() http.Handler {
 			handler.ServeHTTP(w, r)
 		}
 	})
-}
-
-// serveClass seats pupils from their browsers, at url, until stop is called.
-func serveClass(room *classroom.Room, cfg classroom.Config) (url string, stop func(), err error) {
-	standings := room.Standings()
-	own, err := netip.ParseAddrPort(standings.Addr)
-	if err != nil {
-		return "", nil, err
-	}
-	listener, err := cli.Flags{Config: node.Config{Listen: cfg.Peer.Listen}}.ListenForGuests(netip.AddrPortFrom(own.Addr(), 0))
-	if err != nil {
-		return "", nil, err
-	}
-	url = "http://" + netip.AddrPortFrom(own.Addr(), listener.Addr().(*net.TCPAddr).AddrPort().Port()).String() + "/"
-	return url, web.ServeClass(listener, web.Class{
-		Name: standings.Name, URL: url, Password: cfg.Peer.Password, Downloads: downloads(),
-		Admit: func(ctx context.Context, name, secret string) (web.Pupil, error) {
-			return room.Admit(ctx, name, secret)
-		},
-	}), nil
 }

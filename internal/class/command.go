@@ -2,11 +2,22 @@ package class
 
 import "lanset/engine"
 
+const (
+	// DefaultSize is the pupils at one table unless the teacher says otherwise.
+	DefaultSize = 4
+	// MaxSize is the most pupils at one table.
+	MaxSize = 8
+	// MaxPupils is the most in a class, those who have left with a result included.
+	MaxPupils = 256
+	// NoRule names the one rule that a class lacks: no table starts by itself.
+	NoRule = "players"
+)
+
 // Room is an open class, as its teacher's front end sees it. Its errors are for the teacher to read.
 type Room interface {
 	Standings() Standings
-	// Subscribe returns a channel that signals new Standings.
-	Subscribe() <-chan struct{}
+	// Changed signals, to one reader, that Standings may differ.
+	Changed() <-chan struct{}
 	Do(Command) error
 	// Export saves the results, and says where. An empty path means the class's own.
 	Export(path string) (saved string, err error)

@@ -23,10 +23,11 @@ type Standings struct {
 	Tables   []Table     `json:"tables"`
 	Pupils   []Row       `json:"pupils"` // best first
 
-	Rules   engine.Rules `json:"-"`
-	Games   []Game       `json:"-"` // by table, in the order of opening
-	Door    Door         `json:"-"`
-	Warning string       `json:"-"` // such as a data folder that cannot be written
+	Rules     engine.Rules `json:"-"`
+	Games     []Game       `json:"-"` // by table, in the order of opening
+	Door      Door         `json:"-"`
+	Dismissed bool         `json:"-"`
+	Warning   string       `json:"-"` // such as a data folder that cannot be written
 }
 
 // Door says how pupils get in.

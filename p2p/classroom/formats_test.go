@@ -3,6 +3,7 @@ package classroom
 import (
 	"crypto/ed25519"
 	"encoding/json"
+	"fmt"
 	"math"
 	"net/netip"
 	"os"
@@ -15,7 +16,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/driver"
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/internal/class"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/mesh"
 )
@@ -23,23 +27,30 @@ import (
 const sample = "testdata/class-v1.json"
 
 func TestTheLargestMessagesFitAPacket(t *testing.T) {
-	name, addr := strings.Repeat("𝔸", engine.MaxName), strings.Repeat("a", maxAddr)
-	seats := slices.Repeat([]result{{Score: -maxScore, Won: true, FastestMS: math.MaxUint32}}, engine.MaxSeats)
-	most := offer{Serial: 1 << 20, Games: maxGames, Size: maxTranscript}
+	name, addr := strings.Repeat("𝔸", seats.MaxName), netip.MustParseAddrPort("[fe80::1%an-interface]:65535")
+	results := slices.Repeat([]result{{Score: -maxScore, Won: true, FastestMS: math.MaxUint32, Wrong: new(999)}}, maxPlayers)
+	most := offer{Serial: 1 << 20, Games: maxGames}
 	rep := report{
-		Seq: math.MaxUint64, Name: name, Serial: 1 << 20, Ready: true, Addr: addr, Seat: 31, Voucher: make([]byte, ed25519.SignatureSize),
-		Game:  &scoresheet{Number: maxGames, Step: math.MaxInt32, Over: true, Deck: 256, Seats: seats},
-		Offer: &most, Waiting: slices.Repeat([]int{31}, engine.MaxSeats), NoPassword: true,
+		Seq: math.MaxUint64, applicant: applicant{Name: name}, Seat: 31, Voucher: make([]byte, ed25519.SignatureSize), Offer: most,
+		Table: tableReport{
+			Serial: 1 << 20, Ready: true, Addr: addr, Waiting: slices.Repeat([]int{31}, maxPlayers),
+			Game: &scoresheet{Number: maxGames, Step: math.MaxInt32, Over: true, Deck: 256, Seats: results},
+		},
 	}
-	part := report{Piece: &piece{Of: most, Offset: maxTranscript, Data: make([]byte, pieceSize)}}
-	assert.LessOrEqual(t, len(encode(part)), mesh.MaxMessage-ed25519.SignatureSize)
 	assert.LessOrEqual(t, len(encode(rep)), mesh.MaxMessage-ed25519.SignatureSize)
 	got, err := decodeReport(encode(rep))
 	require.NoError(t, err)
 	assert.Equal(t, rep, got)
 
-	o := order{Seq: math.MaxUint64, Name: name, Rules: engine.DefaultRules().Encode(), Addrs: []string{addr, addr, addr},
-		Password: strings.Repeat("a", maxPassword), Fetch: &fetch{Of: most, From: maxTranscript}}
+	rules, err := engine.DefaultRules().With(map[string]string{
+		"mode": "tactical", "fines": "think,miss,make,harsh,gift", "snatch": "true", "turn-time": "20s", "time-limit": "3m",
+	})
+	require.NoError(t, err)
+	o := order{
+		Seq: math.MaxUint64, Name: name, Next: rules.Encode(), Password: strings.Repeat("a", maxPassword),
+		Wanted: most, Settled: most, Marks: driver.Class{Game: 999, Total: maxScore, Place: 256, Of: 256},
+		Table: tableOrder{Rules: rules.Encode(), Addrs: []netip.AddrPort{addr, addr, addr}, Opener: addr, Returning: name},
+	}
 	assert.LessOrEqual(t, len(encode(o)), mesh.MaxMessage-ed25519.SignatureSize)
 }
 
@@ -74,7 +85,7 @@ func TestOpensTheFirstFormat(t *testing.T) {
 	require.NoError(t, err)
 	s, err := decodeSaved(data)
 	require.NoError(t, err)
-	assert.Equal(t, map[string]int{"p1": 5, "p2": 9, "p3": 4, "p4": 7}, (&lesson{roll: &s.Roll}).scores())
+	assert.Equal(t, map[string]int{"p1": 5, "p2": 9, "p3": 4, "p4": 7}, (&trial{lesson: s.Roll}).scores())
 
 	recent, err := load(sample, s.Saved.Add(time.Hour))
 	require.NoError(t, err)
@@ -89,14 +100,48 @@ func TestOpensTheSecondFormat(t *testing.T) {
 	require.NoError(t, err)
 	s, err := decodeSaved(data)
 	require.NoError(t, err)
-	games := s.Roll.games()
+	games := s.Roll.standings().Games
 	require.Len(t, games, 4)
 	assert.Equal(t, "verified", games[0].Source)
+	assert.Nil(t, games[0].Wrong, "they were not counted, which is not to say that there were none")
 
 	own, err := readPass("testdata/v1.pupil")
 	require.NoError(t, err)
 	assert.Equal(t, s.Roll.named("p1").Pass, publicKey(own.identity()))
 	assert.Equal(t, s.Roll.named("p1").Table, own.Seat.Serial)
+}
+
+func TestOpensTheThirdFormat(t *testing.T) {
+	data, err := os.ReadFile("testdata/class-v3.json")
+	require.NoError(t, err)
+	s, err := decodeSaved(data)
+	require.NoError(t, err)
+	again, err := json.Marshal(s)
+	require.NoError(t, err)
+	assert.JSONEq(t, string(data), string(again))
+	assert.True(t, slices.ContainsFunc(s.Roll.Pupils, func(e *entry) bool { return e.Browser }))
+	assert.NotNil(t, s.Roll.standings().Games[0].Wrong)
+}
+
+func TestABrowserOfTheSecondFormatKeepsItsRow(t *testing.T) {
+	data, err := os.ReadFile("testdata/class-v2.json")
+	require.NoError(t, err)
+	s, err := decodeSaved(data)
+	require.NoError(t, err)
+	stem, secret := t.TempDir(), [32]byte{7}
+	dir := filepath.Join(stem, "browsers", digest(fmt.Appendf(nil, "%x", secret))[:32], "classes")
+	key, err := os.ReadFile("testdata/v1.pupil")
+	require.NoError(t, err)
+	require.NoError(t, os.MkdirAll(dir, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.pupil"), key, 0o600))
+
+	l := &s.Roll
+	before := l.standings().Games
+	l.findBrowsers(stem)
+	e, _ := l.admit(keyOf(1), applicant{Pass: browserPass(secret), Back: true}, true)
+	require.NotNil(t, e)
+	assert.Equal(t, "p1", e.Name)
+	assert.Equal(t, before, l.standings().Games)
 }
 
 func TestAHugeClassFileIsRefused(t *testing.T) {
@@ -108,7 +153,7 @@ func TestAHugeClassFileIsRefused(t *testing.T) {
 }
 
 func TestADamagedOrNewerFileIsNamed(t *testing.T) {
-	for content, want := range map[string]string{`{"version":1,"ro`: "damaged", `{"version":1}`: "damaged", `{"version":3,"roll":7}`: "newer lanset"} {
+	for content, want := range map[string]string{`{"version":1,"ro`: "damaged", `{"version":1}`: "damaged", `{"version":4,"roll":7}`: "newer lanset"} {
 		path := filepath.Join(t.TempDir(), "class.json")
 		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 		_, err := load(path, time.Now())
@@ -117,41 +162,44 @@ func TestADamagedOrNewerFileIsNamed(t *testing.T) {
 	}
 }
 
-// exercise does to a roll all that a room does.
-func exercise(t *testing.T, r *roll) {
-	for _, e := range r.Pupils {
-		e.heard = r.now
-		r.orderFor(e)
+// exercise does to a lesson all that a room does.
+func exercise(t *testing.T, l *lesson) {
+	for _, e := range l.Pupils {
+		e.heard = l.now
 	}
-	r.standings()
-	_, _, _ = r.end(), r.start(), r.reseat()
-	data, err := json.Marshal(saved{Version: savedVersion, Roll: *r})
-	require.NoError(t, err)
-	require.True(t, json.Valid(data))
+	for _, g := range l.Tables {
+		l.orders(g)
+	}
+	l.standings()
+	l.reopenHosted()
+	for _, verb := range []class.Verb{class.End, class.Start, class.Reseat} {
+		_ = l.do(class.Command{Do: verb})
+	}
+	require.NotNil(t, l.standings().Pupils)
 }
 
 func FuzzReport(f *testing.F) {
-	f.Add(encode(report{Seq: 99, Name: "p1", Serial: 1, Ready: true, Seat: 1, Game: new(sheet(1, 5, true, 3, 4))}))
-	f.Add(encode(report{Seq: 99, Name: "\x1b[2J", Serial: 1, Failed: true}))
+	f.Add(encode(report{Seq: 99, Seat: 1, Table: tableReport{Serial: 2, Ready: true, Game: new(sheet(1, 5, true, 3, 4))}}))
+	f.Add(encode(report{Seq: 99, applicant: applicant{Name: "\x1b[2J"}, Table: tableReport{Serial: 2, Failed: true}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		rep, err := decodeReport(data)
 		if err != nil {
 			return
 		}
-		l := newLesson(2)
+		l := newTrial(2)
 		l.arrive(1, 3)
 		l.hear(keyOf(1), rep)
 		l.hear(keyOf(4), rep)
 		require.True(t, l.sound(), "a report made a class that could not be taken up again")
-		exercise(t, l.roll)
+		exercise(t, &l.lesson)
 	})
 }
 
 func FuzzOrder(f *testing.F) {
-	f.Add(encode(order{Seq: 1, Name: "p1", Serial: 1, Rules: engine.DefaultRules().Encode(), Addrs: []string{"host:1"}}))
+	f.Add(encode(order{Seq: 1, Name: "p1", Table: tableOrder{Serial: 1, Rules: engine.DefaultRules().Encode()}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if o, err := decodeOrder(data); err == nil {
-			require.LessOrEqual(t, len(o.Addrs), maxAddrs)
+			require.LessOrEqual(t, len(o.Table.Addrs), maxAddrs)
 			require.NotContains(t, o.Name, "\x1b")
 		}
 	})

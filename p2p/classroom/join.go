@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+	"sync"
 	"time"
 
-	"lanset/consensus/table"
-	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/p2p"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/hello"
@@ -48,13 +48,13 @@ func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) 
 		cfg.Password = ""
 	}
 	name := cleanName(cfg.Name)
-	own := findPass(cfg.DataDir, func(p *pass) bool { return p.Room == found.Member && strings.EqualFold(p.Asked, name) })
+	own := findPass(cfg.DataDir, func(p *pass) bool { return p.Room == found.Member && seats.Alike(p.Asked, name) })
 	if own == nil {
 		own = newPass(cfg.DataDir)
 	}
 	own.Asked, own.Left, own.Listen, own.NoMDNS = name, false, cfg.Listen, cfg.NoMDNS
 	own.Class, own.Room, own.Addr, own.Gate, own.Secret = found.Name, found.Member, addr, found.Gate, secret
-	return enter(ctx, cfg, own, answerTime, nil)
+	return enter(ctx, cfg, own, false, nil)
 }
 
 // Resume returns to the class that this data folder was in when its program stopped,
@@ -63,7 +63,7 @@ func Resume(ctx context.Context, cfg p2p.Config) (*Pupil, error) {
 	last, unfinished := p2p.Unfinished(cfg.DataDir)
 	own := findPass(cfg.DataDir, func(p *pass) bool {
 		if cfg.Name != "" {
-			return !p.Left && (strings.EqualFold(p.Asked, cfg.Name) || strings.EqualFold(p.Seat.Name, cfg.Name))
+			return !p.Left && (seats.Alike(p.Asked, cfg.Name) || seats.Alike(p.Seat.Name, cfg.Name))
 		}
 		return !p.Left && (!unfinished || strings.HasPrefix(last, tableName(p.Class, "")))
 	})
@@ -77,83 +77,74 @@ func Resume(ctx context.Context, cfg p2p.Config) (*Pupil, error) {
 	}
 	var unheard *order
 	if seat := own.Seat; unfinished && seat.Serial != 0 {
-		unheard = &order{Name: seat.Name, Serial: seat.Serial, Number: seat.Number, ID: seat.ID, HasSeat: true}
+		unheard = &order{verdict: admitted, Name: seat.Name}
+		unheard.Table = tableOrder{Serial: seat.Serial, Number: seat.Number, HasSeat: true, Away: true}
 	}
-	return enter(ctx, cfg, own, awayAfter, unheard)
+	return enter(ctx, cfg, own, true, unheard)
 }
 
-func tableName(class, number string) string {
-	return engine.Clean(class, engine.MaxName/2) + ", table " + number
-}
-
-// enter starts a pupil, and waits for the room's first order. If there is none in
+// enter starts a pupil, and waits for the room's first word. If there is none in
 // time, it follows the order for a room that is unheard, or fails without one.
-func enter(ctx context.Context, cfg p2p.Config, own *pass, patience time.Duration, unheard *order) (*Pupil, error) {
-	local, line, err := dial(cfg, own)
+func enter(ctx context.Context, cfg p2p.Config, own *pass, back bool, unheard *order) (*Pupil, error) {
+	line, err := dial(cfg, own)
 	if err != nil {
 		own.release()
 		return nil, err
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	p := &Pupil{
-		cfg: cfg, lab: cfg.Lab, local: local, room: own.Room, link: line, cancel: cancel, heard: time.Now(), pass: own,
-		changed: make(chan struct{}, 1), ordered: make(chan struct{}, 1), reportDue: make(chan struct{}, 1),
+		cfg: cfg, link: line, cancel: cancel, heard: time.Now(), pass: own,
+		who:       applicant{Name: own.Asked, Pass: publicKey(own.identity()), As: cfg.As, Back: back},
+		reportDue: make(chan struct{}, 1), wanted: make(chan struct{}, 1), shownBy: make(chan struct{}, 1),
 	}
-	p.display.last = table.Snapshot{Table: own.Class, View: engine.View{
-		Phase: engine.Lobby, You: engine.NoSeat, Dealer: engine.NoSeat, Caller: engine.NoSeat, Turn: engine.NoSeat,
-	}}
+	p.end = sync.OnceValue(p.shutDown)
+	p.open(own.Class)
 	own.save()
-	addr := own.Addr
 	p.running.Go(func() { p.exchange(life) })
-	p.running.Go(func() { p.watchTeacher(life, addr) })
-	if err := p.awaitOrder(ctx, patience, unheard); err != nil {
-		// A resume that is interrupted keeps its seat for the next one.
-		interrupted := unheard != nil && ctx.Err() != nil
-		return nil, errors.Join(err, p.end(!interrupted))
+	p.running.Go(func() { p.handIn(life) })
+	p.running.Go(func() { p.watchTeacher(life, cfg.NoMDNS) })
+	if err := p.awaitAnswer(ctx, back, unheard); err != nil {
+		if back && ctx.Err() != nil { // a resume that is interrupted keeps its seat for the next one
+			return nil, errors.Join(err, p.Suspend())
+		}
+		return nil, errors.Join(err, p.Close())
 	}
-	p.running.Go(func() { p.followOrders(life) })
 	return p, nil
 }
 
 // dial opens the link to the room, under a key made for this run. The port that
 // the pupil chose, or the default one, is left for the table.
-func dial(cfg p2p.Config, own *pass) (netip.Addr, link, error) {
+func dial(cfg p2p.Config, own *pass) (link, error) {
 	listen, err := lan.ParseListen(cfg.Listen)
 	if err != nil {
-		return netip.Addr{}, link{}, err
+		return link{}, err
 	}
-	_, identity, err := ed25519.GenerateKey(nil)
-	if err != nil {
-		return netip.Addr{}, link{}, err
-	}
-	local := cmp.Or(listen.Addr(), netip.IPv4Unspecified())
-	line, err := openLink(mesh.Config{Listen: netip.AddrPortFrom(local, 0), Identity: identity, Gate: own.Gate, Secret: own.Secret})
+	_, identity, _ := ed25519.GenerateKey(nil) // the system's randomness never fails
+	anyPort := netip.AddrPortFrom(cmp.Or(listen.Addr(), netip.IPv4Unspecified()), 0)
+	line, err := openLink(mesh.Config{Listen: anyPort, Identity: identity, Gate: own.Gate, Secret: own.Secret})
 	if err == nil {
 		line.Introduce(own.Room, []netip.AddrPort{own.Addr})
 	}
-	return local, line, err
+	return line, err
 }
 
-func (p *Pupil) awaitOrder(ctx context.Context, patience time.Duration, unheard *order) error {
-	timedOut := false
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(patience):
-		timedOut = true
-	case <-p.ordered:
+func (p *Pupil) awaitAnswer(ctx context.Context, back bool, unheard *order) error {
+	patience := answerTime
+	if back {
+		patience = awayAfter
 	}
+	answered := await(&p.mu, patience, func() bool {
+		return p.order.Seq > 0 && p.order.verdict != undecided || ctx.Err() != nil
+	})
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch o, class := p.order, p.pass.Class; {
-	case timedOut && o.Seq == 0 && unheard != nil:
-		p.order = *unheard
-	case timedOut && o.Seq == 0:
-		return fmt.Errorf("the class %q does not answer", class)
-	case o.Full:
-		return fmt.Errorf("the class %q is full: it holds %d pupils", class, maxPupils)
-	case o.Dismissed && !o.HasSeat:
-		return fmt.Errorf("the class %q has been dismissed", class)
+	switch {
+	case answered:
+		return cmp.Or(ctx.Err(), p.err)
+	case unheard == nil:
+		return fmt.Errorf("the class %q does not answer", p.pass.Class)
 	}
+	p.order = *unheard
+	p.goTo(unheard.Table)
 	return nil
 }

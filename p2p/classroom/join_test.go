@@ -14,13 +14,12 @@ import (
 func TestAnInterruptedResumeCanBeTriedAgain(t *testing.T) {
 	room := openRoom(t)
 	cfg := p2p.Config{Name: "p1", DataDir: t.TempDir(), Listen: "127.0.0.1:0", NoMDNS: true}
-	found, err := p2p.Find(t.Context(), cfg, room.Standings().Addr)
+	found, err := p2p.Find(t.Context(), cfg, room.Standings().Door.Addr)
 	require.NoError(t, err)
 	pupil, err := Join(t.Context(), cfg, found)
 	require.NoError(t, err)
-	_, err = room.Admit(t.Context(), "p2", "second")
-	require.NoError(t, err)
-	awaitPlayers(t, pupil, 2)
+	browse(t, room, "p2", 2)
+	awaitPlayers(t, pupil.Snapshot, 2)
 	require.Eventually(t, func() bool { return room.Standings().Pupils[0].Status == "seated" }, 30*time.Second, 10*time.Millisecond)
 	require.NoError(t, pupil.Suspend())
 

@@ -1,100 +1,135 @@
 // Package classroom seats a class at ordinary tables and gathers their scores.
 //
-// The teacher's Room takes no part in any game. Each Pupil keeps telling it how
-// things stand, and it keeps answering with where that pupil should sit. Both
-// messages state the whole truth rather than a change, so a lost message, or a room
-// that was away for an hour, is mended by the next one.
+// Each Pupil keeps telling the teacher's Room how things stand, and it keeps
+// answering with where that pupil should sit. Both messages state the whole truth
+// rather than a change, so a lost message, or a room that was away for an hour, is
+// mended by the next one.
+//
+// A pupil in a browser is a Page. The room runs one peer at each table that has
+// such pupils, and they are its guests. That peer and a pupil's own are each run by
+// a delegate, which does at the table what the teacher has ordered.
 package classroom
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
+	"net/netip"
 	"slices"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
 
 	"lanset/consensus"
-	"lanset/engine"
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
 	"lanset/p2p/internal/mesh"
 )
 
 const (
-	// DefaultSize is the pupils at one table unless the teacher says otherwise.
-	DefaultSize = 4
-	// MaxSize is the most pupils at one table.
-	MaxSize = 8
-	// maxPupils bounds the roll, those who have left included.
-	maxPupils = 256
-	// maxGames bounds the games counted at one table, where pupils may play
-	// rematches while the teacher is away.
-	maxGames = 100
-	// maxAddr bounds a HOST:PORT, in bytes.
-	maxAddr = 64
 	// maxAddrs is how many members' addresses a joiner is given.
 	maxAddrs = 3
 	// maxPassword, in bytes, fits an order. A longer one must be given again to resume.
-	maxPassword = 200
-	// maxRetired bounds the tables kept for their games. Older ones are summed.
-	maxRetired = 1024
-	// maxScore is far beyond any game, and keeps sums from overflowing.
-	maxScore = 1 << 20
+	maxPassword   = 200
+	maxTranscript = 8 << 20 // bytes
 
 	// heartbeat is the longest that a pupil stays quiet.
 	heartbeat = time.Second
 	// awayAfter is the silence after which either side counts the other as away.
 	awayAfter = 5 * time.Second
+	// reportGap spaces out reports, since a game changes far more often than a leaderboard needs.
+	reportGap = 50 * time.Millisecond
 )
 
 // report goes from a pupil to the room.
 type report struct {
-	Seq  uint64 `cbor:"1,keyasint"` // an overtaken report is dropped
-	Name string `cbor:"2,keyasint"` // the name that the pupil asks for
-	Bye  bool   `cbor:"3,keyasint,omitempty"`
-	// Pass is the pupil's lasting key, which has signed the key of this run.
-	Pass    consensus.Key `cbor:"11,keyasint,omitzero"`
-	Voucher []byte        `cbor:"12,keyasint"`
-	// NoPassword is set by a resumed pupil, who needs it for the next table.
-	NoPassword bool   `cbor:"13,keyasint,omitempty"`
-	Offer      *offer `cbor:"14,keyasint,omitempty"`
-	Piece      *piece `cbor:"15,keyasint,omitempty"` // comes alone
+	Seq uint64 // an overtaken report is dropped
+	Bye bool
+	applicant
+	// Voucher is the signature of Pass on the key of this run.
+	Voucher []byte
 
-	// The rest tells of the table with this serial.
-	Serial  int           `cbor:"4,keyasint,omitempty"`
-	Failed  bool          `cbor:"5,keyasint,omitempty"` // the pupil cannot play there
-	Ready   bool          `cbor:"6,keyasint,omitempty"` // the pupil is seated, and the rest is set
-	ID      consensus.ID  `cbor:"7,keyasint,omitzero"`
-	Addr    string        `cbor:"8,keyasint,omitempty"`
-	Seat    int           `cbor:"9,keyasint,omitempty"`
-	Key     consensus.Key `cbor:"16,keyasint,omitzero"`  // that signs for the seat
-	Waiting []int         `cbor:"17,keyasint,omitempty"` // the seats for which it is paused
-	Game    *scoresheet   `cbor:"18,keyasint,omitempty"` // the latest; transcripts tell of the rest
+	Table tableReport
+	Seat  int // the pupil's ID there, or seats.NoSeat
+
+	// Offer is a transcript that the room has not settled. When it is asked for, it
+	// comes in a report that says nothing else.
+	Offer      offer
+	Transcript []byte
+}
+
+// applicant is who a program says that its pupil is.
+type applicant struct {
+	Name string
+	Pass consensus.Key // the pupil's lasting key
+	As   seats.Arrival
+	Back bool // it was in this class before, and wants no new row
+}
+
+// tableReport is how one peer sees its table.
+type tableReport struct {
+	_       struct{} `cbor:",toarray"`
+	Serial  int
+	Failed  bool // the peer cannot play there
+	Ready   bool // the peer is in, and the rest is set
+	ID      consensus.ID
+	Addr    netip.AddrPort
+	Key     consensus.Key // the peer's
+	Paused  bool          // for want of a majority
+	Waiting []int         // the IDs of the players whom it lacks
+	Game    *scoresheet   // the latest; transcripts tell of the rest
+}
+
+// offer names a transcript that a pupil has.
+type offer struct {
+	Serial int `json:"serial"` // the table's
+	Games  int `json:"games"`
 }
 
 // order goes from the room to a pupil.
 type order struct {
-	Seq       uint64 `cbor:"1,keyasint"`
-	Full      bool   `cbor:"2,keyasint,omitempty"` // the roll has no place for this pupil
-	Dismissed bool   `cbor:"3,keyasint,omitempty"`
-	NoChat    bool   `cbor:"4,keyasint,omitempty"`
-	Name      string `cbor:"5,keyasint,omitempty"` // unique in the class
-	Removed   bool   `cbor:"15,keyasint,omitempty"`
-	Password  string `cbor:"16,keyasint,omitempty"` // on a link that it has locked
-	Fetch     *fetch `cbor:"17,keyasint,omitempty"`
+	Seq uint64
+	verdict
+	Pupil    int    // a serial
+	Name     string // unique in the class
+	Password string // on a link that it has locked
+	Next     []byte // the next game's rules
+	NoChat   bool
+	Marks    driver.Class
 
-	Serial  int          `cbor:"6,keyasint,omitempty"` // never used for two tables
-	Number  int          `cbor:"7,keyasint,omitempty"` // what people call the table
-	Rules   []byte       `cbor:"8,keyasint,omitempty"`
-	Open    bool         `cbor:"9,keyasint,omitempty"` // this pupil opens it; the others join ID at Addrs
-	ID      consensus.ID `cbor:"10,keyasint"`
-	Addrs   []string     `cbor:"11,keyasint,omitempty"`
-	Start   bool         `cbor:"12,keyasint,omitempty"`
-	End     bool         `cbor:"13,keyasint,omitempty"`
-	CarryOn bool         `cbor:"18,keyasint,omitempty"`
-	HasSeat bool         `cbor:"19,keyasint,omitempty"` // the pupil has sat there, and takes that seat back
+	Table tableOrder
+
+	Wanted, Settled offer
 }
 
-var errMalformed = errors.New("malformed class message")
+// verdict says whether a program is in the class, which it is when Seated, and if not, why.
+type verdict struct {
+	Standing driver.Standing
+	Why      string
+}
+
+// tableOrder says where a peer should be, and what the teacher wants there.
+type tableOrder struct {
+	_      struct{} `cbor:",toarray"`
+	Serial int      // never used for two tables
+	Number int      // what people call the table
+	Rules  []byte
+
+	Open    bool // this peer opens it; the others join ID at Addrs
+	ID      consensus.ID
+	Addrs   []netip.AddrPort
+	Opener  netip.AddrPort // the link of whoever opens it, who can be asked if the room is not there
+	HasSeat bool           // the pupil has sat there, and takes that seat back
+
+	Start     bool // once Expect pupils have sat down
+	Expect    int
+	End       bool
+	Pause     bool
+	CarryOn   bool
+	Returning string // a pupil who may take their seat from another device
+	Dismissed bool
+	Away      bool `cbor:"-"` // the room has gone quiet since
+}
 
 func encode[M report | order](message M) []byte {
 	data, err := cbor.Marshal(message)
@@ -104,10 +139,29 @@ func encode[M report | order](message M) []byte {
 	return data
 }
 
-// signed is what a signature covers. Naming the receiver keeps an order for one
-// pupil from being passed to another.
-func signed(to consensus.Key, body []byte) []byte {
-	return slices.Concat([]byte("lanset class message v1"), to[:], body)
+var errMalformed = errors.New("malformed class message")
+
+func decodeReport(data []byte) (r report, err error) {
+	err = cbor.Unmarshal(data, &r)
+	badGame := r.Table.Game != nil && !r.Table.Game.sound()
+	if err != nil || badGame || r.Seat < seats.NoSeat || r.Seat >= maxPlayers || len(r.Table.Addr.Addr().Zone()) > 16 {
+		return report{}, errMalformed
+	}
+	r.Name = cleanName(r.Name)
+	return r, nil
+}
+
+func decodeOrder(data []byte) (o order, err error) {
+	if cbor.Unmarshal(data, &o) != nil || len(o.Table.Addrs) > maxAddrs {
+		return order{}, errMalformed
+	}
+	o.Name, o.Why = cleanName(o.Name), seats.Clean(o.Why, len(o.Why))
+	return o, nil
+}
+
+func cleanName(text string) string {
+	name, _ := seats.Name(text) // empty with an error
+	return cmp.Or(name, "pupil")
 }
 
 // link is a mesh whose messages are signed, so that no pupil can speak for another
@@ -128,47 +182,28 @@ func publicKey(identity ed25519.PrivateKey) consensus.Key {
 
 func (l link) key() consensus.Key { return publicKey(l.identity) }
 
-func (l link) send(to consensus.Key, body []byte) {
-	l.Send(to, append(ed25519.Sign(l.identity, signed(to, body)), body...))
+// signed is what a signature covers. Naming the receiver keeps an order for one
+// pupil from being passed to another.
+func signed(to consensus.Key, body []byte) []byte {
+	return slices.Concat([]byte("lanset class message v2"), to[:], body)
 }
+
+func (l link) sign(to consensus.Key, body []byte) []byte {
+	return append(ed25519.Sign(l.identity, signed(to, body)), body...)
+}
+
+func (l link) send(to consensus.Key, body []byte) { l.Send(to, l.sign(to, body)) }
 
 // take returns the waiting messages that their senders really wrote.
 func (l link) take() (proven []mesh.Message) {
+	const n = ed25519.SignatureSize
 	for _, m := range l.Take() {
-		if n := ed25519.SignatureSize; len(m.Data) >= n && ed25519.Verify(m.From[:], signed(l.key(), m.Data[n:]), m.Data[:n]) {
+		if len(m.Data) >= n && ed25519.Verify(m.From[:], signed(l.key(), m.Data[n:]), m.Data[:n]) {
 			proven = append(proven, mesh.Message{From: m.From, Data: m.Data[n:]})
 		}
 	}
 	return proven
 }
 
-// vouch has a pupil's lasting key speak for the key of one run.
-func vouch(run consensus.Key) []byte { return slices.Concat([]byte("lanset class pass v1"), run[:]) }
-
-func decodeReport(data []byte) (report, error) {
-	var r report
-	switch err := cbor.Unmarshal(data, &r); {
-	case err != nil, len(r.Addr) > maxAddr, r.Seat < 0, r.Seat >= engine.MaxSeats, len(r.Waiting) > engine.MaxSeats,
-		r.Game != nil && !r.Game.sound(),
-		r.Offer != nil && (r.Offer.Size <= 0 || r.Offer.Size > maxTranscript):
-		return report{}, errMalformed
-	}
-	r.Name = cleanName(r.Name)
-	return r, nil
-}
-
-func decodeOrder(data []byte) (order, error) {
-	var o order
-	if cbor.Unmarshal(data, &o) != nil || len(o.Addrs) > maxAddrs {
-		return order{}, errMalformed
-	}
-	o.Name = cleanName(o.Name)
-	return o, nil
-}
-
-func cleanName(name string) string {
-	if name = engine.Clean(name, engine.MaxName); name == "" {
-		return "pupil"
-	}
-	return name
-}
+// voucher has a pupil's lasting key speak for the key of one run.
+func voucher(run consensus.Key) []byte { return slices.Concat([]byte("lanset class pass v1"), run[:]) }

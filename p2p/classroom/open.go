@@ -3,21 +3,24 @@ package classroom
 import (
 	"cmp"
 	"crypto/ed25519"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/internal/class"
 	"lanset/p2p"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/mesh"
 )
+
+// maxRoomName, in characters, always fits an advert.
+const maxRoomName = 40
 
 // Config opens a room.
 type Config struct {
@@ -29,6 +32,8 @@ type Config struct {
 	Countdown time.Duration
 	// Fresh starts anew even if the data folder holds this class.
 	Fresh bool
+	// Results is the file for Export. Empty means ResultsFile.
+	Results string
 	// Peer gives the data folder, the address and the password.
 	Peer p2p.Config
 }
@@ -40,92 +45,92 @@ func Open(cfg Config) (_ *Room, err error) {
 		return nil, err
 	}
 	r := &Room{
-		name: engine.Clean(cfg.Name, maxRoomName), password: cfg.Peer.Password,
-		changed: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
+		name: seats.Clean(cfg.Name, maxRoomName), password: cfg.Peer.Password, opened: time.Now(),
+		due: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
+		door:  class.Door{ByName: !cfg.Peer.NoMDNS, Password: cfg.Peer.Password != ""},
+		hosts: map[int]*delegate{}, changed: make(chan struct{}, 1),
 	}
-	if err := r.claimFile(cfg.Peer.DataDir); err != nil {
+	if r.file, err = claim(cfg.Peer.DataDir, r.name); err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			_ = r.lock.Close()
+			_ = r.file.lock.Close()
 		}
 	}()
 	secret, err := r.restore(cfg)
 	if err != nil {
 		return nil, err
 	}
-	identity := ed25519.NewKeyFromSeed(r.state.Seed[:])
-	if r.link, err = openLink(mesh.Config{Listen: listen, Identity: identity, Gate: r.state.gate(), Secret: secret}); err != nil {
+	r.link, err = openLink(mesh.Config{
+		Listen: listen, Identity: ed25519.NewKeyFromSeed(r.file.Seed[:]), Gate: r.file.Gate, Secret: secret,
+		MaxBulk: maxTranscript + mesh.MaxMessage,
+	})
+	if err != nil {
 		return nil, err
 	}
-	if r.state.Runs == 0 {
-		if err := archive(r.path); err != nil {
+	if r.file.Runs == 0 {
+		if err := archive(r.file.path); err != nil {
 			r.link.Close()
 			return nil, fmt.Errorf("cannot put the earlier class aside: %w", err)
 		}
 	}
 	// Orders from this run overtake any from the one before.
-	r.state.Runs++
-	r.seq = uint64(r.state.Runs) << 32
-
-	key := r.link.key()
-	r.advert = advert.Advert{Kind: advert.Room, Name: r.name, ID: r.id(), Member: key, Gate: r.state.gate(), Phase: string(engine.Lobby)}
+	r.file.Runs++
+	r.seq = uint64(r.file.Runs) << 32
+	r.file.results = cmp.Or(cfg.Results, r.ResultsFile())
+	r.file.checkFolder()
 	if !cfg.Peer.NoMDNS {
 		r.advertiser = discovery.Advertise(r.link.Bound())
 	}
-	r.tick()
+	r.update(r.file.save)
 	go r.run()
 	return r, nil
 }
 
-// claimFile keeps a second room from writing this class's file.
-func (r *Room) claimFile(dataDir string) error {
-	dir := filepath.Join(dataDir, "classes")
-	r.path = filepath.Join(dir, fileStem(r.name)+".json")
-	r.lock = flock.New(filepath.Join(dir, "."+fileStem(r.name)+".lock"))
-	err := os.MkdirAll(dir, 0o700)
-	if err == nil {
-		var got bool
-		if got, err = r.lock.TryLock(); err == nil && !got {
-			return fmt.Errorf("the class %q is open already on this machine: close that one, or choose another name with --table", r.name)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot keep the class in %s (name another folder with --data-dir): %w", dir, err)
-	}
-	return nil
-}
-
 func (r *Room) restore(cfg Config) (secret advert.Secret, err error) {
-	now := time.Now()
+	f := r.file
 	if !cfg.Fresh {
-		if r.state, err = load(r.path, now); err != nil {
+		if f.saved, err = load(f.path, r.opened); err != nil {
 			return nil, err
 		}
 	}
-	// With nobody on the roll there is nothing to take up, not even a password.
-	if r.state == nil || len(r.state.Roll.Pupils) == 0 {
-		var gate advert.Gate
-		gate, secret = advert.NewGate(cfg.Peer.Password)
-		r.state = newSaved(now, gate)
+	if f.saved == nil {
 		usual := engine.DefaultRules()
 		usual.Countdown = cfg.Countdown
-		cfg.Rules = cmp.Or(cfg.Rules, &usual)
-	} else if secret, err = r.state.gate().Unlock(cfg.Peer.Password); err != nil || !r.state.Locked && cfg.Peer.Password != "" {
-		return nil, errors.New("this class was opened with another password, or with none: give the same again, or start anew with --fresh")
+		f.saved, cfg.Rules = &saved{Began: r.opened}, cmp.Or(cfg.Rules, &usual)
+		f.Gate, secret = advert.NewGate(r.password)
+		_, _ = rand.Read(f.Seed[:]) // documented never to fail
+	} else if secret, err = f.Unlock(r.password); err != nil || f.Locked != r.door.Password {
+		return nil, errors.New(
+			"this class was opened with another password, or with none: give the same again, or start anew with --fresh")
 	}
+	if f.Results == nil {
+		f.Results = map[string]string{}
+	}
+	l := &f.Roll
+	if f.Version == 2 {
+		l.findBrowsers(f.stem())
+	}
+	r.lesson, l.now, f.Version = l, r.opened, savedVersion
+	l.reopenHosted()
 
-	roll := &r.state.Roll
-	roll.now = now
-	rules := roll.rules()
-	rules.Version = 0 // a class that an earlier release began opens its next tables under today's rules
-	if cfg.Rules != nil {
-		rules = *cfg.Rules
-	}
+	rules := decodeRules(l.Rules)
+	rules.Version, rules.NoChat = 0, l.NoChat // an earlier release's class opens its next tables under today's rules
 	// Nobody has been heard yet, so no table is disturbed: start brings in new rules.
-	if err := roll.setRules(rules, cmp.Or(cfg.Size, roll.Size)); err != nil {
-		return nil, err
+	return secret, l.do(class.Command{
+		Do: class.SetRules, Rules: *cmp.Or(cfg.Rules, &rules), Size: cmp.Or(cfg.Size, l.Size, class.DefaultSize),
+	})
+}
+
+// reopenHosted replaces the tables that only the room's own peer was at, unless there
+// is a game to come back to.
+func (s *seating) reopenHosted() {
+	for _, g := range slices.Clone(s.Tables) {
+		members := s.members(g)
+		hosted := len(members) > 0 && first(members, func(e *entry) bool { return !e.Browser }) == nil
+		if hosted && (!g.begun() || g.finished()) {
+			s.renew(g, members).Go = g.playing()
+		}
 	}
-	return secret, nil
 }

@@ -65,7 +65,7 @@ type owed struct {
 	Path string `json:"path"`
 }
 
-// newPass works with no file too: such a pupil is known again by name alone.
+// newPass works with no file too: such a pupil comes back on the teacher's word.
 func newPass(dataDir string) *pass {
 	p := &pass{Version: passVersion, path: filepath.Join(dataDir, "classes", strings.ToLower(rand.Text()[:8])+".pupil")}
 	_, _ = rand.Read(p.Seed[:]) // documented never to fail
@@ -127,22 +127,11 @@ func (p *pass) hold() bool {
 
 func (p *pass) identity() ed25519.PrivateKey { return ed25519.NewKeyFromSeed(p.Seed[:]) }
 
-// save may fail: the lesson goes on, and the room still knows the pupil's name.
+// save may fail: the lesson goes on, and the teacher can still vouch for the pupil.
 func (p *pass) save() {
 	if data, err := json.Marshal(p); err == nil && p.lock != nil {
 		_ = atomicfile.Write(p.path, data)
 	}
-}
-
-// owe notes a saved transcript, in place of an earlier one of that table.
-func (p *pass) owe(serial, games int, path string) {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() > maxTranscript {
-		return
-	}
-	p.Owed = slices.DeleteFunc(p.Owed, func(o owed) bool { return o.Serial == serial })
-	p.Owed = append(p.Owed[max(0, len(p.Owed)+1-maxOwed):], owed{offer{serial, games, int(info.Size())}, path})
-	p.save()
 }
 
 func (p *pass) release() {

@@ -4,58 +4,50 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
+	"errors"
 	"net/netip"
+	"slices"
+	"strconv"
 	"sync"
 	"time"
 
-	"lanset/consensus"
 	"lanset/consensus/driver"
 	"lanset/consensus/table"
+	"lanset/engine/seats"
 	"lanset/internal/smallfile"
 	"lanset/p2p"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
-	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/latest"
 )
 
 const (
-	// reportGap spaces out reports, since a game changes far more often than a leaderboard needs.
-	reportGap = 50 * time.Millisecond
-	// searchTime is one look over mDNS for a room that has gone quiet.
-	searchTime = time.Second
 	// teacherTimeout is how long a pupil with nothing to play waits for a teacher who is away.
 	teacherTimeout = 10 * time.Minute
 	// goodbyes is how often a leaving pupil says so, since no answer is awaited.
 	goodbyes = 3
 )
 
-// Pupil is a place in a class. To a front end it is one session, under which the
-// table changes whenever the teacher says so.
+// Pupil is a place in a class for a pupil who runs lanset. It is a table.Session.
 type Pupil struct {
-	cfg     p2p.Config
-	local   netip.Addr
-	room    consensus.Key
-	link    link
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-	once    sync.Once
-	endErr  error
-	lab     driver.Faults // follows the pupil from table to table
+	desk
+	link      link
+	cancel    context.CancelFunc
+	running   sync.WaitGroup
+	reportDue chan struct{}
+	wanted    chan struct{} // signalled when the room asks for a transcript
+	shownBy   chan struct{} // Changed's
+	end       func() error
 
-	changed   chan struct{} // for the front end
-	ordered   chan struct{} // for the goroutine that sits at tables
-	reportDue chan struct{} // for the one that reports
-
-	mu        sync.Mutex
-	pass      *pass
-	sending   []byte // the first transcript that is owed, once the room has asked for it
-	order     order
-	heard     time.Time
-	away      bool // the teacher is
-	seq       uint64
-	placement placement
-	display   display
+	// The desk's lock guards these.
+	cfg    p2p.Config
+	pass   *pass
+	who    applicant
+	heard  time.Time
+	seq    uint64
+	shown  *p2p.Session // the table whose snapshot the front end holds
+	err    error        // why the pupil cannot go on
+	leaves bool         // for good, when it ends
 }
 
 // exchange reports to the room and takes its orders.
@@ -66,10 +58,12 @@ func (p *Pupil) exchange(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
+		case <-p.changed:
+			latest.Signal(p.shownBy)
 		case <-p.reportDue:
 			if !reportSoon {
 				reportSoon = true
-				next.Reset(reportGap)
+				next.Reset(reportGap / 5)
 			}
 		case <-next.C:
 			reportSoon = false
@@ -77,8 +71,8 @@ func (p *Pupil) exchange(ctx context.Context) {
 			p.report(false)
 		case <-p.link.Ready():
 			for _, message := range p.link.take() {
-				if o, err := decodeOrder(message.Data); err == nil && message.From == p.room {
-					p.applyOrder(o)
+				if o, err := decodeOrder(message.Data); err == nil && message.From == p.pass.Room {
+					p.follow(o)
 				}
 			}
 		}
@@ -88,176 +82,256 @@ func (p *Pupil) exchange(ctx context.Context) {
 func (p *Pupil) report(bye bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.order.Dismissed && len(p.pass.Owed) == 0 {
-		return
-	}
 	p.seq++
-	rep, identity := p.placement.report(), p.pass.identity()
-	rep.Seq, rep.Name, rep.Bye = p.seq, p.pass.Asked, bye
-	rep.Pass, rep.Voucher = publicKey(identity), ed25519.Sign(identity, vouch(p.link.key()))
-	rep.NoPassword = p.pass.Gate.Locked && p.password() == ""
-	if len(p.pass.Owed) > 0 {
-		rep.Offer = &p.pass.Owed[0].offer
+	rep := report{Seq: p.seq, Bye: bye, applicant: p.who, Seat: seats.NoSeat}
+	rep.Voucher = ed25519.Sign(p.pass.identity(), voucher(p.link.key()))
+	if p.table != nil {
+		seen, ids := p.table.report()
+		if id, seated := ids[ownSeat]; seated {
+			rep.Seat = id
+			p.sitsAt(seen)
+		}
+		rep.Table = seen
 	}
-	p.link.send(p.room, encode(rep))
+	if len(p.pass.Owed) > 0 {
+		rep.Offer = p.pass.Owed[0].offer
+	}
+	p.link.send(p.pass.Room, encode(rep))
 }
 
-// password locks the tables of a locked class. The caller holds p.mu.
-func (p *Pupil) password() string { return cmp.Or(p.cfg.Password, p.order.Password) }
+// sitsAt remembers the table, and shows table-mates the way to it in case the room cannot.
+func (p *Pupil) sitsAt(seen tableReport) {
+	p.link.SetAdvert(advert.Advert{
+		Kind: advert.Table, Name: strconv.Itoa(seen.Serial), ID: seen.ID, Member: seen.Key, Via: seen.Addr,
+	})
+	if seat := (seatTaken{seen.Serial, p.order.Table.Number, seen.ID, p.table.table().Snapshot().Name}); seat != p.pass.Seat {
+		p.pass.Seat = seat
+		p.pass.save()
+	}
+}
 
-// upload sends the part of a transcript that the room asks for. The caller holds p.mu.
-func (p *Pupil) upload(want fetch) {
-	if len(p.pass.Owed) == 0 || p.pass.Owed[0].offer != want.Of {
+// follow takes the room's order.
+func (p *Pupil) follow(o order) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if o.Seq <= p.order.Seq || p.err != nil {
 		return
 	}
-	if !want.Settled && len(p.sending) != want.Of.Size {
-		p.sending, _ = smallfile.Read(p.pass.Owed[0].Path, maxTranscript) // a table-mate has it too
+	p.heard, p.cfg.Password = time.Now(), cmp.Or(p.cfg.Password, o.Password)
+	p.obey(o)
+	switch {
+	case o.Standing == driver.Namesake:
+		p.err = driver.ErrNamesake
+	case o.Standing > driver.Seated:
+		p.err = errors.New(o.Why)
+	case o.Standing != driver.Seated:
+	case p.pass.Gate.Locked && p.cfg.Password == "":
+		p.err = errors.New("this class is locked: join it again, with its password")
+	case o.Table.Dismissed && p.cfg.Bot != "" && p.last.View.Round == 0:
+		go p.Close() //nolint:errcheck // a bot would wait in this lobby for ever; its own Close gives the error
+	default:
+		p.who.Back = true
+		p.goTo(o.Table)
 	}
-	if want.Settled || len(p.sending) != want.Of.Size {
-		p.pass.Owed, p.sending = p.pass.Owed[1:], nil
-		p.pass.save()
-		latest.Signal(p.reportDue)
+	if len(p.pass.Owed) > 0 && p.pass.Owed[0].offer == o.Settled {
+		p.settle()
 	}
-	for _, piece := range pieces(p.sending, want) {
-		p.link.send(p.room, encode(report{Piece: &piece}))
+	if o.Wanted != (offer{}) {
+		latest.Signal(p.wanted)
 	}
 }
 
-// owe has a saved transcript offered to the room. The caller holds p.mu.
-func (p *Pupil) owe(serial int, s table.Snapshot) {
-	p.pass.owe(serial, s.View.Game, s.Saved)
-	p.sending = nil
+// goTo keeps the pupil at the table that an order names.
+func (p *Pupil) goTo(o tableOrder) {
+	cfg := p.cfg
+	cfg.Name, cfg.NoMDNS, cfg.As, cfg.Class = p.order.Name, true, seats.Newcomer, true
+	if last := p.pass.Seat; last.Serial == o.Serial {
+		if cfg.Name = last.Name; len(o.Addrs) == 0 {
+			o.ID = last.ID // the journal's, which may be from before a split
+		}
+	}
+	if old := p.table; o.Serial != 0 && (old == nil || old.serial != o.Serial) {
+		if s := old.table(); s != nil {
+			p.take(s.Snapshot())
+			cfg.Lab = p.last.Lab
+		}
+		if old != nil {
+			old.stop(context.Canceled)
+		}
+		p.moveTo((&delegate{cfg: cfg, class: p.pass.Class, changed: p.reportDue, handIn: p.owe}).start(o, old))
+	}
+	if p.table != nil {
+		p.table.obey(o, map[int]sitter{ownSeat: {p.order.Name, p.changed}})
+	}
+}
+
+// owe has a saved transcript offered to the room, in place of an earlier one of that table.
+func (p *Pupil) owe(o offer, path string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	rest := slices.DeleteFunc(p.pass.Owed, func(old owed) bool { return old.Serial == o.Serial })
+	p.pass.Owed = append(rest[max(0, len(rest)+1-maxOwed):], owed{o, path})
+	p.pass.save()
 	latest.Signal(p.reportDue)
 }
 
-func (p *Pupil) applyOrder(o order) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	old := p.order
-	if o.Seq <= old.Seq {
-		return
-	}
-	o.Password = cmp.Or(o.Password, old.Password)
-	p.order, p.heard = o, time.Now()
-	if o.Fetch != nil {
-		p.upload(*o.Fetch)
-	}
-	switch {
-	case o.Dismissed && !old.Dismissed:
-		p.announce("The class is dismissed. This table is now yours.")
-	case p.away:
-		p.announce("The teacher is back.")
-	case o.Name != old.Name && old.Name != "":
-		p.announce("The teacher now calls you " + o.Name + ".")
-	case o.NoChat != old.NoChat && o.NoChat:
-		p.announce("The teacher has turned chat off.")
-	case o.NoChat != old.NoChat:
-		p.announce("The teacher has turned chat on.")
-	}
-	if o.Serial != p.placement.serial && p.placement.cancelJoin != nil {
-		p.placement.cancelJoin()
-	}
-	p.away = false
-	latest.Signal(p.ordered)
+func (p *Pupil) settle() {
+	p.pass.Owed = p.pass.Owed[1:]
+	p.pass.save()
+	latest.Signal(p.reportDue)
 }
 
-// watchTeacher notices a quiet room, and looks for it at other addresses.
-func (p *Pupil) watchTeacher(ctx context.Context, last netip.AddrPort) {
+// handIn sends the room each transcript that it asks for.
+func (p *Pupil) handIn(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(heartbeat):
+		case <-p.wanted:
 		}
+		var rep report
 		p.mu.Lock()
-		quiet, dismissed := time.Since(p.heard), p.order.Dismissed || p.order.Removed
-		if quiet > awayAfter && !dismissed && !p.away {
-			p.away = true
-			p.announce("The teacher is away. Play on: your scores will catch up.")
+		if owed := p.pass.Owed; len(owed) > 0 && owed[0].offer == p.order.Wanted {
+			rep.Offer = owed[0].offer
+			if rep.Transcript, _ = smallfile.Read(owed[0].Path, maxTranscript); len(rep.Transcript) == 0 {
+				p.settle() // a table-mate has it too
+			}
 		}
-		p.mu.Unlock()
-		switch {
-		case dismissed:
-			return
-		case quiet > teacherTimeout:
-			latest.Signal(p.changed) // Stays has changed its answer
-			fallthrough
-		case quiet > awayAfter:
-			addrs := append(p.search(ctx), last)
-			if _, addr, err := hello.Ask(ctx, p.local, addrs, func(a advert.Advert) bool { return a.Member == p.room }); err == nil {
-				last = addr
-				p.link.Introduce(p.room, []netip.AddrPort{addr})
-				latest.Signal(p.reportDue)
+		if p.mu.Unlock(); len(rep.Transcript) > 0 {
+			p.link.SendBulk(ctx, p.pass.Room, p.link.sign(p.pass.Room, encode(rep)))
+			time.Sleep(2 * reportGap) // for the answer
+		}
+	}
+}
+
+// watchTeacher notices a quiet room, and looks for it where it was, and over mDNS.
+func (p *Pupil) watchTeacher(ctx context.Context, noMDNS bool) {
+	for ctx.Err() == nil {
+		search, cancel := context.WithTimeout(ctx, heartbeat)
+		if p.missesTeacher() {
+			p.link.Introduce(p.pass.Room, []netip.AddrPort{p.pass.Addr})
+			if !noMDNS {
+				p.search(search)
+			}
+		}
+		<-search.Done()
+		cancel()
+	}
+}
+
+// missesTeacher reports whether the room has gone quiet. The table then runs itself.
+func (p *Pupil) missesTeacher() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	quiet := time.Since(p.heard) > awayAfter && !p.order.Table.Dismissed && p.err == nil
+	if quiet && !p.away {
+		o := p.order.Table
+		o.Expect, o.CarryOn, o.Away = 0, false, true
+		p.goTo(o)
+		p.away = true
+		p.announce("The teacher is away. Play on: your scores will catch up.")
+	}
+	if time.Since(p.heard) > teacherTimeout {
+		latest.Signal(p.changed) // Stays has changed its answer
+	}
+	return quiet
+}
+
+func (p *Pupil) search(ctx context.Context) {
+	for list := range discovery.Browse(ctx, p.link.Bound().Addr()) {
+		for _, found := range list {
+			if found.Member == p.pass.Room {
+				p.link.Introduce(found.Member, found.Addrs)
 			}
 		}
 	}
 }
 
-func (p *Pupil) search(ctx context.Context) (addrs []netip.AddrPort) {
-	if p.cfg.NoMDNS {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, searchTime)
-	defer cancel()
-	for list := range discovery.Browse(ctx, p.local) {
-		for _, found := range list {
-			if found.Member == p.room {
-				addrs = found.Addrs
-				cancel()
-			}
+// Snapshot returns the pupil's table, less what the teacher has taken in hand.
+func (p *Pupil) Snapshot() table.Snapshot {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if session := p.table.table(); session != nil {
+		if p.take(session.Snapshot()); p.source == p.table {
+			p.shown = session
 		}
 	}
-	return addrs
+	s := p.show()
+	if p.table != nil && p.table.warning() != "" {
+		s.Err = errors.New(p.table.warning())
+	}
+	s.Err, s.Stays = cmp.Or(p.err, s.Err), !p.order.Table.Dismissed && time.Since(p.heard) < teacherTimeout
+	return s
+}
+
+// Changed signals, to one reader, that Snapshot may differ. It is closed by Close.
+func (p *Pupil) Changed() <-chan struct{} { return p.shownBy }
+
+// Do passes an intent to the table. It never blocks.
+func (p *Pupil) Do(intent table.Intent) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.forward(intent)
+}
+
+// Shown starts the reaction clock of the table whose snapshot was drawn.
+func (p *Pupil) Shown(race int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.shown != nil {
+		p.shown.Shown(race)
+	}
 }
 
 // Close leaves the table and the class.
-func (p *Pupil) Close() error { return p.end(true) }
+func (p *Pupil) Close() error {
+	p.mu.Lock()
+	p.leaves = true
+	p.mu.Unlock()
+	return p.end()
+}
 
 // Suspend stops at once, and keeps the place in the class and the seat for Resume.
-func (p *Pupil) Suspend() error { return p.end(false) }
+func (p *Pupil) Suspend() error { return p.end() }
 
-func (p *Pupil) end(leave bool) error {
-	p.once.Do(func() {
-		if leave {
-			await(handInWait, p.handedIn)
+func (p *Pupil) shutDown() (err error) {
+	p.mu.Lock()
+	leaves, how := p.leaves, errSuspended
+	p.mu.Unlock()
+	if leaves {
+		how = context.Canceled
+		await(&p.mu, handInWait, p.handedIn)
+	}
+	p.cancel()
+	p.running.Wait()
+	if leaves {
+		for range goodbyes {
+			p.report(true)
 		}
-		p.cancel()
-		p.running.Wait()
-		stop := (*p2p.Session).Suspend
-		if leave {
-			stop = (*p2p.Session).Close
-			for range goodbyes {
-				p.report(true)
-			}
-		}
-		if s := p.session(); s != nil {
-			p.endErr = stop(s)
-		}
-		p.link.Close()
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.pass.Left = leave; p.order.Dismissed {
-			p.pass.discard()
-		}
-		p.pass.save()
-		p.pass.release()
-		p.display.closed = true
-		close(p.changed)
-	})
-	return p.endErr
+	}
+	if last := p.table; last != nil {
+		last.stop(how)
+		<-last.done
+		err = last.err
+	}
+	p.link.Close()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.pass.Left = leaves; p.order.Table.Dismissed {
+		p.pass.discard()
+	}
+	p.pass.save()
+	p.pass.release()
+	close(p.shownBy)
+	return err
 }
 
 // handedIn reports whether the room has, or cannot be given, the last game's transcript.
 func (p *Pupil) handedIn() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	game := p.placement.game
-	unsaved := game != nil && game.Over && game.Number > p.placement.offered
-	return !unsaved && len(p.pass.Owed) == 0 || p.order.Removed || p.away || p.order.Seq == 0
-}
-
-func (p *Pupil) ended() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.display.closed || p.order.Removed
+	if p.err != nil || p.away || p.table == nil {
+		return true
+	}
+	seen, _ := p.table.report()
+	unsettled := seen.Game != nil && seen.Game.Over && p.order.Settled != offer{seen.Serial, seen.Game.Number}
+	return !unsettled && len(p.pass.Owed) == 0 || time.Since(p.heard) > 2*heartbeat
 }

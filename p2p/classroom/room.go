@@ -3,127 +3,185 @@ package classroom
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/ed25519"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"lanset/consensus"
-	"lanset/internal/atomicfile"
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
+	"lanset/internal/class"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/latest"
-	"lanset/p2p/internal/mesh"
 )
 
-// dismissWait is how long a dismissed room stays, so that a lost packet can be sent again.
-const dismissWait = 2 * heartbeat
-
-// maxRoomName, in characters, always fits an advert.
-const maxRoomName = 40
+const (
+	// dismissWait is how long a dismissed room stays, so that a lost packet can be sent again.
+	dismissWait = 2 * heartbeat
+	// handInWait is how long a pupil who leaves, or a room that is dismissed, waits for
+	// the transcript of a game that has just ended.
+	handInWait = 5 * time.Second
+)
 
 // Room is the teacher's end of a class. It is safe for concurrent use.
 type Room struct {
-	name, path string
-	password   string
-	lock       *flock.Flock
-	link       link
-	advertiser *discovery.Advertiser // nil with no mDNS
-	advert     advert.Advert
-	changed    chan struct{}
-	stop, done chan struct{}
-	hosted     hosted
-	checks     sync.WaitGroup // of transcripts
-	checking   sync.Mutex
+	name, password string
+	link           link
+	advertiser     *discovery.Advertiser // nil with no mDNS
+	opened         time.Time
+	files          fileGauge
+	due            chan struct{} // signalled when the orders may be out of date
+	stop, done     chan struct{}
+	changed        chan struct{}  // Changed's
+	work           sync.WaitGroup // checks of transcripts, and hosts that are leaving
+	checking       sync.Mutex
 
-	mu      sync.Mutex
-	state   *saved
-	written []byte // the roll as last saved
-	warning string // of the class file
-	lost    string // of a transcript
-	seq     uint64
-	sent    map[consensus.Key][]byte // each pupil's last order
+	mu        sync.Mutex
+	file      *classFile
+	lesson    *lesson
+	door      class.Door
+	standings class.Standings
+	seq       uint64
+	sent      map[consensus.Key][]byte // each pupil's last order
+	pages     []*Page
+	hosts     map[int]*delegate // by the table's serial
+	closing   bool              // for good
 }
-
-func (r *Room) id() consensus.ID { return consensus.ID(r.link.key()) }
 
 func (r *Room) run() {
 	defer close(r.done)
-	ticker := time.NewTicker(heartbeat)
+	ticker := time.NewTicker(heartbeat / 2)
 	defer ticker.Stop()
 	for {
+		ticked := false
 		select {
 		case <-r.stop:
 			return
 		case <-ticker.C:
-			r.tick()
+			ticked = true
 		case <-r.link.Ready():
-			r.receive(r.link.take())
+		case <-r.due:
 		}
-	}
-}
-
-func (r *Room) receive(messages []mesh.Message) {
-	_ = r.change(func(roll *roll) error {
-		for _, message := range messages {
-			if rep, err := decodeReport(message.Data); err == nil {
-				r.hear(roll, message.From, rep)
+		messages := r.link.take()
+		r.update(func() {
+			for _, message := range messages {
+				if rep, err := decodeReport(message.Data); err == nil {
+					r.hear(message.From, rep)
+				}
 			}
-		}
-		return nil
-	})
-}
-
-func (r *Room) hear(roll *roll, from consensus.Key, rep report) {
-	if rep.Piece == nil {
-		if roll.find(from) == nil && !ed25519.Verify(rep.Pass[:], vouch(from), rep.Voucher) {
-			return
-		}
-		// Forgetting the last order has it sent again, which is the room's heartbeat.
-		delete(r.sent, from)
-		if !roll.hear(from, rep) {
-			r.send(from, order{Full: true})
-		}
-	}
-	if e := roll.find(from); e != nil && e.Removed {
-		r.send(from, roll.orderFor(e))
-	} else if e != nil {
-		r.collect(e, rep)
+			r.lesson.urgent = r.lesson.urgent || ticked
+		})
+		time.Sleep(reportGap / 2) // so that a busy class is dealt with in batches
 	}
 }
 
-// tick does what need not follow every report.
-func (r *Room) tick() {
-	_ = r.change(func(roll *roll) error {
-		r.save()
-		r.advert.Mode, r.advert.Seats = string(roll.rules().Mode), len(roll.pupils(roll.present))
-		r.link.SetAdvert(r.advert)
-		if r.advertiser != nil {
-			r.advertiser.Set(r.advert)
+func (r *Room) hear(from consensus.Key, rep report) {
+	e := r.lesson.find(from)
+	switch {
+	case rep.Transcript != nil && e != nil && rep.Offer == e.wanted:
+		e.wanted, e.checking = offer{}, true
+		r.work.Go(func() {
+			r.check(rep.Offer, rep.Transcript)
+			r.change(func() { e.settled, e.checking = rep.Offer, false })
+		})
+		return
+	case rep.Transcript != nil, e == nil && !ed25519.Verify(rep.Pass[:], voucher(from), rep.Voucher):
+		return
+	}
+	// Forgetting the last order has it sent again, which is the room's heartbeat.
+	delete(r.sent, from)
+	e, v := r.lesson.hear(from, rep)
+	if e == nil {
+		r.send(from, order{verdict: v})
+	} else if rep.Offer != e.settled && !e.checking {
+		if e.wanted = rep.Offer; r.needing(rep.Offer) == nil {
+			e.wanted, e.settled = offer{}, rep.Offer
 		}
-		return nil
-	})
+	}
 }
 
-// change edits the roll, and tells each pupil whose order is new.
-func (r *Room) change(edit func(*roll) error) error {
+// change edits the room, which soon acts on that.
+func (r *Room) change(edit func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	roll := &r.state.Roll
-	roll.now = time.Now()
-	err := edit(roll)
+	edit()
+	latest.Signal(r.due)
+}
+
+// update edits the lesson, and tells each pupil whose order is new.
+func (r *Room) update(edit func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lesson.now = time.Now()
+	r.hearPages()
+	edit()
 	// Before any order goes out, so that a room that crashes never contradicts itself.
-	if roll.urgent {
-		r.save()
+	if r.lesson.urgent {
+		r.lesson.urgent = false
+		r.file.save()
+	}
+	r.publish()
+	r.giveOrders()
+}
+
+// publish shows the class to its teacher, and to the network.
+func (r *Room) publish() {
+	s := r.lesson.standings()
+	r.door.Addr = r.link.Addr().String()
+	s.Name, s.Door, s.Warning = r.name, r.door, cmp.Or(r.files.warning(), r.file.warning())
+	for _, host := range r.hosts {
+		s.Warning = cmp.Or(s.Warning, host.warning())
+	}
+	a := advert.Advert{
+		Kind: advert.Room, Name: r.name, ID: consensus.ID(r.link.key()), Member: r.link.key(), Gate: r.file.Gate,
+		Mode: string(s.Mode), Phase: string(class.Lobby), Seats: len(those(r.lesson.Pupils, r.lesson.present)),
+	}
+	if r.link.SetAdvert(a); r.advertiser != nil {
+		r.advertiser.Set(a)
+		s.Warning = cmp.Or(s.Warning, r.advertiser.Warning())
+	}
+	r.standings = s
+	latest.Signal(r.changed)
+}
+
+func (r *Room) giveOrders() {
+	l, tables, rows := r.lesson, map[int]tableOrder{}, map[string]class.Row{}
+	for _, g := range l.Tables {
+		o := l.orders(g)
+		o.Pause, o.Dismissed = l.Paused, l.Dismissed
+		if o.Opener = r.link.Locate([]consensus.Key{g.Opener}); time.Since(r.opened) < awayAfter {
+			o.Expect = len(l.members(g)) // they may not have been heard yet
+		}
+		tables[g.Serial] = o
+	}
+	for _, row := range r.standings.Pupils {
+		rows[row.Name] = row
+	}
+	orderFor := func(e *entry) order {
+		row, g := rows[e.Name], l.table(e)
+		marks := driver.Class{Game: row.Games, Total: row.Score, Place: row.Rank, Of: len(rows)}
+		if g == nil || !g.finished() {
+			marks.Game++
+		}
+		// During a game they stand still, or each set would redraw every screen in the class.
+		if g == nil || !g.playing() || marks.Game != e.marks.Game {
+			e.marks = marks
+		}
+		return l.orderFor(e, tables[e.Table])
+	}
+	r.orderHosts(tables)
+	for _, p := range r.pages {
+		if p.entry != nil {
+			p.follow(orderFor(p.entry), r.hosts[p.entry.Table])
+		}
 	}
 	sent := map[consensus.Key][]byte{}
-	for _, e := range roll.pupils(roll.present) {
-		o := roll.orderFor(e)
-		if e.lacksPassword && r.state.Locked && len(r.password) <= maxPassword {
+	for _, e := range those(l.Pupils, func(e *entry) bool { return l.present(e) && !e.Browser }) {
+		o := orderFor(e)
+		if len(r.password) <= maxPassword {
 			o.Password = r.password
 		}
 		if sent[e.Key] = encode(o); !bytes.Equal(sent[e.Key], r.sent[e.Key]) {
@@ -131,16 +189,15 @@ func (r *Room) change(edit func(*roll) error) error {
 		}
 	}
 	r.sent = sent
-	latest.Signal(r.changed)
-	return err
 }
 
-// command is a change that the teacher asks for.
-func (r *Room) command(edit func(*roll) error) error {
-	return r.change(func(roll *roll) error {
-		roll.urgent = true
-		return edit(roll)
-	})
+func (l *lesson) orderFor(e *entry, at tableOrder) order {
+	at.Open = e.Table != 0 && l.table(e).Opener == e.Key
+	at.HasSeat, at.Dismissed = e.Seat != seats.NoSeat, l.Dismissed
+	return order{
+		verdict: admitted, Pupil: e.Serial, Name: e.Name, Next: l.Rules, NoChat: l.NoChat, Table: at,
+		Marks: e.marks, Wanted: e.wanted, Settled: e.settled,
+	}
 }
 
 func (r *Room) send(to consensus.Key, o order) {
@@ -149,62 +206,61 @@ func (r *Room) send(to consensus.Key, o order) {
 	r.link.send(to, encode(o))
 }
 
-// save writes the class if it has changed. A lesson goes on without a disk.
-func (r *Room) save() {
-	r.state.Roll.urgent = false
-	roll, err := json.Marshal(r.state.Roll)
-	if bytes.Equal(roll, r.written) {
-		return
-	}
-	r.state.Saved = time.Now()
-	data, wholeErr := json.Marshal(r.state)
-	if err = cmp.Or(err, wholeErr); err == nil {
-		err = atomicfile.Write(r.path, data)
-	}
-	if err != nil {
-		r.warning = fmt.Sprintf("The class is not being saved: %v", err)
-		return
-	}
-	r.written, r.warning = roll, ""
+// Do obeys the teacher.
+func (r *Room) Do(c class.Command) (err error) {
+	r.update(func() { err = r.lesson.do(c) })
+	return err
 }
 
 // Changed signals, to one reader, that Standings may differ.
 func (r *Room) Changed() <-chan struct{} { return r.changed }
 
 // Standings returns the class as it is now.
-func (r *Room) Standings() Standings {
+func (r *Room) Standings() class.Standings {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s := r.state.Roll.standings()
-	s.Name, s.Addr, s.Locked, s.Warning = r.name, r.link.Addr().String(), r.state.Locked, cmp.Or(r.warning, r.lost)
-	if r.advertiser != nil {
-		s.Warning = cmp.Or(s.Warning, r.advertiser.Warning())
+	return r.standings
+}
+
+// await reports whether a condition comes to hold, under a lock, within some time.
+func await(mu *sync.Mutex, limit time.Duration, met func() bool) (done bool) {
+	for began := time.Now(); !done && time.Since(began) < limit; time.Sleep(reportGap / 5) {
+		mu.Lock()
+		done = met()
+		mu.Unlock()
 	}
-	return s
+	return done
 }
 
 // Close saves the class and shuts the room. Unless it was dismissed, the pupils wait for it.
 func (r *Room) Close() error {
 	r.mu.Lock()
-	dismissed, heard := r.state.Roll.Dismissed, len(r.sent) > 0
+	dismissed, heard := r.lesson.Dismissed, len(r.sent) > 0
 	r.mu.Unlock()
-	if dismissed && heard {
-		time.Sleep(dismissWait)
-		await(handInWait, r.collected)
+	how := errSuspended
+	if dismissed {
+		if how = context.Canceled; heard {
+			time.Sleep(dismissWait)
+		}
+		unproved := func(g *group) bool { return g.finished() && g.latest().Source == reported }
+		await(&r.mu, handInWait, func() bool { return len(r.lesson.heard(unproved)) == 0 })
 	}
 	close(r.stop)
 	<-r.done
-	r.hosted.end(dismissed)
-	r.checks.Wait()
-	if r.advertiser != nil {
-		r.advertiser.Close()
-	}
-	r.link.Close()
+	r.change(func() {
+		r.hearPages()
+		r.closing = dismissed
+		for serial := range r.hosts {
+			r.dropHost(serial, how)
+		}
+	})
+	r.work.Wait()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.save()
-	if r.warning != "" {
-		return errors.Join(errors.New(r.warning), r.lock.Close())
+	r.publish()
+	if r.link.Close(); r.advertiser != nil {
+		r.advertiser.Close()
 	}
-	return r.lock.Close()
+	r.file.save()
+	return errors.Join(r.file.failure, r.file.lock.Close())
 }

@@ -1,26 +1,33 @@
 package classroom
 
 import (
-	"crypto/rand"
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/gofrs/flock"
+
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/internal/atomicfile"
+	"lanset/internal/class"
 	"lanset/internal/smallfile"
 	"lanset/p2p/internal/advert"
 )
 
 const (
-	savedVersion = 2
-	// maxSaved, in bytes, holds the fullest roll several times over.
+	savedVersion = 3
+	// maxSaved, in bytes, holds the fullest class several times over.
 	maxSaved = 64 << 20
 	// lessonLife is how long a class that was not dismissed can be taken up again.
 	// Next week's lesson under the same name starts from nothing.
@@ -34,24 +41,40 @@ type saved struct {
 	Saved   time.Time `json:"saved"`
 	Runs    uint32    `json:"runs"` // how often the room has been opened
 	// Seed makes the room's key, by which its pupils know it again.
-	Seed   [32]byte `json:"seed"`
-	Salt   [16]byte `json:"salt"`
-	Locked bool     `json:"locked"`
-	Check  [16]byte `json:"check"`
-	Roll   roll     `json:"roll"`
+	Seed [32]byte `json:"seed"`
+	advert.Gate
+	WebPort uint16 `json:"web_port"`
+	Roll    lesson `json:"roll"`
 	// Results holds the SHA-256 of each file of results as last written, by its path.
 	Results map[string]string `json:"results"`
 }
 
-func newSaved(now time.Time, gate advert.Gate) *saved {
-	s := &saved{Version: savedVersion, Began: now, Salt: gate.Salt, Locked: gate.Locked, Check: gate.Check}
-	_, _ = rand.Read(s.Seed[:]) // documented never to fail
-	s.Roll.Size, s.Roll.Rules = DefaultSize, engine.DefaultRules().Encode()
-	return s
+// classFile keeps a class, and all else that its lesson leaves on the disk.
+type classFile struct {
+	*saved
+	path, results string
+	lock          *flock.Flock
+	written       []byte // as last saved
+	failure       error  // of the last save
+	note          string // of another file
 }
 
-func (s *saved) gate() advert.Gate {
-	return advert.Gate{Salt: s.Salt, Locked: s.Locked, Check: s.Check}
+// claim keeps a second room from writing a class's file.
+func claim(dataDir, name string) (*classFile, error) {
+	dir, stem := filepath.Join(dataDir, "classes"), fileStem(name)
+	f := &classFile{path: filepath.Join(dir, stem+".json"), lock: flock.New(filepath.Join(dir, "."+stem+".lock"))}
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		var got bool
+		if got, err = f.lock.TryLock(); err == nil && !got {
+			return nil, fmt.Errorf(
+				"the class %q is open already on this machine: close that one, or choose another name with --table", name)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot keep the class in %s (name another folder with --data-dir): %w", dir, err)
+	}
+	return f, nil
 }
 
 // fileStem names a class's files on any system, and alike in any letter case.
@@ -62,9 +85,43 @@ func fileStem(name string) string {
 			return r
 		}
 		return '-'
-	}, engine.Clean(name, engine.MaxName))
+	}, seats.Clean(name, seats.MaxName))
 	sum := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%s-%x", safe, sum[:2])
+}
+
+// stem begins the path of all that this lesson leaves in the data folder.
+func (f *classFile) stem() string {
+	return strings.TrimSuffix(f.path, ".json") + f.Began.Format("-2006-01-02-150405")
+}
+
+// save writes the class if it has changed. A lesson goes on without a disk.
+func (f *classFile) save() {
+	if data, _ := json.Marshal(f.saved); bytes.Equal(data, f.written) {
+		return
+	}
+	f.Saved = time.Now()
+	data, err := json.Marshal(f.saved)
+	if err == nil {
+		err = atomicfile.Write(f.path, data)
+	}
+	if f.written, f.failure = data, nil; err != nil {
+		f.written, f.failure = nil, fmt.Errorf("the class is not being saved: %w", err)
+	}
+}
+
+// keep writes a table's transcript.
+func (f *classFile) keep(name string, transcript []byte) {
+	if err := cmp.Or(os.MkdirAll(f.stem(), 0o700), atomicfile.Write(filepath.Join(f.stem(), name), transcript)); err != nil {
+		f.note = fmt.Sprintf("A transcript was verified, but not saved: %v", err)
+	}
+}
+
+func (f *classFile) warning() string {
+	if f.failure != nil {
+		return f.failure.Error()
+	}
+	return f.note
 }
 
 // load returns nil if there is no class to take up.
@@ -72,31 +129,36 @@ func load(path string, now time.Time) (*saved, error) {
 	data, err := smallfile.Read(path, maxSaved)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot take up the class: %w; --fresh puts it aside and starts anew", err)
 	}
-	s, err := decodeSaved(data)
+	var s *saved
+	if err == nil {
+		s, err = decodeSaved(data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot take up the class in %s: %w; --fresh puts it aside and starts anew", path, err)
 	}
-	if s.Roll.Dismissed || now.Sub(s.Saved) > lessonLife {
+	// With nobody in it there is nothing to take up, not even a password.
+	if s.Roll.Dismissed || now.Sub(s.Saved) > lessonLife || len(s.Roll.Pupils) == 0 {
 		return nil, nil
 	}
 	return s, nil
 }
 
+var errDamaged = errors.New("it is damaged")
+
 func decodeSaved(data []byte) (*saved, error) {
 	s := new(saved)
 	err := json.Unmarshal(data, s)
+	hasGap := slices.Contains(s.Roll.Pupils, nil) || slices.Contains(slices.Concat(s.Roll.Tables, s.Roll.Retired), nil)
 	switch {
 	case s.Version > savedVersion:
 		return nil, fmt.Errorf("a newer lanset wrote it (format %d)", s.Version)
 	case err != nil:
-		return nil, fmt.Errorf("it is damaged (%w)", err)
-	case s.Version < 1 || slices.Contains(s.Roll.Pupils, nil) || slices.Contains(s.Roll.Tables, nil) || slices.Contains(s.Roll.Retired, nil):
+		return nil, fmt.Errorf("%w (%w)", errDamaged, err)
+	case s.Version < 1 || hasGap:
 		return nil, errDamaged
-	case s.Version == 1:
-		s.Version = savedVersion
+	}
+	if s.Version == 1 {
 		s.Roll.numberPupils()
 	}
 	if !s.Roll.sound() {
@@ -105,41 +167,30 @@ func decodeSaved(data []byte) (*saved, error) {
 	return s, nil
 }
 
-var errDamaged = errors.New("it is damaged")
-
-// numberPupils brings a roll up from version 1, where a pupil had no serial and a
-// table did not know whose its seats were.
-func (r *roll) numberPupils() {
-	for _, e := range r.Pupils {
-		r.Serial++
-		e.Serial = r.Serial
-		if g := r.table(e); g != nil && e.Seat >= 0 {
-			g.Seats = append(g.Seats, holder{Seat: e.Seat, Pupil: e.Serial})
-		}
-	}
-}
-
 // sound checks what the rest of the package takes for granted.
-func (r *roll) sound() bool {
-	_, err := engine.DecodeRules(r.Rules)
-	if err != nil || r.Size < 2 || r.Size > MaxSize || len(r.Pupils) > maxPupils || len(r.Tables) > maxPupils || len(r.Retired) > maxRetired {
+func (l *lesson) sound() bool {
+	_, err := engine.DecodeRules(l.Rules)
+	tooMany := len(l.Pupils) > class.MaxPupils || len(l.Tables) > class.MaxPupils || len(l.Retired) > maxRetired
+	if err != nil || l.Size < 2 || l.Size > class.MaxSize || tooMany || l.Serial < 0 {
 		return false
 	}
 	serials := map[int]bool{}
 	fresh := func(serial int) bool {
 		taken := serials[serial]
 		serials[serial] = true
-		return !taken && serial > 0 && serial <= r.Serial
+		return !taken && serial > 0 && serial <= l.Serial
 	}
-	for _, g := range slices.Concat(r.Tables, r.Retired) {
-		if _, err := engine.DecodeRules(g.Rules); err != nil || !fresh(g.Serial) ||
-			slices.ContainsFunc(g.Games, func(g scoresheet) bool { return !g.sound() }) ||
-			slices.ContainsFunc(g.Seats, func(h holder) bool { return h.Seat < 0 }) {
+	for _, g := range l.all() {
+		_, err := engine.DecodeRules(g.Rules)
+		badGame := slices.ContainsFunc(g.Games, func(sheet scoresheet) bool { return !sheet.sound() })
+		badSeat := slices.ContainsFunc(g.Seats, func(h holder) bool { return h.Seat < 0 })
+		if err != nil || !fresh(g.Serial) || badGame || badSeat {
 			return false
 		}
 	}
-	return r.Serial >= 0 && !slices.ContainsFunc(r.Pupils, func(e *entry) bool {
-		return !fresh(e.Serial) || e.Table != 0 && r.table(e) == nil || e.Name != cleanName(e.Name)
+	return !slices.ContainsFunc(l.Pupils, func(e *entry) bool {
+		e.Name = cleanName(e.Name)
+		return !fresh(e.Serial) || e.Table != 0 && l.table(e) == nil
 	})
 }
 

@@ -3,148 +3,118 @@ package classroom
 import (
 	"cmp"
 	"slices"
-	"time"
 
-	"lanset/engine"
+	"lanset/internal/class"
+	"lanset/internal/pattern"
 )
 
-// Standings is the class at one moment.
-type Standings struct {
-	Name   string
-	Addr   string // where pupils can join
-	Locked bool
-	Size   int
-	Rules  engine.Rules
-	Pupils []Row // best first
-	Tables []Table
-	Games  []Game // by table, in the order of opening
-	// Waiting names the pupils for whom a table is paused, by its number.
-	Waiting map[int][]string
-	Warning string // such as a data folder that cannot be written
-}
-
-// Row is one pupil's line on the leaderboard.
-type Row struct {
-	Rank    int // shared by equal scores
-	Name    string
-	Table   int    // 0 with none
-	Status  string // "joining", "seated", "away" or "left"
-	Score   int    // over all games, one under way included
-	Games   int
-	Wins    int
-	Fastest time.Duration // in a finished game; 0 with no set
-}
-
-// Table is one table's progress.
-type Table struct {
-	Number int
-	Phase  string // "lobby", "starting", "playing", "paused", "over" or "away"
-	Pupils int
-	Deck   int // cards not yet dealt
-}
-
-// Game is one pupil's share of one game.
-type Game struct {
-	Name    string
-	Number  int // among the pupil's own games, from 1
-	Table   int
-	Mode    string
-	Score   int
-	Won     bool
-	Over    bool
-	Fastest time.Duration // 0 with no set
-	// Source is "verified" or "split" for scores from a transcript, as lanset verify
-	// would call it, and "reported" for those that only the pupils' programs have told.
-	Source string
-}
-
-func (r *roll) games() (games []Game) {
-	played, modes := map[int]int{}, map[*group]string{}
-	for _, o := range r.outcomes() {
-		e := r.pupil(o.pupil)
-		if e == nil {
-			continue
-		}
-		if _, known := modes[o.table]; !known {
-			rules, _ := engine.DecodeRules(o.table.Rules) // checked when set or loaded
-			modes[o.table] = rules.Way().ID
-		}
-		played[o.pupil]++
-		games = append(games, Game{
-			Name: e.Name, Number: e.Past.Games + played[o.pupil], Table: o.table.Number, Mode: modes[o.table],
-			Score: o.Score, Won: o.Wins > 0, Over: o.sheet.Over, Fastest: time.Duration(o.FastestMS) * time.Millisecond,
-			Source: [...]string{reported: "reported", split: "split", verified: "verified"}[o.sheet.Source],
-		})
+// marks returns every pupil's every game, and their totals by serial.
+func (l *lesson) marks() (games []class.Game, totals map[int]class.Tally) {
+	pupils, played, totals := map[int]*entry{}, map[int]int{}, map[int]class.Tally{}
+	for _, e := range l.Pupils {
+		pupils[e.Serial], played[e.Serial], totals[e.Serial] = e, e.Past.Games, e.Past
 	}
-	return games
+	for _, g := range l.all() {
+		mode := decodeRules(g.Rules).Way().ID
+		for _, m := range g.marks() {
+			if e := pupils[m.pupil]; e != nil {
+				played[m.pupil]++
+				m.Name, m.Number, m.Mode = e.Name, played[m.pupil], mode
+				games, totals[m.pupil] = append(games, m.Game), totals[m.pupil].Plus(m.Tally)
+			}
+		}
+	}
+	return games, totals
 }
 
-func (r *roll) standings() Standings {
-	s, totals := Standings{Size: r.Size, Rules: r.rules(), Games: r.games(), Waiting: map[int][]string{}}, r.totals()
-	for _, e := range r.Pupils {
-		sum := totals[e.Serial]
-		if e.Removed || e.Left && sum == (tally{}) {
-			continue
-		}
-		row := Row{
-			Name: e.Name, Status: r.status(e), Score: sum.Score, Games: sum.Games, Wins: sum.Wins,
-			Fastest: time.Duration(sum.FastestMS) * time.Millisecond,
-		}
-		if g := r.table(e); g != nil && !e.Left {
+func (l *lesson) standings() class.Standings {
+	rules := decodeRules(l.Rules)
+	rules.NoChat = l.NoChat
+	games, totals := l.marks()
+	s := class.Standings{
+		Size: l.Size, Mode: rules.Mode, Rules: rules, Chat: !l.NoChat, Locked: l.Locked,
+		Paused: l.Paused, Dismissed: l.Dismissed, Games: games, Pupils: []class.Row{}, Tables: []class.Table{}, Hard: l.hard(),
+		Reclaims: names(those(l.Pupils, func(e *entry) bool { return len(l.askers(e)) > 0 })),
+		Removed:  names(those(l.Pupils, func(e *entry) bool { return e.Removed })),
+	}
+	for _, e := range l.Pupils {
+		row := class.Row{Name: e.Name, Status: l.status(e), Tally: totals[e.Serial]}
+		if g := l.table(e); g != nil && !e.Left {
 			row.Table = g.Number
 		}
-		s.Pupils = append(s.Pupils, row)
+		if leftNothing := e.Left && row.Tally == (class.Tally{}); !leftNothing && !e.Removed {
+			s.Pupils = append(s.Pupils, row)
+		}
 	}
-	slices.SortStableFunc(s.Pupils, func(a, b Row) int { return cmp.Or(b.Score-a.Score, a.Table-b.Table) })
+	slices.SortStableFunc(s.Pupils, func(a, b class.Row) int { return cmp.Or(b.Score-a.Score, a.Table-b.Table) })
 	for i := range s.Pupils {
 		s.Pupils[i].Rank = i + 1
 		if i > 0 && s.Pupils[i].Score == s.Pupils[i-1].Score {
 			s.Pupils[i].Rank = s.Pupils[i-1].Rank
 		}
 	}
-	for _, g := range r.Tables {
-		t := Table{Number: g.Number, Phase: r.phase(g), Pupils: len(r.members(g))}
-		awaited := r.awaited(g)
-		if t.Phase == "away" {
-			awaited = r.members(g)
-		}
-		for _, e := range awaited {
-			s.Waiting[g.Number] = append(s.Waiting[g.Number], e.Name)
-		}
-		if g.begun() {
-			t.Deck = g.Games[len(g.Games)-1].Deck
-		}
-		if t.Pupils > 0 {
+	for _, g := range l.Tables {
+		if t := l.progress(g); t.Pupils > 0 {
 			s.Tables = append(s.Tables, t)
 		}
 	}
 	return s
 }
 
-func (r *roll) status(e *entry) string {
-	switch {
-	case e.Left:
-		return "left"
-	case !r.present(e):
-		return "away"
-	case e.addr == "":
-		return "joining"
+func names(pupils []*entry) []string {
+	list := []string{}
+	for _, e := range pupils {
+		list = append(list, e.Name)
 	}
-	return "seated"
+	return list
 }
 
-func (r *roll) phase(g *group) string {
+func (l *lesson) status(e *entry) class.Status {
+	switch {
+	case e.Left:
+		return class.Left
+	case !l.present(e):
+		return class.Away
+	case !e.sees.Ready:
+		return class.Joining
+	}
+	return class.Seated
+}
+
+func (l *lesson) progress(g *group) class.Table {
+	members, sheet := l.members(g), g.latest()
+	t := class.Table{
+		Number: g.Number, Phase: class.Lobby, Pupils: len(members), Deck: sheet.Deck, Percent: int(sheet.Percent),
+		Waiting: names(l.awaited(g)),
+	}
 	switch {
 	case g.finished() || g.Ended && !g.begun():
-		return "over"
-	case len(r.at(g)) == 0:
-		return "away"
-	case len(r.awaited(g)) > 0:
-		return "paused"
+		t.Phase = class.Over
+	case len(l.at(g)) == 0:
+		t.Phase, t.Waiting = class.Unheard, names(members)
+	case len(t.Waiting) > 0 || l.Paused && g.begun():
+		t.Phase = class.Paused
 	case g.begun():
-		return "playing"
+		t.Phase = class.Playing
 	case g.Go:
-		return "starting"
+		t.Phase = class.Starting
 	}
-	return "lobby"
+	return t
+}
+
+// hard names the kinds of set that the class as a whole was slow to see, or missed.
+func (l *lesson) hard() []string {
+	var all scoresheet
+	for _, g := range l.all() {
+		for _, sheet := range g.Games {
+			all.Finds, all.Missed = append(all.Finds, sheet.Finds...), append(all.Missed, sheet.Missed...)
+		}
+	}
+	kinds := []string{}
+	for _, p := range pattern.Rank(all.Finds, all.Missed) {
+		if p.Weak {
+			kinds = append(kinds, p.Name)
+		}
+	}
+	return kinds
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
+	"lanset/internal/class"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/qr"
@@ -41,14 +42,15 @@ func (s *screen) layOut(rows *tview.Flex) {
 	w -= 2
 	theme, pupils := &s.app.Theme, s.board.Pupils
 	lines := func(markup string) *tview.TextView { return shell.NewText().SetWrap(false).SetText(markup) }
-	tables := s.tables(w)
-	h -= 5 + tables.GetRowCount()
+	tables, notes := s.tables(w), s.notes(w)
+	h -= 4 + tables.GetRowCount() + len(notes)
 
 	rows.AddItem(lines(s.head(w)), 3, 0, false)
 	body := rows
-	if s.board.WebURL != "" && len(s.board.Games) == 0 && !s.some("playing") && !theme.ASCII && w >= leastColumn+codeWidth && 2*h >= codeWidth {
+	codeFits := !theme.ASCII && w >= leastColumn+codeWidth && 2*h >= codeWidth
+	if s.board.Door.URL != "" && len(s.board.Games) == 0 && codeFits {
 		body, w = shell.Rows(), w-codeWidth-1
-		code := s.app.Drawn(func(c paint.Canvas) { qr.Draw(c, s.board.WebURL) })
+		code := s.app.Drawn(func(c paint.Canvas) { qr.Draw(c, s.board.Door.URL) })
 		rows.AddItem(tview.NewFlex().AddItem(body, 0, 1, false).AddItem(code, codeWidth+1, 0, false), 0, 1, false)
 	}
 	if len(pupils) == 0 {
@@ -60,31 +62,45 @@ func (s *screen) layOut(rows *tview.Flex) {
 		}
 		body.AddItem(s.ranking(w, h), 0, 1, false)
 	}
-	status := paint.Styled(s.prompt(), theme.Text)
-	if s.board.Warning != "" {
-		status = paint.Styled(s.board.Warning, theme.Bad)
+	rows.AddItem(tables, tables.GetRowCount(), 0, false).AddItem(lines(strings.Join(notes, "\n")), len(notes), 0, false)
+}
+
+// notes are the lines at the foot: what the class found hard, any warning, and what to do next.
+func (s *screen) notes(width int) (notes []string) {
+	b, theme := s.board, &s.app.Theme
+	add := func(text string, style tcell.Style) {
+		for _, line := range tview.WordWrap(tview.Escape(text), width) {
+			notes = append(notes, paint.Styled(tview.Unescape(line), style))
+		}
 	}
-	rows.AddItem(tables, tables.GetRowCount(), 0, false).AddItem(lines(cmp.Or(s.message, status)), 1, 0, false)
+	if len(b.Hard) > 0 && !b.Any(class.Playing) {
+		add("Hard to see: sets where "+strings.Join(b.Hard, "; ")+".", theme.Dim)
+	}
+	if b.Warning != "" {
+		add(b.Warning, theme.Bad)
+	}
+	return append(notes, cmp.Or(s.message, paint.Styled(s.prompt(), theme.Text)))
 }
 
 // head is three lines: the class, how to join it, and its rules.
 func (s *screen) head(width int) string {
 	b, theme, here := s.board, &s.app.Theme, 0
 	for _, row := range b.Pupils {
-		if row.Status == "seated" {
+		if row.Status == class.Seated {
 			here++
 		}
 	}
-	facts := fmt.Sprintf("  %d seated · tables of %d · chat %s", here, b.Size, onOff(!b.Rules.NoChat))
+	facts := fmt.Sprintf("  %d seated · tables of %d · chat %s", here, b.Size, onOff(b.Chat))
+	facts += phrase.If(b.Locked, " · locked")
 
 	// The address always works, so it is the part that must never be cut off.
-	command, password := "lanset join "+b.Addr, ""
-	if b.Locked {
+	command, password := "lanset join "+b.Door.Addr, ""
+	if b.Door.Password {
 		password = " --password …"
 	}
-	if b.WebURL != "" {
-		command = b.WebURL + "   or   " + command
-	} else if byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command; b.ByName && paint.Width(byName+password) <= width {
+	if b.Door.URL != "" {
+		command = b.Door.URL + "   or   " + command
+	} else if byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command; b.Door.ByName && paint.Width(byName+password) <= width {
 		command = byName
 	}
 	b.Rules.NoChat = false // said above
@@ -100,46 +116,50 @@ func shellWord(name string) string {
 	return name
 }
 
-func (s *screen) some(phase string) bool {
-	return slices.ContainsFunc(s.board.Tables, func(t Table) bool { return t.Phase == phase })
-}
-
 // prompt says what the class is waiting for from the teacher.
 func (s *screen) prompt() string {
-	var waits []string
-	for _, t := range s.board.Tables {
-		if t.Phase == "paused" {
-			waits = append(waits, fmt.Sprintf("Table %d waits for %s.", t.Number, phrase.Some(s.board.Waiting[t.Number], 4)))
-		}
-	}
-	some := s.some
-	busy := some("playing") || some("starting")
+	b, waits := s.board, s.waits()
+	busy := b.Any(class.Playing, class.Starting)
 	switch {
-	case len(waits) > 0:
-		return strings.Join(waits, " ") + " Press m to move on."
-	case busy && some("lobby"):
+	case len(b.Reclaims) > 0:
+		return fmt.Sprintf("Somebody on another device says they are %s. Press v if so, or n.", b.Reclaims[0])
+	case b.Paused:
+		return "Every table is paused. Press z to play on."
+	case waits != "":
+		return waits + "Press m to move on."
+	case busy && b.Any(class.Lobby):
 		return "Latecomers are waiting: press s to start their table."
 	case busy:
 		return ""
-	case some("over"):
+	case b.Any(class.Over):
 		return "The games are over: press s to play again, or r to reseat by score."
-	case some("lobby"):
+	case b.Any(class.Lobby):
 		return "Press s when everyone is here."
 	}
 	return ""
+}
+
+// waits says which tables are paused for a missing pupil.
+func (s *screen) waits() (text string) {
+	for _, t := range s.board.Tables {
+		if t.Phase == class.Paused && len(t.Waiting) > 0 {
+			text += fmt.Sprintf("Table %d waits for %s. ", t.Number, phrase.Some(t.Waiting, 4))
+		}
+	}
+	return text
 }
 
 // tables shows each table's progress.
 func (s *screen) tables(width int) *tview.Table {
 	grid, c, across := tview.NewTable(), &s.app.Theme, max(1, (width+1)/chipWidth)
 	for i, t := range s.board.Tables[:min(len(s.board.Tables), maxChipRows*across)] {
-		text, style := t.Phase, c.Dim
+		text, style := string(t.Phase), c.Dim
 		switch t.Phase {
-		case "lobby":
+		case class.Lobby:
 			text = fmt.Sprintf("%d/%d", t.Pupils, s.board.Size)
-		case "playing":
-			text, style = fmt.Sprintf("deck %d", t.Deck), c.Good
-		case "away", "paused":
+		case class.Playing:
+			text, style = fmt.Sprintf("%d%%", t.Percent), c.Good
+		case class.Unheard, class.Paused:
 			style = c.Bad
 		}
 		name := fmt.Sprintf("Table %d ", t.Number)
@@ -148,9 +168,9 @@ func (s *screen) tables(width int) *tview.Table {
 	return grid
 }
 
-func medal(c *paint.Theme, row Row) tcell.Style {
+func medal(c *paint.Theme, row class.Row) tcell.Style {
 	switch {
-	case row.Status == "away" || row.Status == "left":
+	case row.Status == class.Away || row.Status == class.Left:
 		return c.Dim
 	case row.Score <= 0 || row.Rank > 3:
 		return c.Text
@@ -158,7 +178,7 @@ func medal(c *paint.Theme, row Row) tcell.Style {
 	return []tcell.Style{c.Warn, c.Accent, c.Good}[max(row.Rank, 1)-1]
 }
 
-func drawPodium(c paint.Canvas, pupils []Row) {
+func drawPodium(c paint.Canvas, pupils []class.Row) {
 	best := pupils[:min(len(pupils), 3)]
 	for i, row := range best {
 		step, style := c.Sub(i*c.W/len(best), 1, c.W/len(best), c.H-1), medal(c.Theme, row)
@@ -202,7 +222,7 @@ func (s *screen) ranking(w, h int) tview.Primitive {
 	return all
 }
 
-func (s *screen) column(rows []Row, width, pitch int) *tview.Table {
+func (s *screen) column(rows []class.Row, width, pitch int) *tview.Table {
 	const numbers = 23 // the cells that all but the name and the bar take
 	table, theme, nameWidth := tview.NewTable(), &s.app.Theme, 0
 	for _, row := range s.board.Pupils {
@@ -215,14 +235,14 @@ func (s *screen) column(rows []Row, width, pitch int) *tview.Table {
 	}
 	set(0, theme.Dim, "", "", "score", "", "wins table")
 	for i, row := range rows {
-		bar, place := "", row.Status
+		bar, place := "", string(row.Status)
 		if barWidth >= 4 && row.Score > 0 {
 			bar = strings.Repeat("█", max(1, barWidth*row.Score/max(row.Score, s.board.Pupils[0].Score)))
 		}
 		switch row.Status {
-		case "seated":
+		case class.Seated:
 			place = strconv.Itoa(row.Table)
-		case "joining":
+		case class.Joining:
 			place = "…"
 		}
 		set(1+i*pitch, medal(theme, row), strconv.Itoa(row.Rank), row.Name, strconv.Itoa(row.Score), bar, fmt.Sprintf("%4d %5s", row.Wins, place))

@@ -3,8 +3,6 @@ package leaderboard
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/internal/class"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 	"lanset/ui/internal/uitest"
@@ -21,56 +20,55 @@ import (
 
 // fakeClass records what the teacher asked for.
 type fakeClass struct {
-	board Board
-	asked []string
+	board class.Standings
+	asked []class.Command
 }
 
-func (f *fakeClass) note(what string) error { f.asked = append(f.asked, what); return nil }
+func (f *fakeClass) Standings() class.Standings    { return f.board }
+func (f *fakeClass) Changed() <-chan struct{}    { return nil }
+func (f *fakeClass) Export(string) (string, error) { return "results.csv", nil }
 
-func (f *fakeClass) Board() Board             { return f.board }
-func (f *fakeClass) Changed() <-chan struct{} { return nil }
-func (f *fakeClass) Start() error             { return f.note("start") }
-func (f *fakeClass) End() error               { return f.note("end") }
-func (f *fakeClass) Reseat() error            { return errors.New("games are under way") }
-func (f *fakeClass) Export() (string, error)  { return "results.csv", f.note("export") }
-func (f *fakeClass) Dismiss()                 { _ = f.note("dismiss") }
-
-func (f *fakeClass) SetRules(rules engine.Rules, size int) error {
-	f.board.Rules, f.board.Size = rules, size
-	return rules.Check()
-}
-
-func (f *fakeClass) CarryOn(table int) error         { return f.note(fmt.Sprint("carry on ", table)) }
-func (f *fakeClass) Rename(pupil, name string) error { return f.note(pupil + " is " + name) }
-func (f *fakeClass) Remove(pupil string) error       { return f.note("remove " + pupil) }
-func (f *fakeClass) Merge(pupil, into string) error  { return f.note(pupil + " into " + into) }
-func (f *fakeClass) Move(pupil string, table int) error {
-	return f.note(fmt.Sprint(pupil, " to ", table))
+func (f *fakeClass) Do(c class.Command) error {
+	switch c.Do {
+	case class.Reseat:
+		return errors.New("games are under way")
+	case class.SetRules:
+		f.board.Rules, f.board.Size, f.board.Chat = c.Rules, c.Size, !c.Rules.NoChat
+		return c.Rules.Check()
+	case class.Pause:
+		f.board.Paused = c.On
+	case class.Lock:
+		f.board.Locked = c.On
+	case class.Vouch:
+		f.board.Reclaims = f.board.Reclaims[min(1, len(f.board.Reclaims)):]
+	}
+	f.asked = append(f.asked, c)
+	return nil
 }
 
 func classOf(pupils int) *fakeClass {
-	b := Board{Name: "year 9", Addr: "127.0.0.1:7381", ByName: true, Size: 4, Rules: engine.DefaultRules()}
+	b := class.Standings{Name: "year 9", Door: class.Door{Addr: "127.0.0.1:7381", ByName: true}, Chat: true, Size: 4, Rules: engine.DefaultRules()}
 	for i := range pupils {
-		b.Pupils = append(b.Pupils, Row{Rank: i + 1, Name: fmt.Sprintf("p%03d", i+1), Table: i/4 + 1, Status: "seated", Score: 25 - i})
+		b.Pupils = append(b.Pupils, class.Row{Rank: i + 1, Name: fmt.Sprintf("p%03d", i+1), Table: i/4 + 1, Status: "seated", Tally: class.Tally{Score: 25 - i}})
 		if i%4 == 0 {
-			b.Tables = append(b.Tables, Table{Number: i/4 + 1, Phase: "playing", Pupils: 4, Deck: 42})
+			b.Tables = append(b.Tables, class.Table{Number: i/4 + 1, Phase: "playing", Pupils: 4, Percent: 42})
 		}
 	}
 	return &fakeClass{board: b}
 }
 
-func teaching(t *testing.T, class *fakeClass, test func(*testing.T, *uitest.Terminal)) {
+func teaching(t *testing.T, room *fakeClass, test func(*testing.T, *uitest.Terminal)) {
 	t.Helper()
-	uitest.Run(t, settings.Load(""), func(app *shell.App) { show(app, class) }, test)
+	uitest.Run(t, settings.Load(""), func(app *shell.App) { show(app, room) }, test)
 }
 
 func TestThirtyPupilsFitTheSmallestScreen(t *testing.T) {
-	class := classOf(30)
-	teaching(t, class, func(t *testing.T, p *uitest.Terminal) {
-		for _, row := range class.board.Pupils {
+	room := classOf(30)
+	teaching(t, room, func(t *testing.T, p *uitest.Terminal) {
+		for _, row := range room.board.Pupils {
 			assert.Regexp(t, fmt.Sprintf(`%d +%s +%d █* +0 +%d`, row.Rank, row.Name, row.Score, row.Table), p.Text())
 		}
-		p.Sees(`lanset join "year 9"   or   lanset join 127.0.0.1:7381`, "Table 8 deck 42")
+		p.Sees(`lanset join "year 9"   or   lanset join 127.0.0.1:7381`, "Table 8 42%")
 	})
 }
 
@@ -95,9 +93,9 @@ func TestEveryPupilIsOnSomePageAtEverySize(t *testing.T) {
 }
 
 func TestPagesTurnByThemselvesAndNamesStayText(t *testing.T) {
-	class := classOf(100)
-	class.board.Name, class.board.Pupils[0].Name = "[:::http://a/b]c", "[red]p[]"
-	teaching(t, class, func(_ *testing.T, p *uitest.Terminal) {
+	room := classOf(100)
+	room.board.Name, room.board.Pupils[0].Name = "[:::http://a/b]c", "[red]p[]"
+	teaching(t, room, func(_ *testing.T, p *uitest.Terminal) {
 		p.Sees("[:::http://a/b]c", "[red]p[]")
 		p.Waits(pageTime)
 		p.SeesNo("p002")
@@ -105,12 +103,12 @@ func TestPagesTurnByThemselvesAndNamesStayText(t *testing.T) {
 }
 
 func TestKeys(t *testing.T) {
-	class := classOf(4)
-	teaching(t, class, func(t *testing.T, p *uitest.Terminal) {
+	room := classOf(4)
+	teaching(t, room, func(t *testing.T, p *uitest.Terminal) {
 		p.Types("Sxn")
 		p.Presses(tcell.KeyEscape)
 		p.Types("xye")
-		assert.Equal(t, []string{"start", "end", "export"}, class.asked)
+		assert.Equal(t, []class.Command{{Do: class.Start}, {Do: class.End}}, room.asked)
 		p.Sees("Saved results.csv")
 		p.Types("r")
 		p.Sees("Not done: games are under way")
@@ -119,24 +117,24 @@ func TestKeys(t *testing.T) {
 
 		p.Types("o")
 		p.Presses(tcell.KeyLeft, tcell.KeyDown, tcell.KeyRight)
-		p.Sees("‹ Tactical ›")
-		assert.Equal(t, engine.Classic, class.board.Rules.Mode, "not before Enter")
+		p.Sees("‹ Party ›")
+		assert.Equal(t, engine.Classic, room.board.Rules.Mode, "not before Enter")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, engine.Tactical, class.board.Rules.Mode)
-		assert.Equal(t, 3, class.board.Size)
+		assert.Equal(t, engine.Party, room.board.Rules.Mode)
+		assert.Equal(t, 3, room.board.Size)
 
 		p.Types("q")
 		assert.False(t, p.Restored())
 		p.Types("d")
 		p.SeesTheShell()
-		assert.Contains(t, class.asked, "dismiss")
+		assert.Contains(t, room.asked, class.Command{Do: class.Dismiss})
 	})
 }
 
 func TestAPausedTableIsNamedAndPupilsAreManaged(t *testing.T) {
-	class := classOf(8)
-	class.board.Tables[1].Phase, class.board.Waiting = "paused", map[int][]string{2: {"p005", "[red]p"}}
-	teaching(t, class, func(t *testing.T, p *uitest.Terminal) {
+	room := classOf(8)
+	room.board.Tables[1].Phase, room.board.Tables[1].Waiting = "paused", []string{"p005", "[red]p"}
+	teaching(t, room, func(t *testing.T, p *uitest.Terminal) {
 		p.Sees("Table 2 paused", "Table 2 waits for p005 and [red]p. Press m to move on.")
 		p.Types("m")
 		for _, action := range []string{"n!", "t", "m", "x"} {
@@ -146,7 +144,10 @@ func TestAPausedTableIsNamedAndPupilsAreManaged(t *testing.T) {
 				p.Presses(tcell.KeyDown, tcell.KeyEnter)
 			}
 		}
-		assert.Equal(t, []string{"carry on 0", "p002 is p002!", "p002 to 2", "p002 into p003", "remove p002"}, class.asked)
+		assert.Equal(t, []class.Command{
+			{Do: class.CarryOn}, {Do: class.Rename, Pupil: "p002", Name: "p002!"}, {Do: class.Move, Pupil: "p002", Table: 2},
+			{Do: class.Merge, Pupil: "p002", Into: "p003"}, {Do: class.Remove, Pupil: "p002"},
+		}, room.asked)
 	})
 }
 
@@ -159,27 +160,28 @@ type readyScreen struct {
 func (s readyScreen) Show() { s.SimulationScreen.Show(); s.ready() }
 
 func TestRunTakesKeysUntilTheTeacherStepsAway(t *testing.T) {
-	class, sim := classOf(4), tcell.NewSimulationScreen("UTF-8")
+	room, sim := classOf(4), tcell.NewSimulationScreen("UTF-8")
 	typist := sync.OnceFunc(func() { sim.InjectKeyBytes([]byte("sqa")) })
-	require.NoError(t, Run(t.Context(), class, readyScreen{sim, typist}, false))
-	assert.Equal(t, []string{"start"}, class.asked)
+	require.NoError(t, Run(t.Context(), room, readyScreen{sim, typist}, false))
+	assert.Equal(t, []class.Command{{Do: class.Start}}, room.asked)
 }
 
-func TestCSVKeepsNamesTextAndScoresNumbers(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "results.csv")
-	require.NoError(t, Board{Pupils: []Row{
-		{Rank: 1, Name: `=SUM(1,"2")`, Table: 2, Status: "seated", Score: 7, Games: 2, Wins: 1, Fastest: 1250e6},
-		{Rank: 2, Name: "-1+1", Status: "left", Score: -3, Games: 1},
-	}}.SaveCSV(path))
-	got, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.Equal(t, `rank,name,score,games,wins,fastest_seconds,table,status
-1,"'=SUM(1,""2"")",7,2,1,1.250,2,seated
-2,'-1+1,-3,1,0,,,left
-`, string(got))
-
-	games := Board{Games: []Game{{Name: "@p1", Number: 2, Table: 3, Mode: "chain", Score: -1, Over: true, Source: "verified"}}}
-	assert.Equal(t, `name,game,table,mode,score,won,finished,fastest_seconds,source
-'@p1,2,3,chain,-1,false,true,,verified
-`, string(games.GamesCSV()))
+func TestTheTeacherLocksPausesAndVouchesWithOneKey(t *testing.T) {
+	room := classOf(4)
+	room.board.Reclaims, room.board.Removed = []string{"p002", "[red]p"}, []string{"p009"}
+	room.board.Hard, room.board.Tables[0].Phase = []string{"only the shape differs"}, class.Over
+	room.board.Warning = "Cannot save the results as " + strings.Repeat("deep/", 20) + "marks.csv. Make that folder."
+	teaching(t, room, func(t *testing.T, p *uitest.Terminal) {
+		p.Sees("says they are p002", "sets where only the shape differs", "Make that folder")
+		p.Types("v")
+		p.Sees("says they are [red]p")
+		p.Types("nlz")
+		p.Sees("locked", "Every table is paused")
+		p.Types("zp")
+		p.Presses(tcell.KeyDown, tcell.KeyDown, tcell.KeyDown, tcell.KeyDown, tcell.KeyEnter)
+		assert.Equal(t, []class.Command{
+			{Do: class.Vouch, Pupil: "p002", On: true}, {Do: class.Vouch, Pupil: "[red]p"}, {Do: class.Lock, On: true},
+			{Do: class.Pause, On: true}, {Do: class.Pause}, {Do: class.Vouch, Pupil: "p009", On: true},
+		}, room.asked)
+	})
 }

@@ -1,12 +1,13 @@
+// Package leaderboard is the teacher's screen in a terminal.
 package leaderboard
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
 
+	"lanset/internal/class"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/rulesform"
@@ -23,15 +24,15 @@ const (
 
 type screen struct {
 	app     *shell.App
-	class   Class
-	board   Board
+	room    class.Room
+	board   class.Standings
 	page    int
 	turnAt  time.Time // when the page next turns, and the message goes
 	message string    // markup
 }
 
 // Run shows the class until the teacher quits or ctx ends. A nil terminal means the real one.
-func Run(ctx context.Context, class Class, terminal tcell.Screen, ascii bool) error {
+func Run(ctx context.Context, room class.Room, terminal tcell.Screen, ascii bool) error {
 	store := settings.Load("")
 	store.Override(func(s *settings.Settings) { s.ASCII = ascii })
 	app, err := shell.New(terminal, store)
@@ -39,12 +40,13 @@ func Run(ctx context.Context, class Class, terminal tcell.Screen, ascii bool) er
 		return err
 	}
 	app.FreeMouse() // so that the address can be selected and copied
-	show(app, class)
+	show(app, room)
 	return app.Run(ctx)
 }
 
-func show(app *shell.App, class Class) {
-	s, rows, closed := &screen{app: app, class: class, turnAt: time.Now().Add(pageTime)}, shell.Rows(), make(chan struct{})
+func show(app *shell.App, room class.Room) {
+	s := &screen{app: app, room: room, turnAt: time.Now().Add(pageTime)}
+	rows, closed := shell.Rows(), make(chan struct{})
 	app.MinWidth, app.MinHeight = leastWidth, leastHeight
 	app.Show(&shell.View{
 		Body: shell.Centre(rows, 0, 0), Offers: s.offers, OnClose: func() { close(closed) },
@@ -57,16 +59,17 @@ func show(app *shell.App, class Class) {
 				s.page, s.message, s.turnAt = s.page+1, "", time.Now().Add(pageTime)
 			}
 			app.WakeIn(time.Until(s.turnAt))
-			s.board = class.Board()
+			s.board = room.Standings()
 			s.layOut(rows.Clear())
 		},
 	})
+	changed := room.Changed()
 	app.Go(func() {
 		for {
 			select {
 			case <-closed:
 				return
-			case <-class.Changed():
+			case <-changed:
 				time.Sleep(frameTime)
 				app.Redraw()
 			}
@@ -74,55 +77,53 @@ func show(app *shell.App, class Class) {
 	})
 }
 
+func answer(key, detail string, run func()) shell.Item {
+	return shell.Item{Name: key, Detail: detail, Key: keys.Letter(key, "", ""), Run: run}
+}
+
 // offers are what the teacher can press. The one list feeds the footer and the help.
-func (s *screen) offers() []keys.Offer {
-	offer := func(key, short, help string, run func()) keys.Offer {
-		return keys.Offer{Binding: keys.Letter(key, short, help), Run: run, Quiet: key == " "}
+func (s *screen) offers() (offers []keys.Offer) {
+	b := s.room.Standings()
+	offer := func(key, short, help string, run func()) {
+		offers = append(offers, keys.Offer{Binding: keys.Letter(key, short, help), Run: run, Quiet: short == ""})
 	}
-	answer := func(key, name string, run func()) shell.Item {
-		return shell.Item{Name: key, Detail: name, Key: keys.Letter(key, "", ""), Run: run}
+	order := func(done string, c class.Command) func() { return func() { s.do(done, c) } }
+	ask := func(question string, answers ...shell.Item) func() {
+		items := append(answers, shell.Item{Name: "Esc", Detail: "go back"})
+		return func() { s.app.Ask(shell.Menu{Title: question, Items: items, At: len(answers)}) }
 	}
-	ask := func(question string, answers ...shell.Item) {
-		s.app.Ask(shell.Menu{Title: question, Items: append(answers, shell.Item{Name: "Esc", Detail: "go back"}), At: len(answers)})
+	// The name is the one on the screen, whoever has asked since.
+	if asked := s.board.Reclaims; len(asked) > 0 {
+		offer("v", "vouch", "Give a pupil's place to the device that asks for it.",
+			order("", class.Command{Do: class.Vouch, Pupil: asked[0], On: true}))
+		offer("n", "refuse", "Refuse that device.", order("", class.Command{Do: class.Vouch, Pupil: asked[0]}))
 	}
-	offers := []keys.Offer{
-		offer("s", "start", "Start every table. After a game, start the next with the same seating.", func() {
-			s.say("Starting.", s.class.Start())
-		}),
-		offer("x", "end", "End every game as it stands.", func() {
-			ask("End every game as it stands?", answer("y", "end them", func() { s.say("Ending the games.", s.class.End()) }))
-		}),
-		offer("r", "reseat", "Seat the highest scores at table 1, the next at table 2, and so on.", func() {
-			s.say("Reseated by score. Press s to start.", s.class.Reseat())
-		}),
-		offer("o", "rules", "Choose the rules and the size of tables for the next game.", s.askRules),
-		offer("c", "chat", "Turn chat off or on, at once.", func() {
-			rules := s.class.Board().Rules
-			rules.NoChat = !rules.NoChat
-			s.say("Chat is "+onOff(!rules.NoChat)+".", s.class.SetRules(rules, s.board.Size))
-		}),
+	if s.waits() != "" {
+		offer("m", "move on", "Let the paused tables play on without the missing.",
+			order("Moving on. The missing get their seats when they are back.", class.Command{Do: class.CarryOn}))
 	}
-	if class, ok := s.class.(Manager); ok {
-		offers = append(offers, offer("p", "pupil", "Rename, move, merge or remove a pupil.", manager{s, class}.choose))
-		if s.some("paused") {
-			offers = append(offers, offer("m", "move on", "Let the paused tables play on without the missing.", func() {
-				s.say("Moving on. The missing get their seats when they join again.", class.CarryOn(0))
-			}))
-		}
-	}
-	return append(offers,
-		offer("e", "export", "Save the results as CSV. They are also saved when you quit.", func() {
-			path, err := s.class.Export()
-			s.say("Saved "+path, err)
-		}),
-		offer("q", "quit", "Dismiss the class, or step away and let the tables play on.", func() {
-			ask("Close this screen?",
-				answer("d", "dismiss the class", func() { s.class.Dismiss(); s.app.Quit() }),
-				answer("a", "step away: the same command brings the class back", s.app.Quit))
-		}),
-		offer("?", "help", "Show this list.", s.help),
-		offer(" ", "", "Space turns the page. A score is the sum over every game of this class.", func() { s.page++ }),
-	)
+	offer("s", "start", "Start every table. After a game, start the next with the same seating.",
+		order("", class.Command{Do: class.Start}))
+	offer("z", "pause", "Pause every table, or play on.", order("", class.Command{Do: class.Pause, On: !b.Paused}))
+	offer("x", "end", "End every game as it stands.",
+		ask("End every game as it stands?", answer("y", "end them", order("", class.Command{Do: class.End}))))
+	offer("r", "reseat", "Seat the highest scores at table 1, the next at table 2, and so on.",
+		order("Reseated by score. Press s to start.", class.Command{Do: class.Reseat}))
+	offer("o", "rules", "Choose the rules and the size of tables for the next game.", s.askRules)
+	offer("l", "lock", "Admit nobody new, or admit them again.", order("", class.Command{Do: class.Lock, On: !b.Locked}))
+	offer("p", "pupil", "Rename, move, merge or remove a pupil.", s.choose)
+	b.Rules.NoChat = b.Chat
+	offer("c", "", "Turn chat off or on, at once.", order("", class.Command{Do: class.SetRules, Rules: b.Rules, Size: b.Size}))
+	offer("e", "", "Save the results as CSV. They are also saved when you quit.", func() {
+		path, err := s.room.Export("")
+		s.say("Saved "+path, err)
+	})
+	offer("q", "quit", "Dismiss the class, or step away and let the tables play on.", ask("Close this screen?",
+		answer("d", "dismiss the class", func() { s.do("", class.Command{Do: class.Dismiss}); s.app.Quit() }),
+		answer("a", "step away: the same command brings the class back", s.app.Quit)))
+	offer("?", "more", "Show this list.", s.help)
+	offer(" ", "", "Space turns the page. A score is the sum over every game of this class.", func() { s.page++ })
+	return offers
 }
 
 func (s *screen) help() {
@@ -135,30 +136,34 @@ func (s *screen) help() {
 
 // askRules edits a copy, since each change of rules moves the waiting pupils to new tables.
 func (s *screen) askRules() {
-	rules, size := s.board.Rules, s.board.Size
+	c := class.Command{Do: class.SetRules, Rules: s.board.Rules, Size: s.board.Size}
+	game := rulesform.Edit(&c.Rules, class.NoRule)
 	s.app.Fill(&shell.Form{
-		Title: "Rules for the next game", Verb: "apply",
+		Title: "Rules for the next game", Verb: "apply", Submit: func() error { return s.submit(c) },
 		Fields: func() []shell.Field {
-			return append([]shell.Field{{
-				Label: "Size", Help: "Pupils at each table, for new tables and reseating.",
-				Value: strconv.Itoa(size), Choices: []string{"2", "3", "4", "5", "6", "7", "8"},
-				Set: func(to string) (err error) { size, err = strconv.Atoi(to); return err },
-			}, rulesform.WayField(&rules)}, rulesform.Fields(&rules, "players")...) // the teacher starts the tables
-		},
-		Submit: func() error {
-			err := s.class.SetRules(rules, size)
-			if err == nil {
-				s.app.Pop()
-				s.say("The next game has these rules.", nil)
-			}
-			return err
+			size := shell.Choose("Size", "Pupils at each table, for new tables and reseating.", &c.Size, 2, 3, 4, 5, 6, 7, 8)
+			return append([]shell.Field{size}, game()...)
 		},
 	})
 }
 
+// submit closes a form once the room has obeyed it.
+func (s *screen) submit(c class.Command) error {
+	err := s.room.Do(c)
+	if err == nil {
+		s.app.Pop()
+	}
+	return err
+}
+
+// do gives a command, and says done unless the screen shows it anyway.
+func (s *screen) do(done string, c class.Command) { s.say(done, s.room.Do(c)) }
+
 func (s *screen) say(text string, err error) {
-	if s.message, s.turnAt = paint.Styled(text, s.app.Theme.Good), time.Now().Add(pageTime); err != nil {
+	if s.turnAt = time.Now().Add(pageTime); err != nil {
 		s.message = paint.Styled("Not done: "+err.Error(), s.app.Theme.Bad)
+	} else if text != "" {
+		s.message = paint.Styled(text, s.app.Theme.Good)
 	}
 }
 

@@ -1,81 +1,125 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
-	"encoding/hex"
-	"errors"
+	"fmt"
+	"hash/crc32"
 	"net"
 	"net/http"
-	"sync"
+	"reflect"
+	"slices"
+	"time"
 
 	"lanset/consensus/driver"
+	"lanset/engine"
+	"lanset/internal/class"
+	"lanset/ui/guests"
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/phrase"
 )
 
-// Pupil is a whole peer that a class runs for one browser.
-type Pupil interface {
-	source
-	// Changed signals a new Snapshot to one reader, and is closed when the pupil has gone.
-	Changed() <-chan struct{}
-	Close() error
-}
+const (
+	// The most pupils and tables that a class's big screen has room for.
+	maxShown, maxTiles = 32, 12
+	// screenGap spaces out its changes, so that they can be followed from afar.
+	screenGap = 250 * time.Millisecond
+)
 
-// Class is a classroom, as its pupils' browsers need it.
+// Pupil is one browser's place in a class.
+type Pupil = guests.Source[engine.View, engine.Action, engine.News]
+
+// Class is a class, as browsers need it.
 type Class struct {
-	Name, URL, Password string
-	// Admit returns the pupil who has this secret, or else a new one if name is not empty.
-	Admit     func(ctx context.Context, name, secret string) (Pupil, error)
+	class.Room
+	Password  string
+	Enter     func(driver.GuestIntent) Pupil
 	Downloads http.Handler
 }
 
-// ServeClass seats pupils from their browsers until stop is called.
-func ServeClass(listener net.Listener, class Class) (stop func()) {
-	s := start(listener, &classHost{Class: class, relays: map[Pupil]*relay{}}, class.Downloads)
-	return func() { s.end(errors.New("the teacher has closed the class")) }
-}
-
-type classHost struct {
-	Class
-	mu     sync.Mutex
-	relays map[Pupil]*relay
-}
-
-func (h *classHost) describe() hello {
-	return hello{Table: h.Name, About: "Your teacher will seat you at a table", URL: h.URL, Locked: h.Password != "", Class: true}
-}
-
-func (h *classHost) admits(password string) bool {
-	return h.Password == "" || subtle.ConstantTimeCompare([]byte(password), []byte(h.Password)) == 1
-}
-
-func (*classHost) peers() []string { return nil }
-
-func (h *classHost) enter(ctx context.Context, begin *driver.GuestIntent) (*relay, error) {
-	if begin.Step == driver.Watch {
-		return nil, errors.New("a class has no page for watching: the teacher's screen shows the scores")
+// ServeClass seats pupils from their browsers until stop is called, as guests.Serve does.
+func ServeClass(listener net.Listener, c Class) (stop func(why error)) {
+	s := site(c.Downloads)
+	s.Crowd, s.Screen = class.MaxPupils, c.project
+	s.Door = func() guests.Door {
+		now := c.Standings()
+		return guests.Door{
+			Table: now.Name, About: "Your teacher will seat you at a table", URL: now.Door.URL,
+			Locked: now.Door.Password, Class: true,
+		}
 	}
-	pupil, err := h.Admit(ctx, begin.Name, hex.EncodeToString(begin.Secret[:]))
-	if err != nil && begin.Name == "" {
-		return nil, errNoSeat
-	} else if err != nil {
-		return nil, err
+	s.Admits = func(password string) bool {
+		return c.Password == "" || subtle.ConstantTimeCompare([]byte(password), []byte(c.Password)) == 1
 	}
-	begin.Step = driver.SitKnown
+	s.Enter = func(_ context.Context, begin driver.GuestIntent) (guests.Place, error) {
+		return guests.At[engine.View, engine.Action, engine.News](c.Enter(begin), newViewer()), nil
+	}
+	return guests.Serve(listener, s)
+}
 
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.relays[pupil] == nil {
-		r := &relay{session: pupil, leave: pupil.Close}
-		h.relays[pupil] = r
-		go func() {
-			for range pupil.Changed() {
-				r.signal()
-			}
-			r.signal()
-			h.mu.Lock()
-			defer h.mu.Unlock()
-			delete(h.relays, pupil)
-		}()
+// project keeps a big screen up to date.
+func (c Class) project(ctx context.Context, send func(line any)) {
+	type screenLine struct {
+		Type  string   `json:"type"`
+		Peers []string `json:"peers"`
+		View  view     `json:"view"`
 	}
-	return h.relays[pupil], nil
+	var last view
+	for ; ctx.Err() == nil; time.Sleep(screenGap) {
+		if v := presentClass(c.Standings()); !reflect.DeepEqual(v, last) {
+			last = v
+			send(screenLine{"page", []string{}, v})
+		}
+	}
+}
+
+// presentClass has only what the whole room may see: nothing that is asked of the teacher, and no warning.
+func presentClass(s class.Standings) view {
+	p := &panel{Kind: "lobby", Title: "Join the class", Text: "Your teacher starts the games."}
+	v := view{
+		Title: s.Name, Facts: phrase.Count(len(s.Pupils), "pupil") + phrase.If(s.Locked, " · locked"), URL: s.Door.URL,
+		Way: presentWay(s.Rules), You: engine.NoSeat, Panel: p,
+		Lessons: []title{}, Notices: []notice{}, Actions: []command{},
+	}
+	rows := s.Pupils[:min(len(s.Pupils), maxShown)]
+	switch {
+	case s.Any(class.Starting, class.Playing, class.Paused):
+		p.Kind, p.Title, p.Text, p.Feats = "reveal", cmp.Or(phrase.If(s.Paused, "Paused"), "Standings"), "", tiles(s.Tables)
+	case len(s.Games) > 0 && len(rows) > 0:
+		p.Kind, p.Title, p.Text = "results", "The class so far", "Next: "+s.Rules.Way().Name
+		p.Top = each(rows[:min(len(rows), maxShown/2)], presentPupil)
+		if len(s.Hard) > 0 {
+			p.Feats = each(s.Hard, func(kind string) feat { return feat{Label: "Hard to see", Text: phrase.Capital(kind)} })
+		}
+	default: // the latest to come look for their names
+		rows = slices.Clone(s.Pupils[len(s.Pupils)-len(rows):])
+		for i := range rows {
+			rows[i].Rank = 0
+		}
+	}
+	v.Players = each(rows, presentPupil)
+	return v
+}
+
+func presentPupil(row class.Row) player {
+	// A pupil keeps their colour and mark as they move up and down.
+	n := int(crc32.ChecksumIEEE([]byte(row.Name)) >> 1)
+	here := row.Status == class.Seated || row.Status == class.Joining
+	return player{
+		Seat: n, Name: row.Name, Place: row.Rank, Score: row.Score, Hue: n % model.Hues,
+		Mark: string([]rune(row.Name)[0]), Flags: phrase.If(!here, "away"),
+	}
+}
+
+// tiles shows each table's progress or, if they are too many, that of the slowest.
+func tiles(tables []class.Table) []feat {
+	if len(tables) > maxTiles {
+		tables = slices.SortedStableFunc(slices.Values(tables), func(a, b class.Table) int { return a.Percent - b.Percent })
+	}
+	return each(tables[:min(len(tables), maxTiles)], func(t class.Table) feat {
+		return feat{
+			Label: fmt.Sprint("Table ", t.Number), Text: phrase.If(t.Phase != class.Playing, string(t.Phase)), Percent: &t.Percent,
+		}
+	})
 }

@@ -1,0 +1,337 @@
+package classroom
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"reflect"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"lanset/consensus"
+	"lanset/consensus/driver"
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/engine/game"
+	"lanset/engine/seats"
+	"lanset/p2p"
+	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/hello"
+	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
+)
+
+const (
+	// seatTime is how long a peer tries one table before asking for another.
+	seatTime = 20 * time.Second
+	// saveTime is how long a peer that leaves waits for the last game's transcript.
+	saveTime = 3 * time.Second
+	// retryGap spaces out attempts to join, and repeats of what the teacher asked for.
+	retryGap = time.Second
+	// ownSeat stands, among the numbers of pages, for the pupil at a peer's own terminal.
+	ownSeat = 0
+)
+
+// A delegate runs one peer at one table, and acts there for the teacher.
+type delegate struct {
+	cfg     p2p.Config
+	serial  int                 // the table's
+	class   string              // its name
+	handIn  func(offer, string) // is given the path of each transcript
+	changed chan struct{}       // signalled when report has something new
+	ordered chan struct{}
+	stop    context.CancelCauseFunc
+	ctx     context.Context
+	done    chan struct{}
+	err     error // of leaving; set before done closes
+
+	// Only run's goroutine touches these.
+	acted   time.Time
+	offered int            // the last game whose transcript was handed in
+	renamed map[int]string // what each page was last renamed to
+
+	mu       sync.Mutex
+	order    tableOrder
+	sitters  map[int]sitter // by page
+	session  *p2p.Session   // nil until the table is opened or joined
+	trouble  error          // why the table cannot be opened
+	playable time.Time      // when the peer could last play here, or was sent here
+	seen     tableReport
+	ids      map[int]int // of the players whom it serves, by page
+}
+
+// sitter is a pupil whom a delegate's peer serves.
+type sitter struct {
+	name    string        // as the teacher has it
+	changed chan struct{} // signalled at each change of the table
+}
+
+var errSuspended = errors.New("suspended")
+
+// start has the delegate go to its table, once the one before it, if any, has freed its port.
+func (d *delegate) start(o tableOrder, before *delegate) *delegate {
+	d.ctx, d.stop = context.WithCancelCause(context.Background())
+	d.ordered, d.done = make(chan struct{}, 1), make(chan struct{})
+	d.order, d.serial, d.playable, d.renamed = o, o.Serial, time.Now(), map[int]string{}
+	go func() {
+		defer close(d.done)
+		if before != nil {
+			<-before.done
+		}
+		if s := d.enter(); s != nil {
+			d.err = d.run(s)
+		}
+	}()
+	return d
+}
+
+func (d *delegate) obey(o tableOrder, sitters map[int]sitter) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !reflect.DeepEqual(o, d.order) || !maps.Equal(sitters, d.sitters) {
+		if d.order.Away {
+			d.playable = time.Now()
+		}
+		d.order, d.sitters = o, sitters
+		latest.Signal(d.ordered)
+	}
+}
+
+// report says how the table stands, and the ID there of each page's player.
+func (d *delegate) report() (tableReport, map[int]int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	seen := d.seen
+	seen.Serial, seen.Failed = d.serial, seen.Failed || time.Since(d.playable) > seatTime && !d.order.Away
+	return seen, d.ids
+}
+
+func (d *delegate) warning() string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.trouble == nil {
+		return ""
+	}
+	return fmt.Sprintf("Table %d cannot be opened: %v", d.order.Number, d.trouble)
+}
+
+// table returns nil for a delegate that is nil, or is not there yet.
+func (d *delegate) table() *p2p.Session {
+	if d == nil {
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.session
+}
+
+// enter tries until it is at the table, or is stopped. Meanwhile the room may give up, and find another.
+func (d *delegate) enter() *p2p.Session {
+	for d.ctx.Err() == nil {
+		d.mu.Lock()
+		o := d.order
+		d.mu.Unlock()
+		s, trouble := d.tryToEnter(o)
+		d.mu.Lock()
+		d.session, d.trouble = s, trouble
+		d.mu.Unlock()
+		if s != nil {
+			return s
+		}
+		select {
+		case <-d.ctx.Done():
+		case <-d.ordered:
+		case <-time.After(retryGap / 2):
+		}
+	}
+	return nil
+}
+
+// tryToEnter returns an error only if the trouble is this machine's.
+func (d *delegate) tryToEnter(o tableOrder) (*p2p.Session, error) {
+	cfg, target := d.cfg, p2p.Nearby{ID: o.ID, Addrs: o.Addrs}
+	if o.HasSeat && cfg.As != seats.Hosting {
+		cfg.As = seats.Reclaiming // for when this data folder has lost the seat, or never had it
+	}
+	var s *p2p.Session
+	switch {
+	case o.Open && o.ID == (consensus.ID{}):
+		rules, err := engine.DecodeRules(o.Rules)
+		if err != nil {
+			return nil, err
+		}
+		return p2p.Host(d.cfg, tableName(d.class, strconv.Itoa(o.Number)), rules, nil)
+	case len(o.Addrs) > 0: // this takes a seat back too, and at addresses that are fresh
+		s, _ = p2p.Join(d.ctx, cfg, target, false)
+	case o.HasSeat:
+		s, _ = p2p.Rejoin(d.ctx, d.cfg, o.ID)
+	case o.Opener.IsValid():
+		ctx, cancel := context.WithTimeout(d.ctx, retryGap/2)
+		defer cancel()
+		listen, _ := lan.ParseListen(cfg.Listen) // it has been checked
+		ours := func(a advert.Advert) bool { return a.Name == strconv.Itoa(o.Serial) }
+		if a, _, err := hello.Ask(ctx, listen.Addr(), []netip.AddrPort{o.Opener}, ours); err == nil {
+			s, _ = p2p.Join(d.ctx, cfg, p2p.Nearby{ID: a.ID, Addrs: []netip.AddrPort{a.Via}}, false)
+		}
+	}
+	return s, nil
+}
+
+func tableName(class, number string) string {
+	return seats.Clean(class, seats.MaxName/2) + ", table " + number
+}
+
+// run serves the table until the delegate is stopped, and then leaves it.
+func (d *delegate) run(s *p2p.Session) error {
+	ticker := time.NewTicker(retryGap)
+	defer ticker.Stop()
+	stopped, changed := d.ctx.Done(), s.Changed()
+	var giveUp time.Time
+	for {
+		unsaved := d.serve(s)
+		switch {
+		case stopped != nil:
+		case errors.Is(context.Cause(d.ctx), errSuspended):
+			return s.Suspend()
+		case !unsaved || time.Now().After(giveUp):
+			err := s.Close()
+			d.offer(s.Snapshot())
+			return err
+		}
+		select {
+		case <-stopped:
+			stopped, giveUp = nil, time.Now().Add(saveTime)
+		case <-d.ordered:
+			d.acted = time.Time{}
+		case <-ticker.C:
+		case _, open := <-changed:
+			if !open {
+				changed = nil
+			}
+		}
+	}
+}
+
+// serve notes what has changed, and acts for the teacher. It reports whether a game's end is yet to be saved.
+func (d *delegate) serve(session *p2p.Session) (unsaved bool) {
+	s := session.Snapshot()
+	o, sitters, ids := d.observe(s)
+	if !s.Ready {
+		return false
+	}
+	d.offer(s)
+	for page, id := range ids {
+		name := sitters[page].name
+		misnamed := slices.ContainsFunc(s.View.Seats, func(seat engine.Seat) bool { return seat.ID == id && seat.Name != name })
+		if misnamed && name != "" && d.renamed[page] != name {
+			d.renamed[page] = name
+			session.Do(through(page, teachers(engine.Action{Verb: engine.DoRename, Text: name})))
+		}
+	}
+	if intent, due := nextOrder(s, o, ids); due && time.Since(d.acted) >= retryGap/2 {
+		if session.Do(intent); intent.Action == nil || intent.Action.Verb != engine.DoAddBot {
+			d.acted = time.Now()
+		}
+	}
+	over := s.View.Phase == engine.Over
+	return over && s.Saved == "" || o.End && !over && s.View.Round > 0
+}
+
+func (d *delegate) offer(s table.Snapshot) {
+	if s.Saved != "" && s.View.Game > d.offered {
+		d.offered = s.View.Game
+		d.handIn(offer{d.serial, d.offered}, s.Saved)
+	}
+}
+
+// observe brings the report up to date, and tells the sitters.
+func (d *delegate) observe(s table.Snapshot) (tableOrder, map[int]sitter, map[int]int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	view, ids := s.View, map[int]int{}
+	seen := tableReport{Failed: s.Err != nil || s.Link.Halted != nil}
+	if seen.Ready = s.Ready && s.Link.Self >= 0 && !s.Queued; seen.Ready {
+		seen.ID, seen.Key, seen.Paused = s.Link.ID, s.Link.Peers[s.Link.Self].Key, len(s.Link.Waiting) > 0
+		seen.Addr, _ = netip.ParseAddrPort(s.Addr) // a table on a network has one
+		for _, seat := range view.Seats {
+			if slices.Contains(s.Link.Waiting, seat.Peer) {
+				seen.Waiting = append(seen.Waiting, seat.ID)
+			}
+		}
+		if view.You != engine.NoSeat {
+			ids[ownSeat] = view.Seats[view.You].ID
+		}
+		for _, guest := range s.Guests {
+			if page, _, _ := s.ForPage(guest.Page); guest.Standing == driver.Seated && page.View.You != engine.NoSeat {
+				ids[guest.Page] = page.View.Seats[page.View.You].ID
+			}
+		}
+		told := d.seen.Game != nil && d.seen.Game.Over && d.seen.Game.Number == view.Game
+		if seen.Game = d.seen.Game; view.Round > 0 && !told && view.Game <= maxGames {
+			seen.Game = new(sheetOf(view, s.Link.Step))
+		}
+		// A lobby with no majority shows as paused, and has no game to protect.
+		if view.Round > 0 || view.Phase == engine.Lobby {
+			d.playable = time.Now()
+		}
+	}
+	if !reflect.DeepEqual(seen, d.seen) || !maps.Equal(ids, d.ids) {
+		d.seen, d.ids = seen, ids
+		latest.Signal(d.changed)
+	}
+	for _, pupil := range d.sitters {
+		latest.Signal(pupil.changed)
+	}
+	return d.order, d.sitters, ids
+}
+
+func teachers(a engine.Action) table.Intent {
+	a.Teacher = true
+	return table.Intent{Action: &a}
+}
+
+// through makes an intent a page's.
+func through(page int, intent table.Intent) table.Intent {
+	if page != ownSeat {
+		intent.Guest = &driver.GuestIntent{Page: page}
+	}
+	return intent
+}
+
+// nextOrder is the next thing to do at the table on the teacher's behalf. Every peer there does it.
+func nextOrder(s table.Snapshot, o tableOrder, ids map[int]int) (intent table.Intent, due bool) {
+	view, stuck := s.View, len(s.Link.Waiting) > 0
+	underWay := view.Round > 0 && view.Result == nil
+	present := 0
+	for _, seat := range view.Seats {
+		if seat.Status == game.Present {
+			present++
+		}
+	}
+	switch {
+	case stuck && o.End && underWay:
+		return table.Intent{EndHere: true}, true
+	case stuck:
+		return table.Intent{CarryOn: true}, o.CarryOn
+	case slices.Contains(s.Reclaims, o.Returning) && len(ids) > 0:
+		vouch := table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: o.Returning, On: true}}
+		return through(slices.Min(slices.Collect(maps.Keys(ids))), vouch), true
+	case slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Teacher }):
+		return intent, false
+	case view.Rules.Class == o.Dismissed:
+		return teachers(engine.Action{Verb: engine.DoUpgrade, On: !o.Dismissed}), true
+	case underWay && o.End:
+		return teachers(engine.Action{Verb: engine.DoEnd}), true
+	case underWay:
+		return teachers(engine.Action{Verb: engine.DoPause, On: o.Pause}), view.ByTeacher != o.Pause && !o.Away
+	case !o.Start || view.Phase != engine.Lobby || present < max(1, o.Expect):
+		return intent, false
+	case present == 1:
+		return teachers(engine.Action{Verb: engine.DoAddBot, Level: engine.Easy}), true
+	}
+	return teachers(engine.Action{Verb: engine.DoStart}), true
+}
