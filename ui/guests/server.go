@@ -32,6 +32,8 @@ import (
 var (
 	//go:embed page
 	modules embed.FS
+	//go:embed stock/page
+	stock embed.FS
 	//go:embed retry.js
 	retryText []byte
 
@@ -52,6 +54,12 @@ func init() {
 	} {
 		_ = mime.AddExtensionType(ending, kind) // fails only for an ending with no dot
 	}
+}
+
+// Stock holds the page that draws any game of package kit.
+func Stock() fs.FS {
+	files, _ := fs.Sub(stock, "stock") // fails only for a name that is no path
+	return files
 }
 
 // Site is what a server offers: a table, or a class.

@@ -3,77 +3,88 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"log"
-	"os"
+	"time"
 
-	flag "github.com/spf13/pflag"
-
-	"lanset/p2p/node"
-	"lanset/ui/trace"
+	"lanset/cmd/kit"
+	"lanset/engine/game"
 )
 
-var pigs = node.Game[*pig, view]{Kind: "pig", New: newPig, View: (*pig).view}
+const goal = 100
 
-func main() {
-	var cfg node.Config
-	flag.StringVar(&cfg.Name, "name", "player", "your name")
-	flag.StringVar(&cfg.DataDir, "data-dir", "pig-data", "the folder for journals and transcripts")
-	flag.StringVar(&cfg.Password, "password", "", "lock the table, or open it")
-	flag.StringVar(&cfg.Listen, "listen", "", "use only this HOST:PORT")
-	flag.BoolVar(&cfg.NoMDNS, "no-mdns", false, "neither advertise nor look for tables")
-	auto := flag.Bool("auto", false, "play by itself, starting at two players")
-	flag.Parse()
-	if err := run(cfg, flag.Arg(0), flag.Arg(1), *auto); err != nil {
-		log.Fatal(err)
+var pigs = kit.Game{Kind: "pig", New: func() kit.Rules {
+	return &pig{Turns: game.Turns{Least: 1, Most: 8, Latecomers: true, Limit: time.Minute}, scores: map[int]int{}}
+}}
+
+func main() { pigs.Main() }
+
+// pig is the state that every peer holds.
+type pig struct {
+	game.Turns
+	dice   game.Dice
+	scores map[int]int // by player
+	pot    int
+	news   string
+}
+
+// Apply ignores what is not allowed, since a move may hold anything.
+func (p *pig) Apply(m game.Move) {
+	switch late := p.TimedOut(m); {
+	case p.Start(m) || p.dice.Rolling():
+	case late:
+		p.pass("runs out of time", m.At)
+	case !p.OnTurn(m.Peer):
+	case string(m.Body) == "roll":
+		p.dice.Roll(6, game.Everyone)
+	case string(m.Body) == "hold":
+		p.scores[p.Turn] += p.pot
+		if p.Over = p.scores[p.Turn] >= goal; !p.Over {
+			p.pass(fmt.Sprint("holds at ", p.scores[p.Turn]), m.At)
+		}
 	}
 }
 
-func run(cfg node.Config, command, arg string, auto bool) (err error) {
-	var table *node.Table[view]
-	switch command {
-	case "host":
-		table, err = pigs.Host(cfg, arg, nil)
-	case "join":
-		table, err = pigs.Join(context.Background(), cfg, arg, false)
-	case "resume":
-		table, err = pigs.Resume(cfg)
-	case "verify":
-		_, end, err := pigs.Verify(arg)
-		fmt.Print(end.text)
-		return err
-	case "trace":
-		transcript, _, err := pigs.Verify(arg)
-		if err != nil {
-			return err
-		}
-		steps, _ := trace.ReadGame(transcript, pigs.Factory()) // it has just been verified
-		return steps.WriteHTML(os.Stdout)
-	default:
-		err = errors.New("say host [TABLE], join [TABLE], resume, verify FILE or trace FILE")
+func (p *pig) Want() (game.Request, bool) { return p.dice.Want() }
+
+func (p *pig) Deal(faces []int, at time.Duration) {
+	p.dice.Deal(faces)
+	die, _ := p.dice.Value(0, nil)
+	p.pot, p.news = p.pot+die, fmt.Sprintf("%s rolls %d. ", p.Name(), die)
+	if die == 1 {
+		p.pass("rolls 1, and loses the pot", at)
 	}
-	if err != nil {
-		return err
+}
+
+func (p *pig) pass(why string, at time.Duration) {
+	p.pot, p.news = 0, fmt.Sprintf("%s %s. ", p.Name(), why)
+	p.Next(at)
+}
+
+func (p *pig) Hash() [32]byte { return game.Digest(*p) }
+
+func (p *pig) View(self int, _ game.Peek) (v kit.View) {
+	if !p.Started {
+		v.Text = fmt.Sprintf("%d at the table.", len(p.Seated()))
+		if p.MayStart() {
+			v.Offer("start")
+		}
+		return v
 	}
-	go func() {
-		for lines := bufio.NewScanner(os.Stdin); !auto && lines.Scan(); {
-			table.Play(bytes.TrimSpace(lines.Bytes()))
-		}
-	}()
-	var s, shown node.Snapshot[view]
-	for s.Saved == "" && s.Err == nil {
-		<-table.Changed()
-		if s = table.Snapshot(); s.Ready && s.View.text != shown.View.text {
-			shown = s
-			fmt.Print(s.View.text)
-		}
-		if auto && s.MayPlay() && s.View.advice != "" {
-			table.Play([]byte(s.View.advice))
+	for i, player := range p.Players {
+		v.Show(player.Name, fmt.Sprint(p.scores[i]))
+	}
+	if p.Over {
+		v.Text = fmt.Sprintf("%s wins with %d.", p.Name(), p.scores[p.Turn])
+		return v
+	}
+	v.Show("The pot", fmt.Sprint(p.pot))
+	v.Text = p.news + p.Name() + " to roll or hold."
+	if p.OnTurn(self) && !p.dice.Rolling() {
+		v.Offer("roll")
+		v.Offer("hold")
+		if v.Auto = "roll"; p.pot >= min(20, goal-p.scores[self]) {
+			v.Auto = "hold"
 		}
 	}
-	return errors.Join(s.Err, table.Close())
+	return v
 }
