@@ -49,7 +49,9 @@ func (r *round) delayOf(mv move) time.Duration {
 }
 
 func (r *round) delay(mv move, by time.Duration) {
-	mv.by.delayed = &delayed{mv, r.clock.play + by}
+	// It runs from the move's own stamp, which a late move of the race before may have overtaken.
+	served := r.clock.now - mv.at
+	mv.by.delayed = &delayed{mv, max(1, r.clock.play-served+by)}
 	text := fmt.Sprintf("%s's %s counts in %v.", mv.by.Name, mv.Verb, by)
 	r.news.tell(mv.by, News{Event: Delayed, Cards: mv.Cards, Text: text, private: true})
 }

@@ -87,3 +87,8 @@ func (m *Match) hashPeers(h *hasher) {
 		h.flags(p.Own.Seat != NoSeat, p.Expelled)
 	}
 }
+
+// raceStart is when a race that opens now is timed from. Old rules took the stamp of the move that opened it.
+func (t *table) raceStart() time.Duration {
+	return choose(t.rules.legacy(), t.clock.stamp, t.clock.now)
+}

@@ -180,3 +180,18 @@ func TestOneWhoIsPutOutSharesNothingWithTheTeam(t *testing.T) {
 	assert.Equal(t, []int{0}, v.Result.Winners)
 	assert.Equal(t, []any{"p2", 1, 3}, []any{v.Standings[2].Name, v.Standings[2].Stars, v.Seats[2].Place})
 }
+
+// A late move of the race before pushes the clock past the stamps of the moves that follow it.
+func TestTimesRunFromTheirOwnStampWhenTheClockIsAhead(t *testing.T) {
+	tb := start(t, "mode=puzzle", 2, richest...)
+	sets := tb.view().Claims()
+	tb.act(0, engine.Action{Verb: engine.DoHandicap, Delay: 300 * ms})
+	delayed, rival := tb.later(100*ms, 0, engine.DoClaim, sets[0]...), tb.later(500*ms, 1, engine.DoClaim, sets[0]...)
+	tb.Play(game.Move{At: 700 * ms})
+	tb.Play(delayed)
+	tb.Play(rival)
+	assert.Equal(t, []int{1, 0}, tb.scores())
+
+	tb.Now = 900 * ms
+	assert.Equal(t, 200*ms, tb.claim(1, engine.Won, sets[1]...).Reaction, "the next race opened at 700 ms")
+}

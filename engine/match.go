@@ -253,7 +253,7 @@ func (m *Match) setPaused(paused, byTeacher bool) {
 	m.clock.paused = paused
 	m.news.notice(nil, choose(paused, "The game is paused.", "The game goes on."))
 	if !paused && m.round.dealt > 0 {
-		m.races.open(m.clock.stamp)
+		m.races.open(m.raceStart())
 		m.votes.clear(voteNoSet, voteHint)
 	}
 }

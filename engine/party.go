@@ -67,7 +67,8 @@ func (p *party) plan(mv move) (effect, error) {
 	return p.judgeCards(mv, func() {
 		i := p.indexOf(mv.Cards)
 		if i < 0 {
-			i, p.finds = len(p.finds), append(p.finds, Find{Cards: mv.Cards, Time: p.races.reaction(mv)})
+			looked := max(0, p.rules.BoardTime-left-mv.waited) // unlike a reaction, a pause does not restart this
+			i, p.finds = len(p.finds), append(p.finds, Find{Cards: mv.Cards, Time: looked})
 		}
 		p.finds[i].Seats = append(p.finds[i].Seats, mv.Seat)
 		early := int((2*bellPoints*left + p.rules.BoardTime) / (2 * p.rules.BoardTime)) // rounded

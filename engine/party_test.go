@@ -101,8 +101,12 @@ func TestEveryPartyBoardHoldsThreeSets(t *testing.T) {
 
 func TestAPauseCostsAPartyNoPoints(t *testing.T) {
 	tb := start(t, "mode=party", 1)
+	tb.Wait(9 * second)
 	tb.do(0, engine.DoPause)
 	tb.Wait(time.Minute)
 	tb.do(0, engine.DoPause)
-	assert.Equal(t, 10, tb.claim(0, engine.Won, tb.view().Claims()[0]...).Points)
+	tb.Wait(second)
+	assert.Equal(t, 8, tb.claim(0, engine.Won, tb.view().Claims()[0]...).Points)
+	tb.Wait(15 * second)
+	assert.Equal(t, 10*second, tb.view().Revealed[0].Time, "and gains it no time")
 }

@@ -186,7 +186,7 @@ func (r *round) followStatus(s *seat) {
 }
 
 func (r *round) openRace() {
-	r.races.open(r.clock.stamp)
+	r.races.open(r.raceStart())
 	r.forgetBoard()
 }
 

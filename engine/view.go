@@ -181,7 +181,7 @@ type Team struct {
 type Find struct {
 	Cards []Card
 	Seats []int         // who found it, fastest first; empty if nobody did
-	Time  time.Duration // the fastest one's reaction
+	Time  time.Duration // how long the fastest one had looked at the board
 }
 
 type (

@@ -21,8 +21,6 @@ type Bot struct {
 
 	forgets map[engine.Card]time.Duration // in Memory: when each card on the board is forgotten
 	round   [2]int                        // the game and round that forgets is about
-
-	seconded map[int]bool // by seat: the votes to put someone out that it has joined
 }
 
 // scene is what makes a player stop and look afresh when it changes.
@@ -38,8 +36,7 @@ func New(level engine.Level, seed uint64) *Bot {
 	if !ok {
 		s = skills[engine.Normal]
 	}
-	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), seconded: map[int]bool{},
-		forgets: map[engine.Card]time.Duration{}}
+	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), forgets: map[engine.Card]time.Duration{}}
 }
 
 // Think returns what to do now, or else when to ask again; a wake of 0 means
@@ -55,7 +52,7 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 	if verb, ok := goAlong(v); ok {
 		return &engine.Action{Verb: verb}, 0
 	}
-	if target, ok := b.secondKick(v); ok {
+	if target, ok := secondKick(v); ok {
 		return &engine.Action{Verb: engine.DoKick, Target: target}, 0
 	}
 	if v.Phase != engine.Playing {
@@ -87,6 +84,9 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 		b.planTurn(v, &next)
 	} else {
 		b.planNoSet(v, setLies, &next)
+	}
+	if v.Delayed != nil {
+		return nil, 0 // a discard or a vote would throw its own claim away
 	}
 	if next.action == nil || next.at > now {
 		return nil, next.at

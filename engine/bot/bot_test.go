@@ -386,3 +386,10 @@ func TestBotsFinishAroundAPlayerWhoNeverReturns(t *testing.T) {
 		assert.False(t, table.See(0).Result.Early)
 	}
 }
+
+func TestABotWithAHandicapWaitsForItsClaimBeforeItDiscards(t *testing.T) {
+	table := open(t, rulesFor(engine.Tactical), 1, 2)
+	require.NoError(t, table.Do(0, engine.Action{Verb: engine.DoHandicap, Delay: 2 * time.Second}))
+	require.NoError(t, table.Run(bot.New(engine.Instant, 1), bot.New(engine.Instant, 2)))
+	assert.Greater(t, table.See(0).Seats[0].Score, 5)
+}

@@ -29,31 +29,28 @@ func goAlong(v engine.View) (engine.Verb, bool) {
 
 // secondKick joins a vote to put someone out once more than half of the people are
 // for it. That vote counts machines, so bots could otherwise block it for good.
-func (b *Bot) secondKick(v engine.View) (target int, ok bool) {
-	if v.Seats[v.You].Bot == "" || !can(v, engine.DoKick) {
-		return 0, false
-	}
-	for target, seat := range v.Seats {
-		if seat.KickVotes == 0 {
-			delete(b.seconded, target)
-		} else if target != v.You && !b.seconded[target] && peopleWantOut(v, target) {
-			b.seconded[target] = true
-			return target, true
+func secondKick(v engine.View) (target int, ok bool) {
+	for _, vote := range v.Votes {
+		asked := vote.Verb == engine.DoKick && slices.Contains(vote.WaitsFor, v.You) && can(v, engine.DoKick)
+		if asked && v.Seats[v.You].Bot != "" && peopleAreFor(v, vote) {
+			return vote.Target, true
 		}
 	}
 	return 0, false
 }
 
-func peopleWantOut(v engine.View, target int) bool {
-	people, voters := 0, 0
+func peopleAreFor(v engine.View, kick engine.Vote) bool {
+	lead := 0
 	for i, seat := range v.Seats {
-		if seat.Bot == "" && seat.Status == game.Present {
-			if people++; i != target {
-				voters++
-			}
+		switch {
+		case seat.Bot != "" || seat.Status != game.Present:
+		case i == kick.Target || slices.Contains(kick.WaitsFor, i):
+			lead--
+		default:
+			lead++
 		}
 	}
-	return 2*min(v.Seats[target].KickVotes, voters) > people
+	return lead > 0
 }
 
 // planNoSet votes after a search that found nothing. With a set in view that it
