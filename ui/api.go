@@ -4,44 +4,41 @@ package ui
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"slices"
 
 	"lanset/consensus/table"
 	"lanset/engine"
-	"lanset/engine/seats"
+	"lanset/internal/nearby"
+	"lanset/ui/internal/settings"
 )
 
 // Tables is how the screens reach the world. Its methods may block: they are
 // never called on the drawing goroutine. A context bounds the call alone, not
 // the Session that it returns. Errors are shown to the player as they are.
 type Tables interface {
-	// Browse calls found with all the tables nearby whenever they change, until
-	// ctx ends. It returns an error at once if it cannot look.
-	Browse(ctx context.Context, found func([]Listing)) error
-	Open(ctx context.Context, setup Setup) (table.Session, error)
-	// Join waits for the table's answer. After engine.ErrUnderWay the player is offered Visit.Stay.
+	// Browse sends all the tables nearby whenever they change, and closes the channel when ctx ends.
+	Browse(ctx context.Context) (<-chan []nearby.Table, error)
+	Open(setup Setup) (table.Session, error)
+	// Join waits for the table's answer. Visit.Question says what to ask after an error.
 	Join(ctx context.Context, visit Visit) (table.Session, error)
 	// Unfinished names the table that Resume would return to.
 	Unfinished() (name string, ok bool)
-	// Resume is given an empty password first, and a typed one after ErrPassword.
-	Resume(ctx context.Context, password string) (table.Session, error)
+	Resume(ctx context.Context) (table.Session, error)
 }
 
-// ErrPassword makes the screen ask for the table's password and try again, when
-// an error from Join or Resume wraps it.
-var ErrPassword = errors.New("wrong password")
-
-// Listing is a table or a classroom nearby. Its text comes from the network.
-type Listing struct {
-	ID        string // the same for as long as it is listed
-	Name      string
-	Addr      string
-	Rules     string // a one-line summary
-	Players   int
-	Playing   bool // past its lobby
-	Locked    bool
-	Classroom bool
-	Problem   string // why it cannot be joined, such as who must upgrade
+// Options configure a front end.
+type Options struct {
+	Tables Tables
+	// Start, if set, is shown in place of the home screen. The front end closes it, and
+	// returns when the player leaves it.
+	Start table.Session
+	// Player is the name from --name. If empty, the settings supply it, and
+	// failing that DefaultPlayer.
+	Player, DefaultPlayer string
+	// SettingsFile is the TOML file, and GamesDir holds the saved transcripts.
+	SettingsFile, GamesDir string
+	ASCII                  bool
 }
 
 // Setup describes a table to open.
@@ -54,28 +51,29 @@ type Setup struct {
 	Offline  bool // alone or against bots: open no socket
 }
 
-// Visit describes a table to join.
-type Visit struct {
-	Player   string
-	ID       string // a Listing's, or empty when Addr was typed
-	Addr     string
-	Password string
-	Watch    bool
-	Stay     bool // with no seat free, watch, and take one for the next game
-	// As is Unsure until the player has answered driver.ErrNamesake.
-	As seats.Arrival
+// Seat gives a setup its bots, and checks it. With no network there is nobody else to wait for.
+func (s *Setup) Seat(bots int, level engine.Level) error {
+	if bots < 0 || bots >= engine.MaxSeats {
+		return fmt.Errorf("the number of bots must be from 0 to %d, not %d", engine.MaxSeats-1, bots)
+	}
+	s.Bots = slices.Repeat([]engine.Level{level}, bots)
+	seated := s.Rules
+	if seated.Players = 1 + bots; s.Offline {
+		s.Rules = seated
+	}
+	if err := seated.Check(); err != nil && bots > 0 {
+		return fmt.Errorf("%d bots are too many: %w", bots, err)
+	}
+	return s.Rules.Check()
 }
 
-// Options configure Run.
-type Options struct {
-	Tables Tables
-	// Start, if set, is shown in place of the home screen. Run closes it, and
-	// returns when the player leaves it.
-	Start table.Session
-	// Player is the name from --name. If empty, the settings supply it, and
-	// failing that DefaultPlayer.
-	Player, DefaultPlayer string
-	// SettingsFile is the TOML file, and GamesDir holds the saved transcripts.
-	SettingsFile, GamesDir string
-	ASCII                  bool
+// SettingsFile returns the settings file in dataDir or, if that is empty, in the
+// platform's usual place.
+func SettingsFile(dataDir string) string { return settings.Path(dataDir) }
+
+// SavedName returns the player's name from a settings file, or "" if it has
+// none. mistakes has a line for each mistake in the file, which costs that line alone.
+func SavedName(settingsFile string) (name string, mistakes error) {
+	store := settings.Load(settingsFile)
+	return store.Get().Name, store.Problem()
 }

@@ -9,30 +9,21 @@ import (
 	"lanset/ui/internal/history"
 )
 
-// StatsFormat is a way to print a player's history.
-type StatsFormat int
+// Stats says how to print a player's history. docs/history.md describes the formats.
+type Stats struct{ JSON, CSV, Plain bool }
 
-// The formats, which docs/history.md describes.
-const (
-	StatsText  StatsFormat = iota
-	StatsPlain             // sentences, for a screen reader
-	StatsJSON
-	StatsCSV
-)
-
-// WriteStats prints the history of the transcripts in gamesDir. It returns a
-// line for each damaged file that it left out.
-func WriteStats(ctx context.Context, w io.Writer, gamesDir string, format StatsFormat) (skipped []string, err error) {
+// Write prints the history of the transcripts in gamesDir. It returns a line for each damaged
+// file that it left out.
+func (s Stats) Write(ctx context.Context, w io.Writer, gamesDir string) (skipped []string, err error) {
 	h := history.Load(ctx, gamesDir)
-	if err := ctx.Err(); err != nil {
-		return nil, err // figures from some of the games would mislead
-	}
-	switch format {
-	case StatsPlain:
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err() // figures from some of the games would mislead
+	case s.Plain:
 		_, err = fmt.Fprintln(w, strings.Join(h.Sentences(), "\n"))
-	case StatsJSON:
+	case s.JSON:
 		err = h.WriteJSON(w)
-	case StatsCSV:
+	case s.CSV:
 		err = h.WriteCSV(w)
 	default:
 		err = h.WriteText(w)

@@ -70,7 +70,7 @@ func (f *classFlags) run(cmd *cobra.Command) error {
 	f.Peer.DataDir = f.dir.path()
 	switch err := f.Peer.Check(); {
 	case err != nil:
-		return usageError{err}
+		return usagef("%w", err)
 	case seats.Clean(f.Name, 1) == "":
 		return usagef("--table needs a name for pupils to join")
 	case f.Size < 2 || f.Size > class.MaxSize:

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/engine"
-	"lanset/p2p"
+	"lanset/ui"
 )
 
 func init() { register(newHostCommand) }
@@ -18,37 +18,8 @@ func newHostCommand() *cobra.Command {
 			"  lanset host --mode tactical --players 3 --bots 1",
 		Args: cobra.NoArgs,
 	}
-	var flags playFlags
-	var bots botFlags
-	name := cmd.Flags().String("table", "", "call the table `NAME` (default: after you)")
-	bots.add(cmd)
-	options := addRuleFlags(cmd)
-	flags.add(cmd)
-	flags.addLab(cmd)
-	cmd.Flags().SortFlags = false
-
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		rules := engine.DefaultRules()
-		rules.Countdown = flags.countdown()
-		if err := options.apply(cmd, &rules); err != nil {
-			return err
-		}
-		levels, err := bots.levels(rules)
-		if err != nil {
-			return err
-		}
-		cfg, err := flags.config(cmd)
-		if err != nil {
-			return err
-		}
-		if err := flags.askName(cmd, &cfg); err != nil {
-			return err
-		}
-		s, err := p2p.Host(cfg, *name, rules, levels)
-		if err != nil {
-			return err
-		}
-		return flags.play(cmd, cfg, s)
-	}
+	setup := ui.Setup{Rules: engine.DefaultRules()}
+	cmd.Flags().StringVar(&setup.Table, "table", "", "call the table `NAME` (default: after you)")
+	opening(cmd, &setup).AddNetwork(cmd)
 	return cmd
 }

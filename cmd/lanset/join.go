@@ -2,26 +2,21 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"errors"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"lanset/engine"
+	"lanset/consensus/table"
 	"lanset/engine/seats"
 	"lanset/p2p"
-	"lanset/p2p/classroom"
+	"lanset/ui"
 	"lanset/ui/plain"
 )
 
 func init() { register(newJoinCommand) }
 
 func newJoinCommand() *cobra.Command {
-	var flags playFlags
 	var watch, reclaim bool
 	cmd := &cobra.Command{
 		Use:   "join [TABLE or HOST:PORT]",
@@ -34,86 +29,36 @@ func newJoinCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "watch without a seat")
 	cmd.Flags().BoolVar(&reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
-	flags.add(cmd)
-	flags.addLab(cmd)
-
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if watch && flags.bot != "" {
-			return usagef("--bot needs a seat, so it does not go with --watch")
-		}
-		if watch && reclaim {
-			return usagef("--reclaim asks for a seat, so it does not go with --watch")
-		}
-		cfg, err := flags.config(cmd)
-		if err != nil {
-			return err
-		}
-		if reclaim {
-			cfg.As = seats.Reclaiming
-		}
+	p := playing(cmd, func(p *player, args []string) (table.Session, error) {
 		// A name of several words needs no quotes.
-		target, err := p2p.Find(cmd.Context(), cfg, strings.Join(args, " "))
-		if errors.As(err, new(*p2p.SeveralError)) && !flags.headless() && !watch {
-			return flags.show(cmd, cfg, nil)
-		} else if err != nil {
-			return err
+		target, err := p2p.Find(cmd.Context(), p.cfg, strings.Join(args, " "))
+		if errors.As(err, new(*p2p.SeveralError)) && !p.headless() && !watch {
+			return nil, nil // the home screen lists them
+		} else if err == nil {
+			err = p.askName()
 		}
-		if err := flags.askName(cmd, &cfg); err != nil {
-			return err
+		visit := ui.Visit{Table: target, Player: p.cfg.Name, Password: p.Password, Watch: watch}
+		if reclaim {
+			visit.As = seats.Reclaiming
+		} else if !p.headless() {
+			visit.As = seats.Unsure
 		}
-		if target.Locked && cfg.Password == "" && flags.attended(cmd) {
-			if cfg.Password, err = askPassword(cmd, target.Name); err != nil {
-				return err
-			}
+		switch {
+		case err != nil:
+			return nil, err
+		case p.headless():
+			return tables{p}.Join(cmd.Context(), visit)
+		case !p.attended(): // so that a question does not swallow the lines after its answer
+			cmd.SetIn(bufio.NewReader(cmd.InOrStdin()))
 		}
-		s, err := enter(cmd.Context(), cfg, target, watch)
-		if errors.Is(err, engine.ErrUnderWay) && !flags.headless() {
-			if !onTerminal(cmd) { // so that the question does not swallow the lines after its answer
-				cmd.SetIn(bufio.NewReader(cmd.InOrStdin()))
-			}
-			if cfg.Stay, _ = plain.AskToWait(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout()); cfg.Stay {
-				s, err = enter(cmd.Context(), cfg, target, watch)
-			}
+		return plain.Enter(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), p.options(), visit)
+	})
+	p.AddNetwork(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if watch && (reclaim || p.bot != "") {
+			return errors.New("--reclaim or --bot needs a seat, so it does not go with --watch")
 		}
-		if err != nil {
-			return err
-		}
-		return flags.play(cmd, cfg, s)
+		return nil
 	}
 	return cmd
-}
-
-// enter is the one way into a table or a classroom that has been found. It waits
-// for the table's answer, so a refusal is always its error and never a later snapshot's.
-func enter(ctx context.Context, cfg p2p.Config, target p2p.Nearby, watch bool) (session, error) {
-	switch {
-	case target.Room && watch:
-		return nil, fmt.Errorf("%q is a classroom: to watch one of its tables, give that table's address", target.Name)
-	case target.Room:
-		return classroom.Join(ctx, cfg, target)
-	}
-	return p2p.Join(ctx, cfg, target, watch)
-}
-
-// askPassword keeps a password out of the shell's history and the process list.
-func askPassword(cmd *cobra.Command, tableName string) (string, error) {
-	terminal := int(os.Stdin.Fd())
-	state, err := term.GetState(terminal)
-	if err != nil {
-		return "", err
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Password for %s: ", tableName)
-	defer fmt.Fprintln(cmd.ErrOrStderr())
-
-	typed := make(chan []byte, 1)
-	go func() {
-		text, _ := term.ReadPassword(terminal) // with none, joining says that one is needed
-		typed <- text
-	}()
-	select {
-	case text := <-typed:
-		return string(text), nil
-	case <-cmd.Context().Done():
-		return "", errors.Join(cmd.Context().Err(), term.Restore(terminal, state))
-	}
 }

@@ -36,7 +36,7 @@ func newListCommand() *cobra.Command {
 			defer stop()
 			lists, err := p2p.Browse(ctx, cfg)
 			if err != nil {
-				return usageError{err}
+				return usagef("%w", err)
 			}
 			var nearby []p2p.Nearby
 			for list := range lists {

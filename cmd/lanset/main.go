@@ -20,13 +20,7 @@ func init() {
 }
 
 var (
-	usagef                        = cli.Usagef
-	errReported                   = cli.ErrReported
-	hungUp, loginName, errStopped = cli.HungUp, cli.LoginName, cli.ErrStopped
-	sameFile                      = cli.SameFile
+	usagef      = cli.Usagef
+	errReported = cli.ErrReported
+	sameFile    = cli.SameFile
 )
-
-// usageError marks an error as a mistake on the command line.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() []error { return []error{e.error, cli.ErrUsage} }

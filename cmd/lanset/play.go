@@ -1,16 +1,23 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
+	"lanset/p2p/classroom"
 
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"lanset/cmd/internal/cli"
 	"lanset/consensus/driver"
 	"lanset/consensus/table"
+	"lanset/engine"
 	"lanset/p2p"
 	"lanset/ui"
 	"lanset/ui/jsonl"
@@ -18,77 +25,133 @@ import (
 	"lanset/ui/screen"
 )
 
-// session is a place at a table: a *p2p.Session, or a pupil's in a classroom.
-type session interface {
-	table.Session
-	// Suspend stops, and keeps the seat for lanset resume.
-	Suspend() error
+// player is one run of a playing command: its flags, and the front end that they choose.
+type player struct {
+	cli.Flags
+	cmd *cobra.Command
+	bot string
+	dir dataDir
+	cfg p2p.Config // made from the flags
 }
 
-// end leaves the table, unless the program is being stopped from outside.
-func end(ctx context.Context, s session) error {
-	if errors.Is(context.Cause(ctx), errStopped) || hungUp() {
-		return s.Suspend()
+// playing makes a playing command of cmd. begin returns the table to sit at, or nil for the home screen.
+func playing(cmd *cobra.Command, begin func(p *player, args []string) (table.Session, error)) *player {
+	p := &player{cmd: cmd}
+	p.Add(cmd)
+	p.dir.addFlag(cmd)
+	cmd.Flags().StringVar(&p.bot, "bot", "",
+		"no screen: a bot of this `LEVEL` plays your seat (easy, normal, hard or instant)")
+	offer(cmd, "bot", levels)
+	cmd.Flags().SortFlags = false
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if err := p.configure(); err != nil {
+			return err
+		}
+		start, err := begin(p, args)
+		switch {
+		case err != nil:
+			return err
+		case p.headless():
+			err = p.runHeadless(start)
+		default:
+			err = p.show(start)
+		}
+		if cli.HungUp() { // a closed terminal is no more a failure than SIGTERM is
+			return nil
+		}
+		return err
 	}
-	return s.Close()
+	return p
 }
 
-// play hands a session to the front end that the flags choose, which ends it.
-func (f *playFlags) play(cmd *cobra.Command, cfg p2p.Config, s session) error {
-	f.web.serve(s, cfg.Listen)
-	if f.headless() {
-		return unlessHungUp(f.playHeadless(cmd, s))
+func (p *player) headless() bool { return p.JSON || p.bot != "" }
+
+// attended reports whether a person can answer a question before the front end starts.
+func (p *player) attended() bool { return !p.headless() && onTerminal(p.cmd) }
+
+func (p *player) options() ui.Options {
+	return ui.Options{
+		Tables: tables{p}, Player: strings.TrimSpace(p.Name), DefaultPlayer: cli.LoginName(),
+		SettingsFile: ui.SettingsFile(string(p.dir)), GamesDir: p.dir.games(), ASCII: p.ASCII,
 	}
-	return f.show(cmd, cfg, screenSession{s, cmd.Context()})
 }
 
-func (f *playFlags) playHeadless(cmd *cobra.Command, s session) error {
+// configure checks the flags, and that there is a terminal if one is needed, before anything is opened.
+func (p *player) configure() (err error) {
+	opts := p.options()
+	saved, mistakes := ui.SavedName(opts.SettingsFile)
+	p.cfg = p2p.Config{
+		Name: cmp.Or(opts.Player, saved, opts.DefaultPlayer), DataDir: p.dir.path(),
+		Listen: p.Listen, NoMDNS: p.NoMDNS, Password: p.Password, Lab: p.Faults, Stay: p.Stay,
+	}
+	if p.cmd.Flags().Changed("bot") {
+		p.cfg.Bot, err = engine.ParseLevel(p.bot)
+	}
+	switch err = cmp.Or(err, p.Check(p.cmd)); {
+	case err != nil:
+		return usagef("%w", err)
+	case p.headless() && !p.cmd.HasParent():
+		return usagef("--json and --bot need a command: host, join, resume or solo")
+	case p.Plain && p.headless():
+		return usagef("--plain is for a person, so it does not go with --json or --bot")
+	case p.Stay && !p.headless() && p.cmd.Name() != "join":
+		return usagef("--stay goes with --json, --bot or join")
+	case p.headless() && mistakes != nil: // the other front ends tell of them in their own way
+		p.cmd.PrintErrln("lanset: warning:", mistakes)
+	case !p.Plain && !p.headless() && !p.attended():
+		return errors.New("this is not a terminal: run lanset in one, or use --plain, --json or --bot")
+	}
+	return nil
+}
+
+// askName asks a person who has never given their name.
+func (p *player) askName() (err error) {
+	if p.attended() {
+		p.cfg.Name, err = plain.AskName(p.cmd.Context(), p.cmd.InOrStdin(), p.cmd.OutOrStdout(), p.options())
+	}
+	if p.cfg.Name == "" {
+		return cmp.Or(err, cli.ErrQuit)
+	}
+	return err
+}
+
+func (p *player) runHeadless(s table.Session) error {
 	// A reader that goes away should make us leave the table, not vanish from it.
 	signal.Ignore(syscall.SIGPIPE)
-	if _, problem := ui.SavedName(f.settingsFile()); problem != nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: %v\n", problem)
-	}
-	return jsonl.Run(cmd.Context(), s, jsonl.Options{
-		In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr(),
-		Log: !f.json, Stay: f.stay, Bot: f.bot != "",
+	return jsonl.Run(p.cmd.Context(), s, jsonl.Options{
+		In: p.cmd.InOrStdin(), Out: p.cmd.OutOrStdout(), ErrOut: p.cmd.ErrOrStderr(),
+		Log: !p.JSON, Stay: p.Stay, Bot: p.bot != "",
 		CheckLab: func(lab driver.Faults) error { return p2p.Config{Lab: lab}.Check() },
-		End:      func() error { return end(cmd.Context(), s) },
 	})
 }
 
-func (f *playFlags) home(cmd *cobra.Command) error {
-	if f.headless() {
-		return usagef("--json and --bot need a command: host, join, resume or solo")
+// show runs the screens, or the same in words.
+func (p *player) show(start table.Session) error {
+	ctx, opts := p.cmd.Context(), p.options()
+	if opts.Start = start; p.Plain {
+		return plain.Run(ctx, p.cmd.InOrStdin(), p.cmd.OutOrStdout(), opts)
 	}
-	cfg, err := f.config(cmd)
-	if err != nil {
+	ending, err := screen.Run(ctx, opts)
+	for _, line := range ending.Podium {
+		fmt.Fprintln(p.cmd.OutOrStdout(), line)
+	}
+	if err != nil || ending.Class == nil {
 		return err
 	}
-	return f.show(cmd, cfg, nil)
+	class := ending.Class
+	return runClass(p.cmd, classOptions{ascii: p.ASCII, web: class.Phones, Config: classroom.Config{
+		Peer: tables{p}.config("", class.Password), Name: class.Table, Size: class.Size, Rules: &class.Rules,
+	}})
 }
 
-// show runs the screens, from the home screen if start is nil.
-func (f *playFlags) show(cmd *cobra.Command, cfg p2p.Config, start table.Session) error {
-	opts := ui.Options{
-		Tables: &tables{program: cmd.Context(), cfg: cfg, named: f.name, web: f.web}, Start: start,
-		Player: f.name, DefaultPlayer: loginName(),
-		SettingsFile: f.settingsFile(), GamesDir: f.dir.games(), ASCII: f.ascii,
-	}
-	if f.plain {
-		return unlessHungUp(plain.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), opts))
-	}
-	ending, err := screen.Run(cmd.Context(), opts)
-	for _, line := range ending.Podium {
-		fmt.Fprintln(cmd.OutOrStdout(), line)
-	}
-	return unlessHungUp(err)
+// offer gives the shell a flag's values to complete.
+func offer(cmd *cobra.Command, flag string, values []string) {
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// unlessHungUp drops a front end's complaint about a terminal that has been closed,
-// which is no more a failure than SIGTERM is.
-func unlessHungUp(err error) error {
-	if hungUp() {
-		return nil
-	}
-	return err
+func onTerminal(cmd *cobra.Command) bool {
+	in, isFile := cmd.InOrStdin().(*os.File)
+	out, isFileToo := cmd.OutOrStdout().(*os.File)
+	return isFile && isFileToo && term.IsTerminal(int(in.Fd())) && term.IsTerminal(int(out.Fd()))
 }

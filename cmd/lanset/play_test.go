@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"lanset/ui"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -96,8 +98,7 @@ func TestDailyPuzzleGoesByItsDate(t *testing.T) {
 func TestNameComesFromTheSettings(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	flags := playFlags{dir: dataDir(dir)}
-	require.NoError(t, os.WriteFile(flags.settingsFile(), []byte("name = \"north\"\n"), 0o600))
+	require.NoError(t, os.WriteFile(ui.SettingsFile(dir), []byte("name = \"north\"\n"), 0o600))
 	assert.Equal(t, "north", startLocal(t, "solo", "--data-dir", dir).inPhase("playing").You)
 	assert.Equal(t, "south", startLocal(t, "solo", "--data-dir", dir, "--name", "south").inPhase("playing").You)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"path/filepath"
 
+	"lanset/consensus/table"
+
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 )
@@ -13,7 +15,8 @@ var commands []func() *cobra.Command
 func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
 
 func newRootCommand() *cobra.Command {
-	var flags playFlags
+	// A double click in Windows Explorer opens the home screen, where cobra would print a notice and exit.
+	cobra.MousetrapHelpText = ""
 	root := &cobra.Command{
 		Use:   "lanset",
 		Short: "The card game Set, played in terminals across a LAN with no server",
@@ -21,17 +24,15 @@ func newRootCommand() *cobra.Command {
 			"With no command, lanset shows its home screen: the tables nearby, bots, solo play and a tutorial.",
 		Version: versionLine(),
 		Args:    unknownCommand,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return flags.home(cmd) },
 
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
-	flags.add(root)
-	flags.addLab(root)
+	playing(root, func(*player, []string) (table.Session, error) { return nil, nil }).AddNetwork(root)
 	for _, name := range []string{"json", "bot", "stay"} {
-		_ = root.Flags().MarkHidden(name) // kept so that home can say where they belong
+		_ = root.Flags().MarkHidden(name) // kept so that an error can say where they belong
 	}
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())

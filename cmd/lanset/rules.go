@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/ui"
 )
 
 // ruleFlags are the flags made from engine.Options.
@@ -48,7 +52,7 @@ func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	}
 	next, err := rules.With(changes)
 	if err != nil {
-		return usageError{err}
+		return usagef("%w", err)
 	}
 	tactical := next
 	tactical.Mode = engine.Tactical
@@ -64,4 +68,43 @@ func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	}
 	*rules = next
 	return nil
+}
+
+var levels = []string{"easy", "normal", "hard", "instant"}
+
+// opening is playing, for a command that opens a table with the bots and rules that its flags give.
+func opening(cmd *cobra.Command, setup *ui.Setup, skip ...string) *player {
+	bots := cmd.Flags().Int("bots", 0, "seat `N` bots, played by this machine")
+	skill := cmd.Flags().String("bot-level", "normal", "the `LEVEL` of those bots: easy, normal, hard or instant")
+	offer(cmd, "bot-level", levels)
+	options := addRuleFlags(cmd, skip...)
+	p := playing(cmd, func(p *player, _ []string) (table.Session, error) {
+		if !setup.Offline {
+			if err := p.askName(); err != nil {
+				return nil, err
+			}
+		}
+		return tables{p}.Open(*setup)
+	})
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		rules := &setup.Rules
+		if rules.Solo = setup.Offline && *bots == 0; !p.headless() { // no script needs a countdown
+			rules.Countdown = engine.UsualCountdown
+		}
+		if !rules.Solo && (rules.Forgiving || rules.Sprint || rules.Daily != "") {
+			return errors.New("--forgiving, --sprint and --daily are played alone, so they do not go with --bots")
+		}
+		forgiving := rules.Forgiving // which apply drops where it has no use
+		level, err := engine.ParseLevel(*skill)
+		switch err = cmp.Or(err, options.apply(cmd, rules)); {
+		case err != nil:
+			return err
+		case forgiving && (rules.Mode != engine.Classic || rules.Sprint):
+			return errors.New("--forgiving is about penalties, which only the Classic solo game has")
+		case rules.Players > 0 && rules.Players <= *bots:
+			return fmt.Errorf("--players %d counts you and the bots, so it leaves no room for --bots %d", rules.Players, *bots)
+		}
+		return setup.Seat(*bots, level)
+	}
+	return p
 }

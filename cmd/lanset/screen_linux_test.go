@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"lanset/ui"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
@@ -89,8 +91,8 @@ func TestHomeScreenJoinsAndAClosedWindowResumes(t *testing.T) {
 	lan := newLAN(t)
 	host := lan.machine().start("host", "--table", "zzzz", "--players", "2", "--name", "p1")
 	guest := lan.machine()
-	flags := playFlags{dir: dataDir(guest.dir)}
-	require.NoError(t, os.WriteFile(flags.settingsFile(), []byte("name = \"p2\"\ntutorial_offered = true\n"), 0o600))
+	folder := guest.dir
+	require.NoError(t, os.WriteFile(ui.SettingsFile(folder), []byte("name = \"p2\"\ntutorial_offered = true\n"), 0o600))
 
 	term := onScreen(t, guest.command("--data-dir", guest.dir))
 	term.shows("zzzz")
@@ -123,7 +125,7 @@ func TestPasswordIsAskedForAndNotShown(t *testing.T) {
 	t.Parallel()
 	host := startLocal(t, "host", "--table", "vault", "--password", "sesame")
 	term := onScreen(t, lansetCommand(t, "join", host.addr(), "--name", "p2", "--listen", "127.0.0.1:0", "--no-mdns"))
-	term.shows("Password for vault:")
+	term.shows("Type the table's password.")
 	conn, err := term.master.SyscallConn()
 	require.NoError(t, err)
 	require.Eventually(t, func() (quiet bool) {

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +41,8 @@ func newShareCommand() *cobra.Command {
 			return shelf.Serve(cmd.Context(), listener, programVersion())
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", "", "serve only on `HOST:PORT`; port 0 picks one (default: port 7380 on every interface)")
+	cmd.Flags().StringVar(&listen, "listen", "",
+		"serve only on `HOST:PORT`; port 0 picks one (default: port 7380 on every interface)")
 	cmd.Flags().StringVar(&from, "from", "", "look for other systems' builds in `DIR` (default: this program's folder)")
 	return cmd
 }
@@ -52,8 +56,24 @@ func openShelf(from string) (*share.Shelf, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find this program's own file: %w", err)
 	}
-	if from == "" {
-		from = filepath.Dir(self)
-	}
-	return share.Open(self, from)
+	return share.Open(self, cmp.Or(from, filepath.Dir(self)))
+}
+
+// downloads serves what lanset share does, beside a table's page. The files are not read until somebody asks.
+func downloads() http.Handler {
+	open := sync.OnceValues(func() (http.Handler, error) {
+		shelf, err := openShelf("")
+		if err != nil {
+			return nil, err
+		}
+		return shelf.Handler(programVersion(), "/get")
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if handler, err := open(); err != nil {
+			const why = "This machine cannot share the program. Run lanset share on it to see why."
+			http.Error(w, why, http.StatusServiceUnavailable)
+		} else {
+			handler.ServeHTTP(w, r)
+		}
+	})
 }

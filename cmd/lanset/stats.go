@@ -12,7 +12,7 @@ func init() { register(newStatsCommand) }
 
 func newStatsCommand() *cobra.Command {
 	var dir dataDir
-	var asJSON, asCSV, plain bool
+	var stats ui.Stats
 	cmd := &cobra.Command{
 		Use:   "stats",
 		Short: "Show your games, best times and rating",
@@ -20,19 +20,10 @@ func newStatsCommand() *cobra.Command {
 			"the saved transcripts. A damaged file is named on standard error and skipped.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if asJSON && asCSV || plain && (asJSON || asCSV) {
+			if stats.JSON && stats.CSV || stats.Plain && (stats.JSON || stats.CSV) {
 				return usagef("choose one of --json, --csv and --plain")
 			}
-			format := ui.StatsText
-			switch {
-			case asJSON:
-				format = ui.StatsJSON
-			case asCSV:
-				format = ui.StatsCSV
-			case plain:
-				format = ui.StatsPlain
-			}
-			skipped, err := ui.WriteStats(cmd.Context(), cmd.OutOrStdout(), dir.games(), format)
+			skipped, err := stats.Write(cmd.Context(), cmd.OutOrStdout(), dir.games())
 			for _, file := range skipped {
 				fmt.Fprintln(cmd.ErrOrStderr(), "lanset: skipped", file)
 			}
@@ -40,8 +31,8 @@ func newStatsCommand() *cobra.Command {
 		},
 	}
 	dir.addFlag(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print every figure as one JSON object")
-	cmd.Flags().BoolVar(&asCSV, "csv", false, "print one row for each game")
-	cmd.Flags().BoolVar(&plain, "plain", false, "print sentences, for a screen reader")
+	cmd.Flags().BoolVar(&stats.JSON, "json", false, "print every figure as one JSON object")
+	cmd.Flags().BoolVar(&stats.CSV, "csv", false, "print one row for each game")
+	cmd.Flags().BoolVar(&stats.Plain, "plain", false, "print sentences, for a screen reader")
 	return cmd
 }

@@ -8,15 +8,17 @@ import (
 	"testing"
 	"time"
 
+	"lanset/ui"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 // homeCommand starts the program for somebody who has played before.
 func homeCommand(t *testing.T, args ...string) *exec.Cmd {
-	flags := playFlags{dir: dataDir(t.TempDir())}
-	require.NoError(t, os.WriteFile(flags.settingsFile(), []byte("name = \"p2\"\ntutorial_offered = true\n"), 0o600))
-	return lansetCommand(t, append(args, "--data-dir", string(flags.dir), "--listen", "127.0.0.1:0", "--no-mdns")...)
+	folder := t.TempDir()
+	require.NoError(t, os.WriteFile(ui.SettingsFile(folder), []byte("name = \"p2\"\ntutorial_offered = true\n"), 0o600))
+	return lansetCommand(t, append(args, "--data-dir", folder, "--listen", "127.0.0.1:0", "--no-mdns")...)
 }
 
 func TestTheKeyboardOutlivesAltAndAnUnfinishedPaste(t *testing.T) {

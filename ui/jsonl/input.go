@@ -35,7 +35,7 @@ var takes = map[engine.Verb]string{
 	engine.DoClaim: "cards", engine.DoDiscard: "card", engine.DoChat: "text", engine.DoRename: "name",
 	engine.DoRules: "rules", engine.DoAddBot: "?level", doWeb: "?on", engine.DoSitOut: "?on", engine.DoBusy: "?on",
 	engine.DoKick: "player", engine.DoRemoveBot: "player", engine.DoHandicap: "player delay",
-	engine.DoTeam: "player team", engine.DoGentle: "player ?on",
+	engine.DoTeam: "player team", engine.DoGentle: "player ?on", model.Vouch: "player ?on",
 }
 
 // wanted describes each field, for an error.
@@ -104,12 +104,13 @@ func parseOrder(line Line) order {
 // Parse reads one line of input as an intent at a table, or as the wish to leave it.
 func Parse(text string, at table.Snapshot) (intent table.Intent, leave bool, err error) {
 	o := parseOrder(Line{Text: text})
-	intent, err = o.intent(at.View)
+	intent, err = o.intent(model.Of(at))
 	return intent, o.Do == doLeave, err
 }
 
 // intent turns the names in an order into cards and a seat.
-func (o order) intent(v engine.View) (intent table.Intent, err error) {
+func (o order) intent(t model.Table) (intent table.Intent, err error) {
+	v := t.View
 	a := engine.Action{Verb: o.Do, Text: o.Text + o.Name, Team: o.Team, Delay: o.delay, Rules: o.Rules}
 	switch a.On = o.On && strings.Contains(takes[o.Do], "?on"); o.Do {
 	case "", doLeave:
@@ -141,7 +142,7 @@ func (o order) intent(v engine.View) (intent table.Intent, err error) {
 	if err != nil {
 		return intent, err
 	}
-	return model.Intent(a), nil
+	return t.Intent(a), nil
 }
 
 // Order is the line that gives one of a table's commands. A discard still lacks its card, and a rename its name.

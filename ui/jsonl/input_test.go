@@ -40,9 +40,10 @@ func TestACommandsLineReadsBackAsItsAction(t *testing.T) {
 	for _, a := range []engine.Action{
 		{Verb: engine.DoHandicap, Target: 1}, {Verb: engine.DoGuests}, {Verb: engine.DoSitOut, On: true},
 		{Verb: engine.DoTeam, Target: 1, Team: 2}, {Verb: engine.DoGentle, Target: 1}, {Verb: model.CarryOn},
+		{Verb: model.Vouch, Target: 1, On: true}, {Verb: model.Vouch},
 		{Verb: engine.DoAddBot, Level: engine.Hard}, {Verb: engine.DoRules, Rules: map[string]string{"even": "true"}},
 	} {
-		assert.Equal(t, []decoded{{intent: model.Intent(a)}}, decodeAll(t, string(Order(model.Of(twoPlayers), a))))
+		assert.Equal(t, []decoded{{intent: model.Of(twoPlayers).Intent(a)}}, decodeAll(t, string(Order(model.Of(twoPlayers), a))))
 	}
 }
 
@@ -88,7 +89,7 @@ func FuzzJSONLines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		for _, o := range decodeAll(t, input) {
 			i := o.intent
-			set := []bool{o.err != nil, o.leave, i.Action != nil, i.CarryOn, i.EndHere, i.Lab != nil}
+			set := []bool{o.err != nil, o.leave, i.Action != nil, i.CarryOn, i.EndHere, i.Lab != nil, i.Seats != nil}
 			require.Len(t, slices.DeleteFunc(set, func(b bool) bool { return !b }), 1, "an order is exactly one thing")
 			if o.err != nil {
 				var out strings.Builder

@@ -44,8 +44,6 @@ type Options struct {
 	Bot bool
 	// CheckLab says why the session would not take a link's faults.
 	CheckLab func(driver.Faults) error
-	// End ends the session.
-	End func() error
 }
 
 // runner is one call of Run.
@@ -64,7 +62,7 @@ type runner struct {
 }
 
 // Run plays until the game is over, the input says to leave, or ctx ends. It then
-// ends the session.
+// closes the session.
 func Run(ctx context.Context, s table.Session, opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -80,7 +78,7 @@ func Run(ctx context.Context, s table.Session, opts Options) error {
 
 	// Leaving takes a moment, in which the last moves get their verdicts.
 	ended := make(chan error, 1)
-	go func() { ended <- opts.End() }()
+	go func() { ended <- s.Close() }()
 	for range s.Changed() {
 		r.print()
 	}
@@ -186,7 +184,7 @@ func (r *runner) giveOrders(s model.Table) (leave bool) {
 		if o.Do == doLeave {
 			return true
 		}
-		intent, err := o.intent(s.View)
+		intent, err := o.intent(s)
 		if intent.Lab != nil {
 			err = r.CheckLab(*intent.Lab)
 		}

@@ -55,6 +55,14 @@ type awardLine struct {
 	Why   string `json:"why"`
 }
 
+type classLine struct {
+	Game        int  `json:"game"`
+	Total       int  `json:"total"`
+	Place       int  `json:"place"`
+	Of          int  `json:"of"`
+	TeacherAway bool `json:"teacher_away"`
+}
+
 type teamLine struct {
 	Team  int `json:"team"`
 	Score int `json:"score"`

@@ -44,6 +44,8 @@ type stateLine struct {
 	Countdown bool              `json:"countdown"`
 	FaceDown  []string          `json:"face_down"`
 	Queued    bool              `json:"queued"`
+	Reclaims  []string          `json:"reclaims"`
+	Class     *classLine        `json:"class,omitempty"`
 	Web       bool              `json:"web"`
 	Games     []gameLine        `json:"games"`
 	Standings []standingLine    `json:"standings"`
@@ -104,7 +106,8 @@ func newStateLine(s model.Table) stateLine {
 		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: []string{},
 
 		Rules: v.Next.Flags(), Way: v.Rules.Way().ID, Countdown: v.DealAt > 0, FaceDown: cardNames(s.FaceDown()),
-		Queued: s.Queued, Web: v.Guests, Result: newResultLine(s),
+		Queued: s.Queued, Reclaims: append([]string{}, s.Reclaims...), Class: (*classLine)(s.Class),
+		Web: v.Guests, Result: newResultLine(s),
 		OpenedMS: ms(v.Opened), BellMS: ms(v.BellAt), EndMS: ms(v.EndAt),
 		Games: each(v.Games, func(g engine.Played) gameLine {
 			return gameLine{g.Number, g.Way, append([]string{}, g.Winners...), g.Score}

@@ -52,6 +52,7 @@ func (s *announcer) announceTable(old model.Table) {
 	} else {
 		s.update("task", phrase.If(asked, task.Text))
 	}
+	s.update("asked", now.Status().Asked.Text)
 	s.update("saved", phrase.If(now.Saved != "", "Game saved."))
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"lanset/consensus/table"
 	"lanset/ui/internal/history"
@@ -17,7 +18,7 @@ const homeHint = "Type join, host, solo, bots, learn, history, or help."
 // A menu is the home screen.
 type menu struct {
 	*console
-	nearby nearby
+	nearby finder
 	// chosen is the table that the latest command sat down at.
 	chosen table.Session
 	// first is a command that was typed in answer to the question of the name.
@@ -62,7 +63,10 @@ func (m *menu) choose(ctx context.Context) error {
 		m.sayf("Type resume to return to your game at %s.", name)
 	}
 	m.say(homeHint)
-	defer m.nearby.look(ctx, m.opts.Tables)()
+	looking, stop := context.WithCancel(ctx)
+	defer stop()
+	m.nearby = finder{began: time.Now()}
+	m.nearby.lists, m.nearby.err = m.opts.Tables.Browse(looking)
 	commands := m.commands(ctx)
 	for m.chosen = nil; m.chosen == nil; {
 		line, err := m.nextLine(ctx)
@@ -87,9 +91,9 @@ func (m *menu) nextLine(ctx context.Context) (line string, err error) {
 		select {
 		case <-ctx.Done():
 			return "", errQuit
-		case found := <-m.nearby.updates:
+		case found, open := <-m.nearby.lists:
 			// A table that fades and returns, as on poor Wi-Fi, is told of only once.
-			for _, table := range m.nearby.take(found) {
+			for _, table := range m.nearby.take(found, open) {
 				m.say(m.nearby.describe(table))
 			}
 		case line, ok := <-m.keyboard.next():
@@ -131,7 +135,7 @@ func (m *menu) commands(ctx context.Context) []command {
 				}
 			}
 			setup.Player = m.player()
-			return m.sit(m.opts.Tables.Open(ctx, setup))
+			return m.sit(m.opts.Tables.Open(setup))
 		}
 	}
 	// with gives a command the context.
@@ -139,7 +143,7 @@ func (m *menu) commands(ctx context.Context) []command {
 		return func(rest string) error { return run(ctx, rest) }
 	}
 	return []command{
-		{"list, l, tables", "", "the tables nearby", true, does(func() { m.list(ctx) })},
+		{"list, l, tables", "", "the tables nearby", true, does(m.list)},
 		{"join, j", "TABLE", "join by number, name or address", true,
 			func(rest string) error { return m.join(ctx, rest, false) }},
 		{"watch, spectate", "TABLE", "follow a game without playing", true,
@@ -153,7 +157,7 @@ func (m *menu) commands(ctx context.Context) []command {
 		{"daily, daily puzzle", "", "today's puzzle", true, open(alone, "daily")},
 		{"options", "MODE", "the options for a table", true, m.sayTableOptions},
 		{"resume", "", "return to an unfinished game", true,
-			func(string) error { return m.sit(m.opts.Tables.Resume(ctx, "")) }},
+			func(string) error { return m.sit(m.opts.Tables.Resume(ctx)) }},
 		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", true, with(m.learn)},
 		{"modes", "", "the ways to play", true, does(m.sayModes)},
 		{"rules, r", "MODE", "how to play", true, m.sayRulesOf},

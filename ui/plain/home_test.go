@@ -6,9 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -27,24 +31,26 @@ type world struct {
 	kitchen  *tabletest.Session
 	latest   *tabletest.Session
 	visit    ui.Visit
-	browsing int
+	browsing atomic.Int32
 }
 
-func (w *world) Browse(ctx context.Context, found func([]ui.Listing)) error {
-	w.browsing++
-	time.Sleep(300 * time.Millisecond)
-	tables := []ui.Listing{
-		{ID: "a", Name: "Kitchen", Addr: "kitchen:1", Players: 1, Locked: true},
-		{ID: "b", Name: "attic\x1b[2J", Problem: "they must upgrade"},
-	}
-	found(tables)
-	found([]ui.Listing{tables[1], tables[0]})
-	<-ctx.Done()
-	w.browsing--
-	return nil
+func (w *world) Browse(ctx context.Context) (<-chan []nearby.Table, error) {
+	kitchen := nearby.Table{Name: "Kitchen", Addr: "kitchen:1", Seats: 1, Locked: true}
+	attic := nearby.Table{Name: "attic\x1b[2J", Problem: errors.New("they must upgrade")}
+	lists := make(chan []nearby.Table, 2)
+	go func() {
+		w.browsing.Add(1)
+		time.Sleep(300 * time.Millisecond)
+		lists <- []nearby.Table{kitchen, attic}
+		lists <- []nearby.Table{attic, kitchen}
+		<-ctx.Done()
+		w.browsing.Add(-1)
+		close(lists)
+	}()
+	return lists, nil
 }
 
-func (w *world) Open(_ context.Context, setup ui.Setup) (table.Session, error) {
+func (w *world) Open(setup ui.Setup) (table.Session, error) {
 	w.latest = w.lan.Open(setup.Player, setup.Table, setup.Rules, setup.Bots...)
 	w.latest.SaveIn(w.games)
 	return w.latest, nil
@@ -59,7 +65,7 @@ func (w *world) Join(_ context.Context, visit ui.Visit) (table.Session, error) {
 
 func (w *world) Unfinished() (string, bool) { return "garden", true }
 
-func (w *world) Resume(context.Context, string) (table.Session, error) {
+func (w *world) Resume(context.Context) (table.Session, error) {
 	return nil, errors.New("the journal is damaged")
 }
 
@@ -82,14 +88,14 @@ func TestHomeListsAndJoins(t *testing.T) {
 		assert.Equal(t, "The journal is damaged.\n", p.types("resume"))
 
 		p.enters("watch 192.0.2.1:7001")
-		assert.Equal(t, ui.Visit{Player: "p1", Addr: "192.0.2.1:7001", Watch: true}, w.visit)
+		assert.Equal(t, ui.Visit{Table: nearby.Table{Name: "192.0.2.1:7001"}, Player: "p1", Watch: true, As: seats.Unsure}, w.visit)
 		assert.Equal(t, "Not joined.\n", p.types(""))
 
 		assert.Contains(t, p.types("join KIT"), "Type the table's password")
 		assert.Contains(t, p.types("guess"), "Wrong password.")
 		assert.Contains(t, p.types("open sesame"), "Player 1: p2.\nPlayer 2: p1, you.\n")
-		assert.Equal(t, "a", w.visit.ID)
-		assert.Zero(t, w.browsing, "no browsing during a game")
+		assert.Equal(t, "kitchen:1", w.visit.Table.Addr)
+		assert.Zero(t, w.browsing.Load(), "no browsing during a game")
 		assert.Contains(t, p.types("leave"), "Home.")
 		p.enters("quit")
 		assert.NoError(t, <-p.ended)

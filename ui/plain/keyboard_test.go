@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"lanset/internal/nearby"
+
 	"github.com/creack/pty"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,18 +24,16 @@ import (
 // doorman refuses everyone, and repeats the length of each password.
 type doorman struct{}
 
-func (doorman) Browse(context.Context, func([]ui.Listing)) error { return nil }
-func (doorman) Unfinished() (string, bool)                       { return "", false }
+func (doorman) Browse(context.Context) (<-chan []nearby.Table, error) { return nil, nil }
+func (doorman) Unfinished() (string, bool)                            { return "", false }
 
-func (d doorman) Open(ctx context.Context, setup ui.Setup) (table.Session, error) {
-	return d.Resume(ctx, setup.Password)
+func (doorman) Open(setup ui.Setup) (table.Session, error) { return refuse(setup.Password) }
+func (doorman) Join(_ context.Context, visit ui.Visit) (table.Session, error) {
+	return refuse(visit.Password)
 }
+func (doorman) Resume(context.Context) (table.Session, error) { return refuse("") }
 
-func (d doorman) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
-	return d.Resume(ctx, visit.Password)
-}
-
-func (doorman) Resume(_ context.Context, password string) (table.Session, error) {
+func refuse(password string) (table.Session, error) {
 	if password == "" {
 		return nil, ui.ErrPassword
 	}

@@ -47,6 +47,8 @@ var moves = []struct {
 	{engine.DoEnd, "end, end game", "", "vote to end the game as it stands"},
 	{model.CarryOn, "carry on", "", "play on without those who are missing"},
 	{model.EndHere, "end here", "", "end the game on this machine, with its scores saved"},
+	{model.Vouch, "vouch", "", "give a player who asks their seat back"},
+	{model.Refuse, "refuse, vouch off", "", "refuse that"},
 	{engine.DoChat, "say, chat, tell", "TEXT", "chat"},
 	{engine.DoAddBot, "bot, add bot", "LEVEL", "add a bot: easy, normal or hard"},
 	{engine.DoRemoveBot, "remove, remove bot", aName, "remove a bot"},
@@ -109,7 +111,7 @@ func (s *visit) move(verb engine.Verb, takes, rest string) (err error) {
 	c, offered := s.now.Command(verb)
 	a := c.Action
 	switch {
-	case !offered && slices.Contains([]engine.Verb{model.CarryOn, model.EndHere, model.Suggested}, verb):
+	case !offered && model.Occasional(verb):
 		return errors.New("this table does not call for that now")
 	case verb == engine.DoCall && c.Sure != "" && c.Why == "": // a call that runs out is fatal
 		s.calling = true

@@ -2,12 +2,14 @@ package plain
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
 
 	"lanset/ui"
 	"lanset/ui/internal/phrase"
@@ -20,79 +22,59 @@ const (
 	maxTables = 100
 )
 
-// nearby is the tables heard of. As with cards, a number is never handed on.
-type nearby struct {
-	updates chan sighting
-	began   time.Time
-	ids     []string // table n is ids[n-1]
-	sighting
-}
-
-type sighting struct {
-	tables []ui.Listing
+// A finder holds the tables heard of. As with cards, a number is never handed on.
+type finder struct {
+	lists  <-chan []nearby.Table
 	err    error // why it is not possible to look
+	began  time.Time
+	keys   []string // table n is keys[n-1]
+	tables []nearby.Table
 }
 
-// look browses in the background until the function that it returns is called.
-func (n *nearby) look(ctx context.Context, tables ui.Tables) (stop func()) {
-	ctx, stop = context.WithCancel(ctx)
-	updates := make(chan sighting)
-	*n = nearby{updates: updates, began: time.Now()}
-	send := func(s sighting) {
-		select {
-		case updates <- s:
-		case <-ctx.Done():
-		}
-	}
-	go func() {
-		if err := tables.Browse(ctx, func(found []ui.Listing) { send(sighting{tables: slices.Clone(found)}) }); err != nil {
-			send(sighting{err: err})
-		}
-	}()
-	return stop
-}
+func (n *finder) number(t nearby.Table) int { return slices.Index(n.keys, ui.Key(t)) + 1 }
 
-func (n *nearby) number(table ui.Listing) int { return slices.Index(n.ids, table.ID) + 1 }
-
-func (n *nearby) describe(t ui.Listing) string {
-	return fmt.Sprintf("Table %d: %s.", n.number(t), phrase.Join(", ", t.Name, phrase.If(t.Classroom, "a class"), t.Rules,
-		phrase.If(t.Players > 0, phrase.Count(t.Players, "player")), phrase.If(t.Playing, "playing"),
-		phrase.If(t.Locked, "has a password"), t.Problem))
+func (n *finder) describe(t nearby.Table) string {
+	about := phrase.Join(", ", t.Name, strings.Join(ui.About(t), ", "), phrase.If(t.Locked, "has a password"))
+	return fmt.Sprintf("Table %d: %s.", n.number(t), about)
 }
 
 // take returns the tables not heard of before.
-func (n *nearby) take(found sighting) (fresh []ui.Listing) {
-	for _, table := range found.tables {
-		if n.number(table) == 0 && len(n.ids) < maxTables {
-			n.ids, fresh = append(n.ids, table.ID), append(fresh, table)
+func (n *finder) take(found []nearby.Table, open bool) (fresh []nearby.Table) {
+	if n.tables = nil; !open {
+		n.lists = nil
+	}
+	for _, t := range found {
+		if n.number(t) == 0 && len(n.keys) < maxTables {
+			n.keys, fresh = append(n.keys, ui.Key(t)), append(fresh, t)
+		}
+		if n.number(t) > 0 {
+			n.tables = append(n.tables, t)
 		}
 	}
-	found.tables = slices.DeleteFunc(found.tables, func(table ui.Listing) bool { return n.number(table) == 0 })
-	slices.SortFunc(found.tables, func(a, b ui.Listing) int { return n.number(a) - n.number(b) })
-	n.sighting = found
+	slices.SortFunc(n.tables, func(a, b nearby.Table) int { return n.number(a) - n.number(b) })
 	return fresh
 }
 
-// await gives a look that has only just begun the time to find something.
-func (n *nearby) await(ctx context.Context, enough func() bool) {
-	deadline := time.After(lookFor - time.Since(n.began))
-	for n.err == nil && !enough() {
+// matching gives a look that has only just begun the time to find the tables that some text means.
+func (n *finder) matching(text string, wait bool) []nearby.Table {
+	for deadline := time.After(lookFor - time.Since(n.began)); ; {
+		found := meant(n.tables, text, func(t nearby.Table) (string, string) { return t.Name, strconv.Itoa(n.number(t)) })
+		if len(found) > 0 || !wait || n.lists == nil {
+			return found
+		}
 		select {
-		case found := <-n.updates:
-			n.take(found)
+		case found, open := <-n.lists:
+			n.take(found, open)
 		case <-deadline:
-			return
-		case <-ctx.Done():
-			return
+			wait = false
 		}
 	}
 }
 
-func (m *menu) list(ctx context.Context) {
+func (m *menu) list() {
 	n := &m.nearby
-	n.await(ctx, func() bool { return len(n.tables) > 0 })
-	for _, table := range n.tables {
-		m.say(n.describe(table))
+	for _, t := range n.matching("", true) {
+		m.say(n.describe(t))
 	}
 	switch {
 	case n.err != nil:
@@ -102,30 +84,20 @@ func (m *menu) list(ctx context.Context) {
 	}
 }
 
-func (n *nearby) matching(text string) []ui.Listing {
-	return meant(n.tables, text, func(t ui.Listing) (string, string) { return t.Name, strconv.Itoa(n.number(t)) })
-}
-
 func (m *menu) join(ctx context.Context, text string, watch bool) error {
-	n := &m.nearby
-	visit, isAddress := ui.Visit{Player: m.player(), Addr: text, Watch: watch}, strings.ContainsAny(text, ".:")
-	n.await(ctx, func() bool { return isAddress || len(n.matching(text)) > 0 })
-	switch found := n.matching(text); {
-	case len(found) == 1 && found[0].Problem != "":
-		return errors.New(found[0].Problem)
+	visit := ui.Visit{Table: nearby.Table{Name: text}, Player: m.player(), Watch: watch, As: seats.Unsure}
+	isAddress := strings.ContainsAny(text, ".:")
+	switch found := m.nearby.matching(text, !isAddress); {
+	case len(found) == 1 && found[0].Problem != nil:
+		return found[0].Problem
 	case len(found) == 1:
-		visit.ID, visit.Addr, text = found[0].ID, found[0].Addr, found[0].Name
-	case len(found) > 1:
-		m.say("Which table? Type its number.")
-		m.list(ctx)
-		return nil
-	case !isAddress:
-		if text != "" && len(n.tables) > 0 {
-			m.sayf("No table %s here.", text)
-		}
-		m.list(ctx)
+		visit.Table = found[0]
+	case len(found) > 1 || !isAddress:
+		none := phrase.If(text != "" && len(m.nearby.tables) > 0, "No table "+text+" here.")
+		m.say(phrase.Either(len(found) > 1, "Which table? Type its number.", none))
+		m.list()
 		return nil
 	}
-	m.sayf("Joining %s.", text)
-	return m.sit(m.enter(ctx, visit, m.opts.Tables.Join))
+	m.sayf("Joining %s.", visit.Table.Name)
+	return m.sit(m.enter(ctx, visit))
 }

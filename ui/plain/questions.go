@@ -32,39 +32,30 @@ func AskName(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) 
 	return name, err
 }
 
-// A Joiner makes one try at a table, as ui.Tables.Join does.
-type Joiner func(context.Context, ui.Visit) (table.Session, error)
+var errNotJoined = errors.New("not joined")
 
 // Enter joins a table, asking whatever that takes. It is for use before a front end starts.
-func Enter(ctx context.Context, in io.Reader, out io.Writer, visit ui.Visit, join Joiner) (s table.Session, err error) {
-	broken := converse(ctx, in, out, ui.Options{}, func(ctx context.Context, c *console) error {
-		s, err = c.enter(ctx, visit, join)
+func Enter(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, v ui.Visit) (s table.Session, err error) {
+	broken := converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
+		s, err = c.enter(ctx, v)
 		return nil
 	})
+	if errors.Is(err, errQuit) {
+		err = errNotJoined
+	}
 	return s, cmp.Or(err, broken)
 }
 
-func AskToWait(ctx context.Context, in io.Reader, out io.Writer) (yes bool, err error) { // old
-	_, err = Enter(ctx, in, out, ui.Visit{}, func(_ context.Context, v ui.Visit) (table.Session, error) {
-		if yes = v.Stay; yes {
-			return nil, nil
-		}
-		return nil, engine.ErrUnderWay
-	})
-	return yes, err
-}
-
-// enter joins a table, asking whatever that takes.
-func (c *console) enter(ctx context.Context, visit ui.Visit, join Joiner) (table.Session, error) {
+func (c *console) enter(ctx context.Context, visit ui.Visit) (table.Session, error) {
 	for {
-		session, err := join(ctx, visit)
+		session, err := c.opts.Tables.Join(ctx, visit)
 		question := visit.Question(err)
 		if question == nil {
 			return session, err
 		}
 		next, err := c.answer(ctx, *question, visit)
 		if next == nil {
-			return nil, cmp.Or(err, errors.New("not joined"))
+			return nil, cmp.Or(err, errNotJoined)
 		}
 		visit = *next
 	}

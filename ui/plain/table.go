@@ -124,7 +124,7 @@ func (s *visit) obey(commands []command, line string) error {
 }
 
 // do sends an action.
-func (s *visit) do(action engine.Action) { s.session.Do(model.Intent(action)) }
+func (s *visit) do(action engine.Action) { s.session.Do(s.now.Intent(action)) }
 
 var voice = model.Voice{How: func(verb engine.Verb) string { return "type " + wordFor(verb) }, Spoken: true}
 

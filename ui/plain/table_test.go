@@ -179,7 +179,7 @@ type pupil struct{ table.Session }
 
 func (p pupil) Snapshot() table.Snapshot {
 	snap := p.Session.Snapshot()
-	snap.Addr, snap.View.Can = "192.0.2.1:7001", []engine.Verb{engine.DoChat}
+	snap.Addr, snap.View.Rules.Class = "192.0.2.1:7001", true
 	return snap
 }
 

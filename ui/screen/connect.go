@@ -5,6 +5,9 @@ import (
 	"errors"
 	"strings"
 
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
+
 	"lanset/consensus/table"
 	"lanset/ui"
 	"lanset/ui/internal/model"
@@ -21,14 +24,16 @@ const (
 
 // connect makes a session in the background and shows its table. If that fails, the
 // page that asked is still there. A form gets the error, so that nothing typed is lost.
-func (h *home) connect(what string, call func(context.Context) (table.Session, error), mend func(error) bool) {
+func (h *home) connect(what string, call func(context.Context) (table.Session, error), visit ui.Visit) {
 	h.wait(what, func(ctx context.Context) (then, otherwise func()) {
 		session, err := call(ctx)
 		if err == nil {
 			return func() { h.sitDown(session) }, func() { _ = session.Close() } // nobody is left to tell
 		}
 		return func() {
-			if (mend == nil || !mend(err)) && !h.app.Complain(err) {
+			if question := visit.Question(err); question != nil {
+				h.ask(*question, visit)
+			} else if !h.app.Complain(err) {
 				h.app.Tell(what+" failed", err.Error())
 			}
 		}, func() {}
@@ -51,25 +56,19 @@ func (h *home) sitDown(session table.Session) {
 	})
 }
 
-// visit joins a table, asking whatever that takes. A table that is known to be locked asks at once.
-func (h *home) visit(visit ui.Visit, name string, locked bool) {
-	visit.Player = h.player()
-	mend := func(err error) bool {
-		question := visit.Question(err)
-		if question != nil {
-			h.ask(*question, visit, name)
-		}
-		return question != nil
-	}
-	if locked {
-		mend(ui.ErrPassword)
-		return
-	}
-	h.connect("Joining "+name, func(ctx context.Context) (table.Session, error) { return h.Tables.Join(ctx, visit) }, mend)
+// join joins a table, or watches it.
+func (h *home) join(t nearby.Table, watch bool) {
+	h.visit(ui.Visit{Table: t, Player: h.player(), Watch: watch, As: seats.Unsure})
 }
 
-func (h *home) ask(question ui.Question, visit ui.Visit, name string) {
-	menu := shell.Menu{Title: name, Text: question.Text}
+// visit makes one try at a table, and asks whatever the next one takes.
+func (h *home) visit(visit ui.Visit) {
+	join := func(ctx context.Context) (table.Session, error) { return h.Tables.Join(ctx, visit) }
+	h.connect("Joining "+visit.Table.Name, join, visit)
+}
+
+func (h *home) ask(question ui.Question, visit ui.Visit) {
+	menu := shell.Menu{Title: visit.Table.Name, Text: question.Text}
 	if question.Answers == nil {
 		visit.Password, question.Answers = "", []ui.Answer{{Label: "Join", Visit: &visit}}
 		menu.Field = &shell.Field{Label: "Password", Text: &visit.Password, Limit: maxPassword, Secret: true}
@@ -77,17 +76,14 @@ func (h *home) ask(question ui.Question, visit ui.Visit, name string) {
 	for _, answer := range question.Answers {
 		menu.Items = append(menu.Items, shell.Item{Name: answer.Label, Run: func() {
 			if answer.Visit != nil {
-				h.visit(*answer.Visit, name, false)
+				h.visit(*answer.Visit)
 			}
 		}})
 	}
 	h.app.Ask(menu)
 }
 
-func (h *home) resume() {
-	h.connect("Going back to "+h.unfinished,
-		func(ctx context.Context) (table.Session, error) { return h.Tables.Resume(ctx, "") }, nil)
-}
+func (h *home) resume() { h.connect("Going back to "+h.unfinished, h.Tables.Resume, ui.Visit{}) }
 
 func (h *home) askAddress() {
 	var address string
@@ -111,7 +107,7 @@ func (h *home) askAddress() {
 				return errors.New("type an address, such as 192.168.1.20:7001")
 			}
 			h.rename(name)
-			h.visit(ui.Visit{Addr: address, Watch: as == "watch"}, address, false)
+			h.join(nearby.Table{Name: address}, as == "watch")
 			return nil
 		},
 	})

@@ -6,6 +6,11 @@ import (
 	"testing"
 	"time"
 
+	"lanset/engine/game"
+
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
+
 	"github.com/gdamore/tcell/v2"
 	qrcode "github.com/skip2/go-qrcode"
 	"github.com/stretchr/testify/assert"
@@ -209,5 +214,39 @@ func TestAQRCodeThatNobodyFollowsGetsAdvice(t *testing.T) {
 		p.SeesNo("Android")
 		p.Waits(30 * time.Second)
 		p.Sees("Android", "Camera", "east")
+	})
+}
+
+func TestOneKeyVouchesAndThePlayerAskedForIsTold(t *testing.T) {
+	at(t, classic(), func(t *testing.T, p *person, s *staged) {
+		vouch := func(name string, on bool) []table.Intent {
+			return []table.Intent{{Seats: &seats.Move{Verb: seats.Vouch, Name: name, On: on}}}
+		}
+		s.becomes(func(s *table.Snapshot) { s.Reclaims, s.View.Seats[1].Status = []string{"east"}, game.Away })
+		p.Sees("Is it east who asks for that seat? If so, press Ctrl-Y; if not, press Ctrl-X.")
+		p.Presses(tcell.KeyCtrlY)
+		assert.Equal(t, vouch("east", true), s.asked())
+		s.becomes(func(s *table.Snapshot) { s.View.Seats[1].Status = game.Present })
+		p.SeesNo("Ctrl-Y")
+		s.becomes(func(s *table.Snapshot) { s.Reclaims = []string{"north"} })
+		p.Sees("Is it you who asks")
+		p.Presses(tcell.KeyCtrlX)
+		assert.Equal(t, vouch("north", false), s.asked())
+	})
+}
+
+func TestAPupilReadsTheirPlaceInTheClass(t *testing.T) {
+	snap := finished()
+	snap.View.Rules.Class, snap.View.Next.Class, snap.View.Can = true, true, []engine.Verb{engine.DoChat}
+	snap.Class = &driver.Class{Game: 2, Total: 9, Place: 3, Of: 20}
+	at(t, snap, func(_ *testing.T, p *person, s *staged) {
+		p.Sees("Game 2", "You have 9 points, and are 3rd of 20. The teacher starts the game.")
+		p.SeesNo("Wins")
+		s.becomes(func(s *table.Snapshot) { s.Class = &driver.Class{TeacherAway: true} })
+		p.Sees("The teacher is away")
+		p.Presses(tcell.KeyEscape)
+		for _, refused := range []string{"Rematch", "Rules  ", "bot", "Scoreboard"} {
+			p.SeesNo(refused)
+		}
 	})
 }

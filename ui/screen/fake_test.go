@@ -10,6 +10,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
+
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/table"
@@ -191,39 +194,49 @@ func at(t *testing.T, snap table.Snapshot, test func(t *testing.T, p *person, s 
 	})
 }
 
-// nearby is a Tables whose answers the test supplies.
-type nearby struct {
-	lists      chan []ui.Listing
+// world is a Tables whose answers the test supplies.
+type world struct {
+	lists      chan []nearby.Table
 	unfinished string
 	open       func(ui.Setup) (table.Session, error)
 	join       func(context.Context, ui.Visit) (table.Session, error)
-	resume     func(password string) (table.Session, error)
+	resume     func() (table.Session, error)
 }
 
-func (n *nearby) Browse(ctx context.Context, found func([]ui.Listing)) error {
-	for {
-		select {
-		case list := <-n.lists:
-			found(list)
-		case <-ctx.Done():
-			return nil
+func (n *world) Browse(ctx context.Context) (<-chan []nearby.Table, error) {
+	lists := make(chan []nearby.Table)
+	go func() {
+		defer close(lists)
+		for {
+			select {
+			case list := <-n.lists:
+				lists <- list
+			case <-ctx.Done():
+				return
+			}
 		}
-	}
+	}()
+	return lists, nil
 }
 
-func (n *nearby) Open(_ context.Context, setup ui.Setup) (table.Session, error) { return n.open(setup) }
+func (n *world) Open(setup ui.Setup) (table.Session, error) { return n.open(setup) }
 
-func (n *nearby) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
+// visitTo is north's first try at a table.
+func visitTo(name string) ui.Visit {
+	return ui.Visit{Table: nearby.Table{Name: name}, Player: "north", As: seats.Unsure}
+}
+
+func (n *world) Join(ctx context.Context, visit ui.Visit) (table.Session, error) {
 	return n.join(ctx, visit)
 }
 
-func (n *nearby) Unfinished() (string, bool) { return n.unfinished, n.unfinished != "" }
+func (n *world) Unfinished() (string, bool) { return n.unfinished, n.unfinished != "" }
 
-func (n *nearby) Resume(_ context.Context, password string) (table.Session, error) {
-	return n.resume(password)
+func (n *world) Resume(context.Context) (table.Session, error) {
+	return n.resume()
 }
 
-func (n *nearby) shows(list ...ui.Listing) {
+func (n *world) shows(list ...nearby.Table) {
 	n.lists <- list
 	synctest.Wait()
 }

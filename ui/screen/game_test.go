@@ -62,9 +62,9 @@ func (p *person) playsAlone(t *testing.T, session table.Session) {
 }
 
 // offline opens real tables for a home screen, and keeps the latest in *session.
-func offline(t *testing.T, session **tabletest.Session, games *string) *nearby {
+func offline(t *testing.T, session **tabletest.Session, games *string) *world {
 	lan := tabletest.New(t, 1)
-	return &nearby{open: func(setup ui.Setup) (table.Session, error) {
+	return &world{open: func(setup ui.Setup) (table.Session, error) {
 		*session = lan.Open(setup.Player, "den", setup.Rules, setup.Bots...)
 		(*session).SaveIn(*games)
 		return *session, nil

@@ -2,9 +2,11 @@ package screen
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strings"
 	"time"
+
+	"lanset/internal/nearby"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
@@ -14,6 +16,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
@@ -25,7 +28,7 @@ const patience = 5 * time.Second
 type home struct {
 	*front
 
-	listings   []ui.Listing
+	listings   []nearby.Table
 	browseErr  error
 	emptySince time.Time
 	stop       context.CancelFunc // ends the browsing; nil while there is none
@@ -34,7 +37,7 @@ type home struct {
 	note               string
 
 	view          *shell.View
-	nearby, items *tview.Table
+	tables, items *tview.Table
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
@@ -50,22 +53,15 @@ func (h *home) browse(onTop bool) {
 	ctx, stop := context.WithCancel(h.ctx)
 	h.stop, h.rules, h.listings, h.browseErr, h.emptySince = stop, nil, nil, nil, time.Now()
 	h.app.Go(func() {
-		post := func(f func()) {
-			done := make(chan struct{})
-			if h.app.Post(func() { f(); close(done) }) {
-				<-done
-			}
+		lists, err := h.Tables.Browse(ctx)
+		if h.app.Post(func() { h.browseErr = err }); err != nil {
+			return
 		}
-		err := h.Tables.Browse(ctx, func(found []ui.Listing) {
-			found = slices.Clone(found)
-			post(func() {
-				if ctx.Err() == nil {
-					h.list(found)
-				}
-			})
-		})
-		if ctx.Err() == nil {
-			post(func() { h.browseErr = err })
+		for found := range lists {
+			taken := make(chan struct{})
+			if ctx.Err() == nil && h.app.Post(func() { h.list(found); close(taken) }) {
+				<-taken
+			}
 		}
 	})
 	h.app.Go(h.recall)
@@ -90,12 +86,10 @@ func (h *home) recall() {
 	h.app.Post(func() { h.record = record })
 }
 
-func (h *home) list(found []ui.Listing) {
-	if len(found) == 0 && len(h.listings) > 0 {
+func (h *home) list(found []nearby.Table) {
+	if len(h.listings) > 0 {
 		h.emptySince = time.Now()
 	}
-	slices.SortStableFunc(found,
-		func(a, b ui.Listing) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	h.listings = found
 }
 
@@ -128,7 +122,7 @@ func (h *home) cursor() int {
 	if h.onTable == "" && h.unfinished != "" && len(h.listings) > 0 && h.listings[0].Name == h.unfinished {
 		return len(h.listings)
 	}
-	return max(0, slices.IndexFunc(h.listings, func(l ui.Listing) bool { return l.ID == h.onTable }))
+	return max(0, slices.IndexFunc(h.listings, func(t nearby.Table) bool { return ui.Key(t) == h.onTable }))
 }
 
 func (h *home) offers() []keys.Offer {
@@ -136,14 +130,9 @@ func (h *home) offers() []keys.Offer {
 	choose := keys.Offer{Binding: keys.Choose}
 	watch := keys.Offer{Binding: keys.Watch, Why: "Choose a table to watch first."}
 	if at < len(h.listings) {
-		listing := h.listings[at]
-		visit := func(watch bool) func() {
-			return func() {
-				h.visit(ui.Visit{ID: listing.ID, Addr: listing.Addr, Watch: watch}, listing.Name, listing.Locked)
-			}
-		}
-		choose.As, choose.Run, choose.Why = "join", visit(false), listing.Problem
-		if watch.Run, watch.Why = visit(true), listing.Problem; listing.Classroom {
+		t := h.listings[at]
+		choose.As, choose.Run, choose.Why = "join", func() { h.join(t, false) }, phrase.If(t.Problem != nil, fmt.Sprint(t.Problem))
+		if watch.Run, watch.Why = func() { h.join(t, true) }, choose.Why; t.Room {
 			watch.Why = "A classroom cannot be watched: join it to be seated."
 		}
 	} else {
@@ -172,7 +161,7 @@ func (h *home) key(ev *tcell.EventKey) bool {
 
 func (h *home) moveTo(line int) {
 	if line < len(h.listings) {
-		h.onTable, h.onItem = h.listings[line].ID, nil
+		h.onTable, h.onItem = ui.Key(h.listings[line]), nil
 	} else {
 		h.onItem = h.menu()[line-len(h.listings)].Binding
 	}

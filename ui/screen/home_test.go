@@ -12,6 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
+
 	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,20 +36,20 @@ type asked struct {
 
 // atHome runs a test on the home screen. Tables whose address is "locked" need
 // the password "sesame".
-func atHome(t *testing.T, test func(t *testing.T, p *person, n *nearby, a *asked), preferences ...func(*settings.Settings)) {
+func atHome(t *testing.T, test func(t *testing.T, p *person, n *world, a *asked), preferences ...func(*settings.Settings)) {
 	t.Helper()
 	bubble(t, func(t *testing.T) {
 		a := &asked{}
-		n := &nearby{lists: make(chan []ui.Listing)}
+		n := &world{lists: make(chan []nearby.Table)}
 		n.open = func(setup ui.Setup) (table.Session, error) {
 			a.setups = append(a.setups, setup)
 			return stage(lobby()), setup.Rules.Check()
 		}
 		n.join = func(_ context.Context, visit ui.Visit) (table.Session, error) {
 			a.visits = append(a.visits, visit)
-			if visit.Addr == "locked" && visit.Password != "sesame" {
+			if (visit.Table.Locked || visit.Table.Name == "locked") && visit.Password != "sesame" {
 				return nil, ui.ErrPassword
-			} else if visit.Addr == "nowhere" {
+			} else if visit.Table.Name == "nowhere" {
 				return nil, errors.New("nothing answers there")
 			}
 			return stage(lobby()), nil
@@ -77,46 +81,48 @@ func (p *person) goesTo(t *testing.T, label string) {
 }
 
 func TestEnterJoinsTheOnlyTable(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		n.shows(ui.Listing{ID: "1", Name: "den", Addr: "192.0.2.1:7001", Players: 2, Rules: "classic"})
+	atHome(t, func(t *testing.T, p *person, n *world, a *asked) {
+		n.shows(nearby.Table{Name: "den", Addr: "192.0.2.1:7001", Seats: 2, Way: "classic"})
 		p.Sees("2 players · classic")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("lanset join")
 		p.leavesTheTable()
-		n.shows(ui.Listing{ID: "1", Name: "den"})
+		n.shows(nearby.Table{Name: "den"})
 		p.Types("w")
-		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1", Addr: "192.0.2.1:7001"}, {Player: "north", ID: "1", Watch: true}}, a.visits)
+		played, watched := visitTo("den"), visitTo("den")
+		played.Table.Addr, played.Table.Seats, played.Table.Way, watched.Watch = "192.0.2.1:7001", 2, "classic", true
+		assert.Equal(t, []ui.Visit{played, watched}, a.visits)
 	})
 }
 
 func TestEnterJoinsTheOnlyTableOnAFirstRunToo(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		n.shows(ui.Listing{ID: "1", Name: "den"})
+	atHome(t, func(t *testing.T, p *person, n *world, a *asked) {
+		n.shows(nearby.Table{Name: "den"})
 		p.Sees("Join den now", "Teach me")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1"}}, a.visits)
+		assert.Equal(t, []ui.Visit{visitTo("den")}, a.visits)
 	}, func(s *settings.Settings) { s.TutorialOffered = false })
 }
 
 func TestTheCursorKeepsItsTableAsOthersCome(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
-		old, room := ui.Listing{ID: "old", Name: "attic", Problem: "its players must upgrade"}, ui.Listing{ID: "room", Name: "maths", Classroom: true}
+	atHome(t, func(t *testing.T, p *person, n *world, a *asked) {
+		old, room := nearby.Table{Name: "attic", Problem: errors.New("its players must upgrade")}, nearby.Table{Name: "maths", Room: true}
 		n.shows(old, room)
 		p.Presses(tcell.KeyEnter, tcell.KeyDown)
 		p.Sees("must upgrade", "classroom")
-		list := []ui.Listing{old, room}
+		list := []nearby.Table{old}
 		for i := range 20 {
-			list = append(list, ui.Listing{ID: fmt.Sprint(i), Name: fmt.Sprint("hall ", i)})
+			list = append(list, nearby.Table{Name: fmt.Sprint("hall ", i)})
 		}
-		n.shows(list...)
+		n.shows(append(list, room)...)
 		p.Sees("maths")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, []ui.Visit{{Player: "north", ID: "room"}}, a.visits)
+		assert.Equal(t, []ui.Visit{{Table: room, Player: "north", As: seats.Unsure}}, a.visits)
 	})
 }
 
 func TestAnEmptyListGivesAdvice(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, _ *asked) {
 		p.Waits(4 * time.Second)
 		p.SeesNo("lanset doctor")
 		p.Waits(time.Second)
@@ -128,8 +134,8 @@ func TestAnEmptyListGivesAdvice(t *testing.T) {
 }
 
 func TestALockedTableAsksForItsPassword(t *testing.T) {
-	atHome(t, func(_ *testing.T, p *person, n *nearby, _ *asked) {
-		n.shows(ui.Listing{ID: "1", Name: "vault", Addr: "locked", Locked: true})
+	atHome(t, func(_ *testing.T, p *person, n *world, _ *asked) {
+		n.shows(nearby.Table{Name: "vault", Addr: "locked", Locked: true})
 		p.Sees("locked")
 		p.Clicks("vault")
 		p.Types("guess?")
@@ -143,7 +149,7 @@ func TestALockedTableAsksForItsPassword(t *testing.T) {
 }
 
 func TestJoiningByAddress(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, a *asked) {
 		p.Types("jnowhere")
 		p.Presses(tcell.KeyEnter)
 		p.Sees("nothing answers there", "nowhere")
@@ -152,17 +158,19 @@ func TestJoiningByAddress(t *testing.T) {
 		p.Presses(tcell.KeyEnter)
 		p.Types("sesame")
 		p.Presses(tcell.KeyEnter)
-		assert.Equal(t, ui.Visit{Player: "north", Addr: "locked", Password: "sesame"}, a.visits[2])
+		want := visitTo("locked")
+		want.Password = "sesame"
+		assert.Equal(t, want, a.visits[2])
 		p.leavesTheTable()
 		p.SeesNo("Password")
 	})
 }
 
 func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, n *nearby, _ *asked) {
+	atHome(t, func(t *testing.T, p *person, n *world, _ *asked) {
 		late := stage(lobby())
 		n.join = func(ctx context.Context, _ ui.Visit) (table.Session, error) { <-ctx.Done(); return late, nil }
-		n.shows(ui.Listing{ID: "1", Name: "den"})
+		n.shows(nearby.Table{Name: "den"})
 		p.Presses(tcell.KeyEnter)
 		p.Sees("Joining den")
 		p.Presses(tcell.KeyEscape)
@@ -173,19 +181,19 @@ func TestACancelledJoinGivesUpItsSeat(t *testing.T) {
 
 func TestResume(t *testing.T) {
 	bubble(t, func(t *testing.T) {
-		n := &nearby{lists: make(chan []ui.Listing), unfinished: "den", resume: func(password string) (table.Session, error) {
+		n := &world{lists: make(chan []nearby.Table), unfinished: "den", resume: func() (table.Session, error) {
 			return stage(classic()), nil
 		}}
 		p := starts(t, ui.Options{Tables: n})
 		p.Sees("Resume den")
-		n.shows(ui.Listing{ID: "1", Name: "den"})
+		n.shows(nearby.Table{Name: "den"})
 		p.Presses(tcell.KeyEnter)
 		p.Sees("deck 69")
 	})
 }
 
 func TestOpeningATable(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, a *asked) {
 		p.Types("oparty")
 		p.Presses(tcell.KeyDown, tcell.KeyCtrlU)
 		p.Types("west")
@@ -210,7 +218,7 @@ func TestOpeningATable(t *testing.T) {
 }
 
 func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, _ *asked) {
 		var seen strings.Builder
 		p.Types("o")
 		p.goesTo(t, "More")
@@ -233,7 +241,7 @@ func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
 }
 
 func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, a *asked) {
 		ways := model.Games(time.Now())
 		require.Len(t, ways, len(engine.Ways())+4)
 		for row, way := range ways {
@@ -262,7 +270,7 @@ func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
 }
 
 func TestHistoryAndSettingsOpenFromHome(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, _ *asked) {
 		p.Types("h")
 		p.SeesNo("Tables nearby")
 		p.Presses(tcell.KeyEscape)
@@ -278,13 +286,13 @@ func TestAMistakeInTheSettingsIsShown(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "settings.toml")
 		require.NoError(t, os.WriteFile(path, []byte("cards = \"plaid\"\n"), 0o600))
-		p := launches(t, ui.Options{Tables: &nearby{}, SettingsFile: path, GamesDir: t.TempDir()}, (*front).begin)
+		p := launches(t, ui.Options{Tables: &world{}, SettingsFile: path, GamesDir: t.TempDir()}, (*front).begin)
 		p.Sees("has a mistake", "plaid")
 	})
 }
 
 func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
-	atHome(t, func(_ *testing.T, p *person, _ *nearby, _ *asked) {
+	atHome(t, func(_ *testing.T, p *person, _ *world, _ *asked) {
 		for _, page := range "thmlc" {
 			p.Types(string(page) + "?")
 			p.Sees("Keys and rules")
@@ -303,7 +311,7 @@ func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
 
 func TestEveryPageIsASCIIWhenAsked(t *testing.T) {
 	bubble(t, func(t *testing.T) {
-		p := starts(t, ui.Options{Tables: &nearby{}, ASCII: true})
+		p := starts(t, ui.Options{Tables: &world{}, ASCII: true})
 		for _, page := range "thmlobjc?" {
 			p.Types(string(page))
 			p.Presses(tcell.KeyDown)
@@ -316,7 +324,7 @@ func TestEveryPageIsASCIIWhenAsked(t *testing.T) {
 func TestTheFormWordsItsStartAndChatPlainly(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		var rules engine.Rules
-		p := starts(t, ui.Options{Tables: &nearby{open: func(setup ui.Setup) (table.Session, error) {
+		p := starts(t, ui.Options{Tables: &world{open: func(setup ui.Setup) (table.Session, error) {
 			rules = setup.Rules
 			return stage(lobby()), nil
 		}}})
@@ -333,7 +341,7 @@ func TestTheFormWordsItsStartAndChatPlainly(t *testing.T) {
 }
 
 func TestAClassIsOpenedFromHome(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, _ *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, _ *asked) {
 		p.Types("kmaths")
 		p.goesTo(t, "Table size")
 		p.Presses(tcell.KeyRight, tcell.KeyEnter)
@@ -341,4 +349,23 @@ func TestAClassIsOpenedFromHome(t *testing.T) {
 		want := Class{Setup: ui.Setup{Table: "maths", Rules: model.UsualRules()}, Size: 5, Phones: true}
 		assert.Equal(t, &want, p.ending.Class)
 	})
+}
+
+func TestANamesakeIsAskedWhoTheyAre(t *testing.T) {
+	for answer, want := range map[string]seats.Arrival{"Yes, ask": seats.Reclaiming, "No, give": seats.Newcomer} {
+		atHome(t, func(t *testing.T, p *person, n *world, a *asked) {
+			n.join = func(_ context.Context, visit ui.Visit) (table.Session, error) {
+				if a.visits = append(a.visits, visit); visit.As == seats.Unsure {
+					return nil, driver.ErrNamesake
+				}
+				return stage(classic()), nil
+			}
+			n.shows(nearby.Table{Name: "den"})
+			p.Presses(tcell.KeyEnter)
+			p.Sees("north is away from this table. Is that you?")
+			p.Clicks(answer)
+			p.Sees("deck 69")
+			assert.Equal(t, want, a.visits[1].As)
+		})
+	}
 }

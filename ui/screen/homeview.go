@@ -19,10 +19,10 @@ const nameColumn = 19
 
 func (f *front) showHome() *home {
 	h := &home{front: f}
-	h.nearby = f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
+	h.tables = f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
 	h.items = f.app.NewTable(func(row int) { h.menu()[row].Run() })
 	h.view = f.app.Show(&shell.View{
-		Body: tview.NewFlex().AddItem(h.nearby, 0, 1, false).AddItem(h.items, 0, 1, false), Draw: h.draw,
+		Body: tview.NewFlex().AddItem(h.tables, 0, 1, false).AddItem(h.items, 0, 1, false), Draw: h.draw,
 		Key: h.key, Offers: h.commands, Refuse: h.tell, OnTop: h.browse, OnClose: h.stopBrowsing,
 	})
 	return h
@@ -47,10 +47,13 @@ func (h *home) draw(c paint.Canvas) {
 	for _, listing := range h.listings {
 		names = max(names, min(paint.Width(listing.Name), 28)+1)
 	}
-	for _, l := range h.listings {
-		tables = append(tables, paint.Styled("   "+paint.Pad(l.Name, names)+" ", c.Bold)+
-			paint.Styled(phrase.If(l.Locked, "locked  "), c.Warn)+paint.Styled(l.Problem, c.Bad)+
-			paint.Styled(phrase.If(l.Problem == "", about(l)), c.Text))
+	for _, t := range h.listings {
+		about, style := phrase.Join(" · ", append(ui.About(t), t.Addr)...), c.Text
+		if t.Problem != nil {
+			style = c.Bad
+		}
+		tables = append(tables, paint.Styled("   "+paint.Pad(t.Name, names)+" ", c.Bold)+
+			paint.Styled(phrase.If(t.Locked, "locked  "), c.Warn)+paint.Styled(about, style))
 	}
 	for _, offer := range h.menu() {
 		name := fmt.Sprintf(" %-*s ", nameColumn, paint.Fit(offer.Name(), 36))
@@ -58,9 +61,9 @@ func (h *home) draw(c paint.Canvas) {
 			paint.Styled(cmp.Or(phrase.If(offer.Binding == keys.History, h.record), offer.Help), c.Dim))
 	}
 	at, nearby := h.cursor(), c.Take(1+min(c.H-len(menu)-2, max(5, len(tables)+1))).Heading(0, "Tables nearby")
-	h.nearby.SetSelectable(at < len(tables), false).Select(min(at, len(tables)-1), 0)
+	h.tables.SetSelectable(at < len(tables), false).Select(min(at, len(tables)-1), 0)
 	h.items.SetSelectable(at >= len(tables), false).Select(max(at-len(tables), 0), 0)
-	shell.Place(nearby, shell.Fill(h.nearby, 0, tables...))
+	shell.Place(nearby, shell.Fill(h.tables, 0, tables...))
 	shell.Place(c.Heading(0, "Play"), shell.Fill(h.items, 0, menu...))
 	if len(tables) == 0 {
 		h.advise(nearby.After(1))
@@ -82,10 +85,4 @@ func (h *home) advise(c paint.Canvas) {
 	c.Paragraph(1,
 		"If a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+
 			"To find out what is in the way, quit and run: lanset doctor", c.Dim)
-}
-
-func about(l ui.Listing) string {
-	return phrase.Join(" · ", phrase.If(l.Classroom, "classroom"),
-		phrase.If(l.Players > 0, phrase.Count(l.Players, "player")),
-		phrase.If(l.Playing, "playing"), l.Rules, l.Addr)
 }

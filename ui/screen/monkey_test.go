@@ -39,7 +39,7 @@ func TestAMonkeyCannotBreakTheScreens(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		dice, all := rand.New(rand.NewPCG(1, 2)), scenes()
 		session := stage(classic())
-		n := &nearby{open: func(ui.Setup) (table.Session, error) { return session, nil }}
+		n := &world{open: func(ui.Setup) (table.Session, error) { return session, nil }}
 		p := starts(t, ui.Options{Tables: n})
 		p.Types("s")
 		special := []tcell.Key{

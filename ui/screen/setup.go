@@ -34,7 +34,7 @@ func (h *home) open(setup ui.Setup, bots int, level engine.Level) error {
 	err := setup.Seat(bots, level)
 	start := func() {
 		h.connect("Opening the table",
-			func(ctx context.Context) (table.Session, error) { return h.Tables.Open(ctx, setup) }, nil)
+			func(context.Context) (table.Session, error) { return h.Tables.Open(setup) }, ui.Visit{})
 	}
 	if err != nil {
 		return err

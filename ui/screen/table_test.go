@@ -157,7 +157,7 @@ func TestAPupilIsSeatedAndMoved(t *testing.T) {
 	at(t, table.Snapshot{Table: "maths"}, func(_ *testing.T, p *person, s *staged) {
 		p.Sees("Joining maths", "Waiting for a seat")
 		p.Types("qwe/")
-		s.becomes(func(s *table.Snapshot) { *s = lobby(); s.View.Can = []engine.Verb{engine.DoNote} })
+		s.becomes(func(s *table.Snapshot) { *s = lobby(); s.View.Rules.Class = true })
 		p.Sees("The teacher starts the game.")
 		p.SeesNo("lanset join")
 		s.becomes(func(s *table.Snapshot) { *s = classic() })

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"lanset/engine"
-	"lanset/ui"
 	"lanset/ui/internal/learn"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
@@ -41,13 +40,11 @@ func (h *home) welcome() {
 	}
 	menu.Live = func() []shell.Item {
 		items := []shell.Item{item("Teach me", func() { h.learn(lesson.All()[0]) }), item("I know how to play", func() {})}
-		if len(h.listings) != 1 || h.listings[0].Problem != "" {
+		if len(h.listings) != 1 || h.listings[0].Problem != nil {
 			return items
 		}
 		only := h.listings[0]
-		return slices.Insert(items, 0, item("Join "+paint.Fit(only.Name, 30)+" now", func() {
-			h.visit(ui.Visit{ID: only.ID, Addr: only.Addr}, only.Name, only.Locked)
-		}))
+		return slices.Insert(items, 0, item("Join "+paint.Fit(only.Name, 30)+" now", func() { h.join(only, false) }))
 	}
 	h.app.Ask(menu)
 }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"testing"
 
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
+
 	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,20 +25,20 @@ func metNothing(s *settings.Settings) { s.Met = "" }
 
 func TestAFirstRunAsksForAName(t *testing.T) {
 	for typed, want := range map[string]string{"": "north", " west q ": "west q"} {
-		atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+		atHome(t, func(t *testing.T, p *person, n *world, a *asked) {
 			assert.Regexp(t, `Your name +north`, p.Text())
 			p.Types(typed)
-			n.shows(ui.Listing{ID: "1", Name: "den"})
+			n.shows(nearby.Table{Name: "den"})
 			p.Presses(tcell.KeyEnter)
-			assert.Equal(t, []ui.Visit{{Player: want, ID: "1"}}, a.visits)
+			assert.Equal(t, []ui.Visit{{Table: nearby.Table{Name: "den"}, Player: want, As: seats.Unsure}}, a.visits)
 			assert.Equal(t, want, settings.Load(p.opts.SettingsFile).Get().Name)
 		}, firstRun)
 	}
 	for _, saved := range []string{"", "east"} {
-		atHome(t, func(t *testing.T, p *person, n *nearby, _ *asked) {
+		atHome(t, func(t *testing.T, p *person, n *world, _ *asked) {
 			assert.Equal(t, saved == "", p.Shows("Your name  "))
 			p.Presses(tcell.KeyDown)
-			n.shows(ui.Listing{ID: "1", Name: "den"}) // the cursor keeps its line
+			n.shows(nearby.Table{Name: "den"}) // the cursor keeps its line
 			p.Presses(tcell.KeyEnter)
 			p.SeesNo("Welcome")
 			p.Sees("as "+cmp.Or(saved, "north"), "Tables nearby")
@@ -44,18 +47,20 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 }
 
 func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, n *nearby, a *asked) {
+	atHome(t, func(t *testing.T, p *person, n *world, a *asked) {
 		n.join = func(_ context.Context, visit ui.Visit) (table.Session, error) {
 			if a.visits = append(a.visits, visit); visit.Stay {
 				return stage(classic()), nil
 			}
 			return nil, fmt.Errorf("den: %w", engine.ErrUnderWay)
 		}
-		n.shows(ui.Listing{ID: "1", Name: "den"})
+		n.shows(nearby.Table{Name: "den"})
 		p.Presses(tcell.KeyEnter)
 		p.Clicks("Watch, and seat me next game")
 		p.Sees("deck 69")
-		assert.Equal(t, []ui.Visit{{Player: "north", ID: "1"}, {Player: "north", ID: "1", Stay: true}}, a.visits)
+		stays := visitTo("den")
+		stays.Stay = true
+		assert.Equal(t, []ui.Visit{visitTo("den"), stays}, a.visits)
 	})
 }
 
@@ -111,7 +116,7 @@ func TestAnIntroductionNeverCoversAPlayersGame(t *testing.T) {
 }
 
 func TestALessonIsOfferedBeforeAGameAlone(t *testing.T) {
-	atHome(t, func(t *testing.T, p *person, _ *nearby, a *asked) {
+	atHome(t, func(t *testing.T, p *person, _ *world, a *asked) {
 		p.Types("m")
 		p.Clicks(" Chain  ")
 		p.Sees("Teach me")

@@ -76,8 +76,10 @@ func (d *Drill) deal(now time.Time) {
 	// Eight cards have 28 pairs, so the deck always has a ninth that completes none.
 	for _, i := range d.random.Perm(81) {
 		card := engine.Card(i)
-		clashes := func(other engine.Card) bool { return slices.Contains(d.Board, engine.Third(card, other)) }
-		if len(d.Board) < boardSize && !slices.ContainsFunc(d.Board, clashes) { // a card clashes with itself too
+		clashes := func(other engine.Card) bool {
+			return card == other || slices.Contains(d.Board, engine.Third(card, other))
+		}
+		if len(d.Board) < boardSize && !slices.ContainsFunc(d.Board, clashes) {
 			d.Board = append(d.Board, card)
 		}
 	}
@@ -89,7 +91,7 @@ func setOf(differs uint8, random *rand.Rand) []engine.Card {
 	first := engine.Card(random.IntN(81))
 	for _, i := range random.Perm(81) {
 		second := engine.Card(i)
-		if set := []engine.Card{first, second, engine.Third(first, second)}; pattern.Differs(set) == differs {
+		if set := []engine.Card{first, second, engine.Third(first, second)}; first != second && pattern.Differs(set) == differs {
 			return set
 		}
 	}

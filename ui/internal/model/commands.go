@@ -6,6 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"lanset/engine/game"
+	"lanset/engine/seats"
+
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
@@ -15,9 +18,16 @@ import (
 const (
 	CarryOn engine.Verb = "carry-on"
 	EndHere engine.Verb = "end-here"
-	// Suggested names, for a Voice, the command that changes to the suggested rules.
+	Vouch   engine.Verb = "vouch" // Target, On
+	// These two are only a Command's Name: for a change to the suggested rules, and for a Vouch that is off.
 	Suggested engine.Verb = "suggested"
+	Refuse    engine.Verb = "refuse"
 )
+
+// Occasional reports whether a name is one of those, which mean nothing unless they are offered.
+func Occasional(name engine.Verb) bool {
+	return slices.Contains([]engine.Verb{CarryOn, EndHere, Vouch, Suggested, Refuse}, name)
+}
 
 // Command is something that the player can ask for.
 type Command struct {
@@ -44,11 +54,14 @@ const (
 )
 
 // Intent is what a session is given to carry an action out.
-func Intent(action engine.Action) table.Intent {
-	if action.Verb == CarryOn || action.Verb == EndHere {
-		return table.Intent{CarryOn: action.Verb == CarryOn, EndHere: action.Verb == EndHere}
+func (t Table) Intent(a engine.Action) table.Intent {
+	switch a.Verb {
+	case CarryOn, EndHere:
+		return table.Intent{CarryOn: a.Verb == CarryOn, EndHere: a.Verb == EndHere}
+	case Vouch:
+		return table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: t.Seat(a.Target).Name, On: a.On}}
 	}
-	return table.Intent{Action: &action}
+	return table.Intent{Action: &a}
 }
 
 func (t Table) offer(rank Rank, verb engine.Verb, label string) Command {
@@ -64,6 +77,28 @@ func (c *Command) choice(label string, chosen bool) *Command {
 // Commands lists what suits the stage that the table is at, the most useful first.
 // The front end supplies the cards of a discard, the text of a new name and the new rules.
 func (t Table) Commands() []Command {
+	commands := append(t.vouching(), t.usual()...)
+	return slices.DeleteFunc(commands, func(c Command) bool { // what a teacher decides is not offered at all
+		return t.InClass() && c.Why != "" && (c.Rank == InMenu || !t.UnderWay())
+	})
+}
+
+// vouching answers the first who asks for a seat that this player could give them.
+func (t Table) vouching() []Command {
+	for _, p := range t.Players() {
+		if slices.Contains(t.Reclaims, p.Name) && (p.You || p.Status != game.Present) && t.View.You != engine.NoSeat {
+			who := phrase.Either(p.You, "you", p.Name)
+			no := Command{Action: engine.Action{Verb: Vouch, Target: p.Index}, Label: "Refuse", Rank: InSight}
+			no.Help = "Somebody on another device says they are " + who + "."
+			yes := no
+			yes.On, yes.Label = true, "Yes, that is "+phrase.Either(p.You, "me", p.Name)
+			return []Command{yes, no}
+		}
+	}
+	return nil
+}
+
+func (t Table) usual() []Command {
 	pause := t.offer(InMenu, engine.DoPause, "Vote to "+t.voteName(engine.DoPause))
 	pause.Short = t.voteName(engine.DoPause)
 	end := t.offer(InMenu, engine.DoEnd, "Vote to end the game")
@@ -73,8 +108,6 @@ func (t Table) Commands() []Command {
 		return nil
 	case t.Stuck():
 		return t.waysOn()
-	case t.InClass():
-		return []Command{rename}
 	case !t.UnderWay():
 		sitOut := t.offer(InMenu, engine.DoSitOut, "Sit the next game out")
 		if sitOut.On = !t.Me().SittingOut; !sitOut.On {
@@ -223,6 +256,8 @@ func (t Table) Command(name engine.Verb) (c Command, offered bool) {
 func (c Command) Name() engine.Verb {
 	if c.Rules != nil {
 		return Suggested
+	} else if c.Verb == Vouch && !c.On {
+		return Refuse
 	}
 	return c.Verb
 }

@@ -40,10 +40,10 @@ func (t Table) Scoreboard() Scoreboard {
 	return s
 }
 
-// Podium is the evening in words, for when a player leaves. A game alone has none.
+// Podium is the evening in words, for when a player leaves. A game alone has none, and a class has its own.
 func (t Table) Podium() []string {
 	s := t.Scoreboard()
-	if len(s.Games) == 0 || len(s.Standings.Rows) < 2 {
+	if len(s.Games) == 0 || len(s.Standings.Rows) < 2 || t.InClass() {
 		return nil
 	}
 	lines := []string{"The evening at " + t.Table + ", after " +

@@ -96,11 +96,7 @@ func (t Table) Stuck() bool { return len(t.Link.Waiting) > 0 }
 func (t Table) Failure() error { return cmp.Or(t.Link.Halted, t.Err) }
 
 // InClass is true at a table that a teacher runs.
-func (t Table) InClass() bool {
-	v := t.View
-	return v.Phase == engine.Lobby && v.You != engine.NoSeat && len(v.Can) > 0 && !t.Can(engine.DoStart) &&
-		!t.Can(engine.DoAddBot)
-}
+func (t Table) InClass() bool { return t.View.Rules.Class }
 
 // Valid reports whether cards, in any order, are a claim that the player could make.
 func (t Table) Valid(cards []engine.Card) bool {

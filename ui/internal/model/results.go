@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
@@ -39,6 +38,9 @@ type Feat struct {
 func (t Table) Results() Results {
 	v := t.View
 	result := cmp.Or(v.Result, &engine.Result{Early: true})
+	if t.Class != nil { // whose pupils move from table to table
+		v.Game = max(1, t.Class.Game)
+	}
 	r := Results{
 		Tone: Strong, Missed: result.Missed, Scores: t.Scores(), Race: result.Race,
 		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), t.time(result.Took, phrase.Minutes)},
@@ -112,20 +114,17 @@ func (t Table) Scores() Grid {
 	if t.Over() {
 		players = t.Ranking()
 	}
-	if r == nil || t.Tactical() { // which is no race
-		return grid("Player", players, func(p Player) []string {
-			return []string{fmt.Sprint(p.Score), fmt.Sprint(p.Wins)}
-		}, "Score", "Wins")
-	}
+	raced := r != nil && !t.Tactical()
+	head := phrase.List("Score", phrase.If(raced, "Fastest"), phrase.If(raced, "Median"), phrase.If(!t.InClass(), "Wins"))
 	return grid("Player", players, func(p Player) []string {
-		own := func(times []time.Duration) string {
-			if p.Index >= len(times) { // who came after the game
-				return "-"
-			}
-			return t.time(times[p.Index], phrase.Seconds)
+		cells := []string{fmt.Sprint(p.Score)}
+		if raced && p.Index < len(r.Fastest) {
+			cells = append(cells, t.time(r.Fastest[p.Index], phrase.Seconds), t.time(r.Median[p.Index], phrase.Seconds))
+		} else if raced { // they came after the game
+			cells = append(cells, "-", "-")
 		}
-		return []string{fmt.Sprint(p.Score), own(r.Fastest), own(r.Median), fmt.Sprint(p.Wins)}
-	}, "Score", "Fastest", "Median", "Wins")
+		return append(cells, fmt.Sprint(p.Wins))[:len(head)]
+	}, head...)
 }
 
 func (f Feat) String() string { return f.Label + ": " + f.Text }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/driver"
+
 	"lanset/consensus"
 	"lanset/engine"
 	"lanset/engine/game"
@@ -29,6 +31,7 @@ type Status struct {
 	Wait  Notice // a delayed claim, or the wait after a wrong one
 	Turn  Notice // in Tactical
 	Votes Notice // those that are open, and whom they wait for
+	Asked Notice // somebody asks for a seat, and the player can vouch for them
 	Task  Notice // what there is to do
 
 	Duty Duty
@@ -47,6 +50,10 @@ func (t Table) Status() Status {
 	s := Status{Votes: t.votes(), Task: t.task()}
 	if news := t.LinkNews(); news != "" {
 		s.Link = Notice{Text: news, Tone: Warn}
+	}
+	if c, asked := t.Command(Vouch); asked {
+		s.Asked = Notice{Tone: Warn, Text: fmt.Sprintf("Is it %.16s who asks for that seat? If so, %s; if not, %s.",
+			t.Name(c.Target), t.how(Vouch), t.how(Refuse))}
 	}
 	v, me := t.View, t.Me()
 	if !t.Ready || !t.UnderWay() {
@@ -91,11 +98,11 @@ func (t Table) task() Notice {
 	case !t.UnderWay() && t.readiness() != "":
 		return say(Normal, t.readiness())
 	case t.Queued:
-		return say(Quiet, "You are watching, and will be seated for the next game.")
+		return say(Quiet, "You are watching: "+cmp.Or(t.Snapshot.Why, "you will be seated for the next game")+".")
 	case v.You == engine.NoSeat:
 		return say(Quiet, "You are watching.")
-	case t.InClass():
-		return say(Strong, "The teacher starts the game.")
+	case t.InClass() && !t.UnderWay():
+		return say(Strong, t.classNews())
 	case t.Me().SittingOut:
 		return say(Quiet, "You are sitting out, and keep your seat.")
 	case suggestion.Help != "":
@@ -114,6 +121,14 @@ func (t Table) task() Notice {
 		return say(Quiet, "Pick three cards: each feature all the same, or all different.")
 	}
 	return say(Quiet, fmt.Sprintf("Pick %d cards. %s", v.Pick, v.Rules.Way().Line))
+}
+
+// classNews tells a pupil how they stand, and what is next.
+func (t Table) classNews() string {
+	c := cmp.Or(t.Class, &driver.Class{})
+	next := phrase.Either(c.TeacherAway, "The teacher is away: your place is kept.", "The teacher starts the game.")
+	standing := fmt.Sprintf("You have %s, and are %s of %d. ", phrase.Count(c.Total, "point"), phrase.Ordinal(c.Place), c.Of)
+	return phrase.If(c.Game > 0, standing) + next
 }
 
 // readiness says who is ready for the next game, and whom it waits for.

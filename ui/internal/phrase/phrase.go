@@ -113,11 +113,14 @@ func Sentence(text string) string {
 }
 
 // If is text where a condition holds, and else "", which Join leaves out.
-func If(holds bool, text string) string {
+func If(holds bool, text string) string { return Either(holds, text, "") }
+
+// Either is one text where a condition holds, and else the other.
+func Either(holds bool, text, otherwise string) string {
 	if holds {
 		return text
 	}
-	return ""
+	return otherwise
 }
 
 // Ordinal is "1st", "12th" or "22nd".

@@ -50,7 +50,7 @@ func (t *client) showsSets() bool {
 
 func (t *client) do(action engine.Action) {
 	t.feed.dismiss()
-	t.session.Do(model.Intent(action))
+	t.session.Do(t.Intent(action))
 }
 
 // tick asks for a frame after d of the game clock, if that is running.

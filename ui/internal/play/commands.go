@@ -22,7 +22,7 @@ var keyFor = map[engine.Verb]*keys.Binding{
 	engine.DoAddBot: keys.AddBot, engine.DoRemoveBot: keys.RemoveBot,
 	engine.DoRules: keys.Rules, engine.DoGuests: keys.Guests, engine.DoRename: keys.Rename,
 	engine.DoSitOut: keys.SitOut, model.Suggested: keys.Suggested,
-	model.CarryOn: keys.CarryOn, model.EndHere: keys.EndHere,
+	model.Vouch: keys.Vouch, model.Refuse: keys.Deny, model.CarryOn: keys.CarryOn, model.EndHere: keys.EndHere,
 }
 
 func press(verb engine.Verb) string { return "press " + keyFor[verb].Label }
@@ -45,7 +45,7 @@ func (s *Screen) offers() (offers []keys.Offer) {
 			offers = append(offers, s.offer(command))
 		}
 	}
-	if t.View.Phase != engine.Lobby {
+	if t.View.Phase != engine.Lobby && !t.InClass() {
 		offers = append(offers, s.guard(keys.Offer{Binding: keys.Scoreboard, Run: func() {
 			ShowScoreboard(t.app, func() model.Table { return t.Table })
 		}}))

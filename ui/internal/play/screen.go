@@ -210,6 +210,6 @@ func (s *Screen) leave() {
 func (s *Screen) study(reading bool) {
 	if busy := reading && !s.t.UnderWay(); busy != s.busy && s.t.Can(engine.DoBusy) {
 		s.busy = busy
-		s.t.session.Do(model.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
+		s.t.session.Do(s.t.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
 	}
 }

@@ -32,7 +32,7 @@ func (b *board) drawStatus(c paint.Canvas) {
 	} else if t.Over() {
 		least = model.Said // it may not be, but the rest would hide who is ready
 	}
-	say := cmp.Or(status.Link, status.Idle, status.Wait, b.prompt())
+	say := cmp.Or(status.Link, status.Idle, status.Wait, status.Asked, b.prompt())
 	switch news := t.flash(least); {
 	case b.picker.calling != "":
 		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + b.picker.calling, Tone: model.Warn}
