@@ -32,7 +32,7 @@ type browser struct {
 
 func secret(name string, n int) [32]byte { return sha256.Sum256(fmt.Append(nil, name, n)) }
 
-func withGuests(t *testing.T, rules engine.Rules, peers int) *party {
+func withGuests(t testing.TB, rules engine.Rules, peers int) *party {
 	p := newParty(t, rules, "", peers)
 	p.do(p.tables[0], engine.Action{Verb: engine.DoGuests, On: true})
 	p.until(p.tables[peers-1], func(s Snapshot) bool { return s.View.Guests })

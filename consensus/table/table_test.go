@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,11 +29,13 @@ func (unsynced) Sync() error { return nil }
 
 // party is a few tables on a perfect network, with a made-up clock.
 type party struct {
-	t      *testing.T
+	t      testing.TB
 	dir    string
 	now    time.Duration
 	tables []*Table
 	down   map[*Table]bool
+	late   time.Duration // how long after its peer has a race the first table's screen shows it
+	ticks  []func()      // are called every 5 ms
 }
 
 func keyOf(t *Table) consensus.Key { return consensus.Key(t.Identity().Public().(ed25519.PublicKey)) }
@@ -44,7 +47,7 @@ func (p *party) config(name string) driver.Config {
 	return driver.Config{Name: name, Secret: sha256.Sum256([]byte(name)), Disk: unsynced{file}}
 }
 
-func newParty(t *testing.T, rules engine.Rules, level engine.Level, peers int, bots ...engine.Level) *party {
+func newParty(t testing.TB, rules engine.Rules, level engine.Level, peers int, bots ...engine.Level) *party {
 	p := &party{t: t, dir: t.TempDir(), down: map[*Table]bool{}}
 	opener, err := Game(Options{Rules: rules, Bots: bots, Bot: level}).Open(p.config("p1"), "kitchen")
 	require.NoError(t, err)
@@ -68,12 +71,17 @@ func (p *party) until(at *Table, done func(Snapshot) bool) Snapshot {
 	p.t.Helper()
 	for limit := p.now + 20*time.Minute; ; p.now += 5 * time.Millisecond {
 		require.Less(p.t, p.now, limit)
+		for _, tick := range p.ticks {
+			tick()
+		}
 		for _, from := range p.tables {
 			if p.down[from] {
 				continue
 			}
 			packets, _ := from.Flush(p.now)
-			from.Shown(p.now, from.Snapshot(p.now).View.Race)
+			if s := from.Snapshot(p.now); from != p.tables[0] || s.RaceAge >= p.late {
+				from.Shown(p.now, s.Race)
+			}
 			for _, packet := range packets {
 				if i := slices.IndexFunc(p.tables, func(t *Table) bool { return keyOf(t) == packet.To }); i >= 0 && !p.down[p.tables[i]] {
 					p.tables[i].Receive(p.now, packet.Data)
@@ -84,6 +92,18 @@ func (p *party) until(at *Table, done func(Snapshot) bool) Snapshot {
 			return s
 		}
 	}
+}
+
+func (p *party) wait(length time.Duration) Snapshot { return p.until(p.tables[0], after(p, length)) }
+
+// told lists whom some kind of news was about.
+func told(s Snapshot, kind engine.Kind) (names []string) {
+	for _, news := range s.News {
+		if news.Kind == kind {
+			names = append(names, news.Name)
+		}
+	}
+	return names
 }
 
 func (p *party) do(at *Table, action engine.Action) { at.Do(p.now, Intent{Action: &action}) }
@@ -345,3 +365,49 @@ func TestStoredSamplesStillOpen(t *testing.T) {
 		}
 	}
 }
+
+// Each of these tables had two laptops, and a guest who had moved from one to the other.
+func TestAStoredTableWithGuestsPlaysOnByTodaysRules(t *testing.T) {
+	stories, err := filepath.Glob("testdata/v2/guests/*.txt")
+	require.NoError(t, err)
+	require.Len(t, stories, 11)
+	for _, story := range stories {
+		base := strings.TrimSuffix(story, ".txt")
+		t.Run(filepath.Base(base), func(t *testing.T) {
+			p := &party{t: t, dir: t.TempDir()}
+			for _, name := range []string{"p1", "p2"} {
+				journal, err := os.ReadFile(base + "-" + name + ".journal")
+				require.NoError(t, err)
+				require.NoError(t, os.WriteFile(filepath.Join(p.dir, name+".journal"), journal, 0o600))
+				resumed, err := Game(Options{}).Resume(p.config(name))
+				require.NoError(t, err)
+				p.tables = append(p.tables, resumed)
+			}
+			guest := p.show(p.tables[0], "south", 1).is(driver.Seated)
+			p.wait(time.Second)
+			var got string
+			for _, s := range []Snapshot{p.wait(0), p.until(p.tables[1], after(p, 0)), guest.sees(anything)} {
+				you := s.View.Seats[s.View.You]
+				got += fmt.Sprintf("seat %d %s score %d hand %v\n", s.View.You, you.Name, you.Score, you.Hand)
+				assert.Equal(t, consensus.Protocol, s.Link.Protocol)
+				assert.Zero(t, s.View.Rules.Version)
+			}
+			want, err := os.ReadFile(story)
+			require.NoError(t, err)
+			assert.Equal(t, string(want), got)
+
+			for _, at := range p.tables {
+				p.do(at, engine.Action{Verb: engine.DoEnd})
+			}
+			guest.send(driver.GuestIntent{}, &engine.Action{Verb: engine.DoEnd})
+			p.until(p.tables[0], func(s Snapshot) bool { return s.Proved != [32]byte{} })
+			assert.True(t, replayed(t, transcriptOf(t, p.tables[0])).Result.Early)
+
+			finished, err := os.ReadFile(base + ".lanset")
+			require.NoError(t, err)
+			assert.Equal(t, "south", replayed(t, finished).Seats[3].Name)
+		})
+	}
+}
+
+func anything(Snapshot, driver.Guest) bool { return true }
