@@ -231,16 +231,20 @@ func TestPassword(t *testing.T) {
 
 func TestJoinerIsToldWhoMustUpgrade(t *testing.T) {
 	t.Parallel()
-	udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	require.NoError(t, err)
-	defer udp.Close()
-	go hello.Serve(udp, func() advert.Advert { return advert.Advert{Version: advert.Protocol + 1, Name: "future"} })
+	for version, who := range map[int]string{
+		advert.Protocol + 1: "you must upgrade", advert.Protocol - 1: "its players must upgrade",
+	} {
+		udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		require.NoError(t, err)
+		defer udp.Close()
+		go hello.Serve(udp, func() advert.Advert { return advert.Advert{Version: version, Name: "den"} })
 
-	found, err := Find(t.Context(), local(t, "p1"), udp.LocalAddr().String())
-	require.NoError(t, err)
-	assert.Equal(t, "future", found.Name)
-	_, err = Join(context.Background(), local(t, "p1"), found, false)
-	assert.ErrorContains(t, err, "you must upgrade")
+		found, err := Find(t.Context(), local(t, "p1"), udp.LocalAddr().String())
+		require.NoError(t, err)
+		assert.Equal(t, "den", found.Name)
+		_, err = Join(context.Background(), local(t, "p1"), found, false)
+		assert.ErrorContains(t, err, who)
+	}
 }
 
 func TestCutIsShownAndCanBeMended(t *testing.T) {

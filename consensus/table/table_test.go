@@ -69,7 +69,7 @@ func (p *party) join(level engine.Level, watch bool) *Table {
 
 func (p *party) until(at *Table, done func(Snapshot) bool) Snapshot {
 	p.t.Helper()
-	for limit := p.now + 20*time.Minute; ; p.now += 5 * time.Millisecond {
+	for limit := p.now + 4*time.Minute; ; p.now += 5 * time.Millisecond {
 		require.Less(p.t, p.now, limit)
 		for _, tick := range p.ticks {
 			tick()
@@ -366,7 +366,7 @@ func TestStoredSamplesStillOpen(t *testing.T) {
 	}
 }
 
-// Each of these tables had two laptops, and a guest who had moved from one to the other.
+// Each of these tables had two laptops, and a guest who had moved from one to the other and been renamed.
 func TestAStoredTableWithGuestsPlaysOnByTodaysRules(t *testing.T) {
 	stories, err := filepath.Glob("testdata/v2/guests/*.txt")
 	require.NoError(t, err)
@@ -383,7 +383,7 @@ func TestAStoredTableWithGuestsPlaysOnByTodaysRules(t *testing.T) {
 				require.NoError(t, err)
 				p.tables = append(p.tables, resumed)
 			}
-			guest := p.show(p.tables[0], "south", 1).is(driver.Seated)
+			guest := p.show(p.tables[0], "g1", 2).is(driver.Seated)
 			p.wait(time.Second)
 			var got string
 			for _, s := range []Snapshot{p.wait(0), p.until(p.tables[1], after(p, 0)), guest.sees(anything)} {

@@ -16,9 +16,6 @@ import (
 // announceCut is how long a cut waits, so that the table hears of it first.
 const announceCut = 300 * time.Millisecond
 
-// Over is for transcript.go.
-const Over = driver.Over
-
 // status is what a node adds to its driver's snapshot.
 type status struct {
 	addr, saved, warning string

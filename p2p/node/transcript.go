@@ -3,6 +3,8 @@ package node
 import (
 	"time"
 
+	"lanset/consensus/driver"
+
 	"lanset/consensus"
 )
 
@@ -34,14 +36,14 @@ func (l *loop) keepTranscript(now time.Duration, newGame bool) {
 			l.waitUntil(now, t.retryAt)
 		}
 	}
-	if p.Phase != Over {
+	if p.Phase != driver.Over {
 		t.path = ""
 	}
 }
 
 // mayRetrySave says no during the next game, which a slow failure would hold up.
 func (l *loop) mayRetrySave(now time.Duration) bool {
-	return l.transcript.err != nil && l.progress.Phase == Over && !l.waitUntil(now, l.transcript.retryAt)
+	return l.transcript.err != nil && l.progress.Phase == driver.Over && !l.waitUntil(now, l.transcript.retryAt)
 }
 
 func (l *loop) saveTranscript() {

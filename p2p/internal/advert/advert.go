@@ -15,8 +15,7 @@ import (
 	"lanset/consensus"
 )
 
-// Protocol is the newest version of what peers say to each other. A table keeps the
-// version that it was opened with, and this program speaks them all.
+// Protocol is the version of what peers say to each other.
 const Protocol = consensus.Protocol
 
 const (
@@ -53,7 +52,7 @@ type Advert struct {
 
 	// A locked table keeps these to itself.
 	Mode, Way, Phase string
-	Seats       int
+	Seats            int
 }
 
 // Names go as base64, because zeroconf hands back anything but ASCII escaped.
@@ -176,8 +175,7 @@ func (e *VersionError) Error() string {
 
 // Compatible returns a *VersionError unless this program can join.
 func (a Advert) Compatible() error {
-	// Unlike a table, a class is only joined in the newest version.
-	if a.Version > Protocol || a.Kind == Room && a.Version < Protocol {
+	if a.Version != Protocol {
 		return &VersionError{a.Version}
 	}
 	return nil
