@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -44,10 +45,14 @@ func (p *program) play(cmd *cobra.Command, f *flags, table *node.Table[View]) er
 	if p.Page != nil {
 		site.Files = slices.Insert(site.Files, 0, p.Page)
 	}
-	go guests.Game[View, driver.Move, string]{
-		Site: site, About: func(snapshot) string { return p.Kind },
-		Viewer: func() guests.Viewer[View, driver.Move, string] { return &viewer{} },
-	}.Serve(table, f.Laptop())
+	var serving sync.WaitGroup
+	defer serving.Wait() // for its port to close
+	serving.Go(func() {
+		guests.Game[View, driver.Move, string]{
+			Site: site, About: func(snapshot) string { return p.Kind },
+			Viewer: func() guests.Viewer[View, driver.Move, string] { return &viewer{} },
+		}.Serve(table, f.Laptop())
+	})
 
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()

@@ -202,7 +202,7 @@ func TestBadLinesGetAnErrorAndChangeNothing(t *testing.T) {
 		{guest, `{"do":"claim","cards":[],"race":-4,"ms":1e300}`, "has not started"},
 		{guest, `{"do":"move-guest","player":"p1"}`, "Unknown action"},
 		{guest, `{"do":"lab","cut":true}`, "only at one of the table's laptops"},
-		{guest, `{"do":"end-here"}`, "only at one of the table's laptops"},
+		{guest, `{"do":"end-here"}`, "not waiting for anyone"},
 	} {
 		bad.from.say("%s", bad.line)
 		assert.Contains(t, bad.from.next("error").Message, bad.want, bad.line)
@@ -264,7 +264,7 @@ func TestClosingTheDoorKeepsThoseWhoAreSeated(t *testing.T) {
 	l.until(func(s table.Snapshot) bool { return s.WebURL == "" })
 	late := l.connect()
 	late.say(`{"do":"watch"}`)
-	assert.Contains(t, late.next("error").Message, "no more guests")
+	assert.Contains(t, late.next("refused").Message, "no more guests")
 	c.say(`{"do":"leave"}`)
 	assert.Equal(t, "closed", late.next("refused").Reason)
 }

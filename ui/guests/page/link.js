@@ -115,7 +115,13 @@ export function connect(receive, lost) {
     if (own ? !connecting.size : CHROMIUM && hung % 3 === 1) open();
   }
   open();
-  setInterval(() => socket && now() > deadline && drop(socket), TICK);
+  let ticked = now();
+  setInterval(() => {
+    // After the page itself has stalled, messages may be waiting behind this timer.
+    if (now() - ticked > 2 * TICK) deadline = Math.max(deadline, now() + TICK);
+    else if (socket && now() > deadline) drop(socket);
+    ticked = now();
+  }, TICK);
   setInterval(() => {
     if (!socket) void retry();
     else if (now() - cutOffSince < CUT_OFF) return;
