@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,7 +17,7 @@ import (
 )
 
 // guests measures what thirty pages cost their peer, at a table far brisker than
-// people are: three of them go for a set every second. It then times a party.
+// people are: three of them go for a set every second. It then times a party, and what leavers cost.
 func guests(b *bench) {
 	const rivals, period = 3, 30 * time.Second
 	b.withPages(30, func(t *table, pages []*page, alone float64) {
@@ -33,6 +35,29 @@ func guests(b *bench) {
 			wins, period, 100*float64(p.cpu()-before)/float64(time.Since(began)), p.resident(), p.resident()-alone)
 	}, "--auto-deal", "0s", "--rounds", "10")
 	b.withPages(31, party, "--mode", "party", "--board-time", "5s")
+	b.withPages(2, leavers, "--auto-deal", "0s", "--rounds", "20")
+}
+
+// leavers compares the CPU of a set before and after 200 guests have come and gone in the middle of a game.
+func leavers(t *table, _ []*page, _ float64) {
+	const sets, count = 100, 200
+	p := t.peers[0]
+	cost := func() time.Duration {
+		before := p.cpu()
+		for range sets {
+			set, _ := t.nextSet()
+			p.claim(set)
+			t.waitForAll("lose the set", func(p *peer) bool { return !slices.Contains(p.state.Board, set[0]) })
+		}
+		return (p.cpu() - before) / sets
+	}
+	fresh := cost()
+	for i := range count {
+		guest := openPage(t.hosts[0], fmt.Sprint("leaver ", i))
+		guest.say(`"leave"`)
+		check(guest.socket.Close(websocket.StatusNormalClosure, ""))
+	}
+	fmt.Printf("a set costs %v of CPU, and %v after %d leavers\n", fresh, cost(), count)
 }
 
 // party has every guest claim within a second, on each of three boards, and times their verdicts.
@@ -64,9 +89,8 @@ func (b *bench) withPages(count int, play func(t *table, pages []*page, alone fl
 	time.Sleep(time.Second) // for its port to open
 	alone, pages := t.peers[0].resident(), make([]*page, count)
 	for i := range pages {
-		pages[i] = must(openPage(t.hosts[0], fmt.Sprint("g", i)))
+		pages[i] = openPage(t.hosts[0], fmt.Sprint("g", i))
 	}
-	t.waitForAll("are seated", func(p *peer) bool { return len(p.state.Players) == count+1 })
 	t.peers[0].say(start)
 	play(t, pages, alone)
 }
@@ -76,52 +100,62 @@ type page struct {
 	socket   *websocket.Conn
 	verdicts chan time.Duration
 
-	mu      sync.Mutex
+	writing sync.Mutex
 	out     *noise.CipherState
+
+	mu      sync.Mutex
 	race    int
 	painted time.Time
 	claimed time.Time // zero once it has its verdict
 }
 
 // openPage takes a seat from the peer's own host.
-func openPage(on *host, name string) (*page, error) {
+func openPage(on *host, name string) *page {
 	dial := func(_ context.Context, network, addr string) (conn net.Conn, err error) {
 		err = on.do(func() error { conn, err = net.Dial(network, addr); return err })
 		return conn, err
 	}
 	suite := noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256)
-	shake, _ := noise.NewHandshakeState(noise.Config{CipherSuite: suite, Pattern: noise.HandshakeNN, Initiator: true})
+	shake := must(noise.NewHandshakeState(noise.Config{CipherSuite: suite, Pattern: noise.HandshakeNN, Initiator: true}))
 	offer, _, _, _ := shake.WriteMessage(nil, nil) // a failure shows in the answer
-	url := fmt.Sprintf("ws://%s:7380/socket?noise=%x", on.addr, offer)
+	url, ctx := fmt.Sprintf("ws://%s:7380/socket?noise=%x", on.addr, offer), context.Background()
 	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}}}
-	socket, _, err := websocket.Dial(context.Background(), url, options) //nolint:bodyclose // the library does
-	if err != nil {
-		return nil, err
-	}
+	socket, _, err := websocket.Dial(ctx, url, options) //nolint:bodyclose // the library does
+	check(err)
 	socket.SetReadLimit(-1)
-	_, answer, _ := socket.Read(context.Background())
+	_, answer, _ := socket.Read(ctx)
 	_, out, in, err := shake.ReadMessage(nil, answer)
-	if err != nil {
-		return nil, err
-	}
+	check(err)
 	p := &page{socket: socket, out: out, verdicts: make(chan time.Duration, 100)}
+	next := func() (line heard, err error) {
+		_, sealed, _ := socket.Read(ctx)
+		text, err := in.Decrypt(nil, nil, sealed)
+		return line, cmp.Or(err, json.Unmarshal(text, &line))
+	}
 	p.say(`"sit","page":true,"name":%q,"secret":"%x","commit":"%[2]x"`, name, sha256.Sum256([]byte(name)))
+	for line := (heard{}); line.Type != "seated"; {
+		line = must(next())
+	}
 	go func() {
-		for {
-			_, sealed, _ := socket.Read(context.Background())
-			text, err := in.Decrypt(nil, nil, sealed)
-			if err != nil {
-				return
-			}
-			p.hear(text)
+		for line, err := next(); err == nil; line, err = next() {
+			p.hear(line)
 		}
 	}()
-	return p, nil
+	return p
+}
+
+type heard struct {
+	Type string
+	Race int
+	Ms   float64
+	News []struct{ Own bool }
 }
 
 // say sends the rest of a line. A failure shows as a verdict that never comes.
 func (p *page) say(format string, args ...any) {
-	sealed, _ := p.out.Encrypt(nil, nil, fmt.Appendf(nil, `{"do":`+format+"}", args...))
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	sealed := must(p.out.Encrypt(nil, nil, fmt.Appendf(nil, `{"do":`+format+"}", args...)))
 	_ = p.socket.Write(context.Background(), websocket.MessageBinary, sealed)
 }
 
@@ -133,14 +167,7 @@ func (p *page) claim(set []string) {
 	p.say(`"claim","cards":%s,"race":%d,"ms":%d`, cards, p.race, time.Since(p.painted).Milliseconds())
 }
 
-func (p *page) hear(text []byte) {
-	var heard struct {
-		Type string
-		Race int
-		Ms   float64
-		News []struct{ Own bool }
-	}
-	_ = json.Unmarshal(text, &heard)
+func (p *page) hear(heard heard) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {

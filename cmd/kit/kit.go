@@ -103,9 +103,9 @@ func see(rules Rules, self int, peek game.Peek) View {
 	v := rules.View(self, peek)
 	_, v.dealing = rules.Want()
 	v.over = rules.Finished() > 0
-	if turns, ok := rules.(ordered); ok && v.Until == 0 {
+	if turns, ok := rules.(ordered); ok && turns.Order().Limit > 0 {
 		if at, timed := turns.Order().Deadline(); timed {
-			v.Until = at
+			v.Until = cmp.Or(v.Until, at)
 		}
 	}
 	return v

@@ -146,7 +146,7 @@ func present(t model.Table, at string) view {
 	}
 	v.Lessons = append(v.Lessons, title{own.ID, own.Title})
 	if t.Snapshot.Why != "" {
-		status.Task = model.Notice{Badge: "No seat yet", Text: phrase.Sentence(t.Snapshot.Why)}
+		status.Link = cmp.Or(status.Link, model.Notice{Badge: "No seat yet", Text: phrase.Sentence(t.Snapshot.Why)})
 	}
 	for _, n := range []model.Notice{status.Main(), status.Votes} {
 		if n != (model.Notice{}) {
