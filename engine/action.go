@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"lanset/engine/game"
 )
 
 // Verb is a kind of Action. Verbs are stored in transcripts.
@@ -44,12 +42,8 @@ const (
 
 // What only a program says. View.Can does not list these.
 const (
-	DoServe       Verb = "serve"        // Text is the address of its page, or empty
-	DoAddGuest    Verb = "add-guest"    // Text is the name; Commit
-	DoMoveGuest   Verb = "move-guest"   // Target, Secret; Commit is the next one, or else Secret is
-	DoGuestStatus Verb = "guest-status" // Target, Status; of its own seat, that a browser plays it
-	DoLapse       Verb = "lapse"        // On: the caller's screen was there throughout; off excuses a guest's call
-	DoUpgrade     Verb = "upgrade"      // moves an old table to today's rules; On makes it a class's
+	DoLapse   Verb = "lapse"   // On: the caller's screen was there throughout; off excuses a guest's call
+	DoUpgrade Verb = "upgrade" // moves an old table to today's rules; On makes it a class's
 )
 
 // Action is one thing that a seat does.
@@ -68,10 +62,6 @@ type Action struct {
 	// Teacher says that a class's program passes on its teacher's order, from its own seat or from
 	// NoSeat. That needs no vote, and does nothing if it is done already. DoPause then takes On.
 	Teacher bool `cbor:"17,keyasint,omitempty"`
-
-	Secret []byte      `cbor:"13,keyasint,omitempty"`
-	Commit []byte      `cbor:"14,keyasint,omitempty"` // the SHA-256 of a secret
-	Status game.Status `cbor:"15,keyasint,omitempty"`
 }
 
 // Play returns an action with cards.
@@ -90,10 +80,8 @@ const (
 
 // ParseLevel reads a bot's level in any letter case.
 func ParseLevel(text string) (Level, error) {
-	if level := Level(tidy(text)); level.check() == nil {
-		return level, nil
-	}
-	return "", Level(text).check()
+	level := Level(tidy(text))
+	return choose(level.check() == nil, level, ""), level.check()
 }
 
 func (l Level) check() error {

@@ -21,12 +21,6 @@ const (
 	maxBusy = 5 * time.Minute
 )
 
-func allowsRules(m *Match, _ *seat, _ Verb) error {
-	return cmp.Or(
-		when(m.game.stage == running, "the rules can only change between games"),
-		when(m.next.Daily != "", "the daily puzzle is the same for everyone, so its rules cannot change"))
-}
-
 func planRules(m *Match, mv move) (effect, error) {
 	from := m.next
 	next, err := from.With(mv.Rules)
@@ -63,13 +57,26 @@ func planRules(m *Match, mv move) (effect, error) {
 	}, nil
 }
 
-func planHandicap(m *Match, mv move) (effect, error) {
+// planLevelling judges a handicap, a team or a gentle seat, which one player can give another.
+func planLevelling(m *Match, mv move) (effect, error) {
 	s := m.seats.at(mv.Target)
-	if err := s.need(); err != nil {
-		return nil, err
+	if s == nil || s.Removed() {
+		return nil, errors.New("there is no such seat")
 	}
 	own := s == mv.by || s.hosted() && s.Peer == mv.by.Peer && !mv.by.guest()
 	switch {
+	case mv.Verb == DoGentle:
+		return func() {
+			s.gentle = mv.On
+			m.news.about(s, choose(mv.On, " has a gentle seat.", " has an ordinary seat again."))
+		}, nil
+	case mv.Verb == DoTeam && (mv.Team < 1 || mv.Team > m.next.Teams):
+		return nil, fmt.Errorf("the teams are numbered from 1 to %d", m.next.Teams)
+	case mv.Verb == DoTeam:
+		return func() {
+			s.team, m.teamsFixed = mv.Team, true
+			m.news.about(s, fmt.Sprintf(" is in team %d.", s.team))
+		}, nil
 	case mv.Delay < 0 || mv.Delay > maxDelay:
 		return nil, fmt.Errorf("a handicap is from 0s to %v", maxDelay)
 	case m.game.stage == running && !own && !mv.Teacher:
@@ -77,65 +84,40 @@ func planHandicap(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		s.handicap = mv.Delay
-		m.news.notice(s, s.Name+choose(mv.Delay == 0, " has no handicap.", "'s claims now wait "+mv.Delay.String()+"."))
+		m.news.about(s, choose(mv.Delay == 0, " has no handicap.", "'s claims now wait "+mv.Delay.String()+"."))
 	}, nil
 }
 
-func planGentle(m *Match, mv move) (effect, error) {
-	s := m.seats.at(mv.Target)
-	return func() {
-		s.gentle = mv.On
-		m.news.notice(s, s.Name+choose(mv.On, " has a gentle seat.", " has an ordinary seat again."))
-	}, s.need()
-}
-
-func allowsSitOut(m *Match, s *seat, verb Verb) error {
-	return cmp.Or(inCompany(m, s, verb), betweenGames(m, s, verb))
-}
-
-func planSitOut(m *Match, mv move) (effect, error) {
+// planOwn judges a move that changes only its own seat.
+func planOwn(m *Match, mv move) (effect, error) {
 	s := mv.by
-	full := s.sittingOut && !mv.On && m.seats.count((*seat).plays) >= m.next.seatLimit()
-	return func() {
-		s.sittingOut = mv.On
-		m.news.notice(s, s.Name+choose(mv.On, " sits the next game out.", " plays in the next game."))
-	}, when(full, "the next game is full: someone else must sit out first")
-}
-
-func planBusy(m *Match, mv move) (effect, error) {
-	return func() { mv.by.busyUntil = choose(mv.On, m.clock.now+maxBusy, 0) }, nil
-}
-
-func allowsHere(_ *Match, s *seat, _ Verb) error {
-	return when(s.alertness == awake, "the table knows that you are here")
-}
-
-// planHere has only news to add, since any move shows that its player is there.
-func planHere(m *Match, mv move) (effect, error) {
-	return func() { m.news.notice(mv.by, mv.by.Name+" is still here.") }, nil
-}
-
-func planAutoplay(_ *Match, mv move) (effect, error) {
-	return func() { mv.by.bot = mv.Level }, cmp.Or(mv.Level, Easy).check()
-}
-
-func planNote(_ *Match, mv move) (effect, error) { return func() { mv.by.note = mv.Text }, nil }
-
-func allowsSpeech(_ *Match, s *seat, _ Verb) error {
-	return when(s.mutedUntil != 0, "too many messages: wait a second")
-}
-
-func allowsChat(m *Match, s *seat, verb Verb) error {
-	return cmp.Or(when(m.next.NoChat, "chat is off at this table"), allowsSpeech(m, s, verb))
-}
-
-func planChat(m *Match, mv move) (effect, error) {
+	switch mv.Verb {
+	case DoSitOut:
+		full := s.sittingOut && !mv.On && m.seats.count((*seat).plays) >= m.next.seatLimit()
+		return func() {
+			s.sittingOut = mv.On
+			m.news.about(s, choose(mv.On, " sits the next game out.", " plays in the next game."))
+		}, when(full, "the next game is full: someone else must sit out first")
+	case DoUnready:
+		return func() {
+			s.votes[voteRematch] = false
+			m.news.about(s, " is not ready after all.")
+		}, nil
+	case DoBusy:
+		return func() { s.busyUntil = choose(mv.On, m.clock.now+maxBusy, 0) }, nil
+	case DoHere: // there is only news to add, since any move shows that its player is there
+		return func() { m.news.about(s, " is still here.") }, nil
+	case DoAutoplay:
+		return func() { s.bot = mv.Level }, cmp.Or(mv.Level, Easy).check()
+	case DoNote:
+		return func() { s.note = mv.Text }, nil
+	}
 	if utf8.RuneCountInString(mv.Text) > MaxChat {
 		return nil, fmt.Errorf("that is too long: a message holds %d characters", MaxChat)
 	}
 	return func() {
-		mv.by.speak(m.clock.now)
-		m.news.tell(mv.by, News{Kind: Chat, Text: mv.Text})
+		s.speak(m.clock.now)
+		m.news.tell(s, News{Kind: Chat, Text: mv.Text})
 	}, when(mv.Text == "", "there is nothing to say")
 }
 

@@ -213,6 +213,11 @@ func TestAClassesTableIsItsTeachers(t *testing.T) {
 
 	tb.act(engine.NoSeat, order(engine.Action{Verb: engine.DoUpgrade}))
 	assert.True(t, tb.can(0, engine.DoRules), "the class is dismissed")
+
+	lone := lobby(t, "class", 1)
+	lone.act(engine.NoSeat, order(addBot))
+	lone.act(engine.NoSeat, order(addBot))
+	assert.Len(t, lone.view().Seats, 2, "a pupil who is alone gets one bot in any mode")
 }
 
 func TestAnOldTableMovesUpInMidGame(t *testing.T) {

@@ -1,24 +1,31 @@
 package engine
 
-// A call holds the board. When it runs out the board is free at once, but the caller pays only
+import "time"
+
+// call holds the board. When it runs out the board is free at once, but the caller pays only
 // once their screen has answered: no timer can tell a slow player from a lost link.
+type call struct {
+	mark
+	until   time.Duration // in play
+	waited  time.Duration // the delay that it served
+	excused bool          // it costs nothing if it runs out
+}
 
 func (r *round) caller() int { return choose(r.call.made(), r.call.seat, NoSeat) }
 
 func (r *round) holdBoard(mv move) {
-	r.call, r.callUntil = r.markOf(mv), r.clock.play+r.rules.CallTime
-	r.callWaited = mv.waited
+	r.call = call{r.markOf(mv), r.clock.play + r.rules.CallTime, mv.waited, false}
 	r.news.tell(mv.by, News{Event: Called, Text: mv.by.Name + " calls Set!"})
 }
 
-func (r *round) endCall() { r.call, r.callUntil, r.callWaited, r.callExcused = mark{}, 0, 0, false }
+func (r *round) endCall() { r.call = call{} }
 
 func (r *round) expireCall() bool {
 	s := r.seats.at(r.caller())
-	if s == nil || r.clock.play < r.callUntil {
+	if s == nil || r.clock.play < r.call.until {
 		return false
 	}
-	s.lapsed = !r.callExcused
+	s.lapsed = !r.call.excused
 	r.endCall()
 	if r.rules.legacy() {
 		r.chargeCall(s)
@@ -38,5 +45,5 @@ func (r *round) chargeCall(s *seat) {
 
 // excuse makes a seat's call free, whether it is still open or has run out.
 func (r *round) excuse(s *seat) {
-	s.lapsed, r.callExcused = false, r.callExcused || r.caller() == s.Seat
+	s.lapsed, r.call.excused = false, r.call.excused || r.caller() == s.Seat
 }

@@ -26,11 +26,8 @@ const (
 
 func (r Rules) tactical() bool   { return r.Mode == Tactical }
 func (r Rules) party() bool      { return r.Mode == Party }
-func (r Rules) notDaily() bool   { return r.Daily == "" }
 func (r Rules) shared() bool     { return !r.Solo && !r.Sprint }
-func (r Rules) hasCalls() bool   { return !r.party() }
-func (r Rules) hasRounds() bool  { return r.notDaily() && !r.party() }
-func (r Rules) sizesBoard() bool { return r.notDaily() && !r.tactical() }
+func (r Rules) sizesBoard() bool { return r.Daily == "" && !r.tactical() }
 func (r Rules) takesTeams() bool { return r.shared() && !r.tactical() }
 func (r Rules) sharedRace() bool { return r.takesTeams() && !r.party() }
 
@@ -44,7 +41,7 @@ func (r Rules) dealsUnasked() bool {
 // fixedBoard reports whether the cards stay when a set is found.
 func (r Rules) fixedBoard() bool { return r.Flow() == PuzzleFlow || r.party() }
 
-func (r Rules) soloPenalties() bool { return r.Solo && r.Mode == Classic && !r.Sprint && r.notDaily() }
+func (r Rules) soloPenalties() bool { return r.Solo && r.Mode == Classic && !r.Sprint && r.Daily == "" }
 
 // seatLimit is how many can play one game.
 func (r Rules) seatLimit() int {
@@ -69,7 +66,7 @@ func (r Rules) normal() Rules {
 	if r.Daily != "" && r.Mode == Classic {
 		r.Mode = Puzzle
 	}
-	r.setDeck(r.PlayedDeck())
+	r = r.withUsualDeck()
 	r.Board = choose(r.sizesBoard() && r.Board != r.usualBoard(), r.Board, 0)
 	r.IdleTime = choose(r.Solo, d.IdleTime, cmp.Or(r.IdleTime, d.IdleTime))
 	r.Version = choose(r.Version == rulesVersion, 0, r.Version)
@@ -77,7 +74,7 @@ func (r Rules) normal() Rules {
 	r.AutoDeal = choose(r.dealsUnasked(), r.AutoDeal, d.AutoDeal)
 	r.Even = r.Even && r.sharedRace()
 	r.Teams = choose(r.takesTeams(), r.Teams, 0)
-	r.TimeLimit = choose(r.notDaily() && r.TimeLimit != Off, r.TimeLimit, 0)
+	r.TimeLimit = choose(r.Daily == "" && r.TimeLimit != Off, r.TimeLimit, 0)
 	r.Fines = finesAmong(r.Fines)
 	if r.party() {
 		r.Rounds, r.CallTime = d.Rounds, d.CallTime
@@ -91,9 +88,11 @@ func (r Rules) normal() Rules {
 	return r
 }
 
-// setDeck leaves the two decks that Mini can name to Mini.
-func (r *Rules) setDeck(d Deck) {
+// withUsualDeck leaves the two decks that Mini can name to Mini.
+func (r Rules) withUsualDeck() Rules {
+	d := r.PlayedDeck()
 	r.Deck, r.Mini = choose(d == FullDeck || d == MiniDeck, "", d), d == MiniDeck
+	return r
 }
 
 // Check says why the rules cannot be played, if they cannot. An option that
@@ -101,10 +100,10 @@ func (r *Rules) setDeck(d Deck) {
 func (r Rules) Check() error {
 	n := r.normal()
 	n.Fines = r.Fines
-	for _, o := range options {
+	for _, o := range n.Options() {
 		// A rule is in range if its own flag would take it.
-		if copied, text := n, o.Get(n); !o.parse(&copied, text) {
-			return o.refusal(text)
+		if err := o.set(o.Value); err != nil {
+			return err
 		}
 	}
 	return cmp.Or(n.checkMix(), n.checkVersion(), n.checkPlayers(), n.checkDaily())
@@ -141,7 +140,7 @@ func (r Rules) checkPlayers() error {
 }
 
 func (r Rules) checkDaily() error {
-	if r.notDaily() {
+	if r.Daily == "" {
 		return nil
 	}
 	if _, err := time.Parse(time.DateOnly, r.Daily); err != nil {

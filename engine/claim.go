@@ -50,7 +50,7 @@ func lateTo(winner mark, why string) error { return late{winner: winner, why: wh
 // plan judges a call, a claim, a discard or a pass.
 func (r *round) plan(mv move) (effect, error) {
 	if r.caller() == mv.Seat {
-		mv.waited = r.callWaited
+		mv.waited = r.call.waited
 	}
 	do, err := r.judge(mv)
 	if l, ok := errors.AsType[late](err); ok {
@@ -70,7 +70,7 @@ func (r *round) judge(mv move) (effect, error) {
 		return nil, errResting
 	case mv.Verb == DoClaim:
 		return r.judgeClaim(mv)
-	case !r.rules.hasCalls():
+	case r.rules.party():
 		return nil, errNoCalls
 	case r.caller() == mv.Seat:
 		return nil, errors.New("you have called already: now name the cards")
@@ -136,7 +136,7 @@ func (r *round) judgeIfOpen(mv move) (effect, error) {
 	case r.clock.paused:
 		return nil, late{why: "the game was paused"}
 	case r.call.made() && r.caller() != mv.Seat:
-		return nil, lateTo(r.call, "a call held the board")
+		return nil, lateTo(r.call.mark, "a call held the board")
 	case mv.by.waitUntil != 0:
 		return nil, late{why: errWaiting.Error()}
 	case mv.by.delayed != nil && mv.waited == 0:
@@ -191,6 +191,7 @@ func (r *round) wrong(mv move, why string) effect {
 // verdict tells what came of a claim or a call.
 func (r *round) verdict(mv move, n News) {
 	n.Cards, n.Reaction = mv.Cards, max(0, r.races.reaction(mv)-r.rules.unrecordedDelay(mv.by))
+	r.story.hear(mv.by, n)
 	r.news.tell(mv.by, n)
 }
 

@@ -13,6 +13,7 @@ import (
 	"lanset/engine"
 	"lanset/engine/bot"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 func rename(name string) engine.Action { return engine.Action{Verb: engine.DoRename, Text: name} }
@@ -361,30 +362,29 @@ func secret(n byte) (secret, commit []byte) {
 func TestAGuestsSeatFollowsItsSecret(t *testing.T) {
 	first, firstCommit := secret(1)
 	_, nextCommit := secret(2)
-	add := engine.Action{Verb: engine.DoAddGuest, Text: "p0", Commit: firstCommit}
+	add := seats.Move{Verb: seats.Sit, Name: "p0", Lock: firstCommit}
 	tb := lobby(t, "players=4", 3, rows...)
-	assert.ErrorContains(t, tb.Do(0, add), "does not let guests in")
+	tb.refusesSaying("does not let guests in", 0, add)
 	tb.act(1, engine.Action{Verb: engine.DoGuests, On: true})
-	assert.ErrorContains(t, tb.Do(0, engine.Action{Verb: engine.DoAddGuest, Commit: []byte("short")}), "SHA-256")
-	tb.act(0, add)
-	assert.ErrorContains(t, tb.Do(1, add), "new secret")
+	tb.refusesSaying("SHA-256", 0, seats.Move{Verb: seats.Sit, Lock: []byte("short")})
+	tb.says(0, add)
+	tb.refusesSaying("new secret", 1, add)
 	assert.Equal(t, []int{0, 3}, tb.Seats(0))
 	assert.Equal(t, "p0 (2)", tb.seat(3).Name)
 	tb.claim(3, engine.Won, rows[:3]...)
 
 	tb.Mark(0, game.Left)
 	assert.Equal(t, game.Away, tb.seat(3).Status)
-	move := engine.Action{Verb: engine.DoMoveGuest, Target: 3, Secret: first, Commit: nextCommit}
-	tb.act(1, move)
+	move := seats.Move{Verb: seats.Take, By: tb.seat(3).ID, Secret: first, Lock: nextCommit}
+	tb.says(1, move)
 	s := tb.seat(3)
 	assert.True(t, s.Guest && s.Peer == 1 && s.Status == game.Present && s.Score == 1)
-	assert.ErrorContains(t, tb.Do(2, move), "not the secret", "a shown secret is worthless")
+	tb.refusesSaying("not the secret", 2, move) // a shown secret is worthless
 
-	away := engine.Action{Verb: engine.DoGuestStatus, Target: 3, Status: game.Away}
-	assert.ErrorContains(t, tb.Do(2, away), "its own guest")
-	assert.ErrorContains(t, tb.Do(3, away), "own seat")
+	away := seats.Move{Verb: seats.Report, By: s.ID, Status: game.Away}
+	tb.refusesSaying("its own guest", 2, away)
 	assert.ErrorContains(t, tb.Do(3, engine.Action{Verb: engine.DoHandicap, Target: 1}), "your own handicap")
-	tb.act(1, away)
+	tb.says(1, away)
 	tb.refuses("not back", 3, engine.DoCall)
 
 	tb.act(1, engine.Action{Verb: engine.DoKick, Target: 3})
@@ -392,14 +392,22 @@ func TestAGuestsSeatFollowsItsSecret(t *testing.T) {
 	assert.Equal(t, game.Out, tb.seat(3).Status)
 	assert.Empty(t, tb.Expelled(), "its peer stays")
 	away.Status = game.Present
-	assert.ErrorContains(t, tb.Do(1, away), "out of this table")
+	tb.refusesSaying("out of this table", 1, away)
 }
 
 func TestAPeerSaysWhereItServes(t *testing.T) {
 	tb := lobby(t, "", 1)
 	for _, bad := range []string{"page.example:80", "[fe80::1%x]:80", "10.0.0.5"} {
-		assert.ErrorContains(t, tb.Do(0, engine.Action{Verb: engine.DoServe, Text: bad}), "an address")
+		tb.refusesSaying("an address", 0, seats.Move{Verb: seats.Serve, Name: bad})
 	}
-	tb.act(0, engine.Action{Verb: engine.DoServe, Text: "10.0.0.5:7380"})
-	assert.Equal(t, "10.0.0.5:7380", tb.seat(0).Serves)
+	tb.says(0, seats.Move{Verb: seats.Serve, Name: "10.0.0.5:7380"})
+	assert.Equal(t, "10.0.0.5:7380", tb.Players().Peers[0].Serves)
+}
+
+func TestOnlyInVersion2DoesASeatSpeakForItsGuests(t *testing.T) {
+	serve := engine.Action{Verb: "serve", Text: "10.0.0.5:7380"}
+	assert.NoError(t, lobby(t, "v2", 1).Do(0, serve))
+	for _, version := range []string{"v1", "v3"} {
+		assert.ErrorContains(t, lobby(t, version, 1).Do(0, serve), "no such move")
+	}
 }

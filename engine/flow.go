@@ -16,6 +16,20 @@ const (
 	PartyFlow    Flow = "party"    // everyone scores on every board
 )
 
+var flowRules = map[Flow]string{
+	RaceFlow:    "The first to pick them scores a point, and a wrong claim costs one.",
+	ChainFlow:   "After the first, each set uses exactly one card of the set before, and two from the board.",
+	PuzzleFlow:  "The board stays as it is until every claim on it is found. Each scores once.",
+	ShuffleFlow: "Whenever a set is taken, the other cards change places.",
+	MemoryFlow: "The first board is shown for 20 seconds and each new card for 3; then they lie face down. " +
+		"A pick turns a card up for you alone, and cannot be taken back. Pick a set to score. " +
+		"A miss costs only a second's wait.",
+	TacticalFlow: "You hold four cards that only you see. At first anyone may claim a set from their hand and the " +
+		"board. Then you take turns: draw a card, take a set if you have one, and discard onto the board.",
+	PartyFlow: "Everyone looks at the same board until the bell, and the cards stay. " +
+		"Your first set scores from 10 down to 5, the sooner the more, and each further one scores 1.",
+}
+
 func newFlow(r *round) flow {
 	base := classic{round: r}
 	switch r.rules.Flow() {

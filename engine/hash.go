@@ -84,7 +84,7 @@ func (h *hasher) sightings(all sightings, cards []Card) {
 func (m *Match) Hash() [32]byte {
 	h := make(hasher, 0, 2048)
 	h.text("lanset state 1")
-	h.text(m.setup)
+	h.text(string(m.rules.Encode()))
 	h.times(m.clock.now, m.clock.play)
 	h.times(m.races.opened[:]...)
 	h.times(m.votes.until[:]...)
@@ -118,7 +118,7 @@ func (m *Match) Hash() [32]byte {
 }
 
 func (m *Match) hashVersion2(h *hasher) {
-	h.text(m.nextSetup)
+	h.text(string(m.next.Encode()))
 	h.flags(m.roster.Invites)
 	h.times(m.round.dealAt)
 	if want := m.deals.open; want != nil {
@@ -140,8 +140,8 @@ func (m *Match) hashVersion3(h *hasher) {
 	roster, r := m.roster.Hash(), m.round
 	*h = append(*h, roster[:]...)
 	h.flags(m.teamsFixed, m.votes.mostReady, m.clock.byTeacher, m.game.timeUp, m.game.counts,
-		r.over, r.complete, r.callExcused, m.openedOld)
-	h.times(m.clock.limit, r.callWaited)
+		r.over, r.complete, r.call.excused, m.openedOld)
+	h.times(m.clock.limit, r.call.waited)
 	for _, s := range m.seats {
 		h.flags(s.gentle, s.sittingOut, s.lapsed, s.tally.gentle, s.delayed != nil)
 		h.ints(s.team, s.hints, s.hand.misses, s.tally.sets, s.tally.wrong, m.book.Of(s.Player).Stars)
@@ -192,8 +192,8 @@ func (r *round) hash(h *hasher) {
 	h.cards(r.spent)
 	h.sightings(r.sights, r.rules.deck().Pack)
 	h.mark(r.lastWin)
-	h.mark(r.call)
-	h.times(r.callUntil)
+	h.mark(r.call.mark)
+	h.times(r.call.until)
 	h.sightings(r.before, r.rules.deck().Pack)
 	h.mark(r.beforeWin)
 	r.flow.hash(h)

@@ -80,7 +80,7 @@ func scriptedGame(t *testing.T, flags string) []byte {
 
 // unhashed lists the fields that are not state, or that another field stands for.
 var unhashed = map[string]string{
-	"table.rules": "setup", "Match.next": "nextSetup", "Match.story": "not state", "Match.games": "not state", "table.news": "not state",
+	"table.rules": "as encoded", "Match.next": "as encoded", "table.story": "not state", "Match.games": "not state", "table.news": "not state",
 	"tally.ranking": "follows from the scores", "gameState.teams": "follows from the scores",
 	"tally.times": "timesHash", "clock.stamp": "set by each call", "round.outcome": "set only within a call",
 	"delayed.move": "as its body",

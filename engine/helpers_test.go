@@ -73,7 +73,6 @@ func lying(board []engine.Card) []engine.Card {
 // rules reads flags such as "mode=tactical snatch=true".
 func rules(flags string) engine.Rules {
 	r := engine.DefaultRules()
-	options := engine.Options()
 	for word := range strings.FieldsSeq(flags) {
 		name, value, _ := strings.Cut(word, "=")
 		switch name {
@@ -91,8 +90,7 @@ func rules(flags string) engine.Rules {
 		case "daily":
 			r.Daily = value
 		default:
-			i := slices.IndexFunc(options, func(o engine.Option) bool { return o.Name == name })
-			if err := options[i].Set(&r, value); err != nil {
+			if err := r.Set(name, value); err != nil {
 				panic(err)
 			}
 		}
@@ -252,4 +250,22 @@ func heard(news []engine.News, seat int) (kinds []string) {
 		}
 	}
 	return kinds
+}
+
+// Seats lists the seats that a peer serves.
+func (tb table) Seats(peer int) (indexes []int) {
+	for i, s := range tb.view().Seats {
+		if s.Peer == peer && !s.Removed {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// refusesSaying checks why a move of the roster's cannot be played.
+func (tb table) refusesSaying(text string, peer int, mv seats.Move) {
+	tb.t.Helper()
+	_, err := tb.Players().Plan(peer, mv)
+	require.ErrorContains(tb.t, err, text)
+	tb.ignores(game.Move{Peer: peer, Body: mv.Encode(), Race: tb.Race(), At: tb.Now})
 }

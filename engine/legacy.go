@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,11 +27,21 @@ func (r Rules) checkVersion() error {
 	return when(!fits, fmt.Sprintf("version %d of the rules has no such game", r.Version))
 }
 
-// lacks reports whether a verb came after the rules' version.
+// In version 2, a peer's own seat spoke for its guests. Today those are the roster's moves.
+const (
+	doServe       = Verb(seats.Serve)  // Text
+	doAddGuest    = Verb(seats.Sit)    // Text, Commit
+	doMoveGuest   = Verb(seats.Take)   // Target, Secret; Commit is the next one, or else Secret is
+	doGuestStatus = Verb(seats.Report) // Target, Status; of its own seat, that a browser plays it
+)
+
+var serving = []Verb{doServe, doAddGuest, doMoveGuest, doGuestStatus}
+
+// lacks reports whether a verb is not of the rules' version.
 func (r Rules) lacks(verb Verb) bool {
-	second := []Verb{DoRename, DoRules, DoUnready, DoHere, DoGuests, DoServe, DoAddGuest, DoMoveGuest, DoGuestStatus}
-	third := []Verb{DoTeam, DoGentle, DoSitOut, DoBusy, DoLapse}
-	return r.first() && slices.Contains(second, verb) || r.legacy() && slices.Contains(third, verb)
+	second := verb.in([]Verb{DoRename, DoRules, DoUnready, DoHere, DoGuests})
+	third := verb.in([]Verb{DoTeam, DoGentle, DoSitOut, DoBusy, DoLapse})
+	return second && r.first() || third && r.legacy() || verb.in(serving) && r.Version != 2
 }
 
 // planUpgrade moves an old table to today's rules, with its seats, scores and hands as they are.
@@ -42,7 +53,6 @@ func planUpgrade(m *Match, mv move) (effect, error) {
 		m.roster.Legacy = false
 		m.rules.Version, m.rules.Class = 0, mv.On
 		m.next.Version, m.next.Class = 0, mv.On
-		m.setup, m.nextSetup = string(m.rules.Encode()), string(m.next.Encode())
 		if m.clock.byTeacher && !mv.On {
 			m.setPaused(false, false)
 		}
@@ -57,9 +67,12 @@ func (r Rules) unrecordedDelay(s *seat) time.Duration { return choose(r.legacy()
 
 // planServing turns what a peer's own seat said for its guests into the roster's moves.
 func planServing(m *Match, mv move) (effect, error) {
+	if mv.by.guest() {
+		return nil, errors.New("only a peer's own seat speaks for its guests")
+	}
 	said := seats.Move{Verb: seats.Verb(mv.Verb), By: NoSeat, Name: mv.Text, Secret: mv.Secret, Lock: mv.Commit,
 		Status: mv.Status}
-	if target := m.seats.at(mv.Target); target == mv.by && mv.Verb == DoGuestStatus {
+	if target := m.seats.at(mv.Target); target == mv.by && mv.Verb == doGuestStatus {
 		return func() { mv.by.inBrowser = true }, nil
 	} else if target != nil {
 		said.By = target.ID
@@ -69,14 +82,10 @@ func planServing(m *Match, mv move) (effect, error) {
 	}
 	do, err := m.planSeats(mv.by.Peer.Number, said)
 	return func() {
-		if do(); mv.Verb == DoAddGuest || mv.Verb == DoGuestStatus {
+		if do(); mv.Verb == doAddGuest || mv.Verb == doGuestStatus {
 			m.seatNewcomers()
 		}
 	}, err
-}
-
-func allowsServing(_ *Match, s *seat, _ Verb) error {
-	return when(s.guest(), "only a peer's own seat speaks for its guests")
 }
 
 func (m *Match) hashPeers(h *hasher) {

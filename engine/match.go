@@ -19,15 +19,13 @@ type Match struct {
 	round *round
 	votes voting
 	game  gameState
-	story story
 	book  evening.Book
 	games []Played // the latest
 
-	next             Rules  // of the next game; the same as rules, unless a game has ended
-	setup, nextSetup string // both, encoded
-	teamsFixed       bool   // someone has chosen a team, so they are not dealt again
-	finished         int
-	openedOld        bool // under rules of version 1 or 2
+	next       Rules // of the next game; the same as rules, unless a game has ended
+	teamsFixed bool  // someone has chosen a team, so they are not dealt again
+	finished   int
+	openedOld  bool // under rules of version 1 or 2
 }
 
 // New opens an empty table.
@@ -38,7 +36,7 @@ func New(rules Rules) (*Match, error) {
 	m := &Match{openedOld: rules.normal().legacy()}
 	m.roster = seats.New(door{m})
 	m.roster.Legacy = m.openedOld
-	m.news = newsLog{clock: &m.clock, hear: m.story.hear}
+	m.news.clock = &m.clock
 	m.votes = voting{table: &m.table, game: &m.game}
 	m.setNext(rules.normal())
 	return m, nil
@@ -46,9 +44,9 @@ func New(rules Rules) (*Match, error) {
 
 // setNext sets the next game's rules, which in the lobby are the table's.
 func (m *Match) setNext(rules Rules) {
-	m.next, m.nextSetup = rules, string(rules.Encode())
+	m.next = rules
 	if m.game.stage == gathering {
-		m.rules, m.setup = m.next, m.nextSetup
+		m.rules = m.next
 		m.round = newRound(&m.table, func() { m.votes.clear(voteNoSet, voteHint) })
 	}
 }
@@ -142,7 +140,7 @@ func (m *Match) needPlayers() error {
 
 func (m *Match) beginGame() {
 	m.game = gameState{stage: running, number: m.game.number + 1}
-	m.rules, m.setup = m.next, m.nextSetup
+	m.rules = m.next
 	m.votes.clear(voteRematch)
 	for _, s := range m.seats {
 		s.tally, s.active = tally{}, m.clock.play

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,110 +11,69 @@ import (
 
 // Way is one way to play: a deck, a claim and a flow, with a board size.
 type Way struct {
+	namedWay
+	Rule    string // a short paragraph, for help and for a first meeting
+	Example []Card // a winning claim
+}
+
+type namedWay struct {
 	ID, Name string // the ID never changes, so records can be kept by it
-	Line     string // one line for a menu
-	Rule     string // a short paragraph, for help and for a first meeting
 	Usual    bool   // among the few that a menu shows first
 	Mode     Mode
 	Deck     Deck
 	Board    int    // 0 in Tactical
-	Example  []Card // a winning claim
+	Line     string // one line for a menu
 
 	claim *pack.Claim
 	flow  Flow
 }
 
-// The sentences that several rules share.
-const (
-	setRule   = "Three cards are a set when each feature is the same on all three, or different on all three. "
-	ultraRule = "Pick four cards: two pairs that the same fifth card would turn into sets. That card need not be there. "
-	fourRule  = "Each feature has four values. Four cards are a set when, in each feature, all are the same, " +
-		"all differ, or they make two pairs. "
-	ghostRule = "Pick six cards that make three pairs. Each pair lacks one card to be a set, " +
-		"and those three missing cards must be a set themselves. "
-	raceRule  = "The first to pick them scores a point, and a wrong claim costs one."
-	chainRule = "After the first, each claim uses exactly two cards of the one before, and two from the board."
-	findRule  = "The board stays as it is until every claim on it is found. Each scores once."
-)
-
 // ways is the table of modes, which flags, menus, help and the manual follow. The
 // first entry with a Mode gives that mode its claim, its flow and its usual board.
 // After a change, go test ./engine -run Manual -update rewrites the manual's table.
-var ways = []Way{
-	{ID: "classic", Name: "Classic", Usual: true, Mode: Classic, Deck: FullDeck, Board: 12, claim: pack.Set,
-		flow: RaceFlow,
-		Line: "The printed game: the fastest eye takes the set", Rule: setRule + raceRule},
-	{ID: "party", Name: "Party", Usual: true, Mode: Party, Deck: FullDeck, Board: 12, claim: pack.Set, flow: PartyFlow,
-		Line: "Everyone scores on every board: for a crowd",
-		Rule: setRule + "Everyone looks at the same board until the bell, and the cards stay. " +
-			"Your first set scores from 10 down to 5, the sooner the more, and each further one scores 1."},
-	{ID: "tactical", Name: "Tactical", Usual: true, Mode: Tactical, Deck: FullDeck, claim: pack.Set, flow: TacticalFlow,
-		Line: "Hidden hands and turns: draw, take a set, discard",
-		Rule: "You hold four cards that only you see. At first anyone may claim a set from their hand and the board. " +
-			"Then you take turns: draw a card, take a set if you have one, and discard onto the board."},
-	{ID: "junior", Name: "Junior", Usual: true, Mode: Classic, Deck: MiniDeck, Board: 9,
-		Line: "Nine filled cards, for a first or short game", Rule: "Every card is filled, so only number, " +
-			"colour and shape count. " + setRule + raceRule},
-	{ID: "chain", Name: "Chain", Usual: true, Mode: Chain, Deck: FullDeck, Board: 12, claim: pack.Set, flow: ChainFlow,
-		Line: "Each set uses one card of the set before",
-		Rule: setRule + "After the first, each set uses exactly one card of the set before, and two from the board."},
-	{ID: "ultra", Name: "Ultra", Usual: true, Mode: Ultra, Deck: FullDeck, Board: 12, claim: pack.Ultra, flow: RaceFlow,
-		Line: "Two pairs that the same card would complete", Rule: ultraRule + raceRule},
-	{ID: "puzzle", Name: "Puzzle", Usual: true, Mode: Puzzle, Deck: FullDeck, Board: 12, claim: pack.Set, flow: PuzzleFlow,
-		Line: "Find every set on a fixed board", Rule: setRule + findRule},
-	{ID: "shuffle", Name: "Shuffle", Mode: Shuffle, Deck: FullDeck, Board: 12, claim: pack.Set, flow: ShuffleFlow,
-		Line: "The cards change places after every set", Rule: setRule +
-			"Whenever a set is taken, the other cards change places."},
-	{ID: "memory", Name: "Memory", Mode: Memory, Deck: FullDeck, Board: 21, claim: pack.Set, flow: MemoryFlow,
-		Line: "The cards turn face down: remember them",
-		Rule: "The first board is shown for 20 seconds and each new card for 3; then they lie face down. " +
-			"A pick turns a card up for you alone, and cannot be taken back. Pick a set to score. " +
-			"A miss costs only a second's wait."},
-	{ID: "ultra9", Name: "Ultra9", Mode: Ultra, Deck: FullDeck, Board: 9,
-		Line: "Ultra on a board of nine", Rule: ultraRule + raceRule},
-	{ID: "ultra-chain", Name: "UltraSet-Chain", Mode: UltraChain, Deck: FullDeck, Board: 12, claim: pack.Ultra,
-		flow: ChainFlow,
-		Line: "Each ultra uses two cards of the one before", Rule: ultraRule + chainRule},
-	{ID: "ultra-puzzle", Name: "Ultra9 Puzzle", Mode: UltraPuzzle, Deck: FullDeck, Board: 9, claim: pack.Ultra,
-		flow: PuzzleFlow,
-		Line: "Find every ultra among nine cards", Rule: ultraRule + findRule},
-	{ID: "mega", Name: "MegaSet", Mode: Classic, Deck: MegaDeck, Board: 16,
-		Line: "243 cards, with the border as a fifth feature", Rule: "The border is a fifth feature: none, " +
-			"a line or dots. " + setRule + raceRule},
-	{ID: "ghost", Name: "GhostSet", Mode: Ghost, Deck: FullDeck, Board: 10, claim: pack.Ghost, flow: RaceFlow,
-		Line: "Three pairs whose missing cards are a set", Rule: ghostRule + raceRule},
-	{ID: "four", Name: "4Set", Mode: Classic, Deck: FourDeck, Board: 15,
-		Line: "256 cards, four values, and sets of four", Rule: fourRule + raceRule},
-	{ID: "four-junior", Name: "4Set Junior", Mode: Classic, Deck: FourMiniDeck, Board: 11,
-		Line: "Sets of four among 64 filled cards", Rule: fourRule + raceRule},
-	{ID: "four-chain", Name: "4Set Junior Chain", Mode: Chain, Deck: FourMiniDeck, Board: 11,
-		Line: "Each set of four uses two cards of the one before", Rule: fourRule + chainRule},
-	{ID: "four-puzzle", Name: "4Set Junior Puzzle", Mode: Puzzle, Deck: FourMiniDeck, Board: 11,
-		Line: "Find every set of four on a fixed board", Rule: fourRule + findRule},
+var ways = []namedWay{
+	{"classic", "Classic", true, Classic, FullDeck, 12,
+		"The printed game: the fastest eye takes the set", pack.Set, RaceFlow},
+	{"party", "Party", true, Party, FullDeck, 12, "Everyone scores on every board: for a crowd", pack.Set, PartyFlow},
+	{"tactical", "Tactical", true, Tactical, FullDeck, 0,
+		"Hidden hands and turns: draw, take a set, discard", pack.Set, TacticalFlow},
+	{"junior", "Junior", true, Classic, MiniDeck, 9, "Nine filled cards, for a first or short game", nil, ""},
+	{"chain", "Chain", true, Chain, FullDeck, 12, "Each set uses one card of the set before", pack.Set, ChainFlow},
+	{"ultra", "Ultra", true, Ultra, FullDeck, 12, "Two pairs that the same card would complete", pack.Ultra, RaceFlow},
+	{"puzzle", "Puzzle", true, Puzzle, FullDeck, 12, "Find every set on a fixed board", pack.Set, PuzzleFlow},
+	{"shuffle", "Shuffle", false, Shuffle, FullDeck, 12, "The cards change places after every set", pack.Set, ShuffleFlow},
+	{"memory", "Memory", false, Memory, FullDeck, 21, "The cards turn face down: remember them", pack.Set, MemoryFlow},
+	{"ultra9", "Ultra9", false, Ultra, FullDeck, 9, "Ultra on a board of nine", nil, ""},
+	{"ultra-chain", "UltraSet-Chain", false, UltraChain, FullDeck, 12,
+		"Each ultra uses two cards of the one before", pack.Ultra, ChainFlow},
+	{"ultra-puzzle", "Ultra9 Puzzle", false, UltraPuzzle, FullDeck, 9,
+		"Find every ultra among nine cards", pack.Ultra, PuzzleFlow},
+	{"mega", "MegaSet", false, Classic, MegaDeck, 16, "243 cards, with the border as a fifth feature", nil, ""},
+	{"ghost", "GhostSet", false, Ghost, FullDeck, 10, "Three pairs whose missing cards are a set", pack.Ghost, RaceFlow},
+	{"four", "4Set", false, Classic, FourDeck, 15, "256 cards, four values, and sets of four", nil, ""},
+	{"four-junior", "4Set Junior", false, Classic, FourMiniDeck, 11, "Sets of four among 64 filled cards", nil, ""},
+	{"four-chain", "4Set Junior Chain", false, Chain, FourMiniDeck, 11,
+		"Each set of four uses two cards of the one before", nil, ""},
+	{"four-puzzle", "4Set Junior Puzzle", false, Puzzle, FourMiniDeck, 11,
+		"Find every set of four on a fixed board", nil, ""},
 }
+
+var modeWords = each(filter(ways, func(w namedWay) bool { return w.claim != nil }),
+	func(w namedWay) string { return string(w.Mode) })
 
 // Ways lists the ways to play that have a name, the usual ones first.
-func Ways() []Way { return each(ways, func(w Way) Way { return w.rules().Way() }) }
+func Ways() []Way { return each(ways, func(w namedWay) Way { return w.rules().Way() }) }
 
-func modeWords() (modes []string) {
-	for _, w := range ways {
-		if w.claim != nil {
-			modes = append(modes, string(w.Mode))
-		}
-	}
-	return modes
-}
-
-func (w Way) rules() Rules { return Rules{Mode: w.Mode, Deck: w.Deck, Board: w.Board}.normal() }
+func (w namedWay) rules() Rules { return Rules{Mode: w.Mode, Deck: w.Deck, Board: w.Board}.normal() }
 
 // Changes gives the rule flags that choose this way, for Rules.With and DoRules.
-func (w Way) Changes() map[string]string {
+func (w namedWay) Changes() map[string]string {
 	board := choose(w.rules().Board == 0, "auto", strconv.Itoa(w.Board))
 	return map[string]string{"mode": string(w.Mode), "deck": string(w.Deck), "board": board}
 }
 
 // Flags is the shortest command line that chooses this way.
-func (w Way) Flags() string {
+func (w namedWay) Flags() string {
 	var flags []string
 	changes, usual := w.Changes(), ways[0].Changes()
 	for _, name := range []string{"mode", "deck", "board"} {
@@ -130,57 +88,44 @@ func (w Way) Flags() string {
 // after the nearest that has.
 func (r Rules) Way() Way {
 	r = r.normal()
-	w, differences := r.nearestWay()
-	if w.Deck != r.PlayedDeck() {
-		w.ID += "+" + string(r.PlayedDeck())
-		if i := slices.IndexFunc(ways, func(named Way) bool { return named.Deck == r.PlayedDeck() }); !r.printedCards() {
-			w.Rule = strings.TrimSuffix(strings.TrimSuffix(ways[i].Rule, raceRule), setRule) + r.reworded(w.Rule)
+	w, deck := Way{*r.mode(), r.rule(), r.claim().Example(r.deck())}, r.PlayedDeck()
+	for _, named := range ways {
+		if named.Mode != r.Mode || named.Deck != deck {
+			continue
+		}
+		if named.Board == r.BoardSize() {
+			w.namedWay = named
+			return w
+		}
+		if named.Board == r.usualBoard() {
+			w.namedWay = named
 		}
 	}
-	if r.Board != 0 && w.Board != r.Board {
-		w.ID += "+" + strconv.Itoa(r.Board)
+	if w.Deck != deck {
+		w.ID, w.Name = w.ID+"+"+string(deck), w.Name+", "+string(deck)+" deck"
 	}
-	w.Name = strings.Join(append([]string{w.Name}, differences...), ", ")
-	w.Deck, w.Board, w.Example = r.PlayedDeck(), r.BoardSize(), r.claim().Example(r.deck())
+	if r.Board != 0 {
+		w.ID += choose(w.Board == r.Board, "", "+"+strconv.Itoa(r.Board))
+		w.Name += fmt.Sprint(", board of ", r.Board)
+	}
+	w.Deck, w.Board = deck, r.BoardSize()
 	return w
 }
 
-// reworded takes what is said of sets of three out of a rule for sets of four.
-func (r Rules) reworded(rule string) string {
-	switch {
-	case r.claim() != pack.FourSet:
-		return rule
-	case r.Flow() == ChainFlow:
-		return chainRule
+// rule words the deck, the claim and the flow.
+func (r Rules) rule() string {
+	claim, flow := r.claim().Rule, flowRules[r.Flow()]
+	switch plainSets := r.claim() == pack.Set; {
+	case plainSets && (r.Mode == Tactical || r.Mode == Memory):
+		claim = "" // their own rules are long enough
+	case !plainSets && r.Flow() == ChainFlow:
+		flow = "After the first, each claim uses exactly two cards of the one before, and two from the board."
 	}
-	return strings.TrimPrefix(rule, setRule)
-}
-
-// nearestWay also words how the rules differ from it.
-func (r Rules) nearestWay() (nearest Way, differences []string) {
-	nearest = *r.mode()
-	for _, w := range ways {
-		if w.Mode != r.Mode || w.Deck != r.PlayedDeck() {
-			continue
-		}
-		if w.Board == r.BoardSize() {
-			return w, nil
-		}
-		if w.Board == r.usualBoard() {
-			nearest = w
-		}
-	}
-	if nearest.Deck != r.PlayedDeck() {
-		differences = append(differences, string(r.PlayedDeck())+" deck")
-	}
-	if r.Board != 0 {
-		differences = append(differences, fmt.Sprint("board of ", r.Board))
-	}
-	return nearest, differences
+	return r.deck().Rule + claim + flow
 }
 
 // mode returns the entry that defines the rules' mode, or else the first.
-func (r Rules) mode() *Way {
+func (r Rules) mode() *namedWay {
 	if r.Daily != "" && r.Mode == Classic {
 		r.Mode = Puzzle
 	}

@@ -90,7 +90,6 @@ const maxNews = 1024
 // newsLog holds the news until it is taken.
 type newsLog struct {
 	clock *clock
-	hear  func(*seat, News) // is given each item about a seat
 	items []News
 }
 
@@ -106,9 +105,6 @@ func (l *newsLog) tell(s *seat, n News) {
 	n.Cards = slices.Clone(n.Cards)
 	if n.Kind != Late {
 		n.Rival = NoSeat
-	}
-	if s != nil {
-		l.hear(s, n)
 	}
 	l.items = append(l.items[max(0, len(l.items)+1-maxNews):], n)
 }
@@ -135,3 +131,6 @@ func (l *newsLog) take() (items []News) {
 }
 
 func (l *newsLog) notice(s *seat, text string) { l.tell(s, News{Text: text}) }
+
+// about tells what follows a seat's name.
+func (l *newsLog) about(s *seat, rest string) { l.notice(s, s.Name+rest) }

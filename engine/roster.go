@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -133,20 +132,6 @@ func (m *Match) MayReturn(peer int) bool { return !m.rules.first() && m.roster.M
 // Expelled lists the peers that were voted out.
 func (m *Match) Expelled() []int { return m.roster.Expelled() }
 
-// Seats lists the seats that a peer plays: its own first, then its bots and guests.
-func (m *Match) Seats(peer int) (indexes []int) {
-	for i, s := range m.seats {
-		switch {
-		case s.Peer.Number != peer || s.Removed():
-		case s.Kind == seats.Own:
-			indexes = append([]int{i}, indexes...)
-		default:
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
 // planSeats judges a move that is the roster's.
 func (m *Match) planSeats(peer int, mv seats.Move) (effect, error) {
 	do, err := m.roster.Plan(peer, mv)
@@ -154,10 +139,6 @@ func (m *Match) planSeats(peer int, mv seats.Move) (effect, error) {
 		do()
 		m.followRoster()
 	}, err
-}
-
-func planGuests(m *Match, mv move) (effect, error) {
-	return m.planSeats(mv.by.Peer.Number, seats.Move{Verb: seats.Invite, By: mv.by.ID, On: mv.On})
 }
 
 func planRename(m *Match, mv move) (effect, error) {
@@ -172,28 +153,15 @@ func planRename(m *Match, mv move) (effect, error) {
 	}, err
 }
 
-func withRoom(m *Match, _ *seat, _ Verb) error { return door{m}.Refusal(NoSeat) }
-
-func planAddBot(m *Match, mv move) (effect, error) {
-	return func() {
-		p := m.roster.AddBot(mv.by.Peer.Number, string(mv.Level)+" bot")
-		m.followRoster()
-		m.seats[p.Seat].bot = mv.Level
-		m.seatNewcomers()
-	}, mv.Level.check()
+func (m *Match) addBot(peer int, level Level) {
+	p := m.roster.AddBot(peer, string(level)+" bot")
+	m.followRoster()
+	m.seats[p.Seat].bot = level
+	m.seatNewcomers()
 }
 
-func allowsRemoveBot(m *Match, _ *seat, _ Verb) error {
-	return cmp.Or(
-		when(m.game.stage == running, "a bot can only be removed between games"),
-		when(m.seats.count((*seat).removable) == 0, "there is no bot to remove"))
-}
-
-func planRemoveBot(m *Match, mv move) (effect, error) {
-	bot := m.seats.at(mv.Target)
-	return func() {
-		m.round.retire(&bot.hand) // its cards stay accounted for when another takes the seat
-		m.roster.Remove(bot.Player)
-		m.seatNewcomers()
-	}, when(bot == nil || !bot.removable(), "that seat is not one of the table's bots")
+func (m *Match) removeBot(bot *seat) {
+	m.round.retire(&bot.hand) // its cards stay accounted for when another takes the seat
+	m.roster.Remove(bot.Player)
+	m.seatNewcomers()
 }

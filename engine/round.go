@@ -30,6 +30,7 @@ type table struct {
 	seats  seating
 	races  races
 	deals  deals
+	story  story
 }
 
 // round is the play of one deck: its cards, its calls and its claims. What
@@ -46,11 +47,9 @@ type round struct {
 	firstRace int
 	hints     int
 
-	lastWin, call mark
-	callUntil     time.Duration // in play
-	callWaited    time.Duration // the delay that it served
-	callExcused   bool          // the call costs nothing if it runs out
-	dealAt        time.Duration // in play: when the countdown ends; 0 once it has
+	lastWin mark
+	call    call
+	dealAt  time.Duration // in play: when the countdown ends; 0 once it has
 
 	// How the previous round's cards were last seen, and who won its last set,
 	// for the claims that arrive after it has ended.
@@ -123,7 +122,7 @@ func (r *round) advance() bool {
 func (r *round) timers(note func(time.Duration)) {
 	note(r.dealAt)
 	note(r.heldUntil())
-	note(r.callUntil)
+	note(r.call.until)
 	note(r.clock.limit)
 	for _, s := range r.seats {
 		note(s.waitUntil)

@@ -95,11 +95,12 @@ func (r Rules) Summary() string {
 		name = strings.Replace("Solo "+name, " Classic", "", 1)
 	}
 	parts := []string{name, choose(r.Sprint, "sprint", ""), choose(r.Forgiving, "forgiving", "")}
-	for _, o := range options {
-		if value := o.Get(r); value != o.Get(DefaultRules()) {
-			phrase, irregular := irregularPhrases[o.Name+" "+value]
-			parts = append(parts,
-				choose(irregular, phrase, strings.ReplaceAll(o.phrase, "*", strings.ReplaceAll(value, ",", "/"))))
+	usual := DefaultRules().Options()
+	for i, o := range r.Options() {
+		if o.Value != usual[i].Value {
+			phrase := strings.ReplaceAll(o.phrase, "*", strings.ReplaceAll(o.Value, ",", "/"))
+			irregular, is := irregularPhrases[o.Name+" "+o.Value]
+			parts = append(parts, choose(is, irregular, phrase))
 		}
 	}
 	return strings.Join(filter(parts, func(part string) bool { return part != "" }), ", ")

@@ -40,20 +40,21 @@ func TestImpossibleRulesAreRefusedWithTheReason(t *testing.T) {
 }
 
 func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
-	for _, o := range engine.Options() {
+	for i, o := range engine.DefaultRules().Options() {
+		of := func(r engine.Rules) engine.Option { return r.Options()[i] }
 		base := rules("mode=tactical")
-		if !o.Applies(base) || o.Name == "deck" {
+		if !of(base).Applies || o.Name == "deck" {
 			base = rules("")
 		}
-		if !o.Applies(base) {
+		if !of(base).Applies {
 			base = rules("mode=party")
 		}
-		require.True(t, o.Applies(base), o.Name)
+		require.True(t, of(base).Applies, o.Name)
 		encodings := map[string]bool{}
 		for _, choice := range o.Choices {
 			r := base
-			require.NoError(t, o.Set(&r, " "+strings.ToUpper(choice)))
-			assert.Equal(t, choice, o.Get(r))
+			require.NoError(t, r.Set(o.Name, " "+strings.ToUpper(choice)))
+			assert.Equal(t, choice, of(r).Value)
 			decoded, err := engine.DecodeRules(r.Encode())
 			require.NoError(t, err)
 			assert.Equal(t, r.Flags(), decoded.Flags())
@@ -62,11 +63,11 @@ func TestEveryChoiceOfEveryOptionWorks(t *testing.T) {
 		alike := map[string]int{"board": 1}[o.Name] // auto is 12
 		assert.Len(t, encodings, len(o.Choices)-alike, o.Name)
 		if !o.Many {
-			assert.Contains(t, o.Choices, o.Get(base))
+			assert.Contains(t, o.Choices, of(base).Value)
 		}
 		for _, bad := range []string{"maybe", "-1", "-1ns", "99999", "NaN"} {
 			r := base
-			assert.ErrorContains(t, o.Set(&r, bad), o.Name+" must be", bad)
+			assert.ErrorContains(t, r.Set(o.Name, bad), o.Name+" must be", bad)
 			assert.Equal(t, base, r)
 		}
 	}
@@ -187,8 +188,8 @@ func FuzzText(f *testing.F) {
 		if card, err := engine.FullDeck.Parse(text); err == nil {
 			require.Less(t, card, engine.Card(81))
 		}
-		for _, o := range engine.Options() {
-			if r := rules("mode=tactical"); o.Set(&r, text) == nil && o.Name != "players" {
+		for _, o := range engine.DefaultRules().Options() {
+			if r := rules("mode=tactical"); r.Set(o.Name, text) == nil && o.Name != "players" {
 				require.NoError(t, r.Check())
 			}
 		}

@@ -69,9 +69,6 @@ func (s *seat) yetToDeal() bool { return s.plays() && !s.tally.dealt }
 func (s *seat) removable() bool { return s.hosted() && !s.Removed() }
 func (s *seat) kickable() bool  { return !s.hosted() && s.Status() != game.Out }
 
-// need refuses a move whose target is no seat.
-func (s *seat) need() error { return when(s == nil || s.Removed(), "there is no such seat") }
-
 // seating is the seats, by index.
 type seating []*seat
 

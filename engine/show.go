@@ -33,9 +33,10 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		DealAt: onClock(r.dealAt), EndAt: onClock(m.clock.limit), RematchAt: m.votes.until[voteRematch],
 		You: choose(you == nil, NoSeat, seat), Dealer: r.dealer, Votes: m.votes.open(),
 		Deck: r.undealt(), Board: slices.Clone(r.board), Pick: m.rules.Pick(), Hinted: m.game.hinted,
-		Caller: r.caller(), CallUntil: onClock(r.callUntil), Turn: NoSeat, Discarded: NoCard,
+		Caller: r.caller(), CallUntil: onClock(r.call.until), Turn: NoSeat, Discarded: NoCard,
 		Teams: m.game.teams, Games: m.games,
 	}
+	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
 	v.Seats = make([]Seat, len(m.seats))
 	for i, delay := range r.delays() {
 		v.Seats[i] = m.showSeat(m.seats[i], you, peek)
@@ -71,13 +72,10 @@ func (m *Match) View(seat int, peek game.Peek) View {
 
 // showOffers adds what the viewer may do, why they may not do the rest, and what they have under way.
 func (m *Match) showOffers(v *View, you *seat) {
-	v.refusals = make([]error, len(verbRules))
-	for i, rule := range verbRules {
-		if rule.user == programs {
-			break
-		}
-		if v.refusals[i] = m.refusal(rule, you); v.refusals[i] == nil {
-			v.Can = append(v.Can, rule.verb)
+	v.refusals = make([]error, len(offered))
+	for i, verb := range offered {
+		if v.refusals[i] = m.refusal(you, verb); v.refusals[i] == nil {
+			v.Can = append(v.Can, verb)
 		}
 	}
 	if d := you.delayed; d != nil {
@@ -90,8 +88,8 @@ func (m *Match) showSeat(s, viewer *seat, peek game.Peek) Seat {
 	out := Seat{
 		ID: s.ID, Name: s.Name, Peer: s.Peer.Number, Status: s.Status(), Note: s.note,
 		Bot: s.bot, Hosted: s.hosted(), Removed: s.Removed(), Guest: s.guest() || s.inBrowser,
-		Commit: s.Lock, Serves: choose(s.Kind == seats.Own, s.Peer.Serves, ""),
-		Team: s.team, Gentle: s.gentle, SittingOut: s.sittingOut, Busy: s.busy(), Ready: s.votes[voteRematch],
+		Serves: choose(s.Kind == seats.Own, s.Peer.Serves, ""),
+		Team:   s.team, Gentle: s.gentle, SittingOut: s.sittingOut, Busy: s.busy(), Ready: s.votes[voteRematch],
 		Handicap: s.handicap, WaitUntil: onClock(s.waitUntil), Lapsed: s.lapsed,
 		Played: t.played, Place: t.place, Score: t.score, Sets: t.sets, Wrong: t.wrong, Penalties: t.penalties,
 		LastRound: choose(m.round.complete && !m.round.over, t.score-t.roundStart, t.lastRound), LastPlace: t.lastPlace,

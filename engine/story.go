@@ -15,7 +15,7 @@ type story struct {
 	fastest, closest *Feat
 }
 
-// hear notes the feats in a seat's news.
+// hear notes the feats in a seat's verdict.
 func (y *story) hear(s *seat, n News) {
 	switch {
 	case n.Kind == Won:

@@ -29,13 +29,13 @@ func (t *tactical) punish(s *seat) {
 		t.news.tell(s, News{Event: Died, Text: text})
 	case t.rules.Penalty == "expose" && !h.exposed:
 		h.exposed = true
-		t.news.notice(s, s.Name+"'s hand is exposed.")
+		t.news.about(s, "'s hand is exposed.")
 	default:
 		// A player left with nothing between turns still draws and discards.
 		h.short = min(h.short+1, handSize)
 		if h.owed < len(h.cards) {
 			h.owed, h.payBy = h.owed+1, t.clock.play+forfeitWait
-			t.news.notice(s, s.Name+" must put a card on the board, and play on with one fewer.")
+			t.news.about(s, " must put a card on the board, and play on with one fewer.")
 		}
 	}
 }

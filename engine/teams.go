@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"lanset/engine/internal/evening"
@@ -55,19 +54,4 @@ func rankTeams(rules Rules, players []*seat) (teams []Team) {
 		teams[i].Place = 1 + slices.IndexFunc(teams, func(t Team) bool { return t.Score == team.Score })
 	}
 	return teams
-}
-
-func allowsTeam(m *Match, s *seat, verb Verb) error {
-	return cmp.Or(when(m.next.Teams < 2, "there are no teams to choose from"), betweenGames(m, s, verb))
-}
-
-func planTeam(m *Match, mv move) (effect, error) {
-	s := m.seats.at(mv.Target)
-	if mv.Team < 1 || mv.Team > m.next.Teams {
-		return nil, fmt.Errorf("the teams are numbered from 1 to %d", m.next.Teams)
-	}
-	return func() {
-		s.team, m.teamsFixed = mv.Team, true
-		m.news.notice(s, fmt.Sprintf("%s is in team %d.", s.Name, s.team))
-	}, s.need()
 }

@@ -90,13 +90,13 @@ type View struct {
 	Awards    []Award    // of the evening
 	Result    *Result    // once the game is over
 
-	refusals []error // by verbRules
+	refusals []error // by offered
 }
 
 // Refusal says why You may not use a verb now, in words for a person. It is nil
 // for a verb in Can.
 func (v View) Refusal(verb Verb) error {
-	switch i := verb.rule(); {
+	switch i := slices.Index(offered, verb); {
 	case slices.Contains(v.Can, verb):
 		return nil
 	case v.You == NoSeat:
@@ -166,9 +166,8 @@ type Seat struct {
 	Wins   int // those that it won
 	Points int // its scores in them, added up
 
-	Guest  bool     // played from a browser
-	Commit [32]byte // a guest's: the SHA-256 of the secret that claims the seat
-	Serves string   // where this seat's peer serves the page for guests
+	Guest  bool   // played from a browser
+	Serves string // where this seat's peer serves the page for guests
 }
 
 // Team is one side of a game.

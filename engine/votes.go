@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -39,24 +38,11 @@ type voting struct {
 	mostReady bool                   // when the vote for the next game was last timed
 }
 
-func allowsGame(m *Match, _ *seat, verb Verb) error {
-	return cmp.Or(m.game.need(choose(verb == DoRematch, ended, gathering)), m.needPlayers())
-}
-
-func allowsPause(m *Match, _ *seat, _ Verb) error {
-	return cmp.Or(m.game.need(running), when(m.clock.byTeacher, "the teacher has paused the game"))
-}
-
-func planStart(m *Match, mv move) (effect, error) {
-	if mv.Verb = DoRematch; m.seats.anyBusy() {
-		return planVote(m, mv)
-	}
-	return m.beginGame, nil
-}
-
 func planVote(m *Match, mv move) (effect, error) {
-	b := ballot(slices.Index(ballotVerbs[:], mv.Verb))
+	b := ballot(slices.Index(ballotVerbs[:], choose(mv.Verb == DoStart, DoRematch, mv.Verb)))
 	switch {
+	case mv.Verb == DoStart && !m.seats.anyBusy():
+		return m.beginGame, nil
 	case b <= voteHint && mv.race != m.Race():
 		return nil, errors.New("the cards have changed since that vote")
 	case b == votePause && mv.Resume != m.clock.paused:
@@ -67,7 +53,7 @@ func planVote(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		if words := m.votes.add(mv.by, b); !m.carried(b) {
-			m.news.notice(mv.by, mv.by.Name+" "+words+".")
+			m.news.about(mv.by, " "+words+".")
 		}
 	}, nil
 }
@@ -187,23 +173,8 @@ func (v *voting) timers(onClock, inPlay func(time.Duration)) {
 	}
 }
 
-func allowsUnready(_ *Match, s *seat, _ Verb) error {
-	return when(!s.votes[voteRematch], "you have not said that you are ready")
-}
-
-func planUnready(m *Match, mv move) (effect, error) {
-	return func() {
-		mv.by.votes[voteRematch] = false
-		m.news.notice(mv.by, mv.by.Name+" is not ready after all.")
-	}, nil
-}
-
-func allowsKick(m *Match, _ *seat, _ Verb) error {
-	return when(m.seats.count((*seat).kickable) < 2, "there is nobody to vote out")
-}
-
-func planKick(m *Match, mv move) (effect, error) {
-	target := m.seats.at(mv.Target)
+func (v *voting) planKick(mv move) (effect, error) {
+	target := v.seats.at(mv.Target)
 	switch {
 	case target == nil || !target.kickable():
 		return nil, errors.New("only a player at the table can be voted out; a bot is removed instead")
@@ -214,11 +185,11 @@ func planKick(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		if len(target.kickers) == 0 {
-			target.kickUntil = m.clock.now + m.rules.IdleTime
+			target.kickUntil = v.clock.now + v.rules.IdleTime
 		}
 		target.kickers = append(target.kickers, mv.Seat)
 		votes := mv.by.Name + " votes to put "
-		m.news.tell(mv.by, News{Text: votes + target.Name + " out.", Other: target.Seat, ToOther: votes + "you out."})
+		v.news.tell(mv.by, News{Text: votes + target.Name + " out.", Other: target.Seat, ToOther: votes + "you out."})
 	}, nil
 }
 

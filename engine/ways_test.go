@@ -36,7 +36,7 @@ func claimsAmong(r engine.Rules, board []engine.Card) [][]engine.Card {
 
 // mixes lists every pair of a mode and a deck that can be played.
 func mixes() (all []string) {
-	options := engine.Options()
+	options := engine.DefaultRules().Options()
 	choices := func(name string) []string {
 		return options[slices.IndexFunc(options, func(o engine.Option) bool { return o.Name == name })].Choices
 	}

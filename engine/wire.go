@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"lanset/engine/game"
 	"lanset/engine/internal/pack"
 
 	"github.com/fxamacker/cbor/v2"
@@ -30,6 +31,11 @@ type wireMove struct {
 	Seat   int    `cbor:"1,keyasint,omitempty"`
 	Bytes  []byte `cbor:"3,keyasint,omitempty"` // in place of Cards, if each fits in a byte
 	Resume bool   `cbor:"8,keyasint,omitempty"` // DoPause: cast during a pause
+
+	// Only version 2 has these: see serving.
+	Secret []byte      `cbor:"13,keyasint,omitempty"`
+	Commit []byte      `cbor:"14,keyasint,omitempty"` // the SHA-256 of a secret
+	Status game.Status `cbor:"15,keyasint,omitempty"`
 }
 
 // encoder sorts the keys of a map, so that a value has one encoding.
@@ -64,7 +70,7 @@ func (w wireMove) trimmed() wireMove {
 		t.Cards = w.Cards
 	case DoChat:
 		t.Text = Clean(w.Text, MaxChat+2) // too long a text stays too long
-	case DoNote, DoServe:
+	case DoNote, doServe:
 		t.Text = Clean(w.Text, maxNote)
 	case DoKick, DoRemoveBot:
 		t.Target = w.Target
@@ -87,11 +93,11 @@ func (w wireMove) trimmed() wireMove {
 		t.Target, t.Team = w.Target, w.Team
 	case DoGentle:
 		t.Target, t.On = w.Target, w.On
-	case DoAddGuest:
+	case doAddGuest:
 		t.Text, t.Commit = Clean(w.Text, MaxName), w.Commit
-	case DoMoveGuest:
+	case doMoveGuest:
 		t.Target, t.Secret, t.Commit = w.Target, w.Secret, w.Commit
-	case DoGuestStatus:
+	case doGuestStatus:
 		t.Target, t.Status = w.Target, w.Status
 	}
 	return t
@@ -110,10 +116,8 @@ func decodeMove(body []byte) (wireMove, error) {
 		w.Cards = each(w.Bytes, func(b byte) Card { return Card(b) })
 	}
 	switch {
-	case err != nil:
-		return w, err
-	case w.Verb.rule() < 0:
-		return w, fmt.Errorf("unknown action %.20q", w.Verb)
+	case err != nil || w.Verb.check() != nil:
+		return w, cmp.Or(err, w.Verb.check())
 	case w.Seat < choose(w.Teacher || w.Verb == DoUpgrade, NoSeat, 0),
 		!pack.Distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
 		return w, errors.New("no such seat, cards or level")

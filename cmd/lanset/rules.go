@@ -13,23 +13,23 @@ import (
 	"lanset/ui"
 )
 
-// ruleFlags are the flags made from engine.Options.
+// ruleFlags are the flags made from Rules.Options.
 type ruleFlags []engine.Option
 
 // addRuleFlags gives cmd a flag for every rule but those named.
 func addRuleFlags(cmd *cobra.Command, skip ...string) ruleFlags {
-	options := slices.DeleteFunc(engine.Options(), func(o engine.Option) bool { return slices.Contains(skip, o.Name) })
 	usual := engine.DefaultRules()
 	usual.Countdown = engine.UsualCountdown
+	options := slices.DeleteFunc(usual.Options(), func(o engine.Option) bool { return slices.Contains(skip, o.Name) })
 	for _, o := range options {
 		if o.Switch {
 			cmd.Flags().Bool(o.Name, false, o.Help)
 			continue
 		}
-		if o.Get(usual) != o.Get(engine.DefaultRules()) {
-			o.Help += "; " + o.Get(engine.DefaultRules()) + " with --json or --bot"
+		if o.Name == "countdown" {
+			o.Help += "; 0s with --json or --bot"
 		}
-		cmd.Flags().String(o.Name, o.Get(usual), o.Help)
+		cmd.Flags().String(o.Name, o.Value, o.Help)
 		offer(cmd, o.Name, o.Choices)
 	}
 	return options
@@ -45,7 +45,7 @@ func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	for _, o := range options {
 		if flag := cmd.Flags().Lookup(o.Name); flag.Changed {
 			changes[o.Name] = flag.Value.String()
-			if err := o.Set(new(*rules), changes[o.Name]); err != nil {
+			if err := new(*rules).Set(o.Name, changes[o.Name]); err != nil {
 				return usagef("--%w", err)
 			}
 		}

@@ -83,7 +83,7 @@ func (e *evening) drawRules() engine.Rules {
 	if rules.PlayedDeck() == engine.FullDeck && w.chance(0.9) {
 		try(map[string]string{"deck": "mini"})
 	}
-	for _, option := range engine.Options() {
+	for _, option := range rules.Options() {
 		if choices, ok := quick[option.Name]; ok {
 			try(map[string]string{option.Name: pick(w.random, strings.Fields(choices)...)})
 		} else if !slices.Contains([]string{"mode", "deck", "players"}, option.Name) && w.chance(0.2) {

@@ -50,8 +50,8 @@ func (c *console) sayOptions(rules engine.Rules, text string) error {
 	if err = cmp.Or(err, invalid); err != nil {
 		return err
 	}
-	for _, o := range engine.Options() {
-		c.say(phrase.If(o.Applies(rules), fmt.Sprintf("%s, now %s: %s.", o.Name, cmp.Or(o.Get(rules), "none"), o.Help)))
+	for _, o := range rules.Options() {
+		c.say(phrase.If(o.Applies, fmt.Sprintf("%s, now %s: %s.", o.Name, cmp.Or(o.Value, "none"), o.Help)))
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func (r *request) readAll(text string) error {
 // set notes a rule's value, if the rule takes it.
 func (r *request) set(option engine.Option, value string) error {
 	r.changes[option.Name] = value
-	return option.Set(new(engine.DefaultRules()), value)
+	return new(engine.Rules).Set(option.Name, value)
 }
 
 // readWay takes the name of a way to play, of up to three words, if one comes next.
@@ -143,7 +143,7 @@ func (r *request) peek() string {
 }
 
 func optionNamed(name string) (engine.Option, bool) {
-	options := engine.Options()
+	options := engine.DefaultRules().Options()
 	if i := slices.IndexFunc(options, func(o engine.Option) bool { return o.Name == name }); i >= 0 {
 		return options[i], true
 	}
@@ -152,7 +152,7 @@ func optionNamed(name string) (engine.Option, bool) {
 
 // optionFor finds the only option that has a value among its choices.
 func optionFor(value string) (engine.Option, bool) {
-	options := slices.DeleteFunc(engine.Options(),
+	options := slices.DeleteFunc(engine.DefaultRules().Options(),
 		func(o engine.Option) bool { return o.Switch || !slices.Contains(o.Choices, value) })
 	if len(options) != 1 || value[0] <= '9' {
 		return engine.Option{}, false

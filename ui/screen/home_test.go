@@ -233,7 +233,7 @@ func TestEveryRuleIsOfferedWithItsExplanation(t *testing.T) {
 		}
 		reworded := map[string]string{"mode": "the printed game",
 			"players": "start by itself once enough seats", "no-chat": "can write to each other"}
-		for _, option := range engine.Options() {
+		for _, option := range engine.DefaultRules().Options() {
 			help := cmp.Or(reworded[option.Name], strings.ToLower(option.Help))
 			assert.True(t, strings.Contains(strings.ToLower(seen.String()), help), option.Name)
 		}

@@ -27,19 +27,20 @@ type Spec struct {
 	Pack     []Card // those of the deck that it is cut from
 	Board    int    // its usual board, or 0 to leave that to the mode
 	HoldsSet int    // this many cards always hold a set of three
+	Rule     string // what sets it apart, if its claim does not say
 }
 
 // Specs has every deck.
 var Specs = []*Spec{
-	specOf(Full, 0, 0, 21),
-	specOf(Mini, 0, 0, 21),
-	specOf(Mega, megaPack, 16, 46),
-	specOf(Four, fourPack, 15, 0),
-	specOf(FourMini, fourPack, 11, 0),
+	specOf(Full, 0, 0, 21, ""),
+	specOf(Mini, 0, 0, 21, "Every card is filled, so only number, colour and shape count. "),
+	specOf(Mega, megaPack, 16, 46, "The border is a fifth feature: none, a line or dots. "),
+	specOf(Four, fourPack, 15, 0, ""),
+	specOf(FourMini, fourPack, 11, 0, ""),
 }
 
-func specOf(name Deck, pack Card, board, holdsSet int) *Spec {
-	s := &Spec{Name: name, Board: board, HoldsSet: holdsSet}
+func specOf(name Deck, pack Card, board, holdsSet int, rule string) *Spec {
+	s := &Spec{Name: name, Board: board, HoldsSet: holdsSet, Rule: rule}
 	for c := pack; c.valid(); c++ {
 		s.Pack = append(s.Pack, c)
 		if filled := c.Value(shading) == 0; filled || name != Mini && name != FourMini {

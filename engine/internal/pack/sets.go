@@ -11,14 +11,20 @@ type Claim struct {
 	Find    func(cards []Card) [][]Card // every claim among the cards, once
 	Why     func(claim []Card) string   // the feature that breaks it, in words, or ""
 	example string                      // with borders and shadings, which a deck may lack
+	Rule    string
 }
 
 // The claims.
 var (
-	Set     = &Claim{3, zeroSums(3), whyNoSet, "1RFON 2GSDL 3POSD"}
-	FourSet = &Claim{4, zeroSums(4), whyNoSet, "1RFO 2RSO 3BOT 4BDT"}
-	Ultra   = &Claim{4, findUltras, whyNoUltra, "1RFOL 3RFOL 2GSDN 2POSD"}
-	Ghost   = &Claim{6, zeroSums(6), whyNoGhost, "1RFON 2RFON 1GSSL 2GSSL 1PODD 2PODD"}
+	Set = &Claim{3, zeroSums(3), whyNoSet, "1RFON 2GSDL 3POSD",
+		"Three cards are a set when each feature is the same on all three, or different on all three. "}
+	FourSet = &Claim{4, zeroSums(4), whyNoSet, "1RFO 2RSO 3BOT 4BDT", "Each feature has four values. " +
+		"Four cards are a set when, in each feature, all are the same, all differ, or they make two pairs. "}
+	Ultra = &Claim{4, findUltras, whyNoUltra, "1RFOL 3RFOL 2GSDN 2POSD",
+		"Pick four cards: two pairs that the same fifth card would turn into sets. That card need not be there. "}
+	Ghost = &Claim{6, zeroSums(6), whyNoGhost, "1RFON 2RFON 1GSSL 2GSSL 1PODD 2PODD",
+		"Pick six cards that make three pairs. Each pair lacks one card to be a set, " +
+			"and those three missing cards must be a set themselves. "}
 )
 
 // Example returns a true claim of a deck's cards.

@@ -50,13 +50,13 @@ func Form(rules engine.Rules, more bool, skip ...string) []Setting {
 		}
 	}
 	var rest []Setting
-	for _, option := range engine.Options() {
+	for _, option := range rules.Options() {
 		switch {
-		case !option.Applies(rules) || option.Name == "mode" || slices.Contains(skip, option.Name):
+		case !option.Applies || option.Name == "mode" || slices.Contains(skip, option.Name):
 		case slices.Contains(everyday, option.Name):
-			form = append(form, settings(option, rules)...)
+			form = append(form, settings(option)...)
 		case more:
-			rest = append(rest, settings(option, rules)...)
+			rest = append(rest, settings(option)...)
 		}
 	}
 	form = append(form, rest...)
@@ -70,8 +70,8 @@ func Form(rules engine.Rules, more bool, skip ...string) []Setting {
 }
 
 // settings makes a row of an option, or one for each item of a list.
-func settings(option engine.Option, rules engine.Rules) (rows []Setting) {
-	now, words := option.Get(rules), reworded[option.Name]
+func settings(option engine.Option) (rows []Setting) {
+	now, words := option.Value, reworded[option.Name]
 	label := cmp.Or(words.Label, phrase.Capital(strings.ReplaceAll(option.Name, "-", " ")))
 	help := cmp.Or(words.Help, phrase.Sentence(option.Help))
 	choice := func(label, value string) Choice { return Choice{label, map[string]string{option.Name: value}} }
