@@ -71,9 +71,9 @@ func (b Batch) Run(ctx context.Context, out io.Writer) error {
 	_ = group.Wait() // none returns an error
 	changed := done - tricks[""]
 	delete(tricks, "")
-	list(out, "modes", modes)
-	list(out, "faults", faults)
-	list(out, fmt.Sprintf("%d games had a changed program, which", changed), tricks)
+	tally(out, "modes", modes)
+	tally(out, "faults", faults)
+	tally(out, fmt.Sprintf("%d games had a changed program, which", changed), tricks)
 	fmt.Fprintf(out, "%d steps in %d epochs; %v of play in %v\n",
 		sum.Steps, sum.Epochs, sum.Elapsed.Round(time.Second), time.Since(began).Round(time.Millisecond))
 	fmt.Fprintf(out, "%d games agreed at every step and ended; %d failed\n", done-failed, failed)
@@ -100,7 +100,7 @@ func (b Batch) replay(cfg Config) string {
 	return line
 }
 
-func list(out io.Writer, title string, counts map[string]int) {
+func tally(out io.Writer, title string, counts map[string]int) {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprint(name, " ", counts[name]))

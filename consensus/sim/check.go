@@ -42,18 +42,17 @@ type checker struct {
 	w       *world
 	hashes  map[stepOf][32]byte
 	tables  map[consensus.ID]*history
-	movedAt time.Duration        // when a game last got anywhere
-	onStep  func(consensus.Step) // when the first honest peer reaches it
+	before  consensus.ID  // the table that the peer which takes a step was at until then
+	movedAt time.Duration // when a game last got anywhere
+
+	// These, if set, are called when the first honest peer reaches a step. audit is the game's own check.
+	audit  func(game.Machine) error
+	onStep func(consensus.Step)
 }
 
 type stepOf struct {
 	table  consensus.ID
 	number int
-}
-
-func (c *checker) isNew(step consensus.Step) bool {
-	_, seen := c.hashes[stepOf{step.Table, step.Number}]
-	return !seen
 }
 
 // check holds every step of every honest peer against the first to reach it.
@@ -66,10 +65,12 @@ func (c *checker) check(who string, step consensus.Step, machine game.Machine) {
 		return
 	}
 	c.hashes[key] = step.Hash
-	if err := w.game.audit(machine); err != nil {
-		w.fail(invariant, "step %d: %w", step.Number, err)
+	if c.audit != nil {
+		if err := c.audit(machine); err != nil {
+			w.fail(invariant, "step %d: %w", step.Number, err)
+		}
 	}
-	if w.log != nil && step.Peer < 0 {
+	if step.Peer < 0 {
 		w.say(fmt.Sprintf("epoch %d of table %x begins at step %d: %s",
 			step.Epoch, step.Table[:2], step.Number, roster(step.Peers)))
 	}
@@ -98,7 +99,7 @@ func (w *world) describe() string {
 			lines = append(lines, "  "+n.name+" is down")
 			continue
 		}
-		s := n.program.standing()
+		s := n.program.Info()
 		lines = append(lines, fmt.Sprintf("  %s: table %x, epoch %d, step %d, frozen %t, waiting for %v, unfinal %v; %s",
 			n.name, s.ID[:2], s.Epoch, s.Step, s.Frozen, s.Waiting, s.Unfinal, roster(s.Peers)))
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"lanset/consensus"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/sim/internal/referee"
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -15,51 +17,65 @@ import (
 
 // Run plays an evening of Set. An error says which check failed.
 func Run(cfg Config) (Report, error) {
-	w, rules := newWorld(cfg.Seed, cfg.Log), engine.DefaultRules()
-	peers := pick(w.random, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 5)
-	if w.chance(0.005) {
-		peers = 13 + w.random.IntN(2) // enough for a hub
-	}
-	cfg.Peers, rules.Mode = cmp.Or(cfg.Peers, peers), cmp.Or(cfg.Mode, rules.Mode)
+	e := newEvening(cfg)
 	if cfg.Calm {
-		return playBots(w, cfg, rules, engine.Normal)
+		rules := engine.DefaultRules()
+		rules.Mode = cmp.Or(cfg.Mode, rules.Mode)
+		return e.playBots(rules, engine.Normal)
 	}
-	e := newEvening(w, cfg, rules)
-	if !cfg.Short && cfg.Peers <= 12 {
-		e.games, e.guests, e.mishaps = pick(w.random, 1, 1, 2, 2, 2, 3), pick(w.random, 0, 0, 1, 1, 2, 3), w.random.IntN(4)
+	if w := e.w; !cfg.Short && e.cfg.Peers <= 12 {
+		e.games, e.mishaps = pick(w.random, 1, 1, 2, 2, 2, 3), w.random.IntN(4)
+		for i := range pick(w.random, 0, 0, 1, 1, 2, 3) {
+			e.seat(fmt.Sprint("g", i+1)).takePhone()
+			e.guests++
+		}
 	}
-	e.rules = e.drawRules()
-	return e.play()
+	rules := e.drawRules()
+	e.w.tell("The rules: " + rules.Summary())
+	e.set = e.w.playSet(rules, "")
+	e.set.onChange = e.show
+	return e.play(time.Minute)
+}
+
+// Sample plays a game between bots with no faults, and returns its transcript.
+func Sample(seed uint64, peers int, rules engine.Rules) ([]byte, error) {
+	report, err := newEvening(Config{Seed: seed, Peers: peers, Calm: true}).playBots(rules, engine.Hard)
+	return report.Transcript, err
 }
 
 // evening is some games of Set at one table, the people who play them, and the
 // referee who is told all that they do.
 type evening struct {
-	setGame
+	w             *world
+	set           *setGame
 	cfg           Config
 	games, guests int
 	mishaps       int // still to come
 	amended       int // the latest game after which the rules were changed
 	people        []*person
 
-	facts referee.Facts
-	// The steps form a tree, since a table may split. These are its tips.
-	atNode  map[*node]*entry
-	entries map[stepOf]*entry
-	tips    []*entry
+	facts  referee.Facts
+	tables [][]referee.Step // more than one if it has split
+	index  map[consensus.ID]int
 }
 
-// entry is a step as the referee will see it.
-type entry struct {
-	referee.Step
-	previous *entry
+func newEvening(cfg Config) *evening {
+	w := newWorld(cfg.Seed, cfg.Log)
+	peers := pick(w.random, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 5)
+	if w.chance(0.005) {
+		peers = 13 + w.random.IntN(2) // enough for a hub
+	}
+	if cfg.Calm {
+		peers = max(peers, 2) // every mode takes two
+	}
+	cfg.Peers = cmp.Or(cfg.Peers, peers)
+	return &evening{w: w, cfg: cfg, games: 1, index: map[consensus.ID]int{}, facts: referee.Facts{Outages: map[string]referee.Spans{}}}
 }
 
-func newEvening(w *world, cfg Config, rules engine.Rules) *evening {
-	e := &evening{cfg: cfg, games: 1, atNode: map[*node]*entry{}, entries: map[stepOf]*entry{}}
-	e.setGame, w.game = setGame{w: w, rules: rules, onFrame: e.note, onChange: e.show}, e
-	e.facts.Outages = map[string]referee.Spans{}
-	return e
+func (e *evening) playBots(rules engine.Rules, level engine.Level) (Report, error) {
+	rules.Players = e.cfg.Peers
+	e.set = e.w.playSet(rules, level)
+	return e.play(stuckAfter)
 }
 
 // drawRules picks a way to play and its variants. Most games are short ones.
@@ -110,29 +126,19 @@ var quick = map[string]string{
 }
 
 // play runs the evening, and has the referee judge every table that it led to.
-func (e *evening) play() (Report, error) {
-	w, people := e.w, supervisor{games: e.games, patience: stuckAfter}
-	if !e.cfg.Calm {
-		people.patience = time.Minute
+func (e *evening) play(patience time.Duration) (Report, error) {
+	w := e.w
+	w.checks.onStep = e.note
+	report, err := w.play(e.cfg, supervisor{games: e.games, patience: patience})
+	if e.facts.Trouble = w.storm.trouble; w.storm.cheat != nil {
+		e.facts.Cheat = w.storm.cheat.player
 	}
-	for i := range e.guests {
-		e.seat(fmt.Sprint("g", i+1), nil)
-	}
-	w.tell("The rules: " + e.rules.Summary())
-	report, err := w.play(e.cfg, people)
-	e.facts.Trouble, report.CutShort = w.storm.trouble, e.cutShort
-	if i := slices.IndexFunc(w.nodes, func(n *node) bool { return n.forger != nil }); i >= 0 {
-		e.facts.Cheat = w.nodes[i].name
-	}
-	for _, tip := range e.tips {
-		var steps []referee.Step
-		for report.Ways = nil; tip != nil; tip = tip.previous {
-			steps = append(steps, tip.Step)
-			if slices.ContainsFunc(tip.News, func(news engine.News) bool { return news.Event == engine.GameOver }) {
-				report.Ways = append(report.Ways, tip.View.Rules.Way().ID)
+	for i, steps := range e.tables {
+		for _, step := range steps {
+			if i == 0 && tells(step.News, engine.GameOver) {
+				report.Ways = append(report.Ways, step.View.Rules.Way().ID)
 			}
 		}
-		slices.Reverse(steps)
 		if o := referee.Judge(e.facts, steps); o != nil {
 			return report, failure{o.Check, o.At, errors.New(o.Why)}
 		}
@@ -140,40 +146,45 @@ func (e *evening) play() (Report, error) {
 	return report, err
 }
 
-// note keeps a step for the referee, when the first honest peer reaches it.
-func (e *evening) note(n *node, frame table.Frame) {
-	step, key := frame.Step, stepOf{frame.Step.Table, frame.Step.Number}
-	if e.entries[key] == nil {
-		next := &entry{previous: e.atNode[n], Step: referee.Step{
-			At: e.w.now, Clock: step.At, Epoch: step.Peer < 0, Seat: engine.NoSeat,
-			News: frame.News, View: frame.Match.View(engine.NoSeat, nil),
-		}}
-		if seat, action, err := engine.DecodeAction(step.Body); err == nil {
-			next.Seat, next.Action = seat, action
-		}
-		e.entries[key] = next
-		e.tips = append(slices.DeleteFunc(e.tips, func(tip *entry) bool { return tip == next.previous }), next)
-		for _, news := range frame.News {
-			e.w.tell(news.Text)
+// note keeps a step for the referee. A table that has split off begins with the steps of the one that it left.
+func (e *evening) note(step consensus.Step) {
+	i, known := e.index[step.Table]
+	if !known {
+		i, e.index[step.Table] = len(e.tables), len(e.tables)
+		e.tables = append(e.tables, nil)
+		if i > 0 {
+			e.tables[i] = slices.Clone(e.tables[e.index[e.w.checks.before]][:step.Number])
 		}
 	}
-	e.atNode[n] = e.entries[key]
+	news := e.set.frame.News
+	next := referee.Step{
+		At: e.w.now, Clock: step.At, Epoch: step.Peer < 0, News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
+	}
+	next.Seat, next.Action, _ = engine.DecodeAction(step.Body)
+	e.tables[i] = append(e.tables[i], next)
+	for _, item := range news {
+		e.w.tell(item.Text)
+	}
 }
 
 // show passes a change to the screens that a node draws.
 func (e *evening) show(n *node, s table.Snapshot) {
-	if !slices.ContainsFunc(e.people, func(p *person) bool { return p.name == n.name }) {
-		e.seat(n.name, n)
+	if e.person(n.player) == nil {
+		e.seat(n.player).takeLaptop(n)
 	}
 	for _, p := range e.people {
-		switch {
-		case p.phone != nil && p.phone.laptop == n:
-			p.phone.push(s)
-		case p.name == n.name:
+		if p.laptop == n {
 			if n.leaving {
 				p.dropOut()
 			}
 			e.w.after(n.lag, func() { p.see(s) })
+		} else if p.phone != nil && p.phone.laptop == n {
+			p.phone.push(s)
 		}
 	}
+}
+
+// person is nil for a name that is nobody's.
+func (e *evening) person(name string) *person {
+	return list.Find(e.people, func(p *person) bool { return p.name == name })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 	"lanset/consensus/sim/internal/referee"
 )
@@ -16,6 +17,7 @@ type storm struct {
 	quiet  bool    // no machine or link fails
 	ambush float64 // the chance that a fault strikes just as a peer votes
 	trick  string  // of the changed program, if there is to be one
+	cheat  *node   // once it is picked
 	needed int     // peers, without which the game cannot go on
 	struck map[string]int
 	// trouble is when a fault may have delayed anyone.
@@ -124,9 +126,9 @@ func (s *storm) begin(lasting time.Duration) {
 	s.on, s.until, s.quiet = true, w.now+lasting, w.chance(0.2) || changed && w.chance(0.4)
 	s.weather()
 	if changed {
-		t := pick(w.random, slices.DeleteFunc(slices.Clone(tricks), func(t trick) bool { return t.quiet && !s.quiet })...)
+		t := pick(w.random, list.Where(tricks, func(t trick) bool { return s.quiet || !t.quiet })...)
 		if len(w.nodes) > 12 && w.chance(0.5) {
-			t = tricks[slices.IndexFunc(tricks, func(t trick) bool { return t.name == idleHub })]
+			t = idleHub
 		}
 		s.trick = t.name
 		w.after(w.between(0, 500*time.Millisecond), func() { w.corrupt(pick(w.random, w.nodes...), t) })
@@ -220,29 +222,20 @@ func crashAll(_ *node, w *world) func() {
 func latecomer(via *node, watch bool) func() {
 	w := via.w
 	tries := w.storm.struck["join"] + w.storm.struck["spectator"]
-	if (tries == 1 || tries <= 3 && w.chance(0.2)) && via.program.standing().ready && via.counts() {
-		n, err := w.join(via, watch)
-		if err != nil {
-			w.fail(survival, "nobody can join: %w", err)
-			return nil
-		}
-		n.hurt = slices.Clone(w.storm.trouble)
+	if (tries == 1 || tries <= 3 && w.chance(0.2)) && via.progress().Ready && via.counts() {
+		w.machine().join(via, watch)
 	}
 	return nil
 }
 
 // stayers counts the honest players that mean to see the game out.
-func (w *world) stayers() int {
-	return len(slices.DeleteFunc(slices.Clone(w.nodes), func(n *node) bool {
-		return !n.counts() || !n.running() || n.program.standing().Self < 0
-	}))
-}
+func (w *world) stayers() int { return len(list.Where(w.nodes, (*node).seated)) }
 
 // walkOut has a node leave, unless the table needs it. It may come back a little later.
 func (n *node) walkOut(comesBack bool) {
 	needed := max(n.w.storm.needed, 1)
 	if n.w.storm.trick != "" {
-		needed = needed + 1 // the cheat may not have been picked yet
+		needed++ // the cheat may not have been picked yet
 	}
 	if n.counts() && n.w.stayers() > needed {
 		n.comesBack = comesBack

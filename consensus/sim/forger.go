@@ -248,7 +248,7 @@ func (e *forgedEpoch) propose() {
 		return
 	}
 	own.Version++
-	mine, reading := &eventlog.Status{Status: *own}, e.n.program.standing().Time
+	mine, reading := &eventlog.Status{Status: *own}, e.n.program.Info().Time
 	mine.More.Race, mine.More.Tick, mine.Counts = reading.Race, reading.Tick.Microseconds(), slices.Clone(own.Counts)
 	promises := []*eventlog.Status{mine}
 	for _, peer := range e.others(e.voters) {

@@ -39,7 +39,7 @@ type Turn struct {
 // every peer. Config.Mode is not used. An error says which check failed.
 func RunGame(cfg Config, g Game) (Report, error) {
 	w := newWorld(cfg.Seed, cfg.Log)
-	w.game, w.storm.needed = g.install(w), g.MinPeers
+	g.install(w)
 	cfg.Peers = cmp.Or(cfg.Peers, max(2, g.MinPeers)+int(cfg.Seed%3))
 	w.after(0, func() { w.chatter(100*time.Millisecond/time.Duration(cfg.Peers), endWithin) })
 	return w.play(cfg, supervisor{gathers: true, games: 1, patience: stuckAfter})
@@ -48,11 +48,12 @@ func RunGame(cfg Config, g Game) (Report, error) {
 // player is one peer of a Game.
 type player = peer[Turn, driver.Move, string]
 
-func (g Game) install(w *world) installer {
+func (g Game) install(w *world) {
 	view := func(machine game.Machine, seat int, peek game.Peek) Turn { return Turn{machine, seat, peek, w.random} }
-	return &installation[Turn, driver.Move, string]{
-		w: w, check: g.Check, idle: g.move,
-		game: driver.Toolkit(seats.Setup{Kind: g.Kind, Version: g.Version, Game: g.Setup}, g.New, view),
+	w.checks.audit, w.storm.needed = g.Check, g.MinPeers
+	w.game = &installation[Turn, driver.Move, string]{
+		idle: g.move,
+		Game: driver.Toolkit(seats.Setup{Kind: g.Kind, Version: g.Version, Game: g.Setup}, g.New, view),
 	}
 }
 

@@ -38,40 +38,40 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 	rules := engine.DefaultRules()
 	rules.AutoDeal, rules.Rounds = 0, 100
 	var phones []*phone
-	w.game = &setGame{w: w, rules: rules, onChange: func(n *node, s table.Snapshot) {
+	w.playSet(rules, "").onChange = func(n *node, s table.Snapshot) {
 		for _, p := range phones {
 			if p.laptop == n {
 				p.push(s)
 			}
 		}
-	}}
+	}
 	require.NoError(t, w.seat(3))
-	judge := w.nodes[2].program.(*setPlayer)
+	judge := w.nodes[2].set()
 	seated := func(n int) func() bool { return func() bool { return len(judge.snapshot().View.Seats) == n } }
 	w.runUntil(time.Minute, seated(3))
-	judge.act(engine.Action{Verb: engine.DoGuests, On: true})
+	judge.n.act(engine.Action{Verb: engine.DoGuests, On: true})
 
 	var names [2]string
 	seats := 3
 	for i, r := range racers {
-		peer := w.nodes[r.peer].program.(*setPlayer)
+		peer := w.nodes[r.peer].set()
 		react := func(view engine.View, claim func(engine.Action)) {
 			if claims := view.Claims(); view.Phase == engine.Playing && len(claims) > 0 {
 				w.after(reaction+time.Duration((view.Race+i)%2)*margin, func() { claim(engine.Action{Verb: engine.DoClaim, Cards: claims[0]}) })
 			}
 		}
 		if names[i] = peer.n.name; r.guest == 0 {
-			peer.n.onShown = func() { react(peer.snapshot().View, peer.act) }
+			peer.n.onShown = func() { react(peer.snapshot().View, peer.n.act) }
 			continue
 		}
 		names[i], seats = []string{"g1", "g2"}[i], seats+1
-		p, race := &phone{w: w, name: names[i], distance: r.guest}, 0
+		p, race := &phone{w: w, name: names[i], distance: r.guest, onLost: func() {}}, 0
 		p.onShow = func(s table.Snapshot) {
 			if s.View.Race > race {
 				race = s.View.Race
 				react(s.View, func(a engine.Action) {
 					if timed {
-						p.play(a)
+						p.send(driver.GuestIntent{}, table.Intent{Action: &a})
 						return
 					}
 					w.after(p.distance, func() { peer.do(table.Intent{Guest: &driver.GuestIntent{Page: p.page}, Action: &a}) })
@@ -95,7 +95,7 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 		}
 		read, race = s.NewsCount, s.View.Race
 	}
-	judge.act(engine.Action{Verb: engine.DoStart})
+	judge.n.act(engine.Action{Verb: engine.DoStart})
 	w.runUntil(2*time.Hour, func() bool { return run == races })
 	require.NoError(t, w.failure)
 	require.Equal(t, races, run)

@@ -2,13 +2,16 @@ package sim
 
 import (
 	"crypto/ed25519"
-	"encoding/binary"
+	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/consensus/sim/internal/referee"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 const (
@@ -22,6 +25,8 @@ const (
 type node struct {
 	w       *world
 	name    string
+	player  string // the name that it joins under
+	as      seats.Arrival
 	key     consensus.Key
 	disk    *disk
 	secret  [32]byte
@@ -34,11 +39,12 @@ type node struct {
 	hurt     referee.Spans // when faults touched it
 
 	paused bool
-	asleep bool // paused with its clock and its network stopped
-	inbox  [][]byte
-	flushN uint64 // names the one Flush that is scheduled
+	asleep bool     // paused with its clock and its network stopped
+	inbox  []func() // what has come for it meanwhile
+	flushN uint64   // names the one Flush that is scheduled
 	flushT time.Duration
 
+	table             consensus.ID
 	step, race, shown int
 	epochs            []consensus.Step // the first step of each
 	onShown           func()
@@ -62,7 +68,8 @@ func (n *node) clock() time.Duration {
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
 	n.w.narrator.stepped(n, step, machine.Race())
-	n.step, n.race = step.Number, machine.Race()
+	n.w.checks.before = n.table
+	n.table, n.step, n.race = step.Table, step.Number, machine.Race()
 	if step.Peer < 0 {
 		n.epochs = append(n.epochs[:step.Epoch], step)
 	}
@@ -71,37 +78,46 @@ func (n *node) stepped(step consensus.Step, machine game.Machine) {
 	}
 }
 
-// add starts a new machine.
-func (w *world) add(start func(*node) (program, error)) (*node, error) {
-	n := &node{
-		w: w, name: fmt.Sprintf("p%d", len(w.nodes)+1), disk: &disk{}, pausedSince: w.now,
-		offset: w.between(0, time.Hour),
+// machine returns a new one, which is yet to start.
+func (w *world) machine() *node {
+	name := fmt.Sprint("p", len(w.nodes)+1)
+	n := &node{w: w, name: name, player: name, disk: &disk{}, pausedSince: w.now, offset: w.between(0, time.Hour)}
+	n.bornAt, n.secret = n.clock(), sha256.Sum256(fmt.Append(nil, w.random.Uint64()))
+	return n
+}
+
+// join starts a new machine at the table of another, or with none at a table of its own.
+func (n *node) join(via *node, watch bool) *node {
+	w := n.w
+	program, err := w.game.start(n, via, watch)
+	if err != nil {
+		w.fail(survival, "%s cannot start: %w", n.name, err)
+		return n
 	}
-	n.bornAt = n.clock()
-	for i := 0; i < len(n.secret); i += 8 {
-		binary.BigEndian.PutUint64(n.secret[i:], w.random.Uint64())
-	}
-	var err error
-	if n.program, err = start(n); err != nil {
-		return nil, err
-	}
-	n.key = consensus.Key(n.program.Identity().Public().(ed25519.PublicKey))
-	w.nodes, w.byKey[n.key] = append(w.nodes, n), n
+	n.program, n.key = program, consensus.Key(program.Identity()[ed25519.SeedSize:])
+	w.nodes, w.byKey[n.key], n.hurt = append(w.nodes, n), n, slices.Clone(w.storm.trouble)
 	n.flushIn(0)
-	return n, nil
+	return n
 }
 
 func (w *world) seat(peers int) error {
-	opener, err := w.add(w.game.open)
-	for i := 1; i < peers && err == nil; i++ {
-		_, err = w.join(opener, false)
+	opener := w.machine().join(nil, false)
+	for len(w.nodes) < peers && w.failure == nil {
+		w.machine().join(opener, false)
 	}
-	return err
+	return w.failure
 }
 
-func (w *world) join(via *node, watch bool) (*node, error) {
-	id := via.program.standing().ID
-	return w.add(func(n *node) (program, error) { return w.game.join(n, id, via.key, watch) })
+// progress is where a node that is not down stands at its table.
+func (n *node) progress() driver.Progress { return n.program.Progress(n.clock()) }
+
+// seated reports whether a node is running, honest and a member of its table, and means to stay.
+func (n *node) seated() bool { return n.counts() && n.running() && n.progress().Link.Self >= 0 }
+
+// goHome switches a node off.
+func (n *node) goHome() {
+	n.w.say(n.name + " goes home")
+	n.gone, n.program = true, nil
 }
 
 func (n *node) receive(packet []byte) {
@@ -113,7 +129,16 @@ func (n *node) receive(packet []byte) {
 		n.program.Receive(n.clock(), packet)
 		n.flushIn(turnaround)
 	case n.program != nil && !n.asleep && len(n.inbox) < maxInbox:
-		n.inbox = append(n.inbox, packet)
+		n.whenAwake(func() { n.receive(packet) })
+	}
+}
+
+// whenAwake does something at once, or when the node's pause ends.
+func (n *node) whenAwake(do func()) {
+	if n.paused {
+		n.inbox = append(n.inbox, do)
+	} else {
+		do()
 	}
 }
 
@@ -195,7 +220,7 @@ func (n *node) restart() {
 		return
 	}
 	n.disk.dying = false
-	resumed, err := n.w.game.resume(n)
+	resumed, err := n.w.game.start(n, nil, false)
 	if err != nil {
 		n.w.fail(survival, "%s cannot resume: %w", n.name, err)
 		return
@@ -217,8 +242,8 @@ func (n *node) pause(asleep bool) (wake func()) {
 			n.offset -= n.w.now - at + time.Duration(float64(n.w.now-at)*n.drift)
 		}
 		n.paused, n.asleep = false, false
-		for _, packet := range n.inbox {
-			n.receive(packet)
+		for _, take := range n.inbox {
+			take()
 		}
 		n.inbox = nil
 		n.flushIn(0)

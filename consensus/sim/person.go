@@ -6,11 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/sim/internal/referee"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/engine/bot"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 // person plays Set at a laptop or on a phone, and knows only what is on their screen.
@@ -26,24 +28,31 @@ type person struct {
 	blindAt   time.Duration // when they could last read their hand
 	thought   int           // names the one that is scheduled
 	busyUntil time.Duration
+	renamed   bool
+	asks      bool          // for their seat, from a device that has no key to it
 	outage    *referee.Span // the one that is under way
 }
 
-// seat adds a person: a node's own, or with none a guest.
-func (e *evening) seat(name string, laptop *node) {
-	w := e.w
-	p := &person{e: e, name: name, laptop: laptop, eye: bot.New(engine.Instant, w.random.Uint64())}
-	if laptop == nil {
-		p.phone = &phone{w: w, name: name, onShow: p.see, onLost: p.dropOut}
-		p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
-	} else if e.level == "" {
-		laptop.lag = pick(w.random, 0, 0, 0, 0, 20*time.Millisecond)
-		if w.chance(0.05) {
-			laptop.lag = 600 * time.Millisecond
-		}
-	}
+// seat adds a person, who is yet to get a screen.
+func (e *evening) seat(name string) *person {
+	p := &person{e: e, name: name, eye: bot.New(engine.Instant, e.w.random.Uint64())}
 	p.seen.View.You, e.people = engine.NoSeat, append(e.people, p)
+	p.dropOut()
 	p.thinkIn(100 * time.Millisecond)
+	return p
+}
+
+func (p *person) takePhone() {
+	w := p.e.w
+	p.laptop, p.phone = nil, &phone{w: w, name: p.name, as: seats.Unsure, onShow: p.see, onLost: p.dropOut}
+	p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
+}
+
+func (p *person) takeLaptop(n *node) {
+	p.laptop, p.phone, n.lag = n, nil, pick(n.w.random, 0, 0, 0, 0, 20*time.Millisecond)
+	if n.w.chance(0.05) {
+		n.lag = 600 * time.Millisecond
+	}
 }
 
 // see takes a new screen. In each race about two people are quick, and close.
@@ -60,7 +69,7 @@ func (p *person) see(s table.Snapshot) {
 	p.seen = s
 	leaving := p.laptop != nil && p.laptop.leaving
 	if p.outage != nil && !leaving && s.Ready && v.You >= 0 && v.Seats[v.You].Status == game.Present {
-		p.outage.To, p.outage = w.now, nil
+		p.outage.To, p.outage, p.asks = w.now, nil, false
 	}
 }
 
@@ -103,6 +112,10 @@ func (p *person) think() {
 	if !playing || w.now < p.busyUntil || len(p.seen.Pending) > 0 || v.Delayed != nil {
 		return
 	}
+	for _, name := range p.seen.Reclaims {
+		asker := p.e.person(name)
+		p.send(table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: name, On: asker != nil && asker.asks && w.chance(0.9)}})
+	}
 	action := p.choose(v)
 	unlucky := p.e.mishaps > 0 && w.chance(0.02) || p.e.mishaps > 0 && action.Verb == engine.DoCall && w.chance(0.4)
 	if unlucky && p.phone != nil && w.chance(0.3) {
@@ -127,13 +140,18 @@ func (p *person) do(action engine.Action) {
 	if action.Verb == engine.DoHandicap {
 		w.storm.hurt(time.Second) // a race that it meets has no one right winner
 	}
-	// They wait to see what comes of it.
+	p.renamed = p.renamed || action.Verb == engine.DoRename
+	p.send(table.Intent{Action: &action})
+}
+
+// send has them wait to see what comes of it.
+func (p *person) send(intent table.Intent) {
 	if p.phone != nil {
-		p.busyUntil = max(p.busyUntil, p.phone.play(action))
-	} else {
-		p.busyUntil = max(p.busyUntil, w.now+p.laptop.lag+time.Millisecond)
-		p.laptop.program.(*setPlayer).act(action)
+		p.busyUntil = max(p.busyUntil, p.phone.send(driver.GuestIntent{}, intent))
+		return
 	}
+	p.busyUntil = max(p.busyUntil, p.e.w.now+p.laptop.lag+time.Millisecond)
+	p.laptop.set().do(intent)
 }
 
 // choose returns what to do now, which may be nothing.
@@ -142,15 +160,15 @@ func (p *person) choose(v engine.View) (action engine.Action) {
 	can := func(verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
 	between := v.Phase == engine.Lobby || v.Phase == engine.Over
 	switch {
-	case v.Phase == engine.Over && v.Game >= e.games, v.Phase == engine.Lobby && e.guests > 0 && v.Guests && len(v.Seats) < len(e.people) && w.now < time.Second:
-	case v.Phase == engine.Lobby && len(v.Seats) < e.cfg.Peers && w.now < 2*time.Second:
-	case e.guests > 0 && !v.Guests && p.laptop != nil:
-		return engine.Action{Verb: engine.DoGuests, On: true}
+	case v.Phase == engine.Over && v.Game >= e.games:
+	case e.guests > 0 && !p.seen.Invites:
+		p.send(table.Intent{Seats: &seats.Move{Verb: seats.Invite, On: true}})
+	case v.Phase == engine.Lobby && len(v.Seats) < e.cfg.Peers+e.guests && w.now < 2*time.Second:
 	case me.Busy:
 		action.Verb = engine.DoBusy
-	case e.level == "" && between && e.mishaps > 0 && w.chance(0.1):
+	case between && e.mishaps > 0 && w.chance(0.1):
 		p.mishap("quit")
-	case e.level == "" && w.chance(map[bool]float64{false: 0.1, true: 0.3}[between]):
+	case w.chance(0.1), between && w.chance(0.2):
 		return p.whim(v)
 	case v.Phase == engine.Over && e.amended < v.Game:
 		e.amended = v.Game
@@ -165,7 +183,7 @@ func (p *person) choose(v engine.View) (action engine.Action) {
 		return engine.Action{Verb: engine.DoAddBot, Level: engine.Instant}
 	case v.Phase == engine.Paused && can(engine.DoPause):
 		action.Verb = engine.DoPause
-	case e.level == "":
+	default:
 		return p.play(v)
 	}
 	return action
@@ -232,33 +250,4 @@ func (p *person) whim(v engine.View) engine.Action {
 		action.Text = p.name + pick(w.random, "", " again", " ", " ♥")
 	}
 	return action
-}
-
-// mishap is a thing that happens to one person. If no kind is named, chance picks one.
-func (p *person) mishap(kind string) {
-	w, n, lasting := p.e.w, p.laptop, p.e.w.between(3*time.Second, 4500*time.Millisecond)
-	if kind == "" && p.phone != nil {
-		kind = pick(w.random, "quit", "doze", "lost link", "lost link", "reload", "move", "hidden page")
-	} else if kind == "" {
-		kind = pick(w.random, "quit", "doze", "lost link", "lost link")
-	}
-	p.e.mishaps--
-	switch {
-	case kind == "doze":
-		p.busyUntil = w.now + lasting
-	case p.phone != nil:
-		p.phone.suffer(kind, lasting)
-	case !n.running() || !n.counts():
-		return
-	case kind == "quit":
-		n.walkOut(true)
-	case w.storm.quiet || w.stayers() < 2:
-		return
-	default:
-		p.e.outage(p.name, lasting)
-		w.storm.hurt(lasting, w.nodes...)
-		w.after(lasting, w.part([]*node{n}, w.nodes))
-	}
-	w.say(kind + " at " + p.name)
-	w.storm.struck[kind]++
 }

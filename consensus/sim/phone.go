@@ -8,13 +8,14 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/driver"
 	"lanset/consensus/table"
-	"lanset/engine"
+	"lanset/engine/seats"
 )
 
 // phone does what the page does in a guest's browser. Its socket keeps its messages in order.
 type phone struct {
 	w        *world
 	name     string
+	as       seats.Arrival
 	distance time.Duration // each way
 	onShow   func(table.Snapshot)
 	onLost   func()
@@ -22,8 +23,8 @@ type phone struct {
 	laptop    *node
 	server    *setPlayer // at the other end of the socket, while one is open
 	page      int
-	secret    int           // how many it has spent
-	seated    bool          // on this socket
+	secret    int           // the number of the one that opens its seat
+	locked    bool          // the next one has taken its place, on this socket
 	heldUntil time.Duration // what it sends arrives no sooner
 	offUntil  time.Duration // it has no network, or is hidden
 
@@ -35,20 +36,18 @@ type phone struct {
 // check reports whether the page is connected. If not it connects: to its own laptop
 // if that answers, or else to another.
 func (p *phone) check() bool {
-	w := p.w
-	serves := func(n *node) bool { return n != nil && n.running() && !n.leaving }
+	serves := p.laptop != nil && p.laptop.running() && !p.laptop.leaving
 	switch {
-	case w.now < p.offUntil:
+	case p.w.now < p.offUntil:
 		return false
-	case p.server != nil && serves(p.laptop) && p.laptop.program == p.server:
+	case serves && p.laptop.program == p.server:
 		return true
 	}
-	p.close(driver.Gone)
-	if !serves(p.laptop) {
-		p.laptop = pick(w.random, w.nodes...)
+	if p.close(driver.Gone); !serves {
+		p.laptop = pick(p.w.random, p.w.nodes...)
 	}
-	if serves(p.laptop) && p.laptop.forger == nil && p.laptop.program.standing().Self >= 0 {
-		p.sit(p.laptop.program.(*setPlayer))
+	if p.laptop.seated() {
+		p.sit(p.laptop.set())
 	} else {
 		p.laptop = nil
 	}
@@ -58,116 +57,78 @@ func (p *phone) check() bool {
 func (p *phone) sit(server *setPlayer) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
-	p.server, p.laptop, p.page, p.seated, p.asked = server, server.n, int(p.w.queued), false, consensus.Time{}
+	p.server, p.laptop, p.page, p.locked, p.asked = server, server.n, p.w.random.Int(), false, consensus.Time{}
 	server.do(table.Intent{Serving: &driver.Serving{Addr: "10.0.0.1:7380"}})
 	p.send(driver.GuestIntent{
-		Step: driver.Sit, Name: p.name, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
-	}, nil)
+		Step: driver.Sit, Name: p.name, As: p.as, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
+	}, table.Intent{})
 }
 
 func (p *phone) close(how driver.GuestStep) {
 	if p.server != nil {
 		p.onLost()
-		p.send(driver.GuestIntent{Step: how}, nil)
+		p.step(how)
 	}
 	p.server = nil
 }
 
-// play sends a move, and returns by when the laptop's answer will have come.
-func (p *phone) play(action engine.Action) time.Duration {
-	p.send(driver.GuestIntent{}, &action)
+func (p *phone) step(step driver.GuestStep) { p.send(driver.GuestIntent{Step: step}, table.Intent{}) }
+
+// send returns by when the laptop's answer will have come.
+func (p *phone) send(from driver.GuestIntent, intent table.Intent) time.Duration {
+	w, server := p.w, p.server
+	from.Page, from.At, intent.Guest = p.page, consensus.Time{Race: p.race, Tick: w.now - p.zero}, &from
+	p.heldUntil = max(p.heldUntil, w.now+p.distance)
+	w.after(p.heldUntil-w.now, func() {
+		if server.n.program == server {
+			server.n.whenAwake(func() { server.do(intent) })
+		}
+	})
 	return p.heldUntil + p.distance + time.Millisecond
 }
 
-func (p *phone) send(intent driver.GuestIntent, action *engine.Action) {
-	w, server := p.w, p.server
-	intent.Page, intent.At = p.page, consensus.Time{Race: p.race, Tick: w.now - p.zero}
-	p.heldUntil = max(p.heldUntil, w.now+p.distance)
-	var deliver func()
-	deliver = func() {
-		switch {
-		case server.n.program != server:
-		case server.n.paused:
-			w.after(100*time.Millisecond, deliver)
-		default:
-			server.do(table.Intent{Guest: &intent, Action: action})
-		}
-	}
-	w.after(p.heldUntil-w.now, deliver)
-}
-
-// push sends the laptop's latest snapshot to the page.
-func (p *phone) push(whole table.Snapshot) {
-	w, page := p.w, p.page
-	s, guest, ok := whole.ForPage(page)
-	if p.laptop.leaving {
-		p.onLost()
-	} else if ok {
-		w.after(p.distance, func() {
-			if p.server != nil && p.page == page && w.now >= p.offUntil {
-				p.receive(s, guest)
-			}
-		})
-	}
-}
-
-func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
-	w, page := p.w, p.page
-	if spent := guest.Standing == driver.Spent; spent || guest.Standing == driver.Seated && !p.seated {
-		p.secret, p.seated = p.secret+1, true
-	}
-	if guest.Standing == driver.Spent || guest.Standing == driver.Moved {
-		p.close(driver.Gone)
-		return
-	}
-	if s.View.Race != p.race {
-		p.race, p.zero = s.View.Race, w.now
-	}
-	p.onShow(s)
-	if !guest.Asked || s.Ask == p.asked {
-		return
-	}
-	var wait time.Duration
-	if p.asked = s.Ask; s.Ask.Race == p.race {
-		wait = max(0, p.zero+s.Ask.Tick-w.now)
-	}
-	w.after(wait, func() {
-		if p.server != nil && p.page == page && w.now >= p.offUntil {
-			p.send(driver.GuestIntent{Step: driver.Passed}, nil)
+// later does something after a while, if the page still has this socket and can use it.
+func (p *phone) later(wait time.Duration, do func()) {
+	page := p.page
+	p.w.after(wait, func() {
+		if p.server != nil && p.page == page && p.w.now >= p.offUntil {
+			do()
 		}
 	})
 }
 
-// suffer plays a mishap.
-func (p *phone) suffer(kind string, lasting time.Duration) {
-	w, page := p.w, p.page
-	if p.server == nil {
+// push sends the laptop's latest snapshot to the page.
+func (p *phone) push(whole table.Snapshot) {
+	if s, guest, ok := whole.ForPage(p.page); p.laptop.leaving {
+		p.onLost()
+	} else if ok {
+		p.later(p.distance, func() { p.receive(s, guest) })
+	}
+}
+
+func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
+	if guest.Standing == driver.Spent || guest.Locked && !p.locked {
+		p.secret, p.locked = p.secret+1, true
+	}
+	if guest.Standing == driver.Namesake {
+		p.as = seats.Reclaiming
+	}
+	if guest.Standing > driver.Seated {
+		if guest.Standing != driver.Removed {
+			p.close(driver.Gone) // to try again
+		}
+		p.onLost()
 		return
 	}
-	switch kind {
-	case "delay spike":
-		p.heldUntil = w.now + 1400*time.Millisecond
-		w.storm.hurt(1400 * time.Millisecond)
-	case "hidden page":
-		p.onLost()
-		p.send(driver.GuestIntent{Step: driver.Hidden}, nil)
-		p.offUntil = w.now + lasting
-		w.after(lasting, func() {
-			if p.server != nil && p.page == page {
-				p.send(driver.GuestIntent{Step: driver.Visible}, nil)
-			}
-		})
-	case "quit":
-		p.close(driver.Leave)
-		p.offUntil = w.now + lasting/3
-	case "lost link":
-		// The laptop may take a while to notice.
-		p.heldUntil, p.offUntil = w.now+w.between(0, 1500*time.Millisecond), w.now+lasting
-		p.close(driver.Gone)
-	case "move":
-		p.laptop = nil
-		fallthrough
-	default:
-		p.close(driver.Gone)
+	if s.View.Race != p.race {
+		p.race, p.zero = s.View.Race, p.w.now
 	}
+	if p.onShow(s); !guest.Asked || s.Ask == p.asked {
+		return
+	}
+	var wait time.Duration
+	if p.asked = s.Ask; s.Ask.Race == p.race {
+		wait = max(0, p.zero+s.Ask.Tick-p.w.now)
+	}
+	p.later(wait, func() { p.step(driver.Passed) })
 }

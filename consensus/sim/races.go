@@ -101,7 +101,7 @@ func (t *raceTable) run(races int, delay time.Duration, recording *Recording) er
 func (t *raceTable) score(s *Standings) {
 	byCounter := func(a, b *claim) int { return cmp.Or(a.counter-b.counter, cmp.Compare(a.by.name, b.by.name)) }
 	byArrival := func(a, b *claim) int { return cmp.Compare(t.atHost(a), t.atHost(b)) }
-	peers := t.host().program.standing().Peers
+	peers := t.host().program.Info().Peers
 	for i, faster := range t.faster {
 		rivals := slices.DeleteFunc(slices.Clone(t.claims.all), func(c *claim) bool { return c.card != i+1 })
 		s.Races++

@@ -151,10 +151,10 @@ func (s *scenario) seat(a *arguments) {
 		return
 	}
 	s.playSnap(peers)
-	_, a.err = s.add(s.game.open)
+	a.err = s.world.seat(1)
 	for a.err == nil && len(s.nodes) < peers {
 		s.admit(a, false)
-		s.runUntil(s.now+untilWithin, func() bool { return s.nodes[len(s.nodes)-1].program.standing().ready })
+		s.runUntil(s.now+untilWithin, func() bool { return s.nodes[len(s.nodes)-1].progress().Ready })
 	}
 	s.runUntil(s.now+untilWithin, func() bool { return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.shown == 0 }) })
 	s.narrator.take()
@@ -165,14 +165,14 @@ func (s *scenario) admit(a *arguments, watch bool) {
 	via := slices.IndexFunc(s.nodes, func(n *node) bool { return n.running() && n.counts() })
 	a.need(len(s.nodes) < maxScenarioPeers, "a scenario has at most %d peers", maxScenarioPeers)
 	if a.need(via >= 0, "nobody is there to join"); a.err == nil {
-		_, a.err = s.join(s.nodes[via], watch)
+		s.machine().join(s.nodes[via], watch)
 	}
 }
 
 // cheat changes a peer's program for good, so that it edits its own events.
 func cheat(a *arguments, edit func(*forgedEpoch, *node, *wire.Event) bool) {
 	a.eachRunning(func(n *node) {
-		if a.need(n.program.standing().Self >= 0, "%s has no seat", n.name); a.err == nil {
+		if a.need(n.program.Info().Self >= 0, "%s has no seat", n.name); a.err == nil {
 			n.change(trick{event: edit})
 		}
 	})
@@ -209,7 +209,7 @@ func stateOf(n *node) string {
 	if n.program == nil {
 		return "down"
 	}
-	s := n.program.standing()
+	s := n.program.Info()
 	cards := n.cards()
 	if cards == nil {
 		return "joining"

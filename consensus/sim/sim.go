@@ -6,11 +6,11 @@
 // must have the same state at the same step. Then all is healed, and the game
 // must end.
 //
-// The world (world.go, node.go, network.go, disk.go, faults.go and people.go), its
+// The world (world.go, node.go, network.go, disk.go, faults.go, supervisor.go), its
 // checks (check.go, promises.go) and its changed program (forger.go, tricks.go) know
-// no game. set.go puts Set into it, game.go any other game, and script.go plays a
-// scenario file. races.go compares ways to order a race, and recording.go keeps a
-// run's messages for drawing.
+// no game. evening.go puts Set and its people into it, game.go any other game, and
+// script.go plays a scenario file. races.go compares ways to order a race, and
+// recording.go keeps a run's messages for drawing.
 package sim
 
 import (
@@ -21,7 +21,9 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/internal/list"
 	"lanset/engine"
+	"lanset/engine/game"
 )
 
 // MaxPeers is the largest Config.Peers.
@@ -49,8 +51,6 @@ type Config struct {
 type Report struct {
 	// Ways names each game of Set that was played, as in engine.Ways.
 	Ways []string
-	// CutShort means that a round was abandoned, as the key to its deck was lost.
-	CutShort bool
 	// Trick is what the changed program did, if there was one.
 	Trick   string
 	Elapsed time.Duration // simulated
@@ -94,16 +94,12 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 	if !people.finished {
 		w.fail(liveness, "the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
 	}
-	report = Report{Elapsed: w.now, Packets: w.net.packets, Faults: w.storm.struck}
-	for _, n := range w.nodes {
-		if n.forger != nil {
-			report.Trick = w.storm.trick
-		} else if report.Transcript == nil {
-			report.Steps = max(report.Steps, n.step)
-		}
-		if w.failure == nil && report.Transcript == nil && n.counts() {
-			w.verify(n, &report)
-		}
+	report = Report{Elapsed: w.now, Steps: len(w.checks.hashes), Packets: w.net.packets, Faults: w.storm.struck}
+	if w.storm.cheat != nil {
+		report.Trick = w.storm.trick
+	}
+	if n := list.Find(w.nodes, (*node).counts); n != nil && w.failure == nil {
+		w.verify(n, &report)
 	}
 	if w.failure != nil {
 		w.narrator.note("FAILED: " + w.failure.Error())
@@ -117,10 +113,14 @@ func (w *world) verify(n *node, report *Report) {
 	var summary consensus.Summary
 	err := n.program.Transcript(&saved, time.Unix(0, 0))
 	if err == nil {
-		summary, err = w.game.verify(saved.Bytes())
+		summary, err = w.game.Verify(saved.Bytes(), func(step consensus.Step, machine game.Machine) {
+			w.checks.check("the transcript", step, machine)
+		})
 	}
-	if err != nil {
+	if ended := n.program.Info().Sealed; err != nil {
 		w.fail(transcript, "that of %s does not verify: %w", n.name, err)
+	} else if summary.Finished < ended {
+		w.fail(transcript, "that of %s proves %d of its %d games", n.name, summary.Finished, ended)
 	}
 	report.Steps, report.Epochs, report.Transcript = summary.Steps, summary.Epochs, saved.Bytes()
 }

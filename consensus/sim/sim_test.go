@@ -17,13 +17,12 @@ func seatSet(t testing.TB, peers int) *world {
 	w := newWorld(1, nil)
 	rules := engine.DefaultRules()
 	rules.Players, rules.AutoDeal, rules.Rounds = peers, 0, 100
-	w.game = &setGame{w: w, rules: rules}
+	w.playSet(rules, "")
 	require.NoError(t, w.seat(peers))
 	return w
 }
 
-func (n *node) snapshot() table.Snapshot { return n.program.(*setPlayer).snapshot() }
-func (n *node) act(action engine.Action) { n.program.(*setPlayer).act(action) }
+func (n *node) snapshot() table.Snapshot { return n.set().snapshot() }
 
 func TestGamesWithFaultsAgreeAndEnd(t *testing.T) {
 	games := uint64(40)

@@ -24,7 +24,8 @@ const snapDeck = 81
 // playSnap installs Snap, which begins once so many peers are seated.
 func (w *world) playSnap(peers int) {
 	begin := func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }
-	w.game, w.snap = Game{New: begin}.install(w), true
+	Game{New: begin}.install(w)
+	w.snap = true
 }
 
 // cards is the state of Snap at a node that is running, or nil while it joins.
@@ -37,7 +38,7 @@ func (n *node) cards() *snap {
 func (n *node) claim() (refusal string) {
 	p := n.program.(*player)
 	before := p.snapshot().RefusalCount
-	p.act(driver.Move{Body: []byte("claim")})
+	p.do(driver.Intent[driver.Move]{Action: &driver.Move{Body: []byte("claim")}})
 	if s := p.snapshot(); s.RefusalCount > before {
 		return s.Refusals[len(s.Refusals)-1]
 	}

@@ -45,29 +45,28 @@ func (s *supervisor) run() {
 
 // look reports whether a node has seen the last game end.
 func (s *supervisor) look(n *node) (over bool) {
-	w, at := s.w, n.program.standing()
+	w, at, progress := s.w, n.program.Info(), n.progress()
 	// A joiner gives up on a table that it has not heard from.
 	unanswered := !at.CaughtUp && at.Self < 0 && n.clock()-n.bornAt > 10*time.Second
-	votedOut := n.leaving && at.Self >= 0 && at.Peers[at.Self].Status == game.Out
+	votedOut := n.leaving && progress.Status() == game.Out
 	switch {
 	case w.chance(0.03) && n.program.Pry():
 		w.fail(secrecy, "%s can open a card in another's hand", n.name)
 	case at.Halted != nil && n.forger == nil && !unanswered && !votedOut:
 		w.fail(survival, "%s, which is honest, has stopped: %w", n.name, at.Halted)
 	case at.Gone || at.Halted != nil:
-		w.say(n.name + " goes home")
-		n.gone, n.program = true, nil
-		if n.comesBack && at.Halted == nil {
+		if n.goHome(); n.comesBack && at.Halted == nil {
 			w.after(w.between(0, 2*time.Second), n.comeBack)
 		}
-	case at.refused && !n.leaving:
+		return false
+	case progress.Err != nil && !n.leaving:
 		n.leave()
 	case len(at.Waiting) > 0:
 		n.waitOrCarryOn(at)
 	default:
 		n.pausedSince = w.now
 	}
-	return at.Sealed >= s.games || at.watching && at.ready && deserted(at.Peers)
+	return at.Sealed >= s.games || n.program.Watching() && progress.Ready && deserted(at.Peers)
 }
 
 func (n *node) comeBack() {
@@ -81,11 +80,11 @@ func deserted(peers []consensus.PeerInfo) bool {
 
 // waitOrCarryOn never carries on merely because a table is stuck: the missing
 // must be gone for good, or have gone off to another table.
-func (n *node) waitOrCarryOn(s standing) {
+func (n *node) waitOrCarryOn(s consensus.Info) {
 	w := n.w
 	for _, peer := range s.Waiting {
 		other := w.byKey[s.Peers[peer].Key]
-		if !other.gone && (!other.running() || other.program.standing().ID == s.ID) {
+		if !other.gone && (!other.running() || other.program.Info().ID == s.ID) {
 			n.pausedSince = w.now
 		}
 	}

@@ -15,15 +15,14 @@ import (
 )
 
 // tactical starts a round between bots, and runs until the hands are dealt.
-func tactical(t *testing.T, peers int) (*world, *setGame) {
+func tactical(t *testing.T, peers int) *world {
 	w := newWorld(1, nil)
 	rules := engine.DefaultRules()
 	rules.Mode, rules.Players, rules.Rounds, rules.Pace, rules.Penalty = engine.Tactical, peers, 1, time.Second, "forfeit"
-	s := &setGame{w: w, rules: rules, level: engine.Hard}
-	w.game = s
+	w.playSet(rules, engine.Hard)
 	require.NoError(t, w.seat(peers))
 	w.within(t, time.Minute, "the hands are dealt", func() bool { return w.nodes[0].snapshot().View.Phase == engine.Playing })
-	return w, s
+	return w
 }
 
 // within looks ten times a simulated second.
@@ -38,13 +37,13 @@ func (w *world) within(t *testing.T, limit time.Duration, what string, done func
 
 func (w *world) quit(t *testing.T, n *node) {
 	n.leave()
-	w.within(t, 5*time.Second, "it has left", func() bool { return n.program.standing().Gone })
+	w.within(t, 5*time.Second, "it has left", func() bool { return n.program.Info().Gone })
 	n.gone, n.program = true, nil
 }
 
 // playsOut requires the round to reach its end, and never to wait 5 s for cards or for
 // a player who is not there.
-func playsOut(t *testing.T, w *world, s *setGame) {
+func playsOut(t *testing.T, w *world) {
 	stayer, playing := w.nodes[0], w.now
 	w.within(t, time.Hour, "the game ends", func() bool {
 		v := stayer.snapshot().View
@@ -54,34 +53,34 @@ func playsOut(t *testing.T, w *world, s *setGame) {
 		require.Less(t, w.now-playing, 5*time.Second, v.Phase)
 		return v.Phase == engine.Over
 	})
-	assert.False(t, s.cutShort)
+	assert.False(t, tells(stayer.snapshot().News, engine.Abandoned))
 	assert.False(t, stayer.snapshot().View.Result.Early)
 }
 
 func TestTacticalForFourPlaysOnWhenOneDiesAndOneQuits(t *testing.T) {
 	for _, deadFor := range []time.Duration{2 * time.Second, time.Millisecond, 0} {
-		w, s := tactical(t, 4)
+		w := tactical(t, 4)
 		if deadFor > 0 {
 			w.nodes[2].kill()
 			w.runUntil(w.now+deadFor, func() bool { return false })
 		}
 		w.quit(t, w.nodes[3])
 		w.nodes[2].kill()
-		playsOut(t, w, s)
+		playsOut(t, w)
 	}
 }
 
 func TestTwoFinishATacticalRoundThatThreeLeave(t *testing.T) {
-	w, s := tactical(t, 5)
+	w := tactical(t, 5)
 	for _, n := range w.nodes[2:] {
 		w.quit(t, n)
 	}
-	playsOut(t, w, s)
+	playsOut(t, w)
 }
 
 func TestATableThatLacksKeyHoldersNamesThemAndOffersAWayOn(t *testing.T) {
 	for _, way := range []string{"wait", "carry on", "end here"} {
-		w, s := tactical(t, 5)
+		w := tactical(t, 5)
 		w.nodes[3].kill()
 		w.nodes[4].kill()
 		w.runUntil(w.now+2*time.Second, func() bool { return false })
@@ -103,10 +102,10 @@ func TestATableThatLacksKeyHoldersNamesThemAndOffersAWayOn(t *testing.T) {
 			stayer.program.carryOn()
 			w.nodes[1].program.carryOn()
 		default:
-			stayer.program.(*setPlayer).do(table.Intent{EndHere: true})
+			stayer.set().do(table.Intent{EndHere: true})
 		}
 		w.within(t, 5*time.Second, way, func() bool { return stayer.snapshot().View.Phase == want })
-		assert.Equal(t, way != "wait", s.cutShort, way)
+		assert.Equal(t, way != "wait", tells(stayer.snapshot().News, engine.Abandoned), way)
 		assert.Equal(t, way != "end here", stayer.snapshot().Link.ID == link.ID, "only one that goes on alone splits the table")
 	}
 }
@@ -115,7 +114,8 @@ func TestAWithheldShuffleCostsOnlyItsAuthor(t *testing.T) {
 	w := newWorld(1, nil)
 	rules := engine.DefaultRules()
 	rules.Mode, rules.Players, rules.Mini = engine.Tactical, 3, true
-	w.game, w.storm.quiet, w.storm.until = &setGame{w: w, rules: rules}, true, time.Minute
+	w.playSet(rules, "")
+	w.storm.quiet, w.storm.until = true, time.Minute
 	require.NoError(t, w.seat(3))
 	w.runUntil(time.Second, func() bool { return w.stayers() == 3 })
 	w.corrupt(w.nodes[0], trick{event: withhold("shuffle")})
@@ -134,7 +134,6 @@ func TestAWithheldShuffleCostsOnlyItsAuthor(t *testing.T) {
 func TestATacticalGameUnderFaultsHasSetsInIt(t *testing.T) {
 	report, err := Run(Config{Seed: 8, Peers: 3, Mode: engine.Tactical})
 	require.NoError(t, err)
-	assert.False(t, report.CutShort)
 	won := false
 	_, err = table.Replay(report.Transcript, func(frame table.Frame) {
 		won = won || slices.ContainsFunc(frame.News, func(news engine.News) bool { return news.Kind == engine.Won })

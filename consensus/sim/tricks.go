@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"bytes"
 	"crypto/sha256"
+	"regexp"
 	"slices"
 	"time"
 
@@ -32,7 +32,10 @@ type trick struct {
 	often    func(e *forgedEpoch) // is done a few times a second
 }
 
-const idleHub = "passes nothing on"
+// idleHub is played only at a table that is big enough to have a hub.
+var idleHub = trick{name: "passes nothing on", drops: []wire.Kind{wire.KindBundle, wire.KindEvent, wire.KindStatus}}
+
+const crafts = "crafts moves"
 
 // forgedMove is the body of a move made in another's name.
 const forgedMove = "forged"
@@ -56,13 +59,18 @@ var tricks = []trick{
 	{name: "stamps its moves in the race before", event: editMoves(func(event *wire.Event) {
 		event.Time = wire.Time{Race: max(event.Time.Race-1, 0), Tick: event.Time.Tick + time.Second.Microseconds()}
 	})},
-	{name: idleHub, drops: []wire.Kind{wire.KindEvent, wire.KindStatus}},
 	{
 		name: "says farewell and stays", drops: []wire.Kind{wire.KindMemberRequest, wire.KindGoodbye},
-		often: func(e *forgedEpoch) { e.n.program.Leave(e.n.clock()) },
+		often: func(e *forgedEpoch) {
+			// A restart makes the honest code forget that it was leaving.
+			e.n.program.Leave(e.n.clock())
+			e.n.flush()
+			e.n.kill()
+			e.n.restart()
+		},
 	},
 	{name: "takes a guest's lock for its own", often: relock},
-	{name: "crafts moves", often: craft},
+	{name: crafts, often: craft},
 	{name: "moves in another's name", often: func(e *forgedEpoch) {
 		victim := e.victim()
 		head := e.head(victim, func(wire.Event) bool { return true })
@@ -144,15 +152,17 @@ func editMoves(edit func(*wire.Event)) func(*forgedEpoch, *node, *wire.Event) bo
 	}
 }
 
-// craft makes anybody's moves its own, most of them with one byte changed. It leaves names
-// alone, by which the referee knows people, and rules, which could make a game endless.
+// uncrafted moves set names, by which the referee knows people, or rules, which could make a game endless.
+var uncrafted = regexp.MustCompile("rename|add-guest|rules")
+
+// craft makes anybody's moves its own, most of them with one byte changed.
 func craft(e *forgedEpoch) {
 	for range min(len(e.moves), 4) {
 		body := slices.Clone(pick(e.n.w.random, e.moves...))
 		if e.n.w.chance(0.8) {
 			body[e.n.w.random.IntN(len(body))] = byte(e.n.w.random.IntN(24))
 		}
-		if !bytes.Contains(body, []byte("rename")) && !bytes.Contains(body, []byte("rules")) {
+		if !uncrafted.Match(body) {
 			e.submit(body)
 		}
 	}
@@ -210,18 +220,19 @@ const homeAfter = 6 * time.Second
 // corrupt changes one peer's program, once three are seated. It plays its trick until
 // the storm ends.
 func (w *world) corrupt(n *node, t trick) {
-	if at := w.nodes[0]; t.name == idleHub && len(w.nodes) > 12 && at.running() {
-		if s := at.program.standing(); len(s.Peers) == len(w.nodes) {
+	if at := w.nodes[0]; t.name == idleHub.name && at.running() {
+		if s := at.program.Info(); len(s.Peers) == len(w.nodes) {
 			n = w.byKey[s.Peers[int(s.Epoch)%len(s.Peers)].Key]
 		}
 	}
-	if !n.running() || w.stayers() < max(3, len(w.nodes)-2) || !n.counts() || n.program.standing().Self < 0 {
+	if !n.seated() || w.stayers() < max(3, len(w.nodes)-2) {
 		if w.storm.on {
 			w.after(10*time.Millisecond, func() { w.corrupt(pick(w.random, w.nodes...), t) })
 		}
 		return
 	}
 	f := n.change(t)
+	w.storm.cheat = n
 	if f.narrow = t.narrow && w.chance(0.5); f.narrow {
 		t.name += ", to one peer"
 	}
@@ -231,8 +242,7 @@ func (w *world) corrupt(n *node, t trick) {
 	w.after(max(w.storm.until-w.now, 0), func() { f.armed = false })
 	w.after(max(w.storm.until-w.now, 0)+homeAfter, func() {
 		if t.proposes() || t.status != nil || t.leap > 0 || t.drops != nil {
-			w.say(n.name + " goes home")
-			n.gone, n.program = true, nil
+			n.goHome()
 			w.storm.hurt(0, n)
 		}
 	})
@@ -240,7 +250,7 @@ func (w *world) corrupt(n *node, t trick) {
 
 func (n *node) change(t trick) *forger {
 	n.forger = &forger{
-		n: n, key: n.program.Identity(), self: n.program.standing().Self,
+		n: n, key: n.program.Identity(), self: n.program.Info().Self,
 		trick: t, armed: true, epochs: map[epochOf]*forgedEpoch{},
 	}
 	return n.forger

@@ -81,7 +81,8 @@ func newPartyOf(mode engine.Mode, seed uint64, peers int) (*party, error) {
 	w := newWorld(seed, nil)
 	rules := engine.DefaultRules()
 	rules.Mode, rules.Players, rules.AutoDeal, rules.Rounds = mode, peers, 0, 100
-	w.game, w.net.delay = &setGame{w: w, rules: rules}, 5*time.Millisecond
+	w.playSet(rules, "")
+	w.net.delay = 5 * time.Millisecond
 	if err := w.seat(peers); err != nil {
 		return nil, err
 	}
@@ -95,7 +96,7 @@ func newPartyOf(mode engine.Mode, seed uint64, peers int) (*party, error) {
 		}
 		p.roster = step.Peers
 	}
-	p.roster = w.nodes[0].program.standing().Peers
+	p.roster = w.nodes[0].program.Info().Peers
 	return p, w.failure
 }
 
@@ -108,8 +109,7 @@ func (p *party) play(races int) (PartyReport, error) {
 	for _, n := range players {
 		n.onShown = func() { p.look(n, players) }
 	}
-	opener := players[0].program.(*setPlayer)
-	opener.act(engine.Action{Verb: engine.DoClaim, Cards: opener.snapshot().View.Claims()[0]})
+	players[0].act(engine.Play(engine.DoClaim, players[0].set().snapshot().View.Claims()[0]...))
 	w.runUntil(w.now+time.Duration(races)*time.Minute, func() bool { return len(p.stalls) >= races })
 	if w.failure == nil && len(p.stalls) < races {
 		w.fail(liveness, "only %d of %d races were won\n%s", len(p.stalls), races, w.describe())
@@ -123,7 +123,7 @@ func (p *party) play(races int) (PartyReport, error) {
 		}
 	}
 	for _, n := range slices.DeleteFunc(players, func(n *node) bool { return !n.running() }) {
-		p.report.VoidClaims += n.program.(*setPlayer).snapshot().RefusalCount
+		p.report.VoidClaims += n.set().snapshot().RefusalCount
 	}
 	slices.Sort(p.stalls)
 	p.report.Races, p.report.MedianStall, p.report.WorstStall = len(p.stalls), p.stalls[races/2], slices.Max(p.stalls)
@@ -132,7 +132,7 @@ func (p *party) play(races int) (PartyReport, error) {
 
 // look has a player read the news on a new screen, and go for a set.
 func (p *party) look(n *node, players []*node) {
-	s := n.program.(*setPlayer).snapshot()
+	s := n.set().snapshot()
 	for _, news := range s.News[max(len(s.News)-(s.NewsCount-p.read[n]), 0):] {
 		for race := s.View.Race - 4; race < s.View.Race; race++ {
 			if c := p.races[race]; c != nil && c.winner == "" && news.Kind == engine.Won && slices.Equal(news.Cards, c.cards) {
@@ -169,8 +169,7 @@ func (p *party) claim(n *node, race int) {
 	if !n.running() || n.leaving {
 		return
 	}
-	player, c := n.program.(*setPlayer), p.races[race]
-	switch view := player.snapshot().View; {
+	switch c, view := p.races[race], n.set().snapshot().View; {
 	case view.Race != race:
 	case view.Phase == engine.Paused:
 		p.w.after(time.Second, func() { p.claim(n, race) })
@@ -179,6 +178,6 @@ func (p *party) claim(n *node, race int) {
 			c.firstAt = p.w.now
 		}
 		c.fasterTried = c.fasterTried || n == c.faster
-		player.act(engine.Action{Verb: engine.DoClaim, Cards: c.cards})
+		n.act(engine.Play(engine.DoClaim, c.cards...))
 	}
 }

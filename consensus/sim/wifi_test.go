@@ -196,13 +196,12 @@ func TestTheFasterEyeWinsAcrossAnEpochChange(t *testing.T) {
 				p.onRace = nil
 				other := w.nodes[(race+2)%4]
 				w.after(partyReaction-lead+lead*time.Duration(i)/20, map[string]func(){
-					"joins":  func() { _, err = w.join(other, false) },
+					"joins":  func() { w.machine().join(other, false) },
 					"leaves": other.leave,
 					"dies":   other.kill,
 				}[name])
 			}
 			report := p.mustPlay(t, 2)
-			require.NoError(t, err)
 			assert.Zero(t, report.Unfair+report.VoidClaims, "%s, %d: %v", name, i, report)
 			assert.True(t, slices.ContainsFunc(w.nodes, func(n *node) bool { return n.running() && n.snapshot().Link.Epoch > epoch }))
 		}
@@ -246,8 +245,7 @@ func BenchmarkWiFi(b *testing.B) {
 
 func TestAPlayerWhoJoinsOverASlowLinkStaysPresent(t *testing.T) {
 	p := partyOf(t, 3)
-	late, err := p.w.join(p.w.nodes[0], false)
-	require.NoError(t, err)
+	late := p.w.machine().join(p.w.nodes[0], false)
 	late.distance = time.Second - p.w.net.delay
 	p.rest(20 * time.Second)
 	assert.Equal(t, game.Present, p.w.nodes[0].sees(late))

@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -24,6 +25,7 @@ type attempt struct {
 	known    bool          // there is a deed: bots and cheats are not watched
 	play, at time.Duration // when it was judged
 	view     engine.View   // before that
+	delay    time.Duration // that it was made to wait
 }
 
 func (a attempt) isCall() bool { return len(a.Cards) == 0 }
@@ -37,7 +39,9 @@ func (r *referee) checkMoves() {
 			r.checkTimeout(person(news.Name), news.Seat)
 		case news.Event == engine.Called, news.Kind == engine.Won, news.Kind == engine.Wrong, news.Kind == engine.Late:
 			r.checkVerdict(r.attempt(news))
-		case news.Event != engine.Delayed:
+		case news.Event == engine.Delayed:
+			r.game.of(person(news.Name)).delay = delay(r.before, news.Seat)
+		default:
 			continue
 		}
 		answered = answered || news.Seat == step.Seat
@@ -52,6 +56,8 @@ func (r *referee) checkMoves() {
 // attempt finds the deed behind a verdict.
 func (r *referee) attempt(news engine.News) attempt {
 	a := attempt{News: news, who: person(news.Name), play: r.play - max(r.clock-news.At, 0), at: r.step.At, view: r.before}
+	p := r.game.of(a.who)
+	a.delay, p.delay = p.delay, 0
 	for _, deed := range r.Deeds {
 		same := deed.Verb == engine.DoClaim && !a.isCall() && among(a.Cards, deed.Cards) ||
 			deed.Verb == engine.DoCall && a.isCall()
@@ -77,7 +83,7 @@ func (r *referee) lateness(a attempt) lateness {
 	// A timer may have run out in this very step.
 	heldByOther := v.Caller != engine.NoSeat && v.Caller != a.Seat
 	held := heldByOther && a.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
-	rung := v.Rules.Mode == engine.Party && (r.step.View.Phase == engine.Reveal || a.play+hair >= g.dealtAt+v.Rules.BoardTime)
+	rung := v.Rules.Mode == engine.Party && (r.step.View.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
 	barred := !running(v) || v.Phase == engine.Paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
 		seat.SittingOut || seat.Status != game.Present
 	// An attempt is stale if it was made before its player had seen some race.
@@ -156,9 +162,10 @@ func (r *referee) checkRace(a attempt) {
 		if !winner.known || winner.who == a.who || winner.deed.Race != a.deed.Race || a.view.Caller == a.Seat || winner.view.Caller == winner.Seat {
 			continue
 		}
-		lead := winner.deed.Reaction + delay(winner.view, winner.Seat) - a.deed.Reaction - delay(winner.view, a.Seat)
+		wait := func(a attempt) time.Duration { return cmp.Or(a.delay, delay(winner.view, a.Seat)) }
+		lead := winner.deed.Reaction - a.deed.Reaction + wait(winner) - wait(a)
 		// After a fault the two screens may disagree on how long the race has run.
-		sooner := winner.deed.At - a.deed.At + lead - (winner.deed.Reaction - a.deed.Reaction)
+		sooner := winner.deed.At - a.deed.At + wait(winner) - wait(a)
 		fair := r.calmSince(shown-clearly) || r.calmSince(a.deed.At-clearly) && min(lead, sooner) > clearly
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)

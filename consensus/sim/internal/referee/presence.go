@@ -26,10 +26,15 @@ func (r *referee) checkSeats() {
 		}
 		r.require(!seated[who], seats, "%s has two seats", who)
 		seated[who] = true
-		if s.Status == game.Present {
-			gone := slices.ContainsFunc(r.Outages[who], func(s *Span) bool { return s.From < now-noticed && s.To > now })
+		switch was := i < len(r.before.Seats) && r.before.Seats[i].Status == game.Present; {
+		case !was:
+			r.backAt[who] = now
+		case s.Status == game.Present:
+			gone := slices.ContainsFunc(r.Outages[who], func(s *Span) bool {
+				return max(s.From, r.backAt[who]) < now-noticed && s.To > now
+			})
 			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
-		} else if i < len(r.before.Seats) && r.before.Seats[i].Status == game.Present {
+		default:
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
 				return d.Verb == engine.DoKick && d.Target == i
 			})

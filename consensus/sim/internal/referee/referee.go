@@ -88,13 +88,14 @@ type referee struct {
 	epochAt     time.Duration // when the latest began
 	game        *tally
 	evening     map[string]total
+	backAt      map[string]time.Duration // when each person last came to be present
 	turnWaited  time.Duration
 	objection   *Objection
 }
 
 // Judge returns the first objection to a table's steps, or nil.
 func Judge(facts Facts, steps []Step) *Objection {
-	r := &referee{Facts: facts, game: newTally(), evening: map[string]total{}}
+	r := &referee{Facts: facts, game: newTally(), evening: map[string]total{}, backAt: map[string]time.Duration{}}
 	for _, r.step = range steps {
 		if r.follow(); r.objection != nil {
 			break

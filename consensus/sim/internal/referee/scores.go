@@ -35,6 +35,7 @@ type roundPlayer struct {
 	sets, slips int
 	dead        bool
 	waitUntil   time.Duration
+	delay       time.Duration   // of a claim or a call that is waiting
 	found       [][]engine.Card // in a party
 }
 
