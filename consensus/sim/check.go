@@ -42,8 +42,9 @@ type checker struct {
 	w       *world
 	hashes  map[stepOf][32]byte
 	tables  map[consensus.ID]*history
-	before  consensus.ID  // the table that the peer which takes a step was at until then
-	movedAt time.Duration // when a game last got anywhere
+	known   map[[32]byte]bool // by hash alone: one who reads of a split may give a step the new table's ID
+	before  [32]byte          // the hash of the step before, at the peer that takes one
+	movedAt time.Duration     // when a game last got anywhere
 
 	// These, if set, are called when the first honest peer reaches a step. audit is the game's own check.
 	audit  func(game.Machine) error
@@ -58,13 +59,14 @@ type stepOf struct {
 // check holds every step of every honest peer against the first to reach it.
 func (c *checker) check(who string, step consensus.Step, machine game.Machine) {
 	w, key := c.w, stepOf{step.Table, step.Number}
-	if hash, seen := c.hashes[key]; seen {
-		if hash != step.Hash {
-			w.fail(agreement, "%s has another state at step %d (%s, epoch %d)", who, step.Number, step.Label, step.Epoch)
-		}
+	if hash, seen := c.hashes[key]; seen && hash != step.Hash {
+		w.fail(agreement, "%s has another state at step %d (%s, epoch %d)", who, step.Number, step.Label, step.Epoch)
 		return
 	}
-	c.hashes[key] = step.Hash
+	if c.hashes[key] = step.Hash; c.known[step.Hash] {
+		return
+	}
+	c.known[step.Hash] = true
 	if c.audit != nil {
 		if err := c.audit(machine); err != nil {
 			w.fail(invariant, "step %d: %w", step.Number, err)

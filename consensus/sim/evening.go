@@ -54,9 +54,16 @@ type evening struct {
 	amended       int // the latest game after which the rules were changed
 	people        []*person
 
-	facts  referee.Facts
-	tables [][]referee.Step // more than one if it has split
-	index  map[consensus.ID]int
+	facts referee.Facts
+	// The steps form a tree, since a table may split. Each is known by its state hash.
+	steps map[[32]byte]*entry
+	tips  []*entry
+}
+
+// entry is a step as the referee will see it.
+type entry struct {
+	referee.Step
+	previous *entry
 }
 
 func newEvening(cfg Config) *evening {
@@ -69,7 +76,7 @@ func newEvening(cfg Config) *evening {
 		peers = max(peers, 2) // every mode takes two
 	}
 	cfg.Peers = cmp.Or(cfg.Peers, peers)
-	return &evening{w: w, cfg: cfg, games: 1, index: map[consensus.ID]int{}, facts: referee.Facts{Outages: map[string]referee.Spans{}}}
+	return &evening{w: w, cfg: cfg, games: 1, steps: map[[32]byte]*entry{}, facts: referee.Facts{Outages: map[string]referee.Spans{}}}
 }
 
 func (e *evening) playBots(rules engine.Rules, level engine.Level) (Report, error) {
@@ -133,12 +140,14 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 	if e.facts.Trouble = w.storm.trouble; w.storm.cheat != nil {
 		e.facts.Cheat = w.storm.cheat.player
 	}
-	for i, steps := range e.tables {
-		for _, step := range steps {
-			if i == 0 && tells(step.News, engine.GameOver) {
-				report.Ways = append(report.Ways, step.View.Rules.Way().ID)
+	for _, tip := range e.tips {
+		var steps []referee.Step
+		for report.Ways = nil; tip != nil; tip = tip.previous {
+			if steps = append(steps, tip.Step); tells(tip.News, engine.GameOver) {
+				report.Ways = append(report.Ways, tip.View.Rules.Way().ID)
 			}
 		}
+		slices.Reverse(steps)
 		if o := referee.Judge(e.facts, steps); o != nil {
 			return report, failure{o.Check, o.At, errors.New(o.Why)}
 		}
@@ -146,22 +155,15 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 	return report, err
 }
 
-// note keeps a step for the referee. A table that has split off begins with the steps of the one that it left.
+// note keeps a step for the referee.
 func (e *evening) note(step consensus.Step) {
-	i, known := e.index[step.Table]
-	if !known {
-		i, e.index[step.Table] = len(e.tables), len(e.tables)
-		e.tables = append(e.tables, nil)
-		if i > 0 {
-			e.tables[i] = slices.Clone(e.tables[e.index[e.w.checks.before]][:step.Number])
-		}
-	}
 	news := e.set.frame.News
-	next := referee.Step{
-		At: e.w.now, Clock: step.At, Epoch: step.Peer < 0, News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
-	}
+	next := &entry{previous: e.steps[e.w.checks.before], Step: referee.Step{
+		At: e.w.now, Clock: step.At, Race: step.Time.Race, Epoch: step.Peer < 0, News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
+	}}
 	next.Seat, next.Action, _ = engine.DecodeAction(step.Body)
-	e.tables[i] = append(e.tables[i], next)
+	e.steps[step.Hash] = next
+	e.tips = append(slices.DeleteFunc(e.tips, func(tip *entry) bool { return tip == next.previous }), next)
 	for _, item := range news {
 		e.w.tell(item.Text)
 	}

@@ -44,7 +44,7 @@ type node struct {
 	flushN uint64   // names the one Flush that is scheduled
 	flushT time.Duration
 
-	table             consensus.ID
+	hash              [32]byte // of its latest step
 	step, race, shown int
 	epochs            []consensus.Step // the first step of each
 	onShown           func()
@@ -68,8 +68,8 @@ func (n *node) clock() time.Duration {
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
 	n.w.narrator.stepped(n, step, machine.Race())
-	n.w.checks.before = n.table
-	n.table, n.step, n.race = step.Table, step.Number, machine.Race()
+	n.w.checks.before = n.hash
+	n.hash, n.step, n.race = step.Hash, step.Number, machine.Race()
 	if step.Peer < 0 {
 		n.epochs = append(n.epochs[:step.Epoch], step)
 	}

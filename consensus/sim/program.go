@@ -48,7 +48,7 @@ type installation[V, A, N any] struct {
 
 func (in *installation[V, A, N]) start(n, via *node, watch bool) (_ program, err error) {
 	p := &peer[V, A, N]{n: n, from: in}
-	cfg := driver.Config{Name: n.player, As: n.as, Secret: n.secret, Disk: n.disk, OnStep: n.stepped}
+	cfg := driver.Config{Name: n.player, As: n.as, Secret: n.secret, Disk: n.disk, MustSit: true, OnStep: n.stepped}
 	switch {
 	case n.key != consensus.Key{}:
 		p.Driver, err = in.Resume(cfg)

@@ -94,7 +94,7 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 	if !people.finished {
 		w.fail(liveness, "the game had not ended %v after all faults were healed\n%s", endWithin, w.describe())
 	}
-	report = Report{Elapsed: w.now, Steps: len(w.checks.hashes), Packets: w.net.packets, Faults: w.storm.struck}
+	report = Report{Elapsed: w.now, Steps: len(w.checks.known), Packets: w.net.packets, Faults: w.storm.struck}
 	if w.storm.cheat != nil {
 		report.Trick = w.storm.trick
 	}
@@ -113,8 +113,10 @@ func (w *world) verify(n *node, report *Report) {
 	var summary consensus.Summary
 	err := n.program.Transcript(&saved, time.Unix(0, 0))
 	if err == nil {
-		summary, err = w.game.Verify(saved.Bytes(), func(step consensus.Step, machine game.Machine) {
-			w.checks.check("the transcript", step, machine)
+		summary, err = w.game.Verify(saved.Bytes(), func(step consensus.Step, _ game.Machine) {
+			if !w.checks.known[step.Hash] {
+				w.fail(transcript, "that of %s has a state at step %d that no peer had", n.name, step.Number)
+			}
 		})
 	}
 	if ended := n.program.Info().Sealed; err != nil {

@@ -40,7 +40,8 @@ func (r *referee) checkMoves() {
 		case news.Event == engine.Called, news.Kind == engine.Won, news.Kind == engine.Wrong, news.Kind == engine.Late:
 			r.checkVerdict(r.attempt(news))
 		case news.Event == engine.Delayed:
-			r.game.of(person(news.Name)).delay = delay(r.before, news.Seat)
+			a := r.attempt(news)
+			a.delay, r.game.of(a.who).waiting = delay(r.before, news.Seat), &a
 		default:
 			continue
 		}
@@ -56,12 +57,14 @@ func (r *referee) checkMoves() {
 // attempt finds the deed behind a verdict.
 func (r *referee) attempt(news engine.News) attempt {
 	a := attempt{News: news, who: person(news.Name), play: r.play - max(r.clock-news.At, 0), at: r.step.At, view: r.before}
-	p := r.game.of(a.who)
-	a.delay, p.delay = p.delay, 0
+	if p := r.game.of(a.who); p.waiting != nil && slices.Equal(p.waiting.Cards, a.Cards) && news.Event != engine.Delayed {
+		a.deed, a.known, a.delay, p.waiting = p.waiting.deed, p.waiting.known, p.waiting.delay, nil
+		return a
+	}
 	for _, deed := range r.Deeds {
 		same := deed.Verb == engine.DoClaim && !a.isCall() && among(a.Cards, deed.Cards) ||
 			deed.Verb == engine.DoCall && a.isCall()
-		if same && deed.By == a.who && deed.By != r.Cheat && deed.At <= a.at {
+		if same && deed.By == a.who && deed.By != r.Cheat && deed.At <= a.at && deed.Race <= r.step.Race {
 			a.deed, a.known = deed, true
 		}
 	}
@@ -130,16 +133,14 @@ func (r *referee) checkVerdict(a attempt) {
 		r.require(late != surely, verdicts, "this was late, and should change nothing: %s", a.Text)
 		r.require(right == (a.Kind != engine.Wrong), verdicts, "%v is misjudged: %s", a.Cards, a.Text)
 	}
-	if a.known {
-		r.checkRace(a)
-	}
+	r.checkRace(a)
 	switch {
 	case a.Event == engine.Called:
 		r.game.call, r.game.of(a.who).call, r.before.Caller = a, a, a.Seat
 	case a.Kind == engine.Won:
 		r.win(a)
 	case a.Kind == engine.Wrong:
-		r.game.claimed, r.before.Caller = true, engine.NoSeat
+		r.before.Caller = engine.NoSeat
 		r.punish(a.who, a.Seat, a.play+time.Second<<r.game.of(a.who).slips)
 	}
 }
@@ -148,18 +149,22 @@ func (r *referee) checkVerdict(a attempt) {
 // the call and the claim that last won.
 func (r *referee) checkRace(a attempt) {
 	shown, hair := a.deed.At-a.deed.Reaction, hair+a.deed.Reaction/50 // clocks drift
-	timed := a.Kind == engine.Won && a.deed.Race == r.before.Race && r.before.Rules.Mode != engine.Tactical
-	if r.Outages[a.who].Touch(shown-clearly, a.deed.At) {
-		return // the race began before they saw it
+	if !r.sawStart(a) {
+		return
 	}
-	if timed && r.calmSince(shown-clearly) {
+	timed := a.Kind == engine.Won && a.deed.Race == r.before.Race && r.before.Rules.Mode != engine.Tactical
+	if took := a.deed.Reaction; timed && r.calmSince(shown-clearly) {
+		if call := r.game.call; a.view.Caller == a.Seat && call.deed.Race == a.deed.Race {
+			took -= call.delay
+		}
 		// A move that meets a change of epoch waits for it.
-		tooLong := a.Reaction > a.deed.Reaction+hair && r.epochAt < shown
-		r.require(!tooLong && a.Reaction >= a.deed.Reaction-hair, races, "%s took %v: %s", a.who, a.deed.Reaction, a.Text)
+		tooLong := a.Reaction > took+hair && r.epochAt < shown-clearly
+		r.require(!tooLong && a.Reaction >= took-hair, races, "%s took %v: %s", a.who, took, a.Text)
 	}
 	for _, winner := range []attempt{r.game.win, r.game.call} {
 		// A caller's claim comes when it does.
-		if !winner.known || winner.who == a.who || winner.deed.Race != a.deed.Race || a.view.Caller == a.Seat || winner.view.Caller == winner.Seat {
+		called := a.view.Caller == a.Seat || winner.view.Caller == winner.Seat
+		if called || !r.sawStart(winner) || winner.who == a.who || winner.deed.Race != a.deed.Race {
 			continue
 		}
 		wait := func(a attempt) time.Duration { return cmp.Or(a.delay, delay(winner.view, a.Seat)) }
@@ -170,6 +175,11 @@ func (r *referee) checkRace(a attempt) {
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)
 	}
+}
+
+// sawStart reports whether an attempt's player was at the table when its race began.
+func (r *referee) sawStart(a attempt) bool {
+	return a.known && !r.Outages[a.who].Touch(a.deed.At-a.deed.Reaction-clearly, a.deed.At)
 }
 
 // delay is how long a seat's claims wait.
@@ -225,7 +235,7 @@ func (r *referee) win(a attempt) {
 		g.win = a
 		r.take(a.Cards)
 	}
-	if lying := shared(v.Board, v.Board); p.penalties > 0 && lying+v.Deck <= 12 {
+	if lying := shared(v.Board, v.Board); p.penalties > 0 && lying+v.Deck <= g.board {
 		p.penalties--
 	}
 	p.score, p.sets, g.claimed, g.taken = p.score+points, p.sets+1, true, append(g.taken, a.Cards...)
@@ -248,7 +258,7 @@ func (r *referee) take(cards []engine.Card) {
 // punish charges a wrong claim, or a call that ran out.
 func (r *referee) punish(who string, seat int, waitUntil time.Duration) {
 	p, rules := r.game.of(who), r.before.Rules
-	if r.before.Seats[seat].Gentle {
+	if r.game.claimed = true; r.before.Seats[seat].Gentle {
 		return
 	}
 	p.waitUntil = max(p.waitUntil, waitUntil)

@@ -63,6 +63,7 @@ func (s Spans) Touch(from, to time.Duration) bool {
 type Step struct {
 	At    time.Duration // on the wall clock
 	Clock time.Duration // on the game's
+	Race  int           // that it is stamped in
 	Epoch bool          // it begins one
 	// Seat made the step's move, or is engine.NoSeat.
 	Seat   int

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"lanset/engine"
@@ -19,6 +20,7 @@ type tally struct {
 
 	// Of this round, or this board of a party.
 	round, firstRace, deck int
+	board                  int // how many cards a full one has
 	dealtAt                time.Duration
 	taken                  []engine.Card
 }
@@ -35,7 +37,7 @@ type roundPlayer struct {
 	sets, slips int
 	dead        bool
 	waitUntil   time.Duration
-	delay       time.Duration   // of a claim or a call that is waiting
+	waiting     *attempt        // a claim or a call that is serving its delay
 	found       [][]engine.Card // in a party
 }
 
@@ -63,6 +65,7 @@ func (r *referee) checkScores() {
 		}
 	}
 	if v.Phase == engine.Playing {
+		g.board = cmp.Or(g.board, len(v.Board))
 		g.dealtAt, g.beganAt = cmp.Or(g.dealtAt, r.play), cmp.Or(g.beganAt, r.play)
 	}
 	if !running(v) && !running(r.before) {
@@ -98,6 +101,9 @@ func (r *referee) halfPlayed() bool {
 		if part = 0; r.before.Phase == engine.Reveal {
 			part = 1
 		}
+	}
+	if !slices.ContainsFunc(r.step.News, func(n engine.News) bool { return strings.Contains(n.Text, "ended by vote") }) {
+		part = 1 // too few were left for the next round
 	}
 	timed := v.Rules.TimeLimit > 0 && 2*(r.play-g.beganAt) >= v.Rules.TimeLimit
 	return timed || 2*(float64(v.Round-1)+part) >= float64(r.before.Rounds)
