@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
+	"github.com/flynn/noise"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -24,34 +24,77 @@ func openWebClass(t testing.TB, flags ...string) *exec.Cmd {
 	return lansetCommand(t, append([]string{"class", "--web", "--json", "--listen", "127.0.0.1:0", "--no-mdns"}, flags...)...)
 }
 
-// sitDown opens a socket that answers as an idle page does, and returns the first
+// pageLine is as much of a socket's line as sitDown needs.
+type pageLine struct {
+	Type, Message string
+	Race          int
+	Ms            float64
+}
+
+// sitDown opens a sealed socket that answers as an idle page does, and returns the first
 // line that seats or refuses it.
-func sitDown(ctx context.Context, url string, n int) (answer struct{ Type, Message string }, err error) {
-	socket, response, err := websocket.Dial(ctx, url+"socket", nil) //nolint:bodyclose // the library does
-	if err != nil {
-		if response != nil && response.StatusCode == http.StatusServiceUnavailable {
-			text, _ := io.ReadAll(response.Body)
-			answer.Message, err = string(text), nil
-		}
-		return answer, err
+func sitDown(t testing.TB, url string, n int) (answer pageLine) {
+	ctx, suite := t.Context(), noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256)
+	shake, err := noise.NewHandshakeState(noise.Config{CipherSuite: suite, Pattern: noise.HandshakeNN, Initiator: true})
+	require.NoError(t, err)
+	offer, _, _, err := shake.WriteMessage(nil, nil)
+	require.NoError(t, err)
+	//nolint:bodyclose // the library does
+	socket, response, err := websocket.Dial(ctx, fmt.Sprintf("%ssocket?noise=%x", url, offer), nil)
+	if response != nil && response.StatusCode == http.StatusServiceUnavailable {
+		text, _ := io.ReadAll(response.Body)
+		return pageLine{Message: string(text)}
 	}
-	secret := fmt.Sprintf("%064d", n)
-	err = wsjson.Write(ctx, socket, map[string]any{"do": "sit", "name": fmt.Sprint("p", n), "secret": secret, "commit": secret, "page": true})
-	next := func() (heard struct{ Type, Message string }, err error) {
-		if err = wsjson.Read(ctx, socket, &heard); heard.Type == "ping" {
-			err = socket.Write(ctx, websocket.MessageText, []byte(`{"do":"awake"}`))
-		}
-		return heard, err
+	require.NoError(t, err)
+	_, reply, err := socket.Read(ctx)
+	require.NoError(t, err)
+	_, out, in, err := shake.ReadMessage(nil, reply)
+	require.NoError(t, err)
+
+	say := func(format string, args ...any) {
+		sealed, _ := out.Encrypt(nil, nil, fmt.Appendf(nil, format, args...))
+		_ = socket.Write(ctx, websocket.MessageBinary, sealed) // the next read fails too
 	}
-	for err == nil && !slices.Contains([]string{"seated", "refused", "error"}, answer.Type) {
-		answer, err = next()
-	}
-	go func(err error) {
-		for err == nil {
-			_, err = next()
+	say(`{"do":"sit","page":true,"name":"p%d","secret":"%064[1]d","commit":"%064[1]d"}`, n)
+	race, answers := 0, make(chan pageLine, 1)
+	go func() {
+		defer close(answers)
+		for {
+			var heard pageLine
+			_, sealed, _ := socket.Read(ctx)
+			if text, err := in.Decrypt(nil, nil, sealed); err != nil || json.Unmarshal(text, &heard) != nil {
+				return
+			}
+			switch heard.Type {
+			case "ping":
+				say(`{"do":"awake"}`)
+			case "ask":
+				say(`{"do":"passed","race":%d,"ms":%f}`, heard.Race, heard.Ms+1)
+			case "page":
+				if heard.Race != race {
+					race = heard.Race
+					say(`{"do":"passed","race":%d}`, race)
+				}
+			case "seated", "refused", "error":
+				if len(answers) == 0 {
+					answers <- heard
+				}
+			}
 		}
-	}(err)
-	return answer, err
+	}()
+	select {
+	case answer = <-answers:
+	case <-time.After(giveUp):
+		require.FailNow(t, "gave up", "page %d was neither seated nor refused", n)
+	}
+	return answer
+}
+
+func (p teacherPeer) allTables(phase string) {
+	p.t.Helper()
+	p.shows("every table "+phase, func(s standings) bool {
+		return !slices.ContainsFunc(s.Tables, func(t tableLine) bool { return t.Phase != phase })
+	})
 }
 
 func TestAClassThatRunsOutOfFilesSaysSoAndKeepsItsMarks(t *testing.T) {
@@ -64,9 +107,7 @@ func TestAClassThatRunsOutOfFilesSaysSoAndKeepsItsMarks(t *testing.T) {
 	room.seats(1)
 	seated := 1
 	for n := range 80 {
-		answer, err := sitDown(t.Context(), room.webURL(), n)
-		require.NoError(t, err)
-		if answer.Type == "seated" {
+		if answer := sitDown(t, room.webURL(), n); answer.Type == "seated" {
 			seated++
 		} else {
 			require.Contains(t, answer.Message, "run out of open files")
@@ -77,9 +118,7 @@ func TestAClassThatRunsOutOfFilesSaysSoAndKeepsItsMarks(t *testing.T) {
 
 	room.send(`{"do":"start"}`)
 	player.score()
-	room.shows("every table playing", func(s standings) bool {
-		return !slices.ContainsFunc(s.Tables, func(t tableLine) bool { return t.Phase != "playing" })
-	})
+	room.allTables("playing")
 	room.send(`{"do":"end"}`)
 	room.counts(seated, 1)
 	room.send(`{"do":"dismiss"}`)
@@ -92,16 +131,19 @@ func TestAClassThatRunsOutOfFilesSaysSoAndKeepsItsMarks(t *testing.T) {
 	}
 }
 
-// BenchmarkClassOfBrowsers measures what 256 idle pages, at tables of eight, cost the teacher's machine.
+// BenchmarkClassOfBrowsers measures what 256 pages, in games at tables of eight where nobody finds
+// a set, cost the teacher's machine.
 func BenchmarkClassOfBrowsers(b *testing.B) {
 	const pages, period = 256, 10 * time.Second
 	room := teacherPeer{startPeer(b, openWebClass(b, "--size", "8"))}
 	for n := range pages {
-		answer, err := sitDown(b.Context(), room.webURL(), n)
-		require.NoError(b, err)
+		answer := sitDown(b, room.webURL(), n)
 		require.Equal(b, "seated", answer.Type, answer.Message)
 	}
 	room.seats(pages)
+	room.send(`{"do":"start"}`)
+	room.allTables("playing")
+	time.Sleep(period / 2) // for the cards
 	proc := fmt.Sprint("/proc/", room.cmd.Process.Pid)
 	usage := func() (cpu time.Duration, resident float64) {
 		stat, err := os.ReadFile(proc + "/stat")

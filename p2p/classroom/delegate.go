@@ -51,6 +51,7 @@ type delegate struct {
 
 	// Only run's goroutine touches these.
 	acted   time.Time
+	last    table.Intent   // what it did then
 	offered int            // the last game whose transcript was handed in
 	renamed map[int]string // what each page was last renamed to
 
@@ -60,8 +61,11 @@ type delegate struct {
 	session  *p2p.Session   // nil until the table is opened or joined
 	trouble  error          // why the table cannot be opened
 	playable time.Time      // when the peer could last play here, or was sent here
-	seen     tableReport
-	ids      map[int]int // of the players whom it serves, by page
+	// obeyed says that the table has been as the order's Pause has it. From then on that is
+	// left alone, or a peer that has yet to hear the next order would undo it.
+	obeyed bool
+	seen   tableReport
+	ids    map[int]int // of the players whom it serves, by page; NoSeat if the table refuses one
 }
 
 // sitter is a pupil whom a delegate's peer serves.
@@ -96,6 +100,7 @@ func (d *delegate) obey(o tableOrder, sitters map[int]sitter) {
 		if d.order.Away {
 			d.playable = time.Now()
 		}
+		d.obeyed = d.obeyed && o.Pause == d.order.Pause && !d.order.Away
 		d.order, d.sitters = o, sitters
 		latest.Signal(d.ordered)
 	}
@@ -206,7 +211,6 @@ func (d *delegate) run(s *p2p.Session) error {
 		case <-stopped:
 			stopped, giveUp = nil, time.Now().Add(saveTime)
 		case <-d.ordered:
-			d.acted = time.Time{}
 		case <-ticker.C:
 		case _, open := <-changed:
 			if !open {
@@ -219,23 +223,22 @@ func (d *delegate) run(s *p2p.Session) error {
 // serve notes what has changed, and acts for the teacher. It reports whether a game's end is yet to be saved.
 func (d *delegate) serve(session *p2p.Session) (unsaved bool) {
 	s := session.Snapshot()
-	o, sitters, ids := d.observe(s)
+	served := servedSeats(s)
+	o, sitters := d.observe(s, served)
 	if !s.Ready {
 		return false
 	}
 	d.offer(s)
-	for page, id := range ids {
-		name := sitters[page].name
-		misnamed := slices.ContainsFunc(s.View.Seats, func(seat engine.Seat) bool { return seat.ID == id && seat.Name != name })
-		if misnamed && name != "" && d.renamed[page] != name {
+	for page, seat := range served {
+		if name := sitters[page].name; name != "" && name != seat.Name && name != d.renamed[page] {
 			d.renamed[page] = name
 			session.Do(through(page, teachers(engine.Action{Verb: engine.DoRename, Text: name})))
 		}
 	}
-	if intent, due := nextOrder(s, o, ids); due && time.Since(d.acted) >= retryGap/2 {
-		if session.Do(intent); intent.Action == nil || intent.Action.Verb != engine.DoAddBot {
-			d.acted = time.Now()
-		}
+	intent, due := nextOrder(s, o, served)
+	if due && (time.Since(d.acted) >= retryGap/2 || !reflect.DeepEqual(intent, d.last)) {
+		d.acted, d.last = time.Now(), intent
+		session.Do(intent)
 	}
 	over := s.View.Phase == engine.Over
 	return over && s.Saved == "" || o.End && !over && s.View.Round > 0
@@ -248,8 +251,23 @@ func (d *delegate) offer(s table.Snapshot) {
 	}
 }
 
+// servedSeats has the seat of each pupil whom a peer serves, by page.
+func servedSeats(s table.Snapshot) map[int]engine.Seat {
+	served := map[int]engine.Seat{}
+	for _, guest := range append(slices.Clip(s.Guests), driver.Guest{Page: ownSeat}) {
+		view := s.View
+		if page, _, ok := s.ForPage(guest.Page); ok {
+			view = page.View
+		}
+		if view.You != engine.NoSeat {
+			served[guest.Page] = view.Seats[view.You]
+		}
+	}
+	return served
+}
+
 // observe brings the report up to date, and tells the sitters.
-func (d *delegate) observe(s table.Snapshot) (tableOrder, map[int]sitter, map[int]int) {
+func (d *delegate) observe(s table.Snapshot, served map[int]engine.Seat) (tableOrder, map[int]sitter) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	view, ids := s.View, map[int]int{}
@@ -262,18 +280,19 @@ func (d *delegate) observe(s table.Snapshot) (tableOrder, map[int]sitter, map[in
 				seen.Waiting = append(seen.Waiting, seat.ID)
 			}
 		}
-		if view.You != engine.NoSeat {
-			ids[ownSeat] = view.Seats[view.You].ID
+		for page, seat := range served {
+			ids[page] = seat.ID
 		}
 		for _, guest := range s.Guests {
-			if page, _, _ := s.ForPage(guest.Page); guest.Standing == driver.Seated && page.View.You != engine.NoSeat {
-				ids[guest.Page] = page.View.Seats[page.View.You].ID
+			if guest.Standing > driver.Seated {
+				ids[guest.Page] = seats.NoSeat
 			}
 		}
 		told := d.seen.Game != nil && d.seen.Game.Over && d.seen.Game.Number == view.Game
 		if seen.Game = d.seen.Game; view.Round > 0 && !told && view.Game <= maxGames {
 			seen.Game = new(sheetOf(view, s.Link.Step))
 		}
+		d.obeyed = d.obeyed || d.order.Away || view.Round > 0 && view.ByTeacher == d.order.Pause
 		// A lobby with no majority shows as paused, and has no game to protect.
 		if view.Round > 0 || view.Phase == engine.Lobby {
 			d.playable = time.Now()
@@ -286,7 +305,11 @@ func (d *delegate) observe(s table.Snapshot) (tableOrder, map[int]sitter, map[in
 	for _, pupil := range d.sitters {
 		latest.Signal(pupil.changed)
 	}
-	return d.order, d.sitters, ids
+	o := d.order
+	if d.obeyed {
+		o.Pause = view.ByTeacher
+	}
+	return o, d.sitters
 }
 
 func teachers(a engine.Action) table.Intent {
@@ -303,7 +326,7 @@ func through(page int, intent table.Intent) table.Intent {
 }
 
 // nextOrder is the next thing to do at the table on the teacher's behalf. Every peer there does it.
-func nextOrder(s table.Snapshot, o tableOrder, ids map[int]int) (intent table.Intent, due bool) {
+func nextOrder(s table.Snapshot, o tableOrder, served map[int]engine.Seat) (intent table.Intent, due bool) {
 	view, stuck := s.View, len(s.Link.Waiting) > 0
 	underWay := view.Round > 0 && view.Result == nil
 	present := 0
@@ -312,22 +335,25 @@ func nextOrder(s table.Snapshot, o tableOrder, ids map[int]int) (intent table.In
 			present++
 		}
 	}
+	witnesses := slices.DeleteFunc(slices.Collect(maps.Keys(served)), func(page int) bool {
+		return served[page].Status != game.Present
+	})
 	switch {
 	case stuck && o.End && underWay:
 		return table.Intent{EndHere: true}, true
 	case stuck:
 		return table.Intent{CarryOn: true}, o.CarryOn
-	case slices.Contains(s.Reclaims, o.Returning) && len(ids) > 0:
+	case slices.Contains(s.Reclaims, o.Returning) && len(witnesses) > 0:
 		vouch := table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: o.Returning, On: true}}
-		return through(slices.Min(slices.Collect(maps.Keys(ids))), vouch), true
+		return through(slices.Min(witnesses), vouch), true
 	case slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Teacher }):
 		return intent, false
-	case view.Rules.Class == o.Dismissed:
-		return teachers(engine.Action{Verb: engine.DoUpgrade, On: !o.Dismissed}), true
+	case view.Rules.Class && o.Dismissed: // which gives the table to its players
+		return teachers(engine.Action{Verb: engine.DoUpgrade}), true
 	case underWay && o.End:
 		return teachers(engine.Action{Verb: engine.DoEnd}), true
 	case underWay:
-		return teachers(engine.Action{Verb: engine.DoPause, On: o.Pause}), view.ByTeacher != o.Pause && !o.Away
+		return teachers(engine.Action{Verb: engine.DoPause, On: o.Pause}), view.ByTeacher != o.Pause
 	case !o.Start || view.Phase != engine.Lobby || present < max(1, o.Expect):
 		return intent, false
 	case present == 1:

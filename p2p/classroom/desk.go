@@ -28,9 +28,6 @@ type desk struct {
 	source   *delegate      // which last was taken from
 	news     feed[engine.News]
 	refusals feed[string]
-	// newsGiven is the count of news as the front end last saw it, and newsLeft as it
-	// was on leaving the last table.
-	newsGiven, newsLeft int
 }
 
 // feed is one run of news or of refusals, across all of a pupil's tables.
@@ -43,14 +40,17 @@ type feed[T engine.News | string] struct {
 // add appends to a copy, since earlier snapshots share the list.
 func (f *feed[T]) add(items ...T) {
 	if len(items) > 0 {
-		f.latest, f.count = since(slices.Concat(f.latest, items), maxKept, 0), f.count+len(items)
+		f.latest, f.count = lastOf(slices.Concat(f.latest, items), maxKept), f.count+len(items)
 	}
 }
 
-// since returns what follows the first skip, from a list that holds the latest of count items.
-func since[T engine.News | string](list []T, count, skip int) []T {
-	return list[len(list)-min(len(list), max(0, count-skip)):]
+// unread returns what is new in a table's list, which holds the latest of count items.
+func (f *feed[T]) unread(list []T, count int) []T {
+	list, f.taken = lastOf(list, max(0, count-f.taken)), count
+	return list
 }
+
+func lastOf[T engine.News | string | owed](list []T, n int) []T { return list[max(0, len(list)-n):] }
 
 func (d *desk) open(class string) {
 	d.changed, d.last.Table = make(chan struct{}, 1), class
@@ -90,7 +90,7 @@ func (d *desk) obey(o order) {
 
 // moveTo has the desk follow another table.
 func (d *desk) moveTo(next *delegate) {
-	d.table, d.newsLeft, d.last.Clock = next, d.news.count, 0
+	d.table, d.last.Clock = next, 0
 	if next != nil {
 		d.announce(fmt.Sprintf("Your place is at table %d. The teacher starts the games.", d.order.Table.Number))
 	}
@@ -102,21 +102,25 @@ func (d *desk) take(s table.Snapshot) {
 		return
 	}
 	if d.source != d.table {
-		// A new table gets a clean log, but nothing goes unseen.
-		d.news.latest = since(d.news.latest, d.news.count, min(d.newsGiven, d.newsLeft))
+		// The last table's news may be unread yet, but its seats and its clock mean nothing here.
+		d.news.latest = slices.Clone(d.news.latest)
+		for i := range d.news.latest {
+			n := &d.news.latest[i]
+			n.At, n.Seat, n.Rival, n.Other = 0, engine.NoSeat, engine.NoSeat, engine.NoSeat
+		}
 		d.news.taken, d.refusals.taken = s.Backlog, 0
 	}
 	// While the class lasts, a table that fails is no end: the room finds another.
 	if !d.order.Table.Dismissed && !d.away {
 		s.Err, s.Link.Halted, s.Link.Gone, s.Ended, s.Reclaims = nil, nil, false, false, nil
 	}
-	for _, news := range since(s.News, s.NewsCount, d.news.taken) {
+	for _, news := range d.news.unread(s.News, s.NewsCount) {
 		if news.Kind != engine.Chat || d.forbids(engine.DoChat) == "" {
 			d.news.add(news)
 		}
 	}
-	d.refusals.add(since(s.Refusals, s.RefusalCount, d.refusals.taken)...)
-	d.last, d.source, d.news.taken, d.refusals.taken = s, d.table, s.NewsCount, s.RefusalCount
+	d.refusals.add(d.refusals.unread(s.Refusals, s.RefusalCount)...)
+	d.last, d.source = s, d.table
 }
 
 // show returns what the front end is to draw.
@@ -125,7 +129,7 @@ func (d *desk) show() table.Snapshot {
 	if o.Standing == driver.Waiting && o.Why != "" {
 		s.Ready, s.Watching, s.Queued, s.Why = true, true, true, o.Why
 	}
-	s.Backlog, s.Outcome, d.newsGiven = 0, nil, d.news.count
+	s.Backlog, s.Outcome = 0, nil
 	s.News, s.NewsCount, s.Refusals, s.RefusalCount = d.news.latest, d.news.count, d.refusals.latest, d.refusals.count
 	if o.Table.Dismissed {
 		return s

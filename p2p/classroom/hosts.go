@@ -52,7 +52,7 @@ func (r *Room) hearPages() {
 			var ids map[int]int
 			seen, ids = host.report()
 			if id, seated := ids[pages[e]]; seated {
-				seat = id
+				seat, seen.Failed = id, seen.Failed || id == seats.NoSeat
 			}
 		}
 		l.hearTable(e, seen, seat)

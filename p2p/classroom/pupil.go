@@ -170,7 +170,7 @@ func (p *Pupil) owe(o offer, path string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	rest := slices.DeleteFunc(p.pass.Owed, func(old owed) bool { return old.Serial == o.Serial })
-	p.pass.Owed = append(rest[max(0, len(rest)+1-maxOwed):], owed{o, path})
+	p.pass.Owed = lastOf(append(rest, owed{o, path}), maxOwed)
 	p.pass.save()
 	latest.Signal(p.reportDue)
 }
