@@ -71,7 +71,7 @@ func rowsOf(onlookers []string, games ...*ownTally) (pupils, played [][]string) 
 			}
 			sums[name] = s
 			played = append(played, []string{
-				name, fmt.Sprint(s.games), fmt.Sprint(g.table), "junior", fmt.Sprint(score), fmt.Sprint(score == best), "true",
+				name, fmt.Sprint(s.games), fmt.Sprint(g.table), "classic+mini", fmt.Sprint(score), fmt.Sprint(score == best), "true",
 				g.source, fmt.Sprint(g.wrong[name]),
 			})
 		}

@@ -1,9 +1,11 @@
 package classroom
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/netip"
 	"os"
 	"sync/atomic"
@@ -70,9 +72,9 @@ func (g guard) Accept() (net.Conn, error) {
 			return conn, err
 		}
 		// A browser that is hung up on before it has asked shows no answer.
-		_ = conn.SetDeadline(time.Now().Add(reportGap))
+		_ = conn.SetDeadline(time.Now().Add(heartbeat))
+		_, _ = http.ReadRequest(bufio.NewReader(io.LimitReader(conn, 1<<16)))
 		_, _ = io.WriteString(conn, "HTTP/1.0 503 Service Unavailable\r\n\r\nSorry: "+outOfFiles+".\n")
-		_, _ = io.Copy(io.Discard, conn)
 		conn.Close()
 	}
 }

@@ -35,7 +35,7 @@ func (l *lesson) admit(key consensus.Key, a applicant, browser bool) (*entry, ve
 		return nil, v
 	}
 	if e != nil {
-		l.welcomeBack(e, a.Pass, browser)
+		l.welcomeBack(e, key, a.Pass, browser)
 	} else if l.makeRoom() {
 		e = l.add(a.Name)
 	} else {
@@ -48,15 +48,19 @@ func (l *lesson) admit(key consensus.Key, a applicant, browser bool) (*entry, ve
 }
 
 // welcomeBack lets a pupil who returns keep their seat, if it can still be had.
-func (l *lesson) welcomeBack(e *entry, pass consensus.Key, browser bool) {
+func (l *lesson) welcomeBack(e *entry, key, pass consensus.Key, browser bool) {
 	g := l.table(e)
 	if g == nil {
 		return
 	}
 	gaveItUp := e.Left && (len(l.members(g)) == 0 || !l.hasRoom(g))
+	hosted := e.Browser && browser // by the same peer as before
+	if hosted && g.Opener == e.Key {
+		g.Opener = key
+	}
 	// A seat moves to another peer only if somebody at the table vouches for that.
-	moves := e.Pass != pass && !(e.Browser && browser)
-	if e.Seat == seats.NoSeat || gaveItUp || moves && len(l.seated(g)) == 0 {
+	moves := e.Pass != pass && !hosted
+	if e.Seat == seats.NoSeat && (!hosted || !g.admits()) || gaveItUp || moves && len(l.seated(g)) == 0 {
 		l.unseat(e)
 	} else if moves && slices.Contains(l.awaited(g), e) {
 		g.CarryOn = true // the old device will not be back

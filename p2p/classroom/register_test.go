@@ -160,3 +160,13 @@ func TestNobodyIsMovedIntoARunningTacticalGame(t *testing.T) {
 	l.followOrders(1, sheet(1, 9, false, 0, 0))
 	assert.ErrorContains(t, l.do(class.Command{Do: class.Move, Pupil: "p3", Table: 1}), "between games")
 }
+
+func TestABrowserThatReturnsBeforeItHasSatDownKeepsItsTable(t *testing.T) {
+	l, pupil := underWay(t), applicant{Name: "p5", Pass: keyOf(5)}
+	l.Size = 5
+	e, _ := l.admit(keyOf(5), pupil, true)
+	table := l.place(e)
+	l.pass(6) // as when the class is taken up again, and nobody else has been heard yet
+	e, _ = l.admit(keyOf(15), pupil, true)
+	assert.Same(t, table, l.table(e))
+}

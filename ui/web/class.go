@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"net"
 	"net/http"
+	"path"
 	"reflect"
 	"slices"
 	"time"
@@ -85,6 +86,7 @@ func presentClass(s class.Standings) view {
 	rows := s.Pupils[:min(len(s.Pupils), maxShown)]
 	switch {
 	case s.Any(class.Starting, class.Playing, class.Paused):
+		v.Facts += " · " + path.Base(s.Door.URL) // for a latecomer with no camera
 		p.Kind, p.Title, p.Text, p.Feats = "reveal", cmp.Or(phrase.If(s.Paused, "Paused"), "Standings"), "", tiles(s.Tables)
 	case len(s.Games) > 0 && len(rows) > 0:
 		p.Kind, p.Title, p.Text = "results", "The class so far", "Next: "+s.Rules.Way().Name
