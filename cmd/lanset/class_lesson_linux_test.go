@@ -260,8 +260,7 @@ func TestALessonInWhichEverythingGoesWrongHasTrueMarks(t *testing.T) {
 	board := room.counts(7, 2)
 	projects("podium", "The class so far")
 	b.says("Game 2")
-	b.says("Your total: 3")
-	b.says(fmt.Sprintf("%dth of 8", board.of(accented).Rank))
+	b.says(fmt.Sprintf("You have 3 points, and are %dth of 8", board.of(accented).Rank))
 	b.photograph("class-pupil")
 	assert.NotContains(t, b.text(`document.getElementById("actions").innerText`), "Ready")
 

@@ -163,11 +163,12 @@ func (r *Room) giveOrders() {
 	orderFor := func(e *entry) order {
 		row, g := rows[e.Name], l.table(e)
 		marks := driver.Class{Game: row.Games, Total: row.Score, Place: row.Rank, Of: len(rows)}
-		if g == nil || !g.finished() {
+		playing := g != nil && g.playing()
+		if playing {
 			marks.Game++
 		}
 		// During a game they stand still, or each set would redraw every screen in the class.
-		if g == nil || !g.playing() || marks.Game != e.marks.Game {
+		if !playing || marks.Game != e.marks.Game {
 			e.marks = marks
 		}
 		return l.orderFor(e, tables[e.Table])
