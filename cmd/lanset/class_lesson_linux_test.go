@@ -160,6 +160,8 @@ func TestALessonInWhichEverythingGoesWrongHasTrueMarks(t *testing.T) {
 			b.says(text)
 		}
 		b.await(`document.querySelector("#invite .qr").naturalWidth`)
+		b.await(`document.getAnimations().every(a => a.playState != "running" || a.effect.getTiming().iterations > 9)`)
+		b.seen()
 		b.photograph("class-" + shot)
 	}
 	phone := func(name string) string {
@@ -259,10 +261,12 @@ func TestALessonInWhichEverythingGoesWrongHasTrueMarks(t *testing.T) {
 	four.playOut(namesake)
 	board := room.counts(7, 2)
 	projects("podium", "The class so far")
-	b.says("Game 2")
 	b.says(fmt.Sprintf("You have 3 points, and are %dth of 8", board.of(accented).Rank))
 	b.photograph("class-pupil")
-	assert.NotContains(t, b.text(`document.getElementById("actions").innerText`), "Ready")
+	assert.NotContains(t, b.text(`document.body.innerText`), "evening")
+	assert.Equal(t, "Details", b.text(`document.getElementById("actions").innerText.replace(/Put my picks back|\s/g, "")`))
+	b.press("d")
+	b.says("Game 2")
 
 	room.send(`{"do":"lock","on":true}`)
 	phone("late")

@@ -10,17 +10,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// fourPupils is a locked class of one table, in whose game p3 and p4 have scored.
+// fourPupils is a class of one table, in whose game p3 and p4 have scored.
 type fourPupils struct {
 	room teacherPeer
 	desk string // the teacher's data folder
 	dirs []string
+	lock []string // the flag for a password, if there is one
 	p    []*peer
 }
 
-func newFourPupils(t *testing.T) *fourPupils {
-	c := &fourPupils{desk: t.TempDir()}
-	c.room = teacherPeer{startPeer(t, onThisMachine(t, "class", "--auto-deal", "0s", "--deck", "mini", "--password", "chalk", "--data-dir", c.desk))}
+func newFourPupils(t *testing.T, lock ...string) *fourPupils {
+	c := &fourPupils{desk: t.TempDir(), lock: lock}
+	args := []string{"class", "--auto-deal", "0s", "--deck", "mini", "--data-dir", c.desk}
+	c.room = teacherPeer{startPeer(t, onThisMachine(t, append(args, lock...)...))}
 	for i := range 4 {
 		c.dirs = append(c.dirs, t.TempDir())
 		c.p = append(c.p, c.join(t, i))
@@ -34,7 +36,8 @@ func newFourPupils(t *testing.T) *fourPupils {
 }
 
 func (c *fourPupils) join(t *testing.T, i int) *peer {
-	return startPeer(t, onThisMachine(t, "join", c.room.addr(), "--name", fmt.Sprint("p", i+1), "--password", "chalk", "--data-dir", c.dirs[i]))
+	args := []string{"join", c.room.addr(), "--name", fmt.Sprint("p", i+1), "--data-dir", c.dirs[i]}
+	return startPeer(t, onThisMachine(t, append(args, c.lock...)...))
 }
 
 func (c *fourPupils) crashTwo() {
@@ -63,7 +66,7 @@ func (c *fourPupils) finish(t *testing.T) standings {
 
 func TestCrashedPupilsJoinAgainAndResume(t *testing.T) {
 	t.Parallel()
-	c := newFourPupils(t)
+	c := newFourPupils(t, "--password", "chalk")
 	c.crashTwo()
 	c.p[2] = c.join(t, 2)
 	c.p[3] = startPeer(t, lansetCommand(t, "resume", "--json", "--data-dir", c.dirs[3]))

@@ -138,7 +138,8 @@ func (d *desk) show() table.Snapshot {
 	if next, err := engine.DecodeRules(o.Next); err == nil && !d.away {
 		s.View.Next = next
 	}
-	s.View.Rules.NoChat = o.NoChat
+	s.View.Rules.NoChat, s.View.Next.NoChat = o.NoChat, o.NoChat
+	s.View.Standings, s.View.Awards = nil, nil // one table's, which are not the class's
 	s.View.Can = slices.DeleteFunc(slices.Clone(s.View.Can), func(verb engine.Verb) bool { return d.forbids(verb) != "" })
 	if d.away && s.View.ByTeacher {
 		s.View.Can = append(s.View.Can, engine.DoPause)
