@@ -75,5 +75,5 @@ func SettingsFile(dataDir string) string { return settings.Path(dataDir) }
 // none. mistakes has a line for each mistake in the file, which costs that line alone.
 func SavedName(settingsFile string) (name string, mistakes error) {
 	store := settings.Load(settingsFile)
-	return store.Get().Name, store.Problem()
+	return store.Get(settings.Name), store.Problem
 }

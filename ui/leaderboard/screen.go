@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"lanset/ui/internal/phrase"
+
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/internal/class"
@@ -34,7 +36,7 @@ type screen struct {
 // Run shows the class until the teacher quits or ctx ends. A nil terminal means the real one.
 func Run(ctx context.Context, room class.Room, terminal tcell.Screen, ascii bool) error {
 	store := settings.Load("")
-	store.Override(func(s *settings.Settings) { s.ASCII = ascii })
+	store.Override(settings.ASCII, phrase.If(ascii, settings.On))
 	app, err := shell.New(terminal, store)
 	if err != nil {
 		return err

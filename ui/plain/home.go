@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -41,10 +42,10 @@ func (c *console) home(ctx context.Context) error {
 	} else {
 		c.sayf("lanset. You are %s.", c.player())
 	}
-	if !c.settings.Get().TutorialOffered {
+	if !c.settings.On(settings.TutorialOffered) {
 		c.say("New to Set? Type learn for a one-minute lesson.")
 		// A file that cannot be saved only means being offered this again.
-		_ = c.settings.Save(func(s *settings.Settings) { s.TutorialOffered = true })
+		_ = c.settings.Set(settings.TutorialOffered, settings.On)
 	}
 	for {
 		if err := m.choose(ctx); err != nil {
@@ -180,7 +181,7 @@ func (m *menu) sit(session table.Session, err error) error {
 }
 
 func (c *console) player() string {
-	return cmp.Or(c.opts.Player, c.settings.Get().Name, c.opts.DefaultPlayer)
+	return cmp.Or(c.opts.Player, c.settings.Get(settings.Name), c.opts.DefaultPlayer)
 }
 
 func (c *console) setName(name string) error {
@@ -190,12 +191,12 @@ func (c *console) setName(name string) error {
 }
 
 func (c *console) setBell(text string) error {
-	on, err := onOrOff(text, !c.settings.Get().Bell)
+	on, err := onOrOff(text, !c.settings.On(settings.Bell))
 	if err != nil {
 		return err
 	}
 	c.say(cmp.Or(phrase.If(on, "Bell on."), "Bell off."))
-	return c.settings.Save(func(s *settings.Settings) { s.Bell = on })
+	return c.settings.Set(settings.Bell, fmt.Sprint(on))
 }
 
 func (c *console) sayHistory(ctx context.Context) {

@@ -32,7 +32,7 @@ var (
 // starts at the home menu unless opts.Start is set, and closes every Session.
 func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) error {
 	return converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
-		_ = c.tolerate(c.settings.Problem())
+		_ = c.tolerate(c.settings.Problem)
 		if opts.Start != nil {
 			return c.play(ctx, opts.Start)
 		}
@@ -96,7 +96,7 @@ func (c *console) tolerate(err error) error {
 }
 
 func (c *console) ring() {
-	if c.settings.Get().Bell {
+	if c.settings.On(settings.Bell) {
 		c.write("\a")
 	}
 }

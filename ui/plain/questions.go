@@ -88,7 +88,7 @@ func (c *console) askPassword(ctx context.Context, question string) (string, err
 	return await(ctx, line)
 }
 
-func (c *console) nameless() bool { return c.opts.Player == "" && c.settings.Get().Name == "" }
+func (c *console) nameless() bool { return c.opts.Player == "" && c.settings.Get(settings.Name) == "" }
 
 func (c *console) nameQuestion() string {
 	return "What is your name? Type it, or press Enter to be " + c.player() + "."
@@ -97,7 +97,7 @@ func (c *console) nameQuestion() string {
 // keepName saves a name for later runs too. An empty one keeps the present name.
 func (c *console) keepName(name string) {
 	c.opts.Player = cmp.Or(engine.Clean(name, engine.MaxName), c.player())
-	_ = c.tolerate(c.settings.Save(func(s *settings.Settings) { s.Name = c.opts.Player }))
+	_ = c.tolerate(c.settings.Set(settings.Name, c.opts.Player))
 }
 
 // onOrOff reads "on" or "off", and takes no word to mean otherwise.

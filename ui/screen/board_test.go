@@ -80,14 +80,14 @@ func TestArrowsAndEnterPick(t *testing.T) {
 }
 
 func TestLayoutsWorkWithCapsLock(t *testing.T) {
-	for layout, typed := range map[settings.Layout]string{
-		settings.QWERTY: "ASD", settings.AZERTY: "QSD", settings.QWERTZ: "ASD", settings.Dvorak: "AOE", settings.Colemak: "ARS",
+	for layout, typed := range map[string]string{
+		"qwerty": "ASD", "azerty": "QSD", "qwertz": "ASD", "dvorak": "AOE", "colemak": "ARS",
 	} {
 		at(t, classic(), func(t *testing.T, p *person, s *staged) {
 			p.Types(typed)
 			p.Sees("[" + typed[:1] + "]")
 			assert.Equal(t, acts(claim("1GSS 2GSS 3GSS")), s.asked(), layout)
-		}, func(s *settings.Settings) { s.Layout = layout })
+		}, preference{settings.Layout, layout})
 	}
 }
 
@@ -199,7 +199,7 @@ func TestKeysLieLikeTheBoardAtEverySize(t *testing.T) {
 					require.Equal(t, firstCards(n)[n-3:], s.asked()[0].Action.Cards)
 				}
 			}
-		}, func(s *settings.Settings) { s.ASCII = ascii })
+		}, preference{settings.ASCII, fmt.Sprint(ascii)})
 	}
 }
 

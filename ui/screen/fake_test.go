@@ -147,20 +147,24 @@ type person struct {
 	ending Ending
 }
 
+type preference struct {
+	setting *settings.Setting
+	value   string
+}
+
 // starts runs the program at 80x24 for somebody who has used it before. It is
 // stopped when the test ends.
-func starts(t *testing.T, opts ui.Options, preferences ...func(*settings.Settings)) *person {
+func starts(t *testing.T, opts ui.Options, preferences ...preference) *person {
 	t.Helper()
 	opts.SettingsFile, opts.GamesDir = filepath.Join(t.TempDir(), "settings.toml"), t.TempDir()
-	require.NoError(t, settings.Load(opts.SettingsFile).Save(func(s *settings.Settings) {
-		s.TutorialOffered, s.Met = true, "lesson-tactical lesson-chain lesson-ultra lesson-ghost lesson-four"
-		for _, way := range engine.Ways() {
-			s.Met += " " + way.ID
-		}
-		for _, prefer := range preferences {
-			prefer(s)
-		}
-	}))
+	met := "lesson-tactical lesson-chain lesson-ultra lesson-ghost lesson-four"
+	for _, way := range engine.Ways() {
+		met += " " + way.ID
+	}
+	store := settings.Load(opts.SettingsFile)
+	for _, p := range append([]preference{{settings.TutorialOffered, settings.On}, {settings.Met, met}}, preferences...) {
+		require.NoError(t, store.Set(p.setting, p.value))
+	}
 	return launches(t, opts, (*front).begin)
 }
 
@@ -186,7 +190,7 @@ func bubble(t *testing.T, test func(*testing.T)) {
 }
 
 // at runs a test at a staged table.
-func at(t *testing.T, snap table.Snapshot, test func(t *testing.T, p *person, s *staged), preferences ...func(*settings.Settings)) {
+func at(t *testing.T, snap table.Snapshot, test func(t *testing.T, p *person, s *staged), preferences ...preference) {
 	t.Helper()
 	bubble(t, func(t *testing.T) {
 		s := stage(snap)

@@ -36,7 +36,7 @@ func keysFor(v engine.View, cards []engine.Card) (typed string) {
 				layout = art.LayoutFor(v.Rules.BoardSize())
 			}
 			column, row := layout.Place(slot)
-			typed += string(settings.Default().Keys().Board[row][column])
+			typed += string(settings.Load("").Keys()[row][column])
 		} else {
 			typed += strconv.Itoa(1 + max(slices.Index(v.Chain, card), slices.Index(v.Seats[v.You].Hand, card)))
 		}

@@ -52,13 +52,13 @@ func (f *front) explainKeys(l *shell.Lines) {
 			label = ""
 		}
 	}
-	spell := func(row []rune) string { return settings.Spell(row, " ") }
-	layout := f.app.Settings.Get().Keys()
 	l.Section("Picking cards")
-	entry(spell(layout.Board[0][:]), "The keys lie like the cards, and each card shows its own.")
-	entry(spell(layout.Board[1][:]), "Press one again to put its card back.")
-	entry(spell(layout.Board[2][:]), "The mouse picks too.")
-	entry(spell(layout.Hand[:]), "Your hand in Tactical, or the last set in chain.")
+	for row, text := range []string{
+		"The keys lie like the cards, and each card shows its own.", "Press one again to put its card back.",
+		"The mouse picks too.", "Your hand in Tactical, or the last set in chain.",
+	} {
+		entry(settings.Spell(f.app.Settings.Keys()[row], " "), text)
+	}
 	for _, group := range keys.Table {
 		l.Section(group.Name)
 		for _, binding := range group.Bindings {

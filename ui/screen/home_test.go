@@ -36,7 +36,7 @@ type asked struct {
 
 // atHome runs a test on the home screen. Tables whose address is "locked" need
 // the password "sesame".
-func atHome(t *testing.T, test func(t *testing.T, p *person, n *world, a *asked), preferences ...func(*settings.Settings)) {
+func atHome(t *testing.T, test func(t *testing.T, p *person, n *world, a *asked), preferences ...preference) {
 	t.Helper()
 	bubble(t, func(t *testing.T) {
 		a := &asked{}
@@ -101,7 +101,7 @@ func TestEnterJoinsTheOnlyTableOnAFirstRunToo(t *testing.T) {
 		p.Sees("Join den now", "Teach me")
 		p.Presses(tcell.KeyEnter)
 		assert.Equal(t, []ui.Visit{visitTo("den")}, a.visits)
-	}, func(s *settings.Settings) { s.TutorialOffered = false })
+	}, preference{settings.TutorialOffered, settings.Off})
 }
 
 func TestTheCursorKeepsItsTableAsOthersCome(t *testing.T) {
@@ -213,7 +213,7 @@ func TestOpeningATable(t *testing.T) {
 		rules := model.UsualRules()
 		rules.Mode, rules.Snatch, rules.Fines = engine.Tactical, true, []string{"miss", "gift"}
 		assert.Equal(t, []ui.Setup{{Player: "west", Table: "party", Rules: rules, Bots: []engine.Level{engine.Easy}}}, a.setups)
-		assert.Equal(t, "west", settings.Load(p.opts.SettingsFile).Get().Name)
+		assert.Equal(t, "west", settings.Load(p.opts.SettingsFile).Get(settings.Name))
 	})
 }
 

@@ -100,7 +100,7 @@ func TestEveryWayFitsTheSmallestScreen(t *testing.T) {
 					p.Types("yhnujm"[:snap.View.Pick])
 					require.Equal(t, snap.View.Board[15:][:snap.View.Pick], s.asked()[0].Action.Cards, way.ID)
 				}
-			}, func(s *settings.Settings) { s.ASCII = ascii })
+			}, preference{settings.ASCII, fmt.Sprint(ascii)})
 		}
 	}
 }
@@ -147,7 +147,7 @@ func TestMemoryTurnsUpOnlyOnesOwnPicks(t *testing.T) {
 		assert.Equal(t, 3, up(), "there is time to see the last one")
 		p.Waits(3 * time.Second)
 		assert.Zero(t, up())
-	}, func(s *settings.Settings) { s.ASCII = true })
+	}, preference{settings.ASCII, settings.On})
 }
 
 func TestPicksFollowAShuffle(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 
+	"lanset/ui/internal/phrase"
+
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/consensus/table"
@@ -59,7 +61,8 @@ func Run(ctx context.Context, opts ui.Options) (ending Ending, err error) {
 // run draws on terminal, or on the real one if that is nil. begin shows the first view.
 func run(ctx context.Context, opts ui.Options, terminal tcell.Screen, begin func(*front)) error {
 	store := settings.Load(opts.SettingsFile)
-	store.Override(func(s *settings.Settings) { s.Name, s.ASCII = cmp.Or(opts.Player, s.Name), opts.ASCII || s.ASCII })
+	store.Override(settings.Name, opts.Player)
+	store.Override(settings.ASCII, phrase.If(opts.ASCII, settings.On))
 	app, err := shell.New(terminal, store)
 	if err != nil && opts.Start != nil {
 		return errors.Join(err, opts.Start.Close())
@@ -80,7 +83,7 @@ func (f *front) begin() {
 	} else {
 		f.showHome().welcome()
 	}
-	if problem := f.app.Settings.Problem(); problem != nil {
+	if problem := f.app.Settings.Problem; problem != nil {
 		f.app.Tell("The settings file has a mistake", problem.Error())
 	}
 }
@@ -107,7 +110,9 @@ func (f *front) wait(what string, work func(context.Context) (then, otherwise fu
 	})
 }
 
-func (f *front) player() string { return cmp.Or(f.app.Settings.Get().Name, f.DefaultPlayer, "player") }
+func (f *front) player() string {
+	return cmp.Or(f.app.Settings.Get(settings.Name), f.DefaultPlayer, "player")
+}
 
 // sit shows a session's table. left is called in the background once it has closed.
 func (f *front) sit(session table.Session, left func(model.Table, error)) {

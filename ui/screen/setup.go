@@ -18,12 +18,12 @@ import (
 // rename keeps a name that the player has changed.
 func (h *home) rename(name string) {
 	if name = strings.TrimSpace(name); name != h.player() {
-		h.save(func(s *settings.Settings) { s.Name = name })
+		h.save(settings.Name, name)
 	}
 }
 
-func (h *home) save(change func(*settings.Settings)) {
-	if err := h.app.Settings.Save(change); err != nil {
+func (h *home) save(setting *settings.Setting, value string) {
+	if err := h.app.Settings.Set(setting, value); err != nil {
 		h.note = err.Error()
 	}
 }

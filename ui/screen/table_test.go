@@ -219,7 +219,7 @@ func TestAWonSetIsNamedWhereItFits(t *testing.T) {
 		p.Sees("east took 1 red filled oval, 2 red filled ovals, 3 red filled ovals")
 		s.becomes(nil, eastWon)
 		p.Sees("east took a set in 2.4 s  ")
-	}, func(s *settings.Settings) { s.Cue = true })
+	}, preference{settings.Cue, settings.On})
 }
 
 func TestARivalsMistakeDoesNotReadLikeAVote(t *testing.T) {

@@ -17,15 +17,14 @@ import (
 // welcome asks for a name and offers the tutorial, once. A table nearby comes
 // first, so that Enter alone joins it on a first run too.
 func (h *home) welcome() {
-	now := h.app.Settings.Get()
-	if now.TutorialOffered {
+	if h.app.Settings.On(settings.TutorialOffered) {
 		return
 	}
-	h.save(func(s *settings.Settings) { s.TutorialOffered = true })
+	h.save(settings.TutorialOffered, settings.On)
 	menu := shell.Menu{Title: "Welcome",
 		Text: "Set is a race to spot three cards that go together. It takes a minute to learn."}
 	var name string
-	if now.Name == "" {
+	if h.app.Settings.Get(settings.Name) == "" {
 		field := rulesform.NameField(&name)
 		field.Empty, menu.Field = h.player(), &field
 		menu.Text += "\nType the name that the others will see."
@@ -33,7 +32,7 @@ func (h *home) welcome() {
 	item := func(text string, run func()) shell.Item {
 		return shell.Item{Name: text, Run: func() {
 			if menu.Field != nil {
-				h.save(func(s *settings.Settings) { s.Name = cmp.Or(strings.TrimSpace(name), menu.Field.Empty) })
+				h.save(settings.Name, cmp.Or(strings.TrimSpace(name), menu.Field.Empty))
 			}
 			run()
 		}}

@@ -19,9 +19,9 @@ import (
 	"lanset/ui/internal/settings"
 )
 
-func firstRun(s *settings.Settings) { s.TutorialOffered = false }
+var firstRun = preference{settings.TutorialOffered, settings.Off}
 
-func metNothing(s *settings.Settings) { s.Met = "" }
+var metNothing = preference{settings.Met, ""}
 
 func TestAFirstRunAsksForAName(t *testing.T) {
 	for typed, want := range map[string]string{"": "north", " west q ": "west q"} {
@@ -31,7 +31,7 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 			n.shows(nearby.Table{Name: "den"})
 			p.Presses(tcell.KeyEnter)
 			assert.Equal(t, []ui.Visit{{Table: nearby.Table{Name: "den"}, Player: want, As: seats.Unsure}}, a.visits)
-			assert.Equal(t, want, settings.Load(p.opts.SettingsFile).Get().Name)
+			assert.Equal(t, want, settings.Load(p.opts.SettingsFile).Get(settings.Name))
 		}, firstRun)
 	}
 	for _, saved := range []string{"", "east"} {
@@ -42,7 +42,7 @@ func TestAFirstRunAsksForAName(t *testing.T) {
 			p.Presses(tcell.KeyEnter)
 			p.SeesNo("Welcome")
 			p.Sees("as "+cmp.Or(saved, "north"), "Tables nearby")
-		}, firstRun, func(s *settings.Settings) { s.Name = saved })
+		}, firstRun, preference{settings.Name, saved})
 	}
 }
 
@@ -130,7 +130,7 @@ func TestALessonIsOfferedBeforeAGameAlone(t *testing.T) {
 }
 
 func TestCardKeysGoByPosition(t *testing.T) {
-	for layout, keys := range map[settings.Layout]string{settings.QWERTY: "йЦу", settings.AZERTY: "йцу", settings.Colemak: ";ςε"} {
+	for layout, keys := range map[string]string{"qwerty": "йЦу", "azerty": "йцу", "colemak": ";ςε"} {
 		at(t, classic(), func(t *testing.T, p *person, s *staged) {
 			p.Types("ñ")
 			p.Sees("ñ is not a card key")
@@ -143,7 +143,7 @@ func TestCardKeysGoByPosition(t *testing.T) {
 			p.Presses(tcell.KeyEnter)
 			intents = s.asked()
 			assert.Equal(t, "да 👩‍👩‍👧 e\u0301", intents[len(intents)-1].Action.Text)
-		}, func(s *settings.Settings) { s.Layout = layout })
+		}, preference{settings.Layout, layout})
 	}
 }
 

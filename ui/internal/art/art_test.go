@@ -119,7 +119,7 @@ func TestSymbolsStandACellApart(t *testing.T) {
 
 func TestStripesKeepTheShapeAndPickingKeepsTheInk(t *testing.T) {
 	theme := paint.NewTheme(paint.TrueColour, false)
-	for _, taste := range []Taste{{}, {Dark: true}} {
+	for _, taste := range []Taste{{}, {Faces: "dark"}} {
 		look := NewLook(&theme, taste)
 		for _, size := range pictureSizes {
 			for _, shape := range "OSD" {
@@ -155,9 +155,9 @@ func TestMarksDifferWithNoColour(t *testing.T) {
 func TestTaste(t *testing.T) {
 	rich, poor := paint.NewTheme(paint.TrueColour, false), paint.NewTheme(16, false)
 	assert.Equal(t, tcell.NewHexColor(0xffffff), NewLook(&rich, Taste{}).face)
-	assert.Equal(t, tcell.NewHexColor(0x303030), NewLook(&rich, Taste{Dark: true}).face)
+	assert.Equal(t, tcell.NewHexColor(0x303030), NewLook(&rich, Taste{Faces: "dark"}).face)
 	assert.Equal(t, tcell.PaletteColor(0), NewLook(&poor, Taste{}).face)
-	assert.Equal(t, tcell.PaletteColor(15), NewLook(&poor, Taste{Light: true}).face)
+	assert.Equal(t, tcell.PaletteColor(15), NewLook(&poor, Taste{Faces: "light"}).face)
 
 	blue := Taste{Inks: [3]tcell.Color{2: tcell.NewHexColor(0x0000ff)}}
 	const red, purple = 0, 18

@@ -32,7 +32,7 @@ func TestInksStayApartUnderColourBlindness(t *testing.T) {
 	for _, colours := range []int{paint.TrueColour, 256} {
 		for _, dark := range []bool{false, true} {
 			theme := paint.NewTheme(colours, false)
-			look := NewLook(&theme, Taste{Dark: dark})
+			look := NewLook(&theme, Taste{Faces: map[bool]string{true: "dark"}[dark]})
 			for name, vision := range visions {
 				least := math.Inf(1)
 				for i, ink := range look.ink {

@@ -13,9 +13,9 @@ import (
 
 // Taste is what a player chooses about the cards.
 type Taste struct {
-	Dark, Light bool           // neither leaves it to the terminal
-	Inks        [3]tcell.Color // for red, green and purple; ColorDefault keeps the usual one
-	Cue         bool           // name each card's colour on it
+	Faces string         // "dark" or "light"; anything else leaves it to the terminal
+	Inks  [3]tcell.Color // for red, green and purple; ColorDefault keeps the usual one
+	Cue   bool           // name each card's colour on it
 }
 
 // Look is a Taste fitted to a terminal. It is for one goroutine.
@@ -71,7 +71,7 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 	}
 	look.palette, look.bright = light, dark.ink
 	look.bright[3] = t.Pick(0x5aa0ff, 75, 12) // too near purple, so text names the colours of such cards
-	if taste.Dark || !taste.Light && (look.fewColours || t.ASCII) {
+	if taste.Faces == "dark" || taste.Faces != "light" && (look.fewColours || t.ASCII) {
 		if look.palette = dark; t.ASCII {
 			look.ink = look.bright
 		}

@@ -27,7 +27,7 @@ func TestScreenNamesSkippedFiles(t *testing.T) {
 	dir, _ := history.Sample(t)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "bad.lanset"), nil, 0o600))
 	store := settings.Load("")
-	store.Override(func(s *settings.Settings) { s.ASCII = true })
+	store.Override(settings.ASCII, settings.On)
 	uitest.Run(t, store, showing(history.Load(t.Context(), dir)), func(t *testing.T, p *uitest.Terminal) {
 		p.Sees("1 file skipped", "easy bot")
 		assert.NotRegexp(t, `[^\n -~]`, p.Text(), "ASCII only")

@@ -3,6 +3,7 @@
 package keys
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -148,13 +149,14 @@ type Offer struct {
 	Quiet bool
 }
 
+// Does offers a command under its usual name.
+func (b *Binding) Does(run func()) Offer { return b.DoesAs("", run) }
+
+// DoesAs offers it under another.
+func (b *Binding) DoesAs(name string, run func()) Offer { return Offer{Binding: b, As: name, Run: run} }
+
 // Name is what a footer or a menu calls the offer.
-func (o Offer) Name() string {
-	if o.As != "" {
-		return o.As
-	}
-	return o.Short
-}
+func (o Offer) Name() string { return cmp.Or(o.As, o.Short) }
 
 // Do runs the offer, or tells why it cannot.
 func (o Offer) Do(tell func(why string)) {

@@ -55,11 +55,11 @@ func (s *spread) toggle(card engine.Card) int {
 }
 
 func (s *spread) keyOf(slot int) rune {
-	layout := s.app.Settings.Get().Keys()
+	layout := s.app.Settings.Keys()
 	if slot/s.across == s.handRow {
-		return layout.Hand[slot%s.across]
+		return layout[settings.HandRow][slot%s.across]
 	}
-	return layout.Board[slot/s.across][slot%s.across]
+	return layout[slot/s.across][slot%s.across]
 }
 
 // offer is Enter, for the card under the cursor.
@@ -68,7 +68,7 @@ func (s *spread) offer() keys.Offer {
 }
 
 func (s *spread) key(ev *tcell.EventKey) bool {
-	row, column, isCard := s.app.Settings.Get().Keys().Find(ev.Rune())
+	row, column, isCard := s.app.Settings.Keys().Find(ev.Rune())
 	switch {
 	case ev.Key() == tcell.KeyRune && isCard:
 		if row == settings.HandRow {

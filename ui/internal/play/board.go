@@ -96,18 +96,18 @@ func (b *board) isNew(at spot) bool {
 
 // keyOf is the label of a spot, which is blank outside the bank that has the keys.
 func (b *board) keyOf(at spot) string {
-	layout, key := b.t.app.Settings.Get().Keys(), ' '
-	if column, row := b.layout().Place(at.index); at.hand && at.index < len(layout.Hand) {
-		key = layout.Hand[at.index]
+	layout, key := b.t.app.Settings.Keys(), ' '
+	if column, row := b.layout().Place(at.index); at.hand && at.index < handSize {
+		key = layout[settings.HandRow][at.index]
 	} else if !at.hand && row/art.Rows == b.bank {
-		key = layout.Board[row%art.Rows][column]
+		key = layout[row%art.Rows][column]
 	}
 	return string(unicode.ToUpper(key))
 }
 
 // key handles the card keys and the arrows, and reports whether ev was one.
 func (b *board) key(ev *tcell.EventKey) bool {
-	row, column, ok := b.t.app.Settings.Get().Keys().Find(ev.Rune())
+	row, column, ok := b.t.app.Settings.Keys().Find(ev.Rune())
 	switch {
 	case keys.Cursor.Matches(ev):
 		b.moveCursor(ev.Key())

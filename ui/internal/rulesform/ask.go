@@ -80,7 +80,7 @@ func AskName(app *shell.App, now string, rename func(name string)) {
 				return nil
 			}
 			rename(name)
-			if err := app.Settings.Save(func(s *settings.Settings) { s.Name = name }); err != nil {
+			if err := app.Settings.Set(settings.Name, name); err != nil {
 				app.Tell("Your name", err.Error())
 			}
 			return nil

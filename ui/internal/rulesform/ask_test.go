@@ -48,6 +48,6 @@ func TestANewNameIsSentAndKept(t *testing.T) {
 		p.Types(" p2")
 		p.Presses(tcell.KeyEnter)
 		p.SeesTheShell()
-		assert.Equal(t, []string{"p2", "p2"}, []string{sent, store.Get().Name})
+		assert.Equal(t, []string{"p2", "p2"}, []string{sent, store.Get(settings.Name)})
 	})
 }

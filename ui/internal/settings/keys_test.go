@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"maps"
+	"slices"
 	"testing"
 	"unicode"
 
@@ -11,30 +13,28 @@ import (
 func TestEveryKeyIsFoundWithCapsLockOnOrOff(t *testing.T) {
 	greek, err := parseKeys("ΣΕΡΤΥΘΙ αδφγηξκ ζχψωβνμ")
 	require.NoError(t, err)
-	all := []Keys{greek}
-	for _, keys := range layouts {
-		all = append(all, keys)
-	}
-	for _, keys := range all {
-		require.NoError(t, keys.check())
-		for row, runes := range keys.rows() {
+	for _, text := range append(slices.Collect(maps.Values(layouts)), greek) {
+		_, err := parseKeys(text)
+		require.NoError(t, err)
+		keys := keysOf(text)
+		for row, runes := range keys {
 			for column, key := range runes {
 				for _, typed := range []rune{key, unicode.ToUpper(key)} {
 					r, c, ok := keys.Find(typed)
-					assert.True(t, ok && r == row && c == column, "%q in %s", typed, keys)
+					assert.True(t, ok && r == row && c == column, "%q in %s", typed, text)
 				}
 			}
 		}
 		for _, typed := range Reserved + " \x00" {
 			_, _, ok := keys.Find(typed)
-			assert.False(t, ok, "%q in %s", typed, keys)
+			assert.False(t, ok, "%q in %s", typed, text)
 		}
 	}
 }
 
 func TestAZERTYHandNeedsNoShift(t *testing.T) {
 	for want, typed := range []rune(`&É"'(`) {
-		row, column, _ := Settings{Layout: AZERTY}.Keys().Find(typed)
+		row, column, _ := keysOf(layouts["azerty"]).Find(typed)
 		assert.Equal(t, [2]int{HandRow, want}, [2]int{row, column})
 	}
 }

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -39,71 +39,45 @@ func Path(dataDir string) string {
 	return filepath.Join(dataDir, "settings.toml")
 }
 
-// Store holds the settings in use and keeps them in a file. It is safe for
-// concurrent use.
+// Store holds the settings in use and keeps them in a file. It is for one goroutine.
 type Store struct {
-	path    string
-	mu      sync.Mutex
-	current Settings
-	problem error
+	File    string // empty if the settings live in memory alone
+	Problem error  // what is wrong with the file, one line for each mistake
+	values  map[*Setting]string
 }
 
-// Load reads the file at path, and never fails: what is missing or mistaken
-// keeps its default, and Problem tells of the mistakes. With an empty path the
-// settings live in memory alone.
-func Load(path string) *Store {
-	store := &Store{path: path, current: Default()}
-	if path != "" {
-		doc, problem := read(path)
-		store.current, store.problem = doc.settings, problem
-	}
-	return store
+// Load reads a file, and never fails: what is missing or mistaken keeps its default.
+func Load(file string) *Store {
+	s := &Store{File: file}
+	s.values = s.read().values
+	return s
 }
 
-// Get returns the settings in use.
-func (s *Store) Get() Settings {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.current
+// Get returns the value in use.
+func (s *Store) Get(setting *Setting) string { return cmp.Or(s.values[setting], setting.Default) }
+
+// On reports whether a switch is.
+func (s *Store) On(setting *Setting) bool { return s.Get(setting) == On }
+
+// Override changes a setting for this run alone, as a flag does. An empty value changes nothing.
+func (s *Store) Override(setting *Setting, value string) {
+	s.values[setting] = cmp.Or(value, s.values[setting])
 }
 
-// Problem tells what is wrong with the file, one line for each mistake, or nil.
-func (s *Store) Problem() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.problem
-}
+// ErrUnsaved marks an error after which a value is in use all the same.
+var ErrUnsaved = errors.New("not saved, so for this run only")
 
-// Override changes the settings for this run alone, as a flag does.
-func (s *Store) Override(change func(*Settings)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change(&s.current)
-}
-
-// Save changes the settings and writes only what changed, so another process's
-// changes stay. Valid settings are in use even if writing them fails. A file
+// Set changes a setting and writes only that, so another process's changes stay. A file
 // with a mistake in it is left alone until its owner has mended it.
-func (s *Store) Save(change func(*Settings)) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	wanted, next := s.current, s.current
-	change(&wanted)
-	var changed []Field
-	for _, f := range fields {
-		if value := f.get(wanted); value != f.get(s.current) {
-			if err := f.set(&next, value); err != nil {
-				return fmt.Errorf("%s cannot be %.40q: %w", f.key, value, err)
-			}
-			changed = append(changed, f)
+func (s *Store) Set(setting *Setting, text string) error {
+	value, err := setting.read(text)
+	if err != nil || value == s.Get(setting) {
+		return err
+	}
+	if s.values[setting] = value; s.File != "" {
+		if err := s.write(setting); err != nil {
+			return fmt.Errorf("%w: %w", ErrUnsaved, err)
 		}
-	}
-	s.current = next
-	if s.path == "" || len(changed) == 0 {
-		return nil
-	}
-	if err := s.write(changed); err != nil {
-		return fmt.Errorf("not saved, so for this run only: %w", err)
 	}
 	return nil
 }
@@ -111,62 +85,59 @@ func (s *Store) Save(change func(*Settings)) error {
 // FirstMeeting is true once for each id, such as a mode's, and then remembers it.
 func (s *Store) FirstMeeting(id string) bool {
 	id = strings.ReplaceAll(id, " ", "-")
-	first := !slices.Contains(strings.Fields(s.Get().Met), id)
+	first := !slices.Contains(strings.Fields(s.Get(Met)), id)
 	if first {
-		_ = s.Save(func(s *Settings) { s.Met += " " + id }) // unsaved, it is only introduced again next time
+		_ = s.Set(Met, s.Get(Met)+" "+id) // unsaved, it is only introduced again next time
 	}
 	return first
 }
 
-func (s *Store) write(changed []Field) error {
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+func (s *Store) write(changed *Setting) error {
+	if err := os.MkdirAll(filepath.Dir(s.File), 0o700); err != nil {
 		return err
 	}
 	// The lock is a file of its own, since each save replaces the settings file.
-	lock := flock.New(s.path + ".lock")
+	lock := flock.New(s.File + ".lock")
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", s.path, err)
+		return fmt.Errorf("cannot lock %s: %w", s.File, err)
 	}
 	defer lock.Close()
 
-	doc, problem := read(s.path)
-	if s.problem = problem; doc.mistaken {
-		return problem
+	doc := s.read()
+	data := doc.with(changed, s.Get(changed))
+	switch info, err := os.Stat(s.File); {
+	case doc.mistaken:
+		return s.Problem
+	case err == nil && info.Mode().Perm()&0o200 == 0:
+		return fmt.Errorf("%s is read-only", s.File)
+	case len(data) > maxFile:
+		return fmt.Errorf("%s would be over %d KiB; shorten it", s.File, maxFile>>10)
 	}
-	if info, err := os.Stat(s.path); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", s.path)
-	}
-	merged := doc.settings
-	for _, f := range changed {
-		if err := f.set(&merged, f.get(s.current)); err != nil {
-			return err
-		}
-	}
-	data := doc.with(merged)
-	if len(data) > maxFile {
-		return fmt.Errorf("%s would be over %d KiB; shorten it", s.path, maxFile>>10)
-	}
-	return atomicfile.Write(s.path, []byte(data))
+	return atomicfile.Write(s.File, []byte(data))
 }
 
-// read always returns a document: an empty, mistaken one for an unreadable file.
-func read(path string) (*document, error) {
-	data, err := smallfile.Read(path, maxFile)
+// read notes the file's Problem. For an unreadable file it returns an empty, mistaken document.
+func (s *Store) read() *document {
+	data, err := smallfile.Read(s.File, maxFile)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return &document{settings: Default(), mistaken: true}, fmt.Errorf("cannot read the settings: %w", err)
+		s.Problem = fmt.Errorf("cannot read the settings: %w", err)
+		doc := parse("")
+		doc.mistaken = true
+		return doc
 	}
 	doc := parse(string(data))
-	var problems []error
-	for _, problem := range doc.problems[:min(len(doc.problems), maxProblems)] {
-		problems = append(problems, fmt.Errorf("%s %w", path, problem))
+	s.Problem = nil
+	for i, problem := range doc.problems {
+		if i == maxProblems {
+			s.Problem = fmt.Errorf("%w\nand %d more", s.Problem, len(doc.problems)-i)
+			break
+		}
+		s.Problem = errors.Join(s.Problem, fmt.Errorf("%s %w", s.File, problem))
 	}
-	if more := len(doc.problems) - maxProblems; more > 0 {
-		problems = append(problems, fmt.Errorf("and %d more", more))
-	}
-	return doc, errors.Join(problems...)
+	return doc
 }

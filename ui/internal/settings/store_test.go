@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gdamore/tcell/v2"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -28,11 +28,23 @@ func contentOf(t testing.TB, path string) string {
 	return string(data)
 }
 
-func sample(t testing.TB) (string, Settings) {
-	return contentOf(t, filepath.Join("testdata", "settings-v1.toml")), Settings{
-		Name: "Nördlich 北", Layout: Custom, Custom: builtIn("poiuytr", ";lkjhgf", ".,mnbvc"), Cards: Dark,
-		Colours: [3]tcell.Color{tcell.NewHexColor(0xff8c00), tcell.ColorDefault, tcell.NewHexColor(0x4169e1)},
-		Cue:     true, ASCII: true, TutorialOffered: true,
+type values = map[string]string
+
+// inUse lists the settings that differ from their defaults.
+func inUse(s *Store) values {
+	found := values{}
+	for _, setting := range all {
+		if s.Get(setting) != setting.Default {
+			found[setting.key] = s.Get(setting)
+		}
+	}
+	return found
+}
+
+func sample(t testing.TB) (string, values) {
+	return contentOf(t, filepath.Join("testdata", "settings-v1.toml")), values{
+		"name": "Nördlich 北", "layout": "custom", "custom_keys": "poiuytr ;lkjhgf .,mnbvc 12345", "cards": "dark",
+		"red": "#ff8c00", "purple": "#4169e1", "colour_cue": On, "ascii": On, "bell": Off, "tutorial_offered": On,
 	}
 }
 
@@ -63,9 +75,9 @@ func TestFileReadsAndSavesAsPeopleWriteIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := fileWith(t, saveAs(text))
 			store := Load(path)
-			require.NoError(t, store.Problem())
-			assert.Equal(t, want, store.Get())
-			require.NoError(t, store.Save(func(s *Settings) { s.Cards = Light }))
+			require.NoError(t, store.Problem)
+			assert.Equal(t, want, inUse(store))
+			require.NoError(t, store.Set(Cards, "light"))
 			saved, _, err := transform.String(unicode.BOMOverride(transform.Nop), saveAs(strings.Replace(text, `"dark"`, `"light"`, 1)))
 			require.NoError(t, err)
 			assert.Equal(t, saved, contentOf(t, path), "all is kept, in UTF-8")
@@ -77,9 +89,9 @@ func TestALineThatIsNotUTF8IsNamedAndKept(t *testing.T) {
 	const content = "bell = false\r\nname = \"Z\xfcrich\"\r\n"
 	path := fileWith(t, content)
 	store := Load(path)
-	assert.False(t, store.Get().Bell)
-	require.ErrorContains(t, store.Problem(), "line 2: this is not UTF-8: save the file as UTF-8")
-	require.Error(t, store.Save(func(s *Settings) { s.Name = "北" }))
+	assert.False(t, store.On(Bell))
+	require.ErrorContains(t, store.Problem, "line 2: this is not UTF-8: save the file as UTF-8")
+	require.Error(t, store.Set(Name, "北"))
 	assert.Equal(t, content, contentOf(t, path))
 }
 
@@ -93,20 +105,19 @@ func TestMistakeIsNamedAndTheFileKept(t *testing.T) {
 		`layout = "azerty" "dvorak"`: "cannot read",
 		`[colours`:                   "cannot read",
 		`ASCII = false`:              "ascii is already set on line 1",
-		`version = 2`:                "version 2 is from a newer lanset",
+		`version = 2`:                `version cannot be "2": that is from a newer lanset`,
 		`custom_keys = "qwertyu asdfghj zxcvbnQ"`: `custom_keys cannot be "qwertyu asdfghj zxcvbnQ": 'q' is given to two cards`,
 	} {
 		t.Run(line, func(t *testing.T) {
 			content := "ascii = true\r\n\r\n" + line + "\r\ncards = 'dark'\r\n"
 			path := fileWith(t, content)
 			store := Load(path)
-			require.ErrorContains(t, store.Problem(), path+" line 3: "+want)
-			rest := Default()
-			rest.ASCII, rest.Cards = true, Dark
-			assert.Equal(t, rest, store.Get(), "the other lines count")
+			require.ErrorContains(t, store.Problem, path+" line 3: "+want)
+			rest := values{"ascii": On, "cards": "dark"}
+			assert.Equal(t, rest, inUse(store), "the other lines count")
 
-			require.ErrorContains(t, store.Save(func(s *Settings) { s.Cue = true }), "line 3")
-			assert.True(t, store.Get().Cue)
+			require.ErrorContains(t, store.Set(Cue, On), "line 3")
+			assert.True(t, store.On(Cue))
 			assert.Equal(t, content, contentOf(t, path))
 		})
 	}
@@ -120,8 +131,8 @@ func TestUnreadableFileIsKept(t *testing.T) {
 	} {
 		path := fileWith(t, content)
 		store := Load(path)
-		assert.Equal(t, Default(), store.Get())
-		require.ErrorContains(t, store.Save(func(s *Settings) { s.Cue = true }), want)
+		assert.Empty(t, inUse(store))
+		require.ErrorContains(t, store.Set(Cue, On), want)
 		assert.Equal(t, content, contentOf(t, path))
 	}
 }
@@ -130,25 +141,25 @@ func TestSaveKeepsUnknownKeysAndTables(t *testing.T) {
 	const top, tables = "version = 1\nlayuot = [\n 1, # one\n]\nbell = true # loud\n", "[later]\nname = \"\"\"x\ncards = y\"\"\"\n"
 	path := fileWith(t, top+tables)
 	store := Load(path)
-	require.ErrorContains(t, store.Problem(), `line 2: "layuot" is not a setting; choose name, layout,`)
-	require.ErrorContains(t, store.Problem(), `line 7: "later.name"`)
-	require.NoError(t, store.Save(func(s *Settings) { s.Bell, s.Name = false, `a "b" \` }))
+	require.ErrorContains(t, store.Problem, `line 2: "layuot" is not a setting; choose name, layout,`)
+	require.ErrorContains(t, store.Problem, `line 7: "later.name"`)
+	require.NoError(t, cmp.Or(store.Set(Bell, Off), store.Set(Name, `a "b" \`)))
 	saved := contentOf(t, path)
 	assert.True(t, strings.HasPrefix(saved, strings.Replace(top, "true", "false", 1)) && strings.HasSuffix(saved, tables), saved)
-	assert.Equal(t, store.Get(), Load(path).Get())
+	assert.Equal(t, inUse(store), inUse(Load(path)))
 }
 
 func TestFirstSaveWritesEverySettingAsStrictTOML(t *testing.T) {
 	path := Path(filepath.Join(t.TempDir(), "new"))
 	store := Load(path)
-	require.NoError(t, store.Problem())
-	store.Override(func(s *Settings) { s.ASCII = true })
-	require.NoError(t, store.Save(func(s *Settings) { s.Layout = Dvorak }))
+	require.NoError(t, store.Problem)
+	store.Override(ASCII, On)
+	require.NoError(t, store.Set(Layout, "dvorak"))
 	var file map[string]any
 	require.NoError(t, toml.Unmarshal([]byte(contentOf(t, path)), &file))
-	assert.Len(t, file, len(fields)+1)
+	assert.Len(t, file, len(all))
 	assert.Subset(t, file, map[string]any{"version": int64(1), "layout": "dvorak", "ascii": false, "bell": true})
-	assert.True(t, store.Get().ASCII)
+	assert.True(t, store.On(ASCII))
 }
 
 func TestAFirstMeetingComesOnce(t *testing.T) {
@@ -159,8 +170,8 @@ func TestAFirstMeetingComesOnce(t *testing.T) {
 
 func TestSaveRefusesABadValue(t *testing.T) {
 	store := Load("")
-	require.ErrorContains(t, store.Save(func(s *Settings) { s.Layout = "bépo" }), "choose qwerty")
-	assert.Equal(t, Default(), store.Get())
+	require.ErrorContains(t, store.Set(Layout, "bépo"), "choose qwerty")
+	assert.Empty(t, inUse(store))
 }
 
 // Stores share nothing but the file and its lock, just as processes do.
@@ -168,14 +179,14 @@ func TestStoresSavingAtOnceLoseNothing(t *testing.T) {
 	_, want := sample(t)
 	path := Path(t.TempDir())
 	var group sync.WaitGroup
-	for _, f := range fields {
+	for _, f := range all {
 		store := Load(path)
 		group.Go(func() {
-			assert.NoError(t, store.Save(func(s *Settings) { assert.NoError(t, f.set(s, f.get(want))) }))
+			assert.NoError(t, store.Set(f, cmp.Or(want[f.key], f.Default)))
 		})
 	}
 	group.Wait()
-	assert.Equal(t, want, Load(path).Get())
+	assert.Equal(t, want, inUse(Load(path)))
 }
 
 func TestAControlCharacterInACommentIsAMistakeOnItsLine(t *testing.T) {
@@ -195,14 +206,22 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 		doc := parse(text)
-		want := doc.settings
-		want.Bell = !want.Bell
-		if doc.mistaken || setName(&want, strings.ToValidUTF8(name, "")) != nil {
+		name, err = Name.read(strings.ToValidUTF8(name, ""))
+		if doc.mistaken || err != nil {
 			return
 		}
-		again := parse(doc.with(want))
+		again := parse(parse(doc.with(Name, name)).with(Bell, Off))
 		require.False(t, again.mistaken, fmt.Sprint(again.problems))
-		require.Equal(t, want, again.settings)
+		doc.values[Name], doc.values[Bell] = name, Off
+		require.Equal(t, inUse(&Store{values: doc.values}), inUse(&Store{values: again.values}))
 		require.Len(t, again.problems, len(doc.problems), "unknown keys stay")
 	})
+}
+
+func TestInksInEverySpelling(t *testing.T) {
+	for text, want := range map[string]string{"Dark Orange": "#ff8c00", "f80": "#ff8800", "#FF8C00": "#ff8c00", "red": "#ff0000", "": "default"} {
+		got, err := Inks[0].read(text)
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
 }

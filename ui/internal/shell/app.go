@@ -188,7 +188,7 @@ func (a *App) drain() {
 
 // Bell rings, unless the player has turned that off.
 func (a *App) Bell() {
-	if a.Settings.Get().Bell && !a.ended {
+	if a.Settings.On(settings.Bell) && !a.ended {
 		_ = a.term.Beep() // a terminal that cannot ring is no reason to stop
 	}
 }
@@ -219,9 +219,11 @@ func (a *App) afterShow() {
 }
 
 func (a *App) restyle() {
-	s := a.Settings.Get()
-	theme := paint.Detect(a.term, s.ASCII)
-	taste := art.Taste{Dark: s.Cards == settings.Dark, Light: s.Cards == settings.Light, Inks: s.Colours, Cue: s.Cue}
+	s := a.Settings
+	theme, taste := paint.Detect(a.term, s.On(settings.ASCII)), art.Taste{Faces: s.Get(settings.Cards), Cue: s.On(settings.Cue)}
+	for i, ink := range settings.Inks {
+		taste.Inks[i] = tcell.GetColor(s.Get(ink))
+	}
 	if theme != a.Theme || taste != a.taste { // a new Look must render every card again
 		a.Theme, a.taste, a.Look = theme, taste, art.NewLook(&theme, taste)
 	}

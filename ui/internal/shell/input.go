@@ -46,7 +46,7 @@ func (a *App) byPosition(ev *tcell.EventKey) *tcell.EventKey {
 	if ev.Key() != tcell.KeyRune {
 		return ev
 	}
-	cards := a.Settings.Get().Keys()
+	cards := a.Settings.Keys()
 	_, _, isCard := cards.Find(ev.Rune())
 	latin, foreign := a.keyboard.QWERTY(ev.Rune(), isCard)
 	switch {

@@ -3,6 +3,7 @@ package screen
 
 import (
 	"cmp"
+	"errors"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
@@ -50,25 +51,24 @@ func (s *screen) draw(c paint.Canvas) paint.Canvas {
 	c = c.Middle(min(c.W-2, maxWidth), min(c.H, 32)).Heading(0, "Settings").Below(1)
 	top, store := c.Take(len(s.list())+1), s.app.Settings
 	shell.Place(top.Left(listWidth), s.fields)
-	drawKeys(top.After(listWidth).Middle(keyboardWidth, top.H), store.Get().Keys())
+	drawKeys(top.After(listWidth).Middle(keyboardWidth, top.H), store.Keys())
 	y := s.fields.Explain(c, c.Text)
 	switch {
 	case s.fields.Problem != nil:
-	case store.Problem() != nil:
-		y = c.Paragraph(y, store.Problem().Error(), c.Warn)
-	case store.File() != "":
-		y = c.Paragraph(y, "Kept in "+store.File(), c.Dim)
+	case store.Problem != nil:
+		y = c.Paragraph(y, store.Problem.Error(), c.Warn)
+	case store.File != "":
+		y = c.Paragraph(y, "Kept in "+store.File, c.Dim)
 	}
 	return c.Below(max(y, messageLines))
 }
 
 func (s *screen) list() (fields []shell.Field) {
-	for i, row := range settings.Shown() {
-		field := shell.Field{Label: row.Label, Help: row.Help, Value: row.Value(s.app.Settings.Get()),
-			Empty: "not chosen", Choices: row.Choices}
-		field.Set = func(value string) error { _, err := s.app.Settings.Set(row, value, false); return err }
-		if s.typed != nil && i == s.typedAt {
-			field = shell.Field{Label: row.Label, Help: row.Help, Text: s.typed, Limit: maxTyped}
+	for i, row := range settings.Shown {
+		field := shell.Field{Label: row.Label, Help: row.Help, Text: s.typed, Limit: maxTyped}
+		if s.typed == nil || i != s.typedAt {
+			field.Text, field.Value, field.Empty, field.Choices = nil, s.app.Settings.Get(row), "not chosen", row.Choices
+			field.Set = func(value string) error { return s.app.Settings.Set(row, value) }
 		}
 		fields = append(fields, field)
 	}
@@ -76,35 +76,35 @@ func (s *screen) list() (fields []shell.Field) {
 }
 
 func (s *screen) offers() []keys.Offer {
-	row := settings.Shown()[s.fields.At]
+	store, row := s.app.Settings, settings.Shown[s.fields.At]
 	if s.typed != nil {
 		keep := func() {
-			var valid bool
-			if valid, s.fields.Problem = s.app.Settings.Set(row, *s.typed, true); valid {
-				s.typed = nil
+			err := store.Set(row, *s.typed)
+			if s.fields.Problem = err; err == nil || errors.Is(err, settings.ErrUnsaved) {
+				if s.typed = nil; row == settings.CustomKeys { // whoever types keys means to use them
+					s.fields.Problem = store.Set(settings.Layout, "custom")
+				}
 			}
 		}
 		cancel := func() { s.typed, s.fields.Problem = nil, nil }
-		return []keys.Offer{{Binding: keys.Choose, As: "keep", Run: keep}, {Binding: keys.Back, As: "cancel", Run: cancel}}
+		return []keys.Offer{keys.Choose.DoesAs("keep", keep), keys.Back.DoesAs("cancel", cancel)}
 	}
-	enter := keys.Offer{Binding: keys.Choose, As: "change", Run: func() { s.fields.Cycle(1) }}
-	if row.Typed {
-		enter.As, enter.Run = "type", func() {
-			if s.typed, s.typedAt = new(string), s.fields.At; row.Choices == nil {
-				*s.typed = row.Value(s.app.Settings.Get())
-			}
-		}
+	enter := keys.Choose.DoesAs("change", func() { s.fields.Cycle(1) })
+	if row.Parse != nil {
+		enter = keys.Choose.DoesAs("type", func() {
+			s.typed, s.typedAt = new(phrase.If(row.Choices == nil, store.Get(row))), s.fields.At
+		})
 	}
-	reset := func() { s.fields.Problem = s.fields.Current().Set(row.Value(settings.Default())) }
-	return []keys.Offer{enter, {Binding: keys.Unpick, As: "default", Run: reset}, s.app.Back()}
+	reset := func() { s.fields.Problem = store.Set(row, row.Default) }
+	return []keys.Offer{enter, keys.Unpick.DoesAs("default", reset), s.app.Back()}
 }
 
 func drawKeys(c paint.Canvas, layout settings.Keys) {
 	c.Print(0, 0, "Card keys", c.Accent)
-	for y, row := range layout.Board {
+	for y, row := range layout[:settings.HandRow] {
 		x := c.Print(0, 2+y, settings.Spell(row[:4], "  "), c.Bold)
 		c.Print(x+2, 2+y, settings.Spell(row[4:], "  "), c.Dim) // the dim ones are for over twelve cards
 	}
 	c.Print(0, 6, "Your hand, in Tactical", c.Dim)
-	c.Print(0, 7, settings.Spell(layout.Hand[:], "  "), c.Bold)
+	c.Print(0, 7, settings.Spell(layout[settings.HandRow], "  "), c.Bold)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func show(app *shell.App) {
-	Show(app, (func(c paint.Canvas) { c.Print(0, 0, "preview "+string(app.Settings.Get().Cards), c.Text) }))
+	Show(app, (func(c paint.Canvas) { c.Print(0, 0, "preview "+app.Settings.Get(settings.Cards), c.Text) }))
 }
 
 func TestScreenChangesAndSaves(t *testing.T) {
@@ -32,7 +32,7 @@ func TestScreenChangesAndSaves(t *testing.T) {
 		p.Presses(tcell.KeyDown, tcell.KeyEnter, tcell.KeyHome, tcell.KeyDelete)
 		enters("W")
 		p.Sees("'w' is given to two cards")
-		assert.Equal(t, settings.AZERTY, settings.Load(path).Get().Layout)
+		assert.Equal(t, "azerty", settings.Load(path).Get(settings.Layout))
 		p.Presses(tcell.KeyBackspace2)
 		enters("P")
 		p.Sees("P  W  E  R")
@@ -43,13 +43,14 @@ func TestScreenChangesAndSaves(t *testing.T) {
 		p.Clicks("off")
 		p.Sees("Colour cue   ‹ on ›")
 
-		want := settings.Default()
-		want.Name, want.Layout, want.Cards, want.Cue = "[red]北", settings.Custom, settings.Dark, true
-		want.Custom.Board[0][0], want.Colours[0] = 'p', tcell.NewHexColor(0xffa500)
-		assert.Equal(t, want, settings.Load(path).Get())
+		var saved []string
+		for _, setting := range settings.Shown {
+			saved = append(saved, settings.Load(path).Get(setting))
+		}
+		assert.Equal(t, []string{"[red]北", "custom", "pwertyu asdfghj zxcvbnm 12345", "dark", "#ffa500", "default", "default", "on", "off", "on"}, saved)
 
 		p.Presses(tcell.KeyDelete, tcell.KeyEscape)
-		assert.False(t, settings.Load(path).Get().Cue)
+		assert.False(t, settings.Load(path).On(settings.Cue))
 		p.SeesTheShell()
 	})
 }
