@@ -172,12 +172,3 @@ func (r *Rules) UnmarshalJSON(data []byte) error {
 	}
 	return err
 }
-
-func (r Rules) Amend(rules engine.Rules, fixed ...string) (engine.Rules, error) { // old
-	for _, name := range fixed {
-		if _, ok := r[name]; ok {
-			return rules, fmt.Errorf("unknown rule %.40q: --help lists them", name)
-		}
-	}
-	return rules.Amend(r)
-}

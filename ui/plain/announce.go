@@ -72,7 +72,7 @@ func (s *announcer) announce(old model.Table) {
 
 func (s *announcer) greet() {
 	now, v := s.now, s.now.View
-	where := cmp.Or(phrase.If(now.Watching, "Watching "+now.Table), phrase.If(now.Addr != "", "Table "+now.Table))
+	where := phrase.Either(now.Watching, "Watching "+now.Table, phrase.If(now.Addr != "", "Table "+now.Table))
 	s.tell(phrase.Join(": ", where, v.Rules.Summary()) + ".")
 	if !v.Rules.Solo && (now.Addr != "" || s.settled()) {
 		s.sayPlayers()
@@ -123,7 +123,7 @@ func (s *announcer) wordWin(won model.Line) string {
 	unheard := model.Without(won.Cards, s.numbers.cards)
 	what := s.numbers.list(model.Without(won.Cards, unheard))
 	what += phrase.If(what != "" && len(unheard) > 0, " with "+phrase.Count(len(unheard), "other card"))
-	return won.Who + won.Text + cmp.Or(what, "a set") + cmp.Or(phrase.If(won.Mine, ","+won.After+"."+s.myScore()), ".")
+	return won.Who + won.Text + cmp.Or(what, "a set") + phrase.Either(won.Mine, ","+won.After+"."+s.myScore(), ".")
 }
 
 func (s *announcer) myScore() string {

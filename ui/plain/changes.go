@@ -38,7 +38,7 @@ func (s *announcer) announceTable(old model.Table) {
 		s.tell("Shuffling.")
 	case fresh && panel.Stage == model.Reveal:
 		for _, set := range panel.Sets {
-			s.tellf("Set %s: %s %s.", s.numbers.list(set.Cards), set.Label, set.Text)
+			s.tellf("Set %s. %v.", s.numbers.list(set.Cards), set)
 		}
 		s.tellf("Scores: %s.", now.ScoreLine())
 	case fresh && panel.Stage == model.Over:

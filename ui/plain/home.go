@@ -195,7 +195,7 @@ func (c *console) setBell(text string) error {
 	if err != nil {
 		return err
 	}
-	c.say(cmp.Or(phrase.If(on, "Bell on."), "Bell off."))
+	c.say(phrase.Either(on, "Bell on.", "Bell off."))
 	return c.settings.Set(settings.Bell, fmt.Sprint(on))
 }
 

@@ -62,7 +62,7 @@ var moves = []struct {
 func wordFor(verb engine.Verb) string {
 	for _, move := range moves {
 		if move.verb == verb {
-			return cmp.Or(phrase.If(verb == engine.DoDiscard, "d and a number"), command{names: move.names}.name())
+			return phrase.Either(verb == engine.DoDiscard, "d and a number", command{names: move.names}.name())
 		}
 	}
 	return ""

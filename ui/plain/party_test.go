@@ -20,7 +20,7 @@ func TestAPartyIsPlayedAndRevealedInWords(t *testing.T) {
 		assert.Empty(t, p2.heard(), "nobody hears which")
 		assert.Contains(t, p2.types("who"), "p1, found 1")
 		p2.waits(25 * time.Second)
-		assert.Regexp(t, `(?s)Set [\d, ]+: p1 in .*Set [\d, ]+: Nobody saw this one.*Scores: p1, 10; you, 0\.`, p2.heard())
+		assert.Regexp(t, `(?s)Set [\d, ]+\. p1: .*Set [\d, ]+\. Missed: nobody saw this one.*Scores: p1, 10; you, 0\.`, p2.heard())
 		p2.waits(time.Minute)
 		assert.Contains(t, p2.heard(), "Final scores: p1, 10; you, 0.")
 		assert.Contains(t, p2.types("leave"), "after 1 game:\np1: 1st, stars 2")

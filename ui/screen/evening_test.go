@@ -174,7 +174,7 @@ func TestACrowdIsOfferedAPartyWhoseBoardsAreRevealed(t *testing.T) {
 		p.Types(keysFor(v, v.Claims()[0]))
 		p.WaitsFor("You found", time.Second)
 		p.WaitsFor("Board 1 of 8: ", 26*time.Second)
-		assert.Regexp(t, `You in 0\.\d s`, p.Text())
+		assert.Regexp(t, `You: 0\.\d s`, p.Text())
 		assert.Regexp(t, `\d  . north +10 +\+10`, p.Text())
 		p.WaitsFor("board 2/8", 10*time.Second)
 	})

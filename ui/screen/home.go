@@ -96,20 +96,20 @@ func (h *home) list(found []nearby.Table) {
 func (h *home) menu() []keys.Offer {
 	var menu []keys.Offer
 	if h.unfinished != "" {
-		menu = append(menu, keys.Offer{Binding: keys.Resume, As: "Resume " + h.unfinished, Run: h.resume})
+		menu = append(menu, keys.Resume.DoesAs("Resume "+h.unfinished, h.resume))
 	}
 	return append(menu, []keys.Offer{
-		{Binding: keys.Open, Run: func() { h.askSetup(model.UsualRules(), false) }},
-		{Binding: keys.Address, Run: h.askAddress},
-		{Binding: keys.Bots, Run: func() { h.askSetup(model.UsualRules(), true) }},
-		{Binding: keys.Solo, Run: func() { h.play(model.UsualRules(), 0) }},
-		{Binding: keys.More, Run: h.askWay},
-		{Binding: keys.Class, Run: h.askClass},
-		{Binding: keys.Learn, Run: func() { h.learn(lesson.All()[0]) }},
-		{Binding: keys.Coach, Run: h.coach},
-		{Binding: keys.History, Run: h.history},
-		{Binding: keys.Settings, Run: h.settings},
-		{Binding: keys.Leave, Run: h.app.Quit},
+		keys.Open.Does(func() { h.askSetup(model.UsualRules(), false) }),
+		keys.Address.Does(h.askAddress),
+		keys.Bots.Does(func() { h.askSetup(model.UsualRules(), true) }),
+		keys.Solo.Does(func() { h.play(model.UsualRules(), 0) }),
+		keys.More.Does(h.askWay),
+		keys.Class.Does(h.askClass),
+		keys.Learn.Does(func() { h.learn(lesson.All()[0]) }),
+		keys.Coach.Does(h.coach),
+		keys.History.Does(h.history),
+		keys.Settings.Does(h.settings),
+		keys.Leave.Does(h.app.Quit),
 	}...)
 }
 

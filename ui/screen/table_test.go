@@ -139,7 +139,7 @@ func TestTroubleIsShownLoudly(t *testing.T) {
 		p.Sees("THE GAME HAS STOPPED", "State hash mismatch")
 		p.Presses(tcell.KeyEscape)
 		require.ErrorIs(t, <-p.done, mismatch)
-		assert.True(t, p.Restored())
+		p.SeesTheShell()
 	})
 }
 
@@ -149,7 +149,7 @@ func TestCtrlCLeavesAndRestoresTheTerminal(t *testing.T) {
 		p.Presses(tcell.KeyCtrlC)
 		require.NoError(t, <-p.done)
 		assert.True(t, s.closed)
-		assert.True(t, p.Restored())
+		p.SeesTheShell()
 	})
 }
 

@@ -43,10 +43,10 @@ func (h *home) askWay() {
 			why := phrase.If(c.Alone, "This one is played alone.")
 			taught, _ := lesson.For(c.Rules)
 			return []keys.Offer{
-				{Binding: keys.Choose, As: "play", Run: func() { start(shell.Selected(list)) }},
+				keys.Choose.DoesAs("play", func() { start(shell.Selected(list)) }),
 				{Binding: keys.Bots, As: "with bots", Why: why, Run: func() { h.askSetup(c.Rules, true) }},
 				{Binding: keys.Open, As: "open a table", Why: why, Run: func() { h.askSetup(c.Rules, false) }},
-				{Binding: keys.Learn, As: "lesson", Run: func() { h.learn(taught) }},
+				keys.Learn.DoesAs("lesson", func() { h.learn(taught) }),
 				h.app.Back(),
 			}
 		},

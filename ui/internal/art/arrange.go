@@ -79,7 +79,7 @@ func pixelsOf(size Size) image.Point {
 
 // pictures returns how a card is pictured at a size, or nil if it cannot be.
 func (l *Look) pictures(size Size, card engine.Card) *arrangement {
-	if l.ascii {
+	if l.theme.ASCII {
 		return nil
 	}
 	least := 2 // of the margins above and below together

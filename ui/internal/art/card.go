@@ -163,7 +163,7 @@ func (m Marks) label(t *paint.Theme, plain tcell.Style) (text string, style tcel
 
 // Legible reports whether a size shows each symbol of a deck's cards in the best way that the terminal has.
 func (l *Look) Legible(size Size, deck engine.Deck) bool {
-	if l.ascii {
+	if l.theme.ASCII {
 		return size.H >= deck.Cards()[0].Values()+1
 	}
 	symbols := l.pictures(size, deck.Cards()[0])

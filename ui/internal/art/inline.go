@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gdamore/tcell/v2"
+	"lanset/ui/internal/phrase"
 
 	"lanset/engine"
 	"lanset/ui/internal/paint"
@@ -57,21 +57,15 @@ func (l *Look) NamesWidth(cards []engine.Card) int {
 
 // Inline gives cards as one line of markup: in words if they fit the width, or
 // else in code.
-func (l *Look) Inline(t *paint.Theme, cards []engine.Card, width int) string {
-	words, codes := make([]string, len(cards)), ""
+func (l *Look) Inline(cards []engine.Card, width int) (markup string) {
+	inWords := l.NamesWidth(cards) <= width
 	for i, card := range cards {
-		words[i] = paint.Styled(l.name(card), l.inkOf(t, card))
-		codes += paint.Styled(paint.Pad(l.code(card), codeWidth), l.inkOf(t, card))
+		ink := l.theme.Dim
+		if card != engine.NoCard {
+			ink = l.theme.Bold.Foreground(l.bright[card.Value(engine.Colour)])
+		}
+		markup += paint.Styled(phrase.If(inWords && i > 0, comma), l.theme.Dim) +
+			paint.Styled(phrase.Either(inWords, l.name(card), paint.Pad(l.code(card), codeWidth)), ink)
 	}
-	if l.NamesWidth(cards) > width {
-		return codes
-	}
-	return strings.Join(words, paint.Styled(comma, t.Dim))
-}
-
-func (l *Look) inkOf(t *paint.Theme, card engine.Card) tcell.Style {
-	if card == engine.NoCard {
-		return t.Dim
-	}
-	return t.Bold.Foreground(l.bright[card.Value(engine.Colour)])
+	return markup
 }

@@ -53,7 +53,7 @@ func (l *Look) FitRow(cards []engine.Card, w, h int) Size {
 // FitsRow reports whether FitRow can show cards whole, and as pictures if the terminal has them.
 func (l *Look) FitsRow(cards []engine.Card, w, h int) bool {
 	size := l.FitRow(cards, w, h)
-	return len(cards) > 0 && size.W*len(cards) <= w && size.H <= h && (l.ascii || l.Pictured(size, cards[0]))
+	return len(cards) > 0 && size.W*len(cards) <= w && size.H <= h && (l.theme.ASCII || l.Pictured(size, cards[0]))
 }
 
 func (l *Look) fit(pictures []Size, card engine.Card, w, h int) Size {

@@ -55,7 +55,7 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks)
 	rule, head := strings.Repeat(textures[colour], body.W), ink
 	body.Fill(plain)
 	body.Print(0, lines+1, rule, ink)
-	if !l.ascii { // there may be no gutter between rows, and the faces would run together
+	if !l.theme.ASCII { // there may be no gutter between rows, and the faces would run together
 		rule, head = strings.Repeat(" ", body.W), c.Dim.Background(l.table)
 	}
 	body.Print(0, 0, rule, head)

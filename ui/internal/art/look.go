@@ -21,7 +21,8 @@ type Taste struct {
 // Look is a Taste fitted to a terminal. It is for one goroutine.
 type Look struct {
 	palette
-	ascii, cue bool
+	theme      *paint.Theme
+	cue        bool
 	fewColours bool
 	grain      int // the narrowest pixel that the font has, in half cells
 	table      tcell.Color
@@ -53,7 +54,7 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 		ink:  inks{t.Pick(0xff4026, 196, 1), t.Pick(0x5ff5b8, 85, 10), t.Pick(0xb070ff, 135, 13), t.Pick(0x1a6e92, 24, 12)},
 		tint: inks{t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0), t.Pick(0x14303c, 17, 0)},
 	}
-	look := &Look{ascii: t.ASCII, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1,
+	look := &Look{theme: t, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1,
 		table: t.Pick(0x0c0c0c, 232, 8)}
 	look.rendered = map[sizedCard][]cell{}
 	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {

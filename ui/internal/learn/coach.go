@@ -40,7 +40,7 @@ func ShowCoach(app *shell.App, trainer *coach.Coach) {
 		},
 		Offers: func() []keys.Offer {
 			start := func() { showDrill(app, trainer) }
-			return []keys.Offer{{Binding: keys.Choose, As: "start a two-minute drill", Run: start}, app.Back()}
+			return []keys.Offer{keys.Choose.DoesAs("start a two-minute drill", start), app.Back()}
 		},
 	})
 }
@@ -85,13 +85,13 @@ func (d *drill) pick(card engine.Card) {
 
 func (d *drill) offers() []keys.Offer {
 	skip := func() {
-		d.note = paint.Styled("It was ", d.app.Theme.Text) + d.app.Look.Inline(&d.app.Theme, d.run.Skip(time.Now()), 70)
+		d.note = paint.Styled("It was ", d.app.Theme.Text) + d.app.Look.Inline(d.run.Skip(time.Now()), 70)
 		d.lay(d.run.Board, nil, "")
 	}
 	return []keys.Offer{
-		d.offer(), {Binding: keys.NoSet, As: "show me, and go on", Run: skip},
+		d.offer(), keys.NoSet.DoesAs("show me, and go on", skip),
 		{Binding: keys.Unpick, Run: func() { d.picks = nil }, Quiet: len(d.picks) == 0},
-		{Binding: keys.Back, As: "stop", Run: d.finish},
+		keys.Back.DoesAs("stop", d.finish),
 	}
 }
 

@@ -86,9 +86,9 @@ func (t *tutorial) goOn() {
 func (t *tutorial) offers() []keys.Offer {
 	enter := t.offer()
 	if t.solved() {
-		enter = keys.Offer{Binding: keys.Choose, As: "next", Run: t.goOn}
+		enter = keys.Choose.DoesAs("next", t.goOn)
 	}
-	return []keys.Offer{enter, {Binding: keys.Back, As: "skip the lesson", Run: t.app.Pop}}
+	return []keys.Offer{enter, keys.Back.DoesAs("skip the lesson", t.app.Pop)}
 }
 
 // explain judges the picks, under what they have in common or what their pairs lack.

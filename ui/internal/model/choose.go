@@ -106,7 +106,7 @@ func valueWords(option engine.Option, value string) string {
 	return value
 }
 
-func onOff(on bool) string { return cmp.Or(phrase.If(on, "on"), "off") }
+func onOff(on bool) string { return phrase.Either(on, "on", "off") }
 
 // crowd is the most players among whom a race still gives everyone a chance.
 const crowd = 6

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -139,7 +138,7 @@ func (t Table) waysOn() []Command {
 
 func (t Table) moves() []Command {
 	call, hint := t.offer(Primary, engine.DoCall, "Set!"), t.offer(InSight, engine.DoHint, "Hint")
-	if t.View.Rules.Flow() == engine.PartyFlow {
+	if t.Party() {
 		return []Command{hint}
 	} else if !t.Tactical() {
 		return []Command{call, t.offer(InSight, engine.DoNoSet, "No set"), hint}
@@ -204,7 +203,7 @@ func (t Table) CommandsFor(p Player) []Command {
 	handicap.Help = "Each of this player's claims waits this long, so a beginner can race an expert. Everyone sees it."
 	for _, seconds := range []time.Duration{0, 1, 2, 3, 5, 10} {
 		delay := seconds * time.Second
-		handicap.choice(cmp.Or(phrase.If(delay > 0, delay.String()), "None"), delay == p.Handicap).Delay = delay
+		handicap.choice(phrase.Either(delay > 0, delay.String(), "None"), delay == p.Handicap).Delay = delay
 	}
 	if handicap.Why == "" && t.UnderWay() && p.Peer != t.Me().Peer {
 		handicap.Why = "During a game you can change only your own handicap, or your bots'."

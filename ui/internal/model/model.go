@@ -81,10 +81,19 @@ func (t Table) Can(verb engine.Verb) bool { return slices.Contains(t.View.Can, v
 // Tactical reports whether the game has turns and hands.
 func (t Table) Tactical() bool { return t.View.Rules.Flow() == engine.TacticalFlow }
 
+// Party reports whether everyone scores on each board, until a bell.
+func (t Table) Party() bool { return t.View.Rules.Flow() == engine.PartyFlow }
+
+// Chain reports whether each claim must link on to the one before.
+func (t Table) Chain() bool { return t.View.Rules.Flow() == engine.ChainFlow }
+
 // UnderWay reports whether a game has begun and is not over.
 func (t Table) UnderWay() bool {
 	return t.View.Phase != "" && t.View.Phase != engine.Lobby && !t.Over()
 }
+
+// Shuffling reports whether a round has yet to show its first cards.
+func (t Table) Shuffling() bool { return t.View.Phase == engine.Dealing && len(t.Reach()) == 0 }
 
 // Over reports whether the game has ended.
 func (t Table) Over() bool { return t.View.Phase == engine.Over }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,7 +90,7 @@ func (t Table) Line(n engine.News) Line {
 	switch {
 	case n.Kind == engine.Chat:
 		says := phrase.If(t.Voice.Spoken, " say"+phrase.If(!mine, "s"))
-		l.Who, l.Text, l.Tone = cmp.Or(phrase.If(mine, "You"), n.Name), says+": "+n.Text, Talk
+		l.Who, l.Text, l.Tone = phrase.Either(mine, "You", n.Name), says+": "+n.Text, Talk
 	case n.Event == engine.RulesChanged:
 		l.Tone = Strong
 	case n.Kind == engine.Won:
@@ -100,13 +99,13 @@ func (t Table) Line(n engine.News) Line {
 			l.Who, l.Tone = "You", Yours
 		}
 		if finds := t.View.ToFind > 0; t.Voice.Spoken { // which tells it as it happens
-			l.Text = cmp.Or(phrase.If(finds, " find"), " take") + phrase.If(!mine, "s") + " "
+			l.Text = phrase.Either(finds, " find", " take") + phrase.If(!mine, "s") + " "
 		} else if finds {
 			l.Text = " found "
 		}
 		// With no reaction, the engine no longer knew when that race opened.
 		l.After = phrase.If(n.Reaction > 0, " in "+t.time(n.Reaction, phrase.Seconds)) +
-			phrase.If(t.View.Rules.Flow() == engine.PartyFlow, fmt.Sprintf(": %+d", n.Points))
+			phrase.If(t.Party(), fmt.Sprintf(": %+d", n.Points))
 	case n.Kind == engine.Wrong && mine && n.Why != "":
 		l.Text, l.Cards, l.Tone = "Not a set: "+n.Why+".", n.Cards, Bad
 	case n.Kind == engine.Wrong && n.Why != "":
@@ -163,7 +162,7 @@ func (t Table) urgency(n engine.News) Urgency {
 		return ForYou
 	case n.Kind == engine.Late:
 		return LogOnly // it would hide the set that beat it
-	case !mine && t.View.Rules.Flow() == engine.PartyFlow:
+	case !mine && t.Party():
 		return LogOnly // the scores show who has found one
 	}
 	return Taken

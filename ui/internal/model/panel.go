@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,7 +83,7 @@ func (t Table) stage() Stage {
 		return Reveal
 	case v.DealAt > 0:
 		return Countdown
-	case v.Phase == engine.Dealing && len(t.Reach()) == 0:
+	case t.Shuffling():
 		return Dealing
 	}
 	return Cards
@@ -121,7 +120,7 @@ func (t Table) Panel() Panel {
 		}
 	case Paused:
 		onward := phrase.Capital(t.how(engine.DoPause)) + " to vote to go on."
-		p.Title, p.Text = "Paused", "The cards are hidden. "+cmp.Or(phrase.If(v.ByTeacher, "The teacher will go on."), onward)
+		p.Title, p.Text = "Paused", "The cards are hidden. "+phrase.Either(v.ByTeacher, "The teacher will go on.", onward)
 	case Reveal:
 		p.Title, p.Until, p.Standings = fmt.Sprintf("Board %d of %d", v.Round, v.Rounds), v.RevealUntil, t.standings()
 		for _, find := range v.Revealed {
@@ -135,16 +134,16 @@ func (t Table) Panel() Panel {
 func (t Table) standings() Grid {
 	return grid("Standings", t.Ranking(), func(p Player) []string {
 		moved := p.LastPlace - p.Place
-		move := fmt.Sprint(cmp.Or(phrase.If(moved > 0, "up "), "down "), max(moved, -moved))
+		move := fmt.Sprint(phrase.Either(moved > 0, "up ", "down "), max(moved, -moved))
 		return []string{fmt.Sprint(p.Score), fmt.Sprintf("%+d", p.LastRound), phrase.If(moved != 0 && p.LastPlace > 0, move)}
 	}, "Score", "Gain", "")
 }
 
 func (t Table) revealed(find engine.Find) Feat {
 	if len(find.Seats) == 0 {
-		return Feat{"Nobody", "saw this one", find.Cards, engine.NoSeat}
+		return Feat{"Missed", "nobody saw this one", find.Cards, engine.NoSeat}
 	}
-	text := "in " + t.time(find.Time, phrase.Seconds)
+	text := t.time(find.Time, phrase.Seconds)
 	if len(find.Seats) > 1 {
 		text += ", then " + phrase.Some(t.names(find.Seats[1:]), 1)
 	}

@@ -20,8 +20,8 @@ type Player struct {
 	You         bool
 	Place       int // from 1, and shared in a tie; 0 with no part in the game
 	// Hue, below Hues, and the one-cell Mark tell the players apart. A team has one Hue.
-	Hue             int
-	Mark, ASCIIMark string
+	Hue  int
+	Mark string
 	// Tags say what is special about the seat, and Brief says it in less room.
 	Tags, Brief []string
 }
@@ -31,10 +31,7 @@ const Hues = 8
 
 // No mark is a card's shape. There is one more than Hues, so that no two seats
 // have both the same.
-var (
-	marks      = []string{"★", "■", "♠", "♣", "♥", "♪", "☼", "§", "¤"}
-	asciiMarks = []string{"*", "#", "@", "%", "&", "$", "+", "=", "^"}
-)
+var marks = []rune("★■♠♣♥♪☼§¤")
 
 // Seated is true of a seat whose player is here, or may come back.
 func Seated(seat engine.Seat) bool {
@@ -70,7 +67,7 @@ func (t Table) Player(i int) Player {
 	seat, n := t.Seat(i), max(i, 0)
 	p := Player{
 		Seat: seat, Index: i, Name: seat.Name, You: t.Mine(i), Place: seat.Place,
-		Hue: (cmp.Or(seat.Team, n+1) - 1) % Hues, Mark: marks[n%len(marks)], ASCIIMark: asciiMarks[n%len(marks)],
+		Hue: (cmp.Or(seat.Team, n+1) - 1) % Hues, Mark: string(marks[n%len(marks)]),
 	}
 	tag := func(applies bool, long, brief string) {
 		if applies {
@@ -155,4 +152,4 @@ func (t Table) teams(all bool) (words []string) {
 }
 
 // subject is Name for the start of a sentence.
-func (t Table) subject(seat int) string { return cmp.Or(phrase.If(t.Mine(seat), "You"), t.Name(seat)) }
+func (t Table) subject(seat int) string { return phrase.Either(t.Mine(seat), "You", t.Name(seat)) }

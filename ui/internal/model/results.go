@@ -76,7 +76,7 @@ func (t Table) Results() Results {
 	}
 	r.Details = slices.Concat(r.Details, t.teams(true), phrase.List(
 		phrase.If(result.TimeUp, "time is up"), phrase.If(result.Early, "ended early"),
-		cmp.Or(phrase.If(v.Hinted, "hinted, so no record"), phrase.If(result.Lost, "lost, so no record"))))
+		phrase.Either(v.Hinted, "hinted, so no record", phrase.If(result.Lost, "lost, so no record"))))
 	if f := result.FastestSet; f != nil {
 		r.Feats = append(r.Feats,
 			Feat{"Fastest set", t.Name(f.Seat) + ", in " + t.time(f.Time, phrase.Seconds), f.Cards, f.Seat})

@@ -217,7 +217,7 @@ func (t Table) Facts() Facts {
 	if t.Mine(v.Dealer) {
 		dealer = "you deal"
 	}
-	if v.Rules.Flow() == engine.PartyFlow {
+	if t.Party() {
 		f.Words = append(f.Words, "board"+round)
 	} else {
 		f.Words = append(f.Words, phrase.List(
@@ -229,7 +229,7 @@ func (t Table) Facts() Facts {
 		f.Ends = min(f.Ends, v.EndAt)
 	}
 	switch left := f.Ends - now; {
-	case v.Phase == engine.Dealing && len(t.Reach()) == 0:
+	case t.Shuffling():
 	case left > 0:
 		f.Tick = (left-1)%time.Second + 1
 		f.Clock = t.time(left-f.Tick+time.Second, phrase.Minutes) + " left"

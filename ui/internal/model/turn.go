@@ -1,8 +1,6 @@
 package model
 
 import (
-	"cmp"
-
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
@@ -59,7 +57,7 @@ func (t Table) turn(duty Duty) Notice {
 	case FreeForAll:
 		n = Notice{Badge: "Free for all", Text: "Use the board and your hand. A set starts the turns.", Tone: Strong}
 	case Draw:
-		n.Text = cmp.Or(phrase.If(v.Caller != engine.NoSeat, "A call holds the board."), "Drawing…")
+		n.Text = phrase.Either(v.Caller != engine.NoSeat, "A call holds the board.", "Drawing…")
 	case Move:
 		n.Text = "Take a set if you see one, then " + end
 	case Finish:

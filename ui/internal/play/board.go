@@ -147,11 +147,11 @@ func (b *board) offers() (offers []keys.Offer) {
 	switch {
 	case p.calling != "":
 		call := func() { p.calling = ""; t.do(engine.Action{Verb: engine.DoCall}) }
-		offers = append(offers, keys.Offer{Binding: keys.Claim, As: keys.Call.Short, Run: call})
+		offers = append(offers, keys.Claim.DoesAs(keys.Call.Short, call))
 	case p.full():
 		offers = append(offers, keys.Offer{Binding: keys.Claim, Why: t.Why(engine.DoClaim), Run: p.claim})
 	case b.cursor != nil:
-		offers = append(offers, keys.Offer{Binding: keys.Choose, As: "pick", Run: func() { p.point(*b.cursor, false) }})
+		offers = append(offers, keys.Choose.DoesAs("pick", func() { p.point(*b.cursor, false) }))
 	}
 	if midway := p.discarding || p.calling != ""; !p.binding() && (midway || len(p.picks) > 0) {
 		offers = append(offers,
@@ -166,7 +166,7 @@ func (b *board) bankOffers() []keys.Offer {
 		return nil
 	}
 	return []keys.Offer{
-		{Binding: keys.NextBank, Run: func() { b.turnBank(1) }},
+		keys.NextBank.Does(func() { b.turnBank(1) }),
 		{Binding: keys.PrevBank, Run: func() { b.turnBank(-1) }, Quiet: true},
 	}
 }

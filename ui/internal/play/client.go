@@ -1,7 +1,6 @@
 package play
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -67,7 +66,7 @@ func (t *client) badge(n model.Notice, step time.Duration) string {
 		return text
 	}
 	t.tick((left-1)%step + 1)
-	form := cmp.Or(phrase.If(step < time.Second, "%s %.1f s"), "%s %.0f s")
+	form := phrase.Either(step < time.Second, "%s %.1f s", "%s %.0f s")
 	return fmt.Sprintf(form, text, (left + step - 1).Truncate(step).Seconds())
 }
 
@@ -92,17 +91,9 @@ func hueOf(t *paint.Theme, p model.Player) tcell.Style {
 	return t.Bold.Foreground(t.Pick(int32(hue[0]), hue[1], hue[2]))
 }
 
-// markOf is the sign that tells a player apart where colour does not.
-func markOf(t *paint.Theme, p model.Player) string {
-	if t.ASCII {
-		return p.ASCIIMark
-	}
-	return p.Mark
-}
-
 // label is a player's mark and name, at most so wide, or "You".
 func (t *client) label(p model.Player, width int) string {
-	return markOf(&t.app.Theme, p) + " " + cmp.Or(phrase.If(p.You, "You"), paint.FitApart(p.Name, t.names, width))
+	return p.Mark + " " + phrase.Either(p.You, "You", paint.FitApart(p.Name, t.names, width))
 }
 
 func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {

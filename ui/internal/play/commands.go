@@ -30,9 +30,9 @@ func press(verb engine.Verb) string { return "press " + keyFor[verb].Label }
 // offers lists what the player can ask for now, the most useful first.
 func (s *Screen) offers() (offers []keys.Offer) {
 	t := s.t
-	inspect := keys.Offer{Binding: keys.Inspect, Run: func() { openInspector(t) }}
+	inspect := keys.Inspect.Does(func() { openInspector(t) })
 	if !t.live() {
-		return []keys.Offer{{Binding: keys.Back, As: "leave", Run: s.View.Close}, inspect}
+		return []keys.Offer{keys.Back.DoesAs("leave", s.View.Close), inspect}
 	}
 	if t.onBoard() && !t.Stuck() {
 		offers = s.game.board.offers()
@@ -46,16 +46,16 @@ func (s *Screen) offers() (offers []keys.Offer) {
 		}
 	}
 	if t.View.Phase != engine.Lobby && !t.InClass() {
-		offers = append(offers, s.guard(keys.Offer{Binding: keys.Scoreboard, Run: func() {
+		offers = append(offers, s.guard(keys.Scoreboard.Does(func() {
 			ShowScoreboard(t.app, func() model.Table { return t.Table })
-		}}))
+		})))
 	}
 	return slices.Concat(offers, []keys.Offer{
-		{Binding: keys.Menu, Run: s.openMenu},
+		keys.Menu.Does(s.openMenu),
 		{Binding: keys.Chat, Why: t.Why(engine.DoChat), Run: s.openChat, Quiet: t.View.Rules.Solo},
 		{Binding: keys.Players, Run: func() { openPlayers(t) }, Quiet: t.View.Rules.Solo},
 	}, later, []keys.Offer{
-		{Binding: keys.Log, Run: func() { openLog(t) }}, inspect, {Binding: keys.Adjust, Run: s.hooks.Settings},
+		keys.Log.Does(func() { openLog(t) }), inspect, keys.Adjust.Does(s.hooks.Settings),
 	})
 }
 

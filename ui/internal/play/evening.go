@@ -50,7 +50,7 @@ func writePodium(l *shell.Lines, ranking []model.Row) {
 			style, top := hueOf(l.Theme, p), p.Place
 			switch y - top {
 			case -1:
-				text = markOf(l.Theme, p) + " " + paint.FitApart(p.Name, names, step-2)
+				text = p.Mark + " " + paint.FitApart(p.Name, names, step-2)
 			case 1:
 				text = phrase.Ordinal(p.Place)
 			case 2:

@@ -77,8 +77,8 @@ func (t *client) flash(least model.Urgency) model.Line {
 
 // headline fits news to one line. A won set's cards are named if they fit, even
 // at the cost of its time, which the log keeps.
-func (t *client) headline(theme *paint.Theme, line model.Line, width int) string {
-	look, style := t.app.Look, t.lineStyle(theme, line)
+func (t *client) headline(line model.Line, width int) string {
+	look, style := t.app.Look, t.lineStyle(line)
 	line.Who = paint.Fit(line.Who, fullName)
 	room := width - paint.Width(line.Who+line.Text) - look.NamesWidth(line.Cards)
 	switch {
@@ -87,14 +87,14 @@ func (t *client) headline(theme *paint.Theme, line model.Line, width int) string
 	case room < len(line.After):
 		line.After = ""
 	}
-	return paint.Styled(line.Who+line.Text, style) + look.Inline(theme, line.Cards, width) +
+	return paint.Styled(line.Who+line.Text, style) + look.Inline(line.Cards, width) +
 		paint.Styled(line.After, style)
 }
 
 // lineStyle gives a player's sets and chat their colour.
-func (t *client) lineStyle(theme *paint.Theme, line model.Line) tcell.Style {
+func (t *client) lineStyle(line model.Line) tcell.Style {
 	if line.Won || line.Tone == model.Talk {
-		return hueOf(theme, t.Player(line.Seat)).Bold(line.Won)
+		return hueOf(&t.app.Theme, t.Player(line.Seat)).Bold(line.Won)
 	}
-	return styleOf(theme, line.Tone)
+	return styleOf(&t.app.Theme, line.Tone)
 }

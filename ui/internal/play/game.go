@@ -99,7 +99,7 @@ func (g *game) handRows(c paint.Canvas) int {
 	switch spare := c.H - 1 - g.leastBoard(); {
 	case g.t.Tactical() && g.t.View.You == engine.NoSeat:
 		return 1
-	case !g.t.Tactical() && g.t.View.Rules.Flow() != engine.ChainFlow:
+	case !g.t.Tactical() && !g.t.Chain():
 		return 0
 	case g.t.Tactical() && spare >= lowestPicture+lastSetRows:
 		rows = min(rows, spare-lastSetRows)
@@ -153,7 +153,7 @@ func (g *game) drawShelf(c paint.Canvas) {
 	}
 	c = c.Sub(1, 0, c.W-1, c.H-1)
 	set := 0
-	if cards := g.t.feed.won.Cards; g.t.showsLastSet() && g.t.View.Rules.Flow() != engine.ChainFlow {
+	if cards := g.t.feed.won.Cards; g.t.showsLastSet() && !g.t.Chain() {
 		set = len(cards) * g.t.app.Look.FitRow(cards, min(20*len(cards), c.W*3/5), c.H-1).W
 	}
 	drawLog(g.t, c.Left(c.W-set-1))

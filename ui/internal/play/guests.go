@@ -9,7 +9,6 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/qr"
 	"lanset/ui/internal/shell"
 )
 
@@ -19,15 +18,11 @@ func openGuests(t *client, letIn model.Command) {
 		t.do(letIn.Action)
 	}
 	t.app.Show(&shell.View{
-		Draw: func(c paint.Canvas) {
-			c = beside(c.Column(), t.WebURL)
-			c.Print(0, 0, "Guests at "+t.Snapshot.Table, c.Bold)
-			explainGuests(t, c, 2)
-		},
+		Draw: func(c paint.Canvas) { drawLobby(t, c) },
 		Offers: func() []keys.Offer {
 			letIn.On = !t.View.Guests
 			toggle := func() { t.do(letIn.Action) }
-			return []keys.Offer{{Binding: keys.Guests, As: phrase.If(!letIn.On, "no phones"), Run: toggle}, t.app.Back()}
+			return []keys.Offer{keys.Guests.DoesAs(phrase.If(!letIn.On, "no phones"), toggle), t.app.Back()}
 		},
 	})
 }
@@ -37,10 +32,7 @@ const guestsDue = 30 * time.Second
 
 // explainGuests says how a guest joins, and returns the line after that.
 func explainGuests(t *client, c paint.Canvas, y int) int {
-	switch {
-	case !t.View.Guests:
-		return c.Paragraph(y, "No new guests are let in.", c.Text)
-	case t.WebURL == "":
+	if t.WebURL == "" {
 		return c.Paragraph(y, phrase.Join(" ", "Guests are let in.", phrase.Capital(t.WebProblem)), c.Warn)
 	}
 	y = c.Paragraph(y, "On a phone or in any browser, open:", c.Dim)
@@ -50,13 +42,4 @@ func explainGuests(t *client, c paint.Canvas, y int) int {
 		return c.Paragraph(y+1, model.NobodyArrives, c.Warn)
 	}
 	return y + 1
-}
-
-// beside draws a URL's QR code at the right of an area, if it fits, and returns the rest.
-func beside(c paint.Canvas, url string) paint.Canvas {
-	const leastText = 40
-	if w := qr.Draw(c.Sub(leastText, 0, c.W-leastText, c.H), url); w > 0 {
-		return c.Left(c.W - w - 2)
-	}
-	return c
 }

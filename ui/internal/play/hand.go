@@ -63,7 +63,7 @@ func (b *board) drawChainRule(c paint.Canvas) {
 func (b *board) drawTurn(c paint.Canvas) {
 	t, turn, style := b.t, b.t.status.Turn, c.Attention
 	switch {
-	case turn.Badge == "" || t.View.Phase == engine.Dealing && len(t.Reach()) == 0:
+	case turn.Badge == "" || t.Shuffling():
 		return
 	case b.picker.discarding:
 		turn.Badge, style = "Discard", c.Alarm

@@ -3,13 +3,19 @@ package play
 import (
 	"strings"
 
+	"lanset/ui/internal/qr"
+
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 )
 
 // drawLobby shows a table before its first game: its rules, how to join it, and who has.
 func drawLobby(t *client, c paint.Canvas) {
-	c = beside(c.Column(), t.WebURL)
+	const leastText = 40
+	c = c.Column()
+	if w := qr.Draw(c.After(leastText), t.WebURL); w > 0 {
+		c = c.Left(c.W - w - 2)
+	}
 	if x := c.Print(0, 0, t.Snapshot.Table, c.Bold); t.Locked {
 		c.Print(x+2, 0, "locked with a password", c.Warn)
 	}
@@ -41,7 +47,7 @@ func drawSeats(t *client, c paint.Canvas) int {
 		tags, width := strings.Join(tagsOf(p), ", "), c.W/columns
 		name := paint.FitApart(p.Name, t.names, min(width-3, max(8, width-6-paint.Width(tags))))
 		cell := c.Sub(n/depth*width, n%depth, width, 1)
-		cell.Print(cell.Print(1, 0, markOf(c.Theme, p)+" "+name, hueOf(c.Theme, p))+2, 0, tags, c.Dim)
+		cell.Print(cell.Print(1, 0, p.Mark+" "+name, hueOf(c.Theme, p))+2, 0, tags, c.Dim)
 	}
 	return min(len(players), depth)
 }

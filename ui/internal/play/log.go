@@ -18,34 +18,34 @@ const maxLogRows = 10
 func drawLog(t *client, c paint.Canvas) {
 	if log := t.feed.log; c.H >= 2 {
 		c.Heading(0, "Log")
-		lines := logLines(t, c.Theme, log[max(0, len(log)-c.H):], c.W, false)
+		lines := t.logLines(log[max(0, len(log)-c.H):], c.W, false)
 		shell.Write(c.Below(1), lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 
 // logLines lays out entries as markup, each after its time. Only the whole log
 // spells a set in code where its names do not fit.
-func logLines(t *client, theme *paint.Theme, log []model.Line, width int, whole bool) (markup []string) {
+func (t *client) logLines(log []model.Line, width int, whole bool) (markup []string) {
 	// wide is room for nearly any set in one sentence, with its taker and time.
 	const indent, wide = 7, 84
 	room := width - indent
 	for _, line := range log {
 		when := phrase.Minutes(line.At)
 		add := func(text string) {
-			markup, when = append(markup, paint.Styled(fmt.Sprintf("%*s ", indent-1, when), theme.Dim)+text), ""
+			markup, when = append(markup, paint.Styled(fmt.Sprintf("%*s ", indent-1, when), t.app.Theme.Dim)+text), ""
 		}
 		line.Who = paint.Fit(line.Who, fullName)
 		withCards := line.Won && len(line.Cards) > 0 && t.showsSets()
 		width := paint.Width(line.Who+line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
 		if withCards && room >= max(wide, width) {
-			add(t.headline(theme, line, room))
+			add(t.headline(line, room))
 			continue
 		}
 		for _, part := range paint.Wrap(line.String(), room) {
-			add(paint.Styled(part, t.lineStyle(theme, line)))
+			add(paint.Styled(part, t.lineStyle(line)))
 		}
 		if withCards && (whole || t.app.Look.NamesWidth(line.Cards) <= room-2) {
-			add("  " + t.app.Look.Inline(theme, line.Cards, room-2))
+			add("  " + t.app.Look.Inline(line.Cards, room-2))
 		}
 	}
 	return markup
@@ -57,7 +57,7 @@ func openLog(t *client) {
 		if len(t.feed.log) == 0 {
 			l.Say("Nothing has happened yet.", l.Dim)
 		}
-		l.Markup(logLines(t, l.Theme, t.feed.log, l.W, true)...)
+		l.Markup(t.logLines(t.feed.log, l.W, true)...)
 		results := t.Results()
 		if len(results.Missed) > 0 {
 			l.Section(missedTitle(results.Missed))
@@ -73,6 +73,6 @@ func openLog(t *client) {
 
 func listSets(t *client, l *shell.Lines, sets [][]engine.Card) {
 	for _, set := range sets {
-		l.Markup(" " + t.app.Look.Inline(l.Theme, set, l.W-1))
+		l.Markup(" " + t.app.Look.Inline(set, l.W-1))
 	}
 }

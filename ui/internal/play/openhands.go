@@ -68,9 +68,7 @@ func (o openHands) draw(c paint.Canvas) {
 			area = area.Below(1)
 		}
 		pitch := max(narrowestCard, min(16, area.W/handSize)) // whatever the hand holds
-		if o.t.app.Look.DrawWrapped(area, p.Hand, pitch, lowestPicture) == 0 {
-			shell.Write(area, o.t.app.Look.Inline(c.Theme, p.Hand, area.W))
-		}
+		o.t.drawCards(area, p.Hand, pitch, lowestPicture)
 	}
 }
 
@@ -78,7 +76,7 @@ func (o openHands) list(c paint.Canvas) {
 	var markup []string
 	for _, p := range o.players {
 		name := paint.Styled(" "+paint.Pad(o.t.label(p, fullName-2), fullName+1), hueOf(c.Theme, p))
-		markup = append(markup, name+o.t.app.Look.Inline(c.Theme, p.Hand, c.W-fullName-3))
+		markup = append(markup, name+o.t.app.Look.Inline(p.Hand, c.W-fullName-3))
 	}
 	if len(markup) > c.H {
 		markup[c.H-1] = paint.Styled(

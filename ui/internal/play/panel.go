@@ -65,13 +65,5 @@ func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
 	shell.Write(c.Sub(c.W-standings, 2, standings, c.H), gridLines(c.Theme, panel.Standings, c.H-2)...)
-	c = c.Sub(0, 1, c.W-standings, c.H)
-	rows := c.H / max(1, len(panel.Sets))
-	for i, set := range panel.Sets {
-		area := c.Sub(0, i*max(1, rows), c.W, max(1, rows))
-		area.Print(area.Print(0, 0, paint.Fit(set.Label, fullName)+" ", c.Bold), 0, set.Text, c.Dim)
-		if area = area.Sub(0, 1, c.W, rows); t.app.Look.DrawWrapped(area, set.Cards, 20, area.H) == 0 {
-			shell.Write(area, t.app.Look.Inline(c.Theme, set.Cards, c.W))
-		}
-	}
+	t.drawFeats(c.Below(1).Left(c.W-standings), panel.Sets, 1)
 }

@@ -51,7 +51,7 @@ func newPicker(t *client) *picker {
 }
 
 func (p *picker) hand() []engine.Card {
-	if p.t.View.Rules.Flow() == engine.ChainFlow {
+	if p.t.Chain() {
 		return p.t.View.Chain
 	}
 	return p.t.Me().Hand

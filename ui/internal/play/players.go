@@ -42,7 +42,7 @@ func gridLines(theme *paint.Theme, grid model.Grid, most int) []string {
 	}
 	markup := []string{paint.Styled("    "+paint.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
 	for _, row := range rows {
-		name := markOf(theme, row.Player) + " " + paint.FitApart(row.Name, names, nameWidth-2)
+		name := row.Player.Mark + " " + paint.FitApart(row.Name, names, nameWidth-2)
 		place := phrase.If(row.Place > 0, fmt.Sprint(row.Place))
 		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+
 			paint.Styled(paint.Pad(name, nameWidth), hueOf(theme, row.Player))+
@@ -68,7 +68,7 @@ func openPlayers(t *client) {
 		Body: table,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Heading(0, "Players").Below(1)
-			shell.Write(c.TakeEnd(1), t.headline(c.Theme, t.flash(model.Aside), c.W))
+			shell.Write(c.TakeEnd(1), t.headline(t.flash(model.Aside), c.W))
 			scores := t.Scores()
 			lines := gridLines(c.Theme, scores, math.MaxInt)
 			rows := lines[:1:1]
@@ -76,14 +76,14 @@ func openPlayers(t *client) {
 			for i, p := range scores.Rows {
 				rows, listed = append(rows, lines[1+i]), append(listed, p.Player)
 				if t.UnderWay() && len(model.FaceUp(p.Hand)) > 0 {
-					rows, listed = append(rows, "    "+t.app.Look.Inline(c.Theme, p.Hand, c.W-5)), append(listed, p.Player)
+					rows, listed = append(rows, "    "+t.app.Look.Inline(p.Hand, c.W-5)), append(listed, p.Player)
 				}
 			}
 			shell.Place(c, shell.Fill(table, 1, rows...))
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{
-				{Binding: keys.Choose, As: "handicap, team, vote out and more", Run: func() { choose(shell.Selected(table)) }},
+				keys.Choose.DoesAs("handicap, team, vote out and more", func() { choose(shell.Selected(table)) }),
 				{Binding: keys.Players, Run: t.app.Pop, Quiet: true}, t.app.Back(),
 			}
 		},

@@ -46,10 +46,10 @@ func (r *replay) seek(to int) {
 func (r *replay) offers() []keys.Offer {
 	to := func(step int) func() { return func() { r.seek(step) } }
 	return append([]keys.Offer{
-		{Binding: keys.Forward, Run: to(r.at + 1)}, {Binding: keys.Backward, Run: to(r.at - 1)},
-		{Binding: keys.First, Run: to(0)}, {Binding: keys.Last, Run: to(len(r.moments))},
-		{Binding: keys.Back, As: "quit", Run: r.t.app.Pop},
-		{Binding: keys.Players, Run: func() { openPlayers(r.t) }}, {Binding: keys.Log, Run: func() { openLog(r.t) }},
+		keys.Forward.Does(to(r.at + 1)), keys.Backward.Does(to(r.at - 1)),
+		keys.First.Does(to(0)), keys.Last.Does(to(len(r.moments))),
+		keys.Back.DoesAs("quit", r.t.app.Pop),
+		keys.Players.Does(func() { openPlayers(r.t) }), keys.Log.Does(func() { openLog(r.t) }),
 	}, r.board.bankOffers()...)
 }
 
@@ -58,7 +58,7 @@ func (r *replay) draw(c paint.Canvas) {
 	c = r.drawTable(c)
 	c = c.Sub(c.Print(0, 0, fmt.Sprintf(" %d/%d ", r.at+1, len(r.moments)), c.Selected)+1, 0, c.W, 1)
 	if fresh := model.NewsAt(r.moments, r.at); len(fresh) > 0 {
-		shell.Write(c, r.t.headline(c.Theme, r.t.Line(fresh[0]), c.W))
+		shell.Write(c, r.t.headline(r.t.Line(fresh[0]), c.W))
 	} else if len(r.board.picker.picks) > 0 {
 		c.Print(0, 0, "The marked cards are claimed next.", c.Dim)
 	}

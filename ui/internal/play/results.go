@@ -31,7 +31,11 @@ func drawResults(t *client, c paint.Canvas) {
 	ranking := gridLines(c.Theme, sum.Scores, c.H-missed-leastStory)
 	shell.Write(c, ranking...)
 	c.Take(min(len(ranking)+1, c.H-missed-leastStory))
-	c.Take(drawStory(t, c.Top(max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), sum))
+	if len(sum.Race) > 0 {
+		story, width := c.Take(max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), max(c.W*9/20, 44)
+		drawRace(story.Left(c.W-width-2), sum)
+		t.drawFeats(story.After(c.W-width), sum.Feats, lastSetRows)
+	}
 	c.Take(drawMissed(t, c.Top(max(missed, c.H-4)), sum.Missed))
 	drawLog(t, c)
 }
@@ -41,7 +45,7 @@ func drawBanner(t *client, c paint.Canvas, sum model.Results) int {
 	style, headline, pad := styleOf(c.Theme, sum.Tone), sum.Headline, min(1, c.H/bigScreen)
 	frame := c.Top(4 + 2*pad)
 	if len(sum.Winners) == 1 {
-		marks, hue := strings.Repeat(" "+markOf(c.Theme, sum.Winners[0]), 3), hueOf(c.Theme, sum.Winners[0])
+		marks, hue := strings.Repeat(" "+sum.Winners[0].Mark, 3), hueOf(c.Theme, sum.Winners[0])
 		frame.Theme, style, headline = c.In(hue), hue.Reverse(true), marks[1:]+"  "+headline+" "+marks
 	}
 	box := shell.Dialog(frame, "", c.W, frame.H)
@@ -62,13 +66,13 @@ func drawMissed(t *client, c paint.Canvas, missed [][]engine.Card) int {
 	if len(missed) == 0 {
 		return 0
 	}
-	const gap, widest = 3, 20
+	const gap = 3
 	title, each, across := missedTitle(missed), max(1, len(missed[0])), 1
 	if len(missed) > 1 && t.app.Look.FitsRow(missed[0], (c.W-gap)/2, lastSetRows) {
 		across = 2
 	}
 	down, look := (len(missed)+across-1)/across, t.app.Look
-	size := look.FitRow(missed[0], min(widest*each, (c.W-(across-1)*gap)/across),
+	size := look.FitRow(missed[0], min(widestCard*each, (c.W-(across-1)*gap)/across),
 		min(c.H-1, max(lowestPicture, (c.H-1)/down)))
 	if down = min(down, max(0, c.H-1)/size.H); len(missed) > down*across {
 		title, missed = title+"; "+keys.Log.Label+" lists them all", missed[:down*across]

@@ -38,7 +38,7 @@ func (b *board) drawStatus(c paint.Canvas) {
 		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + b.picker.calling, Tone: model.Warn}
 	case news.Text == "" || status.Link.Text != "" || status.Idle.Badge != "":
 	case news.Won || news.Tone == model.Talk:
-		shell.Write(c, t.headline(c.Theme, news, c.W))
+		shell.Write(c, t.headline(news, c.W))
 		return
 	default: // a long reason takes the line above as well
 		c.H = min(2, len(paint.Wrap(news.String(), c.W)))

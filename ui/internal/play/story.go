@@ -17,28 +17,6 @@ import (
 // leastStory is the rows that a chart and the highlights need.
 const leastStory = 5
 
-// drawStory tells how a game went: the race over time, and beside it its feats. It
-// returns the rows it took.
-func drawStory(t *client, c paint.Canvas, sum model.Results) int {
-	if len(sum.Race) == 0 {
-		return 0
-	}
-	width := max(c.W*9/20, 44)
-	drawRace(c.Left(c.W-width-2), sum)
-	y := 0
-	for i, feat := range sum.Feats {
-		// A later feat is sure of a line for its words, and has pictures if its share of the rows holds them.
-		later := len(sum.Feats) - 1 - i
-		side := c.Sub(c.W-width, y, width, c.H-y-later)
-		words, rows := side.Paragraph(0, feat.String(), c.Accent), c.H/(1+later)
-		if !t.app.Look.FitsRow(feat.Cards, width, lowestPicture) {
-			rows = side.H
-		}
-		y += words + t.app.Look.DrawWrapped(side.Sub(0, words, width, c.H), feat.Cards, 20, max(lastSetRows, rows-words))
-	}
-	return c.H
-}
-
 // drawRace charts the leaders' scores against time. Each line ends in its player's mark.
 func drawRace(c paint.Canvas, sum model.Results) {
 	const mostLines, mostLevel = 6, 3
@@ -70,12 +48,12 @@ func drawRace(c paint.Canvas, sum model.Results) {
 				pixels[[2]int{x, at}] = colour
 			}
 			if y = to; c.ASCII {
-				plot.Cell(x, y/2, p.ASCIIMark, style)
+				plot.Cell(x, y/2, p.Mark, style)
 			}
 		}
 		// Players who end level stand side by side.
 		if marks[y/2] < mostLevel {
-			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, markOf(c.Theme, p.Player), style)
+			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, p.Player.Mark, style)
 		}
 		marks[y/2]++
 	}

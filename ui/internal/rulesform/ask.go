@@ -87,8 +87,3 @@ func AskName(app *shell.App, now string, rename func(name string)) {
 		},
 	})
 }
-
-func WayField(rules *engine.Rules) shell.Field { return Edit(rules)()[0] } // old
-func Fields(rules *engine.Rules, skip ...string) (fields []shell.Field) {
-	return slices.DeleteFunc(Edit(rules, skip...)()[1:], func(f shell.Field) bool { return f.Label == "More" })
-} // old

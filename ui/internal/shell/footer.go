@@ -20,7 +20,7 @@ func (v *View) drawFooter(c paint.Canvas) {
 		a.OnClick(c.Left(width(o)).Rect, o.Run)
 		c.Print(c.Print(0, 0, o.Label, c.Accent)+1, 0, o.Name(), c.Dim)
 	}
-	if help := (keys.Offer{Binding: keys.Help, Run: a.help}); a.Help != nil {
+	if help := (keys.Help.Does(a.help)); a.Help != nil {
 		if v.Typing() {
 			help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
 		}

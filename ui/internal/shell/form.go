@@ -43,7 +43,7 @@ func (a *App) Fill(f *Form) *View {
 		},
 		Offers: func() []keys.Offer {
 			submit := func() { fields.Problem = f.Submit() }
-			return []keys.Offer{{Binding: keys.Choose, As: f.Verb, Run: submit}, a.Back()}
+			return []keys.Offer{keys.Choose.DoesAs(f.Verb, submit), a.Back()}
 		},
 		Note: func() string { return phrase.If(len(f.Fields()) > 1, "↑↓ choose  ←→ change") },
 	})

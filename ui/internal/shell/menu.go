@@ -54,7 +54,7 @@ func (a *App) Ask(asked Menu) *View {
 	return a.Show(&View{
 		Body: m.list, Draw: m.draw, Floats: true, Key: m.key, fields: m.input,
 		Offers: func() []keys.Offer {
-			return []keys.Offer{{Binding: keys.Choose, Run: func() { m.choose(m.at()) }}, a.Back()}
+			return []keys.Offer{keys.Choose.Does(func() { m.choose(m.at()) }), a.Back()}
 		},
 	})
 }

@@ -65,7 +65,7 @@ func (a *App) Top() *View {
 func (a *App) Pop() { a.Top().Close() }
 
 // Back offers to close the top view.
-func (a *App) Back() keys.Offer { return keys.Offer{Binding: keys.Back, Run: a.Pop} }
+func (a *App) Back() keys.Offer { return keys.Back.Does(a.Pop) }
 
 // tellTop also hides the pages that the top one covers.
 func (a *App) tellTop(on bool) {

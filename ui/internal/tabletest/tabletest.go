@@ -7,7 +7,6 @@ import (
 	"crypto/ed25519"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -69,7 +68,10 @@ func (l *LAN) start(player string, begin func(driver.Config) (*table.Table, erro
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	secret := sha256.Sum256(fmt.Append(nil, l.seed, len(l.sessions)))
-	t, err := begin(driver.Config{Name: player, Secret: secret, Disk: &disk{}})
+	journal, err := os.CreateTemp(l.t.TempDir(), "")
+	require.NoError(l.t, err)
+	l.t.Cleanup(func() { _ = journal.Close() })
+	t, err := begin(driver.Config{Name: player, Secret: secret, Disk: disk{journal}})
 	require.NoError(l.t, err)
 	stop := make(chan struct{})
 	s := &Session{
@@ -182,24 +184,7 @@ func (s *Session) Close() error {
 	return nil
 }
 
-type disk struct{ data []byte }
+// disk is a file that spares the tests the wait for a real sync.
+type disk struct{ *os.File }
 
-func (d *disk) ReadAt(p []byte, offset int64) (int, error) {
-	n := copy(p, d.data[min(int(offset), len(d.data)):])
-	if n < len(p) {
-		return n, io.EOF
-	}
-	return n, nil
-}
-
-func (d *disk) WriteAt(p []byte, offset int64) (int, error) {
-	d.data = append(d.data, make([]byte, max(0, int(offset)+len(p)-len(d.data)))...)
-	return copy(d.data[offset:], p), nil
-}
-
-func (d *disk) Sync() error { return nil }
-
-func (d *disk) Truncate(size int64) error {
-	d.data = d.data[:min(int(size), len(d.data))]
-	return nil
-}
+func (disk) Sync() error { return nil }

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gdamore/tcell/v2"
 
@@ -32,7 +33,9 @@ func (t *Terminal) Put(x, y int, glyph string, style tcell.Style) (string, int) 
 		return "", 0
 	}
 	if t.Theme.ASCII && len(glyph) > 1 {
-		glyph = cmp.Or(plainGlyphs[glyph], glyph)
+		if i := slices.Index(ornaments, []rune(glyph)[0]); i >= 0 {
+			glyph = plainGlyphs[i : i+1]
+		}
 	}
 	at := y*t.w + x
 	// Covering half of a wide character must remove the rest of it.
@@ -94,10 +97,5 @@ func (t *Terminal) Show() {
 	}
 }
 
-// plainGlyphs stand in, cell for cell, for the characters that screens use as
-// ornament.
-var plainGlyphs = map[string]string{
-	"·": "-", "…": ".", "─": "-", "│": "|", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
-	"‹": "<", "›": ">", "←": "<", "→": ">",
-	"↑": "^", "↓": "v", "█": "#", "░": ".", "•": "*", "×": "x", "✓": "!", "★": "*",
-}
+// Each of plainGlyphs stands in for one of the characters that screens use as ornament, or to mark a player.
+var ornaments, plainGlyphs = []rune("·…─│╭╮╰╯‹›←→↑↓█░•×✓★■♠♣♥♪☼§¤"), "-.-|++++<><>^v#.*x!*#@%&$+=^"

@@ -4,7 +4,7 @@ package uitest
 
 import (
 	"strings"
-	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,9 +21,8 @@ type Terminal struct {
 	t             testing.TB
 	w, h, colours int
 
-	mu            sync.Mutex
-	frames, bells int
-	restored      bool
+	frames, bells atomic.Int32
+	restored      atomic.Bool
 }
 
 // New returns a terminal of a size, to be given to the program.
@@ -44,42 +43,36 @@ func (s *Terminal) Colors() int { return s.colours }
 // Show counts a frame.
 func (s *Terminal) Show() {
 	s.SimulationScreen.Show()
-	s.locked(func() { s.frames++ })
+	s.frames.Add(1)
 }
 
 // Beep counts a bell.
 func (s *Terminal) Beep() error {
-	s.locked(func() { s.bells++ })
+	s.bells.Add(1)
 	return nil
 }
 
 // Fini notes that the terminal was restored.
 func (s *Terminal) Fini() {
-	s.locked(func() { s.restored = true })
+	s.restored.Store(true)
 	s.SimulationScreen.Fini()
 }
 
-func (s *Terminal) locked(f func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	f()
-}
-
 // Frames counts the frames so far.
-func (s *Terminal) Frames() (n int) { s.locked(func() { n = s.frames }); return n }
+func (s *Terminal) Frames() int { return int(s.frames.Load()) }
 
 // Bells counts the bells so far.
-func (s *Terminal) Bells() (n int) { s.locked(func() { n = s.bells }); return n }
+func (s *Terminal) Bells() int { return int(s.bells.Load()) }
 
 // SeesTheShell fails the test unless the program ends.
 func (s *Terminal) SeesTheShell() {
 	s.t.Helper()
 	s.Waits(time.Second)
-	require.True(s.t, s.Restored())
+	require.True(s.t, s.restored.Load())
 }
 
 // Restored reports whether the program has given the terminal back.
-func (s *Terminal) Restored() (done bool) { s.locked(func() { done = s.restored }); return done }
+func (s *Terminal) Restored() bool { return s.restored.Load() }
 
 // Types presses a key for each character.
 func (s *Terminal) Types(text string) {
@@ -177,9 +170,7 @@ func (s *Terminal) Sees(texts ...string) {
 // SeesNo fails the test if text is shown.
 func (s *Terminal) SeesNo(text string) {
 	s.t.Helper()
-	if screen := s.Text(); strings.Contains(screen, text) {
-		s.t.Fatalf("%q is on the screen:\n%s", text, screen)
-	}
+	require.False(s.t, s.Shows(text), "%q is on the screen:\n%s", text, s.Text())
 }
 
 // WaitsFor lets time pass until text is shown, for at most limit.

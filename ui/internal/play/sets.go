@@ -4,6 +4,9 @@ import (
 	"strings"
 	"time"
 
+	"lanset/ui/internal/model"
+	"lanset/ui/internal/shell"
+
 	"lanset/engine"
 	"lanset/ui/internal/paint"
 )
@@ -11,6 +14,8 @@ import (
 const (
 	// lastSetRows is the least that the last set's pictures take.
 	lastSetRows = 3
+	// widestCard is the most columns that a card takes off the board.
+	widestCard = 20
 	// lastSetTime is how long they stay where won sets may not be looked through.
 	lastSetTime = 5 * time.Second
 )
@@ -43,7 +48,7 @@ func drawLastSet(t *client, c paint.Canvas) {
 		if x+len(won.After) <= c.W {
 			c.Print(x, 0, won.After, c.Dim)
 		}
-		look.DrawWrapped(c.Below(1), won.Cards, 20, height)
+		look.DrawWrapped(c.Below(1), won.Cards, widestCard, height)
 		return
 	}
 	const caption = 14
@@ -54,4 +59,27 @@ func drawLastSet(t *client, c paint.Canvas) {
 	c.Right(0, "Last set", c.Dim)
 	c.Right(1, t.label(p, c.W-3), hueOf(c.Theme, p))
 	c.Right(2, strings.TrimSpace(won.After), c.Dim)
+}
+
+// drawCards pictures some cards, each at most w by h, or else names them. It returns the rows it took.
+func (t *client) drawCards(c paint.Canvas, cards []engine.Card, w, h int) int {
+	rows := t.app.Look.DrawWrapped(c, cards, w, h)
+	if rows == 0 {
+		shell.Write(c, t.app.Look.Inline(cards, c.W))
+	}
+	return max(1, rows)
+}
+
+// drawFeats shares an area among some sets, each under its words. The first take at least so many rows.
+func (t *client) drawFeats(c paint.Canvas, feats []model.Feat, least int) {
+	for i, feat := range feats {
+		later := len(feats) - 1 - i
+		area := c.Top(c.H - later) // each is sure of a line
+		words := area.Paragraph(0, feat.String(), c.Accent)
+		rows := max(least, c.H/(1+later)-words)
+		if !t.app.Look.FitsRow(feat.Cards, c.W, lowestPicture) {
+			rows = max(rows, 2*least)
+		}
+		c.Take(words + t.drawCards(area.Below(words).Top(rows), feat.Cards, widestCard, rows))
+	}
 }
