@@ -130,7 +130,7 @@ func TestListAndTheTableOutlivesItsOpener(t *testing.T) {
 		tables = append(tables, l)
 	}
 	assert.Equal(t, []listLine{
-		{Table: "den", Addr: "10.0.0.2:7381", Mode: "classic", Phase: "playing", Players: 1},
+		{Table: "den", Addr: "10.0.0.2:7381", Mode: "classic", Way: "Classic", Phase: "playing", Players: 1},
 		{Table: "vault", Addr: "10.0.0.4:7381", Locked: true},
 	}, tables)
 	assert.Regexp(t, `10\.0\.0\.4:7381 .* locked +vault`, visitor.lists([]string{"vault"}).stdout)

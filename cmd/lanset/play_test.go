@@ -23,7 +23,7 @@ func TestPlayingCommandsRefuseWrongUsage(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{
 		"--json":                           "need a command",
-		"host --mode poker":                "classic, tactical, chain, ultra, puzzle",
+		"host --mode poker":                "classic, party, tactical, chain, ultra, puzzle",
 		"host --snatch":                    "add --mode tactical",
 		"host --mode tactical --players 9": "2 to 8 players",
 		"host --mode tactical --deck mini --players 5": "2 to 4 players",
@@ -44,7 +44,8 @@ func TestPlayingCommandsRefuseWrongUsage(t *testing.T) {
 		"solo --mode tactical":                         "against bots",
 		"solo --daily=someday":                         "a date such as",
 		"solo --daily 2026-12-25":                      "--daily=2026-12-25",
-		"solo --daily --deck mini":                     "does not apply",
+		"solo --daily --deck mini":                     "uses the full deck",
+		"solo --daily --board 9":                       "does not apply",
 		"solo --sprint --bots 1":                       "played alone",
 		"solo --forgiving --mode ultra":                "only the Classic solo game",
 		"list --wait 0s":                               "--wait",

@@ -62,7 +62,7 @@ func TestReplayStepsOnARealTerminal(t *testing.T) {
 
 	const end, left, escape, mainScreen = "\x1b[F", "\x1b[D", "\x1b", "\x1b[?1049l"
 	out.await(t, "FREE FOR ALL")
-	for _, step := range [][2]string{{end, "Fastest"}, {left, "deck"}, {escape, mainScreen}} {
+	for _, step := range [][2]string{{end, "Wins"}, {left, "deck"}, {escape, mainScreen}} {
 		_, err := terminal.WriteString(step[0])
 		require.NoError(t, err)
 		out.await(t, step[1])

@@ -41,7 +41,7 @@ func TestStats(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(stats("--csv"))).ReadAll()
 	require.NoError(t, err)
 	require.Len(t, rows, 2)
-	assert.Equal(t, []string{"kitchen", "classic", "Classic, mini deck, auto-deal 0s"}, rows[1][1:4])
+	assert.Equal(t, []string{"kitchen", "classic", "Classic, mini deck, more cards after 0s"}, rows[1][1:4])
 }
 
 func TestStatsWithNoGames(t *testing.T) {

@@ -126,6 +126,9 @@ func newStateLine(s model.Table) stateLine {
 		line.Turn = ""
 	}
 	for _, seat := range v.Seats {
+		if !s.Over() { // or it would only repeat the scores
+			seat.Place = 0
+		}
 		if !seat.Removed {
 			line.Players = append(line.Players, newPlayerLine(seat))
 		}

@@ -159,7 +159,7 @@ func TestSetupInAnyWording(t *testing.T) {
 		assert.Equal(t, want, setup)
 	}
 	for text, want := range map[string]string{
-		"tactical 9": "2 to 8 players", "penalty none": "death, forfeit or expose", "banana": `"banana" is not an option`, "99": "from 1 to 31",
+		"tactical 9": "2 to 8 players", "penalty none": "death, forfeit or expose", "banana": `"banana" is not an option`, "99": "from 0 to 31",
 	} {
 		_, err := parseSetup(againstBots, text)
 		assert.ErrorContains(t, err, want)

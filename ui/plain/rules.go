@@ -44,9 +44,8 @@ func (c *console) sayRulesOf(text string) error {
 
 // sayOptions reads the options of some rules, after the changes that are named.
 func (c *console) sayOptions(rules engine.Rules, text string) error {
-	r := request{kind: changing}
-	err := r.readAll(text)
-	rules, invalid := rules.With(r.changes)
+	changes, err := parseFlags(text)
+	rules, invalid := rules.With(changes)
 	if err = cmp.Or(err, invalid); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (s *describer) sayScores() {
 	}
 	s.sayf("Scores: %s.", s.now.ScoreLine())
 	if facts := s.now.Facts(); s.now.UnderWay() {
-		s.say(phrase.Sentence(strings.ReplaceAll(strings.Join(facts.Words, ", "), "/", " of ")))
+		s.say(phrase.Sentence(strings.Join(facts.Words, ", ")))
 		s.sayf("Time: %s.", cmp.Or(facts.Clock, phrase.Spoken(facts.Played.Round(time.Second))))
 	}
 }

@@ -141,7 +141,7 @@ func (t Table) told(n engine.News) string {
 func (t Table) ScoreLine() string {
 	var scores []string
 	for _, p := range t.Ranking() {
-		scores = append(scores, phrase.Join(", ", t.Name(p.Index), fmt.Sprint(p.Score),
+		scores = append(scores, phrase.Join(", ", fmt.Sprint(t.Name(p.Index), phrase.Either(t.Voice.Spoken, ", ", " "), p.Score),
 			phrase.If(p.Penalties > 0, phrase.Count(p.Penalties, "penalty")),
 			phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine"))))
 	}

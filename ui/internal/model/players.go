@@ -86,7 +86,7 @@ func (t Table) Player(i int) Player {
 	tag(p.Skipped && t.UnderWay(), "idle", "")
 	tag(p.Status != game.Present, p.Status.String(), "")
 	tag(p.Dead && p.Status != game.Out && (t.UnderWay() || Seated(p.Seat)), "out", "")
-	holds := t.Tactical() && t.UnderWay() && !p.Dead && !p.You && !p.SittingOut
+	holds := t.Tactical() && t.UnderWay() && !p.Dead && !p.SittingOut && (!p.You || t.Voice.Spoken)
 	tag(holds, phrase.Count(len(p.Hand), "card"), fmt.Sprintf("%dc", len(p.Hand)))
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))
 	tag(p.Penalties > 0, phrase.Count(p.Penalties, "penalty"), "")

@@ -213,17 +213,16 @@ type Facts struct {
 func (t Table) Facts() Facts {
 	v, now := t.View, cmp.Or(t.View.PausedAt, t.Clock)
 	f := Facts{Words: t.teams(false), Played: max(0, now-v.Began), Ends: cmp.Or(v.BellAt, v.EndAt)}
-	round, dealer := fmt.Sprintf(" %d/%d", v.Round, v.Rounds), fmt.Sprintf("%.10s deals", t.Name(v.Dealer))
-	if t.Mine(v.Dealer) {
-		dealer = "you deal"
-	}
+	round := fmt.Sprint(" ", v.Round, phrase.Either(t.Voice.Spoken, " of ", "/"), v.Rounds)
+	dealer := phrase.Either(t.Mine(v.Dealer), "you deal", fmt.Sprintf("%.10s deals", t.Name(v.Dealer)))
+	deck := phrase.Either(t.Voice.Spoken, phrase.Count(v.Deck, "card")+" in the deck", fmt.Sprint("deck ", v.Deck))
 	if t.Party() {
 		f.Words = append(f.Words, "board"+round)
 	} else {
 		f.Words = append(f.Words, phrase.List(
 			phrase.If(v.Rounds > 1, "round"+round),
 			phrase.If(len(v.Seats) > 1 && v.Dealer != engine.NoSeat && len(v.Teams) == 0, dealer),
-			phrase.If(v.Rules.Daily == "", fmt.Sprint("deck ", v.Deck)))...) // the daily puzzle is one board
+			phrase.If(v.Rules.Daily == "", deck))...) // the daily puzzle is one board
 	}
 	if v.EndAt > 0 {
 		f.Ends = min(f.Ends, v.EndAt)
