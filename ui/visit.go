@@ -47,9 +47,9 @@ func (v Visit) Question(err error) *Question {
 		return &Question{Text: "Type the table's password."}
 	case errors.Is(err, ErrPassword):
 		return &Question{Text: "Wrong password. Try again."}
-	case errors.Is(err, driver.ErrNamesake):
+	case v.As == seats.Unsure && (errors.Is(err, driver.ErrNamesake) || errors.Is(err, driver.ErrMoved)):
 		yes.As, no.As = seats.Reclaiming, seats.Newcomer
-		return &Question{v.Player + " is away from this table. Is that you?",
+		return &Question{v.Player + " has a seat at this table. Is that you?",
 			[]Answer{{"Yes, ask for my seat back", &yes}, {"No, give me a new seat", &no}}}
 	case errors.Is(err, engine.ErrUnderWay) && !v.Stay:
 		yes.Stay = true

@@ -61,7 +61,7 @@ func TestSoloPenalties(t *testing.T) {
 		cards := p.noSet()
 		assert.Equal(t, "Not a set: "+engine.DefaultRules().Why(cards)+". Score 0, penalties 1.\n", p.types(p.spell(cards...)))
 		assert.Contains(t, p.types("No set!"), "New:\n13: ")
-		assert.Contains(t, p.types("score"), "you, 0, 2 penalties.\nDeck 66.")
+		assert.Contains(t, p.types("score"), "you, 0, 2 penalties.\n66 cards in the deck.")
 	})
 }
 

@@ -362,7 +362,7 @@ func TestANamesakeIsAskedWhoTheyAre(t *testing.T) {
 			}
 			n.shows(nearby.Table{Name: "den"})
 			p.Presses(tcell.KeyEnter)
-			p.Sees("north is away from this table. Is that you?")
+			p.Sees("north has a seat at this table. Is that you?")
 			p.Clicks(answer)
 			p.Sees("deck 69")
 			assert.Equal(t, want, a.visits[1].As)

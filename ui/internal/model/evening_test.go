@@ -43,7 +43,7 @@ func TestTheLogNeverCallsThePlayerByName(t *testing.T) {
 		}
 		then(func() { p1.Act(engine.DoRematch) })
 		all := strings.Join(log, "\n")
-		assert.Regexp(t, `(?s)You: hello.*You call Set!.*You took a set.*After round 1: you, \d+; south, 0.*You win with.*You are ready`, all)
+		assert.Regexp(t, `(?s)You: hello.*You call Set!.*You took a set.*After round 1: you \d+, south 0.*You win with.*You are ready`, all)
 		assert.NotContains(t, all, "north")
 	})
 }

@@ -141,11 +141,12 @@ func (t Table) told(n engine.News) string {
 func (t Table) ScoreLine() string {
 	var scores []string
 	for _, p := range t.Ranking() {
-		scores = append(scores, phrase.Join(", ", fmt.Sprint(t.Name(p.Index), phrase.Either(t.Voice.Spoken, ", ", " "), p.Score),
+		spoken := phrase.Join(", ", t.Name(p.Index), fmt.Sprint(p.Score),
 			phrase.If(p.Penalties > 0, phrase.Count(p.Penalties, "penalty")),
-			phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine"))))
+			phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine")))
+		scores = append(scores, phrase.Either(t.Voice.Spoken, spoken, fmt.Sprint(t.Name(p.Index), " ", p.Score)))
 	}
-	return strings.Join(scores, "; ")
+	return strings.Join(scores, phrase.Either(t.Voice.Spoken, "; ", ", "))
 }
 
 func (t Table) urgency(n engine.News) Urgency {
