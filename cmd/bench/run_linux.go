@@ -102,8 +102,10 @@ func reenter(names []string) {
 		names = all
 	}
 	// Modules can only be fetched from out here.
-	command("go", "-C", kyberModule, "mod", "download")
-	command("go", "mod", "download")
+	command("go", "list", "-deps", "-test", "./...")
+	if slices.Contains(names, "shuffle") {
+		command("go", "-C", kyberModule, "mod", "download")
+	}
 	cmd := self("inside", names...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{
