@@ -44,6 +44,7 @@ func (b *bench) timeClaims(peers int, roundTrip time.Duration, link sim.WiFi, cl
 	fmt.Printf("%d peers, %v round trip, %s\n", peers, roundTrip, link.Name)
 	t := b.seat(peers, roundTrip, endless...)
 	defer t.close()
+	time.Sleep(time.Duration(peers) * 200 * time.Millisecond) // for mDNS to finish announcing the joins
 	t.peers[0].say(start)
 	t.nextSet()
 	t.use(link)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/timing"
 )
 
@@ -15,6 +16,9 @@ const (
 	surveyEvery = 2 * time.Second
 	// minPings must go unanswered before we give up, however slowly we are running.
 	minPings = 8
+	// When manyLate peers are late at once, it is the channel that is slow. More pings, or a
+	// ballot, would only add to its load.
+	manyLate = 4
 )
 
 // watch is what has been noticed in one epoch.
@@ -23,6 +27,7 @@ type watch struct {
 
 	listening  time.Duration // silence counts from here at the earliest
 	waits      [2]Wait
+	late       int // how many peers owe us an answer
 	surveyedAt time.Duration
 }
 
@@ -35,9 +40,8 @@ type Wait struct {
 	since timing.Timer
 }
 
-// limit is how long a wait may stand still. When many peers are late at once, it is the
-// channel that is slow, and a ballot would only add to its load.
-func (w *Wait) limit() time.Duration { return 2 * Patience * time.Duration(1+len(w.For)/4) }
+// limit is how long a wait may stand still.
+func (w *Wait) limit() time.Duration { return 2 * Patience * time.Duration(1+len(w.For)/manyLate) }
 
 // Ping is to be sent to a peer, through Via if that is another.
 type Ping struct{ To, Via int }
@@ -114,12 +118,13 @@ func (d *Detector) Watch(now time.Duration, waits [2]Wait) (pings []Ping) {
 		}
 		d.waits[i], d.stuck = w, d.stuck || now >= w.since.After(w.limit())
 	}
-	others := slices.DeleteFunc(slices.Clone(d.present), func(peer int) bool { return peer == d.self })
+	others := list.Where(d.present, func(peer int) bool { return peer != d.self })
 	if len(others) > 0 && now >= d.surveyAt() {
 		// Now and then, measure the round trip that was measured longest ago.
 		stalest := slices.MinFunc(others, func(a, b int) int { return cmp.Compare(d.peers[a].answered, d.peers[b].answered) })
 		d.surveyedAt, d.peers[stalest].checkAt = now, now
 	}
+	d.late = len(list.Where(others, func(peer int) bool { return d.peers[peer].pings > 0 }))
 	for slot, peer := range others {
 		p := &d.peers[peer]
 		if p.goodbye || p.pings >= minPings && now >= p.unanswered.After(Patience) {
@@ -131,7 +136,7 @@ func (d *Detector) Watch(now time.Duration, waits [2]Wait) (pings []Ping) {
 		p.unanswered.Start(now)
 		p.pingedAt = now
 		pings = append(pings, Ping{peer, peer})
-		if p.pings++; p.pings > 1 && len(others) > 1 {
+		if p.pings++; p.pings > 1 && len(others) > 1 && d.late < manyLate {
 			// Only the direct link may be broken, so the others take turns to pass one on.
 			pings = append(pings, Ping{peer, others[(slot+1+p.pings%(len(others)-1))%len(others)]})
 		}
@@ -151,7 +156,7 @@ func (d *Detector) pingAt(peer int) time.Duration {
 	case peer == d.self, !wanted && peer != d.Neighbour():
 		return timing.Never
 	case p.pings > 0:
-		return p.pingedAt + min(p.roundTrip*5/4+repingEvery, PingEvery)
+		return p.pingedAt + min(p.roundTrip*5/4+repingEvery, PingEvery)*time.Duration(1+d.late/manyLate*2)
 	case !wanted:
 		return p.pingedAt + PingEvery + d.Crowd()
 	case p.pingedAt < p.checkAt:

@@ -49,7 +49,10 @@ func (m *Mesh) listConfig(secret advert.Secret) *memberlist.Config {
 	cfg.LogOutput = io.Discard
 	cfg.EnableCompression = false // signatures do not compress
 	cfg.DisableTcpPings = true    // a peer with no UDP is no use to the table
-	cfg.GossipInterval = gossipEvery
+	// Its defaults take a slow channel for dead members, and then fill that channel with the
+	// news of them. Its verdict is only a hint to us, so it can take its time.
+	cfg.ProbeTimeout, cfg.ProbeInterval, cfg.SuspicionMult, cfg.IndirectChecks = 2*time.Second, 3*time.Second, 2, 1
+	cfg.GossipInterval, cfg.GossipNodes, cfg.RetransmitMult = gossipEvery, 1, 2
 	cfg.TCPTimeout = streamTime
 	cfg.HandoffQueueDepth = 4 * messageBurst
 	return cfg

@@ -181,7 +181,7 @@ func (m *Mesh) Locate(keys []consensus.Key) (addr netip.AddrPort) {
 // Keep names the members, this peer among them if it is one. They are looked for
 // whenever their route fails, and no flood of strangers displaces them.
 func (m *Mesh) Keep(keys []consensus.Key) {
-	m.route(func(r *router, _ time.Time) { r.keep(keys) })
+	m.route(func(r *router, now time.Time) { r.keep(now, keys) })
 }
 
 // Send makes one attempt, whatever memberlist thinks of the peer's health: that

@@ -22,6 +22,9 @@ const (
 	slowProbe   = 1500 * time.Millisecond
 	// roundTime is how long the answers to one round of beacons take to come in.
 	roundTime = 150 * time.Millisecond
+	// Each of n members repeats at most searchRate/n² probes a second, in all. So a table
+	// whose channel is full, and where every route seems to have failed, adds little to it.
+	searchRate, searchBurst = 1000, 8
 	// askPeers are asked for the record of a peer that is not to be found.
 	askPeers = 2
 	// A newcomer costs a note to everyone, so only so many a second are announced.
@@ -43,13 +46,17 @@ type router struct {
 	member bool // keep has listed this peer itself
 	seq    uint64
 	intros *rate.Limiter
+	search *rate.Limiter
 	outbox []outgoing
 	// revision counts the changes that are worth saving.
 	revision uint64
 }
 
 func newRouter(s signer) *router {
-	return &router{book: newBook(), signer: s, intros: rate.NewLimiter(introRate, introBurst)}
+	return &router{
+		book: newBook(), signer: s,
+		intros: rate.NewLimiter(introRate, introBurst), search: rate.NewLimiter(searchRate, searchBurst),
+	}
 }
 
 // move signs a new record, and has everyone told of it. The clock only raises
@@ -92,7 +99,8 @@ func (r *router) introduce(now time.Time, key consensus.Key, addrs []netip.AddrP
 	}
 }
 
-func (r *router) keep(keys []consensus.Key) {
+func (r *router) keep(now time.Time, keys []consensus.Key) {
+	r.search.SetLimitAt(now, searchRate/rate.Limit(max(len(keys)*len(keys), 1)))
 	r.member = slices.Contains(keys, r.own.Key)
 	for _, p := range r.peers {
 		p.member = p.member && slices.Contains(keys, p.key)
@@ -121,7 +129,7 @@ func (r *router) tick(now time.Time) {
 	var wants []want
 	for _, p := range r.peers {
 		sought := !p.routed() && (p.member && r.member || now.Sub(p.wanted) < interest)
-		if sought && (p.probes < quickProbes || now.Sub(p.probed) >= slowProbe) {
+		if sought && (p.probes < quickProbes || now.Sub(p.probed) >= slowProbe) && r.search.AllowN(now, 1) {
 			r.probe(now, p)
 			wants = append(wants, want{Key: p.key, Counter: p.record.Counter})
 		}

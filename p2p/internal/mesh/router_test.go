@@ -71,7 +71,7 @@ func (w *wires) keepAll() {
 		keys = append(keys, r.key())
 	}
 	for _, r := range w.nodes {
-		r.keep(keys)
+		r.keep(w.now, keys)
 	}
 	w.settle()
 }
@@ -133,7 +133,7 @@ func TestLostCounterAndAClockSetBack(t *testing.T) {
 	w.now = w.now.Add(-time.Hour)
 	moved := w.node(2, at("10.0.0.9:2"))
 	moved.introduce(w.now, a.key(), a.own.Addrs)
-	moved.keep([]consensus.Key{a.key(), moved.key()})
+	moved.keep(w.now, []consensus.Key{a.key(), moved.key()})
 	w.settle()
 	assert.Greater(t, moved.own.Counter, b.own.Counter)
 	assert.Equal(t, "10.0.0.9:2", path(a, b))
@@ -244,4 +244,24 @@ func FuzzNote(f *testing.F) {
 		a.outbox = nil
 		require.Equal(t, b.own, a.find(b.key()).record)
 	})
+}
+
+func TestAFullTableThatHearsNothingSendsLittle(t *testing.T) {
+	w := newWires(t)
+	for n := range 32 {
+		r := w.node(n, netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, 0, 0, byte(n + 1)}), 1))
+		r.introduce(w.now, w.nodes[0].key(), w.nodes[0].own.Addrs)
+		w.settle()
+	}
+	w.keepAll()
+	r := w.nodes[0]
+	for range 10 * time.Second / tickEvery {
+		w.now = w.now.Add(tickEvery)
+		for _, other := range w.nodes {
+			r.want(w.now, other.key())
+		}
+		r.tick(w.now)
+	}
+	assert.NotEmpty(t, r.outbox)
+	assert.Less(t, len(r.outbox), 60, "in ten seconds")
 }
