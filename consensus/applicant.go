@@ -35,7 +35,11 @@ func (r *Replica) Leave(now time.Duration) {
 
 func (r *Replica) applyAt() time.Duration {
 	a := &r.applicant
-	return timing.Next(r.now, a.sentAt+requestEvery+r.live.Crowd(), a.leaving.After(handOverWithin), a.leaving.After(leaveWithin))
+	return timing.Next(r.now, r.requestAt(), a.leaving.After(handOverWithin), a.leaving.After(leaveWithin))
+}
+
+func (r *Replica) requestAt() time.Duration {
+	return r.applicant.sentAt + requestEvery + r.live.Crowd()
 }
 
 // apply sends a membership request, if we want one granted.
@@ -46,7 +50,7 @@ func (r *Replica) apply() {
 		handingOver := l.Dealer.HandingOver() && r.now < a.leaving.After(handOverWithin)
 		wanted = l.IsActive(l.Self) && !handingOver
 	}
-	if !wanted || r.now < a.sentAt+requestEvery+r.live.Crowd() {
+	if !wanted || r.now < r.requestAt() {
 		return
 	}
 	a.sentAt = r.now

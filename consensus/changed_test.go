@@ -356,3 +356,34 @@ func TestATableOfALaterProtocolSaysToUpgrade(t *testing.T) {
 	m.inject(opener, late, wire.Sign(&wire.Genesis{Opener: opener.key, More: wire.GenesisMore{Protocol: 4}}, ID{}, opener.private))
 	assert.ErrorContains(t, late.halted, "(protocol 4, yours is 3): you must upgrade")
 }
+
+func TestAHubThatPassesNothingOnIsReplacedAndGetsNobodyBlamed(t *testing.T) {
+	m := newRoom(t, 20)
+	honest := m.peers[0]
+	m.until("all play", func() bool { return !slices.ContainsFunc(m.peers, func(p *tester) bool { return !p.playing() }) })
+	m.run(time.Second)
+	hub := honest.reporter.Hub()
+	if hub == 0 {
+		honest = m.peers[1]
+	}
+	m.keeps = func(from *tester, packet []byte) bool {
+		_, items, _ := wire.Split(packet)
+		return from == m.peers[hub] && slices.ContainsFunc(slices.Collect(wire.Items(items)), func(item wire.Item) bool {
+			var e wire.Event
+			var s wire.Status
+			return item.Kind == wire.KindBundle || item.Open(&s) == nil && s.Author != hub || item.Open(&e) == nil && e.Author != hub
+		})
+	}
+	var stalled time.Duration
+	for dealt := 1; dealt <= 6; dealt++ {
+		m.move(honest, "deal")
+		stalled += m.until("all have the card", func() bool {
+			return !slices.ContainsFunc(m.peers, func(p *tester) bool { return len(p.game.Cards) < dealt })
+		})
+		m.run(50 * time.Millisecond)
+	}
+	assert.Less(t, stalled, 5*time.Second, "over six deals")
+	assert.NotEqual(t, hub, honest.reporter.Hub())
+	assert.Empty(t, honest.notes)
+	assert.Empty(t, honest.away)
+}

@@ -26,14 +26,14 @@
 // Which of two moves came first? A move travels as a signed event, stamped by a
 // Lamport clock. Ours counts the time since the cards appeared on the author's own
 // screen, so sorting events by stamp sorts them by reaction time, whatever the
-// network did to them. (write.go, and package eventlog.)
+// network did to them. (Packages author and eventlog.)
 //
 // When is it safe to apply one? A stamp cannot show that no earlier event is still
 // on its way. So each peer acknowledges an event once its own clock has passed the
 // stamp, which is a promise never to write an earlier one. It says so in a status,
 // which also counts its own events. With such a status from everyone, and the
 // events that those count, nothing earlier can exist: the event is final. This is
-// Lamport's totally ordered multicast. (acknowledge.go, status.go.)
+// Lamport's totally ordered multicast. (The same two.)
 //
 //	p1  claim, 900 ms ──▶
 //	p2  claim, 850 ms ──▶   status: 1 of p1's, 1 of mine ──▶   all apply p2's claim,
@@ -42,22 +42,22 @@
 // What if a packet is lost? A peer that has waited too long says what it holds, in
 // an ask, and is answered with what it lacks, whoever wrote it. This is
 // anti-entropy. The same exchange relays round a broken link, and brings a joiner
-// up to date. Moves also spread by gossip. (ask.go, answer.go, gossip.go.)
+// up to date. Moves also spread by gossip. (Package repair.)
 //
 // What if a peer is gone? Waiting for everyone would stop the game at the first
 // closed laptop. So "everyone" is fixed only for an epoch. When the failure
 // detector gives up on a peer, or someone joins or leaves, a majority runs one
 // Paxos to choose a value: which events the old epoch ends with, and who is in the
-// next. This is a view change, as in virtual synchrony. (closer.go, and packages
-// liveness and paxos.)
+// next. This is a view change, as in virtual synchrony. (Packages liveness, epoch
+// and paxos.)
 //
 // The two halves fit because a peer's first promise in the Paxos freezes it: it
 // acknowledges nothing more. Any final event was acknowledged by every present
-// peer, so by the proposer before it froze, so it is in the value. No peer ever
-// has to take back what it has shown.
+// peer before it froze, so their promises count it, so it is in the value. No peer
+// ever has to take back what it has shown. epoch.pml is a model of this argument.
 //
 // Cards come from events too. Each peer commits to a secret, and reveals it when
-// cards are due; the hash of all the secrets picks them. (ledger.go, and package
+// cards are due; the hash of all the secrets picks them. (Packages ledger and
 // deal.)
 //
 // docs/protocol.md has the details, a glossary and a worked epoch change. Begin

@@ -12,9 +12,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/internal/eventlog"
+	"lanset/consensus/internal/memo"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
+
+// The peers of a room check the same signatures.
+func init() { memo.Enable() }
 
 // notes is a game that writes down its moves. The move "deal" asks for a card,
 // "end" finishes a game and "expel N" throws a peer out.
@@ -101,6 +105,7 @@ type room struct {
 	peers   []*tester
 	flying  []Packet
 	drop    func(from, to *tester) bool
+	keeps   func(from *tester, packet []byte) bool // to itself
 	sent    [][]byte
 	machine func() game.Machine // if set, it is played in place of notes
 }
@@ -209,6 +214,9 @@ func (m *room) tick() {
 		}
 		for _, packet := range packets {
 			require.LessOrEqual(m.t, len(packet.Data), MaxPacket)
+			if m.keeps != nil && m.keeps(p, packet.Data) {
+				continue
+			}
 			if m.drop == nil || !m.drop(p, m.byKey(packet.To)) {
 				m.flying, m.sent = append(m.flying, packet), append(m.sent, packet.Data)
 			}

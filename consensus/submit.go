@@ -61,7 +61,8 @@ func (r *Replica) SubmitAt(now time.Duration, body []byte, open []int, at Time) 
 	if len(body) == 0 || len(body)+len(proof) > wire.MaxBody {
 		return errors.New("a move must be 1 byte to 24 KiB long")
 	}
-	r.writer.Submit(r.now, body, proof, wire.Time{Race: min(max(at.Race, 0), r.ledger.Race), Tick: max(at.Tick.Microseconds(), 0)})
+	made := wire.Time{Race: min(max(at.Race, 0), r.ledger.Race), Tick: max(at.Tick.Microseconds(), 0)}
+	r.writer.Submit(r.now, body, proof, made)
 	r.version++
 	return nil
 }

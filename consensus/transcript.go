@@ -184,16 +184,18 @@ func (v *verifier) decision(item wire.Item) error {
 func (v *verifier) signature(item wire.Item, before, encoded []byte) (Summary, error) {
 	l := v.ledger
 	var signature wire.Signature
+	whole := item.Open(&signature) == nil && slices.Equal(item.Encode(), encoded)
 	switch {
 	case len(v.listed) > 0:
 		return Summary{}, fmt.Errorf("epoch %d has events but no decision", l.Epoch)
-	case item.Open(&signature) != nil || !slices.Equal(item.Encode(), encoded) || !item.SignedBy(signature.Keeper, item.Hash(l.ID)):
+	case !whole || !item.SignedBy(signature.Keeper, item.Hash(l.ID)):
 		return Summary{}, fmt.Errorf("byte %d: the signature is damaged, or something follows it", len(before))
 	case signature.Digest != sha256.Sum256(before):
 		return Summary{}, errors.New("the signature does not match: the file was changed after it was saved")
 	}
 	return Summary{
-		ID: l.ID, Name: l.Name, Saved: time.Unix(signature.Saved, 0), Keeper: l.Find(signature.Keeper), KeeperKey: signature.Keeper,
+		ID: l.ID, Name: l.Name, Saved: time.Unix(signature.Saved, 0),
+		Keeper: l.Find(signature.Keeper), KeeperKey: signature.Keeper,
 		Protocol: l.Protocol, Steps: l.Step, Epochs: int(l.Epoch), Finished: l.Machine.Finished(),
 	}, nil
 }

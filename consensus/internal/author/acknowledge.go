@@ -20,7 +20,7 @@ func (w *Writer) acknowledge(now time.Duration) {
 			if !w.admit(now, c, e) {
 				break
 			}
-			w.peer.Clock.lamport.Merge(now, e.Time)
+			w.peer.Clock.merge(now, e.Time)
 			c.Acknowledge()
 			if w.cause == nil || w.cause.Time.Before(e.Time) {
 				w.cause = e
@@ -37,7 +37,8 @@ func (w *Writer) acknowledge(now time.Duration) {
 // admit charges a chain's next event to its author, or else sets it aside or refuses it.
 func (w *Writer) admit(now time.Duration, c *eventlog.Chain, e *eventlog.Event) bool {
 	wild := w.peer.Clock.wild(now, c, e) // for now: our own clock may be catching up
-	if !wild && w.setAside(now, e) {
+	if until := w.asideUntil(now, e); !wild && now < until {
+		w.deadline = min(w.deadline, until)
 		return false
 	}
 	if wild || !timing.Allow(w.budgets.Of(c.Peer, ackRate, ackBurst), now, eventlog.Weight(&e.Event)) {
@@ -47,38 +48,37 @@ func (w *Writer) admit(now time.Duration, c *eventlog.Chain, e *eventlog.Event) 
 	return true
 }
 
-// setAside leaves an event until later, and reports true, if our player or one of our
-// guests may yet react faster than its author did.
-func (w *Writer) setAside(now time.Duration, e *eventlog.Event) bool {
-	clock, until := w.peer.Clock, e.Arrived+liveness.LateScreen
+// asideUntil is how long our player, or one of our guests, may yet react faster than the
+// author of an event did.
+func (w *Writer) asideUntil(now time.Duration, e *eventlog.Event) time.Duration {
+	clock, limit := w.peer.Clock, e.Arrived+liveness.LateScreen
 	// A link that is revealed early follows a claim that a guest may yet beat.
 	_, cardsDue := w.peer.Ledger.Machine.Want()
 	switch {
 	case e.Time.Race > clock.Race():
-		until = timing.Never
+		return timing.Never
 	case e.Time.Race == clock.Race() && now < clock.passesAt(e):
-		until = clock.passesAt(e)
-	case e.Deal && cardsDue || now >= until || w.mayPass(e.Time):
-		return false
+		return clock.passesAt(e)
+	case e.Deal && cardsDue || now >= limit || w.mayPass(e.Time):
+		return now
 	}
-	w.deadline = min(w.deadline, until)
-	return true
+	return limit
 }
 
-// vouch keeps our promise up to date on the moves that may get into the cut: which of
-// them we hold, and whether our player may yet beat one. The proposer waits for that.
-func (w *Writer) vouch(now time.Duration) {
-	l, r := w.peer.Ledger, w.reporter
-	if l.Own() == nil {
-		return
+// watchRace tells our reporter whether our player may yet beat a move that we hold.
+func (w *Writer) watchRace(now time.Duration) {
+	l, racing := w.peer.Ledger, false
+	for e := range l.Log.Pending {
+		open := e.IsMove() && e.Seq > l.Log.Of(e.Author).Acked && e.Time.Race <= l.Race && !w.peer.Clock.stopped
+		if !open {
+			continue
+		}
+		if until := w.asideUntil(now, e); now < until {
+			racing, w.deadline = true, min(w.deadline, until)
+			break
+		}
 	}
-	r.next.More.Racing = !w.peer.Clock.stopped && l.Log.AnyPending(func(e *eventlog.Event) bool {
-		return e.IsMove() && e.Seq > l.Log.Of(e.Author).Acked && e.Time.Race <= l.Race && w.setAside(now, e)
-	})
-	own := l.Log.Status(l.Self)
-	if own != nil && own.Promised > own.Accepted && (own.More.Racing != r.next.More.Racing || !r.CountsMoves(now, own)) {
-		r.Refresh()
-	}
+	w.reporter.renewPromise(now, racing)
 }
 
 // refuse looks at a wild event, or one of a flood, again in a moment. If that goes on for

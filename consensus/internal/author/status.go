@@ -219,6 +219,16 @@ func (r *Reporter) CountsMoves(now time.Duration, s *eventlog.Status) bool {
 	return true
 }
 
+// renewPromise keeps our promise up to date on the moves that may get into the cut: which
+// of them we hold, and whether our player may yet beat one. The proposer waits for that.
+func (r *Reporter) renewPromise(now time.Duration, racing bool) {
+	r.next.More.Racing = racing
+	own := r.peer.Ledger.Log.Status(r.peer.Ledger.Self)
+	if own != nil && own.Promised > own.Accepted && (own.More.Racing != racing || !r.CountsMoves(now, own)) {
+		r.Refresh()
+	}
+}
+
 // Racing reports whether our player may yet beat a move that we hold.
 func (r *Reporter) Racing() bool { return r.next.More.Racing }
 

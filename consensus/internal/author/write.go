@@ -24,6 +24,8 @@ const (
 	resendWithin = 15 * time.Second
 	// timerStagger lies between two peers' turns to write a timer.
 	timerStagger = 40 * time.Millisecond
+	// answersWithin is how long a deadline waits to hear from everyone.
+	answersWithin = 2 * liveness.Patience
 )
 
 // Writer stamps, signs and journals our own events: moves, our part of each deal, and
@@ -143,16 +145,25 @@ func (w *Writer) Run(now time.Duration) {
 		w.writeTimer(now)
 		w.acknowledge(now)
 	}
-	w.vouch(now)
+	if w.peer.Ledger.Own() != nil {
+		w.watchRace(now)
+	}
 }
 
 func (w *Writer) writeQueue(now time.Duration) {
 	for len(w.queue) > 0 {
-		d, limit := w.queue[0], w.peer.Clock.lamport.At(now+ledger.MaxAhead/2)
+		d, limit := w.queue[0], w.peer.Clock.Stamp(now+ledger.MaxAhead/2)
 		if d.made != nil && d.made.Race == limit.Race && limit.Before(*d.made) {
 			d.made = &limit // the clock went back at a pause
 		}
-		if !w.mayWrite(d) || !d.deal && w.awaitAnswers(now, *d.made) || !w.write(now, d) {
+		if !w.mayWrite(d) {
+			return
+		}
+		if !d.deal && w.needsAnswers(now, *d.made) {
+			w.callRoll()
+			return
+		}
+		if !w.write(now, d) {
 			return
 		}
 		w.queue = slices.Delete(w.queue, 0, 1)
@@ -172,10 +183,10 @@ func (w *Writer) mayWrite(d draft) bool {
 
 // write reports false if the draft has to wait for our budget, or the next epoch.
 func (w *Writer) write(now time.Duration, d draft) bool {
-	l, own, clock := w.peer.Ledger, w.peer.Ledger.Own(), &w.peer.Clock.lamport
+	l, own, clock := w.peer.Ledger, w.peer.Ledger.Own(), w.peer.Clock
 	e := &eventlog.Event{Arrived: now, Event: wire.Event{
 		Epoch: l.Epoch, Author: l.Self, Seq: len(own.Events) + 1, Prev: own.Head(len(own.Events)).Hash,
-		Time: clock.At(now), Deal: d.deal, Body: d.body, Proof: d.proof,
+		Time: clock.Stamp(now), Deal: d.deal, Body: d.body, Proof: d.proof,
 	}}
 	weight := eventlog.Weight(&e.Event)
 	if own.Weight+weight > eventlog.HonestWeight || !timing.Allow(w.budget, now, weight) {
@@ -188,7 +199,7 @@ func (w *Writer) write(now time.Duration, d draft) bool {
 	if d.made != nil {
 		e.Time = *d.made
 	}
-	e.Time = clock.Stamp(e.Time)
+	e.Time = clock.take(e.Time)
 	if w.cause != nil {
 		e.CausePeer, e.CauseSeq = w.cause.Author, w.cause.Seq
 	}
@@ -238,7 +249,7 @@ func (w *Writer) expiry() time.Duration {
 // timerAt is when to write a timer. The peers take turns, so that few do.
 func (w *Writer) timerAt() time.Duration {
 	turn := time.Duration(w.peer.Ledger.Log.Slot(w.peer.Ledger.Self))
-	return w.expiry() + time.Microsecond + turn*(timerStagger+w.peer.Live.Crowd()/4)
+	return max(w.expiry(), w.peer.Clock.began) + time.Microsecond + turn*(timerStagger+w.peer.Live.Crowd()/4)
 }
 
 func (w *Writer) writeTimer(now time.Duration) {
@@ -246,25 +257,28 @@ func (w *Writer) writeTimer(now time.Duration) {
 	if now < at || len(w.queue) > 0 {
 		return
 	}
-	stamp, limit := w.peer.Clock.lamport.At(at), at+liveness.LateScreen
+	stamp, limit := w.peer.Clock.Stamp(at), at+liveness.LateScreen
 	w.deadline = timing.Next(now, w.deadline, limit)
-	if !w.awaitAnswers(now, stamp) && (now >= limit || w.mayPass(stamp)) {
+	if w.needsAnswers(now, stamp) {
+		w.callRoll()
+	} else if now >= limit || w.mayPass(stamp) {
 		w.write(now, draft{made: &stamp})
 	}
 }
 
-// awaitAnswers holds back an event that would tell the game that its deadline has passed,
-// and pings every present peer, until all have answered. One whose link is down may have
-// moved in time, and is marked away instead. It reports whether the event has to wait.
-func (w *Writer) awaitAnswers(now time.Duration, t wire.Time) bool {
-	clock, live, expiry := &w.peer.Clock.lamport, w.peer.Live, w.expiry()
-	limit := expiry + 2*liveness.Patience
-	if t.Race != clock.Race || clock.Reaches(t) < expiry || now >= limit || live.AllAnswered(expiry) {
-		return false
-	}
-	live.Check(expiry, w.peer.Ledger.Present...)
-	w.deadline = min(w.deadline, limit)
-	return true
+// needsAnswers reports whether an event would tell the game that its deadline has passed,
+// and not every present peer has answered since. One whose link is down may have moved in
+// time, and is to be marked away instead.
+func (w *Writer) needsAnswers(now time.Duration, t wire.Time) bool {
+	clock, expiry := &w.peer.Clock.lamport, w.expiry()
+	expires := t.Race == clock.Race && clock.Reaches(t) >= expiry
+	return expires && now < expiry+answersWithin && !w.peer.Live.AllAnswered(expiry)
+}
+
+// callRoll has every present peer pinged for those answers.
+func (w *Writer) callRoll() {
+	w.peer.Live.Check(w.expiry(), w.peer.Ledger.Present...)
+	w.deadline = min(w.deadline, w.expiry()+answersWithin)
 }
 
 // Forget drops the moves that wait to be written. After a restart they are history.

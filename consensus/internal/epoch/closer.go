@@ -102,7 +102,7 @@ func (c *Closer) Run(now time.Duration) error {
 	if c.decision != nil || !l.IsVoter(l.Self) {
 		return nil
 	}
-	votes := l.Votes(list.Where(l.Log.Statuses, func(s *eventlog.Status) bool { return s.Author != l.Self && s.Promised > 0 }))
+	votes := list.Where(l.Votes(l.Log.Statuses), func(v paxos.Vote) bool { return v.Peer != l.Self && v.Promised > 0 })
 	if p.Follow(now, votes, c.pace()) {
 		c.castVote(now)
 	}

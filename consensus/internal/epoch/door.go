@@ -55,7 +55,8 @@ func (d *Door) Handle(now time.Duration, item wire.Item) {
 
 // standing lists the requests whose authors still mean them.
 func (d *Door) standing(now time.Duration) []request {
-	return list.Where(d.requests, func(q request) bool { return q.Leave || now < q.heard+forgetAfter+2*d.peer.Live.Crowd() })
+	since := now - forgetAfter - 2*d.peer.Live.Crowd()
+	return list.Where(d.requests, func(q request) bool { return q.Leave || q.heard > since })
 }
 
 // granted lists the requests that can be met now.

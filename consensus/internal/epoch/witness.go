@@ -75,7 +75,9 @@ func (w *Witness) Examine(from wire.Key, s *eventlog.Status) {
 	if s.Author == l.Self || !l.IsActive(s.Author) {
 		return
 	}
-	held := list.Find(slices.Concat(l.Log.Statuses, w.votes), func(old *eventlog.Status) bool { return ledger.Contradict(old, s) })
+	held := list.Find(slices.Concat(l.Log.Statuses, w.votes), func(old *eventlog.Status) bool {
+		return ledger.Contradict(old, s)
+	})
 	if held != nil && l.Signed(s) {
 		w.note(held.Item, s.Item)
 		w.peer.Live.Depart(s.Author) // so we do not count on it for a majority

@@ -24,9 +24,8 @@ type Event struct {
 	Item    wire.Item
 	Encoded []byte
 	Hash    wire.Hash
-	// When this peer first held it, and when it is next due for gossip.
-	Arrived, GossipAt time.Duration
-	Direct            bool // it came straight from its author
+	Arrived time.Duration // when this peer first held it
+	Direct  bool          // it came straight from its author
 }
 
 // OpenEvent decodes an event. It does not check the signature.

@@ -112,7 +112,8 @@ func frame(data []byte) (payload []byte, durable uint64, ok bool) {
 		return nil, 0, false
 	}
 	payload = data[headerSize:][:length]
-	return payload, binary.BigEndian.Uint64(data[4:]), crc32.Checksum(payload, castagnoli) == binary.BigEndian.Uint32(data[12:])
+	ok = crc32.Checksum(payload, castagnoli) == binary.BigEndian.Uint32(data[12:])
+	return payload, binary.BigEndian.Uint64(data[4:]), ok
 }
 
 // Append adds a record to the open frame.

@@ -109,15 +109,6 @@ func (l *Ledger) Hash() wire.Hash { return l.hashes[len(l.hashes)-1] }
 // Own is our chain, or nil if we are not present.
 func (l *Ledger) Own() *eventlog.Chain { return l.Log.Of(l.Self) }
 
-// Origin tells this epoch from another of the same number, should two values ever
-// have been decided.
-func (l *Ledger) Origin() []byte {
-	if l.first() {
-		return nil
-	}
-	return l.hashes[0][:wire.OriginSize]
-}
-
 // HasOrigin reports whether a message's origin is this epoch's.
 func (l *Ledger) HasOrigin(origin []byte) bool { return bytes.Equal(origin, l.Origin()) }
 

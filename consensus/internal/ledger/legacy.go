@@ -27,6 +27,15 @@ func (l *Ledger) reopened() time.Duration {
 	return l.Opened()
 }
 
+// Origin tells this epoch from another of the same number, should two values ever
+// have been decided. Protocol 1 had none.
+func (l *Ledger) Origin() []byte {
+	if l.first() {
+		return nil
+	}
+	return l.hashes[0][:wire.OriginSize]
+}
+
 // checkOld checks a value that names its own roster and cut.
 func (l *Ledger) checkOld(v *Value) error {
 	if !l.first() && !l.signedByProposer(v) {
@@ -54,15 +63,16 @@ func (l *Ledger) checkOld(v *Value) error {
 // checkOldPromises holds a value of protocol 2 against the promises of the other peers.
 func (l *Ledger) checkOldPromises(v *Value) error {
 	proposer := v.More.Proposer
-	blamed := func(test func(wire.Blame) bool) bool {
-		return slices.ContainsFunc(v.promises, func(s *eventlog.Status) bool { return slices.ContainsFunc(s.More.Blames, test) })
+	var blames []wire.Blame
+	for _, s := range v.promises {
+		blames = append(blames, s.More.Blames...)
 	}
 	sound := l.IsPresent(proposer) && v.Promise(proposer) == nil && l.Majority(len(v.promises)+1)
 	for _, peer := range v.Present {
 		sound = sound && (peer == proposer || v.Promise(peer) != nil)
 	}
 	for _, blame := range v.Blames {
-		sound = sound && blamed(func(b wire.Blame) bool { return b.Peer == blame.Peer })
+		sound = sound && slices.ContainsFunc(blames, func(b wire.Blame) bool { return b.Peer == blame.Peer })
 	}
 	for slot, author := range l.Present {
 		// The cut had to reach what every promise counts, unless the author was a cheat.
@@ -70,7 +80,7 @@ func (l *Ledger) checkOldPromises(v *Value) error {
 			return len(s.Counts) == len(l.Present) && (s.Author != author || len(l.Present) > 2)
 		})
 		reached := func(s *eventlog.Status) bool { return s.Counts[slot] <= v.Cut[slot].Count }
-		cheat := author == v.Culprit || blamed(func(b wire.Blame) bool { return b.Peer == author && b.Offence == wire.Backdating })
+		cheat := author == v.Culprit || slices.Contains(blames, wire.Blame{Peer: author, Offence: wire.Backdating})
 		sound = sound && (cheat || counters == nil || slices.ContainsFunc(counters, reached))
 	}
 	if !sound {

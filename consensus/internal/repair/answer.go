@@ -38,7 +38,8 @@ type Server struct {
 
 // NewServer returns a Server that finds closed epochs in an archive.
 func NewServer(peer author.Peer, archive *Archive) *Server {
-	return &Server{peer, archive, timing.Budgets{}, map[wire.Key]time.Duration{}, rate.NewLimiter(outsiderRate, outsiderBurst)}
+	shared := rate.NewLimiter(outsiderRate, outsiderBurst)
+	return &Server{peer, archive, timing.Budgets{}, map[wire.Key]time.Duration{}, shared}
 }
 
 // reply is an answer that is being put together.

@@ -67,6 +67,12 @@ func (a *Asker) Learn(now time.Duration, from int, passedOn bool) {
 	}
 }
 
+func (a *Asker) noteAhead(peer int) {
+	if !slices.Contains(a.ahead, peer) {
+		a.ahead = append(a.ahead, peer)
+	}
+}
+
 // NextDeadline is when Run next has something to do.
 func (a *Asker) NextDeadline() time.Duration { return a.deadline }
 
@@ -135,7 +141,7 @@ func (a *Asker) dueAt(now time.Duration) time.Duration {
 		clearing := min(2*live.Slowest(now, hub), 2*live.RoundTrip(hub)+live.Crowd()/2)
 		return max(a.askedAt.Since, live.NewsAt()) + min(live.AnswerTime()+clearing, liveness.Patience/2)
 	}
-	longest := live.AskGap() + live.Crowd()/4
+	longest := live.AskGap() + live.Crowd()/2
 	gap := min(live.AnswerTime()<<min(a.rounds/4, 5), longest)
 	// A status that counts an event that we lack had a longer way to come than the
 	// event, so there is no use in waiting for that.

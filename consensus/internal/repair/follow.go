@@ -9,8 +9,8 @@ import (
 	"lanset/consensus/internal/wire"
 )
 
-// PollEvery is how often a peer that is not present asks.
-const PollEvery = 50 * time.Millisecond
+// pollEvery is how often a peer that is not present asks.
+const pollEvery = 50 * time.Millisecond
 
 // Follower keeps a spectator, a joiner or an away peer up to date. Nobody sends to
 // those unasked, so they poll.
@@ -45,16 +45,14 @@ func (f *Follower) Heard() (source, playing time.Duration) { return f.heard, f.p
 
 // SawEpoch notes the epoch that a peer's message bears.
 func (f *Follower) SawEpoch(from wire.Key, epoch uint64) {
-	a, l := f.asker, f.asker.closer.Ledger
-	if epoch <= l.Epoch {
+	l := f.asker.closer.Ledger
+	if epoch <= l.Epoch || l.Find(from) < 0 {
 		return
 	}
-	if peer := l.Find(from); peer >= 0 && !slices.Contains(a.ahead, peer) {
-		if len(a.ahead) == 0 {
-			f.polledAt = timing.LongAgo // the new epoch may have us in it, and its clocks are running
-		}
-		a.ahead = append(a.ahead, peer)
+	if len(f.asker.ahead) == 0 {
+		f.polledAt = timing.LongAgo // the new epoch may have us in it, and its clocks are running
 	}
+	f.asker.noteAhead(l.Find(from))
 }
 
 // HandleEcho takes the end of an answer.
@@ -77,7 +75,7 @@ func (f *Follower) HandleEcho(now time.Duration, from wire.Key, echo *wire.Echo)
 
 // NextDeadline is the next poll.
 func (f *Follower) NextDeadline() time.Duration {
-	return f.polledAt + PollEvery + f.asker.closer.Live.Crowd()/4
+	return f.polledAt + pollEvery + f.asker.closer.Live.Crowd()/4
 }
 
 // Run works out whether we have caught up, and polls.

@@ -21,6 +21,7 @@ type Spreader struct {
 	peer     author.Peer
 	reporter *author.Reporter
 	gossip   [][]byte
+	dueAt    map[*eventlog.Event]time.Duration // when each move is next to be gossiped
 	deadline time.Duration
 
 	// What has been bundled: by slot, how many events and which status; and how many finals.
@@ -31,7 +32,7 @@ type Spreader struct {
 
 // NewSpreader starts on the open epoch.
 func NewSpreader(peer author.Peer, reporter *author.Reporter) *Spreader {
-	return &Spreader{peer: peer, reporter: reporter}
+	return &Spreader{peer: peer, reporter: reporter, dueAt: map[*eventlog.Event]time.Duration{}}
 }
 
 // TakeGossip returns, once, the packets to gossip.
@@ -64,15 +65,16 @@ func (s *Spreader) Run(now time.Duration) {
 		}
 		// At a big table, a move that came straight from its author has most likely reached all.
 		if hub >= 0 && e.Direct {
-			e.GossipAt = max(e.GossipAt, e.Arrived+every)
+			s.dueAt[e] = max(s.dueAt[e], e.Arrived+every)
 		}
-		if now >= e.GossipAt {
-			e.GossipAt = now + every
-			if packets := wire.Pack(s.peer.Outbox.Header, [][]byte{e.Encoded}); len(packets) == 1 && len(s.gossip) < maxGossip {
+		if now >= s.dueAt[e] {
+			s.dueAt[e] = now + every
+			packets := wire.Pack(s.peer.Outbox.Header, [][]byte{e.Encoded})
+			if len(packets) == 1 && len(s.gossip) < maxGossip {
 				s.gossip = append(s.gossip, packets[0])
 			}
 		}
-		s.deadline = min(s.deadline, e.GossipAt)
+		s.deadline = min(s.deadline, s.dueAt[e])
 	}
 }
 

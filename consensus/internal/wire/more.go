@@ -82,7 +82,8 @@ func (m *EventMore) valid() bool {
 }
 
 func (m *StatusMore) valid() bool {
-	return len(m.Origin) <= OriginSize && validBlames(m.Blames) && m.Time().valid() && perPeer(m.Without) && perPeer(m.Retire)
+	return len(m.Origin) <= OriginSize && validBlames(m.Blames) && m.Time().valid() &&
+		perPeer(m.Without) && perPeer(m.Retire)
 }
 
 func (m *ValueMore) valid() bool {

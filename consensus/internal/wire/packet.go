@@ -129,7 +129,8 @@ func (a *Assembler) Items(from Key, data []byte) iter.Seq[Item] {
 			case !whole:
 			case item.Open(&bundle) == nil:
 				// What is damaged or too long just ends early.
-				inflated, _ := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(bundle.Data)), int64(maxGain*len(bundle.Data))))
+				data := bytes.NewReader(bundle.Data)
+				inflated, _ := io.ReadAll(io.LimitReader(flate.NewReader(data), maxGain*data.Size()))
 				for inner := range Items(inflated) {
 					if !yield(inner) {
 						return

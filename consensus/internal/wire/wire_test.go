@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"math"
 	"slices"
 	"testing"
@@ -92,4 +93,23 @@ func FuzzItems(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Signatures come from curve25519-voi only for as long as this shows it to be the faster.
+func BenchmarkSignatures(b *testing.B) {
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	public, item := Key(key[ed25519.SeedSize:]), Sign(&Event{Seq: 1}, Hash{}, key)
+	hash := item.Hash(Hash{})
+	for name, check := range map[string]func() bool{
+		"ours":     func() bool { return item.SignedBy(public, hash) },
+		"standard": func() bool { return ed25519.Verify(public[:], hash[:], item.Sig) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if !check() {
+					b.Fatal("a good signature failed")
+				}
+			}
+		})
+	}
 }

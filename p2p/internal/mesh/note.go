@@ -102,7 +102,8 @@ func (s signer) validRecord(r record) bool {
 }
 
 func (s signer) validBeacon(b beacon) bool {
-	return b.Kind <= answer && len(b.Via.Addr().Zone()) <= maxViaZone && ed25519.Verify(b.Record.Key[:], s.beaconText(b), b.Sig)
+	return b.Kind <= answer && len(b.Via.Addr().Zone()) <= maxViaZone &&
+		ed25519.Verify(b.Record.Key[:], s.beaconText(b), b.Sig)
 }
 
 // oversized catches the one part of an address that has no fixed size.

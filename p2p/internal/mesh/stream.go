@@ -9,7 +9,6 @@ import (
 	"io"
 	"net"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/go-msgpack/v2/codec"
@@ -87,7 +86,7 @@ type stream struct {
 	in      *bufio.Reader
 	list    io.Reader // once it has been checked
 	closed  <-chan struct{}
-	close   func()
+	cancel  func()
 }
 
 func (m *Mesh) newStream(conn net.Conn) *stream {
@@ -96,9 +95,8 @@ func (m *Mesh) newStream(conn net.Conn) *stream {
 		life = bulkTime
 	}
 	ctx, cancel := context.WithTimeout(m.ctx, life)
-	closeConn := sync.OnceFunc(func() { conn.Close() })
-	context.AfterFunc(ctx, closeConn)
-	return &stream{Conn: conn, framing: m.framing, in: bufio.NewReader(conn), closed: ctx.Done(), close: func() { closeConn(); cancel() }}
+	context.AfterFunc(ctx, func() { conn.Close() })
+	return &stream{Conn: conn, framing: m.framing, in: bufio.NewReader(conn), closed: ctx.Done(), cancel: cancel}
 }
 
 func (s *stream) Write(list []byte) (int, error) {
@@ -113,7 +111,7 @@ func (s *stream) Read(p []byte) (int, error) {
 	if s.list == nil {
 		list, err := s.framing.readList(s.in)
 		if s.list = bytes.NewReader(list); err != nil {
-			s.close() // or memberlist would explain itself to a stranger
+			s.Close() // or memberlist would explain itself to a stranger
 			return 0, err
 		}
 	}
@@ -121,8 +119,8 @@ func (s *stream) Read(p []byte) (int, error) {
 }
 
 func (s *stream) Close() error {
-	s.close()
-	return nil
+	s.cancel()
+	return s.Conn.Close()
 }
 
 // readList takes only a list that claims a sane size. memberlist would set aside

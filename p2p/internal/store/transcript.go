@@ -50,7 +50,8 @@ func (s *Slot) SaveTranscript(after func(consensus.Mark) (consensus.Tail, error)
 // extend writes what a file lacks, or makes a new one if it is not as we left it.
 func (w written) extend(path string, after func(consensus.Mark) (consensus.Tail, error)) (written, error) {
 	info, err := os.Stat(path)
-	if err != nil || !os.SameFile(info, w.info) || info.Size() != w.info.Size() || !info.ModTime().Equal(w.info.ModTime()) {
+	same := err == nil && os.SameFile(info, w.info)
+	if !same || info.Size() != w.info.Size() || !info.ModTime().Equal(w.info.ModTime()) {
 		os.Remove(path)
 		w = written{}
 	}
