@@ -49,7 +49,7 @@ func lateTo(winner mark, why string) error { return late{winner: winner, why: wh
 
 // plan judges a call, a claim, a discard or a pass.
 func (r *round) plan(mv move) (effect, error) {
-	if r.caller() == mv.Seat {
+	if r.caller() == mv.Seat && r.call.race == mv.race { // a later race, as after a pause, is timed afresh
 		mv.waited = r.call.waited
 	}
 	do, err := r.judge(mv)

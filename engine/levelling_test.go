@@ -195,3 +195,14 @@ func TestTimesRunFromTheirOwnStampWhenTheClockIsAhead(t *testing.T) {
 	tb.Now = 900 * ms
 	assert.Equal(t, 200*ms, tb.claim(1, engine.Won, sets[1]...).Reaction, "the next race opened at 700 ms")
 }
+
+func TestADelayedCallIsNoPartOfAReactionAfterAPause(t *testing.T) {
+	tb := start(t, "", 2, rows...)
+	tb.act(0, engine.Action{Verb: engine.DoHandicap, Delay: 2 * second})
+	tb.do(0, engine.DoCall)
+	tb.Wait(2 * second)
+	tb.all(engine.DoPause)
+	tb.all(engine.DoPause)
+	tb.Wait(870 * ms)
+	assert.Equal(t, 870*ms, tb.claim(0, engine.Won, rows[:3]...).Reaction)
+}
