@@ -25,7 +25,7 @@ type fakeClass struct {
 }
 
 func (f *fakeClass) Standings() class.Standings    { return f.board }
-func (f *fakeClass) Changed() <-chan struct{}    { return nil }
+func (f *fakeClass) Changed() <-chan struct{}      { return nil }
 func (f *fakeClass) Export(string) (string, error) { return "results.csv", nil }
 
 func (f *fakeClass) Do(c class.Command) error {
@@ -184,4 +184,19 @@ func TestTheTeacherLocksPausesAndVouchesWithOneKey(t *testing.T) {
 			{Do: class.Pause, On: true}, {Do: class.Pause}, {Do: class.Vouch, Pupil: "p009", On: true},
 		}, room.asked)
 	})
+}
+
+func TestALongWarningOnTheSmallestScreenLeavesItStanding(t *testing.T) {
+	room := classOf(40)
+	room.board.Warning = strings.Repeat("Cannot save the results. ", 20)
+	teaching(t, room, func(_ *testing.T, p *uitest.Terminal) {
+		p.Resizes(leastWidth, leastHeight)
+		p.Sees("lanset join", "Cannot save")
+	})
+}
+
+func TestNamesThatAreCutStillDiffer(t *testing.T) {
+	room := classOf(30)
+	room.board.Pupils[0].Name, room.board.Pupils[1].Name = "the pupil by the door A", "the pupil by the door B"
+	teaching(t, room, func(_ *testing.T, p *uitest.Terminal) { p.Sees("…A", "…B") })
 }

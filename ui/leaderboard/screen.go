@@ -30,7 +30,8 @@ type screen struct {
 	board   class.Standings
 	page    int
 	turnAt  time.Time // when the page next turns, and the message goes
-	message string    // markup
+	message string
+	tone    tcell.Style // of the message
 }
 
 // Run shows the class until the teacher quits or ctx ends. A nil terminal means the real one.
@@ -47,22 +48,14 @@ func Run(ctx context.Context, room class.Room, terminal tcell.Screen, ascii bool
 }
 
 func show(app *shell.App, room class.Room) {
-	s := &screen{app: app, room: room, turnAt: time.Now().Add(pageTime)}
-	rows, closed := shell.Rows(), make(chan struct{})
+	s, closed := &screen{app: app, room: room}, make(chan struct{})
+	s.dropMessage()
 	app.MinWidth, app.MinHeight = leastWidth, leastHeight
 	app.Show(&shell.View{
-		Body: shell.Centre(rows, 0, 0), Offers: s.offers, OnClose: func() { close(closed) },
+		Draw: s.draw, Offers: s.offers, OnClose: func() { close(closed) },
 		Key: func(*tcell.EventKey) bool {
-			s.message, s.turnAt = "", time.Now().Add(pageTime)
+			s.dropMessage()
 			return false
-		},
-		Refresh: func() {
-			if !time.Now().Before(s.turnAt) {
-				s.page, s.message, s.turnAt = s.page+1, "", time.Now().Add(pageTime)
-			}
-			app.WakeIn(time.Until(s.turnAt))
-			s.board = room.Standings()
-			s.layOut(rows.Clear())
 		},
 	})
 	changed := room.Changed()
@@ -115,7 +108,8 @@ func (s *screen) offers() (offers []keys.Offer) {
 	offer("l", "lock", "Admit nobody new, or admit them again.", order("", class.Command{Do: class.Lock, On: !b.Locked}))
 	offer("p", "pupil", "Rename, move, merge or remove a pupil.", s.choose)
 	b.Rules.NoChat = b.Chat
-	offer("c", "", "Turn chat off or on, at once.", order("", class.Command{Do: class.SetRules, Rules: b.Rules, Size: b.Size}))
+	offer("c", "", "Turn chat off or on, at once.",
+		order("", class.Command{Do: class.SetRules, Rules: b.Rules, Size: b.Size}))
 	offer("e", "", "Save the results as CSV. They are also saved when you quit.", func() {
 		path, err := s.room.Export("")
 		s.say("Saved "+path, err)
@@ -162,16 +156,10 @@ func (s *screen) submit(c class.Command) error {
 func (s *screen) do(done string, c class.Command) { s.say(done, s.room.Do(c)) }
 
 func (s *screen) say(text string, err error) {
-	if s.turnAt = time.Now().Add(pageTime); err != nil {
-		s.message = paint.Styled("Not done: "+err.Error(), s.app.Theme.Bad)
-	} else if text != "" {
-		s.message = paint.Styled(text, s.app.Theme.Good)
+	if s.message, s.tone = text, s.app.Theme.Good; err != nil {
+		s.message, s.tone = "Not done: "+err.Error(), s.app.Theme.Bad
 	}
 }
 
-func onOff(on bool) string {
-	if on {
-		return "on"
-	}
-	return "off"
-}
+// dropMessage also lets the page stand for its full time from now.
+func (s *screen) dropMessage() { s.message, s.turnAt = "", time.Now().Add(pageTime) }

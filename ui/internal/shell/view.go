@@ -17,8 +17,7 @@ type View struct {
 	// show or close a view. With no Draw, Body fills that space.
 	Draw func(paint.Canvas)
 	// Body gets the mouse, and the keys that neither Key nor Offers takes.
-	Body    tview.Primitive
-	Refresh func() // old
+	Body tview.Primitive
 	// Key reports whether it has dealt with a key.
 	Key func(*tcell.EventKey) bool
 	// Offers are the commands, which the footer lists. Refuse is told why one is disabled.
@@ -161,9 +160,6 @@ func (p page) Draw(screen tcell.Screen) {
 	screen.HideCursor()
 	c := a.Canvas(screen, p)
 	footer := c.TakeEnd(1)
-	if v.Refresh != nil { // old
-		v.Refresh()
-	}
 	if v.Draw != nil {
 		v.Draw(c)
 	} else {

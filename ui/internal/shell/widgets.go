@@ -84,16 +84,6 @@ func (a *App) Canvas(screen tcell.Screen, p tview.Primitive) paint.Canvas {
 // transparent is a box that draws nothing. tview makes one only for its layouts.
 func transparent() *tview.Box { return tview.NewFlex().Box }
 
-// Drawn is a primitive that is drawn by hand, such as cards or a chart. It does
-// not clear its area, since every frame starts blank.
-func (a *App) Drawn(draw func(paint.Canvas)) *tview.Box {
-	box := transparent()
-	return box.SetDrawFunc(func(screen tcell.Screen, x, y, w, h int) (int, int, int, int) {
-		draw(a.Canvas(screen, box))
-		return x, y, w, h
-	})
-}
-
 // Place draws a primitive on a canvas.
 func Place(c paint.Canvas, p tview.Primitive) {
 	if c.W > 0 && c.H > 0 {
