@@ -28,5 +28,5 @@ func (s Stats) Write(ctx context.Context, w io.Writer, gamesDir string) (skipped
 	default:
 		err = h.WriteText(w)
 	}
-	return h.Skipped(), err
+	return h.Skipped, err
 }

@@ -202,8 +202,8 @@ func (c *console) setBell(text string) error {
 func (c *console) sayHistory(ctx context.Context) {
 	h := history.Load(ctx, c.opts.GamesDir)
 	c.sayAll(h.Sentences()...)
-	c.say(phrase.If(h.Report.Games > 0, "Type replay to hear a game again, or coach."))
-	for _, skipped := range h.Skipped() {
+	c.say(phrase.If(h.Games > 0, "Type replay to hear a game again, or coach."))
+	for _, skipped := range h.Skipped {
 		c.say("Skipped " + skipped)
 	}
 }

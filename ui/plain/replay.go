@@ -30,7 +30,7 @@ func Replay(ctx context.Context, in io.Reader, out io.Writer, moments []table.Sn
 
 // replayFromHistory counts the games back from the latest.
 func (c *console) replayFromHistory(ctx context.Context, text string) error {
-	games := slices.Clone(history.Load(ctx, c.opts.GamesDir).Report.History)
+	games := slices.Clone(history.Load(ctx, c.opts.GamesDir).Played)
 	slices.Reverse(games)
 	if n, _ := strconv.Atoi(strings.Join(words(text), "")); n >= 1 && n <= len(games) {
 		transcript, err := evening.Load(games[n-1].File)

@@ -35,7 +35,7 @@ type Coach struct {
 // Load reads the games in gamesDir, as slowly as history.Load, and the drills beside it.
 func Load(ctx context.Context, gamesDir string) *Coach {
 	h := history.Load(ctx, gamesDir)
-	c := &Coach{Kinds: h.Report.Patterns, advice: h.Advice(), path: filepath.Join(gamesDir, "..", "drills.json")}
+	c := &Coach{Kinds: h.Patterns, advice: h.Advice(), path: filepath.Join(gamesDir, "..", "drills.json")}
 	c.Drills, c.problem = readDrills(c.path)
 	return c
 }

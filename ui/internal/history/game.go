@@ -11,40 +11,44 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// A played is one finished game, from the keeper's side. The cache stores it.
-type played struct {
-	// ID is the same in every transcript that holds this game, even after its
-	// table has split and taken a new id.
-	ID           string
-	Sitting      string // is the same for a game that was left, and later finished
-	GivenUp      bool   // a daily puzzle that was seen and not played out, which is not listed
-	Number       int    // at its table
-	Ended        time.Time
-	Table        string
-	Mode         engine.Mode
-	Way, WayName string
-	Rules        string
-	Daily        string
-	Sprint       bool
-	Title        string // such as "Tactical" or "Sprint"
-	// Contest names the best time that this game stands for, if any.
-	Contest string
-	Teams   bool
-	Short   bool // ended before half of it was played, so neither won nor rated
-	Aided   bool // hinted, practice, in a gentle seat, or a daily puzzle that had been seen before
+// Game is one finished game, from the keeper's side. The cache stores it.
+type Game struct {
+	Ended time.Time   `json:"ended"`
+	Table string      `json:"table"`
+	Mode  engine.Mode `json:"mode"`
+	Way   string      `json:"way"`
+	Rules string      `json:"rules"`
+	Daily string      `json:"daily"`
+	Won   bool        `json:"won"`
+	Score int         `json:"score"`
+	Wrong int         `json:"wrong"`
+	Took  Millis      `json:"took_ms"`
+	Aided bool        `json:"aided"` // hinted, practice, in a gentle seat, or a daily puzzle that had been seen before
+	Short bool        `json:"short"` // ended before half of it was played, so neither won nor rated
 
-	Took   time.Duration
-	Score  int
-	Won    bool
-	Wrong  int
-	Finds  []pattern.Find
-	Rivals []rival
-	// Coached is true of a game whose sets the coach can compare. Missed then has
+	// These follow from the rest, and from the games before.
+	Sets      int      `json:"sets"`
+	Fastest   Millis   `json:"fastest_set_ms"`
+	Median    Millis   `json:"median_set_ms"`
+	Rating    int      `json:"rating"`
+	Opponents []string `json:"opponents"`
+
+	// ID is the same in every transcript that holds this game, even after its table has split
+	// and taken a new id. Sitting is also the same for a game that was left, and later finished.
+	ID, Sitting string `json:"-"`
+	File        string `json:"-"` // its transcript
+	Number      int    `json:"-"` // which game of that it is
+	// Title is such as "Tactical" or "Sprint". Contest names the best time that the game stands for, if any.
+	WayName, Title, Contest string `json:"-"`
+	// GivenUp marks a daily puzzle that was seen and not played out, which is not listed.
+	GivenUp, Sprint, Teams bool `json:"-"`
+
+	Finds  []pattern.Find `json:"-"`
+	Rivals []rival        `json:"-"`
+	// Coached is true of a game whose sets the coach can compare. Missed has
 	// pattern.Differs for each set that a rival took, or that everyone gave up on.
-	Coached bool
-	Missed  []uint8
-
-	file string // the transcript's path
+	Coached bool    `json:"-"`
+	Missed  []uint8 `json:"-"`
 }
 
 type rival struct {
@@ -54,9 +58,9 @@ type rival struct {
 }
 
 // gamesIn returns the games that a transcript's keeper played.
-func gamesIn(transcript []byte) ([]played, error) {
+func gamesIn(transcript []byte) ([]Game, error) {
 	e, err := evening.Read(transcript, nil)
-	var games []played
+	var games []Game
 	for _, game := range e.Games {
 		if g, ok := playedBy(e.Keeper, game); ok {
 			g.Sitting = fmt.Sprintf("%x-%d", e.Opened[:8], g.Number)
@@ -68,49 +72,37 @@ func gamesIn(transcript []byte) ([]played, error) {
 	return games, err
 }
 
-func playedBy(keeper int, e evening.Game) (played, bool) {
+func playedBy(keeper int, e evening.Game) (Game, bool) {
 	v := e.View
-	verdicts := slices.DeleteFunc(slices.Clone(e.News), func(n engine.News) bool {
-		return n.Kind != engine.Won && n.Kind != engine.Wrong && n.Kind != engine.Timeout
-	})
 	me := slices.IndexFunc(v.Seats, func(s engine.Seat) bool { return s.Peer == keeper && s.Bot == "" && !s.Guest })
 	if keeper < 0 || me < 0 {
-		return played{}, false
+		return Game{}, false
 	}
-	calledOff := v.Result != nil && v.Result.Early && len(verdicts) == 0
-	if v.Result == nil || calledOff || !v.Seats[me].Played {
+	unclaimed := !slices.ContainsFunc(v.Seats, func(s engine.Seat) bool { return s.Sets+s.Wrong > 0 })
+	if v.Result == nil || v.Result.Early && unclaimed || !v.Seats[me].Played {
 		// It counts for nothing, but the day's cards have been seen.
-		return played{Number: v.Game, Daily: v.Rules.Daily, GivenUp: true}, v.Rules.Daily != "" && v.Race > 0
+		return Game{Number: v.Game, Daily: v.Rules.Daily, GivenUp: true}, v.Rules.Daily != "" && v.Race > 0
 	}
-	way := v.Rules.Way()
-	g := played{
+	way, mine := v.Rules.Way(), v.Seats[me]
+	g := Game{
 		Number: v.Game, Mode: v.Rules.Mode, Way: way.ID, WayName: way.Name, Rules: v.Rules.Summary(), Daily: v.Rules.Daily,
-		Sprint: v.Rules.Sprint, Teams: v.Rules.Teams > 0, Title: title(v.Rules), Contest: contest(v),
-		Took: v.Result.Took, Score: v.Seats[me].Score, Short: !v.Result.Counts,
+		Sprint: v.Rules.Sprint, Teams: v.Rules.Teams > 0, Title: title(v.Rules),
+		Took: millisOf(v.Result.Took), Score: mine.Score, Wrong: mine.Wrong, Short: !v.Result.Counts,
+		Won: v.Result.Counts && slices.Contains(v.Result.Winners, me), Aided: v.Hinted || v.Rules.Practice || mine.Gentle,
 	}
-	g.Won = !g.Short && slices.Contains(v.Result.Winners, me)
-	g.Aided = v.Hinted || v.Rules.Practice || v.Seats[me].Gentle
-	g.Coached = !g.Aided && pattern.Comparable(v)
-	if g.Aided {
-		g.Contest = ""
-	}
-	miss := func(set []engine.Card) {
-		if g.Coached {
-			g.Missed = append(g.Missed, pattern.Differs(set))
-		}
+	if !g.Aided {
+		g.Contest, g.Coached = contest(v), pattern.Comparable(v)
 	}
 	for _, set := range v.Result.Missed {
-		miss(set)
+		g.Missed = append(g.Missed, pattern.Differs(set))
 	}
-	for _, news := range verdicts {
+	for _, news := range e.News {
 		switch {
-		case news.Seat != me && news.Kind == engine.Won && v.Rules.Flow() != engine.PartyFlow: // a party's cards stay
-			miss(news.Cards)
-		case news.Seat != me:
-		case news.Kind == engine.Won:
+		case news.Kind != engine.Won:
+		case news.Seat == me:
 			g.Finds = append(g.Finds, findOf(news, v.Rules))
-		default:
-			g.Wrong++
+		case v.Rules.Mode != engine.Party: // whose cards stay
+			g.Missed = append(g.Missed, pattern.Differs(news.Cards))
 		}
 	}
 	for i, seat := range v.Seats {
@@ -122,21 +114,19 @@ func playedBy(keeper int, e evening.Game) (played, bool) {
 }
 
 func findOf(news engine.News, rules engine.Rules) pattern.Find {
-	if rules.Mode == engine.Tactical { // its sets are planned while others play
+	// Tactical's sets are planned while others play, and a party's clock runs on after a player's first.
+	if rules.Mode == engine.Tactical || rules.Mode == engine.Party && news.Points == 1 {
 		return pattern.Find{}
 	}
 	f := pattern.Find{Reaction: news.Reaction}
-	if deck := rules.PlayedDeck(); len(news.Cards) == 3 && (deck == engine.FullDeck || deck == engine.MiniDeck) {
+	if printed := rules.Deck == ""; printed && len(news.Cards) == 3 {
 		f.Differs = pattern.Differs(news.Cards)
 	}
 	return f
 }
 
 func title(r engine.Rules) string {
-	// The deck of 27 is named apart, by contest.
-	if r.PlayedDeck() == engine.MiniDeck && r.Board == 0 {
-		r.Mini, r.Deck = false, ""
-	}
+	r.Mini = r.Mini && r.Board != 0 // otherwise contest names that deck apart
 	way, name := r.Way(), ""
 	if way.ID != engine.DefaultRules().Way().ID {
 		name = phrase.Midsentence(way.Name)
@@ -162,7 +152,7 @@ func contest(v engine.View) string {
 		return ""
 	}
 	name := title(r)
-	if r.PlayedDeck() == engine.MiniDeck && r.Board == 0 {
+	if r.Mini && r.Board == 0 {
 		name += ", mini"
 	}
 	if v.Rounds > 1 {
@@ -172,7 +162,7 @@ func contest(v engine.View) string {
 }
 
 // reactions returns the times that the keeper took to see each set.
-func (g played) reactions() []time.Duration {
+func (g Game) reactions() []time.Duration {
 	var times []time.Duration
 	for _, f := range g.Finds {
 		if f.Reaction > 0 {

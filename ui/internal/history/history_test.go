@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
-	"encoding/json"
+	"encoding/gob"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,13 +86,13 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		require.Equal(t, 3, p1.Snapshot().Link.Sealed)
 
 		mine := Load(t.Context(), dir1)
-		r := mine.Report
-		assert.Empty(t, mine.Skipped())
+		r := mine
+		assert.Empty(t, mine.Skipped)
 		assert.Equal(t, []int{2, 2, first + second}, []int{r.Games, r.Wins, r.Sets}, "a game saved twice counts once")
-		assert.InDelta(t, 2000, int(r.History[0].Median), 30)
-		assert.InDelta(t, 3000, int(r.History[1].Median), 30)
+		assert.InDelta(t, 2000, int(r.Played[0].Median), 30)
+		assert.InDelta(t, 3000, int(r.Played[1].Median), 30)
 		// Elo by hand: 16 between equals, and then 32/(1+10^(32/400)) = 14.5.
-		assert.Equal(t, []int{1216, 1231}, []int{r.History[0].Rating, r.Rating})
+		assert.Equal(t, []int{1216, 1231}, []int{r.Played[0].Rating, r.Rating})
 		assert.Regexp(t, `^2 games · 2 wins · rating 1231 · fastest set 2\.0 s$`, mine.Line())
 		assert.Equal(t, "2 games · 0 wins · rating 1169", Load(t.Context(), dir2).Line())
 		require.FileExists(t, watcher.Snapshot().Saved)
@@ -144,7 +144,7 @@ func TestPersonalBests(t *testing.T) {
 		puzzle.Solo, puzzle.Mode = true, engine.Puzzle
 		assert.Empty(t, play(puzzle, time.Second*5, engine.DoNoSet), "a board was skipped")
 
-		r := Load(t.Context(), dir).Report
+		r := Load(t.Context(), dir)
 		require.Len(t, r.Bests, 2)
 		assert.Equal(t, []int{2, 3}, []int{r.Bests[0].Tries, r.Bests[1].Tries})
 		assert.InDelta(t, 2000, int(r.Fastest), 30, "aided games hold no fastest set")
@@ -158,7 +158,7 @@ func sample(t testing.TB) (dir, path string) {
 	path = filepath.Join(dir, "sample.lanset")
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	copyFile(t, filepath.Join("testdata", "games", "sample.lanset"), path, bytes.Clone)
-	require.NoError(t, readFile(dir, "sample.lanset", nil).err)
+	require.NoError(t, readFile(path))
 	return dir, path
 }
 
@@ -173,9 +173,9 @@ func TestDamagedFilesAreNamedAndSkipped(t *testing.T) {
 
 	h := Load(t.Context(), dir)
 	assert.Equal(t, want, h.Line())
-	require.Len(t, h.Skipped(), 3)
+	require.Len(t, h.Skipped, 3)
 	for i, name := range []string{"cut.lanset: ", "empty.LANSET: ", "folder.lanset: "} {
-		assert.Contains(t, h.Skipped()[i], name)
+		assert.Contains(t, h.Skipped[i], name)
 	}
 	copyFile(t, path, path, func(b []byte) []byte { b[len(b)/2]++; return b })
 	assert.Empty(t, Load(t.Context(), dir).Line(), "the cache does not vouch for a changed file")
@@ -189,20 +189,20 @@ func TestHugeFilesAreRefusedAndTheCacheRebuilt(t *testing.T) {
 		require.NoError(t, os.Truncate(path, size))
 	}
 	h := Load(t.Context(), dir)
-	assert.Equal(t, 1, h.Report.Games)
-	require.Len(t, h.Skipped(), 1)
-	assert.Contains(t, h.Skipped()[0], "huge.lanset is too large: the limit is")
+	assert.Equal(t, 1, h.Games)
+	require.Len(t, h.Skipped, 1)
+	assert.Contains(t, h.Skipped[0], "huge.lanset is too large: the limit is")
 	assert.Len(t, readCache(cachePath), 1)
 }
 
 func TestCacheIsUsedAndDisposable(t *testing.T) {
 	dir, _ := sample(t)
 	path := filepath.Join(filepath.Dir(dir), "history.cache")
-	want := Load(t.Context(), dir).Report
+	want := Load(t.Context(), dir)
 	assert.Empty(t, readCache(filepath.Join("testdata", "history.cache")), "version 1 is worked out again")
 	assert.Empty(t, readCache(filepath.Join("testdata", "history-v3.cache")), "and so is version 3")
 	assert.Equal(t, readCache(filepath.Join("testdata", "history-v4.cache")), readCache(path), "raise cacheVersion when this changes")
-	assert.Equal(t, want, Load(t.Context(), dir).Report)
+	assert.Equal(t, want, Load(t.Context(), dir))
 
 	marked := readCache(path)
 	for _, games := range marked {
@@ -214,9 +214,9 @@ func TestCacheIsUsedAndDisposable(t *testing.T) {
 		"other version": func(b []byte) []byte { return bytes.Replace(b, []byte("cache "), []byte("cache 9"), 1) },
 	} {
 		writeCache(path, marked)
-		require.Equal(t, "from the cache", Load(t.Context(), dir).Report.History[0].Table)
+		require.Equal(t, "from the cache", Load(t.Context(), dir).Played[0].Table)
 		copyFile(t, path, path, spoil)
-		assert.Equal(t, want, Load(t.Context(), dir).Report, name)
+		assert.Equal(t, want, Load(t.Context(), dir), name)
 	}
 
 	stopped, stop := context.WithCancel(t.Context())
@@ -226,21 +226,21 @@ func TestCacheIsUsedAndDisposable(t *testing.T) {
 }
 
 func TestRatingAgainstSeveral(t *testing.T) {
-	r := sumUp([]played{
+	r := sumUp([]Game{
 		{Score: 5, Rivals: []rival{{"hard bot", engine.Hard, 4}, {"hard bot (2)", engine.Hard, 6}, {"North", "", 5}, {"hard bot", "", 9}}},
 		{Score: 9, Aided: true, Rivals: []rival{{"north", "", 0}}},
 	})
 	// A quarter of 32 each: (1 - 1/11) + (0 - 1/11) + 0 + (0 - 1/2) = 0.318.
 	assert.Equal(t, 1203, r.Rating)
 	var lines []string
-	for _, o := range r.Opponents {
-		lines = append(lines, fmt.Sprint(o.Name, " ", o.Bot, " ", o.Rating, " ", o.Record()))
+	for i, o := range r.Opponents {
+		lines = append(lines, fmt.Sprint(o.Name, " ", o.Bot, " ", o.Rating, " ", r.OpponentsTable()[i+1][2]))
 	}
 	assert.Equal(t, []string{"hard bot true 1600 1-0-1", "North false 1200 0-1-0", "hard bot false 1204 0-0-1"}, lines)
 }
 
 func TestSlowKinds(t *testing.T) {
-	var g played
+	var g Game
 	took := func(reaction time.Duration, codes ...string) {
 		news := engine.News{Reaction: reaction}
 		for _, code := range codes {
@@ -256,7 +256,7 @@ func TestSlowKinds(t *testing.T) {
 		took(3*time.Second, "1RFO", "2GFO", "3PFO")
 		took(9*time.Second, "1RFO", "1RSO", "1ROO")
 	}
-	r := sumUp([]played{g})
+	r := sumUp([]Game{g})
 	assert.Equal(t, []kind{
 		{"1 feature differs", 10, 5500}, {"2 features differ", 5, 3000}, {"3 features differ", 0, 0}, {"all 4 differ", 1, 60000},
 		{"numbers differ", 11, 3000}, {"colours differ", 6, 3000}, {"shadings differ", 6, 9000}, {"shapes differ", 1, 60000},
@@ -271,16 +271,18 @@ func TestTimesAsText(t *testing.T) {
 }
 
 func FuzzCache(f *testing.F) {
-	body, err := json.Marshal(cache{"x": manyGames(3)})
-	require.NoError(f, err)
-	f.Add(body)
+	var body bytes.Buffer
+	require.NoError(f, gob.NewEncoder(&body).Encode(cache{{1}: manyGames(3)}))
+	f.Add(body.Bytes())
+	path := filepath.Join(f.TempDir(), "history.cache")
 	f.Fuzz(func(t *testing.T, body []byte) {
-		for _, games := range decodeCache(append(cacheHeader(body), body...)) {
-			h := historyOf(games)
+		require.NoError(t, os.WriteFile(path, append(cacheHeader(body), body...), 0o600))
+		for _, games := range readCache(path) {
+			h := sumUp(games)
 			var out bytes.Buffer
 			require.NoError(t, h.WriteText(&out))
 			require.NoError(t, h.WriteCSV(&out))
-			assert.Equal(t, len(games), h.Report.Games)
+			assert.Equal(t, len(games), h.Games)
 		}
 	})
 }
@@ -299,15 +301,15 @@ func BenchmarkLoad(b *testing.B) {
 
 // BenchmarkFirstRead is the cost of each transcript that the cache does not know.
 func BenchmarkFirstRead(b *testing.B) {
-	dir, path := sample(b)
+	_, path := sample(b)
 	for b.Loop() {
-		require.NoError(b, readFile(dir, filepath.Base(path), nil).err)
+		require.NoError(b, readFile(path))
 	}
 }
 
 func TestSprintsAndDailyPuzzlesLeadTheBestTimesWhateverTheirNames(t *testing.T) {
 	var names []string
-	for _, b := range bests([]played{{Contest: "Alone"}, {Contest: "Solo sprint", Sprint: true}, {Contest: "Puzzle", Daily: "2026-01-01"}}) {
+	for _, b := range bests([]Game{{Contest: "Alone"}, {Contest: "Solo sprint", Sprint: true}, {Contest: "Puzzle", Daily: "2026-01-01"}}) {
 		names = append(names, b.Name)
 	}
 	assert.Equal(t, []string{"Puzzle", "Solo sprint", "Alone"}, names)
@@ -332,9 +334,9 @@ func TestAGameEndedBeforeHalfGivesNoWinOrRating(t *testing.T) {
 		p1.Act(engine.DoClaim, v.Claims()[0]...)
 		everyone(engine.DoEnd, p1, p2)
 		time.Sleep(5 * time.Second)
-		r := Load(t.Context(), dir).Report
+		r := Load(t.Context(), dir)
 		require.Equal(t, []int{1, 1, 0, 0}, []int{r.Games, r.Sets, r.Wins, r.RatedGames})
-		assert.Equal(t, "cut", r.History[0].Outcome())
+		assert.Equal(t, "cut", r.Played[0].Outcome())
 	})
 }
 
@@ -344,8 +346,37 @@ func TestAHandicapIsNoPartOfASetsTime(t *testing.T) {
 		p1.Do(table.Intent{Action: &engine.Action{Verb: engine.DoHandicap, Delay: 2 * time.Second}})
 		everyone(engine.DoStart, p1)
 		sweep(t, p1, 500*time.Millisecond)
-		r := Load(t.Context(), dir).Report
+		r := Load(t.Context(), dir)
 		assert.InDelta(t, 500, int(r.Fastest), 30)
-		assert.Greater(t, int(r.History[0].Took), 2500*r.Sets)
+		assert.Greater(t, int(r.Played[0].Took), 2500*r.Sets)
+	})
+}
+
+func readFile(path string) error {
+	_, err := (&file{path: path}).read(nil)
+	return err
+}
+
+func TestAPartyTimesOnlyEachBoardsFirstSetAndMissesNone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lan, rules := tabletest.New(t, 1), engine.DefaultRules()
+		rules.Mode, rules.Boards, rules.Players = engine.Party, 2, 2
+		p1 := lan.Open("p1", "den", rules)
+		p2 := lan.Join("p2", p1, false)
+		dir1, dir2 := p1.SaveIn(gamesDir(t)), p2.SaveIn(gamesDir(t))
+		for p1.Snapshot().View.Round < 2 {
+			time.Sleep(2 * time.Second)
+			if v := p1.Snapshot().View; v.Phase == engine.Playing && len(v.Claims()) > 0 {
+				p1.Shown(v.Race)
+				time.Sleep(time.Second)
+				p1.Act(engine.DoClaim, v.Claims()[0]...)
+			}
+		}
+		time.Sleep(time.Minute)
+		g := Load(t.Context(), dir1).Played[0]
+		require.True(t, g.Won && g.Sets >= 3 && g.Title == "Party", g)
+		assert.LessOrEqual(t, len(g.reactions()), 2)
+		assert.Equal(t, 1216, g.Rating)
+		assert.Empty(t, Load(t.Context(), dir2).Played[0].Missed)
 	})
 }

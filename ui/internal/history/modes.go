@@ -32,7 +32,7 @@ func (m Mode) Best() string {
 	return strconv.Itoa(m.BestScore)
 }
 
-func (m *Mode) score(g played) {
+func (m *Mode) score(g Game) {
 	lostAlone := !g.Won && len(g.Rivals) == 0
 	firstUnaided := m.BestAided && !g.Aided
 	higher := m.BestAided == g.Aided && g.Score > m.BestScore
@@ -42,7 +42,7 @@ func (m *Mode) score(g played) {
 }
 
 // modes lists the most played first.
-func modes(games []played) []Mode {
+func modes(games []Game) []Mode {
 	all, times := []Mode{}, map[string][]time.Duration{}
 	for _, g := range games {
 		i := slices.IndexFunc(all, func(m Mode) bool { return m.ID == g.Way })

@@ -12,9 +12,9 @@ import (
 )
 
 func TestAGameLostAloneIsNoBestScore(t *testing.T) {
-	games := []played{{Score: 25}, {Score: 23, Won: true}}
+	games := []Game{{Score: 25}, {Score: 23, Won: true}}
 	assert.Equal(t, 23, modes(games)[0].BestScore)
-	games = append(games, played{Score: 24, Rivals: []rival{{Name: "p2"}}})
+	games = append(games, Game{Score: 24, Rivals: []rival{{Name: "p2"}}})
 	assert.Equal(t, 24, modes(games)[0].BestScore)
 }
 
@@ -28,26 +28,26 @@ func TestTitlesKeepAModesOwnSpelling(t *testing.T) {
 }
 
 func TestAnAidedScoreStandsInUntilThereIsAnother(t *testing.T) {
-	assert.Equal(t, "-", modes([]played{{Score: 25}})[0].Best())
-	games := []played{{Score: 15, Won: true, Aided: true}}
+	assert.Equal(t, "-", modes([]Game{{Score: 25}})[0].Best())
+	games := []Game{{Score: 15, Won: true, Aided: true}}
 	assert.Equal(t, "15 (aided)", modes(games)[0].Best())
-	games = append(games, played{Score: -2, Rivals: []rival{{Name: "p2"}}}, played{Score: 20, Won: true, Aided: true})
+	games = append(games, Game{Score: -2, Rivals: []rival{{Name: "p2"}}}, Game{Score: 20, Won: true, Aided: true})
 	assert.Equal(t, "-2", modes(games)[0].Best())
 }
 
 func TestHeadlineTimesAreOfOneWayToPlay(t *testing.T) {
-	classic := played{Way: "classic", WayName: "Classic", Finds: []pattern.Find{{Reaction: 8 * time.Second, Differs: 1}}}
-	junior := played{Way: "junior", WayName: "Junior", Finds: []pattern.Find{{Reaction: time.Second, Differs: 1}}}
-	r := sumUp([]played{junior, classic, classic})
+	classic := Game{Way: "classic", WayName: "Classic", Finds: []pattern.Find{{Reaction: 8 * time.Second, Differs: 1}}}
+	junior := Game{Way: "junior", WayName: "Junior", Finds: []pattern.Find{{Reaction: time.Second, Differs: 1}}}
+	r := sumUp([]Game{junior, classic, classic})
 	assert.Equal(t, []Millis{8000, 8000, 8000}, []Millis{r.Fastest, r.Median, r.Kinds[0].Median})
 	assert.Len(t, r.Charted(), 2)
-	assert.Contains(t, r.totals(), "fastest set 8.0 s in Classic")
+	assert.Contains(t, r.Line(), "fastest set 8.0 s in Classic")
 }
 
 func TestADailyPuzzleThatWasLeftAndResumedIsAFirstGo(t *testing.T) {
-	games := firstGoes([]played{
+	games := firstGoes([]Game{
 		{Daily: "d1", Sitting: "a", GivenUp: true}, {Daily: "d1", Sitting: "a", Contest: "Daily"},
 		{Daily: "d2", Sitting: "b", GivenUp: true}, {Daily: "d2", Sitting: "c", Contest: "Daily"},
 	})
-	assert.Equal(t, []played{{Daily: "d1", Sitting: "a", Contest: "Daily"}, {Daily: "d2", Sitting: "c", Aided: true}}, games)
+	assert.Equal(t, []Game{{Daily: "d1", Sitting: "a", Contest: "Daily"}, {Daily: "d2", Sitting: "c", Aided: true}}, games)
 }

@@ -11,8 +11,8 @@ import (
 // coachedGames is how many of the latest games count, so that a weakness can be outgrown.
 const coachedGames = 30
 
-func patterns(games []played) []pattern.Pattern {
-	games = slices.DeleteFunc(slices.Clone(games), func(g played) bool { return !g.Coached })
+func patterns(games []Game) []pattern.Pattern {
+	games = slices.DeleteFunc(slices.Clone(games), func(g Game) bool { return !g.Coached })
 	var finds []pattern.Find
 	var missed []uint8
 	for _, g := range games[max(0, len(games)-coachedGames):] {
@@ -23,7 +23,7 @@ func patterns(games []played) []pattern.Pattern {
 
 // Advice has a sentence for each weak pattern.
 func (h *History) Advice() (lines []string) {
-	for _, p := range h.Report.Patterns {
+	for _, p := range h.Patterns {
 		switch {
 		case !p.Weak:
 		case p.Slow():

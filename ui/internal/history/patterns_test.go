@@ -14,16 +14,16 @@ import (
 )
 
 func TestAdviceNamesWhatIsSlowOrMissed(t *testing.T) {
-	advice := func(games ...played) []string { return (&History{Report: sumUp(games)}).Advice() }
-	even := played{Coached: true, Finds: []pattern.Find{{Reaction: 5 * time.Second, Differs: 1}, {Reaction: 5 * time.Second, Differs: 3}, {Reaction: 5 * time.Second, Differs: 7}}}
-	uneven := played{Coached: true, Finds: append(slices.Clip(even.Finds), pattern.Find{Reaction: 9 * time.Second, Differs: 15}), Missed: []uint8{6}}
+	advice := func(games ...Game) []string { return sumUp(games).Advice() }
+	even := Game{Coached: true, Finds: []pattern.Find{{Reaction: 5 * time.Second, Differs: 1}, {Reaction: 5 * time.Second, Differs: 3}, {Reaction: 5 * time.Second, Differs: 7}}}
+	uneven := Game{Coached: true, Finds: append(slices.Clip(even.Finds), pattern.Find{Reaction: 9 * time.Second, Differs: 15}), Missed: []uint8{6}}
 	assert.Empty(t, advice(even, even, even))
 	assert.Empty(t, advice(uneven, uneven), "too little to go by")
 	assert.Equal(t, []string{
 		"You often miss sets where colour and shading differ: 3 of 3.",
 		"You are slow to see sets where all four features differ: 9.0 s, over 3 sets.",
 	}, advice(uneven, uneven, uneven))
-	assert.Empty(t, advice(append([]played{uneven, uneven, uneven}, slices.Repeat([]played{even}, coachedGames)...)...), "outgrown")
+	assert.Empty(t, advice(append([]Game{uneven, uneven, uneven}, slices.Repeat([]Game{even}, coachedGames)...)...), "outgrown")
 }
 
 func TestWhatOnePlayerFindsTheOtherHasMissed(t *testing.T) {
@@ -35,10 +35,10 @@ func TestWhatOnePlayerFindsTheOtherHasMissed(t *testing.T) {
 		dir1, dir2 := p1.SaveIn(gamesDir(t)), p2.SaveIn(gamesDir(t))
 		sets := sweep(t, p1, time.Second)
 		found, missed := map[string]int{}, map[string]int{}
-		for _, p := range Load(t.Context(), dir1).Report.Patterns {
+		for _, p := range Load(t.Context(), dir1).Patterns {
 			found[p.Name], sets = p.Found, sets-p.Found
 		}
-		for _, p := range Load(t.Context(), dir2).Report.Patterns {
+		for _, p := range Load(t.Context(), dir2).Patterns {
 			missed[p.Name] = p.Missed
 		}
 		assert.Zero(t, sets, "every set has a pattern")
@@ -48,7 +48,7 @@ func TestWhatOnePlayerFindsTheOtherHasMissed(t *testing.T) {
 
 func TestRecordsAreKeptByMode(t *testing.T) {
 	rivals := []rival{{Name: "p2"}}
-	assert.Equal(t, []Mode{{"mega", "MegaSet", 2, 1, 4, false, 8000, 8000, true}, {"chain", "Chain", 1, 0, 9, false, 2000, 2000, true}}, modes([]played{
+	assert.Equal(t, []Mode{{"mega", "MegaSet", 2, 1, 4, false, 8000, 8000, true}, {"chain", "Chain", 1, 0, 9, false, 2000, 2000, true}}, modes([]Game{
 		{Way: "chain", WayName: "Chain", Score: 9, Rivals: rivals, Finds: []pattern.Find{{Reaction: 2 * time.Second}}},
 		{Way: "mega", WayName: "MegaSet", Score: 4, Rivals: rivals, Finds: []pattern.Find{{Reaction: 8 * time.Second}}},
 		{Way: "mega", WayName: "MegaSet", Score: 30, Won: true, Aided: true, Finds: []pattern.Find{{Reaction: time.Second}}},

@@ -51,7 +51,7 @@ func newLadder() *ladder { return &ladder{mine: startRating, others: map[rival]*
 
 func (l *ladder) rating() int { return int(math.Round(l.mine)) }
 
-func (l *ladder) play(g played) {
+func (l *ladder) play(g Game) {
 	if g.Aided || g.Short || g.Teams || len(g.Rivals) == 0 {
 		return
 	}

@@ -21,8 +21,8 @@ const (
 	minSample = 5
 )
 
-// A Report is every figure that is shown. It is also the JSON form.
-type Report struct {
+// History is what a folder of transcripts says of their keeper. It is also the JSON form.
+type History struct {
 	Version int `json:"version"`
 	Games   int `json:"games"`
 	Wins    int `json:"wins"`
@@ -44,8 +44,10 @@ type Report struct {
 	Opponents []opponent        `json:"opponents"`
 	Kinds     []kind            `json:"kinds"`
 	Slowest   string            `json:"slowest_kind"`
-	History   []Row             `json:"history"`
-	Skipped   []string          `json:"skipped"`
+	Played    []Game            `json:"history"` // oldest first
+	Skipped   []string          `json:"skipped"` // each file that was left out, with the reason
+
+	latest map[string]string // the ID of each file's last game
 }
 
 // Millis is a time in milliseconds, or 0 where there is none.
@@ -88,63 +90,32 @@ type kind struct {
 	Median Millis `json:"median_ms"`
 }
 
-// A Row is one game.
-type Row struct {
-	Ended     time.Time   `json:"ended"`
-	Table     string      `json:"table"`
-	Mode      engine.Mode `json:"mode"`
-	Way       string      `json:"way"`
-	Rules     string      `json:"rules"`
-	Daily     string      `json:"daily"`
-	Won       bool        `json:"won"`
-	Score     int         `json:"score"`
-	Sets      int         `json:"sets"`
-	Wrong     int         `json:"wrong"`
-	Took      Millis      `json:"took_ms"`
-	Fastest   Millis      `json:"fastest_set_ms"`
-	Median    Millis      `json:"median_set_ms"`
-	Aided     bool        `json:"aided"`
-	Short     bool        `json:"short"`
-	Rating    int         `json:"rating"`
-	Opponents []string    `json:"opponents"`
-
-	Title  string `json:"-"` // what a list calls the game
-	File   string `json:"-"` // its transcript
-	Number int    `json:"-"` // which game of that it is
-}
-
-func sumUp(games []played) Report {
-	r := Report{Version: reportVersion, Games: len(games), Bests: bests(games), Modes: modes(games), History: []Row{}}
-	ladder := newLadder()
+func sumUp(games []Game) *History {
+	h := &History{Version: reportVersion, Games: len(games), Modes: modes(games), Played: []Game{}}
+	ladder, timedName := newLadder(), ""
 	for _, g := range games {
 		ladder.play(g)
 		times := g.reactions()
-		line := Row{
-			Ended: g.Ended.Truncate(time.Second), Table: g.Table, Mode: g.Mode, Rules: g.Rules, Daily: g.Daily,
-			Won: g.Won, Score: g.Score, Sets: len(g.Finds), Wrong: g.Wrong, Took: millisOf(g.Took),
-			Fastest: fastest(times), Median: median(times), Aided: g.Aided, Short: g.Short, Rating: ladder.rating(),
-			Opponents: []string{}, Title: g.Title, Way: g.Way, File: g.file, Number: g.Number,
-		}
+		g.Ended, g.Sets, g.Fastest, g.Median = g.Ended.Truncate(time.Second), len(g.Finds), fastest(times), median(times)
+		g.Rating, g.Opponents = ladder.rating(), []string{}
 		for _, other := range g.Rivals {
-			line.Opponents = append(line.Opponents, other.label())
+			g.Opponents = append(g.Opponents, other.label())
 		}
-		r.History = append(r.History, line)
-		r.Sets, r.Wrong = r.Sets+line.Sets, r.Wrong+line.Wrong
-		if g.Won {
-			r.Wins++
+		h.Played, h.Sets, h.Wrong = append(h.Played, g), h.Sets+g.Sets, h.Wrong+g.Wrong
+	}
+	for _, m := range h.Modes {
+		switch h.Wins += m.Wins; {
+		case m.Median == 0:
+		case h.Median == 0:
+			h.Timed, h.Fastest, h.Median, timedName = m.ID, m.Fastest, m.Median, m.Name
+		default:
+			h.In = " in " + timedName
 		}
 	}
-	timed := slices.DeleteFunc(slices.Clone(r.Modes), func(m Mode) bool { return m.Median == 0 })
-	if len(timed) > 0 {
-		r.Timed, r.Fastest, r.Median = timed[0].ID, timed[0].Fastest, timed[0].Median
-	}
-	if len(timed) > 1 {
-		r.In = " in " + timed[0].Name
-	}
-	r.Kinds = kinds(slices.DeleteFunc(slices.Clone(games), func(g played) bool { return g.Way != r.Timed }))
-	r.Rating, r.RatedGames, r.Opponents = ladder.rating(), ladder.games, ladder.opponents()
-	r.Slowest, r.Patterns = slowest(r.Kinds), patterns(games)
-	return r
+	h.Rating, h.RatedGames, h.Opponents = ladder.rating(), ladder.games, ladder.opponents()
+	h.Bests, h.Kinds, h.Patterns = bests(h.Played), kinds(h.Charted()), patterns(games)
+	h.Slowest = slowest(h.Kinds)
+	return h
 }
 
 func fastest(times []time.Duration) Millis {
@@ -156,7 +127,7 @@ func fastest(times []time.Duration) Millis {
 
 func median(times []time.Duration) Millis { return millisOf(pattern.Median(times)) }
 
-func bests(games []played) []best {
+func bests(games []Game) []best {
 	all := []best{}
 	for _, g := range games {
 		if g.Contest == "" {
@@ -169,8 +140,8 @@ func bests(games []played) []best {
 		if g.Sprint || g.Daily != "" { // these are what people come to beat
 			all[i].rank = 0
 		}
-		if all[i].Tries++; all[i].Tries == 1 || millisOf(g.Took) < all[i].Time {
-			all[i].Time, all[i].Ended = millisOf(g.Took), g.Ended.Truncate(time.Second)
+		if all[i].Tries++; all[i].Tries == 1 || g.Took < all[i].Time {
+			all[i].Time, all[i].Ended = g.Took, g.Ended
 		}
 	}
 	slices.SortFunc(all, func(a, b best) int { return cmp.Or(a.rank-b.rank, strings.Compare(a.Name, b.Name)) })
@@ -178,11 +149,11 @@ func bests(games []played) []best {
 }
 
 // kinds sorts sets two ways: by how many features differ, and by which do.
-func kinds(games []played) []kind {
+func kinds(games []Game) []kind {
 	var byCount, byFeature [4][]time.Duration
 	for _, g := range games {
 		for _, f := range g.Finds {
-			if g.Aided || f.Reaction <= 0 || f.Differs == 0 || f.Differs >= 1<<len(byFeature) {
+			if f.Reaction <= 0 || f.Differs == 0 || f.Differs >= 1<<len(byFeature) {
 				continue
 			}
 			n := bits.OnesCount8(f.Differs) - 1
@@ -225,15 +196,15 @@ func gain(took, old Millis) string {
 // NewBest returns a sentence if the last game in a transcript, as named by
 // Snapshot.Saved, is a personal best, and otherwise "".
 func (h *History) NewBest(transcript string) string {
-	at := slices.IndexFunc(h.games, func(g played) bool { return g.ID == h.latest[filepath.Base(transcript)] })
-	if at < 0 || h.games[at].Contest == "" {
+	at := slices.IndexFunc(h.Played, func(g Game) bool { return g.ID == h.latest[filepath.Base(transcript)] })
+	if at < 0 || h.Played[at].Contest == "" {
 		return ""
 	}
-	last := h.games[at]
-	rivals := slices.DeleteFunc(slices.Clone(h.games), func(g played) bool {
+	last := h.Played[at]
+	rivals := slices.DeleteFunc(slices.Clone(h.Played), func(g Game) bool {
 		return g.Contest != last.Contest || g.ID == last.ID
 	})
-	name, took := phrase.Midsentence(last.Contest), millisOf(last.Took)
+	name, took := phrase.Midsentence(last.Contest), last.Took
 	if len(rivals) == 0 {
 		return fmt.Sprintf("Your first personal best (%s): %s.", name, took)
 	}

@@ -56,7 +56,7 @@ func TestScreenAtEverySize(t *testing.T) {
 	uitest.Run(t, settings.Load(""), showing(h), func(t *testing.T, p *uitest.Terminal) {
 		for _, size := range [][2]int{{160, 50}, {80, 24}} {
 			p.Resizes(size[0], size[1])
-			p.Sees(fmt.Sprint(h.Report.Rating), "game by game", "shapes differ", "slow", "Sprint", "hard bot", "[red]east", "北の人")
+			p.Sees(fmt.Sprint(h.Rating), "game by game", "shapes differ", "slow", "Sprint", "hard bot", "[red]east", "北の人")
 		}
 		p.Clicks("Games")
 		p.Sees("1-20 of 90")

@@ -28,7 +28,7 @@ func (s *screen) overview(c paint.Canvas) {
 	}
 	s.totals(c.Take(3))
 	bottom := c.TakeEnd(lower)
-	drawChart(c.Top(c.H-1).Heading(0, "Median time to see a set, game by game"), s.Report)
+	drawChart(c.Top(c.H-1).Heading(0, "Median time to see a set, game by game"), s.Charted())
 	bests, opponents := bottom.After(width+gutter).Top(lower/2), bottom.After(width+gutter).Below(lower/2)
 	if third := (c.W - 2*gutter) / 3; third >= 44 {
 		width, bests, opponents = third, bottom.After(third+gutter).Left(third), bottom.After(2*(third+gutter))
@@ -39,7 +39,7 @@ func (s *screen) overview(c paint.Canvas) {
 }
 
 func (s *screen) totals(c paint.Canvas) {
-	r := s.Report
+	r := s.History
 	rating := cmp.Or(phrase.If(r.RatedGames > 0, strconv.Itoa(r.Rating)), "-")
 	for i, total := range [][2]string{
 		{strconv.Itoa(r.Games), "games"}, {strconv.Itoa(r.Wins), "wins"}, {rating, "rating"},
@@ -55,7 +55,7 @@ func (s *screen) totals(c paint.Canvas) {
 // kinds gives each kind of set a bar, with a gap between the two groups if there is room.
 func (s *screen) kinds(c paint.Canvas) {
 	const barAt, slow = 26, " slow"
-	r, glyph := s.Report, cmp.Or(phrase.If(c.ASCII, "#"), "▄")
+	r, glyph := s.History, cmp.Or(phrase.If(c.ASCII, "#"), "▄")
 	for y, k := range r.Kinds {
 		if y >= len(r.Kinds)/2 && c.H > len(r.Kinds) {
 			y++
@@ -70,17 +70,16 @@ func (s *screen) kinds(c paint.Canvas) {
 }
 
 // drawChart draws a column for each of the latest games that fit, from zero up.
-func drawChart(c paint.Canvas, r history.Report) {
+func drawChart(c paint.Canvas, games []history.Game) {
 	plot := c.Sub(axisWidth, 0, c.W, c.H-1)
-	games := r.Charted()
 	games = games[max(0, len(games)-plot.W):]
 	if len(games) == 0 || plot.H < 2 {
 		c.Paragraph(0, "Take some sets, with no hints, and your times appear here.", c.Dim)
 		return
 	}
-	longest, quickest := games[0].Median, games[0].Median
+	longest, quickest := history.Longest(games), games[0].Median
 	for _, g := range games {
-		longest, quickest = max(longest, g.Median), min(quickest, g.Median)
+		quickest = min(quickest, g.Median)
 	}
 	axis := c.Sub(0, 0, axisWidth-1, plot.H)
 	axis.Right(0, longest.String(), c.Dim)
@@ -110,8 +109,7 @@ func drawChart(c paint.Canvas, r history.Report) {
 		}
 	}
 	latest := games[len(games)-1]
-	c.Print(axisWidth, c.H-1, phrase.Count(len(games), "game")+" since "+games[0].Ended.Local().Format(history.DayForm),
-		c.Dim)
+	c.Print(axisWidth, c.H-1, phrase.Count(len(games), "game")+" since "+history.Day(games[0].Ended), c.Dim)
 	x := c.Right(c.H-1, fmt.Sprintf(" · latest %s", latest.Median), c.Dim)
 	c.Sub(0, c.H-1, x, 1).Right(0, "best "+quickest.String(), c.Good.Bold(false))
 }

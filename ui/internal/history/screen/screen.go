@@ -46,7 +46,7 @@ func Show(app *shell.App, load func(context.Context) *history.History, open func
 	})
 }
 
-func (s *screen) pages() []string { return pages[:len(pages)-1+min(1, len(s.Skipped()))] }
+func (s *screen) pages() []string { return pages[:len(pages)-1+min(1, len(s.Skipped))] }
 
 func (s *screen) turnTo(page int) {
 	if s.page, s.list = page, s.app.NewTable(nil); page == gamesPage {
@@ -59,7 +59,7 @@ func (s *screen) draw(c paint.Canvas) {
 	c = c.Middle(min(c.W-2, maxWidth), c.H)
 	tabs := c.Take(2)
 	x := tabs.Print(0, 0, "History ", c.Accent)
-	if s.Report.Games == 0 && len(s.Skipped()) == 0 {
+	if s.Games == 0 && len(s.Skipped) == 0 {
 		c.Centre(c.H/2, s.empty, c.Text)
 		return
 	}
@@ -79,7 +79,7 @@ func (s *screen) draw(c paint.Canvas) {
 }
 
 func (s *screen) offers() []keys.Offer {
-	games, row := s.Report.History, shell.Selected(s.list)
+	games, row := s.Played, shell.Selected(s.list)
 	if s.page != gamesPage || row < 1 || row > len(games) {
 		return []keys.Offer{s.app.Back()}
 	}
@@ -104,7 +104,7 @@ func (s *screen) note() string {
 	if _, _, _, h := s.list.GetRect(); s.list.GetRowCount() > h {
 		return fmt.Sprintf("↑↓ scroll · ←→ page · %d-%d of %d", top+1, top+h-1, s.list.GetRowCount()-1)
 	}
-	skipped := len(s.Skipped())
+	skipped := len(s.Skipped)
 	return phrase.If(skipped > 0 && s.page == 0, phrase.Count(skipped, "file")+" skipped: see the last page · ") +
 		"←→ page"
 }
