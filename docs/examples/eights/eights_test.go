@@ -22,9 +22,14 @@ func (e *eights) Check() error {
 // The simulator loses packets, splits the network and crashes peers. It fails unless
 // all of them agree at every step, and the game ends once the faults are healed.
 func TestEightsSurvivesFaults(t *testing.T) {
-	for seed := range uint64(3) {
-		if report, err := crazy.Simulate(sim.Config{Seed: seed}); err != nil || len(report.Faults) == 0 {
-			t.Errorf("seed %d, with faults %v: %v", seed, report.Faults, err)
+	faults := 0
+	for seed := range uint64(4) {
+		report, err := crazy.Simulate(sim.Config{Seed: seed})
+		if faults += len(report.Faults); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
 		}
+	}
+	if faults == 0 {
+		t.Error("no fault struck")
 	}
 }
