@@ -179,7 +179,11 @@ func (e *evening) show(n *node, s table.Snapshot) {
 			if n.leaving {
 				p.dropOut()
 			}
-			e.w.after(n.lag, func() { p.see(s) })
+			program := n.program
+			e.w.after(n.lag, func() {
+				p.drawnBy = program
+				p.see(s)
+			})
 		} else if p.phone != nil && p.phone.laptop == n {
 			p.phone.push(s)
 		}

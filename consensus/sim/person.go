@@ -24,6 +24,7 @@ type person struct {
 	eye    *bot.Bot
 
 	seen      table.Snapshot
+	drawnBy   program       // on a laptop
 	raceAt    time.Duration // when its race came on the screen
 	blindAt   time.Duration // when they could last read their hand
 	thought   int           // names the one that is scheduled
@@ -99,7 +100,7 @@ func (p *person) thinkIn(wait time.Duration) {
 
 func (p *person) think() {
 	w, v := p.e.w, p.seen.View
-	connected := p.phone == nil && p.laptop.running() || p.phone != nil && p.phone.check()
+	connected := p.phone == nil && p.laptop.running() && p.laptop.program == p.drawnBy || p.phone != nil && p.phone.check()
 	if p.laptop != nil && p.laptop.leaving {
 		p.dropOut()
 	}

@@ -11,6 +11,9 @@ import (
 	"lanset/engine/seats"
 )
 
+// A race that is older than freshRace when a page gets it was there to be seen sooner.
+const freshRace = 250 * time.Millisecond
+
 // phone does what the page does in a guest's browser. Its socket keeps its messages in order.
 type phone struct {
 	w        *world
@@ -57,7 +60,8 @@ func (p *phone) check() bool {
 func (p *phone) sit(server *setPlayer) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
-	p.server, p.laptop, p.page, p.locked, p.asked = server, server.n, p.w.random.Int(), false, consensus.Time{}
+	p.server, p.laptop, p.page = server, server.n, p.w.random.Int()
+	p.locked, p.race, p.asked = false, 0, consensus.Time{}
 	server.do(table.Intent{Serving: &driver.Serving{Addr: "10.0.0.1:7380"}})
 	p.send(driver.GuestIntent{
 		Step: driver.Sit, Name: p.name, As: p.as, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
@@ -120,8 +124,9 @@ func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
 		p.onLost()
 		return
 	}
-	if s.View.Race != p.race {
-		p.race, p.zero = s.View.Race, p.w.now
+	if s.Race != p.race {
+		p.race, p.zero = s.Race, p.w.now-max(s.RaceAge-freshRace, 0)
+		p.step(driver.Passed)
 	}
 	if p.onShow(s); !guest.Asked || s.Ask == p.asked {
 		return

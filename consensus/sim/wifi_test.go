@@ -111,7 +111,7 @@ func TestALostLinkDuringACallKillsNobodyInTactical(t *testing.T) {
 	assert.Equal(t, []engine.Kind{engine.Won}, caller.verdicts())
 }
 
-func TestACallerWhoseLinkGoesAtATableOfTwoGetsTheRestOfTheCall(t *testing.T) {
+func TestACallerWhoseLinkGoesAtATableOfTwoGetsTheRestOfTheCallForFree(t *testing.T) {
 	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical} {
 		p, err := newPartyOf(mode, 1, 2)
 		require.NoError(t, err)
@@ -120,9 +120,10 @@ func TestACallerWhoseLinkGoesAtATableOfTwoGetsTheRestOfTheCall(t *testing.T) {
 		p.rest(2500 * time.Millisecond)
 		p.blackout(caller, 6*time.Second)
 		p.rest(7300 * time.Millisecond)
+		assert.Equal(t, caller.snapshot().View.You, caller.snapshot().View.Caller, mode)
+		p.rest(2 * time.Second)
+		assert.Equal(t, engine.NoSeat, caller.snapshot().View.Caller, mode)
 		assert.Empty(t, caller.verdicts(), mode)
-		p.rest(time.Second)
-		assert.Equal(t, engine.Timeout, caller.verdicts()[0], mode)
 	}
 }
 

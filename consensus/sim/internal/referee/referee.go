@@ -86,7 +86,7 @@ type referee struct {
 	before engine.View
 	// play is the game clock less the pauses, and clock its latest reading.
 	play, clock time.Duration
-	epochAt     time.Duration // when the latest began
+	epochRace   int // in which the latest began
 	game        *tally
 	evening     map[string]total
 	backAt      map[string]time.Duration // when each person last came to be present
@@ -113,7 +113,7 @@ func (r *referee) follow() {
 		r.play += passed
 	}
 	if r.step.Epoch {
-		r.epochAt = r.step.At
+		r.epochRace = v.Race
 	}
 	if running(v) && !running(r.before) {
 		r.game = newTally()

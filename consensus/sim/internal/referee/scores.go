@@ -76,7 +76,8 @@ func (r *referee) checkScores() {
 			continue
 		}
 		p := g.of(person(s.Name))
-		p.played = p.played || running(v) && s.Status == game.Present && !s.SittingOut && !s.Dead
+		// Whoever comes in the step that ends a game may have come before its end, or after.
+		p.played = p.played || (running(v) || s.Played) && s.Status == game.Present && !s.SittingOut && !s.Dead
 		if soloPenalties(v.Rules) && r.step.Action.Verb == engine.DoNoSet && s.Penalties == p.penalties+1 {
 			p.penalties++ // the price of more cards
 		}
