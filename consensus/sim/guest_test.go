@@ -50,6 +50,7 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 	seated := func(n int) func() bool { return func() bool { return len(judge.snapshot().View.Seats) == n } }
 	w.runUntil(time.Minute, seated(3))
 	judge.n.act(engine.Action{Verb: engine.DoGuests, On: true})
+	w.runUntil(time.Minute, func() bool { return w.nodes[0].snapshot().Invites && w.nodes[1].snapshot().Invites })
 
 	var names [2]string
 	seats := 3

@@ -163,8 +163,8 @@ func describeItem(from *node, item wire.Item) string {
 	case item.Open(&value) == nil:
 		text := "value with"
 		for _, promise := range value.More.Promises {
-			if promise.Open(&status) == nil {
-				value.Present = append(value.Present, status.Author)
+			if s := new(wire.Status); promise.Open(s) == nil {
+				value.Present = append(value.Present, s.Author)
 			}
 		}
 		for _, peer := range slices.Compact(slices.Sorted(slices.Values(value.Present))) {

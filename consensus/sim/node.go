@@ -219,7 +219,7 @@ func (n *node) restart() {
 	if n.program != nil || n.gone {
 		return
 	}
-	n.disk.dying = false
+	n.disk.dying, n.disk.full = false, false
 	resumed, err := n.w.game.start(n, nil, false)
 	if err != nil {
 		n.w.fail(survival, "%s cannot resume: %w", n.name, err)
