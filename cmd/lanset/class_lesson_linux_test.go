@@ -269,9 +269,17 @@ func TestALessonInWhichEverythingGoesWrongHasTrueMarks(t *testing.T) {
 	b.says("Game 2")
 
 	room.send(`{"do":"lock","on":true}`)
+	room.shows("a locked door", func(s standings) bool { return s.Locked })
 	phone("late")
 	b.says("locked the class")
 	room.send(`{"do":"lock","on":false}`)
+	room.shows("an open door", func(s standings) bool { return !s.Locked })
+	phone("rude")
+	room.finds("rude", "seated")
+	room.send(`{"do":"remove","pupil":"rude"}`)
+	b.says("taken you out")
+	b.reload()
+	b.says("taken you out")
 	var crowd []string
 	for _, part := range [][2]int{{8, 132}, {132, 256}} {
 		b.newTab()

@@ -17,7 +17,7 @@ import (
 // standings is a class line. It repeats the documented names on purpose.
 type standings struct {
 	Mode     string
-	Chat     bool
+	Locked   bool
 	Reclaims []string
 	Tables   []tableLine
 	Pupils   []standing

@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -220,4 +221,58 @@ func TestASeatMovesFromAPhoneToALaptopAndBack(t *testing.T) {
 	phone.score()
 	awaitRow(t, room, "p2", class.Seated, 2)
 	assert.Len(t, mate.snapshot().View.Seats, 2)
+}
+
+// playing starts a class of four browsers at two tables, under some rules.
+func playing(t *testing.T, flags map[string]string) (*Room, []tab) {
+	room := openRoom(t)
+	rules, err := engine.DefaultRules().With(flags)
+	require.NoError(t, err)
+	require.NoError(t, room.Do(class.Command{Do: class.SetRules, Rules: rules, Size: 2}))
+	var tabs []tab
+	for n := range 4 {
+		tabs = append(tabs, browse(t, room, fmt.Sprint("p", n), byte(n)))
+		tabs[n].stands(driver.Seated)
+	}
+	tell(t, room, class.Start, "")
+	return room, tabs
+}
+
+func TestEveryTableEndsByItselfOnTheClock(t *testing.T) {
+	for name, flags := range map[string]map[string]string{
+		"party":      {"mode": "party", "boards": "1", "board-time": "1s"},
+		"time limit": {"time-limit": "1s"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			room, _ := playing(t, flags)
+			eventually(t, "four verified marks", func() bool {
+				games := room.Standings().Games
+				return len(games) == 4 && !slices.ContainsFunc(games, func(g class.Game) bool { return g.Source != "verified" })
+			})
+			assert.False(t, room.Standings().Any(class.Playing))
+		})
+	}
+}
+
+func TestAHandOfTacticalGoesWithItsPupilToAnotherPhone(t *testing.T) {
+	t.Parallel()
+	room, tabs := playing(t, map[string]string{"mode": "tactical"})
+	hand := func(b tab) (cards []engine.Card) {
+		eventually(t, "a hand", func() bool {
+			if v := b.snapshot().View; v.You != engine.NoSeat && v.Phase == engine.Playing {
+				cards = v.Seats[v.You].Hand
+			}
+			return len(cards) > 0 && !slices.Contains(cards, engine.NoCard)
+		})
+		return cards
+	}
+	before := hand(tabs[1])
+	tabs[1].send(driver.Gone, nil)
+	awaitRow(t, room, "p1", class.Away, 0)
+	borrowed := browse(t, room, "p1", 9, seats.Reclaiming)
+	eventually(t, "the question", func() bool { return len(room.Standings().Reclaims) == 1 })
+	assert.Empty(t, borrowed.snapshot().View.Seats, "nothing is shown before the teacher's word")
+	tell(t, room, class.Vouch, "p1")
+	assert.Subset(t, hand(borrowed), before)
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"lanset/consensus"
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/internal/class"
 )
@@ -270,4 +271,23 @@ func TestSeatingHoldsWhateverHappens(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPeerThatHasNotHeardOfAPauseDoesNotUndoIt(t *testing.T) {
+	d := &delegate{}
+	s := table.Snapshot{Ready: true, View: engine.View{Round: 1, You: engine.NoSeat}}
+	s.Link.Peers = make([]consensus.PeerInfo, 1)
+	acts := func() bool {
+		o, _ := d.observe(s, nil)
+		_, due := nextOrder(s, o, nil)
+		return due
+	}
+	s.View.Rules = engine.DefaultRules()
+	require.False(t, acts())
+	s.View.ByTeacher = true
+	assert.False(t, acts(), "a table-mate has passed on an order that is news to this peer")
+	d.obey(tableOrder{Pause: true}, nil)
+	assert.False(t, acts())
+	d.obey(tableOrder{}, nil)
+	assert.True(t, acts())
 }
