@@ -186,7 +186,7 @@ func (p pupil) Snapshot() table.Snapshot {
 func TestAPupilHearsWhoStarts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := start(t, ui.Options{Start: pupil{tabletest.New(t, 1).Open("p1", "maths", engine.DefaultRules())}})
-		assert.Contains(t, p.everything(), "The teacher starts the game.")
+		assert.Contains(t, p.everything(), "when your teacher says.")
 		assert.NotContains(t, p.everything(), "Others can join")
 	})
 }

@@ -240,7 +240,7 @@ func TestAPupilReadsTheirPlaceInTheClass(t *testing.T) {
 	snap.View.Rules.Class, snap.View.Next.Class, snap.View.Can = true, true, []engine.Verb{engine.DoChat}
 	snap.Class = &driver.Class{Game: 2, Total: 9, Place: 3, Of: 20}
 	at(t, snap, func(_ *testing.T, p *person, s *staged) {
-		p.Sees("Game 2", "You have 9 points, and are 3rd of 20. The teacher starts the game.")
+		p.Sees("Game 2", "3rd of 20 with 9 points. Next: Classic, when your teacher says.")
 		p.SeesNo("Wins")
 		s.becomes(func(s *table.Snapshot) { s.Class = &driver.Class{TeacherAway: true} })
 		p.Sees("The teacher is away")

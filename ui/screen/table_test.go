@@ -158,7 +158,7 @@ func TestAPupilIsSeatedAndMoved(t *testing.T) {
 		p.Sees("Joining maths", "Waiting for a seat")
 		p.Types("qwe/")
 		s.becomes(func(s *table.Snapshot) { *s = lobby(); s.View.Rules.Class = true })
-		p.Sees("The teacher starts the game.")
+		p.Sees("when your teacher says.")
 		p.SeesNo("lanset join")
 		s.becomes(func(s *table.Snapshot) { *s = classic() })
 		s.becomes(nil, eastWon, eastWon, eastWon)

@@ -126,9 +126,11 @@ func (t Table) task() Notice {
 // classNews tells a pupil how they stand, and what is next.
 func (t Table) classNews() string {
 	c := cmp.Or(t.Class, &driver.Class{})
-	next := phrase.Either(c.TeacherAway, "The teacher is away: your place is kept.", "The teacher starts the game.")
-	standing := fmt.Sprintf("You have %s, and are %s of %d. ", phrase.Count(c.Total, "point"), phrase.Ordinal(c.Place), c.Of)
-	return phrase.If(c.Game > 0, standing) + next
+	if c.TeacherAway {
+		return "The teacher is away. Your place is kept."
+	}
+	standing := fmt.Sprintf("%s of %d with %s. ", phrase.Ordinal(c.Place), c.Of, phrase.Count(c.Total, "point"))
+	return phrase.If(c.Game > 0, standing) + "Next: " + t.View.Next.Way().Name + ", when your teacher says."
 }
 
 // readiness says who is ready for the next game, and whom it waits for.
@@ -151,7 +153,7 @@ func (t Table) readiness() string {
 	if len(reading) > 0 {
 		waiting = phrase.Some(t.names(reading), 2) + " to finish reading"
 	}
-	text := "Ready: " + phrase.Some(t.names(ready), 3) + "." + phrase.If(waiting != "", " Waiting for "+waiting+".")
+	text := phrase.If(waiting != "", "Waiting for "+waiting+". ") + "Ready: " + phrase.Some(t.names(ready), 3) + "."
 	return phrase.If(len(ready) > 0, text)
 }
 
