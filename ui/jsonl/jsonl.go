@@ -50,7 +50,7 @@ type Options struct {
 type runner struct {
 	Options
 	session table.Session
-	printer printer
+	printer *Feed
 	out     *bufio.Writer // under printer
 
 	held              []order
@@ -69,7 +69,7 @@ func Run(ctx context.Context, s table.Session, opts Options) error {
 	meanwhile := func() { s.Shown(s.Snapshot().View.Race) }
 	opts.Out, opts.ErrOut = outlet.New(ctx, opts.Out, meanwhile), outlet.New(ctx, opts.ErrOut, meanwhile)
 	r := &runner{Options: opts, session: s, out: bufio.NewWriter(opts.Out)}
-	r.printer = printer{Writer: Writer{r.out, opts.Log}, errOut: opts.ErrOut}
+	r.printer = newFeed(Writer{r.out, opts.Log}, opts.ErrOut)
 	var lines <-chan Line
 	if !opts.Log {
 		lines = ReadLines(ctx, opts.In)
@@ -144,7 +144,7 @@ func (r *runner) print() model.Table {
 	if s.Ready {
 		r.printer.read.News = max(r.printer.read.News, s.Backlog)
 	}
-	r.printer.print(s)
+	r.printer.Print(s.Snapshot)
 	r.closing, r.failure = s.Saved != "" && !stays, s.Failure()
 	if err := r.out.Flush(); err != nil {
 		r.failure = fmt.Errorf("cannot print: %w", err)

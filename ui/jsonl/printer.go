@@ -13,19 +13,15 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// Feed prints a table's JSON lines for a caller that runs the session itself.
-type Feed struct{ printer printer }
+// NewFeed returns a Feed that makes one write to out for each line, for a caller that runs the session itself.
+func NewFeed(out io.Writer) *Feed { return newFeed(Writer{Out: out}, io.Discard) }
 
-// NewFeed returns a Feed that makes one write to out for each line.
-func NewFeed(out io.Writer) *Feed {
-	return &Feed{printer{Writer: Writer{Out: out}, errOut: io.Discard}}
+func newFeed(w Writer, errOut io.Writer) *Feed {
+	return &Feed{Writer: w, errOut: errOut, topics: map[string]string{}}
 }
 
-// Print prints what is new in a snapshot.
-func (f *Feed) Print(snapshot table.Snapshot) { f.printer.print(model.Of(snapshot)) }
-
-// printer prints what is new in each snapshot.
-type printer struct {
+// Feed prints a table's lines.
+type Feed struct {
 	Writer
 	errOut io.Writer
 
@@ -35,10 +31,9 @@ type printer struct {
 	last   stateLine
 }
 
-func (p *printer) print(t model.Table) {
-	if p.topics == nil {
-		p.topics = map[string]string{}
-	}
+// Print prints what is new in a snapshot.
+func (p *Feed) Print(snapshot table.Snapshot) {
+	t := model.Of(snapshot)
 	if p.changed("warning", t.Warning) {
 		p.warn(t.Warning)
 	}
@@ -86,15 +81,15 @@ func (p *printer) print(t model.Table) {
 }
 
 // changed notes the latest on a topic, and reports whether it is new and worth printing.
-func (p *printer) changed(topic, value string) bool {
+func (p *Feed) changed(topic, value string) bool {
 	isNew := value != p.topics[topic] && value != ""
 	p.topics[topic] = value
 	return isNew
 }
 
-func (p *printer) warn(text string) { fmt.Fprintf(p.errOut, "lanset: warning: %s\n", text) }
+func (p *Feed) warn(text string) { fmt.Fprintf(p.errOut, "lanset: warning: %s\n", text) }
 
-func (p *printer) news(n engine.News) {
+func (p *Feed) news(n engine.News) {
 	if !model.IsVerdict(n) {
 		says := phrase.If(n.Kind == engine.Chat, n.Name+" says: ")
 		write(p.Writer, shortLine{Type: string(n.Kind), Player: n.Name, Text: n.Text, Event: n.Event}, says+n.Text)
@@ -106,7 +101,7 @@ func (p *printer) news(n engine.News) {
 	}, n.Text)
 }
 
-func (p *printer) state(t model.Table) {
+func (p *Feed) state(t model.Table) {
 	if !p.log {
 		if line := newStateLine(t); !reflect.DeepEqual(line, p.last) {
 			p.last = line

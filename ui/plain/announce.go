@@ -123,7 +123,7 @@ func (s *announcer) wordWin(won model.Line) string {
 	unheard := model.Without(won.Cards, s.numbers.cards)
 	what := s.numbers.list(model.Without(won.Cards, unheard))
 	what += phrase.If(what != "" && len(unheard) > 0, " with "+phrase.Count(len(unheard), "other card"))
-	return won.Who + won.Text + cmp.Or(what, "a set") + phrase.Either(won.Mine, ","+won.After+"."+s.myScore(), ".")
+	return won.Text + cmp.Or(what, "a set") + phrase.Either(won.Mine, ","+won.After+"."+s.myScore(), ".")
 }
 
 func (s *announcer) myScore() string {

@@ -146,6 +146,6 @@ func (s *describer) next() string {
 // notice words a notice, with the time that its countdown has left.
 func (s *describer) notice(n model.Notice) string {
 	left := (n.Until - s.now.Clock).Round(time.Second)
-	badge := phrase.Join(" ", n.Who+n.Badge, phrase.If(left > 0, "("+phrase.Spoken(left)+")"))
+	badge := phrase.Join(" ", n.Badge, phrase.If(left > 0, "("+phrase.Spoken(left)+")"))
 	return phrase.Join(" ", badge+phrase.If(badge != "", "."), phrase.Sentence(n.Text))
 }

@@ -30,7 +30,7 @@ func TestBetweenGames(t *testing.T) {
 		p1.enters("change to ultra rounds 2 countdown 3s")
 		assert.Regexp(t, `(?s)p1 .*[Uu]ltra.*New to Ultra\? Type learn`, p2.heard())
 		assert.Equal(t, engine.FullDeck, p1.view().Next.PlayedDeck(), "the name of a way brings its deck")
-		assert.Contains(t, p2.types("ready"), "Ready: you. Waiting for p1.")
+		assert.Contains(t, p2.types("ready"), "Waiting for p1. Ready: you.")
 		p2.enters("not ready")
 		p1.waits(time.Minute)
 		require.Equal(t, engine.Over, p1.view().Phase)
@@ -139,7 +139,7 @@ func TestLessonsDrillAndReplayAtHome(t *testing.T) {
 
 		p.enters("drill")
 		p.solves(9, 3, "Yes.")
-		assert.Regexp(t, `^It was \d, \d, \d\.\nIn this set, `, p.types("skip"))
+		assert.Regexp(t, `^It was \d, \d, \d\.\nFind the one set: `, p.types("skip"))
 		p.waits(coach.Length)
 		assert.Contains(t, p.types(""), "You found 1 set")
 		assert.Contains(t, p.types("coach"), "1 drill so far")

@@ -131,8 +131,7 @@ func (c *console) drill(ctx context.Context, _ string) (err error) {
 	timed, cancel := context.WithTimeout(ctx, coach.Length)
 	defer cancel()
 	for err == nil {
-		step := lesson.Step{Text: "In this set, " + d.Kind.Name + ".", Board: d.Board, Pick: 3, Praise: "Yes."}
-		err = c.exercise(timed, step, func(cards []engine.Card) string { return d.Pick(cards, time.Now()) },
+		err = c.exercise(timed, d.Step(), func(cards []engine.Card) string { return d.Pick(cards, time.Now()) },
 			func() []engine.Card { return d.Skip(time.Now()) })
 	}
 	if d.Left(time.Now()) == 0 {

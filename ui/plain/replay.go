@@ -75,7 +75,7 @@ func (c *console) replay(ctx context.Context, moments []table.Snapshot) error {
 			c.sayf("Step %d:", at+1)
 			for _, news := range model.NewsAt(moments, at) {
 				line := now.Line(news)
-				c.say(cmp.Or(phrase.If(line.Won, line.Who+line.Text+inWords(line.Cards)+","+line.After+"."), line.String()))
+				c.say(cmp.Or(phrase.If(line.Won, line.Text+inWords(line.Cards)+","+line.After+"."), line.String()))
 			}
 		case word == "b" || word == "board":
 			board := model.FaceUp(now.View.Board)

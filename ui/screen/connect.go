@@ -47,7 +47,7 @@ func (h *home) sitDown(session table.Session) {
 	h.stopBrowsing()
 	h.sit(session, func(last model.Table, _ error) {
 		if podium := last.Podium(); podium != nil {
-			show := func() { play.ShowScoreboard(h.app, func() model.Table { return last }) }
+			show := func() { play.ShowScoreboard(h.app, last.Snapshot) }
 			if h.ending.Podium = podium; h.ctx.Err() == nil {
 				h.app.Post(show)
 			}

@@ -108,7 +108,7 @@ func TestAWholeRoundByKeysAndMouse(t *testing.T) {
 		east.Sees("north wins")
 		assert.Regexp(t, fmt.Sprintf(`1  . north +%d .*\n +2  . east +%d `, sets[0], sets[1]), east.Text())
 		north.Presses(tcell.KeyEnter)
-		east.WaitsFor("ready 1/2", time.Second)
+		east.WaitsFor("Waiting for you. Ready: north.", time.Second)
 		east.Presses(tcell.KeyEnter)
 		north.WaitsFor("deck 69", 5*time.Second)
 		north.Presses(tcell.KeyTab)

@@ -305,7 +305,9 @@ func TestHelpOpensWhereverNothingIsBeingTyped(t *testing.T) {
 		p.Presses(tcell.KeyEnter)
 		p.Types("who?")
 		p.Pastes(" me")
-		p.Sees("who? me", "F1 help")
+		p.Sees("who? me")
+		p.Presses(tcell.KeyF1)
+		p.Sees("Keys and rules")
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"lanset/engine"
 	"lanset/internal/evening"
 	"lanset/ui"
-	"lanset/ui/internal/model"
 	"lanset/ui/internal/play"
 )
 
@@ -36,7 +35,7 @@ func (f *front) reopen(path string, game int) {
 			} else if game > 0 {
 				f.replay(moments)
 			} else {
-				play.ShowScoreboard(f.app, func() model.Table { return model.Of(moments[len(moments)-1]) })
+				play.ShowScoreboard(f.app, moments[len(moments)-1])
 			}
 		}, func() {}
 	})

@@ -150,7 +150,7 @@ func present(t model.Table, at string) view {
 	}
 	for _, n := range []model.Notice{status.Main(), status.Votes} {
 		if n != (model.Notice{}) {
-			v.Notices = append(v.Notices, notice{n.Who, n.Badge, n.Until, n.Text, n.Tone, n.Yours})
+			v.Notices = append(v.Notices, notice{n.Who, strings.TrimPrefix(n.Badge, n.Who), n.Until, n.Text, n.Tone, n.Yours})
 		}
 	}
 	if from := t.Panel(); from.Stage == model.Cards {

@@ -109,7 +109,7 @@ func (l Layout) Slot(column, row int) int {
 
 // Extent is the columns and rows that so many slots take.
 func (l Layout) Extent(slots int) (columns, rows int) {
-	columns, rows = int(l), Rows
+	columns = int(l)
 	for slot := range slots {
 		column, row := l.Place(slot)
 		columns, rows = max(columns, column+1), max(rows, row+1)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"lanset/ui/internal/lesson"
+
 	"lanset/engine"
 	"lanset/internal/pattern"
 )
@@ -40,6 +42,12 @@ func (c *Coach) Drill(seed uint64, now time.Time) *Drill {
 	}
 	d.deal(now)
 	return d
+}
+
+// Step is the board as an exercise.
+func (d *Drill) Step() lesson.Step {
+	rules := engine.Rules{Mode: engine.Classic, Board: boardSize}
+	return lesson.Step{Text: "Find the one set: " + d.Kind.Name + ".", Board: d.Board, Pick: 3, Praise: "Yes.", Rules: rules}
 }
 
 // Left is the time that remains.

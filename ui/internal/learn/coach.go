@@ -6,6 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
+
+	"lanset/ui/internal/play"
+
 	"lanset/engine"
 	"lanset/ui/internal/coach"
 	"lanset/ui/internal/keys"
@@ -47,52 +51,54 @@ func ShowCoach(app *shell.App, trainer *coach.Coach) {
 
 // drill is two minutes of boards that each hold one set.
 type drill struct {
-	spread
+	app   *shell.App
 	coach *coach.Coach
 	run   *coach.Drill
+	cards *play.Exercise
 	view  *shell.View
 	note  string // markup, on the latest answer
 }
 
 func showDrill(app *shell.App, c *coach.Coach) {
-	d := &drill{coach: c, run: c.Drill(rand.Uint64(), time.Now())}
-	d.spread = spread{app: app, across: 3, chosen: d.pick}
-	d.lay(d.run.Board, nil, "")
-	d.view = app.Show(&shell.View{Key: d.key, Offers: d.offers, Draw: func(c paint.Canvas) {
-		head, foot := d.draw(c, 2, 2)
-		left := d.run.Left(time.Now())
-		shown := (left + time.Second - 1).Truncate(time.Second)
-		x := head.Print(0, 0, "Drill  "+phrase.Minutes(shown), c.Accent)
-		head.Print(x+3, 0, fmt.Sprintf("%d found · %d wrong", d.run.Found, d.run.Wrong), c.Bold)
-		head.Print(0, 1, "Find the one set: "+d.run.Kind.Name+".", c.Text)
-		shell.Write(foot, d.note)
-		app.WakeIn(left - shown + time.Second)
-	}})
+	d := &drill{app: app, coach: c, run: c.Drill(rand.Uint64(), time.Now())}
+	d.lay("", app.Theme.Text)
+	d.view = app.Show(&shell.View{
+		Key: func(ev *tcell.EventKey) bool { return d.cards.Key(ev) },
+		Offers: func() []keys.Offer {
+			return d.cards.Offers(keys.NoSet.DoesAs("show me, and go on", d.skip), keys.Back.DoesAs("stop", d.finish))
+		},
+		Draw: func(c paint.Canvas) {
+			head, foot := d.cards.Draw(c, 2, 2)
+			left := d.run.Left(time.Now())
+			shown := (left + time.Second - 1).Truncate(time.Second)
+			x := head.Print(0, 0, "Drill  "+phrase.Minutes(shown), c.Accent)
+			head.Print(x+3, 0, fmt.Sprintf("%d found · %d wrong", d.run.Found, d.run.Wrong), c.Bold)
+			head.Print(0, 1, d.run.Step().Text, c.Text)
+			shell.Write(foot, d.note)
+			app.WakeIn(left - shown + time.Second)
+		},
+	})
 	end := time.AfterFunc(coach.Length, func() { app.Post(d.finish) })
 	d.view.OnClose = func() { end.Stop(); d.view = nil }
 }
 
-func (d *drill) pick(card engine.Card) {
-	if d.toggle(card) < 3 {
-		return
-	}
-	mistake := d.run.Pick(d.picks, time.Now())
-	if d.note = paint.Styled(mistake, d.app.Theme.Bad); mistake == "" {
-		d.note = paint.Styled("Yes.", d.app.Theme.Good)
-	}
-	d.lay(d.run.Board, nil, "")
+// lay shows the drill's board afresh, with a note on the last answer.
+func (d *drill) lay(note string, style tcell.Style) {
+	d.note = paint.Styled(note, style)
+	d.cards = play.NewExercise(d.app, d.run.Step(), func(claim []engine.Card) []engine.Card {
+		if mistake := d.run.Pick(claim, time.Now()); mistake != "" {
+			d.lay(mistake, d.app.Theme.Bad)
+		} else {
+			d.lay("Yes.", d.app.Theme.Good)
+		}
+		return nil
+	})
 }
 
-func (d *drill) offers() []keys.Offer {
-	skip := func() {
-		d.note = paint.Styled("It was ", d.app.Theme.Text) + d.app.Look.Inline(d.run.Skip(time.Now()), 70)
-		d.lay(d.run.Board, nil, "")
-	}
-	return []keys.Offer{
-		d.offer(), keys.NoSet.DoesAs("show me, and go on", skip),
-		{Binding: keys.Unpick, Run: func() { d.picks = nil }, Quiet: len(d.picks) == 0},
-		keys.Back.DoesAs("stop", d.finish),
-	}
+func (d *drill) skip() {
+	set := d.run.Skip(time.Now())
+	d.lay("It was ", d.app.Theme.Text)
+	d.note += d.app.Look.Inline(set, 70)
 }
 
 func (d *drill) finish() {

@@ -4,8 +4,11 @@ package learn
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/gdamore/tcell/v2"
+
+	"lanset/ui/internal/play"
 
 	"lanset/engine"
 	"lanset/ui/internal/art"
@@ -20,54 +23,43 @@ import (
 const above, below = 4, 5
 
 type tutorial struct {
-	spread
+	app    *shell.App
 	lesson lesson.Lesson
 	next   []shell.Item
 
 	at      int
-	judged  []engine.Card // the latest answer
+	cards   *play.Exercise
+	judged  []engine.Card // the latest answer, until the next pick
 	mistake string        // in it, or "" if it was right
 }
 
 // Show starts a lesson. next is what the player may do after it.
 func Show(app *shell.App, l lesson.Lesson, next ...shell.Item) {
-	t := &tutorial{lesson: l, next: next}
-	t.spread = spread{app: app, across: 4, chosen: t.pick}
+	t := &tutorial{app: app, lesson: l, next: next}
 	t.begin(0)
-	app.Show(&shell.View{Key: t.key, Offers: t.offers, Teaches: true, Draw: func(c paint.Canvas) {
-		head, foot := t.draw(c, above, below)
-		x := head.Print(0, 0, fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), c.Accent)
-		head.Print(x+3, 0, "Press a card's key to pick it, or click it.", c.Dim)
-		head.Paragraph(1, t.step().Text, c.Text)
-		t.explain(foot)
-	}})
+	app.Show(&shell.View{
+		Key: func(ev *tcell.EventKey) bool { return !t.solved() && t.cards.Key(ev) }, Offers: t.offers, Teaches: true,
+		Draw: func(c paint.Canvas) {
+			head, foot := t.cards.Draw(c, above, below)
+			x := head.Print(0, 0, fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), c.Accent)
+			head.Print(x+3, 0, "Press a card's key to pick it, or click it.", c.Dim)
+			head.Paragraph(1, l.Steps[t.at].Text, c.Text)
+			t.explain(foot)
+		},
+	})
 }
-
-func (t *tutorial) step() lesson.Step { return t.lesson.Steps[t.at] }
-
-func (t *tutorial) given() []engine.Card { return slices.Clone(t.step().Board[:t.step().Given]) }
 
 func (t *tutorial) solved() bool { return t.judged != nil && t.mistake == "" }
 
 func (t *tutorial) begin(at int) {
+	step := t.lesson.Steps[at]
 	t.at, t.judged = at, nil
-	if step := t.step(); len(step.Chain) > 0 {
-		t.lay(step.Board, step.Chain, "← the chain")
-	} else {
-		t.lay(step.Board, step.Hand, "← your hand")
-	}
-	t.picks = t.given()
-}
-
-func (t *tutorial) pick(card engine.Card) {
-	if t.solved() || slices.Contains(t.given(), card) {
-		return
-	}
-	if t.judged = nil; t.toggle(card) == t.step().Pick {
-		if t.judged, t.mistake = t.picks, t.step().Judge(t.picks); !t.solved() {
-			t.picks = t.given()
+	t.cards = play.NewExercise(t.app, step, func(claim []engine.Card) []engine.Card {
+		if t.judged, t.mistake = claim, step.Judge(claim); t.solved() {
+			return claim
 		}
-	}
+		return step.Board[:step.Given]
+	})
 }
 
 func (t *tutorial) goOn() {
@@ -84,17 +76,19 @@ func (t *tutorial) goOn() {
 }
 
 func (t *tutorial) offers() []keys.Offer {
-	enter := t.offer()
+	skip := keys.Back.DoesAs("skip the lesson", t.app.Pop)
 	if t.solved() {
-		enter = keys.Choose.DoesAs("next", t.goOn)
+		return []keys.Offer{keys.Choose.DoesAs("next", t.goOn), skip}
 	}
-	return []keys.Offer{enter, keys.Back.DoesAs("skip the lesson", t.app.Pop)}
+	return t.cards.Offers(skip)
 }
 
 // explain judges the picks, under what they have in common or what their pairs lack.
 func (t *tutorial) explain(c paint.Canvas) {
-	step, picks := t.step(), t.picks
-	if t.judged != nil {
+	step, picks := t.lesson.Steps[t.at], t.cards.Picks()
+	if len(picks) != step.Given && !t.solved() {
+		t.judged = nil
+	} else if t.judged != nil {
 		picks = t.judged
 	}
 	if _, missing := lesson.Pairs(step.Rules, picks); missing != nil {

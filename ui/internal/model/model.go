@@ -26,6 +26,8 @@ type Voice struct {
 	How func(engine.Verb) string
 	// Spoken spells out what speech would misread, such as "2.5 s".
 	Spoken bool
+	// NameWidth, if set, is the most cells that a name takes in a sentence.
+	NameWidth int
 }
 
 func (t Table) how(verb engine.Verb) string {

@@ -34,26 +34,22 @@ func unread[T engine.News | string](latest []T, total int, read *int) []T {
 	return latest[len(latest)-fresh:]
 }
 
-// Line is a piece of news as this player should read it: Who, Text, and for a won set
-// its Cards or else "a set", and After. Who is apart so that a long name can be shortened.
+// Line is a piece of news as this player should read it: Text, and for a won set its Cards
+// or else "a set", and After.
 type Line struct {
-	Who, Text, After string
-	Won              bool          // a set was taken
-	Mine             bool          // it answers something that the player sent
-	Cards            []engine.Card // of a won or a wrong claim, if the player may see them
-	Tone             Tone
-	Urgency          Urgency
-	At               time.Duration
-	Seat             int // whom it is about, or NoSeat
+	Text, After string
+	Who         string        // the name that Text begins with, if a front end is to set it apart
+	Won         bool          // a set was taken
+	Mine        bool          // it answers something that the player sent
+	Cards       []engine.Card // of a won or a wrong claim, if the player may see them
+	Tone        Tone
+	Urgency     Urgency
+	At          time.Duration
+	Seat        int // whom it is about, or NoSeat
 }
 
 // String is the line as a sentence, with no cards.
-func (l Line) String() string {
-	if l.Won {
-		return l.Who + l.Text + "a set" + l.After
-	}
-	return l.Who + l.Text
-}
+func (l Line) String() string { return l.Text + phrase.If(l.Won, "a set") + l.After }
 
 // Urgency orders the news that competes for one status line.
 type Urgency int
@@ -86,22 +82,21 @@ func Refusal(why string) Line {
 // Line words a piece of news.
 func (t Table) Line(n engine.News) Line {
 	mine := t.Mine(n.Seat)
+	who := phrase.Either(mine, "You", t.Short(n.Name, t.Voice.NameWidth))
 	l := Line{Text: t.told(n), At: n.At, Seat: n.Seat, Mine: mine && IsVerdict(n), Urgency: t.urgency(n)}
 	switch {
 	case n.Kind == engine.Chat:
 		says := phrase.If(t.Voice.Spoken, " say"+phrase.If(!mine, "s"))
-		l.Who, l.Text, l.Tone = phrase.Either(mine, "You", n.Name), says+": "+n.Text, Talk
+		l.Who, l.Text, l.Tone = who, who+says+": "+n.Text, Talk
 	case n.Event == engine.RulesChanged:
 		l.Tone = Strong
 	case n.Kind == engine.Won:
-		l.Who, l.Text, l.Won, l.Cards, l.Tone = n.Name, " took ", true, n.Cards, Strong
-		if mine {
-			l.Who, l.Tone = "You", Yours
+		verb := phrase.Either(t.View.ToFind > 0, " found ", " took ")
+		if t.Voice.Spoken { // which tells it as it happens
+			verb = phrase.Either(t.View.ToFind > 0, " find", " take") + phrase.Either(mine, " ", "s ")
 		}
-		if finds := t.View.ToFind > 0; t.Voice.Spoken { // which tells it as it happens
-			l.Text = phrase.Either(finds, " find", " take") + phrase.If(!mine, "s") + " "
-		} else if finds {
-			l.Text = " found "
+		if l.Who, l.Text, l.Won, l.Cards, l.Tone = who, who+verb, true, n.Cards, Strong; mine {
+			l.Tone = Yours
 		}
 		// With no reaction, the engine no longer knew when that race opened.
 		l.After = phrase.If(n.Reaction > 0, " in "+t.time(n.Reaction, phrase.Seconds)) +
@@ -109,7 +104,7 @@ func (t Table) Line(n engine.News) Line {
 	case n.Kind == engine.Wrong && mine && n.Why != "":
 		l.Text, l.Cards, l.Tone = "Not a set: "+n.Why+".", n.Cards, Bad
 	case n.Kind == engine.Wrong && n.Why != "":
-		l.Who, l.Text, l.Cards = n.Name, " was wrong: "+n.Why+".", n.Cards
+		l.Who, l.Text, l.Cards = who, who+" was wrong: "+n.Why+".", n.Cards
 	case n.Kind == engine.Late && mine && n.Rival != engine.NoSeat && n.Margin > 0:
 		l.Text, l.Tone = "Too late: "+t.Name(n.Rival)+" was "+t.time(n.Margin, phrase.Millis)+" faster. No penalty.", Warn
 	case n.Kind == engine.Fined, mine && n.Kind != engine.Notice, l.Urgency == ForYou:
@@ -155,8 +150,8 @@ func (t Table) urgency(n engine.News) Urgency {
 		return ForYou
 	case n.Kind == engine.Chat || n.Kind == engine.Fined || n.Event == engine.RulesChanged:
 		return Said
-	case n.Event == engine.Delayed:
-		return LogOnly // Status.Wait counts it down
+	case n.Event == engine.Delayed, n.Event == engine.RoundOver && t.Party():
+		return LogOnly // Status.Wait counts it down, and the reveal has shown the scores
 	case !IsVerdict(n):
 		return Aside
 	case mine && n.Kind != engine.Won:

@@ -123,6 +123,7 @@ func (t Table) Panel() Panel {
 		p.Title, p.Text = "Paused", "The cards are hidden. "+phrase.Either(v.ByTeacher, "The teacher will go on.", onward)
 	case Reveal:
 		p.Title, p.Until, p.Standings = fmt.Sprintf("Board %d of %d", v.Round, v.Rounds), v.RevealUntil, t.standings()
+		p.Text = strings.Join(t.teams(true), " · ")
 		for _, find := range v.Revealed {
 			p.Sets = append(p.Sets, t.revealed(find))
 		}
@@ -132,7 +133,11 @@ func (t Table) Panel() Panel {
 
 // standings is the scores so far, with what each player gained last and how that moved them.
 func (t Table) standings() Grid {
-	return grid("Standings", t.Ranking(), func(p Player) []string {
+	ranking := t.Ranking()
+	for i := range ranking {
+		ranking[i].Tags = nil
+	}
+	return grid("Standings", ranking, func(p Player) []string {
 		moved := p.LastPlace - p.Place
 		move := fmt.Sprint(phrase.Either(moved > 0, "up ", "down "), max(moved, -moved))
 		return []string{fmt.Sprint(p.Score), fmt.Sprintf("%+d", p.LastRound), phrase.If(moved != 0 && p.LastPlace > 0, move)}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"lanset/ui/internal/paint"
+
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/ui/internal/phrase"
@@ -57,7 +59,7 @@ func (t Table) Players() (players []Player) {
 func (t Table) Ranking() []Player {
 	players := t.Players()
 	slices.SortStableFunc(players, func(a, b Player) int {
-		return cmp.Or(a.Place, math.MaxInt) - cmp.Or(b.Place, math.MaxInt)
+		return cmp.Or(cmp.Or(a.Place, math.MaxInt)-cmp.Or(b.Place, math.MaxInt), b.Score-a.Score) // a team shares a place
 	})
 	return players
 }
@@ -101,7 +103,16 @@ func (t Table) Name(seat int) string {
 	if t.Mine(seat) {
 		return "you"
 	}
-	return t.Seat(seat).Name
+	return t.Short(t.Seat(seat).Name, t.Voice.NameWidth)
+}
+
+// Short fits a name into so many cells, if any are given, so that it still differs from the others.
+func (t Table) Short(name string, width int) string {
+	var all []string
+	for _, seat := range t.View.Seats {
+		all = append(all, seat.Name)
+	}
+	return paint.FitApart(name, all, cmp.Or(width, math.MaxInt))
 }
 
 // PeerName prefers the name of the peer's own seat, which is unique.
@@ -145,7 +156,7 @@ func (t Table) names(seats []int) (names []string) {
 func (t Table) teams(all bool) (words []string) {
 	for i, team := range t.View.Teams {
 		if all || i < 2 || team.Number == t.Me().Team {
-			words = append(words, fmt.Sprintf("team %d: %d", team.Number, team.Score))
+			words = append(words, fmt.Sprintf("%s%d: %d", phrase.Either(all || t.Voice.Spoken, "team ", "T"), team.Number, team.Score))
 		}
 	}
 	return words

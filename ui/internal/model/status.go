@@ -14,13 +14,14 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// Notice is one thing for a status line to say: Who and Badge, a countdown, and then Text.
+// Notice is one thing for a status line to say: a Badge, a countdown, and then Text.
 type Notice struct {
-	Who, Badge string        // Who is apart so that a long name can be shortened
-	Until      time.Duration // when the countdown ends, on the game clock; 0 with none
-	Text       string
-	Tone       Tone
-	Yours      bool // the table waits for this player
+	Badge string
+	Who   string        // the name that Badge begins with, if any
+	Until time.Duration // when the countdown ends, on the game clock; 0 with none
+	Text  string
+	Tone  Tone
+	Yours bool // the table waits for this player
 }
 
 // Status is all that a status line may say. A Notice that does not apply is zero.
@@ -52,7 +53,7 @@ func (t Table) Status() Status {
 		s.Link = Notice{Text: news, Tone: Warn}
 	}
 	if c, asked := t.Command(Vouch); asked {
-		s.Asked = Notice{Tone: Warn, Text: fmt.Sprintf("Is it %.16s who asks for that seat? If so, %s; if not, %s.",
+		s.Asked = Notice{Tone: Warn, Text: fmt.Sprintf("Is it %s who asks for that seat? If so, %s; if not, %s.",
 			t.Name(c.Target), t.how(Vouch), t.how(Refuse))}
 	}
 	v, me := t.View, t.Me()
@@ -69,7 +70,7 @@ func (t Table) Status() Status {
 	case t.Mine(v.Caller):
 		s.Call = Notice{Badge: "Set! Pick your cards:", Until: v.CallUntil, Yours: true}
 	case v.Caller != engine.NoSeat:
-		s.Call = Notice{Who: t.Name(v.Caller), Badge: " called Set!", Until: v.CallUntil}
+		s.Call = Notice{Who: t.Name(v.Caller), Badge: t.Name(v.Caller) + " called Set!", Until: v.CallUntil}
 	}
 	switch {
 	case me.Dead:
@@ -116,11 +117,22 @@ func (t Table) task() Notice {
 	case t.Tactical() || t.stage() != Cards:
 		return Notice{}
 	case v.ToFind > 0:
-		return say(Normal, fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind))
+		return say(Normal, t.finders()+fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind))
 	case v.Pick == 3 && v.Rules.Flow() == engine.RaceFlow:
 		return say(Quiet, "Pick three cards: each feature all the same, or all different.")
 	}
 	return say(Quiet, fmt.Sprintf("Pick %d cards. %s", v.Pick, v.Rules.Way().Line))
+}
+
+// finders says who else has found a set on a party's board.
+func (t Table) finders() string {
+	var others []int
+	for i, seat := range t.View.Seats {
+		if seat.Found > 0 && !t.Mine(i) {
+			others = append(others, i)
+		}
+	}
+	return phrase.If(len(others) > 0, phrase.Some(t.names(others), 1)+" scored. ")
 }
 
 // classNews tells a pupil how they stand, and what is next.
@@ -159,16 +171,18 @@ func (t Table) readiness() string {
 
 func (t Table) votes() (n Notice) {
 	for _, vote := range t.View.Votes {
-		tally := fmt.Sprintf("%s %d/%d", t.voteName(vote.Verb), vote.For, vote.Voters)
-		if vote.Verb == engine.DoKick {
-			tally = fmt.Sprintf("%.10s out: %s", t.Name(vote.Target), phrase.Count(vote.For, "vote"))
-		} else if vote.Verb != engine.DoRematch { // whose readiness says the rest
-			tally += phrase.If(slices.Contains(t.Me().Votes, vote.Verb), " with yours") +
-				phrase.If(len(vote.WaitsFor) > 0, ", waiting for "+phrase.Some(t.names(vote.WaitsFor), 1))
+		tally := fmt.Sprintf("%s %d/%d", t.voteName(vote.Verb), vote.For, vote.Voters) +
+			phrase.If(slices.Contains(t.Me().Votes, vote.Verb), " with yours") +
+			phrase.If(len(vote.WaitsFor) > 0, ", waiting for "+phrase.Some(t.names(vote.WaitsFor), 1))
+		switch vote.Verb {
+		case engine.DoKick:
+			tally = t.Name(vote.Target) + " out: " + phrase.Count(vote.For, "vote")
+		case engine.DoRematch: // which readiness words
+			continue
 		}
 		n.Text = phrase.Join(" · ", n.Text, tally)
 	}
-	if at := max(t.View.RematchAt, t.View.ResumeAt); at > t.Clock && n.Text != "" {
+	if at := max(t.View.RematchAt, t.View.ResumeAt); at > t.Clock {
 		n.Badge, n.Until = "Starts in", at
 	}
 	return n
@@ -178,8 +192,6 @@ func (t Table) voteName(verb engine.Verb) string {
 	switch {
 	case verb == engine.DoNoSet:
 		return "no set"
-	case verb == engine.DoRematch:
-		return "ready"
 	case verb == engine.DoPause && t.View.Phase == engine.Paused:
 		return "go on"
 	}
@@ -216,7 +228,7 @@ func (t Table) Facts() Facts {
 	v, now := t.View, cmp.Or(t.View.PausedAt, t.Clock)
 	f := Facts{Words: t.teams(false), Played: max(0, now-v.Began), Ends: cmp.Or(v.BellAt, v.EndAt)}
 	round := fmt.Sprint(" ", v.Round, phrase.Either(t.Voice.Spoken, " of ", "/"), v.Rounds)
-	dealer := phrase.Either(t.Mine(v.Dealer), "you deal", fmt.Sprintf("%.10s deals", t.Name(v.Dealer)))
+	dealer := phrase.Either(t.Mine(v.Dealer), "you deal", t.Short(t.Seat(v.Dealer).Name, min(t.Voice.NameWidth, 10))+" deals")
 	deck := phrase.Either(t.Voice.Spoken, phrase.Count(v.Deck, "card")+" in the deck", fmt.Sprint("deck ", v.Deck))
 	if t.Party() {
 		f.Words = append(f.Words, "board"+round)

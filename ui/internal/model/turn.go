@@ -63,8 +63,8 @@ func (t Table) turn(duty Duty) Notice {
 	case Finish:
 		n.Text = "Now " + end
 	case Wait:
-		n = Notice{Who: t.Name(v.Turn), Badge: "'s turn", Until: v.TurnUntil, Text: "You may pick ahead for your turn.",
-			Tone: Quiet}
+		who := t.Name(v.Turn)
+		n = Notice{Who: who, Badge: who + "'s turn", Until: v.TurnUntil, Text: "You may pick ahead for your turn.", Tone: Quiet}
 		if v.Turn == engine.NoSeat {
 			return Notice{}
 		} else if t.Mine(v.Turn) {

@@ -16,12 +16,13 @@ import (
 
 // board is the cards on the table, and the keys, cursor and clicks that point at them.
 type board struct {
-	t      *client
-	picker *picker
-	bank   int // the 21 slots that have the card keys
-	cursor *spot
-	grid   art.Grid
-	moved  time.Time // when the cards last changed places on the screen
+	t         *client
+	picker    *picker
+	leastRows int // so that the board holds its size as cards go
+	bank      int // the 21 slots that have the card keys
+	cursor    *spot
+	grid      art.Grid
+	moved     time.Time // when the cards last changed places on the screen
 }
 
 func (b *board) layout() art.Layout {
@@ -31,6 +32,8 @@ func (b *board) layout() art.Layout {
 	return art.LayoutFor(b.t.View.Rules.BoardSize())
 }
 
+func (b *board) slots() int { return max(len(b.t.View.Board), b.leastRows*int(b.layout())) }
+
 func (b *board) banks() int { return max(1, (len(b.t.View.Board)+art.Bank-1)/art.Bank) }
 
 // turnBank moves the card keys on by some banks, wrapping round.
@@ -38,8 +41,7 @@ func (b *board) turnBank(by int) { b.bank, b.cursor = (b.bank+by+b.banks())%b.ba
 
 // fit lays the cards out in an area.
 func (b *board) fit(w, h int) art.Grid {
-	v := b.t.View
-	return b.t.app.Look.Board(v.Rules.PlayedDeck(), b.layout(), len(v.Board), b.bank, w, h)
+	return b.t.app.Look.Board(b.t.View.Rules.PlayedDeck(), b.layout(), b.slots(), b.bank, w, h)
 }
 
 func (b *board) draw(c paint.Canvas) {
@@ -126,7 +128,7 @@ func (b *board) moveCursor(key tcell.Key) {
 		b.cursor = &spot{index: b.bank * art.Bank}
 		return
 	}
-	rows, held := max(b.grid.Rows, art.Rows), len(b.picker.hand())
+	rows, held := max(b.grid.Rows, 1), len(b.picker.hand())
 	column, row := b.layout().Place(b.cursor.index)
 	if b.cursor.hand {
 		column, row = b.cursor.index, rows

@@ -22,9 +22,9 @@ const fullName = 16
 type client struct {
 	model.Table
 	status    model.Status
-	names     []string // of all the players
 	app       *shell.App
-	session   table.Session // nil in a replay
+	session   table.Session      // nil in a replay
+	send      func(table.Intent) // to the session, or to a lesson
 	feed      feed
 	invitedAt time.Time // when this machine began to serve guests
 	best      string    // the personal best that the game set, in words
@@ -49,7 +49,7 @@ func (t *client) showsSets() bool {
 
 func (t *client) do(action engine.Action) {
 	t.feed.dismiss()
-	t.session.Do(t.Intent(action))
+	t.send(t.Intent(action))
 }
 
 // tick asks for a frame after d of the game clock, if that is running.
@@ -61,7 +61,7 @@ func (t *client) tick(d time.Duration) {
 
 // badge words the start of a notice, with its countdown, and asks for a frame when that next changes.
 func (t *client) badge(n model.Notice, step time.Duration) string {
-	text, left := paint.Fit(n.Who, fullName)+n.Badge, n.Until-t.Clock
+	text, left := n.Badge, n.Until-t.Clock
 	if left <= 0 {
 		return text
 	}
@@ -72,11 +72,8 @@ func (t *client) badge(n model.Notice, step time.Duration) string {
 
 // see moves on to a snapshot.
 func (t *client) see(snap table.Snapshot) {
-	t.Table = model.Table{Snapshot: snap, Voice: model.Voice{How: press}}
-	t.status, t.names = t.Status(), nil
-	for _, p := range t.Players() {
-		t.names = append(t.names, p.Name)
-	}
+	t.Table = model.Table{Snapshot: snap, Voice: model.Voice{How: press, NameWidth: fullName}}
+	t.status = t.Status()
 }
 
 // hues are the players' colours: for truecolor, 256 colours and 16.
@@ -93,7 +90,7 @@ func hueOf(t *paint.Theme, p model.Player) tcell.Style {
 
 // label is a player's mark and name, at most so wide, or "You".
 func (t *client) label(p model.Player, width int) string {
-	return p.Mark + " " + phrase.Either(p.You, "You", paint.FitApart(p.Name, t.names, width))
+	return p.Mark + " " + phrase.Either(p.You, "You", t.Short(p.Name, max(1, width)))
 }
 
 func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {

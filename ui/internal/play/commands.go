@@ -46,9 +46,7 @@ func (s *Screen) offers() (offers []keys.Offer) {
 		}
 	}
 	if t.View.Phase != engine.Lobby && !t.InClass() {
-		offers = append(offers, s.guard(keys.Scoreboard.Does(func() {
-			ShowScoreboard(t.app, func() model.Table { return t.Table })
-		})))
+		offers = append(offers, s.guard(keys.Scoreboard.Does(t.showScoreboard)))
 	}
 	return slices.Concat(offers, []keys.Offer{
 		keys.Menu.Does(s.openMenu),
@@ -145,16 +143,15 @@ func (s *Screen) openMenu() {
 // openChat takes the footer's line, which leaves calls and votes in view. What
 // was typed stays until it can be sent.
 func (s *Screen) openChat() {
-	s.View.Prompt("Say:", engine.MaxChat, keys.Choose.Label+" sends · "+keys.Back.Label+" cancels",
-		func(text string) bool {
-			text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat)
-			if text != "" && why != "" {
-				s.t.feed.refuse(why)
-				return false
-			}
-			if text != "" {
-				s.t.do(engine.Action{Verb: engine.DoChat, Text: text})
-			}
-			return true
-		})
+	s.View.Prompt("Say:", "", engine.MaxChat, func(text string) bool {
+		text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat)
+		if text != "" && why != "" {
+			s.t.feed.refuse(why)
+			return false
+		}
+		if text != "" {
+			s.t.do(engine.Action{Verb: engine.DoChat, Text: text})
+		}
+		return true
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"lanset/consensus/table"
+
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -12,20 +14,27 @@ import (
 	"lanset/ui/internal/shell"
 )
 
-// ShowScoreboard opens the podium, the awards and the games of an evening. now is asked at each frame.
-func ShowScoreboard(app *shell.App, now func() model.Table) {
-	app.Read(shell.Document{Title: "Scoreboard of " + now().Table, Toggle: keys.Scoreboard, Write: func(l *shell.Lines) {
-		board := now().Scoreboard()
+// ShowScoreboard opens the podium, the awards and the games of an evening.
+func ShowScoreboard(app *shell.App, last table.Snapshot) {
+	t := &client{app: app}
+	t.see(last)
+	t.showScoreboard()
+}
+
+func (t *client) showScoreboard() {
+	title := "Scoreboard of " + t.Snapshot.Table
+	t.app.Read(shell.Document{Title: title, Toggle: keys.Scoreboard, Write: func(l *shell.Lines) {
+		board := t.Scoreboard()
 		if len(board.Games) == 0 {
 			l.Say("No game has ended yet.", l.Dim)
 			return
 		}
-		writePodium(l, board.Standings.Rows)
+		t.writePodium(l, board.Standings.Rows)
 		for _, award := range board.Awards {
 			l.Markup(paint.Styled(fmt.Sprintf("%22s  ", award.Label), l.Warn) + paint.Styled(award.Text, l.Text))
 		}
 		l.Section("The evening")
-		l.Markup(gridLines(l.Theme, board.Standings, math.MaxInt)...)
+		l.Markup(t.gridLines(board.Standings, math.MaxInt)...)
 		l.Say(model.Stars, l.Dim)
 		l.Section("Games")
 		l.Say(strings.Join(board.Games, "\n"), l.Text)
@@ -33,13 +42,9 @@ func ShowScoreboard(app *shell.App, now func() model.Table) {
 }
 
 // writePodium stands the first three on steps whose height is their place, the winner in the middle.
-func writePodium(l *shell.Lines, ranking []model.Row) {
+func (t *client) writePodium(l *shell.Lines, ranking []model.Row) {
 	const step, height = 22, 6
 	centre := func(text string) string { return paint.Pad(strings.Repeat(" ", (step-paint.Width(text))/2)+text, step) }
-	var names []string
-	for _, row := range ranking {
-		names = append(names, row.Name)
-	}
 	for y := range height {
 		line := strings.Repeat(" ", max(0, l.W/2-min(3, len(ranking))*(step+1)/2))
 		for _, i := range []int{1, 0, 2} {
@@ -50,7 +55,7 @@ func writePodium(l *shell.Lines, ranking []model.Row) {
 			style, top := hueOf(l.Theme, p), p.Place
 			switch y - top {
 			case -1:
-				text = p.Mark + " " + paint.FitApart(p.Name, names, step-2)
+				text = p.Mark + " " + t.Short(p.Name, step-2)
 			case 1:
 				text = phrase.Ordinal(p.Place)
 			case 2:

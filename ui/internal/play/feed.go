@@ -79,15 +79,14 @@ func (t *client) flash(least model.Urgency) model.Line {
 // at the cost of its time, which the log keeps.
 func (t *client) headline(line model.Line, width int) string {
 	look, style := t.app.Look, t.lineStyle(line)
-	line.Who = paint.Fit(line.Who, fullName)
-	room := width - paint.Width(line.Who+line.Text) - look.NamesWidth(line.Cards)
+	room := width - paint.Width(line.Text) - look.NamesWidth(line.Cards)
 	switch {
 	case !line.Won || len(line.Cards) == 0 || room < 0 || t.View.Phase == engine.Paused:
 		return paint.Styled(paint.Fit(line.String(), width), style)
 	case room < len(line.After):
 		line.After = ""
 	}
-	return paint.Styled(line.Who+line.Text, style) + look.Inline(line.Cards, width) +
+	return paint.Styled(line.Text, style) + look.Inline(line.Cards, width) +
 		paint.Styled(line.After, style)
 }
 

@@ -21,7 +21,7 @@ type game struct {
 }
 
 func newGame(t *client) *game {
-	return &game{t: t, scores: scores{t: t}, board: board{t: t, picker: newPicker(t)}}
+	return &game{t: t, scores: scores{t: t}, board: board{t: t, picker: newPicker(t), leastRows: art.Rows}}
 }
 
 // draw gives each part its rows, and the board what is left.
@@ -65,7 +65,7 @@ func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside openHands, rows, 
 	} else if rows+1+lastSetRows <= spare {
 		return above, beside, rows + 1, 0
 	}
-	columns, _ := g.board.layout().Extent(len(g.t.View.Board))
+	columns, _ := g.board.layout().Extent(g.board.slots())
 	side = min(c.W-columns*narrowestCard, handSize*narrowestCard+2)
 	for _, packed := range []bool{false, g.t.app.Look.Packs()} {
 		for n := 0; n <= len(open) && side > narrowestCard; n++ {
@@ -88,7 +88,7 @@ func (g *game) arrangeOpenHands(c paint.Canvas) (above, beside openHands, rows, 
 
 // leastBoard is the rows that keep the board in pictures.
 func (g *game) leastBoard() int {
-	_, rows := g.board.layout().Extent(len(g.t.View.Board))
+	_, rows := g.board.layout().Extent(g.board.slots())
 	return rows * lowestPicture
 }
 

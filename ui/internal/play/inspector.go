@@ -39,7 +39,7 @@ func next[T int | time.Duration](steps []T, now T) T {
 func openInspector(t *client) {
 	lab := t.Lab
 	offer := func(key *keys.Binding, change func()) keys.Offer {
-		o := key.Does(func() { change(); t.session.Do(table.Intent{Lab: new(lab)}) })
+		o := key.Does(func() { change(); t.send(table.Intent{Lab: new(lab)}) })
 		if t.Addr == "" {
 			o.Why = "This game uses no network."
 		}

@@ -45,7 +45,7 @@ func drawSeats(t *client, c paint.Canvas) int {
 			p.Tags = p.Brief
 		}
 		tags, width := strings.Join(tagsOf(p), ", "), c.W/columns
-		name := paint.FitApart(p.Name, t.names, min(width-3, max(8, width-6-paint.Width(tags))))
+		name := t.Short(p.Name, min(max(1, width-3), max(8, width-6-paint.Width(tags))))
 		cell := c.Sub(n/depth*width, n%depth, width, 1)
 		cell.Print(cell.Print(1, 0, p.Mark+" "+name, hueOf(c.Theme, p))+2, 0, tags, c.Dim)
 	}

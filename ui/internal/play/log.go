@@ -34,9 +34,8 @@ func (t *client) logLines(log []model.Line, width int, whole bool) (markup []str
 		add := func(text string) {
 			markup, when = append(markup, paint.Styled(fmt.Sprintf("%*s ", indent-1, when), t.app.Theme.Dim)+text), ""
 		}
-		line.Who = paint.Fit(line.Who, fullName)
 		withCards := line.Won && len(line.Cards) > 0 && t.showsSets()
-		width := paint.Width(line.Who+line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
+		width := paint.Width(line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
 		if withCards && room >= max(wide, width) {
 			add(t.headline(line, room))
 			continue

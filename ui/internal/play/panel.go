@@ -23,7 +23,7 @@ func drawInterval(t *client, c paint.Canvas) {
 			c.Print(0, 2, strings.Repeat("█", done)+strings.Repeat("░", width-done), c.Accent)
 		}
 	case model.Countdown: // over the mode's rule, or between rounds the standings
-		standings := gridLines(c.Theme, panel.Standings, c.H-digits-2)
+		standings := t.gridLines(panel.Standings, c.H-digits-2)
 		c = shell.Dialog(c, panel.Title, width, digits+len(standings))
 		left := max(0, panel.Until-t.Clock) + time.Second - 1
 		t.tick(left%time.Second + 1)
@@ -60,10 +60,11 @@ func drawTrouble(t *client, c paint.Canvas) {
 
 // drawReveal pictures the sets of a party's board with who found each, and beside them the standings.
 func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
-	const standings = 45
+	const standings = 44
 	c = c.Column()
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
-	shell.Write(c.Sub(c.W-standings, 2, standings, c.H), gridLines(c.Theme, panel.Standings, c.H-2)...)
+	c.After(c.W-standings).Print(4, 1, panel.Text, c.Bold)
+	shell.Write(c.Sub(c.W-standings, 2, standings, c.H), t.gridLines(panel.Standings, c.H-2)...)
 	t.drawFeats(c.Below(1).Left(c.W-standings), panel.Sets, 1)
 }

@@ -25,7 +25,7 @@ func leaders(ranking []model.Row, most int) []model.Row {
 func tagsOf(p model.Player) []string { return append(phrase.List(phrase.If(p.You, "you")), p.Tags...) }
 
 // gridLines is a grid as markup: its titles and a line for each row, or as many as fit in most lines.
-func gridLines(theme *paint.Theme, grid model.Grid, most int) []string {
+func (t *client) gridLines(grid model.Grid, most int) []string {
 	const nameWidth = 20
 	cells := func(texts []string) (line string) {
 		for i, text := range texts {
@@ -33,16 +33,13 @@ func gridLines(theme *paint.Theme, grid model.Grid, most int) []string {
 		}
 		return line + "  "
 	}
-	rows, names := grid.Rows, []string{}
-	for _, row := range rows {
-		names = append(names, row.Name)
-	}
+	rows, theme := grid.Rows, &t.app.Theme
 	if len(rows) >= most {
 		rows = leaders(rows, most-2)
 	}
 	markup := []string{paint.Styled("    "+paint.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
 	for _, row := range rows {
-		name := row.Player.Mark + " " + paint.FitApart(row.Name, names, nameWidth-2)
+		name := row.Player.Mark + " " + t.Short(row.Name, nameWidth-2)
 		place := phrase.If(row.Place > 0, fmt.Sprint(row.Place))
 		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+
 			paint.Styled(paint.Pad(name, nameWidth), hueOf(theme, row.Player))+
@@ -70,7 +67,7 @@ func openPlayers(t *client) {
 			c = c.Column().Heading(0, "Players").Below(1)
 			shell.Write(c.TakeEnd(1), t.headline(t.flash(model.Aside), c.W))
 			scores := t.Scores()
-			lines := gridLines(c.Theme, scores, math.MaxInt)
+			lines := t.gridLines(scores, math.MaxInt)
 			rows := lines[:1:1]
 			listed = nil
 			for i, p := range scores.Rows {

@@ -28,7 +28,7 @@ func drawResults(t *client, c paint.Canvas) {
 	}
 
 	missed := min(1, len(sum.Missed)) * (1 + lastSetRows) // the least rows that they take
-	ranking := gridLines(c.Theme, sum.Scores, c.H-missed-leastStory)
+	ranking := t.gridLines(sum.Scores, c.H-missed-leastStory)
 	shell.Write(c, ranking...)
 	c.Take(min(len(ranking)+1, c.H-missed-leastStory))
 	if len(sum.Race) > 0 {

@@ -66,7 +66,7 @@ func (g *game) drawTable(c paint.Canvas) paint.Canvas {
 
 // Show puts a session's table on top, and closes the session when that view closes.
 func Show(app *shell.App, session table.Session, hooks Hooks) *Screen {
-	t := &client{app: app, session: session}
+	t := &client{app: app, session: session, send: session.Do}
 	s := &Screen{t: t, game: newGame(t), hooks: hooks, closed: make(chan struct{})}
 	s.View = app.Show(&shell.View{
 		Draw: s.draw, Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
@@ -210,6 +210,6 @@ func (s *Screen) leave() {
 func (s *Screen) study(reading bool) {
 	if busy := reading && !s.t.UnderWay(); busy != s.busy && s.t.Can(engine.DoBusy) {
 		s.busy = busy
-		s.t.session.Do(s.t.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
+		s.t.send(s.t.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
 	}
 }

@@ -76,7 +76,7 @@ func TestTextFieldsEdit(t *testing.T) {
 	for _, show := range []func(*shell.App){
 		func(app *shell.App) { form(app, shell.Field{Text: &text, Limit: 14}) },
 		func(app *shell.App) {
-			app.Show(&shell.View{Body: tview.NewBox()}).Prompt("Say:", 14, "", func(said string) bool { text = said; return true })
+			app.Show(&shell.View{Body: tview.NewBox()}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
 		},
 	} {
 		text = ""

@@ -117,9 +117,10 @@ func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fi
 
 // Prompt asks for a line of at most limit characters, in the footer's place.
 // Enter submits it, and it closes once submit reports done. Esc cancels.
-func (v *View) Prompt(label string, limit int, hint string, submit func(text string) (done bool)) {
+func (v *View) Prompt(label, text string, limit int, submit func(text string) (done bool)) {
+	const hint = "Enter when done · Esc cancels"
 	theme := &v.app.Theme
-	input := newInput(limit).SetLabel(" " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text))
+	input := newInput(limit).SetText(text).SetLabel(" " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text))
 	input.SetDoneFunc(func(key tcell.Key) {
 		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(input.GetText()) {
 			v.prompt = nil

@@ -2,7 +2,6 @@
 package screen
 
 import (
-	"cmp"
 	"errors"
 
 	"lanset/ui/internal/keys"
@@ -24,10 +23,8 @@ const (
 )
 
 type screen struct {
-	app     *shell.App
-	fields  *shell.Fields
-	typed   *string // the value that is being typed, if any
-	typedAt int
+	app    *shell.App
+	fields *shell.Fields
 }
 
 // Show opens the settings. preview draws sample cards under them.
@@ -37,17 +34,12 @@ func Show(app *shell.App, preview func(paint.Canvas)) {
 	s.fields.Show(&shell.View{
 		Offers: s.offers,
 		Draw:   func(c paint.Canvas) { preview(s.draw(c)) },
-		Note: func() string {
-			return cmp.Or(phrase.If(s.typed != nil, "Ctrl-U clear"), "↑↓ choose  ←→ change")
-		},
+		Note:   func() string { return "↑↓ choose  ←→ change" },
 	})
 }
 
 // draw returns the room that is left. A long problem takes all of it: its advice must be read whole.
 func (s *screen) draw(c paint.Canvas) paint.Canvas {
-	if s.fields.At != s.typedAt {
-		s.typed = nil
-	}
 	c = c.Middle(min(c.W-2, maxWidth), min(c.H, 32)).Heading(0, "Settings").Below(1)
 	top, store := c.Take(len(s.list())+1), s.app.Settings
 	shell.Place(top.Left(listWidth), s.fields)
@@ -64,35 +56,29 @@ func (s *screen) draw(c paint.Canvas) paint.Canvas {
 }
 
 func (s *screen) list() (fields []shell.Field) {
-	for i, row := range settings.Shown {
-		field := shell.Field{Label: row.Label, Help: row.Help, Text: s.typed, Limit: maxTyped}
-		if s.typed == nil || i != s.typedAt {
-			field.Text, field.Value, field.Empty, field.Choices = nil, s.app.Settings.Get(row), "not chosen", row.Choices
-			field.Set = func(value string) error { return s.app.Settings.Set(row, value) }
-		}
-		fields = append(fields, field)
+	for _, row := range settings.Shown {
+		fields = append(fields, shell.Field{
+			Label: row.Label, Help: row.Help, Value: s.app.Settings.Get(row), Empty: "not chosen", Choices: row.Choices,
+			Set: func(value string) error { return s.app.Settings.Set(row, value) },
+		})
 	}
 	return fields
 }
 
 func (s *screen) offers() []keys.Offer {
 	store, row := s.app.Settings, settings.Shown[s.fields.At]
-	if s.typed != nil {
-		keep := func() {
-			err := store.Set(row, *s.typed)
-			if s.fields.Problem = err; err == nil || errors.Is(err, settings.ErrUnsaved) {
-				if s.typed = nil; row == settings.CustomKeys { // whoever types keys means to use them
-					s.fields.Problem = store.Set(settings.Layout, "custom")
-				}
-			}
+	keep := func(text string) (done bool) {
+		s.fields.Problem = store.Set(row, text)
+		done = s.fields.Problem == nil || errors.Is(s.fields.Problem, settings.ErrUnsaved)
+		if done && row == settings.CustomKeys { // whoever types keys means to use them
+			s.fields.Problem = store.Set(settings.Layout, "custom")
 		}
-		cancel := func() { s.typed, s.fields.Problem = nil, nil }
-		return []keys.Offer{keys.Choose.DoesAs("keep", keep), keys.Back.DoesAs("cancel", cancel)}
+		return done
 	}
 	enter := keys.Choose.DoesAs("change", func() { s.fields.Cycle(1) })
 	if row.Parse != nil {
 		enter = keys.Choose.DoesAs("type", func() {
-			s.typed, s.typedAt = new(phrase.If(row.Choices == nil, store.Get(row))), s.fields.At
+			s.app.Top().Prompt(row.Label+":", phrase.If(row.Choices == nil, store.Get(row)), maxTyped, keep)
 		})
 	}
 	reset := func() { s.fields.Problem = store.Set(row, row.Default) }

@@ -1,0 +1,53 @@
+package play
+
+import (
+	"slices"
+
+	"github.com/gdamore/tcell/v2"
+
+	"lanset/consensus/table"
+	"lanset/engine"
+	"lanset/ui/internal/keys"
+	"lanset/ui/internal/lesson"
+	"lanset/ui/internal/paint"
+	"lanset/ui/internal/shell"
+)
+
+// Exercise is the cards of a lesson's step, which are picked just as in a game.
+type Exercise struct{ board board }
+
+// NewExercise lays a step's cards out. answer is given each claim, and returns the cards that stay picked.
+func NewExercise(app *shell.App, step lesson.Step, answer func([]engine.Card) []engine.Card) *Exercise {
+	t := &client{app: app}
+	t.Ready, t.status.Turn.Badge = true, "Your hand"
+	t.View = engine.View{
+		Rules: step.Rules, Phase: engine.Playing, Can: []engine.Verb{engine.DoClaim}, Pick: step.Pick,
+		Board: step.Board, Chain: step.Chain, Seats: []engine.Seat{{Hand: step.Hand}}, Discarded: engine.NoCard,
+	}
+	p := newPicker(t)
+	p.picks = slices.Clone(step.Board[:step.Given])
+	t.send = func(claim table.Intent) { p.picks, p.sent = slices.Clone(answer(claim.Action.Cards)), nil }
+	return &Exercise{board{t: t, picker: p}}
+}
+
+// Picks are the cards that are picked now.
+func (e *Exercise) Picks() []engine.Card { return e.board.picker.picks }
+
+// Key handles the card keys and the arrows.
+func (e *Exercise) Key(ev *tcell.EventKey) bool { return e.board.key(ev) }
+
+// Offers lists what can be done with the picks and the cursor, after some other commands.
+func (e *Exercise) Offers(first ...keys.Offer) []keys.Offer {
+	return append(first, e.board.offers()...)
+}
+
+// Draw puts the cards between some lines of text, and returns the room for those.
+func (e *Exercise) Draw(c paint.Canvas, above, below int) (head, foot paint.Canvas) {
+	c = c.Middle(c.W, min(c.H, 36))
+	head, foot = c.Take(above).Column(), c.TakeEnd(below).Column()
+	if len(e.board.picker.hand()) > 0 {
+		e.board.drawHand(c.TakeEnd(c.H / 2))
+	}
+	e.board.draw(c)
+	return head, foot
+}
