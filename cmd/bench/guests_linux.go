@@ -17,7 +17,7 @@ import (
 )
 
 // guests measures what thirty pages cost their peer, at a table far brisker than
-// people are: three of them go for a set every second. It then times a party, and what leavers cost.
+// people are: three of them go for a set every second.
 func guests(b *bench) {
 	const rivals, period = 3, 30 * time.Second
 	b.withPages(30, func(t *table, pages []*page, alone float64) {
@@ -34,8 +34,6 @@ func guests(b *bench) {
 		fmt.Printf("a peer with 30 guests, who took %d sets in %v: %.1f%% of a core, %.1f MB resident, %.1f MB for them\n",
 			wins, period, 100*float64(p.cpu()-before)/float64(time.Since(began)), p.resident(), p.resident()-alone)
 	}, "--auto-deal", "0s", "--rounds", "10")
-	b.withPages(31, party, "--mode", "party", "--board-time", "5s")
-	b.withPages(2, leavers, "--auto-deal", "0s", "--rounds", "20")
 }
 
 // leavers compares the CPU of a set before and after 200 guests have come and gone in the middle of a game.

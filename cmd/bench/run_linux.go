@@ -37,6 +37,8 @@ var parts = map[string]func(*bench){
 	"start":    eachBuild(startUp),
 	"hands":    eachBuild(hands),
 	"guests":   guests,
+	"party":    func(b *bench) { b.withPages(31, party, "--mode", "party", "--board-time", "5s") },
+	"leavers":  func(b *bench) { b.withPages(2, leavers, "--auto-deal", "0s", "--rounds", "20") },
 	"browser":  goBench("./cmd/lanset", "BrowserAgainstLaptop", "1x"),
 	"races":    goBench("./consensus/sim", "Races|Repair|Packets", "1x"),
 	"sim":      goBench("./consensus/sim", "SimulatorSpeed", "30x"),

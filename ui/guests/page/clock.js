@@ -63,5 +63,5 @@ function answer() {
   const ahead = asked.filter((time) => time.race > race || time.race === race && time.ms >= ms);
   if (ahead.length < asked.length) send({ do: "passed", ...passed });
   asked = ahead;
-  if (ahead[0]?.race === race) timer = setTimeout(answer, ahead[0].ms - ms + 1);
+  if (ahead.length && ahead[0].race === race) timer = setTimeout(answer, ahead[0].ms - ms + 1);
 }

@@ -33,6 +33,7 @@ function tell(text) {
 
 /** @param {PageLine} line @param {boolean} first */
 function show({ view, news }, first) {
+  if (state?.over && !first) return; // the result stays, whoever leaves
   if (state && state.view.text !== view.view.text) tell(state.view.text);
   if (!first) news?.forEach(({ text }) => tell(text));
   state = view;
@@ -68,6 +69,7 @@ byId("form").onsubmit = (event) => {
 };
 [name.value, password.value] = [remembered().name, remembered().password];
 document.documentElement.classList.toggle("screen", bigScreen);
+byId("invite").toggleAttribute("open", bigScreen);
 setInterval(tick, TICK);
 
 begin({
