@@ -61,9 +61,11 @@ func leavers(t *table, _ []*page, _ float64) {
 // party has every guest claim within a second, on each of three boards, and times their verdicts.
 func party(t *table, pages []*page, _ float64) {
 	var times []time.Duration
-	for board := 1; board <= 3; board++ {
-		t.waitForAll("have the board", func(p *peer) bool { return p.state.Round == board })
-		set, _ := t.nextSet()
+	var set []string
+	var last line
+	for range 3 {
+		t.waitForAll("have a new board", func(p *peer) bool { return p.state.Round > last.Round })
+		set, last = t.nextSet()
 		for _, guest := range pages {
 			time.Sleep(time.Second / 32)
 			guest.claim(set)
@@ -146,7 +148,11 @@ type heard struct {
 	Type string
 	Race int
 	Ms   float64
-	News []struct{ Own bool }
+	View struct{ You int }
+	News []struct {
+		Won  bool
+		Seat int
+	}
 }
 
 // say sends the rest of a line. A failure shows as a verdict that never comes.
@@ -178,7 +184,7 @@ func (p *page) hear(heard heard) {
 		p.say(`"passed","race":%d`, p.race)
 	}
 	for _, news := range heard.News {
-		if news.Own && !p.claimed.IsZero() {
+		if news.Won && news.Seat == heard.View.You && !p.claimed.IsZero() {
 			p.verdicts <- time.Since(p.claimed)
 			p.claimed = time.Time{}
 		}

@@ -76,7 +76,7 @@ type Site struct {
 	Door   func() Door
 	Admits func(password string) bool
 	// Enter gives a page its place, until ctx ends.
-	Enter func(ctx context.Context, begin driver.GuestIntent) (Place, error)
+	Enter func(ctx context.Context, begin driver.GuestIntent) Place
 	// Screen, if set, takes the pages that watch, and sends them lines of its own until ctx ends.
 	Screen func(ctx context.Context, send func(line any))
 }

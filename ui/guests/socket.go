@@ -198,10 +198,10 @@ func (s *socket) enter(ctx context.Context, o order) error {
 	s.script.Store(!o.Page)
 	if begin.Step == driver.Watch && s.Screen != nil {
 		s.screen.Do(func() { s.group.Go(func() { s.Screen(ctx, s.send) }) })
-		return nil
+	} else {
+		s.visit = beginVisit(ctx, s, begin, o.hidden())
 	}
-	s.visit, err = beginVisit(ctx, s, begin, o.hidden())
-	return err
+	return nil
 }
 
 func (s *socket) endVisit(how driver.GuestStep) {

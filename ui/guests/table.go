@@ -50,11 +50,11 @@ type Game[V, A, N any] struct {
 func (g Game[V, A, N]) Serve(session Session[V, A, N], laptop Laptop) {
 	var pages sync.Map // the channel of each
 	g.Admits, g.Door = session.Admits, func() Door { return g.door(session.Snapshot()) }
-	g.Enter = func(ctx context.Context, _ driver.GuestIntent) (Place, error) {
+	g.Enter = func(ctx context.Context, _ driver.GuestIntent) Place {
 		changed := make(chan struct{}, 1)
 		pages.Store(changed, nil)
 		context.AfterFunc(ctx, func() { pages.Delete(changed) })
-		return At(tableSource[V, A, N]{session, changed}, g.Viewer()), nil
+		return At(tableSource[V, A, N]{session, changed}, g.Viewer())
 	}
 
 	port := port{Laptop: laptop, site: g.Site}

@@ -26,16 +26,13 @@ type visit struct {
 	told driver.Guest // only the goroutine that shows touches it
 }
 
-func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden bool) (_ *visit, err error) {
+func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden bool) *visit {
 	v := &visit{socket: s, begin: begin, redraw: make(chan struct{}, 1), done: make(chan struct{})}
 	if v.rationed = begin.Name != "" && s.caller.seats.Tokens() < 1; v.rationed {
 		v.begin.Name = ""
 	}
 	ctx, v.stop = context.WithCancel(ctx)
-	if v.place, err = s.Enter(ctx, v.begin); err != nil {
-		v.stop()
-		return nil, err
-	}
+	v.place = s.Enter(ctx, v.begin)
 	v.hidden.Store(hidden)
 	v.sheet.Store(new(""))
 	v.announce()
@@ -50,7 +47,7 @@ func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden
 			}
 		}
 	}()
-	return v, nil
+	return v
 }
 
 func (v *visit) end(how driver.GuestStep) {

@@ -53,8 +53,8 @@ func ServeClass(listener net.Listener, c Class) (stop func(why error)) {
 	s.Admits = func(password string) bool {
 		return c.Password == "" || subtle.ConstantTimeCompare([]byte(password), []byte(c.Password)) == 1
 	}
-	s.Enter = func(_ context.Context, begin driver.GuestIntent) (guests.Place, error) {
-		return guests.At[engine.View, engine.Action, engine.News](c.Enter(begin), newViewer()), nil
+	s.Enter = func(_ context.Context, begin driver.GuestIntent) guests.Place {
+		return guests.At(c.Enter(begin), newViewer())
 	}
 	return guests.Serve(listener, s)
 }
