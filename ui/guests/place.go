@@ -12,6 +12,13 @@ import (
 	"lanset/consensus/driver"
 )
 
+// A change costs a drawing for each page, so at a crowded table a page's drawings are spaced out by
+// drawGap for each player. That never holds back a race, nor what follows within ownMoment of its own move.
+const (
+	drawGap, maxGaps = 6 * time.Millisecond, 32
+	ownMoment        = 100 * time.Millisecond
+)
+
 // Source is one page's way to its table. V, A and N are the game's view, action and news.
 type Source[V, A, N any] interface {
 	// ForPage returns the table as the page may see it. It reports false until the table has heard of the page.
@@ -55,6 +62,8 @@ type place[V, A, N any] struct {
 	sheet   string
 	last    pageLine
 	asked   consensus.Time
+	drawn   time.Time
+	pending int
 }
 
 // pageLine has the page draw the table. Its times are in milliseconds.
@@ -106,16 +115,12 @@ func (p *place[V, A, N]) show(v *visit) bool {
 		return true
 	}
 	if sheet := *v.sheet.Load(); guest.Version != p.version || sheet != p.sheet {
-		p.version, p.sheet = guest.Version, sheet
-		line := pageLine{
-			Type: "page", Table: tableID(s.Link.ID), Race: s.Race,
-			Peers: append([]string{}, s.InTouch...), CutOff: cutOff(s),
-		}
-		line.View, line.News = p.Draw(s, sheet)
-		if line.News != nil || !reflect.DeepEqual(line, p.last) {
-			p.last, p.last.News = line, nil
-			line.Clock, line.Age = millis(s.Clock), millis(s.RaceAge)
-			v.socket.send(line)
+		urgent := s.Race != p.last.Race || len(s.Pending) != p.pending || time.Since(*v.moved.Load()) < ownMoment
+		if wait := drawGap*time.Duration(min(len(s.Players), maxGaps)) - time.Since(p.drawn); wait > 0 && !urgent {
+			v.redraw.Reset(wait)
+		} else {
+			p.version, p.sheet, p.pending, p.drawn = guest.Version, sheet, len(s.Pending), time.Now()
+			p.draw(v.socket, s)
 		}
 	}
 	if guest.Asked && s.Ask != p.asked {
@@ -123,4 +128,16 @@ func (p *place[V, A, N]) show(v *visit) bool {
 		fmt.Fprintf(v.socket, `{"type":"ask","race":%d,"ms":%f}`, s.Ask.Race, millis(s.Ask.Tick))
 	}
 	return true
+}
+
+func (p *place[V, A, N]) draw(to *socket, s driver.Snapshot[V, A, N]) {
+	line := pageLine{
+		Type: "page", Table: tableID(s.Link.ID), Race: s.Race, Peers: append([]string{}, s.InTouch...), CutOff: cutOff(s),
+	}
+	line.View, line.News = p.Draw(s, p.sheet)
+	if line.News != nil || !reflect.DeepEqual(line, p.last) {
+		p.last, p.last.News = line, nil
+		line.Clock, line.Age = millis(s.Clock), millis(s.RaceAge)
+		to.send(line)
+	}
 }

@@ -178,6 +178,7 @@ func (s *socket) obey(ctx context.Context, line []byte) error {
 	case v == nil:
 		return errors.New(`begin with "sit" or "watch"`)
 	}
+	v.moved.Store(new(time.Now()))
 	leave, err := v.place.play(driver.GuestIntent{Page: v.begin.Page, At: o.stamp()}, line)
 	if leave {
 		s.endVisit(driver.Leave)

@@ -64,7 +64,10 @@ func (g Game[V, A, N]) Serve(session Session[V, A, N], laptop Laptop) {
 	changed := session.Subscribe()
 	for open := true; open; _, open = <-changed {
 		for page := range pages.Range {
-			signal(page.(chan struct{}))
+			select {
+			case page.(chan struct{}) <- struct{}{}:
+			default: // signals that come faster than they are read merge
+			}
 		}
 		s := session.Snapshot()
 		if s.Invites {

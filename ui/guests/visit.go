@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"lanset/consensus/driver"
 )
@@ -19,7 +20,8 @@ type visit struct {
 	rationed bool
 	hidden   atomic.Bool
 	sheet    atomic.Pointer[string]
-	redraw   chan struct{}
+	moved    atomic.Pointer[time.Time]
+	redraw   *time.Timer
 	stop     context.CancelFunc
 	done     chan struct{}
 
@@ -27,7 +29,7 @@ type visit struct {
 }
 
 func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden bool) *visit {
-	v := &visit{socket: s, begin: begin, redraw: make(chan struct{}, 1), done: make(chan struct{})}
+	v := &visit{socket: s, begin: begin, redraw: time.NewTimer(0), done: make(chan struct{})}
 	if v.rationed = begin.Name != "" && s.caller.seats.Tokens() < 1; v.rationed {
 		v.begin.Name = ""
 	}
@@ -35,6 +37,7 @@ func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden
 	v.place = s.Enter(ctx, v.begin)
 	v.hidden.Store(hidden)
 	v.sheet.Store(new(""))
+	v.moved.Store(new(time.Time))
 	v.announce()
 	go func() {
 		defer close(v.done)
@@ -42,7 +45,7 @@ func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden
 			select {
 			case <-ctx.Done():
 				return
-			case <-v.redraw:
+			case <-v.redraw.C:
 			case _, open = <-v.place.Changed():
 			}
 		}
@@ -74,20 +77,12 @@ func (v *visit) heed(o order) {
 		v.place.step(driver.GuestIntent{Page: v.begin.Page, Step: driver.Passed, At: o.stamp()})
 	case o.Do == "look":
 		v.sheet.Store(&o.At)
-		signal(v.redraw)
+		v.redraw.Reset(0)
 	case v.hidden.Swap(o.hidden()) == o.hidden():
 	case o.hidden():
 		v.step(driver.Hidden)
 	default:
 		v.step(driver.Visible)
-	}
-}
-
-// signal never blocks: signals that come faster than they are read merge.
-func signal(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
 	}
 }
 
