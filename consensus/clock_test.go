@@ -57,3 +57,23 @@ func TestSmallJumpsOfTheClockDoNotAddUp(t *testing.T) {
 	at, _ := honest.Clock(m.now)
 	assert.Less(t, at, m.now+ledger.MaxAhead+300*time.Millisecond)
 }
+
+func TestADealDoesNotRaiseTheStampOfAMoveThatIsStillOnItsWay(t *testing.T) {
+	m := newRoom(t, 3)
+	p := m.peers[1]
+	m.run(time.Second)
+	m.move(m.peers[0], "deal")
+	made := m.peers[0].Stamp(m.now)
+	made.Tick += time.Millisecond
+	m.until("it has revealed", func() bool { return len(p.ledger.Own().Events) == 2 })
+	require.NoError(t, p.SubmitAt(m.now, []byte("a guest's"), nil, made))
+	assert.Equal(t, made.Tick, p.ledger.Own().Events[2].Time.Elapsed())
+}
+
+func TestAllTakeUpAClockThatACutHasMovedFarAhead(t *testing.T) {
+	m := newRoom(t, 3)
+	p := m.peers[0]
+	p.ledger.Resumed.Tick = (15 * time.Second).Microseconds()
+	p.clock.Begin(p.now, true, false)
+	assert.Equal(t, 15*time.Second, p.Stamp(m.now).Tick, "as a peer does that has just come back")
+}

@@ -44,7 +44,7 @@ func (c *Clock) Begin(now time.Duration, played, paused bool) {
 	case paused || c.stopped:
 	case old.Race != l.Race: // the cut has ended the race on our screen
 		c.lamport.Zero = old.Zero
-	case c.lamport.Zero-old.Zero < ledger.MaxAhead+liveness.Patience: // the decision may have been slow to come
+	case (c.lamport.Zero - old.Zero).Abs() < ledger.MaxAhead+liveness.Patience: // the decision may have been slow to come
 		c.lamport.Zero, c.lamport.Jumped = old.Zero, old.Jumped
 	}
 	c.began, c.frozen, c.stopped, c.lost = now, timing.Timer{}, false, false

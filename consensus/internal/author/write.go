@@ -137,7 +137,7 @@ func (w *Writer) Run(now time.Duration) {
 	playing := w.peer.Clock.Playing()
 	if playing {
 		for _, body := range w.peer.Ledger.Dealer.Due() {
-			w.queue = append(w.queue, draft{deal: true, body: body})
+			w.queue = append(w.queue, w.part(body, w.peer.Clock.lamport.Last))
 		}
 	}
 	w.writeQueue(now) // before the clock can jump past another's move
@@ -224,12 +224,18 @@ func (w *Writer) revealEarly(now time.Duration, e *eventlog.Event) {
 		return
 	}
 	if body := l.Dealer.RevealEarly(); body != nil {
-		// Just after the move, so that no screen sets it aside; and apart, since ties cost a hash.
-		at := wire.Time{Race: e.Time.Race, Tick: e.Time.Tick + 1 + int64(l.Log.Slot(l.Self))}
-		if d := (draft{deal: true, body: body, made: &at}); !w.write(now, d) {
+		if d := w.part(body, e.Time); !w.write(now, d) {
 			w.queue = append(w.queue, d)
 		}
 	}
+}
+
+// part is our part of a deal, stamped just after some time. So no screen sets it aside, and
+// it pushes no clock past a claim that is still on its way from a guest. The peers' stamps
+// lie apart, since ties cost a hash.
+func (w *Writer) part(body []byte, after wire.Time) draft {
+	after.Tick += 1 + int64(w.peer.Ledger.Log.Slot(w.peer.Ledger.Self))
+	return draft{deal: true, body: body, made: &after}
 }
 
 // A game reads no clock. It learns that its deadline has passed from the first event

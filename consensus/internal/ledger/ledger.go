@@ -17,8 +17,8 @@ import (
 )
 
 // ErrDiverged means that too few peers have our state for the game to go on.
-var ErrDiverged = errors.New(
-	"the state hashes differ: a machine at this table is faulty or cheating, so the game has stopped")
+var ErrDiverged = errors.New("the state hashes differ: a machine at this table has other rules, " +
+	"or is faulty or cheating, so the game has stopped")
 
 const (
 	// MaxAhead is how far one honest clock may be ahead of another.

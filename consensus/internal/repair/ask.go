@@ -21,7 +21,7 @@ const (
 	// askAllAfter is how long an epoch may take to close before everyone is asked, which
 	// also tells us who can be reached.
 	askAllAfter = 250 * time.Millisecond
-	// hubWait is how long we ask only the hub.
+	// hubWait is how long we ask only the hub, unless it has just missed a whole wave.
 	hubWait = 600 * time.Millisecond
 )
 
@@ -123,7 +123,7 @@ func (a *Asker) choose(now time.Duration, awaited, doubted []int) []int {
 		asked := a.pick(awaited, maxAsked)
 		relays := list.Where(l.Others(l.Present), func(peer int) bool { return !slices.Contains(asked, peer) })
 		return append(asked, a.pick(relays, 1)...)
-	case a.stage.frozen || now < a.began.After(hubWait):
+	case a.stage.frozen || now < a.began.After(hubWait) && a.bypassed < len(l.Present):
 		return []int{hub}
 	case len(awaited) > maxAsked && a.rounds%4 > 0:
 		// All who miss the hub turn to the next one, and offer it their own. So it soon has all.
