@@ -225,15 +225,13 @@ func TestAnOldTableMovesUpInMidGame(t *testing.T) {
 		tb := tactical(t, version)
 		tb.claim(0, engine.Won, hands[0][:3]...)
 		before := tb.See(0)
-		due, ok := before.Due()
-		require.True(t, ok)
+		require.NotZero(t, before.Rules.Version)
+		due := engine.Action{Verb: engine.DoUpgrade}
 		tb.act(engine.NoSeat, due)
 		after := tb.See(0)
 		assert.Zero(t, after.Rules.Version)
 		assert.Equal(t, before.Seats, after.Seats)
 		assert.Equal(t, before.Board, after.Board)
-		_, ok = after.Due()
-		assert.False(t, ok)
 		assert.Error(t, tb.Do(0, due))
 		require.NoError(t, tb.Run(bot.New(engine.Instant, 1), bot.New(engine.Instant, 2), bot.New(engine.Instant, 3)))
 	}

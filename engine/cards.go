@@ -46,9 +46,6 @@ func Differing(cards []Card) []Feature { return pack.Differing(cards) }
 // Third returns the one card that makes a set with two of a deck with three values.
 func Third(a, b Card) Card { return pack.Complete(a, b) }
 
-// IsSet reports whether three cards of such a deck are a set.
-func IsSet(a, b, c Card) bool { return c != NoCard && Third(a, b) == c }
-
 // PlayedDeck is the deck that Mini and Deck choose between them.
 func (r Rules) PlayedDeck() Deck { return cmp.Or(r.Deck, choose(r.Mini, MiniDeck, FullDeck)) }
 

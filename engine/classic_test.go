@@ -83,8 +83,8 @@ func TestACallRunsOut(t *testing.T) {
 	assert.Equal(t, []int{0, 0}, tb.scores())
 	tb.Play(claim) // with no empty move before it
 	assert.Equal(t, []int{0, 1}, tb.scores(), "the board is free at once")
-	due, ok := tb.See(0).Due()
-	require.True(t, ok)
+	require.True(t, tb.seat(0).Lapsed)
+	due := on(engine.DoLapse)
 	tb.act(0, due)
 	assert.Equal(t, engine.Timeout, tb.verdict().Kind)
 	assert.Equal(t, []int{-1, 1}, tb.scores())

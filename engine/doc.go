@@ -9,7 +9,7 @@
 //     moves is agreed, play them with [Match.Apply].
 //  3. Whenever [Match.Want] asks for cards, answer with [Match.Deal].
 //  4. At [Match.Deadline], apply an empty move.
-//  5. Make the move that [View.Due] gives.
+//  5. Send [DoLapse] for a seat that has Lapsed, and [DoUpgrade] if the rules have an old Version.
 //
 // [Match.View] is what one seat may see, and [Match.TakeNews] is what happened.
 //

@@ -238,7 +238,7 @@ func TestAPlayerWhoLeftMayReturnToTactical(t *testing.T) {
 	tb.discardAny(1)
 	was := tb.seat(1)
 	tb.Mark(1, game.Left)
-	assert.ErrorIs(t, tb.Refusal(), engine.ErrUnderWay)
+	assert.ErrorIs(t, tb.Players().Refusal(engine.NoSeat), engine.ErrUnderWay)
 	assert.Equal(t, []bool{true, false}, []bool{tb.MayReturn(1), tb.MayReturn(3)})
 	tb.Mark(1, game.Present)
 	assert.Equal(t, was, tb.seat(1))

@@ -35,7 +35,7 @@ func TestCountsOfSets(t *testing.T) {
 					x, y, z := a.Value(f), b.Value(f), c.Value(f)
 					isSet = isSet && (x == y && y == z || x != y && y != z && x != z)
 				}
-				if isSet != engine.IsSet(a, b, c) || isSet != (engine.DefaultRules().Why([]engine.Card{a, b, c}) == "") {
+				if isSet != (engine.Third(a, b) == c) || isSet != (engine.DefaultRules().Why([]engine.Card{a, b, c}) == "") {
 					t.Fatalf("%v %v %v", a, b, c)
 				}
 				if isSet {

@@ -122,9 +122,6 @@ func (m *Match) Room() int {
 	return free + choose(m.rules.Solo, 0, m.roster.Absent())
 }
 
-// Refusal says why a newcomer would get no seat now, or is nil.
-func (m *Match) Refusal() error { return m.roster.Refusal(NoSeat) }
-
 // MayReturn reports whether a peer that left can have its seat back now. That is
 // so even during a game of Tactical, which takes nobody new.
 func (m *Match) MayReturn(peer int) bool { return !m.rules.first() && m.roster.MayReturn(peer) }

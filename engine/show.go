@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"lanset/engine/game"
-	"lanset/engine/seats"
 )
 
 func (m *Match) phase() Phase {
@@ -88,8 +87,7 @@ func (m *Match) showSeat(s, viewer *seat, peek game.Peek) Seat {
 	out := Seat{
 		ID: s.ID, Name: s.Name, Peer: s.Peer.Number, Status: s.Status(), Note: s.note,
 		Bot: s.bot, Hosted: s.hosted(), Removed: s.Removed(), Guest: s.guest() || s.inBrowser,
-		Serves: choose(s.Kind == seats.Own, s.Peer.Serves, ""),
-		Team:   s.team, Gentle: s.gentle, SittingOut: s.sittingOut, Busy: s.busy(), Ready: s.votes[voteRematch],
+		Team: s.team, Gentle: s.gentle, SittingOut: s.sittingOut, Busy: s.busy(), Ready: s.votes[voteRematch],
 		Handicap: s.handicap, WaitUntil: onClock(s.waitUntil), Lapsed: s.lapsed,
 		Played: t.played, Place: t.place, Score: t.score, Sets: t.sets, Wrong: t.wrong, Penalties: t.penalties,
 		LastRound: choose(m.round.complete && !m.round.over, t.score-t.roundStart, t.lastRound), LastPlace: t.lastPlace,

@@ -19,11 +19,11 @@ func TestSeatLimits(t *testing.T) {
 	for flags, limit := range map[string]int{"": 32, "mode=tactical": 8, "mode=tactical deck=mini": 4} {
 		tb := lobby(t, flags, limit-1)
 		assert.Equal(t, 1, tb.Room())
-		require.NoError(t, tb.Refusal())
+		require.NoError(t, tb.Players().Refusal(engine.NoSeat))
 		tb.Join("last", "too many")
 		assert.Len(t, tb.view().Seats, limit)
 		assert.Empty(t, tb.Seats(limit))
-		assert.ErrorContains(t, tb.Refusal(), "the table is full")
+		assert.ErrorContains(t, tb.Players().Refusal(engine.NoSeat), "the table is full")
 		assert.ErrorContains(t, tb.Do(0, addBot), "the table is full")
 		tb.Mark(1, game.Away)
 		assert.Empty(t, tb.Seats(limit))
@@ -38,7 +38,7 @@ func TestAnOldTablesSeatsThatWereLeftAreBounded(t *testing.T) {
 		tb.Join(fmt.Sprint("p", peer))
 		tb.Mark(peer, game.Left)
 	}
-	assert.ErrorContains(t, tb.Refusal(), "too many have sat here")
+	assert.ErrorContains(t, tb.Players().Refusal(engine.NoSeat), "too many have sat here")
 }
 
 func TestTacticalDealsInNoMoreThanItsDeckServes(t *testing.T) {
@@ -63,7 +63,7 @@ func TestStarting(t *testing.T) {
 	tb.refuses("two players", 0, engine.DoStart)
 	tb.Join("p1")
 	tb.do(1, engine.DoStart)
-	assert.ErrorContains(t, tb.Refusal(), "under way")
+	assert.ErrorContains(t, tb.Players().Refusal(engine.NoSeat), "under way")
 	tb.Join("latecomer")
 	assert.Empty(t, tb.Seats(2))
 	tb.all(engine.DoEnd)

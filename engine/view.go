@@ -107,15 +107,6 @@ func (v View) Refusal(verb Verb) error {
 	return errors.New("this table does not allow that now")
 }
 
-// Due is what the viewer's program must say by itself now, if anything. For a guest, it
-// first waits to hear from the page.
-func (v View) Due() (Action, bool) {
-	if v.Rules.legacy() {
-		return Action{Verb: DoUpgrade}, true
-	}
-	return Action{Verb: DoLapse, On: true}, v.You != NoSeat && v.Seats[v.You].Lapsed
-}
-
 // Seat is one player as the viewer sees them.
 type Seat struct {
 	ID      int    // its player's, for life
@@ -166,8 +157,7 @@ type Seat struct {
 	Wins   int // those that it won
 	Points int // its scores in them, added up
 
-	Guest  bool   // played from a browser
-	Serves string // where this seat's peer serves the page for guests
+	Guest bool // played from a browser
 }
 
 // Team is one side of a game.
@@ -184,14 +174,11 @@ type Find struct {
 }
 
 type (
-	// Standing is one player's totals over some games: an evening's, or a class's.
+	// Standing is one player's totals over an evening's games.
 	Standing = evening.Standing
 	// Award is praise for a player who did not win the evening.
 	Award = evening.Award
 )
-
-// Rank sorts standings by stars, then wins, then points, and gives each its Place.
-func Rank(standings []Standing) { evening.Rank(standings) }
 
 // Played is one line of the scoreboard.
 type Played struct {

@@ -73,7 +73,7 @@ func (l line) triple(set bool) []string {
 	for i := range cards {
 		for j := range i {
 			for k := range j {
-				if engine.IsSet(cards[i], cards[j], cards[k]) == set {
+				if (engine.Third(cards[i], cards[j]) == cards[k]) == set {
 					return []string{l.Board[i], l.Board[j], l.Board[k]}
 				}
 			}

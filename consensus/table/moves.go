@@ -104,9 +104,9 @@ func (m *match) Act(now time.Duration) (wake time.Duration) {
 		m.goAlong(now)
 		return driver.Never
 	}
-	if upgrade, due := m.public().Due(); due {
-		if upgrade.On, upgrade.Teacher = m.options.Class, m.options.Class; len(m.peer.Unfinal()) == 0 {
-			_ = m.playNow(now, engine.NoSeat, upgrade)
+	if m.public().Rules.Version != 0 {
+		if class := m.options.Class; len(m.peer.Unfinal()) == 0 {
+			_ = m.playNow(now, engine.NoSeat, engine.Action{Verb: engine.DoUpgrade, On: class, Teacher: class})
 		}
 		return driver.Never
 	}

@@ -104,7 +104,7 @@ func (b tab) score() {
 		for i := range board {
 			for j := range i {
 				for k := range j {
-					if engine.IsSet(board[i], board[j], board[k]) {
+					if engine.Third(board[i], board[j]) == board[k] {
 						b.send(0, new(engine.Play(engine.DoClaim, board[i], board[j], board[k])))
 						return false
 					}

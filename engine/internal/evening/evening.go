@@ -14,7 +14,7 @@ import (
 // remembered bounds the players in a Book. The last who has no seat goes first.
 const remembered = 64
 
-// Standing is one player's totals over some games: an evening's, or a class's.
+// Standing is one player's totals over an evening's games.
 type Standing struct {
 	Name  string
 	Seat  int // or NoSeat, once the seat has gone to another
@@ -29,14 +29,6 @@ type Standing struct {
 }
 
 func better(a, b Standing) int { return cmp.Or(b.Stars-a.Stars, b.Wins-a.Wins, b.Points-a.Points) }
-
-// Rank sorts standings by stars, then wins, then points, and gives each its Place.
-func Rank(standings []Standing) {
-	slices.SortStableFunc(standings, better)
-	for i, s := range standings {
-		standings[i].Place = 1 + slices.IndexFunc(standings, func(other Standing) bool { return better(other, s) == 0 })
-	}
-}
 
 // Award is praise for a player who did not win the evening.
 type Award struct {
@@ -92,11 +84,11 @@ func (b *Book) Update() {
 	b.standings, b.awards = nil, nil
 	var unpraised []*Entry
 	for _, e := range b.entries {
-		if b.standings = append(b.standings, e.Standing); better(b.standings[0], e.Standing) != 0 {
+		e.Place = 1 + slices.IndexFunc(b.entries, func(other *Entry) bool { return better(other.Standing, e.Standing) == 0 })
+		if b.standings = append(b.standings, e.Standing); e.Place > 1 {
 			unpraised = append(unpraised, e)
 		}
 	}
-	Rank(b.standings)
 	for _, judge := range awards {
 		var winner *Entry
 		var best float64

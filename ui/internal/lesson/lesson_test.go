@@ -61,8 +61,8 @@ func TestPairsFindTheMissingCards(t *testing.T) {
 		ordered, missing := lesson.Pairs(ultra, picks)
 		assert.ElementsMatch(t, c, ordered)
 		assert.Equal(t, missing[0], missing[1])
-		assert.True(t, engine.IsSet(ordered[2], ordered[3], missing[0]))
+		assert.Equal(t, missing[0], engine.Third(ordered[2], ordered[3]))
 	}
 	_, missing := lesson.Pairs(ghost, ghost.Way().Example)
-	assert.True(t, engine.IsSet(missing[0], missing[1], missing[2]))
+	assert.Equal(t, missing[2], engine.Third(missing[0], missing[1]))
 }
