@@ -33,6 +33,12 @@ func (r *Room) dropHost(serial int, why error) {
 // hearPages does for the pupils in browsers what their own programs' reports would.
 func (r *Room) hearPages() {
 	l, pages := r.lesson, map[*entry]int{}
+	// Newcomers go first, so that a page which one of them replaces cannot sit down after it.
+	for _, p := range r.pages {
+		if p.entry == nil {
+			p.entry, _ = r.admitPage(p)
+		}
+	}
 	for _, p := range slices.Clone(r.pages) {
 		e, v := r.admitPage(p)
 		if p.entry = e; e != nil {

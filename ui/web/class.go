@@ -79,18 +79,22 @@ func (c Class) project(ctx context.Context, send func(line any)) {
 func presentClass(s class.Standings) view {
 	p := &panel{Kind: "lobby", Title: "Join the class", Text: "Your teacher starts the games."}
 	v := view{
-		Title: s.Name, Facts: phrase.Count(len(s.Pupils), "pupil") + phrase.If(s.Locked, " · locked"), URL: s.Door.URL,
-		Way: presentWay(s.Rules), You: engine.NoSeat, Panel: p,
+		Title: s.Name, URL: s.Door.URL,
+		// The address is for a latecomer with no camera.
+		Facts: phrase.Count(len(s.Pupils), "pupil") + " · " + phrase.Either(s.Locked, "locked", path.Base(s.Door.URL)),
+		Way:   presentWay(s.Rules), You: engine.NoSeat, Panel: p,
 		Lessons: []title{}, Notices: []notice{}, Actions: []command{},
 	}
 	rows := s.Pupils[:min(len(s.Pupils), maxShown)]
 	switch {
 	case s.Any(class.Starting, class.Playing, class.Paused):
-		v.Facts += " · " + path.Base(s.Door.URL) // for a latecomer with no camera
 		p.Kind, p.Title, p.Text, p.Feats = "reveal", cmp.Or(phrase.If(s.Paused, "Paused"), "Standings"), "", tiles(s.Tables)
 	case len(s.Games) > 0 && len(rows) > 0:
 		p.Kind, p.Title, p.Text = "results", "The class so far", "Next: "+s.Rules.Way().Name
 		p.Top = each(rows[:min(len(rows), maxShown/2)], presentPupil)
+		for i := range p.Top {
+			p.Top[i].Tags = phrase.Count(p.Top[i].Score, "point")
+		}
 		if len(s.Hard) > 0 {
 			p.Feats = each(s.Hard, func(kind string) feat { return feat{Label: "Hard to see", Text: phrase.Capital(kind)} })
 		}
