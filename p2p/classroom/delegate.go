@@ -31,7 +31,7 @@ const (
 	// saveTime is how long a peer that leaves waits for the last game's transcript.
 	saveTime = 3 * time.Second
 	// retryGap spaces out attempts to join, and repeats of what the teacher asked for.
-	retryGap = time.Second
+	retryGap = time.Second / 2
 	// ownSeat stands, among the numbers of pages, for the pupil at a peer's own terminal.
 	ownSeat = 0
 )
@@ -50,17 +50,17 @@ type delegate struct {
 	err     error // of leaving; set before done closes
 
 	// Only run's goroutine touches these.
-	acted   time.Time
-	last    table.Intent   // what it did then
-	offered int            // the last game whose transcript was handed in
-	renamed map[int]string // what each page was last renamed to
+	last    table.Intent     // what it last did for the teacher
+	retry   <-chan time.Time // until which it does not do that again, or nil
+	offered int              // the last game whose transcript was handed in
+	renamed map[int]string   // what each page was last renamed to
 
-	mu       sync.Mutex
-	order    tableOrder
-	sitters  map[int]sitter // by page
-	session  *p2p.Session   // nil until the table is opened or joined
-	trouble  error          // why the table cannot be opened
-	playable time.Time      // when the peer could last play here, or was sent here
+	mu      sync.Mutex
+	order   tableOrder
+	sitters map[int]sitter // by page
+	session *p2p.Session   // nil until the table is opened or joined
+	trouble error          // why the table cannot be opened
+	giveUp  time.Time      // when to ask for another table; zero while the peer can play here
 	// obeyed says that the table has been as the order's Pause has it. From then on that is
 	// left alone, or a peer that has yet to hear the next order would undo it.
 	obeyed bool
@@ -80,7 +80,7 @@ var errSuspended = errors.New("suspended")
 func (d *delegate) start(o tableOrder, before *delegate) *delegate {
 	d.ctx, d.stop = context.WithCancelCause(context.Background())
 	d.ordered, d.done = make(chan struct{}, 1), make(chan struct{})
-	d.order, d.serial, d.playable, d.renamed = o, o.Serial, time.Now(), map[int]string{}
+	d.order, d.serial, d.giveUp, d.renamed = o, o.Serial, time.Now().Add(seatTime), map[int]string{}
 	go func() {
 		defer close(d.done)
 		if before != nil {
@@ -97,8 +97,8 @@ func (d *delegate) obey(o tableOrder, sitters map[int]sitter) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if !reflect.DeepEqual(o, d.order) || !maps.Equal(sitters, d.sitters) {
-		if d.order.Away {
-			d.playable = time.Now()
+		if d.order.Away && !d.giveUp.IsZero() {
+			d.giveUp = time.Now().Add(seatTime)
 		}
 		d.obeyed = d.obeyed && o.Pause == d.order.Pause && !d.order.Away
 		d.order, d.sitters = o, sitters
@@ -111,7 +111,8 @@ func (d *delegate) report() (tableReport, map[int]int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	seen := d.seen
-	seen.Serial, seen.Failed = d.serial, seen.Failed || time.Since(d.playable) > seatTime && !d.order.Away
+	late := !d.giveUp.IsZero() && time.Now().After(d.giveUp) && !d.order.Away
+	seen.Serial, seen.Failed = d.serial, seen.Failed || late
 	return seen, d.ids
 }
 
@@ -150,7 +151,7 @@ func (d *delegate) enter() *p2p.Session {
 		select {
 		case <-d.ctx.Done():
 		case <-d.ordered:
-		case <-time.After(retryGap / 2):
+		case <-time.After(retryGap):
 		}
 	}
 	return nil
@@ -175,7 +176,7 @@ func (d *delegate) tryToEnter(o tableOrder) (*p2p.Session, error) {
 	case o.HasSeat:
 		s, _ = p2p.Rejoin(d.ctx, d.cfg, o.ID)
 	case o.Opener.IsValid():
-		ctx, cancel := context.WithTimeout(d.ctx, retryGap/2)
+		ctx, cancel := context.WithTimeout(d.ctx, retryGap)
 		defer cancel()
 		listen, _ := lan.ParseListen(cfg.Listen) // it has been checked
 		ours := func(a advert.Advert) bool { return a.Name == strconv.Itoa(o.Serial) }
@@ -192,32 +193,34 @@ func tableName(class, number string) string {
 
 // run serves the table until the delegate is stopped, and then leaves it.
 func (d *delegate) run(s *p2p.Session) error {
-	ticker := time.NewTicker(retryGap)
-	defer ticker.Stop()
 	stopped, changed := d.ctx.Done(), s.Changed()
-	var giveUp time.Time
-	for {
-		unsaved := d.serve(s)
-		switch {
-		case stopped != nil:
-		case errors.Is(context.Cause(d.ctx), errSuspended):
-			return s.Suspend()
-		case !unsaved || time.Now().After(giveUp):
-			err := s.Close()
-			d.offer(s.Snapshot())
-			return err
+	for overdue := (<-chan time.Time)(nil); ; {
+		if unsaved := d.serve(s); stopped == nil && !unsaved {
+			return d.leave(s)
 		}
 		select {
 		case <-stopped:
-			stopped, giveUp = nil, time.Now().Add(saveTime)
+			if errors.Is(context.Cause(d.ctx), errSuspended) {
+				return s.Suspend()
+			}
+			stopped, overdue = nil, time.After(saveTime)
+		case <-overdue:
+			return d.leave(s)
 		case <-d.ordered:
-		case <-ticker.C:
+		case <-d.retry:
+			d.retry = nil
 		case _, open := <-changed:
 			if !open {
 				changed = nil
 			}
 		}
 	}
+}
+
+func (d *delegate) leave(s *p2p.Session) error {
+	err := s.Close()
+	d.offer(s.Snapshot())
+	return err
 }
 
 // serve notes what has changed, and acts for the teacher. It reports whether a game's end is yet to be saved.
@@ -235,9 +238,8 @@ func (d *delegate) serve(session *p2p.Session) (unsaved bool) {
 			session.Do(through(page, teachers(engine.Action{Verb: engine.DoRename, Text: name})))
 		}
 	}
-	intent, due := nextOrder(s, o, served)
-	if due && (time.Since(d.acted) >= retryGap/2 || !reflect.DeepEqual(intent, d.last)) {
-		d.acted, d.last = time.Now(), intent
+	if intent, due := nextOrder(s, o, served); due && (d.retry == nil || !reflect.DeepEqual(intent, d.last)) {
+		d.retry, d.last = time.After(retryGap), intent
 		session.Do(intent)
 	}
 	over := s.View.Phase == engine.Over
@@ -293,10 +295,12 @@ func (d *delegate) observe(s table.Snapshot, served map[int]engine.Seat) (tableO
 			seen.Game = new(sheetOf(view, s.Link.Step))
 		}
 		d.obeyed = d.obeyed || d.order.Away || view.Round > 0 && view.ByTeacher == d.order.Pause
-		// A lobby with no majority shows as paused, and has no game to protect.
-		if view.Round > 0 || view.Phase == engine.Lobby {
-			d.playable = time.Now()
-		}
+	}
+	// A lobby with no majority shows as paused, and has no game to protect.
+	if seen.Ready && (view.Round > 0 || view.Phase == engine.Lobby) {
+		d.giveUp = time.Time{}
+	} else if d.giveUp.IsZero() {
+		d.giveUp = time.Now().Add(seatTime)
 	}
 	if !reflect.DeepEqual(seen, d.seen) || !maps.Equal(ids, d.ids) {
 		d.seen, d.ids = seen, ids

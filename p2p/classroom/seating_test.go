@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -290,4 +291,20 @@ func TestAPeerThatHasNotHeardOfAPauseDoesNotUndoIt(t *testing.T) {
 	assert.False(t, acts())
 	d.obey(tableOrder{}, nil)
 	assert.True(t, acts())
+}
+
+func TestAMachineThatSleepsKeepsItsTable(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d, s := &delegate{}, table.Snapshot{Ready: true, View: engine.View{Phase: engine.Lobby}}
+		s.Link.Peers = make([]consensus.PeerInfo, 1)
+		failsAfterAWhile := func() bool {
+			d.observe(s, nil)
+			time.Sleep(2 * seatTime)
+			seen, _ := d.report()
+			return seen.Failed
+		}
+		assert.False(t, failsAfterAWhile())
+		s.View.Phase = engine.Paused
+		assert.True(t, failsAfterAWhile(), "but not a lobby that has lost its majority")
+	})
 }
