@@ -40,9 +40,11 @@ func (c Config) node() node.Config {
 	}
 }
 
-func (c Config) launcher(rules engine.Rules, bots []engine.Level) node.Launcher[engine.View, engine.Action, engine.News] {
+type launcher = node.Launcher[engine.View, engine.Action, engine.News]
+
+func (c Config) launcher(rules engine.Rules, bots []engine.Level) launcher {
 	game := table.Game(table.Options{Rules: rules, Bots: bots, Bot: c.Bot, Class: c.Class})
-	return node.Launcher[engine.View, engine.Action, engine.News]{Kind: set, Config: c.node(), Game: game}
+	return launcher{Kind: set, Config: c.node(), Game: game}
 }
 
 // Check reports a field that makes no sense. It touches no file or socket.

@@ -3,6 +3,7 @@ package p2p
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net"
 	"net/netip"
 	"os"
@@ -237,7 +238,17 @@ func TestJoinerIsToldWhoMustUpgrade(t *testing.T) {
 		udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 		require.NoError(t, err)
 		defer udp.Close()
-		go hello.Serve(udp, func() advert.Advert { return advert.Advert{Version: version, Name: "den"} })
+		go func() {
+			for buf := make([]byte, 1<<16); ; {
+				n, from, err := udp.ReadFromUDPAddrPort(buf)
+				if errors.Is(err, net.ErrClosed) {
+					return
+				}
+				if answer := hello.Reply(buf[:n], advert.Advert{Version: version, Name: "den"}); answer != nil {
+					_, _ = udp.WriteToUDPAddrPort(answer, from)
+				}
+			}
+		}()
 
 		found, err := Find(t.Context(), local(t, "p1"), udp.LocalAddr().String())
 		require.NoError(t, err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -11,29 +12,29 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// These tests run today's program on data folders that version 1 wrote. Each
+// These tests run today's program on data folders that versions 1 and 2 wrote. Each
 // program that wrote one was killed, on a machine that had only loopback.
 
-// storedByV1 returns a copy of one of those folders.
-func storedByV1(t *testing.T, name string) string {
+// stored returns a copy of one of those folders.
+func stored(t *testing.T, path string) string {
 	t.Helper()
-	dir := filepath.Join(t.TempDir(), name)
-	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "v1", name))))
+	dir := filepath.Join(t.TempDir(), filepath.Base(path))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", path))))
 	return dir
 }
 
-// resumeV1 brings back both players of a stored table, each from a journal and a ticket.
-func resumeV1(t *testing.T, mode string) (p1, p2 *peer) {
+// resumeBoth brings back both players of a stored table, each from a journal and a ticket.
+func resumeBoth(t *testing.T, path string) (p1, p2 *peer) {
 	t.Helper()
 	m := newLAN(t).offline()
-	p1 = startPeer(t, m.command("resume", "--json", "--data-dir", storedByV1(t, mode+"-p1")))
-	p2 = startPeer(t, m.command("resume", "--json", "--data-dir", storedByV1(t, mode+"-p2")))
+	p1 = startPeer(t, m.command("resume", "--json", "--data-dir", stored(t, path+"-p1")))
+	p2 = startPeer(t, m.command("resume", "--json", "--data-dir", stored(t, path+"-p2")))
 	return p1, p2
 }
 
 func TestVersion1ClassicPlaysOn(t *testing.T) {
 	t.Parallel()
-	p1, p2 := resumeV1(t, "classic")
+	p1, p2 := resumeBoth(t, "v1/classic")
 	assert.Equal(t, 1, p1.inPhase("playing").seat("p2").Score)
 	p2.playOut()
 	finish(t, p1, p2)
@@ -41,7 +42,7 @@ func TestVersion1ClassicPlaysOn(t *testing.T) {
 
 func TestVersion1TacticalKeepsItsHands(t *testing.T) {
 	t.Parallel()
-	p1, p2 := resumeV1(t, "tactical")
+	p1, p2 := resumeBoth(t, "v1/tactical")
 	assert.Subset(t, p1.inPhase("playing").Hand, []string{"2PSD", "3PFS", "2RFS", "1GSO"})
 	assert.Subset(t, p2.inPhase("playing").Hand, []string{"1ROS", "2POO", "3GOS", "2RSD"})
 	p1.send(`{"do":"end"}`)
@@ -51,7 +52,7 @@ func TestVersion1TacticalKeepsItsHands(t *testing.T) {
 
 func TestVersion1TranscriptAndSettingsOpen(t *testing.T) {
 	t.Parallel()
-	dir := storedByV1(t, "classic-p2")
+	dir := stored(t, "v1/classic-p2")
 	verified := runLanset(t, "", "verify", filepath.Join(dir, "games", "sample.lanset"))
 	assert.Equal(t, exitDone, verified.code, verified.stderr)
 	assert.Contains(t, verified.stdout, "7  p1 (winner)")
@@ -62,7 +63,7 @@ func TestVersion1TranscriptAndSettingsOpen(t *testing.T) {
 
 func TestVersion1ClassIsTakenUp(t *testing.T) {
 	t.Parallel()
-	dir := storedByV1(t, "teacher")
+	dir := stored(t, "v1/teacher")
 	path := filepath.Join(dir, "classes", "maths-acc0.json")
 	class, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -74,4 +75,26 @@ func TestVersion1ClassIsTakenUp(t *testing.T) {
 	assert.Equal(t, exitDone, got.code, got.stderr)
 	assert.Contains(t, got.stdout, `"name":"p1","table":1,"status":"away","score":4,"games":1,"wins":1`)
 	assert.Contains(t, got.stdout, `"name":"p2","table":1,"status":"away","score":3,"games":1,"wins":0`)
+}
+
+func TestVersion2LockedTacticalKeepsItsHands(t *testing.T) {
+	t.Parallel()
+	p1, p2 := resumeBoth(t, "v2/tactical")
+	assert.Subset(t, p1.inPhase("playing").Hand, []string{"3RFO", "2GFD", "2PFO", "2GFS"})
+	assert.Subset(t, p2.inPhase("playing").Hand, []string{"3GFS", "3GFO", "1RFS", "2RFS"})
+	p1.send(`{"do":"end"}`)
+	p2.send(`{"do":"end"}`)
+	finish(t, p1, p2)
+}
+
+func TestVersion2PigPlaysOnWhenBuiltAgain(t *testing.T) {
+	long(t)
+	pig := filepath.Join(t.TempDir(), "pig")
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", pig, "../../.ci/released/testdata/pig")
+	out, err := build.CombinedOutput()
+	require.NoError(t, err, string(out))
+	const pigs = "../../../p2p/node/testdata/v2/pig-"
+	m := newLAN(t).offline()
+	m.sh("timeout 60 %[1]q resume --auto --data-dir %[2]q & timeout 60 %[1]q resume --auto --data-dir %[3]q && wait $!",
+		pig, stored(t, pigs+"p1"), stored(t, pigs+"p2"))
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -290,4 +292,30 @@ func TestFullDisk(t *testing.T) {
 	g.p[0].sees("p2", "present")
 	g.p[2].score()
 	agree(t, g.p...)
+}
+
+func TestABorrowedLaptopReclaimsASeatAndTheOldOneAsksForItBack(t *testing.T) {
+	long(t)
+	g := newParty(t, 3)
+	g.p[2].score()
+	g.p[0].until("the point", func(s line) bool { return s.seat("p2").Score == 1 })
+	reclaim := func(away *peer, at *machine) *peer {
+		away.kill()
+		g.p[0].sees("p2", "away")
+		asker := at.start("join", g.p[0].addr(), "--name", "P2", "--reclaim")
+		g.p[0].until("the question", func(s line) bool { return strings.Contains(s.raw, `"reclaims":["p2"]`) })
+		repeat(t, "the vouch", func() bool {
+			g.p[0].send(`{"do":"vouch","player":"p2"}`)
+			time.Sleep(100 * time.Millisecond)
+			return asker.latest().You == "p2" && !asker.latest().Queued
+		})
+		return asker
+	}
+	borrowed := reclaim(g.p[2], g.machine())
+	borrowed.score()
+	g.p[0].until("the next point", func(s line) bool { return s.seat("p2").Score == 2 })
+
+	s := reclaim(borrowed, g.at[2]).score()
+	assert.Len(t, s.Players, 3)
+	assert.Equal(t, 3, s.seat("p2").Score)
 }

@@ -95,13 +95,14 @@ func (g *pages) run(now time.Duration) (wake time.Duration) {
 		return g.wake
 	}
 	g.wake, peer.order.clocks = Never, peer.order.clocks[:0]
+	playing := peer.rules.Stage().Phase == Playing
 	for _, p := range g.all {
 		if before := p.Guest; p.Standing == Waiting || p.Standing == Seated {
 			if g.place(now, p); p.Guest != before {
 				peer.changes++
 			}
 		}
-		p.clock.racing = p.begin.Timed && p.Standing == Seated && !p.hidden && peer.rules.Stage().Phase == Playing
+		p.clock.racing = p.begin.Timed && p.Standing == Seated && !p.hidden && playing
 		peer.order.clocks = append(peer.order.clocks, &p.clock)
 	}
 	if peer.self() != nil {

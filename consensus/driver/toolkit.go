@@ -22,7 +22,9 @@ type Move struct {
 var ErrOtherRules = errors.New("everyone needs the same program")
 
 // Toolkit makes a Game of any Machine, which is shown its players as its roster. Its news is sentences.
-func Toolkit[V any](own seats.Setup, factory game.Factory, view func(game.Machine, int, game.Peek) V) Game[V, Move, string] {
+func Toolkit[V any](
+	own seats.Setup, factory game.Factory, view func(game.Machine, int, game.Peek) V,
+) Game[V, Move, string] {
 	return Game[V, Move, string]{
 		Setup: own.Encode,
 		Clone: func(m Move) Move { return Move{slices.Clone(m.Body), slices.Clone(m.Open)} },

@@ -106,6 +106,8 @@ func TestABorrowedLaptopGetsASeatAndItsHandWithAVouch(t *testing.T) {
 	assert.Equal(t, hand, handOf(s)[:4])
 	assert.Len(t, s.View.Seats, 3)
 
+	assert.False(t, p.wait(time.Second).Link.Peers[2].Voter, "a laptop with no player counts against no majority")
+
 	p.down[old] = false
 	assert.ErrorIs(t, failure(old), driver.ErrMoved)
 }

@@ -177,6 +177,7 @@ func (r *Roster) setStatus(p *Player, status game.Status) {
 func (r *Roster) move(p, as *Player) {
 	if p.Peer.Own == p {
 		p.Peer.Own = nil
+		p.Peer.retire()
 	}
 	if p.Peer != as.Peer && p.Seat != NoSeat {
 		r.tell(p, Moved, "")

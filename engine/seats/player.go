@@ -85,6 +85,14 @@ type Peer struct {
 	Own      *Player // at its terminal; nil if it is Hosting, or that seat has moved
 }
 
+// retire lets go of a peer that has no player any more, if it is away and so cannot leave by itself.
+// It would otherwise count against every majority, with no seat that could be voted out.
+func (p *Peer) retire() {
+	if p.Status == game.Away {
+		p.Status, p.Expelled = game.Out, true
+	}
+}
+
 // Arrival says who somebody takes themself to be.
 type Arrival uint8
 

@@ -195,6 +195,9 @@ func (r *Roster) follow() {
 	for _, p := range slices.Clone(r.Queue) {
 		if p.Wants != nil && p.Presence() != game.Present {
 			p.Said = game.Out // nobody should vouch for someone who is not there
+			if p.Kind == Own {
+				p.Peer.retire()
+			}
 			r.everyone = slices.DeleteFunc(r.everyone, func(other *Player) bool { return other == p })
 		}
 		if p.Presence() > game.Away {

@@ -2,6 +2,7 @@ package node
 
 import (
 	"fmt"
+	"net/netip"
 	"time"
 
 	"lanset/consensus/driver"
@@ -53,4 +54,10 @@ func (c Config) Check() error {
 		return fmt.Errorf("the loss must be a percentage from 0 to 100, not %d", c.Faults.Loss)
 	}
 	return nil
+}
+
+// local is the address of a Listen that has been checked, or the zero value.
+func (c Config) local() netip.Addr {
+	listen, _ := lan.ParseListen(c.Listen)
+	return listen.Addr()
 }

@@ -30,11 +30,10 @@ func (e *SeveralError) Error() string {
 // address of a machine that plays or watches there. An empty target means the only
 // table nearby.
 func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, error) {
-	listen, err := lan.ParseListen(cfg.Listen)
-	if err != nil {
+	if err := cfg.Check(); err != nil {
 		return Nearby{}, err
 	}
-	found, err := locate.Finder{Local: listen.Addr(), NoMDNS: cfg.NoMDNS, Game: string(k)}.Find(ctx, target)
+	found, err := locate.Finder{Local: cfg.local(), NoMDNS: cfg.NoMDNS, Game: string(k)}.Find(ctx, target)
 	if err != nil {
 		return Nearby{}, err
 	}
@@ -49,7 +48,8 @@ func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, erro
 	for _, f := range found.Tables {
 		fits = append(fits, k.nearby(f.Advert, f.Addrs))
 	}
-	if joinable := slices.DeleteFunc(slices.Clone(fits), func(n Nearby) bool { return n.Problem != nil }); len(joinable) > 0 {
+	joinable := slices.DeleteFunc(slices.Clone(fits), func(n Nearby) bool { return n.Problem != nil })
+	if len(joinable) > 0 {
 		fits = joinable
 	}
 	if len(fits) > 1 {
@@ -60,8 +60,7 @@ func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, erro
 
 // ask shakes hands with whichever address answers first.
 func ask(ctx context.Context, cfg Config, addrs []netip.AddrPort, accept func(advert.Advert) bool) (r locate.Result) {
-	listen, _ := lan.ParseListen(cfg.Listen) // the caller has checked it
-	r.Advert, r.Addr, r.Err = hello.Ask(ctx, listen.Addr(), addrs, accept)
+	r.Advert, r.Addr, r.Err = hello.Ask(ctx, cfg.local(), addrs, accept)
 	return r
 }
 
@@ -83,10 +82,10 @@ func reachPlayer(ctx context.Context, cfg Config, r locate.Result) (advert.Adver
 }
 
 func explain(cfg Config, r locate.Result) error {
-	switch listen, _ := lan.ParseListen(cfg.Listen); {
+	switch {
 	case r.Err == nil || errors.Is(r.Err, context.Canceled):
 		return r.Err
-	case errors.Is(r.Err, hello.ErrNoRoute) && listen.Addr().IsLoopback():
+	case errors.Is(r.Err, hello.ErrNoRoute) && cfg.local().IsLoopback():
 		return fmt.Errorf("cannot join %w, since --listen %s keeps to this machine", r.Err, cfg.Listen)
 	case errors.Is(r.Err, hello.ErrRefused) || errors.Is(r.Err, hello.ErrNotLanset):
 		return fmt.Errorf("cannot join %w; check the address that the table's lobby shows", r.Err)

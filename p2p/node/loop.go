@@ -38,8 +38,9 @@ type loop struct {
 	stale    bool // there is news to publish, whatever the driver's version
 	wake     time.Duration
 
-	warnings []string
-	cutAt    time.Duration
+	warnings    []string // for good
+	linkWarning string
+	cutAt       time.Duration
 
 	transcript transcript
 	ending     ending
@@ -90,7 +91,6 @@ func (l *loop) run() {
 		case <-timer.C:
 		case <-arrived:
 		case <-warned:
-			l.stale = true
 		case <-l.node.wake:
 		}
 		l.step()
@@ -123,7 +123,8 @@ func (l *loop) step() {
 			l.cutAt = driver.Never
 			l.network.setFaults(l.replica.Lab)
 		}
-		l.stale = l.network.noteAddresses() || l.stale
+		moved, warning := l.network.noteAddresses(), l.network.warning()
+		l.stale, l.linkWarning = l.stale || moved || warning != l.linkWarning, warning
 	}
 	if l.stale || l.mayRetrySave(now) || l.version != l.replica.Version() {
 		l.refresh(now)
@@ -174,8 +175,8 @@ func (l *loop) publish(now time.Duration) {
 	if err := l.transcript.err; err != nil {
 		warnings = append(slices.Clip(warnings), err.Error())
 	}
-	if n := l.network; n != nil && n.advertiser != nil && n.advertiser.Warning() != "" {
-		warnings = append(slices.Clip(warnings), n.advertiser.Warning())
+	if l.linkWarning != "" {
+		warnings = append(slices.Clip(warnings), l.linkWarning)
 	}
 	s := status{saved: l.transcript.path, warning: strings.Join(warnings, "; "), ended: l.ending.stopped}
 	if l.network != nil {

@@ -9,7 +9,6 @@ import (
 	"lanset/internal/nearby"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
-	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/locate"
 )
@@ -35,19 +34,24 @@ func (k Kind) problem(a advert.Advert) error {
 // Browse sends the tables nearby, sorted by name, whenever they change. A slow
 // reader gets only the latest list. The channel closes after ctx ends.
 func (k Kind) Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
-	listen, err := lan.ParseListen(cfg.Listen)
-	if err != nil {
+	if err := cfg.Check(); err != nil {
 		return nil, err
 	}
 	if cfg.NoMDNS {
 		return nil, locate.ErrNoMDNS
 	}
-	return latest.Map(discovery.Browse(ctx, listen.Addr()), func(found []discovery.Found) (list []Nearby) {
-		for _, f := range found {
-			if Kind(f.Game) == k {
-				list = append(list, k.nearby(f.Advert, f.Addrs))
+	lists := make(chan []Nearby, 1)
+	go func() {
+		defer close(lists)
+		for found := range discovery.Browse(ctx, cfg.local()) {
+			var list []Nearby
+			for _, f := range found {
+				if Kind(f.Game) == k {
+					list = append(list, k.nearby(f.Advert, f.Addrs))
+				}
 			}
+			latest.Put(lists, list)
 		}
-		return list
-	}), nil
+	}()
+	return lists, nil
 }

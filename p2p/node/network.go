@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lanset/consensus"
@@ -33,12 +34,16 @@ type network struct {
 	members  []consensus.Key
 	cut      bool
 
+	outdated atomic.Bool // the search has found a member whose program cannot play with ours
+
 	remember   chan store.Ticket
 	stopSearch context.CancelFunc // set while searching
 	routines   sync.WaitGroup
 }
 
-func newNetwork(identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, faults driver.Faults) (*network, error) {
+func newNetwork(
+	identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, faults driver.Faults,
+) (*network, error) {
 	listen, err := lan.ParseListen(ticket.Listen)
 	if err != nil {
 		return nil, err
@@ -110,6 +115,17 @@ func (n *network) noteAddresses() bool {
 	return n.addr != before
 }
 
+// warning tells why others may not find us or play with us, or is empty.
+func (n *network) warning() string {
+	switch {
+	case n.outdated.Load():
+		return "a missing player runs another version of lanset: everyone must upgrade, and then resume"
+	case n.advertiser != nil:
+		return n.advertiser.Warning()
+	}
+	return ""
+}
+
 // follow brings the network up to date with the table.
 func (n *network) follow(p driver.Progress) {
 	// While catching up, the roster is one from the past.
@@ -155,6 +171,7 @@ func (n *network) search(wanted bool) {
 	if !wanted && n.stopSearch != nil {
 		n.stopSearch()
 		n.stopSearch = nil
+		n.outdated.Store(false)
 	}
 	if !wanted || n.stopSearch != nil {
 		return
@@ -166,6 +183,9 @@ func (n *network) search(wanted bool) {
 			for _, found := range list {
 				if found.Gate.Salt != n.ticket.Gate.Salt {
 					continue
+				}
+				if found.Compatible() != nil {
+					n.outdated.Store(true)
 				}
 				for _, member := range found.Members {
 					n.mesh.Introduce(member.Key, member.Addrs)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/driver"
 	"lanset/engine/game"
 	"lanset/engine/seats"
 	"lanset/p2p/internal/advert"
@@ -88,7 +89,8 @@ func twinAnswers(ctx context.Context, cfg Config, ticket store.Ticket) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, twinWithin)
 	defer cancel()
-	err := ask(ctx, cfg, lan.Zoned(own), func(a advert.Advert) bool { return fmt.Sprintf("%x", a.Member) == ticket.Key }).Err
+	isTwin := func(a advert.Advert) bool { return fmt.Sprintf("%x", a.Member) == ticket.Key }
+	err := ask(ctx, cfg, lan.Zoned(own), isTwin).Err
 	return err == nil || errors.Is(err, hello.ErrNoUDP)
 }
 
@@ -103,7 +105,7 @@ func (l *loop) awaitReturn(ctx context.Context, table consensus.ID) error {
 			err = ErrNoSeat // the table split, and our seat is in the other half
 		}
 	}
-	if p.Status() == game.Out || p.Link.Halted != nil {
+	if stopped := p.Status() == game.Out || p.Link.Halted != nil; stopped && !errors.Is(err, driver.ErrMoved) {
 		err = ErrNoSeat
 	}
 	if err != nil {

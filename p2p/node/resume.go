@@ -39,11 +39,15 @@ func (c Launcher[V, A, N]) Resume() (*Session[V, A, N], error) {
 		return nil, err
 	}
 	entries := c.sessions(c.DataDir)
-	own := slices.DeleteFunc(slices.Clone(entries), func(e store.Entry) bool {
-		ticket, err := e.Ticket()
-		return err != nil || c.Name == "" || !playedAs(ticket, c.Name)
-	})
-	entries = append(own, slices.DeleteFunc(entries, func(e store.Entry) bool { return slices.Contains(own, e) })...)
+	rank := func(e store.Entry) int {
+		if ticket, err := e.Ticket(); err == nil && playedAs(ticket, c.Name) {
+			return 0
+		}
+		return 1
+	}
+	if c.Name != "" {
+		slices.SortStableFunc(entries, func(a, b store.Entry) int { return rank(a) - rank(b) })
+	}
 
 	var damage error
 	for _, entry := range entries {

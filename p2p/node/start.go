@@ -113,7 +113,8 @@ func awaitSeat(ctx context.Context, progress <-chan driver.Progress) (p driver.P
 			if len(p.Link.Waiting) > 0 {
 				return p, errors.New("that table is paused, waiting for players who are away: try again once it plays on")
 			}
-			return p, cmp.Or(p.Link.Stalled, errors.New("that table did not let you in: try again, or run lanset doctor with its address"))
+			return p, cmp.Or(p.Link.Stalled,
+				errors.New("that table did not let you in: try again, or run lanset doctor with its address"))
 		}
 	}
 }

@@ -2,6 +2,7 @@
 package share
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -54,7 +55,8 @@ func Open(self, dir string) (*Shelf, error) {
 		if match == nil || !entry.Type().IsRegular() || entry.Name() == own {
 			continue
 		}
-		if err := s.add(filepath.Join(dir, entry.Name()), build{Name: entry.Name(), OS: match[1], Arch: match[2]}); err != nil {
+		b := build{Name: entry.Name(), OS: match[1], Arch: match[2]}
+		if err := s.add(filepath.Join(dir, b.Name), b); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -98,21 +100,11 @@ func (s *Shelf) Close() error {
 
 // System names the machines that the build runs on, as their owners would.
 func (b build) System() string {
-	switch b.OS + "/" + b.Arch {
-	case "darwin/arm64":
-		return "macOS, Apple silicon"
-	case "darwin/amd64":
-		return "macOS, Intel"
-	case "windows/amd64":
-		return "Windows, Intel or AMD"
-	case "windows/arm64":
-		return "Windows, ARM"
-	case "linux/amd64":
-		return "Linux, Intel or AMD"
-	case "linux/arm64":
-		return "Linux, ARM"
-	}
-	return b.OS + ", " + b.Arch
+	return cmp.Or(map[string]string{
+		"darwin/arm64": "macOS, Apple silicon", "darwin/amd64": "macOS, Intel",
+		"windows/amd64": "Windows, Intel or AMD", "windows/arm64": "Windows, ARM",
+		"linux/amd64": "Linux, Intel or AMD", "linux/arm64": "Linux, ARM",
+	}[b.OS+"/"+b.Arch], b.OS+", "+b.Arch)
 }
 
 // Megabytes is the size for the page.

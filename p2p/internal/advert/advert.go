@@ -110,7 +110,9 @@ func Parse(fields []string) (Advert, error) {
 	if err != nil {
 		return Advert{}, fmt.Errorf("the advert's game: %w", err)
 	}
-	a := Advert{Version: version, Kind: Table, Game: printable(string(game), MaxGame), Name: printable(string(name), maxText)}
+	a := Advert{
+		Version: version, Kind: Table, Game: printable(string(game), MaxGame), Name: printable(string(name), maxText),
+	}
 	if version > Protocol {
 		return a, nil
 	}
@@ -163,20 +165,14 @@ func word(text string) string {
 	return text
 }
 
-// VersionError says that a table speaks another version of the protocol.
-type VersionError struct{ Theirs int }
-
-func (e *VersionError) Error() string {
-	if e.Theirs > Protocol {
-		return fmt.Sprintf("that table runs a newer lanset (protocol %d, yours is %d): you must upgrade", e.Theirs, Protocol)
-	}
-	return fmt.Sprintf("that table runs an older lanset (protocol %d, yours is %d): its players must upgrade", e.Theirs, Protocol)
-}
-
-// Compatible returns a *VersionError unless this program can join.
+// Compatible says who must upgrade, unless this program can join.
 func (a Advert) Compatible() error {
-	if a.Version != Protocol {
-		return &VersionError{a.Version}
+	const mismatch = "that table runs %s lanset (protocol %d, yours is %d): %s must upgrade"
+	switch {
+	case a.Version > Protocol:
+		return fmt.Errorf(mismatch, "a newer", a.Version, Protocol, "you")
+	case a.Version < Protocol:
+		return fmt.Errorf(mismatch, "an older", a.Version, Protocol, "its players")
 	}
 	return nil
 }

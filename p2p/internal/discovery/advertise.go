@@ -73,7 +73,8 @@ func (a *Advertiser) Set(next advert.Advert) {
 // Warning tells the player why the advert is not on the network, or is empty.
 func (a *Advertiser) Warning() string {
 	if problem := a.problem.Load(); problem != nil && *problem != nil {
-		return fmt.Sprintf("%v, so this machine is not in the list of tables until it is free: others can join by its address", *problem)
+		return fmt.Sprintf("%v, so this machine is not in the list of tables until it is free: "+
+			"others can join by its address", *problem)
 	}
 	return ""
 }

@@ -152,5 +152,7 @@ func (l *link) close() {
 // multicast picks the interfaces that can carry mDNS. Linux's loopback can,
 // though it lacks the flag.
 func multicast(all []lan.Interface) []lan.Interface {
-	return slices.DeleteFunc(slices.Clone(all), func(i lan.Interface) bool { return i.Flags&(net.FlagMulticast|net.FlagLoopback) == 0 })
+	return slices.DeleteFunc(slices.Clone(all), func(i lan.Interface) bool {
+		return i.Flags&(net.FlagMulticast|net.FlagLoopback) == 0
+	})
 }

@@ -46,7 +46,9 @@ func pointerTo(instance string) dnsmessage.Resource {
 
 // query asks for every advertiser but those that are known (RFC 6762, 7.1).
 func query(known []string, unicast bool) dnsmessage.Message {
-	m := dnsmessage.Message{Questions: []dnsmessage.Question{{Name: serviceName, Type: dnsmessage.TypePTR, Class: dnsmessage.ClassINET}}}
+	m := dnsmessage.Message{Questions: []dnsmessage.Question{
+		{Name: serviceName, Type: dnsmessage.TypePTR, Class: dnsmessage.ClassINET},
+	}}
 	if unicast {
 		m.Questions[0].Class |= unicastBit
 	}
@@ -96,10 +98,14 @@ func parseResponse(m dnsmessage.Message) (entries []entry) {
 	records := slices.Concat(m.Answers, m.Additionals)
 	for _, r := range records {
 		srv, ok := r.Body.(*dnsmessage.SRVResource)
-		if !ok || !m.Response || len(entries) == maxKnown || !strings.HasSuffix(r.Header.Name.String(), "."+serviceName.String()) {
+		if !ok || !m.Response || len(entries) == maxKnown ||
+			!strings.HasSuffix(r.Header.Name.String(), "."+serviceName.String()) {
 			continue
 		}
-		e := entry{instance: r.Header.Name.String(), port: srv.Port, addrs: addrsOf(records, srv.Target.String()), goodbye: r.Header.TTL == 0}
+		e := entry{
+			instance: r.Header.Name.String(), port: srv.Port,
+			addrs: addrsOf(records, srv.Target.String()), goodbye: r.Header.TTL == 0,
+		}
 		for _, other := range records {
 			if txt, ok := other.Body.(*dnsmessage.TXTResource); ok && other.Header.Name == r.Header.Name {
 				e.text = txt.TXT

@@ -46,7 +46,9 @@ type result struct {
 // Ask asks at every address at once, from local if that is set, and returns the
 // first answer over UDP that accept likes. That advert may be of another
 // version. With ErrNoUDP it returns the answer that came over TCP.
-func Ask(ctx context.Context, local netip.Addr, addrs []netip.AddrPort, accept func(advert.Advert) bool) (advert.Advert, netip.AddrPort, error) {
+func Ask(
+	ctx context.Context, local netip.Addr, addrs []netip.AddrPort, accept func(advert.Advert) bool,
+) (advert.Advert, netip.AddrPort, error) {
 	if len(addrs) == 0 {
 		return advert.Advert{}, netip.AddrPort{}, ErrNoRoute
 	}

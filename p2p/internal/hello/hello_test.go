@@ -2,6 +2,7 @@ package hello
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/netip"
@@ -44,7 +45,17 @@ func listen(t *testing.T, packets func(*net.UDPConn), stream func(net.Conn)) net
 }
 
 func serving(a advert.Advert) func(*net.UDPConn) {
-	return func(udp *net.UDPConn) { Serve(udp, func() advert.Advert { return a }) }
+	return func(udp *net.UDPConn) {
+		for buf := make([]byte, 1<<16); ; {
+			n, from, err := udp.ReadFromUDPAddrPort(buf)
+			if errors.Is(err, net.ErrClosed) {
+				return
+			}
+			if answer := Reply(buf[:n], a); answer != nil {
+				_, _ = udp.WriteToUDPAddrPort(answer, from)
+			}
+		}
+	}
 }
 
 func TestAskPassesOverWhatItDoesNotWant(t *testing.T) {

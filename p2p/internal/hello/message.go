@@ -7,14 +7,12 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/binary"
-	"errors"
 	"io"
 	"net"
 	"strings"
 	"time"
 
 	"lanset/p2p/internal/advert"
-	"lanset/p2p/internal/lan"
 )
 
 const (
@@ -53,7 +51,8 @@ func Reply(question []byte, a advert.Advert) []byte {
 }
 
 func answers(question, answer []byte) bool {
-	return len(answer) >= headerSize && bytes.HasPrefix(answer, []byte(answerMagic)) && bytes.Equal(nonce(question), nonce(answer))
+	return len(answer) >= headerSize && bytes.HasPrefix(answer, []byte(answerMagic)) &&
+		bytes.Equal(nonce(question), nonce(answer))
 }
 
 func parseAnswer(question, answer []byte) (advert.Advert, error) {
@@ -68,20 +67,6 @@ func parseAnswer(question, answer []byte) (advert.Advert, error) {
 }
 
 func textSize(answer []byte) int { return int(binary.BigEndian.Uint16(answer[headerSize-2:])) }
-
-// Serve answers questions on a socket that carries nothing else, until it is closed.
-func Serve(udp *net.UDPConn, current func() advert.Advert) {
-	buf := make([]byte, lan.MaxUDP)
-	for {
-		n, from, err := udp.ReadFromUDPAddrPort(buf)
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if answer := Reply(buf[:n], current()); err == nil && answer != nil {
-			_, _ = udp.WriteToUDPAddrPort(answer, from) // the asker tries again
-		}
-	}
-}
 
 // Answer is the listening half of the handshake on a stream. It reads no
 // further than the question, and leaves conn open with no deadline.

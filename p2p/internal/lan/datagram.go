@@ -22,7 +22,8 @@ type Socket struct {
 
 // NewSocket wraps a socket. Only one goroutine may receive from it.
 func NewSocket(udp *net.UDPConn) Socket {
-	if runtime.GOOS != "linux" || Specific(Bound(udp).Addr()) || ipv6.NewPacketConn(udp).SetControlMessage(ipv6.FlagDst, true) != nil {
+	if runtime.GOOS != "linux" || Specific(Bound(udp).Addr()) ||
+		ipv6.NewPacketConn(udp).SetControlMessage(ipv6.FlagDst, true) != nil {
 		return Socket{UDPConn: udp}
 	}
 	return Socket{udp, ipv6.NewControlMessage(ipv6.FlagDst)}

@@ -25,8 +25,10 @@ type Interface struct {
 
 var (
 	virtualNames = []string{
-		"docker", "br-", "virbr", "lxc", "lxd", "cni", "podman", "flannel", "vmnet", "vboxnet", "bridge1", "vnic", "awdl", "llw",
-		"tun", "tap", "utun", "wg", "tailscale", "zt", "zerotier", "hamachi", "radmin", "vethernet", "virtualbox", "vmware",
+		"docker", "br-", "virbr", "lxc", "lxd", "cni", "podman", "flannel",
+		"vmnet", "vboxnet", "bridge1", "vnic", "awdl", "llw",
+		"tun", "tap", "utun", "wg", "tailscale", "zt", "zerotier",
+		"hamachi", "radmin", "vethernet", "virtualbox", "vmware",
 	}
 	// Windows calls the host's end of a VirtualBox or VMware network "Ethernet 2",
 	// so those are known by the start of their hardware address.
@@ -44,13 +46,18 @@ func Interfaces() []Interface { return usable(allInterfaces(), defaultSource()) 
 func usable(all []Interface, routed netip.Addr) []Interface {
 	for _, i := range all {
 		// The least flaw tells interfaces apart, but not the addresses of one.
-		slices.SortStableFunc(i.Addrs, func(a, b netip.Prefix) int { return i.rank(a.Addr(), routed)/2 - i.rank(b.Addr(), routed)/2 })
+		slices.SortStableFunc(i.Addrs, func(a, b netip.Prefix) int {
+			return i.rank(a.Addr(), routed)/2 - i.rank(b.Addr(), routed)/2
+		})
 	}
-	slices.SortStableFunc(all, func(a, b Interface) int { return a.rank(a.Addrs[0].Addr(), routed) - b.rank(b.Addrs[0].Addr(), routed) })
+	slices.SortStableFunc(all, func(a, b Interface) int {
+		return a.rank(a.Addrs[0].Addr(), routed) - b.rank(b.Addrs[0].Addr(), routed)
+	})
 	var list []Interface
 	for _, i := range all {
 		// Every interface gives itself an fe80 address, which is for when it has no other.
-		if lastResort := len(list) == 0 && !i.Virtual && i.Flags&net.FlagRunning != 0; !lastResort || !needsZone(i.Addrs[0].Addr()) {
+		lastResort := len(list) == 0 && !i.Virtual && i.Flags&net.FlagRunning != 0
+		if !lastResort || !needsZone(i.Addrs[0].Addr()) {
 			i.Addrs = slices.DeleteFunc(i.Addrs, func(p netip.Prefix) bool { return needsZone(p.Addr()) })
 		}
 		if len(i.Addrs) > 0 && (len(list) == 0 || !i.loopback()) {
@@ -140,9 +147,12 @@ func allInterfaces() []Interface {
 
 func isVirtual(i net.Interface, addrs []netip.Prefix) bool {
 	startsWith := func(text string, prefixes []string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToLower(text), prefix) })
+		return slices.ContainsFunc(prefixes, func(prefix string) bool {
+			return strings.HasPrefix(strings.ToLower(text), prefix)
+		})
 	}
-	return i.Flags&net.FlagPointToPoint != 0 || startsWith(i.Name, virtualNames) || startsWith(i.HardwareAddr.String(), virtualHardware) ||
+	return i.Flags&net.FlagPointToPoint != 0 || startsWith(i.Name, virtualNames) ||
+		startsWith(i.HardwareAddr.String(), virtualHardware) ||
 		slices.ContainsFunc(addrs, func(p netip.Prefix) bool { return p.Addr() == virtualBoxHost })
 }
 

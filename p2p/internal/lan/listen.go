@@ -38,7 +38,8 @@ func ParseListen(text string) (netip.AddrPort, error) {
 	}
 	addr, addrErr := netip.ParseAddr(host)
 	if errors.Join(err, portErr, addrErr) != nil {
-		return netip.AddrPort{}, fmt.Errorf("cannot listen on %q: give an IP address and a port, such as 0.0.0.0:%d", text, DefaultPort)
+		return netip.AddrPort{}, fmt.Errorf("cannot listen on %q: give an IP address and a port, such as 0.0.0.0:%d",
+			text, DefaultPort)
 	}
 	return netip.AddrPortFrom(addr.Unmap(), uint16(port)), nil
 }
@@ -79,7 +80,8 @@ func Listen(addr netip.AddrPort, preferred ...uint16) (*net.UDPConn, *net.TCPLis
 	if cause := new(os.SyscallError); errors.As(last, &cause) {
 		last = cause.Err
 	}
-	return nil, nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --listen", netip.AddrPortFrom(host, addr.Port()), last)
+	return nil, nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --listen",
+		netip.AddrPortFrom(host, addr.Port()), last)
 }
 
 func listenBoth(addr netip.AddrPort) (*net.UDPConn, *net.TCPListener, error) {

@@ -18,15 +18,3 @@ func Put[T any](c chan T, value T) {
 	}
 	c <- value
 }
-
-// Map converts each value, and closes its channel when in closes.
-func Map[From, To any](in <-chan From, convert func(From) To) <-chan To {
-	out := make(chan To, 1)
-	go func() {
-		defer close(out)
-		for value := range in {
-			Put(out, convert(value))
-		}
-	}()
-	return out
-}

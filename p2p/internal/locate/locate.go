@@ -139,7 +139,9 @@ func (f Finder) browse(ctx context.Context, name string, m machine) (all, named,
 				continue
 			}
 			all = append(all, found)
-			onPort := m.port == "" || slices.ContainsFunc(found.Addrs, func(a netip.AddrPort) bool { return strconv.Itoa(int(a.Port())) == m.port })
+			onPort := m.port == "" || slices.ContainsFunc(found.Addrs, func(a netip.AddrPort) bool {
+				return strconv.Itoa(int(a.Port())) == m.port
+			})
 			if name == "" || Fold(found.Name) == Fold(name) {
 				named = append(named, found)
 				stopBy(time.Now().Add(rivalsWithin))
@@ -153,7 +155,8 @@ func (f Finder) browse(ctx context.Context, name string, m machine) (all, named,
 }
 
 func (f Finder) notFound(name string, nearby int) error {
-	err := fmt.Errorf("no table called %q is nearby, nor a machine: join by the HOST:PORT in its lobby, or run lanset doctor", name)
+	err := fmt.Errorf("no table called %q is nearby, nor a machine: "+
+		"join by the HOST:PORT in its lobby, or run lanset doctor", name)
 	if name == "" {
 		err = errors.New("no table is nearby: open one with lanset host, join by HOST:PORT, or run lanset doctor")
 	} else if nearby > 0 {
@@ -177,7 +180,8 @@ func (f Finder) resolve(ctx context.Context, m machine) (addrs []netip.AddrPort,
 	port := uint64(lan.DefaultPort)
 	if m.port != "" {
 		if port, err = strconv.ParseUint(m.port, 10, 16); err != nil || port == 0 {
-			return nil, fmt.Errorf("%q is not an address: the port must be a number from 1 to 65535", net.JoinHostPort(m.host, m.port))
+			return nil, fmt.Errorf("%q is not an address: the port must be a number from 1 to 65535",
+				net.JoinHostPort(m.host, m.port))
 		}
 	}
 	for _, ip := range f.lookUp(ctx, m.host) {
@@ -197,7 +201,9 @@ func (f Finder) lookUp(ctx context.Context, host string) []netip.Addr {
 	resolver := net.DefaultResolver
 	if f.Local.IsLoopback() {
 		// Only the hosts file: a question to a name server would leave this machine.
-		resolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed }}
+		resolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
+			return nil, net.ErrClosed
+		}}
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupWithin)
 	defer cancel()

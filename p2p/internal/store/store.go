@@ -93,7 +93,8 @@ func create(dir string, ticket Ticket) (*Slot, error) {
 	}
 	forgetOldSeats(dir)
 	// The random part keeps apart two players who share a folder and a table.
-	name := fmt.Sprintf("%s-%s-%s", time.Now().Format("2006-01-02-150405"), slug(ticket.Table), strings.ToLower(rand.Text()[:8]))
+	name := fmt.Sprintf("%s-%s-%s", time.Now().Format("2006-01-02-150405"), slug(ticket.Table),
+		strings.ToLower(rand.Text()[:8]))
 	s := &Slot{Entry: Entry{dir, tablesDir, name}}
 	if err := s.acquire(); err != nil {
 		return nil, err
@@ -122,7 +123,9 @@ func checkWritable(dir string) error {
 
 // slug is safe in a file name on every system.
 func slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	letters := []rune(strings.Join(words, "-"))
 	return cmp.Or(strings.Trim(string(letters[:min(len(letters), maxSlug)]), "-"), "table")
 }
@@ -158,7 +161,9 @@ func list(dir, folder string) []Entry {
 			entries, played[entry] = append(entries, entry), info.ModTime()
 		}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(played[b].Compare(played[a]), cmp.Compare(b.name, a.name)) })
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(played[b].Compare(played[a]), cmp.Compare(b.name, a.name))
+	})
 	return entries
 }
 
