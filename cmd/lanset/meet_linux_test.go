@@ -209,7 +209,7 @@ func TestBotsFinishEveryMode(t *testing.T) {
 func TestTheListNamesTheWayOfPlaying(t *testing.T) {
 	t.Parallel()
 	lan := newLAN(t)
-	lan.machine().start("host", "--table", "nursery", "--deck", "four-mini").inPhase("lobby")
+	lan.machine().start("host", "--table", "nursery", "--deck", "mini", "--board", "9").inPhase("lobby")
 	lan.machine().start("host", "--table", "study", "--deck", "four").inPhase("lobby")
 	list := lan.machine().lists([]string{"nursery", "study"}).stdout
 	assert.Regexp(t, `Junior .* nursery`, list)

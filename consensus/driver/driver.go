@@ -9,6 +9,7 @@
 package driver
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -238,6 +239,9 @@ func (d *Driver[V, A, N]) Snapshot(now time.Duration) Snapshot[V, A, N] {
 		View: d.blank, Table: p.Table, Name: p.Player, Ready: p.Ready, Err: p.Err, Link: d.Info(), Lab: d.Lab,
 		Watching: d.Watching(), Backlog: d.backlog,
 		Race: d.order.race, RaceAge: now - d.order.opened, Ask: d.order.pageTime(d.order.ask),
+	}
+	if s.Link.Halted != nil {
+		s.Link.Halted = cmp.Or(s.Err, s.Link.Halted) // a peer whose seat has moved was not voted out
 	}
 	s.Clock, _ = d.Clock(now)
 	s.News, s.NewsCount = d.news.latest()

@@ -109,7 +109,7 @@ func TestABorrowedLaptopGetsASeatAndItsHandWithAVouch(t *testing.T) {
 	assert.False(t, p.wait(time.Second).Link.Peers[2].Voter, "a laptop with no player counts against no majority")
 
 	p.down[old] = false
-	assert.ErrorIs(t, failure(old), driver.ErrMoved)
+	assert.ErrorIs(t, p.until(old, func(s Snapshot) bool { return s.Link.Halted != nil }).Link.Halted, driver.ErrMoved)
 }
 
 func TestAPlayerWhoIsAskedForIsToldAndKeepsTheSeat(t *testing.T) {

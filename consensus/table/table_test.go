@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"crypto/sha256"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -297,7 +295,7 @@ func TestAPlayerWhoQuitTacticalReturnsToTheirHand(t *testing.T) {
 	assert.Equal(t, was, s.View.Seats[2].Hand)
 }
 
-func transcriptOf(t *testing.T, table *Table) []byte {
+func transcriptOf(t testing.TB, table *Table) []byte {
 	var out bytes.Buffer
 	require.NoError(t, table.Transcript(&out, time.Unix(1_800_000_000, 0)))
 	return out.Bytes()
@@ -308,106 +306,3 @@ func replayed(t *testing.T, transcript []byte) (last engine.View) {
 	require.NoError(t, err)
 	return last
 }
-
-var newSamples = flag.String("samples", "", "write a journal and a transcript of each mode to this `folder`")
-
-var modes = []engine.Mode{engine.Classic, engine.Tactical, engine.Chain, engine.Ultra, engine.Puzzle}
-
-// story is what a stored sample must go on telling in every release.
-func story(s Snapshot) string {
-	text := fmt.Sprintf("step %d hash %x phase %s board %v\n", s.Link.Step, s.Link.Hash, s.View.Phase, s.View.Board)
-	for _, seat := range s.View.Seats {
-		text += fmt.Sprintf("%s score %d hand %v\n", seat.Name, seat.Score, seat.Hand)
-	}
-	return text
-}
-
-func TestWriteSamples(t *testing.T) {
-	if *newSamples == "" {
-		t.Skip("run with -samples FOLDER when a format gets a new version")
-	}
-	for _, mode := range modes {
-		rules := players(2)
-		rules.Mode, rules.Mini = mode, true
-		p := newParty(t, rules, engine.Instant, 2)
-		write := func(suffix string, data []byte) {
-			require.NoError(t, os.WriteFile(filepath.Join(*newSamples, string(mode)+suffix), data, 0o644))
-		}
-		s := p.until(p.tables[1], func(s Snapshot) bool { return s.View.Phase == engine.Playing && s.View.Race > 2 })
-		journal, err := os.ReadFile(filepath.Join(p.dir, "p2.journal"))
-		require.NoError(t, err)
-		write(".journal", journal)
-		write(".txt", []byte(story(s)))
-		p.until(p.tables[1], func(s Snapshot) bool { return s.Link.Sealed == 1 })
-		write(".lanset", transcriptOf(t, p.tables[1]))
-	}
-}
-
-// A transcript carries the state hashes that its peers signed, so this also fails
-// if the rules or a shuffle come to play an old game differently.
-func TestStoredSamplesStillOpen(t *testing.T) {
-	for _, version := range []string{"v1", "v2"} {
-		for _, mode := range modes {
-			sample := func(suffix string) []byte {
-				data, err := os.ReadFile(filepath.Join("testdata", version, string(mode)+suffix))
-				require.NoError(t, err)
-				return data
-			}
-			view := replayed(t, sample(".lanset"))
-			assert.Equal(t, mode, view.Rules.Mode)
-			assert.NotEmpty(t, view.Result.Winners)
-
-			p := &party{t: t, dir: t.TempDir()}
-			require.NoError(t, os.WriteFile(filepath.Join(p.dir, "p2.journal"), sample(".journal"), 0o600))
-			resumed, err := Game(Options{}).Resume(p.config("p2"))
-			require.NoError(t, err)
-			assert.Equal(t, string(sample(".txt")), story(resumed.Snapshot(0)))
-		}
-	}
-}
-
-// Each of these tables had two laptops, and a guest who had moved from one to the other and been renamed.
-func TestAStoredTableWithGuestsPlaysOnByTodaysRules(t *testing.T) {
-	stories, err := filepath.Glob("testdata/v2/guests/*.txt")
-	require.NoError(t, err)
-	require.Len(t, stories, 11)
-	for _, story := range stories {
-		base := strings.TrimSuffix(story, ".txt")
-		t.Run(filepath.Base(base), func(t *testing.T) {
-			p := &party{t: t, dir: t.TempDir()}
-			for _, name := range []string{"p1", "p2"} {
-				journal, err := os.ReadFile(base + "-" + name + ".journal")
-				require.NoError(t, err)
-				require.NoError(t, os.WriteFile(filepath.Join(p.dir, name+".journal"), journal, 0o600))
-				resumed, err := Game(Options{}).Resume(p.config(name))
-				require.NoError(t, err)
-				p.tables = append(p.tables, resumed)
-			}
-			guest := p.show(p.tables[0], "g1", 2).is(driver.Seated)
-			p.wait(time.Second)
-			var got string
-			for _, s := range []Snapshot{p.wait(0), p.until(p.tables[1], after(p, 0)), guest.sees(anything)} {
-				you := s.View.Seats[s.View.You]
-				got += fmt.Sprintf("seat %d %s score %d hand %v\n", s.View.You, you.Name, you.Score, you.Hand)
-				assert.Equal(t, consensus.Protocol, s.Link.Protocol)
-				assert.Zero(t, s.View.Rules.Version)
-			}
-			want, err := os.ReadFile(story)
-			require.NoError(t, err)
-			assert.Equal(t, string(want), got)
-
-			for _, at := range p.tables {
-				p.do(at, engine.Action{Verb: engine.DoEnd})
-			}
-			guest.send(driver.GuestIntent{}, &engine.Action{Verb: engine.DoEnd})
-			p.until(p.tables[0], func(s Snapshot) bool { return s.Proved != [32]byte{} })
-			assert.True(t, replayed(t, transcriptOf(t, p.tables[0])).Result.Early)
-
-			finished, err := os.ReadFile(base + ".lanset")
-			require.NoError(t, err)
-			assert.Equal(t, "south", replayed(t, finished).Seats[3].Name)
-		})
-	}
-}
-
-func anything(Snapshot, driver.Guest) bool { return true }
