@@ -30,9 +30,10 @@ func Toolkit[V any](
 		Clone: func(m Move) Move { return Move{slices.Clone(m.Body), slices.Clone(m.Open)} },
 		New: func(peer *Peer, data []byte) (Match[V, Move, string], error) {
 			switch setup, wrapped := seats.ReadSetup(data); {
-			case wrapped && setup.Kind != own.Kind:
+			case !wrapped || setup.Kind == "": // the simulator need not name its game
+			case setup.Kind != own.Kind:
 				return nil, fmt.Errorf("that is a game of %.32q, not %q: %w", setup.Kind, own.Kind, ErrOtherRules)
-			case wrapped && setup.Version != own.Version:
+			case setup.Version != own.Version:
 				return nil, fmt.Errorf("that game has other rules (version %.16q, and yours is %.16q): %w",
 					setup.Version, own.Version, ErrOtherRules)
 			}
