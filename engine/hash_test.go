@@ -1,7 +1,11 @@
 package engine_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
+	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -9,12 +13,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/engine/game"
 	"lanset/engine/internal/playtest"
 )
 
@@ -33,10 +39,71 @@ func TestHashesNeverChange(t *testing.T) {
 		for _, flags := range games {
 			fmt.Fprintf(&got, "%x %s\n", scriptedGame(t, flags+" "+version), flags)
 		}
-		want, err := os.ReadFile("testdata/hashes-" + version + ".txt")
-		require.NoError(t, err)
-		assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), got.String())
+		pinned(t, "hashes-"+version, got.String())
 	}
+}
+
+var pin = flag.String("pin", "", "write the hashes of a `version` of the rules that is not released yet, such as v4")
+
+func pinned(t *testing.T, name, got string) {
+	path := "testdata/" + name + ".txt"
+	if *pin != "" && strings.HasSuffix(name, *pin) {
+		require.NoError(t, os.WriteFile(path, []byte(got), 0o644))
+	}
+	want, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), got, path)
+}
+
+// These files hold all that an engine was fed at tables of random play in every mode, with guests, votes, late
+// moves and lost decks. The engine of version 2 recorded its own, some of version 1 among them, and their hashes.
+func TestRecordedTablesPlayAsTheyDid(t *testing.T) {
+	for _, name := range []string{"tables-v2", "tables-v3"} {
+		packed, err := os.ReadFile("testdata/" + name + ".json.gz")
+		require.NoError(t, err)
+		text, err := gzip.NewReader(bytes.NewReader(packed))
+		require.NoError(t, err)
+		var tables []recording
+		require.NoError(t, json.NewDecoder(text).Decode(&tables))
+		var got strings.Builder
+		for _, table := range tables {
+			fmt.Fprintf(&got, "%x\n", table.digest(t))
+		}
+		pinned(t, name, got.String())
+	}
+}
+
+type recording struct {
+	Setup []byte
+	Calls []struct {
+		Peers []game.Peer
+		Move  *game.Move
+		Faces []int
+		At    time.Duration
+	}
+}
+
+func (r recording) digest(t *testing.T) []byte {
+	rules, err := engine.DecodeRules(r.Setup)
+	require.NoError(t, err)
+	m, err := engine.New(rules)
+	require.NoError(t, err)
+	digest := sha256.New()
+	for _, call := range r.Calls {
+		switch {
+		case call.Peers != nil:
+			m.Roster(call.Peers, call.At)
+		case call.Move != nil:
+			m.Apply(*call.Move)
+		case call.Faces != nil:
+			m.Deal(call.Faces, call.At)
+		default:
+			m.Abandon(call.At)
+		}
+		hash := m.Hash()
+		digest.Write(hash[:])
+	}
+	return digest.Sum(nil)[:16]
 }
 
 // scriptedGame digests every state of a game that depends on no bot and no dice.
