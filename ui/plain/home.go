@@ -139,10 +139,6 @@ func (m *menu) commands(ctx context.Context) []command {
 			return m.sit(m.opts.Tables.Open(setup))
 		}
 	}
-	// with gives a command the context.
-	with := func(run func(context.Context, string) error) func(string) error {
-		return func(rest string) error { return run(ctx, rest) }
-	}
 	return []command{
 		{"list, l, tables", "", "the tables nearby", true, does(m.list)},
 		{"join, j", "TABLE", "join by number, name or address", true,
@@ -159,13 +155,13 @@ func (m *menu) commands(ctx context.Context) []command {
 		{"options", "MODE", "the options for a table", true, m.sayTableOptions},
 		{"resume", "", "return to an unfinished game", true,
 			func(string) error { return m.sit(m.opts.Tables.Resume(ctx)) }},
-		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", true, with(m.learn)},
+		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", true, func(rest string) error { return m.learn(ctx, rest) }},
 		{"modes", "", "the ways to play", true, does(m.sayModes)},
 		{"rules, r", "MODE", "how to play", true, m.sayRulesOf},
 		{"history, stats", "", "your games, best times and rating", true, does(func() { m.sayHistory(ctx) })},
-		{"replay", "NUMBER", "hear one of your games again; alone, list them", true, with(m.replayFromHistory)},
-		{"coach", "", "the kinds of set that you are slow to see or miss, and your progress", true, with(m.sayCoach)},
-		{"drill", "", "two minutes of those sets", true, with(m.drill)},
+		{"replay", "NUMBER", "hear one of your games again; alone, list them", true, func(rest string) error { return m.replayFromHistory(ctx, rest) }},
+		{"coach", "", "the kinds of set that you are slow to see or miss, and your progress", true, does(func() { m.sayCoach(ctx) })},
+		{"drill", "", "two minutes of those sets", true, func(string) error { return m.drill(ctx) }},
 		{"name", aName, "change your name", true, m.setName},
 		{"bell", aSwitch, "ring on your turn", true, m.setBell},
 		{"help, ?, commands", "", "this list", true, does(func() { m.help(m.commands(ctx)) })},

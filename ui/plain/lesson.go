@@ -117,14 +117,13 @@ func (c *console) exercise(ctx context.Context, step lesson.Step,
 	}
 }
 
-func (c *console) sayCoach(ctx context.Context, _ string) error {
+func (c *console) sayCoach(ctx context.Context) {
 	trainer := coach.Load(ctx, c.opts.GamesDir)
 	c.sayAll(append(trainer.Advice(), trainer.Progress()...)...)
 	c.say("Type drill for two minutes of such sets.")
-	return nil
 }
 
-func (c *console) drill(ctx context.Context, _ string) (err error) {
+func (c *console) drill(ctx context.Context) (err error) {
 	trainer := coach.Load(ctx, c.opts.GamesDir)
 	c.say("Two minutes. Each board has one set: type its numbers, or skip. An empty line repeats the cards; back stops.")
 	d := trainer.Drill(rand.Uint64(), time.Now())

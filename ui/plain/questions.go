@@ -69,8 +69,8 @@ func (c *console) answer(ctx context.Context, q ui.Question, visit ui.Visit) (ne
 		}
 		return &visit, nil
 	}
-	c.say(q.Text)
-	line, err := c.ask(ctx, "Press Enter for: "+q.Answers[0].Label+". Or type no for: "+q.Answers[1].Label+".")
+	c.sayAll(q.Text, "Press Enter for: "+q.Answers[0].Label+".")
+	line, err := c.ask(ctx, "Or type no for: "+q.Answers[1].Label+".")
 	switch {
 	case err != nil:
 		return nil, err

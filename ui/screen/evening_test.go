@@ -200,8 +200,8 @@ func TestTheNextGameWaitsForWhoeverReadsTheRules(t *testing.T) {
 func TestADelayIsCountedDown(t *testing.T) {
 	at(t, classic(), func(_ *testing.T, p *person, s *staged) {
 		p.Types("qwe")
-		s.becomes(func(s *table.Snapshot) { s.View.Seats[0].DelayedUntil = 4 * time.Second })
-		p.Sees("Yours counts in 4 s")
+		s.becomes(func(s *table.Snapshot) { s.View.Seats[0].DelayedUntil = 4 * time.Second }, eastWon)
+		p.Sees("Yours counts in 4 s", "east took")
 		p.Waits(2 * time.Second)
 		p.Sees("Yours counts in 2 s")
 	})

@@ -84,13 +84,13 @@ func (t Table) Commands() []Command {
 
 // vouching answers the first who asks for a seat that this player could give them.
 func (t Table) vouching() []Command {
-	for _, p := range t.Players() {
-		if slices.Contains(t.Reclaims, p.Name) && (p.You || p.Status != game.Present) && t.View.You != engine.NoSeat {
-			who := phrase.Either(p.You, "you", p.Name)
-			no := Command{Action: engine.Action{Verb: Vouch, Target: p.Index}, Label: "Refuse", Rank: InSight}
-			no.Help = "Somebody on another device says they are " + who + "."
+	for i, seat := range t.View.Seats {
+		mayGive := t.Mine(i) || seat.Status != game.Present && t.View.You != engine.NoSeat
+		if mayGive && !seat.Removed && slices.Contains(t.Reclaims, seat.Name) {
+			no := Command{Action: engine.Action{Verb: Vouch, Target: i}, Label: "Refuse", Rank: InSight}
+			no.Help = "Somebody on another device says they are " + t.Name(i) + "."
 			yes := no
-			yes.On, yes.Label = true, "Yes, that is "+phrase.Either(p.You, "me", p.Name)
+			yes.On, yes.Label = true, "Yes, that is "+phrase.Either(t.Mine(i), "me", seat.Name)
 			return []Command{yes, no}
 		}
 	}

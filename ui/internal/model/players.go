@@ -93,7 +93,7 @@ func (t Table) Player(i int) Player {
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))
 	tag(p.Penalties > 0, phrase.Count(p.Penalties, "penalty"), "")
 	delay := max(p.Handicap, p.Delay)
-	tag(delay > 0, "handicap "+t.time(delay, time.Duration.String), "+"+delay.String())
+	tag(delay > 0, phrase.Either(p.Handicap > 0, "handicap ", "waits ")+t.time(delay, time.Duration.String), "+"+delay.String())
 	tag(p.Note != "", p.Note, "lab")
 	return p
 }
@@ -108,11 +108,14 @@ func (t Table) Name(seat int) string {
 
 // Short fits a name into so many cells, if any are given, so that it still differs from the others.
 func (t Table) Short(name string, width int) string {
+	if width == 0 {
+		return name
+	}
 	var all []string
 	for _, seat := range t.View.Seats {
 		all = append(all, seat.Name)
 	}
-	return paint.FitApart(name, all, cmp.Or(width, math.MaxInt))
+	return paint.FitApart(name, all, width)
 }
 
 // PeerName prefers the name of the peer's own seat, which is unique.

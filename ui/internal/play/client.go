@@ -59,15 +59,19 @@ func (t *client) tick(d time.Duration) {
 	}
 }
 
-// badge words the start of a notice, with its countdown, and asks for a frame when that next changes.
-func (t *client) badge(n model.Notice, step time.Duration) string {
-	text, left := n.Badge, n.Until-t.Clock
-	if left <= 0 {
-		return text
+// countdown is the time left, rounded up to a step. It asks for a frame when that next changes.
+func (t *client) countdown(until, step time.Duration) time.Duration {
+	left := max(0, until-t.Clock)
+	if left > 0 {
+		t.tick((left-1)%step + 1)
 	}
-	t.tick((left-1)%step + 1)
-	form := phrase.Either(step < time.Second, "%s %.1f s", "%s %.0f s")
-	return fmt.Sprintf(form, text, (left + step - 1).Truncate(step).Seconds())
+	return (left + step - 1).Truncate(step)
+}
+
+// badge words the start of a notice, with its countdown.
+func (t *client) badge(n model.Notice, step time.Duration) string {
+	left := t.countdown(n.Until, step).Seconds()
+	return n.Badge + phrase.If(left > 0, fmt.Sprintf(phrase.Either(step < time.Second, " %.1f s", " %.0f s"), left))
 }
 
 // see moves on to a snapshot.

@@ -15,18 +15,19 @@ const (
 // game lays out one round: the scores, the open hands, the board, the hand, the
 // last set and the log.
 type game struct {
-	t      *client
-	scores scores
-	board  board
+	t     *client
+	board board
+	// twoLines of scores stay for the round, or the cards would jump with each score.
+	twoLines bool
 }
 
 func newGame(t *client) *game {
-	return &game{t: t, scores: scores{t: t}, board: board{t: t, picker: newPicker(t), leastRows: art.Rows}}
+	return &game{t: t, board: board{t: t, picker: newPicker(t), leastRows: art.Rows}}
 }
 
 // draw gives each part its rows, and the board what is left.
 func (g *game) draw(c paint.Canvas) {
-	g.scores.draw(c.Take(g.scores.rows(c)).Left(c.W - 1).After(1))
+	g.t.drawScores(c.Take(g.scoreRows(c)).Left(c.W - 1).After(1))
 	above, beside, rows, side := g.arrangeOpenHands(c)
 	above.draw(c.Take(rows))
 
@@ -47,7 +48,6 @@ func (g *game) draw(c paint.Canvas) {
 		}
 		drawLastSet(g.t, c.Sub(board.W+1, rows, side, board.H-rows))
 	}
-	drawInterval(g.t, board)
 }
 
 // arrangeOpenHands puts the open hands in some rows above the board. If that

@@ -5,57 +5,49 @@ import (
 	"time"
 
 	"lanset/ui/internal/art"
-	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
 )
 
-// drawInterval explains a board that has no cards to show.
-func drawInterval(t *client, c paint.Canvas) {
-	const width, digits = 56, art.DigitRows + 2
-	switch panel, link := t.Panel(), t.Link; panel.Stage {
-	case model.Dealing, model.Paused:
-		c = shell.Dialog(c, panel.Title, width, 3)
-		if c.Centre(1, panel.Text, c.Text); panel.Stage == model.Dealing && link.DealTotal > 0 {
-			done := max(0, min(width, width*link.DealDone/link.DealTotal))
-			c.Print(0, 2, strings.Repeat("█", done)+strings.Repeat("░", width-done), c.Accent)
-		}
-	case model.Countdown: // over the mode's rule, or between rounds the standings
-		standings := t.gridLines(panel.Standings, c.H-digits-2)
-		c = shell.Dialog(c, panel.Title, width, digits+len(standings))
-		left := max(0, panel.Until-t.Clock) + time.Second - 1
-		t.tick(left%time.Second + 1)
-		seconds := int(left / time.Second)
-		art.DrawNumber(c.Take(digits).Middle(art.NumberWidth(seconds), art.DigitRows), seconds, c.Warn)
-		if c.Centre(0, panel.Text, c.Text); len(standings) > 1 {
-			shell.Write(c, standings...)
-		}
-	}
-}
-
-// drawTrouble covers the table with whatever keeps it from going on.
-func drawTrouble(t *client, c paint.Canvas) {
-	panel, style := t.Panel(), c.Alarm
+// drawPanel covers the table with whatever keeps its cards from view, or it from going on.
+func drawPanel(t *client, c paint.Canvas) {
+	const width = 68
+	panel, link, style, digits := t.Panel(), t.Link, c.Selected, 0
 	switch {
 	case panel.Stage == model.Halted:
 		c.Fill(c.Alarm)
-	case t.ended && panel.Stage != model.Failed:
-		panel.Title, panel.Text, style = "This table has closed", "", c.Attention
-	case panel.Stage == model.Joining:
-		style = c.Selected
+		fallthrough
+	case panel.Stage == model.Failed || panel.Stage == model.Stalled:
+		style = c.Alarm
+	case t.ended:
+		panel, style = model.Panel{Title: "This table has closed"}, c.Attention
 	case panel.Stage == model.NoMajority:
 		style = c.Attention
-	case !panel.Trouble:
+	case panel.Stage == model.Countdown:
+		digits = art.DigitRows + 1
+	case panel.Stage == model.Dealing && link.DealTotal > 0:
+		done := max(0, min(width, width*link.DealDone/link.DealTotal))
+		panel.Text += "\n" + strings.Repeat("█", done) + strings.Repeat("░", width-done)
+	case panel.Stage != model.Joining && panel.Stage != model.Dealing && panel.Stage != model.Paused:
 		return
 	}
-	const width = 68
-	text := phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), keys.Back.Label+" leaves the table."))
-	box := shell.Dialog(c, "", width, len(paint.Wrap(text, width))+2)
-	box.Row(0).Fill(style)
-	box.Centre(0, panel.Title, style)
-	box.Paragraph(2, text, c.Text)
+	var lines []string
+	for _, line := range paint.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width) {
+		lines = append(lines, paint.Styled(line, c.Text))
+	}
+	if len(panel.Standings.Rows) > 0 {
+		lines = t.gridLines(panel.Standings, c.H-digits-4)
+	}
+	c = shell.Dialog(c, "", width, 2+digits+len(lines))
+	c.Row(0).Fill(style)
+	c.Take(2).Centre(0, panel.Title, style)
+	if digits > 0 {
+		seconds := int(t.countdown(panel.Until, time.Second).Seconds())
+		art.DrawNumber(c.Take(digits).Middle(art.NumberWidth(seconds), digits), seconds, c.Warn)
+	}
+	shell.Write(c, lines...)
 }
 
 // drawReveal pictures the sets of a party's board with who found each, and beside them the standings.

@@ -19,13 +19,6 @@ import (
 	"lanset/ui/internal/shell"
 )
 
-// scores is the top of a game: as many players as fit, and the state of the deck.
-type scores struct {
-	t *client
-	// twoLines stays set for the round, or the cards would jump with each score.
-	twoLines bool
-}
-
 // A chip is one player among the scores.
 type chip struct {
 	model.Player
@@ -41,23 +34,24 @@ const (
 
 func (c chip) width() int { return paint.Width(c.name+" "+c.score+c.tags) + chipGap }
 
-// rows is how many lines the scores take of a game's area. Where rows are
+// scoreRows is how many lines the scores take of a game's area. Where rows are
 // scarce, the scores are shortened before they get a second.
-func (s *scores) rows(c paint.Canvas) int {
-	if len(s.t.Players())*bigScore <= c.W-2-factsWidth && c.H >= bigScreen {
+func (g *game) scoreRows(c paint.Canvas) int {
+	t := g.t
+	if len(t.Players())*bigScore <= c.W-2-factsWidth && c.H >= bigScreen {
 		return art.DigitRows + 1
 	}
-	room := c.W - 2 - paint.Width(strings.Join(s.facts(), " · "))
-	s.twoLines = s.twoLines || !fits(s.everyone(fullName, c.H < 28), []int{room})
-	if s.twoLines && (s.t.Tactical() || c.H > shell.MinHeight-2) {
+	room := c.W - 2 - paint.Width(strings.Join(t.facts(), " · "))
+	g.twoLines = g.twoLines || !fits(t.everyone(fullName, c.H < 28), []int{room})
+	if g.twoLines && (t.Tactical() || c.H > shell.MinHeight-2) {
 		return 2
 	}
 	return 1
 }
 
-func (s *scores) everyone(nameWidth int, brief bool) (chips []chip) {
-	for _, p := range s.t.Players() {
-		c := chip{p, s.t.label(p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
+func (t *client) everyone(nameWidth int, brief bool) (chips []chip) {
+	for _, p := range t.Players() {
+		c := chip{p, t.label(p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
 		if brief {
 			c.tags = strings.Join(p.Brief, " ")
 		}
@@ -71,16 +65,16 @@ func (s *scores) everyone(nameWidth int, brief bool) (chips []chip) {
 
 // chips returns the fullest chips that fit lines of some widths. Failing that it
 // keeps the player, whoever is on turn and the leaders, and counts the rest.
-func (s *scores) chips(widths []int) (chips []chip) {
+func (t *client) chips(widths []int) (chips []chip) {
 	for i, nameWidth := range []int{fullName, 12, 8, 6} {
-		if chips = s.everyone(nameWidth, i > 0); fits(chips, widths) {
+		if chips = t.everyone(nameWidth, i > 0); fits(chips, widths) {
 			return chips
 		}
 	}
 	weight := func(c chip) int {
 		if c.You {
 			return math.MaxInt
-		} else if s.t.OnTurn(c.Index) {
+		} else if t.OnTurn(c.Index) {
 			return math.MaxInt - 1
 		}
 		return c.Score
@@ -120,10 +114,10 @@ func flow(chips []chip, widths []int, put func(c chip, x, y int)) bool {
 func fits(chips []chip, widths []int) bool { return flow(chips, widths, func(chip, int, int) {}) }
 
 // facts is the round, the dealer, the deck and any clock.
-func (s *scores) facts() []string {
-	facts := s.t.Facts()
-	if facts.Clock != "" && s.t.View.Phase != engine.Paused {
-		s.t.tick(facts.Tick)
+func (t *client) facts() []string {
+	facts := t.Facts()
+	if facts.Clock != "" && t.View.Phase != engine.Paused {
+		t.tick(facts.Tick)
 	}
 	return phrase.List(append(facts.Words, facts.Clock)...)
 }
@@ -139,19 +133,19 @@ func scoreStyles(t *client, theme *paint.Theme, p model.Player) (name, score, ta
 	return name.Reverse(t.OnTurn(p.Index)), score, tags
 }
 
-func (s *scores) draw(c paint.Canvas) {
-	s.t.app.OnClick(c.Rect, func() { openPlayers(s.t) })
+func (t *client) drawScores(c paint.Canvas) {
+	t.app.OnClick(c.Rect, func() { openPlayers(t) })
 	if c.H > 2 {
-		facts := s.facts()
+		facts := t.facts()
 		for y, fact := range facts {
 			c.Right(y+min(1, c.H-len(facts)), fact, c.Text)
 		}
-		drawBigScores(s.t, c.Sub(0, 1, c.W-factsWidth, c.H), s.t.Players())
+		drawBigScores(t, c.Sub(0, 1, c.W-factsWidth, c.H), t.Players())
 		return
 	}
-	widths := []int{c.Right(0, strings.Join(s.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
-	flow(s.chips(widths), widths, func(chip chip, x, y int) {
-		name, score, tags := scoreStyles(s.t, c.Theme, chip.Player)
+	widths := []int{c.Right(0, strings.Join(t.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
+	flow(t.chips(widths), widths, func(chip chip, x, y int) {
+		name, score, tags := scoreStyles(t, c.Theme, chip.Player)
 		line := c.Sub(0, y, widths[y], 1)
 		x = line.Print(x, 0, chip.name, name) + 1
 		line.Print(line.Print(x, 0, chip.score, score), 0, chip.tags, tags)

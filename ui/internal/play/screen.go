@@ -60,7 +60,7 @@ func (g *game) drawTable(c paint.Canvas) paint.Canvas {
 	default:
 		drawLobby(g.t, c)
 	}
-	drawTrouble(g.t, c)
+	drawPanel(g.t, c)
 	return status.Middle(c.W-2, 1)
 }
 

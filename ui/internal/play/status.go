@@ -21,10 +21,13 @@ import (
 func (b *board) drawStatus(c paint.Canvas) {
 	t, status := b.t, b.t.status
 	if votes := phrase.Join(" · ", status.Votes.Text, t.badge(status.Votes, time.Second)); votes != "" {
-		c = c.Sub(0, 0, c.Right(0, " "+votes+" ", c.Attention)-1, 1)
+		c = c.Left(c.Right(0, " "+votes+" ", c.Attention) - 1)
 	}
 	if status.Call.Badge != "" {
-		c = c.Sub(c.Print(0, 0, " "+t.badge(status.Call, 100*time.Millisecond)+" ", c.Attention)+1, 0, c.W, 1)
+		c = c.After(c.Print(0, 0, " "+t.badge(status.Call, 100*time.Millisecond)+" ", c.Attention) + 1)
+	}
+	if status.Wait.Badge != "" {
+		c = c.After(c.Print(0, 0, t.badge(status.Wait, time.Second)+".", c.Warn) + 1)
 	}
 	least := model.Aside
 	if t.View.Phase == engine.Lobby {
@@ -32,7 +35,7 @@ func (b *board) drawStatus(c paint.Canvas) {
 	} else if t.Over() {
 		least = model.Said // it may not be, but the rest would hide who is ready
 	}
-	say := cmp.Or(status.Link, status.Idle, status.Wait, status.Asked, b.prompt())
+	say := cmp.Or(status.Link, status.Idle, status.Asked, b.prompt())
 	switch news := t.flash(least); {
 	case b.picker.calling != "":
 		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + b.picker.calling, Tone: model.Warn}
