@@ -37,9 +37,9 @@ func repeat(t testing.TB, what string, works func() bool) {
 type line struct {
 	Type, Phase, Hash, ID, You, Turn, Addr, Player, Result, Message, Path, Text string
 
-	Step, Round, Deck, Game                   int
-	Board, Hand, Cards, Waiting, Can, Winners []string
-	Players                                   []seatLine
+	Step, Round, Deck, Game                          int
+	Board, Chain, Hand, Cards, Waiting, Can, Winners []string
+	Players                                          []seatLine
 
 	Rules             map[string]string
 	Event, Way        string
@@ -66,15 +66,17 @@ func (l line) seat(name string) seatLine {
 func (l line) aSet() []string { return l.triple(true) }
 
 func (l line) triple(set bool) []string {
-	cards := make([]engine.Card, len(l.Board))
-	for i, name := range l.Board {
+	names := slices.Concat(l.Chain, l.Board)
+	cards := make([]engine.Card, len(names))
+	for i, name := range names {
 		cards[i], _ = engine.FullDeck.Parse(name)
 	}
 	for i := range cards {
 		for j := range i {
 			for k := range j {
-				if (engine.Third(cards[i], cards[j]) == cards[k]) == set {
-					return []string{l.Board[i], l.Board[j], l.Board[k]}
+				links := len(l.Chain) == 0 || k < len(l.Chain) && j >= len(l.Chain)
+				if links && (engine.Third(cards[i], cards[j]) == cards[k]) == set {
+					return []string{names[i], names[j], names[k]}
 				}
 			}
 		}
@@ -258,7 +260,8 @@ func (p *peer) score() line {
 	p.t.Helper()
 	before := p.until("a seat", func(line) bool { return true })
 	done := func(s line) bool { return s.Phase == "over" || s.seat(s.You).Score > before.seat(s.You).Score }
-	for {
+	for end := time.Now().Add(giveUp); ; {
+		require.True(p.t, time.Now().Before(end), "no claim of %q counts", p.cmd.Args)
 		s := p.until("a set", func(s line) bool {
 			return done(s) || s.Phase == "playing" && s.seat(s.You).Status == "present" && s.aSet() != nil
 		})

@@ -75,6 +75,12 @@ func (term *terminal) press(keys string) {
 	require.NoError(term.t, err)
 }
 
+// exit waits for the program to end, and kills one that does not.
+func (term *terminal) exit() error {
+	defer time.AfterFunc(giveUp, func() { _ = term.cmd.Process.Kill() }).Stop()
+	return term.cmd.Wait()
+}
+
 // ignore reads on in the background, so that the program never waits to draw.
 func (term *terminal) ignore() {
 	go func() {
@@ -103,7 +109,7 @@ func TestHomeScreenJoinsAndAClosedWindowResumes(t *testing.T) {
 
 	term.master.Close()
 	host.inPhase("paused")
-	require.NoError(t, term.cmd.Wait())
+	require.NoError(t, term.exit())
 	assert.Equal(t, "p2", guest.start("resume").inPhase("playing").You)
 }
 
@@ -117,7 +123,7 @@ func TestClosedWindowKeepsTheSeatEvenWithNoSignal(t *testing.T) {
 	term.ignore()
 	host.inPhase("playing")
 	term.master.Close()
-	require.NoError(t, term.cmd.Wait())
+	require.NoError(t, term.exit())
 	startLocal(t, "resume", "--data-dir", dir).inPhase("playing")
 }
 
@@ -160,6 +166,6 @@ func TestALatecomerIsOfferedTheNextGame(t *testing.T) {
 		term.shows("p1") // the table is in view
 		term.ignore()
 		require.NoError(t, term.cmd.Process.Signal(os.Interrupt))
-		require.NoError(t, term.cmd.Wait())
+		require.NoError(t, term.exit())
 	}
 }

@@ -32,7 +32,7 @@ func TestTheKeyboardOutlivesAltAndAnUnfinishedPaste(t *testing.T) {
 	term.press("\x1b[200~never ends")
 	term.ignore()
 	term.press("\x03")
-	assert.NoError(t, term.cmd.Wait())
+	assert.NoError(t, term.exit())
 }
 
 func TestASignalEndsAnEndlessPaste(t *testing.T) {
@@ -47,7 +47,7 @@ func TestASignalEndsAnEndlessPaste(t *testing.T) {
 		}
 	}()
 	require.NoError(t, term.cmd.Process.Signal(syscall.SIGTERM))
-	assert.NoError(t, term.cmd.Wait())
+	assert.NoError(t, term.exit())
 }
 
 func TestCtrlZGivesTheShellBackUntilFg(t *testing.T) {
@@ -70,5 +70,5 @@ func TestCtrlZGivesTheShellBackUntilFg(t *testing.T) {
 	term.ignore()
 	host.sees("p2", "present")
 	term.press("\x03")
-	assert.NoError(t, term.cmd.Wait())
+	assert.NoError(t, term.exit())
 }

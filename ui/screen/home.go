@@ -41,8 +41,7 @@ type home struct {
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
-	onTable string
-	onItem  *keys.Binding
+	on string // the Label of its line
 }
 
 // browse looks for tables, again after each game.
@@ -113,58 +112,49 @@ func (h *home) menu() []keys.Offer {
 	}...)
 }
 
-// cursor counts the tables first, and then the menu.
-func (h *home) cursor() int {
-	if i := slices.IndexFunc(h.menu(), func(o keys.Offer) bool { return o.Binding == h.onItem }); i >= 0 {
-		return len(h.listings) + i
+// lines are the tables, each labelled with its key, and then the menu.
+func (h *home) lines() (lines []keys.Offer) {
+	for _, t := range h.listings {
+		join := keys.Letter(ui.Key(t), "", "").DoesAs("join", func() { h.join(t, false) })
+		join.Why = phrase.If(t.Problem != nil, fmt.Sprint(t.Problem))
+		lines = append(lines, join)
 	}
+	return append(lines, h.menu()...)
+}
+
+func (h *home) cursor() int {
 	// Resuming returns the seat even if the player has since changed their name.
-	if h.onTable == "" && h.unfinished != "" && len(h.listings) > 0 && h.listings[0].Name == h.unfinished {
+	if h.on == "" && h.unfinished != "" && len(h.listings) > 0 && h.listings[0].Name == h.unfinished {
 		return len(h.listings)
 	}
-	return max(0, slices.IndexFunc(h.listings, func(t nearby.Table) bool { return ui.Key(t) == h.onTable }))
+	return max(0, slices.IndexFunc(h.lines(), func(line keys.Offer) bool { return line.Label == h.on }))
 }
 
+// offers are all that a key can do here. Only the first two are in the footer.
 func (h *home) offers() []keys.Offer {
 	at := h.cursor()
-	choose := keys.Offer{Binding: keys.Choose}
-	watch := keys.Offer{Binding: keys.Watch, Why: "Choose a table to watch first."}
-	if at < len(h.listings) {
-		t := h.listings[at]
-		choose.As, choose.Run, choose.Why = "join", func() { h.join(t, false) }, phrase.If(t.Problem != nil, fmt.Sprint(t.Problem))
-		if watch.Run, watch.Why = func() { h.join(t, true) }, choose.Why; t.Room {
-			watch.Why = "A classroom cannot be watched: join it to be seated."
-		}
-	} else {
-		choose.Run = h.menu()[at-len(h.listings)].Run
+	choose, watch := h.lines()[at], keys.Watch.Does(func() { h.join(h.listings[at], true) })
+	switch choose.Binding, watch.Why = keys.Choose, choose.Why; {
+	case at >= len(h.listings):
+		choose.As, watch.Why = "", "Choose a table to watch first."
+	case h.listings[at].Room:
+		watch.Why = "A classroom cannot be watched: join it to be seated."
 	}
-	return []keys.Offer{choose, watch}
-}
-
-// commands are all that a key can do here. Only the first two are in the footer.
-func (h *home) commands() []keys.Offer {
-	quiet := append(h.menu(), keys.Offer{Binding: keys.Resume, Why: "There is no unfinished game."})
-	for i := range quiet {
-		quiet[i].Quiet = true
+	offers := []keys.Offer{choose, watch}
+	for _, offer := range append(h.menu(), keys.Offer{Binding: keys.Resume, Why: "There is no unfinished game."}) {
+		offer.Quiet = true
+		offers = append(offers, offer)
 	}
-	return append(h.offers(), quiet...)
+	return offers
 }
 
 func (h *home) key(ev *tcell.EventKey) bool {
 	h.note = ""
-	to, moved := shell.Step(ev, h.cursor(), len(h.listings)+len(h.menu()))
+	to, moved := shell.Step(ev, h.cursor(), len(h.lines()))
 	if moved {
-		h.moveTo(to)
+		h.on = h.lines()[to].Label
 	}
 	return moved
-}
-
-func (h *home) moveTo(line int) {
-	if line < len(h.listings) {
-		h.onTable, h.onItem = ui.Key(h.listings[line]), nil
-	} else {
-		h.onItem = h.menu()[line-len(h.listings)].Binding
-	}
 }
 
 func (h *home) tell(note string) { h.note = note }

@@ -19,11 +19,11 @@ const nameColumn = 19
 
 func (f *front) showHome() *home {
 	h := &home{front: f}
-	h.tables = f.app.NewTable(func(row int) { h.moveTo(row); h.offers()[0].Do(h.tell) })
+	h.tables = f.app.NewTable(func(row int) { h.lines()[row].Do(h.tell) })
 	h.items = f.app.NewTable(func(row int) { h.menu()[row].Run() })
 	h.view = f.app.Show(&shell.View{
 		Body: tview.NewFlex().AddItem(h.tables, 0, 1, false).AddItem(h.items, 0, 1, false), Draw: h.draw,
-		Key: h.key, Offers: h.commands, Refuse: h.tell, OnTop: h.browse, OnClose: h.stopBrowsing,
+		Key: h.key, Offers: h.offers, Refuse: h.tell, OnTop: h.browse, OnClose: h.stopBrowsing,
 	})
 	return h
 }

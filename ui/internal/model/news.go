@@ -132,10 +132,14 @@ func (t Table) told(n engine.News) string {
 	return n.Text
 }
 
-// ScoreLine lists the scores in a line, highest first.
+// ScoreLine lists the scores in a line. Spoken, the highest comes first.
 func (t Table) ScoreLine() string {
 	var scores []string
-	for _, p := range t.Ranking() {
+	players := t.Players()
+	if t.Voice.Spoken {
+		players = t.Ranking()
+	}
+	for _, p := range players {
 		spoken := phrase.Join(", ", t.Name(p.Index), fmt.Sprint(p.Score),
 			phrase.If(p.Penalties > 0, phrase.Count(p.Penalties, "penalty")),
 			phrase.If(p.Fines > 0, phrase.Count(p.Fines, "fine")))

@@ -47,8 +47,10 @@ type App struct {
 	views []*View   // one for each page, the top one last
 	// quitting is set while tview hands over the last keys in its queue.
 	quitting bool
-	keyboard keys.Keyboard
-	notice   string // replaces the footer until the next key
+	// suspended is set from the key that stops the job until the signal that it has gone on.
+	suspended bool
+	keyboard  keys.Keyboard
+	notice    string // replaces the footer until the next key
 
 	// These are gathered anew in each frame.
 	targets []target
@@ -102,7 +104,7 @@ func (a *App) Run(ctx context.Context) error {
 			case <-a.wake:
 				a.term.Nudge()
 			case <-continued:
-				a.Post(func() { a.lend(func() {}) })
+				a.Post(a.continued)
 			case <-stopped:
 				return
 			}
@@ -140,6 +142,15 @@ func (a *App) lend(away func()) {
 	if !a.ended && !a.quitting && a.term.Lend(away) != nil {
 		a.Quit()
 	}
+}
+
+// continued takes the terminal again after the job was stopped from outside. To do so after our
+// own key as well would throw away what the player types first.
+func (a *App) continued() {
+	if !a.suspended {
+		a.lend(func() {})
+	}
+	a.suspended = false
 }
 
 // Go runs slow work in the background.

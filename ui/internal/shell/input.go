@@ -72,6 +72,7 @@ func (a *App) press(ev *tcell.EventKey) {
 	case keys.Repaint.Matches(ev):
 		a.term.Sync()
 	case keys.Suspend.Matches(ev) && terminal.CanStop:
+		a.suspended = true
 		a.lend(terminal.Stop)
 	case a.tooSmall(), chord && !byWord:
 	case keys.Help.Matches(ev) && a.Help != nil && (!character || !typing):
