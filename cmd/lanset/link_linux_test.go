@@ -166,7 +166,17 @@ func TestAPhoneGetsASeatOverATwoSecondRoundTrip(t *testing.T) {
 	phone.python(t, slowRelay)
 	b.phone("http://" + phone.ip + ":8080/")
 	b.sitsAs("p2")
-	b.takeSet(laptop, "p2")
+	s := laptop.until("a set", func(s line) bool { return s.Phase == "playing" && s.aSet() != nil })
+	var claimed time.Time
+	repeat(t, "the guest's point", func() bool {
+		if time.Since(claimed) > 10*time.Second { // a stalled browser may lose its socket, and a claim with it
+			b.uses("link.js", `m.send({do: "claim", cards: ["`+strings.Join(s.aSet(), `","`)+`"]})`)
+			claimed = time.Now()
+		}
+		return len(laptop.all("verdict")) > 0
+	})
+	assert.Equal(t, "won", laptop.nth("verdict", 0).Result)
+	b.shows(laptop.until("the next cards", func(after line) bool { return after.Phase == "playing" && after.seat("p2").Score == 1 }))
 }
 
 // BenchmarkReturn times a page's return after its packets have been dropped for a while, and
