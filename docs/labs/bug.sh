@@ -3,7 +3,7 @@
 # Run it from the root of the repository.
 #
 #   sh docs/labs/bug.sh start N        copy the source to lab/bugN, with break N in it
-#   sh docs/labs/bug.sh check N [200]  build lab/bugN, and play its seed and 200 more games
+#   sh docs/labs/bug.sh check N [200]  run its directed test, its seed and 200 more games
 set -eu
 
 action=${1:-} number=${2:-} games=${3:-200}
@@ -31,28 +31,37 @@ start() {
   rm -r "$copy/consensus/sim/breaks"
   GIT_CEILING_DIRECTORIES=$PWD/lab git -C "$copy" apply "$patch"
   build
-  # Any change to the protocol changes what a seed plays, so look on from the patch's.
-  seed=$(sed -n 's/^Seed: //p' "$patch")
-  last=$((seed + 3000))
-  while sim --seed "$seed" --games 1 >/dev/null; do
-    seed=$((seed + 1))
-    if [ "$seed" -gt "$last" ]; then
-      echo "no seed up to $last fails" >&2
-      exit 1
+  # A small table draws the plainest picture. Some mistakes need the patch's own seed.
+  game=--seed=$(sed -n 's/^Seed: //p' "$patch")
+  failed="FAILED: check .$(sed -n 's/^Check: //p' "$patch")"
+  for small in '--peers=3 --calm' --peers=2 --peers=3; do
+    # shellcheck disable=SC2086
+    seed=$(sim $small --games 20 | grep "$failed" | cut -d ' ' -f 2 | sort -n | head -n 1)
+    if [ -n "$seed" ]; then
+      game="--seed=$seed $small"
+      break
     fi
   done
-  echo "$seed" >"$copy/seed"
-  sim --seed "$seed" --log --draw "$copy/failure.svg" --last 60 || true
+  echo "$game" >"$copy/game"
+  # shellcheck disable=SC2086
+  sim $game --log --draw "$copy/failure.svg" --last 20 || true
   echo "the source is in $copy, and the last moments are drawn in $copy/failure.svg"
 }
 
 check() {
-  seed=$(cat "$copy/seed")
+  game=$(cat "$copy/game")
+  read -r package test <<END
+$(sed -n 's/^Test: //p' "$patch")
+END
+  cp "$package"/*_test.go "$copy/$package"
   build
-  if sim --seed "$seed" --games 1 >"$copy/check.txt" && sim --seed $((seed + 1)) --games "$games" >"$copy/check.txt"; then
-    echo "mended: seed $seed and $games more games pass"
+  # shellcheck disable=SC2086
+  if sim $game --games 1 >"$copy/check.txt" &&
+    go test -C "$copy" -trimpath -vet=off -run "^$test\$" "$package" >"$copy/check.txt" &&
+    sim --seed 1 --games "$games" >"$copy/check.txt"; then
+    echo "mended: the directed test, the failing game and $games more games pass"
   else
-    grep -A 1 FAILED "$copy/check.txt" | head -n 2
+    grep -A 1 FAIL "$copy/check.txt" | head -n 2
     echo "not mended"
     exit 1
   fi

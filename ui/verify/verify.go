@@ -171,7 +171,13 @@ func printScores(w io.Writer, view engine.View) {
 	}
 	fmt.Fprintf(w, "game %d: %s%s\n", view.Game, view.Rules.Summary(), ending)
 	for i, seat := range view.Seats {
+		if !seat.Played && view.Phase != engine.Lobby {
+			continue
+		}
 		var remarks string
+		if seat.Team > 0 {
+			remarks += fmt.Sprintf(" (team %d)", seat.Team)
+		}
 		if slices.Contains(winners, i) {
 			remarks += " (winner)"
 		}
