@@ -27,9 +27,9 @@ type announcer struct {
 }
 
 // tell announces something that the player did not ask for.
-func (s *announcer) tell(text string) {
-	if text != "" {
-		s.sayAll(text)
+func (s *announcer) tell(texts ...string) {
+	for _, text := range phrase.List(texts...) {
+		s.sayLines(text)
 		s.recent = append(s.recent[max(0, len(s.recent)-maxRecent+1):], text)
 	}
 }
@@ -111,7 +111,7 @@ func (s *announcer) wording(news engine.News, newRound bool) string {
 	}
 	return map[engine.Event]string{
 		engine.Discarded: news.Name + " discards", engine.Forfeited: news.Name + " forfeits", engine.Hinted: "Hint:",
-	}[news.Event] + " card " + s.numbers.line(card)
+	}[news.Event] + " card " + s.numbers.lines(news.Cards, nil)[0]
 }
 
 func (s *announcer) wordWin(won model.Line) string {
@@ -132,5 +132,5 @@ func (s *announcer) myScore() string {
 }
 
 func (s *announcer) sayRecent() {
-	s.sayAll(cmp.Or(strings.Join(s.recent, "\n"), "Nothing has happened yet."))
+	s.sayLines(cmp.Or(strings.Join(s.recent, "\n"), "Nothing has happened yet."))
 }

@@ -9,6 +9,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui/internal/model"
+	"lanset/ui/internal/phrase"
 )
 
 // A numbering gives each card of a round a number of its own, in the order in
@@ -45,9 +46,13 @@ func (n *numbering) list(cards []engine.Card) string {
 	return strings.Join(numbers, ", ")
 }
 
-// line names a card. The colon keeps "3: two red…" from being read as 32.
-func (n *numbering) line(card engine.Card) string {
-	return fmt.Sprintf("%d: %s.", n.of(card), card.Words())
+// lines names each card, but for those that lie face down. The colon keeps "3: two red…" from being read as 32.
+func (n *numbering) lines(cards, faceDown []engine.Card) (lines []string) {
+	for _, card := range n.sorted(cards) {
+		lines = append(lines, fmt.Sprintf("%d: %s.", n.of(card),
+			phrase.Either(slices.Contains(faceDown, card), "face down", card.Words())))
+	}
+	return lines
 }
 
 // parse reads cards by number or as text such as 2GSD, all of which must be
@@ -98,24 +103,24 @@ var otherWords = map[string]string{
 	"dot": "dotted", "spotted": "dotted",
 }
 
-// filter reads words such as "red ovals" as a test of cards.
+// filter reads words such as "red ovals" as a test of cards. It reports whether each word is some card's.
 func filter(deck engine.Deck, text string) (matches func(engine.Card) bool, ok bool) {
-	stem := func(word string) string {
+	wanted := stems(text)
+	among := func(cards ...engine.Card) bool {
+		own := stems(inWords(cards))
+		return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(own, word) })
+	}
+	ok = len(wanted) > 0 && among(append(deck.Cards(), engine.FullDeck.Cards()...)...)
+	return func(card engine.Card) bool { return among(card) }, ok
+}
+
+func stems(text string) []string {
+	stems := words(text)
+	for i, word := range stems {
 		word = strings.TrimSuffix(word, "s")
-		return cmp.Or(otherWords[word], word)
+		stems[i] = cmp.Or(otherWords[word], word)
 	}
-	has := func(card engine.Card, word string) bool {
-		return slices.ContainsFunc(words(card.Words()), func(own string) bool { return stem(own) == stem(word) })
-	}
-	wanted, faces := words(text), slices.Concat(deck.Cards(), engine.FullDeck.Cards())
-	for _, word := range wanted {
-		if !slices.ContainsFunc(faces, func(card engine.Card) bool { return has(card, word) }) {
-			return nil, false
-		}
-	}
-	return func(card engine.Card) bool {
-		return !slices.ContainsFunc(wanted, func(word string) bool { return !has(card, word) })
-	}, len(wanted) > 0
+	return stems
 }
 
 // inWords names cards that have no number, such as another player's.

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ func (s *announcer) announceTable(old model.Table) {
 		for _, set := range panel.Sets {
 			s.tellf("Set %s. %v.", s.numbers.list(set.Cards), set)
 		}
-		s.tellf("Scores: %s.", now.ScoreLine())
+		s.tell(leaders(panel.Standings))
 	case fresh && panel.Stage == model.Over:
 		s.announceResult()
 	case v.Phase == engine.Dealing || v.Phase == engine.Playing:
@@ -66,18 +67,9 @@ func (s *announcer) announceCards() {
 	if gone := model.Without(t.cards, s.now.Reach()); len(gone) > 0 && v.ToFind == 0 && !s.now.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
 	}
-	switch {
-	case len(mine) > 0 && !t.dealt:
-		s.tellCards("Your hand:", mine)
-	case len(mine) > 0:
-		s.tellCards("You draw", mine)
-	}
-	switch {
-	case len(board) >= 12 || len(board) > 1 && !t.dealt:
-		s.tellCards("Board, "+phrase.Count(len(model.FaceUp(v.Board)), "card")+":", board)
-	case len(board) > 0:
-		s.tellCards("New", board)
-	}
+	s.tellCards(phrase.Either(t.dealt, "You draw", "Your hand:"), mine)
+	whole := len(board) >= 12 || len(board) > 1 && !t.dealt
+	s.tellCards(phrase.Either(whole, "Board, "+phrase.Count(len(model.FaceUp(v.Board)), "card"), "New"), board)
 	switch {
 	case len(model.Without(v.Chain, t.cards)) > 0:
 		s.tellCards("Chain:", v.Chain)
@@ -94,13 +86,10 @@ func (s *announcer) announceCards() {
 
 // tellCards puts a lone card on its heading's line.
 func (s *announcer) tellCards(heading string, cards []engine.Card) {
-	if len(cards) == 1 {
-		s.tell(heading + " card " + s.numbers.line(cards[0]))
-		return
-	}
-	s.tell(strings.TrimSuffix(heading, ":") + ":")
-	for _, card := range s.numbers.sorted(cards) {
-		s.tell(s.numbers.line(card))
+	if lines := s.numbers.lines(cards, nil); len(lines) == 1 {
+		s.tell(heading + " card " + lines[0])
+	} else if len(lines) > 1 {
+		s.tell(slices.Insert(lines, 0, strings.TrimSuffix(heading, ":")+":")...)
 	}
 }
 
@@ -115,8 +104,9 @@ func (s *announcer) announceAsides() {
 	if v.Phase != engine.Playing {
 		return
 	}
-	// In the other modes a hint is public, and the news tells it.
-	s.update("hint", phrase.If(s.now.Tactical() && len(v.Hint) > 0, "Hint: "+s.numbers.list(v.Hint)+"."))
+	// In the other modes a hint is the same for all who get it, and the news tells it.
+	ownHint := len(v.Hint) > 0 && (s.now.Tactical() || s.now.Party())
+	s.update("hint", phrase.If(ownHint, "Hint: "+s.numbers.list(v.Hint)+"."))
 	s.update("down", phrase.If(len(s.now.FaceDown()) > 0, "The cards are face down now. New ones are read once."))
 	left := v.ToFind - len(v.Found)
 	s.update("to find", phrase.If(left > 0, phrase.Count(left, "set")+" to find."))
@@ -143,8 +133,14 @@ func (s *announcer) announceResult() {
 	s.tellf("Final scores: %s. %s.", s.now.ScoreLine(), strings.Join(r.Details, ", "))
 	s.tell(phrase.If(r.Tone == model.Bad, phrase.Sentence(r.Headline)))
 	if board := s.now.Scoreboard(); len(board.Games) > 1 && len(board.Standings.Rows) > 1 {
-		board.Standings.Rows = board.Standings.Rows[:min(3, len(board.Standings.Rows))]
-		s.tell("This evening: " + strings.Join(board.Standings.Sentences(), " "))
+		s.tell("This evening: " + leaders(board.Standings))
 	}
 	s.tell(phrase.Join(" ", phrase.Sentence(r.Next), s.next()))
+}
+
+// leaders reads the first three rows and the player's own, since a crowd's would take too long.
+func leaders(g model.Grid) string {
+	first := min(3, len(g.Rows))
+	g.Rows = append(g.Rows[:first], slices.DeleteFunc(g.Rows[first:], func(r model.Row) bool { return !r.You })...)
+	return strings.Join(g.Sentences(), " ")
 }

@@ -13,11 +13,10 @@ import (
 // A command is something that the player can type. One table of them feeds
 // both the parser and the help.
 type command struct {
-	names  string // with commas between; the first is the one that help teaches, and a name may be two words
-	takes  string // what follows the name; empty if nothing may
-	help   string
-	listed bool // help mentions it now
-	run    func(rest string) error
+	names string // with commas between; the first is the one that help teaches, and a name may be two words
+	takes string // what follows the name; empty if nothing may
+	help  string // empty while help does not list it
+	run   func(rest string) error
 }
 
 func (c command) name() string { name, _, _ := strings.Cut(c.names, ","); return name }
@@ -29,12 +28,20 @@ func words(text string) []string {
 	})
 }
 
+// tidy is the words with one space between them.
+func tidy(text string) string { return strings.Join(words(text), " ") }
+
+// squeeze is the words with none, so that "no set" and "noset" are alike.
+func squeeze(text ...string) string { return strings.Join(words(strings.Join(text, "")), "") }
+
+// numeric reports whether the first word starts with a digit.
+func numeric(line string) bool { return "0" <= tidy(line) && tidy(line) < ":" }
+
 // lookUp finds the command that a line starts with, and returns the rest of the
 // line as it was typed. The longest name wins, so "end here" is not "end".
 func lookUp(commands []command, line string) (found command, rest string, ok bool) {
 	typed := strings.Fields(line)
 	for length := min(2, len(typed)); length > 0; length-- {
-		name := strings.Join(words(strings.Join(typed[:length], " ")), "")
 		rest = line
 		for _, word := range typed[:length] {
 			_, rest, _ = strings.Cut(rest, word)
@@ -45,7 +52,7 @@ func lookUp(commands []command, line string) (found command, rest string, ok boo
 			continue
 		}
 		for _, c := range commands {
-			called := slices.Contains(strings.Split(strings.ReplaceAll(c.names, " ", ""), ","), name)
+			called := slices.Contains(strings.Split(strings.ReplaceAll(c.names, " ", ""), ","), squeeze(typed[:length]...))
 			// "end of the set?" is talk that lacks its "say", not a vote.
 			if called && (c.takes != "" || len(words(rest)) == 0) {
 				return c, rest, true
@@ -57,12 +64,11 @@ func lookUp(commands []command, line string) (found command, rest string, ok boo
 
 // unknown answers a line that is no command.
 func (c *console) unknown(commands []command, line string) {
-	if typed := words(line); len(typed) > 0 && len(typed[0]) > 2 {
-		for _, command := range commands {
-			if nearly(typed[0], strings.ReplaceAll(command.name(), " ", "")) {
-				c.sayf("Not understood. Did you mean %s?", command.name())
-				return
-			}
+	typed, _, _ := strings.Cut(tidy(line), " ")
+	for _, command := range commands {
+		if len(typed) > 2 && nearly(typed, squeeze(command.name())) {
+			c.sayf("Not understood. Did you mean %s?", command.name())
+			return
 		}
 	}
 	c.say("Not understood. Type help for the commands.")
@@ -86,7 +92,7 @@ func (c *console) help(commands []command) {
 		if names := strings.Split(command.names, ", "); len(names) > 1 && len(names[1]) == 1 {
 			usage += ", or " + names[1]
 		}
-		c.say(phrase.If(command.listed, usage+": "+command.help+"."))
+		c.say(phrase.If(command.help != "", usage+": "+command.help+"."))
 	}
 }
 

@@ -24,15 +24,7 @@ func (s *describer) hidden() bool {
 	return !s.now.Ready || s.now.Over() || len(s.now.Reach()) == 0
 }
 
-func (s *describer) sayCards(cards []engine.Card) {
-	for _, card := range s.numbers.sorted(cards) {
-		if slices.Contains(s.now.FaceDown(), card) {
-			s.sayf("%d: face down.", s.numbers.of(card))
-		} else {
-			s.say(s.numbers.line(card))
-		}
-	}
-}
+func (s *describer) sayCards(cards []engine.Card) { s.say(s.numbers.lines(cards, s.now.FaceDown())...) }
 
 // sayPlaces reads the cards that match, under the name of where they lie.
 func (s *describer) sayPlaces(matches func(engine.Card) bool) (said bool) {
@@ -62,7 +54,7 @@ func (s *describer) sayMatching(text string) error {
 	switch {
 	case s.hidden():
 		s.sayNext()
-	case len(words(text)) == 0:
+	case tidy(text) == "":
 		s.sayPlaces(matches)
 	case !ok:
 		cards, err := s.numbers.parse(text, s.now.Reach())
@@ -122,7 +114,7 @@ func (s *describer) sayFound() {
 	s.sayNext()
 }
 
-func (s *describer) sayNext() { s.sayAll(s.next()) }
+func (s *describer) sayNext() { s.sayLines(s.next()) }
 
 // next says how things stand, and what the player can do now.
 func (s *describer) next() string {

@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,164 +19,136 @@ const homeHint = "Type join, host, solo, bots, learn, history, or help."
 type menu struct {
 	*console
 	nearby finder
-	// chosen is the table that the latest command sat down at.
-	chosen table.Session
-	// first is a command that was typed in answer to the question of the name.
-	first string
 }
 
-func (c *console) home(ctx context.Context) error {
-	m := &menu{console: c}
-	if c.nameless() {
-		line, err := c.ask(ctx, "lanset. "+c.nameQuestion())
-		if err != nil {
+func (m *menu) run() (err error) {
+	greeting, line := "lanset. ", ""
+	if m.nameless() {
+		if line, err = m.askName(greeting); err != nil {
 			return err
 		}
-		if _, _, isCommand := lookUp(m.commands(ctx), line); isCommand {
-			m.first = line // as a script does
-		} else {
-			c.keepName(line)
+		greeting = ""
+		if _, _, isCommand := lookUp(m.commands(), line); !isCommand { // a script gives its first command instead
+			m.keepName(line)
+			line = ""
 		}
-		c.sayf("You are %s.", c.player())
-	} else {
-		c.sayf("lanset. You are %s.", c.player())
 	}
-	if !c.settings.On(settings.TutorialOffered) {
-		c.say("New to Set? Type learn for a one-minute lesson.")
+	m.sayf("%sYou are %s.", greeting, m.player())
+	if !m.settings.On(settings.TutorialOffered) {
+		m.say("New to Set? Type learn for a one-minute lesson.")
 		// A file that cannot be saved only means being offered this again.
-		_ = c.settings.Set(settings.TutorialOffered, settings.On)
+		_ = m.settings.Set(settings.TutorialOffered, settings.On)
 	}
-	for {
-		if err := m.choose(ctx); err != nil {
-			return err
+	for m.arrive(); ; line = "" {
+		if line == "" {
+			line, err = m.nextLine()
 		}
-		if err := c.tolerate(c.play(ctx, m.chosen)); errors.Is(err, errQuit) {
-			return err
-		}
-		c.say("Home.")
-	}
-}
-
-// choose obeys commands until one sits down at a table.
-func (m *menu) choose(ctx context.Context) error {
-	if name, ok := m.opts.Tables.Unfinished(); ok {
-		m.sayf("Type resume to return to your game at %s.", name)
-	}
-	m.say(homeHint)
-	looking, stop := context.WithCancel(ctx)
-	defer stop()
-	m.nearby = finder{began: time.Now()}
-	m.nearby.lists, m.nearby.err = m.opts.Tables.Browse(looking)
-	commands := m.commands(ctx)
-	for m.chosen = nil; m.chosen == nil; {
-		line, err := m.nextLine(ctx)
 		if err == nil {
-			err = m.obey(ctx, commands, line)
+			err = m.tolerate(m.obey(line))
 		}
-		if err = m.tolerate(err); errors.Is(err, errQuit) {
+		if errors.Is(err, errQuit) {
 			return err
 		} else if err != nil {
 			m.say("Home.")
+			err = nil
 		}
 	}
+}
+
+// arrive says what can be done at home, and starts to look for tables.
+func (m *menu) arrive() {
+	name, unfinished := m.opts.Tables.Unfinished()
+	m.say(phrase.If(unfinished, "Type resume to return to your game at "+name+"."), homeHint)
+	looking, stop := context.WithCancel(m.ctx)
+	m.nearby = finder{began: time.Now(), stop: stop}
+	m.nearby.lists, m.nearby.err = m.opts.Tables.Browse(looking)
+}
+
+// sit plays at a table, if there is one, and comes home.
+func (m *menu) sit(session table.Session, err error) error {
+	if err != nil {
+		return err
+	}
+	m.nearby.stop()
+	if err := m.tolerate(m.play(session)); errors.Is(err, errQuit) {
+		return err
+	}
+	m.say("Home.")
+	m.arrive()
 	return nil
 }
 
 // nextLine announces tables until a line is typed.
-func (m *menu) nextLine(ctx context.Context) (line string, err error) {
-	if line, m.first = m.first, ""; line != "" {
-		return line, nil
-	}
+func (m *menu) nextLine() (string, error) {
 	for {
 		select {
-		case <-ctx.Done():
-			return "", errQuit
 		case found, open := <-m.nearby.lists:
 			// A table that fades and returns, as on poor Wi-Fi, is told of only once.
-			for _, table := range m.nearby.take(found, open) {
-				m.say(m.nearby.describe(table))
-			}
+			m.sayTables(m.nearby.take(found, open))
+			continue
 		case line, ok := <-m.keyboard.next():
-			if !ok {
-				return "", errQuit
+			if ok {
+				return line, nil
 			}
-			return line, nil
+		case <-m.ctx.Done():
 		}
+		return "", errQuit
 	}
 }
 
-func (m *menu) obey(ctx context.Context, commands []command, line string) error {
-	typed := words(line)
-	c, rest, ok := lookUp(commands, line)
-	switch {
+func (m *menu) obey(line string) error {
+	switch c, rest, ok := lookUp(m.commands(), line); {
 	case ok:
 		return c.run(rest)
-	case len(typed) == 0:
+	case numeric(line):
+		return m.join(strings.TrimSpace(line), false)
+	case tidy(line) == "":
 		m.say(homeHint)
-	case typed[0][0] >= '0' && typed[0][0] <= '9':
-		return m.join(ctx, strings.TrimSpace(line), false)
 	default:
-		m.unknown(commands, line)
+		m.unknown(m.commands(), line)
 	}
 	return nil
 }
 
-func (m *menu) commands(ctx context.Context) []command {
+func (m *menu) commands() []command {
 	open := func(kind tableKind, preset string) func(string) error {
-		return func(rest string) error {
-			setup, err := parseSetup(kind, preset+" "+rest)
-			if err != nil {
-				return err
-			}
-			if setup.Password == askLater {
-				setup.Password, err = m.askPassword(ctx, "Type a password for the table.")
-				if setup.Password == "" {
-					return cmp.Or(err, errors.New("not opened"))
-				}
-			}
-			setup.Player = m.player()
-			return m.sit(m.opts.Tables.Open(setup))
-		}
+		return func(rest string) error { return m.open(kind, preset+" "+rest) }
 	}
 	return []command{
-		{"list, l, tables", "", "the tables nearby", true, does(m.list)},
-		{"join, j", "TABLE", "join by number, name or address", true,
-			func(rest string) error { return m.join(ctx, rest, false) }},
-		{"watch, spectate", "TABLE", "follow a game without playing", true,
-			func(rest string) error { return m.join(ctx, rest, true) }},
-		{"host, open", "OPTIONS", "open a table, such as: host tactical table kitchen", true, open(hosted, "")},
-		{"bots, bot, play bots", "OPTIONS", "play bots with no network, such as: bots 2 easy chain", true,
-			open(againstBots, "")},
-		{"solo", "OPTIONS", "play alone, such as: solo mini", true, open(alone, "")},
-		{"practice, practise", "OPTIONS", "alone, with hints", true, open(alone, "practice")},
-		{"sprint", "OPTIONS", "alone, against the clock", true, open(alone, "sprint")},
-		{"daily, daily puzzle", "", "today's puzzle", true, open(alone, "daily")},
-		{"options", "MODE", "the options for a table", true, m.sayTableOptions},
-		{"resume", "", "return to an unfinished game", true,
-			func(string) error { return m.sit(m.opts.Tables.Resume(ctx)) }},
-		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", true, func(rest string) error { return m.learn(ctx, rest) }},
-		{"modes", "", "the ways to play", true, does(m.sayModes)},
-		{"rules, r", "MODE", "how to play", true, m.sayRulesOf},
-		{"history, stats", "", "your games, best times and rating", true, does(func() { m.sayHistory(ctx) })},
-		{"replay", "NUMBER", "hear one of your games again; alone, list them", true, func(rest string) error { return m.replayFromHistory(ctx, rest) }},
-		{"coach", "", "the kinds of set that you are slow to see or miss, and your progress", true, does(func() { m.sayCoach(ctx) })},
-		{"drill", "", "two minutes of those sets", true, func(string) error { return m.drill(ctx) }},
-		{"name", aName, "change your name", true, m.setName},
-		{"bell", aSwitch, "ring on your turn", true, m.setBell},
-		{"help, ?, commands", "", "this list", true, does(func() { m.help(m.commands(ctx)) })},
-		{"quit, q, exit", "", "close lanset", true, func(string) error { return errQuit }},
+		{"list, l, tables", "", "the tables nearby", does(m.list)},
+		{"join, j", "TABLE", "join by number, name or address", func(rest string) error { return m.join(rest, false) }},
+		{"watch, spectate", "TABLE", "follow a game without playing", func(rest string) error { return m.join(rest, true) }},
+		{"host, open", "OPTIONS", "open a table, such as: host tactical table kitchen", open(hosted, "")},
+		{"bots, bot, play bots", "OPTIONS", "play bots with no network, such as: bots 2 easy chain", open(againstBots, "")},
+		{"solo", "OPTIONS", "play alone, such as: solo mini", open(alone, "")},
+		{"practice, practise", "OPTIONS", "alone, with hints", open(alone, "practice")},
+		{"sprint", "OPTIONS", "alone, against the clock", open(alone, "sprint")},
+		{"daily, daily puzzle", "", "today's puzzle", open(alone, "daily")},
+		{"options", "MODE", "the options for a table", m.sayTableOptions},
+		{"resume", "", "return to an unfinished game", func(string) error { return m.sit(m.opts.Tables.Resume(m.ctx)) }},
+		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", m.learn},
+		{"modes", "", "the ways to play", does(m.sayModes)},
+		{"rules, r", "MODE", "how to play", m.sayRulesOf},
+		{"history, stats", "", "your games, best times and rating", does(m.sayHistory)},
+		{"replay", "NUMBER", "hear one of your games again; alone, list them", m.replayFromHistory},
+		{"coach", "", "the kinds of set that you are slow to see or miss, and your progress", does(m.sayCoach)},
+		{"drill", "", "two minutes of those sets", m.drill},
+		{"name", aName, "change your name", m.setName},
+		{"bell", aSwitch, "ring on your turn", m.setBell},
+		{"help, ?, commands", "", "this list", does(func() { m.help(m.commands()) })},
+		{"quit, q, exit", "", "close lanset", func(string) error { return errQuit }},
 	}
 }
 
-func (m *menu) sit(session table.Session, err error) error {
-	if err == nil {
-		m.chosen = session
+func (m *menu) open(kind tableKind, text string) error {
+	setup, err := parseSetup(kind, text)
+	if err == nil && setup.Password == askLater {
+		setup.Password, err = m.askPassword("Type a password for the table.", errors.New("not opened"))
 	}
-	return err
-}
-
-func (c *console) player() string {
-	return cmp.Or(c.opts.Player, c.settings.Get(settings.Name), c.opts.DefaultPlayer)
+	if setup.Player = m.player(); err != nil {
+		return err
+	}
+	return m.sit(m.opts.Tables.Open(setup))
 }
 
 func (c *console) setName(name string) error {
@@ -195,9 +166,9 @@ func (c *console) setBell(text string) error {
 	return c.settings.Set(settings.Bell, fmt.Sprint(on))
 }
 
-func (c *console) sayHistory(ctx context.Context) {
-	h := history.Load(ctx, c.opts.GamesDir)
-	c.sayAll(h.Sentences()...)
+func (c *console) sayHistory() {
+	h := history.Load(c.ctx, c.opts.GamesDir)
+	c.say(h.Sentences()...)
 	c.say(phrase.If(h.Games > 0, "Type replay to hear a game again, or coach."))
 	for _, skipped := range h.Skipped {
 		c.say("Skipped " + skipped)

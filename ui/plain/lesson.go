@@ -20,14 +20,14 @@ import (
 // listen waits for a line, and returns its words. The error says if they end a lesson, a drill or a replay.
 func (c *console) listen(ctx context.Context) (string, error) {
 	line, err := await(ctx, c.keyboard.next())
-	line = strings.Join(words(line), " ")
+	line = tidy(line)
 	return line, cmp.Or(err, map[string]error{
 		"quit": errQuit, "exit": errQuit, "back": errBack, "stop": errBack, "leave": errBack, "home": errBack,
 	}[line])
 }
 
-func (m *menu) learn(ctx context.Context, name string) error {
-	l, err := m.teach(ctx, name, lesson.All()[0])
+func (m *menu) learn(name string) error {
+	l, err := m.teach(name, lesson.All()[0])
 	if err == nil {
 		m.sayf("Type bots easy %s to try it, or practice to play alone with hints.", l.Rules.Way().ID)
 	}
@@ -35,16 +35,17 @@ func (m *menu) learn(ctx context.Context, name string) error {
 }
 
 // learn teaches the table's mode. The next game waits meanwhile, and so does one with nobody else in it.
-func (s *visit) learn(ctx context.Context, name string) error {
-	if !s.now.UnderWay() && s.now.Can(engine.DoBusy) {
+func (s *visit) learn(name string) error {
+	if s.now.Can(engine.DoBusy) {
 		s.do(engine.Action{Verb: engine.DoBusy, On: true})
 		defer s.do(engine.Action{Verb: engine.DoBusy})
-	} else if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
+	}
+	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
 		s.do(engine.Action{Verb: engine.DoPause})
 		defer s.do(engine.Action{Verb: engine.DoPause})
 	}
 	usual, _ := lesson.For(s.now.View.Next)
-	if _, err := s.teach(ctx, name, usual); err != nil && !errors.Is(err, errBack) {
+	if _, err := s.teach(name, usual); err != nil && !errors.Is(err, errBack) {
 		return err
 	}
 	s.say("Back at the table. Type board to hear its cards.")
@@ -52,7 +53,7 @@ func (s *visit) learn(ctx context.Context, name string) error {
 }
 
 // teach gives the lesson of the way to play that is named, or else the usual one.
-func (c *console) teach(ctx context.Context, name string, l lesson.Lesson) (lesson.Lesson, error) {
+func (c *console) teach(name string, l lesson.Lesson) (lesson.Lesson, error) {
 	if name != "" {
 		setup, err := parseSetup(hosted, strings.TrimPrefix(strings.ToLower(name), "set"))
 		if err != nil {
@@ -61,7 +62,7 @@ func (c *console) teach(ctx context.Context, name string, l lesson.Lesson) (less
 		l, _ = lesson.For(setup.Rules)
 	}
 	for _, step := range l.Steps {
-		if err := c.exercise(ctx, step, step.Judge, nil); err != nil {
+		if err := c.exercise(c.ctx, step, step.Judge, nil); err != nil {
 			return l, err
 		}
 	}
@@ -82,9 +83,7 @@ func (c *console) exercise(ctx context.Context, step lesson.Step,
 		c.say(step.Text)
 		for i, cards := range [][]engine.Card{step.Board, step.Hand, step.Chain} {
 			c.say(phrase.If(len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0, []string{"Board:", "Your hand:", "Chain:"}[i]))
-			for _, card := range model.FaceUp(cards) {
-				c.say(numbers.line(card))
-			}
+			c.say(numbers.lines(model.FaceUp(cards), nil)...)
 		}
 	}
 	read()
@@ -117,17 +116,17 @@ func (c *console) exercise(ctx context.Context, step lesson.Step,
 	}
 }
 
-func (c *console) sayCoach(ctx context.Context) {
-	trainer := coach.Load(ctx, c.opts.GamesDir)
-	c.sayAll(append(trainer.Advice(), trainer.Progress()...)...)
+func (c *console) sayCoach() {
+	trainer := coach.Load(c.ctx, c.opts.GamesDir)
+	c.say(append(trainer.Advice(), trainer.Progress()...)...)
 	c.say("Type drill for two minutes of such sets.")
 }
 
-func (c *console) drill(ctx context.Context) (err error) {
-	trainer := coach.Load(ctx, c.opts.GamesDir)
+func (c *console) drill(string) (err error) {
+	trainer := coach.Load(c.ctx, c.opts.GamesDir)
 	c.say("Two minutes. Each board has one set: type its numbers, or skip. An empty line repeats the cards; back stops.")
 	d := trainer.Drill(rand.Uint64(), time.Now())
-	timed, cancel := context.WithTimeout(ctx, coach.Length)
+	timed, cancel := context.WithTimeout(c.ctx, coach.Length)
 	defer cancel()
 	for err == nil {
 		err = c.exercise(timed, d.Step(), func(cards []engine.Card) string { return d.Pick(cards, time.Now()) },
@@ -136,11 +135,11 @@ func (c *console) drill(ctx context.Context) (err error) {
 	if d.Left(time.Now()) == 0 {
 		c.ring()
 		// The line that is being typed is read here, or it would be taken for a command.
-		_, _ = c.ask(ctx, "Time is up. Press Enter for your result.") // it is kept even if the input ends
+		_, _ = c.ask("Time is up. Press Enter for your result.") // it is kept even if the input ends
 	} else if errors.Is(err, errQuit) {
 		return err
 	}
 	summary, err := trainer.Finish(d, time.Now())
-	c.sayAll(summary...)
+	c.say(summary...)
 	return err
 }

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -68,42 +67,42 @@ func wordFor(verb engine.Verb) string {
 	return ""
 }
 
-func (s *visit) commands(ctx context.Context) (all []command) {
+func (s *visit) commands() (all []command) {
 	now := s.now
-	dealt, tactical := now.UnderWay(), now.UnderWay() && now.Tactical()
-	all = []command{
-		{"claim, set, take", "NUMBERS", "take those cards. The numbers alone will do, such as 1 5 9", dealt, s.claim},
-		{"board, b, cards", "", "read the cards", dealt, s.sayMatching},
-		{"find, f, read", "WORDS", "read only some cards, such as red ovals, or 4 7", dealt, s.sayMatching},
-		{"hand, h", aName, "read your hand, or with a name, a visible one", tactical, s.sayHand},
-		{"pile, piles", aName, "read your won sets, or with a name, theirs", tactical, s.sayPile},
-		{"found", "", "read the sets found on this board", now.View.ToFind > 0, does(s.sayFound)},
+	// add offers a command at any time, but lists it in the help only while it applies.
+	add := func(applies bool, names, takes, help string, run func(string) error) {
+		all = append(all, command{names, takes, phrase.If(applies, help), run})
 	}
+	dealt, tactical := now.UnderWay(), now.UnderWay() && now.Tactical()
+	add(dealt, "claim, set, take", "NUMBERS", "take those cards. The numbers alone will do, such as 1 5 9", s.claim)
+	add(dealt, "board, b, cards", "", "read the cards", s.sayMatching)
+	add(dealt, "find, f, read", "WORDS", "read only some cards, such as red ovals, or 4 7", s.sayMatching)
+	add(tactical, "hand, h", aName, "read your hand, or with a name, a visible one", s.sayHand)
+	add(tactical, "pile, piles", aName, "read your won sets, or with a name, theirs", s.sayPile)
+	add(now.View.ToFind > 0, "found", "", "read the sets found on this board", does(s.sayFound))
 	for _, move := range moves {
 		offered, isOffered := now.Command(move.verb)
-		all = append(all, command{move.names, move.takes, move.help, now.Can(move.verb) || isOffered && offered.Why == "",
-			func(rest string) error { return s.move(move.verb, move.takes, rest) }})
+		add(now.Can(move.verb) || isOffered && offered.Why == "", move.names, move.takes, move.help,
+			func(rest string) error { return s.move(move.verb, move.takes, rest) })
 	}
-	return append(all, []command{
-		{"modes", "", "the ways to play", now.Can(engine.DoRules), does(s.sayModes)},
-		{"options", "MODE", "the rules that can be changed", now.Can(engine.DoRules),
-			func(rest string) error { return s.sayOptions(now.View.Next, rest) }},
-		{"here", "", "show that you are still playing", now.Can(engine.DoHere), does(s.sayNext)},
-		{"score, s, scores, status", "", "the scores, the cards left and the time", dealt, does(s.sayScores)},
-		{"players, w, who", "", "who is here, and the address to join", true, does(s.sayPlayers)},
-		{"evening, scoreboard, games, podium", "", "the podium, the awards and all the games at this table",
-			len(now.View.Games) > 0, does(s.sayEvening)},
-		{"results, result", "", "the results, with everyone's times", now.Over(), s.sayResults},
-		{"missed", "", "the sets that everyone missed", now.Over(), does(func() { s.saySets(now.Results().Missed) })},
-		{"log, l, repeat", "", "hear the latest announcements again", true, does(s.sayRecent)},
-		{"rules, r", "", "how to play at this table", true, does(func() { s.sayRules(now.View.Next) })},
-		{"learn, tutorial", "MODE", "a one-minute lesson", true, func(rest string) error { return s.learn(ctx, rest) }},
-		{"bell", aSwitch, "ring on your turn", tactical, s.setBell},
-		{"help, ?, commands", "", "this list. An empty line says what you can do now", true,
-			does(func() { s.help(s.commands(ctx)) })},
-		{"leave, home, back", "", "leave the table", true, func(string) error { return errBack }},
-		{"quit, exit", "", "leave, and close lanset", true, func(string) error { return errQuit }},
-	}...)
+	add(now.Can(engine.DoRules), "modes", "", "the ways to play", does(s.sayModes))
+	add(now.Can(engine.DoRules), "options", "MODE", "the rules that can be changed",
+		func(rest string) error { return s.sayOptions(now.View.Next, rest) })
+	add(now.Can(engine.DoHere), "here", "", "show that you are still playing", does(s.sayNext))
+	add(dealt, "score, s, scores, status", "", "the scores, the cards left and the time", does(s.sayScores))
+	add(true, "players, w, who", "", "who is here, and the address to join", does(s.sayPlayers))
+	add(len(now.View.Games) > 0, "evening, scoreboard, games, podium", "",
+		"the podium, the awards and all the games at this table", does(s.sayEvening))
+	add(now.Over(), "results, result", "", "the results, with everyone's times", s.sayResults)
+	add(now.Over(), "missed", "", "the sets that everyone missed", does(func() { s.saySets(now.Results().Missed) }))
+	add(true, "log, l, repeat", "", "hear the latest announcements again", does(s.sayRecent))
+	add(true, "rules, r", "", "how to play at this table", does(func() { s.sayRules(now.View.Next) }))
+	add(true, "learn, tutorial", "MODE", "a one-minute lesson", s.learn)
+	add(tactical, "bell", aSwitch, "ring on your turn", s.setBell)
+	add(true, "help, ?, commands", "", "this list. An empty line says what you can do now", does(func() { s.help(all) }))
+	add(true, "leave, home, back", "", "leave the table", func(string) error { return errBack })
+	add(true, "quit, exit", "", "leave, and close lanset", func(string) error { return errQuit })
+	return all
 }
 
 // move sends a verb with what was typed after it. If it is not allowed, the table's refusal says why.
@@ -122,7 +121,7 @@ func (s *visit) move(verb engine.Verb, takes, rest string) (err error) {
 	case verb == engine.DoRules:
 		a.Rules, err = parseChanges(rest)
 	case verb == engine.DoAddBot:
-		a.Level, err = engine.ParseLevel(cmp.Or(strings.Join(words(rest), " "), "normal"))
+		a.Level, err = engine.ParseLevel(cmp.Or(tidy(rest), "normal"))
 	case verb == engine.DoChat || verb == engine.DoRename:
 		if a.Text = rest; rest == "" {
 			err = errUsage

@@ -1,8 +1,6 @@
 package plain
 
 import (
-	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,15 +25,18 @@ type finder struct {
 	lists  <-chan []nearby.Table
 	err    error // why it is not possible to look
 	began  time.Time
+	stop   func()
 	keys   []string // table n is keys[n-1]
 	tables []nearby.Table
 }
 
 func (n *finder) number(t nearby.Table) int { return slices.Index(n.keys, ui.Key(t)) + 1 }
 
-func (n *finder) describe(t nearby.Table) string {
-	about := phrase.Join(", ", t.Name, strings.Join(ui.About(t), ", "), phrase.If(t.Locked, "has a password"))
-	return fmt.Sprintf("Table %d: %s.", n.number(t), about)
+func (m *menu) sayTables(tables []nearby.Table) {
+	for _, t := range tables {
+		about := phrase.Join(", ", t.Name, strings.Join(ui.About(t), ", "), phrase.If(t.Locked, "has a password"))
+		m.sayf("Table %d: %s.", m.nearby.number(t), about)
+	}
 }
 
 // take returns the tables not heard of before.
@@ -73,9 +74,7 @@ func (n *finder) matching(text string, wait bool) []nearby.Table {
 
 func (m *menu) list() {
 	n := &m.nearby
-	for _, t := range n.matching("", true) {
-		m.say(n.describe(t))
-	}
+	m.sayTables(n.matching("", true))
 	switch {
 	case n.err != nil:
 		m.sayf("Cannot look for tables: %v. Type join and a player's address.", n.err)
@@ -84,7 +83,7 @@ func (m *menu) list() {
 	}
 }
 
-func (m *menu) join(ctx context.Context, text string, watch bool) error {
+func (m *menu) join(text string, watch bool) error {
 	visit := ui.Visit{Table: nearby.Table{Name: text}, Player: m.player(), Watch: watch, As: seats.Unsure}
 	isAddress := strings.ContainsAny(text, ".:")
 	switch found := m.nearby.matching(text, !isAddress); {
@@ -99,5 +98,5 @@ func (m *menu) join(ctx context.Context, text string, watch bool) error {
 		return nil
 	}
 	m.sayf("Joining %s.", visit.Table.Name)
-	return m.sit(m.enter(ctx, visit))
+	return m.sit(m.enter(visit))
 }

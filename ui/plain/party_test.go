@@ -20,7 +20,7 @@ func TestAPartyIsPlayedAndRevealedInWords(t *testing.T) {
 		assert.Empty(t, p2.heard(), "nobody hears which")
 		assert.Contains(t, p2.types("who"), "p1, found 1")
 		p2.waits(25 * time.Second)
-		assert.Regexp(t, `(?s)Set [\d, ]+\. p1: .*Set [\d, ]+\. Missed: nobody saw this one.*Scores: p1, 10; you, 0\.`, p2.heard())
+		assert.Regexp(t, `(?s)Set [\d, ]+\. p1: .*Set [\d, ]+\. Missed: nobody saw this one.*p1: 1st, score 10, gain \+10\. p2: 2nd, score 0`, p2.heard())
 		p2.waits(time.Minute)
 		assert.Contains(t, p2.heard(), "Final scores: p1, 10; you, 0.")
 		assert.Contains(t, p2.types("leave"), "after 1 game:\np1: 1st, stars 2")
@@ -53,5 +53,25 @@ func TestTeamsAGentleSeatAndSittingOut(t *testing.T) {
 		p1.waits(30 * time.Second)
 		assert.Contains(t, p1.heard(), "team 1: 1, team 2: 0, time is up")
 		assert.Contains(t, p2.types("results"), "Team 1 wins: p1")
+	})
+}
+
+func TestAGentleSeatHearsItsHintAtAParty(t *testing.T) {
+	inBubble(t, "", func(t *testing.T) {
+		p := sitAt(t, tabletest.New(t, 1).Open("p1", "den", rules(t, hosted, "party"), engine.Easy))
+		p.enters("gentle")
+		p.enters("start")
+		assert.Contains(t, p.types("hint"), "Hint: "+p.spell(p.view().Claims()[0][0])+".\n")
+	})
+}
+
+func TestALessonBegunDuringAGameHoldsTheNext(t *testing.T) {
+	inBubble(t, "", func(t *testing.T) {
+		p1, p2 := pair(t, "mini time limit 5s")
+		p2.enters("learn")
+		p1.waits(6 * time.Second)
+		assert.Contains(t, p1.types("ready"), "Waiting for p2 to finish reading.")
+		p1.waits(2 * time.Minute)
+		assert.Equal(t, 1, p1.view().Game)
 	})
 }

@@ -31,67 +31,62 @@ var (
 // Run plays until the player quits, in ends, or ctx ends. As with ui.Run, it
 // starts at the home menu unless opts.Start is set, and closes every Session.
 func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) error {
-	return converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
+	return converse(ctx, in, out, opts, func(c *console) error {
 		_ = c.tolerate(c.settings.Problem)
 		if opts.Start != nil {
-			return c.play(ctx, opts.Start)
+			return c.play(opts.Start)
 		}
-		return c.home(ctx)
+		return (&menu{console: c}).run()
 	})
 }
 
 // converse runs talk on a console, until it returns or the output breaks.
-func converse(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options,
-	talk func(context.Context, *console) error,
-) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	c := &console{
-		keyboard: newKeyboard(in), fail: cancel, meanwhile: func() {},
-		opts: opts, settings: settings.Load(opts.SettingsFile),
+func converse(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, talk func(*console) error) error {
+	c := &console{keyboard: newKeyboard(in), meanwhile: func() {}, opts: opts, settings: settings.Load(opts.SettingsFile)}
+	c.ctx, c.hangUp = context.WithCancel(ctx)
+	defer c.hangUp()
+	c.out = outlet.New(c.ctx, out, func() { c.meanwhile() })
+	if err := talk(c); !unwinds(err) {
+		return cmp.Or(err, c.broken)
 	}
-	c.out = outlet.New(ctx, out, func() { c.meanwhile() })
-	err := talk(ctx, c)
-	if errors.Is(err, errQuit) || errors.Is(err, errBack) {
-		err = nil
-	}
-	return cmp.Or(err, c.broken)
+	return c.broken
 }
 
-// A console is the player's two streams. One goroutine uses it.
+func unwinds(err error) bool { return errors.Is(err, errQuit) || errors.Is(err, errBack) }
+
+// A console is one conversation over the player's two streams. One goroutine uses it.
 type console struct {
+	ctx       context.Context
+	hangUp    func()
 	out       io.Writer
 	keyboard  *keyboard
-	fail      context.CancelCauseFunc
 	meanwhile func() // attends to the table while out is stuck
 	broken    error  // why out cannot be written
 	opts      ui.Options
 	settings  *settings.Store
 }
 
-// say prints one line. All output comes through here, so nobody's text can
-// move the cursor or pass for a line of its own.
-func (c *console) say(text string) {
-	if text = engine.Clean(text, maxSaid); text != "" {
-		c.write(text + "\n")
+// say prints each text that is not empty on a line of its own. All output comes through
+// here, so nobody's text can move the cursor or pass for a line of its own.
+func (c *console) say(texts ...string) {
+	for _, text := range texts {
+		if text = engine.Clean(text, maxSaid); text != "" {
+			c.write(text + "\n")
+		}
 	}
 }
 
 func (c *console) sayf(format string, args ...any) { c.say(fmt.Sprintf(format, args...)) }
 
-// sayAll prints the program's own text of several lines.
-func (c *console) sayAll(texts ...string) {
-	for line := range strings.Lines(strings.Join(texts, "\n")) {
-		c.say(line)
-	}
-}
+// sayLines prints the program's own text of several lines.
+func (c *console) sayLines(text string) { c.say(strings.Split(text, "\n")...) }
 
 // tolerate says what went wrong with a command, and returns only an error that unwinds.
 func (c *console) tolerate(err error) error {
-	if err == nil || errors.Is(err, errQuit) || errors.Is(err, errBack) {
+	if err == nil || unwinds(err) {
 		return err
 	}
-	c.sayAll(phrase.Sentence(err.Error()))
+	c.sayLines(phrase.Sentence(err.Error()))
 	return nil
 }
 
@@ -104,14 +99,14 @@ func (c *console) ring() {
 func (c *console) write(text string) {
 	if _, err := io.WriteString(c.out, text); err != nil && c.broken == nil {
 		c.broken = fmt.Errorf("cannot print: %w", err)
-		c.fail(err)
+		c.hangUp()
 	}
 }
 
 // ask prints a question and waits for the answer.
-func (c *console) ask(ctx context.Context, question string) (string, error) {
+func (c *console) ask(question string) (string, error) {
 	c.say(question)
-	return await(ctx, c.keyboard.next())
+	return await(c.ctx, c.keyboard.next())
 }
 
 func await(ctx context.Context, lines <-chan string) (string, error) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -18,9 +17,9 @@ import (
 // and saves the answer. It is for a terminal, before a front end starts. It returns
 // the name to play under, which is empty if the player gave up.
 func AskName(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) (name string, err error) {
-	err = converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
+	err = converse(ctx, in, out, opts, func(c *console) error {
 		if c.nameless() {
-			line, err := c.ask(ctx, c.nameQuestion())
+			line, err := c.askName("")
 			if err != nil {
 				return err
 			}
@@ -36,8 +35,8 @@ var errNotJoined = errors.New("not joined")
 
 // Enter joins a table, asking whatever that takes. It is for use before a front end starts.
 func Enter(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, v ui.Visit) (s table.Session, err error) {
-	broken := converse(ctx, in, out, opts, func(ctx context.Context, c *console) error {
-		s, err = c.enter(ctx, v)
+	broken := converse(ctx, in, out, opts, func(c *console) error {
+		s, err = c.enter(v)
 		return nil
 	})
 	if errors.Is(err, errQuit) {
@@ -46,52 +45,58 @@ func Enter(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, v 
 	return s, cmp.Or(err, broken)
 }
 
-func (c *console) enter(ctx context.Context, visit ui.Visit) (table.Session, error) {
+func (c *console) enter(visit ui.Visit) (table.Session, error) {
 	for {
-		session, err := c.opts.Tables.Join(ctx, visit)
+		session, err := c.opts.Tables.Join(c.ctx, visit)
 		question := visit.Question(err)
 		if question == nil {
 			return session, err
 		}
-		next, err := c.answer(ctx, *question, visit)
-		if next == nil {
-			return nil, cmp.Or(err, errNotJoined)
-		}
-		visit = *next
-	}
-}
-
-// answer returns the visit to try next, or nil if the player gives up.
-func (c *console) answer(ctx context.Context, q ui.Question, visit ui.Visit) (next *ui.Visit, err error) {
-	if q.Answers == nil {
-		if visit.Password, err = c.askPassword(ctx, q.Text); visit.Password == "" {
+		if err := c.answer(*question, &visit); err != nil {
 			return nil, err
 		}
-		return &visit, nil
 	}
-	c.sayAll(q.Text, "Press Enter for: "+q.Answers[0].Label+".")
-	line, err := c.ask(ctx, "Or type no for: "+q.Answers[1].Label+".")
-	switch {
-	case err != nil:
-		return nil, err
-	case slices.Contains([]string{"", "y", "yes", "watch", "ok"}, strings.Join(words(line), " ")):
-		return q.Answers[0].Visit, nil
-	}
-	return q.Answers[1].Visit, nil
 }
 
-// askPassword is ask with no echo.
-func (c *console) askPassword(ctx context.Context, question string) (string, error) {
+// answer changes a visit to the one to try next, unless the player gives up.
+func (c *console) answer(q ui.Question, visit *ui.Visit) (err error) {
+	if q.Answers == nil {
+		visit.Password, err = c.askPassword(q.Text, errNotJoined)
+		return err
+	}
+	c.say(q.Text, "Press Enter for: "+q.Answers[0].Label+".")
+	line, err := c.ask("Or type no for: " + q.Answers[1].Label + ".")
+	next := q.Answers[1].Visit
+	if slices.Contains([]string{"", "y", "yes", "watch", "ok"}, tidy(line)) {
+		next = q.Answers[0].Visit
+	}
+	if next == nil {
+		return errNotJoined
+	}
+	*visit = *next
+	return err
+}
+
+// askPassword is ask with no echo. For an empty answer it returns none.
+func (c *console) askPassword(question string, none error) (string, error) {
 	c.say(question + " An empty line goes back.")
 	line, restore := c.keyboard.secret()
 	defer restore()
-	return await(ctx, line)
+	password, err := await(c.ctx, line)
+	if password == "" {
+		return "", cmp.Or(err, none)
+	}
+	return password, nil
+}
+
+func (c *console) player() string {
+	return cmp.Or(c.opts.Player, c.settings.Get(settings.Name), c.opts.DefaultPlayer)
 }
 
 func (c *console) nameless() bool { return c.opts.Player == "" && c.settings.Get(settings.Name) == "" }
 
-func (c *console) nameQuestion() string {
-	return "What is your name? Type it, or press Enter to be " + c.player() + "."
+func (c *console) askName(greeting string) (string, error) {
+	return c.ask(greeting + "What is your name? Type it, or press Enter to be " + c.player() + ".")
 }
 
 // keepName saves a name for later runs too. An empty one keeps the present name.
@@ -102,7 +107,7 @@ func (c *console) keepName(name string) {
 
 // onOrOff reads "on" or "off", and takes no word to mean otherwise.
 func onOrOff(text string, otherwise bool) (bool, error) {
-	on, ok := map[string]bool{"on": true, "off": false, "": otherwise}[strings.Join(words(text), " ")]
+	on, ok := map[string]bool{"on": true, "off": false, "": otherwise}[tidy(text)]
 	if !ok {
 		return false, errUsage
 	}

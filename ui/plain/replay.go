@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -24,15 +23,14 @@ const listedGames = 10
 
 // Replay reads out what evening.Moments returns, a moment at a time.
 func Replay(ctx context.Context, in io.Reader, out io.Writer, moments []table.Snapshot) error {
-	return converse(ctx, in, out, ui.Options{},
-		func(ctx context.Context, c *console) error { return c.replay(ctx, moments) })
+	return converse(ctx, in, out, ui.Options{}, func(c *console) error { return c.replay(moments) })
 }
 
 // replayFromHistory counts the games back from the latest.
-func (c *console) replayFromHistory(ctx context.Context, text string) error {
-	games := slices.Clone(history.Load(ctx, c.opts.GamesDir).Played)
+func (c *console) replayFromHistory(text string) error {
+	games := history.Load(c.ctx, c.opts.GamesDir).Played
 	slices.Reverse(games)
-	if n, _ := strconv.Atoi(strings.Join(words(text), "")); n >= 1 && n <= len(games) {
+	if n, _ := strconv.Atoi(squeeze(text)); n >= 1 && n <= len(games) {
 		transcript, err := evening.Load(games[n-1].File)
 		if err != nil {
 			return err
@@ -41,7 +39,7 @@ func (c *console) replayFromHistory(ctx context.Context, text string) error {
 		if err != nil {
 			return fmt.Errorf("cannot replay that: %w", err)
 		}
-		return c.replay(ctx, moments)
+		return c.replay(moments)
 	}
 	for i, g := range games[:min(len(games), listedGames)] {
 		c.sayf("Game %d: %s, %s, %s with %s.", i+1, g.Title, g.Ended.Local().Format("2 January"), g.Outcome(),
@@ -54,13 +52,13 @@ func (c *console) replayFromHistory(ctx context.Context, text string) error {
 	return nil
 }
 
-func (c *console) replay(ctx context.Context, moments []table.Snapshot) error {
+func (c *console) replay(moments []table.Snapshot) error {
 	const help = "Press Enter for the next step. Or type previous, a step's number, last, board, score, podium, or back."
 	begun := func(m table.Snapshot) bool { return m.View.Phase != engine.Lobby }
 	moments = moments[max(0, slices.IndexFunc(moments, begun)):]
 	c.sayf("Replay of %s, in %s. %s", moments[0].View.Rules.Summary(), phrase.Count(len(moments), "step"), help)
 	var err error
-	for at, word := 0, "first"; err == nil; word, err = c.listen(ctx) {
+	for at, word := 0, "first"; err == nil; word, err = c.listen(c.ctx) {
 		to, moves := map[string]int{
 			"": at + 1, "n": at + 1, "next": at + 1, "p": at - 1, "previous": at - 1, "first": 0, "last": len(moments) - 1,
 		}[word]
@@ -83,7 +81,7 @@ func (c *console) replay(ctx context.Context, moments []table.Snapshot) error {
 		case word == "s" || word == "score":
 			c.sayf("Scores: %s.", now.ScoreLine())
 		case word == "podium":
-			c.sayAll(model.Of(moments[len(moments)-1]).Podium()...)
+			c.say(model.Of(moments[len(moments)-1]).Podium()...)
 		default:
 			c.say(help)
 		}

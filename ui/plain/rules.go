@@ -12,9 +12,9 @@ import (
 )
 
 func (c *console) sayRules(r engine.Rules) {
-	c.sayAll(model.Explain(r)...)
-	c.sayf("For example: %s.", inWords(r.Way().Example))
-	c.sayAll("Type the numbers of cards to claim them. A card keeps its number for the whole round.", model.Credits)
+	c.say(model.Explain(r)...)
+	c.say("For example: "+inWords(r.Way().Example)+".",
+		"Type the numbers of cards to claim them. A card keeps its number for the whole round.", model.Credits)
 }
 
 // meet tells a way's rule, and offers its lesson, the first time that the player comes to it.
@@ -56,7 +56,7 @@ func (c *console) sayOptions(rules engine.Rules, text string) error {
 }
 
 func (c *console) sayTableOptions(text string) error {
-	defer c.sayAll("bots: how many. Add easy, normal or hard for their level.",
+	defer c.say("bots: how many. Add easy, normal or hard for their level.",
 		"table: its name. password: put it last, and you are asked for one that others must give.",
 		"forgiving: in solo, asking for more cards is free when there was no set.",
 		"Put each value after its option, as in: host chain rounds 2 bots 1 easy. Tactical and party have more options.")

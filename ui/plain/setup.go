@@ -43,7 +43,8 @@ func parseSetup(kind tableKind, text string) (ui.Setup, error) {
 	}
 	s := ui.Setup{Table: take("table", kind == hosted), Password: take("password", kind == hosted), Offline: kind != hosted}
 	r := model.UsualRules()
-	r.Solo, r.Sprint, r.Forgiving = kind == alone, take("sprint", kind == alone) != "", take("forgiving", kind == alone) != ""
+	r.Solo = kind == alone
+	r.Sprint, r.Forgiving = take("sprint", r.Solo) != "", take("forgiving", r.Solo) != ""
 	if take("daily", r.Solo) != "" {
 		r.Mode, r.Daily = engine.Puzzle, time.Now().Format(time.DateOnly)
 	}
@@ -111,7 +112,6 @@ func parseFlags(text string) (map[string]string, error) {
 // readWay takes the name of a way to play, of up to three words, if one comes next. Only what
 // makes the way special replaces an earlier flag, so that "mega chain" is both.
 func (r *request) readWay() bool {
-	squeeze := func(text ...string) string { return strings.Join(words(strings.Join(text, "")), "") }
 	usual := engine.DefaultRules().Way().Changes()
 	for n := min(3, len(r.left)); n > 0; n-- {
 		for _, way := range engine.Ways() {

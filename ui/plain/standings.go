@@ -15,7 +15,7 @@ import (
 func (s *describer) sayEvening() {
 	board := s.now.Scoreboard()
 	s.say(phrase.If(len(board.Games) == 0, "No game has been finished at this table yet."))
-	s.sayAll(append(s.now.Podium(), board.Games...)...)
+	s.say(append(s.now.Podium(), board.Games...)...)
 }
 
 func (s *describer) sayScores() {
@@ -36,8 +36,7 @@ func (s *describer) sayPlayers() {
 		s.sayf("Player %d: %s.", p.Index+1, phrase.Join(", ", p.Name, phrase.If(p.You, "you"), strings.Join(p.Tags, ", "),
 			phrase.If(p.Wins > 0, phrase.Count(p.Wins, "game")+" won"), phrase.If(p.Exposed, "hand visible")))
 	}
-	s.say(s.notice(now.Status().Votes))
-	s.say(guestsAt(now))
+	s.say(s.notice(now.Status().Votes), guestsAt(now))
 	if now.Addr != "" && !now.InClass() { // pupils join the room, not this table
 		s.sayf("Others can join at %s%s.", now.Addr, phrase.If(now.Locked, ", with the password"))
 	}
@@ -53,11 +52,11 @@ func (s *describer) sayResults(string) error {
 	}
 	r := s.now.Results()
 	s.say(r.Headline + phrase.If(!strings.HasSuffix(r.Headline, "!"), "."))
-	s.sayAll(r.Scores.Sentences()...)
+	s.say(r.Scores.Sentences()...)
 	for _, feat := range r.Feats {
 		s.sayf("%v: %s.", feat, inWords(feat.Cards))
 	}
-	s.sayAll(s.race(r.Race),
+	s.say(s.race(r.Race),
 		phrase.If(len(r.Missed) > 0, "Everyone missed "+phrase.Count(len(r.Missed), "set")+". Type missed to hear them."),
 		phrase.If(s.now.Saved != "", "Saved as "+s.now.Saved),
 		phrase.If(r.Hash != "", "Final hash: "+r.Hash+". Everyone at the table should have the same."))

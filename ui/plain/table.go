@@ -2,8 +2,6 @@ package plain
 
 import (
 	"cmp"
-	"context"
-	"slices"
 	"time"
 
 	"lanset/consensus/table"
@@ -24,17 +22,16 @@ type visit struct {
 }
 
 // play runs a table until the player leaves it.
-func (c *console) play(ctx context.Context, session table.Session) (err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+func (c *console) play(session table.Session) (err error) {
 	s := &visit{announcer: announcer{describer: describer{console: c}, said: map[string]string{}}, session: session}
 	c.meanwhile = func() { session.Shown(session.Snapshot().View.Race) }
 	defer func() {
 		c.meanwhile, err = func() {}, cmp.Or(s.now.Failure(), session.Close(), err)
-		c.sayAll(s.now.Podium()...)
+		c.say(s.now.Podium()...)
 	}()
 	impatient, listening := time.After(patience), false
-	records, saved := make(chan string), ""
+	var record chan string // whether the game just saved is a personal best
+	saved := ""
 	for ended := false; ; {
 		if err := s.refresh(); err != nil || ended {
 			return err
@@ -45,11 +42,11 @@ func (c *console) play(ctx context.Context, session table.Session) (err error) {
 		}
 		if saved != s.now.Saved {
 			if saved = s.now.Saved; saved != "" && s.now.View.Rules.Solo {
-				go lookForRecord(ctx, c.opts.GamesDir, saved, records)
+				record = c.lookForRecord(saved)
 			}
 		}
 		select {
-		case <-ctx.Done():
+		case <-c.ctx.Done():
 			return errQuit
 		case <-impatient:
 			if listening = true; !s.now.Ready {
@@ -57,8 +54,8 @@ func (c *console) play(ctx context.Context, session table.Session) (err error) {
 			}
 		case _, open := <-session.Changed():
 			ended = !open
-		case record := <-records:
-			s.tell(record)
+		case text := <-record:
+			s.tell(text)
 		case line, ok := <-lines:
 			if !ok {
 				return errQuit
@@ -67,18 +64,17 @@ func (c *console) play(ctx context.Context, session table.Session) (err error) {
 			if err := s.refresh(); err != nil {
 				return err
 			}
-			if err := s.tolerate(s.obey(s.commands(ctx), line)); err != nil {
+			if err := s.tolerate(s.obey(line)); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func lookForRecord(ctx context.Context, gamesDir, transcript string, records chan<- string) {
-	select {
-	case records <- history.Load(ctx, gamesDir).NewBest(transcript):
-	case <-ctx.Done():
-	}
+func (c *console) lookForRecord(transcript string) chan string {
+	record := make(chan string, 1)
+	go func() { record <- history.Load(c.ctx, c.opts.GamesDir).NewBest(transcript) }()
+	return record
 }
 
 func (s *visit) refresh() error {
@@ -91,34 +87,33 @@ func (s *visit) refresh() error {
 	return s.now.Failure()
 }
 
-func (s *visit) obey(commands []command, line string) error {
+func (s *visit) obey(line string) error {
 	defer func() { s.renumbered, s.relinked = false, false }()
 	if s.now.Can(engine.DoHere) { // whatever is typed shows that
 		s.do(engine.Action{Verb: engine.DoHere})
 	}
-	typed := words(line)
+	typed := tidy(line)
 	if s.calling {
-		if s.calling = false; len(typed) == 1 && slices.Contains([]string{"call", "yes", "y"}, typed[0]) {
+		if s.calling = false; typed == "call" || typed == "yes" || typed == "y" {
 			s.do(engine.Action{Verb: engine.DoCall})
 			return nil
 		}
-		if s.say("Not called."); len(typed) == 1 && (typed[0] == "no" || typed[0] == "n") {
+		if s.say("Not called."); typed == "no" || typed == "n" {
 			return nil
 		}
 	}
-	if c, rest, ok := lookUp(commands, line); ok {
-		return c.run(rest)
-	}
 	_, filters := filter(s.numbers.deck, line)
-	switch {
-	case len(typed) == 0:
+	switch c, rest, ok := lookUp(s.commands(), line); {
+	case ok:
+		return c.run(rest)
+	case typed == "":
 		s.sayNext()
-	case typed[0][0] >= '0' && typed[0][0] <= '9':
+	case numeric(line):
 		return s.claim(line)
 	case filters:
 		return s.sayMatching(line)
 	default:
-		s.unknown(commands, line)
+		s.unknown(s.commands(), line)
 	}
 	return nil
 }

@@ -156,7 +156,7 @@ func FuzzLine(f *testing.F) {
 	for _, seed := range []string{"1 2 3", "say  ß", "host tactical --penalty=forfeit 2 bots table a b", "İ end\u3000here", "2gsd,１", "= -"} {
 		f.Add(seed)
 	}
-	commands := (&visit{}).commands(f.Context())
+	commands := (&visit{}).commands()
 	f.Fuzz(func(t *testing.T, line string) {
 		if _, rest, ok := lookUp(commands, line); ok {
 			assert.Contains(t, line, rest)
