@@ -24,7 +24,7 @@ func Run(cfg Config) (Report, error) {
 		return e.playBots(rules, engine.Normal)
 	}
 	if w := e.w; !cfg.Short && e.cfg.Peers <= 12 {
-		e.games, e.mishaps = pick(w.random, 1, 1, 2, 2, 2, 3), w.random.IntN(4)
+		e.games, e.mishaps = pick(w.random, 1, 1, 1, 2, 2, 3), w.random.IntN(4)
 		for i := range pick(w.random, 0, 0, 1, 1, 2, 3) {
 			e.seat(fmt.Sprint("g", i+1)).takePhone()
 			e.guests++
@@ -129,7 +129,7 @@ func (e *evening) drawRules() engine.Rules {
 var quick = map[string]string{
 	"rounds": "1 1 1 1 1 1 1 1 2 each", "call-time": "1500ms 2s", "auto-deal": "0s 0s 500ms off", "pace": "200ms 1s",
 	"turn-time": "off off 1s", "countdown": "0s 0s 300ms", "idle-time": "2s 3s", "boards": "1 2 3", "board-time": "2s",
-	"time-limit": "off off off 4s", "snatch": "true false", "penalty": "death forfeit expose",
+	"time-limit": "off off 3s", "snatch": "true false", "penalty": "death forfeit expose",
 }
 
 // play runs the evening, and has the referee judge every table that it led to.
@@ -179,9 +179,8 @@ func (e *evening) show(n *node, s table.Snapshot) {
 			if n.leaving {
 				p.dropOut()
 			}
-			program := n.program
-			e.w.after(n.lag, func() {
-				p.drawnBy = program
+			n.draw(0, func() {
+				p.drawnBy = n.program
 				p.see(s)
 			})
 		} else if p.phone != nil && p.phone.laptop == n {

@@ -148,7 +148,7 @@ func (s *storm) begin(lasting time.Duration) {
 	for at := w.between(0, gap); at < lasting && len(deck) > 0; at += w.between(0, gap) {
 		w.after(at, func() { s.strike(pick(w.random, deck...), pick(w.random, w.nodes...)) })
 	}
-	w.chatter(pick(w.random, 200*time.Millisecond, 2*time.Second), s.until)
+	w.chatter(pick(w.random, 300*time.Millisecond, 2*time.Second, 2*time.Second), s.until)
 	w.after(lasting, func() {
 		w.say("all is healed")
 		s.on, w.net.loss, w.net.straggling = false, 0, 0

@@ -111,8 +111,10 @@ func (w *world) seat(peers int) error {
 // progress is where a node that is not down stands at its table.
 func (n *node) progress() driver.Progress { return n.program.Progress(n.clock()) }
 
-// seated reports whether a node is running, honest and a member of its table, and means to stay.
-func (n *node) seated() bool { return n.counts() && n.running() && n.progress().Link.Self >= 0 }
+// seated reports whether a node is running and honest, was let in for a player of its own, and means to stay.
+func (n *node) seated() bool {
+	return n.counts() && n.running() && n.as == seats.Newcomer && n.progress().Link.Self >= 0
+}
 
 // goHome switches a node off.
 func (n *node) goHome() {
@@ -194,12 +196,18 @@ func (n *node) flush() {
 	}
 }
 
-// show draws a race on the screen, which takes a while.
-func (n *node) show(race int) {
-	n.w.after(n.lag+n.w.between(0, 2*time.Millisecond), func() {
-		if !n.running() {
-			return
+// draw has the screen do something, which takes a while, unless the program stops first.
+func (n *node) draw(wait time.Duration, do func()) {
+	program := n.program
+	n.w.after(n.lag+wait, func() {
+		if n.program == program {
+			n.whenAwake(do)
 		}
+	})
+}
+
+func (n *node) show(race int) {
+	n.draw(n.w.between(0, 2*time.Millisecond), func() {
 		n.program.Shown(n.clock(), race)
 		n.flushIn(0)
 		if n.onShown != nil {
@@ -226,7 +234,9 @@ func (n *node) restart() {
 		return
 	}
 	n.w.say(n.name + " resumes")
-	n.program, n.leaving, n.shown = resumed, false, n.race
+	if n.program, n.shown = resumed, n.race; n.leaving {
+		n.leave()
+	}
 	n.flushIn(0)
 }
 

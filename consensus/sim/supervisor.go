@@ -70,7 +70,7 @@ func (s *supervisor) look(n *node) (over bool) {
 }
 
 func (n *node) comeBack() {
-	n.gone, n.comesBack = false, false
+	n.gone, n.leaving, n.comesBack = false, false, false
 	n.restart()
 }
 

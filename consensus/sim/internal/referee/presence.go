@@ -38,7 +38,7 @@ func (r *referee) checkSeats() {
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
 				return d.Verb == engine.DoKick && d.Target == i
 			})
-			excused := votedOut || !calm || r.Outages[who].Touch(now-noticed, now)
+			excused := votedOut || !calm || r.Outages[who].Touch(now-noticed, now-1)
 			r.require(excused, seats, "%s is there, and the table says %v", who, s.Status)
 		}
 	}
