@@ -106,6 +106,9 @@ func (e *evening) drawRules() engine.Rules {
 	if rules.PlayedDeck() == engine.FullDeck && w.chance(0.9) {
 		try(map[string]string{"deck": "mini"})
 	}
+	if rules.Mode == engine.Tactical && rules.PlayedDeck() == engine.FullDeck && e.cfg.Mode == "" && w.chance(0.8) {
+		return e.drawRules() // its proofs are costly
+	}
 	for _, option := range rules.Options() {
 		if choices, ok := quick[option.Name]; ok {
 			try(map[string]string{option.Name: pick(w.random, strings.Fields(choices)...)})
