@@ -55,6 +55,14 @@ func (p patch) field(name string) string {
 	return value
 }
 
+// evening is that of lanset sim with the patch's Seed, and its Mode and Peers if it has any.
+func (p patch) evening(t *testing.T) Config {
+	seed, err := strconv.ParseUint(p.field("Seed"), 10, 64)
+	require.NoError(t, err)
+	peers, _ := strconv.Atoi(p.field("Peers"))
+	return Config{Seed: seed, Peers: peers, Mode: engine.Mode(p.field("Mode"))}
+}
+
 // apply returns the text of each file that the patch changes, by its absolute path.
 func (p patch) apply(t *testing.T) map[string]string {
 	dir, copies := t.TempDir(), map[string]string{}
@@ -158,6 +166,22 @@ func (b *build) program(t *testing.T, pkg string) string {
 	return program
 }
 
+// The checks are the string constants of the files that name them.
+func TestEveryCheckHasABreak(t *testing.T) {
+	paths, err := filepath.Glob("breaks/*.patch")
+	require.NoError(t, err)
+	var broken, checks []string
+	for _, path := range paths {
+		broken = append(broken, patch{path, readText(t, path)}.field("Check"))
+	}
+	names := readText(t, "check.go") + readText(t, "internal/referee/referee.go")
+	for _, match := range regexp.MustCompile(`(?m)^\t\w+ += "(\w+)"`).FindAllStringSubmatch(names, -1) {
+		checks = append(checks, match[1])
+	}
+	require.Subset(t, checks, []string{agreement, ending, "verdict", "waiting"})
+	assert.Subset(t, broken, checks)
+}
+
 // Without -breaks this only shows that each patch still applies.
 func TestDeliberateBreaks(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
@@ -220,6 +244,8 @@ func (p patch) check(t *testing.T, b *build) {
 	caught := regexp.MustCompile(`caught by .*`).FindString(out)
 	require.NotEmpty(t, caught, out)
 	t.Log(caught)
+	_, err = Run(patch{p.path, readText(t, p.path)}.evening(t))
+	assert.NoError(t, err, "that evening fails without the break too")
 }
 
 // hunt returns the stored seed if it is still good. Else, with -rewrite, it finds another.
@@ -238,19 +264,18 @@ func hunt(t *testing.T, stored uint64, good func(seed uint64) bool) uint64 {
 }
 
 // TestHunt runs in a broken build, and passes if an evening fails the break's own check.
-// The evenings are those of lanset sim, with the patch's Mode and Peers if it has any.
 func TestHunt(t *testing.T) {
 	path := os.Getenv(breakVariable)
 	if path == "" {
 		t.Skip("only for a deliberately broken build")
 	}
 	p := patch{path, readText(t, path)}
-	stored, err := strconv.ParseUint(p.field("Seed"), 10, 64)
-	require.NoError(t, err)
-	peers, _ := strconv.Atoi(p.field("Peers"))
+	cfg := p.evening(t)
+	stored := cfg.Seed
 	var failed failure
 	seed := hunt(t, stored, func(seed uint64) bool {
-		_, err := Run(Config{Seed: seed, Peers: peers, Mode: engine.Mode(p.field("Mode"))})
+		cfg.Seed = seed
+		_, err := Run(cfg)
 		return errors.As(err, &failed) && failed.check == p.field("Check") && strings.Contains(err.Error(), p.field("Says"))
 	})
 	t.Logf("caught by seed %d: %v", seed, failed)

@@ -37,6 +37,14 @@ func (p *person) mishap(kind string) {
 		w.storm.hurt(lasting, w.nodes...)
 		w.after(lasting, w.part([]*node{n}, w.nodes))
 	}
+	// Mostly the others look up too, so that the race is still open when it is over.
+	if w.chance(0.6) {
+		w.after(pick(w.random, 0, 600*time.Millisecond), func() {
+			for _, other := range p.e.people {
+				other.busyUntil = w.now + lasting + w.between(500*time.Millisecond, 1500*time.Millisecond)
+			}
+		})
+	}
 	p.e.mishaps--
 	w.say(kind + " at " + p.name)
 	w.storm.struck[kind]++
@@ -75,8 +83,8 @@ func (p *phone) suffer(kind string, lasting time.Duration) {
 	w := p.w
 	switch kind {
 	case "delay spike":
-		p.heldUntil = w.now + 1400*time.Millisecond
-		w.storm.hurt(1400 * time.Millisecond)
+		p.heldUntil = w.now + lasting/2
+		w.storm.hurt(lasting / 2)
 	case "hidden page":
 		p.onLost()
 		p.step(driver.Hidden)

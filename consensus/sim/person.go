@@ -235,7 +235,7 @@ func (p *person) slip(v engine.View) engine.Action {
 func (p *person) whim(v engine.View) engine.Action {
 	w := p.e.w
 	verb := pick(w.random, append(v.Can[:len(v.Can):len(v.Can)], engine.DoPass, engine.DoUnready)...)
-	drastic := verb == engine.DoEnd || verb == engine.DoKick || verb == engine.DoAddBot
+	drastic := verb == engine.DoEnd || verb == engine.DoAddBot
 	if verb.Automatic() || verb == engine.DoClaim || drastic && w.chance(0.6) || verb == engine.DoKick && w.storm.trick != "" {
 		return engine.Action{}
 	}

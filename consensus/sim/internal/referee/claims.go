@@ -149,11 +149,12 @@ func (r *referee) checkVerdict(a attempt) {
 // the call and the claim that last won.
 func (r *referee) checkRace(a attempt) {
 	shown, hair := a.deed.At-a.deed.Reaction, hair+a.deed.Reaction/50 // clocks drift
-	if !r.sawStart(a) {
+	if !a.known {
 		return
 	}
+	calm := r.calmSince(shown-clearly) && r.sawStart(a)
 	timed := a.Kind == engine.Won && a.deed.Race == r.before.Race && r.before.Rules.Mode != engine.Tactical
-	if took := a.deed.Reaction; timed && r.calmSince(shown-clearly) {
+	if took := a.deed.Reaction; timed && calm {
 		if call := r.game.call; a.view.Caller == a.Seat && call.deed.Race == a.deed.Race {
 			took -= call.delay
 		}
@@ -164,14 +165,15 @@ func (r *referee) checkRace(a attempt) {
 	for _, winner := range []attempt{r.game.win, r.game.call} {
 		// A caller's claim comes when it does.
 		called := a.view.Caller == a.Seat || winner.view.Caller == winner.Seat
-		if called || !r.sawStart(winner) || winner.who == a.who || winner.deed.Race != a.deed.Race {
+		if called || !winner.known || winner.who == a.who || winner.deed.Race != a.deed.Race {
 			continue
 		}
 		wait := func(a attempt) time.Duration { return cmp.Or(a.delay, delay(winner.view, a.Seat)) }
 		lead := winner.deed.Reaction - a.deed.Reaction + wait(winner) - wait(a)
 		// After a fault the two screens may disagree on how long the race has run.
 		sooner := winner.deed.At - a.deed.At + wait(winner) - wait(a)
-		fair := r.calmSince(shown-clearly) || r.calmSince(a.deed.At-clearly) && min(lead, sooner) > clearly
+		recovered := r.calmSince(a.deed.At-clearly) && !r.Outages[a.who].Touch(a.deed.At-clearly, a.at)
+		fair := calm && r.sawStart(winner) || recovered && min(lead, sooner) > clearly
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)
 	}
@@ -179,7 +181,7 @@ func (r *referee) checkRace(a attempt) {
 
 // sawStart reports whether an attempt's player was at the table when its race began.
 func (r *referee) sawStart(a attempt) bool {
-	return a.known && !r.Outages[a.who].Touch(a.deed.At-a.deed.Reaction-clearly, a.deed.At)
+	return !r.Outages[a.who].Touch(a.deed.At-a.deed.Reaction-clearly, a.deed.At)
 }
 
 // delay is how long a seat's claims wait.

@@ -34,14 +34,27 @@ func (r *referee) checkSeats() {
 				return max(s.From, r.backAt[who]) < now-noticed && s.To > now
 			})
 			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
+		case s.Status == game.Away && s.Guest && !r.step.Epoch && r.putOut():
+			other := slices.ContainsFunc(r.step.View.Seats, func(o engine.Seat) bool { return o.Peer != s.Peer && o.Serves != "" })
+			r.require(other, seats, "%s is there, and has lost the only laptop with its player", who)
 		default:
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
 				return d.Verb == engine.DoKick && d.Target == i
 			})
-			excused := votedOut || !calm || r.Outages[who].Touch(now-noticed, now-1)
+			excused := votedOut || !calm || r.Outages[who].Touch(now-noticed, now)
 			r.require(excused, seats, "%s is there, and the table says %v", who, s.Status)
 		}
 	}
+}
+
+// putOut reports whether this step has put a player out.
+func (r *referee) putOut() bool {
+	for i, s := range r.before.Seats {
+		if s.Status != game.Out && r.step.View.Seats[i].Status == game.Out {
+			return true
+		}
+	}
+	return false
 }
 
 // checkWaiting takes how much of the game's time has passed since the last step.
