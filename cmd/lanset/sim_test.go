@@ -2,9 +2,11 @@ package main
 
 import (
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestSim(t *testing.T) {
@@ -16,8 +18,13 @@ func TestSim(t *testing.T) {
 
 func TestSimSavesAGameForTrace(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "game.lanset")
-	assert.Contains(t, runLanset(t, "", "sim", "--peers", "2", "--log", "--save", path).stdout, "epoch 1 of table")
-	assert.Equal(t, exitDone, runLanset(t, "", "verify", path).code)
+	played := runLanset(t, "", "sim", "--peers", "2", "--log", "--save", path).stdout
+	assert.Contains(t, played, "epoch 1 of table")
+	verified := runLanset(t, "", "verify", path)
+	assert.Equal(t, exitDone, verified.code)
+	count := regexp.MustCompile(`\d+ steps in \d+ epochs`)
+	require.Regexp(t, count, played)
+	assert.Equal(t, count.FindString(verified.stdout), count.FindString(played))
 }
 
 func TestSimRefusesWhatCannotBePlayed(t *testing.T) {

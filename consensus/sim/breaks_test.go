@@ -166,12 +166,21 @@ func (b *build) program(t *testing.T, pkg string) string {
 	return program
 }
 
+// patches lists the breaks of the protocol, and then those of the rules.
+func patches(t *testing.T) (paths []string) {
+	for _, pattern := range []string{"breaks/*.patch", "breaks/rules/*.patch"} {
+		found, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, found)
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
 // The checks are the string constants of the files that name them.
 func TestEveryCheckHasABreak(t *testing.T) {
-	paths, err := filepath.Glob("breaks/*.patch")
-	require.NoError(t, err)
 	var broken, checks []string
-	for _, path := range paths {
+	for _, path := range patches(t) {
 		broken = append(broken, patch{path, readText(t, path)}.field("Check"))
 	}
 	names := readText(t, "check.go") + readText(t, "internal/referee/referee.go")
@@ -187,12 +196,9 @@ func TestDeliberateBreaks(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("it takes git to apply a patch")
 	}
-	paths, err := filepath.Glob("breaks/*.patch")
-	require.NoError(t, err)
-	require.NotEmpty(t, paths)
 	shared := &build{dir: t.TempDir(), files: map[string]string{}, programs: map[string]string{}}
 	inserts := map[string]map[int]string{}
-	for _, path := range paths {
+	for _, path := range patches(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			p := patch{path, readText(t, path)}
 			own := &build{dir: t.TempDir(), files: p.apply(t), programs: map[string]string{}}

@@ -103,11 +103,7 @@ var faults = []fault{
 	}},
 	{"pause", 3, itsNode, func(n *node, _ *world) func() { return n.pause(false) }},
 	{"sleep", 3, itsNode, func(n *node, _ *world) func() { return n.pause(true) }},
-	{"clock jump", 1, nobody, func(n *node, w *world) func() {
-		n.offset += w.between(0, time.Minute)
-		w.storm.hurt(2*blamable, w.nodes...) // the clocks agree again only in the next race
-		return nil
-	}},
+	{"clock jump", 1, everyone, func(n *node, w *world) func() { n.offset += w.between(0, time.Minute); return nil }},
 	{"carry on", 1, everyone, func(_ *node, w *world) func() {
 		for _, n := range w.nodes {
 			if n.running() && w.storm.needed <= 1 && w.chance(0.7) {

@@ -54,7 +54,7 @@ type Report struct {
 	// Trick is what the changed program did, if there was one.
 	Trick   string
 	Elapsed time.Duration // simulated
-	Steps   int           // as a trace counts them
+	Steps   int           // as a trace counts them, with step 0
 	Epochs  int
 	Packets int
 	Faults  map[string]int // how often each kind struck
@@ -124,5 +124,5 @@ func (w *world) verify(n *node, report *Report) {
 	} else if summary.Finished < ended {
 		w.fail(transcript, "that of %s proves %d of its %d games", n.name, summary.Finished, ended)
 	}
-	report.Steps, report.Epochs, report.Transcript = summary.Steps, summary.Epochs, saved.Bytes()
+	report.Steps, report.Epochs, report.Transcript = summary.Steps+1, summary.Epochs+1, saved.Bytes()
 }

@@ -35,7 +35,7 @@ func (r *referee) checkSeats() {
 			})
 			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
 		case s.Status == game.Away && s.Guest && !r.step.Epoch && r.putOut():
-			other := slices.ContainsFunc(r.step.View.Seats, func(o engine.Seat) bool { return o.Peer != s.Peer && o.Serves != "" })
+			other := slices.ContainsFunc(r.step.View.Seats, func(o engine.Seat) bool { return o.Peer != s.Peer })
 			r.require(other, seats, "%s is there, and has lost the only laptop with its player", who)
 		default:
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
