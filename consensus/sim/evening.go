@@ -24,7 +24,7 @@ func Run(cfg Config) (Report, error) {
 		return e.playBots(rules, engine.Normal)
 	}
 	if w := e.w; !cfg.Short && e.cfg.Peers <= 12 {
-		e.games, e.mishaps = pick(w.random, 1, 1, 1, 2, 2, 3), w.random.IntN(4)
+		e.games, e.mishaps = pick(w.random, 1, 1, 1, 2, 2, 3), pick(w.random, 0, 1, 1, 2, 3)
 		for i := range pick(w.random, 0, 0, 1, 1, 2, 3) {
 			e.seat(fmt.Sprint("g", i+1)).takePhone()
 			e.guests++
@@ -50,8 +50,9 @@ type evening struct {
 	set           *setGame
 	cfg           Config
 	games, guests int
-	mishaps       int // still to come
-	amended       int // the latest game after which the rules were changed
+	mishaps       int  // still to come
+	amended       int  // the latest game after which the rules were changed
+	kicks         bool // somebody has voted to put a player out
 	people        []*person
 
 	facts referee.Facts
@@ -116,7 +117,7 @@ func (e *evening) drawRules() engine.Rules {
 			try(map[string]string{option.Name: pick(w.random, option.Choices...)})
 		}
 	}
-	if long := rules.PlayedDeck() != engine.MiniDeck || e.cfg.Peers > 12; long && w.chance(0.95) {
+	if long := rules.PlayedDeck() != engine.MiniDeck || e.cfg.Peers > 3; long && w.chance(0.9) {
 		try(map[string]string{"time-limit": "3s"})
 	}
 	if alone := rules; e.cfg.Peers+e.guests == 1 {

@@ -38,7 +38,7 @@ func (p *person) mishap(kind string) {
 		w.after(lasting, w.part([]*node{n}, w.nodes))
 	}
 	// Mostly the others look up too, so that the race is still open when it is over.
-	if w.chance(0.6) {
+	if w.chance(0.4) {
 		w.after(pick(w.random, 0, 600*time.Millisecond), func() {
 			for _, other := range p.e.people {
 				other.busyUntil = w.now + lasting + w.between(500*time.Millisecond, 1500*time.Millisecond)
@@ -51,11 +51,11 @@ func (p *person) mishap(kind string) {
 }
 
 // changeDevice has a person give up their screen, and after a while ask for their seat from a
-// phone or a laptop that has no key to it. It reports whether they do. Whoever has been renamed
-// might ask by the wrong name, and a program that copies moves might ask first.
+// phone or a laptop that has no key to it. It reports whether they do. They do not where they
+// would rightly come back as a stranger: once renamed or put out, or if a program copies their request.
 func (p *person) changeDevice(after time.Duration) bool {
 	w := p.e.w
-	if p.renamed || p.outage != nil || w.storm.trick == crafts {
+	if p.renamed || p.e.kicks || p.outage != nil || w.storm.trick == crafts {
 		return false
 	}
 	if p.phone != nil {

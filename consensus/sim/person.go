@@ -141,7 +141,7 @@ func (p *person) do(action engine.Action) {
 	if action.Verb == engine.DoHandicap {
 		w.storm.hurt(time.Second) // a race that it meets has no one right winner
 	}
-	p.renamed = p.renamed || action.Verb == engine.DoRename
+	p.renamed, e.kicks = p.renamed || action.Verb == engine.DoRename, e.kicks || action.Verb == engine.DoKick
 	p.send(table.Intent{Action: &action})
 }
 
@@ -236,7 +236,8 @@ func (p *person) whim(v engine.View) engine.Action {
 	w := p.e.w
 	verb := pick(w.random, append(v.Can[:len(v.Can):len(v.Can)], engine.DoPass, engine.DoUnready)...)
 	drastic := verb == engine.DoEnd || verb == engine.DoAddBot
-	if verb.Automatic() || verb == engine.DoClaim || drastic && w.chance(0.6) || verb == engine.DoKick && w.storm.trick != "" {
+	spared := verb == engine.DoKick && (w.storm.trick != "" || w.storm.struck["new device"] > 0)
+	if verb.Automatic() || verb == engine.DoClaim || drastic && w.chance(0.6) || spared {
 		return engine.Action{}
 	}
 	action := engine.Action{Verb: verb, Target: w.random.IntN(len(v.Seats)), Team: w.random.IntN(3), On: w.chance(0.7)}
