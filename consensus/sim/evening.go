@@ -24,7 +24,7 @@ func Run(cfg Config) (Report, error) {
 		return e.playBots(rules, engine.Normal)
 	}
 	if w := e.w; !cfg.Short && e.cfg.Peers <= 12 {
-		e.games, e.mishaps = pick(w.random, 1, 1, 1, 2, 2, 3), pick(w.random, 0, 1, 1, 2, 3)
+		e.games, e.mishaps = pick(w.random, 1, 1, 1, 1, 2, 2, 3), pick(w.random, 0, 1, 1, 2, 3)
 		for i := range pick(w.random, 0, 0, 1, 1, 2, 3) {
 			e.seat(fmt.Sprint("g", i+1)).takePhone()
 			e.guests++
@@ -37,7 +37,8 @@ func Run(cfg Config) (Report, error) {
 	return e.play(time.Minute)
 }
 
-// Sample plays a game between bots with no faults, and returns its transcript.
+// Sample plays a game between bots with no faults, and returns its transcript. Unless the
+// rules say otherwise, it starts once all the peers are seated.
 func Sample(seed uint64, peers int, rules engine.Rules) ([]byte, error) {
 	report, err := newEvening(Config{Seed: seed, Peers: peers, Calm: true}).playBots(rules, engine.Hard)
 	return report.Transcript, err
@@ -69,8 +70,8 @@ type entry struct {
 
 func newEvening(cfg Config) *evening {
 	w := newWorld(cfg.Seed, cfg.Log)
-	peers := pick(w.random, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 5)
-	if w.chance(0.005) {
+	peers := pick(w.random, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 5)
+	if w.chance(0.004) {
 		peers = 13 + w.random.IntN(2) // enough for a hub
 	}
 	if cfg.Calm {
@@ -81,7 +82,7 @@ func newEvening(cfg Config) *evening {
 }
 
 func (e *evening) playBots(rules engine.Rules, level engine.Level) (Report, error) {
-	rules.Players = e.cfg.Peers
+	rules.Players = cmp.Or(rules.Players, e.cfg.Peers)
 	e.set = e.w.playSet(rules, level)
 	return e.play(stuckAfter)
 }
@@ -102,7 +103,7 @@ func (e *evening) drawRules() engine.Rules {
 	} else if w.chance(0.5) {
 		try(pick(w.random, engine.Ways()...).Changes())
 	} else {
-		try(map[string]string{"mode": pick(w.random, "classic", "classic", "puzzle", "tactical", "party")})
+		try(map[string]string{"mode": pick(w.random, "classic", "classic", "classic", "puzzle", "tactical", "party", "party")})
 	}
 	if rules.PlayedDeck() == engine.FullDeck && w.chance(0.9) {
 		try(map[string]string{"deck": "mini"})
@@ -133,7 +134,7 @@ func (e *evening) drawRules() engine.Rules {
 var quick = map[string]string{
 	"rounds": "1 1 1 1 1 1 1 1 2 each", "call-time": "1500ms 2s", "auto-deal": "0s 0s 500ms off", "pace": "200ms 1s",
 	"turn-time": "off off 1s", "countdown": "0s 0s 300ms", "idle-time": "2s 3s", "boards": "1 2 3", "board-time": "2s",
-	"time-limit": "off off 3s", "snatch": "true false", "penalty": "death forfeit expose",
+	"time-limit": "off 3s", "snatch": "true false", "penalty": "death forfeit expose",
 }
 
 // play runs the evening, and has the referee judge every table that it led to.

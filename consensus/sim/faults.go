@@ -38,7 +38,10 @@ func (s *storm) weather() {
 	w, net := s.w, &s.w.net
 	net.delay = pick(w.random, 200*time.Microsecond, 2*time.Millisecond, 20*time.Millisecond)
 	net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond)
-	if s.quiet {
+	for _, n := range w.nodes {
+		n.drift = (w.random.Float64() - 0.5) / 50
+	}
+	if s.struck["clock drift"]++; s.quiet {
 		return
 	}
 	net.jitter = pick(w.random, net.jitter, net.jitter, 60*time.Millisecond)
@@ -47,14 +50,11 @@ func (s *storm) weather() {
 	net.straggling = pick(w.random, 0, 0.01, 0.1)
 	s.ambush = pick(w.random, 0, 0.1, 0.5)
 	for name, chance := range map[string]float64{
-		"loss": net.loss, "duplication": net.duplication, "delay and reordering": net.straggling, "clock drift": 1,
+		"loss": net.loss, "duplication": net.duplication, "delay and reordering": net.straggling,
 	} {
 		if chance > 0 {
 			s.struck[name]++
 		}
-	}
-	for _, n := range w.nodes {
-		n.drift = (w.random.Float64() - 0.5) / 50
 	}
 	if net.loss+net.straggling > 0 {
 		s.hurt(s.until-w.now+time.Second, w.nodes...)
@@ -122,7 +122,7 @@ var faults = []fault{
 // or more have a changed program too.
 func (s *storm) begin(lasting time.Duration) {
 	w := s.w
-	changed := len(w.nodes) > max(2, s.needed) && w.chance(0.7)
+	changed := len(w.nodes) > max(2, s.needed) && w.chance(0.8)
 	s.on, s.until, s.quiet = true, w.now+lasting, w.chance(0.2) || changed && w.chance(0.4)
 	s.weather()
 	if changed {

@@ -46,8 +46,8 @@ func (w *world) honest(p consensus.PeerInfo) bool {
 // checkPromises takes each step once, in order.
 func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
 	w, h := c.w, c.history(step.Table)
-	if h.last.Table != step.Table && step.Number > 0 {
-		w.storm.hurt(0) // the table has split, which ends a long wait
+	if len(c.tables) > 1 && step.Peer < 0 {
+		w.storm.hurt(0, w.nodes...) // after a split, anyone may be at the other table
 	}
 	if step.Peer >= 0 && w.honest(step.Peers[step.Peer]) {
 		name, last := step.Peers[step.Peer].Name, h.last

@@ -88,7 +88,7 @@ func (r *referee) lateness(a attempt) lateness {
 	held := heldByOther && a.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
 	rung := v.Rules.Mode == engine.Party && (r.step.View.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
 	barred := !running(v) || v.Phase == engine.Paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
-		seat.SittingOut || seat.Status != game.Present
+		seat.SittingOut || seat.Status != game.Present && a.delay == 0
 	// An attempt is stale if it was made before its player had seen some race.
 	seenBy := g.firstRace
 	if a.isCall() || len(v.Chain) > 0 && shared(a.Cards, v.Chain) != len(a.Cards)/2 {
