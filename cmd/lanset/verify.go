@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"lanset/internal/evening"
 	"lanset/ui/verify"
 )
 
@@ -36,5 +35,3 @@ func oneTranscript(_ *cobra.Command, args []string) error {
 	}
 	return nil
 }
-
-func readTranscript(path string) ([]byte, error) { return evening.Load(path) }
