@@ -100,11 +100,6 @@ func asExcelReads(t *testing.T, path string, from, to int) [][]string {
 	return rows[1:]
 }
 
-func (p teacherPeer) finds(name, status string) standing {
-	p.t.Helper()
-	return p.shows(name+" "+status, func(s standings) bool { return s.of(name).Status == status }).of(name)
-}
-
 func (p teacherPeer) tableIs(table int, phase string) {
 	p.t.Helper()
 	p.shows(phase, func(s standings) bool { return len(s.Tables) >= table && s.Tables[table-1].Phase == phase })

@@ -120,3 +120,15 @@ func TestPupilsQuitAndAreRenamedMovedAndRemoved(t *testing.T) {
 	c.room.send(`{"do":"merge","pupil":"p4","into":"p1"}`)
 	c.room.told("both playing")
 }
+
+func TestAPupilMovesToABorrowedLaptopOnTheTeachersWord(t *testing.T) {
+	t.Parallel()
+	c := newFourPupils(t)
+	c.p[2].kill()
+	c.room.finds("p3", "away")
+	c.p[2] = startPeer(t, onThisMachine(t, "join", c.room.addr(), "--name", "p3", "--reclaim"))
+	c.room.shows("who asks", func(s standings) bool { return slices.Equal(s.Reclaims, []string{"p3"}) })
+	c.room.send(`{"do":"vouch","pupil":"p3"}`)
+	assert.Equal(t, 1, c.p[2].inPhase("playing").seat("p3").Score)
+	c.finish(t)
+}

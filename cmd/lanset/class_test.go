@@ -240,3 +240,8 @@ func TestClassDismissesABotInTheLobby(t *testing.T) {
 	assert.Contains(t, room.diagnostics(), "cannot save the results as "+missing)
 	assert.FileExists(t, room.nth("saved", 0).Path, "the results are kept in the data folder instead")
 }
+
+func (p teacherPeer) finds(name, status string) standing {
+	p.t.Helper()
+	return p.shows(name+" "+status, func(s standings) bool { return s.of(name).Status == status }).of(name)
+}

@@ -77,8 +77,6 @@ func (d *desk) obey(o order) {
 		d.announce("The class is dismissed.")
 	case d.away:
 		d.announce("The teacher is back.")
-	case o.Name != old.Name && old.Standing == driver.Seated && o.Standing == driver.Seated:
-		d.announce("The teacher now calls you " + o.Name + ".")
 	case o.NoChat != old.NoChat && o.NoChat:
 		d.announce("The teacher has turned chat off.")
 	case o.NoChat != old.NoChat:

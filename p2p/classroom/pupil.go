@@ -45,29 +45,23 @@ type Pupil struct {
 	who    applicant
 	heard  time.Time
 	seq    uint64
-	shown  *p2p.Session // the table whose snapshot the front end holds
-	err    error        // why the pupil cannot go on
-	leaves bool         // for good, when it ends
+	err    error // why the pupil cannot go on
+	leaves bool  // for good, when it ends
 }
 
 // exchange reports to the room and takes its orders.
 func (p *Pupil) exchange(ctx context.Context) {
-	next := time.NewTimer(0)
-	defer next.Stop()
-	for reportSoon := true; ; {
+	p.report(false)
+	for beats := time.Tick(heartbeat); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-p.changed:
 			latest.Signal(p.shownBy)
 		case <-p.reportDue:
-			if !reportSoon {
-				reportSoon = true
-				next.Reset(reportGap / 5)
-			}
-		case <-next.C:
-			reportSoon = false
-			next.Reset(heartbeat)
+			time.Sleep(reportGap / 5) // changes come in bursts
+			p.report(false)
+		case <-beats:
 			p.report(false)
 		case <-p.link.Ready():
 			for _, message := range p.link.take() {
@@ -252,9 +246,7 @@ func (p *Pupil) Snapshot() table.Snapshot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if session := p.table.table(); session != nil {
-		if p.take(session.Snapshot()); p.source == p.table {
-			p.shown = session
-		}
+		p.take(session.Snapshot())
 	}
 	s := p.show()
 	if p.table != nil && p.table.warning() != "" {
@@ -278,8 +270,8 @@ func (p *Pupil) Do(intent table.Intent) {
 func (p *Pupil) Shown(race int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.shown != nil {
-		p.shown.Shown(race)
+	if session := p.source.table(); session != nil {
+		session.Shown(race)
 	}
 }
 
