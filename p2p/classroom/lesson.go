@@ -102,6 +102,7 @@ func (l *lesson) do(c class.Command) (err error) {
 		l.Paused = l.Paused && err != nil
 	case class.End:
 		err = l.end()
+		l.Paused = l.Paused && err != nil
 	case class.Reseat:
 		_, totals := l.marks()
 		err = l.reseat(totals)

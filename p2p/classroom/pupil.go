@@ -98,7 +98,8 @@ func (p *Pupil) sitsAt(seen tableReport) {
 	p.link.SetAdvert(advert.Advert{
 		Kind: advert.Table, Name: strconv.Itoa(seen.Serial), ID: seen.ID, Member: seen.Key, Via: seen.Addr,
 	})
-	if seat := (seatTaken{seen.Serial, p.order.Table.Number, seen.ID, p.table.table().Snapshot().Name}); seat != p.pass.Seat {
+	seat := seatTaken{seen.Serial, p.order.Table.Number, seen.ID, p.table.table().Snapshot().Name}
+	if seat != p.pass.Seat {
 		p.pass.Seat = seat
 		p.pass.save()
 	}

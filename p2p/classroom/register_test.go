@@ -170,3 +170,12 @@ func TestABrowserThatReturnsBeforeItHasSatDownKeepsItsTable(t *testing.T) {
 	e, _ = l.admit(keyOf(15), pupil, true)
 	assert.Same(t, table, l.table(e))
 }
+
+func TestAPauseEndsWithItsGames(t *testing.T) {
+	l := underWay(t)
+	require.NoError(t, l.tell(class.Pause, "", true))
+	require.ErrorIs(t, l.tell(class.Start, "", true), errUnderWay)
+	assert.True(t, l.standings().Paused)
+	require.NoError(t, l.tell(class.End, "", true))
+	assert.False(t, l.standings().Paused)
+}

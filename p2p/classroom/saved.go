@@ -112,7 +112,8 @@ func (f *classFile) save() {
 
 // keep writes a table's transcript.
 func (f *classFile) keep(name string, transcript []byte) {
-	if err := cmp.Or(os.MkdirAll(f.stem(), 0o700), atomicfile.Write(filepath.Join(f.stem(), name), transcript)); err != nil {
+	err := cmp.Or(os.MkdirAll(f.stem(), 0o700), atomicfile.Write(filepath.Join(f.stem(), name), transcript))
+	if err != nil {
 		f.note = fmt.Sprintf("A transcript was verified, but not saved: %v", err)
 	}
 }

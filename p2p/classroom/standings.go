@@ -33,7 +33,8 @@ func (l *lesson) standings() class.Standings {
 	games, totals := l.marks()
 	s := class.Standings{
 		Size: l.Size, Mode: rules.Mode, Rules: rules, Chat: !l.NoChat, Locked: l.Locked,
-		Paused: l.Paused, Dismissed: l.Dismissed, Games: games, Pupils: []class.Row{}, Tables: []class.Table{}, Hard: l.hard(),
+		Paused: l.Paused, Dismissed: l.Dismissed, Games: games, Hard: l.hard(),
+		Pupils: []class.Row{}, Tables: []class.Table{},
 		Reclaims: names(those(l.Pupils, func(e *entry) bool { return len(l.askers(e)) > 0 })),
 		Removed:  names(those(l.Pupils, func(e *entry) bool { return e.Removed })),
 	}

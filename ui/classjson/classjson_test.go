@@ -18,7 +18,7 @@ type fakeRoom struct{ asked []class.Command }
 func (*fakeRoom) Standings() class.Standings {
 	return class.Standings{Size: 4, Rules: engine.DefaultRules()}
 }
-func (*fakeRoom) Changed() <-chan struct{}         { return nil }
+func (*fakeRoom) Changed() <-chan struct{}           { return nil }
 func (*fakeRoom) Export(path string) (string, error) { return path, nil }
 func (f *fakeRoom) Do(c class.Command) error         { f.asked = append(f.asked, c); return nil }
 
