@@ -336,3 +336,24 @@ func TestASpectatorsAddressLeadsToTheTable(t *testing.T) {
 	guest := must(t)(join(t, local(t, "p2"), spectator))
 	assert.Equal(t, host.Snapshot().Link.ID, until(t, guest, "play", playing).Link.ID)
 }
+
+func TestASuspendedDailyPuzzleLeavesATranscriptAndResumes(t *testing.T) {
+	t.Parallel()
+	cfg, rules := local(t, "p1"), rulesFor(1)
+	rules.Mode, rules.Solo, rules.Daily = engine.Puzzle, true, "2026-01-01"
+	s := must(t)(Solo(cfg, rules, nil))
+	score(t, s)
+	require.NoError(t, s.Suspend())
+	saved, err := filepath.Glob(filepath.Join(cfg.DataDir, "games", "*.lanset"))
+	require.NoError(t, err)
+	require.Len(t, saved, 1)
+	transcript, err := os.ReadFile(saved[0])
+	require.NoError(t, err)
+	var last engine.View
+	_, err = table.Replay(transcript, func(f table.Frame) { last = f.Match.View(engine.NoSeat, nil) })
+	require.ErrorIs(t, err, table.ErrUnfinished)
+	assert.Equal(t, rules.Daily, last.Rules.Daily)
+	assert.Equal(t, engine.Playing, last.Phase)
+
+	until(t, must(t)(Resume(cfg)), "its set", func(s table.Snapshot) bool { return s.Ready && len(s.View.Found) == 1 })
+}

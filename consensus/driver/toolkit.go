@@ -45,9 +45,8 @@ func Toolkit[V any](
 
 type toolkit[V any] struct {
 	*seats.Wrapped
-	peer  *Peer
-	view  func(game.Machine, int, game.Peek) V
-	begun bool // somebody has moved
+	peer *Peer
+	view func(game.Machine, int, game.Peek) V
 }
 
 func (t *toolkit[V]) Own() game.Machine               { return t.Machine }
@@ -62,7 +61,7 @@ func (t *toolkit[V]) Stage() Stage {
 	switch {
 	case t.Finished() > 0:
 		return Stage{Phase: Over}
-	case t.begun:
+	case t.Begun():
 		return Stage{Phase: Playing}
 	}
 	return Stage{Phase: Lobby}
@@ -101,7 +100,6 @@ func (t *toolkit[V]) Lost(body []byte) (seat int, name string) {
 }
 
 func (t *toolkit[V]) News(step consensus.Step) []string {
-	t.begun = t.begun || len(t.Unwrap(game.Move{Peer: step.Peer, Body: step.Body}).Body) > 0
 	news := t.TakeNews()
 	for _, note := range step.Notes {
 		news = append(news, cmp.Or(t.Seats().Peers[note.Peer].Name, "player")+" "+note.Text)

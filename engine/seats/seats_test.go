@@ -3,6 +3,7 @@ package seats_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -266,4 +267,35 @@ func TestAWrappedGameSeesPlayersAndTheirCardsFollowThem(t *testing.T) {
 	w.Deal([]int{game.Hidden}, 0)
 	_, more := w.Want()
 	assert.False(t, more)
+}
+
+// pair is a game for two, in which a leaver's place is free.
+type pair struct{ hands }
+
+func (p *pair) Room() int {
+	return 2 - len(slices.DeleteFunc(slices.Clone(p.players), func(p game.Peer) bool { return p.Status > game.Away }))
+}
+
+func (*pair) Deadline() (time.Duration, bool) { return 0, false }
+
+func TestAnAbsentGuestOfAWrappedGameGivesWayOnlyUntilItBegins(t *testing.T) {
+	for _, begun := range []bool{false, true} {
+		machine, err := seats.Wrap(func([]byte) (game.Machine, error) { return &pair{}, nil })(seats.Setup{}.Encode())
+		require.NoError(t, err)
+		w := machine.(*seats.Wrapped)
+		w.Roster([]game.Peer{{Name: "p1"}}, 0)
+		for _, m := range []seats.Move{
+			{Verb: seats.Invite, On: true}, {Verb: seats.Sit, Name: "g1", Lock: lock("g1")},
+			{Verb: seats.Report, By: 1, Status: game.Away}, {Verb: seats.Sit, Name: "g2", Lock: lock("g2")},
+		} {
+			w.Apply(game.Move{Body: m.Encode()})
+		}
+		if begun {
+			w.Apply(game.Move{Body: []byte("start")})
+		}
+		_, waits := w.Deadline()
+		assert.Equal(t, !begun, waits)
+		w.Apply(game.Move{At: time.Minute})
+		assert.Equal(t, begun, w.Seats().Named("g2").Queued)
+	}
 }

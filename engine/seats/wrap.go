@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -35,6 +36,7 @@ type Wrapped struct {
 	game.Machine // the game's own
 	roster       *Roster
 	news         []string
+	begun        bool
 
 	sealed game.Request   // names the sealed deck in play
 	held   map[int]holder // by position in it
@@ -70,10 +72,25 @@ func (w *Wrapped) TakeNews() (news []string) {
 func (w *Wrapped) Refusal(seat int) error {
 	returner, ok := w.Machine.(game.Returner)
 	free := w.roster.Legacy && seat == NoSeat || w.Machine.Room() > 0 || ok && seat != NoSeat && returner.MayReturn(seat)
-	if free {
+	switch {
+	case free:
 		return nil
+	case !w.begun:
+		return fmt.Errorf("%w: it has no free seat", ErrFull) // so a guest who stays away gives way
 	}
 	return errors.New("that table has no free seat")
+}
+
+// Begun reports whether anybody has made a move of the game.
+func (w *Wrapped) Begun() bool { return w.begun }
+
+// Deadline is the game's, or when a guest gives way if that is sooner.
+func (w *Wrapped) Deadline() (at time.Duration, ok bool) {
+	at, ok = w.Machine.Deadline()
+	if givesWay, waits := w.roster.Deadline(); waits && (!ok || givesWay < at) {
+		return givesWay, true
+	}
+	return at, ok
 }
 
 // Keeps is always true, since a game is promised that its list of players only grows.
@@ -136,7 +153,9 @@ func (w *Wrapped) Unwrap(move game.Move) game.Move {
 func (w *Wrapped) Apply(move game.Move) {
 	w.roster.Tick(move.At)
 	if len(w.roster.Seats) > 0 {
-		w.Machine.Apply(w.Unwrap(move))
+		own := w.Unwrap(move)
+		w.begun = w.begun || len(own.Body) > 0
+		w.Machine.Apply(own)
 	}
 	if m, ok := Decode(move.Body); ok && !w.roster.Legacy {
 		if do, err := w.roster.Plan(move.Peer, m); err == nil {
