@@ -337,23 +337,19 @@ func TestASpectatorsAddressLeadsToTheTable(t *testing.T) {
 	assert.Equal(t, host.Snapshot().Link.ID, until(t, guest, "play", playing).Link.ID)
 }
 
-func TestASuspendedDailyPuzzleLeavesATranscriptAndResumes(t *testing.T) {
+func TestADailyPuzzleThatWasCutShortGoesOn(t *testing.T) {
 	t.Parallel()
 	cfg, rules := local(t, "p1"), rulesFor(1)
 	rules.Mode, rules.Solo, rules.Daily = engine.Puzzle, true, "2026-01-01"
-	s := must(t)(Solo(cfg, rules, nil))
-	score(t, s)
-	require.NoError(t, s.Suspend())
-	saved, err := filepath.Glob(filepath.Join(cfg.DataDir, "games", "*.lanset"))
-	require.NoError(t, err)
-	require.Len(t, saved, 1)
-	transcript, err := os.ReadFile(saved[0])
-	require.NoError(t, err)
-	var last engine.View
-	_, err = table.Replay(transcript, func(f table.Frame) { last = f.Match.View(engine.NoSeat, nil) })
-	require.ErrorIs(t, err, table.ErrUnfinished)
-	assert.Equal(t, rules.Daily, last.Rules.Daily)
-	assert.Equal(t, engine.Playing, last.Phase)
+	first := must(t)(Solo(cfg, rules, nil))
+	score(t, first)
+	require.NoError(t, first.Suspend())
 
-	until(t, must(t)(Resume(cfg)), "its set", func(s table.Snapshot) bool { return s.Ready && len(s.View.Found) == 1 })
+	found := func(day string) int {
+		rules.Daily = day
+		s := until(t, must(t)(Solo(cfg, rules, nil)), "cards", func(s table.Snapshot) bool { return len(s.View.Board) > 0 })
+		return len(s.View.Found)
+	}
+	assert.Zero(t, found("2026-01-02"))
+	assert.Equal(t, 1, found("2026-01-01"))
 }

@@ -21,15 +21,20 @@ func Host(cfg Config, name string, rules engine.Rules, bots []engine.Level) (*Se
 	return cfg.launcher(rules, bots).Host(name)
 }
 
-// Solo starts a game alone, or against bots, and opens no socket.
+// Solo starts a game alone, or against bots, and opens no socket. A daily puzzle that
+// was cut short goes on, since a second go would pass for the first.
 func Solo(cfg Config, rules engine.Rules, bots []engine.Level) (*Session, error) {
 	rules.Players = 1 + len(bots)
 	if err := cmp.Or(cfg.Check(), rules.Check()); err != nil {
 		return nil, err
 	}
 	offline := cfg.launcher(rules, bots)
-	if offline.Offline = true; len(bots) > 0 {
+	offline.Offline = true
+	switch {
+	case len(bots) > 0:
 		return offline.Host("Against bots")
+	case rules.Daily != "":
+		return offline.ResumeOrHost("Daily puzzle " + rules.Daily)
 	}
 	return offline.Host("Solo")
 }

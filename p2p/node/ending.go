@@ -66,9 +66,6 @@ func (l *loop) shutDown() error {
 		l.network.close()
 	}
 	if !l.ending.left {
-		if l.network == nil && l.progress.Link.Epoch > 0 {
-			l.saveTranscript() // the history must know that a daily puzzle's cards have been seen
-		}
 		l.slot.Close()
 		return nil
 	}

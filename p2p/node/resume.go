@@ -49,6 +49,23 @@ func (c Launcher[V, A, N]) Resume() (*Session[V, A, N], error) {
 		slices.SortStableFunc(entries, func(a, b store.Entry) int { return rank(a) - rank(b) })
 	}
 
+	return c.resume(entries)
+}
+
+// ResumeOrHost returns to Name's unfinished table of that name, if it can, and otherwise opens one.
+func (c Launcher[V, A, N]) ResumeOrHost(name string) (*Session[V, A, N], error) {
+	s, err := c.resume(slices.DeleteFunc(c.sessions(c.DataDir), func(e store.Entry) bool {
+		ticket, _ := e.Ticket()
+		return ticket.Table != name || ticket.Offline != c.Offline || !playedAs(ticket, c.Name)
+	}))
+	if err != nil {
+		return c.Host(name)
+	}
+	return s, nil
+}
+
+// resume takes the first session that opens.
+func (c Launcher[V, A, N]) resume(entries []store.Entry) (*Session[V, A, N], error) {
 	var damage error
 	for _, entry := range entries {
 		s, ticket, err := c.reopen(entry, false)

@@ -58,7 +58,8 @@ func TestAnotherVersionSaysWhoMustUpgrade(t *testing.T) {
 	assert.Equal(t, "den", got.Name)
 	assert.ErrorContains(t, got.Compatible(), "you must upgrade")
 	assert.ErrorContains(t, Advert{Version: Protocol - 1, Kind: Room}.Compatible(), "its players must upgrade")
-	assert.NoError(t, sample.Compatible())
+	assert.ErrorContains(t, sample.Compatible(), "its players must upgrade")
+	assert.NoError(t, Advert{Version: Protocol}.Compatible())
 }
 
 func TestMalformedAdverts(t *testing.T) {
