@@ -74,8 +74,8 @@ func (r *round) endDelay() bool {
 		if err != nil {
 			l, _ := errors.AsType[late](err)
 			do = func() { r.tellLate(mv, late{winner: l.winner, why: err.Error()}) }
-		} else if r.clock.play < until || r.clock.beyondLimit(until) {
-			continue
+		} else if r.clock.stamp < mv.at || r.clock.beyondLimit(until) {
+			continue // by the stamp, since rivals' earlier moves may still follow when the clock is ahead
 		}
 		s.delayed = nil
 		do()

@@ -183,17 +183,21 @@ func TestOneWhoIsPutOutSharesNothingWithTheTeam(t *testing.T) {
 
 // A late move of the race before pushes the clock past the stamps of the moves that follow it.
 func TestTimesRunFromTheirOwnStampWhenTheClockIsAhead(t *testing.T) {
-	tb := start(t, "mode=puzzle", 2, richest...)
-	sets := tb.view().Claims()
-	tb.act(0, engine.Action{Verb: engine.DoHandicap, Delay: 300 * ms})
-	delayed, rival := tb.later(100*ms, 0, engine.DoClaim, sets[0]...), tb.later(500*ms, 1, engine.DoClaim, sets[0]...)
-	tb.Play(game.Move{At: 700 * ms})
-	tb.Play(delayed)
-	tb.Play(rival)
-	assert.Equal(t, []int{1, 0}, tb.scores())
-
-	tb.Now = 900 * ms
-	assert.Equal(t, 200*ms, tb.claim(1, engine.Won, sets[1]...).Reaction, "the next race opened at 700 ms")
+	for rivalAt, want := range map[time.Duration][]int{399 * ms: {0, 1}, 401 * ms: {1, 0}, 0: {1, 0}} {
+		tb := start(t, "mode=puzzle", 2, richest...)
+		sets := tb.view().Claims()
+		tb.act(0, engine.Action{Verb: engine.DoHandicap, Delay: 300 * ms})
+		delayed, rival := tb.later(100*ms, 0, engine.DoClaim, sets[0]...), tb.later(rivalAt, 1, engine.DoClaim, sets[0]...)
+		tb.Now = 700 * ms
+		tb.Play(game.Move{At: tb.Now})
+		if tb.Play(delayed); rivalAt != 0 {
+			tb.Play(rival)
+		}
+		tb.Wait(200 * ms)
+		assert.Equal(t, want, tb.scores(), rivalAt)
+		reaction := tb.claim(1, engine.Won, sets[1]...).Reaction
+		assert.InDelta(t, 200*ms, reaction, 1, "the next race opened at 700 ms")
+	}
 }
 
 func TestADelayedCallIsNoPartOfAReactionAfterAPause(t *testing.T) {

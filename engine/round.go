@@ -127,7 +127,7 @@ func (r *round) timers(note func(time.Duration)) {
 	for _, s := range r.seats {
 		note(s.waitUntil)
 		if s.delayed != nil {
-			note(s.delayed.until)
+			note(max(s.delayed.until, r.clock.play+1))
 		}
 	}
 	r.flow.timers(note)

@@ -41,7 +41,8 @@ func parseSetup(kind tableKind, text string) (ui.Setup, error) {
 		}
 		return value
 	}
-	s := ui.Setup{Table: take("table", kind == hosted), Password: take("password", kind == hosted), Offline: kind != hosted}
+	s := ui.Setup{Offline: kind != hosted}
+	s.Table, s.Password = take("table", !s.Offline), take("password", !s.Offline)
 	r := model.UsualRules()
 	r.Solo = kind == alone
 	r.Sprint, r.Forgiving = take("sprint", r.Solo) != "", take("forgiving", r.Solo) != ""

@@ -26,7 +26,7 @@ func manyGames(n int) []Game {
 		for range g.Score {
 			differs := uint8(1 + random.IntN(15))
 			reaction := time.Duration((4+8*random.Float64()+float64(differs&8))*60/float64(40+i)*1000) * time.Millisecond
-			g.Finds, g.Took = append(g.Finds, pattern.Find{reaction, differs}), g.Took+millisOf(reaction)
+			g.Finds, g.Took = append(g.Finds, pattern.Find{Reaction: reaction, Differs: differs}), g.Took+millisOf(reaction)
 		}
 		games = append(games, g)
 	}

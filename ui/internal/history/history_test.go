@@ -246,7 +246,7 @@ func TestSlowKinds(t *testing.T) {
 		for _, code := range codes {
 			card, err := engine.FullDeck.Parse(code)
 			require.NoError(t, err)
-			news.Cards = append(news.Cards, engine.Card(card))
+			news.Cards = append(news.Cards, card)
 		}
 		g.Finds = append(g.Finds, findOf(news, engine.DefaultRules()))
 	}
