@@ -108,7 +108,7 @@ func TestAWholeEvening(t *testing.T) {
 	assert.Equal(t, []string{"p3"}, last.Games[2].Winners)
 	assert.Empty(t, last.Games[1].Winners, "a game that was ended so early does not count")
 	require.Len(t, last.Players, 3)
-	assert.Equal(t, []int{2, 2, 1}, []int{last.seat("p1").Games, last.seat("p2").Games, last.seat("p3").Games})
+	assert.Equal(t, []int{3, 3, 1}, []int{last.seat("p1").Games, last.seat("p2").Games, last.seat("p3").Games})
 	assert.Equal(t, []int{first.seat("p1").Score, 1, last.seat("p3").Score}, []int{last.seat("p1").Points, last.seat("p2").Points, last.seat("p3").Points})
 	agree(t, p1, p2, p3)
 

@@ -47,7 +47,8 @@ func (c *Coach) Drill(seed uint64, now time.Time) *Drill {
 // Step is the board as an exercise.
 func (d *Drill) Step() lesson.Step {
 	rules := engine.Rules{Mode: engine.Classic, Board: boardSize}
-	return lesson.Step{Text: "Find the one set: " + d.Kind.Name + ".", Board: d.Board, Pick: 3, Praise: "Yes.", Rules: rules}
+	text := "Find the one set: " + d.Kind.Name + "."
+	return lesson.Step{Text: text, Board: d.Board, Pick: 3, Praise: "Yes.", Rules: rules}
 }
 
 // Left is the time that remains.
@@ -99,7 +100,8 @@ func setOf(differs uint8, random *rand.Rand) []engine.Card {
 	first := engine.Card(random.IntN(81))
 	for _, i := range random.Perm(81) {
 		second := engine.Card(i)
-		if set := []engine.Card{first, second, engine.Third(first, second)}; first != second && pattern.Differs(set) == differs {
+		set := []engine.Card{first, second, engine.Third(first, second)}
+		if first != second && pattern.Differs(set) == differs {
 			return set
 		}
 	}

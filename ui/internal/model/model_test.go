@@ -70,3 +70,14 @@ func TestCursorReadsEachPieceOfNewsOnce(t *testing.T) {
 	assert.Equal(t, []string{"y", "z"}, read(26, "y", "z"), "more than a snapshot holds")
 	assert.Equal(t, []string{"new"}, read(1, "new"), "another table")
 }
+
+func TestATeamWinsWithItsOwnScoreAndIsRankedByItsPlayers(t *testing.T) {
+	table := model.Table{}
+	table.View = engine.View{
+		Phase: engine.Over, Result: &engine.Result{Winners: []int{0, 1}}, Teams: []engine.Team{{Number: 1, Score: 46}},
+		Seats: []engine.Seat{{Name: "p1", Place: 1, Score: 17}, {Name: "p2", Place: 1, Score: 29}},
+	}
+	line := table.Line(engine.News{Kind: engine.Notice, Event: engine.GameOver, Seat: engine.NoSeat})
+	assert.Equal(t, "You and p2 share the win with 46.", line.Text)
+	assert.Equal(t, "p2", table.Ranking()[0].Name)
+}

@@ -127,7 +127,11 @@ func (t Table) told(n engine.News) string {
 		return fmt.Sprintf("After round %d: %s.", t.View.Round-1, t.ScoreLine())
 	case n.Event == engine.GameOver && result != nil && slices.Contains(result.Winners, t.View.You):
 		winners := phrase.Capital(phrase.And(t.names(result.Winners)))
-		return fmt.Sprintf("%s %swin with %d.", winners, phrase.If(len(result.Winners) > 1, "share the "), t.Me().Score)
+		score := t.Me().Score
+		if len(t.View.Teams) > 0 {
+			score = t.View.Teams[0].Score
+		}
+		return fmt.Sprintf("%s %swin with %d.", winners, phrase.If(len(result.Winners) > 1, "share the "), score)
 	}
 	return n.Text
 }

@@ -55,11 +55,11 @@ func (t Table) Players() (players []Player) {
 	return players
 }
 
-// Ranking is Players with the leader first.
+// Ranking is Players with the leader first. A team shares a place, so scores order its players.
 func (t Table) Ranking() []Player {
 	players := t.Players()
 	slices.SortStableFunc(players, func(a, b Player) int {
-		return cmp.Or(cmp.Or(a.Place, math.MaxInt)-cmp.Or(b.Place, math.MaxInt), b.Score-a.Score) // a team shares a place
+		return cmp.Or(cmp.Or(a.Place, math.MaxInt)-cmp.Or(b.Place, math.MaxInt), b.Score-a.Score)
 	})
 	return players
 }
@@ -159,7 +159,8 @@ func (t Table) names(seats []int) (names []string) {
 func (t Table) teams(all bool) (words []string) {
 	for i, team := range t.View.Teams {
 		if all || i < 2 || team.Number == t.Me().Team {
-			words = append(words, fmt.Sprintf("%s%d: %d", phrase.Either(all || t.Voice.Spoken, "team ", "T"), team.Number, team.Score))
+			form := phrase.Either(all || t.Voice.Spoken, "team %d: %d", "T%d: %d")
+			words = append(words, fmt.Sprintf(form, team.Number, team.Score))
 		}
 	}
 	return words

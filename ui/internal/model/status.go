@@ -228,7 +228,8 @@ func (t Table) Facts() Facts {
 	v, now := t.View, cmp.Or(t.View.PausedAt, t.Clock)
 	f := Facts{Words: t.teams(false), Played: max(0, now-v.Began), Ends: cmp.Or(v.BellAt, v.EndAt)}
 	round := fmt.Sprint(" ", v.Round, phrase.Either(t.Voice.Spoken, " of ", "/"), v.Rounds)
-	dealer := phrase.Either(t.Mine(v.Dealer), "you deal", t.Short(t.Seat(v.Dealer).Name, min(t.Voice.NameWidth, 10))+" deals")
+	dealer := t.Short(t.Seat(v.Dealer).Name, min(t.Voice.NameWidth, 10))
+	dealer = phrase.Either(t.Mine(v.Dealer), "you deal", dealer+" deals")
 	deck := phrase.Either(t.Voice.Spoken, phrase.Count(v.Deck, "card")+" in the deck", fmt.Sprint("deck ", v.Deck))
 	if t.Party() {
 		f.Words = append(f.Words, "board"+round)

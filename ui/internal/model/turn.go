@@ -64,7 +64,8 @@ func (t Table) turn(duty Duty) Notice {
 		n.Text = "Now " + end
 	case Wait:
 		who := t.Name(v.Turn)
-		n = Notice{Who: who, Badge: who + "'s turn", Until: v.TurnUntil, Text: "You may pick ahead for your turn.", Tone: Quiet}
+		n = Notice{Who: who, Badge: who + "'s turn", Until: v.TurnUntil, Tone: Quiet}
+		n.Text = "You may pick ahead for your turn."
 		if v.Turn == engine.NoSeat {
 			return Notice{}
 		} else if t.Mine(v.Turn) {

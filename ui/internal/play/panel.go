@@ -34,7 +34,8 @@ func drawPanel(t *client, c paint.Canvas) {
 		return
 	}
 	var lines []string
-	for _, line := range paint.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width) {
+	text := phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table."))
+	for _, line := range paint.Wrap(text, width) {
 		lines = append(lines, paint.Styled(line, c.Text))
 	}
 	if len(panel.Standings.Rows) > 0 {

@@ -39,7 +39,7 @@ func (t *client) gridLines(grid model.Grid, most int) []string {
 	}
 	markup := []string{paint.Styled("    "+paint.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
 	for _, row := range rows {
-		name := row.Player.Mark + " " + t.Short(row.Name, nameWidth-2)
+		name := row.Mark + " " + t.Short(row.Name, nameWidth-2)
 		place := phrase.If(row.Place > 0, fmt.Sprint(row.Place))
 		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+
 			paint.Styled(paint.Pad(name, nameWidth), hueOf(theme, row.Player))+

@@ -53,7 +53,7 @@ func drawRace(c paint.Canvas, sum model.Results) {
 		}
 		// Players who end level stand side by side.
 		if marks[y/2] < mostLevel {
-			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, p.Player.Mark, style)
+			c.Cell(plot.W+axis+2+marks[y/2], 1+y/2, p.Mark, style)
 		}
 		marks[y/2]++
 	}

@@ -29,22 +29,26 @@ type Setting struct {
 
 // The values of a switch, and of an ink that is the palette's own.
 const (
-	On, Off  = "on", "off"
+	On       = "on"
+	Off      = "off"
 	usualInk = "default"
 )
 
 // The settings.
 var (
 	version = &Setting{key: "version", Help: "The format of this file.", Default: "1", Parse: parseVersion}
-	Name    = &Setting{key: "name", Label: "Name", Help: "What other players see, from your next table on.", Parse: parseName}
-	Layout  = choice("layout", "Keyboard", "The card keys lie under your left hand, shaped like the board.",
+	Name    = &Setting{
+		key: "name", Label: "Name", Help: "What other players see, from your next table on.", Parse: parseName,
+	}
+	Layout = choice("layout", "Keyboard", "The card keys lie under your left hand, shaped like the board.",
 		"qwerty", "azerty", "qwertz", "dvorak", "colemak", "custom")
 	CustomKeys = &Setting{
 		key: "custom_keys", Label: "Custom keys", Default: layouts["qwerty"], Parse: parseKeys,
 		Help: "For the custom layout: three rows of 7 keys, then 5 for the hand.",
 	}
-	Cards = choice("cards", "Cards", "Light or dark faces. Auto is light, but dark in 16 colours.", "auto", "light", "dark")
-	Inks  = [...]*Setting{
+	Cards = choice("cards", "Cards", "Light or dark faces. Auto is light, but dark in 16 colours.",
+		"auto", "light", "dark")
+	Inks = [...]*Setting{
 		ink("red", "#d55e00 #ff8c00 #dc143c #ff1493"),
 		ink("green", "#009e73 #228b22 #00a0c0 #b8a000"),
 		ink("purple", "#0072b2 #4169e1 #cc79a7 #808080"),

@@ -231,7 +231,8 @@ func (a *App) afterShow() {
 
 func (a *App) restyle() {
 	s := a.Settings
-	theme, taste := paint.Detect(a.term, s.On(settings.ASCII)), art.Taste{Faces: s.Get(settings.Cards), Cue: s.On(settings.Cue)}
+	theme := paint.Detect(a.term, s.On(settings.ASCII))
+	taste := art.Taste{Faces: s.Get(settings.Cards), Cue: s.On(settings.Cue)}
 	for i, ink := range settings.Inks {
 		taste.Inks[i] = tcell.GetColor(s.Get(ink))
 	}

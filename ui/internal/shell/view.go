@@ -120,7 +120,8 @@ func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fi
 func (v *View) Prompt(label, text string, limit int, submit func(text string) (done bool)) {
 	const hint = "Enter when done · Esc cancels"
 	theme := &v.app.Theme
-	input := newInput(limit).SetText(text).SetLabel(" " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text))
+	label = " " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text)
+	input := newInput(limit).SetText(text).SetLabel(label)
 	input.SetDoneFunc(func(key tcell.Key) {
 		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(input.GetText()) {
 			v.prompt = nil
