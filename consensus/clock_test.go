@@ -77,3 +77,25 @@ func TestAllTakeUpAClockThatACutHasMovedFarAhead(t *testing.T) {
 	p.clock.Begin(p.now, true, false)
 	assert.Equal(t, 15*time.Second, p.Stamp(m.now).Tick, "as a peer does that has just come back")
 }
+
+func TestOnlyWhatTheGameSeesMovesItsClock(t *testing.T) {
+	m := newRoom(t, 3)
+	p := m.peers[0]
+	m.run(time.Second)
+	before := p.ledger.At
+	step := p.ledger.Step
+	m.peers[1].write("with a junk proof", []byte{0}, m.peers[1].clock.Read(m.peers[1].now))
+	m.until("it is final", func() bool { return p.ledger.Step > step })
+	assert.Equal(t, before, p.ledger.At)
+}
+
+func TestAPartOfADealWaitsForAGuestAsAMoveDoes(t *testing.T) {
+	m := newRoom(t, 3)
+	host := m.peers[1]
+	host.mayPass = func() bool { _, due := host.game.Want(); return !due }
+	m.move(m.peers[0], "deal")
+	m.run(500 * time.Millisecond)
+	assert.Empty(t, host.game.Cards)
+	host.mayPass = nil
+	assert.Less(t, m.until("the card is dealt", func() bool { return len(host.game.Cards) == 1 }), 10*time.Millisecond)
+}

@@ -52,14 +52,12 @@ func (w *Writer) admit(now time.Duration, c *eventlog.Chain, e *eventlog.Event) 
 // author of an event did.
 func (w *Writer) asideUntil(now time.Duration, e *eventlog.Event) time.Duration {
 	clock, limit := w.peer.Clock, e.Arrived+liveness.LateScreen
-	// A link that is revealed early follows a claim that a guest may yet beat.
-	_, cardsDue := w.peer.Ledger.Machine.Want()
 	switch {
 	case e.Time.Race > clock.Race():
 		return timing.Never
 	case e.Time.Race == clock.Race() && now < clock.passesAt(e):
 		return clock.passesAt(e)
-	case e.Deal && cardsDue || now >= limit || w.mayPass(e.Time):
+	case now >= limit || w.mayPass(e.Time):
 		return now
 	}
 	return limit

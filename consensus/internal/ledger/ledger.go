@@ -197,7 +197,9 @@ func (l *Ledger) Apply(e *eventlog.Event) {
 	l.Log.Settle(e)
 	at, deadline := l.GameTime(e.Time), l.Deadline
 	move, isMove := l.move(e)
-	l.At = max(l.At, at)
+	if isMove || l.Old() { // the clock goes only as far as the game has seen it go
+		l.At = max(l.At, at)
+	}
 	step := Step{Label: Label(e), At: at, Peer: e.Author, Seq: e.Seq, Time: TimeOf(e.Time)}
 	if l.Log.Of(e.CausePeer) != nil {
 		step.CausePeer, step.CauseSeq = e.CausePeer, e.CauseSeq
