@@ -63,17 +63,19 @@ func evening(b *bench) {
 	fmt.Println("verify takes", time.Since(began), "for", must(os.Stat(saved)).Size(), "bytes")
 }
 
-// playGame takes every set of a game, and starts the next.
+// playGame takes every set of a game, which it starts if the last is over.
 func (t *table) playGame() (claims int) {
+	if _, state := t.nextSet(); state.Phase == "over" {
+		for _, p := range t.peers {
+			p.say(`{"do":"rematch"}`)
+		}
+		t.waitForAll("play again", func(p *peer) bool { return p.state.Phase == "playing" })
+	}
 	for set, state := t.nextSet(); state.Phase != "over"; set, state = t.nextSet() {
 		began := time.Now()
 		t.peers[claims%len(t.peers)].claim(set)
 		t.last("the next board", began, func(p *peer) time.Time { return p.boardAt })
 		claims++
 	}
-	for _, p := range t.peers {
-		p.say(`{"do":"rematch"}`)
-	}
-	t.waitForAll("play again", func(p *peer) bool { return p.state.Phase == "playing" })
 	return claims
 }

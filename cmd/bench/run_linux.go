@@ -45,6 +45,7 @@ var parts = map[string]func(*bench){
 	"screen":   goBench("./ui/screen", "KeyToScreen", "2000x"),
 	"recovery": goBench("./cmd/lanset", "Recovery", "5x"),
 	"class":    goBench("./cmd/lanset", "ClassSeats", "3x"),
+	"pupils":   goBench("./cmd/lanset", "ClassOfBrowsers", "1x"),
 	"sign":     goBench("./consensus/internal/wire", ".", "1s"),
 	"sealed":   goBench("./consensus/internal/deal", ".", "1s"),
 	"shuffle":  goBench(kyberModule, ".", "1s"),

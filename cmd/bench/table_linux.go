@@ -28,8 +28,9 @@ type line struct {
 
 // peer is one process that speaks JSON lines.
 type peer struct {
-	cmd   *exec.Cmd
-	input io.Writer
+	cmd     *exec.Cmd
+	input   io.Writer
+	printed atomic.Int64 // bytes
 
 	addr, saved string
 	state       line
@@ -94,6 +95,7 @@ func (t *table) add(cmd *exec.Cmd) *peer {
 		for lines.More() {
 			var l line
 			_ = lines.Decode(&l) // a field of another type stays empty
+			p.printed.Store(lines.InputOffset())
 			t.update(func() { t.note(p, l, first) })
 		}
 		t.update(func() { p.endedAt = time.Now() })
@@ -201,9 +203,10 @@ func (p *peer) cpu() time.Duration {
 	return time.Duration(clock.Nano())
 }
 
-// resident and written are in megabytes. The second counts whole pages sent to the disk.
+// resident and written are in megabytes. The second is all that it has written but for its
+// output and its datagrams.
 func (p *peer) resident() float64 { return p.stat("status", "VmRSS:") * 1024 / 1e6 }
-func (p *peer) written() float64  { return p.stat("io", "write_bytes:") / 1e6 }
+func (p *peer) written() float64  { return (p.stat("io", "wchar:") - float64(p.printed.Load())) / 1e6 }
 
 func (p *peer) stat(file, name string) (value float64) {
 	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, file)))), name)
