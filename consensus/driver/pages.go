@@ -143,6 +143,9 @@ func (g *pages) ask(now time.Duration, p *page) {
 	roster, begin := g.peer.rules.Seats(), p.begin
 	move := seats.Move{Verb: seats.Sit, Lock: begin.Commit[:], On: begin.As == seats.Reclaiming}
 	move.Name = seats.Clean(begin.Name, 4*seats.MaxName)
+	if begin.Secret != [32]byte{} && begin.Step == Sit {
+		move.Secret = begin.Secret[:]
+	}
 	switch old := roster.Locked(sha256.Sum256(begin.Secret[:])); {
 	case old == nil || begin.Step == SitKnown:
 		if move.Name == "" {

@@ -19,7 +19,7 @@ type Verb string
 // What a peer says of itself and its guests.
 const (
 	Serve  Verb = "serve"        // Name is the IP:PORT of its page, or empty
-	Sit    Verb = "add-guest"    // Name and Lock; On asks for the seat of the player of that name
+	Sit    Verb = "add-guest"    // Name, Lock and any Secret; On asks for the seat of the player of that name
 	Take   Verb = "move-guest"   // the Secret of the guest By, and their next Lock
 	Report Verb = "guest-status" // the Status of the guest By
 )
@@ -66,10 +66,7 @@ func decode[T Move | Setup](data []byte) (value T, ok bool) {
 // ErrClosed refuses a new guest at a table that invites none.
 var ErrClosed = errors.New("this table does not let guests in")
 
-var (
-	errOut  = errors.New("you are out of this table")
-	errLock = errors.New("a guest needs the SHA-256 of a new secret")
-)
+var errLock = errors.New("a guest needs the SHA-256 of a new secret")
 
 // numericAddress is a host in digits and a port, so that no page is sent off by name.
 var numericAddress = regexp.MustCompile(`^(\d{1,3}(\.\d{1,3}){3}|\[[0-9a-f:.]{2,45}\]):\d{1,5}$`)
@@ -87,6 +84,10 @@ func (r *Roster) Plan(peer int, m Move) (do func(), err error) {
 		return func() { from.Serves, from.Served = m.Name, cmp.Or(m.Name, from.Served) },
 			when(bad, "guests are served at an address such as 10.0.0.5:7380")
 	case Sit:
+		// The peer may have been behind the table, and not yet have known of this guest.
+		if known := r.Locked(sha256.Sum256(m.Secret)); known != nil && len(m.Secret) > 0 {
+			return r.Plan(peer, Move{Verb: Take, By: known.ID, Secret: m.Secret, Lock: m.Lock})
+		}
 		return r.planSit(from, m)
 	case Take:
 		if p == nil || p.Kind != Guest || sha256.Sum256(m.Secret) != p.Lock {

@@ -363,13 +363,10 @@ func (r *Roster) MayReturn(peer int) bool {
 }
 
 func (r *Roster) refusesBack(p *Player) error {
-	switch status := p.Status(); {
-	case status == game.Out:
-		return errOut
-	case status == game.Left:
+	if p.Status() == game.Left {
 		return r.rules.Refusal(p.Seat)
 	}
-	return nil
+	return when(p.Status() == game.Out, "you are out of this table")
 }
 
 // Hash digests the Roster. Of players with neither a seat nor a place in the queue it

@@ -299,3 +299,12 @@ func TestAnAbsentGuestOfAWrappedGameGivesWayOnlyUntilItBegins(t *testing.T) {
 		assert.Equal(t, begun, w.Seats().Named("g2").Queued)
 	}
 }
+
+func TestAGuestWhomALaggingPeerTakesForNewKeepsOneSeat(t *testing.T) {
+	r := newRoom(t, 4, "p1", "p2")
+	guest := r.sit(0, "g1")
+	again := take(guest, "g1", "next")
+	r.do(1, seats.Move{Verb: seats.Sit, Name: "g1", Secret: again.Secret, Lock: again.Lock})
+	assert.Len(t, r.Seats, 3)
+	assert.Equal(t, r.Peers[1], guest.Peer)
+}
