@@ -23,7 +23,9 @@ func (g Game) command() *cobra.Command {
 		Use: g.Kind, Short: "A game for a LAN with no server", Version: p.node.Version,
 		SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddCommand(p.hostCommand(), p.joinCommand(), p.resumeCommand(), p.verifyCommand(), p.traceCommand(), p.simCommand())
+	var f flags
+	root.AddCommand(p.hostCommand(&f), p.joinCommand(&f), p.resumeCommand(&f))
+	root.AddCommand(p.verifyCommand(), p.traceCommand(), p.simCommand())
 	for _, cmd := range root.Commands() {
 		if mistake != nil {
 			cmd.RunE = func(*cobra.Command, []string) error { return mistake }
@@ -32,74 +34,66 @@ func (g Game) command() *cobra.Command {
 	return root
 }
 
-// playing makes a command that plays at the table which open returns.
-func (p *program) playing(
-	use, short string, open func(cmd *cobra.Command, f *flags, target string) (*node.Table[View], error),
-) *cobra.Command {
-	cmd, f := &cobra.Command{Use: use, Short: short}, &flags{}
+// playing makes a command that plays at the table which p.open gives it.
+func (p *program) playing(f *flags, use, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
+		table, err := p.open(cmd, f, strings.Join(args, " "))
+		if err != nil {
+			return err
+		}
+		return p.play(cmd, f, table)
+	}}
 	f.Add(cmd)
 	f.AddNetwork(cmd)
 	cmd.Flags().StringVar(&f.DataDir, "data-dir", p.Kind+"-data", "keep the journal and transcripts in `DIR`")
 	cmd.Flags().BoolVar(&f.auto, "auto", false, "play by itself, once there are two players")
 	cmd.Flags().Lookup("name").Usage = "play as `NAME` (default: your login)"
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := f.Check(cmd); err != nil {
-			return err
-		}
-		if cmd.Name() != "resume" {
-			f.Name = cmp.Or(strings.TrimSpace(f.Name), cli.LoginName())
-		}
-		table, err := open(cmd, f, strings.Join(args, " "))
-		if err != nil {
-			return err
-		}
-		return p.play(cmd, f, table)
-	}
 	return cmd
 }
 
-func (p *program) hostCommand() *cobra.Command {
-	var name string
-	chosen, most := p.usual(), p.New().Room()
-	cmd := p.playing("host [TABLE]", "Open a table", func(_ *cobra.Command, f *flags, arg string) (*node.Table[View], error) {
-		if chosen.Players < 0 || chosen.Players > most {
-			return nil, cli.Usagef("--players must be 1 to %d", most)
-		} else if chosen.Turn != 0 && (chosen.Turn < minTurn || chosen.Turn > maxTurn) {
-			return nil, cli.Usagef("--turn-time must be %v to %v, or 0s for no limit", minTurn, maxTurn)
-		}
-		f.starts = chosen.Players > 0
-		return p.node.Host(f.Config, cmp.Or(name, arg), chosen.encode())
-	})
-	cmd.Flags().StringVar(&name, "table", "", "call the table `NAME` (default: after you)")
+func (p *program) hostCommand(f *flags) *cobra.Command {
+	cmd := p.playing(f, "host [TABLE]", "Open a table")
+	cmd.Flags().StringVar(&f.tableName, "table", "", "call the table `NAME` (default: after you)")
+	f.setup = p.usual()
 	if _, ok := p.New().(ordered); ok {
-		cmd.Flags().IntVar(&chosen.Players, "players", 0, "start as soon as `N` players are seated, and no sooner")
-		cmd.Flags().DurationVar(&chosen.Turn, "turn-time", chosen.Turn, "allow `TIME` for a turn, or 0s for no limit")
+		cmd.Flags().IntVar(&f.Players, "players", 0, "start as soon as `N` players are seated, and no sooner")
+		cmd.Flags().DurationVar(&f.Turn, "turn-time", f.Turn, "allow `TIME` for a turn, or 0s for no limit")
 	}
 	return cmd
 }
 
-func (p *program) joinCommand() *cobra.Command {
-	var watch, reclaim bool
-	const short = "Join a table by its name or a member's address, or the only one nearby"
-	cmd := p.playing("join [TABLE]", short, func(cmd *cobra.Command, f *flags, arg string) (*node.Table[View], error) {
-		if reclaim {
-			f.As = seats.Reclaiming
-		} else if !f.JSON && !f.auto {
-			f.As = seats.Unsure
-		}
-		return p.node.Join(cmd.Context(), f.Config, arg, watch)
-	})
-	cmd.Flags().BoolVar(&watch, "watch", false, "watch without a seat")
-	cmd.Flags().BoolVar(&reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
+func (p *program) joinCommand(f *flags) *cobra.Command {
+	cmd := p.playing(f, "join [TABLE]", "Join a table by its name or a member's address, or the only one nearby")
+	cmd.Flags().BoolVar(&f.watch, "watch", false, "watch without a seat")
+	cmd.Flags().BoolVar(&f.reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
 	cmd.MarkFlagsMutuallyExclusive("watch", "reclaim")
 	return cmd
 }
 
-func (p *program) resumeCommand() *cobra.Command {
-	const short = "Return to the unfinished game in the data folder"
-	cmd := p.playing("resume", short, func(_ *cobra.Command, f *flags, _ string) (*node.Table[View], error) {
-		return p.node.Resume(f.Config)
-	})
+func (p *program) resumeCommand(f *flags) *cobra.Command {
+	cmd := p.playing(f, "resume", "Return to the unfinished game in the data folder")
 	cmd.Args = cobra.NoArgs
 	return cmd
+}
+
+func (p *program) open(cmd *cobra.Command, f *flags, target string) (*node.Table[View], error) {
+	cfg := f.Config
+	cfg.Name = cmp.Or(strings.TrimSpace(cfg.Name), cli.LoginName())
+	switch err, most := f.Check(cmd), p.New().Room(); {
+	case err != nil:
+		return nil, err
+	case f.Players < 0 || f.Players > most:
+		return nil, cli.Usagef("--players must be 1 to %d", most)
+	case cmd.Flags().Changed("turn-time") && f.Turn != 0 && (f.Turn < minTurn || f.Turn > maxTurn):
+		return nil, cli.Usagef("--turn-time must be %v to %v, or 0s for no limit", minTurn, maxTurn)
+	case cmd.Name() == "host":
+		return p.node.Host(cfg, cmp.Or(f.tableName, target), f.encode())
+	case cmd.Name() == "resume":
+		return p.node.Resume(f.Config)
+	case f.reclaim:
+		cfg.As = seats.Reclaiming
+	case !f.JSON && !f.auto:
+		cfg.As = seats.Unsure
+	}
+	return p.node.Join(cmd.Context(), cfg, target, f.watch)
 }

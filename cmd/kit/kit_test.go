@@ -357,3 +357,13 @@ func TestTheRehearsalStaysTheSame(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "9bfc563bf6c6", p.node.Version)
 }
+
+func TestVersion1OfTheSetupOpens(t *testing.T) {
+	sample, err := os.ReadFile("testdata/setup-v1.json")
+	require.NoError(t, err)
+	rules, err := counting(2, 3).build(sample)
+	require.NoError(t, err)
+	assert.Equal(t, game.Turns{Least: 3, Most: 4, Limit: 5 * time.Second}, rules.(*countTo).Turns)
+	_, err = counting(2, 3).build(bytes.Replace(sample, []byte(":1,"), []byte(":2,"), 1))
+	assert.ErrorContains(t, err, "this version of count")
+}

@@ -135,8 +135,10 @@ func (v *viewer) say(out io.Writer, line []byte, words string) {
 	v.err = cmp.Or(v.err, err)
 }
 
+func (v *viewer) tell(out io.Writer, line note, words string) { v.say(out, marshal(line), words) }
+
 func (v *viewer) problem(out io.Writer, text string) {
-	v.say(out, marshal(note{"type": "error", "message": text}), text)
+	v.tell(out, note{"type": "error", "message": text}, text)
 }
 
 // marshal puts an error line in the place of a View whose Data is no JSON.
@@ -151,14 +153,14 @@ func marshal[T state | note | []note | findings](value T) []byte {
 // Print writes the lines that are new.
 func (v *viewer) Print(out io.Writer, s snapshot) {
 	if v.changed("addr", s.Addr) {
-		v.say(out, marshal(note{"type": "listening", "addr": s.Addr}), "Listening on "+s.Addr+".")
+		v.tell(out, note{"type": "listening", "addr": s.Addr}, "Listening on "+s.Addr+".")
 	}
 	if v.changed("url", s.WebURL) {
 		words := "Guests can play at " + s.WebURL
 		if v.drawCode != nil {
 			words += v.drawCode(s.WebURL)
 		}
-		v.say(out, marshal(note{"type": "web", "url": s.WebURL}), words)
+		v.tell(out, note{"type": "web", "url": s.WebURL}, words)
 	}
 	for topic, text := range (note{"warning": s.Warning, "web": s.WebProblem}) {
 		if v.aside != nil && v.changed(topic, text) {
@@ -174,14 +176,14 @@ func (v *viewer) Print(out io.Writer, s snapshot) {
 	}
 	for _, text := range news {
 		if !v.words || !s.View.over { // a terminal ends on the result
-			v.say(out, marshal(note{"type": "notice", "text": text}), text)
+			v.tell(out, note{"type": "notice", "text": text}, text)
 		}
 	}
 	v.printState(out, s)
 	if saved := v.changed("saved", s.Saved); saved && v.words {
 		v.aside("saved " + s.Saved)
 	} else if saved {
-		v.say(out, marshal(note{"type": "saved", "path": s.Saved, "hash": fmt.Sprintf("%x", s.Proved)}), "")
+		v.tell(out, note{"type": "saved", "path": s.Saved, "hash": fmt.Sprintf("%x", s.Proved)}, "")
 	}
 }
 

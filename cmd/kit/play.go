@@ -33,8 +33,9 @@ const sealWithin = 10 * time.Second
 // flags are those of a playing command.
 type flags struct {
 	cli.Flags
-	auto   bool
-	starts bool // this peer plays "start" as soon as it may
+	setup
+	tableName            string
+	auto, watch, reclaim bool
 }
 
 // play serves the table's guests, and its own player until the game is over. It ends the session.
@@ -119,7 +120,7 @@ func (p *player) moveUnasked(s snapshot) {
 	if !s.MayPlay() || s.Link.Frozen || s.Link.Step == p.movedAt {
 		return
 	}
-	if p.starts && slices.Contains(s.View.names(), "start") {
+	if p.Players > 0 && slices.Contains(s.View.names(), "start") {
 		s.View.Auto = "start"
 	} else if !p.auto || len(s.Players) < 2 {
 		return

@@ -30,7 +30,7 @@ func (b *browser) atTable() { b.t.Helper(); b.await(`document.getElementById("ta
 // uses calls into one of the page's modules, as m.
 func (b *browser) uses(module, call string) {
 	b.t.Helper()
-	b.text(fmt.Sprintf(`window.used = false; import(%q).then(m => { %s; window.used = true })`, "/"+module, call))
+	b.text(fmt.Sprintf(`(window.used = false, import(%q).then(m => { %s; window.used = true }), 0)`, "/"+module, call))
 	b.await(`window.used`)
 }
 

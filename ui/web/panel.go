@@ -126,7 +126,10 @@ func presentSheet(t model.Table, at string) *details {
 		index, _ := strconv.Atoi(seat) // any seat may be looked at
 		p := t.Player(index)
 		d.Commands = each(t.CommandsFor(p), func(c model.Command) command { return presentCommand(t, c) })
-		d.Feats = []feat{{Label: "Hand", Sets: [][]string{cards(model.FaceUp(p.Hand))}}, {Label: "Sets", Sets: each(p.Pile, cards)}}
+		d.Feats = []feat{
+			{Label: "Hand", Sets: [][]string{cards(model.FaceUp(p.Hand))}},
+			{Label: "Sets", Sets: each(p.Pile, cards)},
+		}
 		d.Feats = slices.DeleteFunc(d.Feats, func(f feat) bool { return len(slices.Concat(f.Sets...)) == 0 })
 	default:
 		return nil
