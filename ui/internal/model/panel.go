@@ -139,7 +139,7 @@ func (t Table) standings() Grid {
 	}
 	return grid("Standings", ranking, func(p Player) []string {
 		moved := p.LastPlace - p.Place
-		move := fmt.Sprint(phrase.Either(moved > 0, "up ", "down "), max(moved, -moved))
+		move := fmt.Sprint(phrase.Either(moved > 0, "↑", "↓"), max(moved, -moved))
 		return []string{fmt.Sprint(p.Score), fmt.Sprintf("%+d", p.LastRound), phrase.If(moved != 0 && p.LastPlace > 0, move)}
 	}, "Score", "Gain", "")
 }

@@ -46,8 +46,3 @@ func Styled(text string, style tcell.Style) string {
 	}
 	return fmt.Sprintf("[%s:%s:%s]%s", colour(fg), colour(bg), flags, Escape(text))
 }
-
-// Heading is the markup of a title with a rule to the end of the line.
-func (t *Theme) Heading(title string, width int) string {
-	return Styled(title+" ", t.Accent) + Styled(strings.Repeat("─", max(0, width-Width(title)-1)), t.Faint())
-}

@@ -11,6 +11,9 @@ import (
 	"lanset/ui/internal/shell"
 )
 
+// gridWidth is the room that the standings between rounds take.
+const gridWidth = 45
+
 // drawPanel covers the table with whatever keeps its cards from view, or it from going on.
 func drawPanel(t *client, c paint.Canvas) {
 	const width = 68
@@ -33,12 +36,9 @@ func drawPanel(t *client, c paint.Canvas) {
 	case panel.Stage != model.Joining && panel.Stage != model.Dealing && panel.Stage != model.Paused:
 		return
 	}
-	var lines []string
-	text := phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table."))
-	for _, line := range paint.Wrap(text, width) {
-		lines = append(lines, paint.Styled(line, c.Text))
-	}
-	if len(panel.Standings.Rows) > 0 {
+	lines := paint.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width)
+	standings := len(panel.Standings.Rows) > 0
+	if standings {
 		lines = t.gridLines(panel.Standings, c.H-digits-4)
 	}
 	c = shell.Dialog(c, "", width, 2+digits+len(lines))
@@ -48,16 +48,21 @@ func drawPanel(t *client, c paint.Canvas) {
 		seconds := int(t.countdown(panel.Until, time.Second).Seconds())
 		art.DrawNumber(c.Take(digits).Middle(art.NumberWidth(seconds), digits), seconds, c.Warn)
 	}
-	shell.Write(c, lines...)
+	if standings {
+		shell.Write(c.Middle(gridWidth, c.H), lines...)
+		return
+	}
+	for y, line := range lines {
+		c.Centre(y, line, c.Text)
+	}
 }
 
 // drawReveal pictures the sets of a party's board with who found each, and beside them the standings.
 func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
-	const standings = 44
 	c = c.Column()
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
-	c.After(c.W-standings).Print(4, 1, panel.Text, c.Bold)
-	shell.Write(c.Sub(c.W-standings, 2, standings, c.H), t.gridLines(panel.Standings, c.H-2)...)
-	t.drawFeats(c.Below(1).Left(c.W-standings), panel.Sets, 1)
+	c.After(c.W-gridWidth).Print(4, 1, panel.Text, c.Bold)
+	shell.Write(c.Sub(c.W-gridWidth, 2, gridWidth, c.H), t.gridLines(panel.Standings, c.H-2)...)
+	t.drawFeats(c.Below(1).Left(c.W-gridWidth), panel.Sets, 1)
 }

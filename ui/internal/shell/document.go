@@ -35,7 +35,8 @@ func (l *Lines) Section(title string) {
 	if len(l.all) > 0 {
 		l.Markup("")
 	}
-	l.Markup(l.Theme.Heading(title, l.W))
+	rule := strings.Repeat("─", max(0, l.W-paint.Width(title)-1))
+	l.Markup(paint.Styled(title+" ", l.Accent) + paint.Styled(rule, l.Faint()))
 }
 
 // Document is a screen of text that scrolls.
