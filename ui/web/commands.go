@@ -38,7 +38,7 @@ func (v *view) offer(t model.Table) {
 	var primary []command
 	for _, c := range t.Commands() {
 		switch shown := presentCommand(t, c); {
-		case c.Verb == "vouch":
+		case c.Verb == model.Vouch:
 			v.Asks = append(v.Asks, shown)
 		case c.Verb == engine.DoRules || c.Verb == engine.DoSitOut:
 			shown.Primary = c.Name() == model.Suggested

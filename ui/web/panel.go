@@ -70,9 +70,10 @@ func presentGrid(g model.Grid) grid {
 	})}
 }
 
-// podium ranks the players of a grid by its first column.
+// podium ranks the players of a grid by its first column. It leaves out whoever took no part.
 func podium(t model.Table, g model.Grid, unit string) []player {
-	return each(g.Rows, func(row model.Row) player {
+	placed := slices.DeleteFunc(slices.Clone(g.Rows), func(row model.Row) bool { return row.Place == 0 })
+	return each(placed, func(row model.Row) player {
 		p := presentPlayer(t, row.Player)
 		p.Score, _ = strconv.Atoi(row.Cells[0]) // it is a score
 		p.Tags = phrase.Count(p.Score, unit)

@@ -128,7 +128,12 @@ func upcoming(t model.Table) engine.Rules {
 
 // present makes a page's view. at names the sheet that it has open.
 func present(t model.Table, at string) view {
+	t.Voice.How = func(name engine.Verb) string {
+		suggested, _ := model.Of(t.Snapshot).Command(model.Suggested)
+		return phrase.Either(name == model.Suggested, "press “"+suggested.Label+"”", "press the button")
+	}
 	rules, status := upcoming(t), t.Status()
+	status.Asked = model.Notice{} // Asks has it, with its answers
 	v := view{
 		Title: t.Table, Facts: about(t), URL: t.WebURL, Way: presentWay(rules),
 		You: t.View.You, Race: t.View.Race, Moment: fmt.Sprintf("%x %d %d", t.Link.ID[:4], t.View.Game, t.View.Round),

@@ -23,7 +23,10 @@ class Tag {
   }
 }
 
-/** Describes an element, as in h("p.quiet", {id: "a"}, "text"). @param {string} selector @param {...(Props | Child)} rest */
+/**
+ * Describes an element, as in h("p.quiet", {id: "a"}, "text").
+ * @param {string} selector @param {...(Props | Child)} rest
+ */
 export function h(selector, ...rest) {
   const props = rest[0]?.constructor === Object ? rest.shift() : {};
   return new Tag(selector, /** @type {Props} */ (props), /** @type {Children} */ (rest));
@@ -53,7 +56,8 @@ const flatten = (child) => Array.isArray(child) ? child.flatMap(flatten) : child
 /** @param {Tag | string} child @param {Element} parent */
 function create(child, parent) {
   if (typeof child === "string") return new Text(child);
-  return document.createElementNS(child.name === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI, child.name);
+  const namespace = child.name === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI;
+  return document.createElementNS(namespace, child.name);
 }
 
 /** @param {HTMLElement} node @param {Tag} tag */

@@ -32,11 +32,15 @@ export function keepPlaces(places, cards) {
  */
 export function locate(place, size, lanes) {
   const first = size > 9 ? 4 : 3, early = place < first * lanes;
-  const line = early ? place % first : Math.floor(place / lanes), lane = early ? Math.floor(place / first) : place % lanes;
+  const line = early ? place % first : Math.floor(place / lanes);
+  const lane = early ? Math.floor(place / first) : place % lanes;
   const keys = KEYBOARDS[/** @type {"QWERTY"} */ (choices.keyboard)] ?? KEYBOARDS.QWERTY;
   const i = line < LINES ? lane * LINES + line : place;
   return { line, lane, key: i < keys.length ? keys[i] : `Shift+${keys[i % keys.length]}` };
 }
+
+/** Shows a control's key, and is no part of its name. @param {string} key */
+export const keyCap = (key) => h("kbd", { "aria-hidden": true, "data-key": key.replace("Shift+", "⇧") });
 
 /**
  * @typedef {object} Marks
@@ -60,7 +64,7 @@ export function cardButton(card, { line, lane, key }, { picks, room, pick, class
     "aria-pressed": picked,
     "aria-keyshortcuts": key,
     title: marked.includes("hint") ? "hinted" : undefined,
-  }, down ? h("span.back.card") : face(card, room), h("kbd", { "aria-hidden": true }, key.replace("Shift+", "⇧")));
+  }, down ? h("span.back.card") : face(card, room), keyCap(key));
 }
 
 /** The cards of a hand or a chain, on the digits. @param {Card[]} places @param {Marks} marks */

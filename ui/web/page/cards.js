@@ -34,7 +34,8 @@ export function face(card, room) {
   const fill = { F: "currentColor", O: "none" }[shading] ?? `url(#${shading}${colour})`;
   return h(`span.card.ink-${colour}.border-${border}`, { "data-cue": colour },
     h("svg", { viewBox: `${-width / 2} ${-height / 2} ${width} ${height}`, fill, "aria-hidden": true },
-      Array.from({ length: count }, (_, i) => h("use", { href: `#shape-${shape}`, x: (i - (count - 1) / 2) * PITCH }))));
+      Array.from({ length: count }, (_, i) =>
+        h("use", { href: `#shape-${shape}`, x: (i - (count - 1) / 2) * PITCH }))));
 }
 
 /** A row of small cards that cannot be picked. @param {Card[] | undefined} cards @param {string} [kind] */
@@ -44,4 +45,5 @@ export const picture = (cards, kind = "") => cards?.length && h(`span.cards.${ki
 
 /** A claim in pictures. Where pairs make it, each is shown with the card that it lacks. @param {Claim} claim */
 export const claimPicture = ({ cards, missing }) => !missing ? picture(cards) : h("span.pairs",
-  missing.map((ghost, i) => h("span.pair", picture(cards?.slice(2 * i, 2 * i + 2)), "need", picture([ghost], "ghost"))));
+  missing.map((ghost, i) =>
+    h("span.pair", picture(cards?.slice(2 * i, 2 * i + 2)), "need", picture([ghost], "ghost"))));

@@ -2,7 +2,7 @@
 //
 // - A control is one element for as long as it means one thing, so an element stands for its meaning.
 // - Before the page changes, the place of every control is noted. A press counts only if its control
-//   has been under it for as long as a person takes to notice a change.
+//   has been under it for as long as a person takes to notice a change, from the frame that showed it.
 // - Each finger is followed by itself, and the click that a browser makes up after it does nothing.
 //
 // A control may have data-quick, to act as the finger lands, data-wait for its own SEEN, and aria-keyshortcuts.
@@ -14,8 +14,9 @@ const SEEN = 300, SETTLED = 700;
 /** Nothing here looks back further than this many ms. */
 const MEMORY = 1000;
 const CONTROLS = "button, a, input, [tabindex]";
+const upright = matchMedia("(orientation: portrait)");
 
-/** Where the controls were, until when. @type {{until: number, places: Map<Element, DOMRect>}[]} */
+/** Where the controls were, until which frame. @type {{until: number, places: Map<Element, DOMRect>}[]} */
 let past = [];
 /** The control that each finger has landed on. @type {Map<number, HTMLElement>} */
 const fingers = new Map();
@@ -30,14 +31,15 @@ function controls() {
 }
 
 /** @param {EventTarget | null} target */
-const controlAt = (target) => /** @type {HTMLElement | undefined} */ (/** @type {Element} */ (target)?.closest?.(CONTROLS));
+const controlAt = (target) =>
+  /** @type {HTMLElement | undefined} */ (/** @type {Element} */ (target)?.closest?.(CONTROLS));
 
 /** Call before anything on the page changes. */
 export function notePlaces() {
-  const until = performance.now();
-  const places = new Map(controls().map((node) => [node, node.getBoundingClientRect()]));
-  past = past.filter((old) => old.until > until - 2 * MEMORY);
-  if (places.size) past.push({ until, places });
+  if (past.some(({ until }) => until === Infinity)) return; // nobody has seen the last change
+  const noted = { until: Infinity, places: new Map(controls().map((node) => [node, node.getBoundingClientRect()])) };
+  past = [...past.filter(({ until }) => until > performance.now() - 2 * MEMORY), noted];
+  requestAnimationFrame(() => noted.until = performance.now());
 }
 
 /** The time of an event. iOS can stamp one with 0. @param {Event} event */
@@ -50,7 +52,7 @@ function timeOf({ timeStamp }) {
  * Whether a control has been there for a while, and under the pointer if it is one that presses it.
  * @param {HTMLElement} control @param {Event} event @param {number} ms
  */
-function steady(control, event, ms = Number(control.dataset.wait ?? SEEN)) {
+export function steady(control, event, ms = Number(control.dataset.wait ?? SEEN)) {
   const { x, y, isTrusted, type } = /** @type {PointerEvent} */ (event), pointed = isTrusted && type === "pointerdown";
   // Browsers round a touch, and move it onto a control that is near.
   const reach = (/** @type {DOMRect} */ box) => Math.hypot(
@@ -80,7 +82,7 @@ function land(event) {
 /** A finger that scrolls is cancelled, and never lifts. @param {PointerEvent} event */
 function lift(event) {
   const control = controlAt(document.elementFromPoint(event.x, event.y));
-  lifted = { at: timeOf(event) };
+  lifted = { at: performance.now() };
   if (!control || control !== fingers.get(event.pointerId)) return;
   lifted.control = control;
   press(control, event);
@@ -88,11 +90,12 @@ function lift(event) {
 
 /** A keyboard or a screen reader clicks with no finger. @param {MouseEvent} event */
 function click(event) {
-  const control = controlAt(event.target), echo = event.detail > 0 && timeOf(event) - lifted.at < MEMORY;
-  if (!control) return;
+  // An echo has its finger's stamp, however late a busy phone gets to it.
+  const echo = event.detail > 0 && (event.timeStamp || performance.now()) - lifted.at < MEMORY;
+  const control = controlAt(event.target);
   // Links and forms act by themselves, unless they are stopped here.
-  if (echo && control !== lifted.control) event.preventDefault();
-  if (!echo && steady(control, event)) press(control, event);
+  if (echo && control && control !== lifted.control) event.preventDefault();
+  if (!echo && control && steady(control, event)) press(control, event);
 }
 
 /**
@@ -131,5 +134,5 @@ export function listen(after) {
     addEventListener(type, (event) => controlAt(event.target)?.matches("button") && event.preventDefault());
   }
   // After a turn of the phone, nothing is where it was.
-  matchMedia("(orientation: portrait)").onchange = () => past.push({ until: performance.now(), places: new Map() });
+  upright.onchange = () => past.push({ until: performance.now(), places: new Map() });
 }

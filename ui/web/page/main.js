@@ -15,6 +15,8 @@ import { bigScreen, drawTable, show } from "./table.js";
 
 /** A screen that goes dark this many ms after the last touch has locked by itself. */
 const AUTO_LOCK = 20_000;
+/** A table would cut a name to so many characters. */
+const NAME = 24;
 
 const name = field("name"), password = field("password");
 
@@ -41,6 +43,7 @@ function door(note) {
 /** @param {boolean} seated whether a seat is wanted, or only to watch */
 function enter(seated) {
   if (seated && !name.value.trim()) return door("Type a name first.");
+  if (seated && [...name.value.trim().normalize()].length > NAME) return door(`A name holds ${NAME} characters.`);
   if (!password.hidden && !password.value) return door("This table is locked. Type its password.");
   if (seated) sit(name.value, password.value);
   else watch(password.value);
@@ -61,7 +64,7 @@ function draw() {
     : "The table cannot be reached. Trying again…"));
   patch(byId("door-note"), note);
   patch(byId("door-ask"), namesake && [
-    h("p", h("b", h("bdi", namesake)), " has a seat here, and is away. Is that you?"),
+    h("p", h("b", h("bdi", namesake)), " has a seat here. Is that you?"),
     button("Yes, that is me", () => answer(true), "primary"),
     button("No, I am somebody else", () => answer(false)),
   ]);

@@ -44,13 +44,14 @@ function setting({ label, help, choices = [] }, take) {
   const on = choices.find((choice) => choice.label === "on"), off = choices.find((choice) => choice.label === "off");
   if (on && off) {
     const checked = Boolean(on.chosen);
-    return h("button.switch", { key: label, role: "switch", "aria-checked": checked, act: () => take(checked ? off : on) },
-      about);
+    return h("button.switch",
+      { key: label, role: "switch", "aria-checked": checked, act: () => take(checked ? off : on) }, about);
   }
   return h("div.setting", { key: label, role: "group", "aria-label": label }, about, h("div.choices",
     choices.map((choice) => h(`button.choice.${choice.example && "tall"}`,
       { key: choice.label, "aria-pressed": Boolean(choice.chosen), act: () => take(choice) },
-      choice.example && claimPicture({ cards: choice.example }), h("b", choice.label), choice.help && h("small", choice.help)))));
+      choice.example && claimPicture({ cards: choice.example }),
+      h("b", choice.label), choice.help && h("small", choice.help)))));
 }
 
 /** @param {Command} command */
@@ -110,7 +111,11 @@ export function heardOwnChat() {
 function openRename() {
   const own = () => view.players.find(({ seat }) => seat === view.you)?.name ?? "";
   newName.value = own();
-  openSheet({ title: "Your name", form: "rename", draw: () => h("p", "The table knows you as ", h("b", h("bdi", own())), ".") });
+  openSheet({
+    title: "Your name",
+    form: "rename",
+    draw: () => h("p", "The table knows you as ", h("b", h("bdi", own())), "."),
+  });
 }
 
 chat.value = choices.draft;

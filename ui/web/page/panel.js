@@ -57,10 +57,12 @@ export const details = ({ top, feats, race, grids }) => [
 
 /** @param {View} view @param {Panel} panel @param {import("./dom.js").Child} offers what the guest might do next */
 export const panelBody = ({ players, teams, way }, panel, offers) => [
-  h("div.headline", { key: panel.title }, countdown(panel.until), h("h2", panel.title), panel.text && h("p", panel.text)),
+  h("div.headline", { key: panel.title, style: `--letters:${panel.title.length}` },
+    countdown(panel.until), h("h2", panel.title), panel.text && h("p", panel.text)),
   h("div.this", { key: panel.kind },
     details(panel),
-    ["lobby", "reveal"].includes(panel.kind) && ranking([...teams ?? [], ...players])),
+    ["lobby", "reveal"].includes(panel.kind) && ranking([...teams ?? [], ...players]),
+    panel.top && teams && ranking(players)),
   panel.evening && h("div.evening", h("h2", "The evening"), details(panel.evening)),
   ["lobby", "countdown"].includes(panel.kind) && wayTile(way),
   offers,

@@ -1,5 +1,6 @@
 // What the guest has picked, and the moves that come of it.
 
+import { keyCap } from "./board.js";
 import { nameOf } from "./cards.js";
 import { stamp } from "./clock.js";
 import { h, speak } from "./dom.js";
@@ -134,7 +135,7 @@ export const action = ({ label, why, primary }, key, run, props) => h(`button.ac
   "aria-disabled": Boolean(why),
   "aria-keyshortcuts": key,
   ...props,
-}, label, key && h("kbd", { "aria-hidden": true }, key));
+}, label, key && keyCap(key));
 
 /** The buttons under the board. @param {(command: Command, at: number) => void} run does any but a move */
 export function actions(run) {

@@ -35,6 +35,6 @@ export const ranking = (players) => players.length && h(`ol.ranking.${crowd(play
 
 /** The first three on their steps, and then the rest. @param {Player[]} players */
 export const podium = (players) => [h("ol.podium", players.slice(0, 3).map((p) =>
-  h(`li.step.hue-${p.hue}.place-${p.place}`, { key: p.name },
+  h(`li.step.hue-${p.hue}.place-${p.place}.${p.flags?.startsWith("you") && "you"}`, { key: p.name },
     mark(p), h("bdi.name", p.name), h("span.block", h("b", `${p.place}`), h("span", p.tags ?? `${p.score}`))))),
 ranking(players.slice(3))];

@@ -34,6 +34,7 @@ for (const type of ["pointerup", "keyup"]) {
     else video.pause();
   });
 }
+video.onplay = () => byId("untouched").hidden = true;
 
 /** @param {keyof typeof CUES} name */
 export function cue(name) {

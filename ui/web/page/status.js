@@ -39,10 +39,12 @@ export function record(line) {
 }
 
 /** @param {Line | undefined} line @param {string} [tag] */
-export const sentence = (line, tag = "p") => line && h(`${tag}.line.${line.tone}.hue-${line.hue}`, { key: line.text },
-  h("span", line.who && h("b", h("bdi", line.who)), line.text), picture(line.cards));
+export const sentence = (line, tag = "p") =>
+  line && h(`${tag}.line.${line.tone}.hue-${line.hue}.${line.won && "won"}`, { key: line.text },
+    h("span", line.who && h("b", h("bdi", line.who)), line.text), picture(line.cards));
 
 /** @param {Notice} notice */
-export const notice = ({ who, badge, until, text, tone, yours }) => h(`p.notice.${tone}.${yours && "due"}.${!badge && "bare"}`,
-  (badge || until) && h("span.badge", h("span", who && h("bdi", who), badge), countdown(until)),
-  text && h("span", text));
+export const notice = ({ who, badge, until, text, tone, yours }) =>
+  h(`p.notice.${tone}.${yours && "due"}.${!badge && "bare"}`,
+    (badge || until) && h("span.badge", h("span", who && h("bdi", who), badge), countdown(until)),
+    text && h("span", text));

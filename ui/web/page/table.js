@@ -52,6 +52,7 @@ function compare(old) {
     cue("turn");
     speak(`${due.badge ?? ""} ${due.text ?? ""}`);
   }
+  if (view.asks && !old?.asks) speak(view.asks[0].help ?? "");
   if (panel && panel.title !== old?.panel?.title) {
     speak(`${panel.title} ${panel.text ?? ""}`);
     ended = performance.now();
@@ -64,7 +65,7 @@ function compare(old) {
   if (between(view)) leader = "";
   else if (first?.score > (second?.score ?? Infinity) && first.score > 0 && first.name !== leader) {
     const text = first.flags?.startsWith("you") ? "You take the lead!" : `${first.name} takes the lead`;
-    if (old) moment = { hue: first.hue, text, until: after(2200) };
+    if (old && !view.panel) moment = { hue: first.hue, text, until: after(2200) };
     leader = first.name;
   }
 }
@@ -91,7 +92,8 @@ function drawCards() {
   const { strip, size, room } = view, lanes = room > 21 ? 4 : 3, shown = marks();
   const lineAfter = (/** @type {number} */ count) => Math.ceil(Math.max(count, size, 9) / lanes);
   const used = lineAfter(places.map(Boolean).lastIndexOf(true) + 1);
-  byId("table").style.cssText = `--lanes:${lanes};--used:${used};--lines:${Math.max(used, bigScreen ? 0 : lineAfter(room))}`;
+  const lines = Math.max(used, bigScreen ? 0 : lineAfter(room));
+  byId("table").style.cssText = `--lanes:${lanes};--used:${used};--lines:${lines}`;
   byId("board").className = (bigScreen ? used > 4 || view.players.length > 8 : room > 15) ? "long" : "";
   const focused = document.activeElement, at = [...byId("board").children].findIndex((slot) => slot === focused);
   patch(byId("board"), view.board?.map((card) => cardButton(card, locate(places.indexOf(card), size, lanes), shown)));
@@ -123,7 +125,7 @@ function offers() {
 }
 
 export function drawTable() {
-  const { panel, players, teams = [], title, facts, notices } = view;
+  const { panel, players, teams = [], title, facts, notices, asks } = view;
   const text = question() ?? "";
   if (text !== asked && text) speak(text);
   asked = text;
@@ -131,7 +133,8 @@ export function drawTable() {
   tellBusy(view.you >= 0 && between(view), false);
 
   document.title = `${title} · lanset`;
-  byId("table").className = `${panel?.kind ?? "playing"} ${crowd(players)} ${duty(view) && "due"} ${view.strip && "stripped"}`;
+  byId("table").className =
+    `${panel?.kind ?? "playing"} ${crowd(players)} ${duty(view) && !panel && "due"} ${view.strip && "stripped"}`;
   patch(byId("title"), title);
   patch(byId("facts"), facts);
   patch(byId("clock"), countdown(view.ends));
@@ -144,18 +147,20 @@ export function drawTable() {
   byId("panel").className = bigScreen && panel?.evening && later() ? "later" : "";
   patch(byId("panel"), panel && panelBody(view, panel, between(view) && !bigScreen && offers()));
   patch(byId("status"),
-    view.asks?.map(({ label, choices = [] }) => h("div.ask.tile", { key: label }, h("p", label),
-      choices.map((choice) => action(choice, undefined, (at) => run(choice, at), { "data-wait": 1000 })))),
+    asks && h("div.ask.tile", { key: asks[0].help }, h("p", asks[0].help),
+      asks.map((answer) => action(answer, undefined, (at) => run(answer, at), { "data-wait": 1000 }))),
     sentence(text ? { text, tone: "warn", urgency: 0 } : latest("own")),
-    sentence(latest("news") ?? view.last),
-    notices.map(notice));
+    notices.map(notice),
+    sentence(latest("news") ?? view.last));
   // "Details" does no harm, so it is what takes the place of "Set!".
   patch(byId("actions"), actions(run),
     panel?.kind === "results" && action({ label: "Details" }, "D", () => inspect("This game", "details")));
   patch(byId("invite"), bigScreen && invitation(view.url));
   patch(byId("moment"),
-    before(moment.until) && h(`div.glow.hue-${moment.hue}`, { key: moment.until }, moment.text && h("p", moment.text)),
-    panel?.top && h(`div.confetti.hue-${panel.top[0].hue}`, Array.from({ length: 24 }, (_, i) => h("i", { style: `--i:${i}` }))));
+    before(moment.until) && [h(`div.glow.hue-${moment.hue}`, { key: moment.until }),
+      moment.text && h(`p.cheer.hue-${moment.hue}`, moment.text)],
+    panel?.top && h(`div.confetti.hue-${panel.top[0].hue}`,
+      Array.from({ length: 24 }, (_, i) => h("i", { style: `--i:${i}` }))));
 }
 
 acts.set(byId("open-menu"), openMenu).set(byId("open-chat"), openChat).set(byId("open-help"), openHelp)
