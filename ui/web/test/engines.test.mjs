@@ -1,4 +1,5 @@
 // A whole game, a reload and an outage in each engine, over W3C WebDriver.
+// It reports how soon each is back. LANSET_OUTAGE lengthens the outage by so many seconds.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -8,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { host, setsIn, until } from "./table.mjs";
+import { BRISK, host, joiner, outage, setsIn, until } from "./table.mjs";
 
 const which = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
 
@@ -53,37 +54,37 @@ async function start(t, { driver, port, capabilities, display }) {
   return command;
 }
 
-/** Drops every packet of the page's port, as when the Wi-Fi goes, until the function that it returns is called. */
-function outage(url) {
-  const { port } = new URL(url), nft = (input) => execFileSync("nft", ["-f", "-"], { input });
-  nft(`table inet outage { chain in { type filter hook input priority 0; tcp dport ${port} drop; tcp sport ${port} drop; }; }`);
-  return () => nft("delete table inet outage");
+/** Runs in the page. Gives the middle of a card, and notes what the next touch does to it. */
+function aim(card) {
+  const node = document.querySelector(`#board button[data-card="${card}"]`), box = node?.getBoundingClientRect();
+  if (!box?.width || document.getElementById("banner").textContent) return null;
+  window.landed = "";
+  window.addEventListener("pointerdown",
+    () => window.landed = node.matches("[aria-pressed=true], .sent") ? "picked" : "ignored", { once: true });
+  return { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
 }
 
 for (const [name, engine] of Object.entries(ENGINES)) {
   test(`${name} plays a whole game through a reload and an outage`, async (t) => {
-    const table = await host(t, "--deck", "mini", "--auto-deal", "0s", "--countdown", "0s");
+    const table = await host(t, "--deck", "mini", ...BRISK), other = await joiner(t, table, "p3").serves();
     const command = await start(t, engine);
-    const read = (expression) => command("/execute/sync", { script: `return ${expression}`, args: [] });
-    const find = (value) => command("/element", { using: "css selector", value });
+    const read = (expression, ...args) => command("/execute/sync", { script: `return ${expression}`, args });
     const says = (text) => until(text, async () => (await read("document.body.innerText")).includes(text));
-    async function tap(...selectors) {
-      const actions = [];
-      for (const selector of selectors) {
-        actions.push({ type: "pointerMove", origin: await find(selector), x: 0, y: 0, duration: 0 },
-          { type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 });
-      }
-      const parameters = { pointerType: engine.pointer };
+    /** Touches a card until that counts, which it does once the card could have been seen. */
+    const tap = (card) => until(`a touch on ${card}`, async () => {
+      const at = await read(`(${aim})(arguments[0])`, card), parameters = { pointerType: engine.pointer };
+      if (!at) return false;
+      const actions = [{ type: "pointerMove", ...at, duration: 0 },
+        { type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 }];
       await command("/actions", { actions: [{ type: "pointer", id: "finger", parameters, actions }] });
-    }
+      return await until("the finger", () => read("window.landed")) === "picked";
+    });
     async function takeSet() {
-      const { board } = await table.sees("a set", (s) => s.phase === "over" || setsIn(s.board).length);
-      if (table.state.phase === "over") return;
-      const { score } = table.seat("p2"), shown = `[...document.querySelectorAll("#board [data-card]")]`;
-      await until("the cards", async () => await read(`${shown}.map((e) => e.dataset.card).join()`) === board.join());
-      await sleep(350); // a touch counts once its card could have been seen
-      await tap(...setsIn(board)[0].map((card) => `#board button[data-card="${card}"]`));
-      await table.sees("the point", (s) => table.seat("p2").score === score + 1 && s.phase !== "dealing");
+      const { board, phase } = await table.sees("a set", (s) => s.phase === "over" || setsIn(s.board).length);
+      if (phase === "over") return;
+      const { score } = table.seat("p2");
+      for (const card of setsIn(board)[0]) await tap(card);
+      await table.finds("p2", { score: score + 1 });
     }
     const photograph = async (moment) => process.env.LANSET_SHOTS
       && writeFileSync(`${process.env.LANSET_SHOTS}/${name}-${moment}.png`, await command("/screenshot"), "base64");
@@ -92,29 +93,31 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await command("/url", { url: table.url });
     assert.equal(await read("isSecureContext"), false);
     await says("kitchen");
-    await command(`/element/${Object.values(await find("input[name=name]"))[0]}/value`, { text: "p2\ue007" });
+    const field = await command("/element", { using: "css selector", value: "input[name=name]" });
+    await command(`/element/${Object.values(field)[0]}/value`, { text: "p2\ue007" });
     await says("Start");
-    await sleep(1100);
     await photograph("lobby");
-    await tap("#actions .primary");
+    table.do("start");
     await takeSet();
     await command("/refresh", {});
     await takeSet();
 
-    const mend = outage(table.url);
-    try {
-      await table.sees("the guest to be away", () => table.seat("p2").status === "away");
+    await outage([table, other], async () => {
+      await table.finds("p2", { status: "away" });
       await says("cannot be reached");
-    } finally {
-      mend();
-    }
-    await table.sees("the guest to return", () => table.seat("p2").status === "present");
+      await sleep(1000 * Number(process.env.LANSET_OUTAGE ?? 0));
+    });
+    const mended = performance.now();
+    await table.finds("p2", { status: "present" });
     await until("the link", () => read(`!document.getElementById("banner").textContent`));
+    t.diagnostic(`back ${Math.round(performance.now() - mended)} ms after the outage`);
+    assert.equal(await read("location.href"), table.url, "it has left a healthy laptop");
     await photograph("playing");
     while (table.state.phase !== "over") await takeSet();
     await says("You win!");
     await photograph("results");
-    assert.deepEqual(table.state.players.map((p) => p.name), ["p1", "p2"]);
+    execFileSync(process.env.LANSET, ["verify", (await until("the transcript", () => other.all("saved")[0])).path]);
+    assert.deepEqual(table.names, ["p1", "p3", "p2"]);
     assert.deepEqual(table.all("verdict").filter(({ result }) => result !== "won"), []);
   });
 }
