@@ -142,7 +142,7 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 	w := e.w
 	w.checks.onStep = e.note
 	report, err := w.play(e.cfg, supervisor{games: e.games, patience: patience})
-	if e.facts.Trouble = w.storm.trouble; w.storm.cheat != nil {
+	if e.facts.Trouble, e.facts.Skews = w.storm.trouble, w.storm.skews; w.storm.cheat != nil {
 		e.facts.Cheat = w.storm.cheat.player
 	}
 	for _, tip := range e.tips {

@@ -22,6 +22,7 @@ type storm struct {
 	struck map[string]int
 	// trouble is when a fault may have delayed anyone.
 	trouble referee.Spans
+	skews   referee.Spans // of any clock
 }
 
 // hurt notes a fault that touches some nodes, from now and for some time.
@@ -103,7 +104,7 @@ var faults = []fault{
 	}},
 	{"pause", 3, itsNode, func(n *node, _ *world) func() { return n.pause(false) }},
 	{"sleep", 3, itsNode, func(n *node, _ *world) func() { return n.pause(true) }},
-	{"clock jump", 1, everyone, func(n *node, w *world) func() { n.offset += w.between(0, time.Minute); return nil }},
+	{"clock jump", 1, everyone, func(n *node, w *world) func() { n.skew(w.between(0, time.Minute)); return nil }},
 	{"carry on", 1, everyone, func(_ *node, w *world) func() {
 		for _, n := range w.nodes {
 			if n.running() && w.storm.needed <= 1 && w.chance(0.7) {

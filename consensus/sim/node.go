@@ -65,6 +65,11 @@ func (n *node) clock() time.Duration {
 	return n.offset + n.w.now + time.Duration(float64(n.w.now)*n.drift)
 }
 
+func (n *node) skew(by time.Duration) {
+	n.offset += by
+	n.w.storm.skews = append(n.w.storm.skews, &referee.Span{From: n.w.now, To: n.w.now})
+}
+
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
 	n.w.narrator.stepped(n, step, machine.Race())
@@ -242,14 +247,14 @@ func (n *node) restart() {
 
 // pause stops a node, and returns how to let it go on.
 func (n *node) pause(asleep bool) (wake func()) {
-	paused, at := n.program, n.w.now
+	paused, at := n.program, n.clock()
 	n.paused, n.asleep = true, asleep
 	return func() {
 		if n.program != paused || !n.paused {
 			return
 		}
 		if asleep {
-			n.offset -= n.w.now - at + time.Duration(float64(n.w.now-at)*n.drift)
+			n.skew(at - n.clock())
 		}
 		n.paused, n.asleep = false, false
 		for _, take := range n.inbox {

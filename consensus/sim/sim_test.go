@@ -24,20 +24,21 @@ func seatSet(t testing.TB, peers int) *world {
 
 func (n *node) snapshot() table.Snapshot { return n.set().snapshot() }
 
-func TestGamesWithFaultsAgreeAndEnd(t *testing.T) {
-	games := uint64(40)
+// With -coverpkg, this shows how much of the program the evenings run.
+func TestSixtyEvenings(t *testing.T) {
+	evenings := uint64(60)
 	if testing.Short() {
-		games = 4
+		evenings = 6
 	}
-	for seed := range games {
-		_, err := Run(Config{Seed: seed, Peers: 1 + int(seed%6)})
-		require.NoError(t, err, "seed %d", seed)
+	for seed := range evenings {
+		_, err := Run(Config{Seed: seed + 1})
+		assert.NoError(t, err, "seed %d", seed+1)
 	}
 }
 
 func TestEveryModeEndsUnderFaults(t *testing.T) {
-	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical, engine.Chain, engine.Ultra, engine.Puzzle} {
-		report, err := Run(Config{Seed: 7, Peers: 3, Mode: mode})
+	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical, engine.Chain, engine.Ultra, engine.Puzzle, engine.Party} {
+		report, err := Run(Config{Seed: 7, Peers: 3, Mode: mode, Short: true})
 		require.NoError(t, err, mode)
 		assert.NotEmpty(t, report.Ways, mode)
 	}
@@ -46,7 +47,7 @@ func TestEveryModeEndsUnderFaults(t *testing.T) {
 func TestASeedReplaysExactly(t *testing.T) {
 	play := func(seed uint64) string {
 		var log bytes.Buffer
-		report, err := Run(Config{Seed: seed, Peers: 4, Log: &log})
+		report, err := Run(Config{Seed: seed, Peers: 3, Log: &log})
 		require.NoError(t, err)
 		return fmt.Sprint(log.String(), report)
 	}

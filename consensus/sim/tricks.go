@@ -83,7 +83,7 @@ var tricks = []trick{
 		}
 	}},
 	{name: "hurries the clock", often: func(e *forgedEpoch) {
-		e.n.offset += 1500 * time.Millisecond
+		e.n.skew(1500 * time.Millisecond)
 		e.n.program.fidget()
 	}},
 	{name: "backdates a move", quiet: true, status: backdate},

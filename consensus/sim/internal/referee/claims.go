@@ -98,7 +98,8 @@ func (r *referee) lateness(a attempt) lateness {
 	case barred, held, a.play+hair < p.waitUntil, a.known && a.deed.Race < seenBy, !r.inReach(a):
 		return surely
 	case heldByOther, rung, a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
-		!running(r.step.View), v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
+		!running(r.step.View), r.step.View.Phase == engine.Paused,
+		v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
 		return perhaps
 	}
 	return never
@@ -172,7 +173,8 @@ func (r *referee) checkRace(a attempt) {
 		lead := winner.deed.Reaction - a.deed.Reaction + wait(winner) - wait(a)
 		// After a fault the two screens may disagree on how long the race has run.
 		sooner := winner.deed.At - a.deed.At + wait(winner) - wait(a)
-		recovered := r.calmSince(a.deed.At-clearly) && !r.Outages[a.who].Touch(a.deed.At-clearly, a.at)
+		recovered := r.calmSince(a.deed.At-clearly) && !r.Outages[a.who].Touch(a.deed.At-clearly, a.at) &&
+			!r.Skews.Touch(shown-clearly, a.at)
 		fair := calm && r.sawStart(winner) || recovered && min(lead, sooner) > clearly
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)

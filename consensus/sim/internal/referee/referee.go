@@ -35,6 +35,8 @@ type Facts struct {
 	Outages map[string]Spans
 	// Trouble is when a fault may have delayed anyone.
 	Trouble Spans
+	// Skews is when a machine's clock stood still or jumped.
+	Skews Spans
 	// Cheat is the person whose program makes moves of its own, if there is one.
 	Cheat string
 }
