@@ -160,7 +160,7 @@ func (r *referee) checkRace(a attempt) {
 			took -= call.delay
 		}
 		// A move that meets a change of epoch waits for it.
-		tooLong := a.Reaction > took+hair && r.epochRace < a.deed.Race
+		tooLong := a.Reaction > took+hair && r.epoch.View.Race < a.deed.Race
 		r.require(!tooLong && a.Reaction >= took-hair, races, "%s took %v: %s", a.who, took, a.Text)
 	}
 	for _, winner := range []attempt{r.game.win, r.game.call} {
@@ -175,6 +175,9 @@ func (r *referee) checkRace(a attempt) {
 		sooner := winner.deed.At - a.deed.At + wait(winner) - wait(a)
 		recovered := r.calmSince(a.deed.At-clearly) && !r.Outages[a.who].Touch(a.deed.At-clearly, a.at) &&
 			!r.Skews.Touch(shown-clearly, a.at)
+		if r.backAt[winner.who] > shown {
+			sooner -= time.Second // it took up the race from the others' clocks, and their screens may be late
+		}
 		fair := calm && r.sawStart(winner) || recovered && min(lead, sooner) > clearly
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)

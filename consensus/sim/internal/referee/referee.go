@@ -88,7 +88,7 @@ type referee struct {
 	before engine.View
 	// play is the game clock less the pauses, and clock its latest reading.
 	play, clock time.Duration
-	epochRace   int // in which the latest began
+	epoch       Step // the first of the latest
 	game        *tally
 	evening     map[string]total
 	backAt      map[string]time.Duration // when each person last came to be present
@@ -115,7 +115,7 @@ func (r *referee) follow() {
 		r.play += passed
 	}
 	if r.step.Epoch {
-		r.epochRace = v.Race
+		r.epoch = r.step
 	}
 	if running(v) && !running(r.before) {
 		r.game = newTally()
