@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"lanset/consensus"
-	"lanset/consensus/internal/list"
 	"lanset/consensus/sim/internal/referee"
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -70,7 +69,7 @@ type entry struct {
 
 func newEvening(cfg Config) *evening {
 	w := newWorld(cfg.Seed, cfg.Log)
-	peers := pick(w.random, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 5)
+	peers := pick(w.random, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 5)
 	if w.chance(0.004) {
 		peers = 13 + w.random.IntN(2) // enough for a hub
 	}
@@ -176,7 +175,7 @@ func (e *evening) note(step consensus.Step) {
 
 // show passes a change to the screens that a node draws.
 func (e *evening) show(n *node, s table.Snapshot) {
-	if e.person(n.player) == nil {
+	if !slices.ContainsFunc(e.people, func(p *person) bool { return p.name == n.player }) {
 		e.seat(n.player).takeLaptop(n)
 	}
 	for _, p := range e.people {
@@ -192,9 +191,4 @@ func (e *evening) show(n *node, s table.Snapshot) {
 			p.phone.push(s)
 		}
 	}
-}
-
-// person is nil for a name that is nobody's.
-func (e *evening) person(name string) *person {
-	return list.Find(e.people, func(p *person) bool { return p.name == name })
 }

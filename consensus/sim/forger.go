@@ -9,6 +9,7 @@ import (
 	"lanset/consensus/internal/deal"
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/ledger"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/paxos"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
@@ -186,7 +187,7 @@ func (e *forgedEpoch) send(to *node, items ...[]byte) {
 func (e *forgedEpoch) node(peer int) *node { return e.n.w.byKey[e.peers[peer].Key] }
 
 func (e *forgedEpoch) others(peers []int) []int {
-	return slices.DeleteFunc(slices.Clone(peers), func(peer int) bool { return peer == e.self })
+	return list.Where(peers, func(peer int) bool { return peer != e.self })
 }
 
 // takeOver reports whether the forger now speaks for its node in this epoch. It

@@ -65,7 +65,6 @@ func (p *person) changeDevice(after time.Duration) bool {
 	}
 	p.dropOut()
 	w.after(after/2, func() {
-		p.asks = true
 		if via := list.Find(w.nodes, (*node).seated); via != nil && w.chance(0.4) {
 			n := w.machine()
 			n.player, n.as = p.name, seats.Reclaiming

@@ -11,6 +11,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 	"lanset/consensus/sim/internal/chart"
 	"lanset/engine/game"
@@ -236,7 +237,7 @@ func describeStatus(s *wire.Status, peers []consensus.PeerInfo) string {
 		return "promises " + ballot(s.Promised)
 	}
 	text := "acks"
-	present := slices.DeleteFunc(slices.Clone(peers), func(p consensus.PeerInfo) bool { return p.Status != game.Present })
+	present := list.Where(peers, func(p consensus.PeerInfo) bool { return p.Status == game.Present })
 	for slot, count := range s.Counts {
 		text += fmt.Sprintf(" %s=%d", nameIn(present, slot), count)
 	}

@@ -1,9 +1,9 @@
 package sim
 
 import (
-	"slices"
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/consensus/sim/internal/chart"
 )
 
@@ -96,7 +96,7 @@ func (w *world) gossip(from *node, packet []byte) {
 		if from.program != sender || !from.running() {
 			return
 		}
-		members := slices.DeleteFunc(slices.Clone(w.nodes), func(n *node) bool { return n == from || n.gone })
+		members := list.Where(w.nodes, func(n *node) bool { return n != from && !n.gone })
 		for i := 0; i <= min(len(w.nodes)/10, 1) && len(members) > 0; i++ {
 			w.transmit(flight{from: from, to: pick(w.random, members...), data: packet, gossip: true})
 		}

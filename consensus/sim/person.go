@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanset/consensus/driver"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/sim/internal/referee"
 	"lanset/consensus/table"
 	"lanset/engine"
@@ -30,7 +31,6 @@ type person struct {
 	thought   int           // names the one that is scheduled
 	busyUntil time.Duration
 	renamed   bool
-	asks      bool          // for their seat, from a device that has no key to it
 	outage    *referee.Span // the one that is under way
 }
 
@@ -61,7 +61,8 @@ func (p *person) see(s table.Snapshot) {
 	w, v := p.e.w, s.View
 	if v.Race != p.seen.View.Race {
 		p.raceAt = w.now
-		reaction := time.Duration(100+v.Race*137%200)*time.Millisecond + w.between(0, pick(w.random, 30*time.Millisecond, 200*time.Millisecond))
+		spread := pick(w.random, 30*time.Millisecond, 200*time.Millisecond)
+		reaction := time.Duration(100+v.Race*137%200)*time.Millisecond + w.between(0, spread)
 		if v.Turn != v.You && !w.chance(2/float64(len(p.e.people))) {
 			reaction += 400 * time.Millisecond
 		}
@@ -70,7 +71,7 @@ func (p *person) see(s table.Snapshot) {
 	p.seen = s
 	leaving := p.laptop != nil && p.laptop.leaving
 	if p.outage != nil && !leaving && s.Ready && v.You >= 0 && v.Seats[v.You].Status == game.Present {
-		p.outage.To, p.outage, p.asks = w.now, nil, false
+		p.outage.To, p.outage = w.now, nil
 	}
 }
 
@@ -98,13 +99,20 @@ func (p *person) thinkIn(wait time.Duration) {
 	})
 }
 
-func (p *person) think() {
-	w, v := p.e.w, p.seen.View
-	connected := p.phone == nil && p.laptop.running() && p.laptop.program == p.drawnBy || p.phone != nil && p.phone.check()
-	if p.laptop != nil && p.laptop.leaving {
+// connected reports whether their screen shows a program that is running.
+func (p *person) connected() bool {
+	if p.phone != nil {
+		return p.phone.check()
+	}
+	if p.laptop.leaving {
 		p.dropOut()
 	}
-	playing := connected && v.You >= 0 && p.outage == nil
+	return p.laptop.running() && p.laptop.program == p.drawnBy
+}
+
+func (p *person) think() {
+	w, v := p.e.w, p.seen.View
+	playing := p.connected() && v.You >= 0 && p.outage == nil
 	if !playing || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) || v.Phase != engine.Playing {
 		p.blindAt = w.now
 	} else if w.now-p.blindAt > 5*time.Second && !w.storm.trouble.Touch(p.blindAt, w.now) {
@@ -114,11 +122,10 @@ func (p *person) think() {
 		return
 	}
 	for _, name := range p.seen.Reclaims {
-		asker := p.e.person(name)
-		p.send(table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: name, On: asker != nil && asker.asks && w.chance(0.9)}})
+		p.send(table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: name, On: w.chance(0.9)}})
 	}
 	action := p.choose(v)
-	unlucky := p.e.mishaps > 0 && w.chance(0.02) || p.e.mishaps > 0 && action.Verb == engine.DoCall && w.chance(0.4)
+	unlucky := p.e.mishaps > 0 && (w.chance(0.02) || action.Verb == engine.DoCall && w.chance(0.4))
 	if unlucky && p.phone != nil && w.chance(0.3) {
 		unlucky = false
 		p.mishap("delay spike")
@@ -135,9 +142,7 @@ func (p *person) do(action engine.Action) {
 	e, w := p.e, p.e.w
 	deed := referee.Deed{Action: action, By: p.name, At: w.now, Race: p.seen.View.Race, Reaction: w.now - p.raceAt}
 	e.facts.Deeds = append(e.facts.Deeds, deed)
-	if w.log != nil {
-		w.tell(fmt.Sprintf("%s: %s %v, %v into race %d", p.name, action.Verb, action.Cards, deed.Reaction, deed.Race))
-	}
+	w.tell(fmt.Sprintf("%s: %s %v, %v into race %d", p.name, action.Verb, action.Cards, deed.Reaction, deed.Race))
 	if action.Verb == engine.DoHandicap {
 		w.storm.hurt(time.Second) // a race that it meets has no one right winner
 	}
@@ -219,7 +224,7 @@ func (p *person) play(v engine.View) engine.Action {
 // slip is nothing, or any cards, or a true set with no thought of whether it is free.
 func (p *person) slip(v engine.View) engine.Action {
 	w := p.e.w
-	cards := slices.DeleteFunc(slices.Concat(v.Board, v.Seats[v.You].Hand), func(c engine.Card) bool { return c == engine.NoCard })
+	cards := list.Where(slices.Concat(v.Board, v.Seats[v.You].Hand), func(c engine.Card) bool { return c != engine.NoCard })
 	w.random.Shuffle(len(cards), func(i, j int) { cards[i], cards[j] = cards[j], cards[i] })
 	v.Found, v.Chain, v.Startup = nil, nil, true
 	switch sets := v.Claims(); {
@@ -234,7 +239,7 @@ func (p *person) slip(v engine.View) engine.Action {
 // whim is any move that is on offer, with any arguments.
 func (p *person) whim(v engine.View) engine.Action {
 	w := p.e.w
-	verb := pick(w.random, append(v.Can[:len(v.Can):len(v.Can)], engine.DoPass, engine.DoUnready)...)
+	verb := pick(w.random, append(slices.Clip(v.Can), engine.DoPass, engine.DoUnready)...)
 	drastic := verb == engine.DoEnd || verb == engine.DoAddBot
 	spared := verb == engine.DoKick && (w.storm.trick != "" || w.storm.struck["new device"] > 0)
 	if verb.Automatic() || verb == engine.DoClaim || drastic && w.chance(0.6) || spared {

@@ -25,6 +25,7 @@ type phone struct {
 
 	laptop    *node
 	server    *setPlayer // at the other end of the socket, while one is open
+	table     consensus.ID
 	page      int
 	secret    int           // the number of the one that opens its seat
 	locked    bool          // the next one has taken its place, on this socket
@@ -49,7 +50,8 @@ func (p *phone) check() bool {
 	if p.close(driver.Gone); !serves {
 		p.laptop = pick(p.w.random, p.w.nodes...)
 	}
-	if p.laptop.seated() {
+	// The secret is worth nothing at a table that has split off without it.
+	if p.laptop.seated() && (serves || p.page == 0 || p.laptop.progress().Link.ID == p.table) {
 		p.sit(p.laptop.set())
 	} else {
 		p.laptop = nil
@@ -61,7 +63,7 @@ func (p *phone) sit(server *setPlayer) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
 	p.server, p.laptop, p.page = server, server.n, p.w.random.Int()
-	p.locked, p.race, p.asked = false, 0, consensus.Time{}
+	p.table, p.locked, p.race, p.asked = server.Link.ID, false, 0, consensus.Time{}
 	server.do(table.Intent{Serving: &driver.Serving{Addr: "10.0.0.1:7380"}})
 	p.send(driver.GuestIntent{
 		Step: driver.Sit, Name: p.name, As: p.as, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
@@ -128,6 +130,7 @@ func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
 		p.race, p.zero = s.Race, p.w.now-max(s.RaceAge-freshRace, 0)
 		p.step(driver.Passed)
 	}
+	p.table = s.Link.ID
 	if p.onShow(s); !guest.Asked || s.Ask == p.asked {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -133,8 +134,9 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 		}
 	case "handover":
 		h.published = append(h.published, step.Peer)
-		keepers := slices.DeleteFunc(slices.Clone(h.keyMakers), func(peer int) bool {
-			return slices.Contains(h.published, peer) || step.Peers[peer].Status != game.Present || w.byKey[step.Peers[peer].Key].leaving
+		keepers := list.Where(h.keyMakers, func(peer int) bool {
+			p := step.Peers[peer]
+			return !slices.Contains(h.published, peer) && p.Status == game.Present && !w.byKey[p.Key].leaving
 		})
 		if needed := len(h.keyMakers)/2 + 1 - len(h.published); len(keepers) > 0 && 2*needed <= len(keepers) {
 			w.fail(secrecy, "%d of the %d key holders who stay can open any hand", needed, len(keepers))

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"lanset/consensus/internal/list"
 )
 
 const (
@@ -103,7 +105,7 @@ func (t *raceTable) score(s *Standings) {
 	byArrival := func(a, b *claim) int { return cmp.Compare(t.atHost(a), t.atHost(b)) }
 	peers := t.host().program.Info().Peers
 	for i, faster := range t.faster {
-		rivals := slices.DeleteFunc(slices.Clone(t.claims.all), func(c *claim) bool { return c.card != i+1 })
+		rivals := list.Where(t.claims.all, func(c *claim) bool { return c.card == i+1 })
 		s.Races++
 		if peers[t.host().cards().takers[i]].Key == faster.key {
 			s.Reaction++

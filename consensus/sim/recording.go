@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 	"lanset/consensus/sim/internal/chart"
 )
@@ -36,7 +37,7 @@ func (r *Recording) ShiViz() []byte { return r.events.Last(r.Last).ShiViz() }
 
 // Lines is how many lines the run had. Of a very long run it counts only the end.
 func (r *Recording) Lines() int {
-	return len(slices.DeleteFunc(slices.Clone(r.events), func(e *chart.Event) bool { return e.Kind == chart.Arrival }))
+	return len(list.Where(r.events, func(e *chart.Event) bool { return e.Kind != chart.Arrival }))
 }
 
 // record starts a recording, if there is one, and counts the time from now.

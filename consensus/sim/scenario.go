@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanset/consensus/internal/deal"
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
@@ -162,10 +163,10 @@ func (s *scenario) seat(a *arguments) {
 }
 
 func (s *scenario) admit(a *arguments, watch bool) {
-	via := slices.IndexFunc(s.nodes, func(n *node) bool { return n.running() && n.counts() })
+	via := list.Find(s.nodes, func(n *node) bool { return n.running() && n.counts() })
 	a.need(len(s.nodes) < maxScenarioPeers, "a scenario has at most %d peers", maxScenarioPeers)
-	if a.need(via >= 0, "nobody is there to join"); a.err == nil {
-		s.machine().join(s.nodes[via], watch)
+	if a.need(via != nil, "nobody is there to join"); a.err == nil {
+		s.machine().join(via, watch)
 	}
 }
 
@@ -189,7 +190,7 @@ func falseLink(_ *forgedEpoch, _ *node, event *wire.Event) bool {
 // partition parts the peers that are named from all the others.
 func (s *scenario) partition(a *arguments) {
 	side := a.nodes()
-	rest := slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return slices.Contains(side, n) })
+	rest := list.Where(s.nodes, func(n *node) bool { return !slices.Contains(side, n) })
 	a.need(len(rest) > 0, "name the peers of one side only; the rest are the other side")
 	s.part(side, rest)
 }
@@ -216,7 +217,7 @@ func stateOf(n *node) string {
 	}
 	parts := []string{fmt.Sprintf("table %x, epoch %d, card %d", s.ID[:2], s.Epoch, cards.Race())}
 	for peer, p := range s.Peers {
-		if took := len(slices.DeleteFunc(slices.Clone(cards.takers), func(taker int) bool { return taker != peer })); took > 0 {
+		if took := len(list.Where(cards.takers, func(taker int) bool { return taker == peer })); took > 0 {
 			parts = append(parts, fmt.Sprintf("%s took %d", p.Name, took))
 		}
 		if p.Status != game.Present {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/consensus"
+	"lanset/consensus/internal/list"
 	"lanset/engine"
 	"lanset/engine/game"
 )
@@ -122,7 +123,7 @@ func (p *party) play(races int) (PartyReport, error) {
 			p.report.Unfair++
 		}
 	}
-	for _, n := range slices.DeleteFunc(players, func(n *node) bool { return !n.running() }) {
+	for _, n := range list.Where(players, (*node).running) {
 		p.report.VoidClaims += n.set().snapshot().RefusalCount
 	}
 	slices.Sort(p.stalls)

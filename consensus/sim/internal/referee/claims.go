@@ -214,7 +214,7 @@ func (r *referee) checkTimeout(who string, seat int) {
 	r.require(call.who == who && r.play+hair >= call.play+rules.CallTime, penalty, "%s had no call that ran out", who)
 	if end := call.deed.At + rules.CallTime - clearly; call.known {
 		droppedOut := slices.ContainsFunc(r.Outages[who], func(s *Span) bool {
-			return s.From > call.deed.At && s.From < end && s.To > end+5*clearly
+			return s.From > call.at && s.From < end && s.To > end+5*clearly
 		})
 		r.require(!droppedOut, penalty, "%s dropped out during a call, and paid for it", who)
 		named := slices.ContainsFunc(r.Deeds, func(d Deed) bool {
