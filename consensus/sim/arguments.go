@@ -48,7 +48,8 @@ func (a *arguments) number(low, high int) int {
 func (a *arguments) duration() time.Duration {
 	word := a.word()
 	d, err := time.ParseDuration(word)
-	a.need(err == nil && d >= 0 && d <= maxScenarioTime, "%.40q is not a time such as 50ms or 2s, of at most %v", word, maxScenarioTime)
+	a.need(err == nil && d >= 0 && d <= maxScenarioTime,
+		"%.40q is not a time such as 50ms or 2s, of at most %v", word, maxScenarioTime)
 	return d
 }
 

@@ -77,7 +77,8 @@ func newEvening(cfg Config) *evening {
 		peers = max(peers, 2) // every mode takes two
 	}
 	cfg.Peers = cmp.Or(cfg.Peers, peers)
-	return &evening{w: w, cfg: cfg, games: 1, steps: map[[32]byte]*entry{}, facts: referee.Facts{Outages: map[string]referee.Spans{}}}
+	facts := referee.Facts{Outages: map[string]referee.Spans{}}
+	return &evening{w: w, cfg: cfg, games: 1, steps: map[[32]byte]*entry{}, facts: facts}
 }
 
 func (e *evening) playBots(rules engine.Rules, level engine.Level) (Report, error) {
@@ -102,7 +103,7 @@ func (e *evening) drawRules() engine.Rules {
 	} else if w.chance(0.5) {
 		try(pick(w.random, engine.Ways()...).Changes())
 	} else {
-		try(map[string]string{"mode": pick(w.random, "classic", "classic", "classic", "puzzle", "tactical", "party", "party")})
+		try(map[string]string{"mode": pick(w.random, strings.Fields(usualModes)...)})
 	}
 	if rules.PlayedDeck() == engine.FullDeck && w.chance(0.9) {
 		try(map[string]string{"deck": "mini"})
@@ -128,6 +129,8 @@ func (e *evening) drawRules() engine.Rules {
 	}
 	return rules
 }
+
+const usualModes = "classic classic classic puzzle tactical party party"
 
 // quick has choices that keep a game short, in place of a rule's usual ones.
 var quick = map[string]string{
@@ -163,7 +166,8 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 func (e *evening) note(step consensus.Step) {
 	news := e.set.frame.News
 	next := &entry{previous: e.steps[e.w.checks.before], Step: referee.Step{
-		At: e.w.now, Clock: step.At, Race: step.Time.Race, Epoch: step.Peer < 0, News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
+		At: e.w.now, Clock: step.At, Race: step.Time.Race, Epoch: step.Peer < 0,
+		News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
 	}}
 	next.Seat, next.Action, _ = engine.DecodeAction(step.Body)
 	e.steps[step.Hash] = next

@@ -59,13 +59,16 @@ type seen[M any] struct {
 
 // epoch returns nil for an epoch that the honest code has not begun, or is away in.
 func (f *forger) epoch(number uint64) *forgedEpoch {
-	if number >= uint64(len(f.n.epochs)) || f.n.epochs[number].Peers[min(f.self, len(f.n.epochs[number].Peers)-1)].Key != f.n.key {
+	if peers := f.n.rosterOf(number); f.self >= len(peers) || peers[f.self].Key != f.n.key {
 		return nil
 	}
 	first := f.n.epochs[number]
 	id := epochOf{first.Table, number}
 	if f.epochs[id] == nil {
-		e := &forgedEpoch{forger: f, epochOf: id, peers: first.Peers, events: map[[2]int]seen[wire.Event]{}, statuses: map[int]seen[wire.Status]{}}
+		e := &forgedEpoch{
+			forger: f, epochOf: id, peers: first.Peers,
+			events: map[[2]int]seen[wire.Event]{}, statuses: map[int]seen[wire.Status]{},
+		}
 		for peer, p := range first.Peers {
 			if p.Status == game.Present {
 				e.present = append(e.present, peer)

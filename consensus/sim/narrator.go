@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"lanset/consensus"
 	"lanset/consensus/internal/deal"
@@ -52,11 +52,11 @@ func (n *narrator) take() []string {
 	return lines
 }
 
+var gaps = regexp.MustCompile(`[\s,;:]+`)
+
 // hasWords reports whether some words stand in a line, one after the other.
 func hasWords(line, words string) bool {
-	plain := func(s string) string {
-		return " " + strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;:", r) }), " ") + " "
-	}
+	plain := func(s string) string { return gaps.ReplaceAllString(" "+s+" ", " ") }
 	return strings.Contains(plain(line), plain(words))
 }
 

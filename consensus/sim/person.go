@@ -224,7 +224,8 @@ func (p *person) play(v engine.View) engine.Action {
 // slip is nothing, or any cards, or a true set with no thought of whether it is free.
 func (p *person) slip(v engine.View) engine.Action {
 	w := p.e.w
-	cards := list.Where(slices.Concat(v.Board, v.Seats[v.You].Hand), func(c engine.Card) bool { return c != engine.NoCard })
+	cards := slices.Concat(v.Board, v.Seats[v.You].Hand)
+	cards = list.Where(cards, func(c engine.Card) bool { return c != engine.NoCard })
 	w.random.Shuffle(len(cards), func(i, j int) { cards[i], cards[j] = cards[j], cards[i] })
 	v.Found, v.Chain, v.Startup = nil, nil, true
 	switch sets := v.Claims(); {

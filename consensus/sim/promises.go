@@ -90,7 +90,9 @@ func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
 	w := c.w
 	for peer, p := range step.Peers {
 		n := w.byKey[p.Key]
-		named := slices.ContainsFunc(step.Notes, func(note consensus.Note) bool { return note.Peer == peer && !crossed(note) })
+		named := slices.ContainsFunc(step.Notes, func(note consensus.Note) bool {
+			return note.Peer == peer && !crossed(note)
+		})
 		wentAway := p.Status == game.Away && peer < len(last.Peers) && last.Peers[peer].Status == game.Present
 		switch {
 		case !w.honest(p):
@@ -143,7 +145,8 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 		}
 	case "mask":
 		if len(h.keyMakers) == 1 && len(h.shufflers) == 1 && h.keyMakers[0] != step.Peer && w.honest(step.Peers[step.Peer]) {
-			w.fail(secrecy, "%s is dealt cards under a key that %s made alone", step.Peers[step.Peer].Name, step.Peers[h.keyMakers[0]].Name)
+			w.fail(secrecy, "%s is dealt cards under a key that %s made alone",
+				step.Peers[step.Peer].Name, step.Peers[h.keyMakers[0]].Name)
 		}
 	}
 }
@@ -155,7 +158,8 @@ func (c *checker) checkReveals(n *node, packet []byte) {
 	_, items, _ := wire.Split(packet)
 	for item := range wire.Items(items) {
 		var e wire.Event
-		if item.Open(&e) != nil || !e.Deal || deal.Label(e.Body) != "reveal" || e.Epoch != h.last.Epoch || h.last.Peers[e.Author].Key != n.key {
+		if item.Open(&e) != nil || !e.Deal || deal.Label(e.Body) != "reveal" ||
+			e.Epoch != h.last.Epoch || h.last.Peers[e.Author].Key != n.key {
 			continue
 		}
 		link := [32]byte(e.Body[len(e.Body)-64:])

@@ -93,7 +93,8 @@ func (r *narrator) stepped(n *node, step consensus.Step, race int) {
 	case step.Peer < 0:
 		r.mark(n, fmt.Sprintf("begins epoch %d: %s", step.Epoch, roster(step.Peers)))
 	case !r.w.snap:
-		r.mark(n, fmt.Sprintf("step %d is final: %s's %s %d; state %x", step.Number, step.Peers[step.Peer].Name, step.Label, step.Seq, step.Hash[:2]))
+		r.mark(n, fmt.Sprintf("step %d is final: %s's %s %d; state %x",
+			step.Number, step.Peers[step.Peer].Name, step.Label, step.Seq, step.Hash[:2]))
 	case step.Label == "move":
 		r.mark(n, fmt.Sprintf("holds %s's claim of card %d as final", step.Peers[step.Peer].Name, step.Time.Race))
 	}

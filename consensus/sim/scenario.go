@@ -70,9 +70,11 @@ var commands = map[string]command{
 			}
 		})
 	}},
-	"leave":    {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
-	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) { a.eachRunning(func(n *node) { n.program.carryOn() }) }},
-	"crash":    {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
+	"leave": {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
+	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) {
+		a.eachRunning(func(n *node) { n.program.carryOn() })
+	}},
+	"crash": {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
 	"resume": {"resume p1", func(_ *scenario, a *arguments) {
 		for _, n := range a.nodes() {
 			a.need(n.program == nil, "%s is running; only a peer that has crashed can resume", n.name)
@@ -87,7 +89,12 @@ var commands = map[string]command{
 	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[a.link()]++ }},
 	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { l := a.link(); s.part([]*node{l.from}, []*node{l.to}) }},
 	"partition": {"partition p1 p2", (*scenario).partition},
-	"heal":      {"heal", func(s *scenario, _ *arguments) { clear(s.net.cuts); clear(s.drops); clear(s.lose); s.net.loss = 0 }},
+	"heal": {"heal", func(s *scenario, _ *arguments) {
+		clear(s.net.cuts)
+		clear(s.drops)
+		clear(s.lose)
+		s.net.loss = 0
+	}},
 	"lose": {"lose gossip", func(s *scenario, a *arguments) {
 		kind := a.word()
 		a.need(kind == "asks" || kind == "gossip", "%.40q is neither asks nor gossip", kind)
@@ -132,7 +139,8 @@ func (s *scenario) do(line string) error {
 	c, ok := commands[words[0]]
 	switch {
 	case !ok:
-		return fmt.Errorf("there is no command %.40q; there are %s", words[0], strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
+		return fmt.Errorf("there is no command %.40q; there are %s",
+			words[0], strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
 	case len(s.nodes) == 0 && words[0] != "peers":
 		return errNoTable
 	}
@@ -157,7 +165,9 @@ func (s *scenario) seat(a *arguments) {
 		s.admit(a, false)
 		s.runUntil(s.now+untilWithin, func() bool { return s.nodes[len(s.nodes)-1].progress().Ready })
 	}
-	s.runUntil(s.now+untilWithin, func() bool { return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.shown == 0 }) })
+	s.runUntil(s.now+untilWithin, func() bool {
+		return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.shown == 0 })
+	})
 	s.narrator.take()
 	s.narrator.record(s.recording)
 }
@@ -197,7 +207,8 @@ func (s *scenario) partition(a *arguments) {
 
 // pass lets time go by, until a line with some words in it if they are given.
 func (s *scenario) pass(a *arguments, most time.Duration, words string) {
-	if a.need(s.now-s.narrator.zero+most <= maxScenarioTime, "a scenario lasts at most %v", maxScenarioTime); a.err != nil {
+	a.need(s.now-s.narrator.zero+most <= maxScenarioTime, "a scenario lasts at most %v", maxScenarioTime)
+	if a.err != nil {
 		return
 	}
 	s.narrator.awaited, s.narrator.found = words, false

@@ -57,7 +57,8 @@ func (s *snap) Apply(move game.Move) {
 
 func (s *snap) Want() (game.Request, bool) {
 	next := []game.Draw{{Position: len(s.dealt), Holder: game.Everyone}}
-	return game.Request{Deck: 1, Size: snapDeck, Draws: next}, s.peers >= s.wanted && !s.onShow() && len(s.dealt) < snapDeck
+	return game.Request{Deck: 1, Size: snapDeck, Draws: next},
+		s.peers >= s.wanted && !s.onShow() && len(s.dealt) < snapDeck
 }
 
 func (s *snap) Deal(faces []int, _ time.Duration) { s.dealt = append(s.dealt, faces...) }

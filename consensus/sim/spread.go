@@ -49,7 +49,10 @@ func (c *claimWatcher) in(f flight) iter.Seq[*claim] {
 			}
 			known := c.bySig[string(item.Sig)]
 			if known == nil {
-				known = &claim{by: f.from, card: event.Time.Race, sentAt: c.w.now, reaction: event.Time.Elapsed(), counter: f.counter, reached: map[*node]receipt{}}
+				known = &claim{
+					by: f.from, card: event.Time.Race, sentAt: c.w.now, reaction: event.Time.Elapsed(),
+					counter: f.counter, reached: map[*node]receipt{},
+				}
 				c.all, c.bySig[string(item.Sig)] = append(c.all, known), known
 			}
 			if !yield(known) {
@@ -86,7 +89,8 @@ func (c *claimWatcher) spread() (lines []string) {
 		switch r, held := claim.reached[n]; {
 		case n == claim.by:
 		case held:
-			lines = append(lines, fmt.Sprintf("%s got %s's claim after %dms, from %s, %s", n.name, claim.by.name, (r.at-claim.sentAt).Milliseconds(), r.from.name, r.road))
+			lines = append(lines, fmt.Sprintf("%s got %s's claim after %dms, from %s, %s",
+				n.name, claim.by.name, (r.at-claim.sentAt).Milliseconds(), r.from.name, r.road))
 		default:
 			lines = append(lines, fmt.Sprintf("%s has not got %s's claim", n.name, claim.by.name))
 		}

@@ -47,7 +47,10 @@ var tricks = []trick{
 		}
 		return true
 	}},
-	{name: "withholds its part of a deal", narrow: true, event: withhold("commit", "reveal", "pledge", "key", "mask", "share")},
+	{
+		name: "withholds its part of a deal", narrow: true,
+		event: withhold("commit", "reveal", "pledge", "key", "mask", "share"),
+	},
 	{name: "withholds its shuffle or reveal", narrow: true, event: withhold("shuffle", "reveal")},
 	{name: "gives a false proof", narrow: true, event: func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
 		if event.Deal && len(event.Body) > 64 {
@@ -76,7 +79,8 @@ var tricks = []trick{
 		head := e.head(victim, func(wire.Event) bool { return true })
 		forged := e.sign(&wire.Event{
 			Epoch: e.number, Author: victim, Seq: head.Count + 1, Prev: head.Hash,
-			Time: wire.Time{Race: e.n.race, Tick: e.events[[2]int{victim, head.Count}].message.Time.Tick + 1}, Body: []byte(forgedMove),
+			Time: wire.Time{Race: e.n.race, Tick: e.events[[2]int{victim, head.Count}].message.Time.Tick + 1},
+			Body: []byte(forgedMove),
 		})
 		for _, peer := range e.others(e.present) {
 			e.send(e.node(peer), forged.Encode())
@@ -196,10 +200,13 @@ func backdate(e *forgedEpoch, _ *node, s *wire.Status) bool {
 	for slot, peer := range e.present {
 		rival := e.events[[2]int{peer, s.Counts[slot]}].message
 		before := wire.Time{Race: rival.Time.Race, Tick: rival.Time.Tick - 1}
-		if peer == e.self || rival.Deal || rival.Time.Tick < 1 || head.Count == 0 || !last.Time.Before(before) || !e.takeOver() {
+		if peer == e.self || rival.Deal || rival.Time.Tick < 1 || head.Count == 0 ||
+			!last.Time.Before(before) || !e.takeOver() {
 			continue
 		}
-		move := e.sign(&wire.Event{Epoch: e.number, Author: e.self, Seq: head.Count + 1, Prev: head.Hash, Time: before, Body: []byte("copy")})
+		move := e.sign(&wire.Event{
+			Epoch: e.number, Author: e.self, Seq: head.Count + 1, Prev: head.Hash, Time: before, Body: []byte("copy"),
+		})
 		for _, other := range e.others(e.present) {
 			if other == e.victim() {
 				e.send(e.node(other), e.sign(s).Encode())

@@ -25,7 +25,8 @@ type PartyReport struct {
 // String puts the report in one line.
 func (r PartyReport) String() string {
 	return fmt.Sprintf("stall: median %v, worst %v; %d false away marks, %d void claims, %d of %d races lost unfairly",
-		r.MedianStall.Round(time.Millisecond), r.WorstStall.Round(time.Millisecond), r.AwayMarks, r.VoidClaims, r.Unfair, r.Races)
+		r.MedianStall.Round(time.Millisecond), r.WorstStall.Round(time.Millisecond),
+		r.AwayMarks, r.VoidClaims, r.Unfair, r.Races)
 }
 
 // Party has at least two peers race for sets on a WiFi with a 10 ms round trip. In
@@ -87,7 +88,9 @@ func newPartyOf(mode engine.Mode, seed uint64, peers int) (*party, error) {
 	if err := w.seat(peers); err != nil {
 		return nil, err
 	}
-	p := &party{w: w, margin: 20 * time.Millisecond, races: map[int]*contest{}, read: map[*node]int{}, seen: map[*node]int{}}
+	p := &party{
+		w: w, margin: 20 * time.Millisecond, races: map[int]*contest{}, read: map[*node]int{}, seen: map[*node]int{},
+	}
 	p.rest(3 * time.Second)
 	w.checks.onStep = func(step consensus.Step) {
 		for i, before := range p.roster[:min(len(p.roster), len(step.Peers))] {

@@ -32,7 +32,9 @@ func newWorld(seed uint64, log io.Writer) *world {
 		net: network{delay: time.Millisecond, jitter: time.Millisecond, cuts: map[link]int{}},
 	}
 	w.storm = storm{w: w, struck: map[string]int{}}
-	w.checks = checker{w: w, hashes: map[stepOf][32]byte{}, known: map[[32]byte]bool{}, tables: map[consensus.ID]*history{}}
+	w.checks = checker{
+		w: w, hashes: map[stepOf][32]byte{}, known: map[[32]byte]bool{}, tables: map[consensus.ID]*history{},
+	}
 	return w
 }
 

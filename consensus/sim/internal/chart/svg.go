@@ -26,7 +26,8 @@ path { stroke: currentColor; fill: none }
 .move { color: #1560d4; stroke-width: 2 } .deal { color: #7a1fd6 } .ballot { color: #b45a00 }
 .ask { color: #0b8aa3 } .ack, .time { color: #6b7482 } .ack path { stroke-opacity: .55 }
 .mark { color: #087a5f } .lane { color: #ccd2db; stroke-width: 2 } .lost { color: #d01400; stroke-width: 2 }
-.gossip { stroke-dasharray: 6 4 } .again path { opacity: .4; stroke-width: 1 } .again text { opacity: .7; font-style: italic }
+.gossip { stroke-dasharray: 6 4 } .again path { opacity: .4; stroke-width: 1 }` +
+	` .again text { opacity: .7; font-style: italic }
 .time { text-anchor: end } .name { text-anchor: middle } .name, .mark text, .note text { font-weight: bold }
 </style>`
 
@@ -48,11 +49,13 @@ func (c Chart) SVG() []byte {
 		}
 	}
 	width, height := max(p.textX()+textWidth, 940), bottom+2*lineHeight
-	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" color="#1b1f27">`, width, height)
+	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" color="#1b1f27">`,
+		width, height)
 	p.printf(`%s<rect width="100%%" height="100%%" fill="#fff"/>`, style)
 	p.legend()
 	for peer := range p.peers {
-		p.printf(`<text class="name" x="%d" y="%d">%s</text><path class="lane" d="M%[1]d %[4]dV%d"/>`, p.x(peer), top-10, name(peer), top-4, height)
+		p.printf(`<text class="name" x="%d" y="%d">%s</text><path class="lane" d="M%[1]d %[4]dV%d"/>`,
+			p.x(peer), top-10, name(peer), top-4, height)
 	}
 	shown := ""
 	for _, e := range c {
@@ -123,7 +126,8 @@ func (p *picture) line(e *Event) {
 	if letters := []rune(text); len(letters) > maxText {
 		text = strings.TrimSpace(string(letters[:maxText-1])) + "…"
 	}
-	p.printf(`<title>%s</title><text x="%d" y="%d">%s</text></g>`, html.EscapeString(whole), p.textX(), y+4, html.EscapeString(text))
+	p.printf(`<title>%s</title><text x="%d" y="%d">%s</text></g>`,
+		html.EscapeString(whole), p.textX(), y+4, html.EscapeString(text))
 }
 
 // send draws an arrow to each arrival. A packet that is lost, or still on its way
@@ -152,7 +156,9 @@ func (p *picture) send(e *Event) {
 
 func (p *picture) arrow(class string, x1, y1, x2, y2 int) {
 	angle := math.Atan2(float64(y2-y1), float64(x2-x1)) * 180 / math.Pi
-	p.printf(`<path class="%s" d="M%d %dL%d %d"/><path class="dot" d="M0 0-8-3v6z" transform="translate(%[4]d %[5]d)rotate(%.0[6]f)"/>`, class, x1, y1, x2, y2, angle)
+	p.printf(`<path class="%s" d="M%d %dL%d %d"/>`+
+		`<path class="dot" d="M0 0-8-3v6z" transform="translate(%[4]d %[5]d)rotate(%.0[6]f)"/>`,
+		class, x1, y1, x2, y2, angle)
 }
 
 func (p *picture) cross(x, y int) { p.printf(`<path class="lost" d="M%d %dl8 8m0-8-8 8"/>`, x-4, y-4) }

@@ -49,7 +49,8 @@ func (r *referee) checkMoves() {
 	}
 	ignored := !answered && step.Action.Verb == engine.DoClaim && step.Seat < len(r.before.Seats)
 	if ignored && len(step.Action.Cards) == r.before.Pick && r.before.Seats[step.Seat].DelayedUntil == 0 {
-		a := r.attempt(engine.News{At: r.clock, Seat: step.Seat, Name: r.before.Seats[step.Seat].Name, Cards: step.Action.Cards})
+		name := r.before.Seats[step.Seat].Name
+		a := r.attempt(engine.News{At: r.clock, Seat: step.Seat, Name: name, Cards: step.Action.Cards})
 		r.require(!a.known || r.lateness(a) != never, verdicts, "%s's claim of %v was ignored", a.who, a.Cards)
 	}
 }
@@ -86,7 +87,8 @@ func (r *referee) lateness(a attempt) lateness {
 	// A timer may have run out in this very step.
 	heldByOther := v.Caller != engine.NoSeat && v.Caller != a.Seat
 	held := heldByOther && a.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
-	rung := v.Rules.Mode == engine.Party && (r.step.View.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
+	rung := v.Rules.Mode == engine.Party &&
+		(r.step.View.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
 	barred := !running(v) || v.Phase == engine.Paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
 		seat.SittingOut || seat.Status != game.Present && a.delay == 0
 	// An attempt is stale if it was made before its player had seen some race.

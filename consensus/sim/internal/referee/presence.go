@@ -74,9 +74,11 @@ func (r *referee) checkWaiting(passed time.Duration) {
 	if v.Turn != r.step.View.Turn {
 		defer func() { r.turnWaited = 0 }()
 	}
-	onTurn := v.Rules.Mode == engine.Tactical && v.Phase == engine.Playing && v.Turn != engine.NoSeat && !v.Startup && !v.Beat
+	onTurn := v.Rules.Mode == engine.Tactical && v.Phase == engine.Playing &&
+		v.Turn != engine.NoSeat && !v.Startup && !v.Beat
 	if onTurn && v.Seats[v.Turn].Status != game.Present && v.Caller == engine.NoSeat && others > 1 {
 		r.turnWaited += passed
-		r.require(r.turnWaited < awayWait+time.Second, waiting, "the turn of %s, who has gone, lasts %v", v.Seats[v.Turn].Name, r.turnWaited)
+		r.require(r.turnWaited < awayWait+time.Second, waiting,
+			"the turn of %s, who has gone, lasts %v", v.Seats[v.Turn].Name, r.turnWaited)
 	}
 }

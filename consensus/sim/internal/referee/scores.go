@@ -86,7 +86,8 @@ func (r *referee) checkScores() {
 		r.require(s.Dead || !p.dead, penalty, "%s should be out of the round", s.Name)
 		// The other fines turn on what a player thought, or could have seen.
 		others := slices.ContainsFunc(v.Rules.Fines, func(kind string) bool { return kind != "make" && kind != "harsh" })
-		r.require(s.Fines == p.fines || others && s.Fines > p.fines, penalty, "%s has %d fines for %d", s.Name, s.Fines, p.fines)
+		r.require(s.Fines == p.fines || others && s.Fines > p.fines, penalty,
+			"%s has %d fines for %d", s.Name, s.Fines, p.fines)
 	}
 }
 
@@ -148,7 +149,8 @@ func (r *referee) teamScore(team int) (score int) {
 func (r *referee) checkResult() {
 	v := r.step.View
 	counts := r.game.claimed && (!v.Result.Early || r.halfPlayed())
-	r.require(v.Result.Counts == counts, winners, "whether the game counts is %t, and should be %t", v.Result.Counts, counts)
+	r.require(v.Result.Counts == counts, winners,
+		"whether the game counts is %t, and should be %t", v.Result.Counts, counts)
 	merits, best := map[int]int{}, canWin/2
 	for seat, s := range v.Seats {
 		if r.game.of(person(s.Name)).played && !s.Removed {
