@@ -166,10 +166,12 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 func (e *evening) note(step consensus.Step) {
 	news := e.set.frame.News
 	next := &entry{previous: e.steps[e.w.checks.before], Step: referee.Step{
-		At: e.w.now, Clock: step.At, Race: step.Time.Race, Epoch: step.Peer < 0,
+		At: e.w.now, Clock: step.At, Race: step.Time.Race, Epoch: step.Peer < 0, Seat: engine.NoSeat,
 		News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
 	}}
-	next.Seat, next.Action, _ = engine.DecodeAction(step.Body)
+	if step.Body != nil && e.w.honest(step.Peers[step.Peer]) {
+		next.Seat, next.Action, _ = engine.DecodeAction(step.Body)
+	}
 	e.steps[step.Hash] = next
 	e.tips = append(slices.DeleteFunc(e.tips, func(tip *entry) bool { return tip == next.previous }), next)
 	for _, item := range news {

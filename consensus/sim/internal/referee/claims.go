@@ -51,7 +51,8 @@ func (r *referee) checkMoves() {
 	if ignored && len(step.Action.Cards) == r.before.Pick && r.before.Seats[step.Seat].DelayedUntil == 0 {
 		name := r.before.Seats[step.Seat].Name
 		a := r.attempt(engine.News{At: r.clock, Seat: step.Seat, Name: name, Cards: step.Action.Cards})
-		r.require(!a.known || r.lateness(a) != never, verdicts, "%s's claim of %v was ignored", a.who, a.Cards)
+		moved := r.Outages[a.who].Touch(a.deed.At, a.at) // perhaps to another laptop
+		r.require(!a.known || moved || r.lateness(a) != never, verdicts, "%s's claim of %v was ignored", a.who, a.Cards)
 	}
 }
 
@@ -101,6 +102,7 @@ func (r *referee) lateness(a attempt) lateness {
 		return surely
 	case heldByOther, rung, a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
 		!running(r.step.View), r.step.View.Phase == engine.Paused,
+		a.delay > 0 && !among(a.Cards, r.step.View.Board),
 		v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
 		return perhaps
 	}

@@ -67,7 +67,7 @@ type Step struct {
 	Clock time.Duration // on the game's
 	Race  int           // that it is stamped in
 	Epoch bool          // it begins one
-	// Seat made the step's move, or is engine.NoSeat.
+	// Seat made the step's move through an honest peer, or is engine.NoSeat.
 	Seat   int
 	Action engine.Action
 	News   []engine.News
