@@ -16,6 +16,7 @@ import (
 	"lanset/engine/game"
 	"lanset/engine/seats"
 	"lanset/internal/class"
+	"lanset/internal/pattern"
 	"lanset/p2p"
 )
 
@@ -275,4 +276,21 @@ func TestAHandOfTacticalGoesWithItsPupilToAnotherPhone(t *testing.T) {
 	assert.Empty(t, borrowed.snapshot().View.Seats, "nothing is shown before the teacher's word")
 	tell(t, room, class.Vouch, "p1")
 	assert.Subset(t, hand(borrowed), before)
+}
+
+func TestTheKindOfEachSetIsKeptFromItsTranscript(t *testing.T) {
+	for name, flags := range map[string]map[string]string{"classic": {"auto-deal": "0s"}, "party": {"mode": "party"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			room, tabs := playing(t, flags)
+			tabs[0].score()
+			tell(t, room, class.End, "")
+			var finds []pattern.Find
+			eventually(t, "a find", func() bool {
+				room.change(func() { finds = room.lesson.Tables[0].latest().Finds })
+				return len(finds) > 0
+			})
+			assert.NotZero(t, finds[0].Differs)
+		})
+	}
 }
