@@ -125,7 +125,8 @@ func tiles(tables []class.Table) []feat {
 	}
 	return each(tables[:min(len(tables), maxTiles)], func(t class.Table) feat {
 		return feat{
-			Label: fmt.Sprint("Table ", t.Number), Text: phrase.If(t.Phase != class.Playing, string(t.Phase)), Percent: &t.Percent,
+			Label: fmt.Sprint("Table ", t.Number), Percent: &t.Percent,
+			Text: phrase.If(t.Phase != class.Playing, string(t.Phase)),
 		}
 	})
 }
