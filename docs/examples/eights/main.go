@@ -133,9 +133,9 @@ func (e *eights) Abandon(time.Duration) {
 
 // score gives the turn to the winner, who holds least.
 func (e *eights) score() {
-	for _, player := range e.Seated() {
+	for player, hand := range e.ending { // sums, so the map's order does not matter
 		for _, card := range e.deck.Discards() {
-			if slices.ContainsFunc(e.ending[player], func(c game.Opening) bool { return c.Position == card.Position }) {
+			if slices.ContainsFunc(hand, func(c game.Opening) bool { return c.Position == card.Position }) {
 				if e.points[player] += min(card.Face/4+1, 10); wild(card.Face) {
 					e.points[player] += 50 - 8
 				}
@@ -143,7 +143,8 @@ func (e *eights) score() {
 		}
 	}
 	for player := range e.Players {
-		if _, played := e.ending[player]; played && e.points[player] < e.points[e.Turn] {
+		_, stayed := e.ending[e.Turn]
+		if _, played := e.ending[player]; played && (!stayed || e.points[player] < e.points[e.Turn]) {
 			e.Turn = player
 		}
 	}
