@@ -99,3 +99,18 @@ func TestAPartOfADealWaitsForAGuestAsAMoveDoes(t *testing.T) {
 	host.mayPass = nil
 	assert.Less(t, m.until("the card is dealt", func() bool { return len(host.game.Cards) == 1 }), 10*time.Millisecond)
 }
+
+func TestALateMoveOfTheRaceBeforeDoesNotAgeTheNextForAJoiner(t *testing.T) {
+	m := newRoom(t, 3)
+	p := m.peers[0]
+	before := m.peers[1].clock.Read(m.peers[1].now)
+	m.move(p, "deal")
+	m.card()
+	m.run(10 * time.Millisecond)
+	before.Tick += (1500 * time.Millisecond).Microseconds()
+	m.peers[1].write("late", nil, before)
+	m.see("late", m.peers...)
+	joiner := m.join(false)
+	m.until("it is seated", joiner.playing)
+	assert.InDelta(t, p.Stamp(m.now).Tick, joiner.Stamp(m.now).Tick, float64(20*time.Millisecond))
+}

@@ -64,6 +64,7 @@ type Ledger struct {
 
 	cfg        Config
 	opened     map[int]time.Duration // when each race of this epoch opened
+	reached    wire.Time             // how far its own race is known to have run
 	gameHash   wire.Hash
 	hashes     []wire.Hash // of each step since this epoch began
 	requested  bool
@@ -156,7 +157,8 @@ func Label(e *eventlog.Event) string {
 func (l *Ledger) begin(roster []PeerInfo, v *Value, notes []Note) {
 	epoch := deal.Epoch{Protocol: l.Protocol, Table: l.ID, Number: l.Epoch, Trimmed: l.trims(v)}
 	l.seat(roster)
-	l.Provable, l.opened = l.Machine.Finished(), map[int]time.Duration{l.Race: l.reopened()}
+	l.Provable = l.Machine.Finished()
+	l.reopen()
 
 	var players []game.Peer
 	for _, m := range roster {
@@ -199,6 +201,9 @@ func (l *Ledger) Apply(e *eventlog.Event) {
 	move, isMove := l.move(e)
 	if isMove || l.Old() { // the clock goes only as far as the game has seen it go
 		l.At = max(l.At, at)
+	}
+	if isMove && e.Time.Race == l.Race {
+		l.reached = e.Time
 	}
 	step := Step{Label: Label(e), At: at, Peer: e.Author, Seq: e.Seq, Time: TimeOf(e.Time)}
 	if l.Log.Of(e.CausePeer) != nil {
@@ -283,10 +288,14 @@ func (l *Ledger) Unsettled() bool {
 // deadline, since a move that was made in time may have missed the cut.
 func (l *Ledger) passTime(t wire.Time) {
 	at := l.GameTime(t)
-	l.Resumed = wire.Time{Race: l.Race, Tick: (l.At - l.Opened()).Microseconds()}
-	if t.Race == l.Race && l.Resumed.Before(t) {
-		l.Resumed = t
+	// Not by the game clock, which late moves of the race before may have put ahead.
+	l.Resumed = wire.Time{Race: l.Race}
+	for _, known := range []wire.Time{l.reached, t} {
+		if known.Race == l.Race && l.Resumed.Before(known) {
+			l.Resumed = known
+		}
 	}
+	l.reached = l.Resumed
 	if l.Timed && !l.first() {
 		at = min(at, l.Deadline-1)
 	}

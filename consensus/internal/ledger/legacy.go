@@ -19,12 +19,12 @@ func (l *Ledger) Old() bool { return l.Protocol < wire.Protocol }
 // first reports whether it is of protocol 1.
 func (l *Ledger) first() bool { return l.Protocol == 1 }
 
-// reopened is when the race counts as opened in a new epoch. Protocol 1 began it afresh.
-func (l *Ledger) reopened() time.Duration {
+// reopen carries the race into a new epoch. Protocol 1 began it afresh.
+func (l *Ledger) reopen() {
+	l.opened = map[int]time.Duration{l.Race: l.Opened()}
 	if l.first() {
-		return l.At
+		l.opened[l.Race], l.reached = l.At, wire.Time{}
 	}
-	return l.Opened()
 }
 
 // Origin tells this epoch from another of the same number, should two values ever
