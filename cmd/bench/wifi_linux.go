@@ -26,7 +26,7 @@ func wifi(b *bench) {
 	b.race(sim.WiFi{Name: "all cores busy"}, 2*runtime.NumCPU())
 }
 
-// race has two players claim each set. A stall lasts from the faster one's claim until
+// race has two players claim each set. A stall lasts from the first claim until
 // some screen has a verdict.
 func (b *bench) race(link sim.WiFi, spinners int) {
 	t := b.seat(tableSize, wifiTrip, endless...)
@@ -46,13 +46,11 @@ func (b *bench) race(link sim.WiFi, spinners int) {
 			board, wins = ahead.state.Board, len(t.wins)
 			return ahead.state.Phase == "playing" && findSet(board) != nil && !slices.Equal(board, raced)
 		})
-		slow, raced := t.peers[(len(stalls)+3)%tableSize], board
-		go func() {
-			defer func() { _ = recover() }() // it may never see that board
-			t.react(slow, raced, reaction+margin)
-		}()
-		claimed := t.react(fast, board, reaction)
+		claims := make(chan time.Time, 2)
+		go t.react(fast, board, reaction, claims)
+		go t.react(t.peers[(len(stalls)+3)%tableSize], board, reaction+margin, claims)
 		t.wait("the race is won", func() bool { return len(t.wins) > wins })
+		claimed := <-claims
 		t.update(func() {
 			if stalls = append(stalls, t.wins[wins].at.Sub(claimed)); t.wins[wins].Player != fast.state.You {
 				unfair++
@@ -64,12 +62,14 @@ func (b *bench) race(link sim.WiFi, spinners int) {
 }
 
 // react has a player claim a set, some time after a board came on their own screen.
-func (t *table) react(p *peer, board []string, after time.Duration) (at time.Time) {
+func (t *table) react(p *peer, board []string, after time.Duration, claims chan<- time.Time) {
+	defer func() { _ = recover() }() // one who is away may never see that board
+	var at time.Time
 	t.wait("a racer sees the board", func() bool {
 		at = p.boardAt.Add(after)
 		return slices.Equal(p.shown, board)
 	})
 	time.Sleep(time.Until(at))
+	claims <- at
 	p.claim(findSet(board))
-	return at
 }

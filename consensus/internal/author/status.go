@@ -161,7 +161,7 @@ func (r *Reporter) Run(now time.Duration) error {
 	}
 	frozen := r.peer.Clock.frozen.Running
 	switch hub := r.Hub(); {
-	case hub >= 0 && !r.moves && !(frozen && hub == l.Self):
+	case hub >= 0 && !r.moves && (!frozen || hub != l.Self):
 		to = []int{hub}
 	case frozen:
 		to = l.Active

@@ -1,6 +1,6 @@
 package wire
 
-// Blame, in a file of protocol 1 or 2, names a peer that was sent away for an offence.
+// Blame names a peer that was sent away for an offence, in a file of protocol 1 or 2.
 type Blame struct {
 	_       struct{} `cbor:",toarray"`
 	Peer    int
