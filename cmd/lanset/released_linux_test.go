@@ -24,12 +24,16 @@ func stored(t *testing.T, path string) string {
 }
 
 // resumeBoth brings back both players of a stored table, each from a journal and a ticket.
+// One is then killed, and comes back from the journal that has been migrated.
 func resumeBoth(t *testing.T, path string) (p1, p2 *peer) {
 	t.Helper()
 	m := newLAN(t).offline()
-	p1 = startPeer(t, m.command("resume", "--json", "--data-dir", stored(t, path+"-p1")))
-	p2 = startPeer(t, m.command("resume", "--json", "--data-dir", stored(t, path+"-p2")))
-	return p1, p2
+	resume := func(dir string) *peer { return startPeer(t, m.command("resume", "--json", "--data-dir", dir)) }
+	first, second := stored(t, path+"-p1"), stored(t, path+"-p2")
+	p1, p2 = resume(first), resume(second)
+	p2.inPhase("playing")
+	p2.kill()
+	return p1, resume(second)
 }
 
 func TestVersion1ClassicPlaysOn(t *testing.T) {

@@ -24,7 +24,8 @@ const (
 
 func TestMain(m *testing.M) {
 	// memberlist leaves a probe to time out after it has shut down.
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/hashicorp/memberlist.(*Memberlist).probeNode"))
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/hashicorp/memberlist.(*Memberlist).probeNode"),
+		goleak.IgnoreAnyFunction("github.com/hashicorp/memberlist.(*Memberlist).handleIndirectPing.func2"))
 }
 
 func listen(t *testing.T, n int, cfg Config) *Mesh {

@@ -1,6 +1,9 @@
 package store
 
-import "os"
+import (
+	"io"
+	"os"
+)
 
 // maxAhead bytes of zeros, or a quarter of its size, follow a journal's end.
 const maxAhead = 64 << 10
@@ -11,13 +14,16 @@ const maxAhead = 64 << 10
 // reader the zeros are a torn tail.
 type JournalFile struct {
 	*os.File
-	size int64 // as far as we have made it; 0 if not known
+	size int64 // 0 if not known
 }
 
-// WriteAt writes at or past the end of what was written before.
+// WriteAt adds zeros after a write that reaches the end of the file.
 func (f *JournalFile) WriteAt(data []byte, offset int64) (int, error) {
 	n, err := f.File.WriteAt(data, offset)
-	if end := offset + int64(n); err == nil && end > f.size {
+	if f.size == 0 && err == nil {
+		f.size, err = f.Seek(0, io.SeekEnd)
+	}
+	if end := offset + int64(n); err == nil && end >= f.size {
 		// With no room for the zeros, the data is still safe.
 		padded, _ := f.File.WriteAt(make([]byte, min(end/4, maxAhead)), end)
 		f.size = end + int64(padded)

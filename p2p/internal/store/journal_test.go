@@ -30,3 +30,16 @@ func TestAJournalSeldomGrowsAndKeepsAllThatWasWritten(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, bytes.Repeat(record, 1000), bytes.TrimRight(data, "\x00"))
 }
+
+func TestAWriteInsideAJournalLeavesTheRestAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal")
+	require.NoError(t, os.WriteFile(path, []byte("lanset journal 2\nrecords"), 0o600))
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	require.NoError(t, err)
+	defer file.Close()
+	_, err = (&JournalFile{File: file}).WriteAt([]byte("lanset journal 3\n"), 0)
+	require.NoError(t, err)
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, "lanset journal 3\nrecords", string(data))
+}
