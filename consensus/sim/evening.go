@@ -166,9 +166,12 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 func (e *evening) note(step consensus.Step) {
 	news := e.set.frame.News
 	next := &entry{previous: e.steps[e.w.checks.before], Step: referee.Step{
-		At: e.w.now, Clock: step.At, Race: step.Time.Race, Epoch: step.Peer < 0, Seat: engine.NoSeat,
+		At: e.w.now, Race: step.Time.Race, Epoch: step.Peer < 0, Seat: engine.NoSeat,
 		News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
 	}}
+	if slices.Contains([]string{"move", "timer", "epoch"}, step.Label) {
+		next.Clock = step.At // no other step is shown to the game
+	}
 	if step.Body != nil && e.w.honest(step.Peers[step.Peer]) {
 		next.Seat, next.Action, _ = engine.DecodeAction(step.Body)
 	}

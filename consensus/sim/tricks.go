@@ -244,15 +244,14 @@ func (w *world) corrupt(n *node, t trick) {
 		t.name += ", to one peer"
 	}
 	w.say(n.name + " is a changed program, which " + t.name)
-	w.storm.hurt(w.storm.until - w.now)
+	lasting := max(w.storm.until-w.now, 0)
+	w.after(lasting, func() { f.armed = false })
+	if t.proposes() || t.status != nil || t.leap > 0 || t.drops != nil {
+		lasting += homeAfter
+		w.after(lasting, n.goHome)
+	}
+	w.storm.hurt(lasting)
 	f.play()
-	w.after(max(w.storm.until-w.now, 0), func() { f.armed = false })
-	w.after(max(w.storm.until-w.now, 0)+homeAfter, func() {
-		if t.proposes() || t.status != nil || t.leap > 0 || t.drops != nil {
-			n.goHome()
-			w.storm.hurt(0, n)
-		}
-	})
 }
 
 func (n *node) change(t trick) *forger {

@@ -190,7 +190,8 @@ func (r *referee) checkRace(a attempt) {
 
 // sawStart reports whether an attempt's player was at the table when its race began.
 func (r *referee) sawStart(a attempt) bool {
-	return !r.Outages[a.who].Touch(a.deed.At-a.deed.Reaction-clearly, a.deed.At)
+	began := a.deed.At - a.deed.Reaction - clearly
+	return r.backAt[a.who] < began && !r.Outages[a.who].Touch(began, a.deed.At)
 }
 
 // delay is how long a seat's claims wait.

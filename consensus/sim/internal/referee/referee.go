@@ -64,7 +64,7 @@ func (s Spans) Touch(from, to time.Duration) bool {
 // Step is one final change at the table.
 type Step struct {
 	At    time.Duration // on the wall clock
-	Clock time.Duration // on the game's
+	Clock time.Duration // on the game's, or 0
 	Race  int           // that it is stamped in
 	Epoch bool          // it begins one
 	// Seat made the step's move through an honest peer, or is engine.NoSeat.
@@ -120,13 +120,13 @@ func (r *referee) follow() {
 	if running(v) && !running(r.before) {
 		r.game = newTally()
 	}
+	r.checkSeats()
 	r.checkMoves()
 	r.checkScores()
 	if running(r.before) && !running(v) {
 		r.checkResult()
 	}
 	r.checkTotals()
-	r.checkSeats()
 	r.checkWaiting(passed)
 	r.before = v
 }

@@ -16,6 +16,7 @@ type tally struct {
 	players   map[string]*player
 	claimed   bool    // there was a claim, right or wrong
 	win, call attempt // the latest of each
+	rung      int     // the latest board of a party whose bell has
 	beganAt   time.Duration
 
 	// Of this round, or this board of a party.
@@ -64,6 +65,9 @@ func (r *referee) checkScores() {
 			p.roundPlayer = roundPlayer{}
 		}
 	}
+	if v.Phase == engine.Reveal {
+		g.rung = v.Round
+	}
 	if v.Phase == engine.Playing {
 		g.board = cmp.Or(g.board, len(v.Board))
 		g.dealtAt, g.beganAt = cmp.Or(g.dealtAt, r.play), cmp.Or(g.beganAt, r.play)
@@ -78,7 +82,8 @@ func (r *referee) checkScores() {
 		p := g.of(person(s.Name))
 		// Whoever comes in the step that ends a game may have come before its end, or after.
 		p.played = p.played || (running(v) || s.Played) && s.Status == game.Present && !s.SittingOut && !s.Dead
-		if soloPenalties(v.Rules) && r.step.Action.Verb == engine.DoNoSet && s.Penalties == p.penalties+1 {
+		asked := r.step.Action.Verb == engine.DoNoSet || len(r.before.Votes) > 0
+		if soloPenalties(v.Rules) && asked && s.Penalties == p.penalties+1 {
 			p.penalties++ // the price of more cards
 		}
 		r.require(s.Score == p.score && s.Penalties == p.penalties, scores,
@@ -99,13 +104,12 @@ func (r *referee) halfPlayed() bool {
 		left += len(s.Hand)
 	}
 	part := 1 - float64(left)/float64(g.deck)
-	if v.Rules.Mode == engine.Party {
-		if part = 0; r.before.Phase == engine.Reveal {
-			part = 1
-		}
-	}
-	if !slices.ContainsFunc(r.step.News, func(n engine.News) bool { return strings.Contains(n.Text, "ended by vote") }) {
-		part = 1 // too few were left for the next round
+	// With no vote, too few were left for the next round.
+	voted := slices.ContainsFunc(r.step.News, func(n engine.News) bool { return strings.Contains(n.Text, "by vote") })
+	if !voted || g.rung == v.Round {
+		part = 1
+	} else if v.Rules.Mode == engine.Party {
+		part = 0
 	}
 	timed := v.Rules.TimeLimit > 0 && 2*(r.play-g.beganAt) >= v.Rules.TimeLimit
 	return timed || 2*(float64(v.Round-1)+part) >= float64(r.before.Rounds)
