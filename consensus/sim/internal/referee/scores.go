@@ -82,6 +82,7 @@ func (r *referee) checkScores() {
 		p := g.of(person(s.Name))
 		// Whoever comes in the step that ends a game may have come before its end, or after.
 		p.played = p.played || (running(v) || s.Played) && s.Status == game.Present && !s.SittingOut && !s.Dead
+		p.played = p.played || !running(r.before) && s.Played // and so with whoever goes as it begins
 		asked := r.step.Action.Verb == engine.DoNoSet || len(r.before.Votes) > 0
 		if soloPenalties(v.Rules) && asked && s.Penalties == p.penalties+1 {
 			p.penalties++ // the price of more cards
