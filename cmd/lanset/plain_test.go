@@ -10,6 +10,7 @@ import (
 )
 
 func TestPlainFromAPipe(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	run := func(input string, args ...string) string {
 		got := runLanset(t, input, append(args, "--plain", "--data-dir", dir, "--listen", "127.0.0.1:0", "--no-mdns")...)
