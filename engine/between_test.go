@@ -218,6 +218,11 @@ func TestAClassesTableIsItsTeachers(t *testing.T) {
 	lone.act(engine.NoSeat, order(addBot))
 	lone.act(engine.NoSeat, order(addBot))
 	assert.Len(t, lone.view().Seats, 2, "a pupil who is alone gets one bot in any mode")
+
+	deserted := lobby(t, "class", 2)
+	deserted.Mark(1, game.Away)
+	deserted.act(engine.NoSeat, order(addBot))
+	assert.Len(t, deserted.view().Seats, 3, "and so does one whose partner is away")
 }
 
 func TestAnOldTableMovesUpInMidGame(t *testing.T) {

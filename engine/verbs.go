@@ -73,7 +73,7 @@ func (m *Match) planOrder(mv move) (effect, error) {
 		return choose(playing, func() { m.setPaused(mv.On, mv.On) }, nothing), nil
 	case verb == DoEnd:
 		return choose(playing, func() { m.round.giveUp("The teacher has ended the game.") }, nothing), nil
-	case verb == DoAddBot && m.seats.count((*seat).plays) > 1: // it is only for a pupil who is alone
+	case verb == DoAddBot && m.seats.count((*seat).present) > 1: // it is only for a pupil who is alone
 		return nothing, nil
 	}
 	if err := m.allows(mv.by, mv.Verb); err != nil {
