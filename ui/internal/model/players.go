@@ -93,7 +93,8 @@ func (t Table) Player(i int) Player {
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))
 	tag(p.Penalties > 0, phrase.Count(p.Penalties, "penalty"), "")
 	delay := max(p.Handicap, p.Delay)
-	tag(delay > 0, phrase.Either(p.Handicap > 0, "handicap ", "waits ")+t.time(delay, time.Duration.String), "+"+delay.String())
+	why := phrase.Either(p.Handicap > 0, "handicap ", "waits ")
+	tag(delay > 0, why+t.time(delay, time.Duration.String), "+"+delay.String())
 	tag(p.Note != "", p.Note, "lab")
 	return p
 }
