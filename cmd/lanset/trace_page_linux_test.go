@@ -28,6 +28,7 @@ func openTrace(t *testing.T, transcript string) *browser {
 }
 
 func TestTracePageInABrowser(t *testing.T) {
+	t.Parallel()
 	path, steps := racedGame(t)
 	b := openTrace(t, path)
 	id := func(step int) string { return fmt.Sprint("step-", step) }
@@ -97,6 +98,7 @@ func TestTracePageInABrowser(t *testing.T) {
 }
 
 func TestTracePageKeepsNamesText(t *testing.T) {
+	t.Parallel()
 	const name = "</script><img src=x>"
 	b := openTrace(t, abandonedGame(t, name))
 	for _, selector := range []string{"h1", "#names bdi", "#scores bdi"} {
@@ -109,6 +111,7 @@ func TestTracePageKeepsNamesText(t *testing.T) {
 }
 
 func TestTracePageDrawsEveryDeckAndCountsForwards(t *testing.T) {
+	t.Parallel()
 	path := everyWay(t)
 	b := openTrace(t, path)
 	var state tracedState
