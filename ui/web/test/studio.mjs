@@ -46,6 +46,15 @@ async function audit() {
   return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`);
 }
 
+/** A deal seldom has as many sets as each layout of a reveal must hold, so its tallest tile is repeated. */
+const FULLEST = [[4, "few"], [8, "some"], [14, "many"]];
+function fill([count, kind]) {
+  const tiles = document.querySelector(".feats");
+  const [tallest] = [...tiles.children].sort((a, b) => b.textContent.length - a.textContent.length);
+  tiles.className = `feats ${kind}`;
+  tiles.replaceChildren(...Array.from({ length: count }, () => tallest.cloneNode(true)));
+}
+
 /** Loads the page without its scripts. */
 async function furnish(studio, url) {
   const body = (await (await fetch(url)).text()).replace(/<script.*?<\/script>/gs, "");
@@ -72,7 +81,12 @@ async function check(studio, name, still) {
     }
   }
   await theme(turn++ % 2 > 0);
-  return [...faults, ...await studio.evaluate(audit)].map((fault) => `${big ? "/screen" : "phone"}, ${name}: ${fault}`);
+  faults.push(...await studio.evaluate(audit));
+  for (const [count, kind] of big && name === "reveal" ? FULLEST : []) {
+    await studio.evaluate(fill, [count, kind]);
+    if ((await studio.evaluate(cutOff, ON_THE_SCREEN)).length) faults.push(`cut off with ${count} sets`);
+  }
+  return faults.map((fault) => `${big ? "/screen" : "phone"}, ${name}: ${fault}`);
 }
 
 /** A test that is given look(name, selector, ...pages), which takes a still of each once it shows that element. */
