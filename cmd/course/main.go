@@ -24,7 +24,7 @@ var assignments = []assignment{
 	{"paxos", "consensus/internal/paxos/paxos.go"},
 }
 
-var errUsage = errors.New("usage: go run ./cmd/course handout|grade DIR [order|finality|deal|paxos]...")
+var errUsage = errors.New("usage: go run ./cmd/course handout|grade DIR [order finality deal paxos]")
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
