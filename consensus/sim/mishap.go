@@ -37,9 +37,13 @@ func (p *person) mishap(kind string) {
 		w.storm.hurt(lasting, w.nodes...)
 		w.after(lasting, w.part([]*node{n}, w.nodes))
 	}
-	// Mostly the others look up too, so that the race is still open when it is over.
-	if w.chance(0.4) {
-		w.after(pick(w.random, 0, 600*time.Millisecond), func() {
+	// Often the others look up too, so that the race is still open when it is over.
+	if cutOff := kind == "lost link" && p.laptop != nil; w.chance(0.4) || cutOff {
+		wait := pick(w.random, 0, 600*time.Millisecond)
+		if cutOff {
+			wait = 0
+		}
+		w.after(wait, func() {
 			for _, other := range p.e.people {
 				other.busyUntil = w.now + lasting + w.between(500*time.Millisecond, 1500*time.Millisecond)
 			}

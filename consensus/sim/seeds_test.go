@@ -18,6 +18,7 @@ import (
 func TestStoredSeeds(t *testing.T) {
 	const path = "testdata/seeds.txt"
 	lines := strings.Split(readText(t, path), "\n")
+	logs, failures := map[uint64]*bytes.Buffer{}, map[uint64]error{}
 	for i, line := range lines {
 		number, pattern, _ := strings.Cut(line, " ")
 		stored, err := strconv.ParseUint(number, 10, 64)
@@ -27,11 +28,13 @@ func TestStoredSeeds(t *testing.T) {
 		t.Run(strings.TrimPrefix(lines[i-1], "# "), func(t *testing.T) {
 			situation := regexp.MustCompile(pattern)
 			seed := hunt(t, stored, func(seed uint64) bool {
-				var log bytes.Buffer
-				_, err = Run(Config{Seed: seed, Log: &log})
-				return situation.Match(log.Bytes())
+				if logs[seed] == nil {
+					logs[seed] = new(bytes.Buffer)
+					_, failures[seed] = Run(Config{Seed: seed, Log: logs[seed]})
+				}
+				return situation.Match(logs[seed].Bytes())
 			})
-			assert.NoError(t, err, "seed %d", seed)
+			assert.NoError(t, failures[seed], "seed %d", seed)
 			lines[i] = fmt.Sprint(seed, " ", pattern)
 		})
 	}
