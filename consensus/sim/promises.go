@@ -105,6 +105,8 @@ func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
 			w.storm.hurt(0, n)
 		case !w.storm.quiet && w.storm.until == 0: // the faults are a scenario's
 		case n.leaving || n.hurt.Touch(w.now-blamable, w.now):
+		case named && step.Label == "remark" && w.storm.skews.Touch(w.now-blamable, w.now):
+			// A clock that jumps hurries the others unevenly, and a move may then look late.
 		case named:
 			w.fail(blame, "%s, which is honest and has a good link, was named: %v", p.Name, step.Notes)
 		case wentAway:
