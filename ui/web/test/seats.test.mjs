@@ -35,19 +35,21 @@ const leave = (page) => page.menu("Leave the table", "Leave the table");
 
 describe("a guest", { concurrency: 2 }, () => {
   test("keeps their hand when the Wi-Fi blinks, their laptop freezes and their laptop dies", async (t) => {
-    const lock = ["--password", "sesame"], table = await host(t, ...TACTICAL, ...lock), page = await open(t, table.url);
+    // The guest sits last. A turn of theirs would be skipped with a discard, if they were away for 4 s of it.
+    const lock = ["--password", "sesame"], table = await host(t, ...TACTICAL, "--idle-time", "10m", ...lock);
+    const laptops = [table, ...await others(t, table, ...lock)], page = await open(t, table.url);
     await page.knock("p2");
     await page.says("Type its password");
     await page.enter("password", "guess");
     await page.says("not the table's password");
     await page.enter("password", "sesame");
     await table.finds("p2", { guest: true });
-    const laptops = [table, ...await others(t, table, ...lock)];
     const serving = () => laptops.find(({ url }) => url === page.url());
     const witness = () => laptops.find((laptop) => laptop !== serving());
     table.do("start");
-    await page.shows("#table.due");
+    await page.says("'s turn");
     const hand = await page.cards("#strip ");
+    assert.equal(hand.length, 4);
     async function holdsIt(laptop) {
       await seated(page, laptop, "p2", 0);
       for (const card of hand) await page.shows(`#strip [data-card="${card}"]`);
@@ -66,7 +68,6 @@ describe("a guest", { concurrency: 2 }, () => {
     await until("the page to move", () => serving() && serving() !== dead);
     await holdsIt(survivor);
 
-    // Turns that were missed while away come round again.
     await until("the guest's turn", () => {
       const mover = laptops.find((laptop) => laptop !== dead && laptop.state.turn === laptop.state.you);
       if (mover && mover.moved !== mover.state.deck) mover.do("discard", { card: mover.state.hand[0] });
@@ -76,7 +77,7 @@ describe("a guest", { concurrency: 2 }, () => {
     await page.touch(`button:text("Discard"):not([aria-disabled=true])`);
     await page.pick([hand[0]]);
     await survivor.sees("the discard", (s) => s.board.includes(hand[0]));
-    assert.deepEqual(survivor.names, ["p1", "p2", "p3", "p4"]);
+    assert.deepEqual(survivor.names, ["p1", "p3", "p4", "p2"]);
   });
 
   test("is vouched for at another laptop's code, with cleared storage, and on a borrowed laptop", async (t) => {
