@@ -54,14 +54,11 @@ function timeOf({ timeStamp }) {
  */
 export function steady(control, event, ms = Number(control.dataset.wait ?? SEEN)) {
   const { x, y, isTrusted, type } = /** @type {PointerEvent} */ (event), pointed = isTrusted && type === "pointerdown";
-  // Browsers round a touch, and move it onto a control that is near.
-  const reach = (/** @type {DOMRect} */ box) => Math.hypot(
-    Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
-  const allowed = reach(control.getBoundingClientRect()) + 1;
-  return past.filter(({ until }) => until > timeOf(event) - ms).every(({ places }) => {
-    const box = places.get(control);
-    return box && (!pointed || reach(box) <= allowed);
-  });
+  // A browser moves a touch onto a control that is near, as from the gap that a card has just left.
+  const under = (/** @type {DOMRect | undefined} */ box) =>
+    box && (!pointed || box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  return under(control.getBoundingClientRect())
+    && past.every(({ until, places }) => until <= timeOf(event) - ms || under(places.get(control)));
 }
 
 /** @param {HTMLElement} control @param {Event} event */

@@ -79,6 +79,16 @@ describe("a touch", { concurrency: 2 }, () => {
     assert.deepEqual(await page.picked(), [b]);
   });
 
+  test("at the edge of a gap does not slip onto the next card", async (t) => {
+    const { table, page } = await play(t), [gone, next] = [0, 4].map((i) => card(table.state.board[i]));
+    const [, y] = await page.settled(next);
+    const { right } = await page.$eval(gone, (node) => node.getBoundingClientRect().toJSON());
+    await page.$eval(gone, (node) => node.style.visibility = "hidden");
+    const touchPoints = [{ x: right - 2, y, radiusX: 12, radiusY: 12 }];
+    await page.cdp.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+    assert.deepEqual(await page.picked(), []);
+  });
+
   test("acts once on a phone that stalls before it makes up its click", async (t) => {
     const page = await phone(t, await host(t), "p2");
     await page.settled("#open-menu");
