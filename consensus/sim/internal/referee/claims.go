@@ -164,7 +164,7 @@ func (r *referee) checkRace(a attempt) {
 			took -= call.delay
 		}
 		// A move that meets a change of epoch waits for it.
-		tooLong := a.Reaction > took+hair && r.epoch.View.Race < a.deed.Race
+		tooLong := a.Reaction > took+hair && r.epochRace < a.deed.Race
 		r.require(!tooLong && a.Reaction >= took-hair, races, "%s took %v: %s", a.who, took, a.Text)
 	}
 	for _, winner := range []attempt{r.game.win, r.game.call} {

@@ -31,7 +31,7 @@ func (r *referee) checkSeats() {
 			r.backAt[who] = now
 		case s.Status == game.Present:
 			gone := slices.ContainsFunc(r.Outages[who], func(s *Span) bool {
-				return max(s.From, r.backAt[who], r.epoch.At) < now-noticed && s.To > now
+				return max(s.From, r.backAt[who], r.wokeAt) < now-noticed && s.To > now
 			})
 			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
 		case s.Status == game.Away && s.Guest && !r.step.Epoch && r.putOut():

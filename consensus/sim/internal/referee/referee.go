@@ -88,12 +88,15 @@ type referee struct {
 	before engine.View
 	// play is the game clock less the pauses, and clock its latest reading.
 	play, clock time.Duration
-	epoch       Step // the first of the latest
-	game        *tally
-	evening     map[string]total
-	backAt      map[string]time.Duration // when each person last came to be present
-	turnWaited  time.Duration
-	objection   *Objection
+	epochRace   int // in which the latest began
+	// When the table last took a step, and last came out of a change of epoch or a long wait.
+	steppedAt, wokeAt time.Duration
+
+	game       *tally
+	evening    map[string]total
+	backAt     map[string]time.Duration // when each person last came to be present
+	turnWaited time.Duration
+	objection  *Objection
 }
 
 // Judge returns the first objection to a table's steps, or nil.
@@ -115,8 +118,12 @@ func (r *referee) follow() {
 		r.play += passed
 	}
 	if r.step.Epoch {
-		r.epoch = r.step
+		r.epochRace = v.Race
 	}
+	if r.step.Epoch || r.step.At > r.steppedAt+noticed {
+		r.wokeAt = r.step.At
+	}
+	r.steppedAt = r.step.At
 	if running(v) && !running(r.before) {
 		r.game = newTally()
 	}

@@ -65,8 +65,8 @@ func (r *referee) checkScores() {
 			p.roundPlayer = roundPlayer{}
 		}
 	}
-	if v.Phase == engine.Reveal {
-		g.rung = v.Round
+	if slices.ContainsFunc(r.step.News, func(n engine.News) bool { return n.Event == engine.Bell }) {
+		g.rung = r.before.Round
 	}
 	if v.Phase == engine.Playing {
 		g.board = cmp.Or(g.board, len(v.Board))
