@@ -46,13 +46,15 @@ async function audit() {
   return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`);
 }
 
-/** A deal seldom has as many sets as each layout of a reveal must hold, so its tallest tile is repeated. */
+/** A deal seldom has as many sets as each layout of a reveal must hold, so one tile is given long words and repeated. */
 const FULLEST = [[4, "few"], [8, "some"], [14, "many"]];
 function fill([count, kind]) {
   const tiles = document.querySelector(".feats");
-  const [tallest] = [...tiles.children].sort((a, b) => b.textContent.length - a.textContent.length);
+  const tile = tiles.firstChild, name = "north by north-west 32";
+  tile.querySelector("bdi").textContent = name;
+  tile.querySelector("p").textContent = `24.9 s, then ${name} and 30 others`;
   tiles.className = `feats ${kind}`;
-  tiles.replaceChildren(...Array.from({ length: count }, () => tallest.cloneNode(true)));
+  tiles.replaceChildren(...Array.from({ length: count }, () => tile.cloneNode(true)));
 }
 
 /** Loads the page without its scripts. */
