@@ -18,11 +18,19 @@ if [ ! -f "$1" ] || [ "$number" -lt 1 ] || [ "$number" -gt $# ]; then
 fi
 shift $((number - 1))
 patch=$PWD/$1 copy=lab/bug$number
-mode=$(sed -n 's/^Mode: /--mode=/p' "$patch")
+field() { sed -n "s/^$1: //p" "$patch"; }
+mode=$(field Mode)
 
 # With -trimpath a copy shares the build cache with the others.
 build() { go build -C "$copy" -trimpath -buildvcs=false -o lanset ./cmd/lanset; }
-sim() { "$copy/lanset" sim ${mode:+"$mode"} "$@"; }
+sim() { "$copy/lanset" sim ${mode:+"--mode=$mode"} "$@"; }
+
+# Runs the test that is aimed at the mistake, as the source has it.
+directed() {
+  package=$(field Test | cut -d ' ' -f 1)
+  cp "$package"/*_test.go "$copy/$package"
+  go test -C "$copy" -trimpath -vet=off -run "^$(field Test | cut -d ' ' -f 2)\$" "$package"
+}
 
 start() {
   rm -rf "$copy"
@@ -31,12 +39,18 @@ start() {
   rm -r "$copy/consensus/sim/breaks"
   GIT_CEILING_DIRECTORIES=$PWD/lab git -C "$copy" apply "$patch"
   build
+  seed=$(field Seed) peers=$(field Peers)
+  game="--seed=${seed:-1} ${peers:+--peers=$peers}"
+  echo "$game" >"$copy/game"
+  if [ -z "$seed" ]; then
+    directed || true
+    echo "the source is in $copy; no known game reaches this mistake, so begin with that test"
+    return
+  fi
   # A small table draws the plainest picture. Some mistakes need the patch's own seed.
-  game=--seed=$(sed -n 's/^Seed: //p' "$patch")
-  failed="FAILED: check .$(sed -n 's/^Check: //p' "$patch")"
   for small in '--peers=3 --calm' --peers=2 --peers=3; do
     # shellcheck disable=SC2086
-    seed=$(sim $small --games 20 | grep "$failed" | cut -d ' ' -f 2 | sort -n | head -n 1)
+    seed=$(sim $small --games 20 | grep "FAILED: check .$(field Check)" | cut -d ' ' -f 2 | sort -n | head -n 1)
     if [ -n "$seed" ]; then
       game="--seed=$seed $small"
       break
@@ -50,15 +64,9 @@ start() {
 
 check() {
   game=$(cat "$copy/game")
-  read -r package test <<END
-$(sed -n 's/^Test: //p' "$patch")
-END
-  cp "$package"/*_test.go "$copy/$package"
   build
   # shellcheck disable=SC2086
-  if sim $game --games 1 >"$copy/check.txt" &&
-    go test -C "$copy" -trimpath -vet=off -run "^$test\$" "$package" >"$copy/check.txt" &&
-    sim --seed 1 --games "$games" >"$copy/check.txt"; then
+  if { sim $game --games 1 && directed && sim --seed 1 --games "$games"; } >"$copy/check.txt"; then
     echo "mended: the directed test, the failing game and $games more games pass"
   else
     grep -A 1 FAIL "$copy/check.txt" | head -n 2
