@@ -97,12 +97,22 @@ func (r *referee) lateness(a attempt) lateness {
 	if a.isCall() || len(v.Chain) > 0 && shared(a.Cards, v.Chain) != len(a.Cards)/2 {
 		seenBy = max(seenBy, g.win.view.Race+1)
 	}
+	stale := a.known && a.deed.Race < seenBy
+	// A machine whose clock jumps cannot tell that its screen is still behind, and a
+	// changed program can make its guest's move again.
+	restamped := r.Skews.Touch(a.deed.At-a.deed.Reaction, a.at) || r.servedByCheat(seat)
+	// A puzzle that is given up takes its sets with it.
+	givenUp := a.isCall() && (v.ToFind > 0 && a.deed.Race < v.Race || shared(v.Board, v.Board) == 0)
+	// A claim that waited may have ended the board in this very step.
+	swept := (a.delay > 0 || g.win.at == a.at) && !among(a.Cards, r.step.View.Board)
+	// Tactical's startup has one winner, even of two sets with no card in common.
+	startupWon := g.win.view.Startup && a.deed.Race <= g.win.view.Race
 	switch {
-	case barred, held, a.play+hair < p.waitUntil, a.known && a.deed.Race < seenBy, !r.inReach(a):
+	case barred, held, a.play+hair < p.waitUntil, stale && !restamped, !r.inReach(a):
 		return surely
-	case heldByOther, rung, a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
+	case stale, swept, givenUp, startupWon, heldByOther, rung,
+		a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
 		!running(r.step.View), r.step.View.Phase == engine.Paused,
-		a.delay > 0 && !among(a.Cards, r.step.View.Board),
 		v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
 		return perhaps
 	}
@@ -221,7 +231,8 @@ func (r *referee) checkTimeout(who string, seat int) {
 		droppedOut := slices.ContainsFunc(r.Outages[who], func(s *Span) bool {
 			return s.From > call.at && s.From < end && s.To > end+5*clearly
 		})
-		r.require(!droppedOut, penalty, "%s dropped out during a call, and paid for it", who)
+		r.require(!droppedOut || r.isWholeTable(r.before.Seats[seat]), penalty,
+			"%s dropped out during a call, and paid for it", who)
 		named := slices.ContainsFunc(r.Deeds, func(d Deed) bool {
 			return d.By == who && d.Verb == engine.DoClaim && d.At > call.at && d.At < end && isClaim(rules, d.Cards)
 		})
@@ -252,6 +263,9 @@ func (r *referee) win(a attempt) {
 	}
 	p.score, p.sets, g.claimed, g.taken = p.score+points, p.sets+1, true, append(g.taken, a.Cards...)
 	p.fine(v.Rules, "make", 1)
+	// The delay of a later claim in this step follows the new score.
+	r.before.Seats = slices.Clone(v.Seats)
+	r.before.Seats[a.Seat].Score += points
 }
 
 // take puts a set away, since a claim that waited may be judged in the same step.

@@ -41,10 +41,26 @@ func (r *referee) checkSeats() {
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
 				return d.Verb == engine.DoKick && d.Target == i
 			})
-			excused := votedOut || !calm || r.Outages[who].Touch(now-noticed, now)
+			// A changed program can hold up a change of epoch that began during a fault.
+			heldUp := r.Cheat != "" && !r.calmSince(r.steppedAt)
+			excused := votedOut || !calm || heldUp || r.Outages[who].Touch(now-noticed, now) || r.servedByCheat(s)
 			r.require(excused, seats, "%s is there, and the table says %v", who, s.Status)
 		}
 	}
+}
+
+// servedByCheat reports whether a guest depends on the changed program, and so shares its fate.
+func (r *referee) servedByCheat(guest engine.Seat) bool {
+	return slices.ContainsFunc(r.before.Seats, func(s engine.Seat) bool {
+		return !s.Guest && s.Peer == guest.Peer && person(s.Name) == r.Cheat
+	})
+}
+
+// isWholeTable reports whether a player is at the only laptop that is present, and so needs no link.
+func (r *referee) isWholeTable(player engine.Seat) bool {
+	return !player.Guest && !slices.ContainsFunc(r.before.Seats, func(s engine.Seat) bool {
+		return s.Status == game.Present && s.Peer != player.Peer
+	})
 }
 
 // putOut reports whether this step has put a player out.

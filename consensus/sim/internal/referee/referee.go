@@ -123,7 +123,6 @@ func (r *referee) follow() {
 	if r.step.Epoch || r.step.At > r.steppedAt+noticed {
 		r.wokeAt = r.step.At
 	}
-	r.steppedAt = r.step.At
 	if running(v) && !running(r.before) {
 		r.game = newTally()
 	}
@@ -135,7 +134,7 @@ func (r *referee) follow() {
 	}
 	r.checkTotals()
 	r.checkWaiting(passed)
-	r.before = v
+	r.before, r.steppedAt = v, r.step.At
 }
 
 // require objects unless a condition holds.

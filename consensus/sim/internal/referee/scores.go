@@ -123,6 +123,9 @@ const canWin = 1 << 20
 func (r *referee) result(seat int) (score int, mayWin bool) {
 	v := r.step.View
 	s, p := v.Seats[seat], r.game.of(person(v.Seats[seat].Name))
+	if v.Result.TimeUp && r.step.Action.Verb == engine.DoKick {
+		s.Status = r.before.Seats[seat].Status // the time ran out before that vote was counted
+	}
 	if score = p.score; v.Rules.Teams > 0 {
 		score = r.teamScore(s.Team)
 	}
