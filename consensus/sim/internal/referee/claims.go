@@ -192,7 +192,8 @@ func (r *referee) checkRace(a attempt) {
 		if r.backAt[winner.who] > shown {
 			sooner -= time.Second // it took up the race from the others' clocks, and their screens may be late
 		}
-		fair := calm && r.sawStart(winner) || recovered && min(lead, sooner) > clearly
+		bothSawStart := r.sawStart(winner) && r.backAt[a.who] < winner.deed.At-winner.deed.Reaction
+		fair := calm && bothSawStart || recovered && min(lead, sooner) > clearly
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)
 	}

@@ -34,7 +34,7 @@ func (r *referee) checkSeats() {
 				return max(s.From, r.backAt[who], r.wokeAt) < now-noticed && s.To > now
 			})
 			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
-		case s.Status == game.Away && s.Guest && !r.step.Epoch && r.putOut():
+		case s.Status == game.Away && s.Guest && !r.step.Epoch && r.putOut() && !r.Outages[who].Touch(now-noticed, now):
 			other := slices.ContainsFunc(r.step.View.Seats, func(o engine.Seat) bool { return o.Peer != s.Peer })
 			r.require(other, seats, "%s is there, and has lost the only laptop with its player", who)
 		default:
