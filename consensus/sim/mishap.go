@@ -29,7 +29,9 @@ func (p *person) mishap(kind string) {
 	case n == nil:
 		p.phone.suffer(kind, lasting)
 	case kind == "quit":
-		n.walkOut(true)
+		if n.walkOut(true); n.leaving {
+			p.e.outage(p.name, time.Second) // until they next look at their screen
+		}
 	case w.storm.quiet || w.stayers() < 2:
 		return
 	default:

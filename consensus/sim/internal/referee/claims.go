@@ -51,7 +51,7 @@ func (r *referee) checkMoves() {
 	if ignored && len(step.Action.Cards) == r.before.Pick && r.before.Seats[step.Seat].DelayedUntil == 0 {
 		name := r.before.Seats[step.Seat].Name
 		a := r.attempt(engine.News{At: r.clock, Seat: step.Seat, Name: name, Cards: step.Action.Cards})
-		moved := r.Outages[a.who].Touch(a.deed.At, a.at) // perhaps to another laptop
+		moved := r.Outages[a.who].Touch(min(a.deed.At, a.at-noticed), a.at) // perhaps to another laptop
 		r.require(!a.known || moved || r.lateness(a) != never, verdicts, "%s's claim of %v was ignored", a.who, a.Cards)
 	}
 }
@@ -90,7 +90,9 @@ func (r *referee) lateness(a attempt) lateness {
 	held := heldByOther && a.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
 	rung := v.Rules.Mode == engine.Party &&
 		(r.step.View.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
-	barred := !running(v) || v.Phase == engine.Paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
+	// A claim that a pause met during its delay goes on with the game.
+	paused := v.Phase == engine.Paused && (a.delay == 0 || r.step.View.Phase == engine.Paused)
+	barred := !running(v) || paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
 		seat.SittingOut || seat.Status != game.Present && a.delay == 0
 	// An attempt is stale if it was made before its player had seen some race.
 	seenBy := g.firstRace

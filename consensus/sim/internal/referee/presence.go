@@ -11,6 +11,8 @@ import (
 const (
 	// noticed is the longest that the table may take to see that someone has gone.
 	noticed = 6 * time.Second
+	// givesWay is how long a voter refuses a value that leaves out its promise.
+	givesWay = 8400 * time.Millisecond
 	// awayWait is how long a turn waits for a player who is away, while others are there.
 	awayWait = 4 * time.Second
 )
@@ -42,7 +44,7 @@ func (r *referee) checkSeats() {
 				return d.Verb == engine.DoKick && d.Target == i
 			})
 			// A changed program can hold up a change of epoch that began during a fault.
-			heldUp := r.Cheat != "" && !r.calmSince(r.steppedAt)
+			heldUp := r.Cheat != "" && !r.calmSince(now-noticed-givesWay)
 			excused := votedOut || !calm || heldUp || r.Outages[who].Touch(now-noticed, now) || r.servedByCheat(s)
 			r.require(excused, seats, "%s is there, and the table says %v", who, s.Status)
 		}
