@@ -67,7 +67,7 @@ func (w *Writer) asideUntil(now time.Duration, e *eventlog.Event) time.Duration 
 func (w *Writer) watchRace(now time.Duration) {
 	l, racing := w.peer.Ledger, false
 	for e := range l.Log.Pending {
-		open := e.IsMove() && e.Seq > l.Log.Of(e.Author).Acked && e.Time.Race <= l.Race && !w.peer.Clock.stopped
+		open := e.Decides() && e.Seq > l.Log.Of(e.Author).Acked && e.Time.Race <= l.Race && !w.peer.Clock.stopped
 		if !open {
 			continue
 		}

@@ -212,7 +212,7 @@ func (r *Reporter) Sound(now time.Duration) (counts []int) {
 func (r *Reporter) CountsMoves(now time.Duration, s *eventlog.Status) bool {
 	for slot, count := range r.Sound(now) {
 		events := r.peer.Ledger.Log.Chains[slot].Events[:count]
-		if slot < len(s.Counts) && slices.ContainsFunc(events[min(s.Counts[slot], count):], (*eventlog.Event).IsMove) {
+		if slot < len(s.Counts) && slices.ContainsFunc(events[min(s.Counts[slot], count):], (*eventlog.Event).Decides) {
 			return false
 		}
 	}

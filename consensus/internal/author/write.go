@@ -178,7 +178,8 @@ func (w *Writer) mayWrite(d draft) bool {
 	// A frozen peer still writes a move that beats one that may get into the cut, until
 	// it has accepted a value. That is safe, since it acknowledges nothing.
 	open := l.Own() != nil && !clock.stopped && status.Accepted == 0 && !status.Carry
-	return open && !d.deal && l.Log.AnyPending(func(e *eventlog.Event) bool { return e.IsMove() && d.made.Before(e.Time) })
+	beaten := func(e *eventlog.Event) bool { return e.Decides() && d.made.Before(e.Time) }
+	return open && !d.deal && l.Log.AnyPending(beaten)
 }
 
 // write reports false if the draft has to wait for our budget, or the next epoch.
@@ -245,7 +246,7 @@ func (w *Writer) part(body []byte, after wire.Time) draft {
 // tell the game so is on its way.
 func (w *Writer) expiry() time.Duration {
 	l, clock := w.peer.Ledger, w.peer.Clock
-	tells := func(e *eventlog.Event) bool { return !e.Deal && e.More.Late == nil && l.GameTime(e.Time) >= l.Deadline }
+	tells := func(e *eventlog.Event) bool { return e.Decides() && l.GameTime(e.Time) >= l.Deadline }
 	if !l.Timed || !clock.Playing() || clock.Race() != l.Race || l.Log.AnyPending(tells) {
 		return timing.Never
 	}

@@ -38,7 +38,11 @@ func OpenEvent(item wire.Item, table wire.Hash) (*Event, error) {
 func Weight(e *wire.Event) int { return 1 + (len(e.Body)+len(e.Proof))>>10 }
 
 // IsMove tells a move from a timer, a remark or a step of a deal.
-func (e *Event) IsMove() bool { return !e.Deal && len(e.Body) > 0 && e.More.Late == nil }
+func (e *Event) IsMove() bool { return e.Decides() && len(e.Body) > 0 }
+
+// Decides reports whether the event can settle a race. A timer can, as a move can: it may
+// ring a bell, or end the delay of a rival's claim.
+func (e *Event) Decides() bool { return !e.Deal && e.More.Late == nil }
 
 // Chain is one author's events in one epoch. Only its methods change it.
 type Chain struct {

@@ -102,11 +102,12 @@ func (r *referee) lateness(a attempt) lateness {
 	stale := a.known && a.deed.Race < seenBy
 	// A machine whose clock jumps cannot tell that its screen is still behind, and a
 	// changed program can make its guest's move again.
-	restamped := r.Skews.Touch(a.deed.At-a.deed.Reaction, a.at) || r.servedByCheat(seat)
+	skewed := r.Skews.Touch(a.deed.At-a.deed.Reaction, a.at)
+	restamped := skewed || r.servedByCheat(seat)
 	// A puzzle that is given up takes its sets with it.
 	givenUp := a.isCall() && (v.ToFind > 0 && a.deed.Race < v.Race || shared(v.Board, v.Board) == 0)
-	// A claim that waited may have ended the board in this very step.
-	swept := (a.delay > 0 || g.win.at == a.at) && !among(a.Cards, r.step.View.Board)
+	// A claim that waited, or a clock that jumped, may have ended the board in this very step.
+	swept := (a.delay > 0 || g.win.at == a.at || skewed) && !among(a.Cards, r.step.View.Board)
 	// Tactical's startup has one winner, even of two sets with no card in common.
 	startupWon := g.win.view.Startup && a.deed.Race <= g.win.view.Race
 	switch {
