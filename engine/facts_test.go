@@ -60,8 +60,8 @@ func TestCountsOfSets(t *testing.T) {
 	assert.Len(t, setsIn(filled), 117)
 }
 
-// Every pair of cards is like every other, so the selections that hold one given
-// pair are a fixed share of all.
+// The counts are from Donald Knuth's SETSET. Every pair of cards is like every other, so
+// the selections that hold one given pair are a fixed share of all.
 func TestSetFreeSelections(t *testing.T) {
 	var counts [6]int
 	var grow func(chosen []engine.Card)
@@ -94,6 +94,7 @@ func TestTwelveRandomCardsHoldNoSetOnceIn31(t *testing.T) {
 	assert.InDelta(t, 0.032302, float64(barren)/deals, 0.002) // 3.6 standard errors
 }
 
+// Twenty cards can hold no set. That 21 cannot is Giuseppe Pellegrino's proof.
 func TestExtremeBoards(t *testing.T) {
 	assert.Len(t, setsIn(richest), 14)
 	assert.Empty(t, setsIn(setFree))
