@@ -35,7 +35,7 @@ new MutationObserver(() => {
       touches.forEach((touch, n) => cards[set[n]].dispatchEvent(touch));
     }, turn++ % 2 ? 690 : 710);
   };
-}).observe(document, {subtree: true, attributeFilter: ["data-card"]})`
+}).observe(document, {subtree: true, childList: true, attributeFilter: ["data-card"]})`
 
 // BenchmarkBrowserAgainstLaptop races Chromium, 100 ms from its peer, against the
 // player of another peer, who takes 700 ms. Each side times itself, and a race
@@ -53,7 +53,8 @@ func BenchmarkBrowserAgainstLaptop(b *testing.B) {
 		page.enter("name", "guest")
 
 		run, fair, quicker := 0, 0, 0
-		for last := (line{}); run < races; {
+		for last, boards := (line{}), 0; run < races; boards++ {
+			require.Less(b, boards, 3*races, "the page takes part in too few races")
 			s := p2.until("a new set", func(s line) bool {
 				return s.Phase == "playing" && s.aSet() != nil && !slices.Equal(s.Board, last.Board)
 			})
