@@ -177,7 +177,7 @@ func (l *Ledger) begin(roster []PeerInfo, v *Value, notes []Note) {
 
 // move returns an event as the game gets it, and false if the game does not get it.
 func (l *Ledger) move(e *eventlog.Event) (game.Move, bool) {
-	if e.Deal || e.More.Late != nil {
+	if !e.Decides() {
 		return game.Move{}, false
 	}
 	opened, err := l.Dealer.Check(e.Author, e.Proof)
