@@ -18,15 +18,15 @@ import (
 // claimSize is about that of one of lanset's signed events.
 const claimSize = 200
 
-func baseline(role, own, first string) {
+func baseline(role, own string) {
 	var send func(claim []byte)
 	switch {
 	case role == "gossip":
-		send = gossip(own, first)
-	case own == first:
+		send = gossip(own)
+	case own == address(0):
 		send = centralHost(own)
 	default:
-		conn := must(net.Dial("tcp", first+":7000"))
+		conn := must(net.Dial("tcp", address(0)+":7000"))
 		go eachMessage(conn, func([]byte) { printVerdict() })
 		send = func(claim []byte) { must(conn.Write(claim)) }
 	}
@@ -72,11 +72,11 @@ func centralHost(addr string) func(claim []byte) {
 }
 
 // gossip is memberlist with its LAN defaults. Each node passes on what is new to it.
-func gossip(own, first string) func(claim []byte) {
+func gossip(own string) func(claim []byte) {
 	g, config := &gossiper{}, memberlist.DefaultLANConfig()
 	g.NumNodes, g.RetransmitMult = func() int { return tableSize }, config.RetransmitMult
 	config.Name, config.BindAddr, config.AdvertiseAddr, config.Delegate, config.LogOutput = own, own, own, g, io.Discard
-	must(must(memberlist.Create(config)).Join([]string{first}))
+	must(must(memberlist.Create(config)).Join([]string{address(0)}))
 	return g.NotifyMsg
 }
 

@@ -7,21 +7,21 @@ import (
 )
 
 // idle watches a table at which nobody finds anything.
-func idle(b *bench) {
+func idle() {
 	const period = 30 * time.Second
-	t := b.seat(tableSize, 0, "--auto-deal", "off")
+	t := newTable(tableSize, 0)
 	defer t.close()
-	t.peers[0].say(start)
+	t.seat("--auto-deal", "off").say(start)
 	time.Sleep(5 * time.Second)
 	var before []time.Duration
-	for i, p := range t.peers {
+	for _, p := range t.peers {
 		before = append(before, p.cpu())
-		t.hosts[i].sent.Store(0)
+		p.sent.Store(0)
 	}
 	time.Sleep(period)
 	var cpu, sent, resident float64
 	for i, p := range t.peers {
-		cpu, sent = max(cpu, (p.cpu()-before[i]).Seconds()), max(sent, float64(t.hosts[i].sent.Load()))
+		cpu, sent = max(cpu, (p.cpu()-before[i]).Seconds()), max(sent, float64(p.sent.Load()))
 		resident = max(resident, p.resident())
 	}
 	fmt.Printf("the busiest of %d idle peers: %.2f%% of a core, sends %.0f bytes a second, %.1f MB resident\n",
@@ -30,10 +30,10 @@ func idle(b *bench) {
 
 // evening has four peers play 200 games, and follows one peer's costs over ten at a time.
 // Then one more joins, and all leave at once.
-func evening(b *bench) {
-	t := b.seat(4, 0, "--auto-deal", "0s")
+func evening() {
+	t := newTable(4, 0)
 	defer t.close()
-	p := t.peers[0]
+	p := t.seat("--auto-deal", "0s")
 	p.say(start)
 	for games := 10; games <= 200; games += 10 {
 		cpu, written, claims := p.cpu(), p.written(), 0
@@ -44,11 +44,11 @@ func evening(b *bench) {
 			games, (p.cpu()-cpu)/time.Duration(claims), p.resident(), p.written()-written, p.written())
 	}
 	began := time.Now()
-	late := t.add(b.lanset("join", p.addr))
+	late := t.lanset("join", p.addr)
 	var saved string
 	t.wait("the latecomer is seated", func() bool {
-		saved = p.saved
-		return len(late.state.Players) == len(t.peers)
+		saved = p.latest["saved"].Path
+		return t.seesAll(late)
 	})
 	fmt.Println("joining takes", time.Since(began))
 
@@ -56,10 +56,10 @@ func evening(b *bench) {
 	for _, p := range t.peers {
 		p.say(`{"do":"leave"}`)
 	}
-	fmt.Println("all leaving takes", t.last("left", began, func(p *peer) time.Time { return p.endedAt }))
+	fmt.Println("all leaving takes", t.last(goodbye, began))
 
 	began = time.Now()
-	command(b.program, "verify", saved)
+	command(program, "verify", saved)
 	fmt.Println("verify takes", time.Since(began), "for", must(os.Stat(saved)).Size(), "bytes")
 }
 
@@ -74,7 +74,7 @@ func (t *table) playGame() (claims int) {
 	for set, state := t.nextSet(); state.Phase != "over"; set, state = t.nextSet() {
 		began := time.Now()
 		t.peers[claims%len(t.peers)].claim(set)
-		t.last("the next board", began, func(p *peer) time.Time { return p.boardAt })
+		t.last(newCards, began)
 		claims++
 	}
 	return claims

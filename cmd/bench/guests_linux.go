@@ -18,28 +18,31 @@ import (
 
 // guests measures what thirty pages cost their peer, at a table far brisker than
 // people are: three of them go for a set every second.
-func guests(b *bench) {
+func guests() {
 	const rivals, period = 3, 30 * time.Second
-	b.withPages(30, func(t *table, pages []*page, alone float64) {
-		p := t.peers[0]
-		before, began, wins := p.cpu(), time.Now(), 0
-		for ; time.Since(began) < period; wins++ {
-			time.Sleep(time.Second)
-			t.wait("the last set is taken", func() bool { return len(t.wins) == wins })
-			set, _ := t.nextSet()
-			for i := range rivals {
-				pages[(wins+i*7)%len(pages)].claim(set)
-			}
+	t, p := serveGuests("--auto-deal", "0s", "--rounds", "10")
+	defer t.close()
+	alone := p.resident()
+	pages := p.startWith(30)
+	before, began, wins := p.cpu(), time.Now(), 0
+	for ; time.Since(began) < period; wins++ {
+		time.Sleep(time.Second)
+		t.wait("the last set is taken", func() bool { return len(t.wins) == wins })
+		set, _ := t.nextSet()
+		for i := range rivals {
+			pages[(wins+i*7)%len(pages)].claim(set)
 		}
-		fmt.Printf("a peer with 30 guests, who took %d sets in %v: %.1f%% of a core, %.1f MB resident, %.1f MB for them\n",
-			wins, period, 100*float64(p.cpu()-before)/float64(time.Since(began)), p.resident(), p.resident()-alone)
-	}, "--auto-deal", "0s", "--rounds", "10")
+	}
+	fmt.Printf("a peer with 30 guests, who took %d sets in %v: %.1f%% of a core, %.1f MB resident, %.1f MB for them\n",
+		wins, period, 100*float64(p.cpu()-before)/float64(time.Since(began)), p.resident(), p.resident()-alone)
 }
 
 // leavers compares the CPU of a set before and after 200 guests have come and gone in the middle of a game.
-func leavers(t *table, _ []*page, _ float64) {
+func leavers() {
 	const sets, count = 100, 200
-	p := t.peers[0]
+	t, p := serveGuests("--auto-deal", "0s", "--rounds", "20")
+	defer t.close()
+	p.startWith(2)
 	cost := func() time.Duration {
 		before := p.cpu()
 		for range sets {
@@ -51,7 +54,7 @@ func leavers(t *table, _ []*page, _ float64) {
 	}
 	fresh := cost()
 	for i := range count {
-		guest := openPage(t.hosts[0], fmt.Sprint("leaver ", i))
+		guest := p.openPage(fmt.Sprint("leaver ", i))
 		guest.say(`"leave"`)
 		check(guest.socket.Close(websocket.StatusNormalClosure, ""))
 	}
@@ -59,13 +62,17 @@ func leavers(t *table, _ []*page, _ float64) {
 }
 
 // party has every guest claim within a second, on each of three boards, and times their verdicts.
-func party(t *table, pages []*page, _ float64) {
+func party() {
+	t, p := serveGuests("--mode", "party", "--board-time", "5s")
+	defer t.close()
+	pages := p.startWith(31)
 	var times []time.Duration
 	var set []string
 	var last line
 	for range 3 {
 		t.waitForAll("have a new board", func(p *peer) bool { return p.state.Round > last.Round })
 		set, last = t.nextSet()
+		time.Sleep(time.Second) // for the pages to be shown it, since a claim from the board before is late
 		for _, guest := range pages {
 			time.Sleep(time.Second / 32)
 			guest.claim(set)
@@ -82,17 +89,20 @@ func party(t *table, pages []*page, _ float64) {
 	printTimes("a party of 31, to the verdict", times)
 }
 
-// withPages starts a game of one peer and its guests. alone is the peer's memory before they came.
-func (b *bench) withPages(count int, play func(t *table, pages []*page, alone float64), rules ...string) {
-	t := b.seat(1, 0, append(rules, "--web")...)
-	defer t.close()         // which ends the pages
-	time.Sleep(time.Second) // for its port to open
-	alone, pages := t.peers[0].resident(), make([]*page, count)
-	for i := range pages {
-		pages[i] = openPage(t.hosts[0], fmt.Sprint("g", i))
+// serveGuests opens a table of one peer. Closing it ends its pages too.
+func serveGuests(rules ...string) (*table, *peer) {
+	defer time.Sleep(time.Second) // for its port to open
+	t := newTable(1, 0)
+	return t, t.seat(append(rules, "--web")...)
+}
+
+// startWith seats some guests, and starts the game.
+func (p *peer) startWith(guests int) (pages []*page) {
+	for i := range guests {
+		pages = append(pages, p.openPage(fmt.Sprint("g", i)))
 	}
-	t.peers[0].say(start)
-	play(t, pages, alone)
+	p.say(start)
+	return pages
 }
 
 // page answers on a sealed socket as the real one does.
@@ -109,16 +119,16 @@ type page struct {
 	claimed time.Time // zero once it has its verdict
 }
 
-// openPage takes a seat from the peer's own host.
-func openPage(on *host, name string) *page {
+// openPage takes a seat at this host's own peer, which is the first.
+func (h *host) openPage(name string) *page {
 	dial := func(_ context.Context, network, addr string) (conn net.Conn, err error) {
-		err = on.do(func() error { conn, err = net.Dial(network, addr); return err })
+		h.do(func() { conn, err = net.Dial(network, addr) })
 		return conn, err
 	}
 	suite := noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256)
 	shake := must(noise.NewHandshakeState(noise.Config{CipherSuite: suite, Pattern: noise.HandshakeNN, Initiator: true}))
 	offer, _, _, _ := shake.WriteMessage(nil, nil) // a failure shows in the answer
-	url, ctx := fmt.Sprintf("ws://%s:7380/socket?noise=%x", on.addr, offer), context.Background()
+	url, ctx := fmt.Sprintf("ws://%s:7380/socket?noise=%x", address(0), offer), context.Background()
 	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}}}
 	socket, _, err := websocket.Dial(ctx, url, options) //nolint:bodyclose // the library does
 	check(err)

@@ -8,8 +8,8 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,14 +27,12 @@ type lan struct {
 	began time.Time
 
 	frames  []frame // on their way, earliest first
-	running sync.WaitGroup
 	closed  atomic.Bool
 	packets atomic.Int64
 }
 
 // host is one namespace. Its calls run on a thread that lives there.
 type host struct {
-	addr  string
 	tap   int
 	calls chan func()
 	sent  atomic.Int64 // bytes, Ethernet headers included
@@ -43,7 +41,7 @@ type host struct {
 
 type frame struct {
 	due  time.Time
-	to   *host
+	tap  int
 	data []byte
 }
 
@@ -54,13 +52,12 @@ func newLAN(hosts int, roundTrip time.Duration) *lan {
 	l := &lan{delay: roundTrip / 2, began: time.Now()}
 	l.use(sim.WiFi{})
 	for i := range hosts {
-		h := &host{addr: address(i), calls: make(chan func())}
+		h := &host{calls: make(chan func())}
 		l.hosts = append(l.hosts, h)
 		go h.serve()
-		check(h.do(func() error { return unix.Unshare(unix.CLONE_NEWNET) }))
-		h.plugIn(i, hosts)
+		h.do(func() { h.plugIn(i, hosts) })
 	}
-	l.running.Go(l.run)
+	go l.run()
 	return l
 }
 
@@ -68,29 +65,31 @@ func (h *host) serve() {
 	runtime.LockOSThread() // and never unlocked, so the thread ends with the host
 	// What starts here inherits this. A real switch does not queue for the peers'
 	// CPUs, so ours goes first.
-	if priority, err := unix.Getpriority(unix.PRIO_PROCESS, os.Getpid()); err == nil { // 20 less the nice value
-		_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), 20-priority+10) // lowering is always allowed
-	}
+	nice := 20 - must(unix.Getpriority(unix.PRIO_PROCESS, os.Getpid()))
+	_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), nice+10) // lowering is always allowed
 	for call := range h.calls {
 		call()
 	}
 }
 
-func (h *host) do(call func() error) error {
-	done := make(chan error)
-	h.calls <- func() { done <- call() }
-	return <-done
+// do ends the measure if the call fails.
+func (h *host) do(call func()) {
+	ok := make(chan bool)
+	h.calls <- func() { ok <- attempt(call) }
+	if !<-ok {
+		panic("a host could not go on")
+	}
 }
 
 func address(index int) string { return fmt.Sprint("10.99.0.", index+1) }
 func mac(index int) string     { return fmt.Sprintf("02:00:00:00:00:%02x", index) }
 
+// plugIn moves the thread to a new namespace, whose one device is a port of the switch.
 func (h *host) plugIn(index, hosts int) {
-	// The device belongs to the namespace in which this is opened.
-	check(h.do(func() (err error) {
-		h.tap, err = unix.Open("/dev/net/tun", unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-		return os.NewSyscallError("opening /dev/net/tun", err)
-	}))
+	check(unix.Unshare(unix.CLONE_NEWNET))
+	tap, err := unix.Open("/dev/net/tun", unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	check(os.NewSyscallError("opening /dev/net/tun", err))
+	h.tap = tap
 	request := must(unix.NewIfreq("eth0"))
 	request.SetUint16(unix.IFF_TAP | unix.IFF_NO_PI)
 	check(unix.IoctlIfreq(h.tap, unix.TUNSETIFF, request))
@@ -99,19 +98,19 @@ func (h *host) plugIn(index, hosts int) {
 link set eth0 address %s addrgenmode none txqueuelen 4096
 link set eth0 up
 addr add %s/24 dev eth0
-`, mac(index), h.addr)
+`, mac(index), address(index))
 	for other := range hosts { // static neighbours keep ARP out of the figures
 		script += fmt.Sprintf("neigh add %s lladdr %s dev eth0\n", address(other), mac(other))
 	}
 	cmd := exec.Command("ip", "-batch", "-")
 	cmd.Stdin, cmd.Stderr = strings.NewReader(script), os.Stderr
-	check(h.do(cmd.Run))
+	check(cmd.Run())
 }
 
 func (h *host) start(cmd *exec.Cmd) {
 	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &unix.SysProcAttr{})
 	cmd.SysProcAttr.Pdeathsig = unix.SIGKILL
-	check(h.do(cmd.Start))
+	h.do(func() { check(cmd.Start()) })
 	h.procs = append(h.procs, cmd)
 }
 
@@ -127,9 +126,10 @@ func (h *host) stop() {
 // run is the whole switch, on one thread, so that it takes little CPU from the
 // peers. Go's own timers can be a millisecond late, which is a tenth of a link.
 func (l *lan) run() {
-	taps := make([]unix.PollFd, len(l.hosts))
-	for i, h := range l.hosts {
-		taps[i] = unix.PollFd{Fd: int32(h.tap), Events: unix.POLLIN}
+	var taps []unix.PollFd
+	for _, h := range l.hosts {
+		defer unix.Close(h.tap)
+		taps = append(taps, unix.PollFd{Fd: int32(h.tap), Events: unix.POLLIN})
 	}
 	buffer := make([]byte, 2048)
 	for !l.closed.Load() {
@@ -137,8 +137,8 @@ func (l *lan) run() {
 		if len(l.frames) > 0 {
 			wait = max(time.Until(l.frames[0].due), 0)
 		}
-		timeout := unix.NsecToTimespec(wait.Nanoseconds())
-		_, _ = unix.Ppoll(taps, &timeout, nil) // an interruption only brings the next turn
+		// An interruption only brings the next turn.
+		_, _ = unix.Ppoll(taps, new(unix.NsecToTimespec(int64(wait))), nil)
 		for i, from := range l.hosts {
 			for taps[i].Revents != 0 {
 				n, err := unix.Read(from.tap, buffer)
@@ -149,7 +149,7 @@ func (l *lan) run() {
 			}
 		}
 		for len(l.frames) > 0 && time.Until(l.frames[0].due) <= 0 {
-			_, _ = unix.Write(l.frames[0].to.tap, l.frames[0].data) // a frame may be lost
+			_, _ = unix.Write(l.frames[0].tap, l.frames[0].data) // a frame may be lost
 			l.frames = l.frames[1:]
 		}
 	}
@@ -166,21 +166,17 @@ func (l *lan) forward(from int, data []byte) {
 			continue
 		}
 		if delay, lost := l.air.Load().Carry(now.Sub(l.began), from, i); !lost && len(l.frames) < maxFrames {
-			f, at := frame{due: now.Add(l.delay + delay), to: to, data: data}, len(l.frames)
-			for at > 0 && l.frames[at-1].due.After(f.due) {
-				at--
-			}
-			l.frames = slices.Insert(l.frames, at, f)
+			due := now.Add(l.delay + delay)
+			at := sort.Search(len(l.frames), func(i int) bool { return l.frames[i].due.After(due) })
+			l.frames = slices.Insert(l.frames, at, frame{due, to.tap, data})
 		}
 	}
 }
 
 func (l *lan) close() {
 	l.closed.Store(true)
-	l.running.Wait()
 	for _, h := range l.hosts {
 		h.stop()
-		_ = unix.Close(h.tap)
 		close(h.calls)
 	}
 }

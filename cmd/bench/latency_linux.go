@@ -21,31 +21,33 @@ var (
 )
 
 // latency times claims among eight peers.
-func latency(b *bench) {
+func latency() {
 	for _, link := range links {
-		b.timeClaims(tableSize, roundTrip, link, 100, rest)
+		newTable(tableSize, roundTrip).timeClaims(link, 100, rest)
 	}
 }
 
 // crowd times claims among 32 peers who share one slow channel.
-func crowd(b *bench) {
-	b.timeClaims(32, wifiTrip, sim.WiFi{Name: "1,000 packets a second", Rate: 1000}, 20, reaction)
+func crowd() {
+	newTable(32, wifiTrip).timeClaims(sim.WiFi{Name: "1,000 packets a second", Rate: 1000}, 20, reaction)
 }
 
 // growth counts the packets for a claim at each size of table.
-func growth(b *bench) {
+func growth() {
 	for peers := 2; peers <= 32; peers *= 2 {
-		b.timeClaims(peers, 0, links[0], 20, 3*rest)
+		newTable(peers, 0).timeClaims(links[0], 20, 3*rest)
 	}
 }
 
 // timeClaims has the peers take sets in turn, each after a rest that lets the table go quiet.
-func (b *bench) timeClaims(peers int, roundTrip time.Duration, link sim.WiFi, claims int, rest time.Duration) {
-	fmt.Printf("%d peers, %v round trip, %s\n", peers, roundTrip, link.Name)
-	t := b.seat(peers, roundTrip, endless...)
+// It closes the table.
+func (t *table) timeClaims(link sim.WiFi, claims int, rest time.Duration) {
 	defer t.close()
+	first := t.seat(endless...)
+	peers := len(t.peers)
+	fmt.Printf("%d peers, %v round trip, %s\n", peers, 2*t.delay, link.Name)
 	time.Sleep(time.Duration(peers) * 200 * time.Millisecond) // for mDNS to finish announcing the joins
-	t.peers[0].say(start)
+	first.say(start)
 	t.nextSet()
 	t.use(link)
 	var verdicts, cards []time.Duration
@@ -55,20 +57,20 @@ func (b *bench) timeClaims(peers int, roundTrip time.Duration, link sim.WiFi, cl
 		time.Sleep(rest)
 		sent, began := t.packets.Load(), time.Now()
 		t.peers[i%peers].claim(set)
-		verdicts = append(verdicts, t.last("the verdict", began, verdictAt))
+		verdicts = append(verdicts, t.last(verdict, began))
 		if len(state.Board) == 12 && state.Deck > 0 {
-			cards = append(cards, t.last("new cards", began, func(p *peer) time.Time { return p.boardAt }))
+			cards = append(cards, t.last(newCards, began))
 			packets = append(packets, t.packets.Load()-sent)
 		}
 	}
 	printTimes("  verdict", verdicts)
 	printTimes("  new cards", cards)
 	fmt.Printf("  packets: median %d, most %d; %d away marks\n",
-		percentile(packets, 50), percentile(packets, 100), t.awayMarks.Load())
+		percentile(packets, 50), percentile(packets, 100), first.awayMarks.Load())
 }
 
 // servers times the baselines as latency does lanset.
-func servers(*bench) {
+func servers() {
 	for _, link := range links {
 		timeBaseline("bare host", link)
 		timeBaseline("gossip", link)
@@ -79,8 +81,8 @@ func timeBaseline(role string, link sim.WiFi) {
 	const claims = 40
 	t := newTable(tableSize, roundTrip)
 	defer t.close()
-	for _, h := range t.hosts {
-		t.add(self(role, h.addr, t.hosts[0].addr))
+	for i := range tableSize {
+		t.add(self(role, address(i)))
 	}
 	time.Sleep(2 * time.Second) // for gossip to spread its members
 	t.use(link)
@@ -90,7 +92,7 @@ func timeBaseline(role string, link sim.WiFi) {
 		time.Sleep(rest)
 		began := time.Now()
 		t.peers[i%tableSize].claim(nil)
-		attempt(func() { times = append(times, t.last("the verdict", began, verdictAt)) })
+		attempt(func() { times = append(times, t.last(verdict, began)) })
 	}
 	printTimes(role+", "+link.Name, times)
 }

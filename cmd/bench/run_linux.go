@@ -17,15 +17,12 @@ import (
 // then as each process of a baseline.
 const roleVariable = "LANSET_BENCH_ROLE"
 
-// bench is one run.
-type bench struct {
-	dir     string // for the program and the peers' data
-	program string
-	folders int
-	sync    time.Duration // added to each sync of the peers
-}
+var (
+	scratch string // the folder for the program and the peers' data
+	program string // the build that is being measured
+)
 
-var parts = map[string]func(*bench){
+var parts = map[string]func(){
 	"latency":  eachBuild(latency),
 	"servers":  servers,
 	"crowd":    eachBuild(crowd),
@@ -37,8 +34,8 @@ var parts = map[string]func(*bench){
 	"start":    eachBuild(startUp),
 	"hands":    eachBuild(hands),
 	"guests":   guests,
-	"party":    func(b *bench) { b.withPages(31, party, "--mode", "party", "--board-time", "5s") },
-	"leavers":  func(b *bench) { b.withPages(2, leavers, "--auto-deal", "0s", "--rounds", "20") },
+	"party":    party,
+	"leavers":  leavers,
 	"browser":  goBench("./cmd/lanset", "BrowserAgainstLaptop", "1x"),
 	"races":    goBench("./consensus/sim", "Races|Repair|Packets", "1x"),
 	"sim":      goBench("./consensus/sim", "SimulatorSpeed", "30x"),
@@ -62,7 +59,7 @@ func init() {
 		case "inside":
 			ok = measure(args)
 		default:
-			baseline(role, args[0], args[1])
+			baseline(role, args[0])
 		}
 		if !ok {
 			os.Exit(1)
@@ -127,27 +124,30 @@ func self(role string, args ...string) *exec.Cmd {
 
 func measure(names []string) bool {
 	// Not the temporary folder, which may be in memory, where a sync costs nothing.
-	dir := must(filepath.Abs(must(os.MkdirTemp(".", ".bench"))))
-	defer os.RemoveAll(dir)
-	b, ok := &bench{dir: dir, program: filepath.Join(dir, "lanset")}, true
-	command("go", "build", "-o", b.program, "./cmd/lanset")
+	scratch = must(filepath.Abs(must(os.MkdirTemp(".", ".bench"))))
+	defer os.RemoveAll(scratch)
+	program = filepath.Join(scratch, "lanset")
+	command("go", "build", "-o", program, "./cmd/lanset")
 	command("ip", "link", "set", "lo", "up")
+	ok := true
 	for _, name := range names {
 		fmt.Println("==", name)
-		ok = attempt(func() { parts[name](b) }) && ok
+		ok = attempt(parts[name]) && ok
 	}
 	return ok
 }
 
 // eachBuild also measures the other build, if one is named. That one may fail.
-func eachBuild(measure func(*bench)) func(*bench) {
-	return func(b *bench) {
-		if other := os.Getenv("LANSET_BENCH_PROGRAM"); other != "" {
-			fmt.Println("--", other)
-			attempt(func() { measure(&bench{dir: b.folder(), program: other}) })
+func eachBuild(measure func()) func() {
+	return func() {
+		own := program
+		if program = os.Getenv("LANSET_BENCH_PROGRAM"); program != "" {
+			fmt.Println("--", program)
+			attempt(measure)
 			fmt.Println("-- this source")
 		}
-		measure(b)
+		program = own
+		measure()
 	}
 }
 
@@ -160,16 +160,13 @@ func command(name string, args ...string) string {
 }
 
 // goBench runs the Go benchmarks of one package, which need no links of ours.
-func goBench(dir, pattern, length string) func(*bench) {
-	return func(*bench) {
+func goBench(dir, pattern, length string) func() {
+	return func() {
 		fmt.Print(command("go", "-C", dir, "test", "-run=^$", "-bench", pattern, "-benchtime", length))
 	}
 }
 
-func (b *bench) folder() string {
-	b.folders++
-	return filepath.Join(b.dir, fmt.Sprint(b.folders))
-}
+func newFolder() string { return must(os.MkdirTemp(scratch, "")) }
 
 func percentile[T time.Duration | int64](samples []T, percent int) T {
 	sorted := slices.Sorted(slices.Values(samples))

@@ -14,24 +14,25 @@ import (
 )
 
 // startUp times the home screen, in a terminal, until it shows a table nearby.
-func startUp(b *bench) {
-	t := b.seat(1, 2*time.Millisecond)
+func startUp() {
+	t := newTable(1, 2*time.Millisecond)
 	defer t.close()
+	t.seat()
 	var times []time.Duration
 	for range 21 {
 		time.Sleep(300 * time.Millisecond)
-		times = append(times, b.untilOnScreen(t.hosts[1]))
+		times = append(times, untilOnScreen(t.hosts[1]))
 	}
 	printTimes("start of lanset to a nearby table on screen", times)
 }
 
-func (b *bench) untilOnScreen(h *host) time.Duration {
+func untilOnScreen(h *host) time.Duration {
 	screen, terminal, err := pty.Open()
 	check(err)
 	defer screen.Close()
 	defer h.stop()
 	check(pty.Setsize(screen, &pty.Winsize{Cols: 80, Rows: 24}))
-	cmd := exec.Command(b.program, "--data-dir", b.folder())
+	cmd := exec.Command(program, "--data-dir", newFolder())
 	cmd.Env = append(os.Environ(), "TERM=xterm-256color", "LANG=C.UTF-8")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	cmd.SysProcAttr = &unix.SysProcAttr{Setsid: true, Setctty: true}
@@ -47,13 +48,14 @@ func (b *bench) untilOnScreen(h *host) time.Duration {
 }
 
 // hands times Tactical from its start until every player has seen their hand.
-func hands(b *bench) {
+func hands() {
 	var times []time.Duration
 	for range 5 {
-		t := b.seat(tableSize, 2*time.Millisecond, "--mode", "tactical")
+		t := newTable(tableSize, 2*time.Millisecond)
+		first := t.seat("--mode", "tactical")
 		time.Sleep(time.Second)
 		began := time.Now()
-		t.peers[0].say(start)
+		first.say(start)
 		t.waitForAll("have their hands", func(p *peer) bool {
 			return len(p.state.Hand) >= 4 && !slices.Contains(p.state.Hand, engine.NoCard.String())
 		})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -24,22 +25,29 @@ type line struct {
 	Step, Round, Deck                            int
 	Board, Hand, Cards                           []string
 	Players                                      []struct{ Status string }
+
+	at time.Time // when it was printed
 }
+
+// The types of line that are waited for. The last two are made up here.
+const (
+	verdict  = "verdict"
+	newCards = "new cards" // a state with another playable board
+	goodbye  = "goodbye"   // the end of the output
+)
 
 // peer is one process that speaks JSON lines.
 type peer struct {
-	cmd     *exec.Cmd
-	input   io.Writer
-	printed atomic.Int64 // bytes
+	*host
+	addr      string
+	cmd       *exec.Cmd
+	input     io.Writer
+	printed   atomic.Int64 // bytes
+	awayMarks atomic.Int64 // of others
 
-	addr, saved string
-	state       line
-	shown       []string // its latest playable board
-	// When that came, when it last printed a verdict, and when its output ended.
-	boardAt, verdictAt, endedAt time.Time
+	state  line
+	latest map[string]line // by type
 }
-
-func verdictAt(p *peer) time.Time { return p.verdictAt }
 
 // table is the processes of one measurement.
 type table struct {
@@ -47,61 +55,57 @@ type table struct {
 	patience time.Duration // bounds every wait
 	changed  *sync.Cond    // its lock guards what the peers have printed
 	peers    []*peer
-	wins     []win
-
-	awayMarks, errors atomic.Int64 // as the first peer saw them; of all peers
+	wins     []line // the first verdict that any peer printed of each set
+	errors   atomic.Int64
 }
 
-// win is the first verdict that any peer printed of a set.
-type win struct {
-	line
-	at time.Time
-}
-
-func newTable(hosts int, roundTrip time.Duration) *table {
-	return &table{lan: newLAN(hosts, roundTrip), patience: time.Minute, changed: sync.NewCond(new(sync.Mutex))}
-}
-
-// seat opens a table of real peers in its lobby, with one host to spare.
-func (b *bench) seat(peers int, roundTrip time.Duration, rules ...string) *table {
-	t := newTable(peers+1, roundTrip)
-	for _, h := range t.hosts {
-		if b.sync > 0 {
-			check(h.do(func() error { return slowSyncs(b.sync) }))
-		}
-	}
-	opener := t.add(b.lanset(append([]string{"host", "--table", tableName}, rules...)...))
-	for len(t.peers) < peers {
-		t.add(b.lanset("join", opener.addr))
-	}
-	t.waitForAll("are seated", func(p *peer) bool { return len(p.state.Players) == peers })
-	return t
+// newTable has a host for each peer, and one to spare.
+func newTable(peers int, roundTrip time.Duration) *table {
+	return &table{lan: newLAN(peers+1, roundTrip), patience: time.Minute, changed: sync.NewCond(new(sync.Mutex))}
 }
 
 const tableName = "scullery"
 
-func (b *bench) lanset(args ...string) *exec.Cmd {
-	args = append(args, "--json", "--stay", "--data-dir", b.folder())
-	return exec.Command(b.program, append(args, "--name", fmt.Sprint("p", b.folders))...)
+// seat has real peers meet in a lobby, and returns the first.
+func (t *table) seat(rules ...string) *peer {
+	opener := t.lanset(append([]string{"host", "--table", tableName}, rules...)...)
+	for range t.hosts[2:] {
+		t.lanset("join", opener.addr)
+	}
+	t.waitForAll("are seated", t.seesAll)
+	return opener
+}
+
+func (t *table) seesAll(p *peer) bool { return len(p.state.Players) == len(t.peers) }
+
+func (t *table) lanset(args ...string) *peer {
+	args = append(args, "--json", "--stay", "--data-dir", newFolder(), "--name", fmt.Sprint("p", len(t.peers)+1))
+	return t.add(exec.Command(program, args...))
 }
 
 // add starts a process on the next free host, and waits until it listens.
 func (t *table) add(cmd *exec.Cmd) *peer {
-	p, lines := &peer{cmd: cmd, input: must(cmd.StdinPipe())}, json.NewDecoder(must(cmd.StdoutPipe()))
-	cmd.Stderr = os.Stderr
-	t.hosts[len(t.peers)].start(cmd)
-	t.peers = append(t.peers, p)
-	go func(first bool) {
-		for lines.More() {
-			var l line
-			_ = lines.Decode(&l) // a field of another type stays empty
-			p.printed.Store(lines.InputOffset())
-			t.update(func() { t.note(p, l, first) })
-		}
-		t.update(func() { p.endedAt = time.Now() })
-	}(len(t.peers) == 1)
-	t.wait("a process listens", func() bool { return p.addr != "" })
+	p := &peer{host: t.hosts[len(t.peers)], cmd: cmd, input: must(cmd.StdinPipe()), latest: map[string]line{}}
+	t.peers, cmd.Stderr = append(t.peers, p), os.Stderr
+	go t.read(p, must(cmd.StdoutPipe()))
+	p.start(cmd)
+	t.wait("a process listens", func() bool {
+		p.addr = p.latest["listening"].Addr
+		return p.addr != ""
+	})
 	return p
+}
+
+// read notes each line that a peer prints, until its output ends.
+func (t *table) read(p *peer, output io.Reader) {
+	lines := bufio.NewScanner(output)
+	for lines.Buffer(nil, 1<<24); lines.Scan(); {
+		var l line
+		_ = json.Unmarshal(lines.Bytes(), &l) // a field of another type stays empty, as does a line cut short
+		p.printed.Add(int64(len(lines.Bytes()) + 1))
+		t.update(func() { t.note(p, l) })
+	}
+	t.update(func() { t.note(p, line{Type: goodbye}) })
 }
 
 func (t *table) update(change func()) {
@@ -111,29 +115,25 @@ func (t *table) update(change func()) {
 	t.changed.Broadcast()
 }
 
-func (t *table) note(p *peer, l line, first bool) {
-	switch now := time.Now(); l.Type {
-	case "listening":
-		p.addr = l.Addr
-	case "saved":
-		p.saved = l.Path
-	case "verdict":
-		p.verdictAt = now
+func (t *table) note(p *peer, l line) {
+	l.at = time.Now()
+	switch p.latest[l.Type] = l; l.Type {
+	case verdict:
 		recent := t.wins[max(len(t.wins)-10, 0):]
-		if l.Result == "won" && !slices.ContainsFunc(recent, func(w win) bool { return slices.Equal(w.Cards, l.Cards) }) {
-			t.wins = append(t.wins, win{l, now})
+		if l.Result == "won" && !slices.ContainsFunc(recent, func(w line) bool { return slices.Equal(w.Cards, l.Cards) }) {
+			t.wins = append(t.wins, l)
 		}
 	case "error":
 		t.errors.Add(1)
 	case "state":
 		for i, before := range p.state.Players {
-			if first && i < len(l.Players) && before.Status != "away" && l.Players[i].Status == "away" {
-				t.awayMarks.Add(1)
+			if i < len(l.Players) && before.Status != "away" && l.Players[i].Status == "away" {
+				p.awayMarks.Add(1)
 			}
 		}
 		p.state = l
-		if l.Phase != "dealing" && !slices.Equal(l.Board, p.shown) {
-			p.shown, p.boardAt = l.Board, now
+		if l.Phase != "dealing" && !slices.Equal(l.Board, p.latest[newCards].Board) {
+			p.latest[newCards] = l
 		}
 	}
 }
@@ -156,11 +156,12 @@ func (t *table) waitForAll(what string, done func(*peer) bool) {
 	t.wait("all "+what, func() bool { return !slices.ContainsFunc(t.peers, func(p *peer) bool { return !done(p) }) })
 }
 
-// last returns how long after some time the slowest peer had something.
-func (t *table) last(what string, began time.Time, at func(*peer) time.Time) (took time.Duration) {
-	t.waitForAll("have "+what, func(p *peer) bool {
-		took = max(took, at(p).Sub(began))
-		return at(p).After(began)
+// last returns how long after some time the slowest peer printed a type of line.
+func (t *table) last(kind string, began time.Time) (took time.Duration) {
+	t.waitForAll("print "+kind, func(p *peer) bool {
+		after := p.latest[kind].at.Sub(began)
+		took = max(took, after)
+		return after > 0
 	})
 	return took
 }

@@ -19,22 +19,23 @@ const (
 
 // wifi races on each bad network, and then on a good one while other programs want every
 // core twice over.
-func wifi(b *bench) {
+func wifi() {
 	for _, link := range sim.WiFis() {
-		b.race(link, 0)
+		race(link, 0)
 	}
-	b.race(sim.WiFi{Name: "all cores busy"}, 2*runtime.NumCPU())
+	race(sim.WiFi{Name: "all cores busy"}, 2*runtime.NumCPU())
 }
 
 // race has two players claim each set. A stall lasts from the first claim until
 // some screen has a verdict.
-func (b *bench) race(link sim.WiFi, spinners int) {
-	t := b.seat(tableSize, wifiTrip, endless...)
+func race(link sim.WiFi, spinners int) {
+	t := newTable(tableSize, wifiTrip)
 	defer t.close()
+	first := t.seat(endless...)
 	for range spinners {
-		t.hosts[0].start(exec.Command("sh", "-c", "while :; do :; done"))
+		first.start(exec.Command("sh", "-c", "while :; do :; done"))
 	}
-	t.peers[0].say(start)
+	first.say(start)
 	t.use(link)
 	var stalls []time.Duration
 	var board []string
@@ -58,7 +59,8 @@ func (b *bench) race(link sim.WiFi, spinners int) {
 		})
 	}
 	printTimes(link.Name+", stall", stalls)
-	fmt.Printf("  %d away marks, %d void claims, %d races lost unfairly\n", t.awayMarks.Load(), t.errors.Load(), unfair)
+	fmt.Printf("  %d away marks, %d void claims, %d races lost unfairly\n",
+		first.awayMarks.Load(), t.errors.Load(), unfair)
 }
 
 // react has a player claim a set, some time after a board came on their own screen.
@@ -66,8 +68,9 @@ func (t *table) react(p *peer, board []string, after time.Duration, claims chan<
 	defer func() { _ = recover() }() // one who is away may never see that board
 	var at time.Time
 	t.wait("a racer sees the board", func() bool {
-		at = p.boardAt.Add(after)
-		return slices.Equal(p.shown, board)
+		shown := p.latest[newCards]
+		at = shown.at.Add(after)
+		return slices.Equal(shown.Board, board)
 	})
 	time.Sleep(time.Until(at))
 	claims <- at
