@@ -1,6 +1,12 @@
 package doctor
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+
+	"lanset/p2p/internal/lan"
+)
 
 const (
 	adviceConnect = "Connect to the same Wi-Fi or switch as the other players. It needs no internet."
@@ -25,6 +31,11 @@ func firewallAdvice(port uint16) map[string]string {
 			"sudo ufw allow %[1]d; sudo ufw allow 5353/udp. "+
 			"With firewalld: sudo firewall-cmd --add-port=%[1]d/udp --add-port=%[1]d/tcp --add-service=mdns", port),
 	}
+}
+
+// ownFirewall is the advice for the system that this program runs on.
+func ownFirewall() string {
+	return cmp.Or(firewallAdvice(lan.DefaultPort)[runtime.GOOS], "Let lanset through this machine's firewall.")
 }
 
 // theirFirewall covers every system, since a silent machine does not say which it runs.

@@ -4,15 +4,16 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
-	"os"
-	"runtime"
 	"strings"
 
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/store"
 )
+
+// probeSize bytes are written to the data folder, to see whether its disk is full.
+const probeSize = 64 << 10
 
 // Grade says how much a finding matters.
 type Grade string
@@ -33,6 +34,16 @@ type Finding struct {
 	Advice []string `json:"advice,omitempty"`
 }
 
+// because makes a finding, which belongs to no check yet.
+func (g Grade) because(text string, advice ...string) Finding {
+	return Finding{Grade: g, Text: text, Advice: advice}
+}
+
+func (f Finding) of(check string) Finding {
+	f.Check = check
+	return f
+}
+
 // Config holds the flags that a game would be started with.
 type Config struct {
 	Listen   string
@@ -48,20 +59,19 @@ func Local(ctx context.Context, cfg Config, tell func(Finding)) error {
 		return err
 	}
 	own := lan.InterfacesOf(addr.Addr())
-	tell(checkInterfaces(addr.Addr(), own))
-	tell(checkPort(addr))
-	tell(checkDataDir(cfg.DataDir))
+	tell(checkInterfaces(addr.Addr(), own).of("interfaces"))
+	tell(checkPort(addr).of("port"))
+	tell(checkDataDir(cfg.DataDir).of("data folder"))
 	if cfg.NoMDNS {
-		tell(Finding{"multicast", Skipped, "turned off by --no-mdns: tables are joined by address", nil})
+		tell(Skipped.because("turned off by --no-mdns: tables are joined by address").of("multicast"))
 		return nil
 	}
-	tell(checkMulticast(addr.Addr(), own))
-	tell(checkNearby(ctx, addr.Addr()))
+	tell(checkMulticast(addr.Addr(), own).of("multicast"))
+	tell(checkNearby(ctx, addr.Addr()).of("nearby"))
 	return ctx.Err()
 }
 
 func checkInterfaces(listen netip.Addr, own []lan.Interface) Finding {
-	f := Finding{Check: "interfaces", Grade: OK}
 	var names []string
 	for _, i := range own {
 		name := i.Name
@@ -73,75 +83,49 @@ func checkInterfaces(listen netip.Addr, own []lan.Interface) Finding {
 		}
 		names = append(names, name)
 	}
-	f.Text = strings.Join(names, ", ")
+	text := strings.Join(names, ", ")
 
 	switch {
 	case len(own) == 0 && lan.Specific(listen):
-		f.Grade, f.Text = Failure, fmt.Sprintf("no interface has the address %s", listen)
-		f.Advice = []string{"Leave out --listen, or give it one of this machine's addresses."}
+		return Failure.because("no interface has the address "+listen.String(),
+			"Leave out --listen, or give it one of this machine's addresses.")
 	case len(own) == 0:
-		f.Grade, f.Text, f.Advice = Failure, "no interface is up", []string{adviceConnect}
+		return Failure.because("no interface is up", adviceConnect)
 	case listen.IsLoopback():
-		f.Text += ", as --listen asks: only players on this machine can join"
+		return OK.because(text + ", as --listen asks: only players on this machine can join")
 	case own[0].Addrs[0].Addr().IsLoopback():
-		f.Grade, f.Text = Warning, "no network: only players on this machine can join"
-		f.Advice = []string{adviceConnect}
+		return Warning.because("no network: only players on this machine can join", adviceConnect)
 	case own[0].Virtual:
-		f.Grade = Warning
-		f.Advice = []string{"Only a VPN or a container bridge is up, and other players can seldom reach those.",
-			adviceConnect}
+		return Warning.because(text,
+			"Only a VPN or a container bridge is up, and other players can seldom reach those.", adviceConnect)
 	case own[0].Addrs[0].Addr().IsLinkLocalUnicast():
-		f.Advice = []string{"A 169.254 or fe80 address means that no router gave one out. " +
-			"It works if the other players have one too."}
+		return OK.because(text,
+			"A 169.254 or fe80 address means that no router gave one out. It works if the other players have one too.")
 	}
-	return f
+	return OK.because(text)
 }
 
 func checkPort(addr netip.AddrPort) Finding {
-	udp, tcp, err := lan.Listen(addr)
+	udp, tcp, err := lan.Listen(addr, 0)
 	if err != nil {
-		return Finding{"port", Failure, err.Error(), nil}
+		return Failure.because(err.Error())
 	}
 	defer udp.Close()
 	defer tcp.Close()
 	port := lan.Bound(udp).Port()
 	if !addr.IsValid() && port != lan.DefaultPort {
-		return Finding{"port", Warning, fmt.Sprintf("%d is taken, so a table here would use %d", lan.DefaultPort, port),
-			[]string{
-				"That is normal while another lanset runs here. " +
-					"Guests who join by address must type the port that the lobby shows.",
-			}}
+		return Warning.because(fmt.Sprintf("%d is taken, so a table here would use %d", lan.DefaultPort, port),
+			"That is normal while another lanset runs here. "+
+				"Guests who join by address must type the port that the lobby shows.")
 	}
-	return Finding{"port", OK, fmt.Sprintf("%d is free for UDP and TCP", port), nil}
+	return OK.because(fmt.Sprintf("%d is free for UDP and TCP", port))
 }
 
 func checkDataDir(dir string) Finding {
-	if err := tryWriting(dir); err != nil {
-		return Finding{"data folder", Failure, fmt.Sprintf("cannot write in %s: %v", dir, err), []string{
-			"Without it a game cannot be resumed or kept. Free some space, mend the folder's permissions, " +
-				"or name another with --data-dir.",
-		}}
+	if err := store.Probe(dir, probeSize); err != nil {
+		return Failure.because(fmt.Sprintf("cannot write in %s: %v", dir, err),
+			"Without it a game cannot be resumed or kept. Free some space, mend the folder's permissions, "+
+				"or name another with --data-dir.")
 	}
-	return Finding{"data folder", OK, dir + " can be written", nil}
-}
-
-// tryWriting syncs as the journal does, which is when a full disk shows.
-func tryWriting(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, ".doctor-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(make([]byte, 64<<10))
-	return errors.Join(err, file.Sync(), file.Close(), os.Remove(file.Name()))
-}
-
-// ownFirewall is the advice for the system that this program runs on.
-func ownFirewall() string {
-	if advice, ok := firewallAdvice(lan.DefaultPort)[runtime.GOOS]; ok {
-		return advice
-	}
-	return "Let lanset through this machine's firewall."
+	return OK.because(dir + " can be written")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
-	"slices"
 	"strings"
 	"time"
 
@@ -30,35 +29,33 @@ func PortProblem(listen string) error {
 
 func checkMulticast(local netip.Addr, own []lan.Interface) Finding {
 	if err := discovery.PortProblem(local); err != nil {
-		return Finding{"multicast", Failure, err.Error() + ", so a table here is not listed", []string{
-			"Close that program: an open table is then listed within seconds. To find it, run ss -ulpn on Linux, " +
+		return Failure.because(err.Error()+", so a table here is not listed",
+			"Close that program: an open table is then listed within seconds. To find it, run ss -ulpn on Linux, "+
 				"lsof -i :5353 on macOS, or netstat -anb on Windows.",
-			adviceAddress,
-		}}
+			adviceAddress)
 	}
-	var working, broken []string
-	grade := OK
+	var working []string
+	grade, broken := OK, ""
 	for n, i := range own {
 		err := discovery.HearSelf(i)
 		if err == nil {
 			working = append(working, i.Name)
 			continue
 		}
-		broken = append(broken, fmt.Sprintf("%s: %v", i.Name, err))
+		broken += fmt.Sprintf("; %s: %v", i.Name, err)
 		// The interfaces come best first, and a VPN seldom has multicast or needs it.
 		if n == 0 || !i.Virtual {
 			grade = Warning
 		}
 	}
-	text := strings.Join(
-		append([]string{"this machine sends and hears it on " + strings.Join(working, ", ")}, broken...), "; ")
+	head := "this machine sends and hears it on " + strings.Join(working, ", ")
 	if len(working) == 0 {
-		grade, text = Failure, strings.Join(append([]string{"tables cannot be found by name"}, broken...), "; ")
+		grade, head = Failure, "tables cannot be found by name"
 	}
 	if grade == OK {
-		return Finding{"multicast", OK, text, nil}
+		return OK.because(head + broken)
 	}
-	return Finding{"multicast", grade, text, []string{ownFirewall(), adviceAddress}}
+	return grade.because(head+broken, ownFirewall(), adviceAddress)
 }
 
 func checkNearby(ctx context.Context, local netip.Addr) Finding {
@@ -66,14 +63,13 @@ func checkNearby(ctx context.Context, local netip.Addr) Finding {
 	defer cancel()
 	var found []discovery.Found
 	for list := range discovery.Browse(ctx, local) {
-		found = slices.DeleteFunc(slices.Clone(list), func(f discovery.Found) bool { return f.Game != "" })
+		found = discovery.Playing("", list)
 	}
 	if len(found) == 0 {
-		return Finding{"nearby", Warning, "no table was heard, which is right if none is open. If one is:", []string{
-			ownFirewall(), adviceHotspot, adviceAddress,
-		}}
+		return Warning.because("no table was heard, which is right if none is open. If one is:",
+			ownFirewall(), adviceHotspot, adviceAddress)
 	}
-	return Finding{"nearby", OK, listTables(found), nil}
+	return OK.because(listTables(found))
 }
 
 func listTables(found []discovery.Found) string {

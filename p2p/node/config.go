@@ -9,6 +9,7 @@ import (
 	"lanset/engine/seats"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/locate"
 )
 
 // maxDelay is the most that Faults may add to each packet.
@@ -56,8 +57,12 @@ func (c Config) Check() error {
 	return nil
 }
 
-// local is the address of a Listen that has been checked, or the zero value.
-func (c Config) local() netip.Addr {
-	listen, _ := lan.ParseListen(c.Listen)
-	return listen.Addr()
+// address is a Listen that has been checked, or the zero value.
+func (c Config) address() netip.AddrPort {
+	addr, _ := lan.ParseListen(c.Listen)
+	return addr
+}
+
+func (c Config) finder() locate.Finder {
+	return locate.Finder{Local: c.address().Addr(), NoMDNS: c.NoMDNS}
 }

@@ -25,19 +25,24 @@ const (
 type ending struct {
 	asked, left, stopped bool
 	askedAt, leftAt      time.Duration
+	keepSeat             bool // so there is no leaving
 	underWay             bool // a game was being played when we left
 }
 
-func (l *loop) windDown(now time.Duration, how stopping) {
-	e, p, t := &l.ending, l.progress, l.transcript
-	if !e.asked {
-		e.asked, e.askedAt = true, now
-		e.stopped = how == suspending && l.worthResuming()
+// askToStop heeds only the first request.
+func (l *loop) askToStop(keepSeat bool) {
+	if !l.ending.asked {
+		l.ending = ending{asked: true, askedAt: l.node.Now(), keepSeat: keepSeat && l.worthResuming()}
 	}
+}
+
+func (l *loop) windDown(now time.Duration) {
+	e, p, t := &l.ending, l.progress, l.transcript
 	over := p.Phase == driver.Over
 	unsettled := p.Pending || over && t.path == "" && t.err == nil
 	switch {
-	case e.stopped:
+	case e.keepSeat:
+		e.stopped = true
 	case e.left:
 		e.stopped = p.Link.Gone || !l.waitUntil(now, e.leftAt+leaveWithin)
 	case p.Ready && unsettled && len(p.Link.Waiting) == 0 && l.waitUntil(now, e.askedAt+settleWithin):
@@ -84,14 +89,12 @@ func (l *loop) shutDown() error {
 	return nil
 }
 
-func (l *loop) moved() bool { return errors.Is(l.progress.Err, driver.ErrMoved) }
-
 // mayReturn reports whether we leave a seat behind, at a table that plays on.
 func (l *loop) mayReturn() bool {
-	link := l.progress.Link
-	lost := l.progress.Status() == game.Out || l.progress.Ready && l.progress.Err != nil || l.moved()
-	if l.network == nil || link.Self < 0 || link.Halted != nil || lost {
+	p := l.progress
+	lost := p.Status() == game.Out || p.Ready && p.Err != nil || errors.Is(p.Err, driver.ErrMoved)
+	if l.network == nil || p.Link.Self < 0 || p.Link.Halted != nil || lost {
 		return false
 	}
-	return slices.ContainsFunc(members(link), func(key consensus.Key) bool { return key != l.network.self })
+	return slices.ContainsFunc(members(p.Link), func(key consensus.Key) bool { return key != l.network.self })
 }

@@ -33,7 +33,7 @@ func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, erro
 	if err := cfg.Check(); err != nil {
 		return Nearby{}, err
 	}
-	found, err := locate.Finder{Local: cfg.local(), NoMDNS: cfg.NoMDNS, Game: string(k)}.Find(ctx, target)
+	found, err := cfg.finder().Find(ctx, string(k), target)
 	if err != nil {
 		return Nearby{}, err
 	}
@@ -58,12 +58,6 @@ func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, erro
 	return fits[0], nil
 }
 
-// ask shakes hands with whichever address answers first.
-func ask(ctx context.Context, cfg Config, addrs []netip.AddrPort, accept func(advert.Advert) bool) (r locate.Result) {
-	r.Advert, r.Addr, r.Err = hello.Ask(ctx, cfg.local(), addrs, accept)
-	return r
-}
-
 // reachPlayer explains a handshake that failed. If a spectator answered, it goes on
 // to the player whom the spectator names.
 func reachPlayer(ctx context.Context, cfg Config, r locate.Result) (advert.Advert, netip.AddrPort, error) {
@@ -74,7 +68,8 @@ func reachPlayer(ctx context.Context, cfg Config, r locate.Result) (advert.Adver
 	if via.Addr().IsLoopback() && !r.Addr.Addr().IsLoopback() { // the spectator's machine, not ours
 		via = netip.AddrPortFrom(r.Addr.Addr(), via.Port())
 	}
-	player := ask(ctx, cfg, lan.Zoned(via), func(a advert.Advert) bool { return a.ID == r.Advert.ID && !a.Via.IsValid() })
+	isPlayer := func(a advert.Advert) bool { return a.ID == r.Advert.ID && !a.Via.IsValid() }
+	player := cfg.finder().Ask(ctx, lan.Zoned(via), isPlayer)
 	if err := explain(cfg, player); err != nil {
 		return advert.Advert{}, netip.AddrPort{}, fmt.Errorf("%s is a spectator, which named a player: %w", r.Addr, err)
 	}
@@ -85,9 +80,9 @@ func explain(cfg Config, r locate.Result) error {
 	switch {
 	case r.Err == nil || errors.Is(r.Err, context.Canceled):
 		return r.Err
-	case errors.Is(r.Err, hello.ErrNoRoute) && cfg.local().IsLoopback():
+	case errors.Is(r.Err, hello.ErrNoRoute) && cfg.address().Addr().IsLoopback():
 		return fmt.Errorf("cannot join %w, since --listen %s keeps to this machine", r.Err, cfg.Listen)
-	case errors.Is(r.Err, hello.ErrRefused) || errors.Is(r.Err, hello.ErrNotLanset):
+	case lan.IsAny(r.Err, hello.ErrRefused, hello.ErrNotLanset):
 		return fmt.Errorf("cannot join %w; check the address that the table's lobby shows", r.Err)
 	}
 	return fmt.Errorf("cannot join %w; for advice run: lanset doctor %s", r.Err, r.Addr)

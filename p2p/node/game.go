@@ -90,5 +90,5 @@ func (g Game[M, V]) Verify(path string) (transcript []byte, end V, err error) {
 func (g Game[M, V]) launcher(cfg Config, setup []byte) Launcher[V, driver.Move, string] {
 	view := func(m game.Machine, self int, peek game.Peek) V { return g.View(m.(M), self, peek) }
 	own := seats.Setup{Kind: string(g.Kind), Version: g.Version, Game: setup}
-	return Launcher[V, driver.Move, string]{g.Kind, cfg, driver.Toolkit(own, g.Factory(), view)}
+	return Launcher[V, driver.Move, string]{Kind: g.Kind, Config: cfg, Game: driver.Toolkit(own, g.Factory(), view)}
 }

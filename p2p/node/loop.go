@@ -1,7 +1,6 @@
 package node
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,20 +15,15 @@ import (
 // announceCut is how long a cut waits, so that the table hears of it first.
 const announceCut = 300 * time.Millisecond
 
-// status is what a node adds to its driver's snapshot.
-type status struct {
-	addr, saved, warning string
-	locked, ended        bool
-}
-
 // loop is the one goroutine that touches a replica. It never waits for a front end.
 type loop struct {
 	node    *Node
 	replica *driver.Peer
 	flush   func(now time.Duration) ([]consensus.Packet, time.Duration) // the replica's, but in a test
-	show    func(now time.Duration, s status)
+	publish func(now time.Duration)
 	slot    *store.Slot
-	network *network // nil in a game with no sockets
+	ticket  store.Ticket // as it was at the start
+	network *network     // nil in a game with no sockets
 	resumed bool
 	joining chan driver.Progress // holds the latest, for Join to wait on
 
@@ -38,26 +32,29 @@ type loop struct {
 	stale    bool // there is news to publish, whatever the driver's version
 	wake     time.Duration
 
-	warnings    []string // for good
-	linkWarning string
-	cutAt       time.Duration
+	warnings []string // for good
+	cutAt    time.Duration
 
 	transcript transcript
 	ending     ending
 }
 
-func newLoop(peer *driver.Peer, slot *store.Slot, show func(time.Duration, status)) *loop {
-	l := &loop{replica: peer, flush: peer.Flush, show: show, slot: slot, cutAt: driver.Never}
+func newLoop(peer *driver.Peer, slot *store.Slot, ticket store.Ticket, publish func(time.Duration)) *loop {
+	l := &loop{replica: peer, flush: peer.Flush, publish: publish, slot: slot, ticket: ticket, cutAt: driver.Never}
 	l.joining = make(chan driver.Progress, 1)
-	l.node = &Node{Clock: clock.Start(), loop: l, shown: -1, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	l.node = &Node{
+		Clock: clock.Start(), loop: l, gate: ticket.Gate, shown: -1,
+		calls: make(chan func(), maxCalls), done: make(chan struct{}),
+	}
 	l.node.changed = l.node.Subscribe()
 	return l
 }
 
-func (l *loop) connect(ticket store.Ticket, faults driver.Faults) (err error) {
-	if !ticket.Offline {
-		l.replica.Lab, l.node.gate = faults, ticket.Gate
-		l.network, err = newNetwork(l.replica.Identity(), l.slot, ticket, faults)
+// connect opens the sockets, if the game has any.
+func (l *loop) connect(cfg Config) (err error) {
+	if !l.ticket.Offline {
+		l.replica.Lab, l.ticket.Listen, l.ticket.NoMDNS = cfg.Faults, cfg.Listen, cfg.NoMDNS
+		l.network, err = newNetwork(cfg, l.replica.Identity(), l.slot, l.ticket)
 	}
 	return err
 }
@@ -76,22 +73,25 @@ func (l *loop) start() {
 }
 
 func (l *loop) run() {
-	var arrived, warned <-chan struct{}
-	if l.network != nil {
-		arrived = l.network.mesh.Ready()
-		if l.network.advertiser != nil {
-			warned = l.network.advertiser.Warned()
+	var arrived, moved, warned <-chan struct{}
+	if n := l.network; n != nil {
+		arrived, moved = n.mesh.Ready(), n.mesh.Moved()
+		if n.advertiser != nil {
+			warned = n.advertiser.Warned()
 		}
 	}
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for !l.ending.stopped {
+	for timer := time.NewTimer(0); !l.ending.stopped; {
 		timer.Reset(l.wake - l.node.Now())
 		select {
 		case <-timer.C:
 		case <-arrived:
+		case <-moved:
+			l.network.remember()
+			l.stale = true
 		case <-warned:
-		case <-l.node.wake:
+			l.stale = true
+		case call := <-l.node.calls:
+			call()
 		}
 		l.step()
 	}
@@ -103,16 +103,16 @@ func (l *loop) run() {
 // step takes in everything that is waiting and then flushes once, so that one
 // write to the disk and one round of packets cover it all.
 func (l *loop) step() {
-	calls, dropped, stop := l.node.takeCalls()
-	for _, c := range calls {
-		c.do(c.at)
+	for range len(l.node.calls) {
+		call := <-l.node.calls
+		call()
 	}
-	if dropped {
+	if l.node.dropped.Swap(false) {
 		l.warn("some moves came too fast, and were dropped")
 	}
 	now := l.node.Now()
-	if l.network != nil {
-		l.network.deliver(now, l.replica.Replica)
+	if l.network != nil && l.network.deliver(now, l.replica.Replica) {
+		l.stale = true
 	}
 
 	packets, wake := l.flush(now)
@@ -123,14 +123,12 @@ func (l *loop) step() {
 			l.cutAt = driver.Never
 			l.network.setFaults(l.replica.Lab)
 		}
-		moved, warning := l.network.noteAddresses(), l.network.warning()
-		l.stale, l.linkWarning = l.stale || moved || warning != l.linkWarning, warning
 	}
 	if l.stale || l.mayRetrySave(now) || l.version != l.replica.Version() {
 		l.refresh(now)
 	}
-	if stop != running {
-		l.windDown(now, stop)
+	if l.ending.asked {
+		l.windDown(now)
 	}
 }
 
@@ -170,19 +168,14 @@ func (l *loop) refresh(now time.Duration) {
 	latest.Put(l.joining, l.progress)
 }
 
-func (l *loop) publish(now time.Duration) {
-	warnings := l.warnings
+// warning tells all that is amiss.
+func (l *loop) warning() string {
+	warnings := slices.Clip(l.warnings)
 	if err := l.transcript.err; err != nil {
-		warnings = append(slices.Clip(warnings), err.Error())
+		warnings = append(warnings, err.Error())
 	}
-	if l.linkWarning != "" {
-		warnings = append(slices.Clip(warnings), l.linkWarning)
+	if l.network != nil && l.network.warning() != "" {
+		warnings = append(warnings, l.network.warning())
 	}
-	s := status{saved: l.transcript.path, warning: strings.Join(warnings, "; "), ended: l.ending.stopped}
-	if l.network != nil {
-		s.addr, s.locked = l.network.addr.String(), l.network.ticket.Gate.Locked
-	}
-	l.show(now, s)
-	l.node.signalReaders()
-	runtime.Gosched() // so that a verdict is shown before the work on the next cards
+	return strings.Join(warnings, "; ")
 }

@@ -43,12 +43,10 @@ func (k Kind) Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
 	lists := make(chan []Nearby, 1)
 	go func() {
 		defer close(lists)
-		for found := range discovery.Browse(ctx, cfg.local()) {
+		for found := range discovery.Browse(ctx, cfg.address().Addr()) {
 			var list []Nearby
-			for _, f := range found {
-				if Kind(f.Game) == k {
-					list = append(list, k.nearby(f.Advert, f.Addrs))
-				}
+			for _, f := range discovery.Playing(string(k), found) {
+				list = append(list, k.nearby(f.Advert, f.Addrs))
 			}
 			latest.Put(lists, list)
 		}

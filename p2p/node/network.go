@@ -4,10 +4,8 @@ import (
 	"context"
 	"crypto/ed25519"
 	"fmt"
-	"net/netip"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"lanset/consensus"
@@ -15,7 +13,6 @@ import (
 	"lanset/engine/game"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/discovery"
-	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/mesh"
 	"lanset/p2p/internal/store"
@@ -29,35 +26,27 @@ type network struct {
 	self       consensus.Key
 	ticket     store.Ticket
 
-	addr     netip.AddrPort
-	revision uint64
 	members  []consensus.Key
+	outdated map[consensus.Key]bool // the members whose latest packet was of another protocol
 	cut      bool
 
-	outdated atomic.Bool // the search has found a member whose program cannot play with ours
-
-	remember   chan store.Ticket
+	unsaved    chan store.Ticket
 	stopSearch context.CancelFunc // set while searching
 	routines   sync.WaitGroup
 }
 
-func newNetwork(
-	identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket, faults driver.Faults,
-) (*network, error) {
-	listen, err := lan.ParseListen(ticket.Listen)
-	if err != nil {
-		return nil, err
-	}
+func newNetwork(cfg Config, identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket) (*network, error) {
+	cfg.Faults.Cut = false // a cut waits for the seat
 	m, err := mesh.Listen(mesh.Config{
-		Listen: listen, Identity: identity, Gate: ticket.Gate, Secret: ticket.Secret, Memory: ticket.Memory,
-		Faults: mesh.Faults{Delay: faults.Delay, Loss: faults.Loss}, // a cut waits for the seat
+		Listen: cfg.address(), Faults: cfg.Faults, Identity: identity,
+		Gate: ticket.Gate, Secret: ticket.Secret, Memory: ticket.Memory,
 	})
 	if err != nil {
 		return nil, err
 	}
 	n := &network{
 		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), ticket: ticket,
-		remember: make(chan store.Ticket, 1),
+		outdated: make(map[consensus.Key]bool), unsaved: make(chan store.Ticket, 1),
 	}
 	n.ticket.Key = fmt.Sprintf("%x", n.self)
 	if !ticket.NoMDNS {
@@ -65,7 +54,7 @@ func newNetwork(
 	}
 	// The disk is slow, and the loop must not wait for it.
 	n.routines.Go(func() {
-		for ticket := range n.remember {
+		for ticket := range n.unsaved {
 			ticket.Memory = m.Memory()
 			// A failure costs a resume its head start at worst, and a failing disk is
 			// already reported through the journal.
@@ -75,8 +64,16 @@ func newNetwork(
 	return n, nil
 }
 
-func (n *network) deliver(now time.Duration, r *consensus.Replica) {
+// remember has the ticket saved, with the addresses as they are by then.
+func (n *network) remember() { latest.Put(n.unsaved, n.ticket) }
+
+// deliver passes on all that has arrived, and reports whether the warning may have changed.
+func (n *network) deliver(now time.Duration, r *consensus.Replica) (news bool) {
 	for _, message := range n.mesh.Take() {
+		outdated := message.Data[0] != consensus.Protocol // a message is never empty
+		if outdated != n.outdated[message.From] && slices.Contains(n.members, message.From) {
+			n.outdated[message.From], news = outdated, true
+		}
 		// A packet in another's name would be charged to that peer's allowances.
 		if sender, ok := consensus.Sender(message.Data); ok && sender == message.From {
 			r.Receive(now, message.Data)
@@ -85,6 +82,7 @@ func (n *network) deliver(now time.Duration, r *consensus.Replica) {
 	for _, key := range n.mesh.TakeDead() {
 		r.Suspect(now, key)
 	}
+	return news
 }
 
 // send passes each packet straight to its peer, and the gossip to whomever
@@ -100,25 +98,13 @@ func (n *network) send(packets []consensus.Packet, gossip [][]byte) {
 
 func (n *network) setFaults(f driver.Faults) {
 	n.cut = f.Cut
-	n.mesh.SetFaults(mesh.Faults(f))
-}
-
-// noteAddresses saves any news of addresses, and reports whether our own has changed.
-func (n *network) noteAddresses() bool {
-	revision := n.mesh.Revision()
-	if revision == n.revision {
-		return false
-	}
-	before := n.addr
-	n.revision, n.addr = revision, n.mesh.Addr()
-	latest.Put(n.remember, n.ticket)
-	return n.addr != before
+	n.mesh.SetFaults(f)
 }
 
 // warning tells why others may not find us or play with us, or is empty.
 func (n *network) warning() string {
 	switch {
-	case n.outdated.Load():
+	case slices.ContainsFunc(n.members, func(key consensus.Key) bool { return n.outdated[key] }):
 		return "a missing player runs another version of lanset: everyone must upgrade, and then resume"
 	case n.advertiser != nil:
 		return n.advertiser.Warning()
@@ -145,7 +131,7 @@ func (n *network) follow(p driver.Progress) {
 		n.ticket.Renamed = p.Player
 	}
 	if newID || renamed {
-		latest.Put(n.remember, n.ticket)
+		n.remember()
 	}
 	n.search(n.advertiser != nil && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
 }
@@ -171,7 +157,6 @@ func (n *network) search(wanted bool) {
 	if !wanted && n.stopSearch != nil {
 		n.stopSearch()
 		n.stopSearch = nil
-		n.outdated.Store(false)
 	}
 	if !wanted || n.stopSearch != nil {
 		return
@@ -183,9 +168,6 @@ func (n *network) search(wanted bool) {
 			for _, found := range list {
 				if found.Gate.Salt != n.ticket.Gate.Salt {
 					continue
-				}
-				if found.Compatible() != nil {
-					n.outdated.Store(true)
 				}
 				for _, member := range found.Members {
 					n.mesh.Introduce(member.Key, member.Addrs)
@@ -201,7 +183,7 @@ func (n *network) close() {
 		n.routines.Go(n.advertiser.Close)
 	}
 	n.mesh.Close()
-	close(n.remember)
+	close(n.unsaved)
 	n.routines.Wait()
 }
 

@@ -2,11 +2,11 @@ package node
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/clock"
-	"lanset/p2p/internal/latest"
 )
 
 // maxCalls may wait for the loop, which is far more than a person or a bot makes
@@ -19,44 +19,29 @@ type Node struct {
 	loop    *loop // for calls on its goroutine only
 	gate    advert.Gate
 	changed <-chan struct{}
-	wake    chan struct{}
+	calls   chan func()
+	dropped atomic.Bool // a call found the queue full
 	done    chan struct{}
 	err     error // set before done closes
 
 	mu      sync.Mutex
 	readers []chan struct{}
-	calls   []call
-	dropped bool // a call found the queue full
 	shown   int
-	stop    stopping
 	ended   bool
 }
 
-// call carries its own time, so that a loop busy with the disk adds as little as
-// it can to a player's reaction.
-type call struct {
-	at time.Duration
-	do func(now time.Duration)
-}
-
-type stopping uint8
-
-const (
-	running stopping = iota
-	leaving
-	suspending
-)
-
-// do runs a function on the node's goroutine. It never blocks, and returns false if the
-// node has ended or too many calls wait. The caller holds n.mu.
+// do runs a function on the node's goroutine. It never blocks, and returns false if too many
+// calls wait. The function is given the time of this call, so that a loop busy with the disk
+// adds as little as it can to a player's reaction.
 func (n *Node) do(do func(now time.Duration)) bool {
-	if n.ended || len(n.calls) >= maxCalls {
-		n.dropped = true
+	now := n.Now()
+	select {
+	case n.calls <- func() { do(now) }:
+		return true
+	default:
+		n.dropped.Store(true)
 		return false
 	}
-	n.calls = append(n.calls, call{n.Now(), do})
-	latest.Signal(n.wake)
-	return true
 }
 
 // Shown says that a Snapshot with this Race is in front of the player, which starts their
@@ -85,14 +70,6 @@ func (n *Node) Subscribe() <-chan struct{} {
 	return c
 }
 
-func (n *Node) signalReaders() {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for _, c := range n.readers {
-		latest.Signal(c)
-	}
-}
-
 // Admits reports whether a password opens the table, as any does an open one. At a
 // locked table each call takes 64 MiB and a good part of a second.
 func (n *Node) Admits(password string) bool {
@@ -102,29 +79,19 @@ func (n *Node) Admits(password string) bool {
 
 // Close leaves the table, once the moves already made are final, and saves the
 // transcript. It takes a few seconds at worst. Join gives the seat back.
-func (n *Node) Close() error { return n.end(leaving) }
+func (n *Node) Close() error { return n.end(false) }
 
 // Suspend stops at once and keeps the seat for Resume: the others see this player
 // as away. If there is no game to come back to, it is Close.
-func (n *Node) Suspend() error { return n.end(suspending) }
+func (n *Node) Suspend() error { return n.end(true) }
 
-func (n *Node) end(how stopping) error {
-	n.mu.Lock()
-	if n.stop == running {
-		n.stop = how
+func (n *Node) end(keepSeat bool) error {
+	select {
+	case n.calls <- func() { n.loop.askToStop(keepSeat) }:
+	case <-n.done:
 	}
-	n.mu.Unlock()
-	latest.Signal(n.wake)
 	<-n.done
 	return n.err
-}
-
-func (n *Node) takeCalls() (calls []call, dropped bool, stop stopping) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	calls, dropped = n.calls, n.dropped
-	n.calls, n.dropped = nil, false
-	return calls, dropped, n.stop
 }
 
 func (n *Node) finish(err error) {

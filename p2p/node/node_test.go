@@ -3,6 +3,7 @@ package node
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/netip"
 	"os/exec"
 	"slices"
 	"strings"
@@ -124,6 +125,27 @@ func TestAnotherGameCarriesOnWithNoMajority(t *testing.T) {
 	until(t, host, func(s Snapshot[string]) bool { return s.Saved != "" })
 }
 
+func TestAMemberWhoResumesWithAnOlderProgramIsNoticed(t *testing.T) {
+	t.Parallel()
+	host, cfg := must(t)(stories.Host(local(t, "p1"), "den", nil)), local(t, "p2")
+	guest := must(t)(stories.Join(t.Context(), cfg, host.Snapshot().Addr, false))
+	say(t, guest, "once ")
+	require.NoError(t, guest.Suspend())
+
+	old, err := mesh.Listen(mesh.Config{Listen: cfg.address(), Identity: guest.driver.Identity(), Gate: host.gate})
+	require.NoError(t, err)
+	defer old.Close()
+	old.Introduce(host.loop.network.self, []netip.AddrPort{host.loop.network.mesh.Addr()})
+	until(t, host, func(s Snapshot[string]) bool {
+		old.Send(host.loop.network.self, []byte{consensus.Protocol - 1})
+		return strings.Contains(s.Warning, "must upgrade")
+	})
+
+	old.Close()
+	must(t)(stories.Resume(cfg))
+	until(t, host, func(s Snapshot[string]) bool { return s.Warning == "" })
+}
+
 // cups is a game for two, who each get a private die, and show both on any move.
 type cups struct {
 	game.Base
@@ -193,8 +215,6 @@ func gossipReachesFarPeer(t *testing.T) bool {
 	}
 	relay, far := join(), join()
 	run := func(table *storyTable, f func()) {
-		table.mu.Lock()
-		defer table.mu.Unlock()
 		table.do(func(time.Duration) { f() })
 	}
 	for _, table := range []*storyTable{author, relay, far} {

@@ -48,13 +48,14 @@ func playedAs(t store.Ticket, name string) bool {
 func (c Launcher[V, A, N]) returnTo(
 	ctx context.Context, a advert.Advert, addr netip.AddrPort, fits func(store.Ticket) bool,
 ) (*Session[V, A, N], error) {
+	c.mustSit = true
 	for _, entry := range store.ListWithSeats(c.DataDir) {
 		ticket, err := entry.Ticket()
 		ours := err == nil && Kind(ticket.Game) == c.Kind && !ticket.Offline && fits(ticket)
 		if !ours || entry.IsCopy(ticket) || twinAnswers(ctx, c.Config, ticket) {
 			continue
 		}
-		s, ticket, err := c.reopen(entry, true)
+		s, err := c.reopen(entry)
 		if err != nil {
 			continue // it is busy or damaged, and a new seat is better than none
 		}
@@ -63,8 +64,7 @@ func (c Launcher[V, A, N]) returnTo(
 			l.slot.Close()
 			continue
 		}
-		ticket.Listen, ticket.NoMDNS = c.Listen, c.NoMDNS
-		if err := l.connect(ticket, c.Faults); err != nil {
+		if err := l.connect(c.Config); err != nil {
 			l.slot.Close()
 			return nil, err
 		}
@@ -90,7 +90,7 @@ func twinAnswers(ctx context.Context, cfg Config, ticket store.Ticket) bool {
 	ctx, cancel := context.WithTimeout(ctx, twinWithin)
 	defer cancel()
 	isTwin := func(a advert.Advert) bool { return fmt.Sprintf("%x", a.Member) == ticket.Key }
-	err := ask(ctx, cfg, lan.Zoned(own), isTwin).Err
+	err := cfg.finder().Ask(ctx, lan.Zoned(own), isTwin).Err
 	return err == nil || errors.Is(err, hello.ErrNoUDP)
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"lanset/consensus/driver"
 	"lanset/engine/seats"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/store"
@@ -68,7 +67,7 @@ func (c Launcher[V, A, N]) ResumeOrHost(name string) (*Session[V, A, N], error) 
 func (c Launcher[V, A, N]) resume(entries []store.Entry) (*Session[V, A, N], error) {
 	var damage error
 	for _, entry := range entries {
-		s, ticket, err := c.reopen(entry, false)
+		s, err := c.reopen(entry)
 		if err != nil {
 			if !errors.Is(err, store.ErrBusy) {
 				damage = cmp.Or(damage, err)
@@ -76,9 +75,9 @@ func (c Launcher[V, A, N]) resume(entries []store.Entry) (*Session[V, A, N], err
 			continue
 		}
 		l := s.loop
-		ticket.Listen = cmp.Or(c.Listen, lan.KeepToLoopback(ticket.Listen))
-		ticket.NoMDNS = ticket.NoMDNS || c.NoMDNS
-		if err := l.connect(ticket, c.Faults); err != nil {
+		c.Listen = cmp.Or(c.Listen, lan.KeepToLoopback(l.ticket.Listen))
+		c.NoMDNS = c.NoMDNS || l.ticket.NoMDNS
+		if err := l.connect(c.Config); err != nil {
 			l.slot.Close()
 			return nil, err
 		}
@@ -105,30 +104,25 @@ func (k Kind) sessions(dataDir string) []store.Entry {
 	})
 }
 
-func (c Launcher[V, A, N]) reopen(entry store.Entry, mustSit bool) (*Session[V, A, N], store.Ticket, error) {
+func (c Launcher[V, A, N]) reopen(entry store.Entry) (s *Session[V, A, N], err error) {
 	slot, err := entry.Open()
 	if errors.Is(err, store.ErrBusy) {
 		time.Sleep(lockWait)
 		slot, err = entry.Open()
 	}
 	if err != nil {
-		return nil, store.Ticket{}, err
-	}
-	var s *Session[V, A, N]
-	resume := func(cfg driver.Config) (*driver.Driver[V, A, N], error) {
-		cfg.MustSit = mustSit
-		return c.Game.Resume(cfg)
+		return nil, err
 	}
 	ticket, err := slot.Ticket()
 	if err == nil {
-		if s, err = c.newSession(slot, resume); err != nil {
+		if s, err = c.newSession(slot, ticket, c.Game.Resume); err != nil {
 			err = fmt.Errorf("cannot resume %s: %w", slot.JournalPath(), err)
 		}
 	}
 	if err != nil {
 		slot.Close()
-		return nil, store.Ticket{}, fmt.Errorf("%w (the file is kept)", err)
+		return nil, fmt.Errorf("%w (the file is kept)", err)
 	}
 	s.loop.resumed = true
-	return s, ticket, nil
+	return s, nil
 }

@@ -2,10 +2,12 @@ package node
 
 import (
 	"crypto/rand"
+	"runtime"
 	"slices"
 	"time"
 
 	"lanset/consensus/driver"
+	"lanset/p2p/internal/latest"
 	"lanset/p2p/internal/store"
 )
 
@@ -25,29 +27,41 @@ type Session[V, A, N any] struct {
 // beginner is one of a game's three ways to begin.
 type beginner[V, A, N any] func(driver.Config) (*driver.Driver[V, A, N], error)
 
-func (c Launcher[V, A, N]) newSession(slot *store.Slot, begin beginner[V, A, N]) (*Session[V, A, N], error) {
-	cfg := driver.Config{Name: c.Name, As: c.As, Stay: c.Stay, Disk: &store.JournalFile{File: slot.Journal}}
+func (c Launcher[V, A, N]) newSession(
+	slot *store.Slot, ticket store.Ticket, begin beginner[V, A, N],
+) (*Session[V, A, N], error) {
+	cfg := driver.Config{
+		Name: c.Name, As: c.As, Stay: c.Stay, MustSit: c.mustSit, Disk: &store.JournalFile{File: slot.Journal},
+	}
 	_, _ = rand.Read(cfg.Secret[:]) // documented never to fail
 	d, err := begin(cfg)
 	if err != nil {
 		return nil, err
 	}
 	s := &Session[V, A, N]{driver: d, clone: c.Game.Clone}
-	s.Node = newLoop(d.Peer, slot, s.publish).node
+	s.Node = newLoop(d.Peer, slot, ticket, s.publish).node
 	return s, nil
 }
 
-func (s *Session[V, A, N]) publish(now time.Duration, status status) {
-	next := s.driver.Snapshot(now)
-	if status.saved == "" {
+// publish adds what the loop knows to the driver's snapshot, and tells the readers.
+func (s *Session[V, A, N]) publish(now time.Duration) {
+	l, next := s.loop, s.driver.Snapshot(now)
+	if l.transcript.path == "" {
 		next.Outcome = nil
 	}
 	for t := &next; t != nil; t = t.Outcome {
-		t.Addr, t.Locked, t.Saved, t.Warning, t.Ended = status.addr, status.locked, status.saved, status.warning, status.ended
+		t.Locked, t.Saved, t.Warning, t.Ended = s.gate.Locked, l.transcript.path, l.warning(), l.ending.stopped
+		if l.network != nil {
+			t.Addr = l.network.mesh.Addr().String()
+		}
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.latest, s.at, s.pending, s.taken = next, now, s.pending[s.taken:], 0
+	for _, reader := range s.readers {
+		latest.Signal(reader)
+	}
+	s.mu.Unlock()
+	runtime.Gosched() // so that a verdict is shown before the work on the next cards
 }
 
 // Snapshot returns the latest state, with its clocks brought up to now. An action

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"lanset/consensus"
 	"lanset/consensus/driver"
 	"lanset/engine/game"
 	"lanset/engine/seats"
@@ -25,6 +24,8 @@ type Launcher[V, A, N any] struct {
 	Kind
 	Config
 	Game driver.Game[V, A, N]
+
+	mustSit bool // a table that has only a result to show is no use
 }
 
 // Host opens a table. An empty name calls it after the player.
@@ -48,10 +49,7 @@ func (c Launcher[V, A, N]) Join(ctx context.Context, target Nearby, watch bool) 
 	if err := cmp.Or(target.Problem, c.Check()); err != nil {
 		return nil, err
 	}
-	// An advertised address, such as a container bridge's, may lead to another table.
-	a, addr, err := reachPlayer(ctx, c.Config, ask(ctx, c.Config, target.Addrs, func(a advert.Advert) bool {
-		return a.Compatible() != nil || a.ID == target.ID || target.ID == consensus.ID{}
-	}))
+	a, addr, err := reachPlayer(ctx, c.Config, c.finder().AskTable(ctx, target.Addrs, target.ID))
 	if err = cmp.Or(err, c.problem(a)); err != nil {
 		return nil, err
 	}
@@ -73,10 +71,10 @@ func (c Launcher[V, A, N]) Join(ctx context.Context, target Nearby, watch bool) 
 	if err != nil {
 		return nil, err
 	}
-	s, err := c.create(store.Ticket{Table: a.Name, Gate: a.Gate, Secret: secret},
-		func(cfg driver.Config) (*driver.Driver[V, A, N], error) {
-			return c.Game.Join(cfg, a.ID, a.Member, watch)
-		})
+	join := func(cfg driver.Config) (*driver.Driver[V, A, N], error) {
+		return c.Game.Join(cfg, a.ID, a.Member, watch)
+	}
+	s, err := c.create(store.Ticket{Table: a.Name, Gate: a.Gate, Secret: secret}, join)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +94,6 @@ func (c Launcher[V, A, N]) Join(ctx context.Context, target Nearby, watch bool) 
 // awaitSeat returns the progress with which it stopped waiting.
 func awaitSeat(ctx context.Context, progress <-chan driver.Progress) (p driver.Progress, err error) {
 	deadline := time.NewTimer(seatWithin)
-	defer deadline.Stop()
 	for p.Link.Self = -1; ; {
 		step := p.Link.Step
 		select {
@@ -129,9 +126,9 @@ func (c Launcher[V, A, N]) create(ticket store.Ticket, begin beginner[V, A, N]) 
 	if err != nil {
 		return nil, err
 	}
-	s, err := c.newSession(slot, begin)
+	s, err := c.newSession(slot, ticket, begin)
 	if err == nil {
-		err = s.loop.connect(ticket, c.Faults)
+		err = s.loop.connect(c.Config)
 	}
 	if err != nil {
 		slot.Remove()

@@ -4,7 +4,6 @@ package share
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -46,19 +45,18 @@ func Open(self, dir string) (*Shelf, error) {
 		own += ".exe"
 	}
 	s := new(Shelf)
-	if err := s.add(self, build{Name: own, OS: runtime.GOOS, Arch: runtime.GOARCH}); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
+	err = s.add(self, build{Name: own, OS: runtime.GOOS, Arch: runtime.GOARCH})
 	for _, entry := range entries {
-		match := buildName.FindStringSubmatch(entry.Name())
+		name := entry.Name()
+		match := buildName.FindStringSubmatch(name)
 		// A link could lead to any file on the machine.
-		if match == nil || !entry.Type().IsRegular() || entry.Name() == own {
-			continue
+		if err == nil && match != nil && entry.Type().IsRegular() && name != own {
+			err = s.add(filepath.Join(dir, name), build{Name: name, OS: match[1], Arch: match[2]})
 		}
-		b := build{Name: entry.Name(), OS: match[1], Arch: match[2]}
-		if err := s.add(filepath.Join(dir, b.Name), b); err != nil {
-			return nil, errors.Join(err, s.Close())
-		}
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
 	}
 	return s, nil
 }
@@ -67,13 +65,12 @@ func (s *Shelf) add(path string, b build) (err error) {
 	if len(s.builds) == maxBuilds {
 		return fmt.Errorf("more than %d builds lie in %s: move the old ones away", maxBuilds, filepath.Dir(path))
 	}
-	if b.file, err = os.Open(path); err != nil {
-		return fmt.Errorf("cannot share a build: %w", err)
-	}
 	hash := sha256.New()
-	b.Size, err = io.Copy(hash, b.file)
-	b.Sum = fmt.Sprintf("%x", hash.Sum(nil))
-	s.builds = append(s.builds, b)
+	if b.file, err = os.Open(path); err == nil {
+		b.Size, err = io.Copy(hash, b.file)
+		b.Sum = fmt.Sprintf("%x", hash.Sum(nil))
+		s.builds = append(s.builds, b)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot share a build: %w", err)
 	}
@@ -81,21 +78,18 @@ func (s *Shelf) add(path string, b build) (err error) {
 }
 
 // Checksums lists every build in the format of sha256sum.
-func (s *Shelf) Checksums() string {
-	var text strings.Builder
+func (s *Shelf) Checksums() (text string) {
 	for _, b := range s.builds {
-		fmt.Fprintf(&text, "%s  %s\n", b.Sum, b.Name)
+		text += b.Sum + "  " + b.Name + "\n"
 	}
-	return text.String()
+	return text
 }
 
-// Close releases the files.
-func (s *Shelf) Close() error {
-	var errs []error
+// Close releases the files, which were only read.
+func (s *Shelf) Close() {
 	for _, b := range s.builds {
-		errs = append(errs, b.file.Close())
+		b.file.Close()
 	}
-	return errors.Join(errs...)
 }
 
 // System names the machines that the build runs on, as their owners would.

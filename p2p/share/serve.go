@@ -29,11 +29,11 @@ func Listen(listen string) (net.Listener, []netip.AddrPort, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	var preferred []uint16
+	var preferred uint16
 	if !addr.IsValid() {
-		addr, preferred = netip.AddrPortFrom(netip.IPv4Unspecified(), 0), []uint16{defaultPort}
+		addr, preferred = netip.AddrPortFrom(netip.IPv4Unspecified(), 0), defaultPort
 	}
-	udp, tcp, err := lan.Listen(addr, preferred...)
+	udp, tcp, err := lan.Listen(addr, preferred)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,6 +4,7 @@
 package advert
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -58,25 +59,28 @@ type Advert struct {
 // Names go as base64, because zeroconf hands back anything but ASCII escaped.
 var code = base64.RawURLEncoding
 
+func encodeText(text string, maxBytes int) string {
+	return code.EncodeToString([]byte(printable(text, maxBytes)))
+}
+
+func decodeText(field string, maxBytes int) (string, error) {
+	text, err := code.DecodeString(field)
+	return printable(string(text), maxBytes), err
+}
+
 // Strings encodes the advert. The fields v, game and name are the same in every
 // version, so that any lanset can list any table and say who must upgrade.
 func (a Advert) Strings() []string {
-	if a.Version == 0 {
-		a.Version = Protocol
-	}
-	if a.Kind == "" {
-		a.Kind = Table
-	}
 	fields := []string{
-		"v=" + strconv.Itoa(a.Version),
-		"name=" + code.EncodeToString([]byte(printable(a.Name, maxText))),
-		"kind=" + string(a.Kind),
+		"v=" + strconv.Itoa(cmp.Or(a.Version, Protocol)),
+		"name=" + encodeText(a.Name, maxText),
+		"kind=" + string(cmp.Or(a.Kind, Table)),
 		"id=" + code.EncodeToString(a.ID[:]),
 		"member=" + code.EncodeToString(a.Member[:]),
 		"salt=" + code.EncodeToString(a.Gate.Salt[:]),
 	}
 	if a.Game != "" {
-		fields = append(fields, "game="+code.EncodeToString([]byte(printable(a.Game, MaxGame))))
+		fields = append(fields, "game="+encodeText(a.Game, MaxGame))
 	}
 	if a.Via.IsValid() {
 		fields = append(fields, "via="+a.Via.String())
@@ -85,7 +89,7 @@ func (a Advert) Strings() []string {
 		return append(fields, "lock="+code.EncodeToString(a.Gate.Check[:]))
 	}
 	if a.Way != "" {
-		fields = append(fields, "way="+code.EncodeToString([]byte(printable(a.Way, MaxGame))))
+		fields = append(fields, "way="+encodeText(a.Way, MaxGame))
 	}
 	return append(fields, "mode="+word(a.Mode), "phase="+word(a.Phase), "seats="+strconv.Itoa(a.Seats))
 }
@@ -98,21 +102,13 @@ func Parse(fields []string) (Advert, error) {
 		key, value, _ := strings.Cut(field, "=")
 		values[strings.ToLower(key)] = value
 	}
-	version, err := strconv.Atoi(values["v"])
-	if err != nil || version < 1 {
-		return Advert{}, errors.New("the advert has no version")
+	version, versionErr := strconv.Atoi(values["v"])
+	name, nameErr := decodeText(values["name"], maxText)
+	game, gameErr := decodeText(values["game"], MaxGame)
+	if cmp.Or(versionErr, nameErr, gameErr) != nil || version < 1 {
+		return Advert{}, errors.New("the advert's version, name or game is malformed")
 	}
-	name, err := code.DecodeString(values["name"])
-	if err != nil {
-		return Advert{}, fmt.Errorf("the advert's name: %w", err)
-	}
-	game, err := code.DecodeString(values["game"])
-	if err != nil {
-		return Advert{}, fmt.Errorf("the advert's game: %w", err)
-	}
-	a := Advert{
-		Version: version, Kind: Table, Game: printable(string(game), MaxGame), Name: printable(string(name), maxText),
-	}
+	a := Advert{Version: version, Kind: Table, Game: game, Name: name}
 	if version > Protocol {
 		return a, nil
 	}
@@ -129,8 +125,7 @@ func Parse(fields []string) (Advert, error) {
 		binary["lock"] = a.Gate.Check[:]
 	} else {
 		seats, _ := strconv.Atoi(values["seats"]) // only for show
-		way, _ := code.DecodeString(values["way"])
-		a.Way = printable(string(way), MaxGame)
+		a.Way, _ = decodeText(values["way"], MaxGame)
 		a.Mode, a.Phase, a.Seats = word(values["mode"]), word(values["phase"]), min(max(seats, 0), maxSeats)
 	}
 	for key, into := range binary {

@@ -2,6 +2,7 @@
 package discovery
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"net"
@@ -18,6 +19,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
 )
@@ -43,21 +45,22 @@ type Advertiser struct {
 	changed chan struct{}
 	news    chan struct{}
 	stop    func()
-	done    chan struct{}
+	running sync.WaitGroup
+	undo    []func() // the registration; for run alone
 }
 
 // Advertise prepares to advertise a socket, which starts with the first Set.
 // With no usable interface it waits for one: joining by address works regardless.
 func Advertise(bound netip.AddrPort) *Advertiser {
-	stop := make(chan struct{})
+	ctx, stop := context.WithCancel(context.Background())
 	a := &Advertiser{
 		bound: bound,
 		// Never the host's name: clones share it, and avahi renames itself on a clash.
 		name:    "lanset-" + strings.ToLower(rand.Text()[:12]),
 		changed: make(chan struct{}, 1), news: make(chan struct{}, 1),
-		stop: sync.OnceFunc(func() { close(stop) }), done: make(chan struct{}),
+		stop: stop,
 	}
-	go a.run(stop)
+	a.running.Go(func() { a.run(ctx) })
 	return a
 }
 
@@ -79,22 +82,21 @@ func (a *Advertiser) Warning() string {
 	return ""
 }
 
-// Warned signals that Warning has changed.
+// Warned signals that Warning may have changed.
 func (a *Advertiser) Warned() <-chan struct{} { return a.news }
 
 // Close withdraws the advert.
 func (a *Advertiser) Close() {
 	a.stop()
-	<-a.done
+	a.running.Wait()
 }
 
-func (a *Advertiser) run(stop <-chan struct{}) {
-	defer close(a.done)
-	withdraw, registered := func() {}, ""
-	defer func() { withdraw() }()
+func (a *Advertiser) run(ctx context.Context) {
+	defer a.withdraw()
+	registered := ""
 	for checks := time.Tick(checkEvery); ; {
 		select {
-		case <-stop:
+		case <-ctx.Done():
 			return
 		case <-a.changed:
 		case <-checks:
@@ -109,22 +111,17 @@ func (a *Advertiser) run(stop <-chan struct{}) {
 			continue
 		}
 		// SetText races with the server's own goroutines, so register afresh.
-		withdraw()
-		var problem error
-		withdraw, problem = register(a.name, e, a.bound.Addr(), own)
-		before := a.Warning()
-		if a.problem.Store(&problem); a.Warning() != before {
-			latest.Signal(a.news)
-		}
+		a.withdraw()
+		problem := a.register(e, own)
+		a.problem.Store(&problem)
+		latest.Signal(a.news)
 		if registered = ""; problem != nil {
 			continue
 		}
 		registered = wanted
 		time.Sleep(settle)
-		select {
-		case <-stop:
+		if !clock.Sleep(ctx, min(time.Duration(current.Seats)*restPerSeat, maxRest)) {
 			return
-		case <-time.After(min(time.Duration(current.Seats)*restPerSeat, maxRest)):
 		}
 	}
 }
@@ -149,16 +146,21 @@ func (a *Advertiser) interfaces() []lan.Interface {
 	return multicast(lan.InterfacesOf(a.bound.Addr()))
 }
 
-// register has zeroconf answer for an entry until withdraw is called.
-func register(name string, e entry, local netip.Addr, own []lan.Interface) (withdraw func(), problem error) {
+// register has zeroconf answer for an entry until it is withdrawn.
+func (a *Advertiser) register(e entry, own []lan.Interface) error {
 	if len(own) == 0 {
-		return func() {}, nil // zeroconf would take that to mean all of them
+		return nil // zeroconf would take that to mean all of them
 	}
-	// With only IPv4's port taken, zeroconf would carry on unheard.
-	l := openLink(local, own)
+	l := openLink(a.bound.Addr(), own)
+	// On Windows, zeroconf's multicast leaves by one adapter only.
+	if runtime.GOOS == "windows" && l.problem == nil {
+		l.routines.Go(func() { answerOnEveryInterface(l, e) })
+		a.undo = append(a.undo, l.close)
+	} else {
+		defer l.close()
+	}
 	if l.problem != nil {
-		l.close()
-		return func() {}, l.problem
+		return l.problem // with only IPv4's port taken, zeroconf would carry on unheard
 	}
 	var ips []string
 	for _, addr := range e.addrs {
@@ -168,20 +170,20 @@ func register(name string, e entry, local netip.Addr, own []lan.Interface) (with
 	for _, i := range own {
 		ifaces = append(ifaces, i.Interface)
 	}
-	server, err := zeroconf.RegisterProxy(name, service, domain, int(e.port), name, ips, e.text, ifaces)
+	server, err := zeroconf.RegisterProxy(a.name, service, domain, int(e.port), a.name, ips, e.text, ifaces)
 	if err != nil {
-		l.close()
-		return func() {}, fmt.Errorf("port 5353 cannot be used (%w)", err)
+		return fmt.Errorf("port 5353 cannot be used (%w)", err)
 	}
+	a.undo = append(a.undo, server.Shutdown)
 	send(l.shared, e.response()) // zeroconf's own announcement may take half a second
+	return nil
+}
 
-	// On Windows, zeroconf's multicast leaves by one adapter only.
-	if runtime.GOOS == "windows" {
-		l.routines.Go(func() { answerOnEveryInterface(l, e) })
-		return func() { server.Shutdown(); l.close() }, nil
+func (a *Advertiser) withdraw() {
+	for _, undo := range a.undo {
+		undo()
 	}
-	l.close()
-	return server.Shutdown, nil
+	a.undo = nil
 }
 
 func answerOnEveryInterface(l *link, e entry) {

@@ -36,6 +36,11 @@ func (f Found) On(machine string) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.host == hostField(machine) })
 }
 
+// Playing picks the tables of one game.
+func Playing(game string, list []Found) []Found {
+	return slices.DeleteFunc(slices.Clone(list), func(f Found) bool { return f.Game != game })
+}
+
 // Browse sends all that is nearby, sorted by name, whenever that changes. A slow
 // reader gets only the latest list. The channel closes once ctx has ended. If
 // local is a specific address, only its interface is used.
@@ -57,9 +62,7 @@ func browse(ctx context.Context, local netip.Addr, seen *sightings, out chan []F
 	l := openLink(local, own)
 	defer l.close()
 	pace := pacer{seen: seen, began: time.Now(), deaf: len(l.shared) == 0}
-	ticks, checks := time.NewTicker(askTick), time.NewTicker(checkEvery)
-	defer ticks.Stop()
-	defer checks.Stop()
+	ticks, checks := time.Tick(askTick), time.Tick(checkEvery)
 	for tick, news := true, false; ; {
 		now := time.Now()
 		if tick {
@@ -79,9 +82,9 @@ func browse(ctx context.Context, local netip.Addr, seen *sightings, out chan []F
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticks.C:
+		case <-ticks:
 			tick = true
-		case <-checks.C:
+		case <-checks:
 			if fmt.Sprint(lan.InterfacesOf(local)) != fmt.Sprint(own) || l.problem != nil && PortProblem(local) == nil {
 				return
 			}
@@ -104,10 +107,7 @@ func Lookup(ctx context.Context, local netip.Addr, machine string) []netip.Addr 
 	if err != nil {
 		return nil
 	}
-	question := dnsmessage.Message{Questions: []dnsmessage.Question{
-		{Name: name, Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET},
-		{Name: name, Type: dnsmessage.TypeAAAA, Class: dnsmessage.ClassINET},
-	}}
+	question := ask(name, dnsmessage.TypeA, dnsmessage.TypeAAAA)
 	l := openLink(local, lan.InterfacesOf(local))
 	defer l.close()
 	send(l.private, question)

@@ -31,19 +31,18 @@ func HearSelf(i lan.Interface) error {
 	}
 	l := openLink(netip.Addr{}, own)
 	defer l.close()
-	name := dnsmessage.MustNewName("lanset-doctor-" + rand.Text() + "." + domain)
-	question := dnsmessage.Question{Name: name, Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET}
+	question := ask(dnsmessage.MustNewName("lanset-doctor-"+rand.Text()+"."+domain), dnsmessage.TypeA)
 	for tries, again := 0, time.After(0); l.problem == nil; {
 		select {
 		case p := <-l.heard:
-			if slices.Contains(p.Questions, question) {
+			if slices.Equal(p.Questions, question.Questions) {
 				return nil
 			}
 		case <-again:
 			if tries++; tries > echoTries {
 				return errors.New("what it sends is not heard, even here")
 			}
-			send(l.shared, dnsmessage.Message{Questions: []dnsmessage.Question{question}})
+			send(l.shared, question)
 			again = time.After(echoWait)
 		}
 	}

@@ -25,9 +25,6 @@ const (
 	windowsInUse, windowsForbidden = syscall.Errno(10048), syscall.Errno(10013)
 )
 
-// ErrPortHeld says that mDNS cannot be shared with a program on this machine.
-var ErrPortHeld = errors.New("another program holds port 5353")
-
 // link is our own mDNS sockets. They do what zeroconf cannot: send a query that
 // lists the answers already known, and pick the interface on Windows.
 type link struct {
@@ -68,9 +65,6 @@ func openLink(local netip.Addr, own []lan.Interface) *link {
 	}
 	l.open("udp4", net.IPv4(224, 0, 0, 251), local, ifaces[true])
 	l.open("udp6", net.ParseIP("ff02::fb"), local, ifaces[false])
-	for _, s := range slices.Concat(l.shared, l.private) {
-		l.routines.Go(func() { l.read(s) })
-	}
 	return l
 }
 
@@ -85,6 +79,7 @@ func (l *link) open(network string, groupIP net.IP, local netip.Addr, ifaces []n
 			s.multicaster = ipv6.NewPacketConn(udp)
 		}
 		_ = s.SetMulticastLoopback(true) // the default, but for a socket that Go has joined to a group
+		l.routines.Go(func() { l.read(udp) })
 		return s
 	}
 	private := new(net.UDPAddr)
@@ -98,8 +93,8 @@ func (l *link) open(network string, groupIP net.IP, local netip.Addr, ifaces []n
 	// Given a group's address, Go shares the port.
 	udp, err := net.ListenUDP(network, group)
 	switch {
-	case errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsInUse) || errors.Is(err, windowsForbidden):
-		l.problem = ErrPortHeld
+	case lan.IsAny(err, syscall.EADDRINUSE, windowsInUse, windowsForbidden):
+		l.problem = errors.New("another program holds port 5353")
 	case err != nil:
 		l.problem = fmt.Errorf("port 5353 cannot be opened (%w)", err)
 	default:
@@ -111,9 +106,9 @@ func (l *link) open(network string, groupIP net.IP, local netip.Addr, ifaces []n
 	}
 }
 
-func (l *link) read(s socket) {
+func (l *link) read(udp *net.UDPConn) {
 	for buf := make([]byte, lan.MaxUDP); ; {
-		n, from, err := s.ReadFromUDPAddrPort(buf)
+		n, from, err := udp.ReadFromUDPAddrPort(buf)
 		p := packet{from: lan.Plain(from)}
 		switch {
 		case errors.Is(err, net.ErrClosed):

@@ -35,20 +35,27 @@ type entry struct {
 	goodbye  bool
 }
 
-func header(name dnsmessage.Name, ttl uint32) dnsmessage.ResourceHeader {
-	return dnsmessage.ResourceHeader{Name: name, Class: dnsmessage.ClassINET, TTL: ttl}
+func record(name dnsmessage.Name, ttl uint32, body dnsmessage.ResourceBody) dnsmessage.Resource {
+	header := dnsmessage.ResourceHeader{Name: name, Class: dnsmessage.ClassINET, TTL: ttl}
+	return dnsmessage.Resource{Header: header, Body: body}
 }
 
 func pointerTo(instance string) dnsmessage.Resource {
 	name, _ := dnsmessage.NewName(instance) // it is ours, or came out of a message
-	return dnsmessage.Resource{Header: header(serviceName, serviceTTL), Body: &dnsmessage.PTRResource{PTR: name}}
+	return record(serviceName, serviceTTL, &dnsmessage.PTRResource{PTR: name})
+}
+
+// ask makes a query for a name's records of some types.
+func ask(name dnsmessage.Name, types ...dnsmessage.Type) (m dnsmessage.Message) {
+	for _, t := range types {
+		m.Questions = append(m.Questions, dnsmessage.Question{Name: name, Type: t, Class: dnsmessage.ClassINET})
+	}
+	return m
 }
 
 // query asks for every advertiser but those that are known (RFC 6762, 7.1).
 func query(known []string, unicast bool) dnsmessage.Message {
-	m := dnsmessage.Message{Questions: []dnsmessage.Question{
-		{Name: serviceName, Type: dnsmessage.TypePTR, Class: dnsmessage.ClassINET},
-	}}
+	m := ask(serviceName, dnsmessage.TypePTR)
 	if unicast {
 		m.Questions[0].Class |= unicastBit
 	}
@@ -79,12 +86,12 @@ func (e entry) response() dnsmessage.Message {
 		Header:  dnsmessage.Header{Response: true, Authoritative: true},
 		Answers: []dnsmessage.Resource{pointerTo(e.instance)},
 		Additionals: []dnsmessage.Resource{
-			{Header: header(instance, serviceTTL), Body: &dnsmessage.SRVResource{Port: e.port, Target: host}},
-			{Header: header(instance, serviceTTL), Body: &dnsmessage.TXTResource{TXT: e.text}},
+			record(instance, serviceTTL, &dnsmessage.SRVResource{Port: e.port, Target: host}),
+			record(instance, serviceTTL, &dnsmessage.TXTResource{TXT: e.text}),
 		},
 	}
 	for _, addr := range e.addrs {
-		r := dnsmessage.Resource{Header: header(host, addrTTL), Body: &dnsmessage.AAAAResource{AAAA: addr.As16()}}
+		r := record(host, addrTTL, &dnsmessage.AAAAResource{AAAA: addr.As16()})
 		if addr.Is4() {
 			r.Body = &dnsmessage.AResource{A: addr.As4()}
 		}

@@ -1,6 +1,7 @@
 package hello
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/lan"
 )
 
@@ -21,8 +23,8 @@ const (
 	askEvery = 100 * time.Millisecond
 	// streamAfter holds TCP back: it serves only to explain UDP's silence.
 	streamAfter = 150 * time.Millisecond
-	// MaxAddrs bounds the addresses asked at once.
-	MaxAddrs = 32
+	// maxAddrs bounds the addresses asked at once.
+	maxAddrs = 32
 )
 
 // Why Ask fails.
@@ -43,6 +45,9 @@ type result struct {
 	err    error
 }
 
+// asker is one way to ask at one address. Its error is one of the faults.
+type asker func(ctx context.Context, local netip.Addr, addr netip.AddrPort) (advert.Advert, error)
+
 // Ask asks at every address at once, from local if that is set, and returns the
 // first answer over UDP that accept likes. That advert may be of another
 // version. With ErrNoUDP it returns the answer that came over TCP.
@@ -52,10 +57,7 @@ func Ask(
 	if len(addrs) == 0 {
 		return advert.Advert{}, netip.AddrPort{}, ErrNoRoute
 	}
-	addrs = addrs[:min(len(addrs), MaxAddrs)]
-	if accept == nil {
-		accept = func(advert.Advert) bool { return true }
-	}
+	addrs = addrs[:min(len(addrs), maxAddrs)]
 	var running sync.WaitGroup
 	defer running.Wait()
 	limited, cancel := context.WithTimeout(ctx, askFor)
@@ -63,8 +65,18 @@ func Ask(
 
 	results := make(chan result, 2*len(addrs))
 	for _, addr := range addrs {
-		running.Go(func() { results <- askPackets(limited, local, addr, accept) })
-		running.Go(func() { results <- askStream(limited, local, addr, accept) })
+		for _, ask := range []asker{askPackets, askStream} {
+			running.Go(func() {
+				r := result{addr: addr, err: ErrNoRoute}
+				if lan.MaySend(local, addr) {
+					r.advert, r.err = ask(limited, local, addr)
+				}
+				if answered := r.advert.Version > 0; answered && accept != nil && !accept(r.advert) {
+					r = result{addr: addr, err: ErrNotLanset}
+				}
+				results <- r
+			})
+		}
 	}
 	best := result{addr: addrs[0], err: ErrNoRoute}
 	for range cap(results) {
@@ -85,11 +97,7 @@ func Ask(
 // askPackets leaves it to askStream to say why nothing came, since only TCP
 // hears of a closed port or a missing route on every system. It keeps asking
 // regardless, so a table that opens a moment later is found.
-func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort, accept func(advert.Advert) bool) result {
-	failed := result{addr: addr, err: ErrNoRoute}
-	if !lan.MaySend(local, addr) {
-		return failed
-	}
+func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort) (none advert.Advert, err error) {
 	if addr.Addr().IsLoopback() && !lan.Specific(local) {
 		local = netip.IPv6Loopback()
 		if addr.Addr().Is4() {
@@ -99,7 +107,7 @@ func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort, acce
 	// Not connected: a machine with several addresses may answer from another.
 	udp, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(netip.AddrPortFrom(local, 0)))
 	if err != nil {
-		return failed
+		return none, ErrNoRoute
 	}
 	defer udp.Close()
 	defer context.AfterFunc(ctx, func() { udp.Close() })()
@@ -107,7 +115,7 @@ func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort, acce
 	question, buf := newQuestion(), make([]byte, lan.MaxUDP)
 	for ctx.Err() == nil {
 		if _, err := udp.WriteToUDPAddrPort(question, addr); unreachable(err) {
-			return failed
+			break
 		}
 		_ = udp.SetReadDeadline(time.Now().Add(askEvery)) // fails only once closed
 		for {
@@ -116,43 +124,28 @@ func askPackets(ctx context.Context, local netip.Addr, addr netip.AddrPort, acce
 				break
 			}
 			if a, err := parseAnswer(question, buf[:n]); err == nil {
-				if !accept(a) {
-					return result{addr: addr, err: ErrNotLanset}
-				}
-				return result{advert: a, addr: addr}
+				return a, nil
 			}
 		}
 	}
-	return failed
+	return none, ErrNoRoute
 }
 
-func askStream(ctx context.Context, local netip.Addr, addr netip.AddrPort, accept func(advert.Advert) bool) result {
-	if !lan.MaySend(local, addr) {
-		return result{addr: addr, err: ErrNoRoute}
-	}
-	select {
-	case <-time.After(streamAfter):
-	case <-ctx.Done():
-	}
+func askStream(ctx context.Context, local netip.Addr, addr netip.AddrPort) (a advert.Advert, err error) {
+	clock.Sleep(ctx, streamAfter)
 	conn, err := lan.Dial(ctx, local, addr)
 	switch {
 	case unreachable(err):
-		return result{addr: addr, err: ErrNoRoute}
-	case errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, windowsRefused):
-		return result{addr: addr, err: ErrRefused}
+		return a, ErrNoRoute
+	case lan.IsAny(err, syscall.ECONNREFUSED, windowsRefused):
+		return a, ErrRefused
 	case err != nil:
-		return result{addr: addr, err: ErrSilent}
+		return a, ErrSilent
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	a, err := Greet(conn)
-	switch {
-	case err == nil && accept(a):
-		return result{advert: a, addr: addr, err: ErrNoUDP}
-	case err == nil || errors.Is(err, ErrNotLanset):
-		return result{addr: addr, err: ErrNotLanset}
-	}
-	return result{addr: addr, err: ErrSilent}
+	a, err = Greet(conn)
+	return a, cmp.Or(err, ErrNoUDP)
 }
 
 // Winsock has its own numbers, which package syscall's names do not match.
@@ -163,6 +156,5 @@ const (
 )
 
 func unreachable(err error) bool {
-	return slices.ContainsFunc([]error{syscall.ENETUNREACH, syscall.EHOSTUNREACH, windowsNoNetwork, windowsNoHost},
-		func(target error) bool { return errors.Is(err, target) })
+	return lan.IsAny(err, syscall.ENETUNREACH, syscall.EHOSTUNREACH, windowsNoNetwork, windowsNoHost)
 }

@@ -23,7 +23,7 @@ var (
 
 // listen serves a loopback port. A nil handler leaves that protocol unanswered.
 func listen(t *testing.T, packets func(*net.UDPConn), stream func(net.Conn)) netip.AddrPort {
-	udp, tcp, err := lan.Listen(netip.AddrPortFrom(loopback, 0))
+	udp, tcp, err := lan.Listen(netip.AddrPortFrom(loopback, 0), 0)
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		udp.Close()
@@ -83,7 +83,7 @@ func TestAskTellsFaultsApart(t *testing.T) {
 		ErrRefused:   listen(t, nil, nil),
 		ErrSilent:    listen(t, nil, drain),
 		ErrNotLanset: listen(t, nil, func(c net.Conn) { drain(c); _, _ = io.WriteString(c, "HTTP/1.1 400 Bad Request\r\n\r\n") }),
-		ErrNoUDP:     listen(t, nil, func(c net.Conn) { _ = Answer(c, den) }),
+		ErrNoUDP:     listen(t, nil, func(c net.Conn) { Answer(c, c, den) }),
 	}
 	done := make(chan struct{})
 	for want, addr := range faults {

@@ -8,11 +8,10 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"io"
-	"net"
 	"strings"
-	"time"
 
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/lan"
 )
 
 const (
@@ -23,8 +22,6 @@ const (
 	// messageSize bounds an answer. A question is padded to it, so that one with
 	// a forged source cannot multiply traffic.
 	messageSize = 640
-
-	streamTimeout = 3 * time.Second
 )
 
 // FirstByte starts every question, so that a port can carry other traffic too.
@@ -32,8 +29,8 @@ const FirstByte = 'l'
 
 func newQuestion() []byte {
 	question := make([]byte, messageSize)
-	n := copy(question, questionMagic)
-	_, _ = rand.Read(question[n : n+nonceSize]) // documented never to fail
+	copy(question, questionMagic)
+	_, _ = rand.Read(nonce(question)) // documented never to fail
 	return question
 }
 
@@ -44,69 +41,40 @@ func Reply(question []byte, a advert.Advert) []byte {
 	if len(question) < messageSize || !bytes.HasPrefix(question, []byte(questionMagic)) {
 		return nil
 	}
-	text := strings.Join(a.Strings(), "\n")
-	answer := append([]byte(answerMagic), nonce(question)...)
-	answer = binary.BigEndian.AppendUint16(answer, uint16(len(text)))
-	return append(answer, text...)
+	return frame(question, strings.Join(a.Strings(), "\n"))
 }
 
-func answers(question, answer []byte) bool {
-	return len(answer) >= headerSize && bytes.HasPrefix(answer, []byte(answerMagic)) &&
-		bytes.Equal(nonce(question), nonce(answer))
+// frame makes an answer: the magic, the question's nonce, the text's length and the text.
+func frame(question []byte, text string) []byte {
+	answer := append([]byte(answerMagic), nonce(question)...)
+	return append(binary.BigEndian.AppendUint16(answer, uint16(len(text))), text...)
 }
 
 func parseAnswer(question, answer []byte) (advert.Advert, error) {
-	if !answers(question, answer) || textSize(answer) != len(answer)-headerSize {
-		return advert.Advert{}, ErrNotLanset
+	if len(answer) >= headerSize {
+		text := string(answer[headerSize:])
+		if a, err := advert.Parse(strings.Split(text, "\n")); err == nil && bytes.Equal(answer, frame(question, text)) {
+			return a, nil
+		}
 	}
-	a, err := advert.Parse(strings.Split(string(answer[headerSize:]), "\n"))
-	if err != nil {
-		return advert.Advert{}, ErrNotLanset
-	}
-	return a, nil
+	return advert.Advert{}, ErrNotLanset
 }
 
-func textSize(answer []byte) int { return int(binary.BigEndian.Uint16(answer[headerSize-2:])) }
-
-// Answer is the listening half of the handshake on a stream. It reads no
-// further than the question, and leaves conn open with no deadline.
-func Answer(conn net.Conn, a advert.Advert) error {
-	defer limit(conn)()
+// Answer is the listening half of the handshake on a stream, which its caller must
+// bound in time and then close. It is the asker who reports any failure.
+func Answer(out io.Writer, in io.Reader, a advert.Advert) {
 	question := make([]byte, messageSize)
-	if _, err := io.ReadFull(conn, question); err != nil {
-		return err
-	}
-	answer := Reply(question, a)
-	if answer == nil {
-		return ErrNotLanset
-	}
-	_, err := conn.Write(answer)
-	return err
+	n, _ := io.ReadFull(in, question)
+	_, _ = out.Write(Reply(question[:n], a))
 }
 
-// Greet is the dialling half of Answer.
-func Greet(conn net.Conn) (advert.Advert, error) {
-	defer limit(conn)()
+// Greet is the dialling half of Answer. It reads until either end closes conn.
+func Greet(conn io.ReadWriter) (advert.Advert, error) {
 	question := newQuestion()
-	if _, err := conn.Write(question); err != nil {
-		return advert.Advert{}, err
+	_, _ = conn.Write(question) // if that fails, nothing comes back
+	answer, _ := io.ReadAll(io.LimitReader(conn, lan.MaxUDP))
+	if len(answer) == 0 {
+		return advert.Advert{}, ErrSilent
 	}
-	header := make([]byte, headerSize)
-	if n, err := io.ReadFull(conn, header); n == 0 {
-		return advert.Advert{}, err
-	} else if !answers(question, header[:n]) {
-		return advert.Advert{}, ErrNotLanset
-	}
-	text := make([]byte, textSize(header))
-	if _, err := io.ReadFull(conn, text); err != nil {
-		return advert.Advert{}, err
-	}
-	return parseAnswer(question, append(header, text...))
-}
-
-// limit sets a deadline and returns what lifts it. Either fails only on a closed
-// connection, which the next read reports.
-func limit(conn net.Conn) func() {
-	_ = conn.SetDeadline(time.Now().Add(streamTimeout))
-	return func() { _ = conn.SetDeadline(time.Time{}) }
+	return parseAnswer(question, answer)
 }

@@ -28,13 +28,13 @@ func TestParseListen(t *testing.T) {
 }
 
 func TestListenFallsBackOnlyWhenItMayChoose(t *testing.T) {
-	udp, tcp, err := Listen(at("127.0.0.1:0"))
+	udp, tcp, err := Listen(at("127.0.0.1:0"), 0)
 	require.NoError(t, err)
 	defer tcp.Close()
 	taken := Bound(udp)
 	udp.Close() // TCP alone is enough to make a port unfit
 
-	_, _, err = Listen(taken)
+	_, _, err = Listen(taken, 0)
 	assert.ErrorContains(t, err, "--listen")
 
 	udp2, tcp2, err := Listen(at("127.0.0.1:0"), taken.Port())

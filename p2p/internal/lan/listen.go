@@ -1,12 +1,14 @@
 package lan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -54,34 +56,30 @@ func KeepToLoopback(listen string) string {
 }
 
 // Listen claims one port for both UDP and TCP. A port given in addr is the only
-// one tried. Otherwise the preferred ports come first; then, if addr is the zero
-// value, the default port and its spares; then any that is free.
-func Listen(addr netip.AddrPort, preferred ...uint16) (*net.UDPConn, *net.TCPListener, error) {
-	ports := []uint16{addr.Port()}
+// one tried. Otherwise the preferred port comes first, unless it is 0; then, if addr
+// is the zero value, the default port and its spares; then any that is free.
+func Listen(addr netip.AddrPort, preferred uint16) (udp *net.UDPConn, tcp *net.TCPListener, err error) {
+	var ports []uint16
+	if first := cmp.Or(addr.Port(), preferred); first != 0 {
+		ports = append(ports, first)
+	}
+	for n := uint16(0); !addr.IsValid() && n <= sparePorts; n++ {
+		ports = append(ports, DefaultPort+n)
+	}
 	if addr.Port() == 0 {
-		ports = append([]uint16{}, preferred...)
-		for n := uint16(0); !addr.IsValid() && n <= sparePorts; n++ {
-			ports = append(ports, DefaultPort+n)
-		}
 		ports = append(ports, make([]uint16, pickTries)...)
 	}
-	host := addr.Addr()
-	if !host.IsValid() {
-		host = netip.IPv4Unspecified()
-	}
-	var last error
+	host := cmp.Or(addr.Addr(), netip.IPv4Unspecified())
 	for _, port := range ports {
-		udp, tcp, err := listenBoth(netip.AddrPortFrom(host, port))
-		if err == nil {
+		if udp, tcp, err = listenBoth(netip.AddrPortFrom(host, port)); err == nil {
 			return udp, tcp, nil
 		}
-		last = err
 	}
-	if cause := new(os.SyscallError); errors.As(last, &cause) {
-		last = cause.Err
+	if cause, ok := errors.AsType[*os.SyscallError](err); ok {
+		err = cause.Err
 	}
 	return nil, nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --listen",
-		netip.AddrPortFrom(host, addr.Port()), last)
+		netip.AddrPortFrom(host, addr.Port()), err)
 }
 
 func listenBoth(addr netip.AddrPort) (*net.UDPConn, *net.TCPListener, error) {
@@ -110,4 +108,9 @@ func Dial(ctx context.Context, local netip.Addr, remote netip.AddrPort) (net.Con
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(local, 0))
 	}
 	return dialer.DialContext(ctx, "tcp", remote.String())
+}
+
+// IsAny reports whether err is any of the targets. Each system has its own numbers for a fault.
+func IsAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,7 +16,9 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"lanset/consensus"
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/lan"
@@ -37,11 +38,10 @@ const (
 // ErrNoMDNS says that tables cannot be looked for.
 var ErrNoMDNS = errors.New("--no-mdns turns off looking for tables: join by HOST:PORT")
 
-// Finder looks for one kind of game, from one address.
+// Finder looks for tables from one address.
 type Finder struct {
 	Local  netip.Addr
 	NoMDNS bool
-	Game   string
 }
 
 // Result holds the tables that fit. If there are none, it tells how the handshake
@@ -55,8 +55,8 @@ type Result struct {
 }
 
 // Find takes an address, a table's name, or else a machine's. An empty target fits
-// every table. An error means that nothing of that name was found.
-func (f Finder) Find(ctx context.Context, target string) (Result, error) {
+// every table of that game. An error means that nothing of that name was found.
+func (f Finder) Find(ctx context.Context, game, target string) (Result, error) {
 	target = strings.TrimSpace(target)
 	m, isMachine := parseMachine(target)
 	switch {
@@ -82,22 +82,19 @@ func (f Finder) Find(ctx context.Context, target string) (Result, error) {
 		routines.Go(func() {
 			began := time.Now()
 			// Most names are a table's, and then no name server need hear of them.
-			if !sleep(searching, 2*rivalsWithin) {
+			if !clock.Sleep(searching, 2*rivalsWithin) {
 				return
 			}
 			greeted, greetErr = f.greet(searching, m)
-			if greetErr == nil && greeted.Err == nil && sleep(searching, tablesFirst-time.Since(began)) {
+			if greetErr == nil && greeted.Err == nil && clock.Sleep(searching, tablesFirst-time.Since(began)) {
 				stopBrowsing()
 			}
 		})
 	}
 
-	all, named, hosted := f.browse(browsing, target, m)
-	if len(named) == 0 {
-		named = hosted
-	}
-	if len(named) > 0 {
-		return Result{Tables: named}, nil
+	fits, nearby := f.browse(browsing, game, target, m)
+	if len(fits) > 0 {
+		return Result{Tables: fits}, nil
 	}
 	routines.Wait()
 	switch {
@@ -108,50 +105,33 @@ func (f Finder) Find(ctx context.Context, target string) (Result, error) {
 	case isMachine && m.port != "":
 		return Result{}, greetErr
 	}
-	return Result{}, f.notFound(target, len(all))
+	return Result{}, f.notFound(target, nearby)
 }
 
-// sleep reports whether it slept its time before ctx ended.
-func sleep(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// browse lists the tables of our game, those that have the name, and those on the machine.
-func (f Finder) browse(ctx context.Context, name string, m machine) (all, named, hosted []discovery.Found) {
+// browse counts the tables of a game. Those that have the name fit, or else those on the machine.
+func (f Finder) browse(ctx context.Context, game, name string, m machine) (fits []discovery.Found, nearby int) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	began, deadline := time.Now(), time.Time{}
-	stopBy := func(at time.Time) {
-		if deadline.IsZero() || at.Before(deadline) {
-			deadline = at
-			time.AfterFunc(time.Until(at), stop)
-		}
-	}
+	began := time.Now()
 	for list := range discovery.Browse(ctx, f.Local) {
-		all, named, hosted = nil, nil, nil
+		var named, hosted []discovery.Found
+		list = discovery.Playing(game, list)
 		for _, found := range list {
-			if found.Game != f.Game {
-				continue
-			}
-			all = append(all, found)
-			onPort := m.port == "" || slices.ContainsFunc(found.Addrs, func(a netip.AddrPort) bool {
-				return strconv.Itoa(int(a.Port())) == m.port
-			})
-			if name == "" || Fold(found.Name) == Fold(name) {
+			if name == "" || fold(found.Name) == fold(name) {
 				named = append(named, found)
-				stopBy(time.Now().Add(rivalsWithin))
-			} else if m.host != "" && found.On(m.host) && onPort {
+			} else if m.hosts(found) {
 				hosted = append(hosted, found)
-				stopBy(began.Add(tablesFirst))
 			}
 		}
+		if fits, nearby = hosted, len(list); len(named) > 0 {
+			fits = named
+			time.AfterFunc(rivalsWithin, stop)
+		}
+		if len(hosted) > 0 {
+			time.AfterFunc(tablesFirst-time.Since(began), stop)
+		}
 	}
-	return all, named, hosted
+	return fits, nearby
 }
 
 func (f Finder) notFound(name string, nearby int) error {
@@ -168,12 +148,23 @@ func (f Finder) notFound(name string, nearby int) error {
 	return err
 }
 
-func (f Finder) greet(ctx context.Context, m machine) (r Result, err error) {
+// Ask shakes hands with whichever address is the first to give an answer that accept likes.
+func (f Finder) Ask(ctx context.Context, addrs []netip.AddrPort, accept func(advert.Advert) bool) (r Result) {
+	r.Advert, r.Addr, r.Err = hello.Ask(ctx, f.Local, addrs, accept)
+	return r
+}
+
+// AskTable asks for the table of that ID, if one is given: an advertised address, such as
+// a container bridge's, may lead to another. Another version's answer is taken as it is.
+func (f Finder) AskTable(ctx context.Context, addrs []netip.AddrPort, id consensus.ID) Result {
+	return f.Ask(ctx, addrs, func(a advert.Advert) bool {
+		return a.Compatible() != nil || a.ID == id || id == consensus.ID{}
+	})
+}
+
+func (f Finder) greet(ctx context.Context, m machine) (Result, error) {
 	addrs, err := f.resolve(ctx, m)
-	if err == nil {
-		r.Advert, r.Addr, r.Err = hello.Ask(ctx, f.Local, addrs, nil)
-	}
-	return r, err
+	return f.Ask(ctx, addrs, nil), err // with no addresses, nothing is asked
 }
 
 func (f Finder) resolve(ctx context.Context, m machine) (addrs []netip.AddrPort, err error) {
@@ -207,27 +198,25 @@ func (f Finder) lookUp(ctx context.Context, host string) []netip.Addr {
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupWithin)
 	defer cancel()
-	answers := make(chan []netip.Addr, 2)
-	go func() {
-		ips, _ := resolver.LookupNetIP(ctx, "ip", host) // mDNS may know it
-		answers <- ips
-	}()
-	go func() {
-		if f.NoMDNS || strings.Contains(strings.TrimSuffix(strings.ToLower(host), ".local"), ".") {
-			answers <- nil
-			return
-		}
-		answers <- discovery.Lookup(ctx, f.Local, host)
-	}()
-	ips := <-answers
+	var heard []netip.Addr
+	var mdns sync.WaitGroup
+	if !f.NoMDNS && !strings.Contains(strings.TrimSuffix(strings.ToLower(host), ".local"), ".") {
+		mdns.Go(func() {
+			if heard = discovery.Lookup(ctx, f.Local, host); len(heard) > 0 {
+				cancel()
+			}
+		})
+	}
+	ips, _ := resolver.LookupNetIP(ctx, "ip", host) // mDNS may know it
 	if len(ips) > 0 {
 		cancel()
 	}
-	ips = append(ips, <-answers...)
+	mdns.Wait()
+	ips = append(ips, heard...)
 	return ips[:min(len(ips), lan.MaxAddrs)]
 }
 
-// Fold makes names that people would call the same compare equal.
-func Fold(name string) string {
+// fold makes names that people would call the same compare equal.
+func fold(name string) string {
 	return norm.NFKC.String(cases.Fold().String(strings.Join(strings.Fields(strings.ReplaceAll(name, "’", "'")), " ")))
 }

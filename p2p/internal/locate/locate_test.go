@@ -35,5 +35,5 @@ func TestResolve(t *testing.T) {
 }
 
 func TestFold(t *testing.T) {
-	assert.Equal(t, Fold("Straße  ÖST's"), Fold("STRASSE o\u0308st’s "))
+	assert.Equal(t, fold("Straße  ÖST's"), fold("STRASSE o\u0308st’s "))
 }

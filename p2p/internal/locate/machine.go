@@ -1,11 +1,15 @@
 package locate
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"lanset/p2p/internal/discovery"
 )
 
 // machine is a host, and a port if one was given.
@@ -14,6 +18,12 @@ type machine struct{ host, port string }
 func (m machine) isNumeric() bool {
 	_, err := netip.ParseAddr(m.host)
 	return err == nil
+}
+
+// hosts reports whether a member of the table is on this machine, and at this port.
+func (m machine) hosts(table discovery.Found) bool {
+	onPort := func(a netip.AddrPort) bool { return m.port == "" || m.port == fmt.Sprint(a.Port()) }
+	return m.host != "" && table.On(m.host) && slices.ContainsFunc(table.Addrs, onPort)
 }
 
 // parseMachine reads a machine as people write one: with or without a port, as a web

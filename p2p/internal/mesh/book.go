@@ -51,8 +51,14 @@ type peer struct {
 	probed     time.Time
 	probes     int // since it was last heard
 
-	messages, control *rate.Limiter
-	queued            int // of its messages, in the inbox
+	allowance
+}
+
+// allowance is how much more one sender may send.
+type allowance struct{ messages, control *rate.Limiter }
+
+func newAllowance() allowance {
+	return allowance{rate.NewLimiter(messageRate, messageBurst), rate.NewLimiter(controlRate, controlBurst)}
 }
 
 // candidates lists every address at which the peer might be.
@@ -66,15 +72,12 @@ func (p *peer) candidates() []netip.AddrPort {
 	return list
 }
 
-// route is the proven path, or else the best guess.
-func (p *peer) route() (netip.AddrPort, bool) {
+// route is the proven path, or else the best guess, if there is any.
+func (p *peer) route() netip.AddrPort {
 	if p.path.IsValid() {
-		return p.path, true
+		return p.path
 	}
-	if list := p.candidates(); len(list) > 0 {
-		return list[0], true
-	}
-	return netip.AddrPort{}, false
+	return cmp.Or(p.candidates()...)
 }
 
 func (p *peer) hear(now time.Time) { p.heard, p.unanswered, p.probes = now, time.Time{}, 0 }
@@ -102,13 +105,10 @@ func (p *peer) hint(addrs []netip.AddrPort) {
 
 // book maps keys to addresses, and source addresses back to keys.
 type book struct {
-	added    int // peers so far
+	self     consensus.Key // has no entry
+	added    int           // peers so far
 	peers    map[shortKey]*peer
 	bySource map[netip.AddrPort]*peer
-}
-
-func newBook() book {
-	return book{peers: make(map[shortKey]*peer), bySource: make(map[netip.AddrPort]*peer)}
 }
 
 func (b *book) find(key consensus.Key) *peer {
@@ -120,22 +120,14 @@ func (b *book) find(key consensus.Key) *peer {
 
 // add finds a peer or makes room for it. It returns nil if there is none.
 func (b *book) add(key consensus.Key) *peer {
-	if p, taken := b.peers[short(key)]; taken {
-		if p.key != key {
-			return nil
-		}
-		return p
+	if b.peers[short(key)] != nil {
+		return b.find(key)
 	}
-	if len(b.peers) >= maxPeers && !b.evict() {
+	if key == b.self || len(b.peers) >= maxPeers && !b.evict() {
 		return nil
 	}
 	b.added++
-	p := &peer{
-		number:   b.added,
-		key:      key,
-		messages: rate.NewLimiter(messageRate, messageBurst),
-		control:  rate.NewLimiter(controlRate, controlBurst),
-	}
+	p := &peer{number: b.added, key: key, allowance: newAllowance()}
 	b.peers[short(key)] = p
 	return p
 }
@@ -166,9 +158,7 @@ func (b *book) claim(p *peer, source netip.AddrPort) {
 		old.sources = slices.DeleteFunc(old.sources, func(a netip.AddrPort) bool { return a == source })
 		if old != p {
 			// A fresh key must not buy a fresh allowance.
-			p.messages, p.control = old.messages, old.control
-			old.messages = rate.NewLimiter(messageRate, messageBurst)
-			old.control = rate.NewLimiter(controlRate, controlBurst)
+			p.allowance, old.allowance = old.allowance, newAllowance()
 			if old.path == source {
 				old.path = netip.AddrPort{}
 			}
@@ -176,7 +166,7 @@ func (b *book) claim(p *peer, source netip.AddrPort) {
 	}
 	if len(p.sources) == maxSources {
 		delete(b.bySource, p.sources[0])
-		p.sources = slices.Delete(p.sources, 0, 1)
+		p.sources = p.sources[1:]
 	}
 	p.sources = append(p.sources, source)
 	b.bySource[source] = p

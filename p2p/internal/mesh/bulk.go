@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"slices"
@@ -34,11 +33,7 @@ func (m *Mesh) SendBulk(ctx context.Context, to consensus.Key, data []byte) {
 }
 
 func (m *Mesh) receiveBulk(in io.Reader) {
-	var frame bytes.Buffer
-	_, _ = io.CopyN(&frame, in, m.maxBulk) // one that is cut short fails its seal or its signature
-	if _, body, ok := m.framing.unwrap(frame.Bytes()); ok {
-		if plain, ok := m.framing.open(body, bulkLabel); ok {
-			delegate{m}.NotifyMsg(plain)
-		}
-	}
+	frame, _ := io.ReadAll(io.LimitReader(in, m.maxBulk)) // one that is cut short fails its seal or its signature
+	_, body := m.framing.unwrap(frame)
+	delegate{m}.NotifyMsg(m.framing.open(body, bulkLabel))
 }

@@ -2,45 +2,33 @@ package mesh
 
 import (
 	"math/rand/v2"
-	"sync/atomic"
 	"time"
+
+	"lanset/consensus/driver"
+	"lanset/p2p/internal/clock"
 )
 
 // maxDelayed is how many packets a delay holds in each direction.
 const maxDelayed = 4096
 
 // Faults are troubles that a student puts on their own link, each way.
-type Faults struct {
-	Delay time.Duration
-	Loss  int // percent
-	Cut   bool
-}
+type Faults = driver.Faults
 
 // SetFaults applies from the next packet on.
 func (m *Mesh) SetFaults(f Faults) { m.faults.Store(&f) }
-
-// faultLine is one direction of the link.
-type faultLine struct {
-	faults *atomic.Pointer[Faults]
-	held   chan delayed
-}
 
 type delayed struct {
 	due     time.Time
 	deliver func()
 }
 
-func newFaultLine(faults *atomic.Pointer[Faults]) faultLine {
-	return faultLine{faults, make(chan delayed, maxDelayed)}
-}
-
-// pass calls deliver now, later or never.
-func (l faultLine) pass(deliver func()) {
-	switch f := l.faults.Load(); {
+// pass calls deliver now, later or never. A line is one direction of the link.
+func (m *Mesh) pass(line chan<- delayed, deliver func()) {
+	switch f := m.faults.Load(); {
 	case f.Cut || f.Loss > 0 && rand.IntN(100) < f.Loss:
 	case f.Delay > 0:
 		select {
-		case l.held <- delayed{time.Now().Add(f.Delay), deliver}:
+		case line <- delayed{time.Now().Add(f.Delay), deliver}:
 		default:
 		}
 	default:
@@ -48,16 +36,14 @@ func (l faultLine) pass(deliver func()) {
 	}
 }
 
-func (l faultLine) run(stop <-chan struct{}) {
+// release delivers a line's delayed packets, in their order.
+func (m *Mesh) release(line <-chan delayed) {
 	for {
 		select {
-		case <-stop:
+		case <-m.ctx.Done():
 			return
-		case next := <-l.held:
-			select {
-			case <-stop:
-				return
-			case <-time.After(time.Until(next.due)):
+		case next := <-line:
+			if clock.Sleep(m.ctx, time.Until(next.due)) {
 				next.deliver()
 			}
 		}

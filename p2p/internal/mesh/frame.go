@@ -5,6 +5,7 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"encoding/binary"
+	"slices"
 
 	"lanset/p2p/internal/advert"
 )
@@ -43,15 +44,15 @@ func newFraming(gate advert.Gate, secret advert.Secret) (framing, error) {
 }
 
 func (f framing) wrap(kind byte, body []byte) []byte {
-	frame := append(make([]byte, 0, headerSize+len(body)), kind)
-	return append(append(frame, f.tag[:]...), body...)
+	return slices.Concat([]byte{kind}, f.tag[:], body)
 }
 
-func (f framing) unwrap(frame []byte) (kind byte, body []byte, ok bool) {
+// unwrap finds no kind and no body in a frame that is not this table's.
+func (f framing) unwrap(frame []byte) (kind byte, body []byte) {
 	if len(frame) < headerSize || !bytes.Equal(frame[1:headerSize], f.tag[:]) {
-		return 0, nil, false
+		return 0, nil
 	}
-	return frame[0], frame[headerSize:], true
+	return frame[0], frame[headerSize:]
 }
 
 // sealVersion leads memberlist's encrypted packets, before the nonce. Notes use
@@ -67,15 +68,15 @@ func (f framing) seal(plain, label []byte) []byte {
 	return f.aead.Seal([]byte{sealVersion}, nil, plain, label)
 }
 
-func (f framing) open(body, label []byte) ([]byte, bool) {
+// open returns nothing for a body that was not sealed with this table's key and that label.
+func (f framing) open(body, label []byte) (plain []byte) {
 	if f.aead == nil {
-		return body, true
+		return body
 	}
-	if len(body) == 0 || body[0] != sealVersion {
-		return nil, false
+	if len(body) > 0 && body[0] == sealVersion {
+		plain, _ = f.aead.Open(nil, nil, body[1:], label)
 	}
-	plain, err := f.aead.Open(nil, nil, body[1:], label)
-	return plain, err == nil
+	return plain
 }
 
 // The first byte of memberlist's messages, which its wire protocol fixes.

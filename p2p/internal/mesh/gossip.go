@@ -30,11 +30,7 @@ func (d delegate) GetBroadcasts(overhead, limit int) [][]byte {
 }
 
 // Listed counts the members that memberlist holds alive, this peer included.
-func (m *Mesh) Listed() int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return len(m.listed)
-}
+func (m *Mesh) Listed() int { return m.list.NumMembers() }
 
 // broadcast is a queued message, which no later one replaces.
 type broadcast []byte

@@ -15,6 +15,7 @@ import (
 
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/lan"
+	"lanset/p2p/internal/latest"
 )
 
 const (
@@ -24,8 +25,6 @@ const (
 	// is joined: memberlist never mends a long split by itself.
 	rejoinEvery = time.Second
 )
-
-var errNoAddress = errors.New("no address is known for that peer")
 
 // ip is the peer's address as memberlist knows it. Since neither it nor the name
 // changes across runs, memberlist never sees a node move, which it would ignore.
@@ -58,34 +57,26 @@ func (m *Mesh) listConfig(secret advert.Secret) *memberlist.Config {
 	return cfg
 }
 
-func (m *Mesh) keepMembership() {
-	ticker := time.NewTicker(rejoinEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-m.ctx.Done():
-			return
-		case <-ticker.C:
-			if key, ok := m.unlisted(); ok {
-				// One join brings that peer's whole list. If it fails, as towards a
-				// firewall, the next tick picks another.
-				_, _ = m.list.Join([]string{(&net.TCPAddr{IP: key.ip(), Port: virtualPort}).String()})
-			}
-		}
-	}
-}
-
-// unlisted picks a member that is heard but that memberlist does not count alive.
+// joinUnlisted joins a member that is heard but that memberlist does not count alive.
 // A spectator joins nobody, so that nobody probes it or waits for it.
-func (m *Mesh) unlisted() (shortKey, bool) {
+func (m *Mesh) joinUnlisted() {
+	unlisted := make(map[string]shortKey)
 	m.mu.Lock()
-	defer m.mu.Unlock()
 	for key, p := range m.router.peers {
-		if _, listed := m.listed[key]; m.router.member && p.member && !listed && p.routed() {
-			return key, true
+		if m.router.member && p.member && p.routed() {
+			unlisted[key.name()] = key
 		}
 	}
-	return shortKey{}, false
+	m.mu.Unlock()
+	for _, node := range m.list.Members() {
+		delete(unlisted, node.Name) // its other fields may be changing
+	}
+	for _, key := range unlisted {
+		// One join brings that peer's whole list. If it fails, as towards a
+		// firewall, the next turn picks another.
+		_, _ = m.list.Join([]string{(&net.TCPAddr{IP: key.ip(), Port: virtualPort}).String()})
+		return
+	}
 }
 
 // delegate takes memberlist's calls. Each holds up memberlist, so each only
@@ -98,16 +89,17 @@ func (d delegate) NotifyMsg(data []byte) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	p := d.router.peers[shortKey(data)]
-	if p == nil || p.queued >= maxQueued || !p.member && d.strangersQueued >= maxStrangersQueued {
+	from := shortKey(data)
+	p := d.router.peers[from]
+	if p == nil || d.queued[from] >= maxQueued || !p.member && d.strangersQueued >= maxStrangersQueued {
 		return
 	}
-	p.queued++
+	d.queued[from]++
 	if !p.member {
 		d.strangersQueued++
 	}
-	d.inbox = append(d.inbox, Message{p.key, bytes.Clone(data[len(shortKey{}):])})
-	d.signal()
+	d.inbox = append(d.inbox, Message{p.key, bytes.Clone(data[len(from):])})
+	latest.Signal(d.ready)
 }
 
 // NotifyAlive keeps memberlist's own list as bounded as the roster.
@@ -122,24 +114,17 @@ func (d delegate) NotifyAlive(node *memberlist.Node) error {
 	return nil
 }
 
-func (d delegate) NotifyJoin(node *memberlist.Node) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.listed[keyOf(node.Addr)] = struct{}{}
-}
-
 // NotifyLeave passes memberlist's verdict on, and has the router look for the peer.
 func (d delegate) NotifyLeave(node *memberlist.Node) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	key := keyOf(node.Addr)
-	delete(d.listed, key)
-	if p := d.router.peers[key]; p != nil && p.member && !slices.Contains(d.dead, p.key) {
+	if p := d.router.peers[keyOf(node.Addr)]; p != nil && p.member && !slices.Contains(d.dead, p.key) {
 		p.heard, d.dead = time.Time{}, append(d.dead, p.key)
-		d.signal()
+		latest.Signal(d.ready)
 	}
 }
 
+func (delegate) NotifyJoin(*memberlist.Node)   {}
 func (delegate) NotifyUpdate(*memberlist.Node) {}
 func (delegate) NodeMeta(int) []byte           { return nil }
 func (delegate) LocalState(bool) []byte        { return nil }
@@ -149,31 +134,29 @@ func (delegate) MergeRemoteState([]byte, bool) {}
 // real ones, and so cannot be talked into sending anywhere else.
 type transport struct{ *Mesh }
 
-func (t transport) resolve(virtual string) (netip.AddrPort, bool) {
+// resolve gives the zero value, to which nothing is sent, if no address is known.
+func (t transport) resolve(virtual string) netip.AddrPort {
 	addr, _ := netip.ParseAddrPort(virtual) // a bad one matches no peer
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if p := t.router.peers[keyOf(addr.Addr().AsSlice())]; p != nil {
 		return p.route()
 	}
-	return netip.AddrPort{}, false
+	return netip.AddrPort{}
 }
 
 func (t transport) WriteTo(body []byte, virtual string) (time.Time, error) {
-	if to, ok := t.resolve(virtual); ok {
-		t.write(to, t.framing.wrap(frameList, body))
-	}
+	t.write(t.resolve(virtual), t.framing.wrap(frameList, body))
 	return time.Now(), nil
 }
 
 func (t transport) DialTimeout(virtual string, timeout time.Duration) (net.Conn, error) {
-	to, ok := t.resolve(virtual)
-	if !ok || t.faults.Load().Cut {
-		return nil, errNoAddress
+	if t.faults.Load().Cut {
+		return nil, net.ErrClosed
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, timeout)
 	defer cancel()
-	conn, err := lan.Dial(ctx, t.bound.Addr(), to)
+	conn, err := lan.Dial(ctx, t.bound.Addr(), t.resolve(virtual))
 	if err != nil {
 		return nil, err
 	}

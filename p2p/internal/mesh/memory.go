@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"net/netip"
-	"slices"
 
 	"lanset/consensus"
 )
@@ -31,20 +30,13 @@ func (m *Mesh) Memory() Memory {
 		if !p.member {
 			continue
 		}
-		one := Remembered{Key: slices.Clone(p.key[:]), Addrs: p.candidates()}
+		one := Remembered{Key: p.key[:], Addrs: p.candidates()}
 		if p.record.Counter > 0 {
 			one.Record = encode(p.record)
 		}
 		memory.Peers = append(memory.Peers, one)
 	}
 	return memory
-}
-
-// Revision changes whenever Memory or Addr does.
-func (m *Mesh) Revision() uint64 {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.router.revision
 }
 
 // recall skips whatever does not check out: the peers will say where they are.

@@ -24,6 +24,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/clock"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
 )
@@ -72,20 +73,20 @@ type Mesh struct {
 	streams chan net.Conn
 	maxBulk int64
 
-	advert   atomic.Pointer[advert.Advert]
-	faults   atomic.Pointer[Faults]
-	in, out  faultLine
-	ready    chan struct{}
-	ctx      context.Context
-	cancel   context.CancelFunc
-	routines sync.WaitGroup
+	advert       atomic.Pointer[advert.Advert]
+	faults       atomic.Pointer[Faults]
+	in, out      chan delayed // the packets that a delay holds
+	ready, moved chan struct{}
+	ctx          context.Context
+	cancel       context.CancelFunc
+	routines     sync.WaitGroup
 
 	// mu is never held while calling memberlist, which calls back with its own held.
 	mu              sync.Mutex
 	router          *router
-	listed          map[shortKey]struct{}     // alive, to memberlist
 	dialled         map[netip.Addr]netip.Addr // which of our addresses each machine last sent to
 	inbox           []Message
+	queued          map[shortKey]int // of those, by sender
 	strangersQueued int
 	dead            []consensus.Key
 	strangers       [strangerBuckets]*rate.Limiter
@@ -98,11 +99,7 @@ func Listen(cfg Config) (*Mesh, error) {
 	if err != nil || !cfg.Gate.Fits(cfg.Secret) {
 		return nil, errors.Join(advert.ErrWrongPassword, err)
 	}
-	var preferred []uint16
-	if cfg.Memory.Port != 0 {
-		preferred = append(preferred, cfg.Memory.Port)
-	}
-	udp, tcp, err := lan.Listen(cfg.Listen, preferred...)
+	udp, tcp, err := lan.Listen(cfg.Listen, cfg.Memory.Port)
 	if err != nil {
 		return nil, err
 	}
@@ -110,14 +107,15 @@ func Listen(cfg Config) (*Mesh, error) {
 
 	m := &Mesh{
 		udp: lan.NewSocket(udp), tcp: tcp, bound: lan.Bound(udp), framing: framing, maxBulk: cfg.MaxBulk,
-		packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), ready: make(chan struct{}, 1),
-		router: newRouter(signer{cfg.Gate.Salt, cfg.Identity}),
-		listed: make(map[shortKey]struct{}), dialled: make(map[netip.Addr]netip.Addr), seed: maphash.MakeSeed(),
+		packets: make(chan *memberlist.Packet), streams: make(chan net.Conn),
+		in: make(chan delayed, maxDelayed), out: make(chan delayed, maxDelayed),
+		ready: make(chan struct{}, 1), moved: make(chan struct{}, 1),
+		router:  newRouter(signer{cfg.Gate.Salt, cfg.Identity}),
+		dialled: make(map[netip.Addr]netip.Addr), queued: make(map[shortKey]int), seed: maphash.MakeSeed(),
 	}
 	m.gossip = &memberlist.TransmitLimitedQueue{NumNodes: m.Listed, RetransmitMult: 1}
-	m.self = short(m.router.key())
+	m.self = short(m.router.self)
 	m.ctx, m.cancel = context.WithCancel(context.Background())
-	m.in, m.out = newFaultLine(&m.faults), newFaultLine(&m.faults)
 	m.SetFaults(cfg.Faults)
 	for i := range m.strangers {
 		m.strangers[i] = rate.NewLimiter(controlRate, controlBurst)
@@ -132,10 +130,11 @@ func Listen(cfg Config) (*Mesh, error) {
 	})
 	m.routines.Go(m.readPackets)
 	m.routines.Go(m.acceptStreams)
-	m.routines.Go(m.keepRoutes)
-	m.routines.Go(m.keepMembership)
-	m.routines.Go(func() { m.in.run(m.ctx.Done()) })
-	m.routines.Go(func() { m.out.run(m.ctx.Done()) })
+	m.every(tickEvery, func() { m.route((*router).tick) })
+	m.every(addrsEvery, m.checkAddrs)
+	m.every(rejoinEvery, m.joinUnlisted)
+	m.routines.Go(func() { m.release(m.in) })
+	m.routines.Go(func() { m.release(m.out) })
 	return m, nil
 }
 
@@ -195,8 +194,11 @@ func (m *Mesh) Send(to consensus.Key, data []byte) {
 	_ = m.list.SendBestEffort(&node, slices.Concat(m.self[:], data)) // best effort
 }
 
-// Ready signals that Take, TakeDead, Addr or Revision has something new.
+// Ready signals that Take or TakeDead has something new.
 func (m *Mesh) Ready() <-chan struct{} { return m.ready }
+
+// Moved signals that Memory has changed, and perhaps Addr.
+func (m *Mesh) Moved() <-chan struct{} { return m.moved }
 
 // Take returns all the messages that are waiting.
 func (m *Mesh) Take() []Message {
@@ -204,11 +206,7 @@ func (m *Mesh) Take() []Message {
 	defer m.mu.Unlock()
 	messages := m.inbox
 	m.inbox, m.strangersQueued = nil, 0
-	for _, message := range messages {
-		if p := m.router.find(message.From); p != nil {
-			p.queued = 0
-		}
-	}
+	clear(m.queued)
 	return messages
 }
 
@@ -222,42 +220,36 @@ func (m *Mesh) TakeDead() []consensus.Key {
 	return dead
 }
 
-func (m *Mesh) signal() { latest.Signal(m.ready) }
-
 // route runs one step of the router, then sends what it has posted.
 func (m *Mesh) route(step func(*router, time.Time)) {
 	m.mu.Lock()
-	before := m.router.revision
 	step(m.router, time.Now())
-	outbox, changed := m.router.outbox, m.router.revision != before
-	m.router.outbox = nil
+	outbox, changed := m.router.outbox, m.router.changed
+	m.router.outbox, m.router.changed = nil, false
 	m.mu.Unlock()
 
 	for _, out := range outbox {
 		m.write(out.to, m.framing.wrap(frameNote, m.framing.seal(encode(out.note), noteLabel)))
 	}
 	if changed {
-		m.signal()
+		latest.Signal(m.moved)
 	}
 }
 
-func (m *Mesh) keepRoutes() {
-	routes, addresses := time.NewTicker(tickEvery), time.NewTicker(addrsEvery)
-	defer routes.Stop()
-	defer addresses.Stop()
-	for {
-		select {
-		case <-m.ctx.Done():
-			return
-		case <-routes.C:
-			m.route((*router).tick)
-		case <-addresses.C:
-			addrs := lan.Reachable(m.bound)
-			m.route(func(r *router, now time.Time) {
-				if !slices.Equal(addrs, r.own.Addrs) {
-					r.move(now, r.own.Counter, addrs)
-				}
-			})
+// every does a chore until the mesh closes.
+func (m *Mesh) every(period time.Duration, chore func()) {
+	m.routines.Go(func() {
+		for clock.Sleep(m.ctx, period) {
+			chore()
 		}
-	}
+	})
+}
+
+func (m *Mesh) checkAddrs() {
+	addrs := lan.Reachable(m.bound)
+	m.route(func(r *router, now time.Time) {
+		if !slices.Equal(addrs, r.own.Addrs) {
+			r.move(now, r.own.Counter, addrs)
+		}
+	})
 }

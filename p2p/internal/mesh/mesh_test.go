@@ -93,7 +93,7 @@ func TestFloodIsBoundedAndCrowdsNobodyOut(t *testing.T) {
 	queued := func(n int) int {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		return a.router.find(keyOfNode(n)).queued
+		return a.queued[short(keyOfNode(n))]
 	}
 	flood := func() {
 		for range 64 {
@@ -179,7 +179,7 @@ func TestFaults(t *testing.T) {
 	} {
 		m.SetFaults(c.faults)
 		for range 4000 {
-			m.out.pass(func() { passed++ })
+			m.pass(m.out, func() { passed++ })
 		}
 		assert.True(t, c.least <= passed && passed <= c.most, "%+v let %d through", c.faults, passed)
 		passed = 0
@@ -187,7 +187,7 @@ func TestFaults(t *testing.T) {
 
 	m.SetFaults(Faults{Delay: 30 * time.Millisecond})
 	sent, arrived := time.Now(), make(chan time.Time)
-	m.out.pass(func() { arrived <- time.Now() })
+	m.pass(m.out, func() { arrived <- time.Now() })
 	assert.GreaterOrEqual(t, (<-arrived).Sub(sent), 30*time.Millisecond)
 }
 
@@ -217,11 +217,10 @@ func FuzzFrame(f *testing.F) {
 	f.Add(open.wrap(frameList, []byte{listUser, 0, 0, 0, 0, 0, 0, 0, 0, 1}))
 	f.Add(locked.wrap(frameNote, locked.seal([]byte("x"), noteLabel)))
 	f.Fuzz(func(t *testing.T, frame []byte) {
-		_, body, _ := open.unwrap(frame)
+		_, body := open.unwrap(frame)
 		if inspect(body, shortKey{}) == message {
 			require.Less(t, len(body), maxDatagram)
 		}
-		_, opened := locked.open(body, nil)
-		require.False(t, opened)
+		require.Empty(t, locked.open(body, nil))
 	})
 }

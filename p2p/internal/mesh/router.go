@@ -42,19 +42,19 @@ type outgoing struct {
 type router struct {
 	book
 	signer
-	own    record
-	member bool // keep has listed this peer itself
-	seq    uint64
-	intros *rate.Limiter
-	search *rate.Limiter
-	outbox []outgoing
-	// revision counts the changes that are worth saving.
-	revision uint64
+	own     record
+	member  bool // keep has listed this peer itself
+	seq     uint64
+	intros  *rate.Limiter
+	search  *rate.Limiter
+	outbox  []outgoing
+	changed bool // in a way that is worth saving
 }
 
 func newRouter(s signer) *router {
 	return &router{
-		book: newBook(), signer: s,
+		book:   book{self: s.key(), peers: make(map[shortKey]*peer), bySource: make(map[netip.AddrPort]*peer)},
+		signer: s,
 		intros: rate.NewLimiter(introRate, introBurst), search: rate.NewLimiter(searchRate, searchBurst),
 	}
 }
@@ -63,7 +63,7 @@ func newRouter(s signer) *router {
 // the counter, for a peer whose saved one is out of date.
 func (r *router) move(now time.Time, above uint64, addrs []netip.AddrPort) {
 	r.own = r.newRecord(max(above+1, uint64(max(now.UnixMilli(), 0))), addrs)
-	r.revision++
+	r.changed = true
 	for _, p := range r.peers {
 		if p.member || p.routed() {
 			p.heard, p.probes, p.wanted = time.Time{}, 0, now
@@ -73,25 +73,17 @@ func (r *router) move(now time.Time, above uint64, addrs []netip.AddrPort) {
 }
 
 // want notes that there is something to send to a key.
-func (r *router) want(now time.Time, key consensus.Key) *peer {
-	if key == r.own.Key {
-		return nil
-	}
-	p := r.add(key)
-	if p != nil {
+func (r *router) want(now time.Time, key consensus.Key) {
+	if p := r.add(key); p != nil {
 		p.send(now)
 		if p.probed.IsZero() && p.heard.IsZero() {
 			r.probe(now, p)
 		}
 	}
-	return p
 }
 
 // introduce takes unproven addresses for a key, and tries them at once.
 func (r *router) introduce(now time.Time, key consensus.Key, addrs []netip.AddrPort) {
-	if key == r.own.Key {
-		return
-	}
 	if p := r.add(key); p != nil && !p.routed() {
 		p.hint(addrs)
 		p.wanted, p.probes = now, 0
@@ -101,18 +93,15 @@ func (r *router) introduce(now time.Time, key consensus.Key, addrs []netip.AddrP
 
 func (r *router) keep(now time.Time, keys []consensus.Key) {
 	r.search.SetLimitAt(now, searchRate/rate.Limit(max(len(keys)*len(keys), 1)))
-	r.member = slices.Contains(keys, r.own.Key)
+	r.member = slices.Contains(keys, r.self)
 	for _, p := range r.peers {
 		p.member = p.member && slices.Contains(keys, p.key)
 	}
 	var unknown []want
 	for _, key := range keys {
-		if key == r.own.Key {
-			continue
-		}
 		if p := r.add(key); p != nil && !p.member {
 			p.member = true
-			r.revision++
+			r.changed = true
 			// Two that joined at once were strangers when each was announced. They must
 			// meet now: whoever let them in may be gone by the next tick.
 			if p.record.Counter == 0 {
@@ -198,7 +187,7 @@ func (r *router) receive(now time.Time, source netip.AddrPort, n note) {
 
 // learn files a record, and returns its peer if it was news.
 func (r *router) learn(now time.Time, rec record) *peer {
-	if rec.Key == r.own.Key {
+	if rec.Key == r.self {
 		// One from an earlier run, whose counter we have lost, would outrank ours.
 		if rec.Counter > r.own.Counter && r.validRecord(rec) {
 			r.move(now, rec.Counter, r.own.Addrs)
@@ -215,13 +204,13 @@ func (r *router) learn(now time.Time, rec record) *peer {
 	// It has restarted or moved, so having heard it before proves nothing.
 	p.record, p.seq, p.heard, p.confirmed, p.probes = rec, 0, time.Time{}, time.Time{}, 0
 	if p.member {
-		r.revision++
+		r.changed = true
 	}
 	return p
 }
 
 func (r *router) receiveBeacon(now time.Time, source netip.AddrPort, b beacon) {
-	if b.To != short(r.own.Key) || b.Record.Key == r.own.Key || !r.validBeacon(b) {
+	if b.To != short(r.self) || b.Record.Key == r.self || !r.validBeacon(b) {
 		return
 	}
 	news := r.learn(now, b.Record) != nil
@@ -241,7 +230,7 @@ func (r *router) receiveBeacon(now time.Time, source netip.AddrPort, b beacon) {
 	before := p.path
 	r.choosePath(now, p, source, b)
 	if p.member && p.path != before {
-		r.revision++
+		r.changed = true
 	}
 	if news && r.intros.AllowN(now, 1) {
 		r.announce(p)

@@ -33,7 +33,7 @@ func (m *Mesh) write(to netip.AddrPort, frame []byte) {
 		m.mu.Lock()
 		source := m.dialled[to.Addr()]
 		m.mu.Unlock()
-		m.out.pass(func() { m.udp.Send(frame, to, source) })
+		m.pass(m.out, func() { m.udp.Send(frame, to, source) })
 	}
 }
 
@@ -47,7 +47,7 @@ func (m *Mesh) readPackets() {
 			time.Sleep(errorPause)
 		case n > 0 && n <= maxDatagram:
 			frame := bytes.Clone(buf[:n])
-			m.in.pass(func() {
+			m.pass(m.in, func() {
 				m.noteDialled(from.Addr(), dialled)
 				m.receive(from, frame)
 			})
@@ -73,20 +73,14 @@ func (m *Mesh) receive(source netip.AddrPort, frame []byte) {
 		}
 		return
 	}
-	switch kind, body, ok := m.framing.unwrap(frame); {
-	case ok && kind == frameNote && m.allowControl(source):
-		if plain, ok := m.framing.open(body, noteLabel); ok {
-			if n, err := decodeNote(plain); err == nil {
-				m.route(func(r *router, now time.Time) { r.receive(now, source, n) })
-			}
+	switch kind, body := m.framing.unwrap(frame); {
+	case kind == frameNote && m.allowControl(source):
+		if n, err := decodeNote(m.framing.open(body, noteLabel)); err == nil {
+			m.route(func(r *router, now time.Time) { r.receive(now, source, n) })
 		}
-	case ok && kind == frameList:
-		plain, ok := m.framing.open(body, nil)
-		if !ok {
-			return
-		}
+	case kind == frameList:
+		plain := m.framing.open(body, nil)
 		switch sender, admitted := m.admit(source, plain); admitted {
-		case junk:
 		case message:
 			// memberlist would hand it to its delegate too, but two goroutines later.
 			delegate{m}.NotifyMsg(unchecked(plain)[1:])

@@ -52,30 +52,20 @@ func (m *Mesh) acceptStreams() {
 
 func (m *Mesh) serveStream(s *stream) {
 	defer s.Close()
-	first, err := s.in.Peek(1)
-	if err != nil {
-		return
-	}
-	if first[0] == frameBulk {
+	switch first, err := s.in.Peek(1); {
+	case err != nil:
+	case first[0] == frameBulk:
 		m.receiveBulk(s.in)
-	} else if first[0] != hello.FirstByte {
+	case first[0] != hello.FirstByte:
 		select {
 		case m.streams <- s:
 			<-s.closed
 		case <-s.closed:
 		}
-	} else if a := m.advert.Load(); a != nil {
-		_ = hello.Answer(buffered{s.Conn, s.in}, *a) // the asker reports any failure
+	case m.advert.Load() != nil:
+		hello.Answer(s.Conn, s.in, *m.advert.Load())
 	}
 }
-
-// buffered is a connection whose first bytes have been looked at.
-type buffered struct {
-	net.Conn
-	in io.Reader
-}
-
-func (b buffered) Read(p []byte) (int, error) { return b.in.Read(p) }
 
 // stream carries one member list each way, within a bounded life. memberlist
 // writes its list in one call; that is framed with its length, so that the reader
@@ -130,8 +120,8 @@ func (f framing) readList(r io.Reader) ([]byte, error) {
 	if _, err := io.ReadFull(r, start); err != nil {
 		return nil, err
 	}
-	kind, size, ok := f.unwrap(start)
-	if !ok || kind != frameList || binary.BigEndian.Uint32(size) > maxStreamBytes {
+	kind, size := f.unwrap(start)
+	if kind != frameList || binary.BigEndian.Uint32(size) > maxStreamBytes {
 		return nil, errBadList
 	}
 	list := make([]byte, binary.BigEndian.Uint32(size))
@@ -146,7 +136,7 @@ func (f framing) readList(r io.Reader) ([]byte, error) {
 		if len(list) < lead || list[0] != listEncrypted {
 			return nil, errBadList
 		}
-		plain, _ = f.open(list[lead:], list[:lead]) // empty if it does not open
+		plain = f.open(list[lead:], list[:lead])
 	}
 	var header struct{ Nodes, UserStateLen int }
 	if len(plain) == 0 || plain[0] != listPushPull ||

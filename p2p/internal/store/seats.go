@@ -37,10 +37,10 @@ func (e Entry) moveTo(folder string, exts ...string) error {
 
 // forgetOldSeats removes keys that no table will ask for again.
 func forgetOldSeats(dir string) {
-	files, _ := os.ReadDir(filepath.Join(dir, seatsDir)) // no folder, no seats
-	for _, file := range files {
-		if info, err := file.Info(); err == nil && time.Since(info.ModTime()) > seatLife {
-			os.Remove(filepath.Join(dir, seatsDir, file.Name()))
+	dir = filepath.Join(dir, seatsDir)
+	for _, file := range newestFirst(dir) {
+		if time.Since(file.ModTime()) > seatLife {
+			os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}
 }

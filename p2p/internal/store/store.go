@@ -75,7 +75,7 @@ func Create(dir string, ticket Ticket) (slot *Slot, warning string, err error) {
 
 // reason strips the operation and the path, which the caller words better.
 func reason(err error) error {
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
 	return err
@@ -87,7 +87,7 @@ func create(dir string, ticket Ticket) (*Slot, error) {
 		return nil, err
 	}
 	for _, sub := range []string{tablesDir, gamesDir} {
-		if err := checkWritable(filepath.Join(dir, sub)); err != nil {
+		if err := Probe(filepath.Join(dir, sub), 0); err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +110,8 @@ func create(dir string, ticket Ticket) (*Slot, error) {
 	return s, nil
 }
 
-func checkWritable(dir string) error {
+// Probe makes a folder, and checks that it takes a file of that size.
+func Probe(dir string, size int) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -118,7 +119,11 @@ func checkWritable(dir string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	if size > 0 {
+		_, err = probe.Write(make([]byte, size))
+		err = errors.Join(err, probe.Sync()) // this is when a full disk shows
+	}
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }
 
 // slug is safe in a file name on every system.
@@ -150,21 +155,26 @@ func list(dir, folder string) []Entry {
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	files, _ := os.ReadDir(filepath.Join(dir, folder)) // no folder, no sessions
 	var entries []Entry
-	played := make(map[Entry]time.Time)
-	for _, file := range files {
-		name, ok := strings.CutSuffix(file.Name(), journalExt)
+	for _, file := range newestFirst(filepath.Join(dir, folder)) {
 		// An empty journal is from a crash before anything was said to anyone.
-		if info, err := file.Info(); ok && err == nil && info.Size() > 0 {
-			entry := Entry{dir, folder, name}
-			entries, played[entry] = append(entries, entry), info.ModTime()
+		if name, ok := strings.CutSuffix(file.Name(), journalExt); ok && file.Size() > 0 {
+			entries = append(entries, Entry{dir, folder, name})
 		}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int {
-		return cmp.Or(played[b].Compare(played[a]), cmp.Compare(b.name, a.name))
-	})
 	return entries
+}
+
+// newestFirst lists the files of a folder, if there is one.
+func newestFirst(dir string) (files []fs.FileInfo) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range slices.Backward(entries) { // names start with a date, which settles a tie
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return files
 }
 
 // Open takes a session for this process, or fails with ErrBusy.
@@ -196,9 +206,7 @@ func (e Entry) Open() (*Slot, error) {
 
 // Close lets go of the files, which stay for a later Open.
 func (s *Slot) Close() {
-	if s.Journal != nil {
-		s.Journal.Close() // whatever mattered has been synced
-	}
+	s.Journal.Close() // it may be nil; whatever mattered has been synced
 	os.Remove(s.sparePath())
 	_ = s.lock.Unlock() // the system does it at exit anyway
 }
@@ -206,9 +214,7 @@ func (s *Slot) Close() {
 // Remove ends the session for good. The journal goes while the lock is held, so
 // that nobody resumes it in between.
 func (s *Slot) Remove() {
-	if s.Journal != nil {
-		s.Journal.Close()
-	}
+	s.Journal.Close()
 	if err := os.Remove(s.JournalPath()); err == nil || errors.Is(err, fs.ErrNotExist) {
 		os.Remove(s.path(ticketExt))
 	}

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,10 +43,7 @@ type Ticket struct {
 // A ticket's file is a line "lanset ticket VERSION SHA256", then JSON.
 const ticketHeader = "lanset ticket %d %s\n"
 
-func checksum(body []byte) string {
-	sum := sha256.Sum256(body)
-	return hex.EncodeToString(sum[:])
-}
+func checksum(body []byte) string { return fmt.Sprintf("%x", sha256.Sum256(body)) }
 
 func encodeTicket(t Ticket) ([]byte, error) {
 	body, err := json.Marshal(t)
@@ -83,11 +79,8 @@ func (s *Slot) WriteTicket(t Ticket) error {
 // IsCopy reports whether the session's ticket was written in another data folder,
 // whose owner may still be playing it.
 func (e Entry) IsCopy(t Ticket) bool {
-	if t.Folder == "" {
-		return false
-	}
 	here, _ := os.Stat(e.dir)
-	there, err := os.Stat(t.Folder)
+	there, err := os.Stat(t.Folder) // an old ticket names none
 	return err == nil && !os.SameFile(here, there)
 }
 
