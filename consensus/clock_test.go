@@ -114,3 +114,27 @@ func TestALateMoveOfTheRaceBeforeDoesNotAgeTheNextForAJoiner(t *testing.T) {
 	m.until("it is seated", joiner.playing)
 	assert.InDelta(t, p.Stamp(m.now).Tick, joiner.Stamp(m.now).Tick, float64(20*time.Millisecond))
 }
+
+func TestMovesThatWaitOutAPauseKeepTheirOrder(t *testing.T) {
+	for faster := range 2 {
+		m := newRoom(t, 3)
+		racers := m.peers[:2]
+		m.drop = func(_, _ *tester) bool { return true }
+		m.until("both are paused", func() bool { return racers[0].paused() && racers[1].paused() })
+		m.run(3 * time.Second)
+
+		// The two find each other, and wait a while longer for the third.
+		m.isolate(m.peers[2])
+		m.until("both go on", func() bool { return !racers[0].paused() && !racers[1].paused() })
+		require.False(t, racers[0].playing())
+		m.move(racers[faster], "faster")
+		m.run(20 * time.Millisecond)
+		m.move(racers[1-faster], "slower")
+		m.until("the epoch begins", racers[1-faster].playing)
+		m.run(100 * time.Millisecond)
+		m.move(racers[1-faster], "after the pause")
+
+		m.see("after the pause", racers...)
+		assert.Equal(t, []string{"faster", "slower", "after the pause"}, racers[0].game.Moves)
+	}
+}

@@ -22,6 +22,9 @@ const (
 	ackRate, ackBurst     = 120, 400
 	// resendWithin is how long a move that missed the table waits for our return.
 	resendWithin = 15 * time.Second
+	// A pause sets the clock back, to before the moves that waited it out. Their times shrink by
+	// squeeze, on every peer alike. So they keep their order, and come before any new move.
+	squeeze = 1000
 	// timerStagger lies between two peers' turns to write a timer.
 	timerStagger = 40 * time.Millisecond
 	// answersWithin is how long a deadline waits to hear from everyone.
@@ -70,6 +73,12 @@ func NewWriter(reporter *Reporter, resend func(body []byte) bool, mayPass func(w
 func (w *Writer) Begin(now time.Duration, last *eventlog.Chain) {
 	w.queue = append(drafts(last), list.Where(w.queue, func(d draft) bool { return !d.deal })...)
 	w.cause, w.refused = nil, nil
+	resumed := w.peer.Clock.Stamp(now)
+	for i, d := range w.queue {
+		if d.made.Race == resumed.Race && resumed.Before(*d.made) {
+			w.queue[i].made = &wire.Time{Race: resumed.Race, Tick: resumed.Tick + (d.made.Tick-resumed.Tick)/squeeze}
+		}
+	}
 	if w.peer.Ledger.Own() == nil {
 		w.Lose(now)
 	}
@@ -154,7 +163,7 @@ func (w *Writer) writeQueue(now time.Duration) {
 	for len(w.queue) > 0 {
 		d, limit := w.queue[0], w.peer.Clock.Stamp(now+ledger.MaxAhead/2)
 		if d.made != nil && d.made.Race == limit.Race && limit.Before(*d.made) {
-			d.made = &limit // the clock went back at a pause
+			d.made = &limit // or the others would refuse it
 		}
 		if !w.mayWrite(d) {
 			return
