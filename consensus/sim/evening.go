@@ -12,7 +12,11 @@ import (
 	"lanset/consensus/sim/internal/referee"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 )
+
+// fullTable is all that Tactical seats with the mini deck. Further guests queue.
+const fullTable = 4
 
 // Run plays an evening of Set. An error says which check failed.
 func Run(cfg Config) (Report, error) {
@@ -28,6 +32,10 @@ func Run(cfg Config) (Report, error) {
 			e.seat(fmt.Sprint("g", i+1)).takePhone()
 			e.guests++
 		}
+	}
+	e.seats = e.cfg.Peers + e.guests
+	if e.cfg.Peers < fullTable && e.seats > fullTable && cfg.Mode == "" && e.w.chance(0.2) {
+		e.cfg.Mode, e.seats = engine.Tactical, fullTable
 	}
 	rules := e.drawRules()
 	e.w.tell("The rules: " + rules.Summary())
@@ -50,6 +58,7 @@ type evening struct {
 	set           *setGame
 	cfg           Config
 	games, guests int
+	seats         int  // that the rules must allow
 	mishaps       int  // still to come
 	amended       int  // the latest game after which the rules were changed
 	kicks         bool // somebody has voted to put a player out
@@ -94,7 +103,7 @@ func (e *evening) drawRules() engine.Rules {
 	try := func(changes map[string]string) {
 		changed, err := rules.With(changes)
 		seated := changed
-		if seated.Players = e.cfg.Peers + e.guests; err == nil && (seated.Players < 2 || seated.Check() == nil) {
+		if seated.Players = e.seats; err == nil && (seated.Players < 2 || seated.Check() == nil) {
 			rules = changed
 		}
 	}
@@ -121,7 +130,7 @@ func (e *evening) drawRules() engine.Rules {
 	if long := rules.PlayedDeck() != engine.MiniDeck || e.cfg.Peers > 3; long && w.chance(0.9) {
 		try(map[string]string{"time-limit": "3s"})
 	}
-	if alone := rules; e.cfg.Peers+e.guests == 1 {
+	if alone := rules; e.seats == 1 {
 		alone.Solo, alone.Forgiving, alone.Sprint = true, w.chance(0.5), w.chance(0.3)
 		if alone.Check() == nil {
 			return alone
@@ -169,6 +178,11 @@ func (e *evening) note(step consensus.Step) {
 		At: e.w.now, Race: step.Time.Race, Epoch: step.Peer < 0, Seat: engine.NoSeat,
 		News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
 	}}
+	for _, p := range e.set.frame.Match.Players().Queue {
+		if p.Wants == nil {
+			next.Queue = append(next.Queue, engine.Seat{Name: p.Name, Status: p.Presence(), Guest: p.Kind == seats.Guest})
+		}
+	}
 	if slices.Contains([]string{"move", "timer", "epoch"}, step.Label) {
 		next.Clock = step.At // no other step is shown to the game
 	}

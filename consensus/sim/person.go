@@ -45,7 +45,7 @@ func (e *evening) seat(name string) *person {
 
 func (p *person) takePhone() {
 	w := p.e.w
-	p.laptop, p.phone = nil, &phone{w: w, name: p.name, as: seats.Unsure, onShow: p.see, onLost: p.dropOut}
+	p.laptop, p.phone = nil, &phone{w: w, name: p.name, typed: p.name, as: seats.Unsure, onShow: p.see, onLost: p.dropOut}
 	p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
 }
 
@@ -112,8 +112,14 @@ func (p *person) connected() bool {
 
 func (p *person) think() {
 	w, v := p.e.w, p.seen.View
-	playing := p.connected() && v.You >= 0 && p.outage == nil
-	if !playing || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) || v.Phase != engine.Playing {
+	connected := p.connected()
+	if connected && p.seen.Queued && p.phone != nil && p.phone.as == seats.Unsure && w.chance(0.1) {
+		p.phone.suffer(pick(w.random, "reload", "move", "lost link", "hidden page"), 3*time.Second)
+		w.say(p.name + " is out of touch in the queue")
+	}
+	playing := connected && v.You >= 0 && p.outage == nil
+	dealing := v.Phase == engine.Playing && v.HeldUntil == 0 // a round that stands still deals nothing
+	if !playing || !dealing || !slices.Contains(v.Seats[v.You].Hand, engine.NoCard) {
 		p.blindAt = w.now
 	} else if w.now-p.blindAt > 5*time.Second && !w.storm.trouble.Touch(p.blindAt, w.now) {
 		w.fail(secrecy, "%s cannot read their own hand", p.name)
@@ -169,7 +175,7 @@ func (p *person) choose(v engine.View) (action engine.Action) {
 	case v.Phase == engine.Over && v.Game >= e.games:
 	case e.guests > 0 && !p.seen.Invites:
 		p.send(table.Intent{Seats: &seats.Move{Verb: seats.Invite, On: true}})
-	case v.Phase == engine.Lobby && len(v.Seats) < e.cfg.Peers+e.guests && w.now < 2*time.Second:
+	case v.Phase == engine.Lobby && len(v.Seats) < e.seats && w.now < 2*time.Second:
 	case me.Busy:
 		action.Verb = engine.DoBusy
 	case between && e.mishaps > 0 && w.chance(0.1):

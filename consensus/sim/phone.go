@@ -11,8 +11,12 @@ import (
 	"lanset/engine/seats"
 )
 
-// A race that is older than freshRace when a page gets it was there to be seen sooner.
-const freshRace = 250 * time.Millisecond
+const (
+	// A race that is older than freshRace when a page gets it was there to be seen sooner.
+	freshRace = 250 * time.Millisecond
+	// typingTime is how long a guest takes to give their name again.
+	typingTime = 3 * time.Second
+)
 
 // phone does what the page does in a guest's browser. Its socket keeps its messages in order.
 type phone struct {
@@ -25,7 +29,7 @@ type phone struct {
 
 	laptop    *node
 	server    *setPlayer // at the other end of the socket, while one is open
-	table     consensus.ID
+	typed     string     // at the door, until the table has answered
 	page      int
 	secret    int           // the number of the one that opens its seat
 	locked    bool          // the next one has taken its place, on this socket
@@ -50,8 +54,7 @@ func (p *phone) check() bool {
 	if p.close(driver.Gone); !serves {
 		p.laptop = pick(p.w.random, p.w.nodes...)
 	}
-	// The secret is worth nothing at a table that has split off without it.
-	if p.laptop.seated() && (serves || p.page == 0 || p.laptop.progress().Link.ID == p.table) {
+	if p.laptop.seated() {
 		p.sit(p.laptop.set())
 	} else {
 		p.laptop = nil
@@ -63,10 +66,10 @@ func (p *phone) sit(server *setPlayer) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
 	p.server, p.laptop, p.page = server, server.n, p.w.random.Int()
-	p.table, p.locked, p.race, p.asked = server.Link.ID, false, 0, consensus.Time{}
+	p.laptop.guest, p.locked, p.race, p.asked = p, false, 0, consensus.Time{}
 	server.do(table.Intent{Serving: &driver.Serving{Addr: "10.0.0.1:7380"}})
 	p.send(driver.GuestIntent{
-		Step: driver.Sit, Name: p.name, As: p.as, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
+		Step: driver.Sit, Name: p.typed, As: p.as, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,
 	}, table.Intent{})
 }
 
@@ -116,8 +119,13 @@ func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
 	if guest.Standing == driver.Spent || guest.Locked && !p.locked {
 		p.secret, p.locked = p.secret+1, true
 	}
-	if guest.Standing == driver.Namesake {
+	switch {
+	case guest.Locked:
+		p.typed = ""
+	case guest.Standing == driver.Namesake:
 		p.as = seats.Reclaiming
+	case guest.Standing == driver.Unknown: // as at the other half of a table that has split
+		p.typed, p.offUntil = p.name, p.w.now+typingTime
 	}
 	if guest.Standing > driver.Seated {
 		if guest.Standing != driver.Removed {
@@ -130,7 +138,6 @@ func (p *phone) receive(s table.Snapshot, guest driver.Guest) {
 		p.race, p.zero = s.Race, p.w.now-max(s.RaceAge-freshRace, 0)
 		p.step(driver.Passed)
 	}
-	p.table = s.Link.ID
 	if p.onShow(s); !guest.Asked || s.Ask == p.asked {
 		return
 	}

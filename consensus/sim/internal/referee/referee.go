@@ -71,7 +71,8 @@ type Step struct {
 	Seat   int
 	Action engine.Action
 	News   []engine.News
-	View   engine.View // a spectator's, after the step
+	View   engine.View   // a spectator's, after the step
+	Queue  []engine.Seat // who waits for a seat then, in order
 }
 
 // Objection is a step that breaks the rules.
@@ -86,6 +87,7 @@ type referee struct {
 	Facts
 	step   Step
 	before engine.View
+	queue  []engine.Seat // before the step
 	// play is the game clock less the pauses, and clock its latest reading.
 	play, clock time.Duration
 	epochRace   int // in which the latest began
@@ -127,6 +129,7 @@ func (r *referee) follow() {
 		r.game = newTally()
 	}
 	r.checkSeats()
+	r.checkQueue()
 	r.checkMoves()
 	r.checkScores()
 	if running(r.before) && !running(v) {
@@ -134,7 +137,7 @@ func (r *referee) follow() {
 	}
 	r.checkTotals()
 	r.checkWaiting(passed)
-	r.before, r.steppedAt = v, r.step.At
+	r.before, r.queue, r.steppedAt = v, r.step.Queue, r.step.At
 }
 
 // require objects unless a condition holds.
