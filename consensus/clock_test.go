@@ -1,12 +1,14 @@
 package consensus
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/liveness"
 	"lanset/engine/game"
@@ -137,4 +139,28 @@ func TestMovesThatWaitOutAPauseKeepTheirOrder(t *testing.T) {
 		m.see("after the pause", racers...)
 		assert.Equal(t, []string{"faster", "slower", "after the pause"}, racers[0].game.Moves)
 	}
+}
+
+func TestCardsThatComeAfterARivalsClaimStillGetTheirRace(t *testing.T) {
+	m := newRoom(t, 3)
+	late, rival := m.peers[0], m.peers[1]
+	m.move(rival, "deal")
+	m.see("deal", m.peers...)
+	m.drop = func(_, to *tester) bool {
+		unrevealed := func(c *eventlog.Chain) bool { return c.Acked == c.Final }
+		return to == late && !slices.ContainsFunc(late.ledger.Log.Chains, unrevealed)
+	}
+	m.until("the rival has the card", func() bool { return len(rival.game.Cards) == 1 })
+	m.run(500 * time.Millisecond)
+	m.move(rival, "slower")
+	m.inject(rival, late, rival.ledger.Own().Pending()[0].Item)
+	m.run(1200 * time.Millisecond)
+	require.Empty(t, late.game.Cards)
+
+	m.drop = nil
+	m.until("the card has come", func() bool { return len(late.game.Cards) == 1 })
+	m.run(400 * time.Millisecond)
+	m.move(late, "faster")
+	m.see("slower", m.peers...)
+	assert.Equal(t, []string{"deal", "faster", "slower"}, rival.game.Moves)
 }

@@ -51,7 +51,7 @@ func (w *Writer) admit(now time.Duration, c *eventlog.Chain, e *eventlog.Event) 
 // asideUntil is how long our player, or one of our guests, may yet react faster than the
 // author of an event did.
 func (w *Writer) asideUntil(now time.Duration, e *eventlog.Event) time.Duration {
-	clock, limit := w.peer.Clock, e.Arrived+liveness.LateScreen
+	clock, limit := w.peer.Clock, w.peer.Clock.asideLimit(e)
 	switch {
 	case e.Time.Race > clock.Race():
 		return timing.Never

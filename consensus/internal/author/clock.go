@@ -139,7 +139,15 @@ func (c *Clock) Run(now time.Duration) {
 
 // passesAt is when our clock passes an event of its race, or jumps to it.
 func (c *Clock) passesAt(e *eventlog.Event) time.Duration {
-	return min(c.lamport.Reaches(e.Time), e.Arrived+liveness.LateScreen)
+	return min(c.lamport.Reaches(e.Time), c.asideLimit(e))
+}
+
+// asideLimit ends the wait for our own players. A delay spike may bring the cards after a rival's claim.
+func (c *Clock) asideLimit(e *eventlog.Event) time.Duration {
+	if e.Time.Race == c.lamport.Race {
+		return max(e.Arrived, c.lamport.Zero) + liveness.LateScreen
+	}
+	return e.Arrived + liveness.LateScreen
 }
 
 // tooFarAhead reports whether a time is more than MaxAhead ahead of our clock. One in
