@@ -49,6 +49,7 @@ type Reporter struct {
 	moves   bool // events has a move or a timer in it
 	synced  bool // the journal holds the start of this epoch
 	sentAt  time.Duration
+	unsent  timing.Timer // since it changed
 }
 
 // NewReporter returns a Reporter that is ready for its first Begin.
@@ -122,7 +123,8 @@ func (r *Reporter) NextDeadline() time.Duration {
 	case r.urgent || len(l.Present) == 1:
 		return timing.LongAgo
 	case r.Hub() >= 0 && l.MidDeal():
-		return live.NewsAt() + 2*live.AnswerTime() + live.Crowd()/2
+		wait := 2*live.AnswerTime() + live.Crowd()/2
+		return min(live.NewsAt()+wait, r.unsent.After(3*wait/2)) // repairs may bring news for ever
 	case !r.prompt && l.MidDeal():
 		return max(r.sentAt+coalesce, live.NewsAt()+live.AnswerTime())
 	}
@@ -144,6 +146,9 @@ func (r *Reporter) Rush() bool {
 
 // Run sends what is due, unless the journal cannot be synced.
 func (r *Reporter) Run(now time.Duration) error {
+	if r.changed {
+		r.unsent.Start(now)
+	}
 	l, due := r.peer.Ledger, now >= r.NextDeadline()
 	if !due && len(r.events) == 0 {
 		return nil
@@ -153,7 +158,7 @@ func (r *Reporter) Run(now time.Duration) error {
 	}
 	if due {
 		l.Log.SetStatus(r.Sign(now))
-		r.changed, r.urgent, r.prompt, r.sentAt = false, false, false, now
+		r.changed, r.urgent, r.prompt, r.sentAt, r.unsent = false, false, false, now, timing.Timer{}
 	}
 	items, to := r.events, l.Present
 	if own := l.Log.Status(l.Self); own != nil {

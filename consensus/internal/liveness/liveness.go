@@ -8,6 +8,7 @@
 package liveness
 
 import (
+	"slices"
 	"time"
 
 	"lanset/consensus/internal/timing"
@@ -79,6 +80,7 @@ func (d *Detector) Begin(now time.Duration, self int, members []Member) {
 			d.present = append(d.present, i)
 		}
 	}
+	d.surveyedAt += time.Duration(slices.Index(d.present, self)) * d.Crowd() / 5 // a crowd takes turns
 }
 
 func (p *peer) change(now time.Duration, to Member) {

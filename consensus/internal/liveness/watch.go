@@ -155,6 +155,9 @@ func (d *Detector) pingAt(peer int) time.Duration {
 	switch wanted := p.answered < p.checkAt; {
 	case peer == d.self, !wanted && peer != d.Neighbour():
 		return timing.Never
+	case p.pings == 1 && d.Crowd() > 0:
+		// At a big table the first answer is often behind a wave of bundles, which pings would only prolong.
+		return p.pingedAt + min(d.Slowest(max(p.pingedAt, p.slowestAt), peer)+d.Crowd()/2, Patience/2)
 	case p.pings > 0:
 		return p.pingedAt + min(p.roundTrip*5/4+repingEvery, PingEvery)*time.Duration(1+d.late/manyLate*2)
 	case !wanted:

@@ -137,9 +137,10 @@ func (a *Asker) dueAt(now time.Duration) time.Duration {
 	l, live := a.closer.Ledger, a.closer.Live
 	if hub := a.hub(); hub >= 0 && !a.stage.doubting {
 		// All ask at much the same time, on one channel. So we wait out the longest that it
-		// has lately taken to clear, up to the time of a whole wave of bundles.
+		// has lately taken to clear, up to the time of a whole wave of bundles. Only the hub's news
+		// puts that off: a peer that has fallen behind gets a trickle of it from all who wait for it.
 		clearing := min(2*live.Slowest(now, hub), 2*live.RoundTrip(hub)+live.Crowd()/2)
-		return max(a.askedAt.Since, live.NewsAt()) + min(live.AnswerTime()+clearing, liveness.Patience/2)
+		return max(a.askedAt.Since, a.began.Since) + min(live.AnswerTime()+clearing, liveness.Patience/2)
 	}
 	longest := live.AskGap() + live.Crowd()/2
 	gap := min(live.AnswerTime()<<min(a.rounds/4, 5), longest)
