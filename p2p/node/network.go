@@ -136,16 +136,25 @@ func (n *network) follow(p driver.Progress) {
 	n.search(n.advertiser != nil && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
 }
 
+// Each change to an advert costs about ten multicasts, and from a whole hall they would fill its
+// channel. So above smallTable peers, only the first heralds advertise how the game stands.
+const smallTable, heralds = 8, 2
+
 // announce sets what strangers are told. A peer with no seat cannot let anyone in, so
 // it is not listed, and sends whoever asks on to a player.
 func (n *network) announce(p driver.Progress) {
 	a := advert.Advert{Game: n.ticket.Game, Name: p.Table, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
+	brief, present := a, peersWith(p.Link, game.Present)
 	a.Mode, a.Way, a.Phase, a.Seats = p.Mode, p.Way, string(p.Phase), p.Seats // a locked table sends none of these
-	if p.Link.Self < 0 {
-		if a.Via = n.mesh.Locate(peersWith(p.Link, game.Present)); !a.Via.IsValid() {
+	switch {
+	case p.Link.Self < 0:
+		if a.Via = n.mesh.Locate(present); !a.Via.IsValid() {
 			return
 		}
-	} else if n.advertiser != nil {
+	case n.advertiser == nil:
+	case len(present) > smallTable && !slices.Contains(present[:heralds], n.self):
+		n.advertiser.Set(brief)
+	default:
 		n.advertiser.Set(a)
 	}
 	n.mesh.SetAdvert(a)

@@ -109,10 +109,11 @@ func (s *sightings) list(own []lan.Interface) (list []Found, changed bool) {
 		one := s.byInstance[instance]
 		i := slices.IndexFunc(list, func(f Found) bool { return sameTable(f.Advert, one.advert) })
 		if i < 0 {
-			i, list, freshest = len(list), append(list, Found{}), append(freshest, time.Time{})
+			i, list, freshest = len(list), append(list, Found{Advert: one.advert}), append(freshest, time.Time{})
 		}
 		// Members may disagree for a moment, or one may have died: trust the latest news.
-		if one.changed.After(freshest[i]) {
+		// At a big table, most leave the news to others.
+		if one.advert.Phase != "" && one.changed.After(freshest[i]) {
 			list[i].Advert, freshest[i] = one.advert, one.changed
 		}
 		list[i].Addrs = append(list[i].Addrs, one.addrs...)

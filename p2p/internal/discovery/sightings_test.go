@@ -42,7 +42,7 @@ func (s *sightings) listAt(now time.Time, own []lan.Interface) ([]Found, bool) {
 
 func TestMembersMergeIntoOneTable(t *testing.T) {
 	own := []lan.Interface{{Addrs: []netip.Prefix{netip.MustParsePrefix("10.0.0.9/24")}}}
-	den := advert.Advert{Name: "den", ID: consensus.ID{1}, Seats: 1}
+	den := advert.Advert{Name: "den", ID: consensus.ID{1}, Phase: "lobby", Seats: 1}
 	var s sightings
 	s.hear(t, start, "a", den, "172.17.0.1", "10.0.0.1")
 	den.Seats = 2
@@ -65,6 +65,21 @@ func TestMembersMergeIntoOneTable(t *testing.T) {
 	assert.Equal(t, "[10.0.0.2:7381]", fmt.Sprint(list[1].Addrs))
 	list, _ = s.listAt(start.Add(2*expiry), own)
 	assert.Empty(t, list)
+}
+
+func TestAMemberThatLeavesTheNewsToOthersHidesNone(t *testing.T) {
+	brief := advert.Advert{Name: "hall", ID: consensus.ID{1}}
+	whole := brief
+	whole.Phase, whole.Seats = "playing", 20
+	var s sightings
+	s.hear(t, start, "b", whole, "10.0.0.2")
+	s.hear(t, start.Add(time.Second), "a", brief, "10.0.0.1")
+	s.hear(t, start.Add(time.Second), "c", brief, "10.0.0.3")
+
+	list, _ := s.listAt(start.Add(time.Second), nil)
+	require.Len(t, list, 1)
+	assert.Equal(t, 20, list[0].Seats)
+	assert.Len(t, list[0].Members, 3)
 }
 
 func TestSightingsAreBounded(t *testing.T) {
