@@ -17,9 +17,8 @@ const maxLogRows = 10
 // drawLog draws the end of the log.
 func drawLog(t *client, c paint.Canvas) {
 	if log := t.feed.log; c.H >= 2 {
-		c.Heading(0, "Log")
 		lines := t.logLines(log[max(0, len(log)-c.H):], c.W, false)
-		shell.Write(c.Below(1), lines[max(0, len(lines)-c.H+1):]...)
+		c.Heading(0, "Log").Write(lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 

@@ -132,7 +132,7 @@ func (p *picker) faceDown(card engine.Card) bool {
 	if p.t.session == nil || !slices.Contains(p.t.FaceDown(), card) {
 		return false
 	}
-	glimpsed := slices.Contains(p.sent, card) && p.t.within(glimpse, p.sentAt)
+	glimpsed := slices.Contains(p.sent, card) && p.t.app.Within(glimpse, p.sentAt)
 	return !glimpsed && !slices.Contains(slices.Concat(p.picks, p.pending()), card)
 }
 
@@ -162,7 +162,7 @@ func (p *picker) send(verb engine.Verb, cards []engine.Card) {
 // pending returns the cards that are played but not yet final.
 func (p *picker) pending() (cards []engine.Card) {
 	discardLanded := len(p.sent) == 1 && !slices.Contains(p.hand(), p.sent[0])
-	if !p.answered && !discardLanded && p.t.within(echo, p.sentAt) {
+	if !p.answered && !discardLanded && p.t.app.Within(echo, p.sentAt) {
 		cards = slices.Clone(p.sent)
 	}
 	for _, action := range p.t.Pending {

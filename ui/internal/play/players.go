@@ -54,18 +54,17 @@ func (t *client) gridLines(grid model.Grid, most int) []string {
 
 // openPlayers lists everyone, each with any hand that is in view.
 func openPlayers(t *client) {
-	var listed []model.Player // by row, after the titles
-	choose := func(row int) {
-		if row >= 1 && row <= len(listed) {
-			askAbout(t, listed[row-1])
+	var listed []model.Player // by row
+	list := &shell.List{Titles: 1, Choose: func(row int) {
+		if row < len(listed) {
+			askAbout(t, listed[row])
 		}
-	}
-	table := t.app.NewTable(choose).Select(1, 0)
+	}}
 	t.app.Show(&shell.View{
-		Body: table,
+		Rest: list.Key,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Heading(0, "Players").Below(1)
-			shell.Write(c.TakeEnd(1), t.headline(t.flash(model.Aside), c.W))
+			c.TakeEnd(1).Write(t.headline(t.flash(model.Aside), c.W))
 			scores := t.Scores()
 			lines := t.gridLines(scores, math.MaxInt)
 			rows := lines[:1:1]
@@ -76,11 +75,11 @@ func openPlayers(t *client) {
 					rows, listed = append(rows, "    "+t.app.Look.Inline(p.Hand, c.W-5)), append(listed, p.Player)
 				}
 			}
-			shell.Place(c, shell.Fill(table, 1, rows...))
+			list.Draw(c, rows)
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{
-				keys.Choose.DoesAs("handicap, team, vote out and more", func() { choose(shell.Selected(table)) }),
+				list.Enter("handicap, team, vote out and more"),
 				{Binding: keys.Players, Run: t.app.Pop, Quiet: true}, t.app.Back(),
 			}
 		},

@@ -55,11 +55,10 @@ func (r *replay) offers() []keys.Offer {
 
 // draw shows the table, and under it what has just happened.
 func (r *replay) draw(c paint.Canvas) {
-	c = r.drawTable(c)
-	c = c.Sub(c.Print(0, 0, fmt.Sprintf(" %d/%d ", r.at+1, len(r.moments)), c.Selected)+1, 0, c.W, 1)
+	c = r.drawTable(c).Put(fmt.Sprintf(" %d/%d ", r.at+1, len(r.moments)), c.Selected).After(1)
 	if fresh := model.NewsAt(r.moments, r.at); len(fresh) > 0 {
-		shell.Write(c, r.t.headline(r.t.Line(fresh[0]), c.W))
+		c.Write(r.t.headline(r.t.Line(fresh[0]), c.W))
 	} else if len(r.board.picker.picks) > 0 {
-		c.Print(0, 0, "The marked cards are claimed next.", c.Dim)
+		c.Put("The marked cards are claimed next.", c.Dim)
 	}
 }

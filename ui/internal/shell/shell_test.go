@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 	"github.com/stretchr/testify/assert"
 
 	"lanset/ui/internal/keys"
@@ -43,7 +42,7 @@ var widgets = map[string]func(app *shell.App, text string){
 		app.Read(shell.Document{Write: func(l *shell.Lines) { l.Say(text, l.Text) }})
 	},
 	"footer": func(app *shell.App, text string) {
-		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
+		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
 	},
 }
 
@@ -62,7 +61,7 @@ func TestOtherPeoplesTextStaysTextInEveryWidget(t *testing.T) {
 
 func TestAFooterListsAKeyOnce(t *testing.T) {
 	uitest.Run(t, settings.Load(""), func(app *shell.App) {
-		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer {
+		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer {
 			return []keys.Offer{{Binding: keys.Back, As: "cancel"}, {Binding: keys.Menu}}
 		}})
 	}, func(_ *testing.T, p *uitest.Terminal) {
@@ -76,7 +75,7 @@ func TestTextFieldsEdit(t *testing.T) {
 	for _, show := range []func(*shell.App){
 		func(app *shell.App) { form(app, shell.Field{Text: &text, Limit: 14}) },
 		func(app *shell.App) {
-			app.Show(&shell.View{Body: tview.NewBox()}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
+			app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer { return nil }}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
 		},
 	} {
 		text = ""
@@ -108,13 +107,13 @@ func TestAFilledFieldIsEditedFromItsEnd(t *testing.T) {
 }
 
 func FuzzStyled(f *testing.F) {
-	for _, seed := range []string{"[red]", "[:::u]", "[a[]", "[", "\u0600", "[\u0301b]"} {
+	for _, seed := range []string{"[red]", "[:::u]", "[a[]", "[", "\u0600", "[\u0301b]", "\x001 2 3\x00x", "\x00"} {
 		f.Add(seed, "]x")
 	}
-	style := paint.NewTheme(256, false).Good
+	theme := paint.NewTheme(256, false)
 	f.Fuzz(func(t *testing.T, a, b string) {
-		if !strings.Contains(a+b, "\n") {
-			assert.Equal(t, paint.Width(a)+paint.Width(b), tview.TaggedStringWidth(paint.Styled(a, style)+paint.Styled(b, style)))
-		}
+		end := paint.Canvas{Theme: &theme}.PrintMarkup(0, 0, paint.Styled(a, theme.Bad)+paint.Styled(b, theme.Good))
+		shown := func(text string) int { return paint.Width(strings.ReplaceAll(text, "\x00", "")) }
+		assert.Equal(t, shown(a)+shown(b), end)
 	})
 }

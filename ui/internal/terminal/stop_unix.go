@@ -20,12 +20,21 @@ func Stop() {
 	}
 }
 
-// OnContinue signals each time that the stopped job goes on, until stop is
-// called. The shell has had the terminal meanwhile.
-func (t *Terminal) OnContinue(continued chan<- os.Signal) (stop func()) {
+// OnContinue calls f, on a goroutine of its own, each time that the stopped job goes on,
+// until stop is called. The shell has had the terminal meanwhile.
+func (t *Terminal) OnContinue(f func()) (stop func()) {
 	if tty, _ := t.Tty(); tty == nil {
 		return func() {}
 	}
+	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
-	return func() { signal.Stop(continued) }
+	go func() {
+		for range continued {
+			f()
+		}
+	}()
+	return func() {
+		signal.Stop(continued)
+		close(continued)
+	}
 }
