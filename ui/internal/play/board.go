@@ -106,8 +106,8 @@ func (b *board) keyOf(at spot) string {
 	return string(unicode.ToUpper(key))
 }
 
-// key handles the card keys and the arrows, and reports whether ev was one.
-func (b *board) key(ev *tcell.EventKey) bool {
+// Key handles the card keys and the arrows, and reports whether ev was one.
+func (b *board) Key(ev *tcell.EventKey) bool {
 	row, column, ok := b.t.app.Settings.Keys().Find(ev.Rune())
 	switch {
 	case keys.Cursor.Matches(ev):

@@ -74,9 +74,9 @@ func (t *client) badge(n model.Notice, step time.Duration) string {
 	return n.Badge + phrase.If(left > 0, fmt.Sprintf(phrase.Either(step < time.Second, " %.1f s", " %.0f s"), left))
 }
 
-// see moves on to a snapshot.
-func (t *client) see(snap table.Snapshot) {
-	t.Table = model.Table{Snapshot: snap, Voice: model.Voice{How: press, NameWidth: fullName}}
+// seen presents a snapshot in the screen's voice.
+func seen(snap table.Snapshot) model.Table {
+	return model.Table{Snapshot: snap, Voice: model.Voice{How: press, NameWidth: fullName}}
 }
 
 // hues are the players' colours: for truecolor, 256 colours and 16.

@@ -144,12 +144,12 @@ func (s *screen) openMenu() {
 // was typed stays until it can be sent.
 func (s *screen) openChat() {
 	s.view.Prompt("Say:", "", engine.MaxChat, func(text string) bool {
-		text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat)
-		if text != "" && why != "" {
+		switch text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat); {
+		case text == "":
+		case why != "":
 			s.t.feed.refuse(why)
 			return false
-		}
-		if text != "" {
+		default:
 			s.t.do(engine.Action{Verb: engine.DoChat, Text: text})
 		}
 		return true

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"lanset/consensus/table"
-
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -16,8 +15,7 @@ import (
 
 // ShowScoreboard opens the podium, the awards and the games of an evening.
 func ShowScoreboard(app *shell.App, last table.Snapshot) {
-	t := &client{app: app}
-	t.see(last)
+	t := &client{Table: seen(last), app: app}
 	t.showScoreboard()
 }
 

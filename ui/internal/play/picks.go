@@ -70,17 +70,18 @@ func (p *picker) cardAt(at spot) engine.Card {
 
 // track notes which slots have changed, and drops the picks that have gone.
 func (p *picker) track() {
-	board, hand := p.t.View.Board, p.hand()
 	lay := map[engine.Card]bool{}
 	for _, before := range p.occupants {
 		lay[before.card] = true
 	}
-	for zone, cards := range [][]engine.Card{board, hand} {
+	for zone, cards := range [][]engine.Card{p.t.View.Board, p.hand()} {
 		for i, card := range cards {
 			at := spot{zone == 1, i}
-			if before, had := p.occupants[at]; card != engine.NoCard && !had {
+			switch before, had := p.occupants[at]; {
+			case card == engine.NoCard:
+			case !had:
 				p.occupants[at] = occupant{card: card}
-			} else if card != engine.NoCard && card != before.card {
+			case card != before.card:
 				p.occupants[at] = occupant{card, time.Now(), !lay[card]}
 			}
 		}

@@ -29,8 +29,7 @@ func ShowReplay(app *shell.App, moments []table.Snapshot) *shell.View {
 func (r *replay) seek(to int) {
 	t, picker := r.t, r.board.picker
 	r.at = max(0, min(to, len(r.moments)-1))
-	t.see(r.moments[r.at])
-	t.feed, picker.picks = feed{}, nil
+	t.Table, t.feed, picker.picks = seen(r.moments[r.at]), feed{}, nil
 	for _, news := range t.News[max(0, len(t.News)-maxLog):] {
 		line := t.Line(news)
 		if t.feed.log = append(t.feed.log, line); line.Won && line.At >= t.View.Began {

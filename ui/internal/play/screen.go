@@ -86,7 +86,7 @@ func (s *screen) key(ev *tcell.EventKey) bool {
 	if s.t.Can(engine.DoHere) {
 		s.t.do(engine.Play(engine.DoHere))
 	}
-	return s.t.onBoard() && s.game.board.key(ev)
+	return s.t.onBoard() && s.game.board.Key(ev)
 }
 
 func (s *screen) draw(c paint.Canvas) {
@@ -138,7 +138,7 @@ func looksSame(a, b table.Snapshot) bool {
 // take moves on to a new snapshot.
 func (s *screen) take(snap table.Snapshot) {
 	t, old := s.t, s.t.Table
-	t.see(snap)
+	t.Table = seen(snap)
 	moved := t.Link.ID != old.Link.ID
 	newRound := moved || t.View.Game != old.View.Game || t.View.Round != old.View.Round
 	if newRound {

@@ -70,6 +70,27 @@ func TestAFooterListsAKeyOnce(t *testing.T) {
 	})
 }
 
+func TestAListMarksOnlyTheEndsThatHaveMore(t *testing.T) {
+	list := &shell.List{Titles: 1, Choose: func(int) {}}
+	uitest.Run(t, settings.Load(""), func(app *shell.App) {
+		app.Show(&shell.View{
+			Draw: func(c paint.Canvas) { list.Draw(c.Top(3), strings.Fields("title one two three four")) },
+			Rest: list.Key, Offers: func() []keys.Offer { return nil },
+		})
+	}, func(t *testing.T, p *uitest.Terminal) {
+		shown := func() string { return strings.Join(strings.Fields(p.Text()), " ") }
+		assert.Equal(t, "title one two ↓", shown())
+		p.Presses(tcell.KeyUp)
+		assert.Equal(t, "title ↑ three four", shown())
+		p.Presses(tcell.KeyUp, tcell.KeyUp)
+		assert.Equal(t, "title ↑ two three ↓", shown())
+		p.Presses(tcell.KeyUp)
+		assert.Equal(t, "title one two ↓", shown())
+		p.Clicks("two")
+		assert.Equal(t, 1, list.At)
+	})
+}
+
 func TestTextFieldsEdit(t *testing.T) {
 	var text string
 	for _, show := range []func(*shell.App){
