@@ -106,7 +106,6 @@ func (s *screen) note() string {
 	if l := s.list; l.Rows > l.Page {
 		return fmt.Sprintf("↑↓ scroll · ←→ page · %d-%d of %d", l.Top+1, l.Top+l.Page, l.Rows)
 	}
-	skipped := len(s.Skipped)
-	return phrase.If(skipped > 0 && s.page == overviewPage, phrase.Count(skipped, "file")+" skipped: see the last page · ") +
-		"←→ page"
+	skipped := phrase.Count(len(s.Skipped), "file") + " skipped: see the last page · "
+	return phrase.If(len(s.Skipped) > 0 && s.page == overviewPage, skipped) + "←→ page"
 }
