@@ -3,6 +3,8 @@ package main
 import (
 	"archive/tar"
 	"archive/zip"
+	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -54,62 +56,52 @@ func (a archive) writeZip(w io.Writer) error {
 	return errors.Join(packed.AddFS(a.files), packed.Close())
 }
 
-// goTool runs the go command for a target.
-func goTool(t target, args ...string) (string, error) {
+// goTool runs the go command for a target, and puts what it complained of into the error.
+func goTool(target string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env = append(os.Environ(), "GOOS="+t.os, "GOARCH="+t.arch, "CGO_ENABLED=0")
-	out, err := output(cmd)
-	return strings.TrimSpace(string(out)), err
-}
-
-// builder makes the contents of one release's archives.
-type builder struct{ version, scratch string }
-
-// compile returns the path of the program for t. Asked twice, Go finds it up to date.
-func (b builder) compile(t target) (string, error) {
-	built := filepath.Join(b.scratch, t.os+"-"+t.arch, "lanset")
-	if t.os == "windows" {
-		built += ".exe"
+	cmd.Env = append(os.Environ(), "GOOS="+path.Dir(target), "GOARCH="+path.Base(target), "CGO_ENABLED=0")
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%s: %w\n%s", cmd, err, bytes.TrimSpace(exit.Stderr))
 	}
-	_, err := goTool(t, "build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version, "-o", built, program)
-	return built, err
+	return string(out), err
 }
 
 // addProgram adds the program and its notices, which differ by system.
-func (b builder) addProgram(a archive, t target) error {
-	built, err := b.compile(t)
+func (a archive) addProgram(name, version, target string) error {
+	scratch, err := os.MkdirTemp("", "lanset-release")
 	if err != nil {
 		return err
 	}
+	defer os.RemoveAll(scratch)
+	built := filepath.Join(scratch, name)
+	_, buildErr := goTool(target, "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", built, program)
 	binary, readErr := os.ReadFile(built)
-	text, err := notices(t)
-	a.add(filepath.Base(built), 0o755, binary)
+	text, err := notices(target)
+	a.add(name, 0o755, binary)
 	a.add("THIRD-PARTY-NOTICES.txt", 0o644, text)
-	return errors.Join(readErr, err)
+	return cmp.Or(buildErr, readErr, err)
 }
 
 // addManual adds the manual, and the shell completions, which the program itself prints.
-func (b builder) addManual(a archive) error {
-	here := target{runtime.GOOS, runtime.GOARCH}
+func (a archive) addManual() error {
+	const here = runtime.GOOS + "/" + runtime.GOARCH
 	root, err := goTool(here, "list", "-f", "{{.Module.Dir}}", program)
 	if err != nil {
 		return fmt.Errorf("run this inside lanset's source folder: %w", err)
 	}
-	built, err := b.compile(here)
-	if err != nil {
-		return err
-	}
 	for shell, name := range completions {
-		script, err := output(exec.Command(built, "completion", shell))
+		script, err := goTool(here, "run", "-trimpath", program, "completion", shell)
 		if err != nil {
 			return err
 		}
-		a.add("completions/"+name, 0o644, script)
+		a.add("completions/"+name, 0o644, []byte(script))
 	}
+	source := os.DirFS(strings.TrimSpace(root))
 	for _, pattern := range manual {
-		names, _ := fs.Glob(os.DirFS(root), pattern) // only a malformed pattern fails
+		names, _ := fs.Glob(source, pattern) // only a malformed pattern fails
 		for _, name := range names {
-			data, err := os.ReadFile(filepath.Join(root, name))
+			data, err := fs.ReadFile(source, name)
 			if err != nil {
 				return err
 			}

@@ -5,13 +5,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,139 +22,109 @@ import (
 // program is the package that is released.
 const program = "lanset/cmd/lanset"
 
-// target is a GOOS and a GOARCH.
-type target struct{ os, arch string }
-
-func (t target) String() string { return t.os + "/" + t.arch }
-
-var allTargets = []target{
-	{"linux", "amd64"}, {"linux", "arm64"},
-	{"darwin", "amd64"}, {"darwin", "arm64"},
-	{"windows", "amd64"}, {"windows", "arm64"},
+// A target is a GOOS/GOARCH.
+var allTargets = []string{
+	"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64",
 }
 
-// A version ends up in file names and linker flags.
-var goodVersion = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.-]*$`)
+var (
+	// A version ends up in file names and linker flags.
+	goodVersion = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.-]*$`)
+	archiveName = regexp.MustCompile(`^lanset-.*\.(tar\.gz|zip)$`)
+)
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
 func run(args []string, out, errOut io.Writer) int {
-	flags := flag.NewFlagSet("release", flag.ContinueOnError)
-	flags.SetOutput(errOut)
+	flags := flag.NewFlagSet("release", flag.ExitOnError)
 	version := flags.String("version", "devel", "the release's `number`, such as 1.0.0")
 	dir := flags.String("out", "dist", "the `folder` for the archives")
 	only := flags.String("targets", "", "build only this `list`, such as linux/amd64,windows (default: all six)")
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-		return 0
-	} else if err != nil {
-		return 2
-	}
+	_ = flags.Parse(args) // which exits at a mistake
 	targets, err := chooseTargets(*only)
+	code := 2
 	switch {
 	case flags.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q: see -help", flags.Arg(0))
 	case !goodVersion.MatchString(*version):
 		err = fmt.Errorf("bad version %q: use letters, digits, dots and dashes, such as 1.0.0", *version)
+	case err == nil:
+		code, err = 1, release{*version, *dir, out}.build(targets)
 	}
-	if err != nil {
-		fmt.Fprintln(errOut, "release:", err)
-		return 2
+	if err == nil {
+		return 0
 	}
-	if err := release(*version, *dir, targets, out); err != nil {
-		fmt.Fprintln(errOut, "release:", err)
-		return 1
-	}
-	return 0
+	fmt.Fprintln(errOut, "release:", err)
+	return code
 }
 
-func chooseTargets(list string) ([]target, error) {
+func chooseTargets(list string) (chosen []string, err error) {
 	if list == "" {
 		return allTargets, nil
 	}
-	var chosen []target
 	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
 		word = strings.TrimSpace(word)
-		known := false
-		for _, t := range allTargets {
-			if word != t.os && word != t.String() {
-				continue
-			}
-			known = true
-			if !slices.Contains(chosen, t) {
-				chosen = append(chosen, t)
-			}
-		}
-		if !known {
+		named := slices.DeleteFunc(slices.Clone(allTargets), func(t string) bool { return word != t && word != path.Dir(t) })
+		if len(named) == 0 {
 			return nil, fmt.Errorf("unknown target %q: choose from %v", word, allTargets)
 		}
+		chosen = append(chosen, named...)
 	}
-	return chosen, nil
+	slices.Sort(chosen)
+	return slices.Compact(chosen), nil
 }
 
-func release(version, dir string, targets []target, out io.Writer) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "lanset-release")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
+type release struct {
+	version, dir string
+	out          io.Writer // is told of each file
+}
 
-	b := builder{version: version, scratch: scratch}
-	for _, t := range targets {
-		a := archive{fmt.Sprintf("lanset-%s-%s-%s", version, t.os, t.arch), fstest.MapFS{}}
-		write, extension := a.writeTar, ".tar.gz"
-		if t.os == "windows" {
-			write, extension = a.writeZip, ".zip"
+func (r release) build(targets []string) error {
+	if err := os.MkdirAll(r.dir, 0o755); err != nil {
+		return err
+	}
+	for _, target := range targets {
+		a := archive{"lanset-" + r.version + "-" + strings.ReplaceAll(target, "/", "-"), fstest.MapFS{}}
+		binary, write, extension := "lanset", a.writeTar, ".tar.gz"
+		if path.Dir(target) == "windows" {
+			binary, write, extension = "lanset.exe", a.writeZip, ".zip"
 		}
 		var packed bytes.Buffer
-		if err := errors.Join(b.addManual(a), b.addProgram(a, t), write(&packed)); err != nil {
-			return fmt.Errorf("%s: %w", t, err)
+		if err := cmp.Or(a.addManual(), a.addProgram(binary, r.version, target), write(&packed)); err != nil {
+			return fmt.Errorf("%s: %w", target, err)
 		}
-		path := filepath.Join(dir, a.folder+extension)
-		if err := os.WriteFile(path, packed.Bytes(), 0o644); err != nil {
+		if err := r.save(a.folder+extension, packed.Bytes()); err != nil {
 			return err
 		}
-		fmt.Fprintln(out, path)
 	}
-	return writeChecksums(dir, out)
+	return r.saveChecksums()
 }
 
-// writeChecksums sums every archive in dir, so that a release can be built a few
+// saveChecksums sums every archive in the folder, so that a release can be built a few
 // targets at a time.
-func writeChecksums(dir string, out io.Writer) error {
-	entries, err := os.ReadDir(dir)
+func (r release) saveChecksums() error {
+	entries, err := os.ReadDir(r.dir)
 	if err != nil {
 		return err
 	}
-	var sums bytes.Buffer
+	var sums []byte
 	for _, entry := range entries {
-		name := entry.Name()
-		if !strings.HasPrefix(name, "lanset-") || !strings.HasSuffix(name, ".tar.gz") && !strings.HasSuffix(name, ".zip") {
-			continue
+		if name := entry.Name(); archiveName.MatchString(name) {
+			data, err := os.ReadFile(filepath.Join(r.dir, name))
+			if err != nil {
+				return err
+			}
+			sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(data), name)
 		}
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), name)
 	}
-	path := filepath.Join(dir, "SHA256SUMS")
-	if err := os.WriteFile(path, sums.Bytes(), 0o644); err != nil {
-		return err
-	}
-	fmt.Fprintln(out, path)
-	return nil
+	return r.save("SHA256SUMS", sums)
 }
 
-// output runs a command, and puts what it complained of into the error.
-func output(cmd *exec.Cmd) ([]byte, error) {
-	var complaint bytes.Buffer
-	cmd.Stderr = &complaint
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, bytes.TrimSpace(complaint.Bytes()))
+func (r release) save(name string, data []byte) error {
+	name = filepath.Join(r.dir, name)
+	err := os.WriteFile(name, data, 0o644)
+	if err == nil {
+		fmt.Fprintln(r.out, name)
 	}
-	return out, nil
+	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -17,73 +18,49 @@ const noticesHead = `lanset for %s contains the following work by others, each u
 None of it was changed. "go mod download MODULE@VERSION" fetches a module's source.
 `
 
-// module is one linked module, and the folders in which its terms may lie.
-type module struct {
-	root    string
-	folders map[string]bool
-}
-
-// notices gathers the terms of Go itself and of every module linked for t.
+// notices gathers the terms of Go itself and of every module linked for a target.
 // go.mod would list too much: test libraries, and other systems' modules.
-func notices(t target) ([]byte, error) {
-	modules, err := linkedModules(t)
-	if err != nil {
+func notices(target string) ([]byte, error) {
+	const format = "{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}\t{{.Dir}}\t{{$.Dir}}{{end}}{{end}}"
+	packages, listErr := goTool(target, "list", "-deps", "-f", format, program)
+	env, err := goTool(target, "env", "GOVERSION", "GOROOT")
+	if err := cmp.Or(listErr, err); err != nil {
 		return nil, err
 	}
-	env, err := goTool(t, "env", "GOVERSION", "GOROOT")
-	if err != nil {
-		return nil, err
-	}
-	goVersion, goRoot, _ := strings.Cut(env, "\n")
-	if _, err := os.Stat(filepath.Join(goRoot, "LICENSE")); err != nil {
-		// Some packagers move Go's licence away. Its own modules carry the same one.
-		for name, m := range modules {
-			if strings.HasPrefix(name, "golang.org/x/sys@") {
-				goRoot = m.root
-			}
-		}
-	}
-	modules["Go's runtime and standard library, "+goVersion] = module{goRoot, map[string]bool{goRoot: true}}
+	goVersion, goRoot, _ := strings.Cut(strings.TrimSpace(env), "\n")
+	_, noLicence := os.Stat(filepath.Join(goRoot, "LICENSE"))
 
-	text := fmt.Appendf(nil, noticesHead, t)
-	for _, name := range slices.Sorted(maps.Keys(modules)) {
-		terms, err := modules[name].terms()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+	folders := map[string][]string{} // in which each module's terms may lie
+	for line := range strings.Lines(packages) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		module, root := fields[0], fields[1]
+		// A package may bring terms of its own, or sit below a folder that does.
+		for dir := fields[2]; len(dir) >= len(root); dir = filepath.Dir(dir) {
+			folders[module] = append(folders[module], dir)
 		}
-		rule := strings.Repeat("=", 78)
-		text = fmt.Appendf(text, "\n%s\n%s\n%s\n%s", rule, name, rule, terms)
+		// Some packagers move Go's licence away. Its own modules carry the same one.
+		if noLicence != nil && strings.HasPrefix(module, "golang.org/x/sys@") {
+			goRoot = root
+		}
+	}
+	folders["Go's runtime and standard library, "+goVersion] = []string{goRoot}
+
+	text := fmt.Appendf(nil, noticesHead, target)
+	for _, module := range slices.Sorted(maps.Keys(folders)) {
+		own, err := terms(folders[module])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", module, err)
+		}
+		text = fmt.Appendf(text, "\n%s\n%s\n%[1]s\n%[3]s", strings.Repeat("=", 78), module, own)
 	}
 	return text, nil
 }
 
-func linkedModules(t target) (map[string]module, error) {
-	const format = "{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}\t{{.Dir}}\t{{$.Dir}}{{end}}{{end}}"
-	list, err := goTool(t, "list", "-deps", "-f", format, program)
-	if err != nil {
-		return nil, err
-	}
-	modules := map[string]module{}
-	for line := range strings.SplitSeq(list, "\n") {
-		fields := strings.Split(line, "\t")
-		if len(fields) != 3 {
-			continue
-		}
-		name, root := fields[0], fields[1]
-		if modules[name].folders == nil {
-			modules[name] = module{root, map[string]bool{}}
-		}
-		// A package may bring terms of its own, or sit below a folder that does.
-		for dir := fields[2]; len(dir) >= len(root); dir = filepath.Dir(dir) {
-			modules[name].folders[dir] = true
-		}
-	}
-	return modules, nil
-}
-
-func (m module) terms() ([]byte, error) {
-	var text []byte
-	for _, dir := range slices.Sorted(maps.Keys(m.folders)) {
+// terms reads the legal files in some folders of one module, of which one is its root.
+func terms(folders []string) (text []byte, err error) {
+	slices.Sort(folders)
+	root := folders[0]
+	for _, dir := range slices.Compact(folders) {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
 			return nil, err
@@ -97,11 +74,11 @@ func (m module) terms() ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			text = fmt.Appendf(text, "\n[%s]\n\n%s\n", filepath.ToSlash(path[len(m.root)+1:]), bytes.TrimRight(data, "\r\n"))
+			text = fmt.Appendf(text, "\n[%s]\n\n%s\n", filepath.ToSlash(path[len(root)+1:]), bytes.TrimRight(data, "\r\n"))
 		}
 	}
 	if text == nil {
-		return nil, fmt.Errorf("no licence file in %s: find out its terms before shipping it", m.root)
+		return nil, fmt.Errorf("no licence file in %s: find out its terms before shipping it", root)
 	}
 	return text, nil
 }

@@ -124,7 +124,7 @@ func TestBothFormatsKeepNamesModesAndContents(t *testing.T) {
 func TestChooseTargets(t *testing.T) {
 	got, err := chooseTargets("Linux/arm64, windows,windows/amd64")
 	require.NoError(t, err)
-	assert.Equal(t, []target{{"linux", "arm64"}, {"windows", "amd64"}, {"windows", "arm64"}}, got)
+	assert.Equal(t, []string{"linux/arm64", "windows/amd64", "windows/arm64"}, got)
 }
 
 func TestWrongUsage(t *testing.T) {
@@ -142,6 +142,6 @@ func TestWrongUsage(t *testing.T) {
 func TestModuleWithoutTermsStopsTheRelease(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "license.go"), []byte("package license"), 0o644))
-	_, err := module{dir, map[string]bool{dir: true}}.terms()
+	_, err := terms([]string{dir})
 	assert.ErrorContains(t, err, "no licence file")
 }
