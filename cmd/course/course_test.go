@@ -41,7 +41,7 @@ func TestAHandoutHoldsNoAnswers(t *testing.T) {
 }
 
 func TestASkeletonKeepsTheCommentsAndTheRest(t *testing.T) {
-	got, err := skeleton([]byte("package p\n\nimport (\n\t\"fmt\"\n\t\"slices\"\n)\n\n// F sorts.\n//\n" + marker +
+	got, err := skeleton("p.go", []byte("package p\n\nimport (\n\t\"fmt\"\n\t\"slices\"\n)\n\n// F sorts.\n//\n"+marker+
 		"\nfunc F(a []int) {\n\t// the answer\n\tslices.Sort(a)\n}\n\nfunc G() { fmt.Println() }\n"))
 	require.NoError(t, err)
 	assert.Equal(t, "package p\n\nimport (\n\t\"fmt\"\n\t// \"slices\"\n)\n\n// F sorts.\n//\n"+marker+

@@ -18,6 +18,8 @@ const (
 	// An assignment is worth 25 points. The directed tests share theirs equally.
 	directedPoints, calmPoints, faultsPoints = 15, 4, 6
 
+	calmStage = "calm games"
+
 	// These end code that never returns. The real source needs a small part of each.
 	testLimit, simulateLimit = 30 * time.Second, 3 * time.Minute
 	maxOutput                = 4000 // bytes of each test's
@@ -44,10 +46,10 @@ func (m *marks) add(name string, points float64, failure error) {
 // grade builds the source with one file of the hand-in at a time, so that a mistake in
 // one assignment costs nothing in another.
 func grade(source, handIn string, chosen []assignment) (report marks, err error) {
-	if handIn, err = filepath.Abs(handIn); err != nil {
-		return report, err
+	if _, err = os.ReadDir(handIn); err == nil {
+		handIn, err = filepath.Abs(handIn)
 	}
-	if _, err := os.ReadDir(handIn); err != nil {
+	if err != nil {
 		return report, fmt.Errorf("name the folder of a hand-in: %w", err)
 	}
 	scratch, err := os.MkdirTemp("", "lanset-course")
@@ -96,18 +98,14 @@ func (g grader) mark(report *marks) error {
 	if failure == nil {
 		program, failure = g.build("build", "./cmd/course")
 	}
-	play := func(stage string) error {
-		return g.execute(simulateLimit, ".", passed, program, "simulate", stage,
-			filepath.Join(g.handIn, g.name+"-failure.svg"))
+	play := func(stage string, points float64) {
+		if picture := filepath.Join(g.handIn, g.name+"-failure.svg"); failure == nil {
+			failure = g.execute(simulateLimit, ".", passed, program, "simulate", stage, picture)
+		}
+		report.add(g.name+": "+stage, points, failure)
 	}
-	if failure == nil {
-		failure = play("calm")
-	}
-	report.add(g.name+": calm games", calmPoints, failure)
-	if failure == nil {
-		failure = play("faults")
-	}
-	report.add(g.name+": games with faults", faultsPoints, failure)
+	play(calmStage, calmPoints)
+	play("games with faults", faultsPoints)
 	return nil
 }
 

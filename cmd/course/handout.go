@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing/fstest"
 )
 
 // marker ends the doc comment of each function that a student writes.
@@ -31,42 +32,31 @@ func handout(source, dir string, chosen []assignment) error {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty: name a new folder, so that nobody's work is overwritten", dir)
 	}
-	var names []string // listed first, since dir may lie inside the source
+	files := fstest.MapFS{} // read first, since dir may lie inside the source
 	err := fs.WalkDir(os.DirFS(source), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch wanted := name == "." || handedOut.MatchString(name) && !withheld.MatchString(name); {
 		case err != nil:
-			return err
 		case !wanted && entry.IsDir():
 			return fs.SkipDir
 		case wanted && entry.Type().IsRegular():
-			names = append(names, name)
+			var data []byte
+			data, err = os.ReadFile(filepath.Join(source, name))
+			if err == nil && slices.ContainsFunc(chosen, func(a assignment) bool { return a.file == name }) {
+				data, err = skeleton(name, data)
+			}
+			files[name] = &fstest.MapFile{Data: data}
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return err
 	}
-	for _, name := range names {
-		data, err := os.ReadFile(filepath.Join(source, name))
-		if err == nil && slices.ContainsFunc(chosen, func(a assignment) bool { return a.file == name }) {
-			data, err = skeleton(data)
-		}
-		if err == nil {
-			err = os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o755)
-		}
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, name), data, 0o644)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	return nil
+	return os.CopyFS(dir, files)
 }
 
 // skeleton empties the marked functions of a file, and drops the imports that only they used.
-func skeleton(source []byte) ([]byte, error) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.ParseComments)
+func skeleton(name string, source []byte) ([]byte, error) {
+	file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ParseComments)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 3 && args[0] == "simulate" { // grade runs this, in a build with the student's file
-		return simulate(args[1] == "calm", args[2])
+		return simulate(args[1] == calmStage, args[2])
 	}
 	if len(args) < 2 {
 		return errUsage
