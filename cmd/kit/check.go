@@ -88,8 +88,8 @@ func (p *program) traceCommand() *cobra.Command {
 		}
 		return steps, err
 	})
-	if output := cmd.Flags().Lookup("output"); !onTerminal(os.Stdout) { // as in: trace FILE > page.html
-		_ = output.Value.Set("-") // any text will do
+	if !cli.IsTerminal(os.Stdout) { // as in: trace FILE > page.html
+		_ = cmd.Flag("output").Value.Set("-") // any text will do
 	}
 	return cmd
 }

@@ -23,9 +23,8 @@ func (g Game) command() *cobra.Command {
 		Use: g.Kind, Short: "A game for a LAN with no server", Version: p.node.Version,
 		SilenceErrors: true, SilenceUsage: true,
 	}
-	var f flags
-	root.AddCommand(p.hostCommand(&f), p.joinCommand(&f), p.resumeCommand(&f))
 	root.AddCommand(p.verifyCommand(), p.traceCommand(), p.simCommand())
+	p.addPlaying(root)
 	for _, cmd := range root.Commands() {
 		if mistake != nil {
 			cmd.RunE = func(*cobra.Command, []string) error { return mistake }
@@ -34,46 +33,32 @@ func (g Game) command() *cobra.Command {
 	return root
 }
 
-// playing makes a command that plays at the table which p.open gives it.
-func (p *program) playing(f *flags, use, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
-		table, err := p.open(cmd, f, strings.Join(args, " "))
-		if err != nil {
-			return err
-		}
-		return p.play(cmd, f, table)
-	}}
-	f.Add(cmd)
-	f.AddNetwork(cmd)
-	cmd.Flags().StringVar(&f.DataDir, "data-dir", p.Kind+"-data", "keep the journal and transcripts in `DIR`")
-	cmd.Flags().BoolVar(&f.auto, "auto", false, "play by itself, once there are two players")
-	cmd.Flags().Lookup("name").Usage = "play as `NAME` (default: your login)"
-	return cmd
-}
-
-func (p *program) hostCommand(f *flags) *cobra.Command {
-	cmd := p.playing(f, "host [TABLE]", "Open a table")
-	cmd.Flags().StringVar(&f.tableName, "table", "", "call the table `NAME` (default: after you)")
-	f.setup = p.usual()
-	if _, ok := p.New().(ordered); ok {
-		cmd.Flags().IntVar(&f.Players, "players", 0, "start as soon as `N` players are seated, and no sooner")
-		cmd.Flags().DurationVar(&f.Turn, "turn-time", f.Turn, "allow `TIME` for a turn, or 0s for no limit")
+// addPlaying adds the commands that play at a table.
+func (p *program) addPlaying(root *cobra.Command) {
+	f := &flags{setup: p.usual()}
+	host := &cobra.Command{Use: "host [TABLE]", Short: "Open a table"}
+	join := &cobra.Command{
+		Use: "join [TABLE]", Short: "Join a table by its name or a member's address, or the only one nearby",
 	}
-	return cmd
-}
+	resume := &cobra.Command{Use: "resume", Short: "Return to the unfinished game in the data folder", Args: cobra.NoArgs}
+	for _, cmd := range []*cobra.Command{host, join, resume} {
+		cmd.RunE = func(_ *cobra.Command, args []string) error { return p.play(cmd, f, strings.Join(args, " ")) }
+		f.Add(cmd)
+		f.AddNetwork(cmd)
+		cmd.Flags().StringVar(&f.DataDir, "data-dir", p.Kind+"-data", "keep the journal and transcripts in `DIR`")
+		cmd.Flags().BoolVar(&f.auto, "auto", false, "play by itself, once there are two players")
+		cmd.Flag("name").Usage = "play as `NAME` (default: your login)"
+		root.AddCommand(cmd)
+	}
 
-func (p *program) joinCommand(f *flags) *cobra.Command {
-	cmd := p.playing(f, "join [TABLE]", "Join a table by its name or a member's address, or the only one nearby")
-	cmd.Flags().BoolVar(&f.watch, "watch", false, "watch without a seat")
-	cmd.Flags().BoolVar(&f.reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
-	cmd.MarkFlagsMutuallyExclusive("watch", "reclaim")
-	return cmd
-}
-
-func (p *program) resumeCommand(f *flags) *cobra.Command {
-	cmd := p.playing(f, "resume", "Return to the unfinished game in the data folder")
-	cmd.Args = cobra.NoArgs
-	return cmd
+	host.Flags().StringVar(&f.tableName, "table", "", "call the table `NAME` (default: after you)")
+	if _, ok := p.New().(ordered); ok {
+		host.Flags().IntVar(&f.Players, "players", 0, "start as soon as `N` players are seated, and no sooner")
+		host.Flags().DurationVar(&f.Turn, "turn-time", f.Turn, "allow `TIME` for a turn, or 0s for no limit")
+	}
+	join.Flags().BoolVar(&f.watch, "watch", false, "watch without a seat")
+	join.Flags().BoolVar(&f.reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
+	join.MarkFlagsMutuallyExclusive("watch", "reclaim")
 }
 
 func (p *program) open(cmd *cobra.Command, f *flags, target string) (*node.Table[View], error) {

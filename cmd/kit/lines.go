@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"slices"
 	"strings"
 
@@ -98,7 +99,7 @@ func (s state) words() string {
 type viewer struct {
 	words bool // for a person, in place of JSON
 	// These are set for a peer's own player.
-	aside    func(text string)
+	aside    *log.Logger
 	drawCode func(url string) string
 
 	news, refusals int // counts of those that have been told
@@ -164,7 +165,7 @@ func (v *viewer) Print(out io.Writer, s snapshot) {
 	}
 	for topic, text := range (note{"warning": s.Warning, "web": s.WebProblem}) {
 		if v.aside != nil && v.changed(topic, text) {
-			v.aside("warning: " + text)
+			v.aside.Println("warning:", text)
 		}
 	}
 	if !s.Ready {
@@ -181,7 +182,7 @@ func (v *viewer) Print(out io.Writer, s snapshot) {
 	}
 	v.printState(out, s)
 	if saved := v.changed("saved", s.Saved); saved && v.words {
-		v.aside("saved " + s.Saved)
+		v.aside.Println("saved", s.Saved)
 	} else if saved {
 		v.tell(out, note{"type": "saved", "path": s.Saved, "hash": fmt.Sprintf("%x", s.Proved)}, "")
 	}

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"math/rand/v2"
-	"os"
 	"os/signal"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 
 	"github.com/skip2/go-qrcode"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"lanset/cmd/internal/cli"
 	"lanset/consensus/driver"
@@ -38,8 +36,12 @@ type flags struct {
 	auto, watch, reclaim bool
 }
 
-// play serves the table's guests, and its own player until the game is over. It ends the session.
-func (p *program) play(cmd *cobra.Command, f *flags, table *node.Table[View]) error {
+// play sits at a table, and serves its guests and its own player until the game is over.
+func (p *program) play(cmd *cobra.Command, f *flags, target string) error {
+	table, err := p.open(cmd, f, target)
+	if err != nil {
+		return err
+	}
 	// A reader that goes away should make us leave the table, not vanish from it.
 	signal.Ignore(syscall.SIGPIPE)
 	site := guests.Site{Files: []fs.FS{guests.Stock()}}
@@ -57,14 +59,14 @@ func (p *program) play(cmd *cobra.Command, f *flags, table *node.Table[View]) er
 
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
-	own := player{flags: f, table: table, out: cmd.OutOrStdout(), viewer: viewer{words: !f.JSON}, movedAt: -1}
+	own := player{flags: f, table: table, out: cmd.OutOrStdout(), movedAt: -1}
+	own.words, own.aside = !f.JSON, log.New(cmd.ErrOrStderr(), p.Kind+": ", 0)
 	if f.JSON || !f.auto {
 		own.lines = jsonl.ReadLines(ctx, cmd.InOrStdin())
 	}
-	if !f.Plain && onTerminal(own.out) {
+	if !f.Plain && cli.IsTerminal(own.out) {
 		own.drawCode = f.code
 	}
-	own.aside = func(text string) { fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", p.Kind, text) }
 	return errors.Join(own.run(ctx), cli.End(ctx, table))
 }
 
@@ -139,11 +141,6 @@ func (p *player) obey(line jsonl.Line) (leave bool) {
 		p.table.Do(intent)
 	}
 	return leave
-}
-
-func onTerminal(out io.Writer) bool {
-	file, ok := out.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // code draws a QR code in black and white, whatever the terminal's own colours.

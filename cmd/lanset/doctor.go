@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"lanset/cmd/internal/cli"
 	"lanset/p2p/doctor"
 )
 
@@ -33,8 +34,11 @@ func newDoctorCommand() *cobra.Command {
 				failed = failed || f.Grade == doctor.Failure
 				if asJSON {
 					_ = json.NewEncoder(out).Encode(f) // the exit code still tells
-				} else {
-					printFinding(out, f)
+					return
+				}
+				printHanging(out, fmt.Sprintf("%-5s %-12s", f.Grade, f.Check), f.Text)
+				for _, advice := range f.Advice {
+					printHanging(out, "      -", advice)
 				}
 			}
 			cfg.DataDir = dir.path()
@@ -44,7 +48,7 @@ func newDoctorCommand() *cobra.Command {
 				tell(checkTerminal(out))
 			}
 			if err == nil && failed {
-				return errReported
+				return cli.ErrReported
 			}
 			return err
 		},
@@ -56,13 +60,6 @@ func newDoctorCommand() *cobra.Command {
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object per check")
 	dir.addFlag(cmd)
 	return cmd
-}
-
-func printFinding(w io.Writer, f doctor.Finding) {
-	printHanging(w, fmt.Sprintf("%-5s %-12s", f.Grade, f.Check), f.Text)
-	for _, advice := range f.Advice {
-		printHanging(w, "      -", advice)
-	}
 }
 
 // printHanging wraps text beside a head.
@@ -80,17 +77,16 @@ func printHanging(w io.Writer, head, text string) {
 
 func checkTerminal(out io.Writer) doctor.Finding {
 	f := doctor.Finding{Check: "terminal", Grade: doctor.Warning}
-	file, ok := out.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
+	if !cli.IsTerminal(out) {
 		f.Text = "the output is not a terminal"
 		f.Advice = []string{"The screens need one. --plain and --json work without."}
 		return f
 	}
-	columns, rows, _ := term.GetSize(int(file.Fd())) // an unknown size is too small
+	columns, rows, _ := term.GetSize(int(out.(*os.File).Fd())) // an unknown size is too small
 	kind := os.Getenv("TERM")
 	f.Text = fmt.Sprintf("%dx%d", columns, rows)
 	if kind != "" {
-		f.Text += fmt.Sprintf(", TERM=%s", kind)
+		f.Text += ", TERM=" + kind
 	}
 	switch {
 	case kind == "dumb":

@@ -47,7 +47,7 @@ func newJoinCommand() *cobra.Command {
 		case err != nil:
 			return nil, err
 		case p.headless():
-			return tables{p}.Join(cmd.Context(), visit)
+			return p.Join(cmd.Context(), visit)
 		case !p.attended(): // so that a question does not swallow the lines after its answer
 			cmd.SetIn(bufio.NewReader(cmd.InOrStdin()))
 		}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -43,7 +42,7 @@ func newListCommand() *cobra.Command {
 				nearby = list
 			}
 			if problem := doctor.PortProblem(cfg.Listen); problem != nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "lanset: %v, so some tables may be missing\n", problem)
+				cmd.PrintErrf("lanset: %v, so some tables may be missing\n", problem)
 			}
 			if asJSON {
 				return listJSON(cmd.OutOrStdout(), nearby)
@@ -99,22 +98,21 @@ func listText(w io.Writer, nearby []p2p.Nearby) error {
 	// The name goes last, where wide characters upset no column.
 	fmt.Fprintln(out, "ADDRESS\tGAME\tPLAYERS\tSTATE\tTABLE")
 	for _, n := range nearby {
-		mode, players, state := cmp.Or(n.Way, n.Mode), strconv.Itoa(n.Seats), n.Phase
+		game, name := fmt.Sprintf("%s\t%d\t%s", cmp.Or(n.Way, n.Mode), n.Seats, n.Phase), n.Name
 		var notes []string
 		if n.Room {
 			notes = append(notes, "classroom")
 		}
 		if n.Locked {
-			mode, players, state = "-", "-", "locked"
+			game = "-\t-\tlocked"
 		}
 		if n.Problem != nil {
-			mode, players, state, notes = "-", "-", "-", append(notes, n.Problem.Error())
+			game, notes = "-\t-\t-", append(notes, n.Problem.Error())
 		}
-		name := n.Name
-		if len(notes) > 0 {
+		if notes != nil {
 			name += " (" + strings.Join(notes, "; ") + ")"
 		}
-		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", n.Addr, mode, players, state, name)
+		fmt.Fprintf(out, "%s\t%s\t%s\n", n.Addr, game, name)
 	}
 	return out.Flush()
 }

@@ -19,8 +19,4 @@ func init() {
 	})
 }
 
-var (
-	usagef      = cli.Usagef
-	errReported = cli.ErrReported
-	sameFile    = cli.SameFile
-)
+var usagef = cli.Usagef

@@ -4,21 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"os/signal"
 	"strings"
 	"syscall"
 
-	"lanset/p2p/classroom"
-
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"lanset/cmd/internal/cli"
 	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/p2p"
+	"lanset/p2p/classroom"
 	"lanset/ui"
 	"lanset/ui/jsonl"
 	"lanset/ui/plain"
@@ -26,6 +23,7 @@ import (
 )
 
 // player is one run of a playing command: its flags, and the front end that they choose.
+// It is that front end's way to the network, as ui.Tables.
 type player struct {
 	cli.Flags
 	cmd *cobra.Command
@@ -48,14 +46,10 @@ func playing(cmd *cobra.Command, begin func(p *player, args []string) (table.Ses
 			return err
 		}
 		start, err := begin(p, args)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case p.headless():
-			err = p.runHeadless(start)
-		default:
-			err = p.show(start)
 		}
+		err = p.play(start)
 		if cli.HungUp() { // a closed terminal is no more a failure than SIGTERM is
 			return nil
 		}
@@ -71,7 +65,7 @@ func (p *player) attended() bool { return !p.headless() && onTerminal(p.cmd) }
 
 func (p *player) options() ui.Options {
 	return ui.Options{
-		Tables: tables{p}, Player: strings.TrimSpace(p.Name), DefaultPlayer: cli.LoginName(),
+		Tables: p, Player: strings.TrimSpace(p.Name), DefaultPlayer: cli.LoginName(),
 		SettingsFile: ui.SettingsFile(string(p.dir)), GamesDir: p.dir.games(), ASCII: p.ASCII,
 	}
 }
@@ -115,32 +109,30 @@ func (p *player) askName() (err error) {
 	return err
 }
 
-func (p *player) runHeadless(s table.Session) error {
-	// A reader that goes away should make us leave the table, not vanish from it.
-	signal.Ignore(syscall.SIGPIPE)
-	return jsonl.Run(p.cmd.Context(), s, jsonl.Options{
-		In: p.cmd.InOrStdin(), Out: p.cmd.OutOrStdout(), ErrOut: p.cmd.ErrOrStderr(),
-		Log: !p.JSON, Stay: p.Stay, Bot: p.bot != "",
-		CheckLab: func(lab driver.Faults) error { return p2p.Config{Lab: lab}.Check() },
-	})
-}
-
-// show runs the screens, or the same in words.
-func (p *player) show(start table.Session) error {
-	ctx, opts := p.cmd.Context(), p.options()
-	if opts.Start = start; p.Plain {
-		return plain.Run(ctx, p.cmd.InOrStdin(), p.cmd.OutOrStdout(), opts)
+// play runs the front end.
+func (p *player) play(start table.Session) error {
+	ctx, in, out, opts := p.cmd.Context(), p.cmd.InOrStdin(), p.cmd.OutOrStdout(), p.options()
+	switch opts.Start = start; {
+	case p.headless():
+		// A reader that goes away should make us leave the table, not vanish from it.
+		signal.Ignore(syscall.SIGPIPE)
+		return jsonl.Run(ctx, start, jsonl.Options{
+			In: in, Out: out, ErrOut: p.cmd.ErrOrStderr(), Log: !p.JSON, Stay: p.Stay, Bot: p.bot != "",
+			CheckLab: func(lab driver.Faults) error { return p2p.Config{Lab: lab}.Check() },
+		})
+	case p.Plain:
+		return plain.Run(ctx, in, out, opts)
 	}
 	ending, err := screen.Run(ctx, opts)
 	for _, line := range ending.Podium {
-		fmt.Fprintln(p.cmd.OutOrStdout(), line)
-	}
-	if err != nil || ending.Class == nil {
-		return err
+		fmt.Fprintln(out, line)
 	}
 	class := ending.Class
+	if err != nil || class == nil {
+		return err
+	}
 	return runClass(p.cmd, classOptions{ascii: p.ASCII, web: class.Phones, Config: classroom.Config{
-		Peer: tables{p}.config("", class.Password), Name: class.Table, Size: class.Size, Rules: &class.Rules,
+		Peer: p.config("", class.Password), Name: class.Table, Size: class.Size, Rules: &class.Rules,
 	}})
 }
 
@@ -151,7 +143,5 @@ func offer(cmd *cobra.Command, flag string, values []string) {
 }
 
 func onTerminal(cmd *cobra.Command) bool {
-	in, isFile := cmd.InOrStdin().(*os.File)
-	out, isFileToo := cmd.OutOrStdout().(*os.File)
-	return isFile && isFileToo && term.IsTerminal(int(in.Fd())) && term.IsTerminal(int(out.Fd()))
+	return cli.IsTerminal(cmd.InOrStdin()) && cli.IsTerminal(cmd.OutOrStdout())
 }

@@ -17,7 +17,7 @@ func newResumeCommand() *cobra.Command {
 			"If there are several, it is the last one played, or the last one played as --name.",
 		Args: cobra.NoArgs,
 	}
-	resume := func(p *player, _ []string) (table.Session, error) { return tables{p}.Resume(cmd.Context()) }
+	resume := func(p *player, _ []string) (table.Session, error) { return p.Resume(cmd.Context()) }
 	playing(cmd, resume).AddNetwork(cmd)
 	return cmd
 }

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"path/filepath"
-
-	"lanset/consensus/table"
 
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
+
+	"lanset/consensus/table"
 )
 
 var commands []func() *cobra.Command
@@ -62,12 +63,7 @@ func (d *dataDir) addFlag(cmd *cobra.Command) {
 }
 
 // path is the data folder.
-func (d dataDir) path() string {
-	if d != "" {
-		return string(d)
-	}
-	return filepath.Join(xdg.DataHome, "lanset")
-}
+func (d dataDir) path() string { return cmp.Or(string(d), filepath.Join(xdg.DataHome, "lanset")) }
 
 // games is the folder of transcripts.
 func (d dataDir) games() string { return filepath.Join(d.path(), "games") }

@@ -43,7 +43,7 @@ var tempo = []string{"auto-deal", "pace"}
 func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	changes := map[string]string{}
 	for _, o := range options {
-		if flag := cmd.Flags().Lookup(o.Name); flag.Changed {
+		if flag := cmd.Flag(o.Name); flag.Changed {
 			changes[o.Name] = flag.Value.String()
 			if err := new(*rules).Set(o.Name, changes[o.Name]); err != nil {
 				return usagef("--%w", err)
@@ -59,7 +59,7 @@ func (options ruleFlags) apply(cmd *cobra.Command, rules *engine.Rules) error {
 	for _, name := range next.Ignores(changes) {
 		switch _, ofTactical := tactical.Flags()[name]; {
 		case slices.Contains(tempo, name):
-			fmt.Fprintf(cmd.ErrOrStderr(), "lanset: warning: --%s has no effect on this game (%s)\n", name, next.Summary())
+			cmd.PrintErrf("lanset: warning: --%s has no effect on this game (%s)\n", name, next.Summary())
 		case ofTactical:
 			return usagef("--%s is a rule of Tactical: add --mode tactical", name)
 		default:
@@ -84,7 +84,7 @@ func opening(cmd *cobra.Command, setup *ui.Setup, skip ...string) *player {
 				return nil, err
 			}
 		}
-		return tables{p}.Open(*setup)
+		return p.Open(*setup)
 	})
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		rules := &setup.Rules

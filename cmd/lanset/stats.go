@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"lanset/ui"
@@ -25,7 +23,7 @@ func newStatsCommand() *cobra.Command {
 			}
 			skipped, err := stats.Write(cmd.Context(), cmd.OutOrStdout(), dir.games())
 			for _, file := range skipped {
-				fmt.Fprintln(cmd.ErrOrStderr(), "lanset: skipped", file)
+				cmd.PrintErrln("lanset: skipped", file)
 			}
 			return err
 		},

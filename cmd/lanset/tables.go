@@ -6,17 +6,13 @@ import (
 	"errors"
 	"fmt"
 
-	"lanset/ui/web"
-
 	"lanset/cmd/internal/cli"
 	"lanset/consensus/table"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
 	"lanset/ui"
+	"lanset/ui/web"
 )
-
-// tables is the front ends' way to the network, and the commands' too.
-type tables struct{ *player }
 
 // session is a place at a table: a *p2p.Session, or a pupil's in a classroom.
 type session interface {
@@ -32,37 +28,37 @@ type held struct {
 
 func (s held) Close() error { return cli.End(s.program, s.session) }
 
-func (t tables) hold(s session, err error) (table.Session, error) {
+func (p *player) hold(s session, err error) (table.Session, error) {
 	if err != nil {
 		return nil, err
 	}
 	if peer, ok := s.(*p2p.Session); ok { // a pupil's guests are the teacher's to serve
-		go web.Serve(peer, t.Laptop(), downloads())
+		go web.Serve(peer, p.Laptop(), downloads())
 	}
-	return held{s, t.cmd.Context()}, nil
+	return held{s, p.cmd.Context()}, nil
 }
 
-func (t tables) config(name, password string) p2p.Config {
-	cfg := t.cfg
+func (p *player) config(name, password string) p2p.Config {
+	cfg := p.cfg
 	cfg.Name, cfg.Password = cmp.Or(name, cfg.Name), cmp.Or(password, cfg.Password)
 	return cfg
 }
 
-func (t tables) Browse(ctx context.Context) (<-chan []p2p.Nearby, error) {
-	return p2p.Browse(ctx, t.cfg)
+func (p *player) Browse(ctx context.Context) (<-chan []p2p.Nearby, error) {
+	return p2p.Browse(ctx, p.cfg)
 }
 
-func (t tables) Open(setup ui.Setup) (table.Session, error) {
-	cfg := t.config(setup.Player, setup.Password)
+func (p *player) Open(setup ui.Setup) (table.Session, error) {
+	cfg := p.config(setup.Player, setup.Password)
 	if setup.Offline {
-		return t.hold(p2p.Solo(cfg, setup.Rules, setup.Bots))
+		return p.hold(p2p.Solo(cfg, setup.Rules, setup.Bots))
 	}
-	return t.hold(p2p.Host(cfg, setup.Table, setup.Rules, setup.Bots))
+	return p.hold(p2p.Host(cfg, setup.Table, setup.Rules, setup.Bots))
 }
 
 // Join waits for the table's answer, so a refusal is always its error and never a later snapshot's.
-func (t tables) Join(ctx context.Context, visit ui.Visit) (_ table.Session, err error) {
-	cfg, target := t.config(visit.Player, visit.Password), visit.Table
+func (p *player) Join(ctx context.Context, visit ui.Visit) (_ table.Session, err error) {
+	cfg, target := p.config(visit.Player, visit.Password), visit.Table
 	cfg.Stay, cfg.As = cfg.Stay || visit.Stay, visit.As
 	if target.Addr == "" {
 		target, err = p2p.Find(ctx, cfg, target.Name)
@@ -78,21 +74,21 @@ func (t tables) Join(ctx context.Context, visit ui.Visit) (_ table.Session, err 
 		s, err = p2p.Join(ctx, cfg, target, visit.Watch)
 	}
 	locked := errors.Is(err, p2p.ErrPasswordNeeded) || errors.Is(err, p2p.ErrWrongPassword)
-	if locked && !t.headless() {
+	if locked && !p.headless() {
 		err = ui.ErrPassword
 	}
-	return t.hold(s, err)
+	return p.hold(s, err)
 }
 
-func (t tables) Unfinished() (string, bool) { return p2p.Unfinished(t.cfg.DataDir) }
+func (p *player) Unfinished() (string, bool) { return p2p.Unfinished(p.cfg.DataDir) }
 
 // Resume returns to the class, if the unfinished game was played in one.
-func (t tables) Resume(ctx context.Context) (table.Session, error) {
-	cfg := t.cfg
-	cfg.Name = t.options().Player
+func (p *player) Resume(ctx context.Context) (table.Session, error) {
+	cfg := p.cfg
+	cfg.Name = p.options().Player
 	pupil, err := classroom.Resume(ctx, cfg)
 	if errors.Is(err, classroom.ErrNoClass) {
-		return t.hold(p2p.Resume(cfg))
+		return p.hold(p2p.Resume(cfg))
 	}
-	return t.hold(pupil, err)
+	return p.hold(pupil, err)
 }

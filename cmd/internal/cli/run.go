@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 )
 
 // The exit codes.
@@ -46,6 +47,12 @@ func Main(root *cobra.Command) {
 	os.Exit(Run(watchSignals(), root))
 }
 
+// IsTerminal reports whether a command's input or output is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // Seat is a place at a table.
 type Seat interface {
 	Close() error
@@ -64,10 +71,9 @@ func End(ctx context.Context, s Seat) error {
 func watchSignals() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if s != syscall.SIGHUP || !signal.Ignored(s) { // as under nohup
-			signal.Notify(signals, s)
-		}
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
 	}
 	go func() {
 		cause := ErrStopped
@@ -87,7 +93,14 @@ func watchSignals() context.Context {
 func Run(ctx context.Context, root *cobra.Command) int {
 	// Cobra does not mark its own errors, but they all come before a command runs.
 	started := false
-	markStart(root, &started)
+	for _, cmd := range append(root.Commands(), root) {
+		if inner := cmd.RunE; inner != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				started = true
+				return inner(cmd, args)
+			}
+		}
+	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	code := ExitFailed
@@ -103,16 +116,4 @@ func Run(ctx context.Context, root *cobra.Command) int {
 	}
 	fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
 	return code
-}
-
-func markStart(cmd *cobra.Command, started *bool) {
-	if inner := cmd.RunE; inner != nil {
-		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			*started = true
-			return inner(cmd, args)
-		}
-	}
-	for _, sub := range cmd.Commands() {
-		markStart(sub, started)
-	}
 }
