@@ -18,11 +18,14 @@ func (f *front) help() {
 		f.app.Pop()
 		return
 	}
-	rules, seated := engine.DefaultRules(), f.seen != nil && f.seen.Ready
-	if seated {
-		rules = f.seen.View.Rules
+	rules, seated := engine.DefaultRules(), false
+	if f.rules != nil {
+		if now, ok := f.rules(); ok {
+			rules, seated = now, true
+		}
 	}
 	f.helping = f.app.Read(shell.Document{Title: "Keys and rules", Write: func(l *shell.Lines) {
+		way := rules.Way()
 		l.Section("How to play")
 		l.Say(strings.Join(model.Explain(rules), "\n\n"), l.Text)
 		if seated {
@@ -30,7 +33,7 @@ func (f *front) help() {
 		}
 		f.explainKeys(l)
 		for _, other := range model.Games(time.Now()) {
-			if other.Name != rules.Way().Name {
+			if other.Name != way.Name {
 				l.Section(other.Name)
 				l.Say(other.Rule, l.Text)
 			}

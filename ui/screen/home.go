@@ -6,9 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gdamore/tcell/v2"
-
 	"lanset/internal/nearby"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
+
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
@@ -35,20 +37,20 @@ type home struct {
 	note               string
 
 	view          *shell.View
-	tables, items shell.List
+	tables, items *tview.Table
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
 	on string // the Label of its line
 }
 
-// browse looks for tables, unless it is doing so already. That stops for each game.
-func (h *home) browse() {
-	if h.stop != nil {
+// browse looks for tables, again after each game.
+func (h *home) browse(onTop bool) {
+	if !onTop || h.stop != nil {
 		return
 	}
 	ctx, stop := context.WithCancel(h.ctx)
-	h.stop, h.seen, h.listings, h.browseErr, h.emptySince = stop, nil, nil, nil, time.Now()
+	h.stop, h.rules, h.listings, h.browseErr, h.emptySince = stop, nil, nil, nil, time.Now()
 	h.app.Go(func() {
 		lists, err := h.Tables.Browse(ctx)
 		if h.app.Post(func() { h.browseErr = err }); err != nil {

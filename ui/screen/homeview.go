@@ -3,6 +3,9 @@ package screen
 import (
 	"cmp"
 	"fmt"
+	"time"
+
+	"github.com/rivo/tview"
 
 	"lanset/ui"
 	"lanset/ui/internal/keys"
@@ -16,17 +19,20 @@ const nameColumn = 19
 
 func (f *front) showHome() *home {
 	h := &home{front: f}
-	h.tables.Choose = func(row int) { h.lines()[row].Do(h.tell) }
-	h.items.Choose = func(row int) { h.menu()[row].Run() }
-	h.view = f.app.Show(&shell.View{Draw: h.draw, Key: h.key, Offers: h.offers, Refuse: h.tell, OnClose: h.stopBrowsing})
+	h.tables = f.app.NewTable(func(row int) { h.lines()[row].Do(h.tell) })
+	h.items = f.app.NewTable(func(row int) { h.menu()[row].Run() })
+	h.view = f.app.Show(&shell.View{
+		Body: tview.NewFlex().AddItem(h.tables, 0, 1, false).AddItem(h.items, 0, 1, false), Draw: h.draw,
+		Key: h.key, Offers: h.offers, Refuse: h.tell, OnTop: h.browse, OnClose: h.stopBrowsing,
+	})
 	return h
 }
 
 // draw lays out the title, the tables nearby and the menu.
 func (h *home) draw(c paint.Canvas) {
 	const titleWidth = 18
-	h.browse()
 	c = c.Column().Middle(c.W, min(c.H, 39))
+	h.view.Body.SetRect(c.X, c.Y, c.W, c.H) // so that clicks reach the lists
 	size, space := h.app.Look.Fit((c.W-titleWidth-1)/3, min(9, max(5, c.H-24))), min(1, c.H+1-shell.MinHeight)
 	banner := c.Take(size.H + space)
 	h.app.Look.DrawRow(banner.After(c.W-3*size.W), size, sample)
@@ -34,7 +40,7 @@ func (h *home) draw(c paint.Canvas) {
 	title.Print(1, 0, "l a n s e t", c.Accent)
 	title.Print(1, 1, "Set on your LAN", c.Text)
 	title.Print(1, 3, "as "+h.player(), c.Dim)
-	c.TakeEnd(1+space).Say(h.note, c.Warn)
+	c.TakeEnd(1+space).Paragraph(0, h.note, c.Warn)
 
 	var tables, menu []string
 	names := nameColumn
@@ -54,10 +60,11 @@ func (h *home) draw(c paint.Canvas) {
 		menu = append(menu, paint.Styled(" "+offer.Label, c.Accent)+paint.Styled(name, c.Bold)+
 			paint.Styled(cmp.Or(phrase.If(offer.Binding == keys.History, h.record), offer.Help), c.Dim))
 	}
-	nearby := c.Take(1+min(c.H-len(menu)-2, max(5, len(tables)+1))).Heading(0, "Tables nearby")
-	h.tables.At, h.items.At = h.cursor(), h.cursor()-len(tables)
-	h.tables.Draw(nearby, tables)
-	h.items.Draw(c.Heading(0, "Play"), menu)
+	at, nearby := h.cursor(), c.Take(1+min(c.H-len(menu)-2, max(5, len(tables)+1))).Heading(0, "Tables nearby")
+	h.tables.SetSelectable(at < len(tables), false).Select(min(at, len(tables)-1), 0)
+	h.items.SetSelectable(at >= len(tables), false).Select(max(at-len(tables), 0), 0)
+	shell.Place(nearby, shell.Fill(h.tables, 0, tables...))
+	shell.Place(c.Heading(0, "Play"), shell.Fill(h.items, 0, menu...))
 	if len(tables) == 0 {
 		h.advise(nearby.After(1))
 	}
@@ -65,14 +72,15 @@ func (h *home) draw(c paint.Canvas) {
 
 // advise stands in for an empty list of tables.
 func (h *home) advise(c paint.Canvas) {
-	switch {
+	switch left := patience - time.Since(h.emptySince); {
 	case h.browseErr != nil:
-		c.Put("Cannot look for tables: "+h.browseErr.Error(), c.Warn)
-	case h.app.Within(patience, h.emptySince):
-		c.Put("Looking…", c.Dim)
+		c.Print(0, 0, "Cannot look for tables: "+h.browseErr.Error(), c.Warn)
+	case left > 0:
+		h.app.WakeIn(left)
+		c.Print(0, 0, "Looking…", c.Dim)
 		return
 	default:
-		c.Put("None so far.", c.Text)
+		c.Print(0, 0, "None so far.", c.Text)
 	}
 	c.Paragraph(1,
 		"If a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+

@@ -24,26 +24,26 @@ func (h *home) askWay() {
 			h.play(rules, 0)
 		}
 	}
-	list := &shell.List{Choose: start}
+	list := h.app.NewTable(start)
 	h.app.Show(&shell.View{
-		Rest: list.Key, Refuse: func(why string) { h.app.Tell(all[list.At].Name, why) },
+		Body: list, Refuse: func(why string) { h.app.Tell(all[shell.Selected(list)].Name, why) },
 		Draw: func(c paint.Canvas) {
 			var rows []string
 			for _, game := range all {
 				rows = append(rows, paint.Styled(" "+paint.Pad(game.Name, 20), c.Bold)+paint.Styled(game.Line, c.Dim))
 			}
-			game := all[list.At]
+			game := all[shell.Selected(list)]
 			c = c.Column().Middle(c.W, min(c.H, len(all)+18))
-			c.TakeEnd(4).Say(game.Rule, c.Text)
+			c.TakeEnd(4).Paragraph(0, game.Rule, c.Text)
 			learn.DrawExample(h.app, c.TakeEnd(min(c.H/4+4, 12)).Heading(0, game.Name+": a winning claim"), game.Rules)
-			list.Draw(c.Heading(0, "Ways to play"), rows)
+			shell.Place(c.Heading(0, "Ways to play"), shell.Fill(list, 0, rows...))
 		},
 		Offers: func() []keys.Offer {
-			c := all[list.At]
+			c := all[shell.Selected(list)]
 			why := phrase.If(c.Alone, "This one is played alone.")
 			taught, _ := lesson.For(c.Rules)
 			return []keys.Offer{
-				list.Enter("play"),
+				keys.Choose.DoesAs("play", func() { start(shell.Selected(list)) }),
 				{Binding: keys.Bots, As: "with bots", Why: why, Run: func() { h.askSetup(c.Rules, true) }},
 				{Binding: keys.Open, As: "open a table", Why: why, Run: func() { h.askSetup(c.Rules, false) }},
 				keys.Learn.DoesAs("lesson", func() { h.learn(taught) }),

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"lanset/ui/internal/phrase"
+
 	"lanset/engine"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/phrase"
 )
 
 const (
@@ -26,7 +27,7 @@ func (l *Look) name(card engine.Card) string {
 	if !l.cue && card.Values() == 3 {
 		words = words[1:]
 	}
-	return fmt.Sprint(count(card), " ", strings.Join(words, " "))
+	return fmt.Sprint(card.Value(engine.Number)+1, " ", strings.Join(words, " "))
 }
 
 // code is a card in as few cells as can show it.
@@ -34,7 +35,7 @@ func (l *Look) code(card engine.Card) string {
 	if card == engine.NoCard {
 		return ":::"
 	}
-	text := strings.Repeat(symbol(card), count(card))
+	text := strings.Repeat(symbol(card), card.Value(engine.Number)+1)
 	if card.Values() > 3 || bordered(card) {
 		side := sides[card.Value(engine.Border)]
 		text = side + counted(card) + side

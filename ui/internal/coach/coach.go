@@ -3,10 +3,12 @@
 package coach
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"lanset/engine"
@@ -76,11 +78,8 @@ func (c *Coach) Progress() []string {
 	return lines
 }
 
-func (c *Coach) best() (most int) {
-	for _, r := range c.Drills {
-		most = max(most, r.Found)
-	}
-	return most
+func (c *Coach) best() int {
+	return slices.MaxFunc(c.Drills, func(a, b Record) int { return cmp.Compare(a.Found, b.Found) }).Found
 }
 
 // Finish sums a drill up. It saves one that ran its whole time, since only those compare.

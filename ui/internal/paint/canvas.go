@@ -9,38 +9,21 @@ import (
 // Rect is an area of the screen, in cells.
 type Rect struct{ X, Y, W, H int }
 
+// Contains reports whether a cell lies in the area.
+func (r Rect) Contains(x, y int) bool { return x >= r.X && x < r.X+r.W && y >= r.Y && y < r.Y+r.H }
+
 // Canvas is an area of a screen. Its methods count from the area's top left
 // corner, and draw nothing outside it.
 type Canvas struct {
 	Rect
 	*Theme
 	Screen tcell.Screen
-
-	targets *[]target // shared by all the parts of one canvas
-}
-
-type target struct {
-	Rect
-	click func()
 }
 
 // New returns a canvas that covers the screen.
 func New(screen tcell.Screen, theme *Theme) Canvas {
 	w, h := screen.Size()
-	return Canvas{Rect{0, 0, w, h}, theme, screen, new([]target)}
-}
-
-// OnClick makes the area clickable.
-func (c Canvas) OnClick(click func()) { *c.targets = append(*c.targets, target{c.Rect, click}) }
-
-// Click does what the first clickable area that holds a cell of the screen was given to do.
-func (c Canvas) Click(x, y int) {
-	for _, t := range *c.targets {
-		if x >= t.X && x < t.X+t.W && y >= t.Y && y < t.Y+t.H {
-			t.click()
-			return
-		}
-	}
+	return Canvas{Rect{0, 0, w, h}, theme, screen}
 }
 
 // Sub returns a part of the canvas.
@@ -101,7 +84,7 @@ func (c Canvas) Cell(x, y int, glyph string, style tcell.Style) {
 func (c Canvas) Fill(style tcell.Style) {
 	for y := range c.H {
 		for x := range c.W {
-			c.Cell(x, y, " ", style)
+			c.Screen.Put(c.X+x, c.Y+y, " ", style)
 		}
 	}
 }
@@ -109,22 +92,12 @@ func (c Canvas) Fill(style tcell.Style) {
 // Print draws anybody's text on one line, shortened to fit, and returns the
 // column after it.
 func (c Canvas) Print(x, y int, text string, style tcell.Style) int {
-	return c.print(x, y, Fit(text, c.W-x), style)
-}
-
-func (c Canvas) print(x, y int, text string, style tcell.Style) int {
-	for cluster, width := range clusters(text) {
-		if x+width <= c.W {
-			c.Cell(x, y, cluster, style)
-		}
+	clusters(Fit(text, c.W-x), func(cluster string, width int) bool {
+		c.Cell(x, y, cluster, style)
 		x += width
-	}
+		return true
+	})
 	return x
-}
-
-// Put prints text at the top left, and returns what lies to its right.
-func (c Canvas) Put(text string, style tcell.Style) Canvas {
-	return c.After(c.Print(0, 0, text, style))
 }
 
 // Centre draws text in the middle of a line.
@@ -148,31 +121,9 @@ func (c Canvas) Paragraph(y int, text string, style tcell.Style) int {
 	return y
 }
 
-// Say draws wrapped text at the top, and returns what lies below it.
-func (c Canvas) Say(text string, style tcell.Style) Canvas {
-	return c.Below(c.Paragraph(0, text, style))
-}
-
 // Heading draws a title with a rule to the end of line y, and returns what lies below it.
 func (c Canvas) Heading(y int, title string) Canvas {
-	rule := c.Row(y).Put(title, c.Accent).After(1)
-	rule.Put(strings.Repeat("─", rule.W), c.Faint())
+	x := c.Print(0, y, title, c.Accent) + 1
+	c.Print(x, y, strings.Repeat("─", max(0, c.W-x)), c.Faint())
 	return c.Below(y + 1)
-}
-
-// Dialog draws a titled border in the middle of the canvas, and returns the room inside, of w by h if that fits.
-func (c Canvas) Dialog(title string, w, h int) Canvas {
-	c = c.Middle(min(w+4, c.W-2), min(h+2, c.H))
-	line := func(y int, left, middle, right string) {
-		c.Print(0, y, left+strings.Repeat(middle, max(0, c.W-2))+right, c.Dim)
-	}
-	for y := range c.H {
-		line(y, "│", " ", "│")
-	}
-	line(0, "╭", "─", "╮")
-	line(c.H-1, "╰", "─", "╯")
-	if title != "" {
-		c.Left(c.W-1).Print(2, 0, " "+Fit(title, 46)+" ", c.Accent)
-	}
-	return c.Sub(2, 1, c.W-4, c.H-2)
 }

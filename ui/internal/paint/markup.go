@@ -7,48 +7,42 @@ import (
 	"github.com/gdamore/tcell/v2"
 )
 
-// Markup is a line of text in several styles, which Styled makes and + joins. Each
-// style is spelt out between two marks, which Styled keeps out of the text.
-const (
-	mark      = "\x00"
-	styleForm = "%d %d %d"
-)
+// wordJoiner takes no room, and can be no part of a tview tag.
+const wordJoiner = "\u2060"
 
-// Styled is anybody's text as markup, in a style that lasts until the next one.
-func Styled(text string, style tcell.Style) string {
-	fg, bg, attributes := style.Decompose()
-	return mark + fmt.Sprintf(styleForm, fg, bg, attributes) + mark + strings.ReplaceAll(text, mark, "")
-}
-
-// PrintMarkup draws a line of markup from column x, as far as the edge, and returns where the whole would end.
-func (c Canvas) PrintMarkup(x, y int, markup string) int {
-	style := c.Text
-	for i, part := range strings.Split(markup, mark) {
-		if i%2 == 0 {
-			x = c.print(x, y, part, style)
-		} else {
-			style = c.styleOf(part)
+// Escape makes anybody's text safe for a tview widget: it drops control
+// characters but the newline, and breaks every tag. tview.Escape is not
+// enough, since it lets a link such as [:::http://a/b] through.
+func Escape(text string) string {
+	var safe strings.Builder
+	for line := range strings.Lines(text) {
+		clusters(line, func(cluster string, _ int) bool {
+			safe.WriteString(strings.ReplaceAll(cluster, "[", "["+wordJoiner))
+			return true
+		})
+		if strings.HasSuffix(line, "\n") {
+			safe.WriteByte('\n')
+		} else if line[len(line)-1] >= 0x80 {
+			safe.WriteString(wordJoiner) // some characters would join the tag after them
 		}
 	}
-	return x
+	return safe.String()
 }
 
-func (t *Theme) styleOf(spelt string) tcell.Style {
-	var fg, bg tcell.Color
-	var attributes tcell.AttrMask
-	_, _ = fmt.Sscanf(spelt, styleForm, &fg, &bg, &attributes) // only Styled spells one
-	switch {
-	case !t.flat:
-		return tcell.StyleDefault.Foreground(fg).Background(bg).Attributes(attributes)
-	case attributes&tcell.AttrBold != 0:
-		return t.Bold
+// Styled is Escape in a style, which lasts until the next one.
+func Styled(text string, style tcell.Style) string {
+	colour := func(c tcell.Color) string {
+		if !c.Valid() {
+			return "default"
+		}
+		return c.CSS()
 	}
-	return t.Text
-}
-
-// Write draws lines of markup, unwrapped.
-func (c Canvas) Write(markup ...string) {
-	for y, line := range markup {
-		c.PrintMarkup(0, y, line)
+	fg, bg, attributes := style.Decompose()
+	flags := []byte("BRU") // a capital turns one off
+	for i, attribute := range []tcell.AttrMask{tcell.AttrBold, tcell.AttrReverse, tcell.AttrUnderline} {
+		if attributes&attribute != 0 {
+			flags[i] += 'a' - 'A'
+		}
 	}
+	return fmt.Sprintf("[%s:%s:%s]%s", colour(fg), colour(bg), flags, Escape(text))
 }

@@ -3,7 +3,6 @@
 package paint
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,38 +15,42 @@ import (
 // cannot climb over its neighbours. The longest emoji take 35.
 const maxCluster = 40
 
-// clusters yields each printable character and its width in cells.
-func clusters(text string) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		for text != "" {
-			cluster, width := text[:1], 1
-			// Nearly all text is ASCII, which needs no segmenting.
-			if text[0] < ' ' || text[0] > '~' || len(text) > 1 && text[1] >= 0x80 {
-				cluster, _, width, _ = uniseg.FirstGraphemeClusterInString(text, -1)
-			}
-			text = text[len(cluster):]
-			if width == 0 || strings.ContainsFunc(cluster, unsafe) {
-				continue
-			}
-			if len(cluster) > maxCluster || width > 2 || strings.ContainsRune(cluster, unicode.ReplacementChar) {
-				cluster, width = "?", 1
-			}
-			if !yield(cluster, width) {
+// clusters calls visit with each printable character and its width in cells,
+// until visit returns false.
+func clusters(text string, visit func(cluster string, width int) bool) {
+	state := -1
+	for text != "" {
+		// Nearly all text is ASCII, which needs no segmenting.
+		if c := text[0]; c >= ' ' && c <= '~' && (len(text) == 1 || text[1] < 0x80) {
+			if !visit(text[:1], 1) {
 				return
 			}
+			text, state = text[1:], -1
+			continue
+		}
+		var cluster string
+		var width int
+		cluster, text, width, state = uniseg.FirstGraphemeClusterInString(text, state)
+		if width == 0 || strings.ContainsFunc(cluster, unsafe) {
+			continue
+		}
+		if len(cluster) > maxCluster || width > 2 || strings.ContainsRune(cluster, unicode.ReplacementChar) {
+			cluster, width = "?", 1
+		}
+		if !visit(cluster, width) {
+			return
 		}
 	}
 }
 
 func unsafe(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Width is how many cells text takes.
-func Width(text string) (total int) {
-	for _, width := range clusters(text) {
-		total += width
-	}
+func Width(text string) int {
+	total := 0
+	clusters(text, func(_ string, width int) bool { total += width; return true })
 	return total
 }
 
@@ -59,14 +62,15 @@ func Fit(text string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	kept := ""
-	for cluster, w := range clusters(text) {
-		if width -= w; width < 1 {
-			break
+	var kept strings.Builder
+	room := width - 1
+	clusters(text, func(cluster string, w int) bool {
+		if room -= w; room >= 0 {
+			kept.WriteString(cluster)
 		}
-		kept += cluster
-	}
-	return kept + "…"
+		return room > 0
+	})
+	return kept.String() + "…"
 }
 
 // FitApart is Fit for one of several names. Where they would look the same it keeps
@@ -108,12 +112,13 @@ func Wrap(text string, width int) []string {
 			} else if used > 0 {
 				line, used = line+" ", used+1
 			}
-			for cluster, w := range clusters(word) {
+			clusters(word, func(cluster string, w int) bool {
 				if used > 0 && used+w > width {
 					lines, line, used = append(lines, line), "", 0
 				}
 				line, used = line+cluster, used+w
-			}
+				return true
+			})
 		}
 		lines = append(lines, line)
 	}

@@ -18,8 +18,6 @@ type Theme struct {
 	Good, Warn, Bad  tcell.Style
 	Selected         tcell.Style // the row under the cursor
 	Alarm, Attention tcell.Style // banners
-
-	flat bool // markup gives up its own styles for Text and Bold
 }
 
 // TrueColour is Theme.Colours on a terminal that shows any RGB value.
@@ -51,7 +49,7 @@ func NewTheme(colours int, ascii bool) Theme {
 		t.Colours = 16
 	}
 	table := t.Pick(0x0c0c0c, 232, 0)
-	on := func(rgb, of256, of16 int) tcell.Style {
+	on := func(rgb int32, of256, of16 int) tcell.Style {
 		return tcell.StyleDefault.Background(table).Foreground(t.Pick(rgb, of256, of16))
 	}
 	t.Text, t.Dim, t.Bold = on(0xe4e4e4, 254, 7), on(0x949494, 246, 7), on(0xffffff, 231, 15).Bold(true)
@@ -68,23 +66,19 @@ func NewTheme(colours int, ascii bool) Theme {
 	return t
 }
 
-// In returns the theme with Bold replaced by one style and all the rest by another,
-// unless that has been done already.
-func (t *Theme) In(s, bold tcell.Style) *Theme {
-	if t.flat {
-		return t
-	}
-	return &Theme{t.Colours, t.ASCII, s, s, bold, s, s, s, s, s, s, s, true}
+// In returns the theme with every style replaced by one.
+func (t *Theme) In(s tcell.Style) *Theme {
+	return &Theme{t.Colours, t.ASCII, s, s, s, s, s, s, s, s, s, s}
 }
 
 // Faint is the style of a rule, and of a page behind a box.
 func (t *Theme) Faint() tcell.Style { return t.Dim.Foreground(t.Pick(0x505050, 239, 8)) }
 
 // Pick returns whichever of three forms of a colour this terminal can show.
-func (t *Theme) Pick(rgb, of256, of16 int) tcell.Color {
+func (t *Theme) Pick(rgb int32, of256, of16 int) tcell.Color {
 	switch t.Colours {
 	case TrueColour:
-		return tcell.NewHexColor(int32(rgb))
+		return tcell.NewHexColor(rgb)
 	case 256:
 		return tcell.PaletteColor(of256)
 	case 16:

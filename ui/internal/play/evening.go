@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lanset/consensus/table"
+
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
@@ -15,7 +16,8 @@ import (
 
 // ShowScoreboard opens the podium, the awards and the games of an evening.
 func ShowScoreboard(app *shell.App, last table.Snapshot) {
-	t := &client{Table: seen(last), app: app}
+	t := &client{app: app}
+	t.see(last)
 	t.showScoreboard()
 }
 

@@ -68,7 +68,7 @@ func (f *feed) dismiss() { f.latest[model.ForYou].since = time.Time{} }
 // flash returns the most pressing fresh news of at least some urgency. Its Text is empty if there is none.
 func (t *client) flash(least model.Urgency) model.Line {
 	for u := model.Urgencies - 1; u >= least; u-- {
-		if t.app.Within(u.Lasts(), t.feed.latest[u].since) {
+		if t.within(u.Lasts(), t.feed.latest[u].since) {
 			return t.feed.latest[u].Line
 		}
 	}

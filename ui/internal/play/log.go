@@ -17,8 +17,9 @@ const maxLogRows = 10
 // drawLog draws the end of the log.
 func drawLog(t *client, c paint.Canvas) {
 	if log := t.feed.log; c.H >= 2 {
+		c.Heading(0, "Log")
 		lines := t.logLines(log[max(0, len(log)-c.H):], c.W, false)
-		c.Heading(0, "Log").Write(lines[max(0, len(lines)-c.H+1):]...)
+		shell.Write(c.Below(1), lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 

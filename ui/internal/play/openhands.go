@@ -6,6 +6,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/shell"
 )
 
 // narrowestCard is the least pitch of a card.
@@ -60,7 +61,7 @@ func (o openHands) draw(c paint.Canvas) {
 			o.t.app.Look.DrawPacked(area, p.Hand)
 			continue
 		}
-		area.Put(o.t.label(p, name-3), hueOf(c.Theme, p))
+		area.Print(0, 0, o.t.label(p, name-3), hueOf(c.Theme, p))
 		if area.W >= name+handSize*narrowestCard { // beside the name, the cards have a row for their gutter
 			area = area.After(name)
 		} else {
@@ -81,5 +82,5 @@ func (o openHands) list(c paint.Canvas) {
 		markup[c.H-1] = paint.Styled(
 			fmt.Sprintf(" %d more open hands: %s shows them all.", len(markup)-c.H+1, keys.Players.Label), c.Dim)
 	}
-	c.Write(markup...)
+	shell.Write(c, markup...)
 }

@@ -8,6 +8,7 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/shell"
 )
 
 // gridWidth is the room that the standings between rounds take.
@@ -40,7 +41,7 @@ func drawPanel(t *client, c paint.Canvas) {
 	if standings {
 		lines = t.gridLines(panel.Standings, c.H-digits-4)
 	}
-	c = c.Dialog("", width, 2+digits+len(lines))
+	c = shell.Dialog(c, "", width, 2+digits+len(lines))
 	c.Row(0).Fill(style)
 	c.Take(2).Centre(0, panel.Title, style)
 	if digits > 0 {
@@ -48,7 +49,7 @@ func drawPanel(t *client, c paint.Canvas) {
 		art.DrawNumber(c.Take(digits).Middle(art.NumberWidth(seconds), digits), seconds, c.Warn)
 	}
 	if standings {
-		c.Middle(gridWidth, c.H).Write(lines...)
+		shell.Write(c.Middle(gridWidth, c.H), lines...)
 		return
 	}
 	for y, line := range lines {
@@ -62,6 +63,6 @@ func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
 	c.After(c.W-gridWidth).Print(4, 1, panel.Text, c.Bold)
-	c.Sub(c.W-gridWidth, 2, gridWidth, c.H).Write(t.gridLines(panel.Standings, c.H-2)...)
+	shell.Write(c.Sub(c.W-gridWidth, 2, gridWidth, c.H), t.gridLines(panel.Standings, c.H-2)...)
 	t.drawFeats(c.Below(1).Left(c.W-gridWidth), panel.Sets, 1)
 }

@@ -54,17 +54,18 @@ func (t *client) gridLines(grid model.Grid, most int) []string {
 
 // openPlayers lists everyone, each with any hand that is in view.
 func openPlayers(t *client) {
-	var listed []model.Player // by row
-	list := &shell.List{Titles: 1, Choose: func(row int) {
-		if row < len(listed) {
-			askAbout(t, listed[row])
+	var listed []model.Player // by row, after the titles
+	choose := func(row int) {
+		if row >= 1 && row <= len(listed) {
+			askAbout(t, listed[row-1])
 		}
-	}}
+	}
+	table := t.app.NewTable(choose).Select(1, 0)
 	t.app.Show(&shell.View{
-		Rest: list.Key,
+		Body: table,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Heading(0, "Players").Below(1)
-			c.TakeEnd(1).Write(t.headline(t.flash(model.Aside), c.W))
+			shell.Write(c.TakeEnd(1), t.headline(t.flash(model.Aside), c.W))
 			scores := t.Scores()
 			lines := t.gridLines(scores, math.MaxInt)
 			rows := lines[:1:1]
@@ -75,11 +76,11 @@ func openPlayers(t *client) {
 					rows, listed = append(rows, "    "+t.app.Look.Inline(p.Hand, c.W-5)), append(listed, p.Player)
 				}
 			}
-			list.Draw(c, rows)
+			shell.Place(c, shell.Fill(table, 1, rows...))
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{
-				list.Enter("handicap, team, vote out and more"),
+				keys.Choose.DoesAs("handicap, team, vote out and more", func() { choose(shell.Selected(table)) }),
 				{Binding: keys.Players, Run: t.app.Pop, Quiet: true}, t.app.Back(),
 			}
 		},

@@ -51,8 +51,14 @@ func (g *game) scoreRows(c paint.Canvas) int {
 
 func (t *client) everyone(nameWidth int, brief bool) (chips []chip) {
 	for _, p := range t.Players() {
-		tags := phrase.Either(brief, strings.Join(p.Brief, " "), strings.Join(p.Tags, ", "))
-		chips = append(chips, chip{p, t.label(p, nameWidth), strconv.Itoa(p.Score), phrase.If(tags != "", " ("+tags+")")})
+		c := chip{p, t.label(p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
+		if brief {
+			c.tags = strings.Join(p.Brief, " ")
+		}
+		if c.tags != "" {
+			c.tags = " (" + c.tags + ")"
+		}
+		chips = append(chips, c)
 	}
 	return chips
 }
@@ -128,7 +134,7 @@ func scoreStyles(t *client, theme *paint.Theme, p model.Player) (name, score, ta
 }
 
 func (t *client) drawScores(c paint.Canvas) {
-	c.OnClick(func() { openPlayers(t) })
+	t.app.OnClick(c.Rect, func() { openPlayers(t) })
 	if c.H > 2 {
 		facts := t.facts()
 		for y, fact := range facts {
@@ -140,7 +146,9 @@ func (t *client) drawScores(c paint.Canvas) {
 	widths := []int{c.Right(0, strings.Join(t.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
 	flow(t.chips(widths), widths, func(chip chip, x, y int) {
 		name, score, tags := scoreStyles(t, c.Theme, chip.Player)
-		c.Sub(x, y, widths[y]-x, 1).Put(chip.name, name).After(1).Put(chip.score, score).Put(chip.tags, tags)
+		line := c.Sub(0, y, widths[y], 1)
+		x = line.Print(x, 0, chip.name, name) + 1
+		line.Print(line.Print(x, 0, chip.score, score), 0, chip.tags, tags)
 	})
 }
 
@@ -152,7 +160,7 @@ func drawBigScores(t *client, c paint.Canvas, players []model.Player) {
 		area := c.Sub(i*width, 0, width-1, art.DigitRows)
 		art.DrawNumber(area, p.Score, name.Reverse(false))
 		area = area.After(art.NumberWidth(p.Score))
-		area.Put(t.label(p, area.W-2), name)
-		area.Below(1).Say(strings.Join(p.Tags, ", "), tags)
+		area.Print(0, 0, t.label(p, area.W-2), name)
+		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(p.Tags, ", "), tags)
 	}
 }

@@ -1,16 +1,17 @@
-// Package shell runs the screens: a stack of views, each with a footer of keys,
-// and the lists, menus, forms and documents that they share.
+// Package shell runs the screens on tview: a stack of views, each with a footer
+// of keys, and the menus, forms and documents that they share.
 package shell
 
 import (
 	"context"
 	"fmt"
-	"math"
+	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
@@ -25,7 +26,7 @@ const (
 	MinHeight = 24
 )
 
-// App owns the terminal. Only Post, Redraw and Go may be used off its goroutine.
+// App owns the terminal. Only Post and Go may be used off its goroutine.
 type App struct {
 	Settings *settings.Store
 	Theme    paint.Theme
@@ -39,26 +40,36 @@ type App struct {
 	// MinWidth and MinHeight are the smallest terminal that the views are drawn on.
 	MinWidth, MinHeight int
 
-	// OnShown, if a view sets it while it draws, is called as soon as that frame is on the terminal.
-	OnShown func()
-
 	term  *terminal.Terminal
+	tview *tview.Application
+	pages *tview.Pages
 	taste art.Taste // that Look was made for
-	views []*View   // the top one last
+	views []*View   // one for each page, the top one last
+	// quitting is set while tview hands over the last keys in its queue.
+	quitting bool
 	// suspended is set from the key that stops the job until the signal that it has gone on.
 	suspended bool
 	keyboard  keys.Keyboard
-	held      bool   // the mouse's first button is down
 	notice    string // replaces the footer until the next key
 
 	// These are gathered anew in each frame.
-	canvas paint.Canvas // of the top view, which alone can be clicked
-	wakeIn time.Duration
+	targets []target
+	shown   []func()
+	wakeAt  time.Time
 
+	timer *time.Timer
+	// wake becomes a nudge in the terminal's own queue, since tview's
+	// QueueUpdate hangs once it has stopped.
+	wake   chan struct{}
 	mu     sync.Mutex
 	posted []func()
-	ended  bool // written only on the App's goroutine
+	ended  bool
 	work   sync.WaitGroup
+}
+
+type target struct {
+	paint.Rect
+	click func()
 }
 
 // New takes over screen, or the real terminal if that is nil, until Run returns.
@@ -68,23 +79,47 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 		return nil, err
 	}
 	a := &App{
-		Settings: store, keyboard: keys.NewKeyboard(terminal.Locale()), term: term,
+		Settings: store, keyboard: keys.NewKeyboard(terminal.Locale()),
+		term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
 		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
+		wake: make(chan struct{}, 1),
 	}
+	a.pages.Box = transparent()
+	a.timer = time.AfterFunc(time.Hour, a.Redraw)
 	a.restyle()
-	term.Theme = &a.Theme
+	term.Theme, term.AfterShow = &a.Theme, a.afterShow
+	a.tview.SetScreen(term).SetRoot(root{tview.NewBox(), a}, true)
+	a.tview.SetInputCapture(a.key).SetMouseCapture(a.mouse)
 	return a, nil
 }
 
-// Run shows the views until none is left, the player quits or ctx ends. It
-// restores the terminal, closes the views and waits for all that Go started.
+// Run shows the pages until none is left, the player quits or ctx ends. It
+// restores the terminal, closes the pages and waits for all that Go started.
 func (a *App) Run(ctx context.Context) error {
-	defer a.term.OnContinue(func() { a.Post(a.continued) })()
+	stopped, continued := make(chan struct{}), make(chan os.Signal, 1)
+	defer a.term.OnContinue(continued)()
+	a.Go(func() {
+		for {
+			select {
+			case <-a.wake:
+				a.term.Nudge()
+			case <-continued:
+				a.Post(a.continued)
+			case <-stopped:
+				return
+			}
+		}
+	})
 	defer context.AfterFunc(ctx, func() { a.Post(a.Quit) })()
-	err := a.loop()
-	a.Quit()
+	err := a.tview.Run()
+	close(stopped)
+	a.timer.Stop()
 	a.Ending()
-	// Something posted last may hold a session, which only its view can close.
+
+	a.mu.Lock()
+	a.ended = true
+	a.mu.Unlock()
+	// Something posted last may hold a session, which only its page can close.
 	a.drain()
 	for len(a.views) > 0 {
 		a.Pop()
@@ -93,47 +128,20 @@ func (a *App) Run(ctx context.Context) error {
 	return err
 }
 
-// loop draws a frame after each event. It acts on a key before it takes in
-// news, so that the key means what the player saw.
-func (a *App) loop() error {
-	defer a.term.Fini()
-	defer a.term.Drain()
-	timer := time.AfterFunc(time.Hour, a.Redraw)
-	defer timer.Stop()
-	for !a.ended {
-		a.draw()
-		timer.Reset(max(a.wakeIn, time.Millisecond))
-		switch ev := a.term.PollEvent().(type) {
-		case nil: // the terminal has been given back
-			return nil
-		case *tcell.EventError:
-			return ev
-		case *tcell.EventKey:
-			a.notice = ""
-			a.press(a.byPosition(ev))
-		case *tcell.EventMouse:
-			a.mouse(ev)
-		case *terminal.Pasted:
-			a.paste(ev.Text)
-		}
-		a.drain()
-	}
-	return nil
-}
-
 // Quit ends Run.
 func (a *App) Quit() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.ended = true
+	if !a.ended && !a.quitting {
+		a.quitting = true
+		a.term.Drain()
+		a.tview.Stop()
+	}
 }
 
 // lend gives the terminal back while away runs, and quits if it cannot be had again.
 func (a *App) lend(away func()) {
-	if !a.ended && a.term.Lend(away) != nil {
+	if !a.ended && !a.quitting && a.term.Lend(away) != nil {
 		a.Quit()
 	}
-	a.Redraw() // Lend has thrown away any earlier request
 }
 
 // continued takes the terminal again after the job was stopped from outside. To do so after our
@@ -173,7 +181,10 @@ func (a *App) Post(f func()) bool {
 
 // Redraw asks for a frame, from any goroutine.
 func (a *App) Redraw() {
-	_ = a.term.PostEvent(tcell.NewEventInterrupt(nil)) // a full queue brings a frame anyway
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
 }
 
 func (a *App) drain() {
@@ -193,16 +204,29 @@ func (a *App) Bell() {
 	}
 }
 
-// WakeIn asks for another frame within d of this one.
-func (a *App) WakeIn(d time.Duration) { a.wakeIn = min(a.wakeIn, d) }
+// OnClick makes an area clickable in this frame.
+func (a *App) OnClick(area paint.Rect, click func()) {
+	a.targets = append(a.targets, target{area, click})
+}
 
-// Within reports whether less than d has passed since a moment, and asks for a frame when it has.
-func (a *App) Within(d time.Duration, since time.Time) bool {
-	left := d - time.Since(since)
-	if left > 0 {
-		a.WakeIn(left)
+// OnShown calls f as soon as this frame is on the terminal.
+func (a *App) OnShown(f func()) { a.shown = append(a.shown, f) }
+
+// WakeIn asks for another frame within d of this one.
+func (a *App) WakeIn(d time.Duration) {
+	if at := time.Now().Add(max(d, time.Millisecond)); a.wakeAt.IsZero() || at.Before(a.wakeAt) {
+		a.wakeAt = at
 	}
-	return left > 0
+}
+
+func (a *App) afterShow() {
+	for _, f := range a.shown {
+		f()
+	}
+	a.timer.Stop()
+	if !a.wakeAt.IsZero() {
+		a.timer.Reset(time.Until(a.wakeAt))
+	}
 }
 
 func (a *App) restyle() {
@@ -217,42 +241,31 @@ func (a *App) restyle() {
 	}
 }
 
-func (a *App) draw() {
+func (a *App) draw(screen tcell.Screen) {
 	if a.Studying != nil {
 		a.Studying(slices.ContainsFunc(a.views, func(v *View) bool { return v.Teaches }))
 	}
 	a.restyle()
-	a.OnShown, a.wakeIn = func() {}, math.MaxInt64
-	a.term.Clear()
-	if c := a.newCanvas(); a.tooSmall() {
-		text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
-			c.W, c.H, a.MinWidth, a.MinHeight)
-		c.Middle(min(c.W, 40), 4).Say(text, c.Warn)
-	} else {
-		a.drawViews(a.views)
+	a.shown, a.wakeAt, a.term.Dimmed = nil, time.Time{}, false
+	w, h := a.Size()
+	a.pages.SetRect(0, 0, w, h)
+	if !a.tooSmall() {
+		a.pages.Draw(screen)
+		return
 	}
-	a.term.Show()
-	a.OnShown()
+	screen.HideCursor()
+	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
+		w, h, a.MinWidth, a.MinHeight)
+	paint.New(screen, &a.Theme).Middle(min(w, 40), 4).Paragraph(0, text, a.Theme.Warn)
 }
 
-// newCanvas covers the terminal, and drops the cursor and the clickable areas of what lies below.
-func (a *App) newCanvas() paint.Canvas {
-	a.term.HideCursor()
-	a.canvas = paint.New(a.term, &a.Theme)
-	return a.canvas
-}
-
-// drawViews draws the last of some views, over those that it leaves in sight.
-func (a *App) drawViews(views []*View) {
-	if last := len(views) - 1; last >= 0 {
-		if views[last].Floats {
-			a.drawViews(views[:last])
-		}
-		views[last].draw(a.newCanvas())
-	}
-}
+// Size is the terminal's, in cells.
+func (a *App) Size() (w, h int) { return a.term.Size() }
 
 // FreeMouse gives the mouse back to the terminal, so that text can be selected.
 func (a *App) FreeMouse() { a.term.DisableMouse() }
 
-func (a *App) tooSmall() bool { return a.canvas.W < a.MinWidth || a.canvas.H < a.MinHeight }
+func (a *App) tooSmall() bool {
+	w, h := a.Size()
+	return w < a.MinWidth || h < a.MinHeight
+}

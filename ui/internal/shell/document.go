@@ -53,36 +53,25 @@ type Document struct {
 
 // Read shows a document.
 func (a *App) Read(d Document) *View {
-	var top, left, count, height int
-	var cut bool // a line goes on past the right edge
+	text, count, height := NewText().SetWrap(false), 0, 0
 	return a.Show(&View{
+		Body: text,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Top(c.H - 1)
-			c.Take(2).Put(d.Title, c.Bold)
+			c.Take(2).Print(0, 0, d.Title, c.Bold)
 			lines := &Lines{Canvas: c}
 			d.Write(lines)
-			if d.Follow && top+height >= count {
-				top = len(lines.all)
+			if top, _ := text.GetScrollOffset(); d.Follow && max(top, 0)+height >= count {
+				text.ScrollToEnd()
 			}
 			count, height = len(lines.all), c.H
-			top = max(0, min(top, count-height))
-			cut = false
-			for y, line := range lines.all[top:min(count, top+height)] {
-				end := c.PrintMarkup(-left, y, line)
-				cut = cut || end > c.W
-			}
+			Place(c, text.SetText(strings.Join(lines.all, "\n")))
 		},
-		Rest: func(ev *tcell.EventKey) {
-			switch key := keys.Name(ev); {
-			case key == " ":
-				top += height
-			case key == "Left" || key == "h":
-				left = max(0, left-1)
-			case (key == "Right" || key == "l") && cut:
-				left++
-			default:
-				top += distance(key, height)
+		Key: func(ev *tcell.EventKey) bool {
+			if ev.Rune() == ' ' {
+				text.InputHandler()(tcell.NewEventKey(tcell.KeyPgDn, 0, 0), nil)
 			}
+			return false
 		},
 		Offers: func() []keys.Offer {
 			toggle := keys.Offer{Binding: cmp.Or(d.Toggle, keys.Back), Run: a.Pop, Quiet: true}
@@ -90,7 +79,8 @@ func (a *App) Read(d Document) *View {
 		},
 		Refuse: func(why string) { a.Tell(d.Title, why) },
 		Note: func() string {
-			return phrase.If(count > height, fmt.Sprintf("↑↓ scroll · lines %d-%d of %d", top+1, top+height, count))
+			top, _ := text.GetScrollOffset()
+			return phrase.If(count > height, fmt.Sprintf("↑↓ scroll · lines %d-%d of %d", top+1, min(count, top+height), count))
 		},
 	})
 }

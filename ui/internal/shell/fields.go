@@ -5,10 +5,9 @@ import (
 	"slices"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
-	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/phrase"
 )
 
 // Field is one line of a form: either typed Text, or a Value among Choices.
@@ -22,127 +21,155 @@ type Field struct {
 
 	Value   string
 	Choices []string
-	Set     func(choice int) error
+	Set     func(string) error
 }
 
-// Fields is a form whose questions may change with each answer. The
+// Fields is a tview.Form whose questions may change with each answer. The
 // arrows move through it, and through a field's choices.
 type Fields struct {
+	*tview.Form
 	// At is the field that has the keyboard.
 	At int
 	// Problem is why the latest change was refused. Any key clears it.
 	Problem error
 
+	app    *App
 	list   func() []Field
-	inputs map[*string]input // kept, since each holds its cursor
+	inputs map[*string]*tview.InputField // kept, since each holds its cursor
 	labels int
 }
 
 // NewFields returns a form of what list returns, with labels of that width.
-func NewFields(labels int, list func() []Field) *Fields {
-	return &Fields{list: list, labels: labels, inputs: map[*string]input{}}
+func (a *App) NewFields(labels int, list func() []Field) *Fields {
+	f := &Fields{Form: tview.NewForm(), app: a, list: list, labels: labels, inputs: map[*string]*tview.InputField{}}
+	f.SetItemPadding(0).SetBorderPadding(0, 0, 0, 1)
+	f.SetInputCapture(f.key).SetMouseCapture(f.click)
+	f.fill()
+	return f
 }
 
-// current returns the field that has the keyboard.
-func (f *Fields) current() Field {
+// Current returns the field that has the keyboard.
+func (f *Fields) Current() Field {
 	fields := f.list()
 	f.At = min(f.At, len(fields)-1)
 	return fields[f.At]
 }
 
+// Typing reports whether the current field is a text field.
+func (f *Fields) Typing() bool { return f.Current().Text != nil }
+
 // Cycle moves the current field through its choices.
 func (f *Fields) Cycle(by int) {
-	if field := f.current(); len(field.Choices) > 0 {
+	if field := f.Current(); len(field.Choices) > 0 {
 		at := slices.Index(field.Choices, field.Value)
 		if at < 0 { // a value from elsewhere
 			at, by = 0, 0
 		}
-		f.Problem = field.Set((at + by + len(field.Choices)) % len(field.Choices))
+		f.Problem = field.Set(field.Choices[(at+by+len(field.Choices))%len(field.Choices)])
 	}
 }
 
 // Step returns where a key moves a cursor that is at one of n rows, and whether it is such a key.
 func Step(ev *tcell.EventKey, at, n int) (to int, moved bool) {
-	to, moved = map[string]int{
-		"Up": at - 1, "Backtab": at - 1, "Down": at + 1, "Tab": at + 1, "PgUp": 0, "PgDn": n - 1,
-	}[keys.Name(ev)]
-	return (to + n) % n, moved
+	to, moved = map[tcell.Key]int{
+		tcell.KeyUp: at + n - 1, tcell.KeyBacktab: at + n - 1, tcell.KeyDown: at + 1, tcell.KeyTab: at + 1,
+		tcell.KeyPgUp: 0, tcell.KeyPgDn: n - 1,
+	}[ev.Key()]
+	return to % n, moved
 }
 
-func (f *Fields) key(ev *tcell.EventKey) {
+func (f *Fields) key(ev *tcell.EventKey) *tcell.EventKey {
 	f.Problem = nil
 	switch to, moved := Step(ev, f.At, len(f.list())); {
 	case moved:
 		f.At = to
-	case f.current().Text != nil:
-		f.input(f.current()).key(ev)
+	case f.Typing():
+		f.input(f.Current()).InputHandler()(ev, f.app.focus)
 	case ev.Key() == tcell.KeyLeft:
 		f.Cycle(-1)
 	case ev.Key() == tcell.KeyRight || ev.Rune() == ' ':
 		f.Cycle(1)
 	}
+	return nil
 }
 
-func (f *Fields) input(field Field) input {
-	line, kept := f.inputs[field.Text]
-	if !kept || line.GetText() != *field.Text { // the form's owner has changed it
-		line = newInput(*field.Text, field.Limit)
-		line.SetChangedFunc(func(text string) { *field.Text = text })
-		if f.inputs[field.Text] = line; field.Secret {
-			line.SetMaskCharacter('•')
+func (f *Fields) click(action tview.MouseAction, ev *tcell.EventMouse) (tview.MouseAction, *tcell.EventMouse) {
+	x, y := ev.Position()
+	for i := range f.GetFormItemCount() {
+		left, row, _, _ := f.GetFormItem(i).GetRect()
+		if action != tview.MouseLeftDown || !f.InInnerRect(x, y) || row != y {
+			continue
+		}
+		f.At, f.Problem = i, nil
+		if column := x - left - f.labels; column >= 2 {
+			f.Cycle(1)
+		} else if column >= 0 {
+			f.Cycle(-1)
 		}
 	}
-	return line
+	return action, nil
+}
+
+func (f *Fields) input(field Field) *tview.InputField {
+	input := f.inputs[field.Text]
+	if input == nil || input.GetText() != *field.Text { // the form's owner has changed it
+		input = newInput(field.Limit).SetText(*field.Text).SetChangedFunc(func(text string) { *field.Text = text })
+		input.SetPlaceholder(paint.Escape(field.Empty)).SetPlaceholderStyle(f.app.Theme.Dim)
+		if f.inputs[field.Text] = input; field.Secret {
+			input.SetMaskCharacter('•')
+		}
+	}
+	return input
+}
+
+func (f *Fields) fill() {
+	theme := &f.app.Theme
+	f.Clear(false)
+	for i, field := range f.list() {
+		style, before, after := theme.Text, " ", ""
+		if i == f.At {
+			style = theme.Selected
+		}
+		if i == f.At && field.Choices != nil {
+			before, after = "‹", " ›"
+		}
+		label := paint.Styled(paint.Pad(" "+field.Label, f.labels-1), style) + paint.Styled(" "+before, theme.Accent)
+		value := paint.Styled(field.Value, theme.Bold)
+		if field.Value == "" {
+			value = paint.Styled(field.Empty, theme.Dim)
+		}
+		value += paint.Styled(after, theme.Accent)
+		var item tview.FormItem = NewText().SetWrap(false).SetSize(1, 0).SetLabel(label).SetText(value)
+		if field.Text != nil {
+			item = f.input(field).SetLabel(label)
+		}
+		if item.Blur(); i == f.At {
+			item.Focus(nil)
+		}
+		f.AddFormItem(item)
+	}
 }
 
 // Draw asks for the fields afresh.
-func (f *Fields) Draw(c paint.Canvas) {
-	fields, top := f.list(), max(0, f.At+1-c.H)
-	for i, field := range fields {
-		row, style, before, after := c.Row(i-top).Left(c.W-1), c.Text, "", ""
-		// A click on the arrow before the value goes back, and one on the value goes on.
-		turn := func(by int) func() {
-			return func() {
-				if f.At, f.Problem = i, nil; by != 0 {
-					f.Cycle(by)
-				}
-			}
-		}
-		row.After(f.labels + 2).OnClick(turn(1))
-		row.After(f.labels).OnClick(turn(-1))
-		row.OnClick(turn(0))
-		if i == f.At {
-			style = c.Selected
-		}
-		if i == f.At && field.Choices != nil {
-			before, after = " ‹", " ›"
-		}
-		row = row.Put(paint.Pad(" "+field.Label, f.labels-1), style).Put(paint.Pad(before, 3), c.Accent)
-		value := paint.Styled(field.Value, c.Bold)
-		if field.Text != nil {
-			f.input(field).draw(row, i == f.At)
-		}
-		if field.Value == "" && (field.Text == nil || *field.Text == "") {
-			value = paint.Styled(field.Empty, c.Dim)
-		}
-		row.Write(value + paint.Styled(after, c.Accent))
-	}
-	moreMarks(c, top, len(fields))
+func (f *Fields) Draw(screen tcell.Screen) {
+	f.fill()
+	f.Form.Draw(screen)
+	c := f.app.Canvas(screen, f)
+	moreMarks(c, f.At+1-c.H, f.GetFormItemCount())
 }
 
-// Explain says the Problem, or else the current field's Help, and returns what lies below that.
-func (f *Fields) Explain(c paint.Canvas, help tcell.Style) paint.Canvas {
+// Explain draws the Problem, or else the current field's Help, and returns the line after it.
+func (f *Fields) Explain(c paint.Canvas, help tcell.Style) int {
 	if f.Problem != nil {
-		return c.Say(f.Problem.Error(), c.Bad)
+		return c.Paragraph(0, f.Problem.Error(), c.Bad)
 	}
-	return c.Say(f.current().Help, help)
+	return c.Paragraph(0, f.Current().Help, help)
 }
 
-// Edit puts a view on top whose Draw places some fields.
-func (a *App) Edit(f *Fields, v *View) {
-	v.Rest, v.fields = f.key, f
-	v.Note = func() string { return phrase.If(len(f.list()) > 1, "↑↓ choose  ←→ change") }
-	a.Show(v)
+// Show puts a view on top whose Draw places the fields.
+func (f *Fields) Show(v *View) *View {
+	v.Body, v.fields = f, f
+	return f.app.Show(v)
 }
 
 // Choose is a field that cycles a value through some choices.
@@ -151,6 +178,6 @@ func Choose[T comparable](label, help string, value *T, choices ...T) Field {
 	for _, choice := range choices {
 		field.Choices = append(field.Choices, fmt.Sprint(choice))
 	}
-	field.Set = func(i int) error { *value = choices[i]; return nil }
+	field.Set = func(to string) error { *value = choices[slices.Index(field.Choices, to)]; return nil }
 	return field
 }

@@ -12,23 +12,22 @@ import (
 func (v *View) drawFooter(c paint.Canvas) {
 	a := v.app
 	if a.notice != "" {
-		c.Put(a.notice, c.Warn)
+		c.Print(0, 0, a.notice, c.Warn)
 		return
 	}
 	width := func(o keys.Offer) int { return paint.Width(o.Label + " " + o.Name()) }
 	draw := func(c paint.Canvas, o keys.Offer) {
-		c.Left(width(o)).OnClick(o.Run)
-		c.Put(o.Label+" ", c.Accent).Put(o.Name(), c.Dim)
+		a.OnClick(c.Left(width(o)).Rect, o.Run)
+		c.Print(c.Print(0, 0, o.Label, c.Accent)+1, 0, o.Name(), c.Dim)
 	}
-	if a.Help != nil {
-		help := keys.Help.Does(a.help)
+	if help := (keys.Help.Does(a.help)); a.Help != nil {
 		if v.Typing() {
 			help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
 		}
 		draw(c.After(c.W-width(help)), help)
 		c = c.Left(c.W - width(help) - 2)
 	}
-	offers := v.Offers()
+	offers := v.offers()
 	for i, offer := range offers {
 		// A key does the first thing that it is offered for.
 		first := i == slices.IndexFunc(offers, func(o keys.Offer) bool { return o.Label == offer.Label })

@@ -2,21 +2,42 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"unicode"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/terminal"
 )
 
-// paste types into a text field. Anywhere else, its letters would pick cards.
-func (a *App) paste(text string) {
-	for _, char := range text {
-		if a.Top().Typing() {
-			a.Top().key(tcell.NewEventKey(tcell.KeyRune, char, 0))
+// root is the App as tview sees it.
+type root struct {
+	*tview.Box
+	app *App
+}
+
+func (r root) Draw(screen tcell.Screen) { r.app.draw(screen) }
+
+// key acts on a key before it takes in news, so that the key means what the
+// player saw. tview draws after each.
+func (a *App) key(ev *tcell.EventKey) *tcell.EventKey {
+	switch {
+	case ev == terminal.Nudged || a.quitting:
+	case ev == terminal.Pasted:
+		// Anywhere but in a text field, its letters would pick cards.
+		for _, char := range a.term.Paste() {
+			if a.Top().Typing() {
+				a.Top().key(tcell.NewEventKey(tcell.KeyRune, char, 0))
+			}
 		}
+	default:
+		a.notice = ""
+		a.press(a.byPosition(ev))
 	}
+	a.drain()
+	return nil
 }
 
 // byPosition turns a key of a non-Latin layout into what the same key types in
@@ -67,17 +88,26 @@ func (a *App) help() {
 	}
 }
 
-// mouse takes a press for a whole click, and the wheel for the arrows.
-func (a *App) mouse(ev *tcell.EventMouse) {
-	buttons, held := ev.Buttons(), a.held
-	a.held = buttons&tcell.Button1 != 0
-	switch {
-	case a.tooSmall():
-	case buttons&tcell.WheelUp != 0:
-		a.Top().key(tcell.NewEventKey(tcell.KeyUp, 0, 0))
-	case buttons&tcell.WheelDown != 0:
-		a.Top().key(tcell.NewEventKey(tcell.KeyDown, 0, 0))
-	case a.held && !held:
-		a.canvas.Click(ev.Position())
+// mouse makes a whole click of the press, since tview reports a quick second
+// click as a double click even on another card. Returning nil makes tview draw.
+func (a *App) mouse(ev *tcell.EventMouse, action tview.MouseAction) (*tcell.EventMouse, tview.MouseAction) {
+	wanted := action == tview.MouseLeftDown || action == tview.MouseScrollUp || action == tview.MouseScrollDown
+	if ev == nil || !wanted || a.quitting || a.tooSmall() {
+		return ev, action
 	}
+	top := a.Top()
+	hit := slices.IndexFunc(a.targets, func(t target) bool { return t.Contains(ev.Position()) })
+	switch {
+	case action == tview.MouseScrollUp:
+		top.key(tcell.NewEventKey(tcell.KeyUp, 0, 0))
+	case action == tview.MouseScrollDown:
+		top.key(tcell.NewEventKey(tcell.KeyDown, 0, 0))
+	case hit >= 0:
+		a.targets[hit].click()
+	default:
+		for _, step := range []tview.MouseAction{tview.MouseLeftDown, tview.MouseLeftUp, tview.MouseLeftClick} {
+			top.Body.MouseHandler()(step, ev, func(tview.Primitive) {}) // a click moves no focus
+		}
+	}
+	return nil, action
 }

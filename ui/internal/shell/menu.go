@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
@@ -33,7 +34,8 @@ type Menu struct {
 // menu is a Menu on the screen.
 type menu struct {
 	Menu
-	list  List
+	app   *App
+	list  *tview.Table
 	input *Fields
 }
 
@@ -44,46 +46,50 @@ func (a *App) Tell(title, text string) {
 
 // Ask shows a menu.
 func (a *App) Ask(asked Menu) *View {
-	m := &menu{Menu: asked}
-	m.list = List{At: m.At, Choose: func(row int) {
-		if item := m.Items[row]; item.Why == "" {
-			if a.Pop(); item.Run != nil {
-				item.Run()
-			}
-		}
-	}}
+	m := &menu{Menu: asked, app: a}
+	m.list = a.NewTable(m.choose).Select(m.At, 0)
 	if m.Field != nil {
-		m.input = NewFields(paint.Width(m.Field.Label)+3, func() []Field { return []Field{*m.Field} })
+		m.input = a.NewFields(paint.Width(m.Field.Label)+3, func() []Field { return []Field{*m.Field} })
 	}
 	return a.Show(&View{
-		Draw: m.draw, Floats: true, Rest: m.key, fields: m.input,
+		Body: m.list, Draw: m.draw, Floats: true, Key: m.key, fields: m.input,
 		Offers: func() []keys.Offer {
-			offers := []keys.Offer{m.list.Enter(""), a.Back()}
-			for row, item := range m.Items {
-				if item.Key != nil {
-					offers = append(offers, keys.Offer{Binding: item.Key, Run: func() { m.list.Choose(row) }, Quiet: true})
-				}
-			}
-			return offers
+			return []keys.Offer{keys.Choose.Does(func() { m.choose(m.at()) }), a.Back()}
 		},
 	})
 }
 
-func (m *menu) key(ev *tcell.EventKey) {
-	switch to, moved := Step(ev, m.list.At, len(m.Items)); {
-	case m.input == nil:
-		m.list.Key(ev)
-	case moved:
-		m.list.At = to
-	default:
+func (m *menu) at() int { return Selected(m.list) }
+
+func (m *menu) choose(row int) {
+	if row < len(m.Items) && m.Items[row].Why == "" {
+		if m.app.Pop(); m.Items[row].Run != nil {
+			m.Items[row].Run()
+		}
+	}
+}
+
+func (m *menu) key(ev *tcell.EventKey) bool {
+	row := slices.IndexFunc(m.Items, func(item Item) bool { return item.Key != nil && item.Key.Matches(ev) })
+	if row >= 0 {
+		m.choose(row)
+		return true
+	}
+	if m.input == nil || keys.Choose.Matches(ev) || keys.Back.Matches(ev) {
+		return false
+	}
+	if to, moved := Step(ev, m.at(), len(m.Items)); moved {
+		m.list.Select(to, 0)
+	} else {
 		m.input.key(ev)
 	}
+	return true
 }
 
 // follow takes in new items. A cursor that has been moved stays on its own.
 func (m *menu) follow(items []Item) {
-	if at := m.list.At; at > 0 {
-		m.list.At = max(0, slices.IndexFunc(items, func(item Item) bool { return item.Name == m.Items[at].Name }))
+	if at := m.at(); at > 0 {
+		m.list.Select(max(0, slices.IndexFunc(items, func(item Item) bool { return item.Name == m.Items[at].Name })), 0)
 	}
 	m.Items = items
 }
@@ -105,15 +111,13 @@ func (m *menu) draw(c paint.Canvas) {
 		fieldRows = 2
 	}
 	textRows := min(len(paint.Wrap(m.Text, width))+1, c.H/2+1) * min(1, len(m.Text))
-	c = c.Dialog(m.Title, width, textRows+pictureRows+fieldRows+len(m.Items)+whyRows)
-	c.Take(textRows).Say(m.Text, c.Text)
+	c = Dialog(c, m.Title, width, textRows+pictureRows+fieldRows+len(m.Items)+whyRows)
+	c.Take(textRows).Paragraph(0, m.Text, c.Text)
 	if m.Picture != nil {
 		m.Picture(c.Take(pictureRows))
 	}
-	if m.Field != nil {
-		m.input.Draw(c.Take(fieldRows))
-	}
-	c.TakeEnd(whyRows).Say(m.Items[m.list.At].Why, c.Warn)
+	Place(c.Take(fieldRows), m.input)
+	c.TakeEnd(whyRows).Paragraph(0, m.Items[m.at()].Why, c.Warn)
 	var rows []string
 	for _, item := range m.Items {
 		style := c.Bold
@@ -122,5 +126,5 @@ func (m *menu) draw(c paint.Canvas) {
 		}
 		rows = append(rows, paint.Styled(" "+paint.Pad(item.Name, names+3), style)+paint.Styled(item.Detail, c.Dim))
 	}
-	m.list.Draw(c, rows)
+	Place(c, Fill(m.list, 0, rows...))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 	"github.com/stretchr/testify/assert"
 
 	"lanset/ui/internal/keys"
@@ -42,7 +43,7 @@ var widgets = map[string]func(app *shell.App, text string){
 		app.Read(shell.Document{Write: func(l *shell.Lines) { l.Say(text, l.Text) }})
 	},
 	"footer": func(app *shell.App, text string) {
-		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
+		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
 	},
 }
 
@@ -61,7 +62,7 @@ func TestOtherPeoplesTextStaysTextInEveryWidget(t *testing.T) {
 
 func TestAFooterListsAKeyOnce(t *testing.T) {
 	uitest.Run(t, settings.Load(""), func(app *shell.App) {
-		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer {
+		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer {
 			return []keys.Offer{{Binding: keys.Back, As: "cancel"}, {Binding: keys.Menu}}
 		}})
 	}, func(_ *testing.T, p *uitest.Terminal) {
@@ -70,33 +71,12 @@ func TestAFooterListsAKeyOnce(t *testing.T) {
 	})
 }
 
-func TestAListMarksOnlyTheEndsThatHaveMore(t *testing.T) {
-	list := &shell.List{Titles: 1, Choose: func(int) {}}
-	uitest.Run(t, settings.Load(""), func(app *shell.App) {
-		app.Show(&shell.View{
-			Draw: func(c paint.Canvas) { list.Draw(c.Top(3), strings.Fields("title one two three four")) },
-			Rest: list.Key, Offers: func() []keys.Offer { return nil },
-		})
-	}, func(t *testing.T, p *uitest.Terminal) {
-		shown := func() string { return strings.Join(strings.Fields(p.Text()), " ") }
-		assert.Equal(t, "title one two ↓", shown())
-		p.Presses(tcell.KeyUp)
-		assert.Equal(t, "title ↑ three four", shown())
-		p.Presses(tcell.KeyUp, tcell.KeyUp)
-		assert.Equal(t, "title ↑ two three ↓", shown())
-		p.Presses(tcell.KeyUp)
-		assert.Equal(t, "title one two ↓", shown())
-		p.Clicks("two")
-		assert.Equal(t, 1, list.At)
-	})
-}
-
 func TestTextFieldsEdit(t *testing.T) {
 	var text string
 	for _, show := range []func(*shell.App){
 		func(app *shell.App) { form(app, shell.Field{Text: &text, Limit: 14}) },
 		func(app *shell.App) {
-			app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer { return nil }}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
+			app.Show(&shell.View{Body: tview.NewBox()}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
 		},
 	} {
 		text = ""
@@ -128,13 +108,13 @@ func TestAFilledFieldIsEditedFromItsEnd(t *testing.T) {
 }
 
 func FuzzStyled(f *testing.F) {
-	for _, seed := range []string{"[red]", "[:::u]", "[a[]", "[", "\u0600", "[\u0301b]", "\x001 2 3\x00x", "\x00"} {
+	for _, seed := range []string{"[red]", "[:::u]", "[a[]", "[", "\u0600", "[\u0301b]"} {
 		f.Add(seed, "]x")
 	}
-	theme := paint.NewTheme(256, false)
+	style := paint.NewTheme(256, false).Good
 	f.Fuzz(func(t *testing.T, a, b string) {
-		end := paint.Canvas{Theme: &theme}.PrintMarkup(0, 0, paint.Styled(a, theme.Bad)+paint.Styled(b, theme.Good))
-		shown := func(text string) int { return paint.Width(strings.ReplaceAll(text, "\x00", "")) }
-		assert.Equal(t, shown(a)+shown(b), end)
+		if !strings.Contains(a+b, "\n") {
+			assert.Equal(t, paint.Width(a)+paint.Width(b), tview.TaggedStringWidth(paint.Styled(a, style)+paint.Styled(b, style)))
+		}
 	})
 }

@@ -2,19 +2,22 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 )
 
-// View is one screen, or a dialog over the view below it. It needs a Draw and Offers.
+// View is one screen, or a dialog over the view below it. It needs a Draw or a Body.
 type View struct {
-	// Draw has all but the footer's line. It must not show or close a view.
+	// Draw has all but the footer's line, and places the widgets on it. It must not
+	// show or close a view. With no Draw, Body fills that space.
 	Draw func(paint.Canvas)
-	// Rest gets the keys that neither Key nor Offers takes.
-	Rest func(*tcell.EventKey)
+	// Body gets the mouse, and the keys that neither Key nor Offers takes.
+	Body tview.Primitive
 	// Key reports whether it has dealt with a key.
 	Key func(*tcell.EventKey) bool
 	// Offers are the commands, which the footer lists. Refuse is told why one is disabled.
@@ -27,24 +30,32 @@ type View struct {
 	// Teaches marks a lesson or the rules, for App.Studying.
 	Teaches bool
 	// Help reports whether it has dealt with the help key, in place of App.Help.
-	Help    func() bool
+	Help func() bool
+	// OnTop is told when the view gains or loses the keyboard.
+	OnTop   func(bool)
 	OnClose func()
 
 	app    *App
-	prompt *View   // replaces the footer while it is open
-	fields *Fields // those that Draw places, if any
+	prompt tview.Primitive // replaces the footer while it is open
+	fields *Fields         // those in Body, if any
 }
 
 // Show puts a view on top, and returns it.
 func (a *App) Show(v *View) *View {
-	v.app, a.views = a, append(a.views, v)
+	a.tellTop(false)
+	if v.app = a; v.Body == nil {
+		v.Body = tview.NewBox()
+	}
+	a.pages.AddPage(strconv.Itoa(len(a.views)), page{tview.NewBox(), v}, true, true)
+	a.views = append(a.views, v)
+	a.tellTop(true)
 	return v
 }
 
 // Top returns the view that has the keyboard.
 func (a *App) Top() *View {
-	if len(a.views) == 0 { // the App has ended
-		return &View{app: a}
+	if len(a.views) == 0 {
+		return &View{app: a, Body: tview.NewBox()}
 	}
 	return a.views[len(a.views)-1]
 }
@@ -55,6 +66,23 @@ func (a *App) Pop() { a.Top().Close() }
 // Back offers to close the top view.
 func (a *App) Back() keys.Offer { return keys.Back.Does(a.Pop) }
 
+// tellTop also hides the pages that the top one covers.
+func (a *App) tellTop(on bool) {
+	top, inSight := a.Top(), true
+	for i, v := range slices.Backward(a.views) {
+		if a.pages.HidePage(strconv.Itoa(i)); inSight {
+			a.pages.ShowPage(strconv.Itoa(i))
+		}
+		inSight = inSight && v.Floats
+	}
+	a.focus(top.Body)
+	if top.OnTop != nil && !a.ended {
+		top.OnTop(on)
+	}
+}
+
+func (a *App) focus(p tview.Primitive) { a.tview.SetFocus(p) }
+
 // Close closes the view and those above it. With none left, App.Run ends.
 func (v *View) Close() {
 	a := v.app
@@ -62,16 +90,18 @@ func (v *View) Close() {
 	if at < 0 {
 		return
 	}
+	a.tellTop(false)
 	gone := slices.Clone(a.views[at:])
 	a.views = a.views[:at]
-	for _, v := range slices.Backward(gone) {
-		if v.OnClose != nil {
+	for i, v := range slices.Backward(gone) {
+		if a.pages.RemovePage(strconv.Itoa(at + i)); v.OnClose != nil {
 			v.OnClose()
 		}
 	}
 	if len(a.views) == 0 {
 		a.Quit()
 	}
+	a.tellTop(true)
 }
 
 // Uncover closes the views above this one, unless the player is typing on one.
@@ -83,55 +113,63 @@ func (v *View) Uncover() {
 }
 
 // Typing reports whether characters go into a text field.
-func (v *View) Typing() bool {
-	return v.prompt != nil || v.fields != nil && v.fields.current().Text != nil
-}
+func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fields.Typing() }
 
 // Prompt asks for a line of at most limit characters, in the footer's place.
 // Enter submits it, and it closes once submit reports done. Esc cancels.
 func (v *View) Prompt(label, text string, limit int, submit func(text string) (done bool)) {
-	line := newInput(text, limit)
-	line.SetDoneFunc(func(key tcell.Key) {
-		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(line.GetText()) {
+	const hint = "Enter when done · Esc cancels"
+	theme := &v.app.Theme
+	label = " " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text)
+	input := newInput(limit).SetText(text).SetLabel(label)
+	input.SetDoneFunc(func(key tcell.Key) {
+		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(input.GetText()) {
 			v.prompt = nil
 		}
-	})
-	v.prompt = &View{Rest: line.key, Draw: func(c paint.Canvas) {
-		c = c.Left(c.Right(0, " Enter when done · Esc cancels ", c.Dim)).After(1)
-		line.draw(c.Put(" "+label+" ", c.Selected).After(1), true)
-	}}
+	}).Focus(nil)
+	v.prompt = tview.NewFlex().AddItem(input, 0, 1, true).
+		AddItem(NewText().SetText(paint.Styled(" "+hint, theme.Dim)), paint.Width(hint)+2, 0, false)
+}
+
+func (v *View) offers() []keys.Offer {
+	if v.Offers == nil {
+		return nil
+	}
+	return v.Offers()
 }
 
 func (v *View) key(ev *tcell.EventKey) {
-	if v.prompt != nil {
-		v.prompt.Rest(ev)
-		return
-	}
-	if v.Key != nil && v.Key(ev) {
-		return
-	}
-	for _, offer := range v.Offers() {
-		if offer.Matches(ev) {
-			offer.Do(v.Refuse)
-			return
-		}
-	}
-	if v.Rest != nil {
-		v.Rest(ev)
+	switch {
+	case v.prompt != nil:
+		v.prompt.InputHandler()(ev, v.app.focus)
+	case v.Key != nil && v.Key(ev):
+	case keys.Dispatch(v.offers(), ev, v.Refuse):
+	default:
+		v.Body.InputHandler()(ev, v.app.focus)
 	}
 }
 
-// draw makes any view but the top one faint, and leaves out its footer.
-func (v *View) draw(c paint.Canvas) {
-	top := v == v.app.Top()
-	if !top {
-		c.Theme = c.In(c.Faint(), c.Faint())
-	}
+// page is a View as tview.Pages draws it.
+type page struct {
+	*tview.Box
+	view *View
+}
+
+func (p page) Draw(screen tcell.Screen) {
+	v, a := p.view, p.view.app
+	// Only the top view is bright, has a cursor, and can be clicked.
+	a.term.Dimmed, a.targets = v != a.Top(), nil
+	screen.HideCursor()
+	c := a.Canvas(screen, p)
 	footer := c.TakeEnd(1)
-	v.Draw(c)
+	if v.Draw != nil {
+		v.Draw(c)
+	} else {
+		Place(c, v.Body)
+	}
 	if v.prompt != nil {
-		v.prompt.Draw(footer)
-	} else if top {
-		v.drawFooter(footer.Middle(c.W-2, 1))
+		Place(footer, v.prompt)
+	} else if v == a.Top() {
+		v.drawFooter(footer.Sub(1, 0, footer.W-2, 1))
 	}
 }

@@ -43,6 +43,7 @@ type Session struct {
 	table         *table.Table
 	key           consensus.Key
 	kick, changed chan struct{}
+	stop          func()
 	cut           bool
 	sealed        int
 	dir, saved    string
@@ -75,10 +76,10 @@ func (l *LAN) start(player string, begin func(driver.Config) (*table.Table, erro
 	stop := make(chan struct{})
 	s := &Session{
 		lan: l, table: t, key: consensus.Key(t.Identity().Public().(ed25519.PublicKey)),
-		kick: make(chan struct{}, 1), changed: make(chan struct{}, 1),
+		kick: make(chan struct{}, 1), changed: make(chan struct{}, 1), stop: sync.OnceFunc(func() { close(stop) }),
 	}
 	l.sessions[s.key] = s
-	l.t.Cleanup(func() { close(stop) })
+	l.t.Cleanup(s.stop)
 	go s.run(stop)
 	return s
 }

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gdamore/tcell/v2"
@@ -8,7 +9,7 @@ import (
 	"lanset/ui/internal/paint"
 )
 
-// Each frame is drawn afresh, and tcell would then send
+// tview clears and redraws everything at each key, and tcell would then send
 // every cell again. So a Terminal keeps each frame, and passes on what differs.
 
 type cell struct {
@@ -22,7 +23,7 @@ func (t *Terminal) Clear() {
 		t.w, t.h, t.frame, t.shown = w, h, make([]cell, w*h), make([]cell, w*h)
 	}
 	for i := range t.frame {
-		t.frame[i] = cell{" ", t.Theme.Text}
+		t.frame[i] = cell{glyph: " "}
 	}
 }
 
@@ -54,15 +55,46 @@ func wide(glyph string) bool {
 	return len(glyph) > 1 && !isBlockOrLine && paint.Width(glyph) > 1
 }
 
-// Show sends what has changed since the last frame.
+// SetContent is how tview draws.
+func (t *Terminal) SetContent(x, y int, primary rune, combining []rune, style tcell.Style) {
+	if t.Dimmed {
+		style = t.Theme.Faint()
+	}
+	if primary != ' ' || len(combining) > 0 {
+		t.Put(x, y, string(primary)+string(combining), style)
+	} else if before := t.at(x-1, y); !wide(before.glyph) || before.style != style {
+		t.Put(x, y, " ", style) // not when a table recolours a wide character's second half
+	}
+}
+
+// GetContent reads the frame that is being drawn.
+func (t *Terminal) GetContent(x, y int) (primary rune, combining []rune, style tcell.Style, width int) {
+	c := t.at(x, y)
+	runes := []rune(c.glyph)
+	return runes[0], runes[1:], c.style, paint.Width(c.glyph)
+}
+
+func (t *Terminal) at(x, y int) cell {
+	if x < 0 || x >= t.w || y < 0 || y >= t.h {
+		return cell{glyph: " "}
+	}
+	return t.frame[y*t.w+x]
+}
+
+// Show sends what has changed since the last frame. Default colours become the theme's.
 func (t *Terminal) Show() {
+	ink, paper, _ := t.Theme.Text.Decompose()
 	for i, now := range t.frame {
 		if now != t.shown[i] {
-			t.Screen.Put(i%t.w, i/t.w, now.glyph, now.style)
+			fg, bg, _ := now.style.Decompose()
+			t.Screen.Put(i%t.w, i/t.w, now.glyph, now.style.Foreground(cmp.Or(fg, ink)).Background(cmp.Or(bg, paper)))
+			t.shown[i] = now
 		}
 	}
-	copy(t.shown, t.frame)
 	t.Screen.Show()
+	if t.AfterShow != nil {
+		t.AfterShow()
+	}
 }
 
 // Each of plainGlyphs stands in for one of the characters that screens use as ornament, or to mark a player.

@@ -57,9 +57,9 @@ func heard(t *testing.T, term *Terminal, d *device, bursts ...string) string {
 	var names []string
 	go func() {
 		for ev := term.PollEvent(); ev != nil; ev = term.PollEvent() {
-			if pasted, ok := ev.(*Pasted); ok {
-				names = append(names, "<"+pasted.Text+">")
-			} else if key, ok := ev.(*tcell.EventKey); ok {
+			if key, ok := ev.(*tcell.EventKey); key == Pasted {
+				names = append(names, "<"+term.Paste()+">")
+			} else if ok {
 				names = append(names, strings.NewReplacer("Rune[", "", "]", "").Replace(key.Name()))
 			}
 		}

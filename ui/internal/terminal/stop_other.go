@@ -2,11 +2,13 @@
 
 package terminal
 
+import "os"
+
 // CanStop says whether this system has job control.
 const CanStop = false
 
 // Stop does nothing without job control.
 func Stop() {}
 
-// OnContinue never calls back without job control.
-func (t *Terminal) OnContinue(func()) (stop func()) { return func() {} }
+// OnContinue never signals without job control.
+func (t *Terminal) OnContinue(chan<- os.Signal) (stop func()) { return func() {} }

@@ -20,21 +20,12 @@ func Stop() {
 	}
 }
 
-// OnContinue calls f, on a goroutine of its own, each time that the stopped job goes on,
-// until stop is called. The shell has had the terminal meanwhile.
-func (t *Terminal) OnContinue(f func()) (stop func()) {
+// OnContinue signals each time that the stopped job goes on, until stop is
+// called. The shell has had the terminal meanwhile.
+func (t *Terminal) OnContinue(continued chan<- os.Signal) (stop func()) {
 	if tty, _ := t.Tty(); tty == nil {
 		return func() {}
 	}
-	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
-	go func() {
-		for range continued {
-			f()
-		}
-	}()
-	return func() {
-		signal.Stop(continued)
-		close(continued)
-	}
+	return func() { signal.Stop(continued) }
 }

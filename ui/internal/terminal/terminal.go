@@ -1,4 +1,4 @@
-// Package terminal is the screen that the views draw on: tcell's, with the habits
+// Package terminal is the screen that tview draws on: tcell's, with the habits
 // that people expect of a terminal program.
 package terminal
 
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -17,12 +18,17 @@ import (
 // Terminal is an initialised screen.
 type Terminal struct {
 	tcell.Screen
-	// Theme supplies the colours of an empty cell, and the choice of ASCII.
+	// Theme supplies the default colours, and the choice of ASCII.
 	Theme *paint.Theme
+	// Dimmed makes tview's widgets faint, as behind a dialog.
+	Dimmed bool
+	// AfterShow, if set, is called once a frame has been sent.
+	AfterShow func()
 
 	w, h         int
 	frame, shown []cell
 	paste        paste
+	nudgeOwed    atomic.Bool
 }
 
 // Open initialises screen, or the real terminal if screen is nil.
@@ -82,6 +88,9 @@ func describe(name string) (*terminfo.Terminfo, error) {
 	}
 	return &info, nil
 }
+
+// Init does nothing: tview would drop its error, so Open has called it.
+func (t *Terminal) Init() error { return nil }
 
 // Lend puts the terminal back as it was found while away runs. The next frame is sent whole.
 func (t *Terminal) Lend(away func()) error {

@@ -15,26 +15,42 @@ import (
 	"lanset/ui/internal/paint"
 )
 
-// Terminal is a simulated screen.
+// Terminal is a simulated screen that counts what it is asked to do.
 type Terminal struct {
 	tcell.SimulationScreen
-	t        testing.TB
-	restored atomic.Bool
+	t             testing.TB
+	w, h, colours int
+
+	frames, bells atomic.Int32
+	restored      atomic.Bool
 }
 
-// New returns a terminal of 80x24 in true colour, to be given to the program.
-func New(t testing.TB) *Terminal {
-	return &Terminal{SimulationScreen: tcell.NewSimulationScreen("UTF-8"), t: t}
+// New returns a terminal of a size, to be given to the program.
+func New(t testing.TB, w, h, colours int) *Terminal {
+	return &Terminal{SimulationScreen: tcell.NewSimulationScreen("UTF-8"), t: t, w: w, h: h, colours: colours}
 }
 
 // Init also sets the size, which the simulation would reset.
 func (s *Terminal) Init() error {
-	defer s.SetSize(80, 24)
-	return s.SimulationScreen.Init()
+	err := s.SimulationScreen.Init()
+	s.SetSize(s.w, s.h)
+	return err
 }
 
-// Colors says that it shows any.
-func (s *Terminal) Colors() int { return paint.TrueColour }
+// Colors is the number given to New.
+func (s *Terminal) Colors() int { return s.colours }
+
+// Show counts a frame.
+func (s *Terminal) Show() {
+	s.SimulationScreen.Show()
+	s.frames.Add(1)
+}
+
+// Beep counts a bell.
+func (s *Terminal) Beep() error {
+	s.bells.Add(1)
+	return nil
+}
 
 // Fini notes that the terminal was restored.
 func (s *Terminal) Fini() {
@@ -42,11 +58,17 @@ func (s *Terminal) Fini() {
 	s.SimulationScreen.Fini()
 }
 
+// Frames counts the frames so far.
+func (s *Terminal) Frames() int { return int(s.frames.Load()) }
+
+// Bells counts the bells so far.
+func (s *Terminal) Bells() int { return int(s.bells.Load()) }
+
 // SeesTheShell fails the test unless the program ends.
 func (s *Terminal) SeesTheShell() {
 	s.t.Helper()
 	s.Waits(time.Second)
-	require.True(s.t, s.Restored())
+	require.True(s.t, s.restored.Load())
 }
 
 // Restored reports whether the program has given the terminal back.
@@ -93,7 +115,7 @@ func (s *Terminal) Clicks(text string) {
 func (s *Terminal) Resizes(w, h int) {
 	s.SetSize(w, h)
 	require.NoError(s.t, s.PostEvent(tcell.NewEventResize(w, h)))
-	s.Waits(100 * time.Millisecond)
+	s.Waits(100 * time.Millisecond) // tview draws again after a pause
 }
 
 // Waits lets time pass.
@@ -149,4 +171,13 @@ func (s *Terminal) Sees(texts ...string) {
 func (s *Terminal) SeesNo(text string) {
 	s.t.Helper()
 	require.False(s.t, s.Shows(text), "%q is on the screen:\n%s", text, s.Text())
+}
+
+// WaitsFor lets time pass until text is shown, for at most limit.
+func (s *Terminal) WaitsFor(text string, limit time.Duration) {
+	s.t.Helper()
+	for end := time.Now().Add(limit); time.Now().Before(end) && !s.Shows(text); {
+		s.Waits(50 * time.Millisecond)
+	}
+	s.Sees(text)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/tview"
 
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
@@ -19,13 +20,7 @@ const maxWidth = 156
 // The pages. The last is there only if a file was skipped.
 var pages = []string{"Overview", "Games", "Modes", "Opponents", "Best times", "Skipped"}
 
-const (
-	overviewPage = iota
-	gamesPage
-	modesPage
-	opponentsPage
-	bestsPage
-)
+const gamesPage = 1
 
 type screen struct {
 	app *shell.App
@@ -34,7 +29,8 @@ type screen struct {
 
 	empty string // what stands in for no games
 	page  int
-	list  shell.List // of any page but the first
+	view  *shell.View
+	list  *tview.Table // of any page but the first
 }
 
 // Show opens the history, and calls load in the background. open is given the transcript
@@ -42,7 +38,8 @@ type screen struct {
 func Show(app *shell.App, load func(context.Context) *history.History, open func(path string, game int)) {
 	s := &screen{app: app, History: new(history.History), open: open, empty: "Reading your games…"}
 	ctx, cancel := context.WithCancel(context.Background())
-	app.Show(&shell.View{Draw: s.draw, Rest: s.key, Note: s.note, Offers: s.offers, OnClose: cancel})
+	s.view = app.Show(&shell.View{Draw: s.draw, Key: s.key, Note: s.note, Offers: s.offers, OnClose: cancel})
+	s.turnTo(0)
 	app.Go(func() {
 		h := load(ctx)
 		app.Post(func() { s.History, s.empty = h, history.NoGames })
@@ -52,14 +49,16 @@ func Show(app *shell.App, load func(context.Context) *history.History, open func
 func (s *screen) pages() []string { return pages[:len(pages)-1+min(1, len(s.Skipped))] }
 
 func (s *screen) turnTo(page int) {
-	if s.page, s.list = page, (shell.List{Titles: 1}); page == gamesPage {
-		s.list.Choose = func(int) { s.offers()[0].Run() }
+	if s.page, s.list = page, s.app.NewTable(nil); page == gamesPage {
+		s.list = s.app.NewTable(func(int) { s.offers()[0].Run() }).Select(1, 0)
 	}
+	s.view.Body = s.list
 }
 
 func (s *screen) draw(c paint.Canvas) {
 	c = c.Middle(min(c.W-2, maxWidth), c.H)
-	tabs := c.Take(2).Put("History ", c.Accent)
+	tabs := c.Take(2)
+	x := tabs.Print(0, 0, "History ", c.Accent)
 	if s.Games == 0 && len(s.Skipped) == 0 {
 		c.Centre(c.H/2, s.empty, c.Text)
 		return
@@ -69,43 +68,43 @@ func (s *screen) draw(c paint.Canvas) {
 		if page == s.page {
 			style = c.Selected
 		}
-		tabs.Sub(0, 0, len(name)+2, 1).OnClick(func() { s.turnTo(page) })
-		tabs = tabs.Put(" "+name+" ", style)
+		s.app.OnClick(tabs.Sub(x, 0, len(name)+2, 1).Rect, func() { s.turnTo(page) })
+		x = tabs.Print(x, 0, " "+name+" ", style)
 	}
-	if s.page == overviewPage {
+	if s.page == 0 {
 		s.overview(c)
 	} else {
-		s.drawList(c, s.page, &s.list)
+		[]func(paint.Canvas, *tview.Table){s.games, s.modes, s.opponents, s.bests, s.skipped}[s.page-1](c, s.list)
 	}
 }
 
 func (s *screen) offers() []keys.Offer {
-	if s.page != gamesPage || len(s.Played) == 0 {
+	games, row := s.Played, shell.Selected(s.list)
+	if s.page != gamesPage || row < 1 || row > len(games) {
 		return []keys.Offer{s.app.Back()}
 	}
-	game := s.Played[len(s.Played)-1-s.list.At]
+	game := games[len(games)-row]
 	return []keys.Offer{
-		keys.Choose.DoesAs("replay", func() { s.open(game.File, game.Number) }),
-		keys.Podium.Does(func() { s.open(game.File, 0) }), s.app.Back(),
+		{Binding: keys.Choose, As: "replay", Run: func() { s.open(game.File, game.Number) }},
+		{Binding: keys.Podium, Run: func() { s.open(game.File, 0) }}, s.app.Back(),
 	}
 }
 
-func (s *screen) key(ev *tcell.EventKey) {
+func (s *screen) key(ev *tcell.EventKey) bool {
 	n := len(s.pages())
-	switch keys.Name(ev) {
-	case "Right", "Tab":
-		s.turnTo((s.page + 1) % n)
-	case "Left", "Backtab":
-		s.turnTo((s.page + n - 1) % n)
-	default:
-		s.list.Key(ev)
+	by, turns := map[tcell.Key]int{tcell.KeyRight: 1, tcell.KeyTab: 1, tcell.KeyLeft: -1, tcell.KeyBacktab: -1}[ev.Key()]
+	if turns {
+		s.turnTo((s.page + by + n) % n)
 	}
+	return turns
 }
 
 func (s *screen) note() string {
-	if l := s.list; l.Rows > l.Page {
-		return fmt.Sprintf("↑↓ scroll · ←→ page · %d-%d of %d", l.Top+1, l.Top+l.Page, l.Rows)
+	top, _ := s.list.GetOffset()
+	if _, _, _, h := s.list.GetRect(); s.list.GetRowCount() > h {
+		return fmt.Sprintf("↑↓ scroll · ←→ page · %d-%d of %d", top+1, top+h-1, s.list.GetRowCount()-1)
 	}
-	skipped := phrase.Count(len(s.Skipped), "file") + " skipped: see the last page · "
-	return phrase.If(len(s.Skipped) > 0 && s.page == overviewPage, skipped) + "←→ page"
+	skipped := len(s.Skipped)
+	return phrase.If(skipped > 0 && s.page == 0, phrase.Count(skipped, "file")+" skipped: see the last page · ") +
+		"←→ page"
 }
