@@ -54,19 +54,12 @@ func Pairs(rules engine.Rules, picks []engine.Card) (ordered, missing []engine.C
 		return picks, nil
 	}
 	for pair := range slices.Chunk(picks[:len(picks)/2*2], 2) {
-		missing = append(missing, lacks(rules, pair[0], pair[1]))
+		missing = append(missing, engine.Third(pair[0], pair[1]))
 	}
 	if len(picks) == 4 && rules.Why(picks) == "" && missing[0] != missing[1] {
 		return Pairs(rules, []engine.Card{picks[0], picks[2], picks[3], picks[1]})
 	}
 	return picks, missing
-}
-
-func lacks(rules engine.Rules, a, b engine.Card) engine.Card {
-	rules.Mode = engine.Classic
-	deck := rules.PlayedDeck().Cards()
-	completes := func(c engine.Card) bool { return rules.Why([]engine.Card{a, b, c}) == "" }
-	return deck[max(0, slices.IndexFunc(deck, completes))]
 }
 
 // Judge says what is wrong with an answer of Pick cards, or "" if it is right.
