@@ -47,6 +47,25 @@ var widgets = map[string]func(app *shell.App, text string){
 	},
 }
 
+func TestAListMarksOnlyTheEndsThatHaveMore(t *testing.T) {
+	uitest.Run(t, settings.Load(""), func(app *shell.App) {
+		list := shell.Fill(app.NewTable(func(int) {}).Select(1, 0), 1, strings.Fields("title one two three four")...)
+		app.Show(&shell.View{
+			Body:   tview.NewFlex().SetDirection(tview.FlexRow).AddItem(list, 3, 0, true),
+			Offers: func() []keys.Offer { return nil },
+		})
+	}, func(t *testing.T, p *uitest.Terminal) {
+		shown := func() string { return strings.Join(strings.Fields(p.Text()), " ") }
+		assert.Equal(t, "title one two ↓", shown())
+		p.Presses(tcell.KeyUp)
+		assert.Equal(t, "title ↑ three four", shown())
+		p.Presses(tcell.KeyUp, tcell.KeyUp)
+		assert.Equal(t, "title ↑ two three ↓", shown())
+		p.Presses(tcell.KeyUp)
+		assert.Equal(t, "title one two ↓", shown())
+	})
+}
+
 func TestOtherPeoplesTextStaysTextInEveryWidget(t *testing.T) {
 	for name, show := range widgets {
 		t.Run(name, func(t *testing.T) {

@@ -54,7 +54,11 @@ func (a *App) NewTable(choose func(row int)) *tview.Table {
 		top, _ := t.GetOffset()
 		if at, _ := t.GetSelection(); choose != nil {
 			t.SetOffset(top, 0) // or a table that was once short would follow its end
-			top = max(min(top, at), at-h+1)
+			last := at
+			if t.GetCell(0, 0).NotSelectable { // a title, which does not scroll
+				last--
+			}
+			top = max(min(top, last), at-h+1)
 		}
 		moreMarks(a.Canvas(screen, t), min(top, t.GetRowCount()-h), t.GetRowCount())
 		return x, y, max(0, w-1), h
