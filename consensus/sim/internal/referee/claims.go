@@ -143,7 +143,8 @@ func (r *referee) inReach(a attempt) bool {
 
 func (r *referee) checkVerdict(a attempt) {
 	v, late := r.before, r.lateness(a)
-	r.require(a.known || !r.watches(v.Seats[a.Seat]), penalty, "%s never did this: %s", a.who, a.Text)
+	watched := r.watches(v.Seats[a.Seat]) && !r.servedByCheat(v.Seats[a.Seat])
+	r.require(a.known || !watched, penalty, "%s never did this: %s", a.who, a.Text)
 	if a.Kind == engine.Late {
 		r.require(late != never, verdicts, "this was in time: %s", a.Text)
 	} else {
