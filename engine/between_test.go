@@ -13,7 +13,6 @@ import (
 	"lanset/engine"
 	"lanset/engine/bot"
 	"lanset/engine/game"
-	"lanset/engine/internal/playtest"
 	"lanset/engine/seats"
 )
 
@@ -246,11 +245,11 @@ func TestAnOldTableMovesUpInMidGame(t *testing.T) {
 func BenchmarkClaimAfterLeavers(b *testing.B) {
 	for _, leavers := range []int{0, 200} {
 		b.Run(fmt.Sprint(leavers), func(b *testing.B) {
-			pt, err := playtest.New(rules("rounds=1000 auto-deal=0s players=4"), 1)
+			pt, err := newNetwork(rules("rounds=1000 auto-deal=0s players=4"), 1)
 			require.NoError(b, err)
 			pt.Join("a", "b", "c", "d")
 			require.NoError(b, pt.Do(0, on(engine.DoGuests)))
-			table{Table: pt}.visitors(leavers)
+			table{network: pt}.visitors(leavers)
 			for b.Loop() {
 				if v := pt.See(0); over(v) || pt.Do(0, engine.Play(engine.DoClaim, v.Claims()[0]...)) != nil {
 					b.Fatal("pass -benchtime=10000x: the game has ended")

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
-	"lanset/engine/internal/playtest"
 )
 
 func fullDeck() []engine.Card {
@@ -113,7 +112,7 @@ func TestRoundsPlayedOutAtRandom(t *testing.T) {
 	dice := rand.New(rand.NewPCG(3, 4))
 	cleared, never15 := 0, 0
 	for seed := range uint64(games) {
-		tb, err := playtest.New(rules("players=1 auto-deal=0s"), seed)
+		tb, err := newNetwork(rules("players=1 auto-deal=0s"), seed)
 		require.NoError(t, err)
 		tb.Join("p0")
 		most := 0

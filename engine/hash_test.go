@@ -21,7 +21,6 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/game"
-	"lanset/engine/internal/playtest"
 )
 
 // Stored transcripts hold these hashes. If this test fails, old games no longer
@@ -311,7 +310,7 @@ func TestTheStateDoesNotGrowWithTheRounds(t *testing.T) {
 func BenchmarkClaim(b *testing.B) {
 	for _, rounds := range []int{10, 100} {
 		b.Run(fmt.Sprint("after-", rounds, "-rounds"), func(b *testing.B) {
-			var tb *playtest.Table
+			var tb *network
 			claim := func() int {
 				v := tb.See(0)
 				if err := tb.Do(v.Race%8, engine.Action{Verb: engine.DoClaim, Cards: v.Claims()[0]}); err != nil {
@@ -325,7 +324,7 @@ func BenchmarkClaim(b *testing.B) {
 			for round := 0; b.Loop(); round = claim() {
 				if round == 0 || round > 2*rounds {
 					b.StopTimer()
-					tb, _ = playtest.New(rules("rounds=1000 auto-deal=0s players=8"), 1)
+					tb, _ = newNetwork(rules("rounds=1000 auto-deal=0s players=8"), 1)
 					tb.Join(strings.Fields("a b c d e f g h")...)
 					for claim() <= rounds {
 						continue

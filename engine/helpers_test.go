@@ -13,7 +13,6 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/game"
-	"lanset/engine/internal/playtest"
 	"lanset/engine/seats"
 )
 
@@ -100,13 +99,13 @@ func rules(flags string) engine.Rules {
 
 // table audits the cards after each step, and fails the test on a refusal.
 type table struct {
-	*playtest.Table
+	*network
 	t *testing.T
 }
 
 func lobby(t *testing.T, flags string, players int, stack ...engine.Card) table {
 	t.Helper()
-	pt, err := playtest.New(rules(flags), 1)
+	pt, err := newNetwork(rules(flags), 1)
 	require.NoError(t, err)
 	pt.Stack = stack
 	for i := range players {

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
-	"lanset/engine/internal/playtest"
 )
 
 func TestSoloPenalties(t *testing.T) {
@@ -172,7 +171,7 @@ func TestTheDailyPuzzle(t *testing.T) {
 	for i := range 365 {
 		flags := "solo daily=" + day.AddDate(0, 0, i).Format(time.DateOnly)
 		tb := start(t, flags, 1)
-		elsewhere, err := playtest.New(rules(flags), 99)
+		elsewhere, err := newNetwork(rules(flags), 99)
 		require.NoError(t, err)
 		elsewhere.Join("other")
 		require.Equal(t, tb.board(), elsewhere.See(0).Board)

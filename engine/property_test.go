@@ -16,14 +16,13 @@ import (
 	"lanset/engine"
 	"lanset/engine/bot"
 	"lanset/engine/game"
-	"lanset/engine/internal/playtest"
 	"lanset/engine/seats"
 )
 
 // chaos makes one random thing happen to a table at each step: good moves, bad
 // moves, moves that arrive late, slow deals, and players who come and go.
 type chaos struct {
-	*playtest.Table
+	*network
 	t       require.TestingT
 	pick    func(n int) int
 	delayed []game.Move
@@ -49,7 +48,7 @@ func newChaos(t require.TestingT, mode string, pick func(int) int) *chaos {
 		}
 	}
 	var err error
-	c.Table, err = playtest.New(rules(mode), uint64(pick(1000)))
+	c.network, err = newNetwork(rules(mode), uint64(pick(1000)))
 	require.NoError(t, err)
 	c.Slow = true
 	c.Join("a", "b", "c")
@@ -221,7 +220,7 @@ func (c *chaos) finish() {
 		c.Wait(time.Minute)
 	}
 	if v := c.See(0); v.Phase == engine.Playing {
-		var players []playtest.Player
+		var players []thinker
 		for range v.Seats {
 			players = append(players, bot.New(engine.Instant, 1))
 		}

@@ -12,7 +12,6 @@ import (
 	"lanset/engine"
 	"lanset/engine/bot"
 	"lanset/engine/game"
-	"lanset/engine/internal/playtest"
 )
 
 func TestDeath(t *testing.T) {
@@ -315,7 +314,7 @@ func TestVariantsCombine(t *testing.T) {
 				}
 			}
 			tb := start(t, flags+" rounds=2", 2+bits%3)
-			players := []playtest.Player{&blunderer{Bot: bot.New(engine.Instant, 0)}}
+			players := []thinker{&blunderer{Bot: bot.New(engine.Instant, 0)}}
 			for range 1 + bits%3 {
 				players = append(players, bot.New(engine.Instant, 1))
 			}

@@ -1,6 +1,4 @@
-// Package playtest stands in for the network in tests: it runs a Match in one
-// process, with a seeded shuffle and a clock that jumps.
-package playtest
+package engine_test
 
 import (
 	"fmt"
@@ -13,8 +11,9 @@ import (
 	"lanset/engine/game"
 )
 
-// Table is a Match with its peers, its deck and its clock.
-type Table struct {
+// network stands in for the peers: it runs a Match in one process, with a seeded
+// shuffle and a clock that jumps.
+type network struct {
 	*engine.Match
 	Now   time.Duration
 	Peers []game.Peer
@@ -31,14 +30,14 @@ type Table struct {
 	holders map[int]int // the peer that was dealt each private position
 }
 
-// New opens a table with nobody at it.
-func New(rules engine.Rules, seed uint64) (*Table, error) {
+// newNetwork opens a table with nobody at it.
+func newNetwork(rules engine.Rules, seed uint64) (*network, error) {
 	m, err := engine.New(rules)
-	return &Table{Match: m, seed: seed}, err
+	return &network{Match: m, seed: seed}, err
 }
 
 // Join adds one peer for each name.
-func (t *Table) Join(names ...string) {
+func (t *network) Join(names ...string) {
 	for _, name := range names {
 		t.Peers = append(t.Peers, game.Peer{Name: name})
 	}
@@ -47,13 +46,13 @@ func (t *Table) Join(names ...string) {
 }
 
 // Mark changes a peer's status.
-func (t *Table) Mark(peer int, status game.Status) {
+func (t *network) Mark(peer int, status game.Status) {
 	t.Peers[peer].Status = status
 	t.Join()
 }
 
 // Peek opens the cards that were dealt to a peer, and no others.
-func (t *Table) Peek(peer int) game.Peek {
+func (t *network) Peek(peer int) game.Peek {
 	return func(position int) (int, bool) {
 		if holder, ok := t.holders[position]; ok && holder == peer {
 			return t.faces[position], true
@@ -63,7 +62,7 @@ func (t *Table) Peek(peer int) game.Peek {
 }
 
 // peerOf gives the first peer for no seat.
-func (t *Table) peerOf(seat int) int {
+func (t *network) peerOf(seat int) int {
 	if seats := t.Players().Seats; seat >= 0 && seat < len(seats) {
 		return seats[seat].Peer.Number
 	}
@@ -71,10 +70,10 @@ func (t *Table) peerOf(seat int) int {
 }
 
 // See returns a seat's view.
-func (t *Table) See(seat int) engine.View { return t.View(seat, t.Peek(t.peerOf(seat))) }
+func (t *network) See(seat int) engine.View { return t.View(seat, t.Peek(t.peerOf(seat))) }
 
 // Move prepares an action as of now, to be played later.
-func (t *Table) Move(seat int, a engine.Action) (game.Move, error) {
+func (t *network) Move(seat int, a engine.Action) (game.Move, error) {
 	peer := t.peerOf(seat)
 	body, open, err := t.Prepare(seat, a, t.Peek(peer))
 	mv := game.Move{Peer: peer, Body: body, Race: t.Race(), At: t.Now}
@@ -85,13 +84,13 @@ func (t *Table) Move(seat int, a engine.Action) (game.Move, error) {
 }
 
 // Play applies a move, and deals what it calls for.
-func (t *Table) Play(mv game.Move) {
+func (t *network) Play(mv game.Move) {
 	t.Apply(mv)
 	t.serve()
 }
 
 // Do prepares an action and plays it.
-func (t *Table) Do(seat int, a engine.Action) error {
+func (t *network) Do(seat int, a engine.Action) error {
 	mv, err := t.Move(seat, a)
 	if err == nil {
 		t.Play(mv)
@@ -100,7 +99,7 @@ func (t *Table) Do(seat int, a engine.Action) error {
 }
 
 // Wait lets time pass, with an empty move at each deadline and at no other time.
-func (t *Table) Wait(d time.Duration) {
+func (t *network) Wait(d time.Duration) {
 	until := t.Now + d
 	for at, ok := t.Deadline(); ok && at <= until; at, ok = t.Deadline() {
 		t.Now = max(t.Now, at)
@@ -114,14 +113,14 @@ func (t *Table) Wait(d time.Duration) {
 	t.Now = until
 }
 
-func (t *Table) serve() {
+func (t *network) serve() {
 	for !t.Slow && t.Answer() {
 		continue
 	}
 }
 
 // Answer deals the open request, and reports whether there was one.
-func (t *Table) Answer() bool {
+func (t *network) Answer() bool {
 	want, ok := t.Want()
 	if !ok {
 		return false
@@ -140,7 +139,7 @@ func (t *Table) Answer() bool {
 	return true
 }
 
-func (t *Table) shuffle(want game.Request) {
+func (t *network) shuffle(want game.Request) {
 	source := rand.NewPCG(t.seed, uint64(want.Deck))
 	if want.Seed != "" {
 		h := fnv.New64()
@@ -162,8 +161,8 @@ func (t *Table) shuffle(want game.Request) {
 	}
 }
 
-// Player decides one seat's actions, as a bot does.
-type Player interface {
+// thinker decides one seat's actions, as a bot does.
+type thinker interface {
 	Think(v engine.View, now time.Duration) (a *engine.Action, wake time.Duration)
 }
 
@@ -172,7 +171,7 @@ const maxSteps = 200_000
 
 // Run lets the players, by seat, play until the game is over. It fails on a
 // refused action, a lost card, or a table that waits for nothing.
-func (t *Table) Run(players ...Player) error {
+func (t *network) Run(players ...thinker) error {
 	first := 0
 	for finished, step := t.Finished(), 0; t.Finished() == finished; step++ {
 		if err := t.Audit(); err != nil {
