@@ -70,8 +70,11 @@ func (d *Dealer) Request(r game.Request) error {
 	default:
 		d.asked = d.deck
 		if d.sealed != nil && d.sealed.takesBack(r) {
+			// Every event that is on its way goes stale. An honest mask or share for a
+			// card that has been taken back would otherwise look false.
 			d.serial++
-			d.sealed.renumber(d.serial)
+			d.sealed.serial = d.serial
+			d.sealed.forget()
 		}
 	}
 	d.asked.request(r)

@@ -18,43 +18,25 @@ type card struct {
 
 	mask    *sealed.Mask
 	maskCtx sealed.Context // what the holder derived the mask from
-	masking bool           // Due has returned this peer's mask in this epoch
 
 	// A lock exists only once its shares are due.
-	public, private *lock
+	public, private *sealed.Lock
 
 	peeked int // the face, once this peer has looked at its own card
 }
 
 var undrawn = card{holder: nobody, peeked: game.Hidden}
 
-type lock struct {
-	*sealed.Lock
-	sent bool // Due has returned this peer's share in this epoch
-}
-
-func (l *lock) ready() bool { return l != nil && l.Ready() }
-
-// forget makes due again whatever the last epoch's cut left out.
-func (c *card) forget() {
-	c.masking = false
-	for _, l := range []*lock{c.public, c.private} {
-		if l != nil {
-			l.sent = false
-		}
-	}
-}
-
 func (d *sealedDeck) makeLocks() {
 	for position := range d.cards {
 		c := &d.cards[position]
 		if c.faceUp && c.public == nil {
-			c.public = &lock{Lock: d.deck.Lock(position, nil)}
+			c.public = d.deck.Lock(position, nil)
 		}
 		if c.mask != nil && c.private == nil {
-			c.private = &lock{Lock: d.deck.Lock(position, c.mask)}
+			c.private = d.deck.Lock(position, c.mask)
 		}
-		for _, l := range []*lock{c.public, c.private} {
+		for _, l := range []*sealed.Lock{c.public, c.private} {
 			if l != nil {
 				l.AddPublished()
 			}
@@ -81,22 +63,17 @@ func splitItems(payload []byte) (items, data []byte, ok bool) {
 
 // dueMasks does not wait for the shuffles, since a mask does not depend on its
 // card. That saves the first deal a round.
-func (d *sealedDeck) dueMasks(ctx sealed.Context) (message, bool) {
-	if !d.ring.protects(d.seat.Self) {
-		return message{}, false
-	}
+func (d *sealedDeck) dueMasks(ctx sealed.Context, write writer) {
 	var positions []byte
-	for position := range d.cards {
-		if c := &d.cards[position]; c.holder == d.seat.Self && c.mask == nil && !c.masking && !c.faceUp {
-			c.masking = true
+	for position, c := range d.cards {
+		if c.holder == d.seat.Self && c.mask == nil && !d.masked[position] && !c.faceUp && d.ring.protects(c.holder) {
+			d.masked[position] = true
 			positions = append(positions, byte(position))
 		}
 	}
-	if positions == nil {
-		return message{}, false
+	if positions != nil {
+		write(kindMask, joinItems(positions, sealed.MakeMasks(ctx, d.seat.secret, positions)))
 	}
-	masks := sealed.MakeMasks(ctx, d.seat.secret, positions)
-	return message{kind: kindMask, payload: joinItems(positions, masks)}, true
 }
 
 func (d *sealedDeck) applyMasks(author int, payload []byte) *Fault {
@@ -123,7 +100,7 @@ func (d *sealedDeck) applyMasks(author int, payload []byte) *Fault {
 }
 
 // lock returns the lock that an item names, or nil if it is not due.
-func (d *sealedDeck) lock(item byte) *lock {
+func (d *sealedDeck) lock(item byte) *sealed.Lock {
 	switch position := int(item &^ privateBit); {
 	case position >= len(d.cards):
 		return nil
@@ -134,29 +111,27 @@ func (d *sealedDeck) lock(item byte) *lock {
 	}
 }
 
-func (d *sealedDeck) dueShares(ctx sealed.Context) (message, bool) {
+func (d *sealedDeck) dueShares(ctx sealed.Context, write writer) {
 	me := d.ring.member(d.seat.Self)
 	if me < 0 || !d.ring.usable() {
-		return message{}, false
+		return
 	}
 	var items []byte
 	var locks []*sealed.Lock
 	for position := range byte(len(d.cards)) {
 		for _, item := range []byte{position, position | privateBit} {
-			if l := d.lock(item); l != nil && !l.sent && l.Needs(me) {
-				l.sent = true
-				items, locks = append(items, item), append(locks, l.Lock)
+			if l := d.lock(item); l != nil && !d.shared[item] && l.Needs(me) {
+				d.shared[item] = true
+				items, locks = append(items, item), append(locks, l)
 			}
 		}
 	}
 	if items == nil {
-		return message{}, false
+		return
 	}
-	own, _ := d.ring.share()
-	if own == nil { // this is not the secret that the peer made the key with
-		return message{}, false
+	if own, _ := d.ring.share(); own != nil { // or else the peer made the key with another secret
+		write(kindShare, joinItems(items, d.ring.key.MakeShares(ctx, own, locks)))
 	}
-	return message{kind: kindShare, payload: joinItems(items, d.ring.key.MakeShares(ctx, own, locks))}, true
 }
 
 func (d *sealedDeck) applyShares(author int, payload []byte) *Fault {
@@ -171,7 +146,7 @@ func (d *sealedDeck) applyShares(author int, payload []byte) *Fault {
 		if l == nil || member < 0 {
 			return cheat(author, "gave a decryption share that was not due")
 		}
-		locks[i], needed = l.Lock, needed || l.Needs(member)
+		locks[i], needed = l, needed || l.Needs(member)
 	}
 	// Every member answers, so that the fastest decide the wait. The rest are
 	// dropped before they cost any arithmetic.

@@ -26,7 +26,7 @@ func (d *Dealer) Peek(position int) (face int, ok bool) {
 	if c == nil {
 		return game.Hidden, false
 	}
-	if c.peeked == game.Hidden && (c.private.ready() || c.public.ready()) {
+	if c.peeked == game.Hidden && (c.private.Ready() || c.public.Ready()) {
 		if face, err := c.open(d.unmask(c, position)); err == nil {
 			c.peeked = face
 		}
@@ -110,9 +110,9 @@ func (d *Dealer) unmask(c *card, position int) []byte {
 // open returns a held card's face. One that has been exposed needs no secret.
 func (c *card) open(unmask []byte) (int, error) {
 	switch {
-	case c.public.ready():
+	case c.public.Ready():
 		return c.public.Open(nil)
-	case c.private.ready():
+	case c.private.Ready():
 		return c.private.Open(unmask)
 	}
 	return 0, errors.New("it has not been opened yet")

@@ -61,7 +61,7 @@ func (k *keyring) appoint(leaver int) {
 		takenAsGone := k.seat.believesFarewells() && slices.Contains(k.leavers, peer)
 		return peer != leaver && k.seat.isVoter(peer) && !takenAsGone
 	})
-	if !k.publishes(leaver) && k.key.Threshold()-len(k.publishers) > max(len(stayers)/2+1, 2) {
+	if !k.publishes(leaver) && k.ceremony.Threshold()-len(k.publishers) > max(len(stayers)/2+1, 2) {
 		k.publishers = append(k.publishers, leaver)
 	}
 }
@@ -87,20 +87,17 @@ func (k *keyring) nextHandover() kind {
 	return 0
 }
 
-func (k *keyring) dueHandover() (message, bool) {
-	m := message{kind: k.nextHandover()}
-	if m.kind == 0 || m.kind == k.written {
-		return m, false
+func (k *keyring) dueHandover(write writer) {
+	next := k.nextHandover()
+	if next == 0 || next == k.written {
+		return
 	}
-	k.written = m.kind
-	if m.kind == kindHandover {
-		own, _ := k.share()
-		if own == nil {
-			return m, false
-		}
-		m.payload = own.Publish()
+	k.written = next
+	if next == kindFarewell {
+		write(next, nil)
+	} else if own, _ := k.share(); own != nil {
+		write(next, own.Publish())
 	}
-	return m, true
 }
 
 func (k *keyring) applyHandover(author int, m message) *Fault {

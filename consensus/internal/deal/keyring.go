@@ -97,21 +97,23 @@ func (k *keyring) share() (own *sealed.KeyShare, complaint []byte) {
 	return k.own, complaint
 }
 
-func (k *keyring) due() (message, bool) {
+func (k *keyring) due(write writer) {
 	if k.sent || !slices.Contains(k.waiting, k.seat.Self) {
-		return message{}, false
+		return
 	}
 	k.sent = true
 	switch me := k.member(k.seat.Self); k.step {
 	case pledging:
-		return message{kind: kindPledge, payload: k.ceremony.Pledge(k.seat.secret, me)}, true
+		write(kindPledge, k.ceremony.Pledge(k.seat.secret, me))
 	case sharing:
-		return message{kind: kindKey, payload: k.ceremony.Part(k.seat.secret, me)}, true
+		write(kindKey, k.ceremony.Part(k.seat.secret, me))
+	default:
+		if _, complaint := k.share(); complaint != nil {
+			write(kindComplaint, complaint)
+		} else {
+			write(kindAccept, nil)
+		}
 	}
-	if _, complaint := k.share(); complaint != nil {
-		return message{kind: kindComplaint, payload: complaint}, true
-	}
-	return message{kind: kindAccept}, true
 }
 
 func (k *keyring) apply(author int, m message) *Fault {

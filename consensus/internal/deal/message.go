@@ -57,3 +57,6 @@ func parse(body []byte) (message, bool) {
 	}
 	return message{kind(body[0]), serial, body[1+n:]}, true
 }
+
+// writer takes a message that is due about the sealed deck in play.
+type writer func(k kind, payload []byte)

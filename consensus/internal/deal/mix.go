@@ -25,20 +25,20 @@ type mix struct {
 
 func (x *mix) done() bool { return x.ring.key != nil && len(x.shufflers) >= x.ring.needed() }
 
-// next returns the peer whose turn it is. Shuffling starts as soon as the key
-// is known, while the members still check their shares of it.
-func (x *mix) next() (peer int, ok bool) {
+// next returns the peer whose turn it is, or nobody. Shuffling starts as soon as
+// the key is known, while the members still check their shares of it.
+func (x *mix) next() int {
 	if x.ring.key == nil || x.done() {
-		return 0, false
+		return nobody
 	}
 	keepers := x.ring.keepers()
 	for i := range keepers {
 		peer := keepers[(x.first+i)%len(keepers)]
 		if x.ring.seat.isPresent(peer) && !slices.Contains(x.shufflers, peer) {
-			return peer, true
+			return peer
 		}
 	}
-	return 0, false
+	return nobody
 }
 
 func (x *mix) input() *sealed.Deck {
@@ -48,16 +48,15 @@ func (x *mix) input() *sealed.Deck {
 	return x.deck
 }
 
-func (x *mix) due(ctx sealed.Context) (message, bool) {
-	if peer, ok := x.next(); !ok || peer != x.ring.seat.Self || x.ownMessage != nil {
-		return message{}, false
+func (x *mix) due(ctx sealed.Context, write writer) {
+	if x.next() == x.ring.seat.Self && x.ownMessage == nil {
+		x.ownDeck, x.ownMessage = x.input().Shuffle(ctx, x.ring.seat.secret)
+		write(kindShuffle, x.ownMessage)
 	}
-	x.ownDeck, x.ownMessage = x.input().Shuffle(ctx, x.ring.seat.secret)
-	return message{kind: kindShuffle, payload: x.ownMessage}, true
 }
 
 func (x *mix) apply(ctx sealed.Context, author int, payload []byte) *Fault {
-	if peer, ok := x.next(); !ok || peer != author {
+	if x.next() != author {
 		return nil
 	}
 	// A peer need not check its own proof.

@@ -7,7 +7,7 @@ import "lanset/consensus/internal/sealed"
 func (d *Dealer) Pry() bool {
 	for position := 0; d.sealed != nil && position < len(d.sealed.cards); position++ {
 		c := &d.sealed.cards[position]
-		if c.holder == d.seat.Self || !c.private.ready() {
+		if c.holder == d.seat.Self || !c.private.Ready() {
 			continue
 		}
 		for _, guess := range [][]byte{d.unmask(c, position), make([]byte, sealed.UnmaskSize)} {

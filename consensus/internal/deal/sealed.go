@@ -19,6 +19,9 @@ type sealedDeck struct {
 	deck   *sealed.Deck // nil until its first shuffle is done
 	cards  []card       // by position
 	draws  []game.Draw
+
+	// What Due has returned in this epoch: this peer's masks by position, and its shares by item.
+	masked, shared [256]bool
 }
 
 // newSealedDeck starts a deck, on the last deck's key if that will still do.
@@ -57,9 +60,8 @@ func (d *sealedDeck) forget() {
 		d.mix.forget()
 	}
 	d.ring.sent, d.ring.written = false, 0
-	for i := range d.cards {
-		d.cards[i].forget()
-	}
+	clear(d.masked[:])
+	clear(d.shared[:])
 }
 
 // unprotected reports whether a present peer holds a card that another could read.
@@ -75,13 +77,6 @@ func (d *sealedDeck) takesBack(r game.Request) bool {
 		holder := d.cards[draw.Position].holder
 		return draw.Holder != game.Everyone && holder != nobody && holder != draw.Holder
 	})
-}
-
-// renumber makes stale every event that is on its way. An honest mask or share for a
-// card that has been taken back would otherwise look false.
-func (d *sealedDeck) renumber(serial uint64) {
-	d.serial = serial
-	d.forget()
 }
 
 func (d *sealedDeck) request(r game.Request) {
@@ -141,23 +136,17 @@ func (d *sealedDeck) apply(author int, m message) *Fault {
 	return d.ring.apply(author, m)
 }
 
-func (d *sealedDeck) due() [][]byte {
-	var bodies [][]byte
-	write := func(m message, ok bool) {
-		if ok {
-			m.serial = d.serial
-			bodies = append(bodies, m.encode())
-		}
-	}
+func (d *sealedDeck) due() (bodies [][]byte) {
+	write := func(k kind, payload []byte) { bodies = append(bodies, message{k, d.serial, payload}.encode()) }
 	ctx := d.by(d.seat.Self)
-	write(d.ring.due())
-	write(d.dueMasks(ctx))
+	d.ring.due(write)
+	d.dueMasks(ctx, write)
 	if d.mix != nil {
-		write(d.mix.due(ctx))
+		d.mix.due(ctx, write)
 	}
-	write(d.dueShares(ctx))
+	d.dueShares(ctx, write)
 	if d.deck != nil {
-		write(d.ring.dueHandover())
+		d.ring.dueHandover(write)
 	}
 	return bodies
 }
@@ -165,14 +154,14 @@ func (d *sealedDeck) due() [][]byte {
 // unmet lists the cards that the latest request is waiting for, each with the
 // lock that must open, which is nil until the card has its mask. A card for an
 // absent holder holds nobody up: it is finished when that peer returns.
-func (d *sealedDeck) unmet() (cards []*card, locks []*lock) {
+func (d *sealedDeck) unmet() (cards []*card, locks []*sealed.Lock) {
 	for _, draw := range d.draws {
 		c := &d.cards[draw.Position]
 		l := c.public
 		if !c.faceUp {
 			l = c.private
 		}
-		if !l.ready() && (c.faceUp || d.seat.isPresent(c.holder)) {
+		if !l.Ready() && (c.faceUp || d.seat.isPresent(c.holder)) {
 			cards, locks = append(cards, c), append(locks, l)
 		}
 	}
@@ -202,9 +191,9 @@ func (d *sealedDeck) outcome() (Outcome, bool) {
 
 func (d *sealedDeck) owing() []int {
 	if d.mix != nil {
-		shuffler, ok := d.mix.next()
+		shuffler := d.mix.next()
 		return filter(d.seat.present, func(peer int) bool {
-			return ok && peer == shuffler || slices.Contains(d.ring.waiting, peer)
+			return peer == shuffler || slices.Contains(d.ring.waiting, peer)
 		})
 	}
 	if !d.ring.usable() {

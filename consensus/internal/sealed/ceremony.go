@@ -49,7 +49,7 @@ func (c *Ceremony) secrets(secret Secret, me int) (e *scalar, f []*scalar) {
 func encodeTerms(f []*scalar) []byte {
 	var data []byte
 	for _, coefficient := range f {
-		data = appendPoints(data, mulG(coefficient))
+		data = encode(data, mulG(coefficient))
 	}
 	return data
 }
@@ -61,18 +61,15 @@ func (c *Ceremony) Pledge(secret Secret, me int) []byte {
 	pledge, channel := ctx.with("pledge", encodeTerms(f)), mulG(e)
 	// Without this proof a member could copy another's channel key, provoke a
 	// complaint, and so have a third member publish what those two share.
-	return prove(ctx.with("channel"), e, pair{generator, channel}).appendTo(appendPoints(pledge[:], channel))
+	return prove(ctx.with("channel"), e, pair{generator, channel}).appendTo(encode(pledge[:], channel))
 }
 
 // AddPledge checks and keeps a member's first message.
 func (c *Ceremony) AddPledge(from int, data []byte) error {
 	m, r := &c.members[from], reader{data: data}
 	pledge, channel, pr := Context(r.word()), r.point(), r.proof()
-	if err := r.finish(); err != nil {
+	if err := r.finish(pr.holds(m.ctx.with("channel"), pair{generator, channel})); err != nil {
 		return err
-	}
-	if !pr.holds(m.ctx.with("channel"), pair{generator, channel}) {
-		return ErrProof
 	}
 	m.pledge, m.channel = pledge, channel
 	return nil
@@ -89,7 +86,7 @@ func (c *Ceremony) Part(secret Secret, me int) []byte {
 	data := encodeTerms(f)
 	for to, receiver := range c.members {
 		value := dot(f, powers(to, len(f)))
-		data = appendScalars(data, plus(value, c.pad(me, to, mul(e, receiver.channel))))
+		data = encode(data, plus(value, c.pad(me, to, mul(e, receiver.channel))))
 	}
 	return prove(c.members[me].ctx.with("part"), f[0], pair{generator, mulG(f[0])}).appendTo(data)
 }
@@ -101,11 +98,8 @@ func (c *Ceremony) AddPart(from int, data []byte) error {
 	terms := list(c.Threshold(), r.point)
 	pledge := m.ctx.with("pledge", r.seen())
 	values, pr := list(len(c.members), r.scalar), r.proof()
-	if err := r.finish(); err != nil {
+	if err := r.finish(pledge == m.pledge && pr.holds(m.ctx.with("part"), pair{generator, terms[0]})); err != nil {
 		return err
-	}
-	if pledge != m.pledge || !pr.holds(m.ctx.with("part"), pair{generator, terms[0]}) {
-		return ErrProof
 	}
 	m.terms, m.values = terms, values
 	return nil
@@ -154,7 +148,7 @@ func (c *Ceremony) Share(secret Secret, me int) (share *KeyShare, complaint []by
 func (c *Ceremony) complain(e *scalar, me, accused int) []byte {
 	shared := mul(e, c.members[accused].channel)
 	pr := prove(c.members[me].ctx.with("complaint"), e, c.channelPairs(me, accused, shared)...)
-	return pr.appendTo(appendPoints(appendScalars(nil, number(accused)), shared))
+	return pr.appendTo(encode(encode(nil, number(accused)), shared))
 }
 
 func (c *Ceremony) channelPairs(accuser, accused int, shared *point) []pair {
@@ -166,15 +160,12 @@ func (c *Ceremony) channelPairs(accuser, accused int, shared *point) []pair {
 func (c *Ceremony) Judge(accuser int, complaint []byte) (int, error) {
 	r := reader{data: complaint}
 	name, shared, pr := r.scalar(), r.point(), r.proof()
-	if err := r.finish(); err != nil {
-		return 0, err
-	}
 	for accused := range c.members {
 		if number(accused).Equal(name) == 1 &&
 			pr.holds(c.members[accuser].ctx.with("complaint"), c.channelPairs(accuser, accused, shared)...) &&
 			!c.fair(accused, accuser, shared) {
-			return accused, nil
+			return accused, r.finish(true)
 		}
 	}
-	return 0, ErrProof
+	return 0, r.finish(false)
 }

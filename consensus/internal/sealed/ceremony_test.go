@@ -67,7 +67,7 @@ func pool(key *Key, shares []*KeyShare, group []int) *scalar {
 // bump adds one to the scalar in a message's nth word.
 func bump(data []byte, n int) []byte {
 	r := reader{data: data[n*wordSize:]}
-	return slices.Concat(data[:n*wordSize], appendScalars(nil, plus(r.scalar(), one)), data[(n+1)*wordSize:])
+	return slices.Concat(data[:n*wordSize], encode(nil, plus(r.scalar(), one)), data[(n+1)*wordSize:])
 }
 
 func TestOnlyAMajorityHasTheKey(t *testing.T) {

@@ -52,7 +52,7 @@ func NewDeck(key *Key, size int) *Deck {
 }
 
 func newDeck(key *Key, a, b []*point) *Deck {
-	return &Deck{key, a, b, appendPoints(appendPoints(nil, a...), b...)}
+	return &Deck{key, a, b, encode(encode(nil, a...), b...)}
 }
 
 // bind starts the context of a shuffle of this deck.

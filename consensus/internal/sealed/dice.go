@@ -18,41 +18,32 @@ func NewDice(seed [32]byte) *Dice {
 	return &Dice{stream}
 }
 
-func (d *Dice) fill(b []byte) { _, _ = d.stream.Read(b) }
+// next returns n random bytes, and then zeros up to the 64 that the group takes.
+func (d *Dice) next(n int) []byte {
+	wide := make([]byte, 64)
+	_, _ = d.stream.Read(wide[:n])
+	return wide
+}
 
 // Below returns a uniform number from 0 to n-1. n must be positive.
 func (d *Dice) Below(n int) int {
 	// The values above the last whole multiple of n would favour low numbers.
 	limit := math.MaxUint64 - math.MaxUint64%uint64(n)
 	for {
-		var b [8]byte
-		d.fill(b[:])
-		if v := binary.BigEndian.Uint64(b[:]); v < limit {
+		if v := binary.BigEndian.Uint64(d.next(8)); v < limit {
 			return int(v % uint64(n))
 		}
 	}
 }
 
-func (d *Dice) scalar() *scalar {
-	var wide [64]byte
-	d.fill(wide[:])
-	return new(scalar).FromUniformBytes(wide[:])
-}
+func (d *Dice) scalar() *scalar { return new(scalar).FromUniformBytes(d.next(64)) }
 
 // weight returns a 128-bit scalar. That is enough to fold many equations into
 // one, and costs half as much to multiply by.
-func (d *Dice) weight() *scalar {
-	var wide [64]byte
-	d.fill(wide[:16])
-	return new(scalar).FromUniformBytes(wide[:])
-}
+func (d *Dice) weight() *scalar { return new(scalar).FromUniformBytes(d.next(16)) }
 
 // point returns a point whose logarithm nobody knows.
-func (d *Dice) point() *point {
-	var wide [64]byte
-	d.fill(wide[:])
-	return new(point).FromUniformBytes(wide[:])
-}
+func (d *Dice) point() *point { return new(point).FromUniformBytes(d.next(64)) }
 
 // permutation shuffles the numbers from 0 to n-1, by Fisher-Yates.
 func (d *Dice) permutation(n int) []int {

@@ -61,22 +61,16 @@ func dot(a, b []*scalar) *scalar {
 	return sum
 }
 
-func appendPoints(data []byte, points ...*point) []byte {
-	for _, p := range points {
-		data = p.Encode(data)
-	}
-	return data
-}
-
-func appendScalars(data []byte, scalars ...*scalar) []byte {
-	for _, s := range scalars {
-		data = s.Encode(data)
+// encode appends points or scalars to a message.
+func encode[T interface{ Encode([]byte) []byte }](data []byte, values ...T) []byte {
+	for _, value := range values {
+		data = value.Encode(data)
 	}
 	return data
 }
 
 // reader decodes untrusted bytes. After a bad or missing word it yields zeros,
-// so a caller reads all that it expects and then asks finish, once.
+// so a caller reads and checks all that it expects, and then asks finish, once.
 type reader struct {
 	data []byte
 	at   int
@@ -110,9 +104,13 @@ func (r *reader) scalar() *scalar {
 // seen returns the bytes read so far, for hashing without encoding them again.
 func (r *reader) seen() []byte { return r.data[:r.at] }
 
-func (r *reader) finish() error {
-	if r.bad || r.at != len(r.data) {
+// finish says what is wrong with the message, given whether its proof holds.
+func (r *reader) finish(proved bool) error {
+	switch {
+	case r.bad || r.at != len(r.data):
 		return ErrMalformed
+	case !proved:
+		return ErrProof
 	}
 	return nil
 }

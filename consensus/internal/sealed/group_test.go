@@ -38,9 +38,9 @@ func TestRFC9496Multiples(t *testing.T) {
 		r := reader{data: line[0]}
 		s, p := []*scalar{number(n + 3), neg(number(3))}, []*point{generator, generator}
 		for _, got := range []*point{sum, r.point(), mulG(number(n)), mul(number(n), generator), secretSum(s, p), publicSum(s, p)} {
-			assert.Equal(t, line[0], appendPoints(nil, got))
+			assert.Equal(t, line[0], encode(nil, got))
 		}
-		assert.NoError(t, r.finish())
+		assert.NoError(t, r.finish(true))
 		sum = add(sum, generator)
 	}
 }
@@ -49,23 +49,23 @@ func TestRFC9496InvalidEncodings(t *testing.T) {
 	for _, line := range vectors(t, "invalid", 29) {
 		r := reader{data: line[0]}
 		r.point()
-		assert.ErrorIs(t, r.finish(), ErrMalformed, "%x", line[0])
+		assert.ErrorIs(t, r.finish(true), ErrMalformed, "%x", line[0])
 	}
 }
 
 func TestRFC9496Map(t *testing.T) {
 	for _, line := range vectors(t, "map", 11) {
-		assert.Equal(t, line[1], appendPoints(nil, new(point).FromUniformBytes(line[0])))
+		assert.Equal(t, line[1], encode(nil, new(point).FromUniformBytes(line[0])))
 	}
 }
 
 func TestReaderTakesOnlyWholeCanonicalScalars(t *testing.T) {
-	order := appendScalars(nil, neg(one))
+	order := encode(nil, neg(one))
 	order[0]++
 	for _, data := range [][]byte{nil, make([]byte, 31), make([]byte, 33), order, bytes.Repeat([]byte{0xff}, 32)} {
 		r := reader{data: data}
 		r.scalar()
-		assert.ErrorIs(t, r.finish(), ErrMalformed, "%x", data)
+		assert.ErrorIs(t, r.finish(true), ErrMalformed, "%x", data)
 	}
 }
 

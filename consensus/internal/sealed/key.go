@@ -21,9 +21,6 @@ type KeyShare struct {
 	x      *scalar
 }
 
-// Threshold is how many members it takes to open a card.
-func (k *Key) Threshold() int { return len(k.terms) }
-
 func (k *Key) y() *point { return k.terms[0] }
 
 func (k *Key) public(member int) *point {

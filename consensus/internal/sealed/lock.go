@@ -23,13 +23,13 @@ type Lock struct {
 func (d *Deck) Lock(position int, mask *Mask) *Lock {
 	base := d.a[position]
 	if mask != nil {
-		base = add(base, mask.z)
+		base = add(base, mask)
 	}
 	return &Lock{key: d.key, mask: mask, base: base, encoded: base.Encode(nil), b: d.b[position]}
 }
 
-// Ready reports whether the lock has enough shares.
-func (l *Lock) Ready() bool { return len(l.shares) == l.key.Threshold() }
+// Ready reports whether the lock has enough shares. A nil lock has not.
+func (l *Lock) Ready() bool { return l != nil && len(l.shares) == len(l.key.terms) }
 
 // Needs reports whether a share from this member would help.
 func (l *Lock) Needs(member int) bool { return !l.Ready() && !slices.Contains(l.members, member) }
@@ -50,7 +50,7 @@ func foldBases(ctx Context, locks []*Lock, public *point, shares []byte) (Contex
 func (k *Key) MakeShares(ctx Context, own *KeyShare, locks []*Lock) []byte {
 	var data []byte
 	for _, l := range locks {
-		data = appendPoints(data, mul(own.x, l.base))
+		data = encode(data, mul(own.x, l.base))
 	}
 	public := k.public(own.member)
 	ctx, _, base := foldBases(ctx, locks, public, data)
@@ -77,15 +77,9 @@ func (k *Key) AddShares(ctx Context, member int, locks []*Lock, data []byte) err
 func checkShares(ctx Context, public *point, locks []*Lock, data []byte) checked {
 	r := reader{data: data}
 	shares := list(len(locks), r.point)
-	encoded, pr := r.seen(), r.proof()
-	if err := r.finish(); err != nil {
-		return checked{err: err}
-	}
-	ctx, weights, base := foldBases(ctx, locks, public, encoded)
-	if !pr.holds(ctx, pair{generator, public}, pair{base, publicSum(weights, shares)}) {
-		return checked{err: ErrProof}
-	}
-	return checked{points: shares}
+	ctx, weights, base := foldBases(ctx, locks, public, r.seen())
+	proved := r.proof().holds(ctx, pair{generator, public}, pair{base, publicSum(weights, shares)})
+	return checked{shares, r.finish(proved)}
 }
 
 func encodeBases(locks []*Lock) (encoded []byte) {
@@ -105,11 +99,8 @@ func (l *Lock) Open(unmask []byte) (int, error) {
 	if l.mask != nil {
 		r := reader{data: unmask}
 		z := r.scalar()
-		if err := r.finish(); err != nil {
+		if err := r.finish(equal(mulG(z), l.mask)); err != nil {
 			return 0, err
-		}
-		if !equal(mulG(z), l.mask.z) {
-			return 0, ErrProof
 		}
 		face = add(face, mul(z, l.key.y()))
 	}

@@ -1,6 +1,7 @@
 package sealed
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,13 +46,13 @@ func TestFalseShares(t *testing.T) {
 	x := shares[0].x
 	// forge proves as well as it can that these are member 0's shares.
 	forge := func(first, second *point) []byte {
-		data := appendPoints(nil, first, second)
+		data := encode(nil, first, second)
 		ctx, weights, base := foldBases(testCtx, locks, key.public(0), data)
 		image := publicSum(weights, []*point{first, second})
 		return prove(ctx, x, pair{generator, key.public(0)}, pair{base, image}).appendTo(data)
 	}
 	first, second := mul(x, locks[0].base), mul(x, locks[1].base)
-	_, w, _ := foldBases(testCtx, locks, key.public(0), appendPoints(nil, first, second))
+	_, w, _ := foldBases(testCtx, locks, key.public(0), encode(nil, first, second))
 	for name, data := range map[string][]byte{
 		"errors fitted to weights": forge(sub(first, mulG(w[1])), add(second, mulG(w[0]))),
 		"one is wrong":             forge(first, add(second, generator)),
@@ -74,7 +75,7 @@ func TestMaskCannotAimAtAnotherCard(t *testing.T) {
 	_, foreseen := maskWeights(testCtx, positions, nil)
 	for _, w := range [][]*scalar{{one, one}, foreseen} {
 		second := mul(new(scalar).Invert(w[1]), sub(generator, mul(w[0], aimed)))
-		data := appendPoints(nil, aimed, second)
+		data := encode(nil, aimed, second)
 		ctx, _ := maskWeights(testCtx, positions, data)
 		_, err := ReadMasks(testCtx, positions, prove(ctx, one, pair{generator, generator}).appendTo(data))
 		assert.ErrorIs(t, err, ErrProof)
@@ -112,7 +113,23 @@ func TestMinorityDecryptsNothing(t *testing.T) {
 	for _, group := range groups(5) {
 		x, majority := pool(deck.key, shares, group), len(group) >= 3
 		assert.Equal(t, majority, len(decrypt(deck, x)) > 0, "%v", group)
-		_, ok := faceOf(add(masked, mul(x, private.mask.z)))
+		_, ok := faceOf(add(masked, mul(x, private.mask)))
 		assert.Equal(t, majority, ok, "%v", group)
+	}
+}
+
+// A proof is checked on what the reader yields, so that must be harmless whatever it was given.
+func TestWordsThatEncodeNothingAreMalformed(t *testing.T) {
+	c := parted(t, 3)
+	deck, _ := shuffled(t, 3, 1)
+	for words := range 17 {
+		data := bytes.Repeat([]byte{0xff}, words*wordSize)
+		_, complaint := c.Judge(0, data)
+		_, masks := ReadMasks(testCtx, []byte{0}, data)
+		_, shuffle := deck.Verify(testCtx, data)
+		shares := deck.key.AddShares(testCtx, 0, []*Lock{deck.Lock(0, nil)}, data)
+		for _, err := range []error{complaint, masks, shuffle, shares, c.AddPledge(0, data), c.AddPart(0, data), deck.key.AddPublished(0, data)} {
+			assert.ErrorIs(t, err, ErrMalformed, "%d words", words)
+		}
 	}
 }

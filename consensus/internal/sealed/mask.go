@@ -2,7 +2,7 @@ package sealed
 
 // Mask is Z = zG, for a z that only a card's owner knows. The members decrypt
 // A + Z in place of A, which leaves the card hidden behind zY.
-type Mask struct{ z *point }
+type Mask = point
 
 // UnmaskSize is the length of what Unmask returns.
 const UnmaskSize = wordSize
@@ -32,28 +32,17 @@ func MakeMasks(ctx Context, secret Secret, positions []byte) []byte {
 	var secrets []*scalar
 	for _, position := range positions {
 		z := maskSecret(ctx, secret, position)
-		secrets, data = append(secrets, z), appendPoints(data, mulG(z))
+		secrets, data = append(secrets, z), encode(data, mulG(z))
 	}
 	ctx, weights := maskWeights(ctx, positions, data)
 	sum := dot(weights, secrets)
 	return prove(ctx, sum, pair{generator, mulG(sum)}).appendTo(data)
 }
 
-// ReadMasks checks a message from MakeMasks.
+// ReadMasks checks a message from MakeMasks. With an error, the masks are not to be used.
 func ReadMasks(ctx Context, positions, data []byte) ([]*Mask, error) {
 	r := reader{data: data}
-	points := list(len(positions), r.point)
+	masks := list(len(positions), r.point)
 	ctx, weights := maskWeights(ctx, positions, r.seen())
-	pr := r.proof()
-	if err := r.finish(); err != nil {
-		return nil, err
-	}
-	if !pr.holds(ctx, pair{generator, publicSum(weights, points)}) {
-		return nil, ErrProof
-	}
-	masks := make([]*Mask, len(points))
-	for i, p := range points {
-		masks[i] = &Mask{p}
-	}
-	return masks, nil
+	return masks, r.finish(r.proof().holds(ctx, pair{generator, publicSum(weights, masks)}))
 }

@@ -12,7 +12,7 @@ func prove(ctx Context, x *scalar, pairs ...pair) proof {
 	nonce := ctx.with("nonce", x.Encode(nil)).dice().scalar()
 	var commitments []byte
 	for _, p := range pairs {
-		commitments = appendPoints(commitments, mul(nonce, p.base))
+		commitments = encode(commitments, mul(nonce, p.base))
 	}
 	c := ctx.with("challenge", commitments).dice().scalar()
 	return proof{c, minus(nonce, times(c, x))}
@@ -24,7 +24,7 @@ func (pr proof) holds(ctx Context, pairs ...pair) bool {
 	var commitments []byte
 	for _, p := range pairs {
 		commitment := publicSum([]*scalar{pr.response, pr.challenge}, []*point{p.base, p.image})
-		commitments = appendPoints(commitments, commitment)
+		commitments = encode(commitments, commitment)
 	}
 	return bind(ctx, pairs).with("challenge", commitments).dice().scalar().Equal(pr.challenge) == 1
 }
@@ -32,11 +32,11 @@ func (pr proof) holds(ctx Context, pairs ...pair) bool {
 func bind(ctx Context, pairs []pair) Context {
 	var statement []byte
 	for _, p := range pairs {
-		statement = appendPoints(statement, p.base, p.image)
+		statement = encode(statement, p.base, p.image)
 	}
 	return ctx.with("logarithm", statement)
 }
 
-func (pr proof) appendTo(data []byte) []byte { return appendScalars(data, pr.challenge, pr.response) }
+func (pr proof) appendTo(data []byte) []byte { return encode(data, pr.challenge, pr.response) }
 
 func (r *reader) proof() proof { return proof{r.scalar(), r.scalar()} }

@@ -4,17 +4,14 @@ package sealed
 // lock, so that one member fewer is needed to open a card.
 
 // Publish returns a share as a message for AddPublished.
-func (s *KeyShare) Publish() []byte { return appendScalars(nil, s.x) }
+func (s *KeyShare) Publish() []byte { return encode(nil, s.x) }
 
 // AddPublished checks a member's published share, and keeps it.
 func (k *Key) AddPublished(member int, data []byte) error {
 	r := reader{data: data}
 	x := r.scalar()
-	if err := r.finish(); err != nil {
+	if err := r.finish(equal(mulG(x), k.public(member))); err != nil {
 		return err
-	}
-	if !equal(mulG(x), k.public(member)) {
-		return ErrProof
 	}
 	k.published = append(k.published, KeyShare{member, x})
 	return nil

@@ -88,7 +88,7 @@ func (s *shuffler) commit(out *Deck) commitments {
 	for i, j := range s.order {
 		columns[j] = add(columns[j], slots[i])
 	}
-	s.message = appendPoints(slices.Clone(out.encoded), columns...)
+	s.message = encode(slices.Clone(out.encoded), columns...)
 	u := cardWeights(s.ctx, s.message, n)
 
 	x := exponents{rows: zero, product: zero, matrix: dot(r, u), links: list(n, s.dice.scalar)}
@@ -113,11 +113,11 @@ func (s *shuffler) commit(out *Deck) commitments {
 }
 
 func (s *shuffler) respond(t commitments) []byte {
-	message := appendPoints(s.message, t.rows, t.product, t.matrix, t.a, t.b)
-	message = appendPoints(appendPoints(message, t.chain...), t.links...)
+	message := encode(s.message, t.rows, t.product, t.matrix, t.a, t.b)
+	message = encode(encode(message, t.chain...), t.links...)
 	c, secrets := shuffleChallenge(s.ctx, message), s.secrets.all()
 	for i, nonce := range s.nonces.all() {
-		message = appendScalars(message, plus(nonce, times(c, secrets[i])))
+		message = encode(message, plus(nonce, times(c, secrets[i])))
 	}
 	return message
 }

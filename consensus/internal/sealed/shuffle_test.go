@@ -89,7 +89,7 @@ func TestErrorsCannotCancelInTheBatch(t *testing.T) {
 	foresee := func(data []byte) []*scalar { return list(2, deck.bind(testCtx).with("batch", data).dice().weight) }
 	for _, w := range [][]*scalar{{one, one}, foresee(message), foresee(message[:at])} {
 		r := reader{data: message[at:]}
-		forged := appendScalars(slices.Clone(message[:at]), plus(r.scalar(), w[1]), minus(r.scalar(), w[0]))
+		forged := encode(slices.Clone(message[:at]), plus(r.scalar(), w[1]), minus(r.scalar(), w[0]))
 		forged = append(forged, message[len(forged):]...)
 		assert.Equal(t, []string{"rows", "product"}, failures(t, testCtx, deck, forged))
 	}

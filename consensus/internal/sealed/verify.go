@@ -6,7 +6,7 @@ import (
 	"lanset/consensus/internal/memo"
 )
 
-// checked is the points that a message proves, or why it is bad.
+// checked is the points of a message, which are proved unless there is an error.
 type checked struct {
 	points []*point
 	err    error
@@ -23,30 +23,26 @@ func (d *Deck) Verify(ctx Context, message []byte) (*Deck, error) {
 		return nil, out.err
 	}
 	n := len(d.a)
-	return &Deck{key: d.key, a: out.points[:n], b: out.points[n:], encoded: slices.Clone(message[:2*n*wordSize])}, nil
+	return &Deck{d.key, out.points[:n], out.points[n:], slices.Clone(message[:2*n*wordSize])}, nil
 }
 
 // verify returns the new a and then b. The numbers below are those of the claims
 // in shuffle.go.
 func (d *Deck) verify(ctx Context, message []byte) checked {
 	n, r := len(d.a), reader{data: message}
-	out := &Deck{key: d.key, a: list(n, r.point), b: list(n, r.point)}
-	columns := list(n, r.point)
+	out, columns := list(2*n, r.point), list(n, r.point)
 	u := cardWeights(ctx, r.seen(), n)
 	t := commitments{r.point(), r.point(), r.point(), r.point(), r.point(), list(n, r.point), list(n, r.point)}
 	c := shuffleChallenge(ctx, r.seen())
 	s := readExponents(n, r.scalar)
-	if err := r.finish(); err != nil {
-		return checked{err: err}
-	}
 
 	slots, anchor := fixed().slots[:n], fixed().anchor
 	rows, product := identity, one
-	cu := make([]*scalar, n)
+	cu, minusU := make([]*scalar, n), make([]*scalar, n)
 	for j := range n {
 		rows = add(rows, sub(columns[j], slots[j]))
 		product = times(product, u[j])
-		cu[j] = times(c, u[j])
+		cu[j], minusU[j] = times(c, u[j]), neg(s.u[j])
 	}
 
 	// The weights hash the responses too. They are the same for every verifier,
@@ -54,18 +50,15 @@ func (d *Deck) verify(ctx Context, message []byte) checked {
 	b := batch{dice: ctx.with("batch", message).dice(), index: make(map[*point]int, 8*n)}
 	b.equation(t.rows).plus(c, rows).minus(s.rows, generator)                                                // 1
 	b.equation(t.product).plus(c, t.chain[n-1]).minus(times(c, product), anchor).minus(s.product, generator) // 2
-	b.equation(t.matrix).plusAll(cu, columns).minusAll(s.u, slots).minus(s.matrix, generator)                // 3
-	b.equation(t.a).plusAll(cu, d.a).minusAll(s.u, out.a).plus(s.cards, generator)                           // 4
-	b.equation(t.b).plusAll(cu, d.b).minusAll(s.u, out.b).plus(s.cards, d.key.y())                           // 4
+	b.equation(t.matrix).plusAll(cu, columns).plusAll(minusU, slots).minus(s.matrix, generator)              // 3
+	b.equation(t.a).plusAll(cu, d.a).plusAll(minusU, out[:n]).plus(s.cards, generator)                       // 4
+	b.equation(t.b).plusAll(cu, d.b).plusAll(minusU, out[n:]).plus(s.cards, d.key.y())                       // 4
 	last := anchor
 	for i, link := range t.chain {
 		b.equation(t.links[i]).plus(c, link).minus(s.u[i], last).minus(s.links[i], generator) // 5
 		last = link
 	}
-	if !equal(publicSum(b.scalars, b.points), identity) {
-		return checked{err: ErrProof}
-	}
-	return checked{points: slices.Concat(out.a, out.b)}
+	return checked{out, r.finish(equal(publicSum(b.scalars, b.points), identity))}
 }
 
 // batch adds up equations of the form "this sum of points is zero", each times
@@ -100,13 +93,6 @@ func (b *batch) minus(s *scalar, p *point) *batch { return b.plus(neg(s), p) }
 func (b *batch) plusAll(s []*scalar, p []*point) *batch {
 	for i := range s {
 		b.plus(s[i], p[i])
-	}
-	return b
-}
-
-func (b *batch) minusAll(s []*scalar, p []*point) *batch {
-	for i := range s {
-		b.minus(s[i], p[i])
 	}
 	return b
 }
