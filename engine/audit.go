@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"lanset/engine/game"
+	"lanset/engine/internal/pack"
 )
 
 // Audit checks that every card of the round is in exactly one place: the deck,
 // the board, a hand, or out of play. An error is a bug in this package.
 func (m *Match) Audit() error {
 	r := m.round
-	cards := slices.Concat(slices.DeleteFunc(slices.Clone(r.board), func(c Card) bool { return c == NoCard }), r.spent)
+	cards := board(append(pack.Lying(r.board), r.spent...))
 	var positions []int
 	for _, s := range m.seats {
 		for _, c := range s.hand.cards {

@@ -40,7 +40,7 @@ func planRules(m *Match, mv move) (effect, error) {
 		if ignored := next.Ignores(mv.Rules); len(ignored) > 0 {
 			text = fmt.Sprintf("The rules stay as they were: %s ignores %s.", next.Way().Name, words.List(ignored, "and"))
 		}
-		return func() { m.news.tell(mv.by, News{Event: RulesKept, Text: text}) }, nil
+		return func() { m.event(mv.by, RulesKept, text) }, nil
 	}
 	return func() {
 		if next.Teams != from.Teams {
@@ -52,7 +52,7 @@ func planRules(m *Match, mv move) (effect, error) {
 		m.setNext(next)
 		m.votes.clear(voteRematch) // those who were ready had agreed to other rules
 		text := mv.by.Name + " changed the rules. Next: " + next.Summary() + "."
-		m.news.tell(mv.by, News{Event: RulesChanged, Why: next.Summary(), Text: text})
+		m.tell(mv.by, News{Event: RulesChanged, Why: next.Summary(), Text: text})
 		m.seatNewcomers()
 	}, nil
 }
@@ -68,14 +68,14 @@ func planLevelling(m *Match, mv move) (effect, error) {
 	case mv.Verb == DoGentle:
 		return func() {
 			s.gentle = mv.On
-			m.news.about(s, choose(mv.On, " has a gentle seat.", " has an ordinary seat again."))
+			m.about(s, choose(mv.On, " has a gentle seat.", " has an ordinary seat again."))
 		}, nil
 	case mv.Verb == DoTeam && (mv.Team < 1 || mv.Team > m.next.Teams):
 		return nil, fmt.Errorf("the teams are numbered from 1 to %d", m.next.Teams)
 	case mv.Verb == DoTeam:
 		return func() {
 			s.team, m.teamsFixed = mv.Team, true
-			m.news.about(s, fmt.Sprintf(" is in team %d.", s.team))
+			m.about(s, fmt.Sprintf(" is in team %d.", s.team))
 		}, nil
 	case mv.Delay < 0 || mv.Delay > maxDelay:
 		return nil, fmt.Errorf("a handicap is from 0s to %v", maxDelay)
@@ -84,7 +84,7 @@ func planLevelling(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		s.handicap = mv.Delay
-		m.news.about(s, choose(mv.Delay == 0, " has no handicap.", "'s claims now wait "+mv.Delay.String()+"."))
+		m.about(s, choose(mv.Delay == 0, " has no handicap.", "'s claims now wait "+mv.Delay.String()+"."))
 	}, nil
 }
 
@@ -96,17 +96,17 @@ func planOwn(m *Match, mv move) (effect, error) {
 		full := s.sittingOut && !mv.On && m.seats.count((*seat).plays) >= m.next.seatLimit()
 		return func() {
 			s.sittingOut = mv.On
-			m.news.about(s, choose(mv.On, " sits the next game out.", " plays in the next game."))
+			m.about(s, choose(mv.On, " sits the next game out.", " plays in the next game."))
 		}, when(full, "the next game is full: someone else must sit out first")
 	case DoUnready:
 		return func() {
 			s.votes[voteRematch] = false
-			m.news.about(s, " is not ready after all.")
+			m.about(s, " is not ready after all.")
 		}, nil
 	case DoBusy:
 		return func() { s.busyUntil = choose(mv.On, m.clock.now+maxBusy, 0) }, nil
 	case DoHere: // there is only news to add, since any move shows that its player is there
-		return func() { m.news.about(s, " is still here.") }, nil
+		return func() { m.about(s, " is still here.") }, nil
 	case DoAutoplay:
 		return func() { s.bot = mv.Level }, cmp.Or(mv.Level, Easy).check()
 	case DoNote:
@@ -117,7 +117,7 @@ func planOwn(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		s.speak(m.clock.now)
-		m.news.tell(s, News{Kind: Chat, Text: mv.Text})
+		m.tell(s, News{Kind: Chat, Text: mv.Text})
 	}, when(mv.Text == "", "there is nothing to say")
 }
 

@@ -19,9 +19,7 @@ func (b board) shares(cards []Card) (n int) {
 	return n
 }
 
-func (b board) hasAll(cards []Card) bool {
-	return !slices.ContainsFunc(cards, func(c Card) bool { return !b.has(c) })
-}
+func (b board) hasAll(cards []Card) bool { return b.shares(cards) == len(cards) }
 
 // lay puts a card in the first empty slot.
 func (b *board) lay(card Card) {
@@ -74,8 +72,7 @@ type sighting struct {
 type sightings map[Card]sighting
 
 // firstTaker finds who was first to take any of the cards.
-func (s sightings) firstTaker(cards []Card) mark {
-	var first mark
+func (s sightings) firstTaker(cards []Card) (first mark) {
 	for _, card := range cards {
 		if k := s[card].gone; k.made() && (!first.made() || k.at < first.at) {
 			first = k

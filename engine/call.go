@@ -13,11 +13,6 @@ type call struct {
 
 func (r *round) caller() int { return choose(r.call.made(), r.call.seat, NoSeat) }
 
-func (r *round) holdBoard(mv move) {
-	r.call = call{r.markOf(mv), r.clock.play + r.rules.CallTime, mv.waited, false}
-	r.news.tell(mv.by, News{Event: Called, Text: mv.by.Name + " calls Set!"})
-}
-
 func (r *round) endCall() { r.call = call{} }
 
 func (r *round) expireCall() bool {
@@ -37,7 +32,7 @@ func (r *round) expireCall() bool {
 func (r *round) chargeCall(s *seat) {
 	s.lapsed = false
 	s.tally.wrong++
-	r.news.tell(s, News{Kind: Timeout, Text: s.Name + " called, but named no set in time.", private: s.gentle})
+	r.tell(s, News{Kind: Timeout, Text: s.Name + " called, but named no set in time.", private: s.gentle})
 	if !s.gentle {
 		r.flow.punish(s)
 	}

@@ -68,13 +68,30 @@ func (r Rules) Why(cards []Card) string {
 // Claims lists every claim that would win, were the viewer first to make it.
 // In Tactical that depends on whose turn it is.
 func (v View) Claims() [][]Card {
-	switch v.Rules.Flow() {
-	case TacticalFlow:
-		return tacticalClaims(v)
-	case ChainFlow:
-		return chainClaims(v.Rules.claim(), v.Board, v.Chain)
+	if !v.Rules.tactical() || v.You < 0 || v.You >= len(v.Seats) {
+		return v.Rules.claims(v.Board, v.Chain, v.Found)
 	}
-	return unfound(v.Rules.claim(), v.Board, v.Found)
+	switch you := v.Seats[v.You]; {
+	case you.Dead:
+	case v.Startup || v.Turn == v.You && !v.Beat && !v.Took:
+		return v.Rules.claims(slices.Concat(v.Board, you.Hand), nil, nil)
+	case v.Rules.Snatch:
+		return v.Rules.completedBy(v.Board, v.Discarded)
+	}
+	return nil
+}
+
+// claims lists the claims among some cards that go on from the last set of a chain,
+// if there is one, and have not been found yet.
+func (r Rules) claims(lying, last []Card, found [][]Card) [][]Card {
+	return slices.DeleteFunc(r.claim().Find(last, lying), func(claim []Card) bool {
+		return !linked(claim, last) || indexOfSet(found, claim) >= 0 || r.OneFeature && len(Differing(claim)) != 1
+	})
+}
+
+// completedBy lists the sets on the board that hold one card.
+func (r Rules) completedBy(lying []Card, card Card) [][]Card {
+	return filter(r.claims(lying, nil, nil), func(set []Card) bool { return slices.Contains(set, card) })
 }
 
 func sameCards(a, b []Card) bool { return len(a) == len(b) && board(a).hasAll(b) }

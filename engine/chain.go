@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"slices"
-
-	"lanset/engine/internal/pack"
-)
+import "slices"
 
 // chain is Classic where each set after the first uses cards of the set before.
 type chain struct {
@@ -18,12 +14,7 @@ func linked(claim, last []Card) bool {
 	return len(last) == 0 || board(last).shares(claim) == len(last)/2
 }
 
-func chainClaims(rule *pack.Claim, lying, last []Card) [][]Card {
-	return slices.DeleteFunc(rule.Find(slices.Concat(last, lying)),
-		func(claim []Card) bool { return !linked(claim, last) })
-}
-
-func (c *chain) claims() [][]Card { return chainClaims(c.rules.claim(), c.board, c.last) }
+func (c *chain) claims() [][]Card { return c.rules.claims(c.board, c.last, nil) }
 
 func (c *chain) reaches(mv move, card Card) bool {
 	return slices.Contains(c.last, card) || c.classic.reaches(mv, card)
@@ -38,10 +29,12 @@ func (c *chain) plan(mv move) (effect, error) {
 		shared := choose(len(c.last) == 3, "one card", "two cards")
 		return c.wrong(mv, "a set must use exactly "+shared+" of the previous set"), nil
 	}
-	return c.judgeCards(mv, func() {
-		c.take(mv)
-		c.relink(slices.Clone(mv.Cards), c.lastWin)
-	})
+	return c.judgeCards(mv)
+}
+
+func (c *chain) take(mv move) {
+	c.classic.take(mv)
+	c.relink(mv.Cards, c.lastWin)
 }
 
 func (c *chain) relink(last []Card, by mark) {
@@ -69,7 +62,7 @@ func (c *chain) agreeNone() {
 	}
 	c.relink(nil, c.byNobody())
 	c.races.due = true
-	c.news.notice(nil, "The board is full and the chain is broken: any set starts a new one.")
+	c.notice(nil, "The board is full and the chain is broken: any set starts a new one.")
 }
 
 func (c *chain) show(v *View) { v.Chain = slices.Clone(c.last) }

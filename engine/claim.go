@@ -47,7 +47,7 @@ func (l late) Error() string { return l.why }
 
 func lateTo(winner mark, why string) error { return late{winner: winner, why: why} }
 
-// plan judges a call, a claim, a discard or a pass.
+// plan judges a call or a claim.
 func (r *round) plan(mv move) (effect, error) {
 	if r.caller() == mv.Seat && r.call.race == mv.race { // a later race, as after a pause, is timed afresh
 		mv.waited = r.call.waited
@@ -64,8 +64,6 @@ func (r *round) plan(mv move) (effect, error) {
 
 func (r *round) judge(mv move) (effect, error) {
 	switch {
-	case !mv.Verb.races():
-		return r.flow.plan(mv)
 	case mv.by.sittingOut:
 		return nil, errResting
 	case mv.Verb == DoClaim:
@@ -93,7 +91,7 @@ func (r *round) judgeClaim(mv move) (effect, error) {
 	}
 	lastRound := lateTo(cmp.Or(r.before.firstTaker(mv.Cards), r.beforeWin.ahead(mv)), "the round was over")
 	// The hands of a past round of Tactical can no longer be checked.
-	hadHands := r.rules.tactical() && r.deals.decks > 1
+	hadHands := r.rules.tactical() && r.decks > 1
 	if mv.race < r.firstRace && (hadHands || r.fitsLastRound(mv.Cards, 0)) {
 		return nil, lastRound
 	}
@@ -145,15 +143,18 @@ func (r *round) judgeIfOpen(mv move) (effect, error) {
 	return r.flow.plan(mv)
 }
 
-// judgeCards gives the effect of a call, of a wrong claim, or else the one for a true claim.
-func (r *round) judgeCards(mv move, won effect) (effect, error) {
+// judgeCards gives the effect of a call or a claim that came in time.
+func (r *round) judgeCards(mv move) (effect, error) {
 	if mv.Verb == DoCall {
-		return func() { r.holdBoard(mv) }, nil
+		return func() {
+			r.call = call{r.markOf(mv), r.clock.play + r.rules.CallTime, mv.waited, false}
+			r.event(mv.by, Called, mv.by.Name+" calls Set!")
+		}, nil
 	}
 	if why := r.rules.Why(mv.Cards); why != "" {
 		return r.wrong(mv, why), nil
 	}
-	return won, nil
+	return func() { r.flow.take(mv) }, nil
 }
 
 // score gives a true claim its points, and leaves the cards where they are.
@@ -192,7 +193,7 @@ func (r *round) wrong(mv move, why string) effect {
 func (r *round) verdict(mv move, n News) {
 	n.Cards, n.Reaction = mv.Cards, max(0, r.races.reaction(mv)-r.rules.unrecordedDelay(mv.by))
 	r.story.hear(mv.by, n)
-	r.news.tell(mv.by, n)
+	r.tell(mv.by, n)
 }
 
 func (r *round) tellLate(mv move, l late) {

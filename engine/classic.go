@@ -46,16 +46,18 @@ func (c *classic) place(_ []draw, cards []Card) {
 
 // stuck reports whether the board is complete and holds nothing to claim.
 func (c *classic) stuck() bool {
-	return c.deals.open == nil && c.wanted() == 0 && len(c.flow.claims()) == 0
+	return c.asked == nil && c.wanted() == 0 && len(c.flow.claims()) == 0
 }
 
 // autoDealAt is when a stuck board gets more cards unasked.
-func (c *classic) autoDealAt() (time.Duration, bool) {
-	rules := c.rules
-	if rules.Sprint {
-		return c.since, true
+func (c *classic) autoDealAt() time.Duration {
+	switch {
+	case c.rules.Sprint:
+		return c.since
+	case c.rules.AutoDeal == Off || c.rules.soloPenalties() || c.call.made():
+		return never
 	}
-	return c.since + rules.AutoDeal, rules.AutoDeal != Off && !rules.soloPenalties() && !c.call.made()
+	return c.since + c.rules.AutoDeal
 }
 
 func (c *classic) advance() bool {
@@ -66,7 +68,7 @@ func (c *classic) advance() bool {
 		c.outcome = playedOut
 		return true
 	}
-	if at, ok := c.autoDealAt(); !ok || c.clock.play < at {
+	if c.clock.play < c.autoDealAt() {
 		return false
 	}
 	c.forgetBoard()
@@ -74,8 +76,8 @@ func (c *classic) advance() bool {
 	return true
 }
 
-func (c *classic) timers(note func(time.Duration)) {
-	if at, ok := c.autoDealAt(); ok && c.stuck() {
+func (c *classic) timers(note alarm) {
+	if at := c.autoDealAt(); at != never && c.stuck() {
 		note(at)
 	}
 }
@@ -98,7 +100,7 @@ func (c *classic) allows(_ *seat, verb Verb) error {
 
 func (c *classic) reaches(_ move, card Card) bool { return c.board.has(card) }
 
-func (c *classic) plan(mv move) (effect, error) { return c.judgeCards(mv, func() { c.take(mv) }) }
+func (c *classic) plan(mv move) (effect, error) { return c.judgeCards(mv) }
 
 func (c *classic) take(mv move) {
 	c.lift(mv)
@@ -126,7 +128,7 @@ func (c *classic) agreeNone() {
 		return
 	}
 	c.extra = true
-	c.news.notice(nil, "No set found: dealing "+words.Plural(c.wanted(), "more card")+".")
+	c.notice(nil, "No set found: dealing "+words.Plural(c.wanted(), "more card")+".")
 }
 
 func (c *classic) hash(h *hasher) {
@@ -138,16 +140,14 @@ func (c *classic) hash(h *hasher) {
 // end instead of lost points.
 type solo struct{ classic }
 
-func (s *solo) plan(mv move) (effect, error) {
-	return s.judgeCards(mv, func() {
-		// Cards that are due count as dealt, so a slow deal changes no score.
-		lastCards := s.board.count()+s.undealt() <= s.rules.BoardSize()
-		s.take(mv)
-		if t := &mv.by.tally; lastCards && t.penalties > 0 {
-			t.penalties--
-			s.news.notice(mv.by, "That set removes a penalty.")
-		}
-	})
+func (s *solo) take(mv move) {
+	// Cards that are due count as dealt, so a slow deal changes no score.
+	lastCards := s.board.count()+s.undealt() <= s.rules.BoardSize()
+	s.classic.take(mv)
+	if t := &mv.by.tally; lastCards && t.penalties > 0 {
+		t.penalties--
+		s.notice(mv.by, "That set removes a penalty.")
+	}
 }
 
 func (s *solo) punish(player *seat) { player.tally.penalties++ }
@@ -155,7 +155,7 @@ func (s *solo) punish(player *seat) { player.tally.penalties++ }
 func (s *solo) agreeNone() {
 	if s.undealt() > 0 && (!s.rules.Forgiving || len(s.claims()) > 0) {
 		s.punish(s.seats[0])
-		s.news.notice(s.seats[0], "Asking for more cards costs a penalty.")
+		s.notice(s.seats[0], "Asking for more cards costs a penalty.")
 	}
 	s.classic.agreeNone()
 }

@@ -1,10 +1,15 @@
 package engine
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 const (
 	// endOfTime caps the clock, so that adding a timer to it never overflows.
 	endOfTime = time.Duration(1) << 61
+	// never is when a timer that does not run comes.
+	never = 2 * endOfTime
 	// racesKept is how many races' opening times are remembered, to time a claim
 	// that was made before the latest cards were shown.
 	racesKept = 8
@@ -35,11 +40,14 @@ func (c *clock) tick(at time.Duration) {
 // fromPlay turns a time of play into a time on the game clock. Zero, which
 // stands for no timer, stays zero.
 func (c *clock) fromPlay(t time.Duration) time.Duration {
-	if t == 0 {
-		return 0
-	}
-	return t + c.now - c.play
+	return choose(t == 0, 0, t+c.now-c.play)
 }
+
+// alarm is told of a time at which the state may change with nobody moving.
+type alarm func(time.Duration)
+
+// sooner returns the lesser of two times, where zero stands for none.
+func sooner(a, b time.Duration) time.Duration { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
 // races counts and times the changes that players race to react to.
 type races struct {

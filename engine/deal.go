@@ -24,17 +24,11 @@ type request struct {
 	draws  []draw
 }
 
-// deals is what the table has asked of the dealer.
-type deals struct {
-	decks int      // how many have been begun
-	open  *request // or nil
-}
-
 func toBoard(n int) []draw { return slices.Repeat([]draw{{seat: NoSeat}}, n) }
 
 // ask opens a request for the cards that are due, unless one is open.
 func (r *round) ask() {
-	if r.deals.open != nil || r.dealAt != 0 || r.heldUntil() != 0 {
+	if r.asked != nil || r.dealAt != 0 || r.heldUntil() != 0 {
 		return
 	}
 	draws, next := r.flow.due(), r.dealt
@@ -50,103 +44,79 @@ func (r *round) ask() {
 	}
 	if len(draws) > 0 {
 		sealed := r.rules.tactical() && !r.rules.OpenHands
-		r.deals.open = &request{deck: r.deals.decks, size: len(r.rules.deck().Cards), sealed: sealed, draws: draws}
+		r.asked = &request{deck: r.decks, size: len(r.rules.deck().Cards), sealed: sealed, draws: draws}
 	}
 }
 
 // Want reports the cards that are due. The request stays the same until Deal or
 // Abandon answers it, even if its round ends meanwhile.
-func (m *Match) Want() (game.Request, bool) {
-	if m.deals.open == nil {
-		return game.Request{}, false
+func (m *Match) Want() (want game.Request, ok bool) {
+	asked := m.asked
+	if asked == nil {
+		return want, false
 	}
-	want := game.Request{
-		Deck: m.deals.open.deck, Size: m.deals.open.size, Sealed: m.deals.open.sealed,
-		Draws: make([]game.Draw, len(m.deals.open.draws)),
-	}
-	if m.rules.Daily != "" {
-		want.Seed = "lanset daily " + m.rules.Daily
-	}
-	for i, d := range m.deals.open.draws {
-		want.Draws[i] = game.Draw{Position: d.position, Holder: d.holder}
-	}
-	return want, true
+	return game.Request{
+		Deck: asked.deck, Size: asked.size, Sealed: asked.sealed,
+		Seed:  choose(m.rules.Daily == "", "", "lanset daily "+m.rules.Daily),
+		Draws: each(asked.draws, func(d draw) game.Draw { return game.Draw{Position: d.position, Holder: d.holder} }),
+	}, true
 }
 
 // Deal answers Want. Cards that no deck could give end the round, as Abandon does.
 func (m *Match) Deal(faces []int, at time.Duration) {
-	if asked := m.takeRequest(at); asked != nil {
-		if m.round.deal(asked, faces); !m.game.shown && m.round.outcome == undecided {
-			m.game.shown, m.game.began = true, m.clock.play
-			m.clock.limit = choose(m.rules.TimeLimit == 0, 0, m.clock.play+m.rules.TimeLimit)
-		}
-	}
-	m.settle()
+	m.answer(faces, at, "The deal gave impossible cards")
 }
 
 // Abandon answers Want when the deck is lost. The round is scored as it stands.
 func (m *Match) Abandon(at time.Duration) {
-	if m.takeRequest(at) != nil {
-		m.round.abandon("Too few players remain to open the deck")
+	m.answer(nil, at, "Too few players remain to open the deck")
+}
+
+// answer closes the open request. If the faces do not fit it, the round ends for a reason.
+func (m *Match) answer(faces []int, at time.Duration, reason string) {
+	asked := m.asked
+	m.advanceTo(at)
+	if asked != nil {
+		m.asked = nil
+	}
+	switch {
+	case asked == nil || m.game.stage != running || asked.deck != m.decks: // its round is over
+	case !m.round.deal(asked.draws, faces):
+		m.event(nil, Abandoned, reason+", so the round is scored as it stands.")
+		m.round.outcome = playedOut
+	case !m.game.shown:
+		m.game.shown, m.game.began = true, m.clock.play
+		m.clock.limit = choose(m.rules.TimeLimit == 0, 0, m.clock.play+m.rules.TimeLimit)
 	}
 	m.settle()
 }
 
-// takeRequest closes the open request, and returns its draws if their round goes on.
-func (m *Match) takeRequest(at time.Duration) []draw {
-	want := m.deals.open
-	m.advanceTo(at)
-	if want == nil {
-		return nil
+// deal lays out an answer, or reports false if no deck could give it.
+func (r *round) deal(asked []draw, faces []int) bool {
+	if len(faces) != len(asked) {
+		return false
 	}
-	m.deals.open = nil
-	if m.game.stage != running || want.deck != m.deals.decks {
-		return nil
-	}
-	return want.draws
-}
-
-func (r *round) deal(asked []draw, faces []int) {
-	draws, cards, ok := r.readFaces(asked, faces)
-	if !ok {
-		r.abandon("The deal gave impossible cards")
-		return
+	var draws []draw
+	var cards []Card
+	for i, d := range asked {
+		if d.again && r.seats[d.seat].hand.index(d.position) < 0 {
+			continue // it was to be exposed, but has left its hand since
+		}
+		card := choose(d.private, NoCard, r.rules.deck().Card(faces[i]))
+		if !d.private && (card == NoCard || r.sights[card].seen || slices.Contains(cards, card)) {
+			return false
+		}
+		draws, cards = append(draws, d), append(cards, card)
 	}
 	for i, d := range draws {
 		if !d.again {
 			r.dealt++
 		}
-		if cards[i] != NoCard {
+		if !d.private {
 			r.sights[cards[i]] = sighting{seen: true}
 		}
 	}
 	r.flow.place(draws, cards)
 	r.openRace()
-}
-
-func (r *round) abandon(reason string) {
-	r.news.tell(nil, News{Event: Abandoned, Text: reason + ", so the round is scored as it stands."})
-	r.outcome = playedOut
-}
-
-// readFaces turns an answer into cards. It leaves out a card that was to be
-// exposed, but has left its hand since.
-func (r *round) readFaces(asked []draw, faces []int) (draws []draw, cards []Card, ok bool) {
-	if len(faces) != len(asked) {
-		return nil, nil, false
-	}
-	for i, d := range asked {
-		if d.again && r.seats[d.seat].hand.index(d.position) < 0 {
-			continue
-		}
-		card := NoCard
-		if !d.private {
-			card = r.rules.deck().Card(faces[i])
-			if card == NoCard || r.sights[card].seen || slices.Contains(cards, card) {
-				return nil, nil, false
-			}
-		}
-		draws, cards = append(draws, d), append(cards, card)
-	}
-	return draws, cards, true
+	return true
 }

@@ -27,22 +27,18 @@ func (r *round) delays() []time.Duration {
 	if r.rules.Even && !r.over {
 		rivals := filter(r.seats, func(s *seat) bool { return s.plays() && s.present() })
 		scores = each(rivals, func(s *seat) int { return s.tally.score })
-		slices.Sort(scores)
 	}
+	middle := twiceMedian(scores)
 	return each(r.seats, func(s *seat) time.Duration {
-		n := len(scores)
-		if n == 0 {
-			return s.handicap
-		}
-		twiceAhead := 2*s.tally.score - scores[(n-1)/2] - scores[n/2]
-		return s.handicap + min(maxDelay, leadDelay*time.Duration(max(0, twiceAhead))/2)
+		twiceAhead := choose(scores == nil, 0, max(0, 2*s.tally.score-middle))
+		return s.handicap + min(maxDelay, leadDelay*time.Duration(twiceAhead)/2)
 	})
 }
 
 // delayOf is how long a move must wait. A call waits too, or it would hold the board
 // at no cost. The claim that follows it has then served its time.
 func (r *round) delayOf(mv move) time.Duration {
-	if !mv.Verb.races() || r.caller() == mv.Seat || r.rules.legacy() {
+	if r.caller() == mv.Seat || r.rules.legacy() {
 		return 0
 	}
 	return r.delays()[mv.Seat]
@@ -53,7 +49,7 @@ func (r *round) delay(mv move, by time.Duration) {
 	served := r.clock.now - mv.at
 	mv.by.delayed = &delayed{mv, max(1, r.clock.play-served+by)}
 	text := fmt.Sprintf("%s's %s counts in %v.", mv.by.Name, mv.Verb, by)
-	r.news.tell(mv.by, News{Event: Delayed, Cards: mv.Cards, Text: text, private: true})
+	r.tell(mv.by, News{Event: Delayed, Cards: mv.Cards, Text: text, private: true})
 }
 
 // delayedMove is a seat's waiting move, as if made when its delay ends.

@@ -1,7 +1,5 @@
 package engine
 
-import "time"
-
 // Flow is how a round goes: when cards are dealt, who may claim, and what follows.
 type Flow string
 
@@ -65,7 +63,7 @@ type flow interface {
 	// advance takes one step that needs no move, and reports whether it did.
 	advance() bool
 	// timers passes on each time of play at which advance may have work.
-	timers(note func(time.Duration))
+	timers(note alarm)
 
 	// allows says why a seat may not use one of the verbs of play now.
 	allows(s *seat, verb Verb) error
@@ -73,6 +71,8 @@ type flow interface {
 	reaches(mv move, card Card) bool
 	// plan judges a call, a discard, a pass, or a claim of cards within reach.
 	plan(mv move) (effect, error)
+	// take plays a true claim that plan has let through.
+	take(mv move)
 	// punish follows a wrong claim, or a call that ran out.
 	punish(s *seat)
 	// claims lists the claims that everyone can see.

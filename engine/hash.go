@@ -88,9 +88,9 @@ func (m *Match) Hash() [32]byte {
 	h.times(m.clock.now, m.clock.play)
 	h.times(m.races.opened[:]...)
 	h.times(m.votes.until[:]...)
-	h.ints(m.races.current, int(m.game.stage), m.finished, m.round.dealer, m.deals.decks)
-	h.flags(m.races.due, m.clock.paused, m.deals.open != nil)
-	if want := m.deals.open; want != nil {
+	h.ints(m.races.current, int(m.game.stage), m.finished, m.round.dealer, m.decks)
+	h.flags(m.races.due, m.clock.paused, m.asked != nil)
+	if want := m.asked; want != nil {
 		h.ints(want.deck, len(want.draws))
 		for _, d := range want.draws {
 			h.ints(d.seat, d.position, d.holder)
@@ -121,7 +121,7 @@ func (m *Match) hashVersion2(h *hasher) {
 	h.text(string(m.next.Encode()))
 	h.flags(m.roster.Invites)
 	h.times(m.round.dealAt)
-	if want := m.deals.open; want != nil {
+	if want := m.asked; want != nil {
 		h.ints(want.size)
 		h.flags(want.sealed)
 	}

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"errors"
+	"slices"
+	"time"
 )
 
 // each converts every item of a list, and keeps a nil list nil.
@@ -23,6 +25,16 @@ func filter[T any](items []T, match func(T) bool) (kept []T) {
 		}
 	}
 	return kept
+}
+
+// twiceMedian is twice the median of some numbers, which is a whole number, or 0 if there are none.
+func twiceMedian[T int | time.Duration](numbers []T) T {
+	n := len(numbers)
+	if n == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(numbers))
+	return sorted[(n-1)/2] + sorted[n/2]
 }
 
 // choose returns yes if a condition holds, and otherwise no.

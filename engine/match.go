@@ -36,7 +36,6 @@ func New(rules Rules) (*Match, error) {
 	m := &Match{openedOld: rules.normal().legacy()}
 	m.roster = seats.New(door{m})
 	m.roster.Legacy = m.openedOld
-	m.news.clock = &m.clock
 	m.votes = voting{table: &m.table, game: &m.game}
 	m.setNext(rules.normal())
 	return m, nil
@@ -46,8 +45,8 @@ func New(rules Rules) (*Match, error) {
 func (m *Match) setNext(rules Rules) {
 	m.next = rules
 	if m.game.stage == gathering {
-		m.rules = m.next
-		m.round = newRound(&m.table, func() { m.votes.clear(voteNoSet, voteHint) })
+		m.rules = rules
+		m.round = newRound(&m.table)
 	}
 }
 
@@ -75,7 +74,7 @@ func (m *Match) settle() {
 		return
 	}
 	m.round.ask()
-	if m.races.due && m.deals.open == nil {
+	if m.races.due && m.asked == nil {
 		m.round.openRace()
 	}
 }
@@ -100,8 +99,8 @@ func (m *Match) lineUp() bool {
 // Deadline is when the state next changes with nobody moving.
 func (m *Match) Deadline() (at time.Duration, ok bool) {
 	onClock := func(t time.Duration) {
-		if t > m.clock.now && t <= endOfTime && (!ok || t < at) {
-			at, ok = t, true
+		if t > m.clock.now && t <= endOfTime {
+			at = sooner(at, t)
 		}
 	}
 	inPlay := func(t time.Duration) {
@@ -119,7 +118,7 @@ func (m *Match) Deadline() (at time.Duration, ok bool) {
 	if m.live() {
 		m.round.timers(inPlay)
 	}
-	return at, ok
+	return at, at != 0
 }
 
 // Race counts the changes that players race to react to.
@@ -130,7 +129,10 @@ func (m *Match) Finished() int { return m.finished }
 
 // TakeNews returns what has happened since it was last called. News is not part
 // of the hashed state.
-func (m *Match) TakeNews() []News { return m.news.take() }
+func (m *Match) TakeNews() (news []News) {
+	news, m.news = m.news, nil
+	return news
+}
 
 // needPlayers refuses a game that too few would play.
 func (m *Match) needPlayers() error {
@@ -163,10 +165,11 @@ func (m *Match) beginRound() {
 		round := "Round " + count + ": "
 		news = News{Text: round + dealer.Name + " deals.", Other: dealer.Seat, ToOther: round + "you deal."}
 	}
-	m.news.tell(nil, news)
+	m.tell(nil, news)
 	for _, s := range m.seats {
-		s.tally.beginRound()
-		s.tally.played = s.tally.played || m.rules.legacy() && s.taken()
+		t := &s.tally
+		t.roundStart, t.lastPlace = t.score, t.place
+		t.played = t.played || m.rules.legacy() && s.taken()
 	}
 	m.round = m.round.next(dealer.Seat, countdown)
 }
@@ -196,7 +199,7 @@ func (m *Match) closeRound() bool {
 	standings := endRound(m.seats)
 	if more := m.game.round < m.rounds(); outcome == playedOut && more && m.needPlayers() == nil {
 		text := fmt.Sprintf("After %s %d: %s.", choose(m.rules.party(), "board", "round"), m.game.round, standings)
-		m.news.tell(nil, News{Event: RoundOver, Text: text})
+		m.event(nil, RoundOver, text)
 		m.beginRound()
 	} else {
 		m.game.timeUp = outcome == timeUp
@@ -218,28 +221,40 @@ func (m *Match) endGame(early bool) {
 	m.game.early, m.game.counts = early, claimed && (!early || m.halfPlayed() || m.rules.Class)
 	m.clock.paused, m.clock.byTeacher, m.clock.limit = false, false, 0
 	m.votes.clear(votePause, voteEnd)
-	m.news.tell(nil, News{Event: GameOver, Text: m.game.end(m.rules, m.seats, m.clock.play)})
+	m.game.stage, m.game.took = ended, choose(m.game.shown, m.clock.play-m.game.began, 0)
+	m.game.place(m.rules, m.seats)
 	m.story.chart(m.seats, m.game.took)
-	m.enterGame()
+	m.event(nil, GameOver, m.game.ending(m.rules, m.enterGame()))
+	for _, s := range m.seats {
+		s.waitUntil, s.alertness = 0, awake
+	}
 	m.seatNewcomers()
 }
 
-// enterGame adds the game that has just ended to the evening.
-func (m *Match) enterGame() {
+// enterGame marks the winners of the game that has just ended, and adds it to the evening.
+func (m *Match) enterGame() Played {
 	played, players := Played{Number: m.game.number, Way: m.rules.Way().Name}, m.seats.players()
 	for _, s := range players {
-		t := &s.tally
-		part := Standing{Points: t.score, Sets: t.sets, Wrong: t.wrong, Fastest: choose(m.rules.timed(), t.fastest, 0)}
+		t, total := &s.tally, m.book.Enter(s.Player)
 		if m.game.counts {
-			part.Stars = 1 + players.count(func(other *seat) bool { return other.tally.ahead > t.ahead })
+			total.Stars += 1 + players.count(func(other *seat) bool { return other.tally.ahead > t.ahead })
 		}
-		if t.won {
-			part.Wins, played.Winners, played.Score = 1, append(played.Winners, s.Name), t.result
+		if t.won = t.ahead == 0 && !t.barred && (m.game.counts || m.rules.legacy()); t.won {
+			total.Wins++
+			played.Winners, played.Score = append(played.Winners, s.Name), t.result
 		}
-		m.book.Add(evening.Entry{Standing: part, Player: s.Player, Hard: t.hard, Close: t.close})
+		total.Points += t.score
+		total.Sets += t.sets
+		total.Wrong += t.wrong
+		total.Hard += t.hard
+		total.Close += t.close
+		if m.rules.timed() {
+			total.Fastest = sooner(total.Fastest, t.fastest)
+		}
 	}
 	m.book.Update()
 	m.games = append(slices.Clone(m.games[max(0, len(m.games)+1-maxGames):]), played) // views share the old
+	return played
 }
 
 func (m *Match) setPaused(paused, byTeacher bool) {
@@ -249,7 +264,7 @@ func (m *Match) setPaused(paused, byTeacher bool) {
 		return
 	}
 	m.clock.paused = paused
-	m.news.notice(nil, choose(paused, "The game is paused.", "The game goes on."))
+	m.notice(nil, choose(paused, "The game is paused.", "The game goes on."))
 	if !paused && m.round.dealt > 0 {
 		m.races.open(m.raceStart())
 		m.votes.clear(voteNoSet, voteHint)
@@ -269,7 +284,8 @@ func (m *Match) countVotes() bool {
 	}
 	s := m.votes.kicked()
 	if s != nil {
-		m.putOut(s)
+		m.roster.PutOut(s.Player)
+		m.seatNewcomers()
 	}
 	return s != nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -25,18 +24,15 @@ type showing struct {
 }
 
 func (m *memory) place(draws []draw, cards []Card) {
-	until := m.clock.play + newCardShown
-	if m.dealt == len(cards) {
-		until = m.clock.play + firstBoardShown
-	}
+	until := m.clock.play + choose(m.dealt == len(cards), firstBoardShown, newCardShown)
 	for _, card := range cards {
 		m.shown = append(m.shown, showing{card, until})
 	}
 	m.classic.place(draws, cards)
 }
 
-// plan leaves the gaps open, since a card that moved face down would be lost.
-func (m *memory) plan(mv move) (effect, error) { return m.judgeCards(mv, func() { m.lift(mv) }) }
+// take leaves the gaps open, since a card that moved face down would be lost.
+func (m *memory) take(mv move) { m.lift(mv) }
 
 func (m *memory) punish(*seat) {}
 
@@ -45,7 +41,7 @@ func (m *memory) advance() bool {
 	return m.classic.advance()
 }
 
-func (m *memory) timers(note func(time.Duration)) {
+func (m *memory) timers(note alarm) {
 	for _, s := range m.shown {
 		note(s.until)
 	}
@@ -57,8 +53,7 @@ func (m *memory) show(v *View) {
 		return card != NoCard && !slices.ContainsFunc(m.shown, func(s showing) bool { return s.card == card })
 	})
 	for _, s := range m.shown {
-		at := m.clock.fromPlay(s.until)
-		v.FlipAt = min(at, cmp.Or(v.FlipAt, at))
+		v.FlipAt = sooner(v.FlipAt, m.clock.fromPlay(s.until))
 	}
 }
 

@@ -111,8 +111,10 @@ func (m *Match) author(w wireMove, from int) *seat {
 // Prepare and Apply share every check.
 func peekAt(opened []game.Opening) game.Peek {
 	return func(position int) (int, bool) {
-		if i := slices.IndexFunc(opened, func(o game.Opening) bool { return o.Position == position }); i >= 0 {
-			return opened[i].Face, true
+		for _, o := range opened {
+			if o.Position == position {
+				return o.Face, true
+			}
 		}
 		return 0, false
 	}

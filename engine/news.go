@@ -87,15 +87,9 @@ func (n News) For(seat int) (News, bool) {
 // maxNews bounds the news that waits to be taken. The oldest is dropped first.
 const maxNews = 1024
 
-// newsLog holds the news until it is taken.
-type newsLog struct {
-	clock *clock
-	items []News
-}
-
 // tell adds news about a seat, or about the whole table if s is nil.
-func (l *newsLog) tell(s *seat, n News) {
-	n.At, n.Seat, n.Kind = l.clock.now, NoSeat, cmp.Or(n.Kind, Notice)
+func (t *table) tell(s *seat, n News) {
+	n.At, n.Seat, n.Kind = t.clock.now, NoSeat, cmp.Or(n.Kind, Notice)
 	if s != nil {
 		n.Seat, n.Name = s.Seat, s.Name
 		if rest, about := strings.CutPrefix(n.Text, s.Name); about && n.Kind != Chat && n.ToSeat == "" {
@@ -106,7 +100,7 @@ func (l *newsLog) tell(s *seat, n News) {
 	if n.Kind != Late {
 		n.Rival = NoSeat
 	}
-	l.items = append(l.items[max(0, len(l.items)+1-maxNews):], n)
+	t.news = append(t.news[max(0, len(t.news)+1-maxNews):], n)
 }
 
 // secondPerson turns what follows a name, such as " votes to pause.", into a
@@ -125,12 +119,9 @@ func secondPerson(rest string) string {
 
 var irregularVerbs = map[string]string{"is": "are", "was": "were", "has": "have", "passes": "pass"}
 
-func (l *newsLog) take() (items []News) {
-	items, l.items = l.items, nil
-	return items
-}
+func (t *table) notice(s *seat, text string) { t.tell(s, News{Text: text}) }
 
-func (l *newsLog) notice(s *seat, text string) { l.tell(s, News{Text: text}) }
+func (t *table) event(s *seat, e Event, text string) { t.tell(s, News{Event: e, Text: text}) }
 
 // about tells what follows a seat's name.
-func (l *newsLog) about(s *seat, rest string) { l.notice(s, s.Name+rest) }
+func (t *table) about(s *seat, rest string) { t.notice(s, s.Name+rest) }

@@ -32,7 +32,7 @@ func (p *party) due() []draw { return toBoard(choose(len(p.board) == 0, maxBoard
 func (p *party) place(draws []draw, cards []Card) {
 	cards = p.whittle(cards, p.rules.BoardSize(), partySets)
 	if len(pack.Set.Find(cards)) < leastSets {
-		p.deals.decks++
+		p.decks++
 		p.layout = layout{sights: sightings{}}
 		return
 	}
@@ -56,24 +56,31 @@ func (p *party) allows(s *seat, verb Verb) error {
 	return p.classic.allows(s, verb)
 }
 
+// left is how long before the bell a move was made.
+func (p *party) left(mv move) time.Duration {
+	return min(p.clock.fromPlay(p.bellAt)-mv.at, p.rules.BoardTime)
+}
+
 func (p *party) plan(mv move) (effect, error) {
-	found, left := p.foundBy(mv.Seat), min(p.clock.fromPlay(p.bellAt)-mv.at, p.rules.BoardTime)
 	switch {
-	case p.revealUntil != 0 || left <= 0:
+	case p.revealUntil != 0 || p.left(mv) <= 0:
 		return nil, late{why: "the bell came first"}
-	case indexOfSet(found, mv.Cards) >= 0:
+	case indexOfSet(p.foundBy(mv.Seat), mv.Cards) >= 0:
 		return nil, late{why: "that set was found already"}
 	}
-	return p.judgeCards(mv, func() {
-		i := p.indexOf(mv.Cards)
-		if i < 0 {
-			looked := max(0, p.rules.BoardTime-left-mv.waited) // unlike a reaction, a pause does not restart this
-			i, p.finds = len(p.finds), append(p.finds, Find{Cards: mv.Cards, Time: looked})
-		}
-		p.finds[i].Seats = append(p.finds[i].Seats, mv.Seat)
-		early := int((2*bellPoints*left + p.rules.BoardTime) / (2 * p.rules.BoardTime)) // rounded
-		p.score(mv, choose(len(found) == 0, bellPoints+early, 1))
-	})
+	return p.judgeCards(mv)
+}
+
+func (p *party) take(mv move) {
+	left, whole := p.left(mv), p.rules.BoardTime
+	early := int((2*bellPoints*left + whole) / (2 * whole)) // rounded
+	p.score(mv, choose(p.foundBy(mv.Seat) == nil, bellPoints+early, 1))
+	i := p.indexOf(mv.Cards)
+	if i < 0 {
+		looked := max(0, whole-left-mv.waited) // unlike a reaction, a pause does not restart this
+		i, p.finds = len(p.finds), append(p.finds, Find{Cards: mv.Cards, Time: looked})
+	}
+	p.finds[i].Seats = append(p.finds[i].Seats, mv.Seat)
 }
 
 func (p *party) indexOf(set []Card) int {
@@ -103,14 +110,14 @@ func (p *party) advance() bool {
 	case p.revealUntil == 0 && p.bellAt != 0 && (now >= p.bellAt || p.allFound()):
 		p.revealUntil, p.complete = now+min(maxReveal, p.rules.BoardTime/4), true
 		p.forgetBoard()
-		p.news.tell(nil, News{Event: Bell, Text: "The bell! This board held " + words.Plural(len(p.claims()), "set") + "."})
+		p.event(nil, Bell, "The bell! This board held "+words.Plural(len(p.claims()), "set")+".")
 	default:
 		return false
 	}
 	return true
 }
 
-func (p *party) timers(note func(time.Duration)) { note(cmp.Or(p.revealUntil, p.bellAt)) }
+func (p *party) timers(note alarm) { note(cmp.Or(p.revealUntil, p.bellAt)) }
 
 func (p *party) show(v *View) {
 	sets := p.claims()

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"time"
 
 	"lanset/engine/internal/pack"
 	"lanset/engine/internal/words"
@@ -18,20 +17,13 @@ type puzzle struct {
 	finders []mark // by found set
 }
 
-func unfound(rule *pack.Claim, lying board, found [][]Card) [][]Card {
-	return slices.DeleteFunc(rule.Find(lying), func(set []Card) bool { return indexOfSet(found, set) >= 0 })
-}
-
-func (p *puzzle) claims() [][]Card { return unfound(p.rules.claim(), p.board, p.found) }
+func (p *puzzle) claims() [][]Card { return p.rules.claims(p.board, nil, p.found) }
 
 func (p *puzzle) due() []draw {
-	switch {
-	case len(p.board) > 0:
+	if len(p.board) > 0 {
 		return nil
-	case p.rules.Daily != "":
-		return toBoard(maxBoard)
 	}
-	return toBoard(p.rules.BoardSize())
+	return toBoard(choose(p.rules.Daily == "", p.rules.BoardSize(), maxBoard))
 }
 
 func (p *puzzle) place(draws []draw, cards []Card) {
@@ -54,7 +46,7 @@ func (l *layout) whittle(cards []Card, size, sets int) []Card {
 func leastNeeded(cards []Card, enough int) int {
 	best, most := 0, -1
 	for i := range cards {
-		left := len(pack.Set.Find(slices.Concat(cards[:i], cards[i+1:])))
+		left := len(pack.Set.Find(cards[:i], cards[i+1:]))
 		if left >= enough {
 			return i
 		}
@@ -69,10 +61,11 @@ func (p *puzzle) plan(mv move) (effect, error) {
 	if i := indexOfSet(p.found, mv.Cards); i >= 0 {
 		return nil, late{p.finders[i], "that set was found already", !p.rules.legacy()}
 	}
-	return p.judgeCards(mv, func() {
-		p.found = append(p.found, slices.Clone(mv.Cards))
-		p.finders = append(p.finders, p.win(mv))
-	})
+	return p.judgeCards(mv)
+}
+
+func (p *puzzle) take(mv move) {
+	p.found, p.finders = append(p.found, mv.Cards), append(p.finders, p.win(mv))
 }
 
 func (p *puzzle) advance() bool {
@@ -83,15 +76,15 @@ func (p *puzzle) advance() bool {
 	if len(p.found) == 0 {
 		text, by = "That board held no set.", p.byNobody()
 	}
-	p.news.notice(nil, text)
+	p.notice(nil, text)
 	p.nextBoard(by)
 	return true
 }
 
-func (p *puzzle) timers(func(time.Duration)) {}
+func (p *puzzle) timers(alarm) {}
 
 func (p *puzzle) agreeNone() {
-	p.news.notice(nil, "The board was given up with "+words.Plural(len(p.claims()), "set")+" left.")
+	p.notice(nil, "The board was given up with "+words.Plural(len(p.claims()), "set")+" left.")
 	if p.rules.Daily != "" {
 		p.outcome = givenUp
 		return

@@ -39,38 +39,28 @@ func (m *Match) followRoster() {
 		}
 		switch change.Event {
 		case seats.Joined:
-			s = m.addSeat(change.Player)
+			s = &seat{Player: change.Player, active: m.clock.play}
+			s.tally.played = m.rules.legacy() && m.game.stage == running
+			if s.Seat == len(m.seats) {
+				m.seats = append(m.seats, nil)
+			}
+			m.seats[s.Seat] = s
 		case seats.Presence:
-			m.followStatus(s)
+			if !s.Removed() {
+				m.round.followStatus(s)
+			}
 		case seats.Moved:
 			m.round.excuse(s)
 		}
 		if change.Text != "" {
-			m.news.notice(s, change.Text)
+			m.notice(s, change.Text)
 		}
 		if change.Event == seats.Presence && m.live() && m.round.heldUntil() == m.clock.play+returnWait {
-			m.news.notice(nil, fmt.Sprintf("One player is left, so the round ends in %v unless another comes back.", returnWait))
+			m.notice(nil, fmt.Sprintf("One player is left, so the round ends in %v unless another comes back.", returnWait))
 		}
 	}
 	if len(changes) > 0 {
 		m.book.Update()
-	}
-}
-
-func (m *Match) addSeat(p *seats.Player) *seat {
-	s := &seat{Player: p, active: m.clock.play}
-	s.tally.played = m.rules.legacy() && m.game.stage == running
-	if p.Seat == len(m.seats) {
-		m.seats = append(m.seats, nil)
-	}
-	m.seats[p.Seat] = s
-	return s
-}
-
-func (m *Match) followStatus(s *seat) {
-	if !s.Removed() {
-		s.active, s.alertness, s.votes, s.busyUntil = m.clock.play, awake, [ballots]bool{}, 0
-		m.round.followStatus(s)
 	}
 }
 
@@ -83,11 +73,6 @@ func (m *Match) seatNewcomers() {
 	if m.game.stage == gathering && need > 0 && m.seats.count((*seat).plays) >= need && !m.seats.anyBusy() {
 		m.beginGame()
 	}
-}
-
-func (m *Match) putOut(s *seat) {
-	m.roster.PutOut(s.Player)
-	m.seatNewcomers()
 }
 
 // door answers the roster's questions.
@@ -146,7 +131,7 @@ func planRename(m *Match, mv move) (effect, error) {
 		s.speak(m.clock.now) // or names would be a way round the limit on chat
 		m.book.Update()
 		called := " now called " + s.Name + "."
-		m.news.tell(s, News{Event: Renamed, Why: old, Text: old + " is" + called, ToSeat: "You are" + called})
+		m.tell(s, News{Event: Renamed, Why: old, Text: old + " is" + called, ToSeat: "You are" + called})
 	}, err
 }
 

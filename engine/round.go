@@ -21,15 +21,16 @@ const (
 	timeUp  // the game ends with it, as a whole game
 )
 
-// table is all that a round is given: it knows nothing of the votes, the game or the evening.
+// table is all that a round is given: it knows nothing of the game, the evening or how votes are counted.
 type table struct {
 	rules  Rules
 	clock  clock
-	news   newsLog
+	news   []News // until it is taken
 	roster *seats.Roster
 	seats  seating
 	races  races
-	deals  deals
+	decks  int      // how many have been begun
+	asked  *request // of the dealer, or nil
 	story  story
 }
 
@@ -42,7 +43,6 @@ type round struct {
 	outcome   outcome // set to have the Match close the round
 	over      bool    // it has been closed
 	complete  bool    // its cards were played to the end
-	newBoard  func()  // tells the Match that votes about the cards no longer hold
 	dealer    int
 	firstRace int
 	hints     int
@@ -57,21 +57,21 @@ type round struct {
 	beforeWin mark
 }
 
-func newRound(t *table, newBoard func()) *round {
-	r := &round{table: t, newBoard: newBoard, dealer: NoSeat}
+func newRound(t *table) *round {
+	r := &round{table: t, dealer: NoSeat}
 	r.sights, r.flow = sightings{}, newFlow(r)
 	return r
 }
 
 // next begins the round that follows this one.
 func (r *round) next(dealer int, countdown time.Duration) *round {
-	next := newRound(r.table, r.newBoard)
-	next.dealer, next.firstRace, next.beforeWin = dealer, r.races.current+1, r.lastWin
-	next.before = r.sights
+	next := newRound(r.table)
+	next.dealer, next.firstRace = dealer, r.races.current+1
+	next.before, next.beforeWin = r.sights, r.lastWin
 	if countdown > 0 {
 		next.dealAt = r.clock.play + countdown
 	}
-	r.deals.decks++
+	r.decks++
 	r.races.due = false
 	next.forgetBoard()
 	for _, s := range r.seats {
@@ -97,7 +97,7 @@ func (r *round) close() {
 }
 
 func (r *round) giveUp(text string) {
-	r.news.notice(nil, text)
+	r.notice(nil, text)
 	r.outcome = givenUp
 }
 
@@ -107,7 +107,7 @@ func (r *round) advance() bool {
 		return true
 	}
 	if r.clock.beyondLimit(r.clock.play) {
-		r.news.tell(nil, News{Event: TimeUp, Text: "Time is up."})
+		r.event(nil, TimeUp, "Time is up.")
 		r.outcome = timeUp
 		return true
 	}
@@ -119,7 +119,7 @@ func (r *round) advance() bool {
 }
 
 // timers passes on each time of play at which advance may have work.
-func (r *round) timers(note func(time.Duration)) {
+func (r *round) timers(note alarm) {
 	note(r.dealAt)
 	note(r.heldUntil())
 	note(r.call.until)
@@ -157,7 +157,7 @@ func (r *round) allows(s *seat, verb Verb) error {
 		return errResting
 	case r.clock.paused:
 		return errors.New("the game is paused")
-	case r.dealt == 0, r.deals.open != nil && (verb == DoNoSet || verb == DoHint):
+	case r.dealt == 0, r.asked != nil && (verb == DoNoSet || verb == DoHint):
 		return errDealing
 	case !verb.races() && r.heldUntil() != 0:
 		return errors.New("wait a moment: the player who left may come back")
@@ -173,9 +173,10 @@ func (r *round) allows(s *seat, verb Verb) error {
 	return r.flow.allows(s, verb)
 }
 
-// followStatus lets go of what a seat had under way, since a lost link is not its player's fault.
+// followStatus starts a seat afresh when it comes or goes. It lets go of what the seat had
+// under way, since a lost link is not its player's fault.
 func (r *round) followStatus(s *seat) {
-	s.lapsed = false
+	s.active, s.alertness, s.votes, s.busyUntil, s.lapsed = r.clock.play, awake, [ballots]bool{}, 0, false
 	if r.caller() == s.Seat {
 		r.endCall()
 	}
@@ -193,9 +194,8 @@ func (r *round) openRace() {
 func (r *round) forgetBoard() {
 	r.hints = 0
 	for _, s := range r.seats {
-		s.hints = 0
+		s.hints, s.votes[voteNoSet], s.votes[voteHint] = 0, false, false
 	}
-	r.newBoard()
 }
 
 // hint shows one more card to all, or to one gentle seat. It only counts: View picks
@@ -214,5 +214,5 @@ func (r *round) hint(only *seat) {
 		*count++
 		n.Text, n.Cards = "Hint: "+card.Words()+".", []Card{card}
 	}
-	r.news.tell(only, n)
+	r.tell(only, n)
 }

@@ -86,22 +86,10 @@ type ranking struct {
 func (t *tally) record(reaction time.Duration, points int) {
 	t.score, t.sets = t.score+points, t.sets+1
 	reaction = max(reaction, time.Microsecond) // zero stands for no set
-	t.fastest = min(reaction, cmp.Or(t.fastest, reaction))
-	t.times = slices.Delete(t.times, 0, max(0, len(t.times)+1-maxTimes))
-	t.times = append(t.times, reaction)
+	t.fastest = sooner(t.fastest, reaction)
+	t.times = append(slices.Delete(t.times, 0, max(0, len(t.times)+1-maxTimes)), reaction)
 	t.timesHash = sha256.Sum256(binary.AppendVarint(t.timesHash[:], int64(reaction)))
 }
-
-func (t *tally) median() time.Duration {
-	n := len(t.times)
-	if n == 0 {
-		return 0
-	}
-	sorted := slices.Sorted(slices.Values(t.times))
-	return (sorted[(n-1)/2] + sorted[n/2]) / 2
-}
-
-func (t *tally) beginRound() { t.roundStart, t.lastPlace = t.score, t.place }
 
 func (s *seat) played() bool { return s.tally.played }
 
@@ -120,11 +108,13 @@ func endRound(seats seating) string {
 func (g *gameState) place(rules Rules, seats seating) {
 	players := seats.players()
 	g.teams = rankTeams(rules, choose(g.stage == gathering, filter(seats, (*seat).plays), players))
-	teamOf := func(s *seat) int { return slices.IndexFunc(g.teams, func(t Team) bool { return t.Number == s.team }) }
+	var teams [maxTeams + 1]Team // by number; one that is not ranked has no Place
+	for _, team := range g.teams {
+		teams[team.Number] = team
+	}
 	for _, s := range players {
-		if s.tally.result = s.tally.score; teamOf(s) >= 0 {
-			s.tally.result = g.teams[teamOf(s)].Score
-		}
+		team := teams[s.team]
+		s.tally.result = choose(team.Place == 0, s.tally.score, team.Score)
 		s.tally.barred = g.stage == ended && !g.mayWin(rules, s)
 	}
 	for _, s := range players {
@@ -132,9 +122,7 @@ func (g *gameState) place(rules Rules, seats seating) {
 		t.ahead = players.count(func(other *seat) bool {
 			return choose(other.tally.barred == t.barred, other.tally.result > t.result, t.barred)
 		})
-		if t.place = t.ahead + 1; teamOf(s) >= 0 && !t.barred {
-			t.place = g.teams[teamOf(s)].Place
-		}
+		t.place = cmp.Or(choose(t.barred, 0, teams[s.team].Place), t.ahead+1)
 	}
 }
 
@@ -148,30 +136,14 @@ func (g *gameState) mayWin(rules Rules, s *seat) bool {
 	return !lostAlone && !emptyHanded && !fled && s.Status() != game.Out
 }
 
-// end marks the winners, and returns the sentence that names them.
-func (g *gameState) end(rules Rules, seats seating, now time.Duration) string {
-	g.stage, g.took = ended, choose(g.shown, now-g.began, 0)
-	g.place(rules, seats)
-	var winners []string
-	var score int
-	for _, s := range seats.players() {
-		t := &s.tally
-		if t.won = t.ahead == 0 && !t.barred && (g.counts || rules.legacy()); t.won {
-			winners, score = append(winners, s.Name), t.result
-		}
+// ending is the sentence that names a game's winners.
+func (g *gameState) ending(rules Rules, p Played) string {
+	if len(p.Winners) > 0 {
+		win := choose(len(p.Winners) == 1, "wins", "share the win")
+		return fmt.Sprintf("%s %s with %d.", words.List(p.Winners, "and"), win, p.Score)
 	}
-	for _, s := range seats {
-		s.waitUntil, s.alertness = 0, awake
-	}
-	switch {
-	case len(winners) == 0 && rules.Solo && !g.early && g.counts:
-		return "The game is lost, with penalties not worked off."
-	case len(winners) == 0:
-		return "The game is over."
-	case len(winners) == 1:
-		return fmt.Sprintf("%s wins with %d.", winners[0], score)
-	}
-	return fmt.Sprintf("%s share the win with %d.", words.List(winners, "and"), score)
+	lost := rules.Solo && !g.early && g.counts
+	return choose(lost, "The game is lost, with penalties not worked off.", "The game is over.")
 }
 
 func (g *gameState) noteMissed(claims [][]Card) {
@@ -190,7 +162,7 @@ func (g *gameState) result(rules Rules, seats seating, viewer *seat) *Result {
 			r.Winners = append(r.Winners, i)
 		}
 		r.Fastest = append(r.Fastest, choose(rules.timed(), s.tally.fastest, 0))
-		r.Median = append(r.Median, choose(rules.timed(), s.tally.median(), 0))
+		r.Median = append(r.Median, choose(rules.timed(), twiceMedian(s.tally.times)/2, 0))
 		sets, most = sets+s.tally.sets, max(most, s.tally.sets)
 	}
 	aided := g.hinted || rules.Practice || viewer != nil && viewer.tally.gentle

@@ -14,7 +14,7 @@ func (m *Match) phase() Phase {
 		return Over
 	case m.clock.paused:
 		return Paused
-	case m.deals.open != nil || m.round.dealAt != 0:
+	case m.asked != nil || m.round.dealAt != 0:
 		return Dealing
 	}
 	return Playing

@@ -107,16 +107,12 @@ func (t *tactical) advance() bool {
 	}
 	t.announceGift(false)
 	if reason := t.finished(); reason != "" {
-		t.news.notice(nil, reason)
+		t.notice(nil, reason)
 		t.outcome = playedOut
 		return true
 	}
-	switch {
-	case t.step == inStartup:
+	if t.step == inStartup {
 		return t.advanceStartup()
-	case !t.player().inRound():
-		t.nextTurn(t.turn)
-		return true
 	}
 	return t.advanceTurn()
 }
@@ -138,30 +134,26 @@ func (t *tactical) finished() string {
 }
 
 // beatAt is when the startup turns its next card, or the next turn begins.
-func (t *tactical) beatAt() (time.Duration, bool) {
-	ok := !t.call.made() && !t.turning && t.seats.count(t.awaiting) == 0
+func (t *tactical) beatAt() time.Duration {
 	switch {
+	case t.step > beforeTurn || t.call.made() || t.turning || t.seats.count(t.awaiting) > 0:
+		return never
 	case t.step == inStartup:
-		return t.since + t.rules.Pace, ok
+		return t.since + t.rules.Pace
 	case t.beat:
-		return t.since + t.rules.Pace/2, ok
+		return t.since + t.rules.Pace/2
 	}
-	return t.since, ok
-}
-
-func (t *tactical) beatPassed() bool {
-	at, ok := t.beatAt()
-	return ok && t.clock.play >= at
+	return t.since
 }
 
 func (t *tactical) advanceStartup() bool {
 	switch {
-	case !t.beatPassed():
+	case t.clock.play < t.beatAt():
 		return false
 	case t.turned < startupCards && t.undealt() > 0:
 		t.turning = true
 	default:
-		t.news.notice(nil, "Nobody claimed a set, so the turns begin.")
+		t.notice(nil, "Nobody claimed a set, so the turns begin.")
 		t.endStartup(t.dealer)
 	}
 	return true
@@ -177,30 +169,29 @@ func (t *tactical) endStartup(after int) {
 
 func (t *tactical) advanceTurn() bool {
 	s := t.player()
-	h := &s.hand
-	switch {
-	case t.step == beforeTurn && t.beatPassed():
-		h.refill(min(len(h.cards)-h.owed+h.short+1, handSize+1))
+	switch h := &s.hand; {
+	case !s.inRound():
+		t.nextTurn(t.turn)
+	case t.clock.play >= t.beatAt():
+		h.refill(min(len(h.cards)-h.owed+h.short, handSize) + 1)
 		t.enter(drawing)
-		return true
 	case t.step == beforeTurn || t.awaiting(s):
 		return false
 	case t.step == drawing:
 		t.enter(acting)
-		return true
 	case len(h.cards) == 0 && (t.took || t.step == skippedTurn):
 		h.passed = !t.took
 		t.endTurn()
-		return true
 	case t.step == skippedTurn:
-		i := t.forced(t.player())
+		i := t.forced(s)
 		if h.owed > 0 || h.cards[i].card == NoCard || t.call.made() {
 			return false
 		}
 		t.discard(i, h.cards[i].card)
-		return true
+	default:
+		return t.watchClock()
 	}
-	return t.watchClock()
+	return true
 }
 
 // forced is the index of the card that the table is taking from a hand, or -1.
@@ -217,10 +208,8 @@ func (t *tactical) forced(s *seat) int {
 	return len(h.cards) - 1
 }
 
-func (t *tactical) timers(note func(time.Duration)) {
-	if at, ok := t.beatAt(); ok && t.step <= beforeTurn {
-		note(at)
-	}
+func (t *tactical) timers(note alarm) {
+	note(t.beatAt())
 	t.turns.timers(note)
 	for _, s := range t.seats {
 		if s.hand.owed > 0 {

@@ -12,33 +12,7 @@ var (
 	errSkipped = errors.New("your time was up")
 )
 
-// tacticalSets lists the sets among cards that count under the rules.
-func tacticalSets(rules Rules, cards []Card) [][]Card {
-	return slices.DeleteFunc(rules.claim().Find(cards), func(set []Card) bool {
-		return rules.OneFeature && len(Differing(set)) != 1
-	})
-}
-
-// completedBy lists the sets on the board that hold one card.
-func completedBy(rules Rules, lying board, card Card) [][]Card {
-	return slices.DeleteFunc(tacticalSets(rules, lying), func(set []Card) bool { return !slices.Contains(set, card) })
-}
-
-func tacticalClaims(v View) [][]Card {
-	if v.You < 0 || v.You >= len(v.Seats) {
-		return tacticalSets(v.Rules, v.Board)
-	}
-	switch you := v.Seats[v.You]; {
-	case you.Dead:
-	case v.Startup || v.Turn == v.You && !v.Beat && !v.Took:
-		return tacticalSets(v.Rules, slices.Concat(v.Board, you.Hand))
-	case v.Rules.Snatch:
-		return completedBy(v.Rules, v.Board, v.Discarded)
-	}
-	return nil
-}
-
-func (t *tactical) claims() [][]Card { return tacticalSets(t.rules, t.board) }
+func (t *tactical) claims() [][]Card { return t.rules.claims(t.board, nil, nil) }
 
 // agreeNone is never reached, since allows refuses that vote.
 func (t *tactical) agreeNone() {}
@@ -103,14 +77,13 @@ func (t *tactical) reaches(mv move, card Card) bool {
 }
 
 func (t *tactical) plan(mv move) (effect, error) {
-	take := func() { t.take(mv) }
 	switch h := &mv.by.hand; {
 	case mv.Verb == DoDiscard:
 		return t.planDiscard(mv)
 	case mv.Verb == DoPass:
 		return func() {
 			h.passed = true
-			t.news.tell(mv.by, News{Event: Passed, Text: mv.by.Name + " passes."})
+			t.event(mv.by, Passed, mv.by.Name+" passes.")
 			t.endTurn()
 		}, nil
 	case !h.in:
@@ -121,7 +94,7 @@ func (t *tactical) plan(mv move) (effect, error) {
 		// Even if the turn is now theirs: only the startup's fastest claim counts.
 		return nil, lateTo(t.startupWin, "the startup was over")
 	case t.entitled(mv.by):
-		return t.judgeCards(mv, take)
+		return t.judgeCards(mv)
 	}
 	// Out of turn, only a snatch counts.
 	calling := t.caller() == mv.Seat && !t.rules.legacy()
@@ -130,7 +103,7 @@ func (t *tactical) plan(mv move) (effect, error) {
 	switch {
 	case snatch && current && mv.Verb == DoCall,
 		snatch && (t.free(mv.Cards) || current && t.rules.Why(mv.Cards) != ""):
-		return t.judgeCards(mv, take)
+		return t.judgeCards(mv)
 	case snatch:
 		return nil, late{why: "only a set completed by the latest discard is free", named: true}
 	case mv.race > mv.by.hand.grace:
@@ -159,7 +132,7 @@ func (t *tactical) take(mv move) {
 		}
 	}
 	t.board.trim()
-	h.pile = append(h.pile, slices.Clone(mv.Cards))
+	h.pile = append(h.pile, mv.Cards)
 	t.forgetPasses()
 	t.fine(mv.by, "make", 1, "taking a set")
 	t.scored = t.scored || mv.Seat == t.turn
@@ -200,7 +173,7 @@ func (t *tactical) discard(i int, card Card) {
 	t.announceGift(true)
 	t.putDown(t.player(), i, card, Discarded, "discards")
 	t.discarded, t.discardRace = card, t.races.current
-	if t.step == acting && len(completedBy(t.rules, t.board, card)) > 0 {
+	if t.step == acting && len(t.rules.completedBy(t.board, card)) > 0 {
 		t.giver = t.turn
 	}
 	t.endTurn()
@@ -213,7 +186,7 @@ func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
 	t.board.lay(card)
 	t.sights[card] = sighting{seen: true}
 	t.forgetPasses()
-	t.news.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.Name, how, card.Words())})
+	t.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.Name, how, card.Words())})
 	t.openRace()
 }
 

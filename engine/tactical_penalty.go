@@ -26,16 +26,16 @@ func (t *tactical) punish(s *seat) {
 			s.tally.score, s.tally.died, h.pile = s.tally.score-len(h.pile), true, nil
 		}
 		s.alertness = awake
-		t.news.tell(s, News{Event: Died, Text: text})
+		t.event(s, Died, text)
 	case t.rules.Penalty == "expose" && !h.exposed:
 		h.exposed = true
-		t.news.about(s, "'s hand is exposed.")
+		t.about(s, "'s hand is exposed.")
 	default:
 		// A player left with nothing between turns still draws and discards.
 		h.short = min(h.short+1, handSize)
 		if h.owed < len(h.cards) {
 			h.owed, h.payBy = h.owed+1, t.clock.play+forfeitWait
-			t.news.about(s, " must put a card on the board, and play on with one fewer.")
+			t.about(s, " must put a card on the board, and play on with one fewer.")
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (t *tactical) collectForfeits(s *seat) {
 // announceGift fines the player whose discard completed a set, once telling the
 // table no longer points that set out.
 func (t *tactical) announceGift(now bool) {
-	if t.giver != NoSeat && (now || len(completedBy(t.rules, t.board, t.discarded)) == 0) {
+	if t.giver != NoSeat && (now || len(t.rules.completedBy(t.board, t.discarded)) == 0) {
 		t.fine(t.seats[t.giver], "gift", 1, "a discard that completed a set")
 		t.giver = NoSeat
 	}

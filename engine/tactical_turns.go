@@ -60,7 +60,7 @@ func (t *turns) nextTurn(after int) {
 
 func (t *turns) enter(s step) { t.step, t.since = s, t.clock.play }
 
-func (t *turns) timers(note func(time.Duration)) {
+func (t *turns) timers(note alarm) {
 	warnAt, _ := t.idleTimes()
 	note(warnAt)
 	note(t.turnUntil())
@@ -88,7 +88,7 @@ func (t *turns) watchClock() bool {
 		s.alertness = warned
 		text := fmt.Sprintf("%s's turn will be skipped in %v, unless a key is pressed.", s.Name,
 			(idleAt - warnAt).Round(time.Second/10))
-		t.news.tell(s, News{Event: IdleWarning, Text: text})
+		t.event(s, IdleWarning, text)
 	}
 	if until := t.turnUntil(); until == 0 || now < until || t.call.made() {
 		return false
@@ -97,7 +97,7 @@ func (t *turns) watchClock() bool {
 	if idleAt != 0 && now >= idleAt && s.alertness == warned {
 		s.alertness, text = skipped, s.Name+"'s turn is skipped, and so is every other until a key is pressed."
 	}
-	t.news.tell(s, News{Event: TurnSkipped, Text: text})
+	t.event(s, TurnSkipped, text)
 	s.hand.grace, s.hand.payBy = t.races.current+graceRaces, min(s.hand.payBy, now)
 	t.enter(skippedTurn)
 	return true
@@ -123,12 +123,11 @@ func (t *turns) turnUntil() time.Duration {
 		return 0
 	}
 	until := t.awayUntil
-	sooner := func(at time.Duration) { until = min(at, cmp.Or(until, at)) }
 	if t.rules.TurnTime != Off {
-		sooner(t.since + t.rules.TurnTime)
+		until = sooner(until, t.since+t.rules.TurnTime)
 	}
-	if _, idleAt := t.idleTimes(); idleAt != 0 && t.player().alertness != awake {
-		sooner(idleAt)
+	if _, idleAt := t.idleTimes(); t.player().alertness != awake {
+		until = sooner(until, idleAt)
 	}
 	return until
 }
@@ -145,7 +144,7 @@ func (t *turns) fine(s *seat, kind string, n int, reason string) {
 		return
 	}
 	s.tally.fines += n
-	t.news.tell(s,
+	t.tell(s,
 		News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.Name, words.Plural(n, "fine"), reason)})
 }
 
@@ -155,10 +154,7 @@ func (t *turns) thinking() bool {
 }
 
 func (t *turns) fineThinking() {
-	end := t.clock.play
-	if until := t.turnUntil(); until != 0 {
-		end = min(end, until)
-	}
+	end := min(t.clock.play, cmp.Or(t.turnUntil(), endOfTime))
 	thinks := int(min((end-t.since)/thinkEvery, 1<<20)) // fits an int everywhere
 	if t.thinking() {
 		t.fine(t.player(), "think", thinks-t.thinks, "thinking")

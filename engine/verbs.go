@@ -54,10 +54,7 @@ func (m *Match) plan(mv move) (effect, error) {
 	case mv.by.present() && mv.Verb.races() && m.game.stage != gathering:
 		return m.round.plan(mv) // one that is not allowed may only be late
 	}
-	if err := m.refusal(mv.by, mv.Verb); err != nil {
-		return nil, err
-	}
-	return m.planAllowed(mv)
+	return m.planUnless(m.refusal(mv.by, mv.Verb), mv)
 }
 
 // planOrder judges what a teacher asks for. It needs no vote.
@@ -76,10 +73,7 @@ func (m *Match) planOrder(mv move) (effect, error) {
 	case verb == DoAddBot && m.seats.count((*seat).present) > 1: // it is only for a pupil who is alone
 		return nothing, nil
 	}
-	if err := m.allows(mv.by, mv.Verb); err != nil {
-		return nil, err
-	}
-	return m.planAllowed(mv)
+	return m.planUnless(m.allows(mv.by, mv.Verb), mv)
 }
 
 // refusal says why a seat may not use a verb now, whatever its arguments.
@@ -146,12 +140,15 @@ func (m *Match) allows(s *seat, verb Verb) error {
 	return nil
 }
 
-// planAllowed checks the arguments of a move whose verb is allowed.
-func (m *Match) planAllowed(mv move) (effect, error) {
+// planUnless checks the arguments of a move, unless its verb has been refused.
+func (m *Match) planUnless(refusal error, mv move) (effect, error) {
+	if refusal != nil {
+		return nil, refusal
+	}
 	s := mv.by
 	switch mv.Verb {
-	case DoCall, DoClaim, DoDiscard, DoPass:
-		return m.round.plan(mv)
+	case DoDiscard, DoPass:
+		return m.round.flow.plan(mv)
 	case DoStart, DoNoSet, DoHint, DoPause, DoEnd, DoRematch:
 		return planVote(m, mv)
 	case DoKick:
@@ -176,8 +173,7 @@ func (m *Match) planAllowed(mv move) (effect, error) {
 		return func() { m.round.excuse(s) }, when(!s.guest(), "only a guest's call can be excused")
 	case DoUpgrade:
 		return planUpgrade(m, mv)
-	}
-	if mv.Verb.in(serving) {
+	case doServe, doAddGuest, doMoveGuest, doGuestStatus:
 		return planServing(m, mv)
 	}
 	return planOwn(m, mv)

@@ -53,7 +53,7 @@ func planVote(m *Match, mv move) (effect, error) {
 	}
 	return func() {
 		if words := m.votes.add(mv.by, b); !m.carried(b) {
-			m.news.about(mv.by, " "+words+".")
+			m.about(mv.by, " "+words+".")
 		}
 	}, nil
 }
@@ -160,7 +160,7 @@ func (v *voting) open() (open []Vote) {
 }
 
 // timers passes on when each vote runs out, and when a player stops blocking one.
-func (v *voting) timers(onClock, inPlay func(time.Duration)) {
+func (v *voting) timers(onClock, inPlay alarm) {
 	for _, until := range v.until {
 		onClock(until)
 	}
@@ -189,7 +189,7 @@ func (v *voting) planKick(mv move) (effect, error) {
 		}
 		target.kickers = append(target.kickers, mv.Seat)
 		votes := mv.by.Name + " votes to put "
-		v.news.tell(mv.by, News{Text: votes + target.Name + " out.", Other: target.Seat, ToOther: votes + "you out."})
+		v.tell(mv.by, News{Text: votes + target.Name + " out.", Other: target.Seat, ToOther: votes + "you out."})
 	}, nil
 }
 

@@ -115,9 +115,9 @@ func decodeMove(body []byte) (wireMove, error) {
 	if len(w.Bytes) > 0 {
 		w.Cards = each(w.Bytes, func(b byte) Card { return Card(b) })
 	}
-	switch {
-	case err != nil || w.Verb.check() != nil:
-		return w, cmp.Or(err, w.Verb.check())
+	switch err := cmp.Or(err, w.Verb.check()); {
+	case err != nil:
+		return w, err
 	case w.Seat < choose(w.Teacher || w.Verb == DoUpgrade, NoSeat, 0),
 		!pack.Distinct(w.Cards) || w.Level != "" && w.Level.check() != nil:
 		return w, errors.New("no such seat, cards or level")

@@ -2,6 +2,7 @@
 package bot
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -32,10 +33,7 @@ type scene struct {
 // New returns a bot whose choices and times follow from the seed. An unknown
 // level plays as Normal.
 func New(level engine.Level, seed uint64) *Bot {
-	s, ok := skills[level]
-	if !ok {
-		s = skills[engine.Normal]
-	}
+	s := cmp.Or(skills[level], skills[engine.Normal])
 	return &Bot{skill: s, rand: rand.New(rand.NewPCG(seed, 0)), forgets: map[engine.Card]time.Duration{}}
 }
 
@@ -46,14 +44,8 @@ func (b *Bot) Think(v engine.View, now time.Duration) (a *engine.Action, wake ti
 	if v.You < 0 || v.You >= len(v.Seats) {
 		return nil, 0
 	}
-	if can(v, engine.DoHere) {
-		return &engine.Action{Verb: engine.DoHere}, 0
-	}
-	if verb, ok := goAlong(v); ok {
-		return &engine.Action{Verb: verb}, 0
-	}
-	if target, ok := secondKick(v); ok {
-		return &engine.Action{Verb: engine.DoKick, Target: target}, 0
+	if a = answer(v); a != nil {
+		return a, 0
 	}
 	if v.Phase != engine.Playing {
 		if v.Phase != engine.Dealing {

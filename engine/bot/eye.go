@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/engine/internal/pack"
 )
 
 // skill is what tells the levels apart. Its zero times make the instant bot.
@@ -86,8 +87,7 @@ func (b *Bot) look(v engine.View, now time.Duration, claims [][]engine.Card) (fi
 // boardScale is how much longer a claim takes to notice here than among twelve
 // cards of Classic.
 func boardScale(v engine.View) float64 {
-	cards := slices.DeleteFunc(slices.Concat(v.Board, v.Seats[v.You].Hand),
-		func(c engine.Card) bool { return c == engine.NoCard })
+	cards := pack.Lying(v.Board, v.Seats[v.You].Hand)
 	scale := pickScale[v.Rules.Pick()] * max(float64(len(cards)), 6) / 12
 	if v.Rules.Mode == engine.Tactical {
 		scale *= tacticalScale

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/engine/internal/pack"
 )
 
 // learn has the bot see some cards until a time, and remember them for a while after.
@@ -37,7 +38,7 @@ func (b *Bot) recall(v engine.View, now time.Duration, claims [][]engine.Card) [
 // planPeek turns up the cards that are longest forgotten, as a person does: by
 // picking them, at the price of a miss.
 func (b *Bot) planPeek(v engine.View, next *plan) {
-	cards := slices.DeleteFunc(slices.Clone(v.Board), func(card engine.Card) bool { return card == engine.NoCard })
+	cards := pack.Lying(v.Board)
 	if len(cards) < v.Pick || !can(v, engine.DoClaim) {
 		return
 	}

@@ -13,30 +13,33 @@ func personVoted(v engine.View, verb engine.Verb) bool {
 	})
 }
 
-// goAlong seconds a person's vote when the table takes this seat for a person's
-// and would wait for it.
-func goAlong(v engine.View) (engine.Verb, bool) {
+// answer returns what the table is waiting to hear from this seat, or nil. A bot seconds
+// a person's vote when the table takes its seat for a person's.
+func answer(v engine.View) *engine.Action {
+	if can(v, engine.DoHere) {
+		return &engine.Action{Verb: engine.DoHere}
+	}
 	if v.Seats[v.You].Bot != "" {
-		return "", false
+		return secondKick(v)
 	}
 	for _, verb := range []engine.Verb{engine.DoHint, engine.DoPause, engine.DoEnd, engine.DoRematch} {
 		if can(v, verb) && personVoted(v, verb) {
-			return verb, true
+			return &engine.Action{Verb: verb}
 		}
 	}
-	return "", false
+	return nil
 }
 
 // secondKick joins a vote to put someone out once more than half of the people are
 // for it. That vote counts machines, so bots could otherwise block it for good.
-func secondKick(v engine.View) (target int, ok bool) {
+func secondKick(v engine.View) *engine.Action {
 	for _, vote := range v.Votes {
 		asked := vote.Verb == engine.DoKick && slices.Contains(vote.WaitsFor, v.You) && can(v, engine.DoKick)
-		if asked && v.Seats[v.You].Bot != "" && peopleAreFor(v, vote) {
-			return vote.Target, true
+		if asked && peopleAreFor(v, vote) {
+			return &engine.Action{Verb: engine.DoKick, Target: vote.Target}
 		}
 	}
-	return 0, false
+	return nil
 }
 
 func peopleAreFor(v engine.View, kick engine.Vote) bool {
@@ -56,16 +59,14 @@ func peopleAreFor(v engine.View, kick engine.Vote) bool {
 // planNoSet votes after a search that found nothing. With a set in view that it
 // has not noticed yet, the bot can be talked into it, but never starts the vote.
 func (b *Bot) planNoSet(v engine.View, setLies bool, next *plan) {
-	if !can(v, engine.DoNoSet) {
+	patience := b.skill.search
+	switch asked := personVoted(v, engine.DoNoSet); {
+	case !can(v, engine.DoNoSet), setLies && !asked:
 		return
-	}
-	vote, asked := engine.Action{Verb: engine.DoNoSet}, personVoted(v, engine.DoNoSet)
-	switch {
-	case !setLies && asked:
-		next.consider(vote, b.since+b.skill.search/2)
-	case !setLies:
-		next.consider(vote, b.since+b.skill.search)
+	case setLies:
+		patience *= 2
 	case asked:
-		next.consider(vote, b.since+2*b.skill.search)
+		patience /= 2
 	}
+	next.consider(engine.Play(engine.DoNoSet), b.since+patience)
 }

@@ -37,12 +37,14 @@ type Award struct {
 	Why   string // such as "a set in 1.2 s"
 }
 
-// Entry is one player's part in a game, or in all of them.
+// Entry is one player's part in all of the games.
 type Entry struct {
 	Standing
 	Player *seats.Player
 	Hard   int // sets that differed in every feature
 	Close  int // true claims that lost their race
+
+	merits *[awards]merit
 }
 
 // Book keeps the totals, which outlive a seat. Its zero value is empty.
@@ -62,15 +64,13 @@ func (b *Book) entry(p *seats.Player) *Entry {
 	return &Entry{Player: p}
 }
 
-// Add counts a player's game. Call Update once all are in.
-func (b *Book) Add(game Entry) {
-	e := b.entry(game.Player)
+// Enter counts a player's game, and returns the totals to add it to. Call Update once all are in.
+func (b *Book) Enter(p *seats.Player) *Entry {
+	e := b.entry(p)
 	if e.Games++; e.Games == 1 {
 		b.entries = append(b.entries, e)
 	}
-	e.Stars, e.Wins, e.Points = e.Stars+game.Stars, e.Wins+game.Wins, e.Points+game.Points
-	e.Sets, e.Wrong, e.Hard, e.Close = e.Sets+game.Sets, e.Wrong+game.Wrong, e.Hard+game.Hard, e.Close+game.Close
-	e.Fastest = min(cmp.Or(e.Fastest, game.Fastest), cmp.Or(game.Fastest, e.Fastest))
+	return e
 }
 
 // Update works out the standings and the awards, after a game or a change of names or seats.
@@ -86,20 +86,15 @@ func (b *Book) Update() {
 	for _, e := range b.entries {
 		e.Place = 1 + slices.IndexFunc(b.entries, func(other *Entry) bool { return better(other.Standing, e.Standing) == 0 })
 		if b.standings = append(b.standings, e.Standing); e.Place > 1 {
-			unpraised = append(unpraised, e)
+			e.merits, unpraised = meritsOf(e), append(unpraised, e)
 		}
 	}
-	for _, judge := range awards {
-		var winner *Entry
-		var best float64
-		var award Award
-		for _, e := range unpraised {
-			if merit, title, why := judge(e); merit > best {
-				winner, best, award = e, merit, Award{title, e.Name, why}
-			}
-		}
-		if i := slices.Index(unpraised, winner); i >= 0 {
-			b.awards, unpraised = append(b.awards, award), slices.Delete(unpraised, i, i+1)
+	// Each award goes to the player with the most merit, of those who neither lead nor have one.
+	for i := 0; i < awards && len(unpraised) > 0; i++ {
+		best := slices.MaxFunc(unpraised, func(x, y *Entry) int { return cmp.Compare(x.merits[i].size, y.merits[i].size) })
+		if m := best.merits[i]; m.size > 0 {
+			b.awards = append(b.awards, Award{m.title, best.Name, m.why})
+			unpraised = slices.DeleteFunc(unpraised, func(e *Entry) bool { return e == best })
 		}
 	}
 }
@@ -109,23 +104,21 @@ func (b *Book) Results() ([]Standing, []Award) {
 	return slices.Clone(b.standings), slices.Clone(b.awards)
 }
 
-// awards each go to the player with the most merit, of those who neither lead nor have one.
-var awards = []func(*Entry) (merit float64, title, why string){
-	func(e *Entry) (float64, string, string) {
-		speed := 1 / cmp.Or(e.Fastest, -1).Seconds()
-		return speed, "Quick eye", fmt.Sprintf("a set in %.1f s", e.Fastest.Seconds())
-	},
-	func(e *Entry) (float64, string, string) {
-		return float64(e.Hard), "Deep diver", words.Plural(e.Hard, "set") + " with nothing alike"
-	},
-	func(e *Entry) (float64, string, string) {
-		why := words.Plural(e.Sets, "set") + " and " + words.Plural(e.Wrong, "slip")
-		return float64(e.Sets - 2*e.Wrong), "Sure hand", why
-	},
-	func(e *Entry) (float64, string, string) {
-		return float64(e.Close), "So close", words.Plural(e.Close, "true set") + " just too late"
-	},
-	func(e *Entry) (float64, string, string) {
-		return float64(e.Sets + e.Wrong), "Brave heart", words.Plural(e.Sets+e.Wrong, "claim") + " dared"
-	},
+const awards = 5
+
+// merit is a player's case for one award.
+type merit struct {
+	title string
+	size  float64
+	why   string
+}
+
+func meritsOf(e *Entry) *[awards]merit {
+	return &[...]merit{
+		{"Quick eye", 1 / cmp.Or(e.Fastest, -1).Seconds(), fmt.Sprintf("a set in %.1f s", e.Fastest.Seconds())},
+		{"Deep diver", float64(e.Hard), words.Plural(e.Hard, "set") + " with nothing alike"},
+		{"Sure hand", float64(e.Sets - 2*e.Wrong), words.Plural(e.Sets, "set") + " and " + words.Plural(e.Wrong, "slip")},
+		{"So close", float64(e.Close), words.Plural(e.Close, "true set") + " just too late"},
+		{"Brave heart", float64(e.Sets + e.Wrong), words.Plural(e.Sets+e.Wrong, "claim") + " dared"},
+	}
 }

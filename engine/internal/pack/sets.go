@@ -8,9 +8,9 @@ import (
 // Claim says which cards make a claim.
 type Claim struct {
 	Size    int
-	Find    func(cards []Card) [][]Card // every claim among the cards, once
-	Why     func(claim []Card) string   // the feature that breaks it, in words, or ""
-	example string                      // with borders and shadings, which a deck may lack
+	Find    func(cards ...[]Card) [][]Card // every claim among all of the cards, once
+	Why     func(claim []Card) string      // the feature that breaks it, in words, or ""
+	example string                         // with borders and shadings, which a deck may lack
 	Rule    string
 }
 
@@ -85,9 +85,14 @@ func sum(cards []Card) Card {
 	return total
 }
 
-// index drops the empty slots, and notes the place of each card that is left.
-func index(slots []Card) (cards []Card, place [256]uint8) {
-	cards = slices.DeleteFunc(slices.Clone(slots), func(c Card) bool { return !c.valid() })
+// Lying joins rows of cards into a new one, without their empty slots.
+func Lying(rows ...[]Card) []Card {
+	return slices.DeleteFunc(slices.Concat(rows...), func(c Card) bool { return !c.valid() })
+}
+
+// index lists the cards that lie in some rows, and notes the place of each in that list.
+func index(rows [][]Card) (cards []Card, place [256]uint8) {
+	cards = Lying(rows...)
 	for i, card := range cards {
 		place[card.index()] = uint8(i)
 	}
@@ -97,9 +102,9 @@ func index(slots []Card) (cards []Card, place [256]uint8) {
 // zeroSums finds the groups of cards whose values sum to zero, in the order of the
 // slice. That is what a set is in every deck, and a ghost too. All but one card of
 // a group are tried, and the last is looked up.
-func zeroSums(size int) func([]Card) [][]Card {
-	return func(slots []Card) (groups [][]Card) {
-		cards, place := index(slots)
+func zeroSums(size int) func(...[]Card) [][]Card {
+	return func(rows ...[]Card) (groups [][]Card) {
+		cards, place := index(rows)
 		var extend func(group []Card, total Card, from int)
 		extend = func(group []Card, total Card, from int) {
 			for i := from; i < len(cards); i++ {
@@ -119,8 +124,8 @@ func zeroSums(size int) func([]Card) [][]Card {
 
 // findUltras lists each claim pair by pair. No four cards pair up in two ways,
 // so none is listed twice.
-func findUltras(slots []Card) (claims [][]Card) {
-	cards, place := index(slots)
+func findUltras(rows ...[]Card) (claims [][]Card) {
+	cards, place := index(rows)
 	for i, a := range cards {
 		for j := i + 1; j < len(cards); j++ {
 			for k := i + 1; k < len(cards); k++ {
