@@ -75,7 +75,8 @@ func (r *round) judge(mv move) (effect, error) {
 	case r.lastWin.ahead(mv).made():
 		// The set that this player saw may be the one just taken, and the call
 		// would then run out through no fault of theirs.
-		return nil, lateTo(r.lastWin, "a set had just been taken")
+		why := choose(r.lastWin.seat == NoSeat, "the board had just been replaced", "a set had just been taken")
+		return nil, lateTo(r.lastWin, why)
 	}
 	return r.judgeIfOpen(mv)
 }

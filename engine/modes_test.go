@@ -165,6 +165,16 @@ func TestPuzzleSkipsABoardWithNoSetAndCanBeGivenUp(t *testing.T) {
 	assert.Equal(t, missed, tb.view().Result.Missed)
 }
 
+func TestACallThatMeetsAPuzzleBeingGivenUpIsToldSo(t *testing.T) {
+	tb := start(t, "mode=puzzle", 2, richest...)
+	call := tb.later(ms, 1, engine.DoCall)
+	tb.all(engine.DoNoSet)
+	tb.Play(call)
+	n := tb.verdict()
+	assert.Equal(t, []any{engine.Late, "the board had just been replaced"}, []any{n.Kind, n.Why})
+	assert.Equal(t, engine.NoSeat, tb.view().Caller)
+}
+
 func TestTheDailyPuzzle(t *testing.T) {
 	day := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	boards := map[[12]engine.Card]bool{}
