@@ -38,20 +38,22 @@ func (s *announcer) tellf(format string, args ...any) { s.tell(fmt.Sprintf(forma
 
 // update announces text unless it is the latest on its topic.
 func (s *announcer) update(topic, text string) {
-	s.tell(phrase.If(text != s.said[topic], text))
+	if text != s.said[topic] {
+		s.tell(text)
+	}
 	s.said[topic] = text
 }
 
 // announce says how the present snapshot differs from the old one.
 func (s *announcer) announce(old model.Table) {
-	now, v := s.now, s.now.View
-	fresh, refusals := s.read.Read(now)
-	s.update("warning", phrase.Sentence(now.Warning))
-	s.update("page", cmp.Or(guestsAt(now), phrase.Sentence(now.WebProblem)))
-	s.update("link", cmp.Or(now.Status().Link.Text, phrase.If(s.said["link"] != "", model.LinkIsBack)))
-	if now.Ready {
-		arrived := !old.Ready || now.Table != old.Table
-		newRound := v.Game != old.View.Game || v.Round != old.View.Round || old.Over() && !now.Over()
+	v := s.View
+	fresh, refusals := s.read.Read(s.Table)
+	s.update("warning", phrase.Sentence(s.Warning))
+	s.update("page", cmp.Or(s.page(), phrase.Sentence(s.WebProblem)))
+	s.update("link", cmp.Or(s.LinkNews(), phrase.If(s.said["link"] != "", model.LinkIsBack)))
+	if s.Ready {
+		arrived := !old.Ready || s.Snapshot.Table != old.Table
+		newRound := v.Game != old.View.Game || v.Round != old.View.Round || old.Over() && !s.Over()
 		if arrived {
 			old, fresh = model.Table{}, nil
 			s.greet()
@@ -71,13 +73,13 @@ func (s *announcer) announce(old model.Table) {
 }
 
 func (s *announcer) greet() {
-	now, v := s.now, s.now.View
-	where := phrase.Either(now.Watching, "Watching "+now.Table, phrase.If(now.Addr != "", "Table "+now.Table))
+	name, v := s.Snapshot.Table, s.View
+	where := phrase.Either(s.Watching, "Watching "+name, phrase.If(s.Addr != "", "Table "+name))
 	s.tell(phrase.Join(": ", where, v.Rules.Summary()) + ".")
-	if !v.Rules.Solo && (now.Addr != "" || s.settled()) {
+	if !v.Rules.Solo && (s.Addr != "" || s.settled()) {
 		s.sayPlayers()
 	}
-	if s.meet(v.Next); now.Queued || v.Phase == engine.Lobby && s.settled() {
+	if s.meet(v.Next); s.Queued || v.Phase == engine.Lobby && s.settled() {
 		s.sayNext()
 	} else {
 		s.say("Type help for the commands, or rules.")
@@ -86,7 +88,7 @@ func (s *announcer) greet() {
 
 // wording returns what to say of one piece of news, or "" to pass over it.
 func (s *announcer) wording(news engine.News, newRound bool) string {
-	line, mine := s.now.Line(news), s.now.Mine(news.Seat)
+	line, mine := s.Line(news), s.Mine(news.Seat)
 	switch {
 	case line.Urgency == model.LogOnly && !mine:
 		return ""
@@ -101,7 +103,7 @@ func (s *announcer) wording(news engine.News, newRound bool) string {
 		s.said["turn"] = "" // the turn may have gone right round between two snapshots
 	}
 	// A discard or a hint names its card, which then needs no line of its own.
-	if len(news.Cards) != 1 || newRound || !slices.Contains(s.now.View.Board, news.Cards[0]) {
+	if len(news.Cards) != 1 || newRound || !slices.Contains(s.View.Board, news.Cards[0]) {
 		return line.String()
 	}
 	card := news.Cards[0]
@@ -115,9 +117,9 @@ func (s *announcer) wording(news engine.News, newRound bool) string {
 }
 
 func (s *announcer) wordWin(won model.Line) string {
-	if v := s.now.View; v.Rules.Flow() == engine.ChainFlow {
+	if s.Chain() {
 		s.relinked = s.relinked || !won.Mine // the cards stay in reach, as the new chain
-	} else if v.ToFind == 0 {
+	} else if s.View.ToFind == 0 {
 		s.told.cards = model.Without(s.told.cards, won.Cards)
 	}
 	unheard := model.Without(won.Cards, s.numbers.cards)
@@ -127,7 +129,7 @@ func (s *announcer) wordWin(won model.Line) string {
 }
 
 func (s *announcer) myScore() string {
-	me := s.now.Me()
+	me := s.Me()
 	return fmt.Sprint(" Score ", me.Score, phrase.If(me.Penalties > 0, fmt.Sprint(", penalties ", me.Penalties)), ".")
 }
 

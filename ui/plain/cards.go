@@ -29,36 +29,36 @@ func (n *numbering) of(card engine.Card) int {
 	return slices.Index(n.cards, card) + 1
 }
 
-// sorted returns the cards by number.
-func (n *numbering) sorted(cards []engine.Card) []engine.Card {
+// sorted returns the cards' numbers, in order.
+func (n *numbering) sorted(cards []engine.Card) (numbers []int) {
 	for _, card := range cards {
-		n.of(card)
+		numbers = append(numbers, n.of(card))
 	}
-	return slices.SortedFunc(slices.Values(cards), func(a, b engine.Card) int { return n.of(a) - n.of(b) })
+	slices.Sort(numbers)
+	return numbers
 }
 
 // list gives only the numbers, as in "3, 7, 9".
-func (n *numbering) list(cards []engine.Card) string {
-	var numbers []string
-	for _, card := range n.sorted(cards) {
-		numbers = append(numbers, strconv.Itoa(n.of(card)))
+func (n *numbering) list(cards []engine.Card) (list string) {
+	for _, number := range n.sorted(cards) {
+		list = phrase.Join(", ", list, strconv.Itoa(number))
 	}
-	return strings.Join(numbers, ", ")
+	return list
 }
 
 // lines names each card, but for those that lie face down. The colon keeps "3: two red…" from being read as 32.
 func (n *numbering) lines(cards, faceDown []engine.Card) (lines []string) {
-	for _, card := range n.sorted(cards) {
-		lines = append(lines, fmt.Sprintf("%d: %s.", n.of(card),
-			phrase.Either(slices.Contains(faceDown, card), "face down", card.Words())))
+	for _, number := range n.sorted(cards) {
+		card := n.cards[number-1]
+		name := phrase.Either(slices.Contains(faceDown, card), "face down", card.Words())
+		lines = append(lines, fmt.Sprint(number, ": ", name, "."))
 	}
 	return lines
 }
 
 // parse reads cards by number or as text such as 2GSD, all of which must be
 // among those in reach.
-func (n *numbering) parse(text string, reach []engine.Card) ([]engine.Card, error) {
-	var cards []engine.Card
+func (n *numbering) parse(text string, reach []engine.Card) (cards []engine.Card, err error) {
 	for _, word := range words(text) {
 		if word == "and" || word == "card" || word == "cards" {
 			continue
@@ -79,6 +79,17 @@ func (n *numbering) parse(text string, reach []engine.Card) ([]engine.Card, erro
 	return cards, nil
 }
 
+// describes reports whether each word of some text, such as "red ovals", fits one of the cards.
+func describes(text string, cards ...engine.Card) bool {
+	own := stems(inWords(cards))
+	return !slices.ContainsFunc(stems(text), func(word string) bool { return !slices.Contains(own, word) })
+}
+
+// isFilter reports whether some text is all words for cards.
+func isFilter(deck engine.Deck, text string) bool {
+	return tidy(text) != "" && describes(text, append(deck.Cards(), engine.FullDeck.Cards()...)...)
+}
+
 func (n *numbering) card(word string) (engine.Card, error) {
 	number, err := strconv.Atoi(word)
 	switch {
@@ -94,24 +105,13 @@ func (n *numbering) card(word string) (engine.Card, error) {
 	return n.cards[number-1], nil
 }
 
-func (s *describer) hand() []engine.Card { return model.FaceUp(s.now.Me().Hand) }
+func (s *describer) hand() []engine.Card { return model.FaceUp(s.Me().Hand) }
 
 // otherWords are what people also call the features' values.
 var otherWords = map[string]string{
 	"solid": "filled", "full": "filled", "stripe": "striped", "shaded": "striped",
 	"open": "outline", "empty": "outline", "hollow": "outline", "outlined": "outline", "violet": "purple",
 	"dot": "dotted", "spotted": "dotted",
-}
-
-// filter reads words such as "red ovals" as a test of cards. It reports whether each word is some card's.
-func filter(deck engine.Deck, text string) (matches func(engine.Card) bool, ok bool) {
-	wanted := stems(text)
-	among := func(cards ...engine.Card) bool {
-		own := stems(inWords(cards))
-		return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(own, word) })
-	}
-	ok = len(wanted) > 0 && among(append(deck.Cards(), engine.FullDeck.Cards()...)...)
-	return func(card engine.Card) bool { return among(card) }, ok
 }
 
 func stems(text string) []string {

@@ -21,8 +21,10 @@ type told struct {
 }
 
 func (s *announcer) announceTable(old model.Table) {
-	now, v, panel := s.now, s.now.View, s.now.Panel()
-	s.tell(phrase.If(old.Stuck() && !now.Stuck() && !now.Over(), "No longer waiting."))
+	v, panel, status := s.View, s.Panel(), s.Status()
+	if old.Stuck() && !s.Stuck() && !s.Over() {
+		s.tell("No longer waiting.")
+	}
 	for i, seat := range v.Seats {
 		s.update(fmt.Sprint("note ", i), phrase.If(seat.Note != "", seat.Name+": "+seat.Note+"."))
 	}
@@ -34,8 +36,8 @@ func (s *announcer) announceTable(old model.Table) {
 	fresh := panel.Stage != old.Panel().Stage || v.Game != old.View.Game
 	switch {
 	case fresh && panel.Stage == model.Countdown:
-		s.tellf("%s. Cards in %s.", panel.Title, phrase.Spoken(max(time.Second, panel.Until-now.Clock).Round(time.Second)))
-	case fresh && panel.Stage == model.Dealing && now.Tactical():
+		s.tellf("%s. Cards in %s.", panel.Title, phrase.Spoken(max(time.Second, panel.Until-s.Clock).Round(time.Second)))
+	case fresh && panel.Stage == model.Dealing && s.Tactical():
 		s.tell("Shuffling.")
 	case fresh && panel.Stage == model.Reveal:
 		for _, set := range panel.Sets {
@@ -47,24 +49,23 @@ func (s *announcer) announceTable(old model.Table) {
 	case v.Phase == engine.Dealing || v.Phase == engine.Playing:
 		s.announceCards()
 	}
-	task := now.Status().Task
-	if asked := !now.UnderWay() && task.Tone != model.Quiet; fresh {
+	if task := status.Task; fresh {
 		s.said["task"] = task.Text // what is new says it
 	} else {
-		s.update("task", phrase.If(asked, task.Text))
+		s.update("task", phrase.If(!s.UnderWay() && task.Tone != model.Quiet, task.Text))
 	}
-	s.update("asked", now.Status().Asked.Text)
-	s.update("saved", phrase.If(now.Saved != "", "Game saved."))
+	s.update("asked", status.Asked.Text)
+	s.update("saved", phrase.If(s.Saved != "", "Game saved."))
 }
 
 func (s *announcer) announceCards() {
-	v, t := s.now.View, &s.told
-	if facts := s.now.Facts(); !t.dealt && facts.Ends > 0 && facts.Clock != "" {
+	v, t := s.View, &s.told
+	if facts := s.Facts(); !t.dealt && facts.Ends > 0 && facts.Clock != "" {
 		s.tell(phrase.Sentence(facts.Clock))
 	}
 	board, mine := model.Without(model.FaceUp(v.Board), t.cards), model.Without(s.hand(), t.cards)
 	// A puzzle's board goes all at once, and so does the hand of one who is out.
-	if gone := model.Without(t.cards, s.now.Reach()); len(gone) > 0 && v.ToFind == 0 && !s.now.Me().Dead {
+	if gone := model.Without(t.cards, s.Reach()); len(gone) > 0 && v.ToFind == 0 && !s.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
 	}
 	s.tellCards(phrase.Either(t.dealt, "You draw", "Your hand:"), mine)
@@ -76,7 +77,7 @@ func (s *announcer) announceCards() {
 	case len(model.Without(v.Chain, t.chain)) > 0:
 		s.tellf("Chain: %s.", s.numbers.list(v.Chain))
 	}
-	t.cards, t.chain = s.now.Reach(), v.Chain
+	t.cards, t.chain = s.Reach(), v.Chain
 	t.dealt = t.dealt || len(t.cards) > 0
 	if len(board) > 0 {
 		s.said["to find"] = ""
@@ -94,7 +95,7 @@ func (s *announcer) tellCards(heading string, cards []engine.Card) {
 }
 
 func (s *announcer) announceAsides() {
-	v, t := s.now.View, &s.told
+	v, t := s.View, &s.told
 	for i, seat := range v.Seats {
 		if seen := model.Without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
 			t.others = append(t.others, seen...)
@@ -105,17 +106,17 @@ func (s *announcer) announceAsides() {
 		return
 	}
 	// In the other modes a hint is the same for all who get it, and the news tells it.
-	ownHint := len(v.Hint) > 0 && (s.now.Tactical() || s.now.Party())
+	ownHint := len(v.Hint) > 0 && (s.Tactical() || s.Party())
 	s.update("hint", phrase.If(ownHint, "Hint: "+s.numbers.list(v.Hint)+"."))
-	s.update("down", phrase.If(len(s.now.FaceDown()) > 0, "The cards are face down now. New ones are read once."))
+	s.update("down", phrase.If(len(s.FaceDown()) > 0, "The cards are face down now. New ones are read once."))
 	left := v.ToFind - len(v.Found)
 	s.update("to find", phrase.If(left > 0, phrase.Count(left, "set")+" to find."))
 	s.update("deck", phrase.If(v.Deck == 0 && v.BellAt == 0, "The deck is empty."))
 
 	// An ordinary turn is named, and an empty line explains it.
-	status := s.now.Status()
+	status := s.Status()
 	turn := status.Turn
-	if status.Duty == model.Wait || status.Duty == model.Move && !s.now.Can(engine.DoPass) {
+	if status.Duty == model.Wait || status.Duty == model.Move && !s.Can(engine.DoPass) {
 		turn.Text = ""
 	}
 	turn.Until = 0
@@ -129,10 +130,12 @@ func (s *announcer) announceAsides() {
 }
 
 func (s *announcer) announceResult() {
-	r := s.now.Results()
-	s.tellf("Final scores: %s. %s.", s.now.ScoreLine(), strings.Join(r.Details, ", "))
-	s.tell(phrase.If(r.Tone == model.Bad, phrase.Sentence(r.Headline)))
-	if board := s.now.Scoreboard(); len(board.Games) > 1 && len(board.Standings.Rows) > 1 {
+	r := s.Results()
+	s.tellf("Final scores: %s. %s.", s.ScoreLine(), strings.Join(r.Details, ", "))
+	if r.Tone == model.Bad {
+		s.tell(phrase.Sentence(r.Headline))
+	}
+	if board := s.Scoreboard(); len(board.Games) > 1 && len(board.Standings.Rows) > 1 {
 		s.tell("This evening: " + leaders(board.Standings))
 	}
 	s.tell(phrase.Join(" ", phrase.Sentence(r.Next), s.next()))

@@ -92,7 +92,9 @@ func (c *console) help(commands []command) {
 		if names := strings.Split(command.names, ", "); len(names) > 1 && len(names[1]) == 1 {
 			usage += ", or " + names[1]
 		}
-		c.say(phrase.If(command.help != "", usage+": "+command.help+"."))
+		if command.help != "" {
+			c.say(usage + ": " + command.help + ".")
+		}
 	}
 }
 

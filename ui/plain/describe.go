@@ -15,100 +15,96 @@ import (
 // A describer answers questions about a table as it stands.
 type describer struct {
 	*console
-	now     model.Table // the latest that was announced
-	numbers numbering
+	model.Table // the latest that was announced
+	numbers     numbering
 }
 
 // hidden reports whether there are no cards to speak of now.
 func (s *describer) hidden() bool {
-	return !s.now.Ready || s.now.Over() || len(s.now.Reach()) == 0
+	return !s.Ready || s.Over() || len(s.Reach()) == 0
 }
 
-func (s *describer) sayCards(cards []engine.Card) { s.say(s.numbers.lines(cards, s.now.FaceDown())...) }
+func (s *describer) sayCards(cards []engine.Card) { s.say(s.numbers.lines(cards, s.FaceDown())...) }
 
-// sayPlaces reads the cards that match, under the name of where they lie.
-func (s *describer) sayPlaces(matches func(engine.Card) bool) (said bool) {
-	v := s.now.View
-	for _, place := range []struct {
-		name  string
-		cards []engine.Card
-	}{{"Board", model.FaceUp(v.Board)}, {"Chain", model.FaceUp(v.Chain)}, {"Your hand", s.hand()}} {
-		size := phrase.Count(len(place.cards), "card")
-		cards := slices.DeleteFunc(place.cards, func(card engine.Card) bool { return !matches(card) })
-		if len(cards) == 0 {
-			continue
-		}
-		if len(cards) < len(place.cards) {
-			size = fmt.Sprintf("%d of %s", len(cards), size)
-		}
-		s.sayf("%s, %s:", place.name, size)
+// sayPlace reads those of some cards that the words fit, under the name of where they lie. It counts them.
+func (s *describer) sayPlace(name string, all []engine.Card, text string) int {
+	all = model.FaceUp(all)
+	cards := slices.DeleteFunc(slices.Clone(all), func(card engine.Card) bool {
+		return !describes(text, card) || tidy(text) != "" && slices.Contains(s.FaceDown(), card)
+	})
+	if len(cards) > 0 {
+		some := phrase.If(len(cards) < len(all), fmt.Sprint(len(cards), " of "))
+		s.sayf("%s, %s%s:", name, some, phrase.Count(len(all), "card"))
 		s.sayCards(cards)
-		said = true
 	}
-	return said
+	return len(cards)
 }
 
 // sayMatching reads the cards that some words or numbers mean, or with none, all of them.
 func (s *describer) sayMatching(text string) error {
-	matches, ok := filter(s.numbers.deck, text)
 	switch {
 	case s.hidden():
 		s.sayNext()
-	case tidy(text) == "":
-		s.sayPlaces(matches)
-	case !ok:
-		cards, err := s.numbers.parse(text, s.now.Reach())
+	case tidy(text) != "" && !isFilter(s.numbers.deck, text):
+		cards, err := s.numbers.parse(text, s.Reach())
 		if s.sayCards(cards); err != nil {
 			return fmt.Errorf("%w. Give numbers, or words such as two red striped ovals", err)
 		}
-	case !s.sayPlaces(func(card engine.Card) bool { return matches(card) && !slices.Contains(s.now.FaceDown(), card) }):
-		s.say("No such card.")
+	default:
+		found := s.sayPlace("Board", s.View.Board, text) + s.sayPlace("Chain", s.View.Chain, text) +
+			s.sayPlace("Your hand", s.hand(), text)
+		if found == 0 {
+			s.say("No such card.")
+		}
 	}
 	return nil
 }
 
-// holder finds a player whose hand or pile is asked for.
-func (s *describer) holder(name string) (int, error) {
-	if !s.now.Tactical() {
-		return 0, errors.New("only Tactical has hands and piles. Type help for the commands")
+// ofPlayer makes a command of a question about one player's cards.
+func (s *describer) ofPlayer(say func(seat int)) func(name string) error {
+	return func(name string) error {
+		if !s.Tactical() {
+			return errors.New("only Tactical has hands and piles. Type help for the commands")
+		}
+		seat, err := s.seatNamed(cmp.Or(name, "me"))
+		if err == nil {
+			say(seat)
+		}
+		return err
 	}
-	return s.seatNamed(cmp.Or(name, "me"))
 }
 
-func (s *describer) sayHand(name string) error {
-	seat, err := s.holder(name)
-	player := s.now.Seat(seat)
+func (s *describer) sayHand(seat int) {
+	player := s.Seat(seat)
 	switch cards := model.FaceUp(player.Hand); {
-	case err != nil:
 	case len(cards) == 0:
 		s.say(phrase.Count(len(player.Hand), "card") + phrase.If(len(player.Hand) > 0, ", hidden") + ".")
-	case s.now.Mine(seat):
+	case s.Mine(seat):
 		s.sayCards(cards)
 	default:
 		s.sayf("In %s's hand: %s.", player.Name, inWords(cards))
 	}
-	return err
 }
 
-func (s *describer) sayPile(name string) error {
-	seat, err := s.holder(name)
-	if why := s.now.PileClosed(seat); err == nil && why != "" {
+func (s *describer) sayPile(seat int) {
+	if why := s.PileClosed(seat); why != "" {
 		s.say(why)
-	} else if err == nil {
-		s.saySets(s.now.Seat(seat).Pile)
+	} else {
+		s.saySets(s.Seat(seat).Pile)
 	}
-	return err
 }
 
 func (s *describer) saySets(sets [][]engine.Card) {
-	s.say(phrase.If(len(sets) == 0, "No sets."))
+	if len(sets) == 0 {
+		s.say("No sets.")
+	}
 	for i, set := range sets {
 		s.sayf("Set %d: %s.", i+1, inWords(set))
 	}
 }
 
 func (s *describer) sayFound() {
-	for _, set := range s.now.View.Found {
+	for _, set := range s.View.Found {
 		s.say(s.numbers.list(set) + ".")
 	}
 	s.sayNext()
@@ -118,26 +114,22 @@ func (s *describer) sayNext() { s.sayLines(s.next()) }
 
 // next says how things stand, and what the player can do now.
 func (s *describer) next() string {
-	panel, status := s.now.Panel(), s.now.Status()
-	if panel.Trouble || panel.Stage == model.Paused || panel.Stage == model.Dealing {
+	if panel := s.Panel(); panel.Trouble || panel.Stage == model.Paused || panel.Stage == model.Dealing {
 		return panel.Text
 	}
-	var options []string
-	if s.now.Can(engine.DoClaim) {
-		options = append(options, fmt.Sprintf("the numbers of %d cards", s.now.View.Pick))
-	}
-	for _, c := range s.now.Commands() {
+	options := []string{phrase.If(s.Can(engine.DoClaim), fmt.Sprintf("the numbers of %d cards", s.View.Pick))}
+	for _, c := range s.Commands() {
 		if c.Rank != model.InMenu && c.Why == "" {
 			options = append(options, wordFor(c.Name()))
 		}
 	}
-	options = phrase.List(append(options, phrase.If(!s.hidden(), "board"), phrase.If(s.now.Over(), "results"), "help")...)
-	return phrase.Join(" ", s.notice(status.Main()), "Type "+phrase.Or(options)+".")
+	options = phrase.List(append(options, phrase.If(!s.hidden(), "board"), phrase.If(s.Over(), "results"), "help")...)
+	return phrase.Join(" ", s.notice(s.Status().Main()), "Type "+phrase.Or(options)+".")
 }
 
 // notice words a notice, with the time that its countdown has left.
 func (s *describer) notice(n model.Notice) string {
-	left := (n.Until - s.now.Clock).Round(time.Second)
+	left := (n.Until - s.Clock).Round(time.Second)
 	badge := phrase.Join(" ", n.Badge, phrase.If(left > 0, "("+phrase.Spoken(left)+")"))
 	return phrase.Join(" ", badge+phrase.If(badge != "", "."), phrase.Sentence(n.Text))
 }

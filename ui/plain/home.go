@@ -39,20 +39,17 @@ func (m *menu) run() (err error) {
 		// A file that cannot be saved only means being offered this again.
 		_ = m.settings.Set(settings.TutorialOffered, settings.On)
 	}
-	for m.arrive(); ; line = "" {
-		if line == "" {
-			line, err = m.nextLine()
-		}
-		if err == nil {
-			err = m.tolerate(m.obey(line))
-		}
-		if errors.Is(err, errQuit) {
+	if m.arrive(); line == "" {
+		line, err = m.nextLine()
+	}
+	for ; err == nil; line, err = m.nextLine() {
+		if err := m.tolerate(m.obey(line)); errors.Is(err, errQuit) {
 			return err
 		} else if err != nil {
 			m.say("Home.")
-			err = nil
 		}
 	}
+	return err
 }
 
 // arrive says what can be done at home, and starts to look for tables.
@@ -111,19 +108,17 @@ func (m *menu) obey(line string) error {
 }
 
 func (m *menu) commands() []command {
-	open := func(kind tableKind, preset string) func(string) error {
-		return func(rest string) error { return m.open(kind, preset+" "+rest) }
-	}
 	return []command{
 		{"list, l, tables", "", "the tables nearby", does(m.list)},
 		{"join, j", "TABLE", "join by number, name or address", func(rest string) error { return m.join(rest, false) }},
 		{"watch, spectate", "TABLE", "follow a game without playing", func(rest string) error { return m.join(rest, true) }},
-		{"host, open", "OPTIONS", "open a table, such as: host tactical table kitchen", open(hosted, "")},
-		{"bots, bot, play bots", "OPTIONS", "play bots with no network, such as: bots 2 easy chain", open(againstBots, "")},
-		{"solo", "OPTIONS", "play alone, such as: solo mini", open(alone, "")},
-		{"practice, practise", "OPTIONS", "alone, with hints", open(alone, "practice")},
-		{"sprint", "OPTIONS", "alone, against the clock", open(alone, "sprint")},
-		{"daily, daily puzzle", "", "today's puzzle", open(alone, "daily")},
+		{"host, open", "OPTIONS", "open a table, such as: host tactical table kitchen", m.opener(hosted, "")},
+		{"bots, bot, play bots", "OPTIONS", "play bots with no network, such as: bots 2 easy chain",
+			m.opener(againstBots, "")},
+		{"solo", "OPTIONS", "play alone, such as: solo mini", m.opener(alone, "")},
+		{"practice, practise", "OPTIONS", "alone, with hints", m.opener(alone, "practice")},
+		{"sprint", "OPTIONS", "alone, against the clock", m.opener(alone, "sprint")},
+		{"daily, daily puzzle", "", "today's puzzle", m.opener(alone, "daily")},
 		{"options", "MODE", "the options for a table", m.sayTableOptions},
 		{"resume", "", "return to an unfinished game", func(string) error { return m.sit(m.opts.Tables.Resume(m.ctx)) }},
 		{"learn, tutorial", "MODE", "a one-minute lesson on Set, or on another mode", m.learn},
@@ -140,15 +135,18 @@ func (m *menu) commands() []command {
 	}
 }
 
-func (m *menu) open(kind tableKind, text string) error {
-	setup, err := parseSetup(kind, text)
-	if err == nil && setup.Password == askLater {
-		setup.Password, err = m.askPassword("Type a password for the table.", errors.New("not opened"))
+// opener makes the command that opens a kind of table. preset comes before the options that are typed.
+func (m *menu) opener(kind tableKind, preset string) func(options string) error {
+	return func(options string) error {
+		setup, err := parseSetup(kind, preset+" "+options)
+		if err == nil && setup.Password == askLater {
+			setup.Password, err = m.askPassword("Type a password for the table.", errors.New("not opened"))
+		}
+		if setup.Player = m.player(); err != nil {
+			return err
+		}
+		return m.sit(m.opts.Tables.Open(setup))
 	}
-	if setup.Player = m.player(); err != nil {
-		return err
-	}
-	return m.sit(m.opts.Tables.Open(setup))
 }
 
 func (c *console) setName(name string) error {
@@ -169,7 +167,9 @@ func (c *console) setBell(text string) error {
 func (c *console) sayHistory() {
 	h := history.Load(c.ctx, c.opts.GamesDir)
 	c.say(h.Sentences()...)
-	c.say(phrase.If(h.Games > 0, "Type replay to hear a game again, or coach."))
+	if h.Games > 0 {
+		c.say("Type replay to hear a game again, or coach.")
+	}
 	for _, skipped := range h.Skipped {
 		c.say("Skipped " + skipped)
 	}

@@ -36,15 +36,15 @@ func (m *menu) learn(name string) error {
 
 // learn teaches the table's mode. The next game waits meanwhile, and so does one with nobody else in it.
 func (s *visit) learn(name string) error {
-	if s.now.Can(engine.DoBusy) {
+	if s.Can(engine.DoBusy) {
 		s.do(engine.Action{Verb: engine.DoBusy, On: true})
 		defer s.do(engine.Action{Verb: engine.DoBusy})
 	}
-	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
+	if s.Addr == "" && s.View.Phase != engine.Paused && s.Can(engine.DoPause) {
 		s.do(engine.Action{Verb: engine.DoPause})
 		defer s.do(engine.Action{Verb: engine.DoPause})
 	}
-	usual, _ := lesson.For(s.now.View.Next)
+	usual, _ := lesson.For(s.View.Next)
 	if _, err := s.teach(name, usual); err != nil && !errors.Is(err, errBack) {
 		return err
 	}
@@ -82,12 +82,16 @@ func (c *console) exercise(ctx context.Context, step lesson.Step,
 	read := func() {
 		c.say(step.Text)
 		for i, cards := range [][]engine.Card{step.Board, step.Hand, step.Chain} {
-			c.say(phrase.If(len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0, []string{"Board:", "Your hand:", "Chain:"}[i]))
+			if len(cards) > 0 && len(step.Hand)+len(step.Chain) > 0 {
+				c.say([]string{"Board:", "Your hand:", "Chain:"}[i])
+			}
 			c.say(numbers.lines(model.FaceUp(cards), nil)...)
 		}
 	}
 	read()
-	c.say(phrase.If(skip == nil, wanted+". An empty line repeats the cards; back stops."))
+	if skip == nil {
+		c.say(wanted + ". An empty line repeats the cards; back stops.")
+	}
 	for {
 		line, err := c.listen(ctx)
 		if err != nil {

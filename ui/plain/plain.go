@@ -11,6 +11,7 @@ import (
 	"io"
 	"strings"
 
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui"
 	"lanset/ui/internal/outlet"
@@ -42,10 +43,14 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options) erro
 
 // converse runs talk on a console, until it returns or the output breaks.
 func converse(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, talk func(*console) error) error {
-	c := &console{keyboard: newKeyboard(in), meanwhile: func() {}, opts: opts, settings: settings.Load(opts.SettingsFile)}
+	c := &console{keyboard: newKeyboard(in), opts: opts, settings: settings.Load(opts.SettingsFile)}
 	c.ctx, c.hangUp = context.WithCancel(ctx)
 	defer c.hangUp()
-	c.out = outlet.New(c.ctx, out, func() { c.meanwhile() })
+	c.out = outlet.New(c.ctx, out, func() {
+		if c.session != nil {
+			c.session.Shown(c.session.Snapshot().View.Race)
+		}
+	})
 	if err := talk(c); !unwinds(err) {
 		return cmp.Or(err, c.broken)
 	}
@@ -56,14 +61,14 @@ func unwinds(err error) bool { return errors.Is(err, errQuit) || errors.Is(err, 
 
 // A console is one conversation over the player's two streams. One goroutine uses it.
 type console struct {
-	ctx       context.Context
-	hangUp    func()
-	out       io.Writer
-	keyboard  *keyboard
-	meanwhile func() // attends to the table while out is stuck
-	broken    error  // why out cannot be written
-	opts      ui.Options
-	settings  *settings.Store
+	ctx      context.Context
+	hangUp   func()
+	out      io.Writer
+	keyboard *keyboard
+	session  table.Session // nil away from a table
+	broken   error         // why out cannot be written
+	opts     ui.Options
+	settings *settings.Store
 }
 
 // say prints each text that is not empty on a line of its own. All output comes through

@@ -48,33 +48,25 @@ func Enter(ctx context.Context, in io.Reader, out io.Writer, opts ui.Options, v 
 func (c *console) enter(visit ui.Visit) (table.Session, error) {
 	for {
 		session, err := c.opts.Tables.Join(c.ctx, visit)
-		question := visit.Question(err)
-		if question == nil {
+		q, next := visit.Question(err), &visit
+		switch {
+		case q == nil:
 			return session, err
+		case q.Answers == nil:
+			visit.Password, err = c.askPassword(q.Text, errNotJoined)
+		default:
+			var line string
+			c.say(q.Text, "Press Enter for: "+q.Answers[0].Label+".")
+			line, err = c.ask("Or type no for: " + q.Answers[1].Label + ".")
+			if next = q.Answers[1].Visit; slices.Contains([]string{"", "y", "yes", "watch", "ok"}, tidy(line)) {
+				next = q.Answers[0].Visit
+			}
 		}
-		if err := c.answer(*question, &visit); err != nil {
-			return nil, err
+		if err != nil || next == nil {
+			return nil, cmp.Or(err, errNotJoined)
 		}
+		visit = *next
 	}
-}
-
-// answer changes a visit to the one to try next, unless the player gives up.
-func (c *console) answer(q ui.Question, visit *ui.Visit) (err error) {
-	if q.Answers == nil {
-		visit.Password, err = c.askPassword(q.Text, errNotJoined)
-		return err
-	}
-	c.say(q.Text, "Press Enter for: "+q.Answers[0].Label+".")
-	line, err := c.ask("Or type no for: " + q.Answers[1].Label + ".")
-	next := q.Answers[1].Visit
-	if slices.Contains([]string{"", "y", "yes", "watch", "ok"}, tidy(line)) {
-		next = q.Answers[0].Visit
-	}
-	if next == nil {
-		return errNotJoined
-	}
-	*visit = *next
-	return err
 }
 
 // askPassword is ask with no echo. For an empty answer it returns none.

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"lanset/engine"
@@ -50,7 +49,9 @@ func (c *console) sayOptions(rules engine.Rules, text string) error {
 		return err
 	}
 	for _, o := range rules.Options() {
-		c.say(phrase.If(o.Applies, fmt.Sprintf("%s, now %s: %s.", o.Name, cmp.Or(o.Value, "none"), o.Help)))
+		if o.Applies {
+			c.sayf("%s, now %s: %s.", o.Name, cmp.Or(o.Value, "none"), o.Help)
+		}
 	}
 	return nil
 }

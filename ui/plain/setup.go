@@ -59,15 +59,6 @@ func parseSetup(kind tableKind, text string) (ui.Setup, error) {
 	return s, err
 }
 
-// parseChanges reads changes to the rules of the table that the player is at.
-func parseChanges(text string) (map[string]string, error) {
-	flags, err := parseFlags(text)
-	if err == nil && len(flags) == 0 {
-		err = errors.New("type change and a mode or some rules, such as: change chain rounds 2. Or type modes, or options")
-	}
-	return flags, err
-}
-
 // optionOf gives the name of the option that a word is, or of the only one that has it for a value.
 func optionOf(word string) (o engine.Option) {
 	switch _, notLevel := engine.ParseLevel(word); {
@@ -100,9 +91,6 @@ type request struct {
 func parseFlags(text string) (map[string]string, error) {
 	r := request{strings.Fields(text), map[string]string{}}
 	for len(r.left) > 0 {
-		if r.readWay() {
-			continue
-		}
 		if err := r.read(); err != nil {
 			return nil, err
 		}
@@ -141,6 +129,9 @@ func (r *request) next() (word string) {
 func (r *request) peek() string { return keyword(strings.Join(r.left[:min(1, len(r.left))], "")) }
 
 func (r *request) read() error {
+	if r.readWay() {
+		return nil
+	}
 	word, value, valued := strings.Cut(r.next(), "=")
 	if valued {
 		r.left = slices.Insert(r.left, 0, value)

@@ -17,44 +17,36 @@ const patience = engine.UsualCountdown + 3*time.Second
 // A visit is the player's time at one table. It turns what is typed into moves.
 type visit struct {
 	announcer
-	session table.Session
-	calling bool // the last line was a call that has yet to be confirmed
+	calling bool        // the last line was a call that has yet to be confirmed
+	best    chan string // whether the game just saved is a personal best
 }
 
 // play runs a table until the player leaves it.
 func (c *console) play(session table.Session) (err error) {
-	s := &visit{announcer: announcer{describer: describer{console: c}, said: map[string]string{}}, session: session}
-	c.meanwhile = func() { session.Shown(session.Snapshot().View.Race) }
+	var s visit
+	s.console, s.said, c.session = c, map[string]string{}, session
 	defer func() {
-		c.meanwhile, err = func() {}, cmp.Or(s.now.Failure(), session.Close(), err)
-		c.say(s.now.Podium()...)
+		c.session, err = nil, cmp.Or(s.Failure(), session.Close(), err)
+		c.say(s.Podium()...)
 	}()
 	impatient, listening := time.After(patience), false
-	var record chan string // whether the game just saved is a personal best
-	saved := ""
-	for ended := false; ; {
-		if err := s.refresh(); err != nil || ended {
+	for open := true; ; {
+		if err := s.refresh(); err != nil || !open {
 			return err
 		}
 		var lines <-chan string
 		if listening = listening || s.settled(); listening {
 			lines = c.keyboard.next()
 		}
-		if saved != s.now.Saved {
-			if saved = s.now.Saved; saved != "" && s.now.View.Rules.Solo {
-				record = c.lookForRecord(saved)
-			}
-		}
 		select {
 		case <-c.ctx.Done():
 			return errQuit
 		case <-impatient:
-			if listening = true; !s.now.Ready {
+			if listening = true; !s.Ready {
 				s.sayNext()
 			}
-		case _, open := <-session.Changed():
-			ended = !open
-		case text := <-record:
+		case _, open = <-session.Changed():
+		case text := <-s.best:
 			s.tell(text)
 		case line, ok := <-lines:
 			if !ok {
@@ -71,25 +63,24 @@ func (c *console) play(session table.Session) (err error) {
 	}
 }
 
-func (c *console) lookForRecord(transcript string) chan string {
-	record := make(chan string, 1)
-	go func() { record <- history.Load(c.ctx, c.opts.GamesDir).NewBest(transcript) }()
-	return record
-}
-
 func (s *visit) refresh() error {
-	old := s.now
-	s.now = model.Table{Snapshot: s.session.Snapshot(), Voice: voice}
+	old := s.Table
+	s.Table = model.Table{Snapshot: s.session.Snapshot(), Voice: voice}
 	s.announce(old)
-	if s.now.Ready {
-		s.session.Shown(s.now.View.Race)
+	if s.Ready {
+		s.session.Shown(s.View.Race)
 	}
-	return s.now.Failure()
+	if saved := s.Saved; saved != old.Saved && saved != "" && s.View.Rules.Solo {
+		best := make(chan string, 1)
+		s.best = best
+		go func() { best <- history.Load(s.ctx, s.opts.GamesDir).NewBest(saved) }()
+	}
+	return s.Failure()
 }
 
 func (s *visit) obey(line string) error {
 	defer func() { s.renumbered, s.relinked = false, false }()
-	if s.now.Can(engine.DoHere) { // whatever is typed shows that
+	if s.Can(engine.DoHere) { // whatever is typed shows that
 		s.do(engine.Action{Verb: engine.DoHere})
 	}
 	typed := tidy(line)
@@ -102,7 +93,6 @@ func (s *visit) obey(line string) error {
 			return nil
 		}
 	}
-	_, filters := filter(s.numbers.deck, line)
 	switch c, rest, ok := lookUp(s.commands(), line); {
 	case ok:
 		return c.run(rest)
@@ -110,7 +100,7 @@ func (s *visit) obey(line string) error {
 		s.sayNext()
 	case numeric(line):
 		return s.claim(line)
-	case filters:
+	case isFilter(s.numbers.deck, line):
 		return s.sayMatching(line)
 	default:
 		s.unknown(s.commands(), line)
@@ -119,14 +109,14 @@ func (s *visit) obey(line string) error {
 }
 
 // do sends an action.
-func (s *visit) do(action engine.Action) { s.session.Do(s.now.Intent(action)) }
+func (s *visit) do(action engine.Action) { s.session.Do(s.Intent(action)) }
 
 var voice = model.Voice{How: func(verb engine.Verb) string { return "type " + wordFor(verb) }, Spoken: true}
 
 // settled reports whether the table has come to rest after joining.
 func (s *describer) settled() bool {
-	v := s.now.View
+	v := s.View
 	// With no address, the seats still empty are for bots that are sitting down.
-	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
-	return s.now.Ready && v.Phase != engine.Dealing && !starting
+	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.Addr == "")
+	return s.Ready && v.Phase != engine.Dealing && !starting
 }

@@ -161,7 +161,7 @@ func FuzzLine(f *testing.F) {
 		if _, rest, ok := lookUp(commands, line); ok {
 			assert.Contains(t, line, rest)
 		}
-		filter(engine.MegaDeck, line)
+		isFilter(engine.MegaDeck, line)
 		assert.False(t, nearly(line+"xyz", "board"))
 		numbers := numbering{cards: []engine.Card{0, 1, 2, 3}}
 		cards, _ := numbers.parse(line, numbers.cards[1:])

@@ -18,7 +18,7 @@ type command struct {
 	Primary bool            `json:"primary,omitempty"`
 	Choices []command       `json:"choices,omitempty"`
 	Chosen  bool            `json:"chosen,omitempty"`
-	Example []string        `json:"example,omitempty"`
+	Example []engine.Card   `json:"example,omitempty"`
 }
 
 func presentCommand(t model.Table, c model.Command) command {
@@ -64,7 +64,7 @@ func rulesForm(t model.Table, more bool) []command {
 			})
 			if choice.Changes["mode"] != "" {
 				rules, _ := upcoming(t).With(choice.Changes) // every choice is sound
-				c.Help, c.Example = rules.Way().Line, cards(rules.Way().Example)
+				c.Help, c.Example = rules.Way().Line, rules.Way().Example
 			}
 			return c
 		})}

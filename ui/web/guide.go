@@ -14,8 +14,8 @@ import (
 
 // claim is some cards in pictures.
 type claim struct {
-	Cards   []string `json:"cards,omitempty"`
-	Missing []string `json:"missing,omitempty"`
+	Cards   []engine.Card `json:"cards,omitempty"`
+	Missing []engine.Card `json:"missing,omitempty"`
 }
 
 type way struct {
@@ -40,16 +40,16 @@ type guide struct {
 }
 
 type step struct {
-	Text  string   `json:"text"`
-	Board []string `json:"board"`
-	Strip *strip   `json:"strip,omitempty"`
-	Given int      `json:"given"`
-	Pick  int      `json:"pick"`
+	Text  string        `json:"text"`
+	Board []engine.Card `json:"board"`
+	Strip *strip        `json:"strip,omitempty"`
+	Given int           `json:"given"`
+	Pick  int           `json:"pick"`
 }
 
 func presentClaim(rules engine.Rules, picks []engine.Card) claim {
 	ordered, missing := lesson.Pairs(rules, picks)
-	return claim{cards(ordered), cards(missing)}
+	return claim{ordered, missing}
 }
 
 func presentWay(rules engine.Rules) way {
@@ -58,11 +58,11 @@ func presentWay(rules engine.Rules) way {
 }
 
 func presentStep(s lesson.Step) step {
-	shown := step{Text: s.Text, Board: cards(s.Board), Given: s.Given, Pick: s.Pick}
+	shown := step{Text: s.Text, Board: s.Board, Given: s.Given, Pick: s.Pick}
 	if len(s.Hand) > 0 {
-		shown.Strip = &strip{Label: "Your hand", Cards: cards(s.Hand)}
+		shown.Strip = &strip{Label: "Your hand", Cards: s.Hand}
 	} else if len(s.Chain) > 0 {
-		shown.Strip = &strip{Label: "The chain", Cards: cards(s.Chain)}
+		shown.Strip = &strip{Label: "The chain", Cards: s.Chain}
 	}
 	return shown
 }

@@ -15,7 +15,18 @@ import (
 	"lanset/ui/internal/lesson"
 )
 
-func askGuide(t *testing.T, query string) (g guide, status int) {
+// heardGuide is a guide as a page reads it.
+type heardGuide struct {
+	Steps []struct {
+		shown
+		Given int
+	}
+	Text    string
+	Right   bool
+	Missing []string
+}
+
+func askGuide(t *testing.T, query string) (g heardGuide, status int) {
 	t.Helper()
 	answer := httptest.NewRecorder()
 	serveGuide(answer, httptest.NewRequest(http.MethodGet, "/guide.json?"+query, nil))
@@ -30,7 +41,7 @@ func TestThePageCanFindExactlyOneAnswerToEachStep(t *testing.T) {
 		shown, _ := askGuide(t, "lesson="+l.ID)
 		require.Len(t, shown.Steps, len(l.Steps))
 		for i, s := range shown.Steps {
-			var right []guide
+			var right []heardGuide
 			var try func(picks, rest []string)
 			try = func(picks, rest []string) {
 				if len(picks) < s.Pick {

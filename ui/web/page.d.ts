@@ -1,4 +1,4 @@
-// What the page is sent to draw. present.go makes these values.
+// What the page is sent to draw. present.go makes these values, some of them from the model's own.
 
 type Tone = "" | "quiet" | "strong" | "yours" | "talk" | "good" | "warn" | "bad";
 /** A card's text, such as "2GSD". An empty slot is "". */

@@ -36,11 +36,11 @@ type details struct {
 }
 
 type feat struct {
-	Label   string     `json:"label"`
-	Text    string     `json:"text,omitempty"`
-	Sets    [][]string `json:"sets,omitempty"`
-	Player  *player    `json:"player,omitempty"`
-	Percent *int       `json:"percent,omitempty"`
+	Label   string          `json:"label"`
+	Text    string          `json:"text,omitempty"`
+	Sets    [][]engine.Card `json:"sets,omitempty"`
+	Player  *player         `json:"player,omitempty"`
+	Percent *int            `json:"percent,omitempty"`
 }
 
 type racer struct {
@@ -56,7 +56,10 @@ type grid struct {
 
 func feats(t model.Table, list []model.Feat) []feat {
 	return each(list, func(f model.Feat) feat {
-		shown := feat{Label: f.Label, Text: f.Text, Sets: [][]string{cards(f.Cards)}}
+		shown := feat{Label: f.Label, Text: f.Text}
+		if f.Cards != nil {
+			shown.Sets = append(shown.Sets, f.Cards)
+		}
 		if f.Seat != engine.NoSeat {
 			shown.Player = new(presentPlayer(t, t.Player(f.Seat)))
 		}
@@ -91,7 +94,7 @@ func (v *view) raisePanel(t model.Table, from model.Panel) {
 	v.Panel, p.Feats = p, feats(t, from.Sets)
 	for i, row := range from.Standings.Rows { // in the order of v.Players
 		p.Kind = "reveal"
-		v.Players[i].Gain = strings.NewReplacer("up ", "▲", "down ", "▼").Replace(phrase.Join(" ", row.Cells[1:]...))
+		v.Players[i].Gain = phrase.Join(" ", row.Cells[1:]...)
 	}
 	if from.Trouble {
 		p.Kind = "trouble"
@@ -127,11 +130,8 @@ func presentSheet(t model.Table, at string) *details {
 		index, _ := strconv.Atoi(seat) // any seat may be looked at
 		p := t.Player(index)
 		d.Commands = each(t.CommandsFor(p), func(c model.Command) command { return presentCommand(t, c) })
-		d.Feats = []feat{
-			{Label: "Hand", Sets: [][]string{cards(model.FaceUp(p.Hand))}},
-			{Label: "Sets", Sets: each(p.Pile, cards)},
-		}
-		d.Feats = slices.DeleteFunc(d.Feats, func(f feat) bool { return len(slices.Concat(f.Sets...)) == 0 })
+		d.picture("Hand", model.FaceUp(p.Hand))
+		d.picture("Sets", p.Pile...)
 	default:
 		return nil
 	}
@@ -139,12 +139,17 @@ func presentSheet(t model.Table, at string) *details {
 	return d
 }
 
+// picture adds some sets, if there are any.
+func (d *details) picture(label string, sets ...[]engine.Card) {
+	if len(slices.Concat(sets...)) > 0 {
+		d.Feats = append(d.Feats, feat{Label: label, Sets: sets})
+	}
+}
+
 func gameDetails(t model.Table) *details {
 	r := t.Results()
 	d := &details{Feats: feats(t, r.Feats), Grids: []grid{presentGrid(r.Scores)}}
-	if len(r.Missed) > 0 {
-		d.Feats = append(d.Feats, feat{Label: "Missed: " + phrase.Count(len(r.Missed), "set"), Sets: each(r.Missed, cards)})
-	}
+	d.picture("Missed: "+phrase.Count(len(r.Missed), "set"), r.Missed...)
 	d.Feats = append(d.Feats, feat{Label: strings.Join(r.Details, " · "), Text: phrase.If(r.Hash != "", "hash "+r.Hash)})
 	for i, row := range r.Scores.Rows {
 		line := racer{Hue: row.Hue, Mark: row.Mark}

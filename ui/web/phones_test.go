@@ -136,7 +136,7 @@ type received struct {
 	Type, Reason, Message, Name, Phase, You string
 	Locked                                  bool
 	Hand, Reclaims                          []string
-	View                                    view
+	View                                    shown
 }
 
 func (h *host) open(t *testing.T) *tab {
@@ -210,7 +210,7 @@ func (b *tab) last(kind string) received {
 	return lines[len(lines)-1]
 }
 
-func (b *tab) shows(what string, met func(view) bool) view {
+func (b *tab) shows(what string, met func(shown) bool) shown {
 	b.t.Helper()
 	await(b.t, what, func() bool { return met(b.last("page").View) })
 	return b.last("page").View
@@ -218,6 +218,6 @@ func (b *tab) shows(what string, met func(view) bool) view {
 
 func (b *tab) hand() []string {
 	b.t.Helper()
-	v := b.shows("there is a hand", func(v view) bool { return v.Strip != nil && len(v.Strip.Cards) >= 3 })
+	v := b.shows("there is a hand", func(v shown) bool { return v.Strip != nil && len(v.Strip.Cards) >= 3 })
 	return slices.Sorted(slices.Values(v.Strip.Cards))
 }

@@ -26,17 +26,17 @@ type view struct {
 	Way     way           `json:"way"`
 	Lessons []title       `json:"lessons"`
 
-	Board     []string `json:"board,omitempty"`
-	Down      []string `json:"down,omitempty"`
-	Hint      []string `json:"hint,omitempty"`
-	Pending   []string `json:"pending,omitempty"`
-	Strip     *strip   `json:"strip,omitempty"`
-	Size      int      `json:"size"`
-	Room      int      `json:"room"`
-	Symbols   int      `json:"symbols"`
-	Pick      int      `json:"pick"`
-	Sticky    bool     `json:"sticky,omitempty"`
-	KeepPicks bool     `json:"keep_picks,omitempty"`
+	Board     []engine.Card `json:"board,omitempty"`
+	Down      []engine.Card `json:"down,omitempty"`
+	Hint      []engine.Card `json:"hint,omitempty"`
+	Pending   []engine.Card `json:"pending,omitempty"`
+	Strip     *strip        `json:"strip,omitempty"`
+	Size      int           `json:"size"`
+	Room      int           `json:"room"`
+	Symbols   int           `json:"symbols"`
+	Pick      int           `json:"pick"`
+	Sticky    bool          `json:"sticky,omitempty"`
+	KeepPicks bool          `json:"keep_picks,omitempty"`
 
 	NoPicking  string `json:"no_picking,omitempty"`
 	NoClaiming string `json:"no_claiming,omitempty"`
@@ -58,45 +58,33 @@ type view struct {
 }
 
 type strip struct {
-	Label string     `json:"label"`
-	Cards []string   `json:"cards,omitempty"`
-	Sets  [][]string `json:"sets,omitempty"`
+	Label string          `json:"label"`
+	Cards []engine.Card   `json:"cards,omitempty"`
+	Sets  [][]engine.Card `json:"sets,omitempty"`
 }
 
-type notice struct {
-	Who   string        `json:"who,omitempty"`
-	Badge string        `json:"badge,omitempty"`
-	Until time.Duration `json:"until,omitempty"`
-	Text  string        `json:"text,omitempty"`
-	Tone  model.Tone    `json:"tone,omitempty"`
-	Yours bool          `json:"yours,omitempty"`
-}
+type notice = model.Notice
 
+// line is a piece of news, whose Text follows its Who.
 type line struct {
-	Who      string        `json:"who,omitempty"`
-	Text     string        `json:"text"`
-	Cards    []string      `json:"cards,omitempty"`
-	Tone     model.Tone    `json:"tone,omitempty"`
-	Seat     int           `json:"seat"`
+	model.Line
 	Hue      int           `json:"hue"`
-	Urgency  model.Urgency `json:"urgency"`
 	Lasts    time.Duration `json:"lasts,omitempty"`
-	Won      bool          `json:"won,omitempty"`
 	Own      bool          `json:"own,omitempty"`
 	Fleeting bool          `json:"fleeting,omitempty"`
 }
 
 type player struct {
-	Seat  int      `json:"seat"`
-	Name  string   `json:"name"`
-	Place int      `json:"place"`
-	Score int      `json:"score"`
-	Hue   int      `json:"hue"`
-	Mark  string   `json:"mark"`
-	Flags string   `json:"flags"`
-	Tags  string   `json:"tags,omitempty"`
-	Gain  string   `json:"gain,omitempty"`
-	Hand  []string `json:"hand,omitempty"`
+	Seat  int           `json:"seat"`
+	Name  string        `json:"name"`
+	Place int           `json:"place"`
+	Score int           `json:"score"`
+	Hue   int           `json:"hue"`
+	Mark  string        `json:"mark"`
+	Flags string        `json:"flags"`
+	Tags  string        `json:"tags,omitempty"`
+	Gain  string        `json:"gain,omitempty"`
+	Hand  []engine.Card `json:"hand,omitempty"`
 }
 
 // each maps a list. It is never nil.
@@ -106,11 +94,6 @@ func each[From, To any](list []From, convert func(From) To) []To {
 		converted[i] = convert(item)
 	}
 	return converted
-}
-
-// cards has "" for an empty slot.
-func cards(list []engine.Card) []string {
-	return each(list, func(card engine.Card) string { return phrase.If(card != engine.NoCard, card.String()) })
 }
 
 // about describes a table to somebody at its door.
@@ -128,12 +111,7 @@ func upcoming(t model.Table) engine.Rules {
 
 // present makes a page's view. at names the sheet that it has open.
 func present(t model.Table, at string) view {
-	t.Voice.How = func(name engine.Verb) string {
-		suggested, _ := model.Of(t.Snapshot).Command(model.Suggested)
-		return phrase.Either(name == model.Suggested, "press “"+suggested.Label+"”", "press the button")
-	}
 	rules, status := upcoming(t), t.Status()
-	status.Asked = model.Notice{} // Asks has it, with its answers
 	v := view{
 		Title: t.Table, Facts: about(t), URL: t.WebURL, Way: presentWay(rules),
 		You: t.View.You, Race: t.View.Race, Moment: fmt.Sprintf("%x %d %d", t.Link.ID[:4], t.View.Game, t.View.Round),
@@ -151,11 +129,12 @@ func present(t model.Table, at string) view {
 	}
 	v.Lessons = append(v.Lessons, title{own.ID, own.Title})
 	if t.Snapshot.Why != "" {
-		status.Link = cmp.Or(status.Link, model.Notice{Badge: "No seat yet", Text: phrase.Sentence(t.Snapshot.Why)})
+		status.Link = cmp.Or(status.Link, notice{Badge: "No seat yet", Text: phrase.Sentence(t.Snapshot.Why)})
 	}
-	for _, n := range []model.Notice{status.Main(), status.Votes} {
-		if n != (model.Notice{}) {
-			v.Notices = append(v.Notices, notice{n.Who, strings.TrimPrefix(n.Badge, n.Who), n.Until, n.Text, n.Tone, n.Yours})
+	for _, n := range []notice{status.Main(), status.Votes} {
+		if n != (notice{}) {
+			n.Badge = strings.TrimPrefix(n.Badge, n.Who)
+			v.Notices = append(v.Notices, n)
 		}
 	}
 	if from := t.Panel(); from.Stage == model.Cards {
@@ -172,31 +151,30 @@ const maxRoom = 28
 
 func (v *view) layCards(t model.Table) {
 	rules := t.View.Rules
-	v.Board, v.Down, v.Hint = cards(t.View.Board), cards(t.FaceDown()), cards(t.View.Hint)
+	v.Board, v.Down, v.Hint = t.View.Board, t.FaceDown(), t.View.Hint
 	v.Room, v.Symbols = min(rules.BoardLimit(), maxRoom), rules.PlayedDeck().Cards()[0].Values()
 	v.Sticky, v.KeepPicks = v.Room > v.Size && rules.Flow() != engine.ShuffleFlow, rules.Flow() == engine.MemoryFlow
 	seated := v.You != engine.NoSeat
 	switch {
 	case t.Tactical() && seated:
-		v.Strip = &strip{Label: "Your hand", Cards: cards(model.FaceUp(t.Me().Hand))}
+		v.Strip = &strip{Label: "Your hand", Cards: model.FaceUp(t.Me().Hand)}
 		v.NoClaiming = t.Why(engine.DoClaim) // a player may pick ahead
-	case rules.Flow() == engine.ChainFlow:
-		v.Strip = &strip{Label: "The chain", Cards: cards(t.View.Chain)}
-	case rules.Flow() == engine.PuzzleFlow, rules.Flow() == engine.PartyFlow && seated:
-		v.Strip = &strip{Label: fmt.Sprintf("Found %d of %d", len(t.View.Found), t.View.ToFind)}
-		v.Strip.Sets = each(t.View.Found, cards)
+	case t.Chain():
+		v.Strip = &strip{Label: "The chain", Cards: t.View.Chain}
+	case rules.Flow() == engine.PuzzleFlow, t.Party() && seated:
+		v.Strip = &strip{Label: fmt.Sprintf("Found %d of %d", len(t.View.Found), t.View.ToFind), Sets: t.View.Found}
 	}
 	if !seated || t.Me().Dead || t.Me().SittingOut {
 		v.NoPicking = t.Why(engine.DoClaim)
 	}
 	for _, action := range t.Pending {
-		v.Pending = append(v.Pending, cards(action.Cards)...)
+		v.Pending = append(v.Pending, action.Cards...)
 	}
 	if delayed := t.View.Delayed; delayed != nil {
-		v.Pending = append(v.Pending, cards(delayed.Cards)...)
+		v.Pending = append(v.Pending, delayed.Cards...)
 	}
 	for _, n := range slices.Backward(t.News) {
-		if n.Kind == engine.Won && n.At >= t.View.Began && t.KeepsSets() && rules.Flow() != engine.PartyFlow {
+		if n.Kind == engine.Won && n.At >= t.View.Began && t.KeepsSets() && !t.Party() {
 			v.Last = new(presentLine(t, t.Line(n)))
 			break
 		}
@@ -204,11 +182,8 @@ func (v *view) layCards(t model.Table) {
 }
 
 func presentLine(t model.Table, l model.Line) line {
-	return line{
-		Who: l.Who, Text: strings.TrimPrefix(l.String(), l.Who), Cards: cards(l.Cards), Tone: l.Tone,
-		Seat: l.Seat, Hue: t.Player(l.Seat).Hue, Urgency: l.Urgency, Lasts: l.Urgency.Lasts(),
-		Won: l.Won, Own: l.Urgency == model.ForYou, Fleeting: !t.KeepsSets(),
-	}
+	l.Text = strings.TrimPrefix(l.String(), l.Who)
+	return line{l, t.Player(l.Seat).Hue, l.Urgency.Lasts(), l.Urgency == model.ForYou, !t.KeepsSets()}
 }
 
 func presentPlayer(t model.Table, p model.Player) player {
@@ -223,7 +198,7 @@ func presentPlayer(t model.Table, p model.Player) player {
 			phrase.If(p.Found > 0 && t.View.Phase == engine.Playing, "found")),
 	}
 	if !p.You && t.UnderWay() {
-		shown.Hand = cards(model.FaceUp(p.Hand))
+		shown.Hand = model.FaceUp(p.Hand)
 	}
 	return shown
 }

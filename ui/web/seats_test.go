@@ -184,13 +184,13 @@ func TestOnlyNewSeatsCountAgainstADevice(t *testing.T) {
 func TestAGuestChoosesToCarryOn(t *testing.T) {
 	inRoom(t, 2, map[string]string{"players": "3"}, func(t *testing.T, hosts []*host) {
 		b := newPhone(t).enter(hosts[0], "g1")
-		b.shows("there are cards", func(v view) bool { return v.Board != nil })
+		b.shows("there are cards", func(v shown) bool { return v.Board != nil })
 		hosts[1].Cut(true)
-		carries := func(c command) bool { return strings.Contains(string(c.Send), "carry-on") }
-		v := b.shows("it is offered", func(v view) bool { return slices.ContainsFunc(v.Actions, carries) })
+		carries := func(c button) bool { return strings.Contains(string(c.Send), "carry-on") }
+		v := b.shows("it is offered", func(v shown) bool { return slices.ContainsFunc(v.Actions, carries) })
 		require.NotEmpty(t, hosts[0].Snapshot().Link.Waiting)
 		b.say("%s", v.Actions[slices.IndexFunc(v.Actions, carries)].Send)
 		await(t, "the table plays on", func() bool { return len(hosts[0].Snapshot().Link.Waiting) == 0 })
-		b.shows("there are cards again", func(v view) bool { return v.Board != nil })
+		b.shows("there are cards again", func(v shown) bool { return v.Board != nil })
 	})
 }

@@ -69,8 +69,21 @@ func newLaptop(t *testing.T, password string, changes map[string]string) *laptop
 type heard struct {
 	Type, Reason, Message, Phase, You, Text, Result string
 	Board                                           []string
-	View                                            view
+	View                                            shown
 }
+
+// shown is what the tests read of a view.
+type shown struct {
+	You, Size, Pick int
+	Way             struct{ Name string }
+	Board           []string
+	Strip           *struct{ Cards []string }
+	Notices         []notice
+	Players         []struct{ Seat, Score int }
+	Actions         []button
+}
+
+type button struct{ Send json.RawMessage }
 
 type client struct {
 	t    *testing.T
@@ -162,7 +175,7 @@ func TestAGuestTakesASetInEveryMode(t *testing.T) {
 			l := newLaptop(t, "", changes)
 			c := l.sit("g1", true)
 			var claims [][]engine.Card
-			shown := c.until(func(h heard) bool {
+			v := c.until(func(h heard) bool {
 				whole := l.Snapshot()
 				s, _, _ := whole.ForPage(whole.Guests[0].Page)
 				if claims = s.View.Claims(); len(claims) == 0 && slices.Contains(s.View.Can, engine.DoNoSet) {
@@ -171,12 +184,12 @@ func TestAGuestTakesASetInEveryMode(t *testing.T) {
 				}
 				return h.View.Board != nil && len(claims) > 0 && slices.Contains(s.View.Can, engine.DoClaim)
 			}).View
-			assert.Equal(t, way.Name, shown.Way.Name)
-			assert.Len(t, claims[0], shown.Pick)
-			assert.Positive(t, shown.Size)
+			assert.Equal(t, way.Name, v.Way.Name)
+			assert.Len(t, claims[0], v.Pick)
+			assert.Positive(t, v.Size)
 			c.claim(claims[0])
 			c.until(func(h heard) bool {
-				return slices.ContainsFunc(h.View.Players, func(p player) bool { return p.Seat == h.View.You && p.Score > 0 })
+				return slices.ContainsFunc(h.View.Players, func(p struct{ Seat, Score int }) bool { return p.Seat == h.View.You && p.Score > 0 })
 			})
 		})
 	}

@@ -75,10 +75,19 @@ func settings(option engine.Option) (rows []Setting) {
 	label := cmp.Or(words.Label, phrase.Capital(strings.ReplaceAll(option.Name, "-", " ")))
 	help := cmp.Or(words.Help, phrase.Sentence(option.Help))
 	choice := func(label, value string) Choice { return Choice{label, map[string]string{option.Name: value}} }
+	valueWords := func(value string) string {
+		switch {
+		case option.Switch:
+			return onOff(value == "true" != (option.Name == "no-chat"))
+		case option.Name == "players":
+			return phrase.Either(value == "0", "when somebody says", "at "+value+" players")
+		}
+		return phrase.Either(value == "0", "none", value)
+	}
 	if !option.Many {
-		row := Setting{Label: label, Help: help, Value: valueWords(option, now)}
+		row := Setting{Label: label, Help: help, Value: valueWords(now)}
 		for _, value := range option.Choices {
-			row.Choices = append(row.Choices, choice(valueWords(option, value), value))
+			row.Choices = append(row.Choices, choice(valueWords(value), value))
 		}
 		return []Setting{row}
 	}
@@ -90,20 +99,6 @@ func settings(option engine.Option) (rows []Setting) {
 		})
 	}
 	return rows
-}
-
-func valueWords(option engine.Option, value string) string {
-	switch {
-	case option.Switch:
-		return onOff(value == "true" != (option.Name == "no-chat"))
-	case option.Name == "players" && value == "0":
-		return "when somebody says"
-	case option.Name == "players":
-		return "at " + value + " players"
-	case value == "0":
-		return "none"
-	}
-	return value
 }
 
 func onOff(on bool) string { return phrase.Either(on, "on", "off") }

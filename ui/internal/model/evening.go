@@ -26,8 +26,7 @@ func (t Table) Scoreboard() Scoreboard {
 	for _, standing := range t.View.Standings {
 		p := t.Player(standing.Seat)
 		p.Name, p.Place, p.Tags = standing.Name, standing.Place, nil
-		cells := strings.Fields(fmt.Sprint(standing.Stars, standing.Wins, standing.Games, standing.Points))
-		s.Standings.Rows = append(s.Standings.Rows, Row{p, cells})
+		s.Standings.add(p, strings.Fields(fmt.Sprint(standing.Stars, standing.Wins, standing.Games, standing.Points))...)
 	}
 	for _, award := range t.View.Awards {
 		seat := slices.IndexFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Name == award.Name })
@@ -46,9 +45,8 @@ func (t Table) Podium() []string {
 	if len(s.Games) == 0 || len(s.Standings.Rows) < 2 || t.InClass() {
 		return nil
 	}
-	lines := []string{"The evening at " + t.Table + ", after " +
-		phrase.Count(t.View.Games[len(s.Games)-1].Number, "game") + ":"}
-	lines = append(lines, s.Standings.Sentences()...)
+	games := phrase.Count(t.View.Games[len(s.Games)-1].Number, "game")
+	lines := slices.Insert(s.Standings.Sentences(), 0, "The evening at "+t.Table+", after "+games+":")
 	for _, award := range s.Awards {
 		lines = append(lines, award.String()+".")
 	}

@@ -35,17 +35,18 @@ func unread[T engine.News | string](latest []T, total int, read *int) []T {
 }
 
 // Line is a piece of news as this player should read it: Text, and for a won set its Cards
-// or else "a set", and After.
+// or else "a set", and After. The page is sent it as JSON.
 type Line struct {
-	Text, After string
-	Who         string        // the name that Text begins with, if a front end is to set it apart
-	Won         bool          // a set was taken
-	Mine        bool          // it answers something that the player sent
-	Cards       []engine.Card // of a won or a wrong claim, if the player may see them
-	Tone        Tone
-	Urgency     Urgency
-	At          time.Duration
-	Seat        int // whom it is about, or NoSeat
+	Text    string        `json:"text"`
+	After   string        `json:"-"`
+	Who     string        `json:"who,omitempty"`   // the name that Text begins with, if a front end is to set it apart
+	Won     bool          `json:"won,omitempty"`   // a set was taken
+	Mine    bool          `json:"-"`               // it answers something that the player sent
+	Cards   []engine.Card `json:"cards,omitempty"` // of a won or a wrong claim, if the player may see them
+	Tone    Tone          `json:"tone,omitempty"`
+	Urgency Urgency       `json:"urgency"`
+	At      time.Duration `json:"-"`
+	Seat    int           `json:"seat"` // whom it is about, or NoSeat
 }
 
 // String is the line as a sentence, with no cards.
@@ -126,7 +127,7 @@ func (t Table) told(n engine.News) string {
 	case n.Event == engine.RoundOver && t.UnderWay():
 		return fmt.Sprintf("After round %d: %s.", t.View.Round-1, t.ScoreLine())
 	case n.Event == engine.GameOver && result != nil && slices.Contains(result.Winners, t.View.You):
-		winners := phrase.Capital(phrase.And(t.names(result.Winners)))
+		winners := phrase.Capital(t.some(result.Winners, engine.MaxSeats))
 		score := t.Me().Score
 		if len(t.View.Teams) > 0 {
 			score = t.View.Teams[0].Score

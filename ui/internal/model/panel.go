@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -53,113 +52,84 @@ type Row struct {
 	Cells []string
 }
 
-func grid(title string, players []Player, cells func(Player) []string, head ...string) Grid {
-	g := Grid{Title: title, Head: head}
-	for _, p := range players {
-		g.Rows = append(g.Rows, Row{p, cells(p)})
-	}
-	return g
-}
-
-func (t Table) stage() Stage {
-	switch v := t.View; {
-	case t.Link.Halted != nil:
-		return Halted
-	case t.Err != nil:
-		return Failed
-	case t.Link.Stalled != nil:
-		return Stalled
-	case !t.Ready:
-		return Joining
-	case t.Over():
-		return Over
-	case t.Stuck():
-		return NoMajority
-	case v.Phase == engine.Lobby:
-		return Lobby
-	case v.Phase == engine.Paused:
-		return Paused
-	case v.Phase == engine.Reveal:
-		return Reveal
-	case v.DealAt > 0:
-		return Countdown
-	case t.Shuffling():
-		return Dealing
-	}
-	return Cards
-}
+func (g *Grid) add(p Player, cells ...string) { g.Rows = append(g.Rows, Row{p, cells}) }
 
 // Panel decides what stands in place of the cards, if anything does.
 func (t Table) Panel() Panel {
-	v, p := t.View, Panel{Stage: t.stage()}
-	p.Trouble = slices.Contains([]Stage{Halted, Failed, Stalled, Joining, NoMajority}, p.Stage)
-	switch p.Stage {
-	case Halted:
-		p.Title, p.Text = "THE GAME HAS STOPPED", phrase.Sentence(t.Link.Halted.Error())
-	case Failed:
-		p.Title, p.Text = "Cannot go on", phrase.Sentence(t.Err.Error())
-	case Stalled:
-		p.Title = "This machine is stuck"
-		p.Text = phrase.Sentence(t.Link.Stalled.Error()) + "\n\nIt goes on by itself once that is mended."
-	case Joining:
-		p.Title = phrase.Join(" ", "Joining", t.Table)
-		p.Text = phrase.Join("\n", "Waiting for a seat…", phrase.Sentence(t.Warning))
-	case NoMajority:
-		p.Title, p.Text = t.noMajority()
-	case Lobby:
-		p.Title, p.Text = "Waiting for players", v.Next.Summary()
-	case Countdown:
-		p.Title, p.Text, p.Until = fmt.Sprintf("Game %d: %s", v.Game, v.Rules.Way().Name), v.Rules.Way().Line, v.DealAt
-		if v.Round > 1 {
-			p.Title, p.Text, p.Standings = fmt.Sprintf("Round %d of %d", v.Round, v.Rounds), "", t.standings()
-		}
-	case Dealing:
-		p.Title, p.Text = "Dealing", "Shuffling…"
-		if link := t.Link; link.DealTotal > 0 {
-			p.Text = fmt.Sprintf("%s: %d of %d", phrase.Capital(link.DealStage), link.DealDone, link.DealTotal)
-		}
-	case Paused:
-		onward := phrase.Capital(t.how(engine.DoPause)) + " to vote to go on."
-		p.Title, p.Text = "Paused", "The cards are hidden. "+phrase.Either(v.ByTeacher, "The teacher will go on.", onward)
-	case Reveal:
-		p.Title, p.Until, p.Standings = fmt.Sprintf("Board %d of %d", v.Round, v.Rounds), v.RevealUntil, t.standings()
-		p.Text = strings.Join(t.teams(true), " · ")
-		for _, find := range v.Revealed {
-			p.Sets = append(p.Sets, t.revealed(find))
-		}
+	trouble := func(stage Stage, title, text string) Panel {
+		return Panel{Stage: stage, Trouble: true, Title: title, Text: text}
 	}
-	return p
+	switch v, link := t.View, t.Link; {
+	case link.Halted != nil:
+		return trouble(Halted, "THE GAME HAS STOPPED", phrase.Sentence(link.Halted.Error()))
+	case t.Err != nil:
+		return trouble(Failed, "Cannot go on", phrase.Sentence(t.Err.Error()))
+	case link.Stalled != nil:
+		return trouble(Stalled, "This machine is stuck",
+			phrase.Sentence(link.Stalled.Error())+"\n\nIt goes on by itself once that is mended.")
+	case !t.Ready:
+		return trouble(Joining, phrase.Join(" ", "Joining", t.Table),
+			phrase.Join("\n", "Waiting for a seat…", phrase.Sentence(t.Warning)))
+	case t.Over():
+		return Panel{Stage: Over}
+	case t.Stuck():
+		return trouble(NoMajority, phrase.Either(link.NeedsKey, "Paused: the deck is locked", "Paused: no majority"),
+			t.noMajority())
+	case v.Phase == engine.Lobby:
+		return Panel{Stage: Lobby, Title: "Waiting for players", Text: v.Next.Summary()}
+	case v.Phase == engine.Paused:
+		onward := phrase.Capital(t.how(engine.DoPause)) + " to vote to go on."
+		if v.ByTeacher {
+			onward = "The teacher will go on."
+		}
+		return Panel{Stage: Paused, Title: "Paused", Text: "The cards are hidden. " + onward}
+	case v.Phase == engine.Reveal:
+		return Panel{
+			Stage: Reveal, Title: fmt.Sprintf("Board %d of %d", v.Round, v.Rounds), Until: v.RevealUntil,
+			Text: strings.Join(t.teams(true), " · "), Standings: t.standings(), Sets: t.revealed(),
+		}
+	case v.DealAt > 0 && v.Round > 1:
+		title := fmt.Sprintf("Round %d of %d", v.Round, v.Rounds)
+		return Panel{Stage: Countdown, Title: title, Until: v.DealAt, Standings: t.standings()}
+	case v.DealAt > 0:
+		way := v.Rules.Way()
+		return Panel{Stage: Countdown, Title: fmt.Sprintf("Game %d: %s", v.Game, way.Name), Text: way.Line, Until: v.DealAt}
+	case t.Shuffling():
+		progress := fmt.Sprintf("%s: %d of %d", phrase.Capital(link.DealStage), link.DealDone, link.DealTotal)
+		return Panel{Stage: Dealing, Title: "Dealing", Text: phrase.Either(link.DealTotal > 0, progress, "Shuffling…")}
+	}
+	return Panel{Stage: Cards}
 }
 
 // standings is the scores so far, with what each player gained last and how that moved them.
 func (t Table) standings() Grid {
-	ranking := t.Ranking()
-	for i := range ranking {
-		ranking[i].Tags = nil
-	}
-	return grid("Standings", ranking, func(p Player) []string {
+	g := Grid{Title: "Standings", Head: []string{"Score", "Gain", ""}}
+	for _, p := range t.Ranking() {
 		moved := p.LastPlace - p.Place
 		move := fmt.Sprint(phrase.Either(moved > 0, "↑", "↓"), max(moved, -moved))
-		return []string{fmt.Sprint(p.Score), fmt.Sprintf("%+d", p.LastRound), phrase.If(moved != 0 && p.LastPlace > 0, move)}
-	}, "Score", "Gain", "")
+		p.Tags = nil
+		g.add(p, fmt.Sprint(p.Score), fmt.Sprintf("%+d", p.LastRound), phrase.If(moved != 0 && p.LastPlace > 0, move))
+	}
+	return g
 }
 
-func (t Table) revealed(find engine.Find) Feat {
-	if len(find.Seats) == 0 {
-		return Feat{"Missed", "nobody saw this one", find.Cards, engine.NoSeat}
+func (t Table) revealed() (sets []Feat) {
+	for _, find := range t.View.Revealed {
+		set := Feat{"Missed", "nobody saw this one", find.Cards, engine.NoSeat}
+		if len(find.Seats) > 0 {
+			set.Seat = find.Seats[0]
+			set.Label = phrase.Either(t.Mine(set.Seat), "You", t.Name(set.Seat))
+			set.Text = phrase.Join(", then ", t.time(find.Time, phrase.Seconds), t.some(find.Seats[1:], 1))
+		}
+		sets = append(sets, set)
 	}
-	text := t.time(find.Time, phrase.Seconds)
-	if len(find.Seats) > 1 {
-		text += ", then " + phrase.Some(t.names(find.Seats[1:]), 1)
-	}
-	return Feat{t.subject(find.Seats[0]), text, find.Cards, find.Seats[0]}
+	return sets
 }
 
-func (t Table) noMajority() (title, text string) {
+func (t Table) noMajority() string {
 	whom := phrase.Some(t.WaitingFor(), 6)
-	title, text = "Paused: no majority", "Waiting for "+whom+". Play goes on by itself when enough of them are back."
+	text := "Waiting for " + whom + ". Play goes on by itself when enough of them are back."
 	if t.Link.NeedsKey {
-		title = "Paused: the deck is locked"
 		text = "The deck cannot be opened without " + whom + ". Carrying on scores the round as it stands."
 	} else if t.Link.Trouble == consensus.NoLink {
 		text = "No other machine can be heard, so it may be your link. " + text
@@ -174,7 +144,7 @@ func (t Table) noMajority() (title, text string) {
 			agreed = append(agreed, t.PeerName(i))
 		}
 	}
-	return title, text + phrase.If(len(agreed) > 0, "\n\nReady to carry on: "+phrase.Some(agreed, 6)+".")
+	return text + phrase.If(len(agreed) > 0, "\n\nReady to carry on: "+phrase.Some(agreed, 6)+".")
 }
 
 // NobodyArrives is the advice beside a QR code that no phone has followed.

@@ -16,11 +16,9 @@ import (
 
 // Player is a seat as a list of players shows it.
 type Player struct {
-	engine.Seat `json:"-"`
-	Index       int // of the seat
-	Name        string
-	You         bool
-	Place       int // from 1, and shared in a tie; 0 with no part in the game
+	engine.Seat
+	Index int // of the seat
+	You   bool
 	// Hue, below Hues, and the one-cell Mark tell the players apart. A team has one Hue.
 	Hue  int
 	Mark string
@@ -41,8 +39,16 @@ func Seated(seat engine.Seat) bool {
 }
 
 // Seated counts the players who are here, or may come back.
-func (t Table) Seated() int {
-	return len(slices.DeleteFunc(slices.Clone(t.View.Seats), func(seat engine.Seat) bool { return !Seated(seat) }))
+func (t Table) Seated() int { return len(t.seats(Seated)) }
+
+// seats lists those that pass a test.
+func (t Table) seats(test func(engine.Seat) bool) (seats []int) {
+	for i, seat := range t.View.Seats {
+		if test(seat) {
+			seats = append(seats, i)
+		}
+	}
+	return seats
 }
 
 // Players lists, in seat order, those who are seated and those who left with a score.
@@ -68,7 +74,7 @@ func (t Table) Ranking() []Player {
 func (t Table) Player(i int) Player {
 	seat, n := t.Seat(i), max(i, 0)
 	p := Player{
-		Seat: seat, Index: i, Name: seat.Name, You: t.Mine(i), Place: seat.Place,
+		Seat: seat, Index: i, You: t.Mine(i),
 		Hue: (cmp.Or(seat.Team, n+1) - 1) % Hues, Mark: string(marks[n%len(marks)]),
 	}
 	tag := func(applies bool, long, brief string) {
@@ -144,8 +150,9 @@ func (t Table) PeerNames(peers []int) []string {
 // WaitingFor names the people without whom the table has no majority.
 func (t Table) WaitingFor() []string { return t.PeerNames(t.Link.Waiting) }
 
-// names calls each seat by its Name, the player first.
-func (t Table) names(seats []int) (names []string) {
+// some names so many seats, the player first, and counts the rest.
+func (t Table) some(seats []int, most int) string {
+	var names []string
 	for _, seat := range seats {
 		if t.Mine(seat) {
 			names = slices.Insert(names, 0, "you")
@@ -153,7 +160,7 @@ func (t Table) names(seats []int) (names []string) {
 			names = append(names, t.Name(seat))
 		}
 	}
-	return names
+	return phrase.Some(names, most)
 }
 
 // teams words the scores of the teams: all of them, or the leaders' and the player's.
@@ -166,6 +173,3 @@ func (t Table) teams(all bool) (words []string) {
 	}
 	return words
 }
-
-// subject is Name for the start of a sentence.
-func (t Table) subject(seat int) string { return phrase.Either(t.Mine(seat), "You", t.Name(seat)) }

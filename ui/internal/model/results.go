@@ -41,10 +41,8 @@ func (t Table) Results() Results {
 	if t.Class != nil { // whose pupils move from table to table
 		v.Game = max(1, t.Class.Game)
 	}
-	r := Results{
-		Tone: Strong, Missed: result.Missed, Scores: t.Scores(), Race: result.Race,
-		Details: []string{fmt.Sprintf("Game %d", v.Game), gameName(v.Rules), t.time(result.Took, phrase.Minutes)},
-	}
+	r := Results{Tone: Strong, Missed: result.Missed, Scores: t.Scores(), Race: result.Race}
+	took := t.time(result.Took, phrase.Minutes)
 	var names []string
 	for _, seat := range result.Winners {
 		r.Winners, names = append(r.Winners, t.Player(seat)), append(names, t.Seat(seat).Name)
@@ -60,13 +58,13 @@ func (t Table) Results() Results {
 	case result.Lost:
 		r.Headline, r.Tone = "You lost", Bad
 	case v.Rules.Solo && (v.Rules.Sprint || v.Rules.Daily != ""):
-		r.Headline, r.Tone = "Finished in "+t.time(result.Took, phrase.Minutes), Good
+		r.Headline, r.Tone = "Finished in "+took, Good
 	case len(v.Teams) == 1:
 		r.Headline, r.Tone = "Together: "+phrase.Count(v.Teams[0].Score, "point"), Good
 	case len(r.Winners) == 0:
 		r.Headline = "Nobody wins"
 	case len(v.Teams) > 1 && v.Teams[1].Place > 1:
-		r.Headline = fmt.Sprintf("Team %d wins: %s", v.Teams[0].Number, phrase.Some(t.names(result.Winners), 3))
+		r.Headline = fmt.Sprintf("Team %d wins: %s", v.Teams[0].Number, t.some(result.Winners, 3))
 	case len(r.Winners) > 1:
 		r.Headline = "A tie: " + phrase.Some(names, 4)
 	case r.Tone == Good:
@@ -74,7 +72,7 @@ func (t Table) Results() Results {
 	default:
 		r.Headline = names[0] + " wins"
 	}
-	r.Details = slices.Concat(r.Details, t.teams(true), phrase.List(
+	r.Details = slices.Concat([]string{fmt.Sprint("Game ", v.Game), gameName(v.Rules), took}, t.teams(true), phrase.List(
 		phrase.If(result.TimeUp, "time is up"), phrase.If(result.Early, "ended early"),
 		phrase.Either(v.Hinted, "hinted, so no record", phrase.If(result.Lost, "lost, so no record"))))
 	if f := result.FastestSet; f != nil {
@@ -115,16 +113,18 @@ func (t Table) Scores() Grid {
 		players = t.Ranking()
 	}
 	raced := r != nil && !t.Tactical()
-	head := phrase.List("Score", phrase.If(raced, "Fastest"), phrase.If(raced, "Median"), phrase.If(!t.InClass(), "Wins"))
-	return grid("Player", players, func(p Player) []string {
+	g := Grid{Title: "Player"}
+	g.Head = phrase.List("Score", phrase.If(raced, "Fastest"), phrase.If(raced, "Median"), phrase.If(!t.InClass(), "Wins"))
+	for _, p := range players {
 		cells := []string{fmt.Sprint(p.Score)}
 		if raced && p.Index < len(r.Fastest) {
 			cells = append(cells, t.time(r.Fastest[p.Index], phrase.Seconds), t.time(r.Median[p.Index], phrase.Seconds))
 		} else if raced { // they came after the game
 			cells = append(cells, "-", "-")
 		}
-		return append(cells, fmt.Sprint(p.Wins))[:len(head)]
-	}, head...)
+		g.add(p, append(cells, fmt.Sprint(p.Wins))[:len(g.Head)]...)
+	}
+	return g
 }
 
 func (f Feat) String() string { return f.Label + ": " + f.Text }

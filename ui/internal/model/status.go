@@ -15,13 +15,14 @@ import (
 )
 
 // Notice is one thing for a status line to say: a Badge, a countdown, and then Text.
+// The page is sent it as JSON.
 type Notice struct {
-	Badge string
-	Who   string        // the name that Badge begins with, if any
-	Until time.Duration // when the countdown ends, on the game clock; 0 with none
-	Text  string
-	Tone  Tone
-	Yours bool // the table waits for this player
+	Badge string        `json:"badge,omitempty"`
+	Who   string        `json:"who,omitempty"`   // the name that Badge begins with, if any
+	Until time.Duration `json:"until,omitempty"` // when the countdown ends, on the game clock; 0 with none
+	Text  string        `json:"text,omitempty"`
+	Tone  Tone          `json:"tone,omitempty"`
+	Yours bool          `json:"yours,omitempty"` // the table waits for this player
 }
 
 // Status is all that a status line may say. A Notice that does not apply is zero.
@@ -62,8 +63,7 @@ func (t Table) Status() Status {
 	}
 	s.Stakes = phrase.If(t.deadly() && !t.Mine(v.Caller), "If they are not a set, you are out.")
 	if t.Tactical() {
-		s.Duty = t.duty()
-		s.Turn = t.turn(s.Duty)
+		s.Turn, s.Duty = t.turn()
 	}
 	switch {
 	case v.Phase == engine.Paused:
@@ -107,32 +107,24 @@ func (t Table) task() Notice {
 	case t.Me().SittingOut:
 		return say(Quiet, "You are sitting out, and keep your seat.")
 	case suggestion.Help != "":
-		return say(Strong, suggestion.Help+" "+phrase.Capital(t.how(Suggested))+" for that.")
+		how := phrase.Either(t.Voice.How == nil, "press “"+suggestion.Label+"”", t.how(Suggested))
+		return say(Strong, suggestion.Help+" "+phrase.Capital(how)+" for that.")
 	case v.Phase == engine.Lobby && v.Rules.Players > 0:
 		return say(Quiet, "The game starts with "+phrase.Count(v.Rules.Players, "player")+".")
 	case v.Phase == engine.Lobby:
 		return say(Quiet, "Any player can start the game.")
 	case v.FlipAt > t.Clock:
 		return Notice{Badge: "Cards turn face down in", Until: v.FlipAt, Tone: Warn}
-	case t.Tactical() || t.stage() != Cards:
+	case t.Tactical() || t.Panel().Stage != Cards:
 		return Notice{}
 	case v.ToFind > 0:
-		return say(Normal, t.finders()+fmt.Sprintf("Found %d of %d", len(v.Found), v.ToFind))
+		others := slices.DeleteFunc(t.seats(func(s engine.Seat) bool { return s.Found > 0 }), t.Mine)
+		scored := phrase.If(len(others) > 0, t.some(others, 1)+" scored. ")
+		return say(Normal, fmt.Sprintf("%sFound %d of %d", scored, len(v.Found), v.ToFind))
 	case v.Pick == 3 && v.Rules.Flow() == engine.RaceFlow:
 		return say(Quiet, "Pick three cards: each feature all the same, or all different.")
 	}
 	return say(Quiet, fmt.Sprintf("Pick %d cards. %s", v.Pick, v.Rules.Way().Line))
-}
-
-// finders says who else has found a set on a party's board.
-func (t Table) finders() string {
-	var others []int
-	for i, seat := range t.View.Seats {
-		if seat.Found > 0 && !t.Mine(i) {
-			others = append(others, i)
-		}
-	}
-	return phrase.If(len(others) > 0, phrase.Some(t.names(others), 1)+" scored. ")
 }
 
 // classNews tells a pupil how they stand, and what is next.
@@ -147,25 +139,18 @@ func (t Table) classNews() string {
 
 // readiness says who is ready for the next game, and whom it waits for.
 func (t Table) readiness() string {
-	var ready, reading []int
-	for i, seat := range t.View.Seats {
-		if seat.Ready {
-			ready = append(ready, i)
-		}
-		if seat.Busy && seat.Status == game.Present && !seat.SittingOut {
-			reading = append(reading, i)
-		}
-	}
+	ready := t.seats(func(s engine.Seat) bool { return s.Ready })
+	reading := t.seats(func(s engine.Seat) bool { return s.Busy && s.Status == game.Present && !s.SittingOut })
 	waiting := ""
 	for _, vote := range t.View.Votes {
 		if vote.Verb == engine.DoRematch {
-			waiting = phrase.Some(t.names(vote.WaitsFor), 3)
+			waiting = t.some(vote.WaitsFor, 3)
 		}
 	}
 	if len(reading) > 0 {
-		waiting = phrase.Some(t.names(reading), 2) + " to finish reading"
+		waiting = t.some(reading, 2) + " to finish reading"
 	}
-	text := phrase.If(waiting != "", "Waiting for "+waiting+". ") + "Ready: " + phrase.Some(t.names(ready), 3) + "."
+	text := phrase.If(waiting != "", "Waiting for "+waiting+". ") + "Ready: " + t.some(ready, 3) + "."
 	return phrase.If(len(ready) > 0, text)
 }
 
@@ -173,7 +158,7 @@ func (t Table) votes() (n Notice) {
 	for _, vote := range t.View.Votes {
 		tally := fmt.Sprintf("%s %d/%d", t.voteName(vote.Verb), vote.For, vote.Voters) +
 			phrase.If(slices.Contains(t.Me().Votes, vote.Verb), " with yours") +
-			phrase.If(len(vote.WaitsFor) > 0, ", waiting for "+phrase.Some(t.names(vote.WaitsFor), 1))
+			phrase.If(len(vote.WaitsFor) > 0, ", waiting for "+t.some(vote.WaitsFor, 1))
 		switch vote.Verb {
 		case engine.DoKick:
 			tally = t.Name(vote.Target) + " out: " + phrase.Count(vote.For, "vote")

@@ -5,18 +5,14 @@ import (
 	"lanset/ui/internal/phrase"
 )
 
-// Duty is what a game of Tactical asks of the player now.
-type Duty string
+// Duty is what a game of Tactical asks of the player now. It is zero at an unusual moment, such as a forfeit.
+type Duty int
 
-// The duties.
+// The duties of an ordinary turn.
 const (
-	Wait       Duty = "wait"    // it is another's turn, or between two
-	Held       Duty = "held"    // the last rival has left, and may come back
-	Forfeit    Duty = "forfeit" // put a card on the board, as a penalty
-	FreeForAll Duty = "free-for-all"
-	Draw       Duty = "draw"   // it is the player's turn, but they cannot move yet
-	Move       Duty = "move"   // take a set or not, and end the turn
-	Finish     Duty = "finish" // end the turn
+	Wait Duty = iota + 1 // it is another's turn, or between two
+	Draw                 // it is the player's turn, but they cannot move yet
+	Move                 // take a set or not, and end the turn
 )
 
 // OnTurn reports whether a seat is on turn, or about to be.
@@ -24,56 +20,35 @@ func (t Table) OnTurn(seat int) bool {
 	return t.Tactical() && t.UnderWay() && !t.View.Startup && seat == t.View.Turn && seat != engine.NoSeat
 }
 
-func (t Table) duty() Duty {
-	switch v := t.View; {
-	case v.HeldUntil != 0:
-		return Held
-	case t.Me().Forfeits > 0:
-		return Forfeit
-	case v.Startup:
-		return FreeForAll
-	case !t.OnTurn(v.You) || v.Beat:
-		return Wait
-	case !t.Can(engine.DoDiscard) && !t.Can(engine.DoPass):
-		return Draw
-	case v.Took:
-		return Finish
-	}
-	return Move
-}
-
 // turn says whose turn it is, and what the player may do.
-func (t Table) turn(duty Duty) Notice {
-	v, n := t.View, Notice{Badge: "Your turn", Until: t.View.TurnUntil, Yours: true}
-	end := t.how(engine.DoDiscard) + " to discard."
-	if t.Can(engine.DoPass) {
-		end = t.how(engine.DoPass) + " to pass."
-	}
-	switch duty {
-	case Held:
+func (t Table) turn() (n Notice, duty Duty) {
+	v := t.View
+	n = Notice{Badge: "Your turn", Until: v.TurnUntil, Yours: true}
+	end := phrase.Either(t.Can(engine.DoPass), t.how(engine.DoPass)+" to pass.", t.how(engine.DoDiscard)+" to discard.")
+	switch {
+	case v.HeldUntil != 0:
 		n = Notice{Badge: "Waiting", Text: "The round ends in a moment, unless the player who left comes back."}
-	case Forfeit:
+	case t.Me().Forfeits > 0:
 		n.Badge, n.Text, n.Tone = "Forfeit", "You owe the board "+phrase.Count(t.Me().Forfeits, "card")+": "+end, Bad
-	case FreeForAll:
+	case v.Startup:
 		n = Notice{Badge: "Free for all", Text: "Use the board and your hand. A set starts the turns.", Tone: Strong}
-	case Draw:
-		n.Text = phrase.Either(v.Caller != engine.NoSeat, "A call holds the board.", "Drawing…")
-	case Move:
-		n.Text = "Take a set if you see one, then " + end
-	case Finish:
-		n.Text = "Now " + end
-	case Wait:
+	case v.Turn == engine.NoSeat:
+		return Notice{}, Wait
+	case !t.Mine(v.Turn) || v.Beat:
 		who := t.Name(v.Turn)
-		n = Notice{Who: who, Badge: who + "'s turn", Until: v.TurnUntil, Tone: Quiet}
-		n.Text = "You may pick ahead for your turn."
-		if v.Turn == engine.NoSeat {
-			return Notice{}
-		} else if t.Mine(v.Turn) {
-			n.Who, n.Badge, n.Text = "", "You are next", ""
+		n, duty = Notice{Badge: "You are next", Until: v.TurnUntil, Tone: Quiet}, Wait
+		if !t.Mine(v.Turn) {
+			n.Who, n.Badge, n.Text = who, who+"'s turn", "You may pick ahead for your turn."
 		}
 		if t.Can(engine.DoClaim) {
 			n.Text = "Anyone may snatch a set that the last discard completed."
 		}
+	case !t.Can(engine.DoDiscard) && !t.Can(engine.DoPass):
+		n.Text, duty = phrase.Either(v.Caller != engine.NoSeat, "A call holds the board.", "Drawing…"), Draw
+	case v.Took:
+		n.Text = "Now " + end
+	default:
+		n.Text, duty = "Take a set if you see one, then "+end, Move
 	}
 	switch {
 	case v.Phase == engine.Paused || t.Stuck() || v.You == engine.NoSeat:
@@ -81,5 +56,5 @@ func (t Table) turn(duty Duty) Notice {
 	case t.Me().Dead:
 		n.Text = "You are out of this round. Your sets in it are void."
 	}
-	return n
+	return n, duty
 }

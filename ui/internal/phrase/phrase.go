@@ -8,38 +8,23 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Count is "1 card" or "2 cards".
-func Count(n int, noun string) string {
-	if n != 1 {
-		if stem, ok := strings.CutSuffix(noun, "y"); ok {
-			noun = stem + "ie"
-		}
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// And is "a", "a and b" or "a, b and c".
-func And(words []string) string { return list(words, " and ") }
+func Count(n int, noun string) string { return fmt.Sprint(n, " ", english.PluralWord(n, noun, "")) }
 
 // Or is "a", "a or b" or "a, b or c".
-func Or(words []string) string { return list(words, " or ") }
+func Or(words []string) string { return english.WordSeries(words, "or") }
 
-func list(words []string, last string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + last + words[len(words)-1]
-}
-
-// Some is And for so many names and a count of the rest, as in "a, b and 3 others".
+// Some lists so many names and a count of the rest, as in "a, b and 3 others".
 func Some(names []string, most int) string {
 	if len(names) > most+1 {
 		names = append(names[:most:most], Count(len(names)-most, "other"))
 	}
-	return And(names)
+	return english.WordSeries(names, "and")
 }
 
 // Join joins the parts that are not empty.
@@ -124,9 +109,4 @@ func Either(holds bool, text, otherwise string) string {
 }
 
 // Ordinal is "1st", "12th" or "22nd".
-func Ordinal(n int) string {
-	if n%10 > 3 || n%100/10 == 1 {
-		return fmt.Sprint(n, "th")
-	}
-	return fmt.Sprint(n, [...]string{"th", "st", "nd", "rd"}[n%10])
-}
+func Ordinal(n int) string { return humanize.Ordinal(n) }
