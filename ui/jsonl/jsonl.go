@@ -50,13 +50,12 @@ type Options struct {
 type runner struct {
 	Options
 	session table.Session
-	printer *Feed
-	out     *bufio.Writer // under printer
+	feed    *Feed
+	out     *bufio.Writer // under feed
 
-	held              []order
-	leaveBy, sealedBy <-chan time.Time
-	explainAt         <-chan time.Time // set, and fires once, for each wait
-	failure           error
+	held    []order
+	leaveBy <-chan time.Time
+	failure error
 	// closing is set once the last state and the transcript have been printed.
 	closing bool
 }
@@ -67,14 +66,10 @@ func Run(ctx context.Context, s table.Session, opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	meanwhile := func() { s.Shown(s.Snapshot().View.Race) }
-	opts.Out, opts.ErrOut = outlet.New(ctx, opts.Out, meanwhile), outlet.New(ctx, opts.ErrOut, meanwhile)
-	r := &runner{Options: opts, session: s, out: bufio.NewWriter(opts.Out)}
-	r.printer = newFeed(Writer{r.out, opts.Log}, opts.ErrOut)
-	var lines <-chan Line
-	if !opts.Log {
-		lines = ReadLines(ctx, opts.In)
-	}
-	r.play(ctx, lines)
+	out := bufio.NewWriter(outlet.New(ctx, opts.Out, meanwhile))
+	r := &runner{Options: opts, session: s, out: out, feed: NewFeed(out)}
+	r.feed.log, r.feed.errOut = opts.Log, outlet.New(ctx, opts.ErrOut, meanwhile)
+	r.play(ctx)
 
 	// Leaving takes a moment, in which the last moves get their verdicts.
 	ended := make(chan error, 1)
@@ -88,21 +83,26 @@ func Run(ctx context.Context, s table.Session, opts Options) error {
 }
 
 // play returns when it is time to leave.
-func (r *runner) play(ctx context.Context, lines <-chan Line) {
+func (r *runner) play(ctx context.Context) {
+	var lines <-chan Line
+	if !r.Log {
+		lines = ReadLines(ctx, r.In)
+	}
+	var sealedBy, explainAt <-chan time.Time // each is set, and fires once, for each wait
 	for {
 		s := r.print()
 		if r.failure != nil || r.closing || r.giveOrders(s) {
 			return
 		}
 		if !s.Over() || r.Stay || s.Stays {
-			r.sealedBy = nil
-		} else if r.sealedBy == nil {
-			r.sealedBy = time.After(sealWithin)
+			sealedBy = nil
+		} else if sealedBy == nil {
+			sealedBy = time.After(sealWithin)
 		}
-		if s.Ready && !s.Stuck() || r.sealedBy != nil {
-			r.explainAt = nil
-		} else if r.explainAt == nil {
-			r.explainAt = time.After(explainAfter)
+		if s.Ready && !s.Stuck() || sealedBy != nil {
+			explainAt = nil
+		} else if explainAt == nil {
+			explainAt = time.After(explainAfter)
 		}
 		input := lines
 		if len(r.held) >= maxHeld {
@@ -119,11 +119,11 @@ func (r *runner) play(ctx context.Context, lines <-chan Line) {
 			if !open {
 				return
 			}
-		case <-r.explainAt:
+		case <-explainAt:
 			r.explainWait(s)
 		case <-r.leaveBy:
 			return
-		case <-r.sealedBy:
+		case <-sealedBy:
 			return
 		case <-ctx.Done():
 			return
@@ -142,9 +142,9 @@ func (r *runner) print() model.Table {
 		s = model.Of(*s.Outcome)
 	}
 	if s.Ready {
-		r.printer.read.News = max(r.printer.read.News, s.Backlog)
+		r.feed.read.News = max(r.feed.read.News, s.Backlog)
 	}
-	r.printer.Print(s.Snapshot)
+	r.feed.Print(s.Snapshot)
 	r.closing, r.failure = s.Saved != "" && !stays, s.Failure()
 	if err := r.out.Flush(); err != nil {
 		r.failure = fmt.Errorf("cannot print: %w", err)
@@ -166,7 +166,7 @@ func (r *runner) explainWait(s model.Table) {
 	if !r.Log && s.Ready && !s.Watching {
 		ways = `do "carry-on", "end-here" or "leave"`
 	}
-	fmt.Fprintf(r.ErrOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n",
+	fmt.Fprintf(r.feed.errOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n",
 		whom, ways)
 }
 
@@ -189,7 +189,7 @@ func (r *runner) giveOrders(s model.Table) (leave bool) {
 			err = r.CheckLab(*intent.Lab)
 		}
 		if err != nil {
-			r.printer.Problem(err.Error())
+			r.feed.Problem(err.Error())
 		} else {
 			r.session.Do(intent)
 		}

@@ -2,10 +2,10 @@ package jsonl
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -27,9 +27,19 @@ func ReadLines(ctx context.Context, r io.Reader) <-chan Line {
 	go func() {
 		defer close(lines)
 		in := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+		var text []byte
 		for more := true; more; {
-			var line Line
-			if line, more = readLine(in); line == (Line{}) {
+			b, err := in.ReadByte()
+			if more = err == nil; more && b != '\n' && b != '\r' {
+				text = append(text[:min(len(text), maxLine)], b) // one byte too many marks a long line
+				continue
+			}
+			// Files that were joined have a mark at the start of each.
+			line := Line{Text: strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))}
+			if len(text) > maxLine {
+				line = Line{Err: fmt.Errorf("the line is longer than %d bytes", maxLine)}
+			}
+			if text = nil; line == (Line{}) {
 				continue
 			}
 			select {
@@ -40,20 +50,4 @@ func ReadLines(ctx context.Context, r io.Reader) <-chan Line {
 		}
 	}()
 	return lines
-}
-
-func readLine(in *bufio.Reader) (line Line, more bool) {
-	var text []byte
-	for {
-		b, err := in.ReadByte()
-		if err == nil && b != '\n' && b != '\r' {
-			if len(text) <= maxLine {
-				text = append(text, b)
-			}
-		} else if len(text) > maxLine {
-			return Line{Err: fmt.Errorf("the line is longer than %d bytes", maxLine)}, err == nil
-		} else { // files that were joined have a mark at the start of each
-			return Line{Text: string(bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))))}, err == nil
-		}
-	}
 }

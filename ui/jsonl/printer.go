@@ -14,10 +14,8 @@ import (
 )
 
 // NewFeed returns a Feed that makes one write to out for each line, for a caller that runs the session itself.
-func NewFeed(out io.Writer) *Feed { return newFeed(Writer{Out: out}, io.Discard) }
-
-func newFeed(w Writer, errOut io.Writer) *Feed {
-	return &Feed{Writer: w, errOut: errOut, topics: map[string]string{}}
+func NewFeed(out io.Writer) *Feed {
+	return &Feed{Writer: Writer{Out: out}, errOut: io.Discard, topics: map[string]string{}}
 }
 
 // Feed prints a table's lines.

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"encoding/hex"
 	"slices"
 
@@ -95,15 +96,17 @@ type playerLine struct {
 
 func newStateLine(s model.Table) stateLine {
 	v, name := s.View, func(seat int) string { return s.Seat(seat).Name }
+	noOrder := func(verb engine.Verb) bool { _, known := takes[verb]; return !known }
 	line := stateLine{
 		Type: "state", Phase: v.Phase, Step: s.Link.Step, Hash: hex.EncodeToString(s.Link.Hash[:]),
 		You: s.Me().Name, Round: v.Round, Deck: v.Deck, Board: cardNames(v.Board), Hand: cardNames(s.Me().Hand),
 		Turn: name(v.Turn), Players: []playerLine{},
 
 		Table: s.Table, ID: hex.EncodeToString(s.Link.ID[:]), Mode: v.Rules.Mode, Game: v.Game, Rounds: v.Rounds,
-		Can: orderable(v.Can), Pick: v.Pick, Dealer: name(v.Dealer), Caller: name(v.Caller),
+		Can: slices.DeleteFunc(each(v.Can, spelt), noOrder), Pick: v.Pick,
+		Dealer: name(v.Dealer), Caller: name(v.Caller),
 		Hint: cardNames(v.Hint), Chain: cardNames(v.Chain), Found: each(v.Found, cardNames), ToFind: v.ToFind,
-		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: []string{},
+		Startup: v.Startup, Waiting: s.WaitingFor(), Winners: each(cmp.Or(v.Result, &engine.Result{}).Winners, name),
 
 		Rules: v.Next.Flags(), Way: v.Rules.Way().ID, Countdown: v.DealAt > 0, FaceDown: cardNames(s.FaceDown()),
 		Queued: s.Queued, Reclaims: append([]string{}, s.Reclaims...), Class: (*classLine)(s.Class),
@@ -118,9 +121,6 @@ func newStateLine(s model.Table) stateLine {
 		Revealed: each(v.Revealed,
 			func(f engine.Find) findLine { return findLine{cardNames(f.Cards), each(f.Seats, name)} }),
 	}
-	if v.Result != nil {
-		line.Winners = each(v.Result.Winners, name)
-	}
 	// The next player cannot act until they have drawn, and a script would try to.
 	if !s.Tactical() || v.Beat || v.Phase == engine.Dealing && !v.Took {
 		line.Turn = ""
@@ -134,11 +134,6 @@ func newStateLine(s model.Table) stateLine {
 		}
 	}
 	return line
-}
-
-// orderable keeps the verbs that a line of input can give.
-func orderable(can []engine.Verb) []engine.Verb {
-	return slices.DeleteFunc(each(can, spelt), func(verb engine.Verb) bool { _, known := takes[verb]; return !known })
 }
 
 // spelt is what a line calls a verb.
