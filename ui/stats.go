@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -22,11 +23,11 @@ func (s Stats) Write(ctx context.Context, w io.Writer, gamesDir string) (skipped
 	case s.Plain:
 		_, err = fmt.Fprintln(w, strings.Join(h.Sentences(), "\n"))
 	case s.JSON:
-		err = h.WriteJSON(w)
+		err = json.NewEncoder(w).Encode(h)
 	case s.CSV:
-		err = h.WriteCSV(w)
+		_, err = w.Write(h.CSV())
 	default:
-		err = h.WriteText(w)
+		_, err = fmt.Fprintln(w, strings.Join(h.Text(), "\n"))
 	}
 	return h.Skipped, err
 }

@@ -151,14 +151,8 @@ func contest(v engine.View) string {
 	if !alone || !whole || !v.Result.Record {
 		return ""
 	}
-	name := title(r)
-	if r.Mini && r.Board == 0 {
-		name += ", mini"
-	}
-	if v.Rounds > 1 {
-		name += fmt.Sprintf(", %d rounds", v.Rounds)
-	}
-	return name
+	return title(r) + phrase.If(r.Mini && r.Board == 0, ", mini") +
+		phrase.If(v.Rounds > 1, fmt.Sprintf(", %d rounds", v.Rounds))
 }
 
 // reactions returns the times that the keeper took to see each set.

@@ -98,9 +98,7 @@ func TestEachKeeperHasTheirOwnSide(t *testing.T) {
 		require.FileExists(t, watcher.Snapshot().Saved)
 		assert.Empty(t, Load(t.Context(), watched).Line(), "a spectator played no game")
 
-		var out bytes.Buffer
-		require.NoError(t, mine.WriteCSV(&out))
-		rows, err := csv.NewReader(&out).ReadAll()
+		rows, err := csv.NewReader(bytes.NewReader(mine.CSV())).ReadAll()
 		require.NoError(t, err)
 		require.Len(t, rows, 3)
 		assert.Equal(t, []string{"'=cmd()", "true", fmt.Sprint(first), "'@p2"}, []string{rows[1][1], rows[1][5], rows[1][6], rows[1][14]})
@@ -279,9 +277,8 @@ func FuzzCache(f *testing.F) {
 		require.NoError(t, os.WriteFile(path, append(cacheHeader(body), body...), 0o600))
 		for _, games := range readCache(path) {
 			h := sumUp(games)
-			var out bytes.Buffer
-			require.NoError(t, h.WriteText(&out))
-			require.NoError(t, h.WriteCSV(&out))
+			assert.NotEmpty(t, h.Text())
+			assert.NotEmpty(t, h.CSV())
 			assert.Equal(t, len(games), h.Games)
 		}
 	})

@@ -44,7 +44,9 @@ func Load(ctx context.Context, gamesDir string) *History {
 	skipped, latest, seen := []string{}, map[string]string{}, map[string]bool{}
 	for _, f := range readAll(ctx, gamesDir) {
 		if f.err != nil {
-			skipped = append(skipped, f.complaint())
+			reason := f.err.Error()
+			reason = phrase.If(!strings.Contains(reason, f.path), f.path+": ") + reason
+			skipped = append(skipped, engine.Clean(reason, maxReason))
 		}
 		for _, g := range f.games {
 			g.File, latest[filepath.Base(f.path)] = f.path, g.ID
@@ -109,12 +111,6 @@ func (f *file) read(known cache) ([]Game, error) {
 		return games, err
 	}
 	return gamesIn(data)
-}
-
-// complaint names a file that was left out, with the reason.
-func (f *file) complaint() string {
-	reason := f.err.Error()
-	return engine.Clean(phrase.If(!strings.Contains(reason, f.path), f.path+": ")+reason, maxReason)
 }
 
 // firstGoes lets only the first go at a daily puzzle count: any other is from memory.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"lanset/ui/internal/phrase"
 )
 
 // Mode is the player's record in one way to play. Aided games count towards Games and
@@ -23,13 +25,7 @@ type Mode struct {
 
 // Best words the best score.
 func (m Mode) Best() string {
-	switch {
-	case !m.scored:
-		return "-"
-	case m.BestAided:
-		return strconv.Itoa(m.BestScore) + " (aided)"
-	}
-	return strconv.Itoa(m.BestScore)
+	return phrase.Either(m.scored, strconv.Itoa(m.BestScore)+phrase.If(m.BestAided, " (aided)"), "-")
 }
 
 func (m *Mode) score(g Game) {

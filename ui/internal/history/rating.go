@@ -39,66 +39,52 @@ func (r rival) label() string {
 	return r.Name
 }
 
-// A ladder is an Elo rating in which a game of several counts as a match
+// rate gives the keeper an Elo rating after each game. A game of several counts as a match
 // between the keeper and each of the others.
-type ladder struct {
-	mine   float64
-	games  int
-	others map[rival]*opponent // by level, or by name in lower case
-}
-
-func newLadder() *ladder { return &ladder{mine: startRating, others: map[rival]*opponent{}} }
-
-func (l *ladder) rating() int { return int(math.Round(l.mine)) }
-
-func (l *ladder) play(g Game) {
-	if g.Aided || g.Short || g.Teams || len(g.Rivals) == 0 {
-		return
-	}
-	l.games++
-	before := l.mine
-	for _, r := range g.Rivals {
-		other := l.meet(r)
-		outcome := 0.5
-		switch {
-		case g.Score > r.Score:
-			outcome = 1
-			other.Won++
-		case g.Score < r.Score:
-			outcome = 0
-			other.Lost++
-		default:
-			other.Drawn++
+func (h *History) rate() {
+	mine := float64(startRating)
+	met := map[rival]*opponent{} // by level, or by name in lower case
+	h.Rating, h.Opponents = startRating, []*opponent{}
+	for i, g := range h.Played {
+		if !g.Aided && !g.Short && !g.Teams && len(g.Rivals) > 0 {
+			h.RatedGames++
+			before := mine
+			for _, r := range g.Rivals {
+				key := rival{Name: strings.ToLower(r.label()), Bot: r.Bot}
+				if met[key] == nil {
+					met[key] = &opponent{Bot: r.Bot != "", exact: cmp.Or(botRatings[r.Bot], startRating)}
+					h.Opponents = append(h.Opponents, met[key])
+				}
+				met[key].Name = r.label()
+				mine += met[key].play(before, g.Score-r.Score, len(g.Rivals))
+			}
+			h.Rating = int(math.Round(mine))
 		}
-		expected := 1 / (1 + math.Pow(10, (other.exact-before)/400))
-		gain := ratingStep * (outcome - expected) / float64(len(g.Rivals))
-		if l.mine += gain; !other.Bot {
-			other.exact -= gain
-		}
+		h.Played[i].Rating = h.Rating
 	}
-}
-
-func (l *ladder) meet(r rival) *opponent {
-	key, rating := rival{Name: strings.ToLower(r.Name)}, float64(startRating)
-	if r.Bot != "" {
-		key, rating = rival{Bot: r.Bot}, cmp.Or(botRatings[r.Bot], rating)
-	}
-	if l.others[key] == nil {
-		l.others[key] = &opponent{Bot: r.Bot != "", exact: rating}
-	}
-	l.others[key].Name = r.label()
-	return l.others[key]
-}
-
-// opponents lists the most often met first.
-func (l *ladder) opponents() []opponent {
-	all := []opponent{}
-	for _, o := range l.others {
-		o.Rating = int(math.Round(o.exact))
-		all = append(all, *o)
-	}
-	slices.SortFunc(all, func(a, b opponent) int {
+	slices.SortFunc(h.Opponents, func(a, b *opponent) int { // the most often met first
 		return cmp.Or(b.Won+b.Drawn+b.Lost-a.Won-a.Drawn-a.Lost, strings.Compare(a.Name, b.Name), b.Rating-a.Rating)
 	})
-	return all
+}
+
+// play counts one of a game's matches, and returns what the keeper's rating gains.
+func (o *opponent) play(rating float64, lead, matches int) float64 {
+	outcome := 0.5
+	switch {
+	case lead > 0:
+		outcome = 1
+		o.Won++
+	case lead < 0:
+		outcome = 0
+		o.Lost++
+	default:
+		o.Drawn++
+	}
+	expected := 1 / (1 + math.Pow(10, (o.exact-rating)/400))
+	gain := ratingStep * (outcome - expected) / float64(matches)
+	if !o.Bot {
+		o.exact -= gain
+	}
+	o.Rating = int(math.Round(o.exact))
+	return gain
 }

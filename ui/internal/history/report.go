@@ -41,7 +41,7 @@ type History struct {
 	Bests     []best            `json:"bests"`
 	Modes     []Mode            `json:"modes"`
 	Patterns  []pattern.Pattern `json:"patterns"`
-	Opponents []opponent        `json:"opponents"`
+	Opponents []*opponent       `json:"opponents"`
 	Kinds     []kind            `json:"kinds"`
 	Slowest   string            `json:"slowest_kind"`
 	Played    []Game            `json:"history"` // oldest first
@@ -92,17 +92,16 @@ type kind struct {
 
 func sumUp(games []Game) *History {
 	h := &History{Version: reportVersion, Games: len(games), Modes: modes(games), Played: []Game{}}
-	ladder, timedName := newLadder(), ""
 	for _, g := range games {
-		ladder.play(g)
 		times := g.reactions()
 		g.Ended, g.Sets, g.Fastest, g.Median = g.Ended.Truncate(time.Second), len(g.Finds), fastest(times), median(times)
-		g.Rating, g.Opponents = ladder.rating(), []string{}
+		g.Opponents = []string{}
 		for _, other := range g.Rivals {
 			g.Opponents = append(g.Opponents, other.label())
 		}
 		h.Played, h.Sets, h.Wrong = append(h.Played, g), h.Sets+g.Sets, h.Wrong+g.Wrong
 	}
+	timedName := ""
 	for _, m := range h.Modes {
 		switch h.Wins += m.Wins; {
 		case m.Median == 0:
@@ -112,7 +111,7 @@ func sumUp(games []Game) *History {
 			h.In = " in " + timedName
 		}
 	}
-	h.Rating, h.RatedGames, h.Opponents = ladder.rating(), ladder.games, ladder.opponents()
+	h.rate()
 	h.Bests, h.Kinds, h.Patterns = bests(h.Played), kinds(h.Charted()), patterns(games)
 	h.Slowest = slowest(h.Kinds)
 	return h
@@ -149,28 +148,23 @@ func bests(games []Game) []best {
 }
 
 // kinds sorts sets two ways: by how many features differ, and by which do.
-func kinds(games []Game) []kind {
-	var byCount, byFeature [4][]time.Duration
-	for _, g := range games {
-		for _, f := range g.Finds {
-			if f.Reaction <= 0 || f.Differs == 0 || f.Differs >= 1<<len(byFeature) {
-				continue
-			}
-			n := bits.OnesCount8(f.Differs) - 1
-			byCount[n] = append(byCount[n], f.Reaction)
-			for feature := range byFeature {
-				if f.Differs&(1<<feature) != 0 {
-					byFeature[feature] = append(byFeature[feature], f.Reaction)
+func kinds(games []Game) (all []kind) {
+	add := func(name string, includes func(differs uint8) bool) {
+		var times []time.Duration
+		for _, g := range games {
+			for _, f := range g.Finds {
+				if f.Reaction > 0 && includes(f.Differs) {
+					times = append(times, f.Reaction)
 				}
 			}
 		}
+		all = append(all, kind{name, len(times), median(times)})
 	}
-	var all []kind
 	for i, name := range []string{"1 feature differs", "2 features differ", "3 features differ", "all 4 differ"} {
-		all = append(all, kind{name, len(byCount[i]), median(byCount[i])})
+		add(name, func(differs uint8) bool { return bits.OnesCount8(differs) == i+1 })
 	}
-	for feature, times := range byFeature {
-		all = append(all, kind{engine.Feature(feature).String() + "s differ", len(times), median(times)})
+	for feature := range engine.Border {
+		add(feature.String()+"s differ", func(differs uint8) bool { return differs&(1<<feature) != 0 })
 	}
 	return all
 }
@@ -201,15 +195,14 @@ func (h *History) NewBest(transcript string) string {
 		return ""
 	}
 	last := h.Played[at]
-	rivals := slices.DeleteFunc(slices.Clone(h.Played), func(g Game) bool {
+	old := bests(slices.DeleteFunc(slices.Clone(h.Played), func(g Game) bool {
 		return g.Contest != last.Contest || g.ID == last.ID
-	})
-	name, took := phrase.Midsentence(last.Contest), last.Took
-	if len(rivals) == 0 {
-		return fmt.Sprintf("Your first personal best (%s): %s.", name, took)
-	}
-	if old := bests(rivals)[0].Time; took < old {
-		return fmt.Sprintf("New personal best (%s): %s.", name, gain(took, old))
+	}))
+	switch name := phrase.Midsentence(last.Contest); {
+	case len(old) == 0:
+		return fmt.Sprintf("Your first personal best (%s): %s.", name, last.Took)
+	case last.Took < old[0].Time:
+		return fmt.Sprintf("New personal best (%s): %s.", name, gain(last.Took, old[0].Time))
 	}
 	return ""
 }

@@ -2,9 +2,7 @@ package history
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -92,8 +90,8 @@ func (h *History) Sentences() []string {
 	return lines
 }
 
-// WriteText prints the history for a person to read.
-func (h *History) WriteText(w io.Writer) error {
+// Text lays the history out for a person to read.
+func (h *History) Text() []string {
 	lines := []string{cmp.Or(h.summary(", "), NoGames)}
 	section := func(title string, t Table) {
 		if len(t) > 1 {
@@ -118,8 +116,7 @@ func (h *History) WriteText(w io.Writer) error {
 	if advice := h.Advice(); len(advice) > 0 {
 		lines = append(append(lines, "", "Coach, whose drill is on the home screen"), advice...)
 	}
-	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
-	return err
+	return lines
 }
 
 func (h *History) slowSentence() string {
@@ -142,11 +139,8 @@ func (h *History) LongestKind() (longest Millis) {
 	return longest
 }
 
-// WriteJSON prints every figure as one object on one line.
-func (h *History) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode(h) }
-
-// WriteCSV prints one row for each game, oldest first.
-func (h *History) WriteCSV(w io.Writer) error {
+// CSV has one row for each game, oldest first.
+func (h *History) CSV() []byte {
 	rows := Table{{
 		"ended", "table", "mode", "rules", "daily", "won", "score", "sets", "wrong",
 		"took_ms", "fastest_set_ms", "median_set_ms", "aided", "rating", "opponents",
@@ -158,6 +152,5 @@ func (h *History) WriteCSV(w io.Writer) error {
 			g.Won, g.Score, g.Sets, g.Wrong, ms(g.Took), ms(g.Fastest), ms(g.Median), g.Aided, g.Rating,
 			csvsafe.Text(strings.Join(g.Opponents, ", ")))
 	}
-	_, err := w.Write(csvsafe.Encode(rows))
-	return err
+	return csvsafe.Encode(rows)
 }
