@@ -16,12 +16,11 @@ import (
 // Evening is what a sound transcript shows.
 type Evening struct {
 	consensus.Summary
-	Opened consensus.ID // the table's ID before any split
-	Games  []Game       // there is at least one, if only a lobby
-	Last   engine.View  // the table at its last step
-	// Keys has the key that signs for each seat, as of the last step.
-	Keys  []consensus.Key
-	Peers []consensus.PeerInfo // all that ever joined
+	// Opened is the table's first ID. It gets another if fewer than a majority carry on.
+	Opened consensus.ID
+	Games  []Game               // there is at least one, if only a lobby
+	Last   engine.View          // the table at its last step
+	Peers  []consensus.PeerInfo // all that ever joined
 	// Hashes has the state's hash after each step.
 	Hashes [][32]byte
 	// Proved is the hash at the step that closed the epoch of the last finished game. It is
@@ -39,20 +38,41 @@ type Game struct {
 	// Split is set if fewer than a majority had carried on by then.
 	Split bool
 
-	at time.Duration
+	at time.Duration // the latest time of any step so far
 }
-
-// Split reports whether fewer than a majority carried on at any time.
-func (e Evening) Split() bool { return e.ID != e.Opened }
 
 // Unfinished reports whether the transcript stops before the end of its last game.
 func (e Evening) Unfinished() bool { return e.Last.Result == nil }
 
 // Read checks a transcript by playing it. It calls visit, if given one, after each step.
-func Read(transcript []byte, visit func(table.Frame)) (Evening, error) {
-	var r reader
-	summary, err := table.Replay(transcript, func(f table.Frame) {
-		r.add(f)
+func Read(transcript []byte, visit func(table.Frame)) (e Evening, err error) {
+	var (
+		match  *engine.Match
+		game   Game // under way
+		proved int  // games whose epoch has closed
+	)
+	endGame := func() {
+		game.View = match.View(engine.NoSeat, nil)
+		e.Games, game.News = append(e.Games, game), nil
+	}
+	e.Summary, err = table.Replay(transcript, func(f table.Frame) {
+		step := f.Step
+		if match == nil {
+			e.Opened = step.Table
+		}
+		match, e.Peers = f.Match, step.Peers
+		e.Hashes, game.News = append(e.Hashes, step.Hash), append(game.News, f.News...)
+		game.Step, game.Split, game.at = step.Number, step.Table != e.Opened, max(game.at, step.At)
+		for _, note := range step.Notes {
+			name := engine.Clean(step.Peers[note.Peer].Name, engine.MaxName)
+			e.Notes = append(e.Notes, fmt.Sprintf("note at step %d: %s %s", step.Number, name, note.Text))
+		}
+		if match.Finished() > len(e.Games) {
+			endGame()
+		}
+		if opensEpoch := step.Peer < 0; opensEpoch && match.Finished() > proved {
+			proved, e.Proved = match.Finished(), step.Hash
+		}
 		if visit != nil {
 			visit(f)
 		}
@@ -60,53 +80,13 @@ func Read(transcript []byte, visit func(table.Frame)) (Evening, error) {
 	if err != nil && !errors.Is(err, table.ErrUnfinished) {
 		return Evening{}, err
 	}
-	r.Summary, r.Last = summary, r.frame.Match.View(engine.NoSeat, nil)
-	if r.Unfinished() {
-		r.endGame()
+	if e.Last = match.View(engine.NoSeat, nil); e.Unfinished() {
+		endGame()
 	}
-	for i, g := range r.Games {
-		r.Games[i].Ended = summary.Saved.Add(g.at - r.clock).UTC()
+	for i, g := range e.Games {
+		e.Games[i].Ended = e.Saved.Add(g.at - game.at).UTC()
 	}
-	r.Peers = r.frame.Step.Peers
-	for _, seat := range r.Last.Seats {
-		r.Keys = append(r.Keys, r.Peers[seat.Peer].Key)
-	}
-	return r.Evening, nil
-}
-
-type reader struct {
-	Evening
-	frame  table.Frame   // the latest
-	clock  time.Duration // the latest time of any step
-	news   []engine.News // of the game under way
-	proved int           // games whose epoch has closed
-}
-
-func (r *reader) add(f table.Frame) {
-	step := f.Step
-	if r.Hashes == nil {
-		r.Opened = step.Table
-	}
-	r.frame, r.clock = f, max(r.clock, step.At)
-	r.Hashes, r.news = append(r.Hashes, step.Hash), append(r.news, f.News...)
-	for _, note := range step.Notes {
-		name := engine.Clean(step.Peers[note.Peer].Name, engine.MaxName)
-		r.Notes = append(r.Notes, fmt.Sprintf("note at step %d: %s %s", step.Number, name, note.Text))
-	}
-	finished := f.Match.Finished()
-	if finished > len(r.Games) {
-		r.endGame()
-	}
-	if opensEpoch := step.Peer < 0; opensEpoch && finished > r.proved {
-		r.proved, r.Proved = finished, step.Hash
-	}
-}
-
-func (r *reader) endGame() {
-	step, view := r.frame.Step, r.frame.Match.View(engine.NoSeat, nil)
-	r.Games = append(r.Games,
-		Game{View: view, News: r.news, Step: step.Number, Split: step.Table != r.Opened, at: r.clock})
-	r.news = nil
+	return e, nil
 }
 
 // Load reads a transcript's file.

@@ -23,7 +23,7 @@ func ReadGame(transcript []byte, newGame game.Factory) (*Trace, error) {
 
 // ReadTold is ReadGame with a function that says how the game stands.
 func ReadTold(transcript []byte, newGame game.Factory, tell func(game.Machine) string) (*Trace, error) {
-	r := reader{steps: map[origin]int{}}
+	var t Trace
 	var table *seats.Wrapped
 	var said string
 	summary, err := consensus.Verify(transcript, func(setup []byte) (game.Machine, error) {
@@ -31,8 +31,7 @@ func ReadTold(transcript []byte, newGame game.Factory, tell func(game.Machine) s
 		table = machine.(*seats.Wrapped)
 		return machine, err
 	}, func(step consensus.Step) {
-		r.nameLanes(step.Peers, engine.View{})
-		e := r.newEvent(step)
+		e := t.add(step, nil)
 		ofSeats, _ := seats.Decode(step.Body)
 		move := table.Unwrap(game.Move{Peer: step.Peer, Body: step.Body})
 		e.Do = engine.Clean(cmp.Or(string(move.Body), string(ofSeats.Verb)), engine.MaxChat)
@@ -40,12 +39,9 @@ func ReadTold(transcript []byte, newGame game.Factory, tell func(game.Machine) s
 		if now := tell(table.Machine); now != said {
 			said, e.News = now, append(e.News, engine.Clean(now, engine.MaxChat))
 		}
-		r.trace.events = append(r.trace.events, e)
 	})
 	if err != nil {
 		return nil, err
 	}
-	r.trace.table, r.trace.unfinished = engine.Clean(summary.Name, engine.MaxChat), summary.Finished == 0
-	r.linkCauses()
-	return &r.trace, nil
+	return t.finish(summary.Name, summary.Finished == 0), nil
 }

@@ -21,9 +21,10 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {string[]} */
 const lanes = JSON.parse(byId("lanes").textContent || "") || [];
-/** @type {Step[]} */
+/** A step's number is its index, and its row. @type {Step[]} */
 const events = JSON.parse(byId("events").textContent || "") || [];
-const rowOfStep = new Map(events.map((e, row) => [e.step, row]));
+const epochs = events.filter((e) => e.roster);
+const diagram = byId("lines"), list = byId("rows");
 
 const ROW = 26, GUTTER = 156;
 /** Names stand upright over lanes narrower than this. */
@@ -52,11 +53,14 @@ function html(tag, className, ...content) {
 
 /** @param {string} tag @param {Record<string, string|number>} attributes @param {...(string|Node)} content */
 function svg(tag, attributes, ...content) {
-  const node = document.createElementNS(byId("lines").namespaceURI, tag);
+  const node = document.createElementNS(diagram.namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   node.append(...content);
   return node;
 }
+
+/** Adds a shape to the diagram. @param {string} tag @param {Record<string, string|number>} attributes */
+const draw = (tag, attributes) => diagram.appendChild(svg(tag, attributes));
 
 /** @param {number} us */
 const span = (us) =>
@@ -93,84 +97,74 @@ function describe(e) {
   return `${e.name}: ${e.do ?? e.kind}`;
 }
 
-/** The state after each row. @type {(State|undefined)[]} */
+/** The state after each step. @type {(State|undefined)[]} */
 const states = [];
 /** @type {HTMLElement[]} */
 const rows = [];
-/** The arrow into each row. @type {Map<number, Element>} */
+/** The arrow into each step. @type {Map<Step, Element>} */
 const arrows = new Map();
 const ring = svg("circle", { id: "ring", r: 11 });
-let selected = 0;
+/** odd shades every other race. */
+let selected = 0, odd = false;
 
-function drawRows() {
-  let odd = false;
-  events.forEach((e, row) => {
-    const before = events[row - 1];
-    if (before && !sameRace(before, e)) odd = !odd;
-    states.push(e.state ?? states[row - 1]);
-    const node = html("div", `row ${kindOf(e)}${odd ? " odd" : ""}`,
-      html("span", "time", e.roster ? "" : `${e.epoch} · ${e.race} · ${span(e.tick_us)}`),
-      html("span", "says", html("span", "note", e.notes ? `${e.notes.join("; ")} · ` : ""), describe(e)));
-    node.title = [...e.notes ?? [], describe(e)].join("; ");
-    node.id = `step-${e.step}`;
-    node.setAttribute("role", "option");
-    node.addEventListener("click", () => select(row));
-    rows.push(node);
-    byId("rows").append(node);
-  });
+/** @param {Step} e */
+function drawRow(e) {
+  if (e.step && !sameRace(events[e.step - 1], e)) odd = !odd;
+  states.push(e.state ?? states.at(-1));
+  const row = html("div", `row ${kindOf(e)}${odd ? " odd" : ""}`,
+    html("span", "time", e.roster ? "" : `${e.epoch} · ${e.race} · ${span(e.tick_us)}`),
+    html("span", "says", html("span", "note", e.notes ? `${e.notes.join("; ")} · ` : ""), describe(e)));
+  row.title = [...e.notes ?? [], describe(e)].join("; ");
+  row.id = `step-${e.step}`;
+  row.setAttribute("role", "option");
+  row.onclick = () => select(e.step);
+  rows.push(row);
+  list.append(row);
 }
 
-/** A lane is solid through the epochs in which its peer was present. */
-function drawLanes() {
-  const starts = events.flatMap((e, row) => e.roster ? [row] : []);
-  starts.forEach((row, i) => events[row].roster?.forEach((member, peer) => {
-    const x = laneX(peer), style = member.status === "present" ? "lane" : "lane absent";
-    byId("lines").append(
-      svg("line", { class: style, x1: x, x2: x, y1: row * ROW, y2: (starts[i + 1] ?? events.length) * ROW }));
-  }));
-  byId("names").classList.toggle("crowded", LANE < NARROW);
-  byId("names").append(html("span", "corner", "epoch · race · tick"), ...lanes.map((name) => {
-    const label = html("bdi", "", name);
-    label.style.width = `${LANE}px`;
-    if (LANE < NARROW) label.style.lineHeight = `${LANE}px`;
-    label.title = name;
-    return label;
-  }));
+/** A lane is solid through the epochs in which its peer was present. @param {Step} e @param {number} i of epochs */
+function drawLanes({ roster, step }, i) {
+  const y1 = step * ROW, y2 = (epochs[i + 1]?.step ?? events.length) * ROW;
+  roster?.forEach(({ status }, peer) =>
+    draw("line", { class: status === "present" ? "lane" : "lane absent", x1: laneX(peer), x2: laneX(peer), y1, y2 }));
 }
 
-function drawArrows() {
-  events.forEach((e, row) => {
-    const from = rowOfStep.get(e.cause ?? -1);
-    if (from === undefined) return;
-    const x1 = laneX(events[from].peer), y1 = rowY(from), dx = laneX(e.peer) - x1, dy = rowY(row) - y1;
-    const reach = 1 - 8 / Math.hypot(dx, dy); // stop short of the mark
-    const arrow = svg("line", { class: "arrow", x1, y1, x2: x1 + dx * reach, y2: y1 + dy * reach });
-    arrows.set(row, arrow);
-    byId("lines").append(arrow);
-  });
+/** @param {string} name */
+function drawName(name) {
+  const label = html("bdi", "", name);
+  label.style.width = `${LANE}px`;
+  if (LANE < NARROW) label.style.lineHeight = label.style.width;
+  label.title = name;
+  return label;
 }
 
-function drawRaces() {
-  events.forEach((e, row) => {
-    const lost = lostRace(e), winner = rowOfStep.get(lost?.lost_to ?? -1);
-    if (!lost || winner === undefined) return;
-    const x1 = laneX(events[winner].peer), x2 = laneX(e.peer), y = rowY(row);
-    byId("lines").append(svg("path", { class: "race", d: `M${x1} ${rowY(winner)}V${y}H${x2}` }));
-    if (!sameRace(e, events[winner])) return;
-    const x = Math.max(28, (x1 + x2) / 2);
-    byId("lines").append(svg("text", { class: "margin", x, y: y - 4, "text-anchor": "middle" },
-      lost.margin_us ? `+${span(lost.margin_us)}` : "tie"));
-  });
+/** @param {Step} e */
+function drawArrow(e) {
+  if (e.cause === undefined) return;
+  const x1 = laneX(events[e.cause].peer), y1 = rowY(e.cause), dx = laneX(e.peer) - x1, dy = rowY(e.step) - y1;
+  const reach = 1 - 8 / Math.hypot(dx, dy); // stop short of the mark
+  arrows.set(e, draw("line", { class: "arrow", x1, y1, x2: x1 + dx * reach, y2: y1 + dy * reach }));
 }
 
-function drawMarks() {
-  events.forEach((e, row) => {
-    const kind = kindOf(e);
-    if (kind === "epoch" || e.peer < 0) return;
-    byId("lines").append(
-      svg("path", { class: `mark ${kind}`, d: MARKS[kind][1], transform: `translate(${laneX(e.peer)} ${rowY(row)})` }));
-  });
-  byId("lines").append(ring);
+/** @param {Step} e */
+function drawRace(e) {
+  const lost = lostRace(e);
+  if (lost?.lost_to === undefined) return;
+  const winner = events[lost.lost_to], x1 = laneX(winner.peer), x2 = laneX(e.peer), y = rowY(e.step);
+  draw("path", { class: "race", d: `M${x1} ${rowY(winner.step)}V${y}H${x2}` });
+  if (!sameRace(e, winner)) return;
+  draw("text", { class: "margin", x: Math.max(28, (x1 + x2) / 2), y: y - 4, "text-anchor": "middle" })
+    .append(lost.margin_us ? `+${span(lost.margin_us)}` : "tie");
+}
+
+/** @param {Step} e */
+function drawMark(e) {
+  const kind = kindOf(e);
+  if (kind === "epoch" || e.peer < 0) return;
+  draw("path", { class: `mark ${kind}`, d: MARKS[kind][1], transform: `translate(${laneX(e.peer)} ${rowY(e.step)})` });
+}
+
+function drawLegend() {
   for (const [kind, [name, d]] of Object.entries(MARKS)) {
     if (!events.some((e) => kindOf(e) === kind)) continue;
     const sample = svg("svg", { width: 18, height: 18, viewBox: "-9 -9 18 18" },
@@ -218,10 +212,9 @@ function addPatterns() {
   }
 }
 
-/** A claim is shown on the board before it, or before the move that beat it. @param {number} row */
-function showBoard(row) {
-  const e = events[row], state = states[row], cards = e.cards ?? [];
-  const first = rowOfStep.get(lostRace(e)?.lost_to ?? -1) ?? row;
+/** A claim is shown on the board before it, or before the move that beat it. @param {Step} e */
+function showBoard(e) {
+  const state = states[e.step], cards = e.cards ?? [], first = lostRace(e)?.lost_to ?? e.step;
   const room = state?.pack.startsWith("four") ? 4 : 3;
   const board = (e.do === "claim" ? states[first - 1] : state)?.board ?? [];
   byId("board").replaceChildren(...board.map((code) => card(code, cards.includes(code), room)));
@@ -238,7 +231,7 @@ function showBoard(row) {
 /** @param {Step} e */
 function showFacts(e) {
   /** @param {number|undefined} step */
-  const named = (step) => step === undefined ? "" : `step ${step}, by ${events[rowOfStep.get(step) ?? 0].name}`;
+  const named = (step) => step === undefined ? "" : `step ${step}, by ${events[step].name}`;
   const lost = lostRace(e);
   const facts = {
     "Epoch": String(e.epoch),
@@ -268,10 +261,10 @@ function select(row) {
   const e = events[row];
   rows[row].setAttribute("aria-selected", "true");
   rows[row].scrollIntoView({ block: "nearest", inline: "nearest" });
-  byId("rows").setAttribute("aria-activedescendant", rows[row].id);
-  for (const [to, arrow] of arrows) arrow.classList.toggle("lit", to === row || events[to].cause === e.step);
+  list.setAttribute("aria-activedescendant", rows[row].id);
+  for (const [to, arrow] of arrows) arrow.classList.toggle("lit", to === e || to.cause === row);
   ring.setAttribute("transform", `translate(${e.peer < 0 ? -LANE : laneX(e.peer)} ${rowY(row)})`);
-  showBoard(row);
+  showBoard(e);
   showFacts(e);
 }
 
@@ -284,14 +277,10 @@ function seek(test, direction) {
   return undefined;
 }
 
-/** @type {Record<string, {button: string, test: (e: Step) => unknown}>} */
-const JUMPS = {
-  r: { button: "next-race", test: lostRace },
-  c: { button: "next-claim", test: (e) => e.verdicts },
-  e: { button: "next-epoch", test: (e) => e.roster },
-};
+/** What there is a button to jump to. Its first letter is its key. @type {Record<string, (e: Step) => unknown>} */
+const JUMPS = { race: lostRace, claim: (e) => e.verdicts, epoch: (e) => e.roster };
 
-/** @type {Record<string, () => number|undefined>} */
+/** The row that each key leads to. @type {Record<string, (press: {shiftKey: boolean}) => number|undefined>} */
 const MOVES = {
   ArrowDown: () => selected + 1,
   ArrowUp: () => selected - 1,
@@ -299,38 +288,40 @@ const MOVES = {
   PageUp: () => Math.max(selected - 20, 0),
   Home: () => 0,
   End: () => events.length - 1,
-  ArrowLeft: () => rowOfStep.get(events[selected].cause ?? -1),
-  ArrowRight: () => seek((e) => e.cause === events[selected].step, 1),
+  ArrowLeft: () => events[selected].cause,
+  ArrowRight: () => seek((e) => e.cause === selected, 1),
 };
 
 function listen() {
-  for (const { button, test } of Object.values(JUMPS)) {
-    byId(button).toggleAttribute("disabled", !events.some(test));
-    byId(button).addEventListener("click", (click) => select(seek(test, click.shiftKey ? -1 : 1)));
+  for (const [name, test] of Object.entries(JUMPS)) {
+    const button = byId(`next-${name}`), key = name[0];
+    MOVES[key] = (press) => seek(test, press.shiftKey ? -1 : 1);
+    button.toggleAttribute("disabled", !events.some(test));
+    button.onclick = (click) => select(MOVES[key](click));
   }
-  document.addEventListener("keydown", (press) => {
-    const move = MOVES[press.key], jump = JUMPS[press.key.toLowerCase()];
-    if (press.ctrlKey || press.metaKey || press.altKey || !(move || jump)) return;
+  onkeydown = (press) => {
+    const move = MOVES[press.key] ?? MOVES[press.key.toLowerCase()];
+    if (press.ctrlKey || press.metaKey || press.altKey || !move) return;
     press.preventDefault();
-    select(move ? move() : seek(jump.test, press.shiftKey ? -1 : 1));
-  });
+    select(move(press));
+  };
 }
 
 const measures = { row: ROW, gutter: GUTTER, lanes: LANE * lanes.length };
 for (const [name, pixels] of Object.entries(measures)) document.body.style.setProperty(`--${name}`, `${pixels}px`);
-byId("lines").setAttribute("width", String(measures.lanes));
-byId("lines").setAttribute("height", String(ROW * events.length));
-const epochs = events.filter((e) => e.roster);
+diagram.setAttribute("width", String(measures.lanes));
+diagram.setAttribute("height", String(ROW * events.length));
 const totals = [count(lanes.length, "peer"), count(events.length, "step"), count(epochs.length, "epoch")];
 if (!byId("next-race").hidden) totals.push(count(events.filter(lostRace).length, "lost race"));
 byId("totals").textContent = totals.join(" · ");
 addPatterns();
-drawRows();
-drawLanes();
-drawArrows();
-drawRaces();
-drawMarks();
+byId("names").classList.toggle("crowded", LANE < NARROW);
+byId("names").append(html("span", "corner", "epoch · race · tick"), ...lanes.map(drawName));
+epochs.forEach(drawLanes);
+for (const layer of [drawRow, drawArrow, drawRace, drawMark]) events.forEach(layer);
+diagram.append(ring);
+drawLegend();
 listen();
 const linked = rows.findIndex((row) => `#${row.id}` === location.hash);
 select(linked >= 0 ? linked : Math.max(0, events.findIndex((e) => e.state?.board.some(Boolean))));
-byId("rows").focus({ preventScroll: true });
+list.focus({ preventScroll: true });

@@ -22,7 +22,7 @@ var (
 // WriteJSON prints one object per step.
 func (t *Trace) WriteJSON(w io.Writer) error {
 	lines := json.NewEncoder(w)
-	for _, e := range t.events {
+	for _, e := range t.Events {
 		if err := lines.Encode(e); err != nil {
 			return err
 		}
@@ -33,22 +33,14 @@ func (t *Trace) WriteJSON(w io.Writer) error {
 // WriteHTML prints the page. Its policy lets the browser run this one script and
 // load nothing, whatever the names in the transcript are.
 func (t *Trace) WriteHTML(w io.Writer) error {
-	page, err := template.New("page").Parse(pageText)
-	if err != nil {
-		return err
-	}
+	page := template.Must(template.New("page").Parse(pageText))
 	// A browser hashes the script with plain line ends, and a checkout may have others.
 	script := strings.ReplaceAll(scriptText, "\r\n", "\n")
 	sum := sha256.Sum256([]byte(script))
 	return page.Execute(w, struct {
-		Table, ScriptHash string
-		Unfinished, Set   bool
-		Style             template.CSS
-		Script            template.JS
-		Lanes             []string
-		Events            []event
-	}{
-		t.table, base64.StdEncoding.EncodeToString(sum[:]), t.unfinished, t.set,
-		template.CSS(styleText), template.JS(script), t.lanes, t.events,
-	})
+		*Trace
+		ScriptHash string
+		Style      template.CSS
+		Script     template.JS
+	}{t, base64.StdEncoding.EncodeToString(sum[:]), template.CSS(styleText), template.JS(script)})
 }

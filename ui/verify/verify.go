@@ -90,7 +90,7 @@ func check(path string) *findings {
 		return f
 	case e.Unfinished():
 		f.Verdict, e.Proved = verdictUnfinished, e.Hashes[len(e.Hashes)-1]
-	case e.Split():
+	case e.ID != e.Opened:
 		f.Verdict = verdictSplit
 	default:
 		f.Verdict = verdictSound
@@ -99,8 +99,8 @@ func check(path string) *findings {
 	f.Hash, f.Keeper = hex.EncodeToString(e.Proved[:]), hex.EncodeToString(e.KeeperKey[:])
 	f.Steps, f.Epochs, f.Notes = len(e.Hashes), e.Epochs+1, append(f.Notes, e.Notes...)
 	for i, seat := range e.Games[len(e.Games)-1].View.Seats {
-		if !seat.Removed {
-			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(e.Keys[i][:]), seat.Score})
+		if key := e.Peers[e.Last.Seats[i].Peer].Key; !seat.Removed {
+			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(key[:]), seat.Score})
 		}
 	}
 	return f
