@@ -69,8 +69,10 @@ func (r *referee) checkScores() {
 		g.rung = r.before.Round
 	}
 	if v.Phase == engine.Playing {
-		g.board = cmp.Or(g.board, len(v.Board))
-		g.dealtAt, g.beganAt = cmp.Or(g.dealtAt, r.play), cmp.Or(g.beganAt, r.play)
+		g.board, g.dealtAt = cmp.Or(g.board, len(v.Board)), cmp.Or(g.dealtAt, r.play)
+	}
+	if v.Phase == engine.Playing || v.Deck < g.deck { // the first cards may be out, with more to come
+		g.beganAt = cmp.Or(g.beganAt, r.play)
 	}
 	if !running(v) && !running(r.before) {
 		return
