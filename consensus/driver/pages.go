@@ -32,7 +32,8 @@ type page struct {
 	clock    pageClock
 	player   *seats.Player // once it has a place
 	hidden   bool
-	sent     bool // the move that takes its place
+	sent     bool          // the move that takes its place
+	sureAt   time.Duration // that a guest of its name is somebody else
 	refusals recent[string]
 }
 
@@ -152,6 +153,8 @@ func (g *pages) ask(now time.Duration, p *page) {
 			p.Standing = Unknown
 		} else if begin.As == seats.Unsure && roster.HasAbsent(begin.Name) {
 			p.Standing = Namesake
+		} else if g.doubts(now, p) {
+			return
 		}
 	case old.Presence() == game.Out:
 		p.Standing = Removed
@@ -169,6 +172,22 @@ func (g *pages) ask(now time.Duration, p *page) {
 	case !errors.Is(err, errNotNow):
 		p.Why = err.Error()
 	}
+}
+
+// doubts reports whether a page should wait to see if a guest of its name is still there. It
+// may be that guest, whose old page the table has not missed yet.
+func (g *pages) doubts(now time.Duration, p *page) bool {
+	namesake := g.peer.rules.Seats().Named(p.begin.Name)
+	if p.begin.As != seats.Unsure || namesake == nil || namesake.Kind != seats.Guest {
+		return false
+	}
+	if p.sureAt == 0 || !g.peer.MayMove() { // a table that stands still misses nobody
+		p.sureAt = now + awayAfter + time.Second
+	}
+	if now < p.sureAt {
+		g.wake = min(g.wake, p.sureAt)
+	}
+	return now < p.sureAt
 }
 
 // report tells the table where this peer serves, and which of its guests are here.

@@ -123,6 +123,16 @@ func TestAPlayerWhoIsAskedForIsToldAndKeepsTheSeat(t *testing.T) {
 	asker.is(driver.Denied)
 }
 
+func TestAGuestWhoComesBackWithNoSecretAtOnceIsStillAskedWhoTheyAre(t *testing.T) {
+	p := withGuests(t, players(0), 2)
+	p.show(p.tables[0], "g1", 0).is(driver.Seated).send(driver.GuestIntent{Step: driver.Gone}, nil)
+	p.arrive(p.tables[1], "g1", seats.Unsure).is(driver.Namesake)
+
+	p.show(p.tables[0], "g2", 0).is(driver.Seated)
+	other := p.arrive(p.tables[1], "g2", seats.Unsure).is(driver.Seated)
+	assert.Equal(t, "g2 (2)", other.sees(func(Snapshot, driver.Guest) bool { return true }).Name)
+}
+
 func TestAPlaceInTheQueueOutlastsAReloadAndALaptop(t *testing.T) {
 	p := withGuests(t, inMode(engine.Tactical, 3), 3)
 	p.until(p.tables[0], holds)
