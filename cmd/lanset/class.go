@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/cmd/internal/cli"
-	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/engine/seats"
 	"lanset/internal/class"
@@ -109,10 +108,7 @@ func runClass(cmd *cobra.Command, o classOptions) error {
 		if err != nil {
 			return errors.Join(err, room.Close())
 		}
-		stopWeb = web.ServeClass(listener, web.Class{
-			Room: room, Password: o.Peer.Password, Downloads: downloads(),
-			Enter: func(begin driver.GuestIntent) web.Pupil { return room.Enter(begin) },
-		})
+		stopWeb = web.ServeClass(listener, room, room.Enter, o.Peer.Password, downloads())
 	}
 	if o.json {
 		signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the results

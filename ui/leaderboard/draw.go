@@ -1,7 +1,6 @@
 package leaderboard
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -84,7 +83,7 @@ func drawHead(c paint.Canvas, b class.Standings) {
 			seated++
 		}
 	}
-	facts := fmt.Sprintf("  %d seated · tables of %d · chat ", seated, b.Size) + cmp.Or(phrase.If(b.Chat, "on"), "off")
+	facts := fmt.Sprintf("  %d seated · tables of %d · chat ", seated, b.Size) + phrase.Either(b.Chat, "on", "off")
 	c.Left(c.Right(0, facts+phrase.If(b.Locked, " · locked"), c.Dim)).Print(0, 0, b.Name, c.Accent)
 
 	// The address always works, so it is the part that must never be cut off.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"crypto/subtle"
 	"fmt"
@@ -28,51 +27,43 @@ const (
 	screenGap = 250 * time.Millisecond
 )
 
-// Pupil is one browser's place in a class.
-type Pupil = guests.Source[engine.View, engine.Action, engine.News]
-
-// Class is a class, as browsers need it.
-type Class struct {
-	class.Room
-	Password  string
-	Enter     func(driver.GuestIntent) Pupil
-	Downloads http.Handler
-}
-
 // ServeClass seats pupils from their browsers until stop is called, as guests.Serve does.
-func ServeClass(listener net.Listener, c Class) (stop func(why error)) {
-	s := site(c.Downloads)
-	s.Crowd, s.Screen = class.MaxPupils, c.project
+// enter gives each browser its place in the class.
+func ServeClass[P guests.Source[engine.View, engine.Action, engine.News]](
+	listener net.Listener, room class.Room, enter func(driver.GuestIntent) P, password string, downloads http.Handler,
+) (stop func(why error)) {
+	s := site(downloads)
+	s.Crowd = class.MaxPupils
 	s.Door = func() guests.Door {
-		now := c.Standings()
+		now := room.Standings()
 		return guests.Door{
 			Table: now.Name, About: "Your teacher will seat you at a table", URL: now.Door.URL,
 			Locked: now.Door.Password, Class: true,
 		}
 	}
-	s.Admits = func(password string) bool {
-		return c.Password == "" || subtle.ConstantTimeCompare([]byte(password), []byte(c.Password)) == 1
+	s.Admits = func(given string) bool {
+		return password == "" || subtle.ConstantTimeCompare([]byte(given), []byte(password)) == 1
 	}
 	s.Enter = func(_ context.Context, begin driver.GuestIntent) guests.Place {
-		return guests.At(c.Enter(begin), newViewer())
+		return guests.At(enter(begin), newViewer())
+	}
+	s.Screen = func(ctx context.Context, send func(line any)) {
+		var last view
+		for ; ctx.Err() == nil; time.Sleep(screenGap) {
+			if v := presentClass(room.Standings()); !reflect.DeepEqual(v, last) {
+				last = v
+				send(screenLine{"page", []string{}, v})
+			}
+		}
 	}
 	return guests.Serve(listener, s)
 }
 
-// project keeps a big screen up to date.
-func (c Class) project(ctx context.Context, send func(line any)) {
-	type screenLine struct {
-		Type  string   `json:"type"`
-		Peers []string `json:"peers"`
-		View  view     `json:"view"`
-	}
-	var last view
-	for ; ctx.Err() == nil; time.Sleep(screenGap) {
-		if v := presentClass(c.Standings()); !reflect.DeepEqual(v, last) {
-			last = v
-			send(screenLine{"page", []string{}, v})
-		}
-	}
+// screenLine brings a big screen up to date.
+type screenLine struct {
+	Type  string   `json:"type"`
+	Peers []string `json:"peers"`
+	View  view     `json:"view"`
 }
 
 // presentClass has only what the whole room may see: nothing that is asked of the teacher, and no warning.
@@ -88,7 +79,7 @@ func presentClass(s class.Standings) view {
 	rows := s.Pupils[:min(len(s.Pupils), maxShown)]
 	switch {
 	case s.Any(class.Starting, class.Playing, class.Paused):
-		p.Kind, p.Title, p.Text, p.Feats = "reveal", cmp.Or(phrase.If(s.Paused, "Paused"), "Standings"), "", tiles(s.Tables)
+		p.Kind, p.Title, p.Text, p.Feats = "reveal", phrase.Either(s.Paused, "Paused", "Standings"), "", tiles(s.Tables)
 	case len(s.Games) > 0 && len(rows) > 0:
 		p.Kind, p.Title, p.Text = "results", "The class so far", "Next: "+s.Rules.Way().Name
 		p.Top = each(rows[:min(len(rows), maxShown/2)], presentPupil)
