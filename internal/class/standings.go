@@ -102,6 +102,7 @@ type Table struct {
 
 // Game is one pupil's share of one game.
 type Game struct {
+	Pupil  int // a serial, which outlasts a name
 	Name   string
 	Number int // among the pupil's own games, from 1
 	Table  int

@@ -2,7 +2,6 @@ package classroom
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -10,7 +9,10 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"lanset/consensus"
 	"lanset/consensus/driver"
@@ -44,28 +46,33 @@ type delegate struct {
 	handIn  func(offer, string) // is given the path of each transcript
 	changed chan struct{}       // signalled when report has something new
 	ordered chan struct{}
-	stop    context.CancelCauseFunc
 	ctx     context.Context
-	done    chan struct{}
-	err     error // of leaving; set before done closes
+	cancel  context.CancelFunc
+	leaves  atomic.Bool    // for good, once it is stopped
+	running errgroup.Group // its error is that of leaving
 
 	// Only run's goroutine touches these.
 	last    table.Intent     // what it last did for the teacher
-	retry   <-chan time.Time // until which it does not do that again, or nil
+	retry   <-chan time.Time // until which it does not do that again
 	offered int              // the last game whose transcript was handed in
 	renamed map[int]string   // what each page was last renamed to
 
 	mu      sync.Mutex
 	order   tableOrder
 	sitters map[int]sitter // by page
-	session *p2p.Session   // nil until the table is opened or joined
-	trouble error          // why the table cannot be opened
 	giveUp  time.Time      // when to ask for another table; zero while the peer can play here
 	// obeyed says that the table has been as the order's Pause has it. From then on that is
 	// left alone, or a peer that has yet to hear the next order would undo it.
 	obeyed bool
-	seen   tableReport
-	ids    map[int]int // of the players whom it serves, by page; NoSeat if the table refuses one
+	status
+}
+
+// status is how a delegate's table stands.
+type status struct {
+	seen    tableReport
+	ids     map[int]int  // of the players whom it serves, by page; NoSeat if the table refuses one
+	session *p2p.Session // nil until the table is opened or joined
+	warning string       // why it cannot be opened
 }
 
 // sitter is a pupil whom a delegate's peer serves.
@@ -74,23 +81,25 @@ type sitter struct {
 	changed chan struct{} // signalled at each change of the table
 }
 
-var errSuspended = errors.New("suspended")
-
-// start has the delegate go to its table, once the one before it, if any, has freed its port.
+// start has the delegate go to its table, once the one before it, if any, has left and freed its port.
 func (d *delegate) start(o tableOrder, before *delegate) *delegate {
-	d.ctx, d.stop = context.WithCancelCause(context.Background())
-	d.ordered, d.done = make(chan struct{}, 1), make(chan struct{})
-	d.order, d.serial, d.giveUp, d.renamed = o, o.Serial, time.Now().Add(seatTime), map[int]string{}
-	go func() {
-		defer close(d.done)
+	d.ctx, d.cancel = context.WithCancel(context.Background())
+	d.ordered, d.renamed = make(chan struct{}, 1), map[int]string{}
+	d.order, d.serial, d.giveUp = o, o.Serial, time.Now().Add(seatTime)
+	d.running.Go(func() error {
 		if before != nil {
-			<-before.done
+			_ = before.stop(true).Wait() // the pupil has moved on, however that ends
 		}
-		if s := d.enter(); s != nil {
-			d.err = d.run(s)
-		}
-	}()
+		return d.enter()
+	})
 	return d
+}
+
+// stop has the delegate leave its table for good, or else keep its seats there. It does not wait.
+func (d *delegate) stop(forGood bool) *errgroup.Group {
+	d.leaves.Store(forGood)
+	d.cancel()
+	return &d.running
 }
 
 func (d *delegate) obey(o tableOrder, sitters map[int]sitter) {
@@ -106,47 +115,34 @@ func (d *delegate) obey(o tableOrder, sitters map[int]sitter) {
 	}
 }
 
-// report says how the table stands, and the ID there of each page's player.
-func (d *delegate) report() (tableReport, map[int]int) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	seen := d.seen
-	late := !d.giveUp.IsZero() && time.Now().After(d.giveUp) && !d.order.Away
-	seen.Serial, seen.Failed = d.serial, seen.Failed || late
-	return seen, d.ids
-}
-
-func (d *delegate) warning() string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.trouble == nil {
-		return ""
-	}
-	return fmt.Sprintf("Table %d cannot be opened: %v", d.order.Number, d.trouble)
-}
-
-// table returns nil for a delegate that is nil, or is not there yet.
-func (d *delegate) table() *p2p.Session {
+// report has nothing to tell of a delegate that is nil.
+func (d *delegate) report() status {
 	if d == nil {
-		return nil
+		return status{}
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.session
+	now := d.status
+	late := !d.giveUp.IsZero() && time.Now().After(d.giveUp) && !d.order.Away
+	now.seen.Serial, now.seen.Failed = d.serial, now.seen.Failed || late
+	return now
 }
 
-// enter tries until it is at the table, or is stopped. Meanwhile the room may give up, and find another.
-func (d *delegate) enter() *p2p.Session {
+// enter tries until it can run the table, or is stopped. Meanwhile the room may give up, and find another.
+func (d *delegate) enter() error {
 	for d.ctx.Err() == nil {
 		d.mu.Lock()
 		o := d.order
 		d.mu.Unlock()
-		s, trouble := d.tryToEnter(o)
+		s, err := d.tryToEnter(o)
 		d.mu.Lock()
-		d.session, d.trouble = s, trouble
+		d.status = status{session: s}
+		if err != nil {
+			d.warning = fmt.Sprintf("Table %d cannot be opened: %v", o.Number, err)
+		}
 		d.mu.Unlock()
 		if s != nil {
-			return s
+			return d.run(s)
 		}
 		select {
 		case <-d.ctx.Done():
@@ -158,12 +154,11 @@ func (d *delegate) enter() *p2p.Session {
 }
 
 // tryToEnter returns an error only if the trouble is this machine's.
-func (d *delegate) tryToEnter(o tableOrder) (*p2p.Session, error) {
-	cfg, target := d.cfg, p2p.Nearby{ID: o.ID, Addrs: o.Addrs}
+func (d *delegate) tryToEnter(o tableOrder) (s *p2p.Session, _ error) {
+	cfg := d.cfg
 	if o.HasSeat && cfg.As != seats.Hosting {
 		cfg.As = seats.Reclaiming // for when this data folder has lost the seat, or never had it
 	}
-	var s *p2p.Session
 	switch {
 	case o.Open && o.ID == (consensus.ID{}):
 		rules, err := engine.DecodeRules(o.Rules)
@@ -172,7 +167,7 @@ func (d *delegate) tryToEnter(o tableOrder) (*p2p.Session, error) {
 		}
 		return p2p.Host(d.cfg, tableName(d.class, strconv.Itoa(o.Number)), rules, nil)
 	case len(o.Addrs) > 0: // this takes a seat back too, and at addresses that are fresh
-		s, _ = p2p.Join(d.ctx, cfg, target, false)
+		s, _ = p2p.Join(d.ctx, cfg, p2p.Nearby{ID: o.ID, Addrs: o.Addrs}, false)
 	case o.HasSeat:
 		s, _ = p2p.Rejoin(d.ctx, d.cfg, o.ID)
 	case o.Opener.IsValid():
@@ -200,7 +195,7 @@ func (d *delegate) run(s *p2p.Session) error {
 		}
 		select {
 		case <-stopped:
-			if errors.Is(context.Cause(d.ctx), errSuspended) {
+			if !d.leaves.Load() {
 				return s.Suspend()
 			}
 			stopped, overdue = nil, time.After(saveTime)
@@ -208,7 +203,7 @@ func (d *delegate) run(s *p2p.Session) error {
 			return d.leave(s)
 		case <-d.ordered:
 		case <-d.retry:
-			d.retry = nil
+			d.last = table.Intent{}
 		case _, open := <-changed:
 			if !open {
 				changed = nil
@@ -238,7 +233,7 @@ func (d *delegate) serve(session *p2p.Session) (unsaved bool) {
 			session.Do(through(page, teachers(engine.Action{Verb: engine.DoRename, Text: name})))
 		}
 	}
-	if intent, due := nextOrder(s, o, served); due && (d.retry == nil || !reflect.DeepEqual(intent, d.last)) {
+	if intent, due := nextOrder(s, o, served); due && !reflect.DeepEqual(intent, d.last) {
 		d.retry, d.last = time.After(retryGap), intent
 		session.Do(intent)
 	}
@@ -330,18 +325,13 @@ func through(page int, intent table.Intent) table.Intent {
 }
 
 // nextOrder is the next thing to do at the table on the teacher's behalf. Every peer there does it.
-func nextOrder(s table.Snapshot, o tableOrder, served map[int]engine.Seat) (intent table.Intent, due bool) {
+func nextOrder(s table.Snapshot, o tableOrder, served map[int]engine.Seat) (_ table.Intent, due bool) {
 	view, stuck := s.View, len(s.Link.Waiting) > 0
 	underWay := view.Round > 0 && view.Result == nil
-	present := 0
-	for _, seat := range view.Seats {
-		if seat.Status == game.Present {
-			present++
-		}
-	}
-	witnesses := slices.DeleteFunc(slices.Collect(maps.Keys(served)), func(page int) bool {
-		return served[page].Status != game.Present
-	})
+	isPresent := func(seat engine.Seat) bool { return seat.Status == game.Present }
+	present := len(those(view.Seats, isPresent))
+	witnesses := those(slices.Sorted(maps.Keys(served)), func(page int) bool { return isPresent(served[page]) })
+	var next engine.Action
 	switch {
 	case stuck && o.End && underWay:
 		return table.Intent{EndHere: true}, true
@@ -349,19 +339,19 @@ func nextOrder(s table.Snapshot, o tableOrder, served map[int]engine.Seat) (inte
 		return table.Intent{CarryOn: true}, o.CarryOn
 	case slices.Contains(s.Reclaims, o.Returning) && len(witnesses) > 0:
 		vouch := table.Intent{Seats: &seats.Move{Verb: seats.Vouch, Name: o.Returning, On: true}}
-		return through(slices.Min(witnesses), vouch), true
-	case slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Teacher }):
-		return intent, false
-	case view.Rules.Class && o.Dismissed: // which gives the table to its players
-		return teachers(engine.Action{Verb: engine.DoUpgrade}), true
+		return through(witnesses[0], vouch), true
+	case slices.ContainsFunc(s.Pending, func(a engine.Action) bool { return a.Teacher }): // one at a time
+	case view.Rules.Class && o.Dismissed:
+		next.Verb = engine.DoUpgrade // which gives the table to its players
 	case underWay && o.End:
-		return teachers(engine.Action{Verb: engine.DoEnd}), true
-	case underWay:
-		return teachers(engine.Action{Verb: engine.DoPause, On: o.Pause}), view.ByTeacher != o.Pause
-	case !o.Start || view.Phase != engine.Lobby || present < max(1, o.Expect):
-		return intent, false
+		next.Verb = engine.DoEnd
+	case underWay && view.ByTeacher != o.Pause:
+		next.Verb, next.On = engine.DoPause, o.Pause
+	case underWay || !o.Start || view.Phase != engine.Lobby || present < max(1, o.Expect):
 	case present == 1:
-		return teachers(engine.Action{Verb: engine.DoAddBot, Level: engine.Easy}), true
+		next.Verb, next.Level = engine.DoAddBot, engine.Easy
+	default:
+		next.Verb = engine.DoStart
 	}
-	return teachers(engine.Action{Verb: engine.DoStart}), true
+	return teachers(next), next.Verb != ""
 }

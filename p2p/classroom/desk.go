@@ -31,7 +31,7 @@ type desk struct {
 }
 
 // feed is one run of news or of refusals, across all of a pupil's tables.
-type feed[T engine.News | string] struct {
+type feed[T any] struct {
 	latest []T
 	count  int
 	taken  int // of the present table's
@@ -50,7 +50,7 @@ func (f *feed[T]) unread(list []T, count int) []T {
 	return list
 }
 
-func lastOf[T engine.News | string | owed](list []T, n int) []T { return list[max(0, len(list)-n):] }
+func lastOf[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }
 
 func (d *desk) open(class string) {
 	d.changed, d.last.Table = make(chan struct{}, 1), class
@@ -77,9 +77,9 @@ func (d *desk) obey(o order) {
 		d.announce("The class is dismissed.")
 	case d.away:
 		d.announce("The teacher is back.")
-	case o.NoChat != old.NoChat && o.NoChat:
+	case o.NoChat && !old.NoChat:
 		d.announce("The teacher has turned chat off.")
-	case o.NoChat != old.NoChat:
+	case !o.NoChat && old.NoChat:
 		d.announce("The teacher has turned chat on.")
 	}
 	d.order, d.away = o, false
@@ -138,7 +138,7 @@ func (d *desk) show() table.Snapshot {
 	}
 	s.View.Rules.NoChat, s.View.Next.NoChat = o.NoChat, o.NoChat
 	s.View.Standings, s.View.Awards = nil, nil // one table's, which are not the class's
-	s.View.Can = slices.DeleteFunc(slices.Clone(s.View.Can), func(verb engine.Verb) bool { return d.forbids(verb) != "" })
+	s.View.Can = those(s.View.Can, func(verb engine.Verb) bool { return d.forbids(verb) == "" })
 	if d.away && s.View.ByTeacher {
 		s.View.Can = append(s.View.Can, engine.DoPause)
 	}
@@ -161,7 +161,7 @@ func (d *desk) forbids(verb engine.Verb) string {
 // forward hands an intent to the table, or refuses it.
 func (d *desk) forward(intent table.Intent) {
 	var why string
-	session, theirs := d.table.table(), d.order.Table.Dismissed
+	session, theirs := d.table.report().session, d.order.Table.Dismissed
 	switch a := intent.Action; {
 	case session == nil:
 		why = "you are on the way to your table"

@@ -38,8 +38,8 @@ func TestTheLargestMessagesFitAPacket(t *testing.T) {
 		},
 	}
 	assert.LessOrEqual(t, len(encode(rep)), mesh.MaxMessage-ed25519.SignatureSize)
-	got, err := decodeReport(encode(rep))
-	require.NoError(t, err)
+	got, ok := decodeReport(encode(rep))
+	require.True(t, ok)
 	assert.Equal(t, rep, got)
 
 	rules, err := engine.DefaultRules().With(map[string]string{
@@ -182,8 +182,8 @@ func FuzzReport(f *testing.F) {
 	f.Add(encode(report{Seq: 99, Seat: 1, Table: tableReport{Serial: 2, Ready: true, Game: new(sheet(1, 5, true, 3, 4))}}))
 	f.Add(encode(report{Seq: 99, applicant: applicant{Name: "\x1b[2J"}, Table: tableReport{Serial: 2, Failed: true}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		rep, err := decodeReport(data)
-		if err != nil {
+		rep, ok := decodeReport(data)
+		if !ok {
 			return
 		}
 		l := newTrial(2)
@@ -198,7 +198,7 @@ func FuzzReport(f *testing.F) {
 func FuzzOrder(f *testing.F) {
 	f.Add(encode(order{Seq: 1, Name: "p1", Table: tableOrder{Serial: 1, Rules: engine.DefaultRules().Encode()}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if o, err := decodeOrder(data); err == nil {
+		if o, ok := decodeOrder(data); ok {
 			require.LessOrEqual(t, len(o.Table.Addrs), maxAddrs)
 			require.NotContains(t, o.Name, "\x1b")
 		}

@@ -1,7 +1,6 @@
 package classroom
 
 import (
-	"context"
 	"net/netip"
 	"path/filepath"
 	"slices"
@@ -13,21 +12,11 @@ import (
 
 // The room has a peer of its own, a host, at each table with a pupil in a browser.
 
-// newHost sends a peer of the room's to a table.
-func (r *Room) newHost(o tableOrder) *delegate {
-	cfg := p2p.Config{
-		Name: "teacher", As: seats.Hosting, Class: true, DataDir: filepath.Join(r.file.stem(), "hosted"), NoMDNS: true,
-		Listen: netip.AddrPortFrom(r.link.Bound().Addr(), 0).String(), Password: r.password,
-	}
-	return (&delegate{cfg: cfg, class: r.name, changed: r.due, handIn: r.checkFile}).start(o, nil)
-}
-
 // dropHost stops a table's peer, and does not wait for it.
-func (r *Room) dropHost(serial int, why error) {
-	d := r.hosts[serial]
+func (r *Room) dropHost(serial int, forGood bool) {
+	leaving := r.hosts[serial].stop(forGood)
 	delete(r.hosts, serial)
-	d.stop(why)
-	r.work.Go(func() { <-d.done })
+	r.work.Go(func() { _ = leaving.Wait() }) // the marks do not depend on how it leaves
 }
 
 // hearPages does for the pupils in browsers what their own programs' reports would.
@@ -39,7 +28,7 @@ func (r *Room) hearPages() {
 			p.entry, _ = r.admitPage(p)
 		}
 	}
-	for _, p := range slices.Clone(r.pages) {
+	for _, p := range r.pages {
 		e, v := r.admitPage(p)
 		if p.entry = e; e != nil {
 			if pages[e] = p.begin.Page; !p.hidden.Load() {
@@ -51,17 +40,15 @@ func (r *Room) hearPages() {
 			r.forget(p, false)
 		}
 	}
-	for _, e := range those(l.Pupils, func(e *entry) bool { return e.Browser && !e.Left }) {
-		var seen tableReport
-		seat := seats.NoSeat
-		if host := r.hosts[e.Table]; host != nil {
-			var ids map[int]int
-			seen, ids = host.report()
-			if id, seated := ids[pages[e]]; seated {
-				seat, seen.Failed = id, seen.Failed || id == seats.NoSeat
-			}
+	for _, e := range those(l.Pupils, (*entry).hosted) {
+		now := r.hosts[e.Table].report()
+		seat, answered := now.ids[pages[e]]
+		if !answered {
+			seat = seats.NoSeat
+		} else if seat == seats.NoSeat {
+			now.seen.Failed = true
 		}
-		l.hearTable(e, seen, seat)
+		l.hearTable(e, now.seen, seat)
 	}
 }
 
@@ -79,36 +66,32 @@ func (r *Room) admitPage(p *Page) (*entry, verdict) {
 
 // forget lets go of a page, whose pupil may have left for good.
 func (r *Room) forget(p *Page, left bool) {
-	r.pages = slices.DeleteFunc(r.pages, func(other *Page) bool { return other == p })
+	r.pages = those(r.pages, func(other *Page) bool { return other != p })
 	if e := p.entry; left && e != nil && e.Key == p.key {
 		e.Left = true
 	}
 }
 
-// orderHosts keeps a peer at each table that needs one, and at no other.
-func (r *Room) orderHosts(orders map[int]tableOrder) {
-	sitters := map[int]map[int]sitter{} // by table
-	for _, e := range r.lesson.Pupils {
-		if o := orders[e.Table]; e.Browser && !e.Left && e.Table != 0 {
-			o.Open, o.HasSeat = o.Open || r.lesson.table(e).Opener == e.Key, o.HasSeat || e.Seat != seats.NoSeat
-			orders[e.Table], sitters[e.Table] = o, map[int]sitter{}
-		}
+// orderHost keeps a peer of the room's at a table that needs one.
+func (r *Room) orderHost(g *group, o tableOrder) {
+	pupils, sitters := those(r.lesson.members(g), (*entry).hosted), map[int]sitter{}
+	if len(pupils) == 0 {
+		return
+	}
+	for _, e := range pupils {
+		o.Open, o.HasSeat = o.Open || g.Opener == e.Key, o.HasSeat || e.Seat != seats.NoSeat
 	}
 	for _, p := range r.pages {
-		if e := p.entry; e != nil && sitters[e.Table] != nil {
-			sitters[e.Table][p.begin.Page] = sitter{e.Name, p.changed}
+		if slices.Contains(pupils, p.entry) {
+			sitters[p.begin.Page] = sitter{p.entry.Name, p.changed}
 		}
 	}
-	for serial := range sitters {
-		if r.hosts[serial] == nil {
-			r.hosts[serial] = r.newHost(orders[serial])
+	if r.hosts[g.Serial] == nil {
+		cfg := p2p.Config{
+			Name: "teacher", As: seats.Hosting, Class: true, DataDir: filepath.Join(r.file.stem(), "hosted"), NoMDNS: true,
+			Listen: netip.AddrPortFrom(r.link.Bound().Addr(), 0).String(), Password: r.password,
 		}
+		r.hosts[g.Serial] = (&delegate{cfg: cfg, class: r.name, changed: r.due, handIn: r.checkFile}).start(o, nil)
 	}
-	for serial, host := range r.hosts {
-		if sitters[serial] == nil {
-			r.dropHost(serial, context.Canceled)
-		} else {
-			host.obey(orders[serial], sitters[serial])
-		}
-	}
+	r.hosts[g.Serial].obey(o, sitters)
 }

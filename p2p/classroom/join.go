@@ -36,16 +36,9 @@ func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) 
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the class at %w; lanset doctor %s says more", err, room.Addr)
 	}
-	if err := found.Compatible(); err != nil {
-		return nil, err
-	}
 	secret, err := found.Gate.Unlock(cfg.Password)
-	if err != nil {
+	if err = cmp.Or(found.Compatible(), err); err != nil {
 		return nil, err
-	}
-	// The tables share the room's password, and stay off everybody's list.
-	if !found.Gate.Locked {
-		cfg.Password = ""
 	}
 	name := cleanName(cfg.Name)
 	own := findPass(cfg.DataDir, func(p *pass) bool { return p.Room == found.Member && seats.Alike(p.Asked, name) })
@@ -54,7 +47,7 @@ func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) 
 	}
 	own.Asked, own.Left, own.Listen, own.NoMDNS = name, false, cfg.Listen, cfg.NoMDNS
 	own.Class, own.Room, own.Addr, own.Gate, own.Secret = found.Name, found.Member, addr, found.Gate, secret
-	return enter(ctx, cfg, own, false, nil)
+	return enter(ctx, cfg, own, false, false)
 }
 
 // Resume returns to the class that this data folder was in when its program stopped,
@@ -72,20 +65,16 @@ func Resume(ctx context.Context, cfg p2p.Config) (*Pupil, error) {
 	}
 	cfg.Name, cfg.NoMDNS = own.Asked, cfg.NoMDNS || own.NoMDNS
 	cfg.Listen = cmp.Or(cfg.Listen, lan.KeepToLoopback(own.Listen))
-	if !own.Gate.Locked {
-		cfg.Password = ""
-	}
-	var unheard *order
-	if seat := own.Seat; unfinished && seat.Serial != 0 {
-		unheard = &order{verdict: admitted, Name: seat.Name}
-		unheard.Table = tableOrder{Serial: seat.Serial, Number: seat.Number, HasSeat: true, Away: true}
-	}
-	return enter(ctx, cfg, own, true, unheard)
+	return enter(ctx, cfg, own, true, unfinished && own.Seat.Serial != 0)
 }
 
 // enter starts a pupil, and waits for the room's first word. If there is none in
-// time, it follows the order for a room that is unheard, or fails without one.
-func enter(ctx context.Context, cfg p2p.Config, own *pass, back bool, unheard *order) (*Pupil, error) {
+// time, one who has a game to return to goes there, and any other fails.
+func enter(ctx context.Context, cfg p2p.Config, own *pass, back, hasGame bool) (*Pupil, error) {
+	// The tables share the room's password, and stay off everybody's list.
+	if !own.Gate.Locked {
+		cfg.Password = ""
+	}
 	line, err := dial(cfg, own)
 	if err != nil {
 		own.release()
@@ -95,19 +84,16 @@ func enter(ctx context.Context, cfg p2p.Config, own *pass, back bool, unheard *o
 	p := &Pupil{
 		cfg: cfg, link: line, cancel: cancel, heard: time.Now(), pass: own,
 		who:       applicant{Name: own.Asked, Pass: publicKey(own.identity()), As: cfg.As, Back: back},
-		reportDue: make(chan struct{}, 1), wanted: make(chan struct{}, 1), shownBy: make(chan struct{}, 1),
+		reportDue: make(chan struct{}, 1), wanted: make(chan struct{}, 1),
 	}
-	p.end = sync.OnceValue(p.shutDown)
 	p.open(own.Class)
+	p.end, p.shownBy = sync.OnceValue(p.shutDown), p.changed
 	own.save()
-	p.running.Go(func() { p.exchange(life) })
+	p.running.Go(func() { p.exchange(life, cfg.NoMDNS) })
 	p.running.Go(func() { p.handIn(life) })
-	p.running.Go(func() { p.watchTeacher(life, cfg.NoMDNS) })
-	if err := p.awaitAnswer(ctx, back, unheard); err != nil {
-		if back && ctx.Err() != nil { // a resume that is interrupted keeps its seat for the next one
-			return nil, errors.Join(err, p.Suspend())
-		}
-		return nil, errors.Join(err, p.Close())
+	if err := p.awaitAnswer(ctx, back, hasGame); err != nil {
+		p.leaves.Store(!back || ctx.Err() == nil) // a resume that is interrupted keeps its seat for the next one
+		return nil, errors.Join(err, p.end())
 	}
 	return p, nil
 }
@@ -128,7 +114,7 @@ func dial(cfg p2p.Config, own *pass) (link, error) {
 	return line, err
 }
 
-func (p *Pupil) awaitAnswer(ctx context.Context, back bool, unheard *order) error {
+func (p *Pupil) awaitAnswer(ctx context.Context, back, hasGame bool) error {
 	patience := answerTime
 	if back {
 		patience = awayAfter
@@ -141,10 +127,12 @@ func (p *Pupil) awaitAnswer(ctx context.Context, back bool, unheard *order) erro
 	switch {
 	case answered:
 		return cmp.Or(ctx.Err(), p.err)
-	case unheard == nil:
+	case !hasGame:
 		return fmt.Errorf("the class %q does not answer", p.pass.Class)
 	}
-	p.order = *unheard
-	p.goTo(unheard.Table)
+	seat := p.pass.Seat
+	p.order = order{verdict: admitted, Name: seat.Name}
+	p.order.Table = tableOrder{Serial: seat.Serial, Number: seat.Number, HasSeat: true, Away: true}
+	p.goTo(p.order.Table)
 	return nil
 }

@@ -41,7 +41,7 @@ func (l *lesson) admit(key consensus.Key, a applicant, browser bool) (*entry, ve
 	} else {
 		return nil, full
 	}
-	delete(l.atDoor, key)
+	l.atDoor = those(l.atDoor, func(c *caller) bool { return c.key != key })
 	e.Key, e.Pass, e.Browser, e.Left, e.seq, e.heard = key, a.Pass, browser, false, 0, l.now
 	l.urgent = true
 	return e, v
@@ -72,7 +72,7 @@ func (l *lesson) welcomeBack(e *entry, key, pass consensus.Key, browser bool) {
 func (l *lesson) makeRoom() bool {
 	if len(l.Pupils) >= class.MaxPupils {
 		_, totals := l.marks()
-		for _, e := range those(l.Pupils, func(e *entry) bool { return e.Left && totals[e.Serial] == class.Tally{} }) {
+		for _, e := range those(l.Pupils, func(e *entry) bool { return e.Left && totals[e] == class.Tally{} }) {
 			l.unseat(e)
 			l.drop(e)
 		}
@@ -94,37 +94,32 @@ func (l *lesson) hear(key consensus.Key, rep report) (*entry, verdict) {
 }
 
 // do obeys the teacher.
-func (l *lesson) do(c class.Command) (err error) {
+func (l *lesson) do(c class.Command) error {
 	l.urgent = true
 	switch c.Do {
 	case class.Start:
-		err = l.start()
-		l.Paused = l.Paused && err != nil
+		return l.start()
 	case class.End:
-		err = l.end()
-		l.Paused = l.Paused && err != nil
+		return l.end()
 	case class.Reseat:
-		_, totals := l.marks()
-		err = l.reseat(totals)
+		return l.reseat()
 	case class.SetRules:
-		if err = l.setRules(c.Rules, c.Size); err == nil {
-			l.NoChat = c.Rules.NoChat
-		}
+		return l.setRules(c.Rules, c.Size)
 	case class.CarryOn:
-		err = l.carryOn(c.Table)
+		return l.carryOn(c.Table)
+	case class.Rename, class.Move, class.Merge, class.Remove, class.Vouch:
+		return l.manage(c)
 	case class.Lock:
 		l.Locked = c.On
 	case class.Pause:
 		l.Paused = c.On
 	case class.Dismiss:
 		l.Dismissed, l.Paused = true, false
-	case class.Rename, class.Move, class.Merge, class.Remove, class.Vouch:
-		err = l.manage(c)
 	default:
-		err = fmt.Errorf("unknown action %.40q: do start, end, reseat, rules, lock, pause, carry-on, vouch, "+
+		return fmt.Errorf("unknown action %.40q: do start, end, reseat, rules, lock, pause, carry-on, vouch, "+
 			"rename, remove, merge, move, export, dismiss or leave", c.Do)
 	}
-	return err
+	return nil
 }
 
 // manage obeys a command that names a pupil.

@@ -145,13 +145,8 @@ func (r *record) latest() scoresheet {
 func (r *record) begun() bool    { return len(r.Games) > 0 }
 func (r *record) finished() bool { return r.latest().Over }
 
-// mark is one pupil's share of one game. It lacks their name, and the game's number.
-type mark struct {
-	class.Game
-	pupil int // a serial
-}
-
-func (r *record) marks() (all []mark) {
+// marks has each pupil's share of each game, as far as the table knows it.
+func (r *record) marks() (all []class.Game) {
 	for _, sheet := range r.Games {
 		from := len(all)
 		for _, h := range r.Seats {
@@ -164,7 +159,7 @@ func (r *record) marks() (all []mark) {
 				share.Wins = 1
 			}
 			// Two rows that the teacher has merged may have had two seats in one game.
-			if i := slices.IndexFunc(all[from:], func(m mark) bool { return m.pupil == h.Pupil }); i >= 0 {
+			if i := slices.IndexFunc(all[from:], func(m class.Game) bool { return m.Pupil == h.Pupil }); i >= 0 {
 				both := &all[from+i]
 				both.Tally = both.Plus(share)
 				if both.Wins = min(both.Wins, 1); both.Wrong != nil && own.Wrong != nil {
@@ -176,7 +171,7 @@ func (r *record) marks() (all []mark) {
 				share.Games = 1
 			}
 			source := [...]string{reported: "reported", split: "split", verified: "verified"}[sheet.Source]
-			all = append(all, mark{class.Game{Table: r.Number, Tally: share, Wrong: own.Wrong, Source: source}, h.Pupil})
+			all = append(all, class.Game{Pupil: h.Pupil, Table: r.Number, Tally: share, Wrong: own.Wrong, Source: source})
 		}
 	}
 	return all

@@ -13,7 +13,6 @@ package classroom
 import (
 	"cmp"
 	"crypto/ed25519"
-	"errors"
 	"net/netip"
 	"slices"
 	"time"
@@ -132,31 +131,22 @@ type tableOrder struct {
 }
 
 func encode[M report | order](message M) []byte {
-	data, err := cbor.Marshal(message)
-	if err != nil {
-		panic(err) // both types hold only what CBOR can say
-	}
+	data, _ := cbor.Marshal(message) // both types hold only what CBOR can say
 	return data
 }
 
-var errMalformed = errors.New("malformed class message")
-
-func decodeReport(data []byte) (r report, err error) {
-	err = cbor.Unmarshal(data, &r)
-	badGame := r.Table.Game != nil && !r.Table.Game.sound()
-	if err != nil || badGame || r.Seat < seats.NoSeat || r.Seat >= maxPlayers || len(r.Table.Addr.Addr().Zone()) > 16 {
-		return report{}, errMalformed
-	}
+func decodeReport(data []byte) (r report, ok bool) {
+	err := cbor.Unmarshal(data, &r)
 	r.Name = cleanName(r.Name)
-	return r, nil
+	soundGame := r.Table.Game == nil || r.Table.Game.sound()
+	soundSeat := r.Seat >= seats.NoSeat && r.Seat < maxPlayers
+	return r, err == nil && soundGame && soundSeat && len(r.Table.Addr.Addr().Zone()) <= 16
 }
 
-func decodeOrder(data []byte) (o order, err error) {
-	if cbor.Unmarshal(data, &o) != nil || len(o.Table.Addrs) > maxAddrs {
-		return order{}, errMalformed
-	}
+func decodeOrder(data []byte) (o order, ok bool) {
+	err := cbor.Unmarshal(data, &o)
 	o.Name, o.Why = cleanName(o.Name), seats.Clean(o.Why, len(o.Why))
-	return o, nil
+	return o, err == nil && len(o.Table.Addrs) <= maxAddrs
 }
 
 func cleanName(text string) string {

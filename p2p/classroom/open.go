@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"lanset/engine"
@@ -46,7 +45,7 @@ func Open(cfg Config) (_ *Room, err error) {
 	}
 	r := &Room{
 		name: seats.Clean(cfg.Name, maxRoomName), password: cfg.Peer.Password, opened: time.Now(),
-		due: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
+		due: make(chan struct{}, 1), stop: make(chan struct{}),
 		door:  class.Door{ByName: !cfg.Peer.NoMDNS, Password: cfg.Peer.Password != ""},
 		hosts: map[int]*delegate{}, changed: make(chan struct{}, 1),
 	}
@@ -118,18 +117,15 @@ func (r *Room) restore(cfg Config) (secret advert.Secret, err error) {
 	rules := decodeRules(l.Rules)
 	rules.Version, rules.NoChat = 0, l.NoChat // an earlier release's class opens its next tables under today's rules
 	// Nobody has been heard yet, so no table is disturbed: start brings in new rules.
-	return secret, l.do(class.Command{
-		Do: class.SetRules, Rules: *cmp.Or(cfg.Rules, &rules), Size: cmp.Or(cfg.Size, l.Size, class.DefaultSize),
-	})
+	return secret, l.setRules(*cmp.Or(cfg.Rules, &rules), cmp.Or(cfg.Size, l.Size, class.DefaultSize))
 }
 
 // reopenHosted replaces the tables that only the room's own peer was at, unless there
 // is a game to come back to.
 func (s *seating) reopenHosted() {
-	for _, g := range slices.Clone(s.Tables) {
+	for _, g := range those(s.Tables, func(g *group) bool { return !g.begun() || g.finished() }) {
 		members := s.members(g)
-		hosted := len(members) > 0 && first(members, func(e *entry) bool { return !e.Browser }) == nil
-		if hosted && (!g.begun() || g.finished()) {
+		if len(members) > 0 && len(those(members, (*entry).hosted)) == len(members) {
 			s.renew(g, members).Go = g.playing()
 		}
 	}

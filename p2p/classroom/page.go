@@ -3,7 +3,6 @@ package classroom
 import (
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"reflect"
 	"sync/atomic"
@@ -42,7 +41,7 @@ func (r *Room) Enter(begin driver.GuestIntent) *Page {
 
 // browserPass is half of a digest of the secret.
 func browserPass(secret [32]byte) (pass consensus.Key) {
-	sum := sha256.Sum256([]byte(hex.EncodeToString(secret[:])))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%x", secret))
 	copy(pass[:], sum[:16])
 	return pass
 }
@@ -68,7 +67,7 @@ func (p *Page) follow(o order, host *delegate) {
 }
 
 func (p *Page) step(intent driver.GuestIntent) {
-	if s := p.table.table(); s != nil {
+	if s := p.table.report().session; s != nil {
 		intent.Page = p.begin.Page
 		s.Do(table.Intent{Guest: &intent})
 	}
@@ -91,7 +90,7 @@ func (p *Page) ForPage(page int) (table.Snapshot, driver.Guest, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	guest := driver.Guest{Page: page, Standing: p.order.Standing, Why: p.order.Why, Name: p.order.Name}
-	if session := p.table.table(); session != nil {
+	if session := p.table.report().session; session != nil {
 		if s, there, known := session.Snapshot().ForPage(page); known {
 			p.take(s)
 			guest.Asked = there.Asked

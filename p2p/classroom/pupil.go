@@ -6,9 +6,9 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"net/netip"
-	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lanset/consensus/driver"
@@ -35,37 +35,39 @@ type Pupil struct {
 	cancel    context.CancelFunc
 	running   sync.WaitGroup
 	reportDue chan struct{}
-	wanted    chan struct{} // signalled when the room asks for a transcript
-	shownBy   chan struct{} // Changed's
+	wanted    chan struct{}   // signalled when the room asks for a transcript
+	shownBy   <-chan struct{} // Changed's, since the desk forgets its channel once that is closed
+	leaves    atomic.Bool     // for good, when it ends
 	end       func() error
 
 	// The desk's lock guards these.
-	cfg    p2p.Config
-	pass   *pass
-	who    applicant
-	heard  time.Time
-	seq    uint64
-	err    error // why the pupil cannot go on
-	leaves bool  // for good, when it ends
+	cfg   p2p.Config
+	pass  *pass
+	who   applicant
+	heard time.Time
+	seq   uint64
+	err   error // why the pupil cannot go on
 }
 
 // exchange reports to the room and takes its orders.
-func (p *Pupil) exchange(ctx context.Context) {
+func (p *Pupil) exchange(ctx context.Context, noMDNS bool) {
+	defer close(p.wanted)
 	p.report(false)
 	for beats := time.Tick(heartbeat); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-p.changed:
-			latest.Signal(p.shownBy)
 		case <-p.reportDue:
 			time.Sleep(reportGap / 5) // changes come in bursts
 			p.report(false)
 		case <-beats:
+			if p.missesTeacher() && !noMDNS {
+				p.running.Go(func() { p.search(ctx) })
+			}
 			p.report(false)
 		case <-p.link.Ready():
 			for _, message := range p.link.take() {
-				if o, err := decodeOrder(message.Data); err == nil && message.From == p.pass.Room {
+				if o, ok := decodeOrder(message.Data); ok && message.From == p.pass.Room {
 					p.follow(o)
 				}
 			}
@@ -77,15 +79,12 @@ func (p *Pupil) report(bye bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.seq++
-	rep := report{Seq: p.seq, Bye: bye, applicant: p.who, Seat: seats.NoSeat}
+	now := p.table.report()
+	rep := report{Seq: p.seq, Bye: bye, applicant: p.who, Table: now.seen, Seat: seats.NoSeat}
 	rep.Voucher = ed25519.Sign(p.pass.identity(), voucher(p.link.key()))
-	if p.table != nil {
-		seen, ids := p.table.report()
-		if id, seated := ids[ownSeat]; seated {
-			rep.Seat = id
-			p.sitsAt(seen)
-		}
-		rep.Table = seen
+	if id, seated := now.ids[ownSeat]; seated {
+		rep.Seat = id
+		p.sitsAt(now.seen, now.session.Snapshot().Name)
 	}
 	if len(p.pass.Owed) > 0 {
 		rep.Offer = p.pass.Owed[0].offer
@@ -94,11 +93,11 @@ func (p *Pupil) report(bye bool) {
 }
 
 // sitsAt remembers the table, and shows table-mates the way to it in case the room cannot.
-func (p *Pupil) sitsAt(seen tableReport) {
+func (p *Pupil) sitsAt(seen tableReport, name string) {
 	p.link.SetAdvert(advert.Advert{
 		Kind: advert.Table, Name: strconv.Itoa(seen.Serial), ID: seen.ID, Member: seen.Key, Via: seen.Addr,
 	})
-	seat := seatTaken{seen.Serial, p.order.Table.Number, seen.ID, p.table.table().Snapshot().Name}
+	seat := seatTaken{seen.Serial, p.order.Table.Number, seen.ID, name}
 	if seat != p.pass.Seat {
 		p.pass.Seat = seat
 		p.pass.save()
@@ -128,8 +127,8 @@ func (p *Pupil) follow(o order) {
 		p.who.Back = true
 		p.goTo(o.Table)
 	}
-	if len(p.pass.Owed) > 0 && p.pass.Owed[0].offer == o.Settled {
-		p.settle()
+	if owed := p.pass.Owed; len(owed) > 0 && owed[0].offer == o.Settled {
+		p.setOwed(owed[1:])
 	}
 	if o.Wanted != (offer{}) {
 		latest.Signal(p.wanted)
@@ -145,15 +144,12 @@ func (p *Pupil) goTo(o tableOrder) {
 			o.ID = last.ID // the journal's, which may be from before a split
 		}
 	}
-	if old := p.table; o.Serial != 0 && (old == nil || old.serial != o.Serial) {
-		if s := old.table(); s != nil {
-			p.take(s.Snapshot())
+	if old := p.table.report(); o.Serial != 0 && o.Serial != old.seen.Serial {
+		if old.session != nil {
+			p.take(old.session.Snapshot())
 			cfg.Lab = p.last.Lab
 		}
-		if old != nil {
-			old.stop(context.Canceled)
-		}
-		p.moveTo((&delegate{cfg: cfg, class: p.pass.Class, changed: p.reportDue, handIn: p.owe}).start(o, old))
+		p.moveTo((&delegate{cfg: cfg, class: p.pass.Class, changed: p.reportDue, handIn: p.owe}).start(o, p.table))
 	}
 	if p.table != nil {
 		p.table.obey(o, map[int]sitter{ownSeat: {p.order.Name, p.changed}})
@@ -164,32 +160,25 @@ func (p *Pupil) goTo(o tableOrder) {
 func (p *Pupil) owe(o offer, path string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	rest := slices.DeleteFunc(p.pass.Owed, func(old owed) bool { return old.Serial == o.Serial })
-	p.pass.Owed = lastOf(append(rest, owed{o, path}), maxOwed)
-	p.pass.save()
-	latest.Signal(p.reportDue)
+	rest := those(p.pass.Owed, func(old owed) bool { return old.Serial != o.Serial })
+	p.setOwed(lastOf(append(rest, owed{o, path}), maxOwed))
 }
 
-func (p *Pupil) settle() {
-	p.pass.Owed = p.pass.Owed[1:]
+func (p *Pupil) setOwed(list []owed) {
+	p.pass.Owed = list
 	p.pass.save()
 	latest.Signal(p.reportDue)
 }
 
 // handIn sends the room each transcript that it asks for.
 func (p *Pupil) handIn(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-p.wanted:
-		}
+	for range p.wanted {
 		var rep report
 		p.mu.Lock()
 		if owed := p.pass.Owed; len(owed) > 0 && owed[0].offer == p.order.Wanted {
 			rep.Offer = owed[0].offer
 			if rep.Transcript, _ = smallfile.Read(owed[0].Path, maxTranscript); len(rep.Transcript) == 0 {
-				p.settle() // a table-mate has it too
+				p.setOwed(owed[1:]) // a table-mate has it too
 			}
 		}
 		if p.mu.Unlock(); len(rep.Transcript) > 0 {
@@ -199,26 +188,15 @@ func (p *Pupil) handIn(ctx context.Context) {
 	}
 }
 
-// watchTeacher notices a quiet room, and looks for it where it was, and over mDNS.
-func (p *Pupil) watchTeacher(ctx context.Context, noMDNS bool) {
-	for ctx.Err() == nil {
-		search, cancel := context.WithTimeout(ctx, heartbeat)
-		if p.missesTeacher() {
-			p.link.Introduce(p.pass.Room, []netip.AddrPort{p.pass.Addr})
-			if !noMDNS {
-				p.search(search)
-			}
-		}
-		<-search.Done()
-		cancel()
-	}
-}
-
-// missesTeacher reports whether the room has gone quiet. The table then runs itself.
+// missesTeacher reports whether the room has gone quiet, and looks for it where it was.
+// The table then runs itself.
 func (p *Pupil) missesTeacher() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	quiet := time.Since(p.heard) > awayAfter && !p.order.Table.Dismissed && p.err == nil
+	if quiet {
+		p.link.Introduce(p.pass.Room, []netip.AddrPort{p.pass.Addr})
+	}
 	if quiet && !p.away {
 		o := p.order.Table
 		o.Expect, o.CarryOn, o.Away = 0, false, true
@@ -232,7 +210,10 @@ func (p *Pupil) missesTeacher() bool {
 	return quiet
 }
 
+// search looks for the room over mDNS, until the next heartbeat.
 func (p *Pupil) search(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, heartbeat)
+	defer cancel()
 	for list := range discovery.Browse(ctx, p.link.Bound().Addr()) {
 		for _, found := range list {
 			if found.Member == p.pass.Room {
@@ -246,12 +227,13 @@ func (p *Pupil) search(ctx context.Context) {
 func (p *Pupil) Snapshot() table.Snapshot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if session := p.table.table(); session != nil {
-		p.take(session.Snapshot())
+	now := p.table.report()
+	if now.session != nil {
+		p.take(now.session.Snapshot())
 	}
 	s := p.show()
-	if p.table != nil && p.table.warning() != "" {
-		s.Err = errors.New(p.table.warning())
+	if now.warning != "" {
+		s.Err = errors.New(now.warning)
 	}
 	s.Err, s.Stays = cmp.Or(p.err, s.Err), !p.order.Table.Dismissed && time.Since(p.heard) < teacherTimeout
 	return s
@@ -271,16 +253,14 @@ func (p *Pupil) Do(intent table.Intent) {
 func (p *Pupil) Shown(race int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if session := p.source.table(); session != nil {
+	if session := p.source.report().session; session != nil {
 		session.Shown(race)
 	}
 }
 
 // Close leaves the table and the class.
 func (p *Pupil) Close() error {
-	p.mu.Lock()
-	p.leaves = true
-	p.mu.Unlock()
+	p.leaves.Store(true)
 	return p.end()
 }
 
@@ -288,11 +268,8 @@ func (p *Pupil) Close() error {
 func (p *Pupil) Suspend() error { return p.end() }
 
 func (p *Pupil) shutDown() (err error) {
-	p.mu.Lock()
-	leaves, how := p.leaves, errSuspended
-	p.mu.Unlock()
+	leaves := p.leaves.Load()
 	if leaves {
-		how = context.Canceled
 		await(&p.mu, handInWait, p.handedIn)
 	}
 	p.cancel()
@@ -302,10 +279,8 @@ func (p *Pupil) shutDown() (err error) {
 			p.report(true)
 		}
 	}
-	if last := p.table; last != nil {
-		last.stop(how)
-		<-last.done
-		err = last.err
+	if p.table != nil {
+		err = p.table.stop(leaves).Wait()
 	}
 	p.link.Close()
 	p.mu.Lock()
@@ -315,7 +290,8 @@ func (p *Pupil) shutDown() (err error) {
 	}
 	p.pass.save()
 	p.pass.release()
-	close(p.shownBy)
+	close(p.changed)
+	p.changed = nil
 	return err
 }
 
@@ -324,7 +300,7 @@ func (p *Pupil) handedIn() bool {
 	if p.err != nil || p.away || p.table == nil {
 		return true
 	}
-	seen, _ := p.table.report()
+	seen := p.table.report().seen
 	unsettled := seen.Game != nil && seen.Game.Over && p.order.Settled != offer{seen.Serial, seen.Game.Number}
 	return !unsettled && len(p.pass.Owed) == 0 || time.Since(p.heard) > 2*heartbeat
 }

@@ -3,7 +3,6 @@ package classroom
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -28,7 +27,7 @@ type register struct {
 	Locked bool     `json:"locked"`
 
 	now    time.Time
-	atDoor map[consensus.Key]*caller
+	atDoor []*caller // the earliest first
 	// urgent marks a change that the pupils could not tell a restarted room again:
 	// who they are, who sits where, and what the teacher has said.
 	urgent bool
@@ -51,12 +50,17 @@ type entry struct {
 	seq             uint64
 	sees            tableReport  // zero unless seated just now
 	marks           driver.Class // as last told
+	sent            []byte       // their last order, or nil if it is to be sent again
 	wanted, settled offer
 	checking        bool // a transcript of theirs
 }
 
+// hosted reports whether a pupil needs a peer of the room's.
+func (e *entry) hosted() bool { return e.Browser && !e.Left }
+
 // caller is a program that is not in the class yet.
 type caller struct {
+	key          consensus.Key
 	since, heard time.Time
 	asks         *entry // for this pupil's row
 	answered, on bool   // by the teacher
@@ -82,7 +86,7 @@ func (r *register) present(e *entry) bool {
 }
 
 // first returns the first item that passes, or nil.
-func first[T entry | group](list []*T, pass func(*T) bool) *T {
+func first[T any](list []*T, pass func(*T) bool) *T {
 	if i := slices.IndexFunc(list, pass); i >= 0 {
 		return list[i]
 	}
@@ -90,7 +94,7 @@ func first[T entry | group](list []*T, pass func(*T) bool) *T {
 }
 
 // those returns the items that pass.
-func those[T entry | group](list []*T, pass func(*T) bool) (kept []*T) {
+func those[T any](list []T, pass func(T) bool) (kept []T) {
 	for _, item := range list {
 		if pass(item) {
 			kept = append(kept, item)
@@ -127,7 +131,7 @@ func (r *register) identify(key consensus.Key, a applicant) (*entry, verdict) {
 		return nil, undecided // it is a clone if the other is heard again
 	case a.Back:
 		return nil, superseded
-	case c.answered && c.on:
+	case c.on:
 		return c.asks, admitted
 	case c.answered:
 		return nil, denied
@@ -144,29 +148,23 @@ func (r *register) identify(key consensus.Key, a applicant) (*entry, verdict) {
 
 // knock notes that a program is at the door.
 func (r *register) knock(key consensus.Key) *caller {
-	maps.DeleteFunc(r.atDoor, func(_ consensus.Key, c *caller) bool { return r.now.Sub(c.heard) > awayAfter })
-	if r.atDoor == nil {
-		r.atDoor = map[consensus.Key]*caller{}
-	}
-	c := r.atDoor[key]
+	r.atDoor = those(r.atDoor, func(c *caller) bool { return r.now.Sub(c.heard) <= awayAfter })
+	c := first(r.atDoor, func(c *caller) bool { return c.key == key })
 	if c == nil {
-		if c = (&caller{since: r.now}); len(r.atDoor) < class.MaxPupils {
-			r.atDoor[key] = c
+		c = &caller{key: key, since: r.now}
+		if len(r.atDoor) < class.MaxPupils {
+			r.atDoor = append(r.atDoor, c)
 		}
 	}
 	c.heard = r.now
 	return c
 }
 
-// askers lists the programs that wait for the teacher to give them a pupil's row, the earliest first.
-func (r *register) askers(e *entry) (list []*caller) {
-	for _, c := range r.atDoor {
-		if c.asks == e && !c.answered && r.now.Sub(c.heard) < goneAfter {
-			list = append(list, c)
-		}
-	}
-	slices.SortFunc(list, func(a, b *caller) int { return a.since.Compare(b.since) })
-	return list
+// askers lists the programs that wait for the teacher to give them a pupil's row.
+func (r *register) askers(e *entry) []*caller {
+	return those(r.atDoor, func(c *caller) bool {
+		return c.asks == e && !c.answered && r.now.Sub(c.heard) < goneAfter
+	})
 }
 
 func (r *register) add(name string) *entry {
@@ -179,7 +177,7 @@ func (r *register) add(name string) *entry {
 
 func (r *register) drop(e *entry) {
 	r.Pupils = those(r.Pupils, func(other *entry) bool { return other != e })
-	maps.DeleteFunc(r.atDoor, func(_ consensus.Key, c *caller) bool { return c.asks == e })
+	r.atDoor = those(r.atDoor, func(c *caller) bool { return c.asks != e })
 }
 
 // vouch gives a row to the first who asks for it, or refuses all. It also undoes a removal.

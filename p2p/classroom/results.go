@@ -1,8 +1,8 @@
 package classroom
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -60,9 +60,7 @@ func (r *Room) ResultsFile() string { return r.file.stem() + ".csv" }
 func (r *Room) Export(path string) (saved string, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if path == "" {
-		path = r.file.results
-	}
+	path = cmp.Or(path, r.file.results)
 	if err = r.file.export(path, r.standings); err == nil {
 		return path, nil
 	}
@@ -98,10 +96,7 @@ func (f *classFile) replace(path string, data []byte) error {
 	return err
 }
 
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
+func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // unusedName turns marks.csv into marks.1.csv, or the next free number.
 func unusedName(path string) string {

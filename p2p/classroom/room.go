@@ -3,7 +3,6 @@ package classroom
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/ed25519"
 	"errors"
 	"sync"
@@ -33,8 +32,8 @@ type Room struct {
 	advertiser     *discovery.Advertiser // nil with no mDNS
 	opened         time.Time
 	files          fileGauge
-	due            chan struct{} // signalled when the orders may be out of date
-	stop, done     chan struct{}
+	due            chan struct{}  // signalled when the orders may be out of date
+	stop           chan struct{}  // has no buffer, so that whoever sends knows that run is over
 	changed        chan struct{}  // Changed's
 	work           sync.WaitGroup // checks of transcripts, and hosts that are leaving
 	checking       sync.Mutex
@@ -45,22 +44,18 @@ type Room struct {
 	door      class.Door
 	standings class.Standings
 	seq       uint64
-	sent      map[consensus.Key][]byte // each pupil's last order
 	pages     []*Page
 	hosts     map[int]*delegate // by the table's serial
 	closing   bool              // for good
 }
 
 func (r *Room) run() {
-	defer close(r.done)
-	ticker := time.NewTicker(heartbeat / 2)
-	defer ticker.Stop()
-	for {
+	for ticks := time.Tick(heartbeat / 2); ; {
 		ticked := false
 		select {
 		case <-r.stop:
 			return
-		case <-ticker.C:
+		case <-ticks:
 			ticked = true
 		case <-r.link.Ready():
 		case <-r.due:
@@ -68,7 +63,7 @@ func (r *Room) run() {
 		messages := r.link.take()
 		r.update(func() {
 			for _, message := range messages {
-				if rep, err := decodeReport(message.Data); err == nil {
+				if rep, ok := decodeReport(message.Data); ok {
 					r.hear(message.From, rep)
 				}
 			}
@@ -91,12 +86,13 @@ func (r *Room) hear(from consensus.Key, rep report) {
 	case rep.Transcript != nil, e == nil && !ed25519.Verify(rep.Pass[:], voucher(from), rep.Voucher):
 		return
 	}
-	// Forgetting the last order has it sent again, which is the room's heartbeat.
-	delete(r.sent, from)
 	e, v := r.lesson.hear(from, rep)
 	if e == nil {
 		r.send(from, order{verdict: v})
-	} else if rep.Offer != e.settled && !e.checking {
+		return
+	}
+	e.sent = nil // an answer to each report is the room's heartbeat
+	if rep.Offer != e.settled && !e.checking {
 		if e.wanted = rep.Offer; r.needing(rep.Offer) == nil {
 			e.wanted, e.settled = offer{}, rep.Offer
 		}
@@ -133,7 +129,7 @@ func (r *Room) publish() {
 	r.door.Addr = r.link.Addr().String()
 	s.Name, s.Door, s.Warning = r.name, r.door, cmp.Or(r.files.warning(), r.file.warning())
 	for _, host := range r.hosts {
-		s.Warning = cmp.Or(s.Warning, host.warning())
+		s.Warning = cmp.Or(s.Warning, host.report().warning)
 	}
 	a := advert.Advert{
 		Kind: advert.Room, Name: r.name, ID: consensus.ID(r.link.key()), Member: r.link.key(), Gate: r.file.Gate,
@@ -156,6 +152,12 @@ func (r *Room) giveOrders() {
 			o.Expect = len(l.members(g)) // they may not have been heard yet
 		}
 		tables[g.Serial] = o
+		r.orderHost(g, o)
+	}
+	for serial := range r.hosts {
+		if first(l.Pupils, func(e *entry) bool { return e.hosted() && e.Table == serial }) == nil {
+			r.dropHost(serial, true)
+		}
 	}
 	for _, row := range r.standings.Pupils {
 		rows[row.Name] = row
@@ -173,23 +175,26 @@ func (r *Room) giveOrders() {
 		}
 		return l.orderFor(e, tables[e.Table])
 	}
-	r.orderHosts(tables)
 	for _, p := range r.pages {
 		if p.entry != nil {
 			p.follow(orderFor(p.entry), r.hosts[p.entry.Table])
 		}
 	}
-	sent := map[consensus.Key][]byte{}
-	for _, e := range those(l.Pupils, func(e *entry) bool { return l.present(e) && !e.Browser }) {
+	for _, e := range l.listeners() {
 		o := orderFor(e)
 		if len(r.password) <= maxPassword {
 			o.Password = r.password
 		}
-		if sent[e.Key] = encode(o); !bytes.Equal(sent[e.Key], r.sent[e.Key]) {
+		if body := encode(o); !bytes.Equal(body, e.sent) {
+			e.sent = body
 			r.send(e.Key, o)
 		}
 	}
-	r.sent = sent
+}
+
+// listeners lists the pupils whose own programs can be reached.
+func (l *lesson) listeners() []*entry {
+	return those(l.Pupils, func(e *entry) bool { return l.present(e) && !e.Browser })
 }
 
 func (l *lesson) orderFor(e *entry, at tableOrder) order {
@@ -236,23 +241,21 @@ func await(mu *sync.Mutex, limit time.Duration, met func() bool) (done bool) {
 // Close saves the class and shuts the room. Unless it was dismissed, the pupils wait for it.
 func (r *Room) Close() error {
 	r.mu.Lock()
-	dismissed, heard := r.lesson.Dismissed, len(r.sent) > 0
+	dismissed, heard := r.lesson.Dismissed, len(r.lesson.listeners()) > 0
 	r.mu.Unlock()
-	how := errSuspended
 	if dismissed {
-		if how = context.Canceled; heard {
+		if heard {
 			time.Sleep(dismissWait)
 		}
 		unproved := func(g *group) bool { return g.finished() && g.latest().Source == reported }
 		await(&r.mu, handInWait, func() bool { return len(r.lesson.heard(unproved)) == 0 })
 	}
-	close(r.stop)
-	<-r.done
+	r.stop <- struct{}{}
 	r.change(func() {
 		r.hearPages()
 		r.closing = dismissed
 		for serial := range r.hosts {
-			r.dropHost(serial, how)
+			r.dropHost(serial, dismissed)
 		}
 	})
 	r.work.Wait()

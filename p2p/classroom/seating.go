@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"cmp"
 	"slices"
 
 	"lanset/consensus"
@@ -54,6 +55,10 @@ func (s *seating) table(e *entry) *group {
 	return first(s.Tables, func(g *group) bool { return g.Serial == e.Table })
 }
 
+func (s *seating) numbered(number int) *group {
+	return first(s.Tables, func(g *group) bool { return g.Number == number })
+}
+
 // all lists every table, open or retired, in the order of opening.
 func (s *seating) all() []*group {
 	tables := slices.Concat(s.Retired, s.Tables)
@@ -88,26 +93,21 @@ func (s *seating) place(e *entry) *group {
 	s.urgent = true
 	g := first(s.Tables, func(g *group) bool { return s.hasRoom(g) && len(s.at(g)) > 0 && g.admits() })
 	if g == nil {
-		return s.open(0, e)
+		return s.open(1, e)
 	}
 	e.Table = g.Serial
 	return g
 }
 
-// open makes a table for pupils who have none, under number if that is free.
+// open makes a table for pupils who have none, under the first free number from that one on.
 func (s *seating) open(number int, pupils ...*entry) *group {
-	taken := func(g *group) bool { return g.Number == number }
-	if number == 0 || slices.ContainsFunc(s.Tables, taken) {
-		for number = 1; slices.ContainsFunc(s.Tables, taken); number++ {
-			continue
-		}
+	for s.numbered(number) != nil {
+		number++
 	}
-	s.Serial++
-	g := &group{record: record{Serial: s.Serial, Number: number, Rules: s.Rules}, Opener: pupils[0].Key}
 	// A table that a pupil's own machine opens can begin without the teacher's.
-	if own := first(pupils, func(e *entry) bool { return !e.Browser }); own != nil {
-		g.Opener = own.Key
-	}
+	opener := cmp.Or(first(pupils, func(e *entry) bool { return !e.Browser }), pupils[0])
+	s.Serial++
+	g := &group{record: record{Serial: s.Serial, Number: number, Rules: s.Rules}, Opener: opener.Key}
 	for _, e := range pupils {
 		e.Table = g.Serial
 	}
@@ -138,7 +138,7 @@ func (s *seating) retire(g *group) {
 	}
 	if s.Retired = append(s.Retired, g); len(s.Retired) > maxRetired {
 		for _, m := range s.Retired[0].marks() {
-			if e := first(s.Pupils, func(e *entry) bool { return e.Serial == m.pupil }); e != nil {
+			if e := first(s.Pupils, func(e *entry) bool { return e.Serial == m.Pupil }); e != nil {
 				e.Past = e.Past.Plus(m.Tally)
 			}
 		}

@@ -300,8 +300,7 @@ func TestAMachineThatSleepsKeepsItsTable(t *testing.T) {
 		failsAfterAWhile := func() bool {
 			d.observe(s, nil)
 			time.Sleep(2 * seatTime)
-			seen, _ := d.report()
-			return seen.Failed
+			return d.report().seen.Failed
 		}
 		assert.False(t, failsAfterAWhile())
 		s.View.Phase = engine.Paused

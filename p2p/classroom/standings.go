@@ -8,19 +8,19 @@ import (
 	"lanset/internal/pattern"
 )
 
-// marks returns every pupil's every game, and their totals by serial.
-func (l *lesson) marks() (games []class.Game, totals map[int]class.Tally) {
-	pupils, played, totals := map[int]*entry{}, map[int]int{}, map[int]class.Tally{}
+// marks returns every pupil's every game, and their totals.
+func (l *lesson) marks() (games []class.Game, totals map[*entry]class.Tally) {
+	pupils, played, totals := map[int]*entry{}, map[*entry]int{}, map[*entry]class.Tally{}
 	for _, e := range l.Pupils {
-		pupils[e.Serial], played[e.Serial], totals[e.Serial] = e, e.Past.Games, e.Past
+		pupils[e.Serial], totals[e] = e, e.Past
 	}
 	for _, g := range l.all() {
 		mode := decodeRules(g.Rules).Way().ID
 		for _, m := range g.marks() {
-			if e := pupils[m.pupil]; e != nil {
-				played[m.pupil]++
-				m.Name, m.Number, m.Mode = e.Name, played[m.pupil], mode
-				games, totals[m.pupil] = append(games, m.Game), totals[m.pupil].Plus(m.Tally)
+			if e := pupils[m.Pupil]; e != nil {
+				played[e]++
+				m.Name, m.Number, m.Mode = e.Name, e.Past.Games+played[e], mode
+				games, totals[e] = append(games, m), totals[e].Plus(m.Tally)
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func (l *lesson) standings() class.Standings {
 		Removed:  names(those(l.Pupils, func(e *entry) bool { return e.Removed })),
 	}
 	for _, e := range l.Pupils {
-		row := class.Row{Name: e.Name, Status: l.status(e), Tally: totals[e.Serial]}
+		row := class.Row{Name: e.Name, Status: l.status(e), Tally: totals[e]}
 		if g := l.table(e); g != nil && !e.Left {
 			row.Table = g.Number
 		}
@@ -48,11 +48,8 @@ func (l *lesson) standings() class.Standings {
 		}
 	}
 	slices.SortStableFunc(s.Pupils, func(a, b class.Row) int { return cmp.Or(b.Score-a.Score, a.Table-b.Table) })
-	for i := range s.Pupils {
-		s.Pupils[i].Rank = i + 1
-		if i > 0 && s.Pupils[i].Score == s.Pupils[i-1].Score {
-			s.Pupils[i].Rank = s.Pupils[i-1].Rank
-		}
+	for i, row := range s.Pupils {
+		s.Pupils[i].Rank = 1 + slices.IndexFunc(s.Pupils, func(best class.Row) bool { return best.Score == row.Score })
 	}
 	for _, g := range l.Tables {
 		if t := l.progress(g); t.Pupils > 0 {
