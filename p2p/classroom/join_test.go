@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/table"
+	"lanset/engine/seats"
 	"lanset/p2p"
 )
 
@@ -31,4 +33,8 @@ func TestAnInterruptedResumeCanBeTriedAgain(t *testing.T) {
 	pupil, err = Resume(t.Context(), cfg)
 	require.NoError(t, err)
 	assert.NoError(t, pupil.Close())
+	pupil.Do(table.Intent{Seats: &seats.Move{}}) // a refusal must not signal on the closed channel
+	<-pupil.Changed()
+	_, open := <-pupil.Changed()
+	assert.False(t, open)
 }
