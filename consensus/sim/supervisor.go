@@ -48,7 +48,7 @@ func (s *supervisor) look(n *node) (over bool) {
 	w, at, progress := s.w, n.program.Info(), n.progress()
 	// A joiner gives up on a table that it has not heard from.
 	unanswered := !at.CaughtUp && at.Self < 0 && n.clock()-n.bornAt > 10*time.Second
-	votedOut := n.leaving && progress.Status() == game.Out
+	votedOut := progress.Status() == game.Out // or else blame has failed
 	switch {
 	case w.chance(0.03) && n.program.Pry():
 		w.fail(secrecy, "%s can open a card in another's hand", n.name)
@@ -84,7 +84,9 @@ func (n *node) waitOrCarryOn(s consensus.Info) {
 	w := n.w
 	for _, peer := range s.Waiting {
 		other := w.byKey[s.Peers[peer].Key]
-		if !other.gone && (!other.running() || other.program.Info().ID == s.ID) {
+		if other.gone {
+			w.storm.hurt(0) // it left unnoticed
+		} else if !other.running() || other.program.Info().ID == s.ID {
 			n.pausedSince = w.now
 		}
 	}

@@ -66,7 +66,9 @@ func (r *referee) attempt(news engine.News) attempt {
 	for _, deed := range r.Deeds {
 		same := deed.Verb == engine.DoClaim && !a.isCall() && among(a.Cards, deed.Cards) ||
 			deed.Verb == engine.DoCall && a.isCall()
-		if same && deed.By == a.who && deed.By != r.Cheat && deed.At <= a.at && deed.Race <= r.step.Race {
+		// A move that is made the instant its cards appear may bear the race before.
+		inRace := deed.Race <= r.step.Race || !a.known && deed.Race <= r.before.Race
+		if same && inRace && deed.By == a.who && deed.By != r.Cheat && deed.At <= a.at {
 			a.deed, a.known = deed, true
 		}
 	}

@@ -43,8 +43,10 @@ func (r *referee) checkSeats() {
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
 				return d.Verb == engine.DoKick && d.Target == i
 			})
-			// A changed program can hold up a change of epoch that began during a fault.
-			heldUp := r.Cheat != "" && !r.calmSince(now-noticed-givesWay)
+			// A changed program can hold up a change of epoch that began during a fault, and a
+			// clock that has jumped is found out only by its next stamp.
+			long := now - noticed - givesWay
+			heldUp := r.Cheat != "" && !r.calmSince(long) || r.Skews.Touch(long, now)
 			excused := votedOut || !calm || heldUp || r.Outages[who].Touch(now-noticed, now) || r.servedByCheat(s)
 			r.require(excused, seats, "%s is there, and the table says %v", who, s.Status)
 		}
