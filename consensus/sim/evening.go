@@ -153,6 +153,9 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 	w := e.w
 	w.checks.onStep = e.note
 	report, err := w.play(e.cfg, supervisor{games: e.games, patience: patience})
+	if f, ok := errors.AsType[failure](err); ok && f.check == agreement {
+		return report, err // there is no one history to judge
+	}
 	if e.facts.Trouble, e.facts.Skews = w.storm.trouble, w.storm.skews; w.storm.cheat != nil {
 		e.facts.Cheat = w.storm.cheat.player
 	}

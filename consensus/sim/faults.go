@@ -108,7 +108,7 @@ var faults = []fault{
 	{"carry on", 1, everyone, func(_ *node, w *world) func() {
 		for _, n := range w.nodes {
 			if n.running() && w.storm.needed <= 1 && w.chance(0.7) {
-				n.carryOn()
+				n.program.carryOn()
 			}
 		}
 		return nil

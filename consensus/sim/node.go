@@ -10,7 +10,6 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/driver"
 	"lanset/consensus/sim/internal/referee"
-	"lanset/consensus/table"
 	"lanset/engine/game"
 	"lanset/engine/seats"
 )
@@ -49,7 +48,6 @@ type node struct {
 	step, race, shown int
 	epochs            []consensus.Step // the first step of each
 	onShown           func()
-	guest             *phone  // the last to connect
 	forger            *forger // set if its program is changed
 	voted             vote    // its latest, as seen on the wire
 	leaving, gone     bool
@@ -149,16 +147,6 @@ func (n *node) whenAwake(do func()) {
 	} else {
 		do()
 	}
-}
-
-// carryOn has the node's player, or its guest, choose to go on without a majority.
-func (n *node) carryOn() {
-	if g := n.guest; g != nil && g.server == n.program && n.w.chance(0.7) {
-		n.w.say(g.name + " chooses to carry on")
-		g.send(driver.GuestIntent{}, table.Intent{CarryOn: true})
-		return
-	}
-	n.program.carryOn()
 }
 
 func (n *node) leave() {

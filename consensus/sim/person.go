@@ -113,9 +113,8 @@ func (p *person) connected() bool {
 func (p *person) think() {
 	w, v := p.e.w, p.seen.View
 	connected := p.connected()
-	if connected && p.seen.Queued && p.phone != nil && p.phone.as == seats.Unsure && w.chance(0.1) {
-		p.phone.suffer(pick(w.random, "reload", "move", "lost link", "hidden page"), 3*time.Second)
-		w.say(p.name + " is out of touch in the queue")
+	if connected && p.phone != nil {
+		p.wait()
 	}
 	playing := connected && v.You >= 0 && p.outage == nil
 	dealing := v.Phase == engine.Playing && v.HeldUntil == 0 // a round that stands still deals nothing
@@ -141,6 +140,18 @@ func (p *person) think() {
 	}
 	if unlucky {
 		w.after(w.between(0, 100*time.Millisecond), func() { p.mishap("") })
+	}
+}
+
+// wait is what a guest may do in the queue, or at a table with no majority.
+func (p *person) wait() {
+	switch w := p.e.w; {
+	case p.seen.Queued && p.phone.as == seats.Unsure && w.chance(0.1):
+		w.say(p.name + " is out of touch in the queue")
+		p.phone.suffer(pick(w.random, "reload", "move", "lost link", "hidden page"), 3*time.Second)
+	case len(p.seen.Link.Waiting) > 0 && w.storm.on && w.chance(0.05):
+		w.say(p.name + " chooses to carry on")
+		p.send(table.Intent{CarryOn: true})
 	}
 }
 

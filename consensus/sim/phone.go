@@ -66,7 +66,7 @@ func (p *phone) sit(server *setPlayer) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
 	p.server, p.laptop, p.page = server, server.n, p.w.random.Int()
-	p.laptop.guest, p.locked, p.race, p.asked = p, false, 0, consensus.Time{}
+	p.locked, p.race, p.asked = false, 0, consensus.Time{}
 	server.do(table.Intent{Serving: &driver.Serving{Addr: "10.0.0.1:7380"}})
 	p.send(driver.GuestIntent{
 		Step: driver.Sit, Name: p.typed, As: p.as, Secret: secret(p.secret), Commit: sha256.Sum256(next[:]), Timed: true,

@@ -70,9 +70,11 @@ var commands = map[string]command{
 			}
 		})
 	}},
-	"leave":    {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
-	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) { a.eachRunning((*node).carryOn) }},
-	"crash":    {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
+	"leave": {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
+	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) {
+		a.eachRunning(func(n *node) { n.program.carryOn() })
+	}},
+	"crash": {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
 	"resume": {"resume p1", func(_ *scenario, a *arguments) {
 		for _, n := range a.nodes() {
 			a.need(n.program == nil, "%s is running; only a peer that has crashed can resume", n.name)
