@@ -1,9 +1,10 @@
 package sim
 
 import (
-	"container/heap"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
@@ -12,47 +13,33 @@ import (
 type clock struct {
 	random  *rand.Rand
 	now     time.Duration
-	agenda  agenda
-	queued  uint64
+	agenda  []happening // the next is the last
 	failure error
 }
 
 // happening is one thing on the agenda. Those at one time run in the order in
 // which they were put there.
 type happening struct {
-	at    time.Duration
-	order uint64
-	run   func()
-}
-
-type agenda []happening
-
-func (a agenda) Len() int      { return len(a) }
-func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a agenda) Less(i, j int) bool {
-	return a[i].at < a[j].at || a[i].at == a[j].at && a[i].order < a[j].order
-}
-func (a *agenda) Push(h any) { *a = append(*a, h.(happening)) }
-func (a *agenda) Pop() any {
-	last := (*a)[len(*a)-1]
-	*a = (*a)[:len(*a)-1]
-	return last
+	at  time.Duration
+	run func()
 }
 
 func (c *clock) after(wait time.Duration, run func()) {
-	c.queued++
-	heap.Push(&c.agenda, happening{at: c.now + wait, order: c.queued, run: run})
+	next := happening{c.now + wait, run}
+	i, _ := slices.BinarySearchFunc(c.agenda, next, func(a, b happening) int { return cmp.Compare(b.at, a.at) })
+	c.agenda = slices.Insert(c.agenda, i, next)
 }
 
 // runUntil stops at a deadline, at a failure, or when done says so.
 func (c *clock) runUntil(deadline time.Duration, done func() bool) {
 	for c.failure == nil && !done() {
-		if len(c.agenda) == 0 || c.agenda[0].at > deadline {
+		last := len(c.agenda) - 1
+		if last < 0 || c.agenda[last].at > deadline {
 			c.now = deadline
 			return
 		}
-		next := heap.Pop(&c.agenda).(happening)
-		c.now = next.at
+		next := c.agenda[last]
+		c.now, c.agenda = next.at, slices.Delete(c.agenda, last, last+1)
 		next.run()
 	}
 }

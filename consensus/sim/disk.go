@@ -1,8 +1,8 @@
 package sim
 
 import (
+	"bytes"
 	"errors"
-	"io"
 	"math/rand/v2"
 )
 
@@ -21,11 +21,7 @@ type disk struct {
 }
 
 func (d *disk) ReadAt(p []byte, offset int64) (int, error) {
-	n := copy(p, d.data[min(int(offset), len(d.data)):])
-	if n < len(p) {
-		return n, io.EOF
-	}
-	return n, nil
+	return bytes.NewReader(d.data).ReadAt(p, offset)
 }
 
 func (d *disk) WriteAt(p []byte, offset int64) (n int, err error) {

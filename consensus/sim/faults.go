@@ -76,47 +76,45 @@ type fault struct {
 	name   string
 	weight int
 	reach  reach
-	strike func(n *node, w *world) (heal func())
+	strike func(n *node) (heal func())
 }
 
 var faults = []fault{
-	{"partition", 6, everyone, func(n *node, w *world) func() { return w.part(n.sides()) }},
-	{"one-way partition", 4, everyone, func(n *node, w *world) func() {
+	{"partition", 6, everyone, func(n *node) func() { return n.w.part(n.sides()) }},
+	{"one-way partition", 4, everyone, func(n *node) func() {
 		a, b := n.sides()
-		if w.chance(0.5) {
+		if n.w.chance(0.5) {
 			a, b = b, a
 		}
-		return w.cut(a, b)
+		return n.w.cut(a, b)
 	}},
-	{"broken link", 3, everyone, func(n *node, w *world) func() {
-		return w.part([]*node{n}, []*node{pick(w.random, w.nodes...)})
-	}},
+	{"broken link", 3, everyone, func(n *node) func() { return n.partFrom(pick(n.w.random, n.w.nodes...)) }},
 	{"flapping", 2, nobody, flap},
-	{"crash", 6, itsNode, func(n *node, _ *world) func() { n.kill(); return n.restart }},
-	{"power loss in a sync", 4, itsNode, func(n *node, _ *world) func() {
+	{"crash", 6, itsNode, func(n *node) func() { n.kill(); return n.restart }},
+	{"power loss in a sync", 4, itsNode, func(n *node) func() {
 		n.disk.dying = true
 		return func() { n.disk.dying = false }
 	}},
 	{"crash of all", 1, everyone, crashAll},
-	{"full disk", 2, itsNode, func(n *node, _ *world) func() {
+	{"full disk", 2, itsNode, func(n *node) func() {
 		n.disk.full = true
 		return func() { n.disk.full = false }
 	}},
-	{"pause", 3, itsNode, func(n *node, _ *world) func() { return n.pause(false) }},
-	{"sleep", 3, itsNode, func(n *node, _ *world) func() { return n.pause(true) }},
-	{"clock jump", 1, everyone, func(n *node, w *world) func() { n.skew(w.between(0, time.Minute)); return nil }},
-	{"carry on", 1, everyone, func(_ *node, w *world) func() {
-		for _, n := range w.nodes {
-			if n.running() && w.storm.needed <= 1 && w.chance(0.7) {
+	{"pause", 3, itsNode, func(n *node) func() { return n.pause(false) }},
+	{"sleep", 3, itsNode, func(n *node) func() { return n.pause(true) }},
+	{"clock jump", 1, everyone, func(n *node) func() { n.skew(n.w.between(0, time.Minute)); return nil }},
+	{"carry on", 1, everyone, func(struck *node) func() {
+		for _, n := range struck.w.nodes {
+			if n.running() && n.w.storm.needed <= 1 && n.w.chance(0.7) {
 				n.program.carryOn()
 			}
 		}
 		return nil
 	}},
 	// Only these last three come in a quiet game.
-	{"join", 1, nobody, func(n *node, _ *world) func() { return latecomer(n, false) }},
-	{"spectator", 1, nobody, func(n *node, _ *world) func() { return latecomer(n, true) }},
-	{"leave", 1, nobody, func(n *node, w *world) func() { n.walkOut(w.chance(0.5)); return nil }},
+	{"join", 1, nobody, func(n *node) func() { return latecomer(n, false) }},
+	{"spectator", 1, nobody, func(n *node) func() { return latecomer(n, true) }},
+	{"leave", 1, nobody, func(n *node) func() { n.walkOut(n.w.chance(0.5)); return nil }},
 }
 
 // begin lets faults strike for a time, after which all are healed. Most tables of three
@@ -160,7 +158,7 @@ func (s *storm) strike(f fault, n *node) {
 	w.say(f.name + " at " + n.name)
 	s.struck[f.name]++
 	lasting := w.between(0, pick(w.random, 100*time.Millisecond, 3*time.Second, 6*time.Second))
-	heal := f.strike(n, w)
+	heal := f.strike(n)
 	if f.reach != nobody {
 		s.heal(lasting, heal, [][]*node{itsNode: {n}, everyone: w.nodes}[f.reach]...)
 	}
@@ -198,9 +196,10 @@ func (n *node) sides() (a, b []*node) {
 	return a, b
 }
 
-func flap(n *node, w *world) func() {
+func flap(n *node) func() {
+	w := n.w
 	for at := w.now; at < w.storm.until; at += w.between(time.Second, 3*time.Second) {
-		w.after(at-w.now, func() { w.storm.heal(w.between(0, 3*time.Second), w.part([]*node{n}, w.nodes), w.nodes...) })
+		w.after(at-w.now, func() { w.storm.heal(w.between(0, 3*time.Second), n.partFrom(w.nodes...), w.nodes...) })
 	}
 	return nil
 }
@@ -211,7 +210,8 @@ func (w *world) crash(n *node, down time.Duration) {
 	w.storm.heal(down, n.restart, n)
 }
 
-func crashAll(_ *node, w *world) func() {
+func crashAll(struck *node) func() {
+	w := struck.w
 	for _, n := range w.nodes {
 		if n.program != nil {
 			w.crash(n, w.between(0, 2*time.Second))
@@ -247,8 +247,7 @@ func (n *node) walkOut(comesBack bool) {
 // lieInWait strikes just after a node has sent its vote on closing an epoch. The
 // mistakes that one can make in a Paxos hide in those few milliseconds.
 func (s *storm) lieInWait(n *node, packet []byte) {
-	_, items, _ := wire.Split(packet)
-	for item := range wire.Items(items) {
+	for item := range itemsOf(packet) {
 		var status wire.Status
 		if item.Open(&status) != nil || status.Promised == 0 {
 			continue

@@ -19,6 +19,7 @@ import (
 // forger sits between that and the simulated network, with its key. So the program
 // that people run has no switch that makes it cheat.
 type forger struct {
+	w      *world
 	n      *node
 	key    ed25519.PrivateKey
 	self   int
@@ -42,8 +43,8 @@ type forgedEpoch struct {
 	epochOf
 	peers           []consensus.PeerInfo
 	present, voters []int
-	events          map[[2]int]seen[wire.Event] // by author and seq
-	statuses        map[int]seen[wire.Status]   // the latest of each other peer
+	events          map[eventOf]eventlog.Event
+	statuses        map[int]eventlog.Status // the latest of each other peer
 
 	// own is the honest code's latest status, until the forger takes over. From then
 	// on it votes by itself, and nothing that the honest code signs goes out.
@@ -52,10 +53,7 @@ type forgedEpoch struct {
 	value []byte // encoded: its own proposal
 }
 
-type seen[M any] struct {
-	message M
-	item    wire.Item
-}
+type eventOf struct{ author, seq int }
 
 // epoch returns nil for an epoch that the honest code has not begun, or is away in.
 func (f *forger) epoch(number uint64) *forgedEpoch {
@@ -67,7 +65,7 @@ func (f *forger) epoch(number uint64) *forgedEpoch {
 	if f.epochs[id] == nil {
 		e := &forgedEpoch{
 			forger: f, epochOf: id, peers: first.Peers,
-			events: map[[2]int]seen[wire.Event]{}, statuses: map[int]seen[wire.Status]{},
+			events: map[eventOf]eventlog.Event{}, statuses: map[int]eventlog.Status{},
 		}
 		for peer, p := range first.Peers {
 			if p.Status == game.Present {
@@ -85,23 +83,16 @@ func (f *forger) epoch(number uint64) *forgedEpoch {
 	return f.epochs[id]
 }
 
-// whole returns a packet's items, with those that come in fragments put together.
-func whole(a *wire.Assembler, peer consensus.Key, packet []byte) (header wire.Header, items []wire.Item) {
-	header, data, _ := wire.Split(packet)
-	return header, slices.Collect(a.Items(peer, data))
-}
-
 // hear sees a packet before the honest code does.
 func (f *forger) hear(packet []byte) {
-	from, _ := consensus.Sender(packet)
-	header, items := whole(&f.in, from, packet)
+	header, data, _ := wire.Split(packet)
 	open := func(number uint64) *forgedEpoch {
 		if e := f.epoch(number); e != nil && header.Table == wire.Tag(e.table[:]) {
 			return e
 		}
 		return nil
 	}
-	for _, item := range items {
+	for item := range f.in.Items(header.From, data) {
 		var (
 			event  wire.Event
 			status wire.Status
@@ -110,28 +101,28 @@ func (f *forger) hear(packet []byte) {
 		switch {
 		case item.Open(&event) == nil && open(event.Epoch) != nil:
 			e := open(event.Epoch)
-			e.events[[2]int{event.Author, event.Seq}] = seen[wire.Event]{event, item}
+			e.events[eventOf{event.Author, event.Seq}] = eventlog.Event{Event: event, Item: item}
 			if event.Deal && deal.Label(event.Body) != "commit" {
 				e.strike()
 			} else if !event.Deal && len(event.Body) > 0 {
 				f.moves = append(f.moves, event.Body)
 			}
 		case item.Open(&status) == nil && status.Author != f.self && open(status.Epoch) != nil:
-			if e := open(status.Epoch); status.Version > e.statuses[status.Author].message.Version {
-				e.statuses[status.Author] = seen[wire.Status]{status, item}
+			if e := open(status.Epoch); status.Version > e.statuses[status.Author].Version {
+				e.statuses[status.Author] = eventlog.Status{Status: status, Item: item}
 				e.vote(status)
 			}
 		case item.Open(&ask) == nil && open(ask.Epoch) != nil && open(ask.Epoch).taken:
-			open(ask.Epoch).announce(f.n.w.byKey[from])
+			open(ask.Epoch).announce(f.w.byKey[header.From])
 		}
 	}
 }
 
 // rewrite returns what goes out in place of a packet of the honest code's.
 func (f *forger) rewrite(to *node, packet []byte) [][]byte {
-	header, items := whole(&f.out, to.key, packet)
+	header, data, _ := wire.Split(packet)
 	var encoded [][]byte
-	for _, item := range items {
+	for item := range f.out.Items(to.key, data) {
 		if f.edit(to, &item) {
 			encoded = append(encoded, item.Encode())
 		}
@@ -150,12 +141,12 @@ func (f *forger) edit(to *node, item *wire.Item) (sent bool) {
 	switch {
 	case item.Open(&event) == nil && event.Author == f.self && f.epoch(event.Epoch) != nil:
 		e := f.epoch(event.Epoch)
-		if e.taken && !slices.Equal(e.events[[2]int{f.self, event.Seq}].item.Sig, item.Sig) {
+		if e.taken && !slices.Equal(e.events[eventOf{f.self, event.Seq}].Item.Sig, item.Sig) {
 			return false
 		}
-		e.events[[2]int{f.self, event.Seq}] = seen[wire.Event]{event, *item}
+		e.events[eventOf{f.self, event.Seq}] = eventlog.Event{Event: event, Item: *item}
 		if sent = true; e.deceives(to) && f.trick.event != nil {
-			sent = f.trick.event(e, to, &event)
+			sent = f.trick.event(&event)
 			*item = e.sign(&event)
 		}
 		return sent
@@ -165,7 +156,7 @@ func (f *forger) edit(to *node, item *wire.Item) (sent bool) {
 			return false
 		}
 		if e.own, sent = status, true; e.deceives(to) && f.trick.status != nil {
-			sent = f.trick.status(e, to, &status)
+			sent = f.trick.status(e, &status)
 			*item = e.sign(&status)
 		}
 		return sent
@@ -176,18 +167,18 @@ func (f *forger) edit(to *node, item *wire.Item) (sent bool) {
 }
 
 func (e *forgedEpoch) deceives(to *node) bool {
-	return e.armed && (!e.narrow || to == e.node(e.victim()))
+	return e.armed && (!e.narrow && !e.trick.aimed || to == e.node(e.victim()))
 }
 
 func (e *forgedEpoch) sign(m wire.Message) wire.Item { return wire.Sign(m, e.table, e.key) }
 
 func (e *forgedEpoch) send(to *node, items ...[]byte) {
 	for _, packet := range wire.Pack(wire.Header{Table: wire.Tag(e.table[:]), From: e.n.key}, items) {
-		e.n.w.launch(flight{from: e.n, to: to, data: packet})
+		e.w.launch(flight{from: e.n, to: to, data: packet})
 	}
 }
 
-func (e *forgedEpoch) node(peer int) *node { return e.n.w.byKey[e.peers[peer].Key] }
+func (e *forgedEpoch) node(peer int) *node { return e.w.byKey[e.peers[peer].Key] }
 
 func (e *forgedEpoch) others(peers []int) []int {
 	return list.Where(peers, func(peer int) bool { return peer != e.self })
@@ -234,14 +225,14 @@ func (e *forgedEpoch) vote(s wire.Status) {
 	switch theirs := paxos.Owner(s.Promised) == s.Author; {
 	case !e.taken || s.Promised == 0:
 	case e.armed && e.trick.leap > 0 && (theirs && s.Promised > own.Promised || s.Promised == own.Promised):
-		e.n.w.after(e.n.w.between(0, 200*time.Millisecond), func() { e.prepare(max(s.Promised, own.Promised)) })
+		e.w.after(e.w.between(0, 200*time.Millisecond), func() { e.prepare(max(s.Promised, own.Promised)) })
 	case theirs && s.Promised >= own.Promised && s.Promised > own.Accepted:
 		if own.Promised = s.Promised; s.Accepted == s.Promised {
 			own.Accepted, own.Value = s.Accepted, s.Value
 		}
 		e.publish()
 	case s.Promised == own.Promised && paxos.Owner(s.Promised) == e.self && e.trick.proposes():
-		e.n.w.after(e.n.w.between(0, 30*time.Millisecond), e.propose)
+		e.w.after(e.w.between(0, 30*time.Millisecond), e.propose)
 	}
 }
 
@@ -257,8 +248,8 @@ func (e *forgedEpoch) propose() {
 	promises := []*eventlog.Status{mine}
 	for _, peer := range e.others(e.voters) {
 		// To ignore an accepted value would be a lie in a vote, which a majority cannot mask.
-		if s := e.statuses[peer]; s.message.Promised == own.Promised && s.message.Accepted == 0 && len(s.message.Counts) > 0 {
-			promises = append(promises, &eventlog.Status{Status: s.message, Item: s.item})
+		if s := e.statuses[peer]; s.Promised == own.Promised && s.Accepted == 0 && len(s.Counts) > 0 {
+			promises = append(promises, &s)
 		}
 	}
 	if !paxos.Majority(len(promises), len(e.voters)) {
@@ -274,7 +265,7 @@ func (e *forgedEpoch) propose() {
 		v.More.Promises = append(v.More.Promises, s.Item)
 	}
 	for slot, count := range ledger.Cut(e.present, promises, -1) {
-		v.Cut = append(v.Cut, e.head(e.present[slot], func(event wire.Event) bool { return event.Seq <= count }))
+		v.Cut = append(v.Cut, e.head(e.present[slot], count))
 	}
 	if e.trick.value != nil {
 		e.trick.value(e, &v)
@@ -286,13 +277,14 @@ func (e *forgedEpoch) propose() {
 	e.publish()
 }
 
-// head names a peer's events, as far as they are held and pass a test.
-func (e *forgedEpoch) head(peer int, keep func(wire.Event) bool) (head wire.Head) {
-	for {
-		next, ok := e.events[[2]int{peer, head.Count + 1}]
-		if !ok || !keep(next.message) {
-			return head
+// head names a peer's events as far as they are held, up to so many.
+func (e *forgedEpoch) head(peer, most int) (head wire.Head) {
+	for head.Count < most {
+		next, ok := e.events[eventOf{peer, head.Count + 1}]
+		if !ok {
+			break
 		}
-		head = wire.Head{Count: head.Count + 1, Hash: next.item.Hash(e.table)}
+		head = wire.Head{Count: next.Seq, Hash: next.Item.Hash(e.table)}
 	}
+	return head
 }

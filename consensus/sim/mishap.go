@@ -10,7 +10,7 @@ import (
 
 // mishap is a thing that happens to one person. If no kind is named, chance picks one.
 func (p *person) mishap(kind string) {
-	w, lasting := p.e.w, p.e.w.between(3*time.Second, 4500*time.Millisecond)
+	w, lasting := p.w, p.w.between(3*time.Second, 4500*time.Millisecond)
 	if kind == "" {
 		kind = pick(w.random, "quit", "doze", "lost link", "lost link", "new device")
 		if p.phone != nil && w.chance(0.4) {
@@ -37,7 +37,7 @@ func (p *person) mishap(kind string) {
 	default:
 		p.e.outage(p.name, lasting)
 		w.storm.hurt(lasting, w.nodes...)
-		w.after(lasting, w.part([]*node{n}, w.nodes))
+		w.after(lasting, n.partFrom(w.nodes...))
 	}
 	// Often the others look up too, so that the race is still open when it is over.
 	if cutOff := kind == "lost link" && p.laptop != nil; w.chance(0.4) || cutOff {
@@ -60,7 +60,7 @@ func (p *person) mishap(kind string) {
 // phone or a laptop that has no key to it. It reports whether they do. They do not where they
 // would rightly come back as a stranger: once renamed or put out, or if a program copies their request.
 func (p *person) changeDevice(after time.Duration) bool {
-	w := p.e.w
+	w := p.w
 	if p.renamed || p.e.kicks || p.outage != nil || w.storm.trick == crafts {
 		return false
 	}

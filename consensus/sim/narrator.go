@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -41,7 +40,6 @@ const asks = "asks what it lacks"
 func narrate(w *world, recording *Recording) *narrator {
 	w.narrator = &narrator{w: w, told: map[string]bool{}}
 	w.narrator.record(recording)
-	w.net.watchers = append(w.net.watchers, w.narrator)
 	return w.narrator
 }
 
@@ -87,9 +85,16 @@ func (n *narrator) step(step consensus.Step) {
 
 // sent tells what is new to a packet's link. One with nothing new is only drawn, faintly.
 func (n *narrator) sent(f *flight) {
+	if n == nil {
+		return
+	}
 	var news, repeats []string
 	kind := chart.Ack
-	for item, text := range describe(*f) {
+	for item := range itemsOf(f.data) {
+		text := describeItem(f.from, item)
+		if text == "" {
+			continue
+		}
 		n.hear(f.from.name + " " + text)
 		key := f.from.name + f.to.name + string(item.Sig) + text
 		if item.Kind == wire.KindValue {
@@ -130,18 +135,7 @@ func (n *narrator) print(f *flight, news []string) {
 	n.lines = append(n.lines, n.timed(f.from.name+arrow+strings.Join(n.receivers, " ")+": "+what))
 }
 
-// describe yields the items of a packet that are worth telling, with their words.
-func describe(f flight) iter.Seq2[wire.Item, string] {
-	return func(yield func(wire.Item, string) bool) {
-		_, data, _ := wire.Split(f.data)
-		for item := range wire.Items(data) {
-			if text := describeItem(f.from, item); text != "" && !yield(item, text) {
-				return
-			}
-		}
-	}
-}
-
+// describeItem returns no words for an item that is not worth telling.
 func describeItem(from *node, item wire.Item) string {
 	var (
 		event  wire.Event

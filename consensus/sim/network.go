@@ -1,9 +1,11 @@
 package sim
 
 import (
+	"iter"
 	"time"
 
 	"lanset/consensus/internal/list"
+	"lanset/consensus/internal/wire"
 	"lanset/consensus/sim/internal/chart"
 )
 
@@ -12,10 +14,9 @@ type network struct {
 	delay, jitter time.Duration // one way; jitter reorders
 	loss          float64
 	duplication   float64
-	straggling    float64      // the chance that a packet takes up to a second longer
-	cuts          map[link]int // how many faults have cut each link
-	packets       int          // sent so far
-	watchers      []watcher
+	straggling    float64           // the chance that a packet takes up to a second longer
+	cuts          map[link]int      // how many faults have cut each link
+	packets       int               // sent so far
 	drop          func(flight) bool // if set, picks further packets to lose
 }
 
@@ -29,17 +30,17 @@ type flight struct {
 	gossip   bool
 	lost     bool
 
-	// Watchers leave these for its arrival.
+	// The narrator and the claimWatcher leave these for its arrival.
 	drawn   *chart.Event
 	sentAt  time.Duration
 	counter int  // the sender's plain Lamport counter
 	fresh   bool // it holds a claim that was never sent before
 }
 
-// watcher sees each packet leave, and then come to its end, unless it was lost at once.
-type watcher interface {
-	sent(f *flight)
-	arrived(f flight)
+// itemsOf yields a packet's items as they are, with no fragments put together.
+func itemsOf(packet []byte) iter.Seq[wire.Item] {
+	_, items, _ := wire.Split(packet)
+	return wire.Items(items)
 }
 
 func (w *world) transmit(f flight) {
@@ -57,9 +58,8 @@ func (w *world) transmit(f flight) {
 func (w *world) launch(f flight) {
 	w.net.packets++
 	f.lost = w.net.cuts[link{f.from, f.to}] > 0 || w.chance(w.net.loss) || w.net.drop != nil && w.net.drop(f)
-	for _, watcher := range w.net.watchers {
-		watcher.sent(&f)
-	}
+	w.claims.sent(&f)
+	w.narrator.sent(&f)
 	if f.lost {
 		return
 	}
@@ -76,9 +76,8 @@ func (w *world) carry(f flight) {
 	}
 	w.after(delay, func() {
 		f.lost = w.net.cuts[link{f.from, f.to}] > 0 || f.to.program == nil || f.to.asleep
-		for _, watcher := range w.net.watchers {
-			watcher.arrived(f)
-		}
+		w.claims.arrived(f)
+		w.narrator.arrived(f)
 		if !f.lost {
 			f.to.receive(f.data)
 		}
@@ -121,3 +120,5 @@ func (w *world) part(a, b []*node) (mend func()) {
 	there, back := w.cut(a, b), w.cut(b, a)
 	return func() { there(); back() }
 }
+
+func (n *node) partFrom(others ...*node) (mend func()) { return n.w.part([]*node{n}, others) }

@@ -39,10 +39,9 @@ type node struct {
 	hurt     referee.Spans // when faults touched it
 
 	paused bool
-	asleep bool     // paused with its clock and its network stopped
-	inbox  []func() // what has come for it meanwhile
-	flushN uint64   // names the one Flush that is scheduled
-	flushT time.Duration
+	asleep bool           // paused with its clock and its network stopped
+	inbox  []func()       // what has come for it meanwhile
+	due    *time.Duration // the time of the one Flush that is scheduled, or nil
 
 	hash              [32]byte // of its latest step
 	step, race, shown int
@@ -157,15 +156,14 @@ func (n *node) leave() {
 
 // flushIn schedules a Flush, unless an earlier one is coming.
 func (n *node) flushIn(wait time.Duration) {
-	w := n.w
-	if n.flushN != 0 && n.flushT <= w.now+wait {
+	if n.due != nil && *n.due <= n.w.now+wait {
 		return
 	}
-	id := w.queued + 1
-	n.flushN, n.flushT = id, w.now+wait
-	w.after(wait, func() {
-		if n.flushN == id {
-			n.flushN = 0
+	due := new(n.w.now + wait)
+	n.due = due
+	n.w.after(wait, func() {
+		if n.due == due { // or else another has taken its place
+			n.due = nil
 			n.flush()
 		}
 	})

@@ -18,6 +18,7 @@ import (
 
 // person plays Set at a laptop or on a phone, and knows only what is on their screen.
 type person struct {
+	w      *world
 	e      *evening
 	name   string
 	laptop *node  // their own, or else
@@ -36,7 +37,7 @@ type person struct {
 
 // seat adds a person, who is yet to get a screen.
 func (e *evening) seat(name string) *person {
-	p := &person{e: e, name: name, eye: bot.New(engine.Instant, e.w.random.Uint64())}
+	p := &person{w: e.w, e: e, name: name, eye: bot.New(engine.Instant, e.w.random.Uint64())}
 	p.seen.View.You, e.people = engine.NoSeat, append(e.people, p)
 	p.dropOut()
 	p.thinkIn(100 * time.Millisecond)
@@ -44,7 +45,7 @@ func (e *evening) seat(name string) *person {
 }
 
 func (p *person) takePhone() {
-	w := p.e.w
+	w := p.w
 	p.laptop, p.phone = nil, &phone{w: w, name: p.name, typed: p.name, as: seats.Unsure, onShow: p.see, onLost: p.dropOut}
 	p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
 }
@@ -58,7 +59,7 @@ func (p *person) takeLaptop(n *node) {
 
 // see takes a new screen. In each race about two people are quick, and close.
 func (p *person) see(s table.Snapshot) {
-	w, v := p.e.w, s.View
+	w, v := p.w, s.View
 	if v.Race != p.seen.View.Race {
 		p.raceAt = w.now
 		spread := pick(w.random, 30*time.Millisecond, 200*time.Millisecond)
@@ -91,9 +92,9 @@ func (e *evening) outage(name string, lasting time.Duration) *referee.Span {
 func (p *person) thinkIn(wait time.Duration) {
 	p.thought++
 	thought := p.thought
-	p.e.w.after(wait, func() {
+	p.w.after(wait, func() {
 		if p.thought == thought {
-			p.thinkIn(p.e.w.between(100*time.Millisecond, 900*time.Millisecond))
+			p.thinkIn(p.w.between(100*time.Millisecond, 900*time.Millisecond))
 			p.think()
 		}
 	})
@@ -111,7 +112,7 @@ func (p *person) connected() bool {
 }
 
 func (p *person) think() {
-	w, v := p.e.w, p.seen.View
+	w, v := p.w, p.seen.View
 	connected := p.connected()
 	if connected && p.phone != nil {
 		p.wait()
@@ -145,7 +146,7 @@ func (p *person) think() {
 
 // wait is what a guest may do in the queue, or at a table with no majority.
 func (p *person) wait() {
-	switch w := p.e.w; {
+	switch w := p.w; {
 	case p.seen.Queued && p.phone.as == seats.Unsure && w.chance(0.1):
 		w.say(p.name + " is out of touch in the queue")
 		p.phone.suffer(pick(w.random, "reload", "move", "lost link", "hidden page"), 3*time.Second)
@@ -156,7 +157,7 @@ func (p *person) wait() {
 }
 
 func (p *person) do(action engine.Action) {
-	e, w := p.e, p.e.w
+	e, w := p.e, p.w
 	deed := referee.Deed{Action: action, By: p.name, At: w.now, Race: p.seen.View.Race, Reaction: w.now - p.raceAt}
 	e.facts.Deeds = append(e.facts.Deeds, deed)
 	w.tell(fmt.Sprintf("%s: %s %v, %v into race %d", p.name, action.Verb, action.Cards, deed.Reaction, deed.Race))
@@ -173,13 +174,13 @@ func (p *person) send(intent table.Intent) {
 		p.busyUntil = max(p.busyUntil, p.phone.send(driver.GuestIntent{}, intent))
 		return
 	}
-	p.busyUntil = max(p.busyUntil, p.e.w.now+p.laptop.lag+time.Millisecond)
+	p.busyUntil = max(p.busyUntil, p.w.now+p.laptop.lag+time.Millisecond)
 	p.laptop.set().do(intent)
 }
 
 // choose returns what to do now, which may be nothing.
 func (p *person) choose(v engine.View) (action engine.Action) {
-	e, w, me := p.e, p.e.w, v.Seats[v.You]
+	e, w, me := p.e, p.w, v.Seats[v.You]
 	can := func(verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
 	between := v.Phase == engine.Lobby || v.Phase == engine.Over
 	switch {
@@ -214,7 +215,7 @@ func (p *person) choose(v engine.View) (action engine.Action) {
 
 // play seconds votes, and goes for a set: with a call or without, and now and then a wrong one.
 func (p *person) play(v engine.View) engine.Action {
-	w := p.e.w
+	w := p.w
 	for seat, s := range v.Seats {
 		if s.KickVotes > 0 && seat != v.You && w.chance(0.5) {
 			return engine.Action{Verb: engine.DoKick, Target: seat}
@@ -240,7 +241,7 @@ func (p *person) play(v engine.View) engine.Action {
 
 // slip is nothing, or any cards, or a true set with no thought of whether it is free.
 func (p *person) slip(v engine.View) engine.Action {
-	w := p.e.w
+	w := p.w
 	cards := slices.Concat(v.Board, v.Seats[v.You].Hand)
 	cards = list.Where(cards, func(c engine.Card) bool { return c != engine.NoCard })
 	w.random.Shuffle(len(cards), func(i, j int) { cards[i], cards[j] = cards[j], cards[i] })
@@ -256,7 +257,7 @@ func (p *person) slip(v engine.View) engine.Action {
 
 // whim is any move that is on offer, with any arguments.
 func (p *person) whim(v engine.View) engine.Action {
-	w := p.e.w
+	w := p.w
 	verb := pick(w.random, append(slices.Clip(v.Can), engine.DoPass, engine.DoUnready)...)
 	drastic := verb == engine.DoEnd || verb == engine.DoAddBot
 	spared := verb == engine.DoKick && (w.storm.trick != "" || w.storm.struck["new device"] > 0)

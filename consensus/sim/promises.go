@@ -157,8 +157,7 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 // sent, a cheat knows the cards. They must then be dealt, or the table be told why not.
 func (c *checker) checkReveals(n *node, packet []byte) {
 	w, h := c.w, c.history(n.epochs[len(n.epochs)-1].Table)
-	_, items, _ := wire.Split(packet)
-	for item := range wire.Items(items) {
+	for item := range itemsOf(packet) {
 		var e wire.Event
 		if item.Open(&e) != nil || !e.Deal || deal.Label(e.Body) != "reveal" ||
 			e.Epoch != h.last.Epoch || h.last.Peers[e.Author].Key != n.key {

@@ -40,47 +40,37 @@ func Races(ctx context.Context, cfg Config, races int, delay time.Duration) (Sta
 		if ctx.Err() != nil {
 			return s, fmt.Errorf("stopped after %d of %d races", s.Races, races)
 		}
-		table := &raceTable{world: newWorld(seed, nil), counters: map[*node]int{}, tripOut: map[*node]time.Duration{}}
-		if err := table.run(min(races-s.Races, racesPerTable), delay, cfg.Record); err != nil {
-			return s, err
+		w := newWorld(seed, nil)
+		faster := w.race(min(races-s.Races, racesPerTable), delay, cfg.Record)
+		if w.failure != nil {
+			return s, w.failure
 		}
-		table.score(&s)
+		s.add(w, faster)
 	}
 	return s, nil
 }
 
-type raceTable struct {
-	*world
-	claims   *claimWatcher
-	faster   []*node // by card, from 0
-	counters map[*node]int
-	tripOut  map[*node]time.Duration // of the host's latest packet to each racer
-}
-
-func (t *raceTable) host() *node { return t.nodes[0] }
-
-func (t *raceTable) run(races int, delay time.Duration, recording *Recording) error {
-	t.playSnap(3)
-	t.net.watchers = append(t.net.watchers, t)
-	t.claims = watchClaims(t.world)
-	if err := t.seat(3); err != nil {
-		return err
+// race runs one table's races, and returns who was the faster in each.
+func (w *world) race(races int, delay time.Duration, recording *Recording) (fastest []*node) {
+	w.playSnap(3)
+	if w.seat(3) != nil {
+		return nil
 	}
-	racers := t.nodes[1:]
+	racers := w.nodes[1:]
 	racers[1].distance = delay
 
 	reactions := map[*node][]time.Duration{}
-	for _, lot := range t.random.Perm(races) {
+	for _, lot := range w.random.Perm(races) {
 		faster, slower := racers[1-lot%2], racers[lot%2]
-		quick := t.between(400*time.Millisecond, 800*time.Millisecond)
-		t.faster = append(t.faster, faster)
+		quick := w.between(400*time.Millisecond, 800*time.Millisecond)
+		fastest = append(fastest, faster)
 		reactions[faster] = append(reactions[faster], quick)
-		reactions[slower] = append(reactions[slower], quick+t.between(5*time.Millisecond, 100*time.Millisecond))
+		reactions[slower] = append(reactions[slower], quick+w.between(5*time.Millisecond, 100*time.Millisecond))
 	}
 	for _, n := range racers {
 		n.onShown = func() {
 			if card := n.race; card >= 1 && card <= races {
-				t.after(reactions[n][card-1], func() {
+				w.after(reactions[n][card-1], func() {
 					if n.race == card { // or else it has gone from the screen
 						n.claim()
 					}
@@ -89,25 +79,36 @@ func (t *raceTable) run(races int, delay time.Duration, recording *Recording) er
 		}
 	}
 	dealt := func(n *node) bool { return n.race > 0 }
-	t.runUntil(time.Minute, func() bool { return slices.ContainsFunc(t.nodes, dealt) })
-	if recording != nil && t.failure == nil {
-		narrate(t.world, recording).mark(t.nodes[max(slices.IndexFunc(t.nodes, dealt), 0)], "turns up card 1")
+	w.runUntil(time.Minute, func() bool { return slices.ContainsFunc(w.nodes, dealt) })
+	if recording != nil && w.failure == nil {
+		narrate(w, recording).mark(cmp.Or(list.Find(w.nodes, dealt), w.nodes[0]), "turns up card 1")
 	}
-	over := func() bool { return !slices.ContainsFunc(t.nodes, func(n *node) bool { return n.race <= races }) }
-	if t.runUntil(time.Hour, over); !over() {
-		t.fail(liveness, "only %d of %d races were run", len(t.host().cards().takers), races)
+	over := func() bool { return !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.race <= races }) }
+	if w.runUntil(time.Hour, over); !over() {
+		w.fail(liveness, "only %d of %d races were run", len(w.nodes[0].cards().takers), races)
 	}
-	return t.failure
+	return fastest
 }
 
-func (t *raceTable) score(s *Standings) {
+// add scores one table's races.
+func (s *Standings) add(w *world, fastest []*node) {
+	host := w.nodes[0]
+	// atHost is how long after dealing a card the host would get a claim of it: the
+	// card's trip out, the reaction, and the claim's trip back.
+	atHost := func(c *claim) time.Duration {
+		back, arrived := c.reached[host]
+		if !arrived {
+			return math.MaxInt64
+		}
+		return w.claims.trips[link{host, c.by}] + c.reaction + back.at - c.sentAt
+	}
+	byArrival := func(a, b *claim) int { return cmp.Compare(atHost(a), atHost(b)) }
 	byCounter := func(a, b *claim) int { return cmp.Or(a.counter-b.counter, cmp.Compare(a.by.name, b.by.name)) }
-	byArrival := func(a, b *claim) int { return cmp.Compare(t.atHost(a), t.atHost(b)) }
-	peers := t.host().program.Info().Peers
-	for i, faster := range t.faster {
-		rivals := list.Where(t.claims.all, func(c *claim) bool { return c.card == i+1 })
+	peers, takers := host.program.Info().Peers, host.cards().takers
+	for i, faster := range fastest {
+		rivals := list.Where(w.claims.all, func(c *claim) bool { return c.card == i+1 })
 		s.Races++
-		if peers[t.host().cards().takers[i]].Key == faster.key {
+		if peers[takers[i]].Key == faster.key {
 			s.Reaction++
 		}
 		if slices.MinFunc(rivals, byCounter).by == faster {
@@ -116,29 +117,5 @@ func (t *raceTable) score(s *Standings) {
 		if slices.MinFunc(rivals, byArrival).by == faster {
 			s.Arrival++
 		}
-	}
-}
-
-// atHost is how long after dealing a card the host would get a claim of it: the
-// card's trip out, the reaction, and the claim's trip back.
-func (t *raceTable) atHost(c *claim) time.Duration {
-	back, arrived := c.reached[t.host()]
-	if !arrived {
-		return math.MaxInt64
-	}
-	return t.tripOut[c.by] + c.reaction + back.at - c.sentAt
-}
-
-// sent and arrived keep Lamport's plain counters beside the protocol, on every packet:
-// add one to send, and on receipt go one past the greater of the two.
-func (t *raceTable) sent(f *flight) {
-	t.counters[f.from]++
-	f.counter, f.sentAt = t.counters[f.from], t.now
-}
-
-func (t *raceTable) arrived(f flight) {
-	t.counters[f.to] = max(t.counters[f.to], f.counter) + 1
-	if f.from == t.host() {
-		t.tripOut[f.to] = t.now - f.sentAt
 	}
 }

@@ -26,7 +26,6 @@ var errNoTable = errors.New(`a scenario starts by seating its players, as in "pe
 // scenario is a world in which nothing goes wrong but on command.
 type scenario struct {
 	*world
-	claims    *claimWatcher
 	recording *Recording
 	held      int             // "expect" commands
 	drops     map[link]int    // packets still to be lost
@@ -36,9 +35,13 @@ type scenario struct {
 func newScenario(cfg Config) *scenario {
 	s := &scenario{world: newWorld(cfg.Seed, nil), recording: cfg.Record, drops: map[link]int{}, lose: map[string]bool{}}
 	s.net.delay, s.net.jitter = 10*time.Millisecond, 0
-	s.checks.onStep, s.claims = narrate(s.world, nil).step, watchClaims(s.world)
+	s.checks.onStep = narrate(s.world, nil).step
 	s.net.drop = func(f flight) bool {
-		for _, text := range describe(f) {
+		for item := range itemsOf(f.data) {
+			text := describeItem(f.from, item)
+			if text == "" {
+				continue
+			}
 			if s.lose["asks"] && text == asks || s.lose["gossip"] && f.gossip {
 				return true
 			}
@@ -87,7 +90,7 @@ var commands = map[string]command{
 	"delay":     {"delay p1 40ms", func(_ *scenario, a *arguments) { n := a.node(); n.distance = a.duration() }},
 	"loss":      {"loss 20%", func(s *scenario, a *arguments) { s.net.loss = float64(a.number(0, 100)) / 100 }},
 	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[a.link()]++ }},
-	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { l := a.link(); s.part([]*node{l.from}, []*node{l.to}) }},
+	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { l := a.link(); l.from.partFrom(l.to) }},
 	"partition": {"partition p1 p2", (*scenario).partition},
 	"heal": {"heal", func(s *scenario, _ *arguments) {
 		clear(s.net.cuts)
@@ -181,7 +184,7 @@ func (s *scenario) admit(a *arguments, watch bool) {
 }
 
 // cheat changes a peer's program for good, so that it edits its own events.
-func cheat(a *arguments, edit func(*forgedEpoch, *node, *wire.Event) bool) {
+func cheat(a *arguments, edit func(*wire.Event) bool) {
 	a.eachRunning(func(n *node) {
 		if a.need(n.program.Info().Self >= 0, "%s has no seat", n.name); a.err == nil {
 			n.change(trick{event: edit})
@@ -190,7 +193,7 @@ func cheat(a *arguments, edit func(*forgedEpoch, *node, *wire.Event) bool) {
 }
 
 // falseLink reveals another link than the one that was committed to.
-func falseLink(_ *forgedEpoch, _ *node, event *wire.Event) bool {
+func falseLink(event *wire.Event) bool {
 	if link, _ := deal.Links(event.Body); event.Deal && link != nil {
 		link[0] ^= 1
 	}

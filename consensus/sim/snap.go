@@ -25,7 +25,7 @@ const snapDeck = 81
 func (w *world) playSnap(peers int) {
 	begin := func([]byte) (game.Machine, error) { return &snap{wanted: peers}, nil }
 	Game{New: begin}.install(w)
-	w.snap = true
+	w.snap, w.claims = true, &claimWatcher{w: w, counters: map[*node]int{}, trips: map[link]time.Duration{}}
 }
 
 // cards is the state of Snap at a node that is running, or nil while it joins.

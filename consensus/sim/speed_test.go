@@ -70,7 +70,7 @@ func TestLinksRevealedForAClaimThatACallBeatsAreReplacedAndTold(t *testing.T) {
 // at all, the world's checks find that nothing that was shown is taken back.
 func TestAPowerCutDuringAClaimLosesNothingThatWasShown(t *testing.T) {
 	for cut := range 16 {
-		p, err := newParty(uint64(cut), 3)
+		p, err := newParty(engine.Classic, uint64(cut), 3)
 		require.NoError(t, err)
 		w, claimant := p.w, p.w.nodes[1]
 		claimant.disk.dying = cut < 4
@@ -95,7 +95,7 @@ func BenchmarkPackets(b *testing.B) {
 	for _, peers := range []int{8, 12, 16, 32} {
 		b.Run(fmt.Sprint(peers, " peers"), func(b *testing.B) {
 			for b.Loop() {
-				p, err := newParty(1, peers)
+				p, err := newParty(engine.Classic, 1, peers)
 				require.NoError(b, err)
 				took, packets := p.deal(b, p.w.nodes[1])
 				b.ReportMetric(float64(packets), "packets")

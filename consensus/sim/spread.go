@@ -2,15 +2,16 @@ package sim
 
 import (
 	"fmt"
-	"iter"
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 )
 
 // claim is one claim of Snap, as the network saw it.
 type claim struct {
 	by       *node
+	sig      string
 	card     int
 	sentAt   time.Duration
 	reaction time.Duration
@@ -25,57 +26,62 @@ type receipt struct {
 	road string
 }
 
-// claimWatcher follows each claim of Snap through the network.
+// claimWatcher follows each claim of Snap through the network. A nil one does nothing.
+//
+// It also keeps Lamport's plain counters beside the protocol, on every packet: add one to
+// send, and on receipt go one past the greater of the two.
 type claimWatcher struct {
-	w     *world
-	all   []*claim
-	bySig map[string]*claim
+	w        *world
+	all      []*claim
+	counters map[*node]int
+	trips    map[link]time.Duration // of the latest packet
 }
 
-func watchClaims(w *world) *claimWatcher {
-	c := &claimWatcher{w: w, bySig: map[string]*claim{}}
-	w.net.watchers = append(w.net.watchers, c)
-	return c
-}
-
-// in yields the claims in a packet. Whoever first sends one is its author.
-func (c *claimWatcher) in(f flight) iter.Seq[*claim] {
-	return func(yield func(*claim) bool) {
-		_, data, _ := wire.Split(f.data)
-		for item := range wire.Items(data) {
-			var event wire.Event
-			if item.Open(&event) != nil || event.Deal || len(event.Body) == 0 {
-				continue
-			}
-			known := c.bySig[string(item.Sig)]
-			if known == nil {
-				known = &claim{
-					by: f.from, card: event.Time.Race, sentAt: c.w.now, reaction: event.Time.Elapsed(),
-					counter: f.counter, reached: map[*node]receipt{},
-				}
-				c.all, c.bySig[string(item.Sig)] = append(c.all, known), known
-			}
-			if !yield(known) {
-				return
-			}
+// in returns the claims in a packet. Whoever first sends one is its author.
+func (c *claimWatcher) in(f flight) (claims []*claim) {
+	for item := range itemsOf(f.data) {
+		var event wire.Event
+		if item.Open(&event) != nil || event.Deal || len(event.Body) == 0 {
+			continue
 		}
+		known := list.Find(c.all, func(old *claim) bool { return old.sig == string(item.Sig) })
+		if known == nil {
+			known = &claim{
+				by: f.from, sig: string(item.Sig), card: event.Time.Race, sentAt: c.w.now, reaction: event.Time.Elapsed(),
+				counter: f.counter, reached: map[*node]receipt{},
+			}
+			c.all = append(c.all, known)
+		}
+		claims = append(claims, known)
 	}
+	return claims
 }
 
 func (c *claimWatcher) sent(f *flight) {
-	for claim := range c.in(*f) {
+	if c == nil {
+		return
+	}
+	c.counters[f.from]++
+	f.counter, f.sentAt = c.counters[f.from], c.w.now
+	for _, claim := range c.in(*f) {
 		f.fresh = f.fresh || claim.sentAt == c.w.now
 	}
 }
 
+// arrived sees a packet come to its end, unless it was lost at once.
 func (c *claimWatcher) arrived(f flight) {
+	if c == nil {
+		return
+	}
+	c.counters[f.to] = max(c.counters[f.to], f.counter) + 1
+	c.trips[link{f.from, f.to}] = c.w.now - f.sentAt
 	road := "by repair"
 	if f.gossip {
 		road = "by gossip"
 	} else if f.fresh {
 		road = "directly"
 	}
-	for claim := range c.in(f) {
+	for _, claim := range c.in(f) {
 		if _, held := claim.reached[f.to]; !held && !f.lost {
 			claim.reached[f.to] = receipt{c.w.now, f.from, road}
 		}

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"crypto/sha256"
+	"math"
 	"regexp"
 	"slices"
 	"time"
@@ -19,11 +20,13 @@ type trick struct {
 	quiet bool
 	// narrow tricks may be played on one peer alone, while the rest get the truth.
 	narrow bool
+	// aimed tricks always are.
+	aimed bool
 
 	// These edit the honest code's own item on its way to one peer. If they return false
 	// it is not sent.
-	event  func(e *forgedEpoch, to *node, event *wire.Event) bool
-	status func(e *forgedEpoch, to *node, s *wire.Status) bool
+	event  func(event *wire.Event) bool
+	status func(e *forgedEpoch, s *wire.Status) bool
 	value  func(e *forgedEpoch, v *wire.Value) // spoils a proposal
 	// promises picks and spoils those that a proposal carries. The first is the forger's own.
 	promises func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status
@@ -41,10 +44,8 @@ const crafts = "crafts moves"
 const forgedMove = "forged"
 
 var tricks = []trick{
-	{name: "signs two versions of an event", event: func(e *forgedEpoch, to *node, event *wire.Event) bool {
-		if to == e.node(e.victim()) {
-			event.Time.Tick++
-		}
+	{name: "signs two versions of an event", aimed: true, event: func(event *wire.Event) bool {
+		event.Time.Tick++
 		return true
 	}},
 	{
@@ -52,7 +53,7 @@ var tricks = []trick{
 		event: withhold("commit", "reveal", "pledge", "key", "mask", "share"),
 	},
 	{name: "withholds its shuffle or reveal", narrow: true, event: withhold("shuffle", "reveal")},
-	{name: "gives a false proof", narrow: true, event: func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
+	{name: "gives a false proof", narrow: true, event: func(event *wire.Event) bool {
 		if event.Deal && len(event.Body) > 64 {
 			event.Body[len(event.Body)/4] ^= 1
 		}
@@ -76,10 +77,10 @@ var tricks = []trick{
 	{name: crafts, often: craft},
 	{name: "moves in another's name", often: func(e *forgedEpoch) {
 		victim := e.victim()
-		head := e.head(victim, func(wire.Event) bool { return true })
+		head := e.head(victim, math.MaxInt)
 		forged := e.sign(&wire.Event{
 			Epoch: e.number, Author: victim, Seq: head.Count + 1, Prev: head.Hash,
-			Time: wire.Time{Race: e.n.race, Tick: e.events[[2]int{victim, head.Count}].message.Time.Tick + 1},
+			Time: wire.Time{Race: e.n.race, Tick: e.events[eventOf{victim, head.Count}].Time.Tick + 1},
 			Body: []byte(forgedMove),
 		})
 		for _, peer := range e.others(e.present) {
@@ -91,13 +92,13 @@ var tricks = []trick{
 		e.n.program.fidget()
 	}},
 	{name: "backdates a move", quiet: true, status: backdate},
-	{name: "reports a false state hash", narrow: true, status: func(e *forgedEpoch, _ *node, s *wire.Status) bool {
+	{name: "reports a false state hash", narrow: true, status: func(e *forgedEpoch, s *wire.Status) bool {
 		if len(e.present) >= 3 { // two peers that differ can only stop
 			s.State[0] ^= 1
 		}
 		return true
 	}},
-	{name: "promises events that nobody has", narrow: true, status: func(_ *forgedEpoch, _ *node, s *wire.Status) bool {
+	{name: "promises events that nobody has", narrow: true, status: func(_ *forgedEpoch, s *wire.Status) bool {
 		for slot := range s.Counts {
 			s.Counts[slot] += int(min(s.Promised, 3))
 		}
@@ -105,18 +106,18 @@ var tricks = []trick{
 	}},
 	{name: "proposes a false state hash", value: func(_ *forgedEpoch, v *wire.Value) { v.State[0] ^= 1 }},
 	{name: "proposes a false clock", promises: lie(func(e *forgedEpoch, s *wire.Status) {
-		s.More.Tick = int64(e.n.w.random.IntN(2)) * time.Hour.Microseconds()
+		s.More.Tick = int64(e.w.random.IntN(2)) * time.Hour.Microseconds()
 	})},
 	{name: "closes epoch after epoch", narrow: true, value: func(*forgedEpoch, *wire.Value) {}},
 	{name: "cuts out the reveals", value: func(e *forgedEpoch, v *wire.Value) {
 		for slot, peer := range e.present {
-			if head := v.Cut[slot]; head.Count > 0 && deal.Label(e.events[[2]int{peer, head.Count}].message.Body) == "reveal" {
-				v.Cut[slot] = e.head(peer, func(event wire.Event) bool { return event.Seq < head.Count })
+			if head := v.Cut[slot]; head.Count > 0 && deal.Label(e.events[eventOf{peer, head.Count}].Body) == "reveal" {
+				v.Cut[slot] = e.head(peer, head.Count-1)
 			}
 		}
 	}},
 	{name: "leaves out promises", promises: func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status {
-		return all[:len(e.voters)/2+1-e.n.w.random.IntN(2)]
+		return all[:len(e.voters)/2+1-e.w.random.IntN(2)]
 	}},
 	{name: "would do without the others", promises: lie(func(e *forgedEpoch, s *wire.Status) {
 		s.More.Without, s.More.Retire = e.others(e.voters), e.others(e.voters)
@@ -141,14 +142,14 @@ func (e *forgedEpoch) victim() int {
 	return e.present[(slices.Index(e.present, e.self)+1)%len(e.present)]
 }
 
-func withhold(labels ...string) func(*forgedEpoch, *node, *wire.Event) bool {
-	return func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
+func withhold(labels ...string) func(*wire.Event) bool {
+	return func(event *wire.Event) bool {
 		return !event.Deal || !slices.Contains(labels, deal.Label(event.Body))
 	}
 }
 
-func editMoves(edit func(*wire.Event)) func(*forgedEpoch, *node, *wire.Event) bool {
-	return func(_ *forgedEpoch, _ *node, event *wire.Event) bool {
+func editMoves(edit func(*wire.Event)) func(*wire.Event) bool {
+	return func(event *wire.Event) bool {
 		if !event.Deal && len(event.Body) > 0 {
 			edit(event)
 		}
@@ -162,9 +163,9 @@ var uncrafted = regexp.MustCompile("rename|add-guest|rules")
 // craft makes anybody's moves its own, most of them with one byte changed.
 func craft(e *forgedEpoch) {
 	for range min(len(e.moves), 4) {
-		body := slices.Clone(pick(e.n.w.random, e.moves...))
-		if e.n.w.chance(0.8) {
-			body[e.n.w.random.IntN(len(body))] = byte(e.n.w.random.IntN(24))
+		body := slices.Clone(pick(e.w.random, e.moves...))
+		if e.w.chance(0.8) {
+			body[e.w.random.IntN(len(body))] = byte(e.w.random.IntN(24))
 		}
 		if !uncrafted.Match(body) {
 			e.submit(body)
@@ -178,8 +179,8 @@ func relock(e *forgedEpoch) {
 	lock := sha256.Sum256(secret)
 	e.submit(seats.Move{Verb: seats.Sit, Name: "decoy", Lock: lock[:]}.Encode())
 	for _, body := range e.moves {
-		if move, ok := seats.Decode(body); ok && len(move.Lock) > 0 && e.n.w.chance(0.5) {
-			e.submit(seats.Move{Verb: seats.Take, By: e.n.w.random.IntN(8), Secret: secret, Lock: move.Lock}.Encode())
+		if move, ok := seats.Decode(body); ok && len(move.Lock) > 0 && e.w.chance(0.5) {
+			e.submit(seats.Move{Verb: seats.Take, By: e.w.random.IntN(8), Secret: secret, Lock: move.Lock}.Encode())
 		}
 	}
 }
@@ -191,14 +192,14 @@ func (e *forgedEpoch) submit(body []byte) {
 
 // backdate lets only its victim see it acknowledge a move, which is then final there.
 // The others get a move of its own from just before that one.
-func backdate(e *forgedEpoch, _ *node, s *wire.Status) bool {
+func backdate(e *forgedEpoch, s *wire.Status) bool {
 	if len(s.Counts) == 0 {
 		return true
 	}
-	head := e.head(e.self, func(wire.Event) bool { return true })
-	last := e.events[[2]int{e.self, head.Count}].message
+	head := e.head(e.self, math.MaxInt)
+	last := e.events[eventOf{e.self, head.Count}]
 	for slot, peer := range e.present {
-		rival := e.events[[2]int{peer, s.Counts[slot]}].message
+		rival := e.events[eventOf{peer, s.Counts[slot]}]
 		before := wire.Time{Race: rival.Time.Race, Tick: rival.Time.Tick - 1}
 		if peer == e.self || rival.Deal || rival.Time.Tick < 1 || head.Count == 0 ||
 			!last.Time.Before(before) || !e.takeOver() {
@@ -256,7 +257,7 @@ func (w *world) corrupt(n *node, t trick) {
 
 func (n *node) change(t trick) *forger {
 	n.forger = &forger{
-		n: n, key: n.program.Identity(), self: n.program.Info().Self,
+		w: n.w, n: n, key: n.program.Identity(), self: n.program.Info().Self,
 		trick: t, armed: true, epochs: map[epochOf]*forgedEpoch{},
 	}
 	return n.forger
@@ -269,7 +270,7 @@ func (f *forger) play() {
 			f.trick.often(e)
 		}
 	}
-	f.n.w.after(f.n.w.between(0, time.Second), func() {
+	f.w.after(f.w.between(0, time.Second), func() {
 		if f.armed {
 			f.play()
 		}

@@ -35,7 +35,7 @@ func Party(seed uint64, peers int, wifi WiFi, races int) (PartyReport, error) {
 	if peers < 2 || peers > MaxPeers {
 		return PartyReport{}, fmt.Errorf("a party has 2 to %d peers, not %d", MaxPeers, peers)
 	}
-	p, err := newParty(seed, peers)
+	p, err := newParty(engine.Classic, seed, peers)
 	if err != nil {
 		return PartyReport{}, err
 	}
@@ -50,7 +50,7 @@ func Party(seed uint64, peers int, wifi WiFi, races int) (PartyReport, error) {
 	return p.play(races)
 }
 
-// party is a table of Classic whose players race for every set.
+// party is a table whose players race for every set.
 type party struct {
 	w      *world
 	margin time.Duration // by which the faster player is faster
@@ -75,11 +75,7 @@ type contest struct {
 const partyReaction = 700 * time.Millisecond
 
 // newParty seats the players, and lets the table settle.
-func newParty(seed uint64, peers int) (*party, error) {
-	return newPartyOf(engine.Classic, seed, peers)
-}
-
-func newPartyOf(mode engine.Mode, seed uint64, peers int) (*party, error) {
+func newParty(mode engine.Mode, seed uint64, peers int) (*party, error) {
 	w := newWorld(seed, nil)
 	rules := engine.DefaultRules()
 	rules.Mode, rules.Players, rules.AutoDeal, rules.Rounds = mode, peers, 0, 100

@@ -14,7 +14,7 @@ import (
 )
 
 func partyOf(t *testing.T, peers int) *party {
-	p, err := newParty(1, peers)
+	p, err := newParty(engine.Classic, 1, peers)
 	require.NoError(t, err)
 	return p
 }
@@ -96,7 +96,7 @@ func TestALostLinkDuringACallKillsNobodyInTactical(t *testing.T) {
 	i := -1
 	for seed := uint64(1); i < 0; seed++ { // until somebody is dealt a set
 		var err error
-		p, err = newPartyOf(engine.Tactical, seed, 3)
+		p, err = newParty(engine.Tactical, seed, 3)
 		require.NoError(t, err)
 		i = slices.IndexFunc(p.w.nodes, func(n *node) bool { return len(n.snapshot().View.Claims()) > 0 })
 	}
@@ -113,7 +113,7 @@ func TestALostLinkDuringACallKillsNobodyInTactical(t *testing.T) {
 
 func TestACallerWhoseLinkGoesAtATableOfTwoGetsTheRestOfTheCallForFree(t *testing.T) {
 	for _, mode := range []engine.Mode{engine.Classic, engine.Tactical} {
-		p, err := newPartyOf(mode, 1, 2)
+		p, err := newParty(mode, 1, 2)
 		require.NoError(t, err)
 		caller := p.w.nodes[1]
 		caller.act(engine.Action{Verb: engine.DoCall})
@@ -188,7 +188,7 @@ func TestAClaimWhoseCardsWentDuringABlinkCostsNothing(t *testing.T) {
 func TestTheFasterEyeWinsAcrossAnEpochChange(t *testing.T) {
 	for name, lead := range map[string]time.Duration{"joins": 150 * time.Millisecond, "leaves": 50 * time.Millisecond, "dies": 650 * time.Millisecond} {
 		for i := range 20 {
-			p, err := newParty(uint64(i), 4)
+			p, err := newParty(engine.Classic, uint64(i), 4)
 			require.NoError(t, err)
 			w := p.w
 			w.net.jitter, p.margin = 20*time.Millisecond, 2*time.Millisecond

@@ -22,7 +22,8 @@ type world struct {
 
 	storm    storm
 	checks   checker
-	narrator *narrator
+	narrator *narrator     // or nil
+	claims   *claimWatcher // nil but in Snap
 }
 
 func newWorld(seed uint64, log io.Writer) *world {
