@@ -87,6 +87,10 @@ func (r *Replica) Watching() bool { return r.me.Watch }
 // Peek shows this peer its own private cards.
 func (r *Replica) Peek(position int) (face int, ok bool) { return r.ledger.Dealer.Peek(position) }
 
+// Pry reports whether this peer can open a private card of another's. The simulator
+// checks that it never can.
+func (r *Replica) Pry() bool { return r.ledger.Dealer.Pry() }
+
 // TakeGossip returns, once, packets to pass to a few peers chosen at random, as
 // a gossip protocol does. Each holds one move: ours or another's when we first
 // hold it, and again for as long as it is not final. Call it after Flush.

@@ -45,6 +45,7 @@ type Match[V, A, N any] interface {
 // rules is the part of a Match that is the same for all games.
 type rules interface {
 	game.Machine
+	// Seats is the same for the life of the table.
 	Seats() *seats.Roster
 	// Own is the game's own machine.
 	Own() game.Machine
@@ -162,7 +163,7 @@ func (g Game[V, A, N]) build(cfg Config) (*Driver[V, A, N], consensus.Config) {
 		Game: func(setup []byte) (game.Machine, error) {
 			match, err := g.New(d.Peer, setup)
 			if err == nil {
-				d.match, d.rules = match, match
+				d.match, d.rules, d.roster = match, match, match.Seats()
 			}
 			return match, err
 		},
@@ -249,7 +250,7 @@ func (d *Driver[V, A, N]) Snapshot(now time.Duration) Snapshot[V, A, N] {
 	if d.match == nil {
 		return s
 	}
-	bodies, roster := d.Unfinal(), d.match.Seats()
+	bodies, roster := d.Unfinal(), d.roster
 	s.View, s.Pending = d.match.View(d.Seat(), d.Peek), d.match.Pending(d.Seat(), bodies)
 	if d.ready && !s.Watching && !d.hosting() && d.Seat() == seats.NoSeat {
 		s.Watching, s.Queued, s.Why = true, d.Link.Self < 0 || d.own() != nil, d.why(d.own())
@@ -265,9 +266,7 @@ func (d *Driver[V, A, N]) Snapshot(now time.Duration) Snapshot[V, A, N] {
 	if d.viewed != d.shownVersion() {
 		d.viewed, d.views = d.shownVersion(), map[int]pageView[V, A]{}
 		for _, p := range d.pages.all {
-			v := pageView[V, A]{view: d.match.View(p.seat(), d.Peek), pending: d.match.Pending(p.seat(), bodies)}
-			v.refusals, v.refusalCount = p.refusals.latest()
-			d.views[p.Page] = v
+			d.views[p.Page] = pageView[V, A]{d.match.View(p.seat(), d.Peek), d.match.Pending(p.seat(), bodies), p.refusals}
 		}
 	}
 	s.views = d.views

@@ -74,10 +74,9 @@ type Guest struct {
 
 // pageView is what one page may see.
 type pageView[V, A any] struct {
-	view         V
-	pending      []A
-	refusals     []string
-	refusalCount int
+	view     V
+	pending  []A
+	refusals recent[string]
 }
 
 // Serving says where this peer serves the page, or why it cannot.
@@ -94,7 +93,8 @@ func (s Snapshot[V, A, N]) ForPage(page int) (_ Snapshot[V, A, N], g Guest, ok b
 		return Snapshot[V, A, N]{}, g, false
 	}
 	if v, ok := s.views[page]; ok {
-		s.View, s.Pending, s.Refusals, s.RefusalCount = v.view, v.pending, v.refusals, v.refusalCount
+		s.View, s.Pending = v.view, v.pending
+		s.Refusals, s.RefusalCount = v.refusals.latest()
 	}
 	g, s.Guests, s.views, s.Outcome, s.Addr, s.Saved, s.Warning = s.Guests[i], nil, nil, nil, "", "", ""
 	s.Name, s.Why, s.Watching, s.Queued = g.Name, g.Why, g.Standing != Seated, g.Why != ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/engine/game"
 	"lanset/engine/seats"
 )
@@ -45,10 +46,7 @@ func (p *page) seat() int {
 }
 
 func (g *pages) find(number int) *page {
-	if i := slices.IndexFunc(g.all, func(p *page) bool { return p.Page == number }); i >= 0 {
-		return g.all[i]
-	}
-	return nil
+	return list.Find(g.all, func(p *page) bool { return p.Page == number })
 }
 
 // step acts on what a page does, other than a move.
@@ -80,11 +78,11 @@ func (g *pages) arrive(intent GuestIntent) {
 			p.Standing, p.player = Moved, nil
 		}
 	}
-	p := &page{Guest: Guest{Page: intent.Page, Standing: Waiting}, begin: intent, sent: intent.Step == SitKnown}
-	if peer := g.peer; intent.Step == Watch && peer.rules != nil && !peer.rules.Seats().Invites && !peer.hosting() {
+	p := &page{Guest: Guest{Page: intent.Page, Standing: Watching}, begin: intent, sent: intent.Step == SitKnown}
+	if roster := g.peer.roster; intent.Step != Watch {
+		p.Standing = Waiting
+	} else if roster != nil && !roster.Invites && !g.peer.hosting() {
 		p.Standing = Closed
-	} else if intent.Step == Watch {
-		p.Standing = Watching
 	}
 	g.all = append(g.all, p)
 }
@@ -115,7 +113,7 @@ func (g *pages) run(now time.Duration) (wake time.Duration) {
 
 // place moves a page on towards its seat, or notices that it has lost it.
 func (g *pages) place(now time.Duration, p *page) {
-	peer, roster, begin := g.peer, g.peer.rules.Seats(), p.begin
+	peer, roster, begin := g.peer, g.peer.roster, p.begin
 	locked, had := roster.Locked(begin.Commit), p.player
 	p.Standing, p.Why, p.player = Waiting, "", nil
 	switch {
@@ -141,7 +139,7 @@ func (g *pages) place(now time.Duration, p *page) {
 
 // ask asks the table for a page's old place, or for a new one.
 func (g *pages) ask(now time.Duration, p *page) {
-	roster, begin := g.peer.rules.Seats(), p.begin
+	roster, begin := g.peer.roster, p.begin
 	move := seats.Move{Verb: seats.Sit, Lock: begin.Commit[:], On: begin.As == seats.Reclaiming}
 	move.Name = seats.Clean(begin.Name, 4*seats.MaxName)
 	if begin.Secret != [32]byte{} && begin.Step == Sit {
@@ -177,7 +175,7 @@ func (g *pages) ask(now time.Duration, p *page) {
 // doubts reports whether a page should wait to see if a guest of its name is still there. It
 // may be that guest, whose old page the table has not missed yet.
 func (g *pages) doubts(now time.Duration, p *page) bool {
-	namesake := g.peer.rules.Seats().Named(p.begin.Name)
+	namesake := g.peer.roster.Named(p.begin.Name)
 	if p.begin.As != seats.Unsure || namesake == nil || namesake.Kind != seats.Guest {
 		return false
 	}
@@ -193,7 +191,7 @@ func (g *pages) doubts(now time.Duration, p *page) bool {
 // report tells the table where this peer serves, and which of its guests are here.
 // What is refused is tried again after the next change.
 func (g *pages) report(now time.Duration) {
-	self, roster := g.peer.self(), g.peer.rules.Seats()
+	self, roster := g.peer.self(), g.peer.roster
 	if self.Serves != g.serving.Addr {
 		_ = g.peer.ensure(now, seats.NoSeat, seats.Move{Verb: seats.Serve, Name: g.serving.Addr})
 	}

@@ -36,10 +36,11 @@ type Peer struct {
 	Link consensus.Info // as of the last Flush
 	Lab  Faults
 
-	cfg   Config
-	rules rules // nil until a joiner has the table's setup
-	pages pages
-	order sequencer
+	cfg    Config
+	rules  rules         // nil until a joiner has the table's setup
+	roster *seats.Roster // that of the rules
+	pages  pages
+	order  sequencer
 
 	linkVersion uint64
 	changes     uint64 // of our own, beside the replica's
@@ -135,7 +136,7 @@ func (p *Peer) dismissal() error {
 
 // arrival reports whether this peer has come to the table, or why it never will.
 func (p *Peer) arrival() (ready bool, err error) {
-	link, roster, own := p.Link, p.rules.Seats(), p.own()
+	link, roster, own := p.Link, p.roster, p.own()
 	paused := len(link.Waiting) > 0
 	switch {
 	case p.Watching():
@@ -198,7 +199,7 @@ func (p *Peer) Progress(now time.Duration) Progress {
 	if own := p.own(); own != nil {
 		s.Player = own.Name
 	}
-	for _, player := range p.rules.Seats().Seats {
+	for _, player := range p.roster.Seats {
 		if player.Status() <= game.Away {
 			s.Seats++
 		}
@@ -224,7 +225,7 @@ func (p *Peer) self() *seats.Peer {
 	if p.Link.Self < 0 || p.rules == nil {
 		return nil
 	}
-	return p.rules.Seats().Peers[p.Link.Self]
+	return p.roster.Peers[p.Link.Self]
 }
 
 func (p *Peer) hosting() bool { return p.self() != nil && p.self().As == seats.Hosting }
@@ -255,7 +256,7 @@ func (p *Peer) why(player *seats.Player) string {
 	case player != nil && player.Wants != nil:
 		return "another player must vouch that you are " + player.Wants.Name
 	}
-	return cmp.Or(p.rules.Seats().Refusal(seats.NoSeat), seats.ErrFull).Error()
+	return cmp.Or(p.roster.Refusal(seats.NoSeat), seats.ErrFull).Error()
 }
 
 // webPort is the last that this peer served guests on, or 0.
@@ -274,7 +275,7 @@ func (p *Peer) Actor(now time.Duration, seat int) Actor {
 
 // Attends reports whether a seat's player could act now, so far as this peer can tell.
 func (p *Peer) Attends(seat int) bool {
-	return p.rules.Seats().Seats[seat].Kind != seats.Guest || slices.ContainsFunc(p.pages.all, func(page *page) bool {
+	return p.roster.Seats[seat].Kind != seats.Guest || slices.ContainsFunc(p.pages.all, func(page *page) bool {
 		return page.seat() == seat && !page.hidden && !page.clock.silent
 	})
 }
@@ -331,7 +332,7 @@ func (p *Peer) askSeats(now time.Duration, player *seats.Player, m seats.Move) e
 	if player != nil {
 		m.By = player.ID
 	}
-	if p.rules.Seats().Legacy {
+	if p.roster.Legacy {
 		return errors.New("this table was opened by an older program, which had no guests: open a new table")
 	}
 	return p.ensure(now, seatOf(player), m)
@@ -339,7 +340,7 @@ func (p *Peer) askSeats(now time.Duration, player *seats.Player, m seats.Move) e
 
 // ensure makes a move of the seats, unless it is on its way already.
 func (p *Peer) ensure(now time.Duration, seat int, m seats.Move) error {
-	roster, body := p.rules.Seats(), m.Encode()
+	roster, body := p.roster, m.Encode()
 	switch {
 	case roster.Legacy || seat == seats.NoSeat && !p.MayMove():
 		return errNotNow

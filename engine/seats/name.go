@@ -3,6 +3,7 @@ package seats
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,10 +46,8 @@ var (
 func looks(name string) string {
 	letters := []rune(strings.ToLower(Clean(norm.NFKD.String(visible(name)), len(name)*utf8.UTFMax)))
 	for i, letter := range letters {
-		for j := range borrowed {
-			if letter == borrowed[j] {
-				letters[i] = latin[j]
-			}
+		if j := slices.Index(borrowed, letter); j >= 0 {
+			letters[i] = latin[j]
 		}
 	}
 	return string(letters)

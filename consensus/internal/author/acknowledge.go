@@ -20,7 +20,7 @@ func (w *Writer) acknowledge(now time.Duration) {
 			if !w.admit(now, c, e) {
 				break
 			}
-			w.peer.Clock.merge(now, e.Time)
+			w.peer.Clock.lamport.Merge(now, e.Time)
 			c.Acknowledge()
 			if w.cause == nil || w.cause.Time.Before(e.Time) {
 				w.cause = e

@@ -97,12 +97,6 @@ func (c *Clock) Read(now time.Duration) wire.Time {
 	return c.lamport.At(now)
 }
 
-// merge puts the clock past an event that is being acknowledged.
-func (c *Clock) merge(now time.Duration, t wire.Time) { c.lamport.Merge(now, t) }
-
-// take returns the stamp of an event that is being written.
-func (c *Clock) take(t wire.Time) wire.Time { return c.lamport.Stamp(t) }
-
 // Race is the one on the screen.
 func (c *Clock) Race() int { return c.lamport.Race }
 

@@ -209,7 +209,7 @@ func (w *Writer) write(now time.Duration, d draft) bool {
 	if d.made != nil {
 		e.Time = *d.made
 	}
-	e.Time = clock.take(e.Time)
+	e.Time = clock.lamport.Stamp(e.Time)
 	if w.cause != nil {
 		e.CausePeer, e.CauseSeq = w.cause.Author, w.cause.Seq
 	}

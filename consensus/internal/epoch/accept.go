@@ -60,7 +60,7 @@ func (c *Closer) refuses(now time.Duration, v *proposal) bool {
 func (c *Closer) leftOut(now time.Duration, v *proposal) []int {
 	l := c.Ledger
 	return list.Where(l.Voters, func(peer int) bool {
-		_, asks := v.Request(l.Roster[peer].Key)
+		asks := v.Request(l.Roster[peer].Key) != nil
 		welcome := l.IsPresent(peer) || now >= c.Live.WelcomeAt(peer)+time.Second
 		return welcome && v.Promise(peer) == nil && !asks && peer != v.Culprit && !c.Witness.convicted(peer)
 	})

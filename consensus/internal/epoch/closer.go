@@ -28,7 +28,6 @@ type Config struct {
 	Reporter *author.Reporter
 	Writer   *author.Writer
 	Witness  *Witness
-	Door     *Door
 	Key      ed25519.PrivateKey
 	Random   *rand.Rand
 }
@@ -36,6 +35,7 @@ type Config struct {
 // Closer closes one epoch.
 type Closer struct {
 	Config
+	Door     Door
 	voter    paxos.Voter
 	values   []*proposal // those that some status names
 	invalid  wire.Hash   // of the latest value that failed its checks
@@ -57,7 +57,7 @@ type proposal struct {
 // NewCloser starts on the ledger's open epoch.
 func NewCloser(cfg Config) *Closer {
 	voter := paxos.Voter{Vote: paxos.Vote{Peer: cfg.Ledger.Self}, Random: cfg.Random}
-	return &Closer{Config: cfg, voter: voter, rewoundAt: timing.LongAgo}
+	return &Closer{Config: cfg, Door: Door{peer: cfg.Peer}, voter: voter, rewoundAt: timing.LongAgo}
 }
 
 // NoteStatus sees whether a new status brings our ballot on.

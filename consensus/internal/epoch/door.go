@@ -27,9 +27,6 @@ type request struct {
 	unsure bool
 }
 
-// NewDoor returns a Door with no requests.
-func NewDoor(peer author.Peer) *Door { return &Door{peer: peer} }
-
 // Handle keeps one request of each peer, where leaving overrules coming.
 func (d *Door) Handle(now time.Duration, item wire.Item) {
 	l := d.peer.Ledger

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
 )
 
@@ -83,10 +84,7 @@ func (c *Chain) has(e *Event) bool {
 }
 
 func (c *Chain) looseBy(hash wire.Hash) *Event {
-	if i := slices.IndexFunc(c.Loose, func(e *Event) bool { return e.Hash == hash }); i >= 0 {
-		return c.Loose[i]
-	}
-	return nil
+	return list.Find(c.Loose, func(e *Event) bool { return e.Hash == hash })
 }
 
 // Wants reports whether an event is new and within the author's bounds.

@@ -46,8 +46,8 @@ func (l *Ledger) checkOld(v *Value) error {
 	}
 	kept := list.Where(l.Voters, func(peer int) bool { return slices.Contains(v.Present, peer) })
 	accounted := len(list.Where(l.Voters, func(peer int) bool {
-		q, _ := v.Request(l.Roster[peer].Key)
-		return q.Leave || peer == v.Culprit || slices.Contains(kept, peer)
+		q := v.Request(l.Roster[peer].Key)
+		return q != nil && q.Leave || peer == v.Culprit || slices.Contains(kept, peer)
 	}))
 	enough := l.Majority(accounted) || l.first() && 2*accounted == len(l.Voters)
 	blamesStranger := slices.ContainsFunc(v.Blames, func(b wire.Blame) bool { return !l.IsPresent(b.Peer) })

@@ -25,7 +25,7 @@ type Value struct {
 	Paused  bool  // the clocks had stopped
 
 	promises []*eventlog.Status
-	requests []Request
+	requests []*Request
 	proofs   []*Proof
 }
 
@@ -37,12 +37,9 @@ func (v *Value) Promise(peer int) *eventlog.Status {
 	return list.Find(v.promises, func(s *eventlog.Status) bool { return s.Author == peer })
 }
 
-// Request returns a peer's membership request, if the value carries one.
-func (v *Value) Request(key wire.Key) (q Request, ok bool) {
-	if i := slices.IndexFunc(v.requests, func(q Request) bool { return q.Key == key }); i >= 0 {
-		return v.requests[i], true
-	}
-	return Request{}, false
+// Request returns a peer's membership request, or nil if the value does not carry one.
+func (v *Value) Request(key wire.Key) *Request {
+	return list.Find(v.requests, func(q *Request) bool { return q.Key == key })
 }
 
 // OpenValue checks all that can be checked of a value without its events.
@@ -115,11 +112,11 @@ func (l *Ledger) derive(v *Value) error {
 	carriers := len(list.Where(witnesses, func(s *eventlog.Status) bool { return s.Carry }))
 	v.Present, v.Retire = nil, nil
 	for _, peer := range l.Voters {
-		q, asks := v.Request(l.Roster[peer].Key)
+		q := v.Request(l.Roster[peer].Key)
 		unwanted := most(func(s *eventlog.Status) bool { return slices.Contains(s.More.Without, peer) })
 		retired := most(func(s *eventlog.Status) bool { return slices.Contains(s.More.Retire, peer) })
 		switch {
-		case asks && q.Leave, peer == v.Culprit:
+		case q != nil && q.Leave, peer == v.Culprit:
 		case v.Promise(peer) == nil:
 			if retired && !l.IsPresent(peer) && (carriers == 0 || carriers == len(witnesses)) {
 				v.Retire = append(v.Retire, peer)
@@ -219,7 +216,7 @@ func (l *Ledger) openRequests(v *Value) error {
 		if err != nil {
 			return err
 		}
-		if _, twice := v.Request(q.Key); twice {
+		if v.Request(q.Key) != nil {
 			return errors.New("a peer has two membership requests")
 		}
 		peer := l.Find(q.Key)
@@ -229,7 +226,7 @@ func (l *Ledger) openRequests(v *Value) error {
 		if !l.IsActive(peer) {
 			active++
 		}
-		v.requests = append(v.requests, q)
+		v.requests = append(v.requests, &q)
 	}
 	if active > wire.MaxActive || known > wire.MaxPeers {
 		return errors.New("it admits too many peers")

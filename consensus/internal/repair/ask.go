@@ -67,12 +67,6 @@ func (a *Asker) Learn(now time.Duration, from int, passedOn bool) {
 	}
 }
 
-func (a *Asker) noteAhead(peer int) {
-	if !slices.Contains(a.ahead, peer) {
-		a.ahead = append(a.ahead, peer)
-	}
-}
-
 // NextDeadline is when Run next has something to do.
 func (a *Asker) NextDeadline() time.Duration { return a.deadline }
 

@@ -45,14 +45,14 @@ func (f *Follower) Heard() (source, playing time.Duration) { return f.heard, f.p
 
 // SawEpoch notes the epoch that a peer's message bears.
 func (f *Follower) SawEpoch(from wire.Key, epoch uint64) {
-	l := f.asker.closer.Ledger
-	if epoch <= l.Epoch || l.Find(from) < 0 {
+	a, l := f.asker, f.asker.closer.Ledger
+	if epoch <= l.Epoch || l.Find(from) < 0 || slices.Contains(a.ahead, l.Find(from)) {
 		return
 	}
-	if len(f.asker.ahead) == 0 {
+	if len(a.ahead) == 0 {
 		f.polledAt = timing.LongAgo // the new epoch may have us in it, and its clocks are running
 	}
-	f.asker.noteAhead(l.Find(from))
+	a.ahead = append(a.ahead, l.Find(from))
 }
 
 // HandleEcho takes the end of an answer.
