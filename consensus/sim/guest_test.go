@@ -66,7 +66,7 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 			continue
 		}
 		names[i], seats = []string{"g1", "g2"}[i], seats+1
-		p, race := &phone{w: w, name: names[i], distance: r.guest, onLost: func() {}}, 0
+		p, race := &phone{w: w, name: names[i], typed: names[i], distance: r.guest, onLost: func() {}}, 0
 		p.onShow = func(s table.Snapshot) {
 			if s.View.Race > race {
 				race = s.View.Race
