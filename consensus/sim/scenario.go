@@ -90,7 +90,7 @@ var commands = map[string]command{
 	"delay":     {"delay p1 40ms", func(_ *scenario, a *arguments) { n := a.node(); n.distance = a.duration() }},
 	"loss":      {"loss 20%", func(s *scenario, a *arguments) { s.net.loss = float64(a.number(0, 100)) / 100 }},
 	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[a.link()]++ }},
-	"cut":       {"cut p1 p2", func(s *scenario, a *arguments) { l := a.link(); l.from.partFrom(l.to) }},
+	"cut":       {"cut p1 p2", func(_ *scenario, a *arguments) { l := a.link(); l.from.partFrom(l.to) }},
 	"partition": {"partition p1 p2", (*scenario).partition},
 	"heal": {"heal", func(s *scenario, _ *arguments) {
 		clear(s.net.cuts)
