@@ -11,6 +11,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/qr"
+	"lanset/ui/internal/typeset"
 )
 
 const (
@@ -37,7 +38,9 @@ func (s *screen) draw(c paint.Canvas) {
 
 	c = c.Middle(c.W-2, c.H)
 	drawHead(c.Take(3), b)
-	note := func(text string, style tcell.Style) { c.TakeEnd(len(paint.Wrap(text, c.W))).Paragraph(0, text, style) }
+	note := func(text string, style tcell.Style) {
+		c.TakeEnd(len(typeset.Wrap(text, c.W))).Paragraph(0, text, style)
+	}
 	if s.message != "" {
 		note(s.message, s.tone)
 	} else {
@@ -92,7 +95,7 @@ func drawHead(c paint.Canvas, b class.Standings) {
 	byName := "lanset join " + shellWord(b.Name) + password + "   or   " + command
 	if b.Door.URL != "" {
 		command = b.Door.URL + "   or   " + command
-	} else if b.Door.ByName && paint.Width(byName) <= c.W {
+	} else if b.Door.ByName && typeset.Width(byName) <= c.W {
 		command = byName
 	}
 	c.Print(0, 1, command, c.Warn)

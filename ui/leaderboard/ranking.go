@@ -10,6 +10,7 @@ import (
 
 	"lanset/internal/class"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/typeset"
 )
 
 // bigDigits are three pixels wide and five tall, so the back row can read them.
@@ -41,7 +42,7 @@ func drawPodium(c paint.Canvas, pupils []class.Row) {
 				}
 			}
 		}
-		step.Centre(5, paint.Fit(fmt.Sprintf("%d. %s", row.Rank, row.Name), step.W-2), style)
+		step.Centre(5, typeset.Fit(fmt.Sprintf("%d. %s", row.Rank, row.Name), step.W-2), style)
 	}
 }
 
@@ -71,7 +72,7 @@ func (s *screen) drawColumn(c paint.Canvas, rows []class.Row, pitch int) {
 	const numbers = 23 // the cells that all but the name and the bar take
 	nameWidth, names := 0, []string{}
 	for _, row := range s.board.Pupils {
-		nameWidth, names = min(c.W-numbers, max(nameWidth, paint.Width(row.Name))), append(names, row.Name)
+		nameWidth, names = min(c.W-numbers, max(nameWidth, typeset.Width(row.Name))), append(names, row.Name)
 	}
 	barWidth := c.W - numbers - nameWidth
 	c.Print(nameWidth+6, 0, "score", c.Dim)
@@ -87,7 +88,7 @@ func (s *screen) drawColumn(c paint.Canvas, rows []class.Row, pitch int) {
 		case class.Joining:
 			place = "…"
 		}
-		name := paint.Pad(paint.FitApart(row.Name, names, nameWidth), nameWidth)
+		name := typeset.Pad(typeset.FitApart(row.Name, names, nameWidth), nameWidth)
 		c.Print(0, y, fmt.Sprintf("%3d  %s %5d %s", row.Rank, name, row.Score, bar), medal(c.Theme, row))
 		c.Right(y, fmt.Sprintf("%4d %5s", row.Wins, place), c.Dim)
 	}

@@ -6,19 +6,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"lanset/engine/seats"
-	"lanset/internal/nearby"
 
 	"github.com/stretchr/testify/require"
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
 	"lanset/ui"
-	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/uitest"
 )
@@ -145,6 +144,32 @@ type person struct {
 	opts   ui.Options
 	done   chan error
 	ending Ending
+
+	frames, bells atomic.Int32
+}
+
+func (p *person) Show() {
+	p.Terminal.Show()
+	p.frames.Add(1)
+}
+
+func (p *person) Beep() error {
+	p.bells.Add(1)
+	return nil
+}
+
+// Frames counts the frames so far.
+func (p *person) Frames() int { return int(p.frames.Load()) }
+
+// Bells counts the bells so far.
+func (p *person) Bells() int { return int(p.bells.Load()) }
+
+// WaitsFor lets time pass until text is shown, for at most limit.
+func (p *person) WaitsFor(text string, limit time.Duration) {
+	for end := time.Now().Add(limit); time.Now().Before(end) && !p.Shows(text); {
+		p.Waits(50 * time.Millisecond)
+	}
+	p.Sees(text)
 }
 
 type preference struct {
@@ -169,11 +194,11 @@ func starts(t *testing.T, opts ui.Options, preferences ...preference) *person {
 }
 
 func launches(t *testing.T, opts ui.Options, begin func(*front)) *person {
-	p := &person{Terminal: uitest.New(t, 80, 24, paint.TrueColour), done: make(chan error, 1)}
+	p := &person{Terminal: uitest.New(t), done: make(chan error, 1)}
 	opts.DefaultPlayer = "north"
 	p.opts = opts
 	go func() {
-		p.done <- run(t.Context(), opts, p.Terminal, func(f *front) { f.ending = &p.ending; begin(f) })
+		p.done <- run(t.Context(), opts, p, func(f *front) { f.ending = &p.ending; begin(f) })
 		close(p.done)
 	}()
 	t.Cleanup(func() { require.NoError(t, <-p.done) })

@@ -10,6 +10,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // help shows the rules and keys, with the game in view first.
@@ -18,14 +19,11 @@ func (f *front) help() {
 		f.app.Pop()
 		return
 	}
-	rules, seated := engine.DefaultRules(), false
-	if f.rules != nil {
-		if now, ok := f.rules(); ok {
-			rules, seated = now, true
-		}
+	rules, seated := engine.DefaultRules(), f.seen != nil && f.seen.Ready
+	if seated {
+		rules = f.seen.View.Rules
 	}
 	f.helping = f.app.Read(shell.Document{Title: "Keys and rules", Write: func(l *shell.Lines) {
-		way := rules.Way()
 		l.Section("How to play")
 		l.Say(strings.Join(model.Explain(rules), "\n\n"), l.Text)
 		if seated {
@@ -33,7 +31,7 @@ func (f *front) help() {
 		}
 		f.explainKeys(l)
 		for _, other := range model.Games(time.Now()) {
-			if other.Name != way.Name {
+			if other.Name != rules.Way().Name {
 				l.Section(other.Name)
 				l.Say(other.Rule, l.Text)
 			}
@@ -47,8 +45,8 @@ func (f *front) help() {
 func (f *front) explainKeys(l *shell.Lines) {
 	entry := func(label, text string) {
 		const indent = 17
-		for _, line := range paint.Wrap(text, l.W-indent) {
-			l.Markup(paint.Styled(paint.Pad(" "+label, indent), l.Accent) + paint.Styled(line, l.Text))
+		for _, line := range typeset.Wrap(text, l.W-indent) {
+			l.Markup(paint.Styled(typeset.Pad(" "+label, indent), l.Accent) + paint.Styled(line, l.Text))
 			label = ""
 		}
 	}

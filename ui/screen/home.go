@@ -6,11 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"lanset/internal/nearby"
-
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
+	"lanset/internal/nearby"
 	"lanset/ui"
 	"lanset/ui/internal/history"
 	"lanset/ui/internal/keys"
@@ -37,20 +35,20 @@ type home struct {
 	note               string
 
 	view          *shell.View
-	tables, items *tview.Table
+	tables, items *shell.List
 
 	// The cursor is kept by what it is on, since lines come and go around it.
 	// Until the player moves it, it is on the first line.
 	on string // the Label of its line
 }
 
-// browse looks for tables, again after each game.
-func (h *home) browse(onTop bool) {
-	if !onTop || h.stop != nil {
+// browse looks for tables, unless it is doing so already. That stops for each game.
+func (h *home) browse() {
+	if h.stop != nil {
 		return
 	}
 	ctx, stop := context.WithCancel(h.ctx)
-	h.stop, h.rules, h.listings, h.browseErr, h.emptySince = stop, nil, nil, nil, time.Now()
+	h.stop, h.seen, h.listings, h.browseErr, h.emptySince = stop, nil, nil, nil, time.Now()
 	h.app.Go(func() {
 		lists, err := h.Tables.Browse(ctx)
 		if h.app.Post(func() { h.browseErr = err }); err != nil {

@@ -12,20 +12,19 @@ import (
 	"testing"
 	"time"
 
-	"lanset/consensus/driver"
-	"lanset/engine/seats"
-	"lanset/internal/nearby"
-
 	"github.com/gdamore/tcell/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
+	"lanset/internal/nearby"
 	"lanset/ui"
 	"lanset/ui/internal/model"
-	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
+	"lanset/ui/internal/typeset"
 )
 
 // asked is what the home screen has asked of the world.
@@ -247,7 +246,7 @@ func TestEveryWayToPlayAloneHasSoundRules(t *testing.T) {
 		for row, way := range ways {
 			p.Types("m")
 			p.Presses(slices.Repeat([]tcell.Key{tcell.KeyDown}, row)...)
-			rule := paint.Wrap(way.Rule, 78)
+			rule := typeset.Wrap(way.Rule, 78)
 			p.Sees(way.Line, rule[0][:20])
 			assert.LessOrEqual(t, len(rule), 4, way.Name)
 			p.Presses(tcell.KeyEnter)

@@ -3,7 +3,6 @@ package screen
 import (
 	"cmp"
 	"fmt"
-	"time"
 
 	"github.com/rivo/tview"
 
@@ -12,6 +11,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // nameColumn is the width of the names of tables and of the menu's lines.
@@ -19,8 +19,8 @@ const nameColumn = 19
 
 func (f *front) showHome() *home {
 	h := &home{front: f}
-	h.tables = f.app.NewTable(func(row int) { h.lines()[row].Do(h.tell) })
-	h.items = f.app.NewTable(func(row int) { h.menu()[row].Run() })
+	h.tables = f.app.NewList(0, func(row int) { h.lines()[row].Do(h.tell) })
+	h.items = f.app.NewList(0, func(row int) { h.menu()[row].Run() })
 	h.view = f.app.Show(&shell.View{
 		Body: tview.NewFlex().AddItem(h.tables, 0, 1, false).AddItem(h.items, 0, 1, false), Draw: h.draw,
 		Key: h.key, Offers: h.offers, Refuse: h.tell, OnTop: h.browse, OnClose: h.stopBrowsing,
@@ -40,31 +40,31 @@ func (h *home) draw(c paint.Canvas) {
 	title.Print(1, 0, "l a n s e t", c.Accent)
 	title.Print(1, 1, "Set on your LAN", c.Text)
 	title.Print(1, 3, "as "+h.player(), c.Dim)
-	c.TakeEnd(1+space).Paragraph(0, h.note, c.Warn)
+	c.TakeEnd(1+space).Say(h.note, c.Warn)
 
 	var tables, menu []string
 	names := nameColumn
 	for _, listing := range h.listings {
-		names = max(names, min(paint.Width(listing.Name), 28)+1)
+		names = max(names, min(typeset.Width(listing.Name), 28)+1)
 	}
 	for _, t := range h.listings {
 		about, style := phrase.Join(" · ", append(ui.About(t), t.Addr)...), c.Text
 		if t.Problem != nil {
 			style = c.Bad
 		}
-		tables = append(tables, paint.Styled("   "+paint.Pad(t.Name, names)+" ", c.Bold)+
+		tables = append(tables, paint.Styled("   "+typeset.Pad(t.Name, names)+" ", c.Bold)+
 			paint.Styled(phrase.If(t.Locked, "locked  "), c.Warn)+paint.Styled(about, style))
 	}
 	for _, offer := range h.menu() {
-		name := fmt.Sprintf(" %-*s ", nameColumn, paint.Fit(offer.Name(), 36))
+		name := fmt.Sprintf(" %-*s ", nameColumn, typeset.Fit(offer.Name(), 36))
 		menu = append(menu, paint.Styled(" "+offer.Label, c.Accent)+paint.Styled(name, c.Bold)+
 			paint.Styled(cmp.Or(phrase.If(offer.Binding == keys.History, h.record), offer.Help), c.Dim))
 	}
 	at, nearby := h.cursor(), c.Take(1+min(c.H-len(menu)-2, max(5, len(tables)+1))).Heading(0, "Tables nearby")
 	h.tables.SetSelectable(at < len(tables), false).Select(min(at, len(tables)-1), 0)
 	h.items.SetSelectable(at >= len(tables), false).Select(max(at-len(tables), 0), 0)
-	shell.Place(nearby, shell.Fill(h.tables, 0, tables...))
-	shell.Place(c.Heading(0, "Play"), shell.Fill(h.items, 0, menu...))
+	h.tables.Show(nearby, tables)
+	h.items.Show(c.Heading(0, "Play"), menu)
 	if len(tables) == 0 {
 		h.advise(nearby.After(1))
 	}
@@ -72,15 +72,14 @@ func (h *home) draw(c paint.Canvas) {
 
 // advise stands in for an empty list of tables.
 func (h *home) advise(c paint.Canvas) {
-	switch left := patience - time.Since(h.emptySince); {
+	switch {
 	case h.browseErr != nil:
-		c.Print(0, 0, "Cannot look for tables: "+h.browseErr.Error(), c.Warn)
-	case left > 0:
-		h.app.WakeIn(left)
-		c.Print(0, 0, "Looking…", c.Dim)
+		c.Put("Cannot look for tables: "+h.browseErr.Error(), c.Warn)
+	case h.app.Within(patience, h.emptySince):
+		c.Put("Looking…", c.Dim)
 		return
 	default:
-		c.Print(0, 0, "None so far.", c.Text)
+		c.Put("None so far.", c.Text)
 	}
 	c.Paragraph(1,
 		"If a friend has opened one, press "+keys.Address.Label+" and type the address that their lobby shows. "+

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"lanset/consensus/table"
-	"lanset/engine"
 	"lanset/internal/evening"
 	"lanset/ui"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/play"
 )
 
@@ -17,8 +17,8 @@ func Replay(ctx context.Context, opts ui.Options, moments []table.Snapshot) erro
 }
 
 func (f *front) replay(moments []table.Snapshot) {
-	f.rules = func() (engine.Rules, bool) { return moments[len(moments)-1].View.Rules, true }
-	play.ShowReplay(f.app, moments).OnClose = func() { f.rules = nil }
+	f.seen = new(model.Of(moments[len(moments)-1]))
+	play.ShowReplay(f.app, moments).OnClose = func() { f.seen = nil }
 }
 
 // reopen replays one game of a transcript in the history or, for game 0, shows its podium.

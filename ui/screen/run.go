@@ -7,8 +7,6 @@ import (
 	"context"
 	"errors"
 
-	"lanset/ui/internal/phrase"
-
 	"github.com/gdamore/tcell/v2"
 
 	"lanset/consensus/table"
@@ -20,6 +18,7 @@ import (
 	"lanset/ui/internal/learn"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/play"
 	"lanset/ui/internal/settings"
 	settingsscreen "lanset/ui/internal/settings/screen"
@@ -32,10 +31,9 @@ type front struct {
 	ctx     context.Context
 	app     *shell.App
 	ending  *Ending
-	failure error       // why Options.Start could not go on
-	helping *shell.View // the help, when it was last opened
-	// rules returns those of the table in view, for the help page.
-	rules func() (engine.Rules, bool)
+	failure error        // why Options.Start could not go on
+	helping *shell.View  // the help, when it was last opened
+	seen    *model.Table // the table in view, for the help page
 }
 
 // Ending is what is left to do once the terminal has been restored.
@@ -116,7 +114,7 @@ func (f *front) player() string {
 
 // sit shows a session's table. left is called in the background once it has closed.
 func (f *front) sit(session table.Session, left func(model.Table, error)) {
-	screen := play.Show(f.app, session, play.Hooks{
+	f.seen = play.Show(f.app, session, play.Hooks{
 		Settings: f.settings,
 		Best:     func(path string) string { return history.Load(f.ctx, f.GamesDir).NewBest(path) },
 		Left:     left,
@@ -124,7 +122,6 @@ func (f *front) sit(session table.Session, left func(model.Table, error)) {
 			return f.introduction(rules, shell.Item{Name: "Back to the table"})
 		},
 	})
-	f.rules = screen.Rules
 }
 
 func (f *front) settings() {

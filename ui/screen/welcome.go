@@ -12,6 +12,7 @@ import (
 	"lanset/ui/internal/rulesform"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // welcome asks for a name and offers the tutorial, once. A table nearby comes
@@ -43,7 +44,7 @@ func (h *home) welcome() {
 			return items
 		}
 		only := h.listings[0]
-		return slices.Insert(items, 0, item("Join "+paint.Fit(only.Name, 30)+" now", func() { h.join(only, false) }))
+		return slices.Insert(items, 0, item("Join "+typeset.Fit(only.Name, 30)+" now", func() { h.join(only, false) }))
 	}
 	h.app.Ask(menu)
 }

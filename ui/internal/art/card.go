@@ -113,7 +113,7 @@ func (l *Look) DrawWrapped(c paint.Canvas, cards []engine.Card, w, h int) (rows 
 		}
 		for line := range slices.Chunk(cards, across) {
 			size := l.FitRow(cards[:across], width, min(height, c.H-rows))
-			l.DrawRow(c.Sub(0, rows, c.W, size.H), size, line)
+			l.DrawRow(c.Below(rows), size, line)
 			rows += size.H
 		}
 		break

@@ -2,6 +2,7 @@ package art
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/gdamore/tcell/v2"
 
@@ -37,10 +38,7 @@ func DrawNumber(c paint.Canvas, n int, style tcell.Style) {
 		font = plainDigits
 	}
 	for i, digit := range strconv.Itoa(n) {
-		at := int(digit - '0')
-		if digit == '-' {
-			at = 10
-		}
+		at := strings.IndexRune("0123456789-", digit)
 		for y, row := range font {
 			c.Print(i*digitColumns, y, string([]rune(row)[at*digitColumns:][:digitColumns]), style)
 		}

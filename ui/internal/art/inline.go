@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"lanset/ui/internal/phrase"
-
 	"lanset/engine"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/typeset"
 )
 
 const (
@@ -27,7 +27,7 @@ func (l *Look) name(card engine.Card) string {
 	if !l.cue && card.Values() == 3 {
 		words = words[1:]
 	}
-	return fmt.Sprint(card.Value(engine.Number)+1, " ", strings.Join(words, " "))
+	return fmt.Sprint(count(card), " ", strings.Join(words, " "))
 }
 
 // code is a card in as few cells as can show it.
@@ -35,7 +35,7 @@ func (l *Look) code(card engine.Card) string {
 	if card == engine.NoCard {
 		return ":::"
 	}
-	text := strings.Repeat(symbol(card), card.Value(engine.Number)+1)
+	text := strings.Repeat(symbol(card), count(card))
 	if card.Values() > 3 || bordered(card) {
 		side := sides[card.Value(engine.Border)]
 		text = side + counted(card) + side
@@ -65,7 +65,7 @@ func (l *Look) Inline(cards []engine.Card, width int) (markup string) {
 			ink = l.theme.Bold.Foreground(l.bright[card.Value(engine.Colour)])
 		}
 		markup += paint.Styled(phrase.If(inWords && i > 0, comma), l.theme.Dim) +
-			paint.Styled(phrase.Either(inWords, l.name(card), paint.Pad(l.code(card), codeWidth)), ink)
+			paint.Styled(phrase.Either(inWords, l.name(card), typeset.Pad(l.code(card), codeWidth)), ink)
 	}
 	return markup
 }

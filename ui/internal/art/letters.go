@@ -9,6 +9,7 @@ import (
 
 	"lanset/engine"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 var (
@@ -27,14 +28,12 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks)
 		plain = plain.Background(l.picked).Reverse(c.Colours == 0)
 	}
 	label, labelStyle, _ := m.label(c.Theme, plain)
-	if m.Key == "" {
-		label = ""
-	}
+	label = phrase.If(m.Key != "", label)
 	if card == engine.NoCard {
 		for y := range max(2, body.H-1) {
 			body.Print(0, y, strings.Repeat(":", body.W), plain)
 		}
-		body.Print(0, 0, label, labelStyle)
+		body.Put(label, labelStyle)
 		return
 	}
 
@@ -58,12 +57,9 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks)
 	if !l.theme.ASCII { // there may be no gutter between rows, and the faces would run together
 		rule, head = strings.Repeat(" ", body.W), c.Dim.Background(l.table)
 	}
-	body.Print(0, 0, rule, head)
-	x, name := body.Print(0, 0, label, labelStyle), " "+card.Word(engine.Colour)+" "
-	if body.W < 12 {
-		name = name[1:]
-	}
-	body.Print(x, 0, name[:min(len(name), body.W-x)], head)
+	body.Put(rule, head)
+	rest, name := body.Put(label, labelStyle), phrase.If(body.W >= 12, " ")+card.Word(engine.Colour)+" "
+	rest.Put(name[:min(len(name), rest.W)], head)
 
 	for y := range body.H {
 		if m.chosen() {
@@ -72,14 +68,14 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks)
 		}
 		if side := sides[card.Value(engine.Border)]; y > 0 && y <= lines {
 			body.Print(0, y, side, ink)
-			body.Print(body.W-1, y, side, ink)
+			body.Right(y, side, ink)
 		}
 	}
 	if symbols == nil {
 		body.Centre(1, counted(card), ink)
 		return
 	}
-	for _, at := range symbols.corners(card.Value(engine.Number)+1, image.Pt(body.W, lines)) {
+	for _, at := range symbols.corners(count(card), image.Pt(body.W, lines)) {
 		for y, row := range symbols.sheet.shapes[card.Value(engine.Shape)] {
 			body.Print(at.X, 1+at.Y+y, symbols.sheet.shade(row, card), ink)
 		}
@@ -88,8 +84,11 @@ func (l *Look) drawLetters(c paint.Canvas, size Size, card engine.Card, m Marks)
 
 // counted is a card's number and one of its symbols, for where all would not fit.
 func counted(card engine.Card) string {
-	return strconv.Itoa(card.Value(engine.Number)+1) + symbol(card)
+	return strconv.Itoa(count(card)) + symbol(card)
 }
+
+// count is how many symbols a card has.
+func count(card engine.Card) int { return card.Value(engine.Number) + 1 }
 
 func symbol(card engine.Card) string {
 	return text3x1.shade(text3x1.shapes[card.Value(engine.Shape)][0], card)

@@ -55,8 +55,7 @@ func NewLook(t *paint.Theme, taste Taste) *Look {
 		tint: inks{t.Pick(0x70302a, 52, 0), t.Pick(0x376655, 23, 0), t.Pick(0x534070, 54, 0), t.Pick(0x14303c, 17, 0)},
 	}
 	look := &Look{theme: t, cue: taste.Cue || t.ASCII, fewColours: t.Colours <= 16, grain: 1,
-		table: t.Pick(0x0c0c0c, 232, 8)}
-	look.rendered = map[sizedCard][]cell{}
+		table: t.Pick(0x0c0c0c, 232, 8), rendered: map[sizedCard][]cell{}}
 	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {
 		look.grain = 2 // the fonts of the old console stop at half blocks
 	}

@@ -129,12 +129,12 @@ func back(size Size) picture {
 // front pictures a card's symbols and border.
 func front(size Size, card engine.Card, a *arrangement, tinted bool) picture {
 	area := pixelsOf(size)
-	corners := a.corners(card.Value(engine.Number)+1, area)
+	corners := a.corners(count(card), area)
 	spare := area.Sub(a.extent(card.Values())).Div(2)
 	side := min(spare.X-1, 2) // the width of the border's sides
 	if spare.Y >= 2 && spare.X < 3 {
 		side = 0
-	} else if card.Value(engine.Number)+1 < card.Values() {
+	} else if count(card) < card.Values() {
 		side = 2 // fewer symbols leave room for it
 	}
 	return func(at image.Point) pixel {

@@ -3,12 +3,10 @@
 package coach
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"lanset/engine"
@@ -78,8 +76,11 @@ func (c *Coach) Progress() []string {
 	return lines
 }
 
-func (c *Coach) best() int {
-	return slices.MaxFunc(c.Drills, func(a, b Record) int { return cmp.Compare(a.Found, b.Found) }).Found
+func (c *Coach) best() (most int) {
+	for _, r := range c.Drills {
+		most = max(most, r.Found)
+	}
+	return most
 }
 
 // Finish sums a drill up. It saves one that ran its whole time, since only those compare.

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"lanset/ui/internal/lesson"
-
 	"lanset/engine"
 	"lanset/internal/pattern"
+	"lanset/ui/internal/lesson"
 )
 
 const (
@@ -21,9 +20,9 @@ const (
 
 // Drill deals boards that each hold exactly one set, of a weak kind.
 type Drill struct {
-	Board                 []engine.Card
-	Kind                  pattern.Pattern // of the set on Board
-	Found, Wrong, Skipped int
+	Board  []engine.Card
+	Kind   pattern.Pattern // of the set on Board
+	Record                 // so far
 
 	kinds       []pattern.Pattern
 	random      *rand.Rand
@@ -60,9 +59,9 @@ func (d *Drill) Pick(cards []engine.Card, now time.Time) string {
 	if d.Left(now) == 0 {
 		return "Time is up."
 	}
-	if why := engine.DefaultRules().Why(cards); why != "" {
+	if mistake := d.Step().Judge(cards); mistake != "" {
 		d.Wrong++
-		return "Not a set: " + why + "."
+		return mistake
 	}
 	d.Found++
 	d.times[d.Kind.Differs] = append(d.times[d.Kind.Differs], now.Sub(d.dealt))
@@ -109,8 +108,8 @@ func setOf(differs uint8, random *rand.Rand) []engine.Card {
 }
 
 func (d *Drill) record(now time.Time) Record {
-	r := Record{Ended: now.UTC().Truncate(time.Second), Found: d.Found, Wrong: d.Wrong, Skipped: d.Skipped,
-		ByKind: map[uint8]time.Duration{}}
+	r := d.Record
+	r.Ended, r.ByKind = now.UTC().Truncate(time.Second), map[uint8]time.Duration{}
 	var all []time.Duration
 	for differs, times := range d.times {
 		r.ByKind[differs], all = pattern.Median(times), append(all, times...)

@@ -24,18 +24,24 @@ type Group struct {
 }
 
 // Table lists every command, in the order of the help screen.
-var Table = []*Group{playing, tactical, atTable, lobby, stuck, inspector, replay, home, everywhere}
+var Table []*Group
+
+func group(name string) *Group {
+	g := &Group{Name: name}
+	Table = append(Table, g)
+	return g
+}
 
 var (
-	playing    = &Group{Name: "Playing"}
-	tactical   = &Group{Name: "Tactical"}
-	atTable    = &Group{Name: "At a table"}
-	lobby      = &Group{Name: "Before and after a game"}
-	stuck      = &Group{Name: "With no majority"}
-	inspector  = &Group{Name: "In the inspector"}
-	replay     = &Group{Name: "In a replay"}
-	home       = &Group{Name: "At home"}
-	everywhere = &Group{Name: "Everywhere"}
+	playing    = group("Playing")
+	tactical   = group("Tactical")
+	atTable    = group("At a table")
+	lobby      = group("Before and after a game")
+	stuck      = group("With no majority")
+	inspector  = group("In the inspector")
+	replay     = group("In a replay")
+	home       = group("At home")
+	everywhere = group("Everywhere")
 )
 
 // Letter binds a key for a screen that has a help of its own.
@@ -128,12 +134,17 @@ var (
 	Quit    = everywhere.add("Ctrl-C", "quit", "Leave the table and quit")
 )
 
+// Name is the character that a key types, or else tcell's name for it.
+func Name(ev *tcell.EventKey) string {
+	if ev.Key() == tcell.KeyRune {
+		return string(ev.Rune())
+	}
+	return tcell.KeyNames[ev.Key()]
+}
+
 // Matches reports whether a key gives this command, in either letter case.
 func (b *Binding) Matches(ev *tcell.EventKey) bool {
-	name := tcell.KeyNames[ev.Key()]
-	if ev.Key() == tcell.KeyRune {
-		name = string(ev.Rune())
-	}
+	name := Name(ev)
 	return name != "" && strings.EqualFold(name, b.Label) || slices.Contains(twins[b.Label], name)
 }
 
@@ -165,15 +176,4 @@ func (o Offer) Do(tell func(why string)) {
 	} else if tell != nil {
 		tell(o.Why)
 	}
-}
-
-// Dispatch does the first offer that a key matches, and reports whether there was one.
-func Dispatch(offers []Offer, ev *tcell.EventKey, tell func(why string)) bool {
-	for _, offer := range offers {
-		if offer.Matches(ev) {
-			offer.Do(tell)
-			return true
-		}
-	}
-	return false
 }

@@ -8,19 +8,18 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"lanset/ui/internal/play"
-
 	"lanset/engine"
 	"lanset/ui/internal/coach"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/play"
 	"lanset/ui/internal/shell"
 )
 
 // ShowCoach shows which kinds of set are hard for the player, and offers to drill them.
 func ShowCoach(app *shell.App, trainer *coach.Coach) {
-	kinds := app.NewTable(func(int) {}).Select(1, 0)
+	kinds := app.NewList(1, func(int) {})
 	app.Show(&shell.View{
 		Body: kinds,
 		Draw: func(c paint.Canvas) {
@@ -29,18 +28,17 @@ func ShowCoach(app *shell.App, trainer *coach.Coach) {
 			rows := []string{paint.Styled(head, c.Dim)}
 			for _, kind := range trainer.Kinds {
 				median := phrase.Seconds(time.Duration(kind.MedianMS) * time.Millisecond)
-				text := fmt.Sprintf(form, kind.Name, kind.Found, kind.Missed, median)
+				text, style := fmt.Sprintf(form, kind.Name, kind.Found, kind.Missed, median), c.Text
 				if kind.Weak {
-					rows = append(rows, paint.Styled(text+"  weak", c.Warn))
-				} else {
-					rows = append(rows, paint.Styled(text, c.Text))
+					text, style = text+"  weak", c.Warn
 				}
+				rows = append(rows, paint.Styled(text, style))
 			}
 			c = c.Column().Middle(c.W, min(c.H, 35)).Heading(0, "Coach")
-			example := coach.Example(trainer.Kinds[max(0, shell.Selected(kinds)-1)])
+			example := coach.Example(trainer.Kinds[kinds.At()])
 			app.Look.DrawFitted(c.TakeEnd(min(c.H/4+2, 12)).Heading(0, "A set of this kind"), example)
 			advice := strings.Join(trainer.Advice(), " ") + "\n" + strings.Join(trainer.Progress(), " ")
-			shell.Place(c.Below(min(c.H-4, c.Top(c.H-4).Paragraph(0, advice, c.Text)+1)), shell.Fill(kinds, 1, rows...))
+			kinds.Show(c.Below(min(c.H-4, c.Top(c.H-4).Paragraph(0, advice, c.Text)+1)), rows)
 		},
 		Offers: func() []keys.Offer {
 			start := func() { showDrill(app, trainer) }
@@ -49,68 +47,56 @@ func ShowCoach(app *shell.App, trainer *coach.Coach) {
 	})
 }
 
-// drill is two minutes of boards that each hold one set.
-type drill struct {
-	app   *shell.App
-	coach *coach.Coach
-	run   *coach.Drill
-	cards *play.Exercise
-	view  *shell.View
-	note  string // markup, on the latest answer
-}
-
-func showDrill(app *shell.App, c *coach.Coach) {
-	d := &drill{app: app, coach: c, run: c.Drill(rand.Uint64(), time.Now())}
-	d.lay("", app.Theme.Text)
-	d.view = app.Show(&shell.View{
-		Key: func(ev *tcell.EventKey) bool { return d.cards.Key(ev) },
-		Offers: func() []keys.Offer {
-			return d.cards.Offers(keys.NoSet.DoesAs("show me, and go on", d.skip), keys.Back.DoesAs("stop", d.finish))
-		},
-		Draw: func(c paint.Canvas) {
-			head, foot := d.cards.Draw(c, 2, 2)
-			left := d.run.Left(time.Now())
-			shown := (left + time.Second - 1).Truncate(time.Second)
-			x := head.Print(0, 0, "Drill  "+phrase.Minutes(shown), c.Accent)
-			head.Print(x+3, 0, fmt.Sprintf("%d found · %d wrong", d.run.Found, d.run.Wrong), c.Bold)
-			head.Print(0, 1, d.run.Step().Text, c.Text)
-			shell.Write(foot, d.note)
-			app.WakeIn(left - shown + time.Second)
-		},
-	})
-	end := time.AfterFunc(coach.Length, func() { app.Post(d.finish) })
-	d.view.OnClose = func() { end.Stop(); d.view = nil }
-}
-
-// lay shows the drill's board afresh, with a note on the last answer.
-func (d *drill) lay(note string, style tcell.Style) {
-	d.note = paint.Styled(note, style)
-	d.cards = play.NewExercise(d.app, d.run.Step(), func(claim []engine.Card) []engine.Card {
-		if mistake := d.run.Pick(claim, time.Now()); mistake != "" {
-			d.lay(mistake, d.app.Theme.Bad)
-		} else {
-			d.lay("Yes.", d.app.Theme.Good)
+// showDrill gives two minutes of boards that each hold one set.
+func showDrill(app *shell.App, trainer *coach.Coach) {
+	drill := trainer.Drill(rand.Uint64(), time.Now())
+	var cards *play.Exercise
+	var note string // markup, on the latest answer
+	judge := func(claim []engine.Card) []engine.Card {
+		note, cards = paint.Styled("Yes.", app.Theme.Good), nil
+		if mistake := drill.Pick(claim, time.Now()); mistake != "" {
+			note = paint.Styled(mistake, app.Theme.Bad)
 		}
 		return nil
-	})
-}
-
-func (d *drill) skip() {
-	set := d.run.Skip(time.Now())
-	d.lay("It was ", d.app.Theme.Text)
-	d.note += d.app.Look.Inline(set, 70)
-}
-
-func (d *drill) finish() {
-	if d.view == nil {
-		return
 	}
-	d.view.Close()
-	summary, err := d.coach.Finish(d.run, time.Now())
+	skip := func() { note, cards = "It was "+app.Look.Inline(drill.Skip(time.Now()), 70), nil }
+	view := &shell.View{
+		Key: func(ev *tcell.EventKey) bool { return cards.Key(ev) },
+		Draw: func(c paint.Canvas) {
+			if cards == nil { // each answer lays the board out afresh
+				cards = play.NewExercise(app, drill.Step(), judge)
+			}
+			head, foot := cards.Draw(c, 2, 2)
+			left := drill.Left(time.Now())
+			shown := (left + time.Second - 1).Truncate(time.Second)
+			head.Take(1).Put("Drill  "+phrase.Minutes(shown), c.Accent).
+				Put(fmt.Sprintf("   %d found · %d wrong", drill.Found, drill.Wrong), c.Bold)
+			head.Put(drill.Step().Text, c.Text)
+			foot.Write(note)
+			app.WakeIn(left - shown + time.Second)
+		},
+	}
+	open := true
+	finish := func() {
+		if open {
+			view.Close()
+			sumUp(app, trainer, drill)
+		}
+	}
+	end := time.AfterFunc(coach.Length, func() { app.Post(finish) })
+	view.OnClose = func() { end.Stop(); open = false }
+	view.Offers = func() []keys.Offer {
+		return cards.Offers(keys.NoSet.DoesAs("show me, and go on", skip), keys.Back.DoesAs("stop", finish))
+	}
+	app.Show(view)
+}
+
+func sumUp(app *shell.App, trainer *coach.Coach, drill *coach.Drill) {
+	summary, err := trainer.Finish(drill, time.Now())
 	if err != nil {
 		summary = append(summary, "It was not saved: "+err.Error())
 	}
-	d.app.Ask(shell.Menu{Title: "The drill is over", Text: strings.Join(summary, " "), Items: []shell.Item{
-		{Name: "Back to the coach"}, {Name: "Drill again", Run: func() { showDrill(d.app, d.coach) }},
+	app.Ask(shell.Menu{Title: "The drill is over", Text: strings.Join(summary, " "), Items: []shell.Item{
+		{Name: "Back to the coach"}, {Name: "Drill again", Run: func() { showDrill(app, trainer) }},
 	}})
 }

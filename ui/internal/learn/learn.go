@@ -8,15 +8,15 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"lanset/ui/internal/play"
-
 	"lanset/engine"
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/lesson"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/play"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // The lines of text over and under the cards.
@@ -41,8 +41,8 @@ func Show(app *shell.App, l lesson.Lesson, next ...shell.Item) {
 		Key: func(ev *tcell.EventKey) bool { return !t.solved() && t.cards.Key(ev) }, Offers: t.offers, Teaches: true,
 		Draw: func(c paint.Canvas) {
 			head, foot := t.cards.Draw(c, above, below)
-			x := head.Print(0, 0, fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), c.Accent)
-			head.Print(x+3, 0, "Press a card's key to pick it, or click it.", c.Dim)
+			head.Put(fmt.Sprintf("Learn %s: %d of %d", l.Title, t.at+1, len(l.Steps)), c.Accent).
+				Put("   Press a card's key to pick it, or click it.", c.Dim)
 			head.Paragraph(1, l.Steps[t.at].Text, c.Text)
 			t.explain(foot)
 		},
@@ -100,9 +100,9 @@ func (t *tutorial) explain(c paint.Canvas) {
 		c.Paragraph(below-1, step.Praise+" Press "+keys.Choose.Label+" to go on.", c.Good)
 	} else if t.judged != nil {
 		text := t.mistake + " Try again."
-		c = c.Sub(0, below-len(paint.Wrap(text, c.W)), c.W, below)
+		c = c.Below(below - len(typeset.Wrap(text, c.W)))
 		c.Fill(c.Text)
-		c.Paragraph(0, text, c.Bad)
+		c.Say(text, c.Bad)
 	}
 }
 
@@ -110,17 +110,15 @@ func (t *tutorial) explain(c paint.Canvas) {
 func compare(c paint.Canvas, picks []engine.Card, whole int) {
 	const column = 10
 	for f := engine.Number; f <= engine.Shape; f++ {
-		row, counts := c.Row(int(f)), map[int]int{}
-		row.Print(0, 0, f.String(), c.Dim)
-		row.Print((1+len(picks))*column, 0, strings.Repeat(paint.Pad("?", column), whole-len(picks)), c.Dim)
-		for i, card := range picks {
+		row, counts := c.Take(1).Put(typeset.Pad(f.String(), column), c.Dim), map[int]int{}
+		for _, card := range picks {
 			counts[card.Value(f)]++
-			row.Print((1+i)*column, 0, card.Word(f), c.Text)
+			row = row.Put(typeset.Pad(card.Word(f), column), c.Text)
 		}
 		verdict, style := " not allowed ", c.Alarm
 		switch {
 		case len(picks) < whole:
-			continue
+			verdict, style = strings.Repeat(typeset.Pad("?", column), whole-len(picks)), c.Dim
 		case len(counts) == 1:
 			verdict, style = "all the same", c.Good
 		case len(counts) == whole:
@@ -130,7 +128,7 @@ func compare(c paint.Canvas, picks []engine.Card, whole int) {
 		case len(counts) == 2 && counts[picks[0].Value(f)] == 2:
 			verdict, style = "two pairs", c.Good
 		}
-		row.Print((1+whole)*column, 0, verdict, style)
+		row.Put(verdict, style)
 	}
 }
 
@@ -145,8 +143,8 @@ func DrawExample(app *shell.App, c paint.Canvas, rules engine.Rules) {
 // drawMissing draws the cards that pairs lack, two cards apart.
 func drawMissing(app *shell.App, c paint.Canvas, size art.Size, missing []engine.Card) {
 	for i, card := range missing {
-		pair := c.Sub(2*i*size.W, 0, 2*size.W, size.H)
-		pair.Sub(0, 0, size.W-1, size.H).Paragraph(0, phrase.Ordinal(i+1)+" pair lacks →", c.Accent)
-		app.Look.DrawRow(pair.Sub(size.W, 0, size.W, size.H), size, []engine.Card{card})
+		pair := c.After(2 * i * size.W).Top(size.H)
+		pair.Left(size.W-1).Say(phrase.Ordinal(i+1)+" pair lacks →", c.Accent)
+		app.Look.DrawRow(pair.After(size.W), size, []engine.Card{card})
 	}
 }

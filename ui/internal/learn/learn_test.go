@@ -13,9 +13,9 @@ import (
 	"lanset/engine"
 	"lanset/ui/internal/coach"
 	"lanset/ui/internal/lesson"
-	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 	"lanset/ui/internal/uitest"
 )
 
@@ -43,7 +43,7 @@ func TestEveryLessonCanBePlayedByItsKeys(t *testing.T) {
 			Show(app, l, shell.Item{Name: "Go on"})
 		}, func(t *testing.T, p *uitest.Terminal) {
 			for _, step := range l.Steps {
-				text := paint.Wrap(step.Text, 78)
+				text := typeset.Wrap(step.Text, 78)
 				p.Sees("Learn "+l.Title, text[len(text)-1])
 				cards, keys := slices.Concat(step.Board, step.Hand, step.Chain), "qwerasdf"[:len(step.Board)]+"123"
 				if wrong := answer(func(picks []engine.Card) bool { return step.Judge(picks) != "" }, step.Pick, cards[:step.Given], cards[step.Given:], keys[step.Given:]); wrong != "" {

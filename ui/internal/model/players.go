@@ -7,11 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"lanset/ui/internal/paint"
-
 	"lanset/engine"
 	"lanset/engine/game"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/typeset"
 )
 
 // Player is a seat as a list of players shows it.
@@ -122,7 +121,7 @@ func (t Table) Short(name string, width int) string {
 	for _, seat := range t.View.Seats {
 		all = append(all, seat.Name)
 	}
-	return paint.FitApart(name, all, width)
+	return typeset.FitApart(name, all, width)
 }
 
 // PeerName prefers the name of the peer's own seat, which is unique.

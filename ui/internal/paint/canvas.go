@@ -1,9 +1,13 @@
+// Package paint styles and draws text. Nothing in a string ever becomes
+// markup or an escape sequence, so other people's text is safe to show.
 package paint
 
 import (
 	"strings"
 
 	"github.com/gdamore/tcell/v2"
+
+	"lanset/ui/internal/typeset"
 )
 
 // Rect is an area of the screen, in cells.
@@ -84,7 +88,7 @@ func (c Canvas) Cell(x, y int, glyph string, style tcell.Style) {
 func (c Canvas) Fill(style tcell.Style) {
 	for y := range c.H {
 		for x := range c.W {
-			c.Screen.Put(c.X+x, c.Y+y, " ", style)
+			c.Cell(x, y, " ", style)
 		}
 	}
 }
@@ -92,38 +96,47 @@ func (c Canvas) Fill(style tcell.Style) {
 // Print draws anybody's text on one line, shortened to fit, and returns the
 // column after it.
 func (c Canvas) Print(x, y int, text string, style tcell.Style) int {
-	clusters(Fit(text, c.W-x), func(cluster string, width int) bool {
+	for cluster, width := range typeset.Clusters(typeset.Fit(text, c.W-x)) {
 		c.Cell(x, y, cluster, style)
 		x += width
-		return true
-	})
+	}
 	return x
+}
+
+// Put prints text at the top left, and returns what lies to its right.
+func (c Canvas) Put(text string, style tcell.Style) Canvas {
+	return c.After(c.Print(0, 0, text, style))
 }
 
 // Centre draws text in the middle of a line.
 func (c Canvas) Centre(y int, text string, style tcell.Style) {
-	c.Print(max(0, (c.W-Width(text))/2), y, text, style)
+	c.Print(max(0, (c.W-typeset.Width(text))/2), y, text, style)
 }
 
 // Right draws text at the end of a line, and returns its first column.
 func (c Canvas) Right(y int, text string, style tcell.Style) int {
-	x := max(0, c.W-Width(text))
+	x := max(0, c.W-typeset.Width(text))
 	c.Print(x, y, text, style)
 	return x
 }
 
 // Paragraph draws wrapped text from line y, and returns the line after it.
 func (c Canvas) Paragraph(y int, text string, style tcell.Style) int {
-	for _, line := range Wrap(text, c.W) {
+	for _, line := range typeset.Wrap(text, c.W) {
 		c.Print(0, y, line, style)
 		y++
 	}
 	return y
 }
 
+// Say draws wrapped text at the top, and returns what lies below it.
+func (c Canvas) Say(text string, style tcell.Style) Canvas {
+	return c.Below(c.Paragraph(0, text, style))
+}
+
 // Heading draws a title with a rule to the end of line y, and returns what lies below it.
 func (c Canvas) Heading(y int, title string) Canvas {
-	x := c.Print(0, y, title, c.Accent) + 1
-	c.Print(x, y, strings.Repeat("─", max(0, c.W-x)), c.Faint())
+	rule := c.Row(y).Put(title, c.Accent).After(1)
+	rule.Put(strings.Repeat("─", rule.W), c.Faint())
 	return c.Below(y + 1)
 }

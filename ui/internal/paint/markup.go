@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/gdamore/tcell/v2"
+
+	"lanset/ui/internal/typeset"
 )
 
 // wordJoiner takes no room, and can be no part of a tview tag.
@@ -16,10 +18,9 @@ const wordJoiner = "\u2060"
 func Escape(text string) string {
 	var safe strings.Builder
 	for line := range strings.Lines(text) {
-		clusters(line, func(cluster string, _ int) bool {
+		for cluster := range typeset.Clusters(line) {
 			safe.WriteString(strings.ReplaceAll(cluster, "[", "["+wordJoiner))
-			return true
-		})
+		}
 		if strings.HasSuffix(line, "\n") {
 			safe.WriteByte('\n')
 		} else if line[len(line)-1] >= 0x80 {

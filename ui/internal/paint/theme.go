@@ -49,7 +49,7 @@ func NewTheme(colours int, ascii bool) Theme {
 		t.Colours = 16
 	}
 	table := t.Pick(0x0c0c0c, 232, 0)
-	on := func(rgb int32, of256, of16 int) tcell.Style {
+	on := func(rgb, of256, of16 int) tcell.Style {
 		return tcell.StyleDefault.Background(table).Foreground(t.Pick(rgb, of256, of16))
 	}
 	t.Text, t.Dim, t.Bold = on(0xe4e4e4, 254, 7), on(0x949494, 246, 7), on(0xffffff, 231, 15).Bold(true)
@@ -75,10 +75,10 @@ func (t *Theme) In(s tcell.Style) *Theme {
 func (t *Theme) Faint() tcell.Style { return t.Dim.Foreground(t.Pick(0x505050, 239, 8)) }
 
 // Pick returns whichever of three forms of a colour this terminal can show.
-func (t *Theme) Pick(rgb int32, of256, of16 int) tcell.Color {
+func (t *Theme) Pick(rgb, of256, of16 int) tcell.Color {
 	switch t.Colours {
 	case TrueColour:
-		return tcell.NewHexColor(rgb)
+		return tcell.NewHexColor(int32(rgb))
 	case 256:
 		return tcell.PaletteColor(of256)
 	case 16:

@@ -36,9 +36,6 @@ func (b *board) slots() int { return max(len(b.t.View.Board), b.leastRows*int(b.
 
 func (b *board) banks() int { return max(1, (len(b.t.View.Board)+art.Bank-1)/art.Bank) }
 
-// turnBank moves the card keys on by some banks, wrapping round.
-func (b *board) turnBank(by int) { b.bank, b.cursor = (b.bank+by+b.banks())%b.banks(), nil }
-
 // fit lays the cards out in an area.
 func (b *board) fit(w, h int) art.Grid {
 	return b.t.app.Look.Board(b.t.View.Rules.PlayedDeck(), b.layout(), b.slots(), b.bank, w, h)
@@ -55,9 +52,11 @@ func (b *board) draw(c paint.Canvas) {
 	b.grid = grid
 	hidden := v.Phase == engine.Paused && len(b.t.Reach()) == 0
 	for slot := range b.banks() * art.Bank {
-		if area, ok := grid.At(c, slot); ok && hidden && slot < len(v.Board) {
+		switch area, inView := grid.At(c, slot); {
+		case !inView:
+		case hidden && slot < len(v.Board):
 			look.Draw(area, grid.Size, engine.NoCard, art.Marks{Shaded: grid.Shaded(slot)})
-		} else if ok && (slot < len(v.Board) || b.t.Tactical() || b.cursor != nil) {
+		case slot < len(v.Board) || b.t.Tactical() || b.cursor != nil:
 			b.drawSpot(area, grid.Size, spot{false, slot})
 		}
 	}
@@ -82,7 +81,7 @@ func (b *board) drawSpot(c paint.Canvas, size art.Size, at spot) {
 		app.Look.Draw(c, size, card, marks)
 		app.OnClick(c.Rect, func() { b.picker.point(at, time.Since(b.moved) < settling) })
 	} else if app.Look.DrawGap(c, size); marks.Cursor {
-		c.Print(0, 0, "> <", c.Selected)
+		c.Put("> <", c.Selected)
 	}
 }
 
@@ -93,7 +92,7 @@ func (b *board) isNew(at spot) bool {
 		return b.picker.cardAt(at) == b.t.View.Discarded
 	}
 	occupant := b.picker.occupants[at]
-	return occupant.dealt && !at.hand && b.t.within(2*settling, occupant.replaced)
+	return occupant.dealt && !at.hand && b.t.app.Within(2*settling, occupant.replaced)
 }
 
 // keyOf is the label of a spot, which is blank outside the bank that has the keys.
@@ -107,12 +106,12 @@ func (b *board) keyOf(at spot) string {
 	return string(unicode.ToUpper(key))
 }
 
-// key handles the card keys and the arrows, and reports whether ev was one.
-func (b *board) key(ev *tcell.EventKey) bool {
+// Key handles the card keys and the arrows, and reports whether ev was one.
+func (b *board) Key(ev *tcell.EventKey) bool {
 	row, column, ok := b.t.app.Settings.Keys().Find(ev.Rune())
 	switch {
 	case keys.Cursor.Matches(ev):
-		b.moveCursor(ev.Key())
+		b.moveCursor(keys.Name(ev))
 	case ev.Key() != tcell.KeyRune || !ok:
 		return false
 	case row == settings.HandRow:
@@ -123,7 +122,7 @@ func (b *board) key(ev *tcell.EventKey) bool {
 	return true
 }
 
-func (b *board) moveCursor(key tcell.Key) {
+func (b *board) moveCursor(arrow string) {
 	if b.cursor == nil {
 		b.cursor = &spot{index: b.bank * art.Bank}
 		return
@@ -133,8 +132,16 @@ func (b *board) moveCursor(key tcell.Key) {
 	if b.cursor.hand {
 		column, row = b.cursor.index, rows
 	}
-	column += map[tcell.Key]int{tcell.KeyLeft: -1, tcell.KeyRight: 1}[key]
-	row += map[tcell.Key]int{tcell.KeyUp: -1, tcell.KeyDown: 1}[key]
+	switch arrow {
+	case "Left":
+		column--
+	case "Right":
+		column++
+	case "Up":
+		row--
+	case "Down":
+		row++
+	}
 	if row >= rows && held > 0 {
 		b.cursor = &spot{true, max(0, min(column, held-1))}
 		return
@@ -148,7 +155,7 @@ func (b *board) offers() (offers []keys.Offer) {
 	t, p := b.t, b.picker
 	switch {
 	case p.calling != "":
-		call := func() { p.calling = ""; t.do(engine.Action{Verb: engine.DoCall}) }
+		call := func() { p.calling = ""; t.do(engine.Play(engine.DoCall)) }
 		offers = append(offers, keys.Claim.DoesAs(keys.Call.Short, call))
 	case p.full():
 		offers = append(offers, keys.Offer{Binding: keys.Claim, Why: t.Why(engine.DoClaim), Run: p.claim})
@@ -163,12 +170,12 @@ func (b *board) offers() (offers []keys.Offer) {
 	return append(offers, b.bankOffers()...)
 }
 
+// bankOffers move the card keys from bank to bank, wrapping round.
 func (b *board) bankOffers() []keys.Offer {
-	if b.banks() == 1 {
+	n := b.banks()
+	if n == 1 {
 		return nil
 	}
-	return []keys.Offer{
-		keys.NextBank.Does(func() { b.turnBank(1) }),
-		{Binding: keys.PrevBank, Run: func() { b.turnBank(-1) }, Quiet: true},
-	}
+	turn := func(by int) func() { return func() { b.bank, b.cursor = (b.bank+by+n)%n, nil } }
+	return []keys.Offer{keys.NextBank.Does(turn(1)), {Binding: keys.PrevBank, Run: turn(-1), Quiet: true}}
 }

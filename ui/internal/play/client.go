@@ -21,7 +21,7 @@ const fullName = 16
 // news, and the way to act on it.
 type client struct {
 	model.Table
-	status    model.Status
+	status    model.Status // as last drawn
 	app       *shell.App
 	session   table.Session      // nil in a replay
 	send      func(table.Intent) // to the session, or to a lesson
@@ -74,10 +74,9 @@ func (t *client) badge(n model.Notice, step time.Duration) string {
 	return n.Badge + phrase.If(left > 0, fmt.Sprintf(phrase.Either(step < time.Second, " %.1f s", " %.0f s"), left))
 }
 
-// see moves on to a snapshot.
-func (t *client) see(snap table.Snapshot) {
-	t.Table = model.Table{Snapshot: snap, Voice: model.Voice{How: press, NameWidth: fullName}}
-	t.status = t.Status()
+// seen presents a snapshot in the screen's voice.
+func seen(snap table.Snapshot) model.Table {
+	return model.Table{Snapshot: snap, Voice: model.Voice{How: press, NameWidth: fullName}}
 }
 
 // hues are the players' colours: for truecolor, 256 colours and 16.
@@ -89,7 +88,7 @@ var hues = [model.Hues][3]int{
 // hueOf is the style of a player's name.
 func hueOf(t *paint.Theme, p model.Player) tcell.Style {
 	hue := hues[p.Hue]
-	return t.Bold.Foreground(t.Pick(int32(hue[0]), hue[1], hue[2]))
+	return t.Bold.Foreground(t.Pick(hue[0], hue[1], hue[2]))
 }
 
 // label is a player's mark and name, at most so wide, or "You".
@@ -104,13 +103,4 @@ func styleOf(t *paint.Theme, tone model.Tone) tcell.Style {
 		model.Yours: t.Accent, // green would read as a card's colour
 		model.Talk:  t.Accent.Bold(false),
 	}[tone]
-}
-
-// within reports whether less than d has passed since a moment, and asks for a frame when it has.
-func (t *client) within(d time.Duration, since time.Time) bool {
-	left := d - time.Since(since)
-	if left > 0 {
-		t.app.WakeIn(left)
-	}
-	return left > 0
 }

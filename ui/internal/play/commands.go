@@ -28,11 +28,11 @@ var keyFor = map[engine.Verb]*keys.Binding{
 func press(verb engine.Verb) string { return "press " + keyFor[verb].Label }
 
 // offers lists what the player can ask for now, the most useful first.
-func (s *Screen) offers() (offers []keys.Offer) {
+func (s *screen) offers() (offers []keys.Offer) {
 	t := s.t
 	inspect := keys.Inspect.Does(func() { openInspector(t) })
 	if !t.live() {
-		return []keys.Offer{keys.Back.DoesAs("leave", s.View.Close), inspect}
+		return []keys.Offer{keys.Back.DoesAs("leave", s.view.Close), inspect}
 	}
 	if t.onBoard() && !t.Stuck() {
 		offers = s.game.board.offers()
@@ -57,7 +57,7 @@ func (s *Screen) offers() (offers []keys.Offer) {
 	})
 }
 
-func (s *Screen) offer(c model.Command) keys.Offer {
+func (s *screen) offer(c model.Command) keys.Offer {
 	t, p := s.t, s.game.board.picker
 	o := keys.Offer{Binding: keyFor[c.Name()], As: c.Short, Why: c.Why, Run: func() { t.run(c) }}
 	switch c.Verb {
@@ -77,7 +77,7 @@ func (s *Screen) offer(c model.Command) keys.Offer {
 
 // guard keeps a key that was meant for the cards from giving a command. In a game the
 // letters pick cards, and its end or a lost majority comes without warning.
-func (s *Screen) guard(o keys.Offer) keys.Offer {
+func (s *screen) guard(o keys.Offer) keys.Offer {
 	letter, run, wait := o.Label[0] >= 'A' && len(o.Label) == 1, o.Run, settling
 	if letter && s.t.UnderWay() {
 		o.Binding, o.Quiet = &keys.Binding{Short: o.Short}, true
@@ -121,7 +121,7 @@ func (t *client) items(commands []model.Command) (items []shell.Item) {
 }
 
 // openMenu lists every command, so that none needs its key.
-func (s *Screen) openMenu() {
+func (s *screen) openMenu() {
 	menu := shell.Menu{Title: s.t.Snapshot.Table,
 		Items: []shell.Item{{Name: "Back to the table", Detail: keys.Back.Label}}}
 	for _, offer := range s.offers() {
@@ -133,7 +133,7 @@ func (s *Screen) openMenu() {
 	}
 	menu.Items = append(menu.Items,
 		shell.Item{Name: "Keys and rules", Detail: keys.Help.Label, Run: s.t.app.Help},
-		shell.Item{Name: "Leave the table", Run: s.View.Close})
+		shell.Item{Name: "Leave the table", Run: s.view.Close})
 	if !s.t.UnderWay() {
 		menu.At = len(menu.Items) - 1
 	}
@@ -142,14 +142,14 @@ func (s *Screen) openMenu() {
 
 // openChat takes the footer's line, which leaves calls and votes in view. What
 // was typed stays until it can be sent.
-func (s *Screen) openChat() {
-	s.View.Prompt("Say:", "", engine.MaxChat, func(text string) bool {
-		text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat)
-		if text != "" && why != "" {
+func (s *screen) openChat() {
+	s.view.Prompt("Say:", "", engine.MaxChat, func(text string) bool {
+		switch text, why := strings.TrimSpace(text), s.t.Why(engine.DoChat); {
+		case text == "":
+		case why != "":
 			s.t.feed.refuse(why)
 			return false
-		}
-		if text != "" {
+		default:
 			s.t.do(engine.Action{Verb: engine.DoChat, Text: text})
 		}
 		return true

@@ -6,18 +6,17 @@ import (
 	"strings"
 
 	"lanset/consensus/table"
-
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // ShowScoreboard opens the podium, the awards and the games of an evening.
 func ShowScoreboard(app *shell.App, last table.Snapshot) {
-	t := &client{app: app}
-	t.see(last)
+	t := &client{Table: seen(last), app: app}
 	t.showScoreboard()
 }
 
@@ -44,7 +43,9 @@ func (t *client) showScoreboard() {
 // writePodium stands the first three on steps whose height is their place, the winner in the middle.
 func (t *client) writePodium(l *shell.Lines, ranking []model.Row) {
 	const step, height = 22, 6
-	centre := func(text string) string { return paint.Pad(strings.Repeat(" ", (step-paint.Width(text))/2)+text, step) }
+	centre := func(text string) string {
+		return typeset.Pad(strings.Repeat(" ", (step-typeset.Width(text))/2)+text, step)
+	}
 	for y := range height {
 		line := strings.Repeat(" ", max(0, l.W/2-min(3, len(ranking))*(step+1)/2))
 		for _, i := range []int{1, 0, 2} {

@@ -3,8 +3,6 @@ package play
 import (
 	"slices"
 
-	"github.com/gdamore/tcell/v2"
-
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/keys"
@@ -14,7 +12,7 @@ import (
 )
 
 // Exercise is the cards of a lesson's step, which are picked just as in a game.
-type Exercise struct{ board board }
+type Exercise struct{ board }
 
 // NewExercise lays a step's cards out. answer is given each claim, and returns the cards that stay picked.
 func NewExercise(app *shell.App, step lesson.Step, answer func([]engine.Card) []engine.Card) *Exercise {
@@ -31,23 +29,20 @@ func NewExercise(app *shell.App, step lesson.Step, answer func([]engine.Card) []
 }
 
 // Picks are the cards that are picked now.
-func (e *Exercise) Picks() []engine.Card { return e.board.picker.picks }
-
-// Key handles the card keys and the arrows.
-func (e *Exercise) Key(ev *tcell.EventKey) bool { return e.board.key(ev) }
+func (e *Exercise) Picks() []engine.Card { return e.picker.picks }
 
 // Offers lists what can be done with the picks and the cursor, after some other commands.
 func (e *Exercise) Offers(first ...keys.Offer) []keys.Offer {
-	return append(first, e.board.offers()...)
+	return append(first, e.offers()...)
 }
 
 // Draw puts the cards between some lines of text, and returns the room for those.
 func (e *Exercise) Draw(c paint.Canvas, above, below int) (head, foot paint.Canvas) {
 	c = c.Middle(c.W, min(c.H, 36))
 	head, foot = c.Take(above).Column(), c.TakeEnd(below).Column()
-	if len(e.board.picker.hand()) > 0 {
-		e.board.drawHand(c.TakeEnd(c.H / 2))
+	if len(e.picker.hand()) > 0 {
+		e.drawHand(c.TakeEnd(c.H / 2))
 	}
-	e.board.draw(c)
+	e.draw(c)
 	return head, foot
 }

@@ -9,6 +9,7 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/typeset"
 )
 
 // maxLog bounds the entries that the log keeps: some ten games' worth.
@@ -68,7 +69,7 @@ func (f *feed) dismiss() { f.latest[model.ForYou].since = time.Time{} }
 // flash returns the most pressing fresh news of at least some urgency. Its Text is empty if there is none.
 func (t *client) flash(least model.Urgency) model.Line {
 	for u := model.Urgencies - 1; u >= least; u-- {
-		if t.within(u.Lasts(), t.feed.latest[u].since) {
+		if t.app.Within(u.Lasts(), t.feed.latest[u].since) {
 			return t.feed.latest[u].Line
 		}
 	}
@@ -79,10 +80,10 @@ func (t *client) flash(least model.Urgency) model.Line {
 // at the cost of its time, which the log keeps.
 func (t *client) headline(line model.Line, width int) string {
 	look, style := t.app.Look, t.lineStyle(line)
-	room := width - paint.Width(line.Text) - look.NamesWidth(line.Cards)
+	room := width - typeset.Width(line.Text) - look.NamesWidth(line.Cards)
 	switch {
 	case !line.Won || len(line.Cards) == 0 || room < 0 || t.View.Phase == engine.Paused:
-		return paint.Styled(paint.Fit(line.String(), width), style)
+		return paint.Styled(typeset.Fit(line.String(), width), style)
 	case room < len(line.After):
 		line.After = ""
 	}

@@ -35,18 +35,18 @@ func (g *game) draw(c paint.Canvas) {
 	if side == 0 {
 		shelf = g.shelfRows(c.W, c.H-hand)
 	}
-	board := c.Sub(0, 0, c.W-side, c.H-hand-shelf)
-	g.board.draw(board)
-	g.board.drawHand(c.Sub(0, board.H, c.W, hand))
-	g.drawShelf(c.Sub(0, board.H+hand, c.W, shelf))
-	if side > 0 {
+	below := c.TakeEnd(hand + shelf)
+	g.board.draw(c.Left(c.W - side))
+	g.board.drawHand(below.Take(hand))
+	g.drawShelf(below)
+	if c = c.After(c.W - side); side > 0 {
 		rows = beside.rows(side)
-		beside.draw(c.Sub(board.W, 0, side, rows))
+		beside.draw(c.Top(rows))
 		if beside.packed && g.t.freshSet() { // it covers the last hand for a moment
 			rows -= rows / max(1, len(beside.players))
-			c.Sub(board.W, rows, side, board.H-rows).Fill(c.Text)
+			c.Below(rows).Fill(c.Text)
 		}
-		drawLastSet(g.t, c.Sub(board.W+1, rows, side, board.H-rows))
+		drawLastSet(g.t, c.Below(rows).After(1))
 	}
 }
 
@@ -157,5 +157,5 @@ func (g *game) drawShelf(c paint.Canvas) {
 		set = len(cards) * g.t.app.Look.FitRow(cards, min(20*len(cards), c.W*3/5), c.H-1).W
 	}
 	drawLog(g.t, c.Left(c.W-set-1))
-	drawLastSet(g.t, c.Sub(c.W-set, 0, set, c.H))
+	drawLastSet(g.t, c.After(c.W-set))
 }

@@ -30,16 +30,15 @@ func openGuests(t *client, letIn model.Command) {
 // guestsDue is how long the QR code may go unanswered before advice joins it.
 const guestsDue = 30 * time.Second
 
-// explainGuests says how a guest joins, and returns the line after that.
-func explainGuests(t *client, c paint.Canvas, y int) int {
+// explainGuests says how a guest joins, and returns what lies below that.
+func explainGuests(t *client, c paint.Canvas) paint.Canvas {
 	if t.WebURL == "" {
-		return c.Paragraph(y, phrase.Join(" ", "Guests are let in.", phrase.Capital(t.WebProblem)), c.Warn)
+		return c.Say(phrase.Join(" ", "Guests are let in.", phrase.Capital(t.WebProblem)), c.Warn)
 	}
-	y = c.Paragraph(y, "On a phone or in any browser, open:", c.Dim)
-	c.Print(2, y, t.WebURL, c.Accent)
+	c = invite(c, "On a phone or in any browser, open:", t.WebURL)
 	arrived := slices.ContainsFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Guest })
-	if !arrived && !t.within(guestsDue, t.invitedAt) {
-		return c.Paragraph(y+1, model.NobodyArrives, c.Warn)
+	if !arrived && !t.app.Within(guestsDue, t.invitedAt) {
+		return c.Say(model.NobodyArrives, c.Warn)
 	}
-	return y + 1
+	return c
 }

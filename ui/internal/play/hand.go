@@ -9,7 +9,9 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 const handSize = 5
@@ -21,8 +23,7 @@ func (b *board) drawHand(c paint.Canvas) {
 		return
 	}
 	look, cards, across := b.t.app.Look, b.picker.hand(), b.t.View.Pick
-	size := look.Fit(c.W/handSize, c.H-1)
-	caption := 1
+	size, caption := look.Fit(c.W/handSize, c.H-1), 1
 	switch {
 	case c.H == packedPicture && !b.t.Tactical() && look.Packs():
 		size, caption = look.FitRow(cards, across*c.W/handSize, c.H), 0
@@ -48,15 +49,13 @@ func (b *board) drawHand(c paint.Canvas) {
 
 // drawChainRule says who took the previous set, and how to go on from it.
 func (b *board) drawChainRule(c paint.Canvas) {
-	who, style, rule := "The last set.", c.Text, " Use exactly one of its cards, and two from the board."
+	who, style := "The last set.", c.Text
+	rule := " Use exactly " + phrase.Either(b.t.View.Pick > 3, "two", "one") + " of its cards, and two from the board."
 	if won := b.t.feed.won; won.Won {
 		p := b.t.Player(won.Seat)
 		who, style = b.t.label(p, 10)+" took this.", hueOf(c.Theme, p)
 	}
-	if b.t.View.Pick > 3 {
-		rule = " Use exactly two of its cards, and two from the board."
-	}
-	c.Print(c.Print(max(0, c.W-paint.Width(who+rule))/2, 0, who, style), 0, rule, c.Text)
+	c.After((c.W-typeset.Width(who+rule))/2).Put(who, style).Put(rule, c.Text)
 }
 
 // drawTurn says whose turn it is, and what the player may do.
@@ -79,7 +78,7 @@ func (b *board) drawTurn(c paint.Canvas) {
 		turn.Badge = strings.ToUpper(turn.Badge)
 	}
 	if t.Me().Exposed && t.View.Rules.Penalty == "expose" && !t.View.Rules.OpenHands {
-		c = c.Sub(0, 0, c.Right(0, "exposed", c.Warn)-1, 1)
+		c = c.Left(c.Right(0, "exposed", c.Warn) - 1)
 	}
-	c.Print(c.Print(0, 0, " "+t.badge(turn, time.Second)+" ", style)+1, 0, turn.Text, c.Text)
+	c.Put(" "+t.badge(turn, time.Second)+" ", style).After(1).Put(turn.Text, c.Text)
 }

@@ -2,7 +2,6 @@ package play
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -16,21 +15,18 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // inspectEvery is how often the inspector's clocks are redrawn.
 const inspectEvery = 250 * time.Millisecond
 
-var (
-	labDelays = []time.Duration{50 * time.Millisecond, 100 * time.Millisecond, 250 * time.Millisecond,
-		500 * time.Millisecond}
-	labLosses = []int{5, 10, 20, 50}
-)
-
 // next returns the first step above now, and after the last, zero.
-func next[T int | time.Duration](steps []T, now T) T {
-	if i := slices.IndexFunc(steps, func(step T) bool { return step > now }); i >= 0 {
-		return steps[i]
+func next[T int | time.Duration](now T, steps ...T) T {
+	for _, step := range steps {
+		if step > now {
+			return step
+		}
 	}
 	return 0
 }
@@ -39,11 +35,8 @@ func next[T int | time.Duration](steps []T, now T) T {
 func openInspector(t *client) {
 	lab := t.Lab
 	offer := func(key *keys.Binding, change func()) keys.Offer {
-		o := key.Does(func() { change(); t.send(table.Intent{Lab: new(lab)}) })
-		if t.Addr == "" {
-			o.Why = "This game uses no network."
-		}
-		return o
+		run := func() { change(); t.send(table.Intent{Lab: new(lab)}) }
+		return keys.Offer{Binding: key, Run: run, Why: phrase.If(t.Addr == "", "This game uses no network.")}
 	}
 	t.app.Read(shell.Document{
 		Title: "Inspector", Toggle: keys.Inspect,
@@ -52,8 +45,8 @@ func openInspector(t *client) {
 			inspect(l, model.Of(t.session.Snapshot()))
 		},
 		Offers: []keys.Offer{
-			offer(keys.Delay, func() { lab.Delay = next(labDelays, lab.Delay) }),
-			offer(keys.Loss, func() { lab.Loss = next(labLosses, lab.Loss) }),
+			offer(keys.Delay, func() { lab.Delay = next(lab.Delay/time.Millisecond, 50, 100, 250, 500) * time.Millisecond }),
+			offer(keys.Loss, func() { lab.Loss = next(lab.Loss, 5, 10, 20, 50) }),
 			offer(keys.Cut, func() { lab.Cut = !lab.Cut }),
 		},
 	})
@@ -87,7 +80,7 @@ func inspect(l *shell.Lines, t model.Table) {
 	l.Say(faults, style)
 
 	row := func(style tcell.Style, name, when, what, rest string) {
-		l.Markup(paint.Styled(paint.Fit(paint.Pad(name, 16)+" "+paint.Pad(when, 17)+paint.Pad(what, 12)+rest, l.W), style))
+		l.Markup(paint.Styled(typeset.Fit(typeset.Pad(name, 16)+" "+typeset.Pad(when, 17)+typeset.Pad(what, 12)+rest, l.W), style))
 	}
 	l.Section("Peers")
 	row(l.Dim, "Name", "Latest event", "Round trip", "Status")

@@ -9,6 +9,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // maxLogRows is the most that the log takes from a tall terminal.
@@ -17,9 +18,8 @@ const maxLogRows = 10
 // drawLog draws the end of the log.
 func drawLog(t *client, c paint.Canvas) {
 	if log := t.feed.log; c.H >= 2 {
-		c.Heading(0, "Log")
 		lines := t.logLines(log[max(0, len(log)-c.H):], c.W, false)
-		shell.Write(c.Below(1), lines[max(0, len(lines)-c.H+1):]...)
+		c.Heading(0, "Log").Write(lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 
@@ -35,12 +35,12 @@ func (t *client) logLines(log []model.Line, width int, whole bool) (markup []str
 			markup, when = append(markup, paint.Styled(fmt.Sprintf("%*s ", indent-1, when), t.app.Theme.Dim)+text), ""
 		}
 		withCards := line.Won && len(line.Cards) > 0 && t.showsSets()
-		width := paint.Width(line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
+		width := typeset.Width(line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
 		if withCards && room >= max(wide, width) {
 			add(t.headline(line, room))
 			continue
 		}
-		for _, part := range paint.Wrap(line.String(), room) {
+		for _, part := range typeset.Wrap(line.String(), room) {
 			add(paint.Styled(part, t.lineStyle(line)))
 		}
 		if withCards && (whole || t.app.Look.NamesWidth(line.Cards) <= room-2) {

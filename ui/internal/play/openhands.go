@@ -6,7 +6,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // narrowestCard is the least pitch of a card.
@@ -61,7 +61,7 @@ func (o openHands) draw(c paint.Canvas) {
 			o.t.app.Look.DrawPacked(area, p.Hand)
 			continue
 		}
-		area.Print(0, 0, o.t.label(p, name-3), hueOf(c.Theme, p))
+		area.Put(o.t.label(p, name-3), hueOf(c.Theme, p))
 		if area.W >= name+handSize*narrowestCard { // beside the name, the cards have a row for their gutter
 			area = area.After(name)
 		} else {
@@ -75,12 +75,12 @@ func (o openHands) draw(c paint.Canvas) {
 func (o openHands) list(c paint.Canvas) {
 	var markup []string
 	for _, p := range o.players {
-		name := paint.Styled(" "+paint.Pad(o.t.label(p, fullName-2), fullName+1), hueOf(c.Theme, p))
+		name := paint.Styled(" "+typeset.Pad(o.t.label(p, fullName-2), fullName+1), hueOf(c.Theme, p))
 		markup = append(markup, name+o.t.app.Look.Inline(p.Hand, c.W-fullName-3))
 	}
 	if len(markup) > c.H {
 		markup[c.H-1] = paint.Styled(
 			fmt.Sprintf(" %d more open hands: %s shows them all.", len(markup)-c.H+1, keys.Players.Label), c.Dim)
 	}
-	shell.Write(c, markup...)
+	c.Write(markup...)
 }

@@ -8,7 +8,7 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // gridWidth is the room that the standings between rounds take.
@@ -36,12 +36,12 @@ func drawPanel(t *client, c paint.Canvas) {
 	case panel.Stage != model.Joining && panel.Stage != model.Dealing && panel.Stage != model.Paused:
 		return
 	}
-	lines := paint.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width)
+	lines := typeset.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width)
 	standings := len(panel.Standings.Rows) > 0
 	if standings {
 		lines = t.gridLines(panel.Standings, c.H-digits-4)
 	}
-	c = shell.Dialog(c, "", width, 2+digits+len(lines))
+	c = c.Dialog("", width, 2+digits+len(lines))
 	c.Row(0).Fill(style)
 	c.Take(2).Centre(0, panel.Title, style)
 	if digits > 0 {
@@ -49,7 +49,7 @@ func drawPanel(t *client, c paint.Canvas) {
 		art.DrawNumber(c.Take(digits).Middle(art.NumberWidth(seconds), digits), seconds, c.Warn)
 	}
 	if standings {
-		shell.Write(c.Middle(gridWidth, c.H), lines...)
+		c.Middle(gridWidth, c.H).Write(lines...)
 		return
 	}
 	for y, line := range lines {
@@ -63,6 +63,6 @@ func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
 	c.After(c.W-gridWidth).Print(4, 1, panel.Text, c.Bold)
-	shell.Write(c.Sub(c.W-gridWidth, 2, gridWidth, c.H), t.gridLines(panel.Standings, c.H-2)...)
+	c.Sub(c.W-gridWidth, 2, gridWidth, c.H).Write(t.gridLines(panel.Standings, c.H-2)...)
 	t.drawFeats(c.Below(1).Left(c.W-gridWidth), panel.Sets, 1)
 }

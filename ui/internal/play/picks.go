@@ -70,17 +70,18 @@ func (p *picker) cardAt(at spot) engine.Card {
 
 // track notes which slots have changed, and drops the picks that have gone.
 func (p *picker) track() {
-	board, hand := p.t.View.Board, p.hand()
 	lay := map[engine.Card]bool{}
 	for _, before := range p.occupants {
 		lay[before.card] = true
 	}
-	for zone, cards := range [][]engine.Card{board, hand} {
+	for zone, cards := range [][]engine.Card{p.t.View.Board, p.hand()} {
 		for i, card := range cards {
 			at := spot{zone == 1, i}
-			if before, had := p.occupants[at]; card != engine.NoCard && !had {
+			switch before, had := p.occupants[at]; {
+			case card == engine.NoCard:
+			case !had:
 				p.occupants[at] = occupant{card: card}
-			} else if card != engine.NoCard && card != before.card {
+			case card != before.card:
 				p.occupants[at] = occupant{card, time.Now(), !lay[card]}
 			}
 		}
@@ -132,7 +133,7 @@ func (p *picker) faceDown(card engine.Card) bool {
 	if p.t.session == nil || !slices.Contains(p.t.FaceDown(), card) {
 		return false
 	}
-	glimpsed := slices.Contains(p.sent, card) && p.t.within(glimpse, p.sentAt)
+	glimpsed := slices.Contains(p.sent, card) && p.t.app.Within(glimpse, p.sentAt)
 	return !glimpsed && !slices.Contains(slices.Concat(p.picks, p.pending()), card)
 }
 
@@ -162,7 +163,7 @@ func (p *picker) send(verb engine.Verb, cards []engine.Card) {
 // pending returns the cards that are played but not yet final.
 func (p *picker) pending() (cards []engine.Card) {
 	discardLanded := len(p.sent) == 1 && !slices.Contains(p.hand(), p.sent[0])
-	if !p.answered && !discardLanded && p.t.within(echo, p.sentAt) {
+	if !p.answered && !discardLanded && p.t.app.Within(echo, p.sentAt) {
 		cards = slices.Clone(p.sent)
 	}
 	for _, action := range p.t.Pending {

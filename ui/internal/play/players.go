@@ -11,6 +11,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // leaders keeps the first rows of a ranking, and the player whatever their place.
@@ -37,12 +38,12 @@ func (t *client) gridLines(grid model.Grid, most int) []string {
 	if len(rows) >= most {
 		rows = leaders(rows, most-2)
 	}
-	markup := []string{paint.Styled("    "+paint.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
+	markup := []string{paint.Styled("    "+typeset.Pad(grid.Title, nameWidth)+cells(grid.Head), theme.Dim)}
 	for _, row := range rows {
 		name := row.Mark + " " + t.Short(row.Name, nameWidth-2)
 		place := phrase.If(row.Place > 0, fmt.Sprint(row.Place))
 		markup = append(markup, paint.Styled(fmt.Sprintf("%2s  ", place), theme.Dim)+
-			paint.Styled(paint.Pad(name, nameWidth), hueOf(theme, row.Player))+
+			paint.Styled(typeset.Pad(name, nameWidth), hueOf(theme, row.Player))+
 			paint.Styled(cells(row.Cells), theme.Text)+paint.Styled(strings.Join(tagsOf(row.Player), ", "), theme.Dim))
 	}
 	if more := len(grid.Rows) - len(rows); more > 0 {
@@ -54,18 +55,17 @@ func (t *client) gridLines(grid model.Grid, most int) []string {
 
 // openPlayers lists everyone, each with any hand that is in view.
 func openPlayers(t *client) {
-	var listed []model.Player // by row, after the titles
-	choose := func(row int) {
-		if row >= 1 && row <= len(listed) {
-			askAbout(t, listed[row-1])
+	var listed []model.Player // by row
+	list := t.app.NewList(1, func(row int) {
+		if row < len(listed) {
+			askAbout(t, listed[row])
 		}
-	}
-	table := t.app.NewTable(choose).Select(1, 0)
+	})
 	t.app.Show(&shell.View{
-		Body: table,
+		Body: list,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Heading(0, "Players").Below(1)
-			shell.Write(c.TakeEnd(1), t.headline(t.flash(model.Aside), c.W))
+			c.TakeEnd(1).Write(t.headline(t.flash(model.Aside), c.W))
 			scores := t.Scores()
 			lines := t.gridLines(scores, math.MaxInt)
 			rows := lines[:1:1]
@@ -76,11 +76,11 @@ func openPlayers(t *client) {
 					rows, listed = append(rows, "    "+t.app.Look.Inline(p.Hand, c.W-5)), append(listed, p.Player)
 				}
 			}
-			shell.Place(c, shell.Fill(table, 1, rows...))
+			list.Show(c, rows)
 		},
 		Offers: func() []keys.Offer {
 			return []keys.Offer{
-				keys.Choose.DoesAs("handicap, team, vote out and more", func() { choose(shell.Selected(table)) }),
+				list.Enter("handicap, team, vote out and more"),
 				{Binding: keys.Players, Run: t.app.Pop, Quiet: true}, t.app.Back(),
 			}
 		},

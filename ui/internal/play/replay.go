@@ -29,8 +29,7 @@ func ShowReplay(app *shell.App, moments []table.Snapshot) *shell.View {
 func (r *replay) seek(to int) {
 	t, picker := r.t, r.board.picker
 	r.at = max(0, min(to, len(r.moments)-1))
-	t.see(r.moments[r.at])
-	t.feed, picker.picks = feed{}, nil
+	t.Table, t.feed, picker.picks = seen(r.moments[r.at]), feed{}, nil
 	for _, news := range t.News[max(0, len(t.News)-maxLog):] {
 		line := t.Line(news)
 		if t.feed.log = append(t.feed.log, line); line.Won && line.At >= t.View.Began {
@@ -55,11 +54,10 @@ func (r *replay) offers() []keys.Offer {
 
 // draw shows the table, and under it what has just happened.
 func (r *replay) draw(c paint.Canvas) {
-	c = r.drawTable(c)
-	c = c.Sub(c.Print(0, 0, fmt.Sprintf(" %d/%d ", r.at+1, len(r.moments)), c.Selected)+1, 0, c.W, 1)
+	c = r.drawTable(c).Put(fmt.Sprintf(" %d/%d ", r.at+1, len(r.moments)), c.Selected).After(1)
 	if fresh := model.NewsAt(r.moments, r.at); len(fresh) > 0 {
-		shell.Write(c, r.t.headline(r.t.Line(fresh[0]), c.W))
+		c.Write(r.t.headline(r.t.Line(fresh[0]), c.W))
 	} else if len(r.board.picker.picks) > 0 {
-		c.Print(0, 0, "The marked cards are claimed next.", c.Dim)
+		c.Put("The marked cards are claimed next.", c.Dim)
 	}
 }

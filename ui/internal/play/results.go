@@ -9,7 +9,6 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/shell"
 )
 
 // drawResults shows a finished game: who won, the scores, how it went, and the sets that everyone missed.
@@ -17,7 +16,7 @@ func drawResults(t *client, c paint.Canvas) {
 	sum := t.Results()
 	c = c.Middle(min(c.W-2, max(c.Column().W, c.W*3/4)), c.H)
 	if t.Warning != "" {
-		c.TakeEnd(1).Print(0, 0, phrase.Capital(t.Warning), c.Warn)
+		c.TakeEnd(1).Put(phrase.Capital(t.Warning), c.Warn)
 	}
 	big := c.H >= bigScreen
 	c.Take(drawBanner(t, c, sum))
@@ -29,7 +28,7 @@ func drawResults(t *client, c paint.Canvas) {
 
 	missed := min(1, len(sum.Missed)) * (1 + lastSetRows) // the least rows that they take
 	ranking := t.gridLines(sum.Scores, c.H-missed-leastStory)
-	shell.Write(c, ranking...)
+	c.Write(ranking...)
 	c.Take(min(len(ranking)+1, c.H-missed-leastStory))
 	if len(sum.Race) > 0 {
 		story, width := c.Take(max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), max(c.W*9/20, 44)
@@ -48,7 +47,7 @@ func drawBanner(t *client, c paint.Canvas, sum model.Results) int {
 		marks, hue := strings.Repeat(" "+sum.Winners[0].Mark, 3), hueOf(c.Theme, sum.Winners[0])
 		frame.Theme, style, headline = c.In(hue), hue.Reverse(true), marks[1:]+"  "+headline+" "+marks
 	}
-	box := shell.Dialog(frame, "", c.W, frame.H)
+	box := frame.Dialog("", c.W, frame.H)
 	box.Centre(pad, "  "+headline+"  ", style)
 	box.Centre(pad+1, strings.Join(sum.Details, " · "), c.Dim)
 	c.Centre(frame.H-1, phrase.If(t.best != "", " "+t.best+" "), c.Attention)

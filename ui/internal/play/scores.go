@@ -17,6 +17,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // A chip is one player among the scores.
@@ -32,7 +33,7 @@ const (
 	bigScreen, bigScore, factsWidth = 36, 19, 16
 )
 
-func (c chip) width() int { return paint.Width(c.name+" "+c.score+c.tags) + chipGap }
+func (c chip) width() int { return typeset.Width(c.name+" "+c.score+c.tags) + chipGap }
 
 // scoreRows is how many lines the scores take of a game's area. Where rows are
 // scarce, the scores are shortened before they get a second.
@@ -41,7 +42,7 @@ func (g *game) scoreRows(c paint.Canvas) int {
 	if len(t.Players())*bigScore <= c.W-2-factsWidth && c.H >= bigScreen {
 		return art.DigitRows + 1
 	}
-	room := c.W - 2 - paint.Width(strings.Join(t.facts(), " · "))
+	room := c.W - 2 - typeset.Width(strings.Join(t.facts(), " · "))
 	g.twoLines = g.twoLines || !fits(t.everyone(fullName, c.H < 28), []int{room})
 	if g.twoLines && (t.Tactical() || c.H > shell.MinHeight-2) {
 		return 2
@@ -51,14 +52,8 @@ func (g *game) scoreRows(c paint.Canvas) int {
 
 func (t *client) everyone(nameWidth int, brief bool) (chips []chip) {
 	for _, p := range t.Players() {
-		c := chip{p, t.label(p, nameWidth), strconv.Itoa(p.Score), strings.Join(p.Tags, ", ")}
-		if brief {
-			c.tags = strings.Join(p.Brief, " ")
-		}
-		if c.tags != "" {
-			c.tags = " (" + c.tags + ")"
-		}
-		chips = append(chips, c)
+		tags := phrase.Either(brief, strings.Join(p.Brief, " "), strings.Join(p.Tags, ", "))
+		chips = append(chips, chip{p, t.label(p, nameWidth), strconv.Itoa(p.Score), phrase.If(tags != "", " ("+tags+")")})
 	}
 	return chips
 }
@@ -146,9 +141,7 @@ func (t *client) drawScores(c paint.Canvas) {
 	widths := []int{c.Right(0, strings.Join(t.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
 	flow(t.chips(widths), widths, func(chip chip, x, y int) {
 		name, score, tags := scoreStyles(t, c.Theme, chip.Player)
-		line := c.Sub(0, y, widths[y], 1)
-		x = line.Print(x, 0, chip.name, name) + 1
-		line.Print(line.Print(x, 0, chip.score, score), 0, chip.tags, tags)
+		c.Sub(x, y, widths[y]-x, 1).Put(chip.name, name).After(1).Put(chip.score, score).Put(chip.tags, tags)
 	})
 }
 
@@ -160,7 +153,7 @@ func drawBigScores(t *client, c paint.Canvas, players []model.Player) {
 		area := c.Sub(i*width, 0, width-1, art.DigitRows)
 		art.DrawNumber(area, p.Score, name.Reverse(false))
 		area = area.After(art.NumberWidth(p.Score))
-		area.Print(0, 0, t.label(p, area.W-2), name)
-		area.Sub(0, 1, area.W, 2).Paragraph(0, strings.Join(p.Tags, ", "), tags)
+		area.Put(t.label(p, area.W-2), name)
+		area.Below(1).Say(strings.Join(p.Tags, ", "), tags)
 	}
 }

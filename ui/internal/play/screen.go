@@ -1,7 +1,7 @@
 // Package play is the screen of one table, from its lobby to its results.
 //
 // Each part of it draws a model.Table: the lobby, the results, the status line, and
-// the game with its scores, board and hand. Screen follows the session.
+// the game with its scores, board and hand. Show follows the session.
 package play
 
 import (
@@ -34,9 +34,9 @@ type Hooks struct {
 	Left func(model.Table, error)
 }
 
-// Screen is a table that is being played or watched.
-type Screen struct {
-	View      *shell.View
+// screen is a table that is being played or watched.
+type screen struct {
+	view      *shell.View
 	t         *client
 	game      *game
 	hooks     Hooks
@@ -49,6 +49,7 @@ type Screen struct {
 // drawTable draws the part for the table's phase, and returns the line left under it.
 func (g *game) drawTable(c paint.Canvas) paint.Canvas {
 	status := c.TakeEnd(1)
+	g.t.status = g.t.Status()
 	switch {
 	case !g.t.Ready:
 	case g.t.Over():
@@ -65,10 +66,11 @@ func (g *game) drawTable(c paint.Canvas) paint.Canvas {
 }
 
 // Show puts a session's table on top, and closes the session when that view closes.
-func Show(app *shell.App, session table.Session, hooks Hooks) *Screen {
+// It returns the table as last seen, which it keeps up to date.
+func Show(app *shell.App, session table.Session, hooks Hooks) *model.Table {
 	t := &client{app: app, session: session, send: session.Do}
-	s := &Screen{t: t, game: newGame(t), hooks: hooks, closed: make(chan struct{})}
-	s.View = app.Show(&shell.View{
+	s := &screen{t: t, game: newGame(t), hooks: hooks, closed: make(chan struct{})}
+	s.view = app.Show(&shell.View{
 		Draw: s.draw, Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
 		Key: s.key, Help: s.introduce,
 	})
@@ -76,34 +78,30 @@ func Show(app *shell.App, session table.Session, hooks Hooks) *Screen {
 	first := session.Snapshot()
 	s.take(first)
 	app.Go(func() { s.follow(first) })
-	return s
+	return &t.Table
 }
-
-// Rules returns the table's rules, once they are known.
-func (s *Screen) Rules() (engine.Rules, bool) { return s.t.View.Rules, s.t.Ready }
 
 // key takes the card keys. Any key shows that an idle player is back.
-func (s *Screen) key(ev *tcell.EventKey) bool {
+func (s *screen) key(ev *tcell.EventKey) bool {
 	if s.t.Can(engine.DoHere) {
-		s.t.do(engine.Action{Verb: engine.DoHere})
+		s.t.do(engine.Play(engine.DoHere))
 	}
-	return s.t.onBoard() && s.game.board.key(ev)
+	return s.t.onBoard() && s.game.board.Key(ev)
 }
 
-func (s *Screen) draw(c paint.Canvas) {
+func (s *screen) draw(c paint.Canvas) {
 	t := s.t
 	t.Clock = t.session.Snapshot().Clock
-	t.status = t.Status()
 	if c = s.game.drawTable(c); t.live() {
 		s.game.board.drawStatus(c)
 	}
 	if race := t.View.Race; t.Ready {
-		t.app.OnShown(func() { t.session.Shown(race) })
+		t.app.OnShown = func() { t.session.Shown(race) }
 	}
 }
 
 // follow hands each visible change to the drawing goroutine.
-func (s *Screen) follow(last table.Snapshot) {
+func (s *screen) follow(last table.Snapshot) {
 	app, session := s.t.app, s.t.session
 	for {
 		select {
@@ -138,9 +136,9 @@ func looksSame(a, b table.Snapshot) bool {
 }
 
 // take moves on to a new snapshot.
-func (s *Screen) take(snap table.Snapshot) {
+func (s *screen) take(snap table.Snapshot) {
 	t, old := s.t, s.t.Table
-	t.see(snap)
+	t.Table = seen(snap)
 	moved := t.Link.ID != old.Link.ID
 	newRound := moved || t.View.Game != old.View.Game || t.View.Round != old.View.Round
 	if newRound {
@@ -172,7 +170,7 @@ func (s *Screen) take(snap table.Snapshot) {
 	begins, halts := t.UnderWay() && !old.UnderWay(), t.Link.Halted != nil && old.Link.Halted == nil
 	if old.Ready && (begins || moved) || halts {
 		unread := t.intro // which Uncover may close
-		s.View.Uncover()
+		s.view.Uncover()
 		t.intro = unread
 	}
 	if next := t.View.Next; t.Ready && (!old.Ready || next.Way().ID != old.View.Next.Way().ID) {
@@ -189,7 +187,7 @@ func (s *Screen) take(snap table.Snapshot) {
 }
 
 // introduce opens the introduction to a new mode, and reports whether there was one.
-func (s *Screen) introduce() bool {
+func (s *screen) introduce() bool {
 	t := s.t
 	if t.intro != nil {
 		box := t.app.Ask(*t.intro)
@@ -199,7 +197,7 @@ func (s *Screen) introduce() bool {
 }
 
 // leave closes the session, which can take a moment.
-func (s *Screen) leave() {
+func (s *screen) leave() {
 	close(s.closed)
 	s.t.app.Studying = nil
 	last := s.t.Table
@@ -207,7 +205,7 @@ func (s *Screen) leave() {
 }
 
 // study has the next game wait while the player is in a lesson or the rules.
-func (s *Screen) study(reading bool) {
+func (s *screen) study(reading bool) {
 	if busy := reading && !s.t.UnderWay(); busy != s.busy && s.t.Can(engine.DoBusy) {
 		s.busy = busy
 		s.t.send(s.t.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))

@@ -4,11 +4,10 @@ import (
 	"strings"
 	"time"
 
-	"lanset/ui/internal/model"
-	"lanset/ui/internal/shell"
-
 	"lanset/engine"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
 )
 
 const (
@@ -25,7 +24,7 @@ func (t *client) showsLastSet() bool { return t.feed.won.Won && t.showsSets() ||
 
 // freshSet reports whether a set has only just been won.
 func (t *client) freshSet() bool {
-	return t.feed.won.Won && t.View.Phase != engine.Paused && t.within(lastSetTime, t.feed.wonAt)
+	return t.feed.won.Won && t.View.Phase != engine.Paused && t.app.Within(lastSetTime, t.feed.wonAt)
 }
 
 // drawLastSet pictures the set just won, with who took it.
@@ -37,16 +36,13 @@ func drawLastSet(t *client, c paint.Canvas) {
 	look, won := t.app.Look, t.feed.won
 	p := t.Player(won.Seat)
 	if c.H > lastSetRows {
-		title, height := "Last set: ", c.H
-		if c.W < 2*narrowestCard {
-			title = "Set: "
-		}
+		title, height := phrase.Either(c.W < 2*narrowestCard, "Set: ", "Last set: "), c.H
 		if c.W < 4*narrowestCard { // beside the board, whose cards must stay the larger
 			height = lowestPicture
 		}
-		x := c.Print(c.Print(0, 0, title, c.Accent), 0, t.label(p, fullName), hueOf(c.Theme, p))
-		if x+len(won.After) <= c.W {
-			c.Print(x, 0, won.After, c.Dim)
+		rest := c.Put(title, c.Accent).Put(t.label(p, fullName), hueOf(c.Theme, p))
+		if len(won.After) <= rest.W {
+			rest.Put(won.After, c.Dim)
 		}
 		look.DrawWrapped(c.Below(1), won.Cards, widestCard, height)
 		return
@@ -65,7 +61,7 @@ func drawLastSet(t *client, c paint.Canvas) {
 func (t *client) drawCards(c paint.Canvas, cards []engine.Card, w, h int) int {
 	rows := t.app.Look.DrawWrapped(c, cards, w, h)
 	if rows == 0 {
-		shell.Write(c, t.app.Look.Inline(cards, c.W))
+		c.Write(t.app.Look.Inline(cards, c.W))
 	}
 	return max(1, rows)
 }

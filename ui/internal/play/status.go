@@ -13,7 +13,7 @@ import (
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
-	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 )
 
 // drawStatus draws the line above the footer. Votes and a call's countdown have its
@@ -24,10 +24,10 @@ func (b *board) drawStatus(c paint.Canvas) {
 		c = c.Left(c.Right(0, " "+votes+" ", c.Attention) - 1)
 	}
 	if status.Call.Badge != "" {
-		c = c.After(c.Print(0, 0, " "+t.badge(status.Call, 100*time.Millisecond)+" ", c.Attention) + 1)
+		c = c.Put(" "+t.badge(status.Call, 100*time.Millisecond)+" ", c.Attention).After(1)
 	}
 	if status.Wait.Badge != "" {
-		c = c.After(c.Print(0, 0, t.badge(status.Wait, time.Second)+".", c.Warn) + 1)
+		c = c.Put(t.badge(status.Wait, time.Second)+".", c.Warn).After(1)
 	}
 	least := model.Aside
 	if t.View.Phase == engine.Lobby {
@@ -41,16 +41,16 @@ func (b *board) drawStatus(c paint.Canvas) {
 		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + b.picker.calling, Tone: model.Warn}
 	case news.Text == "" || status.Link.Text != "" || status.Idle.Badge != "":
 	case news.Won || news.Tone == model.Talk:
-		shell.Write(c, t.headline(news, c.W))
+		c.Write(t.headline(news, c.W))
 		return
 	default: // a long reason takes the line above as well
-		c.H = min(2, len(paint.Wrap(news.String(), c.W)))
+		c.H = min(2, len(typeset.Wrap(news.String(), c.W)))
 		c.Y -= c.H - 1
 		c.Fill(c.Text)
-		c.Paragraph(0, news.String(), styleOf(c.Theme, news.Tone))
+		c.Say(news.String(), styleOf(c.Theme, news.Tone))
 		return
 	}
-	c.Print(0, 0, phrase.Join(" ", t.badge(say, time.Second), say.Text), styleOf(c.Theme, say.Tone))
+	c.Put(phrase.Join(" ", t.badge(say, time.Second), say.Text), styleOf(c.Theme, say.Tone))
 }
 
 // prompt is what the line says when there is no news.

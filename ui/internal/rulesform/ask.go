@@ -48,8 +48,8 @@ func Edit(rules *engine.Rules, skip ...string) func() []shell.Field {
 			for _, choice := range setting.Choices {
 				field.Choices = append(field.Choices, choice.Label)
 			}
-			field.Set = func(to string) (err error) {
-				*rules, err = rules.With(setting.Choices[slices.Index(field.Choices, to)].Changes)
+			field.Set = func(i int) (err error) {
+				*rules, err = rules.With(setting.Choices[i].Changes)
 				return err
 			}
 			fields = append(fields, field)

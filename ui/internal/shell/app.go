@@ -39,6 +39,8 @@ type App struct {
 	Ending func()
 	// MinWidth and MinHeight are the smallest terminal that the views are drawn on.
 	MinWidth, MinHeight int
+	// OnShown, if a view sets it while it draws, is called as soon as that frame is on the terminal.
+	OnShown func()
 
 	term  *terminal.Terminal
 	tview *tview.Application
@@ -54,7 +56,6 @@ type App struct {
 
 	// These are gathered anew in each frame.
 	targets []target
-	shown   []func()
 	wakeAt  time.Time
 
 	timer *time.Timer
@@ -84,7 +85,7 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
 		wake: make(chan struct{}, 1),
 	}
-	a.pages.Box = transparent()
+	a.pages.Box = tview.NewFlex().Box // it draws nothing: tview makes such a box only for its layouts
 	a.timer = time.AfterFunc(time.Hour, a.Redraw)
 	a.restyle()
 	term.Theme, term.AfterShow = &a.Theme, a.afterShow
@@ -209,9 +210,6 @@ func (a *App) OnClick(area paint.Rect, click func()) {
 	a.targets = append(a.targets, target{area, click})
 }
 
-// OnShown calls f as soon as this frame is on the terminal.
-func (a *App) OnShown(f func()) { a.shown = append(a.shown, f) }
-
 // WakeIn asks for another frame within d of this one.
 func (a *App) WakeIn(d time.Duration) {
 	if at := time.Now().Add(max(d, time.Millisecond)); a.wakeAt.IsZero() || at.Before(a.wakeAt) {
@@ -219,10 +217,17 @@ func (a *App) WakeIn(d time.Duration) {
 	}
 }
 
-func (a *App) afterShow() {
-	for _, f := range a.shown {
-		f()
+// Within reports whether less than d has passed since a moment, and asks for a frame when it has.
+func (a *App) Within(d time.Duration, since time.Time) bool {
+	left := d - time.Since(since)
+	if left > 0 {
+		a.WakeIn(left)
 	}
+	return left > 0
+}
+
+func (a *App) afterShow() {
+	a.OnShown()
 	a.timer.Stop()
 	if !a.wakeAt.IsZero() {
 		a.timer.Reset(time.Until(a.wakeAt))
@@ -246,7 +251,7 @@ func (a *App) draw(screen tcell.Screen) {
 		a.Studying(slices.ContainsFunc(a.views, func(v *View) bool { return v.Teaches }))
 	}
 	a.restyle()
-	a.shown, a.wakeAt, a.term.Dimmed = nil, time.Time{}, false
+	a.OnShown, a.wakeAt, a.term.Dimmed = func() {}, time.Time{}, false
 	w, h := a.Size()
 	a.pages.SetRect(0, 0, w, h)
 	if !a.tooSmall() {
@@ -256,7 +261,7 @@ func (a *App) draw(screen tcell.Screen) {
 	screen.HideCursor()
 	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
 		w, h, a.MinWidth, a.MinHeight)
-	paint.New(screen, &a.Theme).Middle(min(w, 40), 4).Paragraph(0, text, a.Theme.Warn)
+	paint.New(screen, &a.Theme).Middle(min(w, 40), 4).Say(text, a.Theme.Warn)
 }
 
 // Size is the terminal's, in cells.

@@ -11,6 +11,7 @@ import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/typeset"
 )
 
 // Lines builds the text of a Document.
@@ -25,7 +26,7 @@ func (l *Lines) Markup(lines ...string) { l.all = append(l.all, lines...) }
 
 // Say adds wrapped text.
 func (l *Lines) Say(text string, style tcell.Style) {
-	for _, line := range paint.Wrap(text, l.W) {
+	for _, line := range typeset.Wrap(text, l.W) {
 		l.Markup(paint.Styled(line, style))
 	}
 }
@@ -35,7 +36,7 @@ func (l *Lines) Section(title string) {
 	if len(l.all) > 0 {
 		l.Markup("")
 	}
-	rule := strings.Repeat("─", max(0, l.W-paint.Width(title)-1))
+	rule := strings.Repeat("─", max(0, l.W-typeset.Width(title)-1))
 	l.Markup(paint.Styled(title+" ", l.Accent) + paint.Styled(rule, l.Faint()))
 }
 
@@ -53,19 +54,19 @@ type Document struct {
 
 // Read shows a document.
 func (a *App) Read(d Document) *View {
-	text, count, height := NewText().SetWrap(false), 0, 0
+	text, count, height := paint.NewText().SetWrap(false), 0, 0
 	return a.Show(&View{
 		Body: text,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Top(c.H - 1)
-			c.Take(2).Print(0, 0, d.Title, c.Bold)
+			c.Take(2).Put(d.Title, c.Bold)
 			lines := &Lines{Canvas: c}
 			d.Write(lines)
 			if top, _ := text.GetScrollOffset(); d.Follow && max(top, 0)+height >= count {
 				text.ScrollToEnd()
 			}
 			count, height = len(lines.all), c.H
-			Place(c, text.SetText(strings.Join(lines.all, "\n")))
+			c.Place(text.SetText(strings.Join(lines.all, "\n")))
 		},
 		Key: func(ev *tcell.EventKey) bool {
 			if ev.Rune() == ' ' {

@@ -7,7 +7,10 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
+	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/phrase"
+	"lanset/ui/internal/typeset"
 )
 
 // Field is one line of a form: either typed Text, or a Value among Choices.
@@ -21,7 +24,7 @@ type Field struct {
 
 	Value   string
 	Choices []string
-	Set     func(string) error
+	Set     func(choice int) error
 }
 
 // Fields is a tview.Form whose questions may change with each answer. The
@@ -48,34 +51,33 @@ func (a *App) NewFields(labels int, list func() []Field) *Fields {
 	return f
 }
 
-// Current returns the field that has the keyboard.
-func (f *Fields) Current() Field {
+// current returns the field that has the keyboard.
+func (f *Fields) current() Field {
 	fields := f.list()
 	f.At = min(f.At, len(fields)-1)
 	return fields[f.At]
 }
 
-// Typing reports whether the current field is a text field.
-func (f *Fields) Typing() bool { return f.Current().Text != nil }
+// typing reports whether the current field is a text field.
+func (f *Fields) typing() bool { return f.current().Text != nil }
 
 // Cycle moves the current field through its choices.
 func (f *Fields) Cycle(by int) {
-	if field := f.Current(); len(field.Choices) > 0 {
+	if field := f.current(); len(field.Choices) > 0 {
 		at := slices.Index(field.Choices, field.Value)
 		if at < 0 { // a value from elsewhere
 			at, by = 0, 0
 		}
-		f.Problem = field.Set(field.Choices[(at+by+len(field.Choices))%len(field.Choices)])
+		f.Problem = field.Set((at + by + len(field.Choices)) % len(field.Choices))
 	}
 }
 
 // Step returns where a key moves a cursor that is at one of n rows, and whether it is such a key.
 func Step(ev *tcell.EventKey, at, n int) (to int, moved bool) {
-	to, moved = map[tcell.Key]int{
-		tcell.KeyUp: at + n - 1, tcell.KeyBacktab: at + n - 1, tcell.KeyDown: at + 1, tcell.KeyTab: at + 1,
-		tcell.KeyPgUp: 0, tcell.KeyPgDn: n - 1,
-	}[ev.Key()]
-	return to % n, moved
+	to, moved = map[string]int{
+		"Up": at - 1, "Backtab": at - 1, "Down": at + 1, "Tab": at + 1, "PgUp": 0, "PgDn": n - 1,
+	}[keys.Name(ev)]
+	return (to + n) % n, moved
 }
 
 func (f *Fields) key(ev *tcell.EventKey) *tcell.EventKey {
@@ -83,8 +85,8 @@ func (f *Fields) key(ev *tcell.EventKey) *tcell.EventKey {
 	switch to, moved := Step(ev, f.At, len(f.list())); {
 	case moved:
 		f.At = to
-	case f.Typing():
-		f.input(f.Current()).InputHandler()(ev, f.app.focus)
+	case f.typing():
+		f.input(f.current()).InputHandler()(ev, f.app.focus)
 	case ev.Key() == tcell.KeyLeft:
 		f.Cycle(-1)
 	case ev.Key() == tcell.KeyRight || ev.Rune() == ' ':
@@ -133,13 +135,13 @@ func (f *Fields) fill() {
 		if i == f.At && field.Choices != nil {
 			before, after = "‹", " ›"
 		}
-		label := paint.Styled(paint.Pad(" "+field.Label, f.labels-1), style) + paint.Styled(" "+before, theme.Accent)
+		label := paint.Styled(typeset.Pad(" "+field.Label, f.labels-1), style) + paint.Styled(" "+before, theme.Accent)
 		value := paint.Styled(field.Value, theme.Bold)
 		if field.Value == "" {
 			value = paint.Styled(field.Empty, theme.Dim)
 		}
 		value += paint.Styled(after, theme.Accent)
-		var item tview.FormItem = NewText().SetWrap(false).SetSize(1, 0).SetLabel(label).SetText(value)
+		var item tview.FormItem = paint.NewText().SetWrap(false).SetSize(1, 0).SetLabel(label).SetText(value)
 		if field.Text != nil {
 			item = f.input(field).SetLabel(label)
 		}
@@ -154,22 +156,23 @@ func (f *Fields) fill() {
 func (f *Fields) Draw(screen tcell.Screen) {
 	f.fill()
 	f.Form.Draw(screen)
-	c := f.app.Canvas(screen, f)
+	c := f.app.canvas(screen, f)
 	moreMarks(c, f.At+1-c.H, f.GetFormItemCount())
 }
 
-// Explain draws the Problem, or else the current field's Help, and returns the line after it.
-func (f *Fields) Explain(c paint.Canvas, help tcell.Style) int {
+// Explain draws the Problem, or else the current field's Help, and returns what lies below that.
+func (f *Fields) Explain(c paint.Canvas, help tcell.Style) paint.Canvas {
 	if f.Problem != nil {
-		return c.Paragraph(0, f.Problem.Error(), c.Bad)
+		return c.Say(f.Problem.Error(), c.Bad)
 	}
-	return c.Paragraph(0, f.Current().Help, help)
+	return c.Say(f.current().Help, help)
 }
 
 // Show puts a view on top whose Draw places the fields.
-func (f *Fields) Show(v *View) *View {
+func (f *Fields) Show(v *View) {
 	v.Body, v.fields = f, f
-	return f.app.Show(v)
+	v.Note = func() string { return phrase.If(len(f.list()) > 1, "↑↓ choose  ←→ change") }
+	f.app.Show(v)
 }
 
 // Choose is a field that cycles a value through some choices.
@@ -178,6 +181,6 @@ func Choose[T comparable](label, help string, value *T, choices ...T) Field {
 	for _, choice := range choices {
 		field.Choices = append(field.Choices, fmt.Sprint(choice))
 	}
-	field.Set = func(to string) error { *value = choices[slices.Index(field.Choices, to)]; return nil }
+	field.Set = func(i int) error { *value = choices[i]; return nil }
 	return field
 }

@@ -5,6 +5,7 @@ import (
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/typeset"
 )
 
 // drawFooter lists the enabled offers, as many as fit, and then the note and
@@ -12,15 +13,16 @@ import (
 func (v *View) drawFooter(c paint.Canvas) {
 	a := v.app
 	if a.notice != "" {
-		c.Print(0, 0, a.notice, c.Warn)
+		c.Put(a.notice, c.Warn)
 		return
 	}
-	width := func(o keys.Offer) int { return paint.Width(o.Label + " " + o.Name()) }
+	width := func(o keys.Offer) int { return typeset.Width(o.Label + " " + o.Name()) }
 	draw := func(c paint.Canvas, o keys.Offer) {
 		a.OnClick(c.Left(width(o)).Rect, o.Run)
-		c.Print(c.Print(0, 0, o.Label, c.Accent)+1, 0, o.Name(), c.Dim)
+		c.Put(o.Label, c.Accent).After(1).Put(o.Name(), c.Dim)
 	}
-	if help := (keys.Help.Does(a.help)); a.Help != nil {
+	if a.Help != nil {
+		help := keys.Help.Does(a.help)
 		if v.Typing() {
 			help.Binding = &keys.Binding{Label: "F1", Short: keys.Help.Short}
 		}
@@ -36,7 +38,7 @@ func (v *View) drawFooter(c paint.Canvas) {
 			c = c.After(width(offer) + 2)
 		}
 	}
-	if v.Note != nil && paint.Width(v.Note()) < c.W {
+	if v.Note != nil && typeset.Width(v.Note()) < c.W {
 		c.Right(0, v.Note()+" ", c.Dim)
 	}
 }

@@ -3,7 +3,6 @@ package shell
 import (
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/phrase"
 )
 
 // Form is a dialog of fields. Enter submits it from any of them.
@@ -30,21 +29,20 @@ func (a *App) Complain(err error) bool {
 }
 
 // Fill shows a form, with the current field's explanation under it.
-func (a *App) Fill(f *Form) *View {
+func (a *App) Fill(f *Form) {
 	const width, labels, helpRows = 72, 18, 3
 	fields, textRows := a.NewFields(labels, f.Fields), 2*min(1, len(f.Text))
-	return fields.Show(&View{
+	fields.Show(&View{
 		Floats: f.Rows == 0,
 		Draw: func(c paint.Canvas) {
-			c = Dialog(c.Below(1), f.Title, width, textRows+max(f.Rows, len(f.Fields()))+1+helpRows)
-			c.Take(textRows).Print(0, 0, f.Text, c.Text)
+			c = c.Below(1).Dialog(f.Title, width, textRows+max(f.Rows, len(f.Fields()))+1+helpRows)
+			c.Take(textRows).Put(f.Text, c.Text)
 			fields.Explain(c.TakeEnd(helpRows), c.Dim)
-			Place(c.Top(c.H-1), fields)
+			c.Top(c.H - 1).Place(fields)
 		},
 		Offers: func() []keys.Offer {
 			submit := func() { fields.Problem = f.Submit() }
 			return []keys.Offer{keys.Choose.DoesAs(f.Verb, submit), a.Back()}
 		},
-		Note: func() string { return phrase.If(len(f.Fields()) > 1, "↑↓ choose  ←→ change") },
 	})
 }

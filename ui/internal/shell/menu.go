@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/typeset"
 )
 
 // Item is one line of a Menu.
@@ -35,7 +35,7 @@ type Menu struct {
 type menu struct {
 	Menu
 	app   *App
-	list  *tview.Table
+	list  *List
 	input *Fields
 }
 
@@ -47,19 +47,18 @@ func (a *App) Tell(title, text string) {
 // Ask shows a menu.
 func (a *App) Ask(asked Menu) *View {
 	m := &menu{Menu: asked, app: a}
-	m.list = a.NewTable(m.choose).Select(m.At, 0)
+	m.list = a.NewList(0, m.choose)
+	m.list.Select(m.At, 0)
 	if m.Field != nil {
-		m.input = a.NewFields(paint.Width(m.Field.Label)+3, func() []Field { return []Field{*m.Field} })
+		m.input = a.NewFields(typeset.Width(m.Field.Label)+3, func() []Field { return []Field{*m.Field} })
 	}
 	return a.Show(&View{
 		Body: m.list, Draw: m.draw, Floats: true, Key: m.key, fields: m.input,
 		Offers: func() []keys.Offer {
-			return []keys.Offer{keys.Choose.Does(func() { m.choose(m.at()) }), a.Back()}
+			return []keys.Offer{m.list.Enter(""), a.Back()}
 		},
 	})
 }
-
-func (m *menu) at() int { return Selected(m.list) }
 
 func (m *menu) choose(row int) {
 	if row < len(m.Items) && m.Items[row].Why == "" {
@@ -78,7 +77,7 @@ func (m *menu) key(ev *tcell.EventKey) bool {
 	if m.input == nil || keys.Choose.Matches(ev) || keys.Back.Matches(ev) {
 		return false
 	}
-	if to, moved := Step(ev, m.at(), len(m.Items)); moved {
+	if to, moved := Step(ev, m.list.At(), len(m.Items)); moved {
 		m.list.Select(to, 0)
 	} else {
 		m.input.key(ev)
@@ -88,7 +87,7 @@ func (m *menu) key(ev *tcell.EventKey) bool {
 
 // follow takes in new items. A cursor that has been moved stays on its own.
 func (m *menu) follow(items []Item) {
-	if at := m.at(); at > 0 {
+	if at := m.list.At(); at > 0 {
 		m.list.Select(max(0, slices.IndexFunc(items, func(item Item) bool { return item.Name == m.Items[at].Name })), 0)
 	}
 	m.Items = items
@@ -100,7 +99,7 @@ func (m *menu) draw(c paint.Canvas) {
 	}
 	var names, details, pictureRows, fieldRows, whyRows int
 	for _, item := range m.Items {
-		names, details = max(names, paint.Width(item.Name)), max(details, paint.Width(item.Detail))
+		names, details = max(names, typeset.Width(item.Name)), max(details, typeset.Width(item.Detail))
 		whyRows = max(whyRows, 2*min(1, len(item.Why)))
 	}
 	width := min(c.W-6, max(names+details+6, 50))
@@ -110,21 +109,21 @@ func (m *menu) draw(c paint.Canvas) {
 	if m.Field != nil {
 		fieldRows = 2
 	}
-	textRows := min(len(paint.Wrap(m.Text, width))+1, c.H/2+1) * min(1, len(m.Text))
-	c = Dialog(c, m.Title, width, textRows+pictureRows+fieldRows+len(m.Items)+whyRows)
-	c.Take(textRows).Paragraph(0, m.Text, c.Text)
+	textRows := min(len(typeset.Wrap(m.Text, width))+1, c.H/2+1) * min(1, len(m.Text))
+	c = c.Dialog(m.Title, width, textRows+pictureRows+fieldRows+len(m.Items)+whyRows)
+	c.Take(textRows).Say(m.Text, c.Text)
 	if m.Picture != nil {
 		m.Picture(c.Take(pictureRows))
 	}
-	Place(c.Take(fieldRows), m.input)
-	c.TakeEnd(whyRows).Paragraph(0, m.Items[m.at()].Why, c.Warn)
+	c.Take(fieldRows).Place(m.input)
+	c.TakeEnd(whyRows).Say(m.Items[m.list.At()].Why, c.Warn)
 	var rows []string
 	for _, item := range m.Items {
 		style := c.Bold
 		if item.Why != "" {
 			style = c.Dim
 		}
-		rows = append(rows, paint.Styled(" "+paint.Pad(item.Name, names+3), style)+paint.Styled(item.Detail, c.Dim))
+		rows = append(rows, paint.Styled(" "+typeset.Pad(item.Name, names+3), style)+paint.Styled(item.Detail, c.Dim))
 	}
-	Place(c, Fill(m.list, 0, rows...))
+	m.list.Show(c, rows)
 }

@@ -13,6 +13,7 @@ import (
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
+	"lanset/ui/internal/typeset"
 	"lanset/ui/internal/uitest"
 )
 
@@ -43,15 +44,16 @@ var widgets = map[string]func(app *shell.App, text string){
 		app.Read(shell.Document{Write: func(l *shell.Lines) { l.Say(text, l.Text) }})
 	},
 	"footer": func(app *shell.App, text string) {
-		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
+		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer { return []keys.Offer{{Binding: keys.Back, As: text}} }})
 	},
 }
 
 func TestAListMarksOnlyTheEndsThatHaveMore(t *testing.T) {
 	uitest.Run(t, settings.Load(""), func(app *shell.App) {
-		list := shell.Fill(app.NewTable(func(int) {}).Select(1, 0), 1, strings.Fields("title one two three four")...)
+		list := app.NewList(1, func(int) {})
 		app.Show(&shell.View{
-			Body:   tview.NewFlex().SetDirection(tview.FlexRow).AddItem(list, 3, 0, true),
+			Body:   list,
+			Draw:   func(c paint.Canvas) { list.Show(c.Top(3), strings.Fields("title one two three four")) },
 			Offers: func() []keys.Offer { return nil },
 		})
 	}, func(t *testing.T, p *uitest.Terminal) {
@@ -81,7 +83,7 @@ func TestOtherPeoplesTextStaysTextInEveryWidget(t *testing.T) {
 
 func TestAFooterListsAKeyOnce(t *testing.T) {
 	uitest.Run(t, settings.Load(""), func(app *shell.App) {
-		app.Show(&shell.View{Body: tview.NewBox(), Offers: func() []keys.Offer {
+		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Offers: func() []keys.Offer {
 			return []keys.Offer{{Binding: keys.Back, As: "cancel"}, {Binding: keys.Menu}}
 		}})
 	}, func(_ *testing.T, p *uitest.Terminal) {
@@ -95,7 +97,7 @@ func TestTextFieldsEdit(t *testing.T) {
 	for _, show := range []func(*shell.App){
 		func(app *shell.App) { form(app, shell.Field{Text: &text, Limit: 14}) },
 		func(app *shell.App) {
-			app.Show(&shell.View{Body: tview.NewBox()}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
+			app.Show(&shell.View{Draw: func(paint.Canvas) {}}).Prompt("Say:", "", 14, func(said string) bool { text = said; return true })
 		},
 	} {
 		text = ""
@@ -133,7 +135,7 @@ func FuzzStyled(f *testing.F) {
 	style := paint.NewTheme(256, false).Good
 	f.Fuzz(func(t *testing.T, a, b string) {
 		if !strings.Contains(a+b, "\n") {
-			assert.Equal(t, paint.Width(a)+paint.Width(b), tview.TaggedStringWidth(paint.Styled(a, style)+paint.Styled(b, style)))
+			assert.Equal(t, typeset.Width(a)+typeset.Width(b), tview.TaggedStringWidth(paint.Styled(a, style)+paint.Styled(b, style)))
 		}
 	})
 }

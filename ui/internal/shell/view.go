@@ -9,12 +9,13 @@ import (
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/typeset"
 )
 
-// View is one screen, or a dialog over the view below it. It needs a Draw or a Body.
+// View is one screen, or a dialog over the view below it.
 type View struct {
 	// Draw has all but the footer's line, and places the widgets on it. It must not
-	// show or close a view. With no Draw, Body fills that space.
+	// show or close a view.
 	Draw func(paint.Canvas)
 	// Body gets the mouse, and the keys that neither Key nor Offers takes.
 	Body tview.Primitive
@@ -31,8 +32,8 @@ type View struct {
 	Teaches bool
 	// Help reports whether it has dealt with the help key, in place of App.Help.
 	Help func() bool
-	// OnTop is told when the view gains or loses the keyboard.
-	OnTop   func(bool)
+	// OnTop is told when the view gains the keyboard.
+	OnTop   func()
 	OnClose func()
 
 	app    *App
@@ -42,13 +43,12 @@ type View struct {
 
 // Show puts a view on top, and returns it.
 func (a *App) Show(v *View) *View {
-	a.tellTop(false)
 	if v.app = a; v.Body == nil {
 		v.Body = tview.NewBox()
 	}
 	a.pages.AddPage(strconv.Itoa(len(a.views)), page{tview.NewBox(), v}, true, true)
 	a.views = append(a.views, v)
-	a.tellTop(true)
+	a.tellTop()
 	return v
 }
 
@@ -67,7 +67,7 @@ func (a *App) Pop() { a.Top().Close() }
 func (a *App) Back() keys.Offer { return keys.Back.Does(a.Pop) }
 
 // tellTop also hides the pages that the top one covers.
-func (a *App) tellTop(on bool) {
+func (a *App) tellTop() {
 	top, inSight := a.Top(), true
 	for i, v := range slices.Backward(a.views) {
 		if a.pages.HidePage(strconv.Itoa(i)); inSight {
@@ -77,7 +77,7 @@ func (a *App) tellTop(on bool) {
 	}
 	a.focus(top.Body)
 	if top.OnTop != nil && !a.ended {
-		top.OnTop(on)
+		top.OnTop()
 	}
 }
 
@@ -90,7 +90,6 @@ func (v *View) Close() {
 	if at < 0 {
 		return
 	}
-	a.tellTop(false)
 	gone := slices.Clone(a.views[at:])
 	a.views = a.views[:at]
 	for i, v := range slices.Backward(gone) {
@@ -101,7 +100,7 @@ func (v *View) Close() {
 	if len(a.views) == 0 {
 		a.Quit()
 	}
-	a.tellTop(true)
+	a.tellTop()
 }
 
 // Uncover closes the views above this one, unless the player is typing on one.
@@ -113,7 +112,7 @@ func (v *View) Uncover() {
 }
 
 // Typing reports whether characters go into a text field.
-func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fields.Typing() }
+func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fields.typing() }
 
 // Prompt asks for a line of at most limit characters, in the footer's place.
 // Enter submits it, and it closes once submit reports done. Esc cancels.
@@ -128,7 +127,7 @@ func (v *View) Prompt(label, text string, limit int, submit func(text string) (d
 		}
 	}).Focus(nil)
 	v.prompt = tview.NewFlex().AddItem(input, 0, 1, true).
-		AddItem(NewText().SetText(paint.Styled(" "+hint, theme.Dim)), paint.Width(hint)+2, 0, false)
+		AddItem(paint.NewText().SetText(paint.Styled(" "+hint, theme.Dim)), typeset.Width(hint)+2, 0, false)
 }
 
 func (v *View) offers() []keys.Offer {
@@ -143,8 +142,13 @@ func (v *View) key(ev *tcell.EventKey) {
 	case v.prompt != nil:
 		v.prompt.InputHandler()(ev, v.app.focus)
 	case v.Key != nil && v.Key(ev):
-	case keys.Dispatch(v.offers(), ev, v.Refuse):
 	default:
+		for _, offer := range v.offers() {
+			if offer.Matches(ev) {
+				offer.Do(v.Refuse)
+				return
+			}
+		}
 		v.Body.InputHandler()(ev, v.app.focus)
 	}
 }
@@ -160,16 +164,12 @@ func (p page) Draw(screen tcell.Screen) {
 	// Only the top view is bright, has a cursor, and can be clicked.
 	a.term.Dimmed, a.targets = v != a.Top(), nil
 	screen.HideCursor()
-	c := a.Canvas(screen, p)
+	c := a.canvas(screen, p)
 	footer := c.TakeEnd(1)
-	if v.Draw != nil {
-		v.Draw(c)
-	} else {
-		Place(c, v.Body)
-	}
+	v.Draw(c)
 	if v.prompt != nil {
-		Place(footer, v.prompt)
+		footer.Place(v.prompt)
 	} else if v == a.Top() {
-		v.drawFooter(footer.Sub(1, 0, footer.W-2, 1))
+		v.drawFooter(footer.Middle(c.W-2, 1))
 	}
 }

@@ -43,7 +43,6 @@ type Session struct {
 	table         *table.Table
 	key           consensus.Key
 	kick, changed chan struct{}
-	stop          func()
 	cut           bool
 	sealed        int
 	dir, saved    string
@@ -76,10 +75,10 @@ func (l *LAN) start(player string, begin func(driver.Config) (*table.Table, erro
 	stop := make(chan struct{})
 	s := &Session{
 		lan: l, table: t, key: consensus.Key(t.Identity().Public().(ed25519.PublicKey)),
-		kick: make(chan struct{}, 1), changed: make(chan struct{}, 1), stop: sync.OnceFunc(func() { close(stop) }),
+		kick: make(chan struct{}, 1), changed: make(chan struct{}, 1),
 	}
 	l.sessions[s.key] = s
-	l.t.Cleanup(s.stop)
+	l.t.Cleanup(func() { close(stop) })
 	go s.run(stop)
 	return s
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"lanset/ui/internal/paint"
+	"lanset/ui/internal/typeset"
 )
 
 // tview clears and redraws everything at each key, and tcell would then send
@@ -52,7 +52,7 @@ func (t *Terminal) Put(x, y int, glyph string, style tcell.Style) (string, int) 
 
 func wide(glyph string) bool {
 	isBlockOrLine := len(glyph) == 3 && glyph >= "─" && glyph <= "▟"
-	return len(glyph) > 1 && !isBlockOrLine && paint.Width(glyph) > 1
+	return len(glyph) > 1 && !isBlockOrLine && typeset.Width(glyph) > 1
 }
 
 // SetContent is how tview draws.
@@ -71,7 +71,7 @@ func (t *Terminal) SetContent(x, y int, primary rune, combining []rune, style tc
 func (t *Terminal) GetContent(x, y int) (primary rune, combining []rune, style tcell.Style, width int) {
 	c := t.at(x, y)
 	runes := []rune(c.glyph)
-	return runes[0], runes[1:], c.style, paint.Width(c.glyph)
+	return runes[0], runes[1:], c.style, typeset.Width(c.glyph)
 }
 
 func (t *Terminal) at(x, y int) cell {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"lanset/ui/internal/paint"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
 )
@@ -17,7 +16,7 @@ func Run(t *testing.T, store *settings.Store, show func(*shell.App), test func(*
 	t.Setenv("NO_COLOR", "")
 	t.Setenv("TERM", "xterm")
 	synctest.Test(t, func(t *testing.T) {
-		terminal := New(t, 80, 24, paint.TrueColour)
+		terminal := New(t)
 		app, err := shell.New(terminal, store)
 		require.NoError(t, err)
 		show(app)

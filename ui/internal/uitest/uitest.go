@@ -13,44 +13,29 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/ui/internal/paint"
+	"lanset/ui/internal/typeset"
 )
 
-// Terminal is a simulated screen that counts what it is asked to do.
+// Terminal is a simulated screen.
 type Terminal struct {
 	tcell.SimulationScreen
-	t             testing.TB
-	w, h, colours int
-
-	frames, bells atomic.Int32
-	restored      atomic.Bool
+	t        testing.TB
+	restored atomic.Bool
 }
 
-// New returns a terminal of a size, to be given to the program.
-func New(t testing.TB, w, h, colours int) *Terminal {
-	return &Terminal{SimulationScreen: tcell.NewSimulationScreen("UTF-8"), t: t, w: w, h: h, colours: colours}
+// New returns a terminal of 80x24 in true colour, to be given to the program.
+func New(t testing.TB) *Terminal {
+	return &Terminal{SimulationScreen: tcell.NewSimulationScreen("UTF-8"), t: t}
 }
 
 // Init also sets the size, which the simulation would reset.
 func (s *Terminal) Init() error {
-	err := s.SimulationScreen.Init()
-	s.SetSize(s.w, s.h)
-	return err
+	defer s.SetSize(80, 24)
+	return s.SimulationScreen.Init()
 }
 
-// Colors is the number given to New.
-func (s *Terminal) Colors() int { return s.colours }
-
-// Show counts a frame.
-func (s *Terminal) Show() {
-	s.SimulationScreen.Show()
-	s.frames.Add(1)
-}
-
-// Beep counts a bell.
-func (s *Terminal) Beep() error {
-	s.bells.Add(1)
-	return nil
-}
+// Colors says that it shows any.
+func (s *Terminal) Colors() int { return paint.TrueColour }
 
 // Fini notes that the terminal was restored.
 func (s *Terminal) Fini() {
@@ -58,17 +43,11 @@ func (s *Terminal) Fini() {
 	s.SimulationScreen.Fini()
 }
 
-// Frames counts the frames so far.
-func (s *Terminal) Frames() int { return int(s.frames.Load()) }
-
-// Bells counts the bells so far.
-func (s *Terminal) Bells() int { return int(s.bells.Load()) }
-
 // SeesTheShell fails the test unless the program ends.
 func (s *Terminal) SeesTheShell() {
 	s.t.Helper()
 	s.Waits(time.Second)
-	require.True(s.t, s.restored.Load())
+	require.True(s.t, s.Restored())
 }
 
 // Restored reports whether the program has given the terminal back.
@@ -152,7 +131,7 @@ func (s *Terminal) Finds(text string) (x, y int) {
 	s.t.Helper()
 	for y, line := range s.Lines() {
 		if before, _, ok := strings.Cut(line, text); ok {
-			return paint.Width(before), y
+			return typeset.Width(before), y
 		}
 	}
 	s.t.Fatalf("%q is not on the screen:\n%s", text, s.Text())
@@ -171,13 +150,4 @@ func (s *Terminal) Sees(texts ...string) {
 func (s *Terminal) SeesNo(text string) {
 	s.t.Helper()
 	require.False(s.t, s.Shows(text), "%q is on the screen:\n%s", text, s.Text())
-}
-
-// WaitsFor lets time pass until text is shown, for at most limit.
-func (s *Terminal) WaitsFor(text string, limit time.Duration) {
-	s.t.Helper()
-	for end := time.Now().Add(limit); time.Now().Before(end) && !s.Shows(text); {
-		s.Waits(50 * time.Millisecond)
-	}
-	s.Sees(text)
 }

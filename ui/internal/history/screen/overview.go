@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -24,7 +23,7 @@ func (s *screen) overview(c paint.Canvas) {
 	lower, width := kindsHeight, (c.W-gutter)/2+2
 	if c.H >= roomy {
 		lower += 2
-		s.games(c.TakeEnd(13).Heading(1, "Latest games"), s.app.NewTable(nil))
+		s.drawList(c.TakeEnd(13).Heading(1, "Latest games"), gamesPage, s.app.NewList(1, nil))
 	}
 	s.totals(c.Take(3))
 	bottom := c.TakeEnd(lower)
@@ -34,38 +33,37 @@ func (s *screen) overview(c paint.Canvas) {
 		width, bests, opponents = third, bottom.After(third+gutter).Left(third), bottom.After(2*(third+gutter))
 	}
 	s.kinds(bottom.Left(width).Heading(0, "Time by kind of set"))
-	s.bests(bests.Heading(0, "Best times"), s.app.NewTable(nil))
-	s.opponents(opponents.Heading(0, "Opponents"), s.app.NewTable(nil))
+	s.drawList(bests.Heading(0, "Best times"), bestsPage, s.app.NewList(1, nil))
+	s.drawList(opponents.Heading(0, "Opponents"), opponentsPage, s.app.NewList(1, nil))
 }
 
 func (s *screen) totals(c paint.Canvas) {
-	r := s.History
-	rating := cmp.Or(phrase.If(r.RatedGames > 0, strconv.Itoa(r.Rating)), "-")
+	rating := phrase.Either(s.RatedGames > 0, strconv.Itoa(s.Rating), "-")
 	for i, total := range [][2]string{
-		{strconv.Itoa(r.Games), "games"}, {strconv.Itoa(r.Wins), "wins"}, {rating, "rating"},
-		{strconv.Itoa(r.Sets), "sets"}, {r.Fastest.String(), "fastest set"}, {r.Median.String(), "median set"},
+		{strconv.Itoa(s.Games), "games"}, {strconv.Itoa(s.Wins), "wins"}, {rating, "rating"},
+		{strconv.Itoa(s.Sets), "sets"}, {s.Fastest.String(), "fastest set"}, {s.Median.String(), "median set"},
 	} {
 		cell := c.After(i * c.W / 6).Left(c.W / 6)
 		cell.Centre(0, total[0], c.Bold)
 		cell.Centre(1, total[1], c.Dim)
 	}
-	c.Right(2, phrase.If(r.In != "", "All times here are"+r.In+" "), c.Dim)
+	c.Right(2, phrase.If(s.In != "", "All times here are"+s.In+" "), c.Dim)
 }
 
 // kinds gives each kind of set a bar, with a gap between the two groups if there is room.
 func (s *screen) kinds(c paint.Canvas) {
 	const barAt, slow = 26, " slow"
-	r, glyph := s.History, cmp.Or(phrase.If(c.ASCII, "#"), "▄")
-	for y, k := range r.Kinds {
-		if y >= len(r.Kinds)/2 && c.H > len(r.Kinds) {
+	glyph := phrase.Either(c.ASCII, "#", "▄")
+	for y, k := range s.Kinds {
+		if y >= len(s.Kinds)/2 && c.H > len(s.Kinds) {
 			y++
 		}
 		text, style := c.Text, c.Accent.Bold(false)
-		bar := strings.Repeat(glyph, history.Scaled(k.Median, r.LongestKind(), c.W-barAt-len(slow)))
-		if k.Name == r.Slowest {
+		bar := strings.Repeat(glyph, history.Scaled(k.Median, s.LongestKind(), c.W-barAt-len(slow)))
+		if k.Name == s.Slowest {
 			text, style, bar = c.Warn, c.Warn, bar+slow
 		}
-		c.Print(c.Print(0, y, fmt.Sprintf("%-17s %7s ", k.Name, k.Median), text), y, bar, style)
+		c.Row(y).Put(fmt.Sprintf("%-17s %7s ", k.Name, k.Median), text).Put(bar, style)
 	}
 }
 
@@ -74,14 +72,14 @@ func drawChart(c paint.Canvas, games []history.Game) {
 	plot := c.Sub(axisWidth, 0, c.W, c.H-1)
 	games = games[max(0, len(games)-plot.W):]
 	if len(games) == 0 || plot.H < 2 {
-		c.Paragraph(0, "Take some sets, with no hints, and your times appear here.", c.Dim)
+		c.Say("Take some sets, with no hints, and your times appear here.", c.Dim)
 		return
 	}
 	longest, quickest := history.Longest(games), games[0].Median
 	for _, g := range games {
 		quickest = min(quickest, g.Median)
 	}
-	axis := c.Sub(0, 0, axisWidth-1, plot.H)
+	axis := c.Left(axisWidth - 1)
 	axis.Right(0, longest.String(), c.Dim)
 	axis.Right(plot.H-1, "0", c.Dim)
 
@@ -99,17 +97,15 @@ func drawChart(c paint.Canvas, games []history.Game) {
 		height := history.Scaled(g.Median, longest, steps*plot.H)
 		for y := 0; y*steps < height; y++ {
 			// A full block leaves seams in many fonts; a reversed space does not.
-			glyph, solid := " ", true
-			if c.ASCII {
-				glyph, solid = "#", false
-			} else if height-y*steps < steps {
-				glyph, solid = "▄", false
+			glyph := phrase.Either(c.ASCII, "#", " ")
+			if height-y*steps < steps {
+				glyph = "▄"
 			}
-			plot.Print(i*pitch, plot.H-1-y, strings.Repeat(glyph, max(1, pitch-1)), style.Bold(false).Reverse(solid))
+			plot.Print(i*pitch, plot.H-1-y, strings.Repeat(glyph, max(1, pitch-1)), style.Bold(false).Reverse(glyph == " "))
 		}
 	}
-	latest := games[len(games)-1]
-	c.Print(axisWidth, c.H-1, phrase.Count(len(games), "game")+" since "+history.Day(games[0].Ended), c.Dim)
-	x := c.Right(c.H-1, fmt.Sprintf(" · latest %s", latest.Median), c.Dim)
-	c.Sub(0, c.H-1, x, 1).Right(0, "best "+quickest.String(), c.Good.Bold(false))
+	c = c.Row(c.H - 1)
+	c.Print(axisWidth, 0, phrase.Count(len(games), "game")+" since "+history.Day(games[0].Ended), c.Dim)
+	x := c.Right(0, " · latest "+games[len(games)-1].Median.String(), c.Dim)
+	c.Left(x).Right(0, "best "+quickest.String(), c.Good.Bold(false))
 }

@@ -1,8 +1,8 @@
-// Package paint measures, styles and draws text. Nothing in a string ever becomes
-// markup or an escape sequence, so other people's text is safe to show.
-package paint
+// Package typeset measures, shortens and wraps text by the cells that it takes on a terminal.
+package typeset
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,42 +15,38 @@ import (
 // cannot climb over its neighbours. The longest emoji take 35.
 const maxCluster = 40
 
-// clusters calls visit with each printable character and its width in cells,
-// until visit returns false.
-func clusters(text string, visit func(cluster string, width int) bool) {
-	state := -1
-	for text != "" {
-		// Nearly all text is ASCII, which needs no segmenting.
-		if c := text[0]; c >= ' ' && c <= '~' && (len(text) == 1 || text[1] < 0x80) {
-			if !visit(text[:1], 1) {
+// Clusters yields each printable character and its width in cells.
+func Clusters(text string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for text != "" {
+			cluster, width := text[:1], 1
+			// Nearly all text is ASCII, which needs no segmenting.
+			if text[0] < ' ' || text[0] > '~' || len(text) > 1 && text[1] >= 0x80 {
+				cluster, _, width, _ = uniseg.FirstGraphemeClusterInString(text, -1)
+			}
+			text = text[len(cluster):]
+			if width == 0 || strings.ContainsFunc(cluster, unsafe) {
+				continue
+			}
+			if len(cluster) > maxCluster || width > 2 || strings.ContainsRune(cluster, unicode.ReplacementChar) {
+				cluster, width = "?", 1
+			}
+			if !yield(cluster, width) {
 				return
 			}
-			text, state = text[1:], -1
-			continue
-		}
-		var cluster string
-		var width int
-		cluster, text, width, state = uniseg.FirstGraphemeClusterInString(text, state)
-		if width == 0 || strings.ContainsFunc(cluster, unsafe) {
-			continue
-		}
-		if len(cluster) > maxCluster || width > 2 || strings.ContainsRune(cluster, unicode.ReplacementChar) {
-			cluster, width = "?", 1
-		}
-		if !visit(cluster, width) {
-			return
 		}
 	}
 }
 
 func unsafe(r rune) bool {
-	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return unicode.IsControl(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Width is how many cells text takes.
-func Width(text string) int {
-	total := 0
-	clusters(text, func(_ string, width int) bool { total += width; return true })
+func Width(text string) (total int) {
+	for _, width := range Clusters(text) {
+		total += width
+	}
 	return total
 }
 
@@ -62,15 +58,14 @@ func Fit(text string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	var kept strings.Builder
-	room := width - 1
-	clusters(text, func(cluster string, w int) bool {
-		if room -= w; room >= 0 {
-			kept.WriteString(cluster)
+	kept := ""
+	for cluster, w := range Clusters(text) {
+		if width -= w; width < 1 {
+			break
 		}
-		return room > 0
-	})
-	return kept.String() + "…"
+		kept += cluster
+	}
+	return kept + "…"
 }
 
 // FitApart is Fit for one of several names. Where they would look the same it keeps
@@ -112,13 +107,12 @@ func Wrap(text string, width int) []string {
 			} else if used > 0 {
 				line, used = line+" ", used+1
 			}
-			clusters(word, func(cluster string, w int) bool {
+			for cluster, w := range Clusters(word) {
 				if used > 0 && used+w > width {
 					lines, line, used = append(lines, line), "", 0
 				}
 				line, used = line+cluster, used+w
-				return true
-			})
+			}
 		}
 		lines = append(lines, line)
 	}
