@@ -3,6 +3,8 @@ package engine
 import (
 	"strings"
 	"time"
+
+	"lanset/engine/seats"
 )
 
 // Mode is a way to play.
@@ -90,7 +92,7 @@ func (r Rules) Summary() string {
 	name := r.Way().Name
 	switch {
 	case r.Daily != "":
-		name = "Daily puzzle " + Clean(r.Daily, len(time.DateOnly))
+		name = "Daily puzzle " + seats.Clean(r.Daily, len(time.DateOnly))
 	case r.soloPenalties():
 		name = strings.Replace("Solo "+name, " Classic", "", 1)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lanset/engine"
+	"lanset/engine/seats"
 )
 
 func TestImpossibleRulesAreRefusedWithTheReason(t *testing.T) {
@@ -169,7 +170,7 @@ func FuzzDecodeRules(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if r, err := engine.DecodeRules(data); err == nil {
 			require.Equal(t, data, r.Encode())
-			require.Equal(t, engine.Clean(r.Summary(), 1000), r.Summary())
+			require.Equal(t, seats.Clean(r.Summary(), 1000), r.Summary())
 			_, err := engine.New(r)
 			require.NoError(t, err)
 		}
@@ -180,8 +181,8 @@ func FuzzText(f *testing.F) {
 	f.Add("2gsd", 5)
 	f.Add(" a\x1b[0m \u202e\xff b", 3)
 	f.Fuzz(func(t *testing.T, text string, limit int) {
-		clean := engine.Clean(text, limit)
-		require.Equal(t, clean, engine.Clean(clean, limit))
+		clean := seats.Clean(text, limit)
+		require.Equal(t, clean, seats.Clean(clean, limit))
 		require.True(t, utf8.ValidString(clean))
 		require.LessOrEqual(t, utf8.RuneCountInString(clean), max(limit, 0))
 		require.False(t, strings.ContainsFunc(clean, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }))

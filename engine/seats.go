@@ -9,14 +9,10 @@ import (
 
 // Limits on a table. Those on text are in runes.
 const (
-	MaxSeats = 32 // bots included
-	MaxName  = seats.MaxName
+	MaxSeats = 32  // bots included
 	MaxChat  = 200 // at four bytes each, a move still fits one packet
 	maxNote  = 60
 )
-
-// Clean makes other people's text safe to print: see seats.Clean.
-func Clean(text string, maxRunes int) string { return seats.Clean(text, maxRunes) }
 
 // seat is a player's part in Set. Who they are is the roster's business.
 type seat struct {

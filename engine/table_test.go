@@ -11,6 +11,7 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 )
 
 var addBot = engine.Action{Verb: engine.DoAddBot, Level: engine.Easy}
@@ -114,10 +115,10 @@ func TestClean(t *testing.T) {
 		"123456789 x":                 "123456789",
 		"12345678901":                 "1234567890",
 	} {
-		assert.Equal(t, want, engine.Clean(text, 10), "%q", text)
+		assert.Equal(t, want, seats.Clean(text, 10), "%q", text)
 	}
 	for _, text := range []string{"北京", "مرحبا", "नमस्ते", "می\u200cخواهم", "👩\u200d👩\u200d👧", "❤\ufe0f", "🇫🇮", "[red]x"} {
-		assert.Equal(t, text, engine.Clean(text, engine.MaxName))
+		assert.Equal(t, text, seats.Clean(text, seats.MaxName))
 	}
 }
 

@@ -8,10 +8,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/fxamacker/cbor/v2"
+
 	"lanset/engine/game"
 	"lanset/engine/internal/pack"
-
-	"github.com/fxamacker/cbor/v2"
+	"lanset/engine/seats"
 )
 
 const (
@@ -69,9 +70,9 @@ func (w wireMove) trimmed() wireMove {
 	case DoDiscard:
 		t.Cards = w.Cards
 	case DoChat:
-		t.Text = Clean(w.Text, MaxChat+2) // too long a text stays too long
+		t.Text = seats.Clean(w.Text, MaxChat+2) // too long a text stays too long
 	case DoNote, doServe:
-		t.Text = Clean(w.Text, maxNote)
+		t.Text = seats.Clean(w.Text, maxNote)
 	case DoKick, DoRemoveBot:
 		t.Target = w.Target
 	case DoAddBot, DoAutoplay:
@@ -79,11 +80,11 @@ func (w wireMove) trimmed() wireMove {
 	case DoHandicap:
 		t.Target, t.Delay = w.Target, w.Delay
 	case DoRename:
-		t.Text = Clean(w.Text, MaxName+2)
+		t.Text = seats.Clean(w.Text, seats.MaxName+2)
 	case DoRules:
 		t.Rules = map[string]string{}
 		for _, name := range slices.Sorted(maps.Keys(w.Rules)) {
-			t.Rules[Clean(name, maxNote)] = Clean(w.Rules[name], maxNote)
+			t.Rules[seats.Clean(name, maxNote)] = seats.Clean(w.Rules[name], maxNote)
 		}
 	case DoPause:
 		t.On = w.On && w.Teacher
@@ -94,7 +95,7 @@ func (w wireMove) trimmed() wireMove {
 	case DoGentle:
 		t.Target, t.On = w.Target, w.On
 	case doAddGuest:
-		t.Text, t.Commit = Clean(w.Text, MaxName), w.Commit
+		t.Text, t.Commit = seats.Clean(w.Text, seats.MaxName), w.Commit
 	case doMoveGuest:
 		t.Target, t.Secret, t.Commit = w.Target, w.Secret, w.Commit
 	case doGuestStatus:

@@ -11,12 +11,6 @@ import (
 // set is this game's kind. Its name is empty, as it was before there were others.
 const set node.Kind = ""
 
-// Why Join fails at a locked table.
-var (
-	ErrPasswordNeeded = node.ErrPasswordNeeded
-	ErrWrongPassword  = node.ErrWrongPassword
-)
-
 // Config says who is playing, and how. The zero value works. The fields that are
 // not explained here are those of [node.Config].
 type Config struct {

@@ -9,12 +9,9 @@ import (
 // Nearby is a table or a classroom, as its members describe it to strangers.
 type Nearby = node.Nearby
 
-// SeveralError is Find's answer when more than one table fits.
-type SeveralError = node.SeveralError
-
 // Find looks up a table by its name in any letter case, or else by the name or the
 // address of a machine that plays or watches there. An empty target means the only
-// table nearby.
+// table nearby. If more than one fits, the error is a [node.SeveralError].
 func Find(ctx context.Context, cfg Config, target string) (Nearby, error) {
 	return set.Find(ctx, cfg.node(), target)
 }

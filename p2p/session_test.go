@@ -25,6 +25,7 @@ import (
 	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/mesh"
 	"lanset/p2p/internal/store"
+	"lanset/p2p/node"
 )
 
 func TestMain(m *testing.M) {
@@ -220,10 +221,10 @@ func TestPassword(t *testing.T) {
 	assert.True(t, host.Snapshot().Locked)
 	cfg = local(t, "p2")
 	_, err := join(t, cfg, host)
-	assert.ErrorIs(t, err, ErrPasswordNeeded)
+	assert.ErrorIs(t, err, node.ErrPasswordNeeded)
 	cfg.Password = "Sesame"
 	_, err = join(t, cfg, host)
-	assert.ErrorIs(t, err, ErrWrongPassword)
+	assert.ErrorIs(t, err, node.ErrWrongPassword)
 	cfg.Password = "sesame"
 	score(t, must(t)(join(t, cfg, host)))
 

@@ -21,8 +21,6 @@ import (
 	"lanset/ui/web"
 )
 
-func init() { register(newClassCommand) }
-
 // classOptions say which class to open, and how to show it.
 type classOptions struct {
 	classroom.Config

@@ -17,8 +17,6 @@ import (
 // The smallest terminal that every screen fits.
 const needColumns, needRows = 80, 24
 
-func init() { register(newDoctorCommand) }
-
 func newDoctorCommand() *cobra.Command {
 	var (
 		cfg    doctor.Config

@@ -7,8 +7,6 @@ import (
 	"lanset/ui"
 )
 
-func init() { register(newHostCommand) }
-
 func newHostCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "host",

@@ -10,11 +10,10 @@ import (
 	"lanset/consensus/table"
 	"lanset/engine/seats"
 	"lanset/p2p"
+	"lanset/p2p/node"
 	"lanset/ui"
 	"lanset/ui/plain"
 )
-
-func init() { register(newJoinCommand) }
 
 func newJoinCommand() *cobra.Command {
 	var watch, reclaim bool
@@ -32,7 +31,7 @@ func newJoinCommand() *cobra.Command {
 	p := playing(cmd, func(p *player, args []string) (table.Session, error) {
 		// A name of several words needs no quotes.
 		target, err := p2p.Find(cmd.Context(), p.cfg, strings.Join(args, " "))
-		if errors.As(err, new(*p2p.SeveralError)) && !p.headless() && !watch {
+		if errors.As(err, new(*node.SeveralError)) && !p.headless() && !watch {
 			return nil, nil // the home screen lists them
 		} else if err == nil {
 			err = p.askName()

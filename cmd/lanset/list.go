@@ -17,8 +17,6 @@ import (
 	"lanset/p2p/doctor"
 )
 
-func init() { register(newListCommand) }
-
 func newListCommand() *cobra.Command {
 	var cfg p2p.Config
 	var asJSON bool

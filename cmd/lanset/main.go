@@ -2,21 +2,8 @@
 // server.
 package main
 
-import (
-	"github.com/spf13/cobra"
-
-	"lanset/cmd/internal/cli"
-	"lanset/ui/trace"
-)
+import "lanset/cmd/internal/cli"
 
 func main() { cli.Main(newRootCommand()) }
-
-func init() {
-	register(func() *cobra.Command {
-		cmd := cli.TraceCommand(trace.Read)
-		cmd.Args = oneTranscript
-		return cmd
-	})
-}
 
 var usagef = cli.Usagef

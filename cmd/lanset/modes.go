@@ -10,8 +10,6 @@ import (
 	"lanset/engine"
 )
 
-func init() { register(newModesCommand) }
-
 // modeLine is a way to play, as modes --json prints it.
 type modeLine struct {
 	Way     string            `json:"way"`

@@ -12,8 +12,6 @@ import (
 	"lanset/ui/screen"
 )
 
-func init() { register(newReplayCommand) }
-
 func newReplayCommand() *cobra.Command {
 	var dir dataDir
 	var ascii, inWords bool

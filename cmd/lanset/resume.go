@@ -6,8 +6,6 @@ import (
 	"lanset/consensus/table"
 )
 
-func init() { register(newResumeCommand) }
-
 func newResumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resume",

@@ -7,13 +7,10 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 
+	"lanset/cmd/internal/cli"
 	"lanset/consensus/table"
+	"lanset/ui/trace"
 )
-
-var commands []func() *cobra.Command
-
-// register adds a subcommand. Each command's file calls it from init.
-func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
 
 func newRootCommand() *cobra.Command {
 	// A double click in Windows Explorer opens the home screen, where cobra would print a notice and exit.
@@ -35,9 +32,13 @@ func newRootCommand() *cobra.Command {
 	for _, name := range []string{"json", "bot", "stay"} {
 		_ = root.Flags().MarkHidden(name) // kept so that an error can say where they belong
 	}
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
-	}
+	traceCommand := cli.TraceCommand(trace.Read)
+	traceCommand.Args = oneTranscript
+	root.AddCommand(
+		newHostCommand(), newJoinCommand(), newResumeCommand(), newSoloCommand(), newClassCommand(),
+		newListCommand(), newDoctorCommand(), newShareCommand(), newModesCommand(), newVersionCommand(),
+		newReplayCommand(), newStatsCommand(), newVerifyCommand(), traceCommand, newSimCommand(),
+	)
 	return root
 }
 

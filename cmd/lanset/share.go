@@ -10,10 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lanset/internal/lanhttp"
 	"lanset/p2p/share"
 )
-
-func init() { register(newShareCommand) }
 
 func newShareCommand() *cobra.Command {
 	var listen, from string
@@ -38,7 +37,9 @@ func newShareCommand() *cobra.Command {
 				fmt.Fprintf(out, "  http://%s/\n", addr)
 			}
 			fmt.Fprintf(out, "\nOn offer, with SHA-256 checksums:\n%s\nCtrl-C stops sharing.\n", shelf.Checksums())
-			return shelf.Serve(cmd.Context(), listener, programVersion())
+			defer lanhttp.Serve(listener, shelf.Handler(programVersion(), ""))()
+			<-cmd.Context().Done()
+			return nil
 		},
 	}
 	cmd.Flags().StringVar(&listen, "listen", "",
@@ -66,7 +67,7 @@ func downloads() http.Handler {
 		if err != nil {
 			return nil, err
 		}
-		return shelf.Handler(programVersion(), "/get")
+		return shelf.Handler(programVersion(), "/get"), nil
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if handler, err := open(); err != nil {

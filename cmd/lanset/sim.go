@@ -14,8 +14,6 @@ import (
 	"lanset/engine"
 )
 
-func init() { register(newSimCommand) }
-
 const maxRaces = 100_000
 
 // simulation is one run of sim, as its flags describe it.

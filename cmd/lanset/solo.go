@@ -10,8 +10,6 @@ import (
 	"lanset/ui"
 )
 
-func init() { register(newSoloCommand) }
-
 const today = "today"
 
 func newSoloCommand() *cobra.Command {

@@ -6,8 +6,6 @@ import (
 	"lanset/ui"
 )
 
-func init() { register(newStatsCommand) }
-
 func newStatsCommand() *cobra.Command {
 	var dir dataDir
 	var stats ui.Stats

@@ -10,6 +10,7 @@ import (
 	"lanset/consensus/table"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
+	"lanset/p2p/node"
 	"lanset/ui"
 	"lanset/ui/web"
 )
@@ -73,7 +74,7 @@ func (p *player) Join(ctx context.Context, visit ui.Visit) (_ table.Session, err
 	default:
 		s, err = p2p.Join(ctx, cfg, target, visit.Watch)
 	}
-	locked := errors.Is(err, p2p.ErrPasswordNeeded) || errors.Is(err, p2p.ErrWrongPassword)
+	locked := errors.Is(err, node.ErrPasswordNeeded) || errors.Is(err, node.ErrWrongPassword)
 	if locked && !p.headless() {
 		err = ui.ErrPassword
 	}

@@ -6,8 +6,6 @@ import (
 	"lanset/ui/verify"
 )
 
-func init() { register(newVerifyCommand) }
-
 func newVerifyCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

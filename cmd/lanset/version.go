@@ -13,8 +13,6 @@ import (
 // version is set for a release with -ldflags "-X main.version=1.2.3".
 var version string
 
-func init() { register(newVersionCommand) }
-
 func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",

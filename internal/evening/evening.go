@@ -10,6 +10,7 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/internal/smallfile"
 )
 
@@ -64,7 +65,7 @@ func Read(transcript []byte, visit func(table.Frame)) (e Evening, err error) {
 		e.Hashes, game.News = append(e.Hashes, step.Hash), append(game.News, f.News...)
 		game.Step, game.Split, game.at = step.Number, step.Table != e.Opened, max(game.at, step.At)
 		for _, note := range step.Notes {
-			name := engine.Clean(step.Peers[note.Peer].Name, engine.MaxName)
+			name := seats.Clean(step.Peers[note.Peer].Name, seats.MaxName)
 			e.Notes = append(e.Notes, fmt.Sprintf("note at step %d: %s %s", step.Number, name, note.Text))
 		}
 		if match.Finished() > len(e.Games) {

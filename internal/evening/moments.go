@@ -5,6 +5,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 )
 
 // Moments lists the changes that a spectator would notice in one game of a transcript, or
@@ -34,7 +35,7 @@ func Moments(transcript []byte, game int) ([]table.Snapshot, error) {
 		err = errors.New("the transcript does not hold that game")
 	}
 	for i := range all {
-		all[i].Table = engine.Clean(e.Name, engine.MaxChat)
+		all[i].Table = seats.Clean(e.Name, engine.MaxChat)
 	}
 	return all, err
 }

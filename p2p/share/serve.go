@@ -2,7 +2,6 @@ package share
 
 import (
 	"cmp"
-	"context"
 	_ "embed" // for the page
 	"html/template"
 	"io"
@@ -12,7 +11,6 @@ import (
 	"strconv"
 	"time"
 
-	"lanset/internal/lanhttp"
 	"lanset/p2p/internal/lan"
 )
 
@@ -59,11 +57,8 @@ func ListenBeside(listen string, before uint16) (net.Listener, error) {
 }
 
 // Handler serves the page and the files. Guests reach it under prefix, which the caller strips.
-func (s *Shelf) Handler(version, prefix string) (http.Handler, error) {
-	page, err := template.New("page").Parse(pageText)
-	if err != nil {
-		return nil, err
-	}
+func (s *Shelf) Handler(version, prefix string) http.Handler {
+	page := template.Must(template.New("page").Parse(pageText))
 	// Every path is spelled out here, so no request ever reaches the file system.
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
@@ -88,16 +83,5 @@ func (s *Shelf) Handler(version, prefix string) (http.Handler, error) {
 			http.ServeContent(w, r, b.Name, time.Time{}, io.NewSectionReader(b.file, 0, b.Size))
 		})
 	}
-	return mux, nil
-}
-
-// Serve answers guests on l until ctx ends.
-func (s *Shelf) Serve(ctx context.Context, l net.Listener, version string) error {
-	handler, err := s.Handler(version, "")
-	if err != nil {
-		return err
-	}
-	defer lanhttp.Serve(l, handler)()
-	<-ctx.Done()
-	return nil
+	return mux
 }

@@ -39,7 +39,7 @@ func (s *screen) draw(c paint.Canvas) {
 	c = c.Middle(c.W-2, c.H)
 	drawHead(c.Take(3), b)
 	note := func(text string, style tcell.Style) {
-		c.TakeEnd(len(typeset.Wrap(text, c.W))).Paragraph(0, text, style)
+		c.TakeEnd(len(typeset.Wrap(text, c.W))).Say(text, style)
 	}
 	if s.message != "" {
 		note(s.message, s.tone)
@@ -87,7 +87,7 @@ func drawHead(c paint.Canvas, b class.Standings) {
 		}
 	}
 	facts := fmt.Sprintf("  %d seated · tables of %d · chat ", seated, b.Size) + phrase.Either(b.Chat, "on", "off")
-	c.Left(c.Right(0, facts+phrase.If(b.Locked, " · locked"), c.Dim)).Print(0, 0, b.Name, c.Accent)
+	c.Left(c.Right(0, facts+phrase.If(b.Locked, " · locked"), c.Dim)).Put(b.Name, c.Accent)
 
 	// The address always works, so it is the part that must never be cut off.
 	password := phrase.If(b.Door.Password, " --password …")
@@ -155,5 +155,5 @@ func drawChip(c paint.Canvas, t class.Table, size int) {
 	case class.Unheard, class.Paused:
 		style = c.Bad
 	}
-	c.Print(c.Print(0, 0, fmt.Sprintf("Table %d ", t.Number), c.Text), 0, text, style)
+	c.Put(fmt.Sprintf("Table %d ", t.Number), c.Text).Put(text, style)
 }

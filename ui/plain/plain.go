@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"lanset/consensus/table"
-	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/ui"
 	"lanset/ui/internal/outlet"
 	"lanset/ui/internal/phrase"
@@ -75,7 +75,7 @@ type console struct {
 // here, so nobody's text can move the cursor or pass for a line of its own.
 func (c *console) say(texts ...string) {
 	for _, text := range texts {
-		if text = engine.Clean(text, maxSaid); text != "" {
+		if text = seats.Clean(text, maxSaid); text != "" {
 			c.write(text + "\n")
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"lanset/consensus/table"
-	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/ui"
 	"lanset/ui/internal/settings"
 )
@@ -93,7 +93,7 @@ func (c *console) askName(greeting string) (string, error) {
 
 // keepName saves a name for later runs too. An empty one keeps the present name.
 func (c *console) keepName(name string) {
-	c.opts.Player = cmp.Or(engine.Clean(name, engine.MaxName), c.player())
+	c.opts.Player = cmp.Or(seats.Clean(name, seats.MaxName), c.player())
 	_ = c.tolerate(c.settings.Set(settings.Name, c.opts.Player))
 }
 

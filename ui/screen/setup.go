@@ -8,6 +8,7 @@ import (
 
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/ui"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/rulesform"
@@ -58,7 +59,7 @@ func (h *home) play(rules engine.Rules, bots int) {
 func doorFields(setup *ui.Setup, label, unnamed string) []shell.Field {
 	return []shell.Field{{
 		Label: label, Help: "What people nearby see in their list.",
-		Text: &setup.Table, Limit: engine.MaxName, Empty: unnamed,
+		Text: &setup.Table, Limit: seats.MaxName, Empty: unnamed,
 	}, {
 		Label: "Password", Help: "Only those who know it can join or watch, and it encrypts the traffic.",
 		Text: &setup.Password, Limit: maxPassword, Secret: true, Empty: "none",

@@ -34,10 +34,10 @@ func ReadTold(transcript []byte, newGame game.Factory, tell func(game.Machine) s
 		e := t.add(step, nil)
 		ofSeats, _ := seats.Decode(step.Body)
 		move := table.Unwrap(game.Move{Peer: step.Peer, Body: step.Body})
-		e.Do = engine.Clean(cmp.Or(string(move.Body), string(ofSeats.Verb)), engine.MaxChat)
+		e.Do = seats.Clean(cmp.Or(string(move.Body), string(ofSeats.Verb)), engine.MaxChat)
 		e.News = table.TakeNews()
 		if now := tell(table.Machine); now != said {
-			said, e.News = now, append(e.News, engine.Clean(now, engine.MaxChat))
+			said, e.News = now, append(e.News, seats.Clean(now, engine.MaxChat))
 		}
 	})
 	if err != nil {

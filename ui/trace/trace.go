@@ -11,6 +11,7 @@ import (
 	"lanset/consensus"
 	"lanset/consensus/table"
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/internal/evening"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/phrase"
@@ -99,7 +100,7 @@ func Read(transcript []byte) (*Trace, error) {
 		view := f.Match.View(engine.NoSeat, nil)
 		e := t.add(f.Step, view.Seats)
 		if seat, action, err := engine.DecodeAction(f.Step.Body); err == nil {
-			e.Do, e.Text, e.Cards = string(action.Verb), engine.Clean(action.Text, engine.MaxChat), action.Cards
+			e.Do, e.Text, e.Cards = string(action.Verb), seats.Clean(action.Text, engine.MaxChat), action.Cards
 			if action.Verb == engine.DoCall && view.Caller == seat {
 				ahead[seat] = e.Step
 			}
@@ -128,12 +129,12 @@ type origin struct {
 }
 
 // add tells what a step is in any game, and returns its event.
-func (t *Trace) add(step consensus.Step, seats []engine.Seat) *event {
+func (t *Trace) add(step consensus.Step, seated []engine.Seat) *event {
 	for peer := len(t.Lanes); peer < len(step.Peers); peer++ {
-		name := engine.Clean(step.Peers[peer].Name, engine.MaxName)
+		name := seats.Clean(step.Peers[peer].Name, seats.MaxName)
 		// The name of a peer's first seat tells namesakes apart.
-		if i := slices.IndexFunc(seats, func(s engine.Seat) bool { return s.Peer == peer }); i >= 0 {
-			name = seats[i].Name
+		if i := slices.IndexFunc(seated, func(s engine.Seat) bool { return s.Peer == peer }); i >= 0 {
+			name = seated[i].Name
 		}
 		t.Lanes = append(t.Lanes, name)
 	}
@@ -165,7 +166,7 @@ func (t *Trace) lane(peer int) string {
 
 // finish links each event to its cause. It runs last, so that it does not depend on the order of the steps.
 func (t *Trace) finish(table string, unfinished bool) *Trace {
-	t.Table, t.Unfinished = engine.Clean(table, engine.MaxChat), unfinished
+	t.Table, t.Unfinished = seats.Clean(table, engine.MaxChat), unfinished
 	steps := map[origin]*int{}
 	for _, e := range t.Events {
 		if e.Seq > 0 {

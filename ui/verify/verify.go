@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/internal/evening"
 )
 
@@ -95,7 +96,7 @@ func check(path string) *findings {
 	default:
 		f.Verdict = verdictSound
 	}
-	f.evening, f.Table, f.ID = e, engine.Clean(e.Name, engine.MaxChat), hex.EncodeToString(e.ID[:])
+	f.evening, f.Table, f.ID = e, seats.Clean(e.Name, engine.MaxChat), hex.EncodeToString(e.ID[:])
 	f.Hash, f.Keeper = hex.EncodeToString(e.Proved[:]), hex.EncodeToString(e.KeeperKey[:])
 	f.Steps, f.Epochs, f.Notes = len(e.Hashes), e.Epochs+1, append(f.Notes, e.Notes...)
 	for i, seat := range e.Games[len(e.Games)-1].View.Seats {

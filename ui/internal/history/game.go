@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/internal/evening"
 	"lanset/internal/pattern"
 	"lanset/ui/internal/phrase"
@@ -65,7 +66,7 @@ func gamesIn(transcript []byte) ([]Game, error) {
 		if g, ok := playedBy(e.Keeper, game); ok {
 			g.Sitting = fmt.Sprintf("%x-%d", e.Opened[:8], g.Number)
 			g.ID = fmt.Sprintf("%s-%x", g.Sitting, e.Hashes[game.Step][:8])
-			g.Table, g.Ended = engine.Clean(e.Name, maxReason), game.Ended
+			g.Table, g.Ended = seats.Clean(e.Name, maxReason), game.Ended
 			games = append(games, g)
 		}
 	}

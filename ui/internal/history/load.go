@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/internal/smallfile"
 	"lanset/ui/internal/phrase"
 )
@@ -46,7 +46,7 @@ func Load(ctx context.Context, gamesDir string) *History {
 		if f.err != nil {
 			reason := f.err.Error()
 			reason = phrase.If(!strings.Contains(reason, f.path), f.path+": ") + reason
-			skipped = append(skipped, engine.Clean(reason, maxReason))
+			skipped = append(skipped, seats.Clean(reason, maxReason))
 		}
 		for _, g := range f.games {
 			g.File, latest[filepath.Base(f.path)] = f.path, g.ID

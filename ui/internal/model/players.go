@@ -9,6 +9,7 @@ import (
 
 	"lanset/engine"
 	"lanset/engine/game"
+	"lanset/engine/seats"
 	"lanset/ui/internal/phrase"
 	"lanset/ui/internal/typeset"
 )
@@ -132,7 +133,7 @@ func (t Table) PeerName(peer int) string {
 		}
 	}
 	if peer >= 0 && peer < len(t.Link.Peers) {
-		return engine.Clean(t.Link.Peers[peer].Name, engine.MaxName)
+		return seats.Clean(t.Link.Peers[peer].Name, seats.MaxName)
 	}
 	return "a newcomer"
 }

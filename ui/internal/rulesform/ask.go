@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lanset/engine"
+	"lanset/engine/seats"
 	"lanset/ui/internal/model"
 	"lanset/ui/internal/settings"
 	"lanset/ui/internal/shell"
@@ -63,7 +64,7 @@ func Edit(rules *engine.Rules, skip ...string) func() []shell.Field {
 // NameField edits the player's name.
 func NameField(name *string) shell.Field {
 	return shell.Field{Label: "Your name", Help: "What the others see. It is kept for next time.", Text: name,
-		Limit: engine.MaxName}
+		Limit: seats.MaxName}
 }
 
 // AskName changes the player's name at a table, and keeps it for next time.
