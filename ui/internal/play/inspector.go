@@ -80,7 +80,8 @@ func inspect(l *shell.Lines, t model.Table) {
 	l.Say(faults, style)
 
 	row := func(style tcell.Style, name, when, what, rest string) {
-		l.Markup(paint.Styled(typeset.Fit(typeset.Pad(name, 16)+" "+typeset.Pad(when, 17)+typeset.Pad(what, 12)+rest, l.W), style))
+		line := typeset.Pad(name, 16) + " " + typeset.Pad(when, 17) + typeset.Pad(what, 12) + rest
+		l.Markup(paint.Styled(typeset.Fit(line, l.W), style))
 	}
 	l.Section("Peers")
 	row(l.Dim, "Name", "Latest event", "Round trip", "Status")
