@@ -204,6 +204,20 @@ func TestATurnRunsOut(t *testing.T) {
 	friend.says(`"moves":["add"]`)
 }
 
+func TestStayWatchesAGameThatHasNoSeat(t *testing.T) {
+	t.Parallel()
+	g := counting(1, 1)
+	host := run(t, g, "host", "--name", "p1", "--stay")
+	host.send("start")
+	host.says("Type one of: add")
+	require.NotZero(t, run(t, g, "join", host.addr(), "--name", "p2").code())
+
+	late := run(t, g, "join", host.addr(), "--name", "p3", "--stay")
+	late.says("Sum: 0")
+	host.send("add")
+	late.says("p1 wins.")
+}
+
 func TestATableOfTwoSaysWhomItWaitsForAndCarriesOn(t *testing.T) {
 	t.Parallel()
 	g := counting(1, 2)

@@ -21,7 +21,6 @@ type Flags struct {
 	node.Config
 	JSON, Plain, ASCII bool
 	Web, NoWeb         bool
-	Stay               bool
 }
 
 // Add gives a command the flags that it needs with or without a network.
