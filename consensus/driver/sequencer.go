@@ -80,10 +80,11 @@ func (s *sequencer) follow(now time.Duration, race int, own consensus.Time) {
 	}
 	zero := now - own.Tick
 	if s.zero != Never && zero > s.zero+time.Millisecond { // less is rounding
-		s.ahead, s.waits = s.ahead+zero-s.zero, nil
+		// Every peer now reads the same, however late its screen was, and so must its pages.
 		for _, c := range s.clocks {
-			c.passed.Tick -= zero - s.zero
+			c.passed.Tick -= zero - s.opened - s.ahead
 		}
+		s.ahead, s.waits = zero-s.opened, nil
 	}
 	// A peer that comes in during a race takes it up where it stands, and so do its pages.
 	s.zero, s.ahead = zero, min(s.ahead, zero-s.opened+time.Microsecond)

@@ -98,10 +98,12 @@ func TestAGuestPaysForACallOnlyIfItsPhoneWasThere(t *testing.T) {
 func claimOf(s Snapshot) engine.Action { return engine.Play(engine.DoClaim, s.View.Claims()[0]...) }
 
 func TestARaceWithAGuestIsFairAfterAPause(t *testing.T) {
-	for _, guestFirst := range []bool{true, false} {
+	for i, guestFirst := range []bool{true, false, true, false} {
 		p := withGuests(t, players(3), 2)
+		p.late = time.Duration(i/2) * 600 * time.Millisecond // the screen of the guest's laptop
 		ph := p.phone(p.tables[0], "g1")
 		claim := claimOf(p.until(p.tables[1], withSet))
+		p.wait(time.Second)
 		p.down[p.tables[1]] = true
 		require.Equal(t, engine.Paused, p.wait(4*time.Second).View.Phase)
 		p.down[p.tables[1]] = false
