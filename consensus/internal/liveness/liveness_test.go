@@ -1,6 +1,7 @@
 package liveness
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -138,4 +139,19 @@ func TestANeighbourThatDiesBeforeItIsMeasuredIsGivenUpSoon(t *testing.T) {
 	w := &watcher{}
 	w.Begin(0, 0, members())
 	assert.Less(t, w.run(time.Minute, 1, Wait{}), Patience+PingEvery)
+}
+
+func TestAtABigTableASecondPingWaitsAndThenGetsAWholePatience(t *testing.T) {
+	w := &watcher{}
+	w.Begin(0, 0, slices.Repeat(members(), 8))
+	w.run(3*time.Second, nobody, Wait{})
+	var pinged []time.Duration
+	for ; !w.Silent(); w.now = w.NextDeadline(w.now) {
+		if slices.Contains(w.Watch(w.now, [2]Wait{}), Ping{To: 1, Via: 1}) {
+			pinged = append(pinged, w.now)
+		}
+		assert.Equal(t, len(pinged) > 1 && w.now >= pinged[1]+Patience, w.GivenUp(1) || w.Silent())
+		w.Heard(w.now, 31)
+	}
+	assert.GreaterOrEqual(t, pinged[1]-pinged[0], w.Crowd()/2)
 }

@@ -133,6 +133,9 @@ func (d *Detector) Watch(now time.Duration, waits [2]Wait) (pings []Ping) {
 		if now < d.pingAt(peer) {
 			continue
 		}
+		if d.holdsBack(p) {
+			p.unanswered = timing.Timer{} // the first may simply have been lost
+		}
 		p.unanswered.Start(now)
 		p.pingedAt = now
 		pings = append(pings, Ping{peer, peer})
@@ -149,14 +152,17 @@ func (d *Detector) Surveyed() time.Duration { return d.surveyedAt }
 
 func (d *Detector) surveyAt() time.Duration { return d.surveyedAt + surveyEvery + 4*d.Crowd() }
 
+// holdsBack reports whether a second ping waits. At a big table the first answer is often
+// behind a wave of bundles, which more pings would only prolong.
+func (d *Detector) holdsBack(p *peer) bool { return p.pings == 1 && d.Crowd() > 0 }
+
 // pingAt is when a present peer is next to be pinged.
 func (d *Detector) pingAt(peer int) time.Duration {
 	p := &d.peers[peer]
 	switch wanted := p.answered < p.checkAt; {
 	case peer == d.self, !wanted && peer != d.Neighbour():
 		return timing.Never
-	case p.pings == 1 && d.Crowd() > 0:
-		// At a big table the first answer is often behind a wave of bundles, which pings would only prolong.
+	case d.holdsBack(p):
 		return p.pingedAt + min(d.Slowest(max(p.pingedAt, p.slowestAt), peer)+d.Crowd()/2, Patience/2)
 	case p.pings > 0:
 		return p.pingedAt + min(p.roundTrip*5/4+repingEvery, PingEvery)*time.Duration(1+d.late/manyLate*2)
