@@ -32,6 +32,9 @@ type history struct {
 
 func (c *checker) history(table consensus.ID) *history {
 	if c.tables[table] == nil {
+		for _, old := range c.tables {
+			clear(old.revealed) // the steps that both halves of a split share are checked at one only
+		}
 		c.tables[table] = &history{
 			links: map[[32]byte]bool{}, final: map[int]int{}, blameless: map[int]bool{}, revealed: map[*node]uint64{},
 		}
@@ -97,7 +100,8 @@ func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
 		switch {
 		case !w.honest(p):
 		case slices.Contains(votedOut, peer):
-			n.leaving = n.leaving || p.Status == game.Out
+			elsewhere := len(n.epochs) > 0 && n.epochs[len(n.epochs)-1].Table != step.Table // after a split
+			n.leaving = n.leaving || p.Status == game.Out && !elsewhere
 		case p.Status == game.Out:
 			w.fail(blame, "%s, which is honest, was ejected", p.Name)
 		case p.Voter && n.gone:

@@ -115,7 +115,7 @@ func (r *referee) lateness(a attempt) lateness {
 	switch {
 	case barred, held, a.play+hair < p.waitUntil, stale && !restamped, !r.inReach(a):
 		return surely
-	case stale, swept, givenUp, startupWon, heldByOther, rung,
+	case stale, swept, givenUp, startupWon, heldByOther, rung, r.servedByCheat(seat),
 		a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
 		!running(r.step.View), r.step.View.Phase == engine.Paused,
 		v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
@@ -195,10 +195,11 @@ func (r *referee) checkRace(a attempt) {
 		sooner := winner.deed.At - a.deed.At + wait(winner) - wait(a)
 		recovered := r.calmSince(a.deed.At-clearly) && !r.Outages[a.who].Touch(a.deed.At-clearly, a.at) &&
 			!r.Skews.Touch(shown-clearly, a.at)
-		if r.backAt[winner.who] > shown {
-			sooner -= time.Second // it took up the race from the others' clocks, and their screens may be late
+		winnerShown := winner.deed.At - winner.deed.Reaction
+		if r.backAt[winner.who] > shown || r.backAt[a.who] > winnerShown {
+			sooner -= time.Second // one took up the race from the others' clocks, and their screens may be late
 		}
-		bothSawStart := r.sawStart(winner) && r.backAt[a.who] < winner.deed.At-winner.deed.Reaction
+		bothSawStart := r.sawStart(winner) && r.backAt[a.who] < winnerShown && r.calmSince(winnerShown)
 		fair := calm && bothSawStart || recovered && min(lead, sooner) > clearly
 		r.require(!fair || lead <= hair, races, "%s took %v, and lost to %s, who took %v",
 			a.who, a.deed.Reaction, winner.who, winner.deed.Reaction)

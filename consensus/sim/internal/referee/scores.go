@@ -125,13 +125,19 @@ const canWin = 1 << 20
 func (r *referee) result(seat int) (score int, mayWin bool) {
 	v := r.step.View
 	s, p := v.Seats[seat], r.game.of(person(v.Seats[seat].Name))
-	if v.Result.TimeUp && r.step.Action.Verb == engine.DoKick {
-		s.Status = r.before.Seats[seat].Status // the time ran out before that vote was counted
+	// One step may hold much, before the game's end and after it.
+	end := slices.IndexFunc(r.step.News, func(n engine.News) bool { return n.Event == engine.GameOver })
+	told := func(news []engine.News, words string) bool {
+		return slices.ContainsFunc(news, func(n engine.News) bool { return n.Seat == seat && strings.Contains(n.Text, words) })
 	}
+	if told(r.step.News[end+1:], " is out.") {
+		s.Status = r.before.Seats[seat].Status
+	}
+	skipped := seat < len(r.before.Seats) && r.before.Seats[seat].Skipped || told(r.step.News, "so is every other")
 	if score = p.score; v.Rules.Teams > 0 {
 		score = r.teamScore(s.Team)
 	}
-	emptyHanded := score <= 0 && (v.Result.Early || seat < len(r.before.Seats) && r.before.Seats[seat].Skipped)
+	emptyHanded := score <= 0 && (v.Result.Early || skipped)
 	fled := v.Rules.Mode == engine.Tactical && (p.dead || s.Status == game.Left)
 	lostAlone := v.Rules.Solo && (v.Result.Early || p.penalties > 0)
 	return score, !emptyHanded && !fled && !lostAlone && s.Status != game.Out
