@@ -72,6 +72,7 @@ func (t *table) playGame() (claims int) {
 		t.waitForAll("play again", func(p *peer) bool { return p.state.Phase == "playing" })
 	}
 	for set, state := t.nextSet(); state.Phase != "over"; set, state = t.nextSet() {
+		time.Sleep(10 * time.Millisecond) // or the peers would run into their limit on events, after twenty games
 		began := time.Now()
 		t.peers[claims%len(t.peers)].claim(set)
 		t.last(newCards, began)
