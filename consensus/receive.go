@@ -55,7 +55,7 @@ func (r *Replica) Receive(now time.Duration, packet []byte) {
 	if peer >= 0 || header.From == r.me.Via {
 		items = r.inbox.assembler.Items(header.From, data)
 	}
-	for item := range items {
+	for _, item := range slices.Collect(items) {
 		r.handle(header.From, item)
 	}
 }
