@@ -128,7 +128,9 @@ func (r *referee) result(seat int) (score int, mayWin bool) {
 	// One step may hold much, before the game's end and after it.
 	end := slices.IndexFunc(r.step.News, func(n engine.News) bool { return n.Event == engine.GameOver })
 	told := func(news []engine.News, words string) bool {
-		return slices.ContainsFunc(news, func(n engine.News) bool { return n.Seat == seat && strings.Contains(n.Text, words) })
+		return slices.ContainsFunc(news, func(n engine.News) bool {
+			return n.Seat == seat && strings.Contains(n.Text, words)
+		})
 	}
 	if told(r.step.News[end+1:], " is out.") {
 		s.Status = r.before.Seats[seat].Status
