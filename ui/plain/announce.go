@@ -46,14 +46,14 @@ func (s *announcer) update(topic, text string) {
 
 // announce says how the present snapshot differs from the old one.
 func (s *announcer) announce(old model.Table) {
-	v := s.View
-	fresh, refusals := s.read.Read(s.Table)
-	s.update("warning", phrase.Sentence(s.Warning))
-	s.update("page", cmp.Or(s.page(), phrase.Sentence(s.WebProblem)))
-	s.update("link", cmp.Or(s.LinkNews(), phrase.If(s.said["link"] != "", model.LinkIsBack)))
-	if s.Ready {
-		arrived := !old.Ready || s.Snapshot.Table != old.Table
-		newRound := v.Game != old.View.Game || v.Round != old.View.Round || old.Over() && !s.Over()
+	v := s.now.View
+	fresh, refusals := s.read.Read(s.now)
+	s.update("warning", phrase.Sentence(s.now.Warning))
+	s.update("page", cmp.Or(s.page(), phrase.Sentence(s.now.WebProblem)))
+	s.update("link", cmp.Or(s.now.LinkNews(), phrase.If(s.said["link"] != "", model.LinkIsBack)))
+	if s.now.Ready {
+		arrived := !old.Ready || s.now.Table != old.Table
+		newRound := v.Game != old.View.Game || v.Round != old.View.Round || old.Over() && !s.now.Over()
 		if arrived {
 			old, fresh = model.Table{}, nil
 			s.greet()
@@ -73,13 +73,13 @@ func (s *announcer) announce(old model.Table) {
 }
 
 func (s *announcer) greet() {
-	name, v := s.Snapshot.Table, s.View
-	where := phrase.Either(s.Watching, "Watching "+name, phrase.If(s.Addr != "", "Table "+name))
+	name, v := s.now.Table, s.now.View
+	where := phrase.Either(s.now.Watching, "Watching "+name, phrase.If(s.now.Addr != "", "Table "+name))
 	s.tell(phrase.Join(": ", where, v.Rules.Summary()) + ".")
-	if !v.Rules.Solo && (s.Addr != "" || s.settled()) {
+	if !v.Rules.Solo && (s.now.Addr != "" || s.settled()) {
 		s.sayPlayers()
 	}
-	if s.meet(v.Next); s.Queued || v.Phase == engine.Lobby && s.settled() {
+	if s.meet(v.Next); s.now.Queued || v.Phase == engine.Lobby && s.settled() {
 		s.sayNext()
 	} else {
 		s.say("Type help for the commands, or rules.")
@@ -88,7 +88,7 @@ func (s *announcer) greet() {
 
 // wording returns what to say of one piece of news, or "" to pass over it.
 func (s *announcer) wording(news engine.News, newRound bool) string {
-	line, mine := s.Line(news), s.Mine(news.Seat)
+	line, mine := s.now.Line(news), s.now.Mine(news.Seat)
 	switch {
 	case line.Urgency == model.LogOnly && !mine:
 		return ""
@@ -103,7 +103,7 @@ func (s *announcer) wording(news engine.News, newRound bool) string {
 		s.said["turn"] = "" // the turn may have gone right round between two snapshots
 	}
 	// A discard or a hint names its card, which then needs no line of its own.
-	if len(news.Cards) != 1 || newRound || !slices.Contains(s.View.Board, news.Cards[0]) {
+	if len(news.Cards) != 1 || newRound || !slices.Contains(s.now.View.Board, news.Cards[0]) {
 		return line.String()
 	}
 	card := news.Cards[0]
@@ -117,9 +117,9 @@ func (s *announcer) wording(news engine.News, newRound bool) string {
 }
 
 func (s *announcer) wordWin(won model.Line) string {
-	if s.Chain() {
+	if s.now.Chain() {
 		s.relinked = s.relinked || !won.Mine // the cards stay in reach, as the new chain
-	} else if s.View.ToFind == 0 {
+	} else if s.now.View.ToFind == 0 {
 		s.told.cards = model.Without(s.told.cards, won.Cards)
 	}
 	unheard := model.Without(won.Cards, s.numbers.cards)
@@ -129,7 +129,7 @@ func (s *announcer) wordWin(won model.Line) string {
 }
 
 func (s *announcer) myScore() string {
-	me := s.Me()
+	me := s.now.Me()
 	return fmt.Sprint(" Score ", me.Score, phrase.If(me.Penalties > 0, fmt.Sprint(", penalties ", me.Penalties)), ".")
 }
 

@@ -105,7 +105,7 @@ func (n *numbering) card(word string) (engine.Card, error) {
 	return n.cards[number-1], nil
 }
 
-func (s *describer) hand() []engine.Card { return model.FaceUp(s.Me().Hand) }
+func (s *describer) hand() []engine.Card { return model.FaceUp(s.now.Me().Hand) }
 
 // otherWords are what people also call the features' values.
 var otherWords = map[string]string{

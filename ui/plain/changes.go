@@ -21,8 +21,8 @@ type told struct {
 }
 
 func (s *announcer) announceTable(old model.Table) {
-	v, panel, status := s.View, s.Panel(), s.Status()
-	if old.Stuck() && !s.Stuck() && !s.Over() {
+	v, panel, status := s.now.View, s.now.Panel(), s.now.Status()
+	if old.Stuck() && !s.now.Stuck() && !s.now.Over() {
 		s.tell("No longer waiting.")
 	}
 	for i, seat := range v.Seats {
@@ -36,8 +36,8 @@ func (s *announcer) announceTable(old model.Table) {
 	fresh := panel.Stage != old.Panel().Stage || v.Game != old.View.Game
 	switch {
 	case fresh && panel.Stage == model.Countdown:
-		s.tellf("%s. Cards in %s.", panel.Title, phrase.Spoken(max(time.Second, panel.Until-s.Clock).Round(time.Second)))
-	case fresh && panel.Stage == model.Dealing && s.Tactical():
+		s.tellf("%s. Cards in %s.", panel.Title, phrase.Spoken(max(time.Second, panel.Until-s.now.Clock).Round(time.Second)))
+	case fresh && panel.Stage == model.Dealing && s.now.Tactical():
 		s.tell("Shuffling.")
 	case fresh && panel.Stage == model.Reveal:
 		for _, set := range panel.Sets {
@@ -52,20 +52,20 @@ func (s *announcer) announceTable(old model.Table) {
 	if task := status.Task; fresh {
 		s.said["task"] = task.Text // what is new says it
 	} else {
-		s.update("task", phrase.If(!s.UnderWay() && task.Tone != model.Quiet, task.Text))
+		s.update("task", phrase.If(!s.now.UnderWay() && task.Tone != model.Quiet, task.Text))
 	}
 	s.update("asked", status.Asked.Text)
-	s.update("saved", phrase.If(s.Saved != "", "Game saved."))
+	s.update("saved", phrase.If(s.now.Saved != "", "Game saved."))
 }
 
 func (s *announcer) announceCards() {
-	v, t := s.View, &s.told
-	if facts := s.Facts(); !t.dealt && facts.Ends > 0 && facts.Clock != "" {
+	v, t := s.now.View, &s.told
+	if facts := s.now.Facts(); !t.dealt && facts.Ends > 0 && facts.Clock != "" {
 		s.tell(phrase.Sentence(facts.Clock))
 	}
 	board, mine := model.Without(model.FaceUp(v.Board), t.cards), model.Without(s.hand(), t.cards)
 	// A puzzle's board goes all at once, and so does the hand of one who is out.
-	if gone := model.Without(t.cards, s.Reach()); len(gone) > 0 && v.ToFind == 0 && !s.Me().Dead {
+	if gone := model.Without(t.cards, s.now.Reach()); len(gone) > 0 && v.ToFind == 0 && !s.now.Me().Dead {
 		s.tellf("Gone: %s.", s.numbers.list(gone))
 	}
 	s.tellCards(phrase.Either(t.dealt, "You draw", "Your hand:"), mine)
@@ -77,7 +77,7 @@ func (s *announcer) announceCards() {
 	case len(model.Without(v.Chain, t.chain)) > 0:
 		s.tellf("Chain: %s.", s.numbers.list(v.Chain))
 	}
-	t.cards, t.chain = s.Reach(), v.Chain
+	t.cards, t.chain = s.now.Reach(), v.Chain
 	t.dealt = t.dealt || len(t.cards) > 0
 	if len(board) > 0 {
 		s.said["to find"] = ""
@@ -95,7 +95,7 @@ func (s *announcer) tellCards(heading string, cards []engine.Card) {
 }
 
 func (s *announcer) announceAsides() {
-	v, t := s.View, &s.told
+	v, t := s.now.View, &s.told
 	for i, seat := range v.Seats {
 		if seen := model.Without(model.FaceUp(seat.Hand), t.others); i != v.You && len(seen) > 0 {
 			t.others = append(t.others, seen...)
@@ -106,17 +106,17 @@ func (s *announcer) announceAsides() {
 		return
 	}
 	// In the other modes a hint is the same for all who get it, and the news tells it.
-	ownHint := len(v.Hint) > 0 && (s.Tactical() || s.Party())
+	ownHint := len(v.Hint) > 0 && (s.now.Tactical() || s.now.Party())
 	s.update("hint", phrase.If(ownHint, "Hint: "+s.numbers.list(v.Hint)+"."))
-	s.update("down", phrase.If(len(s.FaceDown()) > 0, "The cards are face down now. New ones are read once."))
+	s.update("down", phrase.If(len(s.now.FaceDown()) > 0, "The cards are face down now. New ones are read once."))
 	left := v.ToFind - len(v.Found)
 	s.update("to find", phrase.If(left > 0, phrase.Count(left, "set")+" to find."))
 	s.update("deck", phrase.If(v.Deck == 0 && v.BellAt == 0, "The deck is empty."))
 
 	// An ordinary turn is named, and an empty line explains it.
-	status := s.Status()
+	status := s.now.Status()
 	turn := status.Turn
-	if status.Duty == model.Wait || status.Duty == model.Move && !s.Can(engine.DoPass) {
+	if status.Duty == model.Wait || status.Duty == model.Move && !s.now.Can(engine.DoPass) {
 		turn.Text = ""
 	}
 	turn.Until = 0
@@ -130,12 +130,12 @@ func (s *announcer) announceAsides() {
 }
 
 func (s *announcer) announceResult() {
-	r := s.Results()
-	s.tellf("Final scores: %s. %s.", s.ScoreLine(), strings.Join(r.Details, ", "))
+	r := s.now.Results()
+	s.tellf("Final scores: %s. %s.", s.now.ScoreLine(), strings.Join(r.Details, ", "))
 	if r.Tone == model.Bad {
 		s.tell(phrase.Sentence(r.Headline))
 	}
-	if board := s.Scoreboard(); len(board.Games) > 1 && len(board.Standings.Rows) > 1 {
+	if board := s.now.Scoreboard(); len(board.Games) > 1 && len(board.Standings.Rows) > 1 {
 		s.tell("This evening: " + leaders(board.Standings))
 	}
 	s.tell(phrase.Join(" ", phrase.Sentence(r.Next), s.next()))

@@ -177,7 +177,7 @@ func TestAnIdleWarningGivesTheTurnNoTimeOfItsOwn(t *testing.T) {
 	v.Rules.Mode = engine.Tactical
 	var said strings.Builder
 	s := announcer{describer: *seenAs(v), said: map[string]string{"deck": "The deck is empty."}}
-	s.console, s.Ready = &console{out: &said, settings: settings.Load("")}, true
+	s.console, s.now.Ready = &console{out: &said, settings: settings.Load("")}, true
 	s.announceAsides()
 	assert.Equal(t, "\aYour turn.\n", said.String())
 }

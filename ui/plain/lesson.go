@@ -36,15 +36,15 @@ func (m *menu) learn(name string) error {
 
 // learn teaches the table's mode. The next game waits meanwhile, and so does one with nobody else in it.
 func (s *visit) learn(name string) error {
-	if s.Can(engine.DoBusy) {
+	if s.now.Can(engine.DoBusy) {
 		s.do(engine.Action{Verb: engine.DoBusy, On: true})
 		defer s.do(engine.Action{Verb: engine.DoBusy})
 	}
-	if s.Addr == "" && s.View.Phase != engine.Paused && s.Can(engine.DoPause) {
+	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
 		s.do(engine.Action{Verb: engine.DoPause})
 		defer s.do(engine.Action{Verb: engine.DoPause})
 	}
-	usual, _ := lesson.For(s.View.Next)
+	usual, _ := lesson.For(s.now.View.Next)
 	if _, err := s.teach(name, usual); err != nil && !errors.Is(err, errBack) {
 		return err
 	}

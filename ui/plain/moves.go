@@ -72,30 +72,30 @@ func (s *visit) commands() (all []command) {
 	add := func(applies bool, names, takes, help string, run func(string) error) {
 		all = append(all, command{names, takes, phrase.If(applies, help), run})
 	}
-	dealt, tactical := s.UnderWay(), s.UnderWay() && s.Tactical()
+	dealt, tactical := s.now.UnderWay(), s.now.UnderWay() && s.now.Tactical()
 	add(dealt, "claim, set, take", "NUMBERS", "take those cards. The numbers alone will do, such as 1 5 9", s.claim)
 	add(dealt, "board, b, cards", "", "read the cards", s.sayMatching)
 	add(dealt, "find, f, read", "WORDS", "read only some cards, such as red ovals, or 4 7", s.sayMatching)
 	add(tactical, "hand, h", aName, "read your hand, or with a name, a visible one", s.ofPlayer(s.sayHand))
 	add(tactical, "pile, piles", aName, "read your won sets, or with a name, theirs", s.ofPlayer(s.sayPile))
-	add(s.View.ToFind > 0, "found", "", "read the sets found on this board", does(s.sayFound))
+	add(s.now.View.ToFind > 0, "found", "", "read the sets found on this board", does(s.sayFound))
 	for _, move := range moves {
-		c, offered := s.Command(move.verb)
-		add(s.Can(move.verb) || offered && c.Why == "", move.names, move.takes, move.help,
+		c, offered := s.now.Command(move.verb)
+		add(s.now.Can(move.verb) || offered && c.Why == "", move.names, move.takes, move.help,
 			func(rest string) error { return s.move(move.verb, move.takes, rest) })
 	}
-	add(s.Can(engine.DoRules), "modes", "", "the ways to play", does(s.sayModes))
-	add(s.Can(engine.DoRules), "options", "MODE", "the rules that can be changed",
-		func(rest string) error { return s.sayOptions(s.View.Next, rest) })
-	add(s.Can(engine.DoHere), "here", "", "show that you are still playing", does(s.sayNext))
+	add(s.now.Can(engine.DoRules), "modes", "", "the ways to play", does(s.sayModes))
+	add(s.now.Can(engine.DoRules), "options", "MODE", "the rules that can be changed",
+		func(rest string) error { return s.sayOptions(s.now.View.Next, rest) })
+	add(s.now.Can(engine.DoHere), "here", "", "show that you are still playing", does(s.sayNext))
 	add(dealt, "score, s, scores, status", "", "the scores, the cards left and the time", does(s.sayScores))
 	add(true, "players, w, who", "", "who is here, and the address to join", does(s.sayPlayers))
-	add(len(s.View.Games) > 0, "evening, scoreboard, games, podium", "",
+	add(len(s.now.View.Games) > 0, "evening, scoreboard, games, podium", "",
 		"the podium, the awards and all the games at this table", does(s.sayEvening))
-	add(s.Over(), "results, result", "", "the results, with everyone's times", s.sayResults)
-	add(s.Over(), "missed", "", "the sets that everyone missed", does(func() { s.saySets(s.Results().Missed) }))
+	add(s.now.Over(), "results, result", "", "the results, with everyone's times", s.sayResults)
+	add(s.now.Over(), "missed", "", "the sets that everyone missed", does(func() { s.saySets(s.now.Results().Missed) }))
 	add(true, "log, l, repeat", "", "hear the latest announcements again", does(s.sayRecent))
-	add(true, "rules, r", "", "how to play at this table", does(func() { s.sayRules(s.View.Next) }))
+	add(true, "rules, r", "", "how to play at this table", does(func() { s.sayRules(s.now.View.Next) }))
 	add(true, "learn, tutorial", "MODE", "a one-minute lesson", s.learn)
 	add(tactical, "bell", aSwitch, "ring on your turn", s.setBell)
 	add(true, "help, ?, commands", "", "this list. An empty line says what you can do now", does(func() { s.help(all) }))
@@ -106,7 +106,7 @@ func (s *visit) commands() (all []command) {
 
 // move sends a verb with what was typed after it. If it is not allowed, the table's refusal says why.
 func (s *visit) move(verb engine.Verb, takes, rest string) (err error) {
-	c, offered := s.Command(verb)
+	c, offered := s.now.Command(verb)
 	a := c.Action
 	switch {
 	case !offered && model.Occasional(verb):
@@ -120,7 +120,7 @@ func (s *visit) move(verb engine.Verb, takes, rest string) (err error) {
 			return err
 		} else if len(a.Cards) != 1 {
 			return errors.New("nothing sent: type d and the number of one card in your hand")
-		} else if s.Tactical() && !slices.Contains(s.hand(), a.Cards[0]) {
+		} else if s.now.Tactical() && !slices.Contains(s.hand(), a.Cards[0]) {
 			return fmt.Errorf("nothing sent: card %d is not in your hand", s.numbers.of(a.Cards[0]))
 		}
 	case verb == engine.DoRules:
@@ -132,7 +132,7 @@ func (s *visit) move(verb engine.Verb, takes, rest string) (err error) {
 	case verb == engine.DoChat || verb == engine.DoRename:
 		if a.Text = rest; rest == "" {
 			err = errUsage
-		} else if verb == engine.DoRename && s.Can(verb) {
+		} else if verb == engine.DoRename && s.now.Can(verb) {
 			s.keepName(rest)
 		}
 	case takes == aSwitch:
@@ -168,7 +168,7 @@ func (s *visit) aim(a *engine.Action, takes, name string) (err error) {
 	case aTeam:
 		a.Team, err = strconv.Atoi(value)
 	case aSeatSwitch:
-		a.On, err = onOrOff(value, !s.Seat(a.Target).Gentle)
+		a.On, err = onOrOff(value, !s.now.Seat(a.Target).Gentle)
 	}
 	if err != nil {
 		return errUsage
@@ -181,7 +181,7 @@ func (s *visit) named(text string) ([]engine.Card, error) {
 	if s.hidden() {
 		return nil, errors.New(s.next())
 	}
-	cards, err := s.numbers.parse(text, s.Reach())
+	cards, err := s.numbers.parse(text, s.now.Reach())
 	if err != nil {
 		return nil, fmt.Errorf("nothing sent: %w", err)
 	}
@@ -190,20 +190,20 @@ func (s *visit) named(text string) ([]engine.Card, error) {
 
 func (s *visit) claim(text string) error {
 	cards, err := s.named(text)
-	switch v := s.View; {
+	switch v := s.now.View; {
 	case err != nil:
 		return err
 	case len(cards) == 1:
 		s.sayCards(cards)
-		if s.Can(engine.DoDiscard) && slices.Contains(s.hand(), cards[0]) {
+		if s.now.Can(engine.DoDiscard) && slices.Contains(s.hand(), cards[0]) {
 			s.sayf("To discard it, type d %d.", s.numbers.of(cards[0]))
 		}
 	case len(cards) != v.Pick:
 		s.sayCards(cards)
 		s.sayf("Nothing sent: a claim is the numbers of %d cards on one line.", v.Pick)
-	case s.renumbered && !s.Valid(cards):
+	case s.renumbered && !s.now.Valid(cards):
 		s.say("Nothing sent: this is a new round, with new numbers.")
-	case s.relinked && v.Rules.Why(cards) == "" && !s.Valid(cards):
+	case s.relinked && v.Rules.Why(cards) == "" && !s.now.Valid(cards):
 		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
 	default:
 		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})

@@ -171,6 +171,6 @@ func inBubble(t *testing.T, name string, test func(*testing.T)) {
 	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
 }
 
-func seenAs(v engine.View) *describer   { return &describer{Table: model.Of(table.Snapshot{View: v})} }
+func seenAs(v engine.View) *describer   { return &describer{now: model.Of(table.Snapshot{View: v})} }
 func hand(v engine.View) []engine.Card  { return seenAs(v).hand() }
-func reach(v engine.View) []engine.Card { return seenAs(v).Reach() }
+func reach(v engine.View) []engine.Card { return seenAs(v).now.Reach() }

@@ -26,8 +26,8 @@ func (c *console) play(session table.Session) (err error) {
 	var s visit
 	s.console, s.said, c.session = c, map[string]string{}, session
 	defer func() {
-		c.session, err = nil, cmp.Or(s.Failure(), session.Close(), err)
-		c.say(s.Podium()...)
+		c.session, err = nil, cmp.Or(s.now.Failure(), session.Close(), err)
+		c.say(s.now.Podium()...)
 	}()
 	impatient, listening := time.After(patience), false
 	for open := true; ; {
@@ -42,7 +42,7 @@ func (c *console) play(session table.Session) (err error) {
 		case <-c.ctx.Done():
 			return errQuit
 		case <-impatient:
-			if listening = true; !s.Ready {
+			if listening = true; !s.now.Ready {
 				s.sayNext()
 			}
 		case _, open = <-session.Changed():
@@ -64,23 +64,23 @@ func (c *console) play(session table.Session) (err error) {
 }
 
 func (s *visit) refresh() error {
-	old := s.Table
-	s.Table = model.Table{Snapshot: s.session.Snapshot(), Voice: voice}
+	old := s.now
+	s.now = model.Table{Snapshot: s.session.Snapshot(), Voice: voice}
 	s.announce(old)
-	if s.Ready {
-		s.session.Shown(s.View.Race)
+	if s.now.Ready {
+		s.session.Shown(s.now.View.Race)
 	}
-	if saved := s.Saved; saved != old.Saved && saved != "" && s.View.Rules.Solo {
+	if saved := s.now.Saved; saved != old.Saved && saved != "" && s.now.View.Rules.Solo {
 		best := make(chan string, 1)
 		s.best = best
 		go func() { best <- history.Load(s.ctx, s.opts.GamesDir).NewBest(saved) }()
 	}
-	return s.Failure()
+	return s.now.Failure()
 }
 
 func (s *visit) obey(line string) error {
 	defer func() { s.renumbered, s.relinked = false, false }()
-	if s.Can(engine.DoHere) { // whatever is typed shows that
+	if s.now.Can(engine.DoHere) { // whatever is typed shows that
 		s.do(engine.Action{Verb: engine.DoHere})
 	}
 	typed := tidy(line)
@@ -109,14 +109,14 @@ func (s *visit) obey(line string) error {
 }
 
 // do sends an action.
-func (s *visit) do(action engine.Action) { s.session.Do(s.Intent(action)) }
+func (s *visit) do(action engine.Action) { s.session.Do(s.now.Intent(action)) }
 
 var voice = model.Voice{How: func(verb engine.Verb) string { return "type " + wordFor(verb) }, Spoken: true}
 
 // settled reports whether the table has come to rest after joining.
 func (s *describer) settled() bool {
-	v := s.View
+	v := s.now.View
 	// With no address, the seats still empty are for bots that are sitting down.
-	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.Addr == "")
-	return s.Ready && v.Phase != engine.Dealing && !starting
+	starting := v.Phase == engine.Lobby && v.Rules.Players > 0 && (len(v.Seats) >= v.Rules.Players || s.now.Addr == "")
+	return s.now.Ready && v.Phase != engine.Dealing && !starting
 }
