@@ -219,6 +219,23 @@ func TestADeadMachineStallsAQuietTableBriefly(t *testing.T) {
 	}
 }
 
+func TestADeathDuringAClaimStallsATableOfAnySizeBriefly(t *testing.T) {
+	for _, peers := range []int{8, 12, 20, 32} {
+		for _, pastHub := range []int{0, 3} {
+			p := partyOf(t, peers)
+			dead := (int(p.w.nodes[0].snapshot().Link.Epoch) + pastHub) % peers
+			i := slices.IndexFunc(p.w.nodes, func(n *node) bool { return n.snapshot().Link.Self == dead })
+			n := p.w.nodes[(i+2)%peers]
+			before := n.snapshot().View
+			p.w.nodes[i].kill()
+			n.act(engine.Play(engine.DoClaim, before.Claims()[0]...))
+			stall := p.until(t, func() bool { return n.snapshot().View.Race > before.Race })
+			assert.Less(t, stall, 2500*time.Millisecond, "%d peers, %d past the hub", peers, pastHub)
+			assert.Equal(t, 1, p.report.AwayMarks)
+		}
+	}
+}
+
 func TestNobodyIsMarkedAwayUnderSteadyLoss(t *testing.T) {
 	for _, peers := range []int{2, 5} {
 		report, err := Party(1, peers, WiFi{Loss: 0.3}, 40)

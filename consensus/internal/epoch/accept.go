@@ -84,9 +84,10 @@ func (c *Closer) doubts(now time.Duration, v *proposal) bool {
 }
 
 // waitedAt is when we have waited long enough for that: for two exchanges with a peer
-// that answers.
+// that answers, and a repeat of each.
 func (c *Closer) waitedAt(v *proposal) time.Duration {
-	return v.arrived + 4*c.Live.AnswerTime() + 25*time.Millisecond
+	repeat := min(c.Live.LongestTrip(), c.Live.AskGap())
+	return v.arrived + 2*(c.Live.AnswerTime()+repeat) + 25*time.Millisecond
 }
 
 // contradicted reports whether a cut has an event that would come before some peer's

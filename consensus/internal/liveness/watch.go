@@ -153,8 +153,12 @@ func (d *Detector) Surveyed() time.Duration { return d.surveyedAt }
 func (d *Detector) surveyAt() time.Duration { return d.surveyedAt + surveyEvery + 4*d.Crowd() }
 
 // holdsBack reports whether a second ping waits. At a big table the first answer is often
-// behind a wave of bundles, which more pings would only prolong.
-func (d *Detector) holdsBack(p *peer) bool { return p.pings == 1 && d.Crowd() > 0 }
+// behind a wave of bundles, which more pings would only prolong. A check on one of a few is
+// not held back, since play may be waiting for it.
+func (d *Detector) holdsBack(p *peer) bool {
+	pressing := p.answered < p.checkAt && d.late < manyLate
+	return p.pings == 1 && d.Crowd() > 0 && !pressing
+}
 
 // pingAt is when a present peer is next to be pinged.
 func (d *Detector) pingAt(peer int) time.Duration {

@@ -4,6 +4,7 @@
 package repair
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -91,12 +92,21 @@ func (a *Asker) Run(now time.Duration) {
 	a.deadline = a.dueAt(now)
 	for _, peer := range asked {
 		a.offer(peer)
-		// At a big table pings are rare, so one who is waited for is checked on at once.
-		if hub := a.closer.Reporter.Hub(); hub == l.Self || hub >= 0 && peer == a.closer.Live.Neighbour() {
-			a.closer.Live.Check(now, peer)
-		}
 	}
+	a.check(now, awaited, asked)
 	a.ask(now, l.Keys(asked...))
+}
+
+// check has a peer that we wait for pinged at once, so that a death holds play up for little more
+// than one patience. Each peer sees to its neighbour, and the hub to all, the quietest first.
+func (a *Asker) check(now time.Duration, awaited, asked []int) {
+	live := a.closer.Live
+	if a.closer.Reporter.Hub() == a.closer.Ledger.Self {
+		quietest := slices.MinFunc(awaited, func(p, q int) int { return cmp.Compare(live.LastHeard(p), live.LastHeard(q)) })
+		live.Check(now, append(asked, quietest)...)
+	} else if slices.Contains(asked, live.Neighbour()) {
+		live.Check(now, live.Neighbour())
+	}
 }
 
 // hub is the peer whose bundles we wait for, or -1.
