@@ -206,6 +206,21 @@ func TestAnOddStateHashStopsOnlyThoseWithNoMajority(t *testing.T) {
 	}
 }
 
+func TestAPromiseWithAnOddStateHashCannotPutUnheldEventsInTheCut(t *testing.T) {
+	m := newRoom(t, 3)
+	cheat := m.peers[2]
+	cheat.down = true
+	odd := cheat.reporter.Sign(cheat.now).Status
+	odd.State[0] ^= 1
+	m.inject(cheat, m.peers[0], wire.Sign(&odd, cheat.table, cheat.private))
+	m.until("the witness has begun a ballot", func() bool { return !m.peers[0].playing() })
+	odd.Version++
+	odd.Promised = paxos.Ballot(1, 0)
+	odd.Counts[1] += 5
+	m.inject(cheat, m.peers[0], wire.Sign(&odd, cheat.table, cheat.private))
+	assert.Equal(t, []string{"p2 was ejected for signing a false state hash"}, m.verified())
+}
+
 func TestAProposerCannotTakeTheTableForItself(t *testing.T) {
 	m := newRoom(t, 3)
 	m.gather(m.peers[2])

@@ -61,8 +61,9 @@ func (c *Closer) promised(peer int) bool {
 	if s.Promised < c.voter.Promised && c.Live.LastHeard(peer) <= c.votedAt {
 		return false
 	}
+	culprit := c.Witness.culprit() // whose counts and whose chain add nothing to the cut
 	for slot, count := range s.Counts[:min(len(s.Counts), len(l.Present))] {
-		moot := c.Witness.convicted(peer) || c.Witness.convicted(l.Present[slot])
+		moot := peer == culprit || l.Present[slot] == culprit
 		if !moot && count > len(l.Log.Chains[slot].Events) {
 			return false
 		}
