@@ -141,6 +141,20 @@ func TestMovesThatWaitOutAPauseKeepTheirOrder(t *testing.T) {
 	}
 }
 
+func TestAHiccupDuringAChangeOfEpochGivesNoHeadStart(t *testing.T) {
+	m := newRoom(t, 3)
+	slow, other := m.peers[0], m.peers[1]
+	epoch := slow.ledger.Epoch
+	slow.live.Complain()
+	m.until("it has proposed", func() bool { return !slow.playing() && slow.ledger.Log.Status(0).Accepted > 0 })
+	slow.down = true
+	m.run(1500 * time.Millisecond)
+	slow.down = false
+	m.until("it plays on", slow.playing)
+	require.Equal(t, []uint64{epoch + 1, epoch + 1}, []uint64{slow.ledger.Epoch, other.ledger.Epoch})
+	assert.InDelta(t, other.Stamp(m.now).Tick, slow.Stamp(m.now).Tick, float64(5*time.Millisecond))
+}
+
 func TestCardsThatComeAfterARivalsClaimStillGetTheirRace(t *testing.T) {
 	m := newRoom(t, 3)
 	late, rival := m.peers[0], m.peers[1]

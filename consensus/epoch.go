@@ -75,7 +75,7 @@ func (r *Replica) beginEpoch(last *eventlog.Chain, d *ledger.Decision) {
 		members = append(members, liveness.Member{Status: m.Status, Voter: m.Voter, HeldUp: heldUp})
 	}
 	r.live.Begin(r.now, l.Self, members)
-	r.clock.Begin(r.now, last != nil, d.Value.Paused)
+	r.clock.Begin(r.now, last != nil, d.Paused())
 	if l.Old() {
 		r.clock.Restart(r.now) // nobody plays in such an epoch
 	}

@@ -41,7 +41,7 @@ func (c *Clock) Begin(now time.Duration, played, paused bool) {
 	switch {
 	case !played:
 		c.lamport.Race, c.unshown = l.Race, timing.Timer{}
-	case paused || c.stopped:
+	case paused || c.lost:
 	case old.Race != l.Race: // the cut has ended the race on our screen
 		c.lamport.Zero = old.Zero
 	case (c.lamport.Zero - old.Zero).Abs() < ledger.MaxAhead+liveness.Patience: // the decision may have been slow to come

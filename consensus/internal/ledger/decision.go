@@ -18,6 +18,13 @@ type Decision struct {
 	Item  wire.Item
 }
 
+// Paused reports whether the table's clocks had stopped: by the time of the value, or while all
+// who chose it waited for each other. One peer's stop alone is no pause, since the rest raced on.
+func (d *Decision) Paused() bool {
+	racing := func(s *eventlog.Status) bool { return len(s.Counts) > 0 && !s.More.Stopped }
+	return d.Value.paused || !slices.ContainsFunc(d.Votes, racing)
+}
+
 // OpenStatus decodes a status, and does not check its signature. It returns one of
 // another epoch too, along with an error.
 func (l *Ledger) OpenStatus(item wire.Item) (*eventlog.Status, error) {

@@ -22,8 +22,8 @@ type Value struct {
 
 	Culprit int   // the peer that its proof convicts whatever the cut holds, or -1
 	HeldUp  []int // those who promised, and whom most of the others would do without
-	Paused  bool  // the clocks had stopped
 
+	paused   bool // the clocks had stopped
 	promises []*eventlog.Status
 	requests []*Request
 	proofs   []*Proof
@@ -127,7 +127,7 @@ func (l *Ledger) derive(v *Value) error {
 			v.Present = append(v.Present, peer)
 		}
 	}
-	v.Time, v.Paused = medianTime(witnesses, own.More.Time())
+	v.Time, v.paused = medianTime(witnesses, own.More.Time())
 	return nil
 }
 
