@@ -187,6 +187,13 @@ func TestGoingAwayForANewRollIsOnRecord(t *testing.T) {
 	assert.Regexp(t, "^p2 was called away by .* before its reveal was final, so the deal was rolled again", m.peers[1].notes[0])
 }
 
+func TestANewRollForAPeerThatIsVotedOutIsOnRecord(t *testing.T) {
+	m, _, _ := midDeal(t)
+	m.move(m.peers[0], "expel 2")
+	m.card()
+	assert.Equal(t, []string{"p2 was put out before its reveal was final, so the deal was rolled again"}, m.verified())
+}
+
 func TestAJoinDuringADealNamesNobody(t *testing.T) {
 	for wait := range 12 {
 		m := newRoom(t, 3)

@@ -3,6 +3,7 @@ package deal
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"lanset/consensus/internal/sealed"
 	"lanset/engine/game"
@@ -48,11 +49,12 @@ func New(cfg Config) *Dealer {
 // the peers whose link was missing from a deal that is now rolled again.
 func (d *Dealer) Begin(e Epoch) []Fault {
 	d.quiet = false
+	caught := d.seat.caught
 	d.seat.begin(e)
 	if d.sealed != nil {
 		d.sealed.begin()
 	}
-	return d.beacon.begin()
+	return slices.DeleteFunc(d.beacon.begin(), func(f Fault) bool { return caught[f.Peer] }) // named for worse
 }
 
 // Request asks for cards. It stays outstanding, across epochs, until Take

@@ -18,11 +18,11 @@ func (b *beacon) begin() []Fault {
 			return nil
 		}
 	}
+	if !begun {
+		missing = nil
+	}
 	var faults []Fault
 	for _, peer := range missing {
-		if !begun || b.seat.isOut(peer) { // it has been named for worse
-			continue
-		}
 		faults = append(faults, Fault{Peer: peer, Reason: "did not reveal in time" + Rerolled})
 		if !slices.Contains(b.benched, peer) {
 			b.benched = append(b.benched, peer)

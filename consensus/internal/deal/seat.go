@@ -32,13 +32,9 @@ func (s *seat) isPresent(peer int) bool {
 	return peer >= 0 && peer < len(s.Peers) && s.Peers[peer].Status == game.Present
 }
 
-func (s *seat) isOut(peer int) bool {
-	return peer >= len(s.Peers) || s.Peers[peer].Status == game.Out
-}
-
 // isVoter reports whether a peer is present or is expected back.
 func (s *seat) isVoter(peer int) bool {
-	return s.isPresent(peer) || !s.isOut(peer) && s.Peers[peer].Status == game.Away && s.Peers[peer].Voter
+	return s.isPresent(peer) || peer < len(s.Peers) && s.Peers[peer].Status == game.Away && s.Peers[peer].Voter
 }
 
 // filter returns the peers for which keep is true.

@@ -65,6 +65,8 @@ func (l *Ledger) reroll(v *Value, peer int) Note {
 	switch {
 	case l.Roster[peer].Status == game.Left:
 		return l.fact(peer, "left before its reveal was final"+deal.Rerolled)
+	case l.Roster[peer].Status == game.Out:
+		return l.fact(peer, "was put out before its reveal was final"+deal.Rerolled)
 	case v.Promise(peer) != nil || len(v.promises) == 0:
 		return l.fact(peer, "did not reveal in time"+deal.Rerolled)
 	}
