@@ -167,6 +167,8 @@ func (g *pages) ask(now time.Duration, p *page) {
 		p.sent, p.New = true, move.Verb == seats.Sit
 	case errors.Is(err, seats.ErrClosed):
 		p.Standing = Closed
+	case errors.Is(err, seats.ErrLock):
+		p.Standing = Spent
 	case !errors.Is(err, errNotNow):
 		p.Why = err.Error()
 	}

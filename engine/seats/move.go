@@ -66,7 +66,8 @@ func decode[T Move | Setup](data []byte) (value T, ok bool) {
 // ErrClosed refuses a new guest at a table that invites none.
 var ErrClosed = errors.New("this table does not let guests in")
 
-var errLock = errors.New("a guest needs the SHA-256 of a new secret")
+// ErrLock refuses a lock that a guest has, or first sat down with.
+var ErrLock = errors.New("a guest needs the SHA-256 of a new secret")
 
 // numericAddress is a host in digits and a port, so that no page is sent off by name.
 var numericAddress = regexp.MustCompile(`^(\d{1,3}(\.\d{1,3}){3}|\[[0-9a-f:.]{2,45}\]):\d{1,5}$`)
@@ -120,7 +121,7 @@ func (r *Roster) Plan(peer int, m Move) (do func(), err error) {
 // checkLock refuses one that is in use: the other guest would show its secret for this seat.
 func (r *Roster) checkLock(lock []byte) error {
 	if len(lock) != sha256.Size || !r.Legacy && r.Locked([32]byte(lock)) != nil {
-		return errLock
+		return ErrLock
 	}
 	return nil
 }
@@ -138,9 +139,12 @@ func (r *Roster) planSit(from *Peer, m Move) (do func(), err error) {
 	if m.On {
 		wanted = r.Named(m.Name)
 	}
+	// A laptop may deliver a request after its guest has sat down elsewhere, and moved on. A
+	// teacher's has one lock for each pupil, and is the only one to ask.
+	repeats := func(p *Player) bool { return p.firstLock == [32]byte(m.Lock) && from.As != Hosting && !r.Legacy }
 	switch {
-	case len(m.Lock) != sha256.Size || r.Locked([32]byte(m.Lock)) != nil:
-		err = errLock
+	case len(m.Lock) != sha256.Size || r.Locked([32]byte(m.Lock)) != nil || r.find(repeats) != nil:
+		err = ErrLock
 	case wanted != nil:
 		err = when(r.asker(wanted) != nil, "somebody else is asking for that seat")
 	case !r.Invites && from.As != Hosting:
@@ -157,7 +161,7 @@ func (r *Roster) planSit(from *Peer, m Move) (do func(), err error) {
 			r.setStatus(stale, game.Left)
 		}
 		p := r.arrive(&Player{Kind: Guest, Peer: from, Lock: [32]byte(m.Lock)}, m.Name, m.On)
-		if r.Legacy {
+		if p.firstLock = p.Lock; r.Legacy {
 			r.seat(p)
 		}
 	}, err

@@ -131,6 +131,14 @@ func TestALockThatIsInUseIsRefused(t *testing.T) {
 	assert.Error(t, r.try(0, take(guest, "guest", "again")))
 }
 
+func TestARequestThatALaptopDeliversLateMakesNoSecondSeat(t *testing.T) {
+	r := newRoom(t, 9, "p1", "p2")
+	guest := r.sit(0, "guest")
+	late := seats.Move{Verb: seats.Sit, Name: "guest", Lock: slices.Clone(guest.Lock[:])}
+	r.do(0, take(guest, "guest", "next"))
+	assert.ErrorIs(t, r.try(1, late), seats.ErrLock)
+}
+
 func TestTheQueueKeepsItsOrderAcrossAReload(t *testing.T) {
 	r := newRoom(t, 2, "p1")
 	seated, first := r.sit(0, "g1"), r.sit(0, "g2")
