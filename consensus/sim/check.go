@@ -64,6 +64,9 @@ func (c *checker) check(who string, step consensus.Step, machine game.Machine) {
 		return
 	}
 	if c.hashes[key] = step.Hash; c.known[step.Hash] {
+		if h := c.tables[step.Table]; h != nil && step.Number == h.last.Number+1 {
+			c.checkPromises(step, machine) // both halves of a split have this step
+		}
 		return
 	}
 	c.known[step.Hash] = true

@@ -124,7 +124,8 @@ func (p *person) think() {
 	} else if w.now-p.blindAt > 5*time.Second && !w.storm.trouble.Touch(p.blindAt, w.now) {
 		w.fail(secrecy, "%s cannot read their own hand", p.name)
 	}
-	if !playing || w.now < p.busyUntil || len(p.seen.Pending) > 0 || v.Delayed != nil {
+	awaits := len(p.seen.Pending) > 0 || v.Delayed != nil && v.Phase != engine.Paused
+	if !playing || w.now < p.busyUntil || awaits {
 		return
 	}
 	for _, name := range p.seen.Reclaims {
@@ -183,6 +184,7 @@ func (p *person) choose(v engine.View) (action engine.Action) {
 	e, w, me := p.e, p.w, v.Seats[v.You]
 	can := func(verb engine.Verb) bool { return slices.Contains(v.Can, verb) }
 	between := v.Phase == engine.Lobby || v.Phase == engine.Over
+	plays := func(s engine.Seat) bool { return s.Status == game.Present && !s.SittingOut }
 	switch {
 	case v.Phase == engine.Over && v.Game >= e.games:
 	case e.guests > 0 && !p.seen.Invites:
@@ -207,6 +209,8 @@ func (p *person) choose(v engine.View) (action engine.Action) {
 		return engine.Action{Verb: engine.DoAddBot, Level: engine.Instant}
 	case v.Phase == engine.Paused && can(engine.DoPause):
 		action.Verb = engine.DoPause
+	case !between && !slices.ContainsFunc(v.Seats, plays) && w.chance(0.1): // only those who sit out are left
+		action.Verb = engine.DoEnd
 	default:
 		return p.play(v)
 	}

@@ -10,13 +10,15 @@ import (
 	"lanset/consensus/internal/deal"
 	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/wire"
+	"lanset/consensus/sim/internal/referee"
 	"lanset/engine/game"
 )
 
 // history is what the checks remember of one table.
 type history struct {
 	last  consensus.Step
-	final map[int]int // how many events of each peer are, in this epoch
+	stood referee.Span // between the last two moments at which it took a step
+	final map[int]int  // how many events of each peer are, in this epoch
 
 	// Of the face-up deck: the links that honest peers have sent, and who has sent one
 	// since cards were last dealt.
@@ -65,7 +67,10 @@ func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
 	if h.final[step.Peer] = step.Seq; step.Peer < 0 {
 		clear(h.final)
 	}
-	c.checkBlame(step, h.last, machine.Expelled())
+	if w.now > h.stood.To {
+		h.stood = referee.Span{From: h.stood.To, To: w.now}
+	}
+	c.checkBlame(step, h, machine.Expelled())
 	request, _ := machine.Want()
 	asked := h.request.Deck != request.Deck || !slices.Equal(h.request.Draws, request.Draws)
 	dealt := asked || h.race != machine.Race()
@@ -89,8 +94,8 @@ func (c *checker) checkPromises(step consensus.Step, machine game.Machine) {
 const blamable = 10 * time.Second
 
 // checkBlame allows an honest peer to be named, or away, only just after a fault that touched it.
-func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
-	w := c.w
+func (c *checker) checkBlame(step consensus.Step, h *history, votedOut []int) {
+	w, last := c.w, h.last
 	for peer, p := range step.Peers {
 		n := w.byKey[p.Key]
 		named := slices.ContainsFunc(step.Notes, func(note consensus.Note) bool {
@@ -109,6 +114,8 @@ func (c *checker) checkBlame(step, last consensus.Step, votedOut []int) {
 			w.storm.hurt(0, n)
 		case !w.storm.quiet && w.storm.until == 0: // the faults are a scenario's
 		case n.leaving || n.hurt.Touch(w.now-blamable, w.now):
+		case wentAway && w.storm.cheat != nil && n.hurt.Touch(h.stood.From, w.now):
+			// A changed program can hold up the change of epoch that the fault began.
 		case named && step.Label == "remark" && w.storm.skews.Touch(w.now-blamable, w.now):
 			// A clock that jumps hurries the others unevenly, and a move may then look late.
 		case named:

@@ -37,8 +37,9 @@ func (n *node) act(action engine.Action) { n.set().do(table.Intent{Action: &acti
 func (s *setGame) audit(game.Machine) error {
 	step := s.frame.Step
 	if tells(s.frame.News, engine.Abandoned) {
-		makers := s.w.checks.history(step.Table).keyMakers
-		staying := len(list.Where(makers, func(peer int) bool { return step.Peers[peer].Voter }))
+		h := s.w.checks.history(step.Table)
+		holds := func(peer int) bool { return step.Peers[peer].Voter && !slices.Contains(h.published, peer) }
+		makers, staying := h.keyMakers, len(list.Where(h.keyMakers, holds))
 		if staying > 1 && (s.w.storm.quiet || 2*staying > len(makers)) {
 			s.w.fail(ending, "the round was abandoned, though %d of its %d key holders remain", staying, len(makers))
 		}

@@ -108,8 +108,9 @@ func (r *referee) lateness(a attempt) lateness {
 	restamped := skewed || r.servedByCheat(seat)
 	// A puzzle that is given up takes its sets with it.
 	givenUp := a.isCall() && (v.ToFind > 0 && a.deed.Race < v.Race || shared(v.Board, v.Board) == 0)
-	// A claim that waited, or a clock that jumped, may have ended the board in this very step.
-	swept := (a.delay > 0 || g.win.at == a.at || skewed) && !among(a.Cards, r.step.View.Board)
+	// A claim that waited, a clock that jumped or a vote that ran out may have ended the board in this very step.
+	voting := slices.ContainsFunc(v.Votes, func(vote engine.Vote) bool { return vote.Verb == engine.DoNoSet })
+	swept := (a.delay > 0 || g.win.at == a.at || skewed || voting) && !among(a.Cards, r.step.View.Board)
 	// Tactical's startup has one winner, even of two sets with no card in common.
 	startupWon := g.win.view.Startup && a.deed.Race <= g.win.view.Race
 	switch {
@@ -130,12 +131,13 @@ func onTurn(v engine.View, seat int) bool { return v.Startup || v.Turn == seat &
 func (r *referee) inReach(a attempt) bool {
 	v := r.before
 	same := func(set []engine.Card) bool { return !a.isCall() && among(a.Cards, set) }
+	turnBegan := v.Beat && v.Turn == a.Seat && r.step.View.Turn != a.Seat // and ended, in this very step
 	switch {
 	case slices.ContainsFunc(v.Found, same), slices.ContainsFunc(r.game.of(a.who).found, same), same(v.Chain):
 		return false
 	case v.Rules.Mode != engine.Tactical || a.isCall() && v.Caller == a.Seat:
 		return among(a.Cards, slices.Concat(v.Board, v.Chain))
-	case onTurn(v, a.Seat), v.Caller == a.Seat && !isClaim(v.Rules, a.Cards):
+	case onTurn(v, a.Seat), turnBegan, v.Caller == a.Seat && !isClaim(v.Rules, a.Cards):
 		fromHand := len(a.Cards) - shared(a.Cards, v.Board)
 		return shared(a.Cards, r.game.taken) == 0 && fromHand <= len(v.Seats[a.Seat].Hand)
 	}

@@ -137,6 +137,9 @@ func (r *referee) follow() {
 	}
 	r.checkTotals()
 	r.checkWaiting(passed)
+	if v.Phase == engine.Paused { // which hides the cards from a claim that is serving its delay
+		v.Board, v.Chain, v.Found = r.before.Board, r.before.Chain, r.before.Found
+	}
 	r.before, r.queue, r.steppedAt = v, r.step.Queue, r.step.At
 }
 
