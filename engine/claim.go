@@ -39,7 +39,7 @@ func (r *round) byNobody() mark { return mark{during: r.races.current, seat: NoS
 type late struct {
 	winner mark // if known
 	why    string
-	// named says that a caller has named a true set, so that the call is over.
+	// named says that a caller has named a true set, so that the call costs nothing.
 	named bool
 }
 
@@ -133,7 +133,8 @@ func (r *round) judgeIfOpen(mv move) (effect, error) {
 	case mv.race < r.firstRace:
 		return nil, late{why: "the cards were not dealt yet"}
 	case r.clock.paused:
-		return nil, late{why: "the game was paused"}
+		named := mv.Verb == DoClaim && r.rules.Why(mv.Cards) == "" && !r.rules.legacy()
+		return nil, late{why: "the game was paused", named: named}
 	case r.call.made() && r.caller() != mv.Seat:
 		return nil, lateTo(r.call.mark, "a call held the board")
 	case mv.by.waitUntil != 0:
@@ -198,7 +199,9 @@ func (r *round) verdict(mv move, n News) {
 }
 
 func (r *round) tellLate(mv move, l late) {
-	if l.named && r.caller() == mv.Seat {
+	if named := l.named && r.caller() == mv.Seat; named && r.clock.paused {
+		r.excuse(mv.by) // they still hold the board, to name it again
+	} else if named {
 		r.endCall()
 	}
 	name, winner := mv.by.Name, l.winner

@@ -200,6 +200,17 @@ func TestTimesRunFromTheirOwnStampWhenTheClockIsAhead(t *testing.T) {
 	}
 }
 
+func TestATrueSetThatAPauseCrossesMakesItsCallFree(t *testing.T) {
+	tb := start(t, "", 2, rows...)
+	tb.do(0, engine.DoCall)
+	tb.all(engine.DoPause)
+	tb.claim(0, engine.Late, rows[:3]...)
+	tb.all(engine.DoPause)
+	tb.Wait(5 * second)
+	tb.claim(0, engine.Won, rows[:3]...)
+	assert.Equal(t, 1, tb.View(0, nil).Seats[0].Score)
+}
+
 func TestADelayedCallIsNoPartOfAReactionAfterAPause(t *testing.T) {
 	tb := start(t, "", 2, rows...)
 	tb.act(0, engine.Action{Verb: engine.DoHandicap, Delay: 2 * second})
