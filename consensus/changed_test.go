@@ -357,6 +357,36 @@ func TestGivingWayLetsNobodyCallAPeerAwayOrHurryTheClock(t *testing.T) {
 	assert.Less(t, p1.ledger.At, m.now+ledger.MaxAhead)
 }
 
+// p0 refuses a value that leaves p1 out, and starts a ballot. The cheat's promise then makes
+// a majority, while p1's is slow to come, or comes ahead of an event that it counts.
+func TestARefusedValueIsNotAdoptedWhileAPromiseIsOnItsWay(t *testing.T) {
+	for _, overtakes := range []bool{false, true} {
+		m := newRoom(t, 3)
+		p0, p1, cheat := m.peers[0], m.peers[1], m.peers[2]
+		m.gather(cheat)
+		m.run(5 * time.Millisecond)
+		p0.down, p1.down = true, true
+		m.inject(cheat, p0, cheat.forge(forgery{leaveOut: []int{1}})...)
+		m.run(100 * time.Millisecond)
+		p0.down = false
+		ballot := paxos.Ballot(2, 0)
+		m.until("p0 has a ballot", func() bool { return p0.ledger.Log.Status(0).Promised == ballot })
+		if overtakes {
+			p1.reporter.Vote(paxos.Vote{Promised: ballot})
+			m.inject(p1, p0, p1.reporter.Sign(p1.now).Item)
+			m.run(100 * time.Millisecond)
+			renewed := p1.reporter.Sign(p1.now).Status
+			renewed.Counts[1]++
+			m.inject(p1, p0, wire.Sign(&renewed, p1.table, p1.private))
+		}
+		promise := cheat.reporter.Sign(cheat.now).Status
+		promise.Promised = ballot
+		m.inject(cheat, p0, wire.Sign(&promise, cheat.table, cheat.private))
+		m.run(10 * time.Millisecond)
+		assert.Zero(t, p0.ledger.Log.Status(0).Accepted, "overtakes: %t", overtakes)
+	}
+}
+
 func TestATableOfALaterProtocolSaysToUpgrade(t *testing.T) {
 	m := newRoom(t, 1)
 	opener, late := m.peers[0], m.join(false)

@@ -45,7 +45,7 @@ func (c *Closer) refuses(now time.Duration, v *proposal) bool {
 	if v.Hash == c.voter.Value || v.More.Proposer == l.Self || now >= v.arrived+refuseFor {
 		return false
 	}
-	holds := func(peer int) bool { return peer == l.Self || c.promised(peer) }
+	holds := func(peer int) bool { return peer == l.Self || c.promised(peer) || slices.Contains(c.promisers, peer) }
 	lacksProof := c.Witness.culprit() >= 0 && v.Culprit != c.Witness.culprit()
 	lacksPromise := slices.ContainsFunc(c.leftOut(now, v), holds)
 	free := list.Where(l.Voters, func(peer int) bool {
@@ -84,10 +84,10 @@ func (c *Closer) doubts(now time.Duration, v *proposal) bool {
 }
 
 // waitedAt is when we have waited long enough for that: for two exchanges with a peer
-// that answers, and a repeat of each.
+// that answers, and a repeat of each. A new ballot needs new promises, and so a new wait.
 func (c *Closer) waitedAt(v *proposal) time.Duration {
 	repeat := min(c.Live.LongestTrip(), c.Live.AskGap())
-	return v.arrived + 2*(c.Live.AnswerTime()+repeat) + 25*time.Millisecond
+	return max(v.arrived, c.votedAt) + 2*(c.Live.AnswerTime()+repeat) + 25*time.Millisecond
 }
 
 // contradicted reports whether a cut has an event that would come before some peer's

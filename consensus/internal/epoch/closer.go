@@ -40,6 +40,9 @@ type Closer struct {
 	values   []*proposal // those that some status names
 	invalid  wire.Hash   // of the latest value that failed its checks
 	decision *ledger.Decision
+	// promisers lists whose promise we have held since our last vote. It stays so while the
+	// events that a renewed promise counts are on their way.
+	promisers []int
 
 	quorum             timing.Timer // since a majority promised our ballot
 	votedAt, rewoundAt time.Duration
@@ -106,6 +109,7 @@ func (c *Closer) Run(now time.Duration) error {
 	if p.Follow(now, votes, c.pace()) {
 		c.castVote(now)
 	}
+	c.promisers = list.Where(l.Voters, func(peer int) bool { return slices.Contains(c.promisers, peer) || c.promised(peer) })
 	// Only a present peer proposes, since its chains hold every final event.
 	if l.Own() != nil {
 		hash, proposed := paxos.Proposed(p.Promised, votes)
@@ -168,7 +172,7 @@ func (c *Closer) castVote(now time.Duration) {
 	c.Journal.Append(wire.Wrap(&vote).Encode())
 	c.Reporter.Vote(c.voter.Vote)
 	c.Live.News(now)
-	c.votedAt, c.quorum = now, timing.Timer{}
+	c.votedAt, c.quorum, c.promisers = now, timing.Timer{}, nil
 }
 
 // RestoreVote takes a vote from the journal.
