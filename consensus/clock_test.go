@@ -11,6 +11,7 @@ import (
 	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/liveness"
+	"lanset/consensus/internal/wire"
 	"lanset/engine/game"
 )
 
@@ -153,6 +154,29 @@ func TestAHiccupDuringAChangeOfEpochGivesNoHeadStart(t *testing.T) {
 	m.until("it plays on", slow.playing)
 	require.Equal(t, []uint64{epoch + 1, epoch + 1}, []uint64{slow.ledger.Epoch, other.ledger.Epoch})
 	assert.InDelta(t, other.Stamp(m.now).Tick, slow.Stamp(m.now).Tick, float64(5*time.Millisecond))
+}
+
+// timed is a game with one deadline.
+type timed struct{ notes }
+
+func (g *timed) Deadline() (time.Duration, bool) { return time.Second, len(g.Moves) == 0 }
+
+func TestADeadlineDoesNotPassForOneWhoSleptThroughALostLink(t *testing.T) {
+	for _, linkIsBack := range []bool{false, true} {
+		m := (&room{t: t, machine: func() game.Machine { return &timed{} }}).seat(2, "room")
+		sleeper, other := m.peers[0], m.peers[1]
+		m.isolate(sleeper)
+		sleeper.down = true
+		m.run(6 * time.Second)
+		require.False(t, other.playing())
+		written := len(sleeper.ledger.Own().Events)
+		if sleeper.down = false; linkIsBack {
+			answer := wire.Ping{From: 1, To: 0, Epoch: sleeper.ledger.Epoch, Sent: int64(m.now), Reply: true}
+			m.inject(other, sleeper, other.ledger.Log.Status(1).Item, wire.Wrap(&answer))
+		}
+		m.until("it has noticed", func() bool { return !sleeper.playing() })
+		assert.Len(t, sleeper.ledger.Own().Events, written, "the link is back: %t", linkIsBack)
+	}
 }
 
 func TestCardsThatComeAfterARivalsClaimStillGetTheirRace(t *testing.T) {

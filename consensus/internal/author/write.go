@@ -284,17 +284,26 @@ func (w *Writer) writeTimer(now time.Duration) {
 
 // needsAnswers reports whether an event would tell the game that its deadline has passed,
 // and not every present peer has answered since. One whose link is down may have moved in
-// time, and is to be marked away instead.
+// time, and is to be marked away instead. One that has promised may have been cut off until now.
 func (w *Writer) needsAnswers(now time.Duration, t wire.Time) bool {
 	clock, expiry := &w.peer.Clock.lamport, w.expiry()
 	expires := t.Race == clock.Race && clock.Reaches(t) >= expiry
-	return expires && now < expiry+answersWithin && !w.peer.Live.AllAnswered(expiry)
+	closing := slices.ContainsFunc(w.peer.Ledger.Log.Statuses, func(s *eventlog.Status) bool { return s.Promised > 0 })
+	return expires && now < w.answersBy() && (closing || !w.peer.Live.AllAnswered(expiry))
+}
+
+// answersBy leaves out the time that we slept through.
+func (w *Writer) answersBy() time.Duration {
+	if woke := w.peer.Live.Listening(); woke > w.peer.Clock.began {
+		return max(w.expiry(), woke) + answersWithin
+	}
+	return w.expiry() + answersWithin
 }
 
 // callRoll has every present peer pinged for those answers.
 func (w *Writer) callRoll() {
 	w.peer.Live.Check(w.expiry(), w.peer.Ledger.Present...)
-	w.deadline = min(w.deadline, w.expiry()+answersWithin)
+	w.deadline = min(w.deadline, w.answersBy())
 }
 
 // Forget drops the moves that wait to be written. After a restart they are history.
