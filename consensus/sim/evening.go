@@ -210,6 +210,9 @@ func (e *evening) show(n *node, s table.Snapshot) {
 				p.dropOut()
 			}
 			n.draw(0, func() {
+				if p.drawnBy != nil && p.drawnBy != n.program {
+					p.busyUntil = max(p.busyUntil, e.w.now+5*time.Millisecond) // nobody moves as a program starts
+				}
 				p.drawnBy = n.program
 				p.see(s)
 			})

@@ -40,7 +40,8 @@ func (s *setGame) audit(game.Machine) error {
 		h := s.w.checks.history(step.Table)
 		holds := func(peer int) bool { return step.Peers[peer].Voter && !slices.Contains(h.published, peer) }
 		makers, staying := h.keyMakers, len(list.Where(h.keyMakers, holds))
-		if staying > 1 && (s.w.storm.quiet || 2*staying > len(makers)) {
+		putOut := slices.ContainsFunc(makers, func(peer int) bool { return step.Peers[peer].Status == game.Out })
+		if staying > 1 && (s.w.storm.quiet && !putOut || 2*staying > len(makers)) {
 			s.w.fail(ending, "the round was abandoned, though %d of its %d key holders remain", staying, len(makers))
 		}
 	}

@@ -86,7 +86,7 @@ func (n *node) waitOrCarryOn(s consensus.Info) {
 		other := w.byKey[s.Peers[peer].Key]
 		if other.gone {
 			w.storm.hurt(0) // it left unnoticed
-		} else if !other.running() || other.program.Info().ID == s.ID {
+		} else if other != n && (!other.running() || other.program.Info().ID == s.ID) {
 			n.pausedSince = w.now
 		}
 	}

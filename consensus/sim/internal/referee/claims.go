@@ -112,7 +112,7 @@ func (r *referee) lateness(a attempt) lateness {
 	voting := slices.ContainsFunc(v.Votes, func(vote engine.Vote) bool { return vote.Verb == engine.DoNoSet })
 	swept := (a.delay > 0 || g.win.at == a.at || skewed || voting) && !among(a.Cards, r.step.View.Board)
 	// Tactical's startup has one winner, even of two sets with no card in common.
-	startupWon := g.win.view.Startup && a.deed.Race <= g.win.view.Race
+	startupWon := g.win.view.Startup && a.deed.Race <= g.win.view.Race || a.deed.Race <= g.startupRace && !v.Startup
 	switch {
 	case barred, held, a.play+hair < p.waitUntil, stale && !restamped, !r.inReach(a):
 		return surely
@@ -131,7 +131,12 @@ func onTurn(v engine.View, seat int) bool { return v.Startup || v.Turn == seat &
 func (r *referee) inReach(a attempt) bool {
 	v := r.before
 	same := func(set []engine.Card) bool { return !a.isCall() && among(a.Cards, set) }
-	turnBegan := v.Beat && v.Turn == a.Seat && r.step.View.Turn != a.Seat // and ended, in this very step
+	// A turn may have begun in this very step.
+	after := r.step.View
+	turnBegan := after.Turn == a.Seat
+	if v.Turn == a.Seat {
+		turnBegan = v.Beat && (after.Turn != a.Seat || !after.Beat)
+	}
 	switch {
 	case slices.ContainsFunc(v.Found, same), slices.ContainsFunc(r.game.of(a.who).found, same), same(v.Chain):
 		return false
@@ -273,9 +278,13 @@ func (r *referee) win(a attempt) {
 	}
 	p.score, p.sets, g.claimed, g.taken = p.score+points, p.sets+1, true, append(g.taken, a.Cards...)
 	p.fine(v.Rules, "make", 1)
-	// The delay of a later claim in this step follows the new score.
-	r.before.Seats = slices.Clone(v.Seats)
-	r.before.Seats[a.Seat].Score += points
+	r.addPoints(a.Seat, points)
+}
+
+// addPoints is for the delay of a later claim in this step, which follows the new score.
+func (r *referee) addPoints(seat, points int) {
+	r.before.Seats = slices.Clone(r.before.Seats)
+	r.before.Seats[seat].Score += points
 }
 
 // take puts a set away, since a claim that waited may be judged in the same step.
@@ -309,6 +318,7 @@ func (r *referee) punish(who string, seat int, waitUntil time.Duration) {
 		p.penalties++
 	default:
 		p.score--
+		r.addPoints(seat, -1)
 	}
 }
 

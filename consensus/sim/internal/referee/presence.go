@@ -98,7 +98,7 @@ func (r *referee) checkWaiting(passed time.Duration) {
 		v.Turn != engine.NoSeat && !v.Startup && !v.Beat
 	if onTurn && v.Seats[v.Turn].Status != game.Present && v.Caller == engine.NoSeat && others > 1 {
 		r.turnWaited += passed
-		r.require(r.turnWaited < awayWait+time.Second, waiting,
+		r.require(r.turnWaited < awayWait+time.Second || r.Skews.Touch(r.steppedAt-noticed, r.step.At), waiting,
 			"the turn of %s, who has gone, lasts %v", v.Seats[v.Turn].Name, r.turnWaited)
 	}
 }

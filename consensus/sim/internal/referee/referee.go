@@ -128,6 +128,9 @@ func (r *referee) follow() {
 	if running(v) && !running(r.before) {
 		r.game = newTally()
 	}
+	if r.before.Startup {
+		r.game.startupRace = r.before.Race
+	}
 	r.checkSeats()
 	r.checkQueue()
 	r.checkMoves()

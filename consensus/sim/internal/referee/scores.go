@@ -22,6 +22,7 @@ type tally struct {
 	// Of this round, or this board of a party.
 	round, firstRace, deck int
 	board                  int // how many cards a full one has
+	startupRace            int // the last of Tactical's startup
 	dealtAt                time.Duration
 	taken                  []engine.Card
 }
