@@ -29,8 +29,11 @@ func (p *person) mishap(kind string) {
 	case n == nil:
 		p.phone.suffer(kind, lasting)
 	case kind == "quit":
-		if n.walkOut(true); n.leaving {
-			p.e.outage(p.name, time.Second) // until they next look at their screen
+		n.walkOut(true)
+		for _, other := range p.e.people {
+			if served := other.phone != nil && other.phone.laptop == n; n.leaving && (other == p || served) {
+				p.e.outage(other.name, time.Second) // until they next look at their screen
+			}
 		}
 	case w.storm.quiet || w.stayers() < 2:
 		return

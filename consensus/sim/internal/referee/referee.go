@@ -104,6 +104,7 @@ type referee struct {
 // Judge returns the first objection to a table's steps, or nil.
 func Judge(facts Facts, steps []Step) *Objection {
 	r := &referee{Facts: facts, game: newTally(), evening: map[string]total{}, backAt: map[string]time.Duration{}}
+	r.play = 1 // since zero stands for a time that has not come
 	for _, r.step = range steps {
 		if r.follow(); r.objection != nil {
 			break
