@@ -202,3 +202,24 @@ func TestCardsThatComeAfterARivalsClaimStillGetTheirRace(t *testing.T) {
 	m.see("slower", m.peers...)
 	assert.Equal(t, []string{"deal", "faster", "slower"}, rival.game.Moves)
 }
+
+func TestALongSleepInTheRaceBeforeDoesNotStopTheNextOnesTimers(t *testing.T) {
+	m := newRoom(t, 2)
+	sleeper, other := m.peers[0], m.peers[1]
+	woke := sleeper.clock.Read(sleeper.now)
+	woke.Tick += time.Minute.Microseconds()
+	m.move(other, "deal")
+	m.card()
+	m.run(10 * time.Millisecond)
+	m.scribble(sleeper, "good morning", woke)
+	m.resume(other) // it has lost its clock, and cannot call that stamp wild
+	m.see("good morning", m.peers...)
+	m.until("both play", func() bool { return sleeper.playing() && other.playing() })
+
+	m.run(2 * ledger.MaxAhead)
+	for _, p := range m.peers {
+		before, _ := p.Clock(m.now)
+		after, _ := p.Clock(m.now + time.Millisecond)
+		assert.Equal(t, time.Millisecond, after-before, "the game clock runs")
+	}
+}

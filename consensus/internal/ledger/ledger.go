@@ -134,7 +134,13 @@ func (l *Ledger) GameTime(t wire.Time) time.Duration {
 	if !ok {
 		return l.At
 	}
-	return min(opened+t.Elapsed(), maxClock)
+	limit := maxClock
+	if t.Race < l.Race && !l.Old() {
+		// A sleeper's stamp may lie far past the end of its race. This race's timers would
+		// stand until its own clock had caught up.
+		limit = min(limit, l.Opened()+2*MaxAhead)
+	}
+	return min(opened+t.Elapsed(), limit)
 }
 
 // Opened is when the race began, on the game clock.

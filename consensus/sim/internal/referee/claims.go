@@ -263,8 +263,9 @@ func (r *referee) win(a attempt) {
 	if v.Rules.Mode == engine.Party {
 		if len(p.found) == 0 {
 			worth := func(took time.Duration) float64 { return 10 - 5*float64(took)/float64(v.Rules.BoardTime) }
-			// A pause restarts the reaction, and a fault may hold a claim up.
-			least, most := math.Round(worth(r.play-g.dealtAt+hair)), math.Round(worth(a.Reaction-hair))
+			// A pause restarts the reaction, and a fault may hold a claim up, even through a whole pause.
+			looked := r.play - g.dealtAt
+			least, most := math.Round(worth(looked+hair)), math.Round(worth(min(a.Reaction, looked)-hair))
 			r.require(a.Points >= int(least) && a.Points <= int(most), scores, "%s: %d points", a.Text, a.Points)
 			points = a.Points
 		}
