@@ -134,13 +134,16 @@ func (l *Ledger) GameTime(t wire.Time) time.Duration {
 	if !ok {
 		return l.At
 	}
-	limit := maxClock
+	return min(opened+t.Elapsed(), maxClock)
+}
+
+// countsAt is the game time that a stamp is taken for. A sleeper's may lie far past the end
+// of its race, and this race's timers would stand until its own clock had caught up.
+func (l *Ledger) countsAt(t wire.Time) time.Duration {
 	if t.Race < l.Race && !l.Old() {
-		// A sleeper's stamp may lie far past the end of its race. This race's timers would
-		// stand until its own clock had caught up.
-		limit = min(limit, l.Opened()+2*MaxAhead)
+		return min(l.GameTime(t), l.Opened()+2*MaxAhead)
 	}
-	return min(opened+t.Elapsed(), limit)
+	return l.GameTime(t)
 }
 
 // Opened is when the race began, on the game clock.
@@ -187,7 +190,7 @@ func (l *Ledger) move(e *eventlog.Event) (game.Move, bool) {
 		return game.Move{}, false
 	}
 	opened, err := l.Dealer.Check(e.Author, e.Proof)
-	return game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: l.GameTime(e.Time), Opened: opened}, err == nil
+	return game.Move{Peer: e.Author, Body: e.Body, Race: e.Time.Race, At: l.countsAt(e.Time), Opened: opened}, err == nil
 }
 
 // WouldDeal reports whether applying an event now would call for face-up cards.
@@ -203,7 +206,7 @@ func (l *Ledger) WouldDeal(e *eventlog.Event) bool {
 // Apply plays the earliest event that is not yet final.
 func (l *Ledger) Apply(e *eventlog.Event) {
 	l.Log.Settle(e)
-	at, deadline := l.GameTime(e.Time), l.Deadline
+	at, deadline := l.countsAt(e.Time), l.Deadline
 	move, isMove := l.move(e)
 	if isMove || l.Old() { // the clock goes only as far as the game has seen it go
 		l.At = max(l.At, at)
@@ -293,7 +296,7 @@ func (l *Ledger) Unsettled() bool {
 // passTime brings the game clock up to a value's time. It stops short of the game's
 // deadline, since a move that was made in time may have missed the cut.
 func (l *Ledger) passTime(t wire.Time) {
-	at := l.GameTime(t)
+	at := l.countsAt(t)
 	// Not by the game clock, which late moves of the race before may have put ahead.
 	l.Resumed = wire.Time{Race: l.Race}
 	for _, known := range []wire.Time{l.reached, t} {
