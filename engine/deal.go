@@ -75,7 +75,7 @@ func (m *Match) Abandon(at time.Duration) {
 // answer closes the open request. If the faces do not fit it, the round ends for a reason.
 func (m *Match) answer(faces []int, at time.Duration, reason string) {
 	asked := m.asked
-	m.advanceTo(at)
+	m.catchUp(at)
 	if asked != nil {
 		m.asked = nil
 	}

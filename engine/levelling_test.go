@@ -60,6 +60,26 @@ func TestADelayedClaimOutlivesAnotherSetAndAPause(t *testing.T) {
 	assert.Equal(t, []any{engine.Won, 500 * ms}, []any{n.Kind, n.Reaction})
 }
 
+func TestNeitherCardsNorARosterEndADelayBeforeAFasterRivalsClaim(t *testing.T) {
+	for _, roster := range []bool{false, true} {
+		tb := handicapped(t, "", rows...)
+		slow := tb.later(ms, 0, engine.DoClaim, rows[:3]...)
+		fast := tb.later(second, 1, engine.DoClaim, rows[:3]...)
+		tb.Slow = true
+		tb.do(1, engine.DoClaim, rows[3:6]...)
+		tb.Now += 3 * second // a change of epoch holds both claims up
+		tb.Join()
+		tb.Play(slow)
+		if roster {
+			tb.Join()
+		} else {
+			require.True(t, tb.Answer())
+		}
+		tb.Play(fast)
+		assert.Equal(t, []int{0, 2}, tb.scores(), "roster: %t", roster)
+	}
+}
+
 func TestADelayedCallServesForItsClaim(t *testing.T) {
 	tb := handicapped(t, "", rows...)
 	tb.do(0, engine.DoCall)

@@ -59,6 +59,12 @@ func (m *Match) advanceTo(at time.Duration) {
 	m.settle()
 }
 
+// catchUp is advanceTo for cards and rosters. They come at the table's time, and do not
+// show that the moves stamped before it are all in.
+func (m *Match) catchUp(at time.Duration) {
+	m.advanceTo(choose(at > m.clock.now || m.rules.legacy(), at, m.clock.stamp))
+}
+
 // settle plays out all that follows with nobody moving. Each step looks at the
 // state and not at what led to it, so no order of events can skip one.
 func (m *Match) settle() {

@@ -23,7 +23,7 @@ func (m *Match) Roster(peers []game.Peer, at time.Duration) {
 			m.round.excuse(s)
 		}
 	}
-	m.advanceTo(at)
+	m.catchUp(at)
 	m.roster.SetPeers(peers)
 	m.seatNewcomers()
 	m.settle()
