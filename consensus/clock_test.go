@@ -223,3 +223,16 @@ func TestALongSleepInTheRaceBeforeDoesNotStopTheNextOnesTimers(t *testing.T) {
 		assert.Equal(t, time.Millisecond, after-before, "the game clock runs")
 	}
 }
+
+func TestAGuestsStampFarAheadInTheRaceBeforeIsNotHeldAgainstItsLaptop(t *testing.T) {
+	m := newRoom(t, 3)
+	host := m.peers[0]
+	made := host.Stamp(m.now)
+	made.Tick += 8 * time.Second
+	m.move(m.peers[1], "deal")
+	m.card()
+	m.run(10 * time.Millisecond)
+	require.NoError(t, host.SubmitAt(m.now, []byte("a guest's"), nil, made))
+	assert.Less(t, m.see("a guest's", m.peers...), time.Second)
+	assert.Equal(t, game.Present, m.peers[1].sees(host))
+}

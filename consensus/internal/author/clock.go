@@ -157,6 +157,17 @@ func (c *Clock) tooFarAhead(now time.Duration, t wire.Time) bool {
 	return t.Elapsed()-(now-c.began) > ledger.MaxAhead
 }
 
+// tame brings a time from another screen back to where the others will not refuse it.
+func (c *Clock) tame(now time.Duration, t wire.Time) wire.Time {
+	switch l, limit := c.ledger, c.Stamp(now+ledger.MaxAhead/2); {
+	case t.Race == limit.Race && limit.Before(t):
+		return limit
+	case t.Race < limit.Race:
+		t.Tick -= max(0, l.GameTime(t)-max(l.At, l.GameTime(limit))).Microseconds()
+	}
+	return t
+}
+
 // wild reports whether no honest clock could have stamped an event of a chain.
 func (c *Clock) wild(now time.Duration, chain *eventlog.Chain, e *eventlog.Event) bool {
 	backwards := e.Seq > 1 && !chain.Events[e.Seq-2].Time.Before(e.Time) || c.ledger.Log.Backdated(e)

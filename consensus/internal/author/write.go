@@ -8,7 +8,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"lanset/consensus/internal/eventlog"
-	"lanset/consensus/internal/ledger"
 	"lanset/consensus/internal/list"
 	"lanset/consensus/internal/liveness"
 	"lanset/consensus/internal/timing"
@@ -161,9 +160,9 @@ func (w *Writer) Run(now time.Duration) {
 
 func (w *Writer) writeQueue(now time.Duration) {
 	for len(w.queue) > 0 {
-		d, limit := w.queue[0], w.peer.Clock.Stamp(now+ledger.MaxAhead/2)
-		if d.made != nil && d.made.Race == limit.Race && limit.Before(*d.made) {
-			d.made = &limit // or the others would refuse it
+		d := w.queue[0]
+		if d.made != nil {
+			d.made = new(w.peer.Clock.tame(now, *d.made))
 		}
 		if !w.mayWrite(d) {
 			return
