@@ -424,3 +424,25 @@ func TestAHubThatPassesNothingOnIsReplacedAndGetsNobodyBlamed(t *testing.T) {
 	assert.Empty(t, honest.notes)
 	assert.Empty(t, honest.away)
 }
+
+func TestTheEarlierOfTwoPoorValuesIsTakenWhenNoMajorityIsLeftForAThird(t *testing.T) {
+	m := newRoom(t, 3)
+	p0, p1, p2 := m.peers[0], m.peers[1], m.peers[2]
+	m.gather(p2)
+	m.run(5 * time.Millisecond)
+	p1.down, p2.down = true, true
+	earlier := p2.forge(forgery{leaveOut: []int{1}})
+	m.inject(p2, p0, earlier...)
+	m.run(5 * time.Millisecond)
+	m.inject(p1, p0, p1.forge(forgery{leaveOut: []int{2}})...)
+	ballot := paxos.Ballot(2, 0)
+	m.until("p0 has a ballot", func() bool { return p0.ledger.Log.Status(0).Promised == ballot })
+	for _, p := range []*tester{p1, p2} {
+		promise := p.reporter.Sign(p.now).Status
+		promise.Promised = ballot
+		m.inject(p, p0, wire.Sign(&promise, p.table, p.private))
+	}
+	m.run(100 * time.Millisecond)
+	hash := earlier[1].Hash(p0.table)
+	assert.Equal(t, hash[:], p0.ledger.Log.Status(0).Value)
+}

@@ -46,13 +46,21 @@ func (c *Closer) refuses(now time.Duration, v *proposal) bool {
 		return false
 	}
 	holds := func(peer int) bool { return peer == l.Self || c.promised(peer) || slices.Contains(c.promisers, peer) }
-	lacksProof := c.Witness.culprit() >= 0 && v.Culprit != c.Witness.culprit()
-	lacksPromise := slices.ContainsFunc(c.leftOut(now, v), holds)
-	free := list.Where(l.Voters, func(peer int) bool {
-		s := l.Log.Status(peer)
-		return (holds(peer) || v.Promise(peer) != nil) && (s == nil || !v.Is(s.Value))
-	})
-	return (lacksProof || lacksPromise || v.More.Protocol == 0) && l.Majority(len(free))
+	lacks := func(v *proposal) bool {
+		lacksProof := c.Witness.culprit() >= 0 && v.Culprit != c.Witness.culprit()
+		return lacksProof || slices.ContainsFunc(c.leftOut(now, v), holds) || v.More.Protocol == 0
+	}
+	// A voter who has accepted a later such value cannot help to choose a better one. We
+	// would give way to the earliest first, so a cheat gains nothing by adding its own.
+	free := func(peer int) bool {
+		if s := l.Log.Status(peer); s != nil {
+			if taken := c.valueBy(s.Value); v.Is(s.Value) || taken != nil && taken.arrived >= v.arrived && lacks(taken) {
+				return false
+			}
+		}
+		return holds(peer) || v.Promise(peer) != nil
+	}
+	return lacks(v) && l.Majority(len(list.Where(l.Voters, free)))
 }
 
 // leftOut lists the voters of whom a value carries nothing, though they are present or
