@@ -199,10 +199,12 @@ func (r *round) verdict(mv move, n News) {
 }
 
 func (r *round) tellLate(mv move, l late) {
-	if named := l.named && r.caller() == mv.Seat; named && r.clock.paused {
-		r.excuse(mv.by) // they still hold the board, to name it again
-	} else if named {
-		r.endCall()
+	if l.named && r.caller() == mv.Seat {
+		if r.clock.paused {
+			r.excuse(mv.by) // they still hold the board, to name it again
+		} else {
+			r.endCall()
+		}
 	}
 	name, winner := mv.by.Name, l.winner
 	n := News{Kind: Late, Rival: NoSeat, Why: l.why, private: r.rules.party()}

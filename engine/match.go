@@ -62,7 +62,10 @@ func (m *Match) advanceTo(at time.Duration) {
 // catchUp is advanceTo for cards and rosters. They come at the table's time, and do not
 // show that the moves stamped before it are all in.
 func (m *Match) catchUp(at time.Duration) {
-	m.advanceTo(choose(at > m.clock.now || m.rules.legacy(), at, m.clock.stamp))
+	if at <= m.clock.now && !m.rules.legacy() {
+		at = m.clock.stamp
+	}
+	m.advanceTo(at)
 }
 
 // settle plays out all that follows with nobody moving. Each step looks at the

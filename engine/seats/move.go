@@ -161,7 +161,8 @@ func (r *Roster) planSit(from *Peer, m Move) (do func(), err error) {
 			r.setStatus(stale, game.Left)
 		}
 		p := r.arrive(&Player{Kind: Guest, Peer: from, Lock: [32]byte(m.Lock)}, m.Name, m.On)
-		if p.firstLock = p.Lock; r.Legacy {
+		p.firstLock = p.Lock
+		if r.Legacy {
 			r.seat(p)
 		}
 	}, err

@@ -44,8 +44,8 @@ type Player struct {
 	// Queued says that the player waits for a seat, or for the one that they Want.
 	Queued bool
 
-	firstLock [32]byte
-	looks     string // of Name
+	firstLock [32]byte // the one that a guest sat down with
+	looks     string   // of Name
 	was       game.Status
 	changedAt time.Duration
 }

@@ -148,22 +148,29 @@ func (c *Clock) asideLimit(e *eventlog.Event) time.Duration {
 // an earlier race is compared on the game clock, and a later race is hardly older than
 // the epoch.
 func (c *Clock) tooFarAhead(now time.Duration, t wire.Time) bool {
-	switch l := c.ledger; {
+	switch {
 	case t.Race == c.lamport.Race:
 		return c.lamport.Reaches(t)-now > ledger.MaxAhead
 	case t.Race < c.lamport.Race:
-		return l.GameTime(t)-max(l.At, l.GameTime(c.lamport.At(now))) > ledger.MaxAhead
+		return c.lead(t, c.lamport.At(now)) > ledger.MaxAhead
 	}
 	return t.Elapsed()-(now-c.began) > ledger.MaxAhead
 }
 
-// tame brings a time from another screen back to where the others will not refuse it.
-func (c *Clock) tame(now time.Duration, t wire.Time) wire.Time {
-	switch l, limit := c.ledger, c.Stamp(now+ledger.MaxAhead/2); {
+// lead is how far a time in an earlier race lies ahead of ours, on the game clock.
+func (c *Clock) lead(t, ours wire.Time) time.Duration {
+	l := c.ledger
+	return l.GameTime(t) - max(l.At, l.GameTime(ours))
+}
+
+// bound brings a time from another screen back to where the others will not refuse it.
+func (c *Clock) bound(now time.Duration, t wire.Time) wire.Time {
+	limit := c.Stamp(now + ledger.MaxAhead/2)
+	switch {
 	case t.Race == limit.Race && limit.Before(t):
 		return limit
 	case t.Race < limit.Race:
-		t.Tick -= max(0, l.GameTime(t)-max(l.At, l.GameTime(limit))).Microseconds()
+		t.Tick -= max(0, c.lead(t, limit)).Microseconds()
 	}
 	return t
 }

@@ -162,7 +162,7 @@ func (w *Writer) writeQueue(now time.Duration) {
 	for len(w.queue) > 0 {
 		d := w.queue[0]
 		if d.made != nil {
-			d.made = new(w.peer.Clock.tame(now, *d.made))
+			d.made = new(w.peer.Clock.bound(now, *d.made))
 		}
 		if !w.mayWrite(d) {
 			return

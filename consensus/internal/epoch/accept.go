@@ -45,22 +45,34 @@ func (c *Closer) refuses(now time.Duration, v *proposal) bool {
 	if v.Hash == c.voter.Value || v.More.Proposer == l.Self || now >= v.arrived+refuseFor {
 		return false
 	}
-	holds := func(peer int) bool { return peer == l.Self || c.promised(peer) || slices.Contains(c.promisers, peer) }
-	lacks := func(v *proposal) bool {
-		lacksProof := c.Witness.culprit() >= 0 && v.Culprit != c.Witness.culprit()
-		return lacksProof || slices.ContainsFunc(c.leftOut(now, v), holds) || v.More.Protocol == 0
-	}
-	// A voter who has accepted a later such value cannot help to choose a better one. We
-	// would give way to the earliest first, so a cheat gains nothing by adding its own.
 	free := func(peer int) bool {
-		if s := l.Log.Status(peer); s != nil {
-			if taken := c.valueBy(s.Value); v.Is(s.Value) || taken != nil && taken.arrived >= v.arrived && lacks(taken) {
-				return false
-			}
-		}
-		return holds(peer) || v.Promise(peer) != nil
+		return (c.hasPromise(peer) || v.Promise(peer) != nil) && !c.committed(now, peer, v)
 	}
-	return lacks(v) && l.Majority(len(list.Where(l.Voters, free)))
+	return c.incomplete(now, v) && l.Majority(len(list.Where(l.Voters, free)))
+}
+
+// incomplete reports whether a value leaves out a proof or a promise that we hold.
+func (c *Closer) incomplete(now time.Duration, v *proposal) bool {
+	lacksProof := c.Witness.culprit() >= 0 && v.Culprit != c.Witness.culprit()
+	lacksPromise := slices.ContainsFunc(c.leftOut(now, v), c.hasPromise)
+	return lacksProof || lacksPromise || v.More.Protocol == 0
+}
+
+// hasPromise reports whether we have held a voter's promise since our last vote.
+func (c *Closer) hasPromise(peer int) bool {
+	return peer == c.Ledger.Self || slices.Contains(c.promisers, peer) || c.promised(peer)
+}
+
+// committed reports whether a voter cannot help to choose a better value than v: it has
+// accepted v, or an incomplete one that came later. We would give way to the earliest
+// first, so a cheat gains nothing by adding its own.
+func (c *Closer) committed(now time.Duration, peer int, v *proposal) bool {
+	s := c.Ledger.Log.Status(peer)
+	if s == nil {
+		return false
+	}
+	taken := c.valueBy(s.Value)
+	return v.Is(s.Value) || taken != nil && taken.arrived >= v.arrived && c.incomplete(now, taken)
 }
 
 // leftOut lists the voters of whom a value carries nothing, though they are present or

@@ -109,9 +109,7 @@ func (c *Closer) Run(now time.Duration) error {
 	if p.Follow(now, votes, c.pace()) {
 		c.castVote(now)
 	}
-	c.promisers = list.Where(l.Voters, func(peer int) bool {
-		return slices.Contains(c.promisers, peer) || c.promised(peer)
-	})
+	c.promisers = list.Where(l.Voters, c.hasPromise)
 	// Only a present peer proposes, since its chains hold every final event.
 	if l.Own() != nil {
 		hash, proposed := paxos.Proposed(p.Promised, votes)
