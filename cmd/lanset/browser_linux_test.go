@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -63,6 +64,9 @@ func startBrowser(t testing.TB, on *machine) *browser {
 		"--remote-debugging-pipe", "--user-data-dir="+profile, "about:blank")
 	cmd.Env = []string{"HOME=" + profile, "PATH=" + os.Getenv("PATH")}
 	cmd.ExtraFiles = []*os.File{commands, answers}
+	// Its helpers die a moment after it, and write to the profile until then. They all hold
+	// this pipe, so Wait returns only when the last has gone and the folder can be removed.
+	cmd.Stderr = io.Discard
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		// In a process namespace, its helpers end with it.
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET | syscall.CLONE_NEWPID,
