@@ -80,7 +80,7 @@ func TestFalseRevealIsRefused(t *testing.T) {
 	tb.spoil(1, "reveal", func(body []byte) []byte { body[5] ^= 1; return body })
 	tb.request(faceUp(1, 0, 12))
 	tb.settle()
-	assert.Equal(t, []Fault{{1, true, "revealed a false link"}}, tb.faults)
+	assert.Equal(t, []Fault{{1, "revealed a false link"}}, tb.faults)
 	assert.Empty(t, tb.outcomes)
 	tb.begin(game.Out, 1)
 	assert.Len(t, tb.answer(), 12)
@@ -98,7 +98,7 @@ func TestCopiedCommitmentCannotBeOpened(t *testing.T) {
 	}
 	tb.request(faceUp(1, 0, 3))
 	tb.settle()
-	assert.Equal(t, []Fault{{1, true, "revealed a false link"}}, tb.faults)
+	assert.Equal(t, []Fault{{1, "revealed a false link"}}, tb.faults)
 }
 
 func TestLastRevealerCannotSteer(t *testing.T) {
@@ -149,9 +149,7 @@ func TestWithholderIsNamedAndSitsOutOneDeal(t *testing.T) {
 	assert.Empty(t, tb.outcomes)
 	tb.begin(game.Away, 2)
 	tb.begin(game.Present, 2)
-	require.Len(t, tb.faults, 1)
-	assert.Equal(t, 2, tb.faults[0].Peer)
-	assert.False(t, tb.faults[0].Proven)
+	assert.Equal(t, []Fault{{2, rerolled}}, tb.faults)
 	assert.NotEqual(t, foreseen, tb.answer())
 	reveals := tb.written("reveal")
 	require.Len(t, reveals, 4)
@@ -194,7 +192,7 @@ func TestARepeatedOrMalformedEventChangesNoRoll(t *testing.T) {
 	assert.Equal(t, want.deal(faceUp(1, 3, 6)), tb.answer())
 	assert.Empty(t, tb.faults)
 	tb.append(entry{Author: 1, Body: message{kindReveal, 2, []byte("short")}.encode()})
-	assert.Equal(t, []Fault{{1, true, malformed}}, tb.faults)
+	assert.Equal(t, []Fault{{1, malformed}}, tb.faults)
 }
 
 func TestEarlyLinksFinishARollAtOnce(t *testing.T) {

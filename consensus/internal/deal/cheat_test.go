@@ -46,7 +46,7 @@ func TestCheatIsNamedAndTheRestGoOn(t *testing.T) {
 			tb.spoil(0, c.label, c.change)
 			tb.request(hidden(1, hands(3, 2)))
 			tb.settle()
-			assert.Equal(t, []Fault{{0, true, c.reason}}, tb.faults)
+			assert.Equal(t, []Fault{{0, c.reason}}, tb.faults)
 			if len(tb.outcomes) == 0 {
 				assert.Equal(t, []int{0}, tb.spectator.Owing(), "no honest peer is blamed for the wait")
 			}

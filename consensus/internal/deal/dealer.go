@@ -39,22 +39,23 @@ type deck interface {
 	owing() []int
 }
 
-// New returns a Dealer that is ready for its first Begin.
-func New(cfg Config) *Dealer {
-	s := &seat{secret: cfg.Secret, Epoch: Epoch{Self: -1}}
+// New returns a Dealer that is ready for its first Begin. All its contributions derive
+// from the peer's journaled secret, so a restarted peer that replays the log has its hand back.
+func New(secret [32]byte) *Dealer {
+	s := &seat{secret: secret, Epoch: Epoch{Self: -1}}
 	return &Dealer{seat: s, beacon: &beacon{seat: s}}
 }
 
 // Begin starts an epoch, after the old epoch's cut has been applied. It names
 // the peers whose link was missing from a deal that is now rolled again.
-func (d *Dealer) Begin(e Epoch) []Fault {
+func (d *Dealer) Begin(e Epoch) []int {
 	d.quiet = false
 	caught := d.seat.caught
 	d.seat.begin(e)
 	if d.sealed != nil {
 		d.sealed.begin()
 	}
-	return slices.DeleteFunc(d.beacon.begin(), func(f Fault) bool { return caught[f.Peer] }) // named for worse
+	return slices.DeleteFunc(d.beacon.begin(), func(peer int) bool { return caught[peer] }) // named for worse
 }
 
 // Request asks for cards. It stays outstanding, across epochs, until Take
@@ -146,7 +147,7 @@ func (d *Dealer) checkRequest(r game.Request) error {
 // Apply takes one final dealing event, whose body is untrusted. A contribution
 // that is stale or repeated is ignored. So is all that follows, in this epoch,
 // from a peer that has been caught cheating.
-func (d *Dealer) Apply(author int, body []byte) []Fault {
+func (d *Dealer) Apply(author int, body []byte) *Fault {
 	if !d.seat.isPresent(author) || d.seat.caught[author] {
 		return nil
 	}
@@ -164,7 +165,7 @@ func (d *Dealer) Apply(author int, body []byte) []Fault {
 		return nil
 	}
 	d.seat.caught[fault.Peer] = true
-	return []Fault{*fault}
+	return fault
 }
 
 // Take returns the outstanding request's answer, once.

@@ -40,7 +40,7 @@ func TestMalformedRequestChangesNothing(t *testing.T) {
 
 	tb.request(faceUp(2, 0, 3))
 	assert.ErrorContains(t, tb.spectator.Request(faceUp(2, 3, 6)), "has not been answered")
-	assert.ErrorContains(t, New(Config{}).Request(faceUp(1, 0, 3)), "no peer is present")
+	assert.ErrorContains(t, New([32]byte{}).Request(faceUp(1, 0, 3)), "no peer is present")
 }
 
 // Events become final late and interleaved, while peers drop out, restart and
@@ -74,7 +74,7 @@ func TestRandomSchedules(t *testing.T) {
 		tb.begin(game.Present, upTo(4)...)
 		tb.settle()
 		tb.checkHands(3, 2, upTo(4)...)
-		assert.False(t, slices.ContainsFunc(tb.faults, func(f Fault) bool { return f.Proven }), "%v", tb.faults)
+		assert.False(t, slices.ContainsFunc(tb.faults, func(f Fault) bool { return f.Reason != rerolled }), "%v", tb.faults)
 	}
 }
 
@@ -136,7 +136,7 @@ func FuzzApply(f *testing.F) {
 			_, _ = e.play(d, 1)
 			d.Take()
 		}
-		for _, fault := range d.Apply(int(author), body) {
+		if fault := d.Apply(int(author), body); fault != nil {
 			assert.Equal(t, int(author), fault.Peer, "an honest peer was framed")
 		}
 		d.Take()

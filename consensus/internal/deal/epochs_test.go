@@ -104,7 +104,7 @@ func TestAFalseHandoverIsNamed(t *testing.T) {
 	tb.spoil(0, "handover", func(body []byte) []byte { return slices.Concat(body[:2], make([]byte, 32)) })
 	tb.peers[0].Leave()
 	tb.settle()
-	assert.Equal(t, []Fault{{Peer: 0, Proven: true, Reason: "handed over a false share of the deck's key"}}, tb.faults)
+	assert.Equal(t, []Fault{{Peer: 0, Reason: "handed over a false share of the deck's key"}}, tb.faults)
 }
 
 func TestAMemberThatLeavesDuringTheShuffleCostsTheKeyNoMargin(t *testing.T) {

@@ -4,8 +4,8 @@ import "slices"
 
 // begin goes on with a roll whose links may have been seen, if all who still owe one
 // are present: closing an epoch then gets nobody another roll. Otherwise it discards
-// the old links.
-func (b *beacon) begin() []Fault {
+// the old links, and returns those for whose sake it has.
+func (b *beacon) begin() []int {
 	missing := b.missing()
 	revealing := b.rolling && len(b.uncommitted()) == 0
 	// A roll with no link written had not got going, and is nobody's fault.
@@ -21,9 +21,7 @@ func (b *beacon) begin() []Fault {
 	if !begun {
 		missing = nil
 	}
-	var faults []Fault
 	for _, peer := range missing {
-		faults = append(faults, Fault{Peer: peer, Reason: "did not reveal in time" + Rerolled})
 		if !slices.Contains(b.benched, peer) {
 			b.benched = append(b.benched, peer)
 		}
@@ -37,5 +35,5 @@ func (b *beacon) begin() []Fault {
 	if 2*len(b.rollers) <= len(b.seat.present) {
 		b.rollers = b.seat.present
 	}
-	return faults
+	return missing
 }

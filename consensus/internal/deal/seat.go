@@ -50,7 +50,4 @@ func filter(peers []int, keep func(peer int) bool) []int {
 
 const malformed = "sent a malformed dealing event"
 
-// cheat is a fault that the peer's own signed event proves.
-func cheat(peer int, reason string) *Fault {
-	return &Fault{Peer: peer, Proven: true, Reason: reason}
-}
+func cheat(peer int, reason string) *Fault { return &Fault{peer, reason} }

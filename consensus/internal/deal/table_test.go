@@ -19,17 +19,26 @@ type entry struct {
 	Body    []byte        `json:",omitempty"`
 }
 
+// rerolled is the reason that a table notes for those whom Begin names.
+const rerolled = "was missing from a roll"
+
 // play makes the call on the dealer of peer self.
-func (e entry) play(d *Dealer, self int) ([]Fault, error) {
+func (e entry) play(d *Dealer, self int) (faults []Fault, err error) {
 	switch {
 	case e.Epoch != nil:
 		epoch := *e.Epoch
 		epoch.Self = self
-		return d.Begin(epoch), nil
+		for _, peer := range d.Begin(epoch) {
+			faults = append(faults, Fault{peer, rerolled})
+		}
+		return faults, nil
 	case e.Request != nil:
 		return nil, d.Request(*e.Request)
 	}
-	return d.Apply(e.Author, e.Body), nil
+	if fault := d.Apply(e.Author, e.Body); fault != nil {
+		faults = append(faults, *fault)
+	}
+	return faults, nil
 }
 
 // table stands in for consensus. It feeds one log to every peer and to a
@@ -48,12 +57,12 @@ type table struct {
 	tamper func(author int, body []byte) []byte
 }
 
-func secretOf(seed, peer int) Config {
-	return Config{Secret: sha256.Sum256(fmt.Append(nil, "secret", seed, peer))}
+func secretOf(seed, peer int) [32]byte {
+	return sha256.Sum256(fmt.Append(nil, "secret", seed, peer))
 }
 
 func newTable(t testing.TB, peers, seed int) *table {
-	tb := &table{t: t, seed: seed, epoch: Epoch{Protocol: 3}, spectator: New(Config{})}
+	tb := &table{t: t, seed: seed, epoch: Epoch{Protocol: 3}, spectator: New([32]byte{})}
 	for peer := range peers {
 		tb.peers = append(tb.peers, New(secretOf(seed, peer)))
 		tb.epoch.Peers = append(tb.epoch.Peers, Peer{Key: [32]byte{byte(peer + 1)}, Voter: true})
@@ -152,8 +161,8 @@ func (tb *table) deal(r game.Request) []int {
 }
 
 // replay returns a new dealer that has been fed the log.
-func (tb *table) replay(cfg Config, self int) *Dealer {
-	d := New(cfg)
+func (tb *table) replay(secret [32]byte, self int) *Dealer {
+	d := New(secret)
 	for _, e := range tb.log {
 		_, err := e.play(d, self)
 		require.NoError(tb.t, err)

@@ -5,13 +5,6 @@ package deal
 
 import "lanset/engine/game"
 
-// Config is what a Dealer needs of its peer.
-type Config struct {
-	// Secret is this peer's journaled secret. All its contributions derive from
-	// it, so a restarted peer that replays the log has its hand back.
-	Secret [32]byte
-}
-
 // Epoch is a fixed roster.
 type Epoch struct {
 	Protocol int `json:",omitempty"`
@@ -37,15 +30,11 @@ type Outcome struct {
 	Lost  bool  // too few key holders remain; Faces is empty
 }
 
-// Fault names a peer that a dealer has caught out.
+// Fault names a peer whose own signed event proves that it cheats.
 type Fault struct {
 	Peer   int
-	Proven bool   // signed evidence of cheating, which ejects; otherwise it is only named
 	Reason string // follows the name, such as "revealed a false link"
 }
-
-// Rerolled ends what is said of a peer for whose sake a roll was discarded.
-const Rerolled = ", so the deal was rolled again"
 
 // Progress describes a slow deal, for the screen.
 type Progress struct {

@@ -76,7 +76,7 @@ type Ledger struct {
 // New returns a Ledger with no table yet, and so with no Machine.
 func New(cfg Config) *Ledger {
 	return &Ledger{
-		Self: -1, Step: -1, Log: &eventlog.Log{}, Dealer: deal.New(deal.Config{Secret: wire.Sum("dealer", cfg.Secret[:])}),
+		Self: -1, Step: -1, Log: &eventlog.Log{}, Dealer: deal.New(wire.Sum("dealer", cfg.Secret[:])),
 		cfg: cfg, hashes: []wire.Hash{{}}, record: record{facts: map[int]int{}},
 	}
 }
@@ -175,8 +175,8 @@ func (l *Ledger) begin(roster []PeerInfo, v *Value, notes []Note) {
 		epoch.Peers = append(epoch.Peers, deal.Peer{Key: m.Key, Status: m.Status, Voter: m.Voter})
 	}
 	epoch.Self = l.Self
-	for _, fault := range l.Dealer.Begin(epoch) {
-		notes = append(notes, l.reroll(v, fault.Peer))
+	for _, peer := range l.Dealer.Begin(epoch) {
+		notes = append(notes, l.reroll(v, peer))
 	}
 	l.Machine.Roster(players, l.At)
 	l.advance(Step{Label: "epoch", Peer: -1, At: l.At, Notes: notes}, v.Hash, true)

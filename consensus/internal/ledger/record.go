@@ -62,16 +62,16 @@ func (l *Ledger) fact(peer int, text string) Note {
 // reroll says whose link was missing from a roll. If the value lacks that peer's promise,
 // the note names the proposer too, which may have left it out.
 func (l *Ledger) reroll(v *Value, peer int) Note {
+	why := "did not reveal in time"
 	switch {
 	case l.Roster[peer].Status == game.Left:
-		return l.fact(peer, "left before its reveal was final"+deal.Rerolled)
+		why = "left before its reveal was final"
 	case l.Roster[peer].Status == game.Out:
-		return l.fact(peer, "was put out before its reveal was final"+deal.Rerolled)
-	case v.Promise(peer) != nil || len(v.promises) == 0:
-		return l.fact(peer, "did not reveal in time"+deal.Rerolled)
+		why = "was put out before its reveal was final"
+	case v.Promise(peer) == nil && len(v.promises) > 0:
+		why = fmt.Sprintf("was called away by %.24q before its reveal was final", l.Roster[v.More.Proposer].Name)
 	}
-	by := l.Roster[v.More.Proposer].Name
-	return l.fact(peer, fmt.Sprintf("was called away by %.24q before its reveal was final", by)+deal.Rerolled)
+	return l.fact(peer, why+", so the deal was rolled again")
 }
 
 // play applies a move, and keeps track of who could last have taken a claim's deal away:
@@ -92,11 +92,8 @@ func (l *Ledger) play(move game.Move) {
 // Once one peer could know that roll, a note says whose move it followed.
 func (l *Ledger) applyDeal(e *eventlog.Event) (notes []Note) {
 	r, before := &l.record, len(l.Dealer.Exposed())
-	for _, fault := range l.Dealer.Apply(e.Author, e.Body) {
-		notes = append(notes, Note{Peer: fault.Peer, Text: fault.Reason})
-		if fault.Proven {
-			r.cheats = append(r.cheats, fault.Peer)
-		}
+	if fault := l.Dealer.Apply(e.Author, e.Body); fault != nil {
+		notes, r.cheats = []Note{{Peer: fault.Peer, Text: fault.Reason}}, append(r.cheats, fault.Peer)
 	}
 	r.dealt[e.Author] = true
 	if exposed := len(l.Dealer.Exposed()); exposed > before && exposed >= len(l.Present)-1 && r.mover >= 0 {
