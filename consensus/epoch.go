@@ -83,7 +83,7 @@ func (r *Replica) beginEpoch(last *eventlog.Chain, d *ledger.Decision) {
 	r.writer.Begin(r.now, last)
 	r.witness.Begin(d)
 	r.closer = epoch.NewCloser(epoch.Config{
-		Peer: r.peer(), Reporter: r.reporter, Writer: r.writer, Witness: r.witness, Key: r.private, Random: r.random,
+		Peer: r.peer(), Reporter: r.reporter, Writer: r.writer, Witness: r.witness, Random: r.random,
 	})
 	r.spreader, r.asker = repair.NewSpreader(r.peer(), r.reporter), repair.NewAsker(r.closer)
 	r.follower.Begin(r.asker)

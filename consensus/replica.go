@@ -74,7 +74,9 @@ type seen struct {
 }
 
 func (r *Replica) peer() author.Peer {
-	return author.Peer{Ledger: r.ledger, Live: &r.live, Clock: r.clock, Journal: &r.journal, Outbox: &r.outbox}
+	return author.Peer{
+		Ledger: r.ledger, Live: &r.live, Clock: r.clock, Journal: &r.journal, Outbox: &r.outbox, Key: r.private,
+	}
 }
 
 // Identity is this peer's key for this table. Whoever signs with it must use a

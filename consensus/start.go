@@ -94,7 +94,7 @@ func newReplica(cfg Config, me wire.Identity) *Replica {
 	r.key = Key(r.private[ed25519.SeedSize:])
 	r.ledger = ledger.New(ledger.Config{Game: cfg.Game, OnStep: cfg.OnStep, Key: r.key, Secret: me.Secret})
 	r.clock = author.NewClock(r.ledger)
-	r.reporter = author.NewReporter(r.peer(), r.private)
+	r.reporter = author.NewReporter(r.peer())
 	r.writer = author.NewWriter(r.reporter, cfg.Resend, func(t wire.Time) bool {
 		return cfg.MayPass == nil || cfg.MayPass(r.now+r.origin.Since, ledger.TimeOf(t))
 	})

@@ -30,6 +30,7 @@ type Peer struct {
 	Clock   *Clock
 	Journal *journal.Journal
 	Outbox  *wire.Outbox
+	Key     ed25519.PrivateKey
 }
 
 // Send posts encoded items to some members, leaving ourselves out.
@@ -38,7 +39,6 @@ func (p Peer) Send(peers []int, items ...[]byte) { p.Outbox.Send(p.Ledger.Keys(p
 // Reporter sends our new events and our status. A status waits for the journal's sync.
 type Reporter struct {
 	peer Peer
-	key  ed25519.PrivateKey
 
 	next           wire.Status // the status to come, but for what the log gives
 	events, values [][]byte    // to send before it, and behind it
@@ -53,11 +53,11 @@ type Reporter struct {
 }
 
 // NewReporter returns a Reporter that is ready for its first Begin.
-func NewReporter(peer Peer, key ed25519.PrivateKey) *Reporter { return &Reporter{peer: peer, key: key} }
+func NewReporter(peer Peer) *Reporter { return &Reporter{peer: peer} }
 
 // Begin starts an epoch.
 func (r *Reporter) Begin() {
-	*r = Reporter{peer: r.peer, key: r.key, next: wire.Status{Version: r.next.Version}, sentAt: timing.LongAgo}
+	*r = Reporter{peer: r.peer, next: wire.Status{Version: r.next.Version}, sentAt: timing.LongAgo}
 }
 
 // Boot puts the versions of our statuses past all those of so many earlier runs.
@@ -195,7 +195,7 @@ func (r *Reporter) Sign(now time.Duration) *eventlog.Status {
 		s.Digest, _ = l.Log.Digest(s.Counts)
 		s.More.SetTime(clock.lamport.Last)
 	}
-	s.Item = wire.Sign(&s.Status, l.ID, r.key)
+	s.Item = wire.Sign(&s.Status, l.ID, r.peer.Key)
 	s.Encoded = s.Item.Encode()
 	return s
 }

@@ -1,7 +1,6 @@
 package author
 
 import (
-	"crypto/ed25519"
 	"slices"
 	"time"
 
@@ -34,7 +33,6 @@ const (
 // timers. It also acknowledges the others', which bounds the stamps that it may give.
 type Writer struct {
 	peer     Peer
-	key      ed25519.PrivateKey
 	reporter *Reporter
 	resend   func(body []byte) bool
 	mayPass  func(wire.Time) bool
@@ -62,7 +60,7 @@ type draft struct {
 // move that missed the table is still worth making, and mayPass before it passes a time.
 func NewWriter(reporter *Reporter, resend func(body []byte) bool, mayPass func(wire.Time) bool) *Writer {
 	return &Writer{
-		peer: reporter.peer, key: reporter.key, reporter: reporter, resend: resend, mayPass: mayPass,
+		peer: reporter.peer, reporter: reporter, resend: resend, mayPass: mayPass,
 		budget: rate.NewLimiter(writeRate, writeBurst), budgets: timing.Budgets{},
 	}
 }
@@ -212,7 +210,7 @@ func (w *Writer) write(now time.Duration, d draft) bool {
 	if w.cause != nil {
 		e.CausePeer, e.CauseSeq = w.cause.Author, w.cause.Seq
 	}
-	e.Item = wire.Sign(&e.Event, l.ID, w.key)
+	e.Item = wire.Sign(&e.Event, l.ID, w.peer.Key)
 	e.Encoded, e.Hash = e.Item.Encode(), e.Item.Hash(l.ID)
 	w.peer.Journal.Append(e.Encoded)
 	own.Add(e)

@@ -4,7 +4,6 @@
 package epoch
 
 import (
-	"crypto/ed25519"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -28,7 +27,6 @@ type Config struct {
 	Reporter *author.Reporter
 	Writer   *author.Writer
 	Witness  *Witness
-	Key      ed25519.PrivateKey
 	Random   *rand.Rand
 }
 
