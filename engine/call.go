@@ -11,9 +11,9 @@ type call struct {
 	excused bool          // it costs nothing if it runs out
 }
 
-func (r *round) caller() int { return choose(r.call.made(), r.call.seat, NoSeat) }
+func (p *playfield) caller() int { return choose(p.call.made(), p.call.seat, NoSeat) }
 
-func (r *round) endCall() { r.call = call{} }
+func (p *playfield) endCall() { p.call = call{} }
 
 func (r *round) expireCall() bool {
 	s := r.seats.at(r.caller())

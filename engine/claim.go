@@ -10,12 +10,8 @@ import (
 	"lanset/engine/internal/pack"
 )
 
-const (
-	// wrongWait keeps a player from guessing at speed.
-	wrongWait = time.Second
-	// lastRaces is how many races before a round's end count as its last moments.
-	lastRaces = 2
-)
+// lastRaces is how many races before a round's end count as its last moments.
+const lastRaces = 2
 
 // mark remembers who won a race, so that the losers can be told by how much.
 type mark struct {
@@ -29,11 +25,6 @@ func (k mark) made() bool { return k.during > 0 }
 
 // ahead returns the mark if a move's author cannot have seen it yet.
 func (k mark) ahead(mv move) mark { return choose(k.during < mv.race, mark{}, k) }
-
-func (r *round) markOf(mv move) mark { return mark{r.races.current, mv.Seat, mv.race, mv.at} }
-
-// byNobody marks what the rules did by themselves.
-func (r *round) byNobody() mark { return mark{during: r.races.current, seat: NoSeat} }
 
 // late is the verdict that costs nothing. It travels as an error, but the move is legal.
 type late struct {
@@ -143,59 +134,6 @@ func (r *round) judgeIfOpen(mv move) (effect, error) {
 		return nil, late{why: "an earlier one was still serving its delay"}
 	}
 	return r.flow.plan(mv)
-}
-
-// judgeCards gives the effect of a call or a claim that came in time.
-func (r *round) judgeCards(mv move) (effect, error) {
-	if mv.Verb == DoCall {
-		return func() {
-			r.call = call{r.markOf(mv), r.clock.play + r.rules.CallTime, mv.waited, false}
-			r.event(mv.by, Called, mv.by.Name+" calls Set!")
-		}, nil
-	}
-	if why := r.rules.Why(mv.Cards); why != "" {
-		return r.wrong(mv, why), nil
-	}
-	return func() { r.flow.take(mv) }, nil
-}
-
-// score gives a true claim its points, and leaves the cards where they are.
-func (r *round) score(mv move, points int) {
-	reaction := r.races.reaction(mv)
-	mv.by.tally.record(reaction, points)
-	mv.by.hints = 0
-	text := fmt.Sprintf("%s found a set in %.1f s.", mv.by.Name, reaction.Seconds())
-	r.verdict(mv, News{Kind: Won, Points: points, Text: text, privateCards: r.rules.party()})
-}
-
-// win scores a claim that ends its race. The mode then takes the cards away.
-func (r *round) win(mv move) mark {
-	r.score(mv, 1)
-	r.endCall()
-	r.forgetBoard()
-	r.lastWin, r.races.due = r.markOf(mv), true
-	return r.lastWin
-}
-
-func (r *round) wrong(mv move, why string) effect {
-	return func() {
-		s := mv.by
-		r.endCall()
-		s.tally.wrong++
-		text := s.Name + " was wrong: " + why + "."
-		r.verdict(mv, News{Kind: Wrong, Why: why, Text: text, private: s.gentle || r.rules.party()})
-		if !s.gentle {
-			s.waitUntil = r.clock.play + wrongWait
-			r.flow.punish(s)
-		}
-	}
-}
-
-// verdict tells what came of a claim or a call.
-func (r *round) verdict(mv move, n News) {
-	n.Cards, n.Reaction = mv.Cards, max(0, r.races.reaction(mv)-r.rules.unrecordedDelay(mv.by))
-	r.story.hear(mv.by, n)
-	r.tell(mv.by, n)
 }
 
 func (r *round) tellLate(mv move, l late) {

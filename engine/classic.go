@@ -17,7 +17,7 @@ const (
 // classic is the printed game. The other face-up flows embed it and replace what
 // differs, so it reaches the replaceable parts through c.flow.
 type classic struct {
-	*round
+	*playfield
 	extra bool          // more cards are to be dealt, beyond the usual number
 	since time.Duration // in play: when the board last changed
 }
@@ -98,8 +98,6 @@ func (c *classic) allows(_ *seat, verb Verb) error {
 	return nil
 }
 
-func (c *classic) reaches(_ move, card Card) bool { return c.board.has(card) }
-
 func (c *classic) plan(mv move) (effect, error) { return c.judgeCards(mv) }
 
 func (c *classic) take(mv move) {
@@ -119,8 +117,6 @@ func (c *classic) lift(mv move) {
 }
 
 func (c *classic) punish(s *seat) { s.tally.score-- }
-
-func (c *classic) claims() [][]Card { return c.rules.claim().Find(c.board) }
 
 func (c *classic) agreeNone() {
 	if c.undealt() == 0 {

@@ -15,6 +15,7 @@
 //
 // Package seats knows who the players are, internal/pack what a set is, and
 // internal/evening the totals. The Match holds the votes and the game, and hands each
-// round only its table: the rules, the clock, the news, the seats and the deals. A way
-// to play is an entry in modes.go, which names its deck, its claim and its flow.
+// round only its table: the rules, the clock, the news, the seats and the deals. A round
+// hands its flow only the playfield: that table, the cards and the scoring. A way to play
+// is an entry in modes.go, which names its deck, its claim and its flow.
 package engine

@@ -28,9 +28,9 @@ var flowRules = map[Flow]string{
 		"Your first set scores from 10 down to 5, the sooner the more, and each further one scores 1.",
 }
 
-func newFlow(r *round) flow {
-	base := classic{round: r}
-	switch r.rules.Flow() {
+func newFlow(p *playfield) flow {
+	base := classic{playfield: p}
+	switch p.rules.Flow() {
 	case ChainFlow:
 		return &chain{classic: base}
 	case PuzzleFlow:
@@ -42,9 +42,9 @@ func newFlow(r *round) flow {
 	case MemoryFlow:
 		return &memory{classic: base}
 	case TacticalFlow:
-		return &tactical{turns: turns{round: r, turn: NoSeat}, discarded: NoCard, giver: NoSeat}
+		return &tactical{playfield: p, turn: turn{playfield: p, seat: NoSeat}, discarded: NoCard, giver: NoSeat}
 	}
-	if r.rules.soloPenalties() {
+	if p.rules.soloPenalties() {
 		return &solo{base}
 	}
 	return &base

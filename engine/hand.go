@@ -54,25 +54,25 @@ func (h *hand) remove(i int) {
 }
 
 // face is what someone with this peek sees of a held card.
-func (r *round) face(c held, peek game.Peek) Card {
+func (p *playfield) face(c held, peek game.Peek) Card {
 	if c.card != NoCard || peek == nil {
 		return c.card
 	}
 	face, ok := peek(c.position)
-	if card := r.rules.deck().Card(face); ok && card != NoCard && !r.sights[card].seen {
+	if card := p.rules.deck().Card(face); ok && card != NoCard && !p.sights[card].seen {
 		return card
 	}
 	return NoCard
 }
 
-func (r *round) findInHand(h *hand, card Card, peek game.Peek) int {
-	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoCard && r.face(c, peek) == card })
+func (p *playfield) findInHand(h *hand, card Card, peek game.Peek) int {
+	return slices.IndexFunc(h.cards, func(c held) bool { return card != NoCard && p.face(c, peek) == card })
 }
 
 // retire takes a hand out of the round. Its private cards stay unknown.
-func (r *round) retire(h *hand) {
+func (p *playfield) retire(h *hand) {
 	for _, c := range h.cards {
-		r.spend(c.card, r.byNobody())
+		p.spend(c.card, p.byNobody())
 	}
 	*h = hand{pile: h.pile}
 }

@@ -148,7 +148,7 @@ func scriptedGame(t *testing.T, flags string) []byte {
 var unhashed = map[string]string{
 	"table.rules": "as encoded", "Match.next": "as encoded", "table.story": "not state", "Match.games": "not state", "table.news": "not state",
 	"tally.ranking": "follows from the scores", "gameState.teams": "follows from the scores",
-	"tally.times": "timesHash", "clock.stamp": "set by each call", "round.outcome": "set only within a call",
+	"tally.times": "timesHash", "clock.stamp": "set by each call", "playfield.outcome": "set only within a call",
 	"delayed.move": "as its body",
 	"table.roster": "has its own", "Match.book": "by its wins and stars",
 }

@@ -128,7 +128,7 @@ func (p *party) show(v *View) {
 		}
 	}
 	if p.revealUntil == 0 {
-		v.BellAt = choose(p.over, 0, p.clock.fromPlay(p.bellAt))
+		v.BellAt = p.clock.fromPlay(p.bellAt)
 		return
 	}
 	v.Revealed = each(p.finds, func(f Find) Find { return Find{slices.Clone(f.Cards), slices.Clone(f.Seats), f.Time} })

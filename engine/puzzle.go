@@ -109,7 +109,7 @@ func (p *puzzle) nextBoard(by mark) {
 
 func (p *puzzle) show(v *View) {
 	v.Found = cloneSets(p.found)
-	v.ToFind = len(p.rules.claim().Find(p.board))
+	v.ToFind = len(p.classic.claims())
 }
 
 func (p *puzzle) hash(h *hasher) {

@@ -5,51 +5,18 @@ import (
 	"time"
 
 	"lanset/engine/game"
-	"lanset/engine/seats"
 )
 
 // returnWait is long enough to start the program again after quitting by mistake.
 const returnWait = 8 * time.Second
 
-// outcome is how a round has ended.
-type outcome uint8
-
-const (
-	undecided outcome = iota
-	playedOut
-	givenUp // the game ends with it, early
-	timeUp  // the game ends with it, as a whole game
-)
-
-// table is all that a round is given: it knows nothing of the game, the evening or how votes are counted.
-type table struct {
-	rules  Rules
-	clock  clock
-	news   []News // until it is taken
-	roster *seats.Roster
-	seats  seating
-	races  races
-	decks  int      // how many have been begun
-	asked  *request // of the dealer, or nil
-	story  story
-}
-
-// round is the play of one deck: its cards, its calls and its claims. What
-// differs from mode to mode is left to its flow.
+// round is the play of one deck: it asks for the cards, runs the timers, and judges whether
+// a call or a claim came in time. What differs from mode to mode is left to its flow.
 type round struct {
-	*table
-	layout
-	flow      flow
-	outcome   outcome // set to have the Match close the round
-	over      bool    // it has been closed
-	complete  bool    // its cards were played to the end
-	dealer    int
+	playfield
 	firstRace int
-	hints     int
-
-	lastWin mark
-	call    call
-	dealAt  time.Duration // in play: when the countdown ends; 0 once it has
+	dealAt    time.Duration // in play: when the countdown ends; 0 once it has
+	over      bool          // it has been closed
 
 	// How the previous round's cards were last seen, and who won its last set,
 	// for the claims that arrive after it has ended.
@@ -58,8 +25,9 @@ type round struct {
 }
 
 func newRound(t *table) *round {
-	r := &round{table: t, dealer: NoSeat}
-	r.sights, r.flow = sightings{}, newFlow(r)
+	r := new(round)
+	r.table, r.dealer, r.sights = t, NoSeat, sightings{}
+	r.flow = newFlow(&r.playfield)
 	return r
 }
 
@@ -147,9 +115,6 @@ func (r *round) heldUntil() (until time.Duration) {
 	return until
 }
 
-// undealt counts the cards in the deck, those that are asked for included.
-func (r *round) undealt() int { return len(r.rules.deck().Cards) - r.dealt }
-
 // allows says why a seat may not use one of the verbs of play now.
 func (r *round) allows(s *seat, verb Verb) error {
 	switch {
@@ -182,19 +147,6 @@ func (r *round) followStatus(s *seat) {
 	}
 	if s.delayed != nil && (s.delayed.Verb == DoCall || !s.taken()) {
 		s.delayed = nil
-	}
-}
-
-func (r *round) openRace() {
-	r.races.open(r.raceStart())
-	r.forgetBoard()
-}
-
-// forgetBoard drops the votes and hints that were about the cards as they lay.
-func (r *round) forgetBoard() {
-	r.hints = 0
-	for _, s := range r.seats {
-		s.hints, s.votes[voteNoSet], s.votes[voteHint] = 0, false, false
 	}
 }
 

@@ -53,7 +53,7 @@ func (m *Match) View(seat int, peek game.Peek) View {
 	case m.game.stage == ended:
 		v.Result = m.game.result(m.rules, m.seats, you)
 		m.story.tell(v.Result, m.rules.timed())
-		v.Startup, v.Turn, v.TurnUntil = false, NoSeat, 0
+		v.Startup, v.Turn, v.TurnUntil, v.BellAt = false, NoSeat, 0, 0
 	case m.clock.paused:
 		v.PausedAt, v.ResumeAt = m.clock.now, m.votes.until[votePause]
 		v.hideCards()

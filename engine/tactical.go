@@ -16,10 +16,11 @@ const (
 )
 
 // tactical is FatPhil's Tactical Set. This file holds what happens with nobody
-// moving; tactical_moves.go holds what the players do, and tactical_penalty.go what
-// it can cost them.
+// moving; tactical_moves.go holds what the players do, tactical_penalty.go what it
+// can cost them, and tactical_turns.go whose turn it is.
 type tactical struct {
-	turns
+	*playfield
+	turn turn
 
 	turned      int // startup: cards turned up
 	turning     bool
@@ -44,7 +45,7 @@ func (t *tactical) begin() {
 
 func (t *tactical) end() {
 	t.announceGift(true)
-	t.dropWarning()
+	t.turn.dropWarning()
 }
 
 // inRound reports whether a seat gets turns. One that has left keeps its hand,
@@ -89,8 +90,8 @@ func (t *tactical) place(draws []draw, cards []Card) {
 		} else {
 			t.spend(cards[i], t.byNobody())
 		}
-		if t.step == inStartup && !d.again {
-			t.since = t.clock.play
+		if t.turn.step == inStartup && !d.again {
+			t.turn.since = t.clock.play
 		}
 	}
 }
@@ -111,7 +112,7 @@ func (t *tactical) advance() bool {
 		t.outcome = playedOut
 		return true
 	}
-	if t.step == inStartup {
+	if t.turn.step == inStartup {
 		return t.advanceStartup()
 	}
 	return t.advanceTurn()
@@ -136,14 +137,14 @@ func (t *tactical) finished() string {
 // beatAt is when the startup turns its next card, or the next turn begins.
 func (t *tactical) beatAt() time.Duration {
 	switch {
-	case t.step > beforeTurn || t.call.made() || t.turning || t.seats.count(t.awaiting) > 0:
+	case t.turn.step > beforeTurn || t.call.made() || t.turning || t.seats.count(t.awaiting) > 0:
 		return never
-	case t.step == inStartup:
-		return t.since + t.rules.Pace
-	case t.beat:
-		return t.since + t.rules.Pace/2
+	case t.turn.step == inStartup:
+		return t.turn.since + t.rules.Pace
+	case t.turn.beat:
+		return t.turn.since + t.rules.Pace/2
 	}
-	return t.since
+	return t.turn.since
 }
 
 func (t *tactical) advanceStartup() bool {
@@ -164,32 +165,32 @@ func (t *tactical) endStartup(after int) {
 		s.hand.grace = t.races.current + graceRaces
 	}
 	t.turning, t.startupRace, t.races.due = false, t.races.current, true
-	t.nextTurn(after)
+	t.turn.next(after)
 }
 
 func (t *tactical) advanceTurn() bool {
-	s := t.player()
+	s := t.turn.player()
 	switch h := &s.hand; {
 	case !s.inRound():
-		t.nextTurn(t.turn)
+		t.turn.next(t.turn.seat)
 	case t.clock.play >= t.beatAt():
 		h.refill(min(len(h.cards)-h.owed+h.short, handSize) + 1)
-		t.enter(drawing)
-	case t.step == beforeTurn || t.awaiting(s):
+		t.turn.enter(drawing)
+	case t.turn.step == beforeTurn || t.awaiting(s):
 		return false
-	case t.step == drawing:
-		t.enter(acting)
-	case len(h.cards) == 0 && (t.took || t.step == skippedTurn):
-		h.passed = !t.took
-		t.endTurn()
-	case t.step == skippedTurn:
+	case t.turn.step == drawing:
+		t.turn.enter(acting)
+	case len(h.cards) == 0 && (t.turn.took || t.turn.step == skippedTurn):
+		h.passed = !t.turn.took
+		t.turn.end()
+	case t.turn.step == skippedTurn:
 		i := t.forced(s)
 		if h.owed > 0 || h.cards[i].card == NoCard || t.call.made() {
 			return false
 		}
 		t.discard(i, h.cards[i].card)
 	default:
-		return t.watchClock()
+		return t.turn.watchClock()
 	}
 	return true
 }
@@ -198,7 +199,7 @@ func (t *tactical) advanceTurn() bool {
 // It is the newest, which its holder has had least time to count on.
 func (t *tactical) forced(s *seat) int {
 	h := &s.hand
-	if skipped := t.step == skippedTurn && t.turn == s.Seat; !skipped && !t.overdue(h) {
+	if skipped := t.turn.step == skippedTurn && t.turn.seat == s.Seat; !skipped && !t.overdue(h) {
 		return -1
 	}
 	// A draw can arrive while the card is being opened, and must stay private.
@@ -210,7 +211,7 @@ func (t *tactical) forced(s *seat) int {
 
 func (t *tactical) timers(note alarm) {
 	note(t.beatAt())
-	t.turns.timers(note)
+	t.turn.timers(note)
 	for _, s := range t.seats {
 		if s.hand.owed > 0 {
 			note(s.hand.payBy)
@@ -219,15 +220,14 @@ func (t *tactical) timers(note alarm) {
 }
 
 func (t *tactical) show(v *View) {
-	v.Startup = t.step == inStartup
-	v.Turn, v.TurnUntil = t.turn, t.clock.fromPlay(t.turnUntil())
-	v.Beat, v.Took = t.step == beforeTurn, t.took || t.step == skippedTurn
+	t.turn.show(v)
 	v.Discarded = t.discarded
 }
 
 func (t *tactical) hash(h *hasher) {
-	h.ints(int(t.step), t.turned, t.startupRace, t.turn, t.thinks, int(t.discarded), t.discardRace, t.giver)
-	h.flags(t.turning, t.beat, t.took, t.scored)
-	h.times(t.since, t.awayUntil)
+	h.ints(int(t.turn.step), t.turned, t.startupRace, t.turn.seat, t.turn.thinks)
+	h.ints(int(t.discarded), t.discardRace, t.giver)
+	h.flags(t.turning, t.turn.beat, t.turn.took, t.turn.scored)
+	h.times(t.turn.since, t.turn.awayUntil)
 	h.mark(t.startupWin)
 }

@@ -12,15 +12,12 @@ var (
 	errSkipped = errors.New("your time was up")
 )
 
-func (t *tactical) claims() [][]Card { return t.rules.claims(t.board, nil, nil) }
-
 // agreeNone is never reached, since allows refuses that vote.
 func (t *tactical) agreeNone() {}
 
 // entitled reports whether a seat may take any set from its hand and the board.
 func (t *tactical) entitled(s *seat) bool {
-	onTurn := t.turn == s.Seat && (t.step == drawing || t.step == acting) && t.races.current > t.startupRace
-	return t.step == inStartup || onTurn && !t.took
+	return t.turn.step == inStartup || t.turn.mayTake(s) && t.races.current > t.startupRace
 }
 
 // snatching is true after every discard, set or no set, so it gives nothing away.
@@ -41,13 +38,10 @@ func (t *tactical) allows(s *seat, verb Verb) error {
 		return nil
 	case h.owed > 0:
 		return errOwing
-	case verb.races():
-		if t.entitled(s) || t.snatching() {
-			return nil
-		}
-		return t.notNow(s)
-	case t.turn != s.Seat || t.step != acting:
-		return t.notNow(s)
+	case verb.races() && (t.entitled(s) || t.snatching()):
+		return nil
+	case verb.races() || t.turn.seat != s.Seat || t.turn.step != acting:
+		return t.turn.notNow(s)
 	case t.awaiting(s):
 		return errDealing
 	case t.call.made():
@@ -58,24 +52,6 @@ func (t *tactical) allows(s *seat, verb Verb) error {
 	return when(len(h.cards) == 0, "you have no card to discard: take a set, or pass")
 }
 
-func (t *tactical) notNow(s *seat) error {
-	switch {
-	case t.step == inStartup:
-		return errors.New("the turns have not begun: anyone may claim a set")
-	case t.turn != s.Seat:
-		return fmt.Errorf("it is %s's turn", t.player().Name)
-	case t.step == skippedTurn:
-		return errSkipped
-	case t.took:
-		return errors.New("you have taken this turn's set: now discard")
-	}
-	return errors.New("wait for your card")
-}
-
-func (t *tactical) reaches(mv move, card Card) bool {
-	return t.board.has(card) || t.findInHand(&mv.by.hand, card, mv.peek) >= 0
-}
-
 func (t *tactical) plan(mv move) (effect, error) {
 	switch h := &mv.by.hand; {
 	case mv.Verb == DoDiscard:
@@ -84,7 +60,7 @@ func (t *tactical) plan(mv move) (effect, error) {
 		return func() {
 			h.passed = true
 			t.event(mv.by, Passed, mv.by.Name+" passes.")
-			t.endTurn()
+			t.turn.end()
 		}, nil
 	case !h.in:
 		return nil, errDead
@@ -107,7 +83,7 @@ func (t *tactical) plan(mv move) (effect, error) {
 	case snatch:
 		return nil, late{why: "only a set completed by the latest discard is free", named: true}
 	case mv.race > mv.by.hand.grace:
-		return nil, t.notNow(mv.by)
+		return nil, t.turn.notNow(mv.by)
 	case t.lastWin.made() && t.lastWin.during+graceRaces >= mv.race:
 		return nil, lateTo(t.lastWin, "a set had just been taken")
 	}
@@ -135,14 +111,14 @@ func (t *tactical) take(mv move) {
 	h.pile = append(h.pile, mv.Cards)
 	t.forgetPasses()
 	t.fine(mv.by, "make", 1, "taking a set")
-	t.scored = t.scored || mv.Seat == t.turn
+	t.turn.scored = t.turn.scored || mv.Seat == t.turn.seat
 	switch {
-	case t.step == inStartup:
+	case t.turn.step == inStartup:
 		h.refill(handSize)
 		t.startupWin = by
 		t.endStartup(mv.Seat)
 	case !snatched:
-		t.took = true
+		t.turn.took = true
 		h.refill(handSize + 1)
 	}
 }
@@ -171,13 +147,13 @@ func (t *tactical) planDiscard(mv move) (effect, error) {
 // discard ends the turn with the card at index i of the player's hand.
 func (t *tactical) discard(i int, card Card) {
 	t.announceGift(true)
-	t.putDown(t.player(), i, card, Discarded, "discards")
+	t.putDown(t.turn.player(), i, card, Discarded, "discards")
 	t.discarded, t.discardRace = card, t.races.current
-	if t.step == acting && len(t.rules.completedBy(t.board, card)) > 0 {
-		t.giver = t.turn
+	if t.turn.step == acting && len(t.rules.completedBy(t.board, card)) > 0 {
+		t.giver = t.turn.seat
 	}
-	t.endTurn()
-	t.beat, t.races.due = t.rules.Snatch, false
+	t.turn.end()
+	t.turn.beat, t.races.due = t.rules.Snatch, false
 }
 
 // putDown moves a card from a hand to the board, which opens a race.
@@ -188,12 +164,4 @@ func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
 	t.forgetPasses()
 	t.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.Name, how, card.Words())})
 	t.openRace()
-}
-
-func (t *tactical) endTurn() {
-	if !t.scored && t.player().present() {
-		t.fine(t.player(), "miss", 1, "a turn without a set")
-	}
-	t.races.due = true // the next player's time starts now, even with no card to draw
-	t.nextTurn(t.turn)
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"lanset/engine/internal/words"
@@ -38,6 +40,16 @@ func (t *tactical) punish(s *seat) {
 			t.about(s, " must put a card on the board, and play on with one fewer.")
 		}
 	}
+}
+
+// fine tallies n fines of a kind, if the table plays with that kind.
+func (p *playfield) fine(s *seat, kind string, n int, reason string) {
+	if n <= 0 || !slices.Contains(p.rules.Fines, kind) {
+		return
+	}
+	s.tally.fines += n
+	p.tell(s,
+		News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.Name, words.Plural(n, "fine"), reason)})
 }
 
 func (t *tactical) overdue(h *hand) bool { return h.owed > 0 && t.clock.play >= h.payBy }

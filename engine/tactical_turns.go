@@ -2,11 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
-
-	"lanset/engine/internal/words"
 )
 
 const (
@@ -33,11 +32,11 @@ const (
 	skippedTurn             // time is up, and the table discards for them
 )
 
-// turns is whose turn it is in Tactical, how far it has come, and how long it may
+// turn is whose turn it is in Tactical, how far it has come, and how long it may
 // take. It knows nothing of the cards.
-type turns struct {
-	*round
-	turn  int
+type turn struct {
+	*playfield
+	seat  int // NoSeat in the startup
 	step  step
 	since time.Duration // in play: when the step began, or the last card was turned up
 
@@ -49,28 +48,60 @@ type turns struct {
 }
 
 // player is the seat on turn.
-func (t *turns) player() *seat { return t.seats[t.turn] }
+func (t *turn) player() *seat { return t.seats[t.seat] }
 
-func (t *turns) nextTurn(after int) {
+// next gives the turn to the player on the left of a seat.
+func (t *turn) next(after int) {
 	t.dropWarning()
-	t.turn = t.seats.leftOf(after, (*seat).inRound)
+	*t = turn{playfield: t.playfield, seat: t.seats.leftOf(after, (*seat).inRound)}
 	t.enter(beforeTurn)
-	t.beat, t.took, t.scored, t.awayUntil, t.thinks = false, false, false, 0, 0
 }
 
-func (t *turns) enter(s step) { t.step, t.since = s, t.clock.play }
+// mayTake reports whether it is a seat's turn, and that turn's set is still to be taken.
+func (t *turn) mayTake(s *seat) bool {
+	return t.seat == s.Seat && (t.step == drawing || t.step == acting) && !t.took
+}
 
-func (t *turns) timers(note alarm) {
+func (t *turn) enter(s step) { t.step, t.since = s, t.clock.play }
+
+func (t *turn) end() {
+	if !t.scored && t.player().present() {
+		t.fine(t.player(), "miss", 1, "a turn without a set")
+	}
+	t.races.due = true // the next player's time starts now, even with no card to draw
+	t.next(t.seat)
+}
+
+func (t *turn) notNow(s *seat) error {
+	switch {
+	case t.step == inStartup:
+		return errors.New("the turns have not begun: anyone may claim a set")
+	case t.seat != s.Seat:
+		return fmt.Errorf("it is %s's turn", t.player().Name)
+	case t.step == skippedTurn:
+		return errSkipped
+	case t.took:
+		return errors.New("you have taken this turn's set: now discard")
+	}
+	return errors.New("wait for your card")
+}
+
+func (t *turn) timers(note alarm) {
 	warnAt, _ := t.idleTimes()
 	note(warnAt)
-	note(t.turnUntil())
+	note(t.until())
 	if t.thinking() && t.thinks < thinksAnnounced {
 		note(t.since + time.Duration(t.thinks+1)*thinkEvery)
 	}
 }
 
+func (t *turn) show(v *View) {
+	v.Turn, v.TurnUntil = t.seat, t.clock.fromPlay(t.until())
+	v.Startup, v.Beat, v.Took = t.step == inStartup, t.step == beforeTurn, t.took || t.step == skippedTurn
+}
+
 // watchClock fines, warns and skips a player who takes too long.
-func (t *turns) watchClock() bool {
+func (t *turn) watchClock() bool {
 	s, now := t.player(), t.clock.play
 	switch {
 	case s.present():
@@ -90,7 +121,7 @@ func (t *turns) watchClock() bool {
 			(idleAt - warnAt).Round(time.Second/10))
 		t.event(s, IdleWarning, text)
 	}
-	if until := t.turnUntil(); until == 0 || now < until || t.call.made() {
+	if until := t.until(); until == 0 || now < until || t.call.made() {
 		return false
 	}
 	text := s.Name + "'s turn is skipped."
@@ -105,7 +136,7 @@ func (t *turns) watchClock() bool {
 
 // idleTimes says when the player on turn is warned and skipped if they are there
 // and do nothing. Both are 0 if that does not apply.
-func (t *turns) idleTimes() (warnAt, skipAt time.Duration) {
+func (t *turn) idleTimes() (warnAt, skipAt time.Duration) {
 	if t.step != acting || t.rules.first() || !t.player().present() {
 		return 0, 0
 	}
@@ -116,9 +147,9 @@ func (t *turns) idleTimes() (warnAt, skipAt time.Duration) {
 	return skipAt - min(maxWarning, t.rules.IdleTime/3), skipAt
 }
 
-// turnUntil is when the turn will be skipped, or 0. Idleness counts once the
+// until is when the turn will be skipped, or 0. Idleness counts once the
 // player has been warned.
-func (t *turns) turnUntil() time.Duration {
+func (t *turn) until() time.Duration {
 	if t.step != acting {
 		return 0
 	}
@@ -133,28 +164,19 @@ func (t *turns) turnUntil() time.Duration {
 }
 
 // dropWarning forgets a warning for idleness, once its turn has ended some other way.
-func (t *turns) dropWarning() {
-	if s := t.seats.at(t.turn); s != nil && s.alertness == warned {
+func (t *turn) dropWarning() {
+	if s := t.seats.at(t.seat); s != nil && s.alertness == warned {
 		s.alertness = awake
 	}
 }
 
-func (t *turns) fine(s *seat, kind string, n int, reason string) {
-	if n <= 0 || !slices.Contains(t.rules.Fines, kind) {
-		return
-	}
-	s.tally.fines += n
-	t.tell(s,
-		News{Kind: Fined, Why: kind, Text: fmt.Sprintf("%s gets %s for %s.", s.Name, words.Plural(n, "fine"), reason)})
-}
-
 // thinking reports whether the think fines' clock runs.
-func (t *turns) thinking() bool {
+func (t *turn) thinking() bool {
 	return t.step == acting && t.awayUntil == 0 && slices.Contains(t.rules.Fines, "think")
 }
 
-func (t *turns) fineThinking() {
-	end := min(t.clock.play, cmp.Or(t.turnUntil(), endOfTime))
+func (t *turn) fineThinking() {
+	end := min(t.clock.play, cmp.Or(t.until(), endOfTime))
 	thinks := int(min((end-t.since)/thinkEvery, 1<<20)) // fits an int everywhere
 	if t.thinking() {
 		t.fine(t.player(), "think", thinks-t.thinks, "thinking")
