@@ -34,8 +34,8 @@ func (m *Match) Audit() error {
 			return fmt.Errorf("card %d is in two places, or not of this deck", card)
 		}
 	}
-	for card, s := range r.sights {
-		if s.seen && !cards.has(card) || s.gone.made() && !slices.Contains(r.spent, card) {
+	for card, gone := range r.sights {
+		if !cards.has(card) || gone.made() && !slices.Contains(r.spent, card) {
 			return fmt.Errorf("%v was shown, and is not where it went", card)
 		}
 	}

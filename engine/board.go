@@ -62,19 +62,19 @@ func (b *board) trim() {
 	}
 }
 
-// sighting is what everyone knows of one card in one round.
-type sighting struct {
-	seen bool
-	gone mark
-}
+// sightings holds the cards that everyone has seen in one round, each with the mark
+// of whoever took it. That mark is not made while the card is in play.
+type sightings map[Card]mark
 
-// sightings is what everyone knows of each card.
-type sightings map[Card]sighting
+func (s sightings) has(card Card) bool {
+	_, seen := s[card]
+	return seen
+}
 
 // firstTaker finds who was first to take any of the cards.
 func (s sightings) firstTaker(cards []Card) (first mark) {
 	for _, card := range cards {
-		if k := s[card].gone; k.made() && (!first.made() || k.at < first.at) {
+		if k := s[card]; k.made() && (!first.made() || k.at < first.at) {
 			first = k
 		}
 	}
@@ -93,6 +93,6 @@ type layout struct {
 func (l *layout) spend(card Card, by mark) {
 	l.spent = append(l.spent, card)
 	if card != NoCard {
-		l.sights[card] = sighting{seen: true, gone: by}
+		l.sights[card] = by
 	}
 }

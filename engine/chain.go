@@ -39,7 +39,7 @@ func (c *chain) take(mv move) {
 
 func (c *chain) relink(last []Card, by mark) {
 	for _, card := range c.last {
-		c.sights[card] = sighting{true, by}
+		c.sights[card] = by
 	}
 	c.last, c.changed = last, by
 }

@@ -91,7 +91,7 @@ func (r *round) judgeClaim(mv move) (effect, error) {
 	for _, card := range mv.Cards {
 		switch {
 		case r.flow.reaches(mv, card):
-		case r.sights[card].gone.made():
+		case r.sights[card].made():
 			gone = append(gone, card)
 		case mv.race == r.firstRace && r.fitsLastRound(mv.Cards, mv.race-1-lastRaces):
 			return nil, lastRound // picked just as the new round came up
@@ -111,8 +111,8 @@ func (r *round) judgeClaim(mv move) (effect, error) {
 // round, in the race numbered since or a later one.
 func (r *round) fitsLastRound(cards []Card, since int) bool {
 	return !slices.ContainsFunc(cards, func(card Card) bool {
-		s := r.before[card]
-		return !s.seen || s.gone.made() && s.gone.during < since
+		gone, seen := r.before[card]
+		return !seen || gone.made() && gone.during < since
 	})
 }
 

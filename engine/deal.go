@@ -103,7 +103,7 @@ func (r *round) deal(asked []draw, faces []int) bool {
 			continue // it was to be exposed, but has left its hand since
 		}
 		card := choose(d.private, NoCard, r.rules.deck().Card(faces[i]))
-		if !d.private && (card == NoCard || r.sights[card].seen || slices.Contains(cards, card)) {
+		if !d.private && (card == NoCard || r.sights.has(card) || slices.Contains(cards, card)) {
 			return false
 		}
 		draws, cards = append(draws, d), append(cards, card)
@@ -113,7 +113,7 @@ func (r *round) deal(asked []draw, faces []int) bool {
 			r.dealt++
 		}
 		if !d.private {
-			r.sights[cards[i]] = sighting{seen: true}
+			r.sights[cards[i]] = mark{}
 		}
 	}
 	r.flow.place(draws, cards)

@@ -59,7 +59,7 @@ func (p *playfield) face(c held, peek game.Peek) Card {
 		return c.card
 	}
 	face, ok := peek(c.position)
-	if card := p.rules.deck().Card(face); ok && card != NoCard && !p.sights[card].seen {
+	if card := p.rules.deck().Card(face); ok && card != NoCard && !p.sights.has(card) {
 		return card
 	}
 	return NoCard

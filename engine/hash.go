@@ -71,11 +71,11 @@ func (h *hasher) mark(k mark) {
 
 func (h *hasher) sightings(all sightings, cards []Card) {
 	for _, card := range cards {
-		s := all[card]
-		gone := s.gone != mark{}
-		h.flags(s.seen, gone)
+		taker, seen := all[card]
+		gone := taker != mark{}
+		h.flags(seen, gone)
 		if gone {
-			h.mark(s.gone)
+			h.mark(taker)
 		}
 	}
 }

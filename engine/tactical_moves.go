@@ -160,7 +160,7 @@ func (t *tactical) discard(i int, card Card) {
 func (t *tactical) putDown(s *seat, i int, card Card, event Event, how string) {
 	s.hand.remove(i)
 	t.board.lay(card)
-	t.sights[card] = sighting{seen: true}
+	t.sights[card] = mark{}
 	t.forgetPasses()
 	t.tell(s, News{Event: event, Cards: []Card{card}, Text: fmt.Sprintf("%s %s %s.", s.Name, how, card.Words())})
 	t.openRace()
