@@ -34,7 +34,7 @@ func New(rules Rules) (*Match, error) {
 		return nil, err
 	}
 	m := &Match{openedOld: rules.normal().legacy()}
-	m.roster = seats.New(door{m})
+	m.roster = seats.New(m)
 	m.roster.Legacy = m.openedOld
 	m.votes = voting{table: &m.table, game: &m.game}
 	m.setNext(rules.normal())

@@ -75,11 +75,10 @@ func (m *Match) seatNewcomers() {
 	}
 }
 
-// door answers the roster's questions.
-type door struct{ m *Match }
-
-func (d door) Refusal(index int) error {
-	m, back := d.m, d.m.seats.at(index)
+// Refusal says why the leaver of a seat, or with NoSeat a newcomer, cannot sit now. It is the
+// roster's question: others ask the roster, which knows who would give way.
+func (m *Match) Refusal(index int) error {
+	back := m.seats.at(index)
 	mayWatch := back != nil && back.sittingOut && m.seats.count((*seat).taken) < MaxSeats
 	switch {
 	case back == nil && m.rules.Solo && len(m.seats) > 0:
@@ -92,9 +91,10 @@ func (d door) Refusal(index int) error {
 	return when(back == nil && m.seatsEverLeft() <= 0, "the table is full: too many have sat here, so open a new one")
 }
 
-func (d door) Keeps(seat int) bool {
-	s := d.m.seats[seat]
-	return len(s.hand.cards) > 0 || s.hand.in || s.played() && (d.m.game.stage == ended || s.tally.sets+s.tally.wrong > 0)
+// Keeps tells the roster whether a seat has a part in the game on show.
+func (m *Match) Keeps(seat int) bool {
+	s := m.seats[seat]
+	return len(s.hand.cards) > 0 || s.hand.in || s.played() && (m.game.stage == ended || s.tally.sets+s.tally.wrong > 0)
 }
 
 func (m *Match) freeSeats() int {
@@ -103,7 +103,7 @@ func (m *Match) freeSeats() int {
 
 // Room is how many more peers may come in now: to a free seat, or to ask for an absent player's.
 func (m *Match) Room() int {
-	free := choose(door{m}.Refusal(NoSeat) == nil, min(m.freeSeats(), m.seatsEverLeft()), 0)
+	free := choose(m.Refusal(NoSeat) == nil, min(m.freeSeats(), m.seatsEverLeft()), 0)
 	return free + choose(m.rules.Solo, 0, m.roster.Absent())
 }
 

@@ -117,7 +117,7 @@ func (m *Match) allows(s *seat, verb Verb) error {
 	case DoKick:
 		return when(m.seats.count((*seat).kickable) < 2, "there is nobody to vote out")
 	case DoAddBot:
-		return door{m}.Refusal(NoSeat)
+		return m.Refusal(NoSeat)
 	case DoRemoveBot:
 		return cmp.Or(
 			when(playing, "a bot can only be removed between games"),
