@@ -33,7 +33,7 @@ func (m *Match) View(seat int, peek game.Peek) View {
 		You: choose(you == nil, NoSeat, seat), Dealer: r.dealer, Votes: m.votes.open(),
 		Deck: r.undealt(), Board: slices.Clone(r.board), Pick: m.rules.Pick(), Hinted: m.game.hinted,
 		Caller: r.caller(), CallUntil: onClock(r.call.until), Turn: NoSeat, Discarded: NoCard,
-		Teams: m.game.teams, Games: m.games,
+		Teams: m.game.teams, Games: m.games, Standings: m.book.Standings, Awards: m.book.Awards,
 	}
 	v.Rules.Fines, v.Next.Fines = slices.Clone(m.rules.Fines), slices.Clone(m.next.Fines)
 	v.Seats = make([]Seat, len(m.seats))
@@ -65,15 +65,14 @@ func (m *Match) View(seat int, peek game.Peek) View {
 	if m.game.stage == running {
 		v.HeldUntil = onClock(r.heldUntil())
 	}
-	v.Standings, v.Awards = m.book.Results()
 	return v
 }
 
 // showOffers adds what the viewer may do, why they may not do the rest, and what they have under way.
 func (m *Match) showOffers(v *View, you *seat) {
-	v.refusals = make([]error, len(offered))
-	for i, verb := range offered {
-		if v.refusals[i] = m.refusal(you, verb); v.refusals[i] == nil {
+	v.refusals = make(map[Verb]error, len(offered))
+	for _, verb := range offered {
+		if v.refusals[verb] = m.refusal(you, verb); v.refusals[verb] == nil {
 			v.Can = append(v.Can, verb)
 		}
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -90,21 +91,19 @@ type View struct {
 	Awards    []Award    // of the evening
 	Result    *Result    // once the game is over
 
-	refusals []error // by offered
+	refusals map[Verb]error
 }
 
 // Refusal says why You may not use a verb now, in words for a person. It is nil
 // for a verb in Can.
 func (v View) Refusal(verb Verb) error {
-	switch i := slices.Index(offered, verb); {
+	switch {
 	case slices.Contains(v.Can, verb):
 		return nil
 	case v.You == NoSeat:
 		return errWatching
-	case i >= 0 && i < len(v.refusals) && v.refusals[i] != nil:
-		return v.refusals[i]
 	}
-	return errors.New("this table does not allow that now")
+	return cmp.Or(v.refusals[verb], errors.New("this table does not allow that now"))
 }
 
 // Seat is one player as the viewer sees them.

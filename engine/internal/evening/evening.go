@@ -49,15 +49,15 @@ type Entry struct {
 
 // Book keeps the totals, which outlive a seat. Its zero value is empty.
 type Book struct {
-	entries   []*Entry // best first
-	standings []Standing
-	awards    []Award
+	// Standings, best first, and Awards are to read. Update makes new lists, so views can share them.
+	Standings []Standing
+	Awards    []Award
+
+	entries []*Entry // best first
 }
 
-// Of returns a player's totals.
-func (b *Book) Of(p *seats.Player) Standing { return b.entry(p).Standing }
-
-func (b *Book) entry(p *seats.Player) *Entry {
+// Of returns a player's totals, which are zero before their first game.
+func (b *Book) Of(p *seats.Player) *Entry {
 	if i := slices.IndexFunc(b.entries, func(e *Entry) bool { return e.Player == p }); i >= 0 {
 		return b.entries[i]
 	}
@@ -66,7 +66,7 @@ func (b *Book) entry(p *seats.Player) *Entry {
 
 // Enter counts a player's game, and returns the totals to add it to. Call Update once all are in.
 func (b *Book) Enter(p *seats.Player) *Entry {
-	e := b.entry(p)
+	e := b.Of(p)
 	if e.Games++; e.Games == 1 {
 		b.entries = append(b.entries, e)
 	}
@@ -81,11 +81,11 @@ func (b *Book) Update() {
 			b.entries = slices.Delete(b.entries, i, i+1)
 		}
 	}
-	b.standings, b.awards = nil, nil
+	b.Standings, b.Awards = nil, nil
 	var unpraised []*Entry
 	for _, e := range b.entries {
 		e.Place = 1 + slices.IndexFunc(b.entries, func(other *Entry) bool { return better(other.Standing, e.Standing) == 0 })
-		if b.standings = append(b.standings, e.Standing); e.Place > 1 {
+		if b.Standings = append(b.Standings, e.Standing); e.Place > 1 {
 			e.merits, unpraised = meritsOf(e), append(unpraised, e)
 		}
 	}
@@ -93,15 +93,10 @@ func (b *Book) Update() {
 	for i := 0; i < awards && len(unpraised) > 0; i++ {
 		best := slices.MaxFunc(unpraised, func(x, y *Entry) int { return cmp.Compare(x.merits[i].size, y.merits[i].size) })
 		if m := best.merits[i]; m.size > 0 {
-			b.awards = append(b.awards, Award{m.title, best.Name, m.why})
+			b.Awards = append(b.Awards, Award{m.title, best.Name, m.why})
 			unpraised = slices.DeleteFunc(unpraised, func(e *Entry) bool { return e == best })
 		}
 	}
-}
-
-// Results returns the standings, best first, and the awards.
-func (b *Book) Results() ([]Standing, []Award) {
-	return slices.Clone(b.standings), slices.Clone(b.awards)
 }
 
 const awards = 5
