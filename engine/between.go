@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"lanset/engine/internal/words"
+	"github.com/dustin/go-humanize/english"
 )
 
 // The moves that play no card: the rules, the seats' own settings, and chat.
@@ -38,7 +38,8 @@ func planRules(m *Match, mv move) (effect, error) {
 	if maps.Equal(next.Flags(), from.Flags()) {
 		text := "The rules stay as they were."
 		if ignored := next.Ignores(mv.Rules); len(ignored) > 0 {
-			text = fmt.Sprintf("The rules stay as they were: %s ignores %s.", next.Way().Name, words.List(ignored, "and"))
+			text = fmt.Sprintf("The rules stay as they were: %s ignores %s.",
+				next.Way().Name, english.WordSeries(ignored, "and"))
 		}
 		return func() { m.event(mv.by, RulesKept, text) }, nil
 	}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"lanset/engine/internal/pack"
-	"lanset/engine/internal/words"
 )
 
 const (
@@ -35,7 +36,7 @@ func (r *Rules) options() []Option {
 	r.Deck = r.PlayedDeck()
 	shared, party, tactical, notDaily := r.shared(), r.party(), r.tactical(), r.Daily == ""
 	return []Option{
-		{"mode", "the way to play: " + words.List(modeWords, "or"), notDaily, "", word(&r.Mode, modeWords...)},
+		{"mode", "the way to play: " + english.WordSeries(modeWords, "or"), notDaily, "", word(&r.Mode, modeWords...)},
 		{"players", "start once this many seats are taken; 0 waits for a player to start",
 			shared, "", number(&r.Players, 0, MaxSeats, "0 2 3 4 5 6 7 8")},
 		{"deck", "full has 81 cards; mini its 27 filled ones; mega 243, with borders; four 256, for sets of four; " +
@@ -103,7 +104,7 @@ func (r *Rules) Set(name, text string) error {
 		}
 		return err
 	}
-	return fmt.Errorf("unknown rule %.20q: the rules are %s", name, words.List(names, "and"))
+	return fmt.Errorf("unknown rule %.20q: the rules are %s", name, english.WordSeries(names, "and"))
 }
 
 // With returns the rules with some flags changed, by name. It drops those that

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"lanset/engine/game"
-	"lanset/engine/internal/words"
 )
 
 const (
@@ -140,7 +141,7 @@ func (g *gameState) mayWin(rules Rules, s *seat) bool {
 func (g *gameState) ending(rules Rules, p Played) string {
 	if len(p.Winners) > 0 {
 		win := choose(len(p.Winners) == 1, "wins", "share the win")
-		return fmt.Sprintf("%s %s with %d.", words.List(p.Winners, "and"), win, p.Score)
+		return fmt.Sprintf("%s %s with %d.", english.WordSeries(p.Winners, "and"), win, p.Score)
 	}
 	lost := rules.Solo && !g.early && g.counts
 	return choose(lost, "The game is lost, with penalties not worked off.", "The game is over.")

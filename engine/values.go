@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"lanset/engine/internal/words"
+	"github.com/dustin/go-humanize/english"
 )
 
 // value is an Option's rule as text.
@@ -24,7 +24,7 @@ type value struct {
 func word[T ~string](rule *T, choices ...string) value {
 	return value{Value: string(*rule), Choices: choices, parse: func(text string) string {
 		*rule = T(text)
-		return choose(slices.Contains(choices, text), "", words.List(choices, "or"))
+		return choose(slices.Contains(choices, text), "", english.WordSeries(choices, "or"))
 	}}
 }
 
@@ -85,7 +85,7 @@ func fines(rule *[]string) value {
 		*rule = finesAmong(choose(slices.Contains(given, "all"), fineWords, given))
 		known := append([]string{"all", "off", "none"}, fineWords...)
 		unknown := slices.ContainsFunc(given, func(word string) bool { return !slices.Contains(known, word) })
-		return choose(unknown, words.List(fineWords, "or"), "")
+		return choose(unknown, english.WordSeries(fineWords, "or"), "")
 	}}
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"lanset/engine/internal/words"
 )
 
@@ -81,7 +83,7 @@ func (d Deck) Parse(text string) (Card, error) {
 		known := features[f].letters[:card.Values()]
 		value := strings.IndexRune(known, letter)
 		if value < 0 {
-			choices := words.List(strings.Split(known, ""), "or")
+			choices := english.WordSeries(strings.Split(known, ""), "or")
 			return NoCard, fmt.Errorf("unknown card %q: the %s must be %s", text, Feature(f), choices)
 		}
 		card += Card(value * card.weight(Feature(f)))

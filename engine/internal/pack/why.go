@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"lanset/engine/internal/words"
 )
 
@@ -42,7 +44,7 @@ func whyNoUltra(cards []Card) string {
 		names = append(names, f.String())
 	}
 	return "however they are paired, the pairs need different fifth cards: at best those differ in " +
-		words.List(names, "and")
+		english.WordSeries(names, "and")
 }
 
 // census counts the cards by one feature, commonest value first.

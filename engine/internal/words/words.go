@@ -1,10 +1,7 @@
-// Package words puts numbers and lists into English.
+// Package words puts numbers into English.
 package words
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // Numbers names the sizes of a claim.
 var Numbers = [...]string{"no", "one", "two", "three", "four", "five", "six"}
@@ -15,13 +12,4 @@ func Plural(n int, thing string) string {
 		thing += "s"
 	}
 	return fmt.Sprint(n, " ", thing)
-}
-
-// List joins words, as in "a, b or c".
-func List(words []string, and string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " " + and + " " + words[last]
 }
