@@ -81,7 +81,7 @@ const (
 // ParseLevel reads a bot's level in any letter case.
 func ParseLevel(text string) (Level, error) {
 	level := Level(tidy(text))
-	return choose(level.check() == nil, level, ""), level.check()
+	return level, level.check()
 }
 
 func (l Level) check() error {

@@ -45,14 +45,10 @@ const (
 var pickScale = [...]float64{3: 1, 4: 4, 6: 5}
 
 // key names a claim, whatever the order of its cards.
-type key uint64
+type key [6]engine.Card
 
 func keyOf(claim []engine.Card) (k key) {
-	var sorted [6]engine.Card
-	slices.Sort(sorted[:copy(sorted[:], claim)])
-	for _, card := range sorted {
-		k = k<<10 | key(card)
-	}
+	slices.Sort(k[:copy(k[:], claim)])
 	return k
 }
 
