@@ -39,8 +39,8 @@ func Run(cfg Config) (Report, error) {
 	}
 	rules := e.drawRules()
 	e.w.tell("The rules: " + rules.Summary())
-	e.set = e.w.playSet(rules, "")
-	e.set.onChange = e.show
+	e.frame = e.w.playSet(rules, "")
+	e.w.onChange = e.show
 	return e.play(time.Minute)
 }
 
@@ -55,7 +55,7 @@ func Sample(seed uint64, peers int, rules engine.Rules) ([]byte, error) {
 // referee who is told all that they do.
 type evening struct {
 	w             *world
-	set           *setGame
+	frame         *table.Frame // of the step that some peer is taking
 	cfg           Config
 	games, guests int
 	seats         int  // that the rules must allow
@@ -92,7 +92,7 @@ func newEvening(cfg Config) *evening {
 
 func (e *evening) playBots(rules engine.Rules, level engine.Level) (Report, error) {
 	rules.Players = cmp.Or(rules.Players, e.cfg.Peers)
-	e.set = e.w.playSet(rules, level)
+	e.frame = e.w.playSet(rules, level)
 	return e.play(stuckAfter)
 }
 
@@ -176,12 +176,12 @@ func (e *evening) play(patience time.Duration) (Report, error) {
 
 // note keeps a step for the referee.
 func (e *evening) note(step consensus.Step) {
-	news := e.set.frame.News
+	news := e.frame.News
 	next := &entry{previous: e.steps[e.w.checks.before], Step: referee.Step{
 		At: e.w.now, Race: step.Time.Race, Epoch: step.Peer < 0, Seat: engine.NoSeat,
-		News: news, View: e.set.frame.Match.View(engine.NoSeat, nil),
+		News: news, View: e.frame.Match.View(engine.NoSeat, nil),
 	}}
-	for _, p := range e.set.frame.Match.Players().Queue {
+	for _, p := range e.frame.Match.Players().Queue {
 		if p.Wants == nil {
 			next.Queue = append(next.Queue, engine.Seat{Name: p.Name, Status: p.Presence(), Guest: p.Kind == seats.Guest})
 		}
@@ -200,7 +200,8 @@ func (e *evening) note(step consensus.Step) {
 }
 
 // show passes a change to the screens that a node draws.
-func (e *evening) show(n *node, s table.Snapshot) {
+func (e *evening) show(n *node) {
+	s := n.set().snapshot()
 	if !slices.ContainsFunc(e.people, func(p *person) bool { return p.name == n.player }) {
 		e.seat(n.player).takeLaptop(n)
 	}

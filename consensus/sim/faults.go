@@ -106,7 +106,7 @@ var faults = []fault{
 	{"carry on", 1, everyone, func(struck *node) func() {
 		for _, n := range struck.w.nodes {
 			if n.running() && n.w.storm.needed <= 1 && n.w.chance(0.7) {
-				n.program.carryOn()
+				n.controls.carryOn()
 			}
 		}
 		return nil
@@ -176,7 +176,7 @@ func (s *storm) heal(wait time.Duration, mend func(), nodes ...*node) {
 // events in flight whose order matters.
 func (w *world) chatter(gap, until time.Duration) {
 	if n := pick(w.random, w.nodes...); n.running() {
-		n.program.fidget()
+		w.fidget(n)
 	}
 	if w.now < until {
 		w.after(w.between(0, gap), func() { w.chatter(gap, until) })

@@ -45,24 +45,22 @@ func RunGame(cfg Config, g Game) (Report, error) {
 	return w.play(cfg, supervisor{gathers: true, games: 1, patience: stuckAfter})
 }
 
-// player is one peer of a Game.
-type player = peer[Turn, driver.Move, string]
+// toolkit is for a node that plays a Game, and is not down.
+func (n *node) toolkit() *controls[Turn, driver.Move, string] {
+	return n.controls.(*controls[Turn, driver.Move, string])
+}
 
 func (g Game) install(w *world) {
 	view := func(machine game.Machine, seat int, peek game.Peek) Turn { return Turn{machine, seat, peek, w.random} }
-	w.checks.audit, w.storm.needed = g.Check, g.MinPeers
-	w.game = &installation[Turn, driver.Move, string]{
-		idle: g.move,
-		Game: driver.Toolkit(seats.Setup{Kind: g.Kind, Version: g.Version, Game: g.Setup}, g.New, view),
-	}
+	install(w, driver.Toolkit(seats.Setup{Kind: g.Kind, Version: g.Version, Game: g.Setup}, g.New, view))
+	w.fidget, w.checks.audit, w.storm.needed = g.move, g.Check, g.MinPeers
 }
 
 // move is made again if it comes to nothing, should the player still want to.
-func (g Game) move(p *player) *driver.Move {
-	if s := p.snapshot(); g.Play != nil && s.MayPlay() && !s.Link.Frozen {
+func (g Game) move(n *node) {
+	if s := n.toolkit().snapshot(); g.Play != nil && s.MayPlay() && !s.Link.Frozen {
 		if body, open := g.Play(s.View); body != nil {
-			return &driver.Move{Body: body, Open: open}
+			n.toolkit().act(driver.Move{Body: body, Open: open})
 		}
 	}
-	return nil
 }

@@ -38,7 +38,9 @@ func guestRaces(t testing.TB, racers [2]racer, timed bool, races int) (won int) 
 	rules := engine.DefaultRules()
 	rules.AutoDeal, rules.Rounds = 0, 100
 	var phones []*phone
-	w.playSet(rules, "").onChange = func(n *node, s table.Snapshot) {
+	w.playSet(rules, "")
+	w.onChange = func(n *node) {
+		s := n.snapshot()
 		for _, p := range phones {
 			if p.laptop == n {
 				p.push(s)

@@ -31,7 +31,7 @@ func claims(t testing.TB, peers int, loss float64, count int) (trips []float64, 
 			began, sent := w.now, w.net.packets
 			n.act(engine.Action{Verb: engine.DoClaim, Cards: sets[0]})
 			w.runUntil(w.now+time.Minute, func() bool {
-				return !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.step <= before.Link.Step })
+				return !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.last.Number <= before.Link.Step })
 			})
 			trips = append(trips, float64(w.now-began)/float64(roundTrip))
 			rest(3 * roundTrip)

@@ -23,14 +23,18 @@ const (
 
 // node is one machine.
 type node struct {
-	w       *world
-	name    string
-	player  string // the name that it joins under
-	as      seats.Arrival
-	key     consensus.Key
-	disk    *disk
-	secret  [32]byte
-	program program // nil while it is down
+	w      *world
+	number int // its place in the world's nodes
+	name   string
+	player string // the name that it joins under
+	as     seats.Arrival
+	key    consensus.Key
+	disk   *disk
+	secret [32]byte
+
+	program  *driver.Peer           // nil while it is down
+	controls interface{ carryOn() } // of its latest program
+	version  uint64                 // of what that last showed
 
 	distance time.Duration // added to each of its packets, each way
 	lag      time.Duration // by which its screen is late
@@ -43,16 +47,16 @@ type node struct {
 	inbox  []func()       // what has come for it meanwhile
 	due    *time.Duration // the time of the one Flush that is scheduled, or nil
 
-	hash              [32]byte // of its latest step
-	step, race, shown int
-	epochs            []consensus.Step // the first step of each
-	onShown           func()
-	forger            *forger // set if its program is changed
-	voted             vote    // its latest, as seen on the wire
-	leaving, gone     bool
-	comesBack         bool          // once it has left
-	bornAt            time.Duration // on its own clock
-	pausedSince       time.Duration // when its table was last seen not to be paused
+	last          consensus.Step
+	race, shown   int
+	epochs        []consensus.Step // the first step of each
+	onShown       func()
+	forger        *forger // set if its program is changed
+	voted         vote    // its latest, as seen on the wire
+	leaving, gone bool
+	comesBack     bool          // once it has left
+	bornAt        time.Duration // on its own clock
+	pausedSince   time.Duration // when its table was last seen not to be paused
 }
 
 // counts reports whether a node has to see the game end.
@@ -72,8 +76,8 @@ func (n *node) skew(by time.Duration) {
 // stepped takes a final step from the node's program.
 func (n *node) stepped(step consensus.Step, machine game.Machine) {
 	n.w.narrator.stepped(n, step, machine.Race())
-	n.w.checks.before = n.hash
-	n.hash, n.step, n.race = step.Hash, step.Number, machine.Race()
+	n.w.checks.before = n.last.Hash
+	n.last, n.race = step, machine.Race()
 	if step.Peer < 0 {
 		n.epochs = append(n.epochs[:step.Epoch], step)
 	}
@@ -85,7 +89,10 @@ func (n *node) stepped(step consensus.Step, machine game.Machine) {
 // machine returns a new one, which is yet to start.
 func (w *world) machine() *node {
 	name := fmt.Sprint("p", len(w.nodes)+1)
-	n := &node{w: w, name: name, player: name, disk: &disk{}, pausedSince: w.now, offset: w.between(0, time.Hour)}
+	n := &node{
+		w: w, number: len(w.nodes), name: name, player: name, disk: &disk{},
+		pausedSince: w.now, offset: w.between(0, time.Hour),
+	}
 	n.bornAt, n.secret = n.clock(), sha256.Sum256(fmt.Append(nil, w.random.Uint64()))
 	return n
 }
@@ -93,12 +100,11 @@ func (w *world) machine() *node {
 // join starts a new machine at the table of another, or with none at a table of its own.
 func (n *node) join(via *node, watch bool) *node {
 	w := n.w
-	program, err := w.game.start(n, via, watch)
-	if err != nil {
+	if err := w.start(n, via, watch); err != nil {
 		w.fail(survival, "%s cannot start: %w", n.name, err)
 		return n
 	}
-	n.program, n.key = program, consensus.Key(program.Identity()[ed25519.SeedSize:])
+	n.key = consensus.Key(n.program.Identity()[ed25519.SeedSize:])
 	w.nodes, w.byKey[n.key], n.hurt = append(w.nodes, n), n, slices.Clone(w.storm.trouble)
 	n.flushIn(0)
 	return n
@@ -175,6 +181,10 @@ func (n *node) flush() {
 	}
 	w, now := n.w, n.clock()
 	packets, wake := n.program.Flush(now)
+	if w.onChange != nil && n.version != n.program.Version() {
+		n.version = n.program.Version()
+		w.onChange(n)
+	}
 	for _, packet := range packets {
 		// What is new goes to everyone, so it is enough to read what one peer gets.
 		if n.forger == nil && len(n.epochs) > 0 && packet.To == packets[0].To {
@@ -191,7 +201,6 @@ func (n *node) flush() {
 	}
 	n.flushIn(max(wake-now, turnaround))
 	if n.shown != n.race {
-		n.shown = n.race
 		n.show(n.race)
 	}
 	if w.storm.on && w.storm.ambush > 0 && len(packets) > 0 {
@@ -210,6 +219,7 @@ func (n *node) draw(wait time.Duration, do func()) {
 }
 
 func (n *node) show(race int) {
+	n.shown = race
 	n.draw(n.w.between(0, 2*time.Millisecond), func() {
 		n.program.Shown(n.clock(), race)
 		n.flushIn(0)
@@ -231,13 +241,12 @@ func (n *node) restart() {
 		return
 	}
 	n.disk.dying, n.disk.full = false, false
-	resumed, err := n.w.game.start(n, nil, false)
-	if err != nil {
+	if err := n.w.start(n, nil, false); err != nil {
 		n.w.fail(survival, "%s cannot resume: %w", n.name, err)
 		return
 	}
 	n.w.say(n.name + " resumes")
-	if n.program, n.shown = resumed, n.race; n.leaving {
+	if n.shown = n.race; n.leaving {
 		n.leave()
 	}
 	n.flushIn(0)

@@ -26,7 +26,7 @@ type person struct {
 	eye    *bot.Bot
 
 	seen      table.Snapshot
-	drawnBy   program       // on a laptop
+	drawnBy   *driver.Peer  // on a laptop
 	raceAt    time.Duration // when its race came on the screen
 	blindAt   time.Duration // when they could last read their hand
 	thought   int           // names the one that is scheduled

@@ -28,8 +28,8 @@ type phone struct {
 	onLost   func()
 
 	laptop    *node
-	server    *setPlayer // at the other end of the socket, while one is open
-	typed     string     // at the door, until the table has answered
+	server    *setControls // at the other end of the socket, while one is open
+	typed     string       // at the door, until the table has answered
 	page      int
 	secret    int           // the number of the one that opens its seat
 	locked    bool          // the next one has taken its place, on this socket
@@ -48,7 +48,7 @@ func (p *phone) check() bool {
 	switch {
 	case p.w.now < p.offUntil:
 		return false
-	case serves && p.laptop.program == p.server:
+	case serves && p.laptop.set() == p.server:
 		return true
 	}
 	if p.close(driver.Gone); !serves {
@@ -62,7 +62,7 @@ func (p *phone) check() bool {
 	return false
 }
 
-func (p *phone) sit(server *setPlayer) {
+func (p *phone) sit(server *setControls) {
 	secret := func(i int) [32]byte { return sha256.Sum256(fmt.Append(nil, p.name, i)) }
 	next := secret(p.secret + 1)
 	p.server, p.laptop, p.page = server, server.n, p.w.random.Int()
@@ -89,7 +89,7 @@ func (p *phone) send(from driver.GuestIntent, intent table.Intent) time.Duration
 	from.Page, from.At, intent.Guest = p.page, consensus.Time{Race: p.race, Tick: w.now - p.zero}, &from
 	p.heldUntil = max(p.heldUntil, w.now+p.distance)
 	w.after(p.heldUntil-w.now, func() {
-		if server.n.program == server {
+		if server.n.program == server.driver.Peer {
 			server.n.whenAwake(func() { server.do(intent) })
 		}
 	})

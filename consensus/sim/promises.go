@@ -167,7 +167,7 @@ func (c *checker) checkSealedDeck(step consensus.Step, h *history, dealt bool) {
 // checkReveals reads an honest peer's packet. Once every honest link of a roll has been
 // sent, a cheat knows the cards. They must then be dealt, or the table be told why not.
 func (c *checker) checkReveals(n *node, packet []byte) {
-	w, h := c.w, c.history(n.epochs[len(n.epochs)-1].Table)
+	w, h := c.w, c.history(n.last.Table)
 	for item := range itemsOf(packet) {
 		var e wire.Event
 		if item.Open(&e) != nil || !e.Deal || deal.Label(e.Body) != "reveal" ||

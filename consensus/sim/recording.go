@@ -60,8 +60,6 @@ func (r *narrator) add(e chart.Event) *chart.Event {
 	return &e
 }
 
-func (r *narrator) lane(n *node) int { return slices.Index(r.w.nodes, n) }
-
 func (r *narrator) note(text string) {
 	if r.on() {
 		first, _, _ := strings.Cut(text, "\n")
@@ -79,7 +77,7 @@ func (r *narrator) hush(quiet bool) {
 
 func (r *narrator) mark(n *node, text string) {
 	if r.on() {
-		r.add(chart.Event{Kind: chart.Mark, Peer: r.lane(n), Text: text})
+		r.add(chart.Event{Kind: chart.Mark, Peer: n.number, Text: text})
 	}
 }
 
@@ -107,10 +105,10 @@ func (r *narrator) draw(f *flight, e chart.Event, texts []string) {
 	if !r.on() {
 		return
 	}
-	e.Peer, e.Gossip, e.Text = r.lane(f.from), f.gossip, strings.Join(slices.Compact(slices.Clone(texts)), "; ")
+	e.Peer, e.Gossip, e.Text = f.from.number, f.gossip, strings.Join(slices.Compact(slices.Clone(texts)), "; ")
 	f.drawn = r.send(e)
-	if f.drawn.To = append(f.drawn.To, r.lane(f.to)); f.lost {
-		f.drawn.Lost = append(f.drawn.Lost, r.lane(f.to))
+	if f.drawn.To = append(f.drawn.To, f.to.number); f.lost {
+		f.drawn.Lost = append(f.drawn.Lost, f.to.number)
 	}
 }
 
@@ -131,9 +129,9 @@ func (r *narrator) arrived(f flight) {
 	switch {
 	case f.drawn == nil || !r.on():
 	case f.lost:
-		f.drawn.Lost = append(f.drawn.Lost, r.lane(f.to))
+		f.drawn.Lost = append(f.drawn.Lost, f.to.number)
 	default:
-		r.add(chart.Event{Kind: chart.Arrival, Peer: r.lane(f.to), Send: f.drawn})
+		r.add(chart.Event{Kind: chart.Arrival, Peer: f.to.number, Send: f.drawn})
 	}
 }
 

@@ -75,7 +75,7 @@ var commands = map[string]command{
 	}},
 	"leave": {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
 	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) {
-		a.eachRunning(func(n *node) { n.program.carryOn() })
+		a.eachRunning(func(n *node) { n.controls.carryOn() })
 	}},
 	"crash": {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
 	"resume": {"resume p1", func(_ *scenario, a *arguments) {

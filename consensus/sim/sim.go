@@ -113,7 +113,7 @@ func (w *world) verify(n *node, report *Report) {
 	var summary consensus.Summary
 	err := n.program.Transcript(&saved, time.Unix(0, 0))
 	if err == nil {
-		summary, err = w.game.Verify(saved.Bytes(), func(step consensus.Step, _ game.Machine) {
+		summary, err = w.replay(saved.Bytes(), func(step consensus.Step, _ game.Machine) {
 			if !w.checks.known[step.Hash] {
 				w.fail(transcript, "that of %s has a state at step %d that no peer had", n.name, step.Number)
 			}

@@ -22,6 +22,8 @@ func seatSet(t testing.TB, peers int) *world {
 	return w
 }
 
+func (n *node) act(action engine.Action) { n.set().act(action) }
+
 func (n *node) snapshot() table.Snapshot { return n.set().snapshot() }
 
 // With -coverpkg, this shows how much of the program the evenings run.

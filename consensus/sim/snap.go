@@ -30,15 +30,15 @@ func (w *world) playSnap(peers int) {
 
 // cards is the state of Snap at a node that is running, or nil while it joins.
 func (n *node) cards() *snap {
-	cards, _ := n.program.(*player).snapshot().View.Machine.(*snap)
+	cards, _ := n.toolkit().snapshot().View.Machine.(*snap)
 	return cards
 }
 
 // claim goes for the card of Snap, and returns why that was refused, if it was.
 func (n *node) claim() (refusal string) {
-	p := n.program.(*player)
+	p := n.toolkit()
 	before := p.snapshot().RefusalCount
-	p.do(driver.Intent[driver.Move]{Action: &driver.Move{Body: []byte("claim")}})
+	p.act(driver.Move{Body: []byte("claim")})
 	if s := p.snapshot(); s.RefusalCount > before {
 		return s.Refusals[len(s.Refusals)-1]
 	}

@@ -76,7 +76,7 @@ func TestAPowerCutDuringAClaimLosesNothingThatWasShown(t *testing.T) {
 		claimant.disk.dying = cut < 4
 		claimant.act(engine.Action{Verb: engine.DoClaim, Cards: claimant.snapshot().View.Claims()[0]})
 		p.rest(time.Duration(cut) * 1500 * time.Microsecond)
-		shown := slices.MaxFunc(w.nodes, func(a, b *node) int { return a.step - b.step }).step
+		shown := slices.MaxFunc(w.nodes, func(a, b *node) int { return a.last.Number - b.last.Number }).last.Number
 		for _, n := range w.nodes {
 			if n.running() && cut%2 == 1 {
 				w.crash(n, 100*time.Millisecond)
@@ -85,7 +85,7 @@ func TestAPowerCutDuringAClaimLosesNothingThatWasShown(t *testing.T) {
 		p.rest(5 * time.Second)
 		require.NoError(t, w.failure)
 		for _, n := range w.nodes {
-			assert.Greater(t, n.step, shown-1)
+			assert.Greater(t, n.last.Number, shown-1)
 			assert.False(t, n.snapshot().Link.Frozen)
 		}
 	}

@@ -97,6 +97,6 @@ func (n *node) waitOrCarryOn(s consensus.Info) {
 	case !s.Peers[s.Self].CarriesOn:
 		w.say(n.name + " votes to carry on")
 		w.storm.hurt(0, w.nodes...)
-		n.program.carryOn()
+		n.controls.carryOn()
 	}
 }

@@ -99,8 +99,8 @@ func TestATableThatLacksKeyHoldersNamesThemAndOffersAWayOn(t *testing.T) {
 			needed.restart()
 			want = engine.Playing
 		case "carry on":
-			stayer.program.carryOn()
-			w.nodes[1].program.carryOn()
+			stayer.controls.carryOn()
+			w.nodes[1].controls.carryOn()
 		default:
 			stayer.set().do(table.Intent{EndHere: true})
 		}

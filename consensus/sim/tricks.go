@@ -89,7 +89,7 @@ var tricks = []trick{
 	}},
 	{name: "hurries the clock", often: func(e *forgedEpoch) {
 		e.n.skew(1500 * time.Millisecond)
-		e.n.program.fidget()
+		e.w.fidget(e.n)
 	}},
 	{name: "backdates a move", quiet: true, status: backdate},
 	{name: "reports a false state hash", narrow: true, status: func(e *forgedEpoch, s *wire.Status) bool {
@@ -264,7 +264,7 @@ func (n *node) change(t trick) *forger {
 }
 
 func (f *forger) play() {
-	if e := f.epoch(uint64(len(f.n.epochs) - 1)); e != nil && f.n.running() {
+	if e := f.epoch(f.n.last.Epoch); e != nil && f.n.running() {
 		e.strike()
 		if f.trick.often != nil {
 			f.trick.often(e)

@@ -41,7 +41,7 @@ func Party(seed uint64, peers int, wifi WiFi, races int) (PartyReport, error) {
 	}
 	w, air := p.w, NewAir(wifi, seed)
 	w.net.drop = func(f flight) bool {
-		delay, lost := air.Carry(w.now, slices.Index(w.nodes, f.from), slices.Index(w.nodes, f.to))
+		delay, lost := air.Carry(w.now, f.from.number, f.to.number)
 		if !lost && delay > 0 {
 			w.after(delay, func() { w.carry(f) })
 		}
@@ -109,7 +109,7 @@ func (p *party) play(races int) (PartyReport, error) {
 	for _, n := range players {
 		n.onShown = func() { p.look(n, players) }
 	}
-	players[0].act(engine.Play(engine.DoClaim, players[0].set().snapshot().View.Claims()[0]...))
+	players[0].set().act(engine.Play(engine.DoClaim, players[0].set().snapshot().View.Claims()[0]...))
 	w.runUntil(w.now+time.Duration(races)*time.Minute, func() bool { return len(p.stalls) >= races })
 	if w.failure == nil && len(p.stalls) < races {
 		w.fail(liveness, "only %d of %d races were won\n%s", len(p.stalls), races, w.describe())
@@ -178,6 +178,6 @@ func (p *party) claim(n *node, race int) {
 			c.firstAt = p.w.now
 		}
 		c.fasterTried = c.fasterTried || n == c.faster
-		n.act(engine.Play(engine.DoClaim, c.cards...))
+		n.set().act(engine.Play(engine.DoClaim, c.cards...))
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"lanset/consensus"
 	"lanset/consensus/internal/memo"
+	"lanset/engine/game"
 )
 
 // world is some machines on a network, and the game that they play.
@@ -17,8 +18,13 @@ type world struct {
 	nodes []*node
 	byKey map[consensus.Key]*node
 	net   network
-	game  installer
-	snap  bool // the game is Snap, whose every move is a claim
+
+	// start resumes a node that has run before. A new one joins through another, or else opens a table.
+	start    func(n, via *node, watch bool) error
+	replay   func(transcript []byte, onStep func(consensus.Step, game.Machine)) (consensus.Summary, error)
+	fidget   func(*node) // makes some move that need not be a good one
+	onChange func(*node) // if set, is told of each change on a node's screen
+	snap     bool        // the game is Snap, whose every move is a claim
 
 	storm    storm
 	checks   checker
