@@ -16,18 +16,26 @@ type arguments struct {
 	err   error
 }
 
-func (a *arguments) need(ok bool, format string, args ...any) {
+// need notes a mistake unless ok. It reports whether there has been none so far.
+func (a *arguments) need(ok bool, format string, args ...any) bool {
 	if !ok && a.err == nil {
 		a.err = fmt.Errorf(format, args...)
 	}
+	return a.err == nil
 }
 
 func (a *arguments) word() string {
-	if a.need(len(a.words) > 0, "too little is given; write it as in %q", a.usage); a.err != nil {
+	if !a.need(len(a.words) > 0, "too little is given; write it as in %q", a.usage) {
 		return ""
 	}
 	word := a.words[0]
 	a.words = a.words[1:]
+	return word
+}
+
+func (a *arguments) either(one, other string) string {
+	word := a.word()
+	a.need(word == one || word == other, "%.40q is neither %s nor %s", word, one, other)
 	return word
 }
 
@@ -77,7 +85,7 @@ func (a *arguments) nodes() []*node {
 
 func (a *arguments) eachRunning(do func(*node)) {
 	for _, n := range a.nodes() {
-		if a.need(n.running(), "%s is down; resume it first", n.name); a.err == nil {
+		if a.need(n.running(), "%s is down; resume it first", n.name) {
 			do(n)
 		}
 	}

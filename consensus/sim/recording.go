@@ -47,8 +47,10 @@ func (r *narrator) record(recording *Recording) {
 	}
 }
 
+func (r *narrator) now() time.Duration { return r.w.now - r.zero }
+
 func (r *narrator) on() bool {
-	return r != nil && r.recording != nil && (r.recording.To == 0 || r.w.now-r.zero <= r.recording.To)
+	return r != nil && r.recording != nil && (r.recording.To == 0 || r.now() <= r.recording.To)
 }
 
 func (r *narrator) add(e chart.Event) *chart.Event {
@@ -56,7 +58,7 @@ func (r *narrator) add(e chart.Event) *chart.Event {
 	if len(events) == 2*maxEvents {
 		events = slices.Clone(events[maxEvents:])
 	}
-	e.At, r.recording.events = r.w.now-r.zero, append(events, &e)
+	e.At, r.recording.events = r.now(), append(events, &e)
 	return &e
 }
 
@@ -115,7 +117,7 @@ func (r *narrator) draw(f *flight, e chart.Event, texts []string) {
 // send returns the line for a message, which it shares with its copies for other peers.
 func (r *narrator) send(e chart.Event) *chart.Event {
 	for _, earlier := range slices.Backward(r.recording.events) {
-		if earlier.At != r.w.now-r.zero || earlier.Peer != e.Peer || len(earlier.To) == 0 {
+		if earlier.At != r.now() || earlier.Peer != e.Peer || len(earlier.To) == 0 {
 			break
 		}
 		if earlier.Text == e.Text && earlier.Gossip == e.Gossip && earlier.Again == e.Again {

@@ -55,82 +55,16 @@ func newScenario(cfg Config) *scenario {
 	return s
 }
 
-// A command is known by its first word. Its usage shows the rest.
-type command struct {
-	usage string
-	run   func(s *scenario, a *arguments)
+// usages shows how each command is written.
+var usages = map[string]string{
+	"peers": "peers 3", "join": "join", "watch": "watch",
+	"claim": "claim p1", "leave": "leave p1", "carry-on": "carry-on p1 p2",
+	"crash": "crash p1", "resume": "resume p1", "withhold": "withhold p1", "lie": "lie p1",
+	"delay": "delay p1 40ms", "loss": "loss 20%", "drop": "drop p1 p2", "cut": "cut p1 p2",
+	"partition": "partition p1 p2", "lose": "lose gossip", "heal": "heal",
+	"run": "run 50ms", "until": "until card 1 is final", "messages": "messages off",
+	"spread": "spread", "show": "show", "expect": "expect p1 took 1",
 }
-
-var commands = map[string]command{
-	"peers": {"peers 3", (*scenario).seat},
-	"join":  {"join", func(s *scenario, a *arguments) { s.admit(a, false) }},
-	"watch": {"watch", func(s *scenario, a *arguments) { s.admit(a, true) }},
-	"claim": {"claim p1", func(s *scenario, a *arguments) {
-		a.eachRunning(func(n *node) {
-			n.program.Shown(n.clock(), n.race) // in case the card is only just being drawn
-			if refusal := n.claim(); refusal != "" {
-				s.narrator.tell(n.name + " cannot claim: " + refusal)
-			}
-		})
-	}},
-	"leave": {"leave p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).leave) }},
-	"carry-on": {"carry-on p1 p2", func(_ *scenario, a *arguments) {
-		a.eachRunning(func(n *node) { n.controls.carryOn() })
-	}},
-	"crash": {"crash p1", func(_ *scenario, a *arguments) { a.eachRunning((*node).kill) }},
-	"resume": {"resume p1", func(_ *scenario, a *arguments) {
-		for _, n := range a.nodes() {
-			a.need(n.program == nil, "%s is running; only a peer that has crashed can resume", n.name)
-			n.restart()
-		}
-	}},
-	"withhold": {"withhold p1", func(_ *scenario, a *arguments) { cheat(a, withhold("reveal")) }},
-	"lie":      {"lie p1", func(_ *scenario, a *arguments) { cheat(a, falseLink) }},
-
-	"delay":     {"delay p1 40ms", func(_ *scenario, a *arguments) { n := a.node(); n.distance = a.duration() }},
-	"loss":      {"loss 20%", func(s *scenario, a *arguments) { s.net.loss = float64(a.number(0, 100)) / 100 }},
-	"drop":      {"drop p1 p2", func(s *scenario, a *arguments) { s.drops[a.link()]++ }},
-	"cut":       {"cut p1 p2", func(_ *scenario, a *arguments) { l := a.link(); l.from.partFrom(l.to) }},
-	"partition": {"partition p1 p2", (*scenario).partition},
-	"heal": {"heal", func(s *scenario, _ *arguments) {
-		clear(s.net.cuts)
-		clear(s.drops)
-		clear(s.lose)
-		s.net.loss = 0
-	}},
-	"lose": {"lose gossip", func(s *scenario, a *arguments) {
-		kind := a.word()
-		a.need(kind == "asks" || kind == "gossip", "%.40q is neither asks nor gossip", kind)
-		s.lose[kind] = true
-	}},
-
-	"run":   {"run 50ms", func(s *scenario, a *arguments) { s.pass(a, a.duration(), "") }},
-	"until": {"until takes card 1", func(s *scenario, a *arguments) { s.pass(a, untilWithin, a.text()) }},
-	"messages": {"messages off", func(s *scenario, a *arguments) {
-		word := a.word()
-		a.need(word == "on" || word == "off", "%q is neither on nor off", word)
-		s.narrator.hush(word == "off")
-	}},
-	"spread": {"spread", func(s *scenario, a *arguments) {
-		if a.need(len(s.claims.all) > 0, "no claim has been sent yet; make one, and let some time run"); a.err == nil {
-			s.narrator.lines = append(s.narrator.lines, s.claims.spread()...)
-		}
-	}},
-	"show": {"show", func(s *scenario, _ *arguments) {
-		for _, n := range s.nodes {
-			s.narrator.lines = append(s.narrator.lines, n.name+": "+stateOf(n))
-		}
-	}},
-	"expect": {"expect p1 took 1", func(s *scenario, a *arguments) {
-		n, want := a.node(), a.text()
-		if a.need(hasWords(stateOf(n), want), "%s shows %q, and not %q", n.name, stateOf(n), want); a.err == nil {
-			s.held++
-		}
-	}},
-}
-
-// undrawn commands do nothing to the peers or their network.
-var undrawn = []string{"peers", "run", "until", "messages", "show", "spread", "expect"}
 
 // do runs one line.
 func (s *scenario) do(line string) error {
@@ -139,27 +73,102 @@ func (s *scenario) do(line string) error {
 	if len(words) == 0 {
 		return nil
 	}
-	c, ok := commands[words[0]]
+	name := words[0]
+	usage, ok := usages[name]
 	switch {
 	case !ok:
 		return fmt.Errorf("there is no command %.40q; there are %s",
-			words[0], strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
-	case len(s.nodes) == 0 && words[0] != "peers":
+			name, strings.Join(slices.Sorted(maps.Keys(usages)), ", "))
+	case len(s.nodes) == 0 && name != "peers":
 		return errNoTable
 	}
-	if !slices.Contains(undrawn, words[0]) {
+	a := &arguments{w: s.world, words: words[1:], usage: usage}
+	switch name {
+	case "peers":
+		s.seat(a)
+	case "run":
+		s.pass(a, a.duration(), "")
+	case "until":
+		s.pass(a, untilWithin, a.text())
+	case "messages":
+		s.narrator.hush(a.either("on", "off") == "off")
+	case "spread":
+		if a.need(len(s.claims.all) > 0, "no claim has been sent yet; make one, and let some time run") {
+			s.narrator.lines = append(s.narrator.lines, s.claims.spread()...)
+		}
+	case "show":
+		for _, n := range s.nodes {
+			s.narrator.lines = append(s.narrator.lines, n.name+": "+stateOf(n))
+		}
+	case "expect":
+		n, want := a.node(), a.text()
+		if a.need(hasWords(stateOf(n), want), "%s shows %q, and not %q", n.name, stateOf(n), want) {
+			s.held++
+		}
+	default:
 		s.narrator.note(strings.Join(words, " "))
+		s.act(name, a)
 	}
-	a := &arguments{w: s.world, words: words[1:], usage: c.usage}
-	c.run(s, a)
-	a.need(len(a.words) == 0, "too much is given; write it as in %q", c.usage)
+	a.need(len(a.words) == 0, "too much is given; write it as in %q", usage)
 	return errors.Join(a.err, s.failure)
+}
+
+// act runs a command that does something to the peers or their network. Only these are drawn.
+func (s *scenario) act(command string, a *arguments) {
+	switch command {
+	case "join", "watch":
+		s.admit(a, command == "watch")
+	case "claim":
+		a.eachRunning(func(n *node) {
+			n.program.Shown(n.clock(), n.race) // in case the card is only just being drawn
+			if refusal := n.claim(); refusal != "" {
+				s.narrator.tell(n.name + " cannot claim: " + refusal)
+			}
+		})
+	case "leave":
+		a.eachRunning((*node).leave)
+	case "carry-on":
+		a.eachRunning(func(n *node) { n.controls.carryOn() })
+	case "crash":
+		a.eachRunning((*node).kill)
+	case "resume":
+		for _, n := range a.nodes() {
+			a.need(n.program == nil, "%s is running; only a peer that has crashed can resume", n.name)
+			n.restart()
+		}
+	case "withhold":
+		cheat(a, withhold("reveal"))
+	case "lie":
+		cheat(a, falseLink)
+	case "delay":
+		n := a.node()
+		n.distance = a.duration()
+	case "loss":
+		s.net.loss = float64(a.number(0, 100)) / 100
+	case "drop":
+		s.drops[a.link()]++
+	case "cut":
+		l := a.link()
+		l.from.partFrom(l.to)
+	case "partition":
+		side := a.nodes()
+		rest := list.Where(s.nodes, func(n *node) bool { return !slices.Contains(side, n) })
+		a.need(len(rest) > 0, "name the peers of one side only; the rest are the other side")
+		s.part(side, rest)
+	case "lose":
+		s.lose[a.either("asks", "gossip")] = true
+	case "heal":
+		clear(s.net.cuts)
+		clear(s.drops)
+		clear(s.lose)
+		s.net.loss = 0
+	}
 }
 
 // seat stops just as the first card is on every screen.
 func (s *scenario) seat(a *arguments) {
 	peers := a.number(1, maxScenarioPeers)
-	if a.need(len(s.nodes) == 0, `the peers are seated already; add one with "join"`); a.err != nil {
+	if !a.need(len(s.nodes) == 0, `the peers are seated already; add one with "join"`) {
 		return
 	}
 	s.playSnap(peers)
@@ -178,7 +187,7 @@ func (s *scenario) seat(a *arguments) {
 func (s *scenario) admit(a *arguments, watch bool) {
 	via := list.Find(s.nodes, func(n *node) bool { return n.running() && n.counts() })
 	a.need(len(s.nodes) < maxScenarioPeers, "a scenario has at most %d peers", maxScenarioPeers)
-	if a.need(via != nil, "nobody is there to join"); a.err == nil {
+	if a.need(via != nil, "nobody is there to join") {
 		s.machine().join(via, watch)
 	}
 }
@@ -186,7 +195,7 @@ func (s *scenario) admit(a *arguments, watch bool) {
 // cheat changes a peer's program for good, so that it edits its own events.
 func cheat(a *arguments, edit func(*wire.Event) bool) {
 	a.eachRunning(func(n *node) {
-		if a.need(n.program.Info().Self >= 0, "%s has no seat", n.name); a.err == nil {
+		if a.need(n.program.Info().Self >= 0, "%s has no seat", n.name) {
 			n.change(trick{event: edit})
 		}
 	})
@@ -200,18 +209,9 @@ func falseLink(event *wire.Event) bool {
 	return true
 }
 
-// partition parts the peers that are named from all the others.
-func (s *scenario) partition(a *arguments) {
-	side := a.nodes()
-	rest := list.Where(s.nodes, func(n *node) bool { return !slices.Contains(side, n) })
-	a.need(len(rest) > 0, "name the peers of one side only; the rest are the other side")
-	s.part(side, rest)
-}
-
 // pass lets time go by, until a line with some words in it if they are given.
 func (s *scenario) pass(a *arguments, most time.Duration, words string) {
-	a.need(s.now-s.narrator.zero+most <= maxScenarioTime, "a scenario lasts at most %v", maxScenarioTime)
-	if a.err != nil {
+	if !a.need(s.narrator.now()+most <= maxScenarioTime, "a scenario lasts at most %v", maxScenarioTime) {
 		return
 	}
 	s.narrator.awaited, s.narrator.found = words, false

@@ -16,9 +16,7 @@ const MaxScript = 256 << 10
 // divider parts a scenario's commands from what they are expected to print.
 const divider = "----"
 
-// ErrUnexpected is returned for a scenario that printed something else than its
-// file expects.
-var ErrUnexpected = errors.New("the scenario printed something else than the file expects")
+var errUnexpected = errors.New("the scenario printed something else than the file expects")
 
 // Script plays a scenario file. The file is blocks with a blank line between
 // them. A block is commands, one to a line, and then perhaps "----" and what they
@@ -45,7 +43,7 @@ func Script(file []byte, cfg Config) (played string, held int, err error) {
 		}
 		printed := s.narrator.take()
 		if b.checked && unexpected == nil && !slices.EqualFunc(printed, b.expected, sameWords) {
-			unexpected = fmt.Errorf("line %d: %w", b.line+len(b.commands), ErrUnexpected)
+			unexpected = fmt.Errorf("line %d: %w", b.line+len(b.commands), errUnexpected)
 		}
 		if b.checked || len(printed) > 0 {
 			printed = slices.Insert(printed, 0, divider)

@@ -27,7 +27,7 @@ func TestScenarios(t *testing.T) {
 			file, err := os.ReadFile(path)
 			require.NoError(t, err)
 			played, _, err := Script(file, Config{Seed: 1})
-			if err != nil && !errors.Is(err, ErrUnexpected) {
+			if err != nil && !errors.Is(err, errUnexpected) {
 				t.Fatalf("%v\n%s", err, played)
 			}
 			if *rewrite {
@@ -62,11 +62,27 @@ func TestAScenarioSaysWhatIsWrongWithIt(t *testing.T) {
 		"peers 1\ncrash p1\njoin":         `nobody is there to join`,
 		"peers 2\nuntil pigs fly":         `no line had "pigs fly" in it`,
 		"peers 2\nexpect p1 card 10":      `and not "card 10"`,
-		"peers 2\nshow\n----\np1: asleep": `line 3: ` + ErrUnexpected.Error(),
+		"peers 2\nshow\n----\np1: asleep": `line 3: ` + errUnexpected.Error(),
 		strings.Repeat("#\n", MaxScript):  `at most 256 KiB`,
 	} {
 		_, _, err := Script([]byte(file), Config{Seed: 1})
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestEachCommandTakesItsOwnExample(t *testing.T) {
+	for name, usage := range usages {
+		before := "peers 3\nclaim p1\nrun 1ms\n"
+		switch name {
+		case "peers":
+			before = ""
+		case "resume":
+			before += "crash p1\n"
+		case "expect":
+			before += "run 1s\n"
+		}
+		_, _, err := Script([]byte(before+usage), Config{Seed: 1})
+		assert.NoError(t, err, usage)
 	}
 }
 
