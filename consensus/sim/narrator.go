@@ -63,7 +63,7 @@ func (n *narrator) hear(text string) {
 }
 
 func (n *narrator) timed(text string) string {
-	return fmt.Sprintf("%5dms %s", (n.w.now - n.zero).Milliseconds(), text)
+	return fmt.Sprintf("%5dms %s", n.now().Milliseconds(), text)
 }
 
 func (n *narrator) tell(text string) {
@@ -105,7 +105,7 @@ func (n *narrator) sent(f *flight) {
 			continue
 		}
 		n.told[key], news = f.lost, append(news, text)
-		kind = chart.Sends[min(slices.Index(chart.Sends, kind), slices.Index(chart.Sends, kindOf(item)))]
+		kind = min(kind, kindOf(item))
 	}
 	switch {
 	case n.quiet:
@@ -209,6 +209,7 @@ func nameIn(peers []consensus.PeerInfo, peer int) string {
 	return peers[peer].Name
 }
 
+// describeStatus reads a ballot without package paxos, which may be a student's faulty one.
 func describeStatus(s *wire.Status, peers []consensus.PeerInfo) string {
 	ballot := func(b uint64) string {
 		return fmt.Sprintf("ballot %d.%s", b/wire.MaxPeers, nameIn(peers, int(b%wire.MaxPeers)))

@@ -8,25 +8,22 @@ import (
 	"time"
 )
 
-// Kind is a kind of Event, and the name of its style in the picture.
-type Kind string
+// Kind is a kind of Event.
+type Kind int
 
 // The first five are sends. A packet that holds several things has the kind that
 // comes first here.
 const (
-	Move   Kind = "move"
-	Deal   Kind = "deal"
-	Ballot Kind = "ballot"
-	Ask    Kind = "ask"
-	Ack    Kind = "ack"
+	Move Kind = iota
+	Deal
+	Ballot
+	Ask
+	Ack
 
-	Arrival Kind = "arrival"
-	Mark    Kind = "mark" // something that happens at one peer
-	Note    Kind = "note" // a fault or a command, which has no peer
+	Mark // something that happens at one peer
+	Note // a fault or a command, which has no peer
+	Arrival
 )
-
-// Sends lists the kinds of send, the most telling first.
-var Sends = []Kind{Move, Deal, Ballot, Ask, Ack}
 
 // Event is one thing that happened. Peers count from 0, and are named from p1.
 type Event struct {

@@ -31,6 +31,9 @@ path { stroke: currentColor; fill: none }
 .time { text-anchor: end } .name { text-anchor: middle } .name, .mark text, .note text { font-weight: bold }
 </style>`
 
+// classes names the style of each Kind. An arrival has that of its send.
+var classes = []string{"move", "deal", "ballot", "ask", "ack", "mark", "note"}
+
 // SVG returns the chart as a space-time diagram. Time runs down, one line to a send,
 // and so is not to scale.
 func (c Chart) SVG() []byte {
@@ -95,17 +98,17 @@ func (p *picture) legend() {
 	}
 	arrow := func() { p.arrow("", x, 18, x+26, 18) }
 	for i, words := range []string{"move", "deal", "new epoch", "ask", "acknowledgement"} {
-		entry(string(Sends[i]), words, arrow)
+		entry(classes[i], words, arrow)
 	}
-	entry(string(Move), "gossip", func() { p.arrow("gossip", x, 18, x+26, 18) })
+	entry("move", "gossip", func() { p.arrow("gossip", x, 18, x+26, 18) })
 	entry("move again", "repeat", arrow)
 	entry("lost", "lost", func() { p.cross(x+20, 18) })
-	entry(string(Mark), "at a peer", func() { p.diamond(x+20, 18) })
+	entry("mark", "at a peer", func() { p.diamond(x+20, 18) })
 }
 
 func (p *picture) line(e *Event) {
 	x, y, text := p.x(e.Peer), p.y[e], name(e.Peer)+" "+e.Text
-	whole, class := text, string(e.Kind)
+	whole, class := text, classes[e.Kind]
 	if e.Again {
 		class += " again"
 	}
