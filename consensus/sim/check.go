@@ -39,12 +39,13 @@ func (f failure) Unwrap() error { return f.error }
 
 // checker holds each final step to the protocol's promises.
 type checker struct {
-	w       *world
-	hashes  map[stepOf][32]byte
-	tables  map[consensus.ID]*history
-	known   map[[32]byte]bool // by hash alone: one who reads of a split may give a step the new table's ID
-	before  [32]byte          // the hash of the step before, at the peer that takes one
-	movedAt time.Duration     // when a game last got anywhere
+	w         *world
+	hashes    map[stepOf][32]byte
+	tables    map[consensus.ID]*history
+	known     map[[32]byte]bool // by hash alone: one who reads of a split may give a step the new table's ID
+	before    [32]byte          // the hash of the step before, at the peer that takes one
+	movedAt   time.Duration     // when a game last got anywhere
+	awayMarks int               // how often a present peer was called away
 
 	// These, if set, are called when the first honest peer reaches a step. audit is the game's own check.
 	audit  func(game.Machine) error

@@ -102,6 +102,9 @@ func (c *checker) checkBlame(step consensus.Step, h *history, votedOut []int) {
 			return note.Peer == peer && !crossed(note)
 		})
 		wentAway := p.Status == game.Away && peer < len(last.Peers) && last.Peers[peer].Status == game.Present
+		if wentAway {
+			c.awayMarks++
+		}
 		switch {
 		case !w.honest(p):
 		case slices.Contains(votedOut, peer):

@@ -44,7 +44,7 @@ func TestABigTableSendsBundlesAndOutlivesItsHub(t *testing.T) {
 	p.w.net.loss = 0.1
 	took, _ := p.deal(t, p.w.nodes[1])
 	assert.Less(t, took, 4*time.Second)
-	assert.Equal(t, 1, p.report.AwayMarks)
+	assert.Equal(t, 1, p.w.checks.awayMarks)
 }
 
 func TestLinksRevealedForAClaimThatACallBeatsAreReplacedAndTold(t *testing.T) {

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"lanset/consensus"
 	"lanset/consensus/internal/list"
 	"lanset/engine"
-	"lanset/engine/game"
 )
 
 // PartyReport is what a WiFi cost the players. No machine dies on it, so every
@@ -56,10 +54,8 @@ type party struct {
 	margin time.Duration // by which the faster player is faster
 	races  map[int]*contest
 	stalls []time.Duration
-	read   map[*node]int // how much news has been read
-	seen   map[*node]int // the latest race
-	roster []consensus.PeerInfo
-	report PartyReport
+	read   map[*node]int  // how much news has been read
+	seen   map[*node]int  // the latest race
 	onRace func(race int) // if set, called when the first screen shows a race
 }
 
@@ -87,20 +83,9 @@ func newParty(mode engine.Mode, seed uint64, peers int) (*party, error) {
 	p := &party{
 		w: w, margin: 20 * time.Millisecond, races: map[int]*contest{}, read: map[*node]int{}, seen: map[*node]int{},
 	}
-	p.rest(3 * time.Second)
-	w.checks.onStep = func(step consensus.Step) {
-		for i, before := range p.roster[:min(len(p.roster), len(step.Peers))] {
-			if before.Status == game.Present && step.Peers[i].Status == game.Away {
-				p.report.AwayMarks++
-			}
-		}
-		p.roster = step.Peers
-	}
-	p.roster = w.nodes[0].program.Info().Peers
+	w.runUntil(3*time.Second, func() bool { return false })
 	return p, w.failure
 }
-
-func (p *party) rest(d time.Duration) { p.w.runUntil(p.w.now+d, func() bool { return false }) }
 
 // play runs until so many races are won. The first, for cards that already lie, is
 // only the starting signal.
@@ -111,23 +96,25 @@ func (p *party) play(races int) (PartyReport, error) {
 	}
 	players[0].set().act(engine.Play(engine.DoClaim, players[0].set().snapshot().View.Claims()[0]...))
 	w.runUntil(w.now+time.Duration(races)*time.Minute, func() bool { return len(p.stalls) >= races })
-	if w.failure == nil && len(p.stalls) < races {
+	if len(p.stalls) < races {
 		w.fail(liveness, "only %d of %d races were won\n%s", len(p.stalls), races, w.describe())
 	}
 	if w.failure != nil {
 		return PartyReport{}, w.failure
 	}
+	slices.Sort(p.stalls)
+	report := PartyReport{
+		MedianStall: p.stalls[races/2], WorstStall: slices.Max(p.stalls), AwayMarks: w.checks.awayMarks, Races: len(p.stalls),
+	}
 	for _, c := range p.races {
 		if c.winner != "" && c.fasterTried && c.winner != c.faster.name {
-			p.report.Unfair++
+			report.Unfair++
 		}
 	}
 	for _, n := range list.Where(players, (*node).running) {
-		p.report.VoidClaims += n.set().snapshot().RefusalCount
+		report.VoidClaims += n.set().snapshot().RefusalCount
 	}
-	slices.Sort(p.stalls)
-	p.report.Races, p.report.MedianStall, p.report.WorstStall = len(p.stalls), p.stalls[races/2], slices.Max(p.stalls)
-	return p.report, nil
+	return report, nil
 }
 
 // look has a player read the news on a new screen, and go for a set.

@@ -25,6 +25,8 @@ func (p *party) mustPlay(t *testing.T, races int) PartyReport {
 	return report
 }
 
+func (p *party) rest(d time.Duration) { p.w.runUntil(p.w.now+d, func() bool { return false }) }
+
 // blackout cuts a node off from now on, for some time.
 func (p *party) blackout(n *node, length time.Duration) {
 	p.w.after(length, p.w.part([]*node{n}, p.w.nodes))
@@ -69,7 +71,7 @@ func TestAPlayerIsBackSoonAfterEveryBlackoutAndIsToldWhy(t *testing.T) {
 		assert.Less(t, took, 500*time.Millisecond)
 		p.rest(2*time.Second - took)
 	}
-	assert.Equal(t, 5, p.report.AwayMarks, "nobody else went away")
+	assert.Equal(t, 5, p.w.checks.awayMarks, "nobody else went away")
 }
 
 func TestALostLinkDuringACallCostsNoPenalty(t *testing.T) {
@@ -231,7 +233,7 @@ func TestADeathDuringAClaimStallsATableOfAnySizeBriefly(t *testing.T) {
 			n.act(engine.Play(engine.DoClaim, before.Claims()[0]...))
 			stall := p.until(t, func() bool { return n.snapshot().View.Race > before.Race })
 			assert.Less(t, stall, 2500*time.Millisecond, "%d peers, %d past the hub", peers, pastHub)
-			assert.Equal(t, 1, p.report.AwayMarks)
+			assert.Equal(t, 1, p.w.checks.awayMarks)
 		}
 	}
 }
@@ -267,5 +269,5 @@ func TestAPlayerWhoJoinsOverASlowLinkStaysPresent(t *testing.T) {
 	late.distance = time.Second - p.w.net.delay
 	p.rest(20 * time.Second)
 	assert.Equal(t, game.Present, p.w.nodes[0].sees(late))
-	assert.Zero(t, p.report.AwayMarks)
+	assert.Zero(t, p.w.checks.awayMarks)
 }
