@@ -2,6 +2,7 @@ package sim
 
 import (
 	"crypto/ed25519"
+	"math"
 	"slices"
 	"time"
 
@@ -155,11 +156,11 @@ func (f *forger) edit(to *node, item *wire.Item) (sent bool) {
 		if e.taken {
 			return false
 		}
-		if e.own, sent = status, true; e.deceives(to) && f.trick.status != nil {
-			sent = f.trick.status(e, &status)
+		if e.own = status; e.deceives(to) && f.trick.status != nil {
+			f.trick.status(e, &status)
 			*item = e.sign(&status)
 		}
-		return sent
+		return !e.taken // as it may be by that trick
 	case item.Open(&decision) == nil && decision.Value.Open(&value) == nil && f.epoch(value.Epoch) != nil:
 		return !f.epoch(value.Epoch).taken // it may hold a vote of the honest code's
 	}
@@ -255,8 +256,11 @@ func (e *forgedEpoch) propose() {
 	if !paxos.Majority(len(promises), len(e.voters)) {
 		return
 	}
-	if e.trick.promises != nil {
-		promises = e.trick.promises(e, promises)
+	if e.trick.promise != nil {
+		e.trick.promise(e, &mine.Status)
+	}
+	if e.trick.carries != nil {
+		promises = promises[:e.trick.carries(e)]
 	}
 	mine.Item = e.sign(&mine.Status)
 	v := wire.Value{Epoch: e.number, Step: own.Step, State: own.State}
@@ -275,6 +279,19 @@ func (e *forgedEpoch) propose() {
 	hash := item.Hash(e.table)
 	own.Accepted, own.Value, e.value = own.Promised, hash[:], item.Encode()
 	e.publish()
+}
+
+// latest is a peer's last event before any gap, or a zero one.
+func (e *forgedEpoch) latest(peer int) eventlog.Event {
+	return e.events[eventOf{peer, e.head(peer, math.MaxInt).Count}]
+}
+
+// forge returns a peer's next move, encoded, and signed with the forger's key.
+func (e *forgedEpoch) forge(peer int, at wire.Time, body string) []byte {
+	head := e.head(peer, math.MaxInt)
+	return e.sign(&wire.Event{
+		Epoch: e.number, Author: peer, Seq: head.Count + 1, Prev: head.Hash, Time: at, Body: []byte(body),
+	}).Encode()
 }
 
 // head names a peer's events as far as they are held, up to so many.

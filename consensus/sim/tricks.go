@@ -2,13 +2,11 @@ package sim
 
 import (
 	"crypto/sha256"
-	"math"
 	"regexp"
 	"slices"
 	"time"
 
 	"lanset/consensus/internal/deal"
-	"lanset/consensus/internal/eventlog"
 	"lanset/consensus/internal/wire"
 	"lanset/engine/seats"
 )
@@ -23,16 +21,18 @@ type trick struct {
 	// aimed tricks always are.
 	aimed bool
 
-	// These edit the honest code's own item on its way to one peer. If they return false
-	// it is not sent.
-	event  func(event *wire.Event) bool
-	status func(e *forgedEpoch, s *wire.Status) bool
-	value  func(e *forgedEpoch, v *wire.Value) // spoils a proposal
-	// promises picks and spoils those that a proposal carries. The first is the forger's own.
-	promises func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status
-	leap     uint64               // outbids every ballot by so many rounds
-	drops    []wire.Kind          // keeps back what is not its own event or status
-	often    func(e *forgedEpoch) // is done a few times a second
+	// These edit the honest code's own item on its way to one peer.
+	event  func(event *wire.Event) (sent bool)
+	status func(e *forgedEpoch, s *wire.Status)
+
+	// These spoil a proposal: the forger's own promise in it, how many promises it carries, or the rest.
+	promise func(e *forgedEpoch, s *wire.Status)
+	carries func(e *forgedEpoch) int
+	value   func(e *forgedEpoch, v *wire.Value)
+
+	leap  uint64               // outbids every ballot by so many rounds
+	drops []wire.Kind          // keeps back what is not its own event or status
+	often func(e *forgedEpoch) // is done a few times a second
 }
 
 // idleHub is played only at a table that is big enough to have a hub.
@@ -76,15 +76,10 @@ var tricks = []trick{
 	{name: "takes a guest's lock for its own", often: relock},
 	{name: crafts, often: craft},
 	{name: "moves in another's name", often: func(e *forgedEpoch) {
-		victim := e.victim()
-		head := e.head(victim, math.MaxInt)
-		forged := e.sign(&wire.Event{
-			Epoch: e.number, Author: victim, Seq: head.Count + 1, Prev: head.Hash,
-			Time: wire.Time{Race: e.n.race, Tick: e.events[eventOf{victim, head.Count}].Time.Tick + 1},
-			Body: []byte(forgedMove),
-		})
+		latest := e.latest(e.victim())
+		forged := e.forge(e.victim(), wire.Time{Race: e.n.race, Tick: latest.Time.Tick + 1}, forgedMove)
 		for _, peer := range e.others(e.present) {
-			e.send(e.node(peer), forged.Encode())
+			e.send(e.node(peer), forged)
 		}
 	}},
 	{name: "hurries the clock", often: func(e *forgedEpoch) {
@@ -92,22 +87,20 @@ var tricks = []trick{
 		e.w.fidget(e.n)
 	}},
 	{name: "backdates a move", quiet: true, status: backdate},
-	{name: "reports a false state hash", narrow: true, status: func(e *forgedEpoch, s *wire.Status) bool {
+	{name: "reports a false state hash", narrow: true, status: func(e *forgedEpoch, s *wire.Status) {
 		if len(e.present) >= 3 { // two peers that differ can only stop
 			s.State[0] ^= 1
 		}
-		return true
 	}},
-	{name: "promises events that nobody has", narrow: true, status: func(_ *forgedEpoch, s *wire.Status) bool {
+	{name: "promises events that nobody has", narrow: true, status: func(_ *forgedEpoch, s *wire.Status) {
 		for slot := range s.Counts {
 			s.Counts[slot] += int(min(s.Promised, 3))
 		}
-		return true
 	}},
 	{name: "proposes a false state hash", value: func(_ *forgedEpoch, v *wire.Value) { v.State[0] ^= 1 }},
-	{name: "proposes a false clock", promises: lie(func(e *forgedEpoch, s *wire.Status) {
+	{name: "proposes a false clock", promise: func(e *forgedEpoch, s *wire.Status) {
 		s.More.Tick = int64(e.w.random.IntN(2)) * time.Hour.Microseconds()
-	})},
+	}},
 	{name: "closes epoch after epoch", narrow: true, value: func(*forgedEpoch, *wire.Value) {}},
 	{name: "cuts out the reveals", value: func(e *forgedEpoch, v *wire.Value) {
 		for slot, peer := range e.present {
@@ -116,26 +109,16 @@ var tricks = []trick{
 			}
 		}
 	}},
-	{name: "leaves out promises", promises: func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status {
-		return all[:len(e.voters)/2+1-e.w.random.IntN(2)]
-	}},
-	{name: "would do without the others", promises: lie(func(e *forgedEpoch, s *wire.Status) {
+	{name: "leaves out promises", carries: func(e *forgedEpoch) int { return len(e.voters)/2 + 1 - e.w.random.IntN(2) }},
+	{name: "would do without the others", promise: func(e *forgedEpoch, s *wire.Status) {
 		s.More.Without, s.More.Retire = e.others(e.voters), e.others(e.voters)
-	})},
-	{name: "promises that it holds nothing", promises: lie(func(_ *forgedEpoch, s *wire.Status) { clear(s.Counts) })},
+	}},
+	{name: "promises that it holds nothing", promise: func(_ *forgedEpoch, s *wire.Status) { clear(s.Counts) }},
 	{name: "outbids every ballot", narrow: true, leap: 1},
 	{name: "drives the ballots apart", narrow: true, leap: 700},
 }
 
-func (t trick) proposes() bool { return t.value != nil || t.promises != nil }
-
-// lie spoils the forger's own promise.
-func lie(spoil func(*forgedEpoch, *wire.Status)) func(*forgedEpoch, []*eventlog.Status) []*eventlog.Status {
-	return func(e *forgedEpoch, all []*eventlog.Status) []*eventlog.Status {
-		spoil(e, &all[0].Status)
-		return all
-	}
-}
+func (t trick) proposes() bool { return t.value != nil || t.promise != nil || t.carries != nil }
 
 // victim is one of the other present peers, or else the forger.
 func (e *forgedEpoch) victim() int {
@@ -192,33 +175,28 @@ func (e *forgedEpoch) submit(body []byte) {
 
 // backdate lets only its victim see it acknowledge a move, which is then final there.
 // The others get a move of its own from just before that one.
-func backdate(e *forgedEpoch, s *wire.Status) bool {
+func backdate(e *forgedEpoch, s *wire.Status) {
 	if len(s.Counts) == 0 {
-		return true
+		return
 	}
-	head := e.head(e.self, math.MaxInt)
-	last := e.events[eventOf{e.self, head.Count}]
+	latest := e.latest(e.self)
 	for slot, peer := range e.present {
 		rival := e.events[eventOf{peer, s.Counts[slot]}]
 		before := wire.Time{Race: rival.Time.Race, Tick: rival.Time.Tick - 1}
-		if peer == e.self || rival.Deal || rival.Time.Tick < 1 || head.Count == 0 ||
-			!last.Time.Before(before) || !e.takeOver() {
+		fits := peer != e.self && !rival.Deal && rival.Time.Tick >= 1 && latest.Seq > 0 && latest.Time.Before(before)
+		if !fits || !e.takeOver() {
 			continue
 		}
-		move := e.sign(&wire.Event{
-			Epoch: e.number, Author: e.self, Seq: head.Count + 1, Prev: head.Hash, Time: before, Body: []byte("copy"),
-		})
 		for _, other := range e.others(e.present) {
 			if other == e.victim() {
 				e.send(e.node(other), e.sign(s).Encode())
 			} else {
-				e.send(e.node(other), move.Encode())
+				e.send(e.node(other), e.forge(e.self, before, "copy"))
 			}
 		}
 		e.own.Counts = nil
-		return false
+		return
 	}
-	return true
 }
 
 // homeAfter is how long after the storm a changed program stays, if it has lied in
