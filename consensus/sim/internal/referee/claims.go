@@ -91,9 +91,9 @@ func (r *referee) lateness(a attempt) lateness {
 	heldByOther := v.Caller != engine.NoSeat && v.Caller != a.Seat
 	held := heldByOther && a.play+hair < g.call.play+v.Rules.CallTime && !r.step.Epoch
 	rung := v.Rules.Mode == engine.Party &&
-		(r.step.View.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
+		(r.after.Phase == engine.Reveal || a.play+a.delay+hair >= g.dealtAt+v.Rules.BoardTime)
 	// A claim that a pause met during its delay goes on with the game.
-	paused := v.Phase == engine.Paused && (a.delay == 0 || r.step.View.Phase == engine.Paused)
+	paused := v.Phase == engine.Paused && (a.delay == 0 || r.after.Phase == engine.Paused)
 	barred := !running(v) || paused || v.Phase == engine.Reveal || seat.Dead || seat.Forfeits > 0 ||
 		seat.SittingOut || seat.Status != game.Present && a.delay == 0
 	// An attempt is stale if it was made before its player had seen some race.
@@ -110,16 +110,16 @@ func (r *referee) lateness(a attempt) lateness {
 	givenUp := a.isCall() && (v.ToFind > 0 && a.deed.Race < v.Race || shared(v.Board, v.Board) == 0)
 	// A claim that waited, a clock that jumped or a vote that ran out may have ended the board in this very step.
 	voting := slices.ContainsFunc(v.Votes, func(vote engine.Vote) bool { return vote.Verb == engine.DoNoSet })
-	swept := (a.delay > 0 || g.win.at == a.at || skewed || voting) && !among(a.Cards, r.step.View.Board)
+	swept := (a.delay > 0 || g.win.at == a.at || skewed || voting) && !among(a.Cards, r.after.Board)
 	// Tactical's startup has one winner, even of two sets with no card in common.
 	startupWon := g.win.view.Startup && a.deed.Race <= g.win.view.Race || a.deed.Race <= g.startupRace && !v.Startup
 	switch {
 	case barred, held, a.play+hair < p.waitUntil, stale && !restamped, !r.inReach(a):
 		return surely
 	case stale, swept, givenUp, startupWon, heldByOther, rung, r.servedByCheat(seat),
-		a.play <= p.waitUntil+hair, !a.known, r.step.View.Round != v.Round,
-		!running(r.step.View), r.step.View.Phase == engine.Paused,
-		v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.step.View, a.Seat)):
+		a.play <= p.waitUntil+hair, !a.known, r.after.Round != v.Round,
+		!running(r.after), r.after.Phase == engine.Paused,
+		v.Rules.Mode == engine.Tactical && (a.deed.Race < v.Race || !onTurn(v, a.Seat) || !onTurn(r.after, a.Seat)):
 		return perhaps
 	}
 	return never
@@ -132,10 +132,9 @@ func (r *referee) inReach(a attempt) bool {
 	v := r.before
 	same := func(set []engine.Card) bool { return !a.isCall() && among(a.Cards, set) }
 	// A turn may have begun in this very step.
-	after := r.step.View
-	turnBegan := after.Turn == a.Seat
+	turnBegan := r.after.Turn == a.Seat
 	if v.Turn == a.Seat {
-		turnBegan = v.Beat && (after.Turn != a.Seat || !after.Beat)
+		turnBegan = v.Beat && (r.after.Turn != a.Seat || !r.after.Beat)
 	}
 	switch {
 	case slices.ContainsFunc(v.Found, same), slices.ContainsFunc(r.game.of(a.who).found, same), same(v.Chain):

@@ -21,7 +21,7 @@ const (
 func (r *referee) checkSeats() {
 	now, seated := r.step.At, map[string]bool{}
 	calm := r.calmSince(now - noticed)
-	for i, s := range r.step.View.Seats {
+	for i, s := range r.after.Seats {
 		who := person(s.Name)
 		if !r.watches(s) {
 			continue
@@ -37,7 +37,7 @@ func (r *referee) checkSeats() {
 			})
 			r.require(!gone || !calm, waiting, "%s went long ago, and is still counted as present", who)
 		case s.Status == game.Away && s.Guest && !r.step.Epoch && r.putOut() && !r.Outages[who].Touch(now-noticed, now):
-			other := slices.ContainsFunc(r.step.View.Seats, func(o engine.Seat) bool { return o.Peer != s.Peer })
+			other := slices.ContainsFunc(r.after.Seats, func(o engine.Seat) bool { return o.Peer != s.Peer })
 			r.require(other, seats, "%s is there, and has lost the only laptop with its player", who)
 		default:
 			votedOut := s.Status == game.Out && slices.ContainsFunc(r.Deeds, func(d Deed) bool {
@@ -70,7 +70,7 @@ func (r *referee) isWholeTable(player engine.Seat) bool {
 // putOut reports whether this step has put a player out.
 func (r *referee) putOut() bool {
 	for i, s := range r.before.Seats {
-		if s.Status != game.Out && r.step.View.Seats[i].Status == game.Out {
+		if s.Status != game.Out && r.after.Seats[i].Status == game.Out {
 			return true
 		}
 	}
@@ -79,9 +79,9 @@ func (r *referee) putOut() bool {
 
 // checkWaiting takes how much of the game's time has passed since the last step.
 func (r *referee) checkWaiting(passed time.Duration) {
-	for _, vote := range r.step.View.Votes {
+	for _, vote := range r.after.Votes {
 		for _, seat := range vote.WaitsFor {
-			s := r.step.View.Seats[seat]
+			s := r.after.Seats[seat]
 			r.require(s.Status == game.Present, waiting, "the vote %q waits for %s, who is %v", vote.Verb, s.Name, s.Status)
 		}
 	}
@@ -91,7 +91,7 @@ func (r *referee) checkWaiting(passed time.Duration) {
 			others++
 		}
 	}
-	if v.Turn != r.step.View.Turn {
+	if v.Turn != r.after.Turn {
 		defer func() { r.turnWaited = 0 }()
 	}
 	onTurn := v.Rules.Mode == engine.Tactical && v.Phase == engine.Playing &&

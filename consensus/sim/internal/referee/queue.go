@@ -9,7 +9,7 @@ import (
 
 // checkQueue sees that a guest keeps their place in it, and that those who are there sit in turn.
 func (r *referee) checkQueue() {
-	v, queue := r.step.View, r.step.Queue
+	v, queue := r.after, r.step.Queue
 	everyone := slices.Concat(v.Seats, queue)
 	for _, s := range queue {
 		twin := func(other engine.Seat) bool { return other.Name != s.Name && person(other.Name) == person(s.Name) }

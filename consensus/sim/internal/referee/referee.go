@@ -85,9 +85,9 @@ type Objection struct {
 // referee follows one table.
 type referee struct {
 	Facts
-	step   Step
-	before engine.View
-	queue  []engine.Seat // before the step
+	step          Step
+	before, after engine.View   // the table, on either side of the step
+	queue         []engine.Seat // before the step
 	// play is the game clock less the pauses, and clock its latest reading.
 	play, clock time.Duration
 	epochRace   int // in which the latest began
@@ -115,6 +115,7 @@ func Judge(facts Facts, steps []Step) *Objection {
 
 func (r *referee) follow() {
 	v := r.step.View
+	r.after = v
 	passed := max(r.step.Clock-r.clock, 0)
 	r.clock += passed
 	if r.before.Phase != engine.Paused {

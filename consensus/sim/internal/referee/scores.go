@@ -59,7 +59,7 @@ func (p *player) fine(rules engine.Rules, kind string, n int) {
 }
 
 func (r *referee) checkScores() {
-	v, g := r.step.View, r.game
+	v, g := r.after, r.game
 	if v.Round != g.round {
 		g.round, g.firstRace, g.deck, g.dealtAt, g.taken = v.Round, r.before.Race+1, v.Deck, 0, nil
 		for _, p := range g.players {
@@ -102,7 +102,7 @@ func (r *referee) checkScores() {
 
 // halfPlayed reports whether a game that was cut short had got so far.
 func (r *referee) halfPlayed() bool {
-	v, g := r.step.View, r.game
+	v, g := r.after, r.game
 	left := v.Deck + shared(v.Board, v.Board)
 	for _, s := range v.Seats {
 		left += len(s.Hand)
@@ -124,7 +124,7 @@ const canWin = 1 << 20
 
 // result is the score that a player is placed by, and whether they may win with it.
 func (r *referee) result(seat int) (score int, mayWin bool) {
-	v := r.step.View
+	v := r.after
 	s, p := v.Seats[seat], r.game.of(person(v.Seats[seat].Name))
 	// One step may hold much, before the game's end and after it.
 	end := slices.IndexFunc(r.step.News, func(n engine.News) bool { return n.Event == engine.GameOver })
@@ -149,7 +149,7 @@ func (r *referee) result(seat int) (score int, mayWin bool) {
 func (r *referee) teamScore(team int) (score int) {
 	sizes := map[int]int{}
 	largest := 0
-	for _, s := range r.step.View.Seats {
+	for _, s := range r.after.Seats {
 		if p := r.game.of(person(s.Name)); p.played {
 			sizes[s.Team]++
 			largest = max(largest, sizes[s.Team])
@@ -158,7 +158,7 @@ func (r *referee) teamScore(team int) (score int) {
 			}
 		}
 	}
-	if r.step.View.Rules.Mode == engine.Party {
+	if r.after.Rules.Mode == engine.Party {
 		return score * largest / sizes[team]
 	}
 	return score
@@ -166,7 +166,7 @@ func (r *referee) teamScore(team int) (score int) {
 
 // checkResult names the winners, and adds the game to the evening.
 func (r *referee) checkResult() {
-	v := r.step.View
+	v := r.after
 	counts := r.game.claimed && (!v.Result.Early || r.halfPlayed())
 	r.require(v.Result.Counts == counts, winners,
 		"whether the game counts is %t, and should be %t", v.Result.Counts, counts)
@@ -207,7 +207,7 @@ func (a total) plus(b total) total {
 
 func (r *referee) checkTotals() {
 	shown := map[string]total{}
-	for _, s := range r.step.View.Standings {
+	for _, s := range r.after.Standings {
 		shown[person(s.Name)] = shown[person(s.Name)].plus(total{s.Games, s.Stars, s.Points, s.Wins})
 	}
 	for _, who := range slices.Sorted(maps.Keys(r.evening)) {
