@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"lanset/consensus/sim/internal/referee"
 )
 
 // clock is simulated time: an agenda of things to happen, and the luck that they draw on.
@@ -50,7 +52,12 @@ func (c *clock) between(low, high time.Duration) time.Duration {
 	return low + time.Duration(c.random.Int64N(int64(high-low)+1))
 }
 
-func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+func pick[T any](w *world, choices ...T) T { return choices[w.random.IntN(len(choices))] }
+
+// span begins now.
+func (c *clock) span(lasting time.Duration) *referee.Span {
+	return &referee.Span{From: c.now, To: c.now + lasting}
+}
 
 // fail keeps the first failure.
 func (c *clock) fail(check, format string, args ...any) {

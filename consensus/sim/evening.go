@@ -27,8 +27,8 @@ func Run(cfg Config) (Report, error) {
 		return e.playBots(rules, engine.Normal)
 	}
 	if w := e.w; !cfg.Short && e.cfg.Peers <= 12 {
-		e.games, e.mishaps = pick(w.random, 1, 1, 1, 1, 2, 2, 3), pick(w.random, 0, 1, 1, 2, 3)
-		for i := range pick(w.random, 0, 0, 1, 1, 2, 3) {
+		e.games, e.mishaps = pick(w, 1, 1, 1, 1, 2, 2, 3), pick(w, 0, 1, 1, 2, 3)
+		for i := range pick(w, 0, 0, 1, 1, 2, 3) {
 			e.seat(fmt.Sprint("g", i+1)).takePhone()
 			e.guests++
 		}
@@ -78,7 +78,7 @@ type entry struct {
 
 func newEvening(cfg Config) *evening {
 	w := newWorld(cfg.Seed, cfg.Log)
-	peers := pick(w.random, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 5)
+	peers := pick(w, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 5)
 	if w.chance(0.004) {
 		peers = 13 + w.random.IntN(2) // enough for a hub
 	}
@@ -110,9 +110,9 @@ func (e *evening) drawRules() engine.Rules {
 	if e.cfg.Mode != "" {
 		rules.Mode = e.cfg.Mode
 	} else if w.chance(0.5) {
-		try(pick(w.random, engine.Ways()...).Changes())
+		try(pick(w, engine.Ways()...).Changes())
 	} else {
-		try(map[string]string{"mode": pick(w.random, strings.Fields(usualModes)...)})
+		try(map[string]string{"mode": pick(w, strings.Fields(usualModes)...)})
 	}
 	if rules.PlayedDeck() == engine.FullDeck && w.chance(0.9) {
 		try(map[string]string{"deck": "mini"})
@@ -122,9 +122,9 @@ func (e *evening) drawRules() engine.Rules {
 	}
 	for _, option := range rules.Options() {
 		if choices, ok := quick[option.Name]; ok {
-			try(map[string]string{option.Name: pick(w.random, strings.Fields(choices)...)})
+			try(map[string]string{option.Name: pick(w, strings.Fields(choices)...)})
 		} else if !slices.Contains([]string{"mode", "deck", "players"}, option.Name) && w.chance(0.2) {
-			try(map[string]string{option.Name: pick(w.random, option.Choices...)})
+			try(map[string]string{option.Name: pick(w, option.Choices...)})
 		}
 	}
 	if long := rules.PlayedDeck() != engine.MiniDeck || e.cfg.Peers > 3; long && w.chance(0.9) {

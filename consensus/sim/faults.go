@@ -27,7 +27,7 @@ type storm struct {
 
 // hurt notes a fault that touches some nodes, from now and for some time.
 func (s *storm) hurt(lasting time.Duration, nodes ...*node) {
-	span := &referee.Span{From: s.w.now, To: s.w.now + lasting}
+	span := s.w.span(lasting)
 	s.trouble = append(s.trouble, span)
 	for _, n := range nodes {
 		n.hurt = append(n.hurt, span)
@@ -37,19 +37,19 @@ func (s *storm) hurt(lasting time.Duration, nodes ...*node) {
 // weather picks how bad the network is.
 func (s *storm) weather() {
 	w, net := s.w, &s.w.net
-	net.delay = pick(w.random, 200*time.Microsecond, 2*time.Millisecond, 20*time.Millisecond)
-	net.jitter = pick(w.random, time.Millisecond, 10*time.Millisecond)
+	net.delay = pick(w, 200*time.Microsecond, 2*time.Millisecond, 20*time.Millisecond)
+	net.jitter = pick(w, time.Millisecond, 10*time.Millisecond)
 	for _, n := range w.nodes {
 		n.drift = (w.random.Float64() - 0.5) / 50
 	}
 	if s.struck["clock drift"]++; s.quiet {
 		return
 	}
-	net.jitter = pick(w.random, net.jitter, net.jitter, 60*time.Millisecond)
-	net.loss = pick(w.random, 0, 0.02, 0.1, 0.3)
-	net.duplication = pick(w.random, 0, 0.05, 0.2)
-	net.straggling = pick(w.random, 0, 0.01, 0.1)
-	s.ambush = pick(w.random, 0, 0.1, 0.5)
+	net.jitter = pick(w, net.jitter, net.jitter, 60*time.Millisecond)
+	net.loss = pick(w, 0, 0.02, 0.1, 0.3)
+	net.duplication = pick(w, 0, 0.05, 0.2)
+	net.straggling = pick(w, 0, 0.01, 0.1)
+	s.ambush = pick(w, 0, 0.1, 0.5)
 	for name, chance := range map[string]float64{
 		"loss": net.loss, "duplication": net.duplication, "delay and reordering": net.straggling,
 	} {
@@ -88,7 +88,7 @@ var faults = []fault{
 		}
 		return n.w.cut(a, b)
 	}},
-	{"broken link", 3, everyone, func(n *node) func() { return n.partFrom(pick(n.w.random, n.w.nodes...)) }},
+	{"broken link", 3, everyone, func(n *node) func() { return n.partFrom(pick(n.w, n.w.nodes...)) }},
 	{"flapping", 2, nobody, flap},
 	{"crash", 6, itsNode, func(n *node) func() { n.kill(); return n.restart }},
 	{"power loss in a sync", 4, itsNode, func(n *node) func() {
@@ -125,12 +125,12 @@ func (s *storm) begin(lasting time.Duration) {
 	s.on, s.until, s.quiet = true, w.now+lasting, w.chance(0.2) || changed && w.chance(0.4)
 	s.weather()
 	if changed {
-		t := pick(w.random, list.Where(tricks, func(t trick) bool { return s.quiet || !t.quiet })...)
+		t := pick(w, list.Where(tricks, func(t trick) bool { return s.quiet || !t.quiet })...)
 		if len(w.nodes) > 12 && w.chance(0.5) {
 			t = idleHub
 		}
 		s.trick = t.name
-		w.after(w.between(0, 500*time.Millisecond), func() { w.corrupt(pick(w.random, w.nodes...), t) })
+		w.after(w.between(0, 500*time.Millisecond), func() { w.corrupt(pick(w, w.nodes...), t) })
 	}
 	// Each game has only some kinds, so that the rare ones get their turn.
 	var deck []fault
@@ -139,11 +139,11 @@ func (s *storm) begin(lasting time.Duration) {
 			deck = append(deck, slices.Repeat([]fault{f}, f.weight)...)
 		}
 	}
-	gap := pick(w.random, 500*time.Millisecond, 2*time.Second, 4*time.Second)
+	gap := pick(w, 500*time.Millisecond, 2*time.Second, 4*time.Second)
 	for at := w.between(0, gap); at < lasting && len(deck) > 0; at += w.between(0, gap) {
-		w.after(at, func() { s.strike(pick(w.random, deck...), pick(w.random, w.nodes...)) })
+		w.after(at, func() { s.strike(pick(w, deck...), pick(w, w.nodes...)) })
 	}
-	w.chatter(pick(w.random, 300*time.Millisecond, 2*time.Second, 2*time.Second), s.until)
+	w.chatter(pick(w, 300*time.Millisecond, 2*time.Second, 2*time.Second), s.until)
 	w.after(lasting, func() {
 		w.say("all is healed")
 		s.on, w.net.loss, w.net.straggling = false, 0, 0
@@ -157,7 +157,7 @@ func (s *storm) strike(f fault, n *node) {
 	w := s.w
 	w.say(f.name + " at " + n.name)
 	s.struck[f.name]++
-	lasting := w.between(0, pick(w.random, 100*time.Millisecond, 3*time.Second, 6*time.Second))
+	lasting := w.between(0, pick(w, 100*time.Millisecond, 3*time.Second, 6*time.Second))
 	heal := f.strike(n)
 	if f.reach != nobody {
 		s.heal(lasting, heal, [][]*node{itsNode: {n}, everyone: w.nodes}[f.reach]...)
@@ -175,7 +175,7 @@ func (s *storm) heal(wait time.Duration, mend func(), nodes ...*node) {
 // chatter has the players do things at odd moments until a time, so that there are
 // events in flight whose order matters.
 func (w *world) chatter(gap, until time.Duration) {
-	if n := pick(w.random, w.nodes...); n.running() {
+	if n := pick(w, w.nodes...); n.running() {
 		w.fidget(n)
 	}
 	if w.now < until {
@@ -185,7 +185,7 @@ func (w *world) chatter(gap, until time.Duration) {
 
 // sides splits the nodes in two at random, with n on the first side.
 func (n *node) sides() (a, b []*node) {
-	share := pick(n.w.random, 0, 0.4)
+	share := pick(n.w, 0, 0.4)
 	for _, other := range n.w.nodes {
 		if other == n || n.w.chance(share) {
 			a = append(a, other)
@@ -268,7 +268,7 @@ func (s *storm) ambushVoter(n *node) {
 	s.struck["fault during a vote"]++
 	if w.chance(0.5) {
 		w.crash(n, w.between(0, 50*time.Millisecond))
-		n = pick(w.random, w.nodes...)
+		n = pick(w, w.nodes...)
 	}
 	w.say("partition during a vote at " + n.name)
 	s.heal(w.between(time.Second, 5*time.Second), w.part(n.sides()), w.nodes...)

@@ -12,9 +12,9 @@ import (
 func (p *person) mishap(kind string) {
 	w, lasting := p.w, p.w.between(3*time.Second, 4500*time.Millisecond)
 	if kind == "" {
-		kind = pick(w.random, "quit", "doze", "lost link", "lost link", "new device")
+		kind = pick(w, "quit", "doze", "lost link", "lost link", "new device")
 		if p.phone != nil && w.chance(0.4) {
-			kind = pick(w.random, "reload", "move", "hidden page")
+			kind = pick(w, "reload", "move", "hidden page")
 		}
 	}
 	switch n := p.laptop; {
@@ -44,7 +44,7 @@ func (p *person) mishap(kind string) {
 	}
 	// Often the others look up too, so that the race is still open when it is over.
 	if cutOff := kind == "lost link" && p.laptop != nil; w.chance(0.4) || cutOff {
-		wait := pick(w.random, 0, 600*time.Millisecond)
+		wait := pick(w, 0, 600*time.Millisecond)
 		if cutOff {
 			wait = 0
 		}

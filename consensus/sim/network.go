@@ -97,7 +97,7 @@ func (w *world) gossip(from *node, packet []byte) {
 		}
 		members := list.Where(w.nodes, func(n *node) bool { return n != from && !n.gone })
 		for i := 0; i <= min(len(w.nodes)/10, 1) && len(members) > 0; i++ {
-			w.transmit(flight{from: from, to: pick(w.random, members...), data: packet, gossip: true})
+			w.transmit(flight{from: from, to: pick(w, members...), data: packet, gossip: true})
 		}
 	})
 }

@@ -34,7 +34,7 @@ type node struct {
 
 	program  *driver.Peer           // nil while it is down
 	controls interface{ carryOn() } // of its latest program
-	version  uint64                 // of what that last showed
+	version  uint64                 // the last that its screen was told of
 
 	distance time.Duration // added to each of its packets, each way
 	lag      time.Duration // by which its screen is late
@@ -47,7 +47,7 @@ type node struct {
 	inbox  []func()       // what has come for it meanwhile
 	due    *time.Duration // the time of the one Flush that is scheduled, or nil
 
-	last          consensus.Step
+	last          consensus.Step // the latest that it took
 	race, shown   int
 	epochs        []consensus.Step // the first step of each
 	onShown       func()
@@ -70,7 +70,7 @@ func (n *node) clock() time.Duration {
 
 func (n *node) skew(by time.Duration) {
 	n.offset += by
-	n.w.storm.skews = append(n.w.storm.skews, &referee.Span{From: n.w.now, To: n.w.now})
+	n.w.storm.skews = append(n.w.storm.skews, n.w.span(0))
 }
 
 // stepped takes a final step from the node's program.

@@ -47,11 +47,11 @@ func (e *evening) seat(name string) *person {
 func (p *person) takePhone() {
 	w := p.w
 	p.laptop, p.phone = nil, &phone{w: w, name: p.name, typed: p.name, as: seats.Unsure, onShow: p.see, onLost: p.dropOut}
-	p.phone.distance = pick(w.random, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
+	p.phone.distance = pick(w, 2*time.Millisecond, 2*time.Millisecond, 60*time.Millisecond)
 }
 
 func (p *person) takeLaptop(n *node) {
-	p.laptop, p.phone, n.lag = n, nil, pick(n.w.random, 0, 0, 0, 0, 20*time.Millisecond)
+	p.laptop, p.phone, n.lag = n, nil, pick(n.w, 0, 0, 0, 0, 20*time.Millisecond)
 	if n.w.chance(0.05) {
 		n.lag = 600 * time.Millisecond
 	}
@@ -62,7 +62,7 @@ func (p *person) see(s table.Snapshot) {
 	w, v := p.w, s.View
 	if v.Race != p.seen.View.Race {
 		p.raceAt = w.now
-		spread := pick(w.random, 30*time.Millisecond, 200*time.Millisecond)
+		spread := pick(w, 30*time.Millisecond, 200*time.Millisecond)
 		reaction := time.Duration(100+v.Race*137%200)*time.Millisecond + w.between(0, spread)
 		if v.Turn != v.You && !w.chance(2/float64(len(p.e.people))) {
 			reaction += 400 * time.Millisecond
@@ -84,7 +84,7 @@ func (p *person) dropOut() {
 }
 
 func (e *evening) outage(name string, lasting time.Duration) *referee.Span {
-	span := &referee.Span{From: e.w.now, To: e.w.now + lasting}
+	span := e.w.span(lasting)
 	e.facts.Outages[name] = append(e.facts.Outages[name], span)
 	return span
 }
@@ -150,7 +150,7 @@ func (p *person) wait() {
 	switch w := p.w; {
 	case p.seen.Queued && p.phone.as == seats.Unsure && w.chance(0.1):
 		w.say(p.name + " is out of touch in the queue")
-		p.phone.suffer(pick(w.random, "reload", "move", "lost link", "hidden page"), 3*time.Second)
+		p.phone.suffer(pick(w, "reload", "move", "lost link", "hidden page"), 3*time.Second)
 	case len(p.seen.Link.Waiting) > 0 && w.storm.on && w.chance(0.05):
 		w.say(p.name + " chooses to carry on")
 		p.send(table.Intent{CarryOn: true})
@@ -254,7 +254,7 @@ func (p *person) slip(v engine.View) engine.Action {
 	case len(cards) < v.Pick || w.chance(0.2):
 		return engine.Action{}
 	case len(sets) > 0 && w.chance(0.6):
-		cards = pick(w.random, sets...)
+		cards = pick(w, sets...)
 	}
 	return engine.Play(engine.DoClaim, cards[:v.Pick]...)
 }
@@ -262,7 +262,7 @@ func (p *person) slip(v engine.View) engine.Action {
 // whim is any move that is on offer, with any arguments.
 func (p *person) whim(v engine.View) engine.Action {
 	w := p.w
-	verb := pick(w.random, append(slices.Clip(v.Can), engine.DoPass, engine.DoUnready)...)
+	verb := pick(w, append(slices.Clip(v.Can), engine.DoPass, engine.DoUnready)...)
 	drastic := verb == engine.DoEnd || verb == engine.DoAddBot
 	spared := verb == engine.DoKick && (w.storm.trick != "" || w.storm.struck["new device"] > 0)
 	if verb.Automatic() || verb == engine.DoClaim || drastic && w.chance(0.6) || spared {
@@ -273,11 +273,11 @@ func (p *person) whim(v engine.View) engine.Action {
 	case engine.DoRules:
 		action.Rules = p.e.drawRules().Flags()
 	case engine.DoAddBot:
-		action.Level = pick(w.random, engine.Instant, engine.Hard)
+		action.Level = pick(w, engine.Instant, engine.Hard)
 	case engine.DoHandicap:
 		action.Delay = w.between(0, 500*time.Millisecond)
 	case engine.DoChat, engine.DoRename:
-		action.Text = p.name + pick(w.random, "", " again", " ", " ♥")
+		action.Text = p.name + pick(w, "", " again", " ", " ♥")
 	}
 	return action
 }

@@ -52,7 +52,7 @@ func (p *phone) check() bool {
 		return true
 	}
 	if p.close(driver.Gone); !serves {
-		p.laptop = pick(p.w.random, p.w.nodes...)
+		p.laptop = pick(p.w, p.w.nodes...)
 	}
 	if p.laptop.seated() {
 		p.sit(p.laptop.set())

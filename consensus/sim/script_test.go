@@ -98,7 +98,7 @@ func TestRandomScenariosKeepThePromises(t *testing.T) {
 		s, script := newScenario(Config{Seed: seed, Record: recording}), "peers 4"
 		require.NoError(t, s.do(script))
 		for range 30 {
-			line := pick(random, lines...)
+			line := lines[random.IntN(len(lines))]
 			for strings.Contains(line, "%d") {
 				line = strings.Replace(line, "%d", strconv.Itoa(1+random.IntN(len(s.nodes))), 1)
 			}

@@ -86,7 +86,7 @@ func (w *world) play(cfg Config, people supervisor) (report Report, err error) {
 		if people.gathers {
 			w.runUntil(time.Minute, func() bool { return w.stayers() == cfg.Peers })
 		}
-		w.storm.begin(w.between(2*time.Second, pick(w.random, 4*time.Second, 4*time.Second, 12*time.Second)))
+		w.storm.begin(w.between(2*time.Second, pick(w, 4*time.Second, 4*time.Second, 12*time.Second)))
 	}
 	people.w = w
 	people.run()

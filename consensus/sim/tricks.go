@@ -146,7 +146,7 @@ var uncrafted = regexp.MustCompile("rename|add-guest|rules")
 // craft makes anybody's moves its own, most of them with one byte changed.
 func craft(e *forgedEpoch) {
 	for range min(len(e.moves), 4) {
-		body := slices.Clone(pick(e.w.random, e.moves...))
+		body := slices.Clone(pick(e.w, e.moves...))
 		if e.w.chance(0.8) {
 			body[e.w.random.IntN(len(body))] = byte(e.w.random.IntN(24))
 		}
@@ -213,7 +213,7 @@ func (w *world) corrupt(n *node, t trick) {
 	}
 	if !n.seated() || w.stayers() < max(3, len(w.nodes)-2) {
 		if w.storm.on {
-			w.after(10*time.Millisecond, func() { w.corrupt(pick(w.random, w.nodes...), t) })
+			w.after(10*time.Millisecond, func() { w.corrupt(pick(w, w.nodes...), t) })
 		}
 		return
 	}

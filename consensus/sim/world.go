@@ -19,7 +19,8 @@ type world struct {
 	byKey map[consensus.Key]*node
 	net   network
 
-	// start resumes a node that has run before. A new one joins through another, or else opens a table.
+	// These are the game. start resumes a node that has run before. A new one joins through
+	// another, or else opens a table.
 	start    func(n, via *node, watch bool) error
 	replay   func(transcript []byte, onStep func(consensus.Step, game.Machine)) (consensus.Summary, error)
 	fidget   func(*node) // makes some move that need not be a good one
