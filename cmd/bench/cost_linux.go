@@ -10,7 +10,6 @@ import (
 func idle() {
 	const period = 30 * time.Second
 	t := newTable(tableSize, 0)
-	defer t.close()
 	t.seat("--auto-deal", "off").say(start)
 	time.Sleep(5 * time.Second)
 	var before []time.Duration
@@ -32,7 +31,6 @@ func idle() {
 // Then one more joins, and all leave at once.
 func evening() {
 	t := newTable(4, 0)
-	defer t.close()
 	p := t.seat("--auto-deal", "0s")
 	p.say(start)
 	for games := 10; games <= 200; games += 10 {

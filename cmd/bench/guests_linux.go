@@ -21,7 +21,6 @@ import (
 func guests() {
 	const rivals, period = 3, 30 * time.Second
 	t, p := serveGuests("--auto-deal", "0s", "--rounds", "10")
-	defer t.close()
 	alone := p.resident()
 	pages := p.startWith(30)
 	before, began, wins := p.cpu(), time.Now(), 0
@@ -41,7 +40,6 @@ func guests() {
 func leavers() {
 	const sets, count = 100, 200
 	t, p := serveGuests("--auto-deal", "0s", "--rounds", "20")
-	defer t.close()
 	p.startWith(2)
 	cost := func() time.Duration {
 		before := p.cpu()
@@ -64,7 +62,6 @@ func leavers() {
 // party has every guest claim within a second, on each of three boards, and times their verdicts.
 func party() {
 	t, p := serveGuests("--mode", "party", "--board-time", "5s")
-	defer t.close()
 	pages := p.startWith(31)
 	var times []time.Duration
 	var set []string
@@ -89,7 +86,7 @@ func party() {
 	printTimes("a party of 31, to the verdict", times)
 }
 
-// serveGuests opens a table of one peer. Closing it ends its pages too.
+// serveGuests opens a table of one peer. Its pages end with it.
 func serveGuests(rules ...string) (*table, *peer) {
 	defer time.Sleep(time.Second) // for its port to open
 	t := newTable(1, 0)

@@ -48,8 +48,15 @@ type frame struct {
 // maxFrames may be on their way at once.
 const maxFrames = 1 << 16
 
+// openLAN is the only one, so that no measure shares the cores with the peers of another,
+// even of one that failed.
+var openLAN *lan
+
+// newLAN closes the one before.
 func newLAN(hosts int, roundTrip time.Duration) *lan {
+	closeLAN()
 	l := &lan{delay: roundTrip / 2, began: time.Now()}
+	openLAN = l
 	l.use(sim.WiFi{})
 	for i := range hosts {
 		h := &host{calls: make(chan func())}
@@ -173,10 +180,14 @@ func (l *lan) forward(from int, data []byte) {
 	}
 }
 
-func (l *lan) close() {
-	l.closed.Store(true)
-	for _, h := range l.hosts {
+func closeLAN() {
+	if openLAN == nil {
+		return
+	}
+	openLAN.closed.Store(true)
+	for _, h := range openLAN.hosts {
 		h.stop()
 		close(h.calls)
 	}
+	openLAN = nil
 }

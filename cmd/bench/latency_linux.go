@@ -40,9 +40,7 @@ func growth() {
 }
 
 // timeClaims has the peers take sets in turn, each after a rest that lets the table go quiet.
-// It closes the table.
 func (t *table) timeClaims(link sim.WiFi, claims int, rest time.Duration) {
-	defer t.close()
 	first := t.seat(endless...)
 	peers := len(t.peers)
 	fmt.Printf("%d peers, %v round trip, %s\n", peers, 2*t.delay, link.Name)
@@ -80,7 +78,6 @@ func servers() {
 func timeBaseline(role string, link sim.WiFi) {
 	const claims = 40
 	t := newTable(tableSize, roundTrip)
-	defer t.close()
 	for i := range tableSize {
 		t.add(self(role, address(i)))
 	}

@@ -50,20 +50,19 @@ var parts = map[string]func(){
 
 const kyberModule = "consensus/internal/sealed/compare"
 
-func init() {
-	run = func(args []string) {
-		ok := true
-		switch role := os.Getenv(roleVariable); role {
-		case "":
-			ok = attempt(func() { reenter(args) })
-		case "inside":
-			ok = measure(args)
-		default:
-			baseline(role, args[0])
-		}
-		if !ok {
-			os.Exit(1)
-		}
+func main() {
+	log.SetFlags(0)
+	ok, args := true, os.Args[1:]
+	switch role := os.Getenv(roleVariable); role {
+	case "":
+		ok = attempt(func() { reenter(args) })
+	case "inside":
+		ok = measure(args)
+	default:
+		baseline(role, args[0])
+	}
+	if !ok {
+		os.Exit(1)
 	}
 }
 
@@ -132,9 +131,14 @@ func measure(names []string) bool {
 	ok := true
 	for _, name := range names {
 		fmt.Println("==", name)
-		ok = attempt(parts[name]) && ok
+		ok = runPart(parts[name]) && ok
 	}
 	return ok
+}
+
+func runPart(part func()) (ok bool) {
+	defer closeLAN()
+	return attempt(part)
 }
 
 // eachBuild also measures the other build, if one is named. That one may fail.

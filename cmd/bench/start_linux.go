@@ -16,7 +16,6 @@ import (
 // startUp times the home screen, in a terminal, until it shows a table nearby.
 func startUp() {
 	t := newTable(1, 2*time.Millisecond)
-	defer t.close()
 	t.seat()
 	var times []time.Duration
 	for range 21 {
@@ -60,7 +59,6 @@ func hands() {
 			return len(p.state.Hand) >= 4 && !slices.Contains(p.state.Hand, engine.NoCard.String())
 		})
 		times = append(times, time.Since(began))
-		t.close()
 	}
 	printTimes("8 peers, start of Tactical to every hand", times)
 }

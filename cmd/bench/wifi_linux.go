@@ -30,7 +30,6 @@ func wifi() {
 // some screen has a verdict.
 func race(link sim.WiFi, spinners int) {
 	t := newTable(tableSize, wifiTrip)
-	defer t.close()
 	first := t.seat(endless...)
 	for range spinners {
 		first.start(exec.Command("sh", "-c", "while :; do :; done"))

@@ -8,16 +8,3 @@
 // It needs Linux, iproute2, user namespaces and /dev/net/tun. Every peer is a real
 // process in a network namespace of its own, so no packet reaches a real network.
 package main
-
-import (
-	"log"
-	"os"
-)
-
-// run is replaced on Linux.
-var run = func([]string) { log.Fatal("this needs Linux, for its network namespaces") }
-
-func main() {
-	log.SetFlags(0)
-	run(os.Args[1:])
-}
