@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"time"
 
 	"lanset/engine"
 	"lanset/ui/internal/coach"
@@ -122,28 +121,27 @@ func (c *console) exercise(ctx context.Context, step lesson.Step,
 
 func (c *console) sayCoach() {
 	trainer := coach.Load(c.ctx, c.opts.GamesDir)
-	c.say(append(trainer.Advice(), trainer.Progress()...)...)
+	c.say(append(trainer.Advice, trainer.Progress()...)...)
 	c.say("Type drill for two minutes of such sets.")
 }
 
 func (c *console) drill(string) (err error) {
 	trainer := coach.Load(c.ctx, c.opts.GamesDir)
 	c.say("Two minutes. Each board has one set: type its numbers, or skip. An empty line repeats the cards; back stops.")
-	d := trainer.Drill(rand.Uint64(), time.Now())
+	d := trainer.Drill(rand.Uint64())
 	timed, cancel := context.WithTimeout(c.ctx, coach.Length)
 	defer cancel()
 	for err == nil {
-		err = c.exercise(timed, d.Step(), func(cards []engine.Card) string { return d.Pick(cards, time.Now()) },
-			func() []engine.Card { return d.Skip(time.Now()) })
+		err = c.exercise(timed, d.Step, d.Pick, d.Skip)
 	}
-	if d.Left(time.Now()) == 0 {
+	if d.Left() == 0 {
 		c.ring()
 		// The line that is being typed is read here, or it would be taken for a command.
 		_, _ = c.ask("Time is up. Press Enter for your result.") // it is kept even if the input ends
 	} else if errors.Is(err, errQuit) {
 		return err
 	}
-	summary, err := trainer.Finish(d, time.Now())
+	summary, err := trainer.Finish(d)
 	c.say(summary...)
 	return err
 }

@@ -24,8 +24,8 @@ func Example(kind pattern.Pattern) []engine.Card {
 type Coach struct {
 	Kinds  []pattern.Pattern // the weakest first
 	Drills []Record          // oldest first
+	Advice []string          // which kinds are weak, or that it is too early to tell
 
-	advice  []string
 	path    string
 	problem error // why the drills could not be read
 }
@@ -33,18 +33,13 @@ type Coach struct {
 // Load reads the games in gamesDir, as slowly as history.Load, and the drills beside it.
 func Load(ctx context.Context, gamesDir string) *Coach {
 	h := history.Load(ctx, gamesDir)
-	c := &Coach{Kinds: h.Patterns, advice: h.Advice(), path: filepath.Join(gamesDir, "..", "drills.json")}
+	c := &Coach{Kinds: h.Patterns, Advice: h.Advice(), path: filepath.Join(gamesDir, "..", "drills.json")}
 	c.Drills, c.problem = readDrills(c.path)
-	return c
-}
-
-// Advice says which kinds are weak, or that it is too early to tell.
-func (c *Coach) Advice() []string {
-	if len(c.advice) == 0 {
-		return []string{"No kind of set stands out in your games yet, " +
+	if len(c.Advice) == 0 {
+		c.Advice = []string{"No kind of set stands out in your games yet, " +
 			"so the drill has those where three or four features differ."}
 	}
-	return c.advice
+	return c
 }
 
 // Progress tells how the drills have gone, overall and for each kind drilled more than once.
@@ -84,13 +79,13 @@ func (c *Coach) best() (most int) {
 }
 
 // Finish sums a drill up. It saves one that ran its whole time, since only those compare.
-func (c *Coach) Finish(d *Drill, now time.Time) (summary []string, err error) {
-	r := d.record(now)
+func (c *Coach) Finish(d *Drill) (summary []string, err error) {
+	r := d.record()
 	line := fmt.Sprintf("You found %s, with %d wrong and %d skipped.", phrase.Count(r.Found, "set"), r.Wrong, r.Skipped)
 	if r.Found > 0 {
 		line += " Median time: " + phrase.Seconds(r.Median) + "."
 	}
-	if d.Left(now) > 0 {
+	if d.Left() > 0 {
 		return []string{line, "A drill that is stopped early is not kept."}, nil
 	}
 	if c.Drills, c.problem = readDrills(c.path); c.problem != nil { // another lanset may have added one

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -32,29 +33,32 @@ func setsOn(board []engine.Card) (sets [][]engine.Card) {
 }
 
 // play finds a set at every interval until the time is up.
-func play(t *testing.T, c *Coach, every time.Duration) ([]string, error) {
-	d := c.Drill(1, noon)
-	for now := noon.Add(every); d.Left(now) > 0; now = now.Add(every) {
-		require.Empty(t, d.Pick(setsOn(d.Board)[0], now))
-	}
-	assert.Equal(t, "Time is up.", d.Pick(setsOn(d.Board)[0], noon.Add(Length)))
-	return c.Finish(d, noon.Add(Length))
+func play(t *testing.T, c *Coach, every time.Duration) (summary []string, err error) {
+	synctest.Test(t, func(t *testing.T) {
+		d := c.Drill(1)
+		for time.Sleep(every); d.Left() > 0; time.Sleep(every) {
+			require.Empty(t, d.Pick(setsOn(d.Step.Board)[0]))
+		}
+		assert.Equal(t, "Time is up.", d.Pick(setsOn(d.Step.Board)[0]))
+		summary, err = c.Finish(d)
+	})
+	return summary, err
 }
 
 func TestEachBoardHoldsOneSetOfAWeakKind(t *testing.T) {
 	c := load(t, t.TempDir())
 	require.Len(t, c.Kinds, 15)
-	assert.GreaterOrEqual(t, bits.OnesCount8(c.Drill(1, noon).Kind.Differs), 3, "with no history")
+	assert.GreaterOrEqual(t, bits.OnesCount8(pattern.Differs(c.Drill(1).Skip())), 3, "with no history")
 	for _, kind := range c.Kinds {
 		assert.Equal(t, kind.Differs, pattern.Differs(Example(kind)))
 		kind.Weak = true
-		d := (&Coach{Kinds: []pattern.Pattern{kind, {Differs: 15}}}).Drill(uint64(kind.Differs), noon)
+		d := (&Coach{Kinds: []pattern.Pattern{kind, {Differs: 15}}}).Drill(uint64(kind.Differs))
 		for range 20 {
-			sets := setsOn(d.Board)
-			require.Len(t, d.Board, boardSize)
+			sets := setsOn(d.Step.Board)
+			require.Len(t, d.Step.Board, boardSize)
 			require.Len(t, sets, 1)
 			assert.Equal(t, kind.Differs, pattern.Differs(sets[0]))
-			assert.ElementsMatch(t, sets[0], d.Skip(noon))
+			assert.ElementsMatch(t, sets[0], d.Skip())
 		}
 	}
 }
@@ -68,8 +72,12 @@ func TestProgressIsKept(t *testing.T) {
 	assert.Equal(t, "You found 11 sets, with 0 wrong and 0 skipped. Median time: 10.0 s. A new best!", summary[0])
 
 	c := load(t, dir)
-	_, err = c.Finish(c.Drill(1, noon), noon.Add(time.Minute))
-	require.NoError(t, err)
+	synctest.Test(t, func(t *testing.T) {
+		stopped := c.Drill(1)
+		time.Sleep(time.Minute)
+		_, err = c.Finish(stopped)
+		require.NoError(t, err)
+	})
 	progress := load(t, dir).Progress()
 	assert.Equal(t, "2 drills so far. Sets found, oldest first: 5, 11. Your best is 11.", progress[0])
 	assert.Contains(t, progress[1], "20.0 s at first, 10.0 s now")

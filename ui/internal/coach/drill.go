@@ -20,9 +20,8 @@ const (
 
 // Drill deals boards that each hold exactly one set, of a weak kind.
 type Drill struct {
-	Board  []engine.Card
-	Kind   pattern.Pattern // of the set on Board
-	Record                 // so far
+	Step   lesson.Step // the present board
+	Record             // so far
 
 	kinds       []pattern.Pattern
 	random      *rand.Rand
@@ -32,66 +31,64 @@ type Drill struct {
 }
 
 // Drill starts one. With no weak kind, it takes those where most features differ.
-func (c *Coach) Drill(seed uint64, now time.Time) *Drill {
-	d := &Drill{random: rand.New(rand.NewPCG(seed, 0)), ends: now.Add(Length), times: map[uint8][]time.Duration{}}
+func (c *Coach) Drill(seed uint64) *Drill {
+	d := &Drill{random: rand.New(rand.NewPCG(seed, 0)), ends: time.Now().Add(Length), times: map[uint8][]time.Duration{}}
 	for _, kind := range c.Kinds {
 		if kind.Weak || !c.Kinds[0].Weak && bits.OnesCount8(kind.Differs) >= 3 {
 			d.kinds = append(d.kinds, kind)
 		}
 	}
-	d.deal(now)
+	d.deal()
 	return d
 }
 
-// Step is the board as an exercise.
-func (d *Drill) Step() lesson.Step {
-	rules := engine.Rules{Mode: engine.Classic, Board: boardSize}
-	text := "Find the one set: " + d.Kind.Name + "."
-	return lesson.Step{Text: text, Board: d.Board, Pick: 3, Praise: "Yes.", Rules: rules}
-}
-
 // Left is the time that remains.
-func (d *Drill) Left(now time.Time) time.Duration { return max(0, d.ends.Sub(now)) }
+func (d *Drill) Left() time.Duration { return max(0, time.Until(d.ends)) }
 
-// Pick judges three cards of Board. It returns why they do not count, or else ""
+// Pick judges three cards of the board. It returns why they do not count, or else ""
 // and deals the next board.
-func (d *Drill) Pick(cards []engine.Card, now time.Time) string {
-	if d.Left(now) == 0 {
+func (d *Drill) Pick(cards []engine.Card) string {
+	if d.Left() == 0 {
 		return "Time is up."
 	}
-	if mistake := d.Step().Judge(cards); mistake != "" {
+	if mistake := d.Step.Judge(cards); mistake != "" {
 		d.Wrong++
 		return mistake
 	}
 	d.Found++
-	d.times[d.Kind.Differs] = append(d.times[d.Kind.Differs], now.Sub(d.dealt))
-	d.deal(now)
+	kind := pattern.Differs(cards)
+	d.times[kind] = append(d.times[kind], time.Since(d.dealt))
+	d.deal()
 	return ""
 }
 
 // Skip returns the set that lay there, and deals the next board.
-func (d *Drill) Skip(now time.Time) []engine.Card {
+func (d *Drill) Skip() []engine.Card {
 	answer := d.answer
 	d.Skipped++
-	d.deal(now)
+	d.deal()
 	return answer
 }
 
-func (d *Drill) deal(now time.Time) {
-	d.Kind, d.dealt = d.kinds[(d.Found+d.Skipped)%len(d.kinds)], now
-	d.answer = setOf(d.Kind.Differs, d.random)
-	d.Board = slices.Clone(d.answer)
+func (d *Drill) deal() {
+	kind := d.kinds[(d.Found+d.Skipped)%len(d.kinds)]
+	d.answer, d.dealt = setOf(kind.Differs, d.random), time.Now()
+	board := slices.Clone(d.answer)
 	// Eight cards have 28 pairs, so the deck always has a ninth that completes none.
 	for _, i := range d.random.Perm(81) {
 		card := engine.Card(i)
 		clashes := func(other engine.Card) bool {
-			return card == other || slices.Contains(d.Board, engine.Third(card, other))
+			return card == other || slices.Contains(board, engine.Third(card, other))
 		}
-		if len(d.Board) < boardSize && !slices.ContainsFunc(d.Board, clashes) {
-			d.Board = append(d.Board, card)
+		if len(board) < boardSize && !slices.ContainsFunc(board, clashes) {
+			board = append(board, card)
 		}
 	}
-	d.random.Shuffle(len(d.Board), func(i, j int) { d.Board[i], d.Board[j] = d.Board[j], d.Board[i] })
+	d.random.Shuffle(len(board), func(i, j int) { board[i], board[j] = board[j], board[i] })
+	d.Step = lesson.Step{
+		Text: "Find the one set: " + kind.Name + ".", Board: board, Pick: 3, Praise: "Yes.",
+		Rules: engine.Rules{Mode: engine.Classic, Board: boardSize},
+	}
 }
 
 // setOf returns a random set in which just these features differ.
@@ -107,9 +104,9 @@ func setOf(differs uint8, random *rand.Rand) []engine.Card {
 	return nil
 }
 
-func (d *Drill) record(now time.Time) Record {
+func (d *Drill) record() Record {
 	r := d.Record
-	r.Ended, r.ByKind = now.UTC().Truncate(time.Second), map[uint8]time.Duration{}
+	r.Ended, r.ByKind = time.Now().UTC().Truncate(time.Second), map[uint8]time.Duration{}
 	var all []time.Duration
 	for differs, times := range d.times {
 		r.ByKind[differs], all = pattern.Median(times), append(all, times...)
