@@ -21,17 +21,11 @@ const fullName = 16
 // news, and the way to act on it.
 type client struct {
 	model.Table
-	status    model.Status // as last drawn
 	app       *shell.App
-	session   table.Session      // nil in a replay
-	send      func(table.Intent) // to the session, or to a lesson
+	session   table.Session // nil in a replay and in a lesson
 	feed      feed
 	invitedAt time.Time // when this machine began to serve guests
-	best      string    // the personal best that the game set, in words
 	ended     bool      // the session stopped by itself
-	// intro introduces a mode that is new to the player, until they have read it
-	// or played a game of it.
-	intro *shell.Menu
 }
 
 // live reports whether this peer is at a table that can go on.
@@ -49,7 +43,7 @@ func (t *client) showsSets() bool {
 
 func (t *client) do(action engine.Action) {
 	t.feed.dismiss()
-	t.send(t.Intent(action))
+	t.session.Do(t.Intent(action))
 }
 
 // tick asks for a frame after d of the game clock, if that is running.

@@ -46,7 +46,7 @@ func (s *screen) offers() (offers []keys.Offer) {
 		}
 	}
 	if t.View.Phase != engine.Lobby && !t.InClass() {
-		offers = append(offers, s.guard(keys.Scoreboard.Does(t.showScoreboard)))
+		offers = append(offers, s.guard(keys.Scoreboard.Does(func() { showScoreboard(t) })))
 	}
 	return slices.Concat(offers, []keys.Offer{
 		keys.Menu.Does(s.openMenu),
@@ -59,7 +59,7 @@ func (s *screen) offers() (offers []keys.Offer) {
 
 func (s *screen) offer(c model.Command) keys.Offer {
 	t, p := s.t, s.game.board.picker
-	o := keys.Offer{Binding: keyFor[c.Name()], As: c.Short, Why: c.Why, Run: func() { t.run(c) }}
+	o := keys.Offer{Binding: keyFor[c.Name()], As: c.Short, Why: c.Why, Run: func() { carryOut(t, c) }}
 	switch c.Verb {
 	case engine.DoCall:
 		if o.Quiet = t.View.Rules.Solo || p.calling != "" || len(p.picks) > 0; c.Sure != "" {
@@ -92,8 +92,8 @@ func (s *screen) guard(o keys.Offer) keys.Offer {
 	return o
 }
 
-// run carries a command out, after asking for whatever it lacks.
-func (t *client) run(c model.Command) {
+// carryOut carries a command out, after asking for whatever it lacks.
+func carryOut(t *client, c model.Command) {
 	menu := shell.Menu{Title: c.Label, Text: cmp.Or(c.Sure, c.Help)}
 	switch {
 	case c.Name() == engine.DoRules:
@@ -104,7 +104,7 @@ func (t *client) run(c model.Command) {
 		menu.Items = []shell.Item{{Name: "Yes", Run: func() { t.do(c.Action) }}, {Name: "No"}}
 		t.app.Ask(menu)
 	case len(c.Choices) > 0:
-		menu.Items = t.items(c.Choices)
+		menu.Items = menuItems(t, c.Choices)
 		menu.At = max(0, slices.IndexFunc(c.Choices, func(c model.Command) bool { return c.Chosen }))
 		t.app.Ask(menu)
 	default:
@@ -112,10 +112,10 @@ func (t *client) run(c model.Command) {
 	}
 }
 
-func (t *client) items(commands []model.Command) (items []shell.Item) {
+func menuItems(t *client, commands []model.Command) (items []shell.Item) {
 	for _, c := range commands {
 		detail := phrase.If(len(c.Choices) == 0, c.Help)
-		items = append(items, shell.Item{Name: c.Label, Detail: detail, Why: c.Why, Run: func() { t.run(c) }})
+		items = append(items, shell.Item{Name: c.Label, Detail: detail, Why: c.Why, Run: func() { carryOut(t, c) }})
 	}
 	return items
 }

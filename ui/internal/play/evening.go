@@ -16,11 +16,10 @@ import (
 
 // ShowScoreboard opens the podium, the awards and the games of an evening.
 func ShowScoreboard(app *shell.App, last table.Snapshot) {
-	t := &client{Table: seen(last), app: app}
-	t.showScoreboard()
+	showScoreboard(&client{Table: seen(last), app: app})
 }
 
-func (t *client) showScoreboard() {
+func showScoreboard(t *client) {
 	title := "Scoreboard of " + t.Snapshot.Table
 	t.app.Read(shell.Document{Title: title, Toggle: keys.Scoreboard, Write: func(l *shell.Lines) {
 		board := t.Scoreboard()
@@ -28,12 +27,12 @@ func (t *client) showScoreboard() {
 			l.Say("No game has ended yet.", l.Dim)
 			return
 		}
-		t.writePodium(l, board.Standings.Rows)
+		writePodium(t, l, board.Standings.Rows)
 		for _, award := range board.Awards {
 			l.Markup(paint.Styled(fmt.Sprintf("%22s  ", award.Label), l.Warn) + paint.Styled(award.Text, l.Text))
 		}
 		l.Section("The evening")
-		l.Markup(t.gridLines(board.Standings, math.MaxInt)...)
+		l.Markup(gridLines(t, board.Standings, math.MaxInt)...)
 		l.Say(model.Stars, l.Dim)
 		l.Section("Games")
 		l.Say(strings.Join(board.Games, "\n"), l.Text)
@@ -41,7 +40,7 @@ func (t *client) showScoreboard() {
 }
 
 // writePodium stands the first three on steps whose height is their place, the winner in the middle.
-func (t *client) writePodium(l *shell.Lines, ranking []model.Row) {
+func writePodium(t *client, l *shell.Lines, ranking []model.Row) {
 	const step, height = 22, 6
 	centre := func(text string) string {
 		return typeset.Pad(strings.Repeat(" ", (step-typeset.Width(text))/2)+text, step)

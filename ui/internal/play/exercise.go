@@ -3,10 +3,10 @@ package play
 import (
 	"slices"
 
-	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/lesson"
+	"lanset/ui/internal/model"
 	"lanset/ui/internal/paint"
 	"lanset/ui/internal/shell"
 )
@@ -17,14 +17,14 @@ type Exercise struct{ board }
 // NewExercise lays a step's cards out. answer is given each claim, and returns the cards that stay picked.
 func NewExercise(app *shell.App, step lesson.Step, answer func([]engine.Card) []engine.Card) *Exercise {
 	t := &client{app: app}
-	t.Ready, t.status.Turn.Badge = true, "Your hand"
-	t.View = engine.View{
+	// Seat 0 is the learner's and holds the call, so that no claim waits to be confirmed.
+	t.Ready, t.View = true, engine.View{
 		Rules: step.Rules, Phase: engine.Playing, Can: []engine.Verb{engine.DoClaim}, Pick: step.Pick,
 		Board: step.Board, Chain: step.Chain, Seats: []engine.Seat{{Hand: step.Hand}}, Discarded: engine.NoCard,
 	}
 	p := newPicker(t)
 	p.picks = slices.Clone(step.Board[:step.Given])
-	t.send = func(claim table.Intent) { p.picks, p.sent = slices.Clone(answer(claim.Action.Cards)), nil }
+	p.do = func(claim engine.Action) { p.picks, p.sent = slices.Clone(answer(claim.Cards)), nil }
 	return &Exercise{board{t: t, picker: p}}
 }
 
@@ -41,7 +41,7 @@ func (e *Exercise) Draw(c paint.Canvas, above, below int) (head, foot paint.Canv
 	c = c.Middle(c.W, min(c.H, 36))
 	head, foot = c.Take(above).Column(), c.TakeEnd(below).Column()
 	if len(e.picker.hand()) > 0 {
-		e.drawHand(c.TakeEnd(c.H / 2))
+		e.drawHand(c.TakeEnd(c.H/2), model.Notice{Badge: "Your hand"})
 	}
 	e.draw(c)
 	return head, foot

@@ -67,7 +67,7 @@ func (f *feed) refuse(why string) { f.announce(model.Refusal(why)) }
 func (f *feed) dismiss() { f.latest[model.ForYou].since = time.Time{} }
 
 // flash returns the most pressing fresh news of at least some urgency. Its Text is empty if there is none.
-func (t *client) flash(least model.Urgency) model.Line {
+func flash(t *client, least model.Urgency) model.Line {
 	for u := model.Urgencies - 1; u >= least; u-- {
 		if t.app.Within(u.Lasts(), t.feed.latest[u].since) {
 			return t.feed.latest[u].Line
@@ -78,8 +78,8 @@ func (t *client) flash(least model.Urgency) model.Line {
 
 // headline fits news to one line. A won set's cards are named if they fit, even
 // at the cost of its time, which the log keeps.
-func (t *client) headline(line model.Line, width int) string {
-	look, style := t.app.Look, t.lineStyle(line)
+func headline(t *client, line model.Line, width int) string {
+	look, style := t.app.Look, lineStyle(t, line)
 	room := width - typeset.Width(line.Text) - look.NamesWidth(line.Cards)
 	switch {
 	case !line.Won || len(line.Cards) == 0 || room < 0 || t.View.Phase == engine.Paused:
@@ -92,7 +92,7 @@ func (t *client) headline(line model.Line, width int) string {
 }
 
 // lineStyle gives a player's sets and chat their colour.
-func (t *client) lineStyle(line model.Line) tcell.Style {
+func lineStyle(t *client, line model.Line) tcell.Style {
 	if line.Won || line.Tone == model.Talk {
 		return hueOf(&t.app.Theme, t.Player(line.Seat)).Bold(line.Won)
 	}

@@ -19,6 +19,7 @@ type game struct {
 	board board
 	// twoLines of scores stay for the round, or the cards would jump with each score.
 	twoLines bool
+	best     string // the personal best that the game set, in words
 }
 
 func newGame(t *client) *game {
@@ -27,7 +28,7 @@ func newGame(t *client) *game {
 
 // draw gives each part its rows, and the board what is left.
 func (g *game) draw(c paint.Canvas) {
-	g.t.drawScores(c.Take(g.scoreRows(c)).Left(c.W - 1).After(1))
+	drawScores(g.t, c.Take(g.scoreRows(c)).Left(c.W-1).After(1))
 	above, beside, rows, side := g.arrangeOpenHands(c)
 	above.draw(c.Take(rows))
 
@@ -37,12 +38,12 @@ func (g *game) draw(c paint.Canvas) {
 	}
 	below := c.TakeEnd(hand + shelf)
 	g.board.draw(c.Left(c.W - side))
-	g.board.drawHand(below.Take(hand))
+	g.board.drawHand(below.Take(hand), g.t.Status().Turn)
 	g.drawShelf(below)
 	if c = c.After(c.W - side); side > 0 {
 		rows = beside.rows(side)
 		beside.draw(c.Top(rows))
-		if beside.packed && g.t.freshSet() { // it covers the last hand for a moment
+		if beside.packed && freshSet(g.t) { // it covers the last hand for a moment
 			rows -= rows / max(1, len(beside.players))
 			c.Below(rows).Fill(c.Text)
 		}
@@ -153,7 +154,7 @@ func (g *game) drawShelf(c paint.Canvas) {
 	}
 	c = c.Sub(1, 0, c.W-1, c.H-1)
 	set := 0
-	if cards := g.t.feed.won.Cards; g.t.showsLastSet() && !g.t.Chain() {
+	if cards := g.t.feed.won.Cards; showsLastSet(g.t) && !g.t.Chain() {
 		set = len(cards) * g.t.app.Look.FitRow(cards, min(20*len(cards), c.W*3/5), c.H-1).W
 	}
 	drawLog(g.t, c.Left(c.W-set-1))

@@ -18,7 +18,7 @@ const handSize = 5
 
 // drawHand draws the row under the board, with a caption above it: the player's own
 // cards in Tactical, and the previous set in chain.
-func (b *board) drawHand(c paint.Canvas) {
+func (b *board) drawHand(c paint.Canvas, turn model.Notice) {
 	if c.H == 0 {
 		return
 	}
@@ -29,7 +29,7 @@ func (b *board) drawHand(c paint.Canvas) {
 		size, caption = look.FitRow(cards, across*c.W/handSize, c.H), 0
 	case b.t.Tactical():
 		across = handSize
-		b.drawTurn(c.Row(0).Middle(max(shell.MinWidth, handSize*size.W)-2, 1))
+		b.drawTurn(c.Row(0).Middle(max(shell.MinWidth, handSize*size.W)-2, 1), turn)
 	case len(cards) == 0:
 		c.Centre(0, "Any set starts the chain.", c.Dim)
 	default:
@@ -59,8 +59,8 @@ func (b *board) drawChainRule(c paint.Canvas) {
 }
 
 // drawTurn says whose turn it is, and what the player may do.
-func (b *board) drawTurn(c paint.Canvas) {
-	t, turn, style := b.t, b.t.status.Turn, c.Attention
+func (b *board) drawTurn(c paint.Canvas, turn model.Notice) {
+	t, style := b.t, c.Attention
 	switch {
 	case turn.Badge == "" || t.Shuffling():
 		return

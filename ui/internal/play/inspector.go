@@ -35,7 +35,7 @@ func next[T int | time.Duration](now T, steps ...T) T {
 func openInspector(t *client) {
 	lab := t.Lab
 	offer := func(key *keys.Binding, change func()) keys.Offer {
-		run := func() { change(); t.send(table.Intent{Lab: new(lab)}) }
+		run := func() { change(); t.session.Do(table.Intent{Lab: new(lab)}) }
 		return keys.Offer{Binding: key, Run: run, Why: phrase.If(t.Addr == "", "This game uses no network.")}
 	}
 	t.app.Read(shell.Document{

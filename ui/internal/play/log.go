@@ -18,14 +18,14 @@ const maxLogRows = 10
 // drawLog draws the end of the log.
 func drawLog(t *client, c paint.Canvas) {
 	if log := t.feed.log; c.H >= 2 {
-		lines := t.logLines(log[max(0, len(log)-c.H):], c.W, false)
+		lines := logLines(t, log[max(0, len(log)-c.H):], c.W, false)
 		c.Heading(0, "Log").Write(lines[max(0, len(lines)-c.H+1):]...)
 	}
 }
 
 // logLines lays out entries as markup, each after its time. Only the whole log
 // spells a set in code where its names do not fit.
-func (t *client) logLines(log []model.Line, width int, whole bool) (markup []string) {
+func logLines(t *client, log []model.Line, width int, whole bool) (markup []string) {
 	// wide is room for nearly any set in one sentence, with its taker and time.
 	const indent, wide = 7, 84
 	room := width - indent
@@ -37,11 +37,11 @@ func (t *client) logLines(log []model.Line, width int, whole bool) (markup []str
 		withCards := line.Won && len(line.Cards) > 0 && t.showsSets()
 		width := typeset.Width(line.Text+line.After) + t.app.Look.NamesWidth(line.Cards)
 		if withCards && room >= max(wide, width) {
-			add(t.headline(line, room))
+			add(headline(t, line, room))
 			continue
 		}
 		for _, part := range typeset.Wrap(line.String(), room) {
-			add(paint.Styled(part, t.lineStyle(line)))
+			add(paint.Styled(part, lineStyle(t, line)))
 		}
 		if withCards && (whole || t.app.Look.NamesWidth(line.Cards) <= room-2) {
 			add("  " + t.app.Look.Inline(line.Cards, room-2))
@@ -56,7 +56,7 @@ func openLog(t *client) {
 		if len(t.feed.log) == 0 {
 			l.Say("Nothing has happened yet.", l.Dim)
 		}
-		l.Markup(t.logLines(t.feed.log, l.W, true)...)
+		l.Markup(logLines(t, t.feed.log, l.W, true)...)
 		results := t.Results()
 		if len(results.Missed) > 0 {
 			l.Section(missedTitle(results.Missed))

@@ -68,7 +68,7 @@ func (o openHands) draw(c paint.Canvas) {
 			area = area.Below(1)
 		}
 		pitch := max(narrowestCard, min(16, area.W/handSize)) // whatever the hand holds
-		o.t.drawCards(area, p.Hand, pitch, lowestPicture)
+		drawCards(o.t, area, p.Hand, pitch, lowestPicture)
 	}
 }
 

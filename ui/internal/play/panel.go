@@ -39,7 +39,7 @@ func drawPanel(t *client, c paint.Canvas) {
 	lines := typeset.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width)
 	standings := len(panel.Standings.Rows) > 0
 	if standings {
-		lines = t.gridLines(panel.Standings, c.H-digits-4)
+		lines = gridLines(t, panel.Standings, c.H-digits-4)
 	}
 	c = c.Dialog("", width, 2+digits+len(lines))
 	c.Row(0).Fill(style)
@@ -63,6 +63,6 @@ func drawReveal(t *client, c paint.Canvas, panel model.Panel) {
 	c.Heading(0, panel.Title+": "+phrase.Count(len(panel.Sets), "set"))
 	c.Right(0, " "+t.badge(model.Notice{Badge: "On in", Until: panel.Until}, time.Second), c.Warn)
 	c.After(c.W-gridWidth).Print(4, 1, panel.Text, c.Bold)
-	c.Sub(c.W-gridWidth, 2, gridWidth, c.H).Write(t.gridLines(panel.Standings, c.H-2)...)
-	t.drawFeats(c.Below(1).Left(c.W-gridWidth), panel.Sets, 1)
+	c.Sub(c.W-gridWidth, 2, gridWidth, c.H).Write(gridLines(t, panel.Standings, c.H-2)...)
+	drawFeats(t, c.Below(1).Left(c.W-gridWidth), panel.Sets, 1)
 }

@@ -36,6 +36,7 @@ type occupant struct {
 // card, so they survive whatever happens to other cards.
 type picker struct {
 	t          *client
+	do         func(engine.Action) // takes each claim and discard
 	picks      []engine.Card
 	hasty      map[engine.Card]bool // picked just as its slot changed
 	occupants  map[spot]occupant
@@ -47,7 +48,7 @@ type picker struct {
 }
 
 func newPicker(t *client) *picker {
-	return &picker{t: t, hasty: map[engine.Card]bool{}, occupants: map[spot]occupant{}}
+	return &picker{t: t, do: t.do, hasty: map[engine.Card]bool{}, occupants: map[spot]occupant{}}
 }
 
 func (p *picker) hand() []engine.Card {
@@ -142,7 +143,7 @@ func (p *picker) full() bool { return len(p.picks) > 0 && len(p.picks) >= p.t.Vi
 // confirms reports whether a claim waits for Enter: when a slip would put the
 // player out, or when they have picked ahead of their turn.
 func (p *picker) confirms() bool {
-	return p.t.Tactical() && (p.t.status.Stakes != "" || !p.t.Can(engine.DoClaim))
+	return p.t.Tactical() && (p.t.Status().Stakes != "" || !p.t.Can(engine.DoClaim))
 }
 
 func (p *picker) claim() {
@@ -157,7 +158,7 @@ func (p *picker) claim() {
 
 func (p *picker) send(verb engine.Verb, cards []engine.Card) {
 	p.sent, p.sentAt, p.answered = cards, time.Now(), false
-	p.t.do(engine.Play(verb, cards...))
+	p.do(engine.Play(verb, cards...))
 }
 
 // pending returns the cards that are played but not yet final.

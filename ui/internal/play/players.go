@@ -26,7 +26,7 @@ func leaders(ranking []model.Row, most int) []model.Row {
 func tagsOf(p model.Player) []string { return append(phrase.List(phrase.If(p.You, "you")), p.Tags...) }
 
 // gridLines is a grid as markup: its titles and a line for each row, or as many as fit in most lines.
-func (t *client) gridLines(grid model.Grid, most int) []string {
+func gridLines(t *client, grid model.Grid, most int) []string {
 	const nameWidth = 20
 	cells := func(texts []string) (line string) {
 		for i, text := range texts {
@@ -65,9 +65,9 @@ func openPlayers(t *client) {
 		Body: list,
 		Draw: func(c paint.Canvas) {
 			c = c.Column().Heading(0, "Players").Below(1)
-			c.TakeEnd(1).Write(t.headline(t.flash(model.Aside), c.W))
+			c.TakeEnd(1).Write(headline(t, flash(t, model.Aside), c.W))
 			scores := t.Scores()
-			lines := t.gridLines(scores, math.MaxInt)
+			lines := gridLines(t, scores, math.MaxInt)
 			rows := lines[:1:1]
 			listed = nil
 			for i, p := range scores.Rows {
@@ -100,7 +100,7 @@ func askAbout(t *client, p model.Player) {
 		}}}
 	}
 	if t.session != nil {
-		menu.Items = append(menu.Items, t.items(t.CommandsFor(p))...)
+		menu.Items = append(menu.Items, menuItems(t, t.CommandsFor(p))...)
 	}
 	if len(menu.Items) > 0 {
 		t.app.Ask(menu)

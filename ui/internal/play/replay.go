@@ -56,7 +56,7 @@ func (r *replay) offers() []keys.Offer {
 func (r *replay) draw(c paint.Canvas) {
 	c = r.drawTable(c).Put(fmt.Sprintf(" %d/%d ", r.at+1, len(r.moments)), c.Selected).After(1)
 	if fresh := model.NewsAt(r.moments, r.at); len(fresh) > 0 {
-		c.Write(r.t.headline(r.t.Line(fresh[0]), c.W))
+		c.Write(headline(r.t, r.t.Line(fresh[0]), c.W))
 	} else if len(r.board.picker.picks) > 0 {
 		c.Put("The marked cards are claimed next.", c.Dim)
 	}

@@ -12,14 +12,14 @@ import (
 )
 
 // drawResults shows a finished game: who won, the scores, how it went, and the sets that everyone missed.
-func drawResults(t *client, c paint.Canvas) {
+func drawResults(t *client, c paint.Canvas, best string) {
 	sum := t.Results()
 	c = c.Middle(min(c.W-2, max(c.Column().W, c.W*3/4)), c.H)
 	if t.Warning != "" {
 		c.TakeEnd(1).Put(phrase.Capital(t.Warning), c.Warn)
 	}
 	big := c.H >= bigScreen
-	c.Take(drawBanner(t, c, sum))
+	c.Take(drawBanner(c, sum, best))
 	if podium := t.Ranking(); big && len(podium) > 1 {
 		podium = podium[:min(len(podium), 3)]
 		drawBigScores(t, c.Middle(len(podium)*(bigScore+8), c.H), podium)
@@ -27,20 +27,20 @@ func drawResults(t *client, c paint.Canvas) {
 	}
 
 	missed := min(1, len(sum.Missed)) * (1 + lastSetRows) // the least rows that they take
-	ranking := t.gridLines(sum.Scores, c.H-missed-leastStory)
+	ranking := gridLines(t, sum.Scores, c.H-missed-leastStory)
 	c.Write(ranking...)
 	c.Take(min(len(ranking)+1, c.H-missed-leastStory))
 	if len(sum.Race) > 0 {
 		story, width := c.Take(max(leastStory, min(c.H-missed, 9), (c.H-missed)*3/5)), max(c.W*9/20, 44)
 		drawRace(story.Left(c.W-width-2), sum)
-		t.drawFeats(story.After(c.W-width), sum.Feats, lastSetRows)
+		drawFeats(t, story.After(c.W-width), sum.Feats, lastSetRows)
 	}
 	c.Take(drawMissed(t, c.Top(max(missed, c.H-4)), sum.Missed))
 	drawLog(t, c)
 }
 
 // drawBanner names the winner, and returns the rows it took.
-func drawBanner(t *client, c paint.Canvas, sum model.Results) int {
+func drawBanner(c paint.Canvas, sum model.Results, best string) int {
 	style, headline, pad := styleOf(c.Theme, sum.Tone), sum.Headline, min(1, c.H/bigScreen)
 	frame := c.Top(4 + 2*pad)
 	if len(sum.Winners) == 1 {
@@ -50,7 +50,7 @@ func drawBanner(t *client, c paint.Canvas, sum model.Results) int {
 	box := frame.Dialog("", c.W, frame.H)
 	box.Centre(pad, "  "+headline+"  ", style)
 	box.Centre(pad+1, strings.Join(sum.Details, " · "), c.Dim)
-	c.Centre(frame.H-1, phrase.If(t.best != "", " "+t.best+" "), c.Attention)
+	c.Centre(frame.H-1, phrase.If(best != "", " "+best+" "), c.Attention)
 	c.Centre(frame.H, phrase.If(sum.Next != "", " "+sum.Next+" "), c.Selected)
 	return frame.H + min(1, len(sum.Next))
 }

@@ -42,15 +42,15 @@ func (g *game) scoreRows(c paint.Canvas) int {
 	if len(t.Players())*bigScore <= c.W-2-factsWidth && c.H >= bigScreen {
 		return art.DigitRows + 1
 	}
-	room := c.W - 2 - typeset.Width(strings.Join(t.facts(), " · "))
-	g.twoLines = g.twoLines || !fits(t.everyone(fullName, c.H < 28), []int{room})
+	room := c.W - 2 - typeset.Width(strings.Join(factsOf(t), " · "))
+	g.twoLines = g.twoLines || !fits(everyone(t, fullName, c.H < 28), []int{room})
 	if g.twoLines && (t.Tactical() || c.H > shell.MinHeight-2) {
 		return 2
 	}
 	return 1
 }
 
-func (t *client) everyone(nameWidth int, brief bool) (chips []chip) {
+func everyone(t *client, nameWidth int, brief bool) (chips []chip) {
 	for _, p := range t.Players() {
 		tags := phrase.Either(brief, strings.Join(p.Brief, " "), strings.Join(p.Tags, ", "))
 		chips = append(chips, chip{p, t.label(p, nameWidth), strconv.Itoa(p.Score), phrase.If(tags != "", " ("+tags+")")})
@@ -58,11 +58,11 @@ func (t *client) everyone(nameWidth int, brief bool) (chips []chip) {
 	return chips
 }
 
-// chips returns the fullest chips that fit lines of some widths. Failing that it
+// fitChips returns the fullest chips that fit lines of some widths. Failing that it
 // keeps the player, whoever is on turn and the leaders, and counts the rest.
-func (t *client) chips(widths []int) (chips []chip) {
+func fitChips(t *client, widths []int) (chips []chip) {
 	for i, nameWidth := range []int{fullName, 12, 8, 6} {
-		if chips = t.everyone(nameWidth, i > 0); fits(chips, widths) {
+		if chips = everyone(t, nameWidth, i > 0); fits(chips, widths) {
 			return chips
 		}
 	}
@@ -108,8 +108,8 @@ func flow(chips []chip, widths []int, put func(c chip, x, y int)) bool {
 
 func fits(chips []chip, widths []int) bool { return flow(chips, widths, func(chip, int, int) {}) }
 
-// facts is the round, the dealer, the deck and any clock.
-func (t *client) facts() []string {
+// factsOf is the round, the dealer, the deck and any clock.
+func factsOf(t *client) []string {
 	facts := t.Facts()
 	if facts.Clock != "" && t.View.Phase != engine.Paused {
 		t.tick(facts.Tick)
@@ -128,18 +128,18 @@ func scoreStyles(t *client, theme *paint.Theme, p model.Player) (name, score, ta
 	return name.Reverse(t.OnTurn(p.Index)), score, tags
 }
 
-func (t *client) drawScores(c paint.Canvas) {
+func drawScores(t *client, c paint.Canvas) {
 	t.app.OnClick(c.Rect, func() { openPlayers(t) })
 	if c.H > 2 {
-		facts := t.facts()
+		facts := factsOf(t)
 		for y, fact := range facts {
 			c.Right(y+min(1, c.H-len(facts)), fact, c.Text)
 		}
 		drawBigScores(t, c.Sub(0, 1, c.W-factsWidth, c.H), t.Players())
 		return
 	}
-	widths := []int{c.Right(0, strings.Join(t.facts(), " · "), c.Text), c.W + chipGap}[:c.H]
-	flow(t.chips(widths), widths, func(chip chip, x, y int) {
+	widths := []int{c.Right(0, strings.Join(factsOf(t), " · "), c.Text), c.W + chipGap}[:c.H]
+	flow(fitChips(t, widths), widths, func(chip chip, x, y int) {
 		name, score, tags := scoreStyles(t, c.Theme, chip.Player)
 		c.Sub(x, y, widths[y]-x, 1).Put(chip.name, name).After(1).Put(chip.score, score).Put(chip.tags, tags)
 	})

@@ -44,16 +44,18 @@ type screen struct {
 	busy      bool                           // the table has been told that the player is reading
 	closed    chan struct{}
 	stoppedAt time.Time // when the game ended, or the table lost its majority
+	// intro introduces a mode that is new to the player, until they have read it
+	// or played a game of it.
+	intro *shell.Menu
 }
 
 // drawTable draws the part for the table's phase, and returns the line left under it.
 func (g *game) drawTable(c paint.Canvas) paint.Canvas {
 	status := c.TakeEnd(1)
-	g.t.status = g.t.Status()
 	switch {
 	case !g.t.Ready:
 	case g.t.Over():
-		drawResults(g.t, c)
+		drawResults(g.t, c, g.best)
 	case g.t.View.Phase == engine.Reveal:
 		drawReveal(g.t, c, g.t.Panel())
 	case g.t.UnderWay():
@@ -68,7 +70,7 @@ func (g *game) drawTable(c paint.Canvas) paint.Canvas {
 // Show puts a session's table on top, and closes the session when that view closes.
 // It returns the table as last seen, which it keeps up to date.
 func Show(app *shell.App, session table.Session, hooks Hooks) *model.Table {
-	t := &client{app: app, session: session, send: session.Do}
+	t := &client{app: app, session: session}
 	s := &screen{t: t, game: newGame(t), hooks: hooks, closed: make(chan struct{})}
 	s.view = app.Show(&shell.View{
 		Draw: s.draw, Offers: s.offers, Refuse: t.feed.refuse, OnClose: s.leave,
@@ -93,7 +95,7 @@ func (s *screen) draw(c paint.Canvas) {
 	t := s.t
 	t.Clock = t.session.Snapshot().Clock
 	if c = s.game.drawTable(c); t.live() {
-		s.game.board.drawStatus(c)
+		s.drawStatus(c)
 	}
 	if race := t.View.Race; t.Ready {
 		t.app.OnShown = func() { t.session.Shown(race) }
@@ -153,12 +155,12 @@ func (s *screen) take(snap table.Snapshot) {
 		t.feed.won = model.Line{}
 	}
 	if t.Over() && !old.Over() {
-		s.stoppedAt, t.best, t.intro = time.Now(), "", nil
+		s.stoppedAt, s.game.best, s.intro = time.Now(), "", nil
 	}
 	if t.Over() && t.Saved != "" && (!old.Over() || t.Saved != old.Saved || t.Link.Sealed != old.Link.Sealed) {
 		t.app.Go(func() {
 			best := s.hooks.Best(snap.Saved)
-			t.app.Post(func() { t.best = best })
+			t.app.Post(func() { s.game.best = best })
 		})
 	}
 	if t.Stuck() && !old.Stuck() {
@@ -169,12 +171,12 @@ func (s *screen) take(snap table.Snapshot) {
 	}
 	begins, halts := t.UnderWay() && !old.UnderWay(), t.Link.Halted != nil && old.Link.Halted == nil
 	if old.Ready && (begins || moved) || halts {
-		unread := t.intro // which Uncover may close
+		unread := s.intro // which Uncover may close
 		s.view.Uncover()
-		t.intro = unread
+		s.intro = unread
 	}
 	if next := t.View.Next; t.Ready && (!old.Ready || next.Way().ID != old.View.Next.Way().ID) {
-		t.intro = s.hooks.Introduction(next)
+		s.intro = s.hooks.Introduction(next)
 		// Behind the box a player would lose sets, so in a game the status line only offers it.
 		if playing := t.UnderWay() && t.View.You != engine.NoSeat; !playing && !t.app.Top().Typing() {
 			s.introduce()
@@ -188,12 +190,11 @@ func (s *screen) take(snap table.Snapshot) {
 
 // introduce opens the introduction to a new mode, and reports whether there was one.
 func (s *screen) introduce() bool {
-	t := s.t
-	if t.intro != nil {
-		box := t.app.Ask(*t.intro)
-		box.Teaches, box.OnClose = true, func() { t.intro = nil }
+	if s.intro != nil {
+		box := s.t.app.Ask(*s.intro)
+		box.Teaches, box.OnClose = true, func() { s.intro = nil }
 	}
-	return t.intro != nil
+	return s.intro != nil
 }
 
 // leave closes the session, which can take a moment.
@@ -208,6 +209,6 @@ func (s *screen) leave() {
 func (s *screen) study(reading bool) {
 	if busy := reading && !s.t.UnderWay(); busy != s.busy && s.t.Can(engine.DoBusy) {
 		s.busy = busy
-		s.t.send(s.t.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
+		s.t.session.Do(s.t.Intent(engine.Action{Verb: engine.DoBusy, On: busy}))
 	}
 }

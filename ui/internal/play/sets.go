@@ -20,17 +20,17 @@ const (
 )
 
 // showsLastSet reports whether there is a set to draw.
-func (t *client) showsLastSet() bool { return t.feed.won.Won && t.showsSets() || t.freshSet() }
+func showsLastSet(t *client) bool { return t.feed.won.Won && t.showsSets() || freshSet(t) }
 
 // freshSet reports whether a set has only just been won.
-func (t *client) freshSet() bool {
+func freshSet(t *client) bool {
 	return t.feed.won.Won && t.View.Phase != engine.Paused && t.app.Within(lastSetTime, t.feed.wonAt)
 }
 
 // drawLastSet pictures the set just won, with who took it.
 // It puts the caption above the cards, or with few rows beside them.
 func drawLastSet(t *client, c paint.Canvas) {
-	if !t.showsLastSet() || c.H < lastSetRows {
+	if !showsLastSet(t) || c.H < lastSetRows {
 		return
 	}
 	look, won := t.app.Look, t.feed.won
@@ -58,7 +58,7 @@ func drawLastSet(t *client, c paint.Canvas) {
 }
 
 // drawCards pictures some cards, each at most w by h, or else names them. It returns the rows it took.
-func (t *client) drawCards(c paint.Canvas, cards []engine.Card, w, h int) int {
+func drawCards(t *client, c paint.Canvas, cards []engine.Card, w, h int) int {
 	rows := t.app.Look.DrawWrapped(c, cards, w, h)
 	if rows == 0 {
 		c.Write(t.app.Look.Inline(cards, c.W))
@@ -67,7 +67,7 @@ func (t *client) drawCards(c paint.Canvas, cards []engine.Card, w, h int) int {
 }
 
 // drawFeats shares an area among some sets, each under its words. The first take at least so many rows.
-func (t *client) drawFeats(c paint.Canvas, feats []model.Feat, least int) {
+func drawFeats(t *client, c paint.Canvas, feats []model.Feat, least int) {
 	for i, feat := range feats {
 		later := len(feats) - 1 - i
 		area := c.Top(c.H - later) // each is sure of a line
@@ -76,6 +76,6 @@ func (t *client) drawFeats(c paint.Canvas, feats []model.Feat, least int) {
 		if !t.app.Look.FitsRow(feat.Cards, c.W, lowestPicture) {
 			rows = max(rows, 2*least)
 		}
-		c.Take(words + t.drawCards(area.Below(words).Top(rows), feat.Cards, widestCard, rows))
+		c.Take(words + drawCards(t, area.Below(words).Top(rows), feat.Cards, widestCard, rows))
 	}
 }

@@ -18,8 +18,8 @@ import (
 
 // drawStatus draws the line above the footer. Votes and a call's countdown have its
 // ends to themselves, and the latest news gets what is left.
-func (b *board) drawStatus(c paint.Canvas) {
-	t, status := b.t, b.t.status
+func (s *screen) drawStatus(c paint.Canvas) {
+	t, status, calling := s.t, s.t.Status(), s.game.board.picker.calling
 	if votes := phrase.Join(" · ", status.Votes.Text, t.badge(status.Votes, time.Second)); votes != "" {
 		c = c.Left(c.Right(0, " "+votes+" ", c.Attention) - 1)
 	}
@@ -35,13 +35,13 @@ func (b *board) drawStatus(c paint.Canvas) {
 	} else if t.Over() {
 		least = model.Said // it may not be, but the rest would hide who is ready
 	}
-	say := cmp.Or(status.Link, status.Idle, status.Asked, b.prompt())
-	switch news := t.flash(least); {
-	case b.picker.calling != "":
-		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + b.picker.calling, Tone: model.Warn}
+	say := cmp.Or(status.Link, status.Idle, status.Asked, s.prompt(status))
+	switch news := flash(t, least); {
+	case calling != "":
+		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + calling, Tone: model.Warn}
 	case news.Text == "" || status.Link.Text != "" || status.Idle.Badge != "":
 	case news.Won || news.Tone == model.Talk:
-		c.Write(t.headline(news, c.W))
+		c.Write(headline(t, news, c.W))
 		return
 	default: // a long reason takes the line above as well
 		c.H = min(2, len(typeset.Wrap(news.String(), c.W)))
@@ -54,8 +54,8 @@ func (b *board) drawStatus(c paint.Canvas) {
 }
 
 // prompt is what the line says when there is no news.
-func (b *board) prompt() model.Notice {
-	t, v, p := b.t, b.t.View, b.picker
+func (s *screen) prompt(status model.Status) model.Notice {
+	t, v, b, p := s.t, s.t.View, &s.game.board, s.game.board.picker
 	say := func(tone model.Tone, text string) model.Notice { return model.Notice{Text: text, Tone: tone} }
 	switch {
 	case !t.onBoard():
@@ -64,22 +64,22 @@ func (b *board) prompt() model.Notice {
 	case p.full() && !t.Can(engine.DoClaim):
 		return say(model.Normal, "Picked. "+keys.Claim.Label+" will claim them once you may.")
 	case p.full():
-		return say(model.Warn, keys.Claim.Label+" claims these cards. "+t.status.Stakes)
+		return say(model.Warn, keys.Claim.Label+" claims these cards. "+status.Stakes)
 	case len(p.picks) > 0:
 		return say(model.Normal, fmt.Sprintf("Pick %d more.", v.Pick-len(p.picks)))
 	case t.Warning != "":
 		return say(model.Warn, phrase.Capital(t.Warning))
-	case t.status.Task.Tone == model.Warn:
+	case status.Task.Tone == model.Warn:
 	case b.banks() > 1:
 		first, last := b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.Board))
 		return say(model.Normal,
 			fmt.Sprintf("The keys are on cards %d-%d of %d. [ and ] move them.", first, last, len(v.Board)))
-	case t.intro != nil && t.Me().Score <= 0: // whoever scores knows the rule
-		return say(model.Strong, t.intro.Title+". Press "+keys.Help.Label+" for its rule.")
+	case s.intro != nil && t.Me().Score <= 0: // whoever scores knows the rule
+		return say(model.Strong, s.intro.Title+". Press "+keys.Help.Label+" for its rule.")
 	case len(v.Found) > 0:
-		return say(model.Normal, t.status.Task.Text+": "+b.found())
+		return say(model.Normal, status.Task.Text+": "+b.found())
 	}
-	return t.status.Task
+	return status.Task
 }
 
 // found spells a puzzle's found sets by their keys, such as "QSC WEV".
