@@ -198,7 +198,9 @@ func launches(t *testing.T, opts ui.Options, begin func(*front)) *person {
 	opts.DefaultPlayer = "north"
 	p.opts = opts
 	go func() {
-		p.done <- run(t.Context(), opts, p, func(f *front) { f.ending = &p.ending; begin(f) })
+		var err error
+		p.ending, err = run(t.Context(), opts, p, begin)
+		p.done <- err
 		close(p.done)
 	}()
 	t.Cleanup(func() { require.NoError(t, <-p.done) })

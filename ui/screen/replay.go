@@ -13,7 +13,8 @@ import (
 // Replay shows what evening.Moments returns on the table's own screen, until the viewer
 // quits or ctx ends. It needs neither Options.Tables nor Options.Start.
 func Replay(ctx context.Context, opts ui.Options, moments []table.Snapshot) error {
-	return run(ctx, opts, nil, func(f *front) { f.replay(moments) })
+	_, err := run(ctx, opts, nil, func(f *front) { f.replay(moments) })
+	return err
 }
 
 func (f *front) replay(moments []table.Snapshot) {

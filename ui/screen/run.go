@@ -30,7 +30,7 @@ type front struct {
 	ui.Options
 	ctx     context.Context
 	app     *shell.App
-	ending  *Ending
+	ending  Ending
 	failure error        // why Options.Start could not go on
 	helping *shell.View  // the help, when it was last opened
 	seen    *model.Table // the table in view, for the help page
@@ -51,28 +51,28 @@ type Class struct {
 
 // Run shows the screens until the player quits or ctx ends, and restores the
 // terminal. With Options.Start, it returns why that session could not go on.
-func Run(ctx context.Context, opts ui.Options) (ending Ending, err error) {
-	err = run(ctx, opts, nil, func(f *front) { f.ending = &ending; f.begin() })
-	return ending, err
+func Run(ctx context.Context, opts ui.Options) (Ending, error) {
+	return run(ctx, opts, nil, (*front).begin)
 }
 
 // run draws on terminal, or on the real one if that is nil. begin shows the first view.
-func run(ctx context.Context, opts ui.Options, terminal tcell.Screen, begin func(*front)) error {
+func run(ctx context.Context, opts ui.Options, terminal tcell.Screen, begin func(*front)) (Ending, error) {
 	store := settings.Load(opts.SettingsFile)
 	store.Override(settings.Name, opts.Player)
 	store.Override(settings.ASCII, phrase.If(opts.ASCII, settings.On))
 	app, err := shell.New(terminal, store)
-	if err != nil && opts.Start != nil {
-		return errors.Join(err, opts.Start.Close())
-	} else if err != nil {
-		return err
+	if err != nil {
+		if opts.Start != nil {
+			err = errors.Join(err, opts.Start.Close())
+		}
+		return Ending{}, err
 	}
 	work, stop := context.WithCancel(ctx)
-	f := &front{Options: opts, ctx: work, app: app, ending: new(Ending)}
+	f := &front{Options: opts, ctx: work, app: app}
 	app.Help, app.Ending = f.help, stop
 	begin(f)
 	err = app.Run(ctx)
-	return cmp.Or(f.failure, err)
+	return f.ending, cmp.Or(f.failure, err)
 }
 
 func (f *front) begin() {

@@ -58,7 +58,10 @@ func overWire(t testing.TB, w, h int) (tty *wire, frames <-chan struct{}, done <
 	screen, err := terminal.NewScreen(tty)
 	require.NoError(t, err)
 	session, result := watched{stage(classic()), make(chan struct{}, 1)}, make(chan error, 1)
-	go func() { result <- run(t.Context(), ui.Options{Start: session}, screen, (*front).begin) }()
+	go func() {
+		_, err := run(t.Context(), ui.Options{Start: session}, screen, (*front).begin)
+		result <- err
+	}()
 	<-session.frames
 	return tty, session.frames, result
 }
