@@ -37,11 +37,11 @@ func (m *menu) learn(name string) error {
 func (s *visit) learn(name string) error {
 	if s.now.Can(engine.DoBusy) {
 		s.do(engine.Action{Verb: engine.DoBusy, On: true})
-		defer s.do(engine.Action{Verb: engine.DoBusy})
+		defer s.do(engine.Play(engine.DoBusy))
 	}
 	if s.now.Addr == "" && s.now.View.Phase != engine.Paused && s.now.Can(engine.DoPause) {
-		s.do(engine.Action{Verb: engine.DoPause})
-		defer s.do(engine.Action{Verb: engine.DoPause})
+		s.do(engine.Play(engine.DoPause))
+		defer s.do(engine.Play(engine.DoPause))
 	}
 	usual, _ := lesson.For(s.now.View.Next)
 	if _, err := s.teach(name, usual); err != nil && !errors.Is(err, errBack) {

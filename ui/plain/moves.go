@@ -206,7 +206,7 @@ func (s *visit) claim(text string) error {
 	case s.relinked && v.Rules.Why(cards) == "" && !s.now.Valid(cards):
 		s.sayf("Nothing sent: the chain is now %s.", s.numbers.list(v.Chain))
 	default:
-		s.do(engine.Action{Verb: engine.DoClaim, Cards: cards})
+		s.do(engine.Play(engine.DoClaim, cards...))
 	}
 	return nil
 }

@@ -81,12 +81,12 @@ func (s *visit) refresh() error {
 func (s *visit) obey(line string) error {
 	defer func() { s.renumbered, s.relinked = false, false }()
 	if s.now.Can(engine.DoHere) { // whatever is typed shows that
-		s.do(engine.Action{Verb: engine.DoHere})
+		s.do(engine.Play(engine.DoHere))
 	}
 	typed := tidy(line)
 	if s.calling {
 		if s.calling = false; typed == "call" || typed == "yes" || typed == "y" {
-			s.do(engine.Action{Verb: engine.DoCall})
+			s.do(engine.Play(engine.DoCall))
 			return nil
 		}
 		if s.say("Not called."); typed == "no" || typed == "n" {

@@ -64,7 +64,7 @@ func (t Table) Intent(a engine.Action) table.Intent {
 }
 
 func (t Table) offer(rank Rank, verb engine.Verb, label string) Command {
-	return Command{Action: engine.Action{Verb: verb}, Label: label, Why: t.Why(verb), Rank: rank}
+	return Command{Action: engine.Play(verb), Label: label, Why: t.Why(verb), Rank: rank}
 }
 
 // choice adds a variant of the command to its Choices, and returns it.
@@ -126,12 +126,12 @@ func (t Table) usual() []Command {
 
 // waysOn are for a table with no majority.
 func (t Table) waysOn() []Command {
-	carryOn := Command{Action: engine.Action{Verb: CarryOn}, Label: "Carry on without them", Rank: Primary}
+	carryOn := Command{Action: engine.Play(CarryOn), Label: "Carry on without them", Rank: Primary}
 	if t.Over() {
 		return []Command{carryOn}
 	}
 	return []Command{carryOn, {
-		Action: engine.Action{Verb: EndHere}, Label: "End the game here", Rank: InSight,
+		Action: engine.Play(EndHere), Label: "End the game here", Rank: InSight,
 		Sure: "Its scores are saved as they stand.",
 	}}
 }

@@ -25,6 +25,9 @@ type Notice struct {
 	Yours bool          `json:"yours,omitempty"` // the table waits for this player
 }
 
+// Says is a notice that has only words.
+func (tone Tone) Says(text string) Notice { return Notice{Text: text, Tone: tone} }
+
 // Status is all that a status line may say. A Notice that does not apply is zero.
 type Status struct {
 	Link  Notice // what a bad link is doing to this player
@@ -51,11 +54,11 @@ const LinkIsBack = "You are in touch with the table again."
 func (t Table) Status() Status {
 	s := Status{Votes: t.votes(), Task: t.task()}
 	if news := t.LinkNews(); news != "" {
-		s.Link = Notice{Text: news, Tone: Warn}
+		s.Link = Warn.Says(news)
 	}
 	if c, asked := t.Command(Vouch); asked {
-		s.Asked = Notice{Tone: Warn, Text: fmt.Sprintf("Is it %s who asks for that seat? If so, %s; if not, %s.",
-			t.Name(c.Target), t.how(Vouch), t.how(Refuse))}
+		s.Asked = Warn.Says(fmt.Sprintf("Is it %s who asks for that seat? If so, %s; if not, %s.",
+			t.Name(c.Target), t.how(Vouch), t.how(Refuse)))
 	}
 	v, me := t.View, t.Me()
 	if !t.Ready || !t.UnderWay() {
@@ -92,27 +95,26 @@ func (t Table) deadly() bool { return t.Tactical() && t.View.Rules.Penalty == "d
 
 func (t Table) task() Notice {
 	v, suggestion := t.View, t.suggestion()
-	say := func(tone Tone, text string) Notice { return Notice{Text: text, Tone: tone} }
 	switch {
 	case t.Over() && t.Stuck():
-		return say(Warn, "A rematch must wait for "+phrase.Some(t.WaitingFor(), 2)+", or carry on without them.")
+		return Warn.Says("A rematch must wait for " + phrase.Some(t.WaitingFor(), 2) + ", or carry on without them.")
 	case !t.UnderWay() && t.readiness() != "":
-		return say(Normal, t.readiness())
+		return Normal.Says(t.readiness())
 	case t.Queued:
-		return say(Quiet, "You are watching: "+cmp.Or(t.Snapshot.Why, "you will be seated for the next game")+".")
+		return Quiet.Says("You are watching: " + cmp.Or(t.Snapshot.Why, "you will be seated for the next game") + ".")
 	case v.You == engine.NoSeat:
-		return say(Quiet, "You are watching.")
+		return Quiet.Says("You are watching.")
 	case t.InClass() && !t.UnderWay():
-		return say(Strong, t.classNews())
+		return Strong.Says(t.classNews())
 	case t.Me().SittingOut:
-		return say(Quiet, "You are sitting out, and keep your seat.")
+		return Quiet.Says("You are sitting out, and keep your seat.")
 	case suggestion.Help != "":
 		how := phrase.Either(t.Voice.How == nil, "press “"+suggestion.Label+"”", t.how(Suggested))
-		return say(Strong, suggestion.Help+" "+phrase.Capital(how)+" for that.")
+		return Strong.Says(suggestion.Help + " " + phrase.Capital(how) + " for that.")
 	case v.Phase == engine.Lobby && v.Rules.Players > 0:
-		return say(Quiet, "The game starts with "+phrase.Count(v.Rules.Players, "player")+".")
+		return Quiet.Says("The game starts with " + phrase.Count(v.Rules.Players, "player") + ".")
 	case v.Phase == engine.Lobby:
-		return say(Quiet, "Any player can start the game.")
+		return Quiet.Says("Any player can start the game.")
 	case v.FlipAt > t.Clock:
 		return Notice{Badge: "Cards turn face down in", Until: v.FlipAt, Tone: Warn}
 	case t.Tactical() || t.Panel().Stage != Cards:
@@ -120,11 +122,11 @@ func (t Table) task() Notice {
 	case v.ToFind > 0:
 		others := slices.DeleteFunc(t.seats(func(s engine.Seat) bool { return s.Found > 0 }), t.Mine)
 		scored := phrase.If(len(others) > 0, t.some(others, 1)+" scored. ")
-		return say(Normal, fmt.Sprintf("%sFound %d of %d", scored, len(v.Found), v.ToFind))
+		return Normal.Says(fmt.Sprintf("%sFound %d of %d", scored, len(v.Found), v.ToFind))
 	case v.Pick == 3 && v.Rules.Flow() == engine.RaceFlow:
-		return say(Quiet, "Pick three cards: each feature all the same, or all different.")
+		return Quiet.Says("Pick three cards: each feature all the same, or all different.")
 	}
-	return say(Quiet, fmt.Sprintf("Pick %d cards. %s", v.Pick, v.Rules.Way().Line))
+	return Quiet.Says(fmt.Sprintf("Pick %d cards. %s", v.Pick, v.Rules.Way().Line))
 }
 
 // classNews tells a pupil how they stand, and what is next.

@@ -38,7 +38,7 @@ func (s *screen) drawStatus(c paint.Canvas) {
 	say := cmp.Or(status.Link, status.Idle, status.Asked, s.prompt(status))
 	switch news := flash(t, least); {
 	case calling != "":
-		say = model.Notice{Text: keys.Claim.Label + " calls Set! " + calling, Tone: model.Warn}
+		say = model.Warn.Says(keys.Claim.Label + " calls Set! " + calling)
 	case news.Text == "" || status.Link.Text != "" || status.Idle.Badge != "":
 	case news.Won || news.Tone == model.Talk:
 		c.Write(headline(t, news, c.W))
@@ -56,28 +56,27 @@ func (s *screen) drawStatus(c paint.Canvas) {
 // prompt is what the line says when there is no news.
 func (s *screen) prompt(status model.Status) model.Notice {
 	t, v, b, p := s.t, s.t.View, &s.game.board, s.game.board.picker
-	say := func(tone model.Tone, text string) model.Notice { return model.Notice{Text: text, Tone: tone} }
 	switch {
 	case !t.onBoard():
 	case len(p.pending()) > 0:
-		return say(model.Normal, "Sent: waiting for the table…")
+		return model.Normal.Says("Sent: waiting for the table…")
 	case p.full() && !t.Can(engine.DoClaim):
-		return say(model.Normal, "Picked. "+keys.Claim.Label+" will claim them once you may.")
+		return model.Normal.Says("Picked. " + keys.Claim.Label + " will claim them once you may.")
 	case p.full():
-		return say(model.Warn, keys.Claim.Label+" claims these cards. "+status.Stakes)
+		return model.Warn.Says(keys.Claim.Label + " claims these cards. " + status.Stakes)
 	case len(p.picks) > 0:
-		return say(model.Normal, fmt.Sprintf("Pick %d more.", v.Pick-len(p.picks)))
+		return model.Normal.Says(fmt.Sprintf("Pick %d more.", v.Pick-len(p.picks)))
 	case t.Warning != "":
-		return say(model.Warn, phrase.Capital(t.Warning))
+		return model.Warn.Says(phrase.Capital(t.Warning))
 	case status.Task.Tone == model.Warn:
 	case b.banks() > 1:
 		first, last := b.bank*art.Bank+1, min((b.bank+1)*art.Bank, len(v.Board))
-		return say(model.Normal,
+		return model.Normal.Says(
 			fmt.Sprintf("The keys are on cards %d-%d of %d. [ and ] move them.", first, last, len(v.Board)))
 	case s.intro != nil && t.Me().Score <= 0: // whoever scores knows the rule
-		return say(model.Strong, s.intro.Title+". Press "+keys.Help.Label+" for its rule.")
+		return model.Strong.Says(s.intro.Title + ". Press " + keys.Help.Label + " for its rule.")
 	case len(v.Found) > 0:
-		return say(model.Normal, status.Task.Text+": "+b.found())
+		return model.Normal.Says(status.Task.Text + ": " + b.found())
 	}
 	return status.Task
 }
