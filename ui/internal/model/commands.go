@@ -165,7 +165,7 @@ func (t Table) betweenGames() []Command {
 	remove := t.offer(InMenu, engine.DoRemoveBot, "Remove a bot")
 	remove.Why = "There is no bot to remove."
 	for i, seat := range t.View.Seats {
-		if seat.Hosted && Seated(seat) {
+		if seat.Hosted && seated(seat) {
 			remove.Target, remove.Why = i, t.Why(engine.DoRemoveBot)
 		}
 	}

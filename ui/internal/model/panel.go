@@ -147,9 +147,6 @@ func (t Table) noMajority() string {
 	return text + phrase.If(len(agreed) > 0, "\n\nReady to carry on: "+phrase.Some(agreed, 6)+".")
 }
 
-// NobodyArrives is the advice beside a QR code that no phone has followed.
-const NobodyArrives = "No luck? Android may prefer mobile data: turn it off. On an iPhone, scan with the Camera app."
-
 // Sentences reads a grid out, a row at a time.
 func (g Grid) Sentences() (sentences []string) {
 	for _, row := range g.Rows {

@@ -33,13 +33,13 @@ const Hues = 8
 // have both the same.
 var marks = []rune("★■♠♣♥♪☼§¤")
 
-// Seated is true of a seat whose player is here, or may come back.
-func Seated(seat engine.Seat) bool {
+// seated is true of a seat whose player is here, or may come back.
+func seated(seat engine.Seat) bool {
 	return !seat.Removed && (seat.Status == game.Present || seat.Status == game.Away)
 }
 
 // Seated counts the players who are here, or may come back.
-func (t Table) Seated() int { return len(t.seats(Seated)) }
+func (t Table) Seated() int { return len(t.seats(seated)) }
 
 // seats lists those that pass a test.
 func (t Table) seats(test func(engine.Seat) bool) (seats []int) {
@@ -54,7 +54,7 @@ func (t Table) seats(test func(engine.Seat) bool) (seats []int) {
 // Players lists, in seat order, those who are seated and those who left with a score.
 func (t Table) Players() (players []Player) {
 	for i, seat := range t.View.Seats {
-		if Seated(seat) || !seat.Removed && seat.Score != 0 {
+		if seated(seat) || !seat.Removed && seat.Score != 0 {
 			players = append(players, t.Player(i))
 		}
 	}
@@ -93,7 +93,7 @@ func (t Table) Player(i int) Player {
 	tag(p.Found > 0 && t.View.Phase == engine.Playing, fmt.Sprint("found ", p.Found), "✓")
 	tag(p.Skipped && t.UnderWay(), "idle", "")
 	tag(p.Status != game.Present, p.Status.String(), "")
-	tag(p.Dead && p.Status != game.Out && (t.UnderWay() || Seated(p.Seat)), "out", "")
+	tag(p.Dead && p.Status != game.Out && (t.UnderWay() || seated(p.Seat)), "out", "")
 	holds := t.Tactical() && t.UnderWay() && !p.Dead && !p.SittingOut && (!p.You || t.Voice.Spoken)
 	tag(holds, phrase.Count(len(p.Hand), "card"), fmt.Sprintf("%dc", len(p.Hand)))
 	tag(p.Fines > 0, phrase.Count(p.Fines, "fine"), fmt.Sprintf("%df", p.Fines))

@@ -38,7 +38,7 @@ func explainGuests(t *client, c paint.Canvas) paint.Canvas {
 	c = invite(c, "On a phone or in any browser, open:", t.WebURL)
 	arrived := slices.ContainsFunc(t.View.Seats, func(seat engine.Seat) bool { return seat.Guest })
 	if !arrived && !t.app.Within(guestsDue, t.invitedAt) {
-		return c.Say(model.NobodyArrives, c.Warn)
+		return c.Say("No luck? Android may prefer mobile data: turn it off. On an iPhone, scan with the Camera app.", c.Warn)
 	}
 	return c
 }

@@ -33,7 +33,7 @@ func drawPanel(t *client, c paint.Canvas) {
 	case panel.Stage == model.Dealing && link.DealTotal > 0:
 		done := max(0, min(width, width*link.DealDone/link.DealTotal))
 		panel.Text += "\n" + strings.Repeat("█", done) + strings.Repeat("░", width-done)
-	case panel.Stage != model.Joining && panel.Stage != model.Dealing && panel.Stage != model.Paused:
+	case !panel.Trouble && panel.Stage != model.Dealing && panel.Stage != model.Paused:
 		return
 	}
 	lines := typeset.Wrap(phrase.Join("\n\n", panel.Text, phrase.If(!t.live(), "Esc leaves the table.")), width)
