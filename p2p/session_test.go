@@ -295,8 +295,8 @@ func TestGamePlaysOnUnderAFlood(t *testing.T) {
 	host := must(t)(Host(cfg, "den", rulesFor(2), nil))
 	guest := must(t)(join(t, local(t, "p2"), host))
 	addrs := []netip.AddrPort{netip.MustParseAddrPort(host.Snapshot().Addr)}
-	a, _, err := hello.Ask(t.Context(), addrs[0].Addr(), addrs, nil)
-	require.NoError(t, err)
+	a := hello.Ask(t.Context(), addrs[0].Addr(), addrs, nil)
+	require.NoError(t, a.Err)
 
 	// The flooder has a real key, and packets that get as far as consensus.
 	journal, err := os.Create(filepath.Join(t.TempDir(), "journal"))
@@ -309,7 +309,7 @@ func TestGamePlaysOnUnderAFlood(t *testing.T) {
 	flooder, err := mesh.Listen(mesh.Config{Listen: netip.MustParseAddrPort(cfg.Listen), Identity: spectator.Identity(), Gate: a.Gate})
 	require.NoError(t, err)
 	defer flooder.Close()
-	flooder.Introduce(a.Member, addrs)
+	flooder.Introduce(a.Member, a.Addr)
 
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

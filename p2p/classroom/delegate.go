@@ -175,7 +175,7 @@ func (d *delegate) tryToEnter(o tableOrder) (s *p2p.Session, _ error) {
 		defer cancel()
 		listen, _ := lan.ParseListen(cfg.Listen) // it has been checked
 		ours := func(a advert.Advert) bool { return a.Name == strconv.Itoa(o.Serial) }
-		if a, _, err := hello.Ask(ctx, listen.Addr(), []netip.AddrPort{o.Opener}, ours); err == nil {
+		if a := hello.Ask(ctx, listen.Addr(), []netip.AddrPort{o.Opener}, ours); a.Err == nil {
 			s, _ = p2p.Join(d.ctx, cfg, p2p.Nearby{ID: a.ID, Addrs: []netip.AddrPort{a.Via}}, false)
 		}
 	}

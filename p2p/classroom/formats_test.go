@@ -65,7 +65,7 @@ func TestOnlySignedMessagesAreTaken(t *testing.T) {
 		defer links[i].Close()
 	}
 	from, to := links[0], links[1]
-	from.Introduce(to.key(), []netip.AddrPort{to.Addr()})
+	from.Introduce(to.key(), to.Addr())
 
 	taken := 0
 	require.Eventually(t, func() bool {

@@ -32,9 +32,9 @@ func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) 
 	if err != nil {
 		return nil, err
 	}
-	found, addr, err := hello.Ask(ctx, listen.Addr(), room.Addrs, func(a advert.Advert) bool { return a.ID == room.ID })
-	if err != nil {
-		return nil, fmt.Errorf("cannot reach the class at %w; lanset doctor %s says more", err, room.Addr)
+	found := hello.Ask(ctx, listen.Addr(), room.Addrs, func(a advert.Advert) bool { return a.ID == room.ID })
+	if found.Err != nil {
+		return nil, fmt.Errorf("cannot reach the class at %w; lanset doctor %s says more", found.Err, room.Addr)
 	}
 	secret, err := found.Gate.Unlock(cfg.Password)
 	if err = cmp.Or(found.Compatible(), err); err != nil {
@@ -46,7 +46,7 @@ func Join(ctx context.Context, cfg p2p.Config, room p2p.Nearby) (*Pupil, error) 
 		own = newPass(cfg.DataDir)
 	}
 	own.Asked, own.Left, own.Listen, own.NoMDNS = name, false, cfg.Listen, cfg.NoMDNS
-	own.Class, own.Room, own.Addr, own.Gate, own.Secret = found.Name, found.Member, addr, found.Gate, secret
+	own.Class, own.Room, own.Addr, own.Gate, own.Secret = found.Name, found.Member, found.Addr, found.Gate, secret
 	return enter(ctx, cfg, own, false, false)
 }
 
@@ -109,7 +109,7 @@ func dial(cfg p2p.Config, own *pass) (link, error) {
 	anyPort := netip.AddrPortFrom(cmp.Or(listen.Addr(), netip.IPv4Unspecified()), 0)
 	line, err := openLink(mesh.Config{Listen: anyPort, Identity: identity, Gate: own.Gate, Secret: own.Secret})
 	if err == nil {
-		line.Introduce(own.Room, []netip.AddrPort{own.Addr})
+		line.Introduce(own.Room, own.Addr)
 	}
 	return line, err
 }

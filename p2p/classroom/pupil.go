@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/ed25519"
 	"errors"
-	"net/netip"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -17,7 +16,6 @@ import (
 	"lanset/internal/smallfile"
 	"lanset/p2p"
 	"lanset/p2p/internal/advert"
-	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/latest"
 )
 
@@ -195,7 +193,7 @@ func (p *Pupil) missesTeacher() bool {
 	defer p.mu.Unlock()
 	quiet := time.Since(p.heard) > awayAfter && !p.order.Table.Dismissed && p.err == nil
 	if quiet {
-		p.link.Introduce(p.pass.Room, []netip.AddrPort{p.pass.Addr})
+		p.link.Introduce(p.pass.Room, p.pass.Addr)
 	}
 	if quiet && !p.away {
 		o := p.order.Table
@@ -214,13 +212,7 @@ func (p *Pupil) missesTeacher() bool {
 func (p *Pupil) search(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, heartbeat)
 	defer cancel()
-	for list := range discovery.Browse(ctx, p.link.Bound().Addr()) {
-		for _, found := range list {
-			if found.Member == p.pass.Room {
-				p.link.Introduce(found.Member, found.Addrs)
-			}
-		}
-	}
+	p.link.Search(ctx, "")
 }
 
 // Snapshot returns the pupil's table, less what the teacher has taken in hand.

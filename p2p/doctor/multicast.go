@@ -62,8 +62,8 @@ func checkNearby(ctx context.Context, local netip.Addr) Finding {
 	ctx, cancel := context.WithTimeout(ctx, browseTime)
 	defer cancel()
 	var found []discovery.Found
-	for list := range discovery.Browse(ctx, local) {
-		found = discovery.Playing("", list)
+	for list := range discovery.Browse(ctx, local, "") {
+		found = list
 	}
 	if len(found) == 0 {
 		return Warning.because("no table was heard, which is right if none is open. If one is:",

@@ -30,12 +30,12 @@ func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) 
 			text := fmt.Sprintf("%d tables fit, and this checks the first: %s", len(tables), listTables(tables))
 			tell(Warning.because(text).of("name"))
 		}
-		found = finder.AskTable(ctx, tables[0].Addrs, tables[0].ID)
+		found.Greeting = finder.AskTable(ctx, tables[0].Addrs, tables[0].ID)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	tell(judgePath(found, finder.Local).of("path"))
+	tell(judgePath(found.Greeting, finder.Local).of("path"))
 	// An answer over TCP alone still tells the rest, which saves a second visit.
 	if found.Err == nil || errors.Is(found.Err, hello.ErrNoUDP) {
 		judgeAnswer(found.Advert, cfg.Password, tell)
@@ -56,17 +56,17 @@ func judgeAnswer(table advert.Advert, password string, tell func(Finding)) {
 	tell(judgePassword(table.Gate, password).of("password"))
 }
 
-func judgePath(r locate.Result, local netip.Addr) Finding {
-	addr, port := r.Addr.String(), r.Addr.Port()
-	answers := fmt.Sprintf("%s %q answers at %s", r.Advert.Kind, r.Advert.Name, addr)
-	switch err := r.Err; {
+func judgePath(g hello.Greeting, local netip.Addr) Finding {
+	addr, port := g.Addr.String(), g.Addr.Port()
+	answers := fmt.Sprintf("%s %q answers at %s", g.Kind, g.Name, addr)
+	switch err := g.Err; {
 	case err == nil:
 		return OK.because(answers)
 	case errors.Is(err, hello.ErrNoUDP):
 		const why = "A firewall on either machine, or a tunnel between them, lets only TCP through."
 		return Failure.because("TCP but no UDP: "+answers+", but games need UDP", theirFirewall(why, port)...)
 	case errors.Is(err, hello.ErrNoRoute):
-		f := Failure.because("no route to "+r.Addr.Addr().String(),
+		f := Failure.because("no route to "+g.Addr.Addr().String(),
 			"Check the address against the table's lobby, and that the machine is awake. Turn off any VPN.",
 			adviceConnect, adviceHotspot)
 		if local.IsLoopback() {

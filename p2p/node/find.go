@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/hello"
 	"lanset/p2p/internal/lan"
-	"lanset/p2p/internal/locate"
 )
 
 // SeveralError is Find's answer when more than one table fits.
@@ -38,16 +38,13 @@ func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, erro
 		return Nearby{}, err
 	}
 	if len(found.Tables) == 0 {
-		a, addr, err := reachPlayer(ctx, cfg, found)
+		player, err := reachPlayer(ctx, cfg, found.Greeting)
 		if err != nil {
 			return Nearby{}, err
 		}
-		return k.nearby(a, []netip.AddrPort{addr}), nil
+		found.Tables = []discovery.Found{{Advert: player.Advert, Addrs: []netip.AddrPort{player.Addr}}}
 	}
-	var fits []Nearby
-	for _, f := range found.Tables {
-		fits = append(fits, k.nearby(f.Advert, f.Addrs))
-	}
+	fits := k.describe(found.Tables)
 	joinable := slices.DeleteFunc(slices.Clone(fits), func(n Nearby) bool { return n.Problem != nil })
 	if len(joinable) > 0 {
 		fits = joinable
@@ -60,30 +57,30 @@ func (k Kind) Find(ctx context.Context, cfg Config, target string) (Nearby, erro
 
 // reachPlayer explains a handshake that failed. If a spectator answered, it goes on
 // to the player whom the spectator names.
-func reachPlayer(ctx context.Context, cfg Config, r locate.Result) (advert.Advert, netip.AddrPort, error) {
-	via := r.Advert.Via
-	if r.Err != nil || !via.IsValid() {
-		return r.Advert, r.Addr, explain(cfg, r)
+func reachPlayer(ctx context.Context, cfg Config, g hello.Greeting) (hello.Greeting, error) {
+	via := g.Via
+	if g.Err != nil || !via.IsValid() {
+		return g, explain(cfg, g)
 	}
-	if via.Addr().IsLoopback() && !r.Addr.Addr().IsLoopback() { // the spectator's machine, not ours
-		via = netip.AddrPortFrom(r.Addr.Addr(), via.Port())
+	if via.Addr().IsLoopback() && !g.Addr.Addr().IsLoopback() { // the spectator's machine, not ours
+		via = netip.AddrPortFrom(g.Addr.Addr(), via.Port())
 	}
-	isPlayer := func(a advert.Advert) bool { return a.ID == r.Advert.ID && !a.Via.IsValid() }
-	player := cfg.finder().Ask(ctx, lan.Zoned(via), isPlayer)
+	isPlayer := func(a advert.Advert) bool { return a.ID == g.ID && !a.Via.IsValid() }
+	player := hello.Ask(ctx, cfg.address().Addr(), lan.Zoned(via), isPlayer)
 	if err := explain(cfg, player); err != nil {
-		return advert.Advert{}, netip.AddrPort{}, fmt.Errorf("%s is a spectator, which named a player: %w", r.Addr, err)
+		return g, fmt.Errorf("%s is a spectator, which named a player: %w", g.Addr, err)
 	}
-	return player.Advert, player.Addr, nil
+	return player, nil
 }
 
-func explain(cfg Config, r locate.Result) error {
+func explain(cfg Config, g hello.Greeting) error {
 	switch {
-	case r.Err == nil || errors.Is(r.Err, context.Canceled):
-		return r.Err
-	case errors.Is(r.Err, hello.ErrNoRoute) && cfg.address().Addr().IsLoopback():
-		return fmt.Errorf("cannot join %w, since --listen %s keeps to this machine", r.Err, cfg.Listen)
-	case lan.IsAny(r.Err, hello.ErrRefused, hello.ErrNotLanset):
-		return fmt.Errorf("cannot join %w; check the address that the table's lobby shows", r.Err)
+	case g.Err == nil || errors.Is(g.Err, context.Canceled):
+		return g.Err
+	case errors.Is(g.Err, hello.ErrNoRoute) && cfg.address().Addr().IsLoopback():
+		return fmt.Errorf("cannot join %w, since --listen %s keeps to this machine", g.Err, cfg.Listen)
+	case lan.IsAny(g.Err, hello.ErrRefused, hello.ErrNotLanset):
+		return fmt.Errorf("cannot join %w; check the address that the table's lobby shows", g.Err)
 	}
-	return fmt.Errorf("cannot join %w; for advice run: lanset doctor %s", r.Err, r.Addr)
+	return fmt.Errorf("cannot join %w; for advice run: lanset doctor %s", g.Err, g.Addr)
 }

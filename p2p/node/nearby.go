@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/netip"
 
 	"lanset/internal/nearby"
 	"lanset/p2p/internal/advert"
@@ -16,12 +15,15 @@ import (
 // Nearby is a table or a classroom, as its members describe it to strangers.
 type Nearby = nearby.Table
 
-func (k Kind) nearby(a advert.Advert, addrs []netip.AddrPort) Nearby {
-	return Nearby{
-		Name: a.Name, Addr: addrs[0].String(), Addrs: addrs, ID: a.ID,
-		Room: a.Kind == advert.Room, Locked: a.Gate.Locked,
-		Mode: a.Mode, Way: a.Way, Phase: a.Phase, Seats: a.Seats, Problem: k.problem(a),
+func (k Kind) describe(tables []discovery.Found) (list []Nearby) {
+	for _, t := range tables {
+		list = append(list, Nearby{
+			Name: t.Name, Addr: t.Addrs[0].String(), Addrs: t.Addrs, ID: t.ID,
+			Room: t.Kind == advert.Room, Locked: t.Gate.Locked,
+			Mode: t.Mode, Way: t.Way, Phase: t.Phase, Seats: t.Seats, Problem: k.problem(t.Advert),
+		})
 	}
+	return list
 }
 
 func (k Kind) problem(a advert.Advert) error {
@@ -43,12 +45,8 @@ func (k Kind) Browse(ctx context.Context, cfg Config) (<-chan []Nearby, error) {
 	lists := make(chan []Nearby, 1)
 	go func() {
 		defer close(lists)
-		for found := range discovery.Browse(ctx, cfg.address().Addr()) {
-			var list []Nearby
-			for _, f := range discovery.Playing(string(k), found) {
-				list = append(list, k.nearby(f.Advert, f.Addrs))
-			}
-			latest.Put(lists, list)
+		for found := range discovery.Browse(ctx, cfg.address().Addr(), string(k)) {
+			latest.Put(lists, k.describe(found))
 		}
 	}()
 	return lists, nil

@@ -160,8 +160,7 @@ func (n *network) announce(p driver.Progress) {
 	n.mesh.SetAdvert(a)
 }
 
-// search browses for this table's members while it is cut off from them, for
-// when they have all moved and no remembered address works.
+// search looks for this table's members while it is cut off from them.
 func (n *network) search(wanted bool) {
 	if !wanted && n.stopSearch != nil {
 		n.stopSearch()
@@ -172,18 +171,7 @@ func (n *network) search(wanted bool) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	n.stopSearch = cancel
-	n.routines.Go(func() {
-		for list := range discovery.Browse(ctx, n.mesh.Bound().Addr()) {
-			for _, found := range list {
-				if found.Gate.Salt != n.ticket.Gate.Salt {
-					continue
-				}
-				for _, member := range found.Members {
-					n.mesh.Introduce(member.Key, member.Addrs)
-				}
-			}
-		}
-	})
+	n.routines.Go(func() { n.mesh.Search(ctx, n.ticket.Game) })
 }
 
 func (n *network) close() {

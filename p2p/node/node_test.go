@@ -3,7 +3,6 @@ package node
 import (
 	"crypto/sha256"
 	"fmt"
-	"net/netip"
 	"os/exec"
 	"slices"
 	"strings"
@@ -135,7 +134,7 @@ func TestAMemberWhoResumesWithAnOlderProgramIsNoticed(t *testing.T) {
 	old, err := mesh.Listen(mesh.Config{Listen: cfg.address(), Identity: guest.driver.Identity(), Gate: host.gate})
 	require.NoError(t, err)
 	defer old.Close()
-	old.Introduce(host.loop.network.self, []netip.AddrPort{host.loop.network.mesh.Addr()})
+	old.Introduce(host.loop.network.self, host.loop.network.mesh.Addr())
 	until(t, host, func(s Snapshot[string]) bool {
 		old.Send(host.loop.network.self, []byte{consensus.Protocol - 1})
 		return strings.Contains(s.Warning, "must upgrade")

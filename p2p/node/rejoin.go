@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
 	"time"
 
@@ -34,7 +33,7 @@ func (c Launcher[V, A, N]) Rejoin(ctx context.Context, table consensus.ID) (*Ses
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	return c.returnTo(ctx, advert.Advert{}, netip.AddrPort{}, func(t store.Ticket) bool {
+	return c.returnTo(ctx, hello.Greeting{}, func(t store.Ticket) bool {
 		return slices.Contains(t.IDs, fmt.Sprintf("%x", table)) && (c.Name == "" || playedAs(t, c.Name))
 	})
 }
@@ -44,9 +43,9 @@ func playedAs(t store.Ticket, name string) bool {
 }
 
 // returnTo resumes the latest session that fits and that nobody else is playing, and waits until
-// it is back. If addr is valid, the table that it must come to has answered there.
+// it is back. If a table has been found, that is the one that it must come to.
 func (c Launcher[V, A, N]) returnTo(
-	ctx context.Context, a advert.Advert, addr netip.AddrPort, fits func(store.Ticket) bool,
+	ctx context.Context, found hello.Greeting, fits func(store.Ticket) bool,
 ) (*Session[V, A, N], error) {
 	c.mustSit = true
 	for _, entry := range store.ListWithSeats(c.DataDir) {
@@ -68,11 +67,11 @@ func (c Launcher[V, A, N]) returnTo(
 			l.slot.Close()
 			return nil, err
 		}
-		if addr.IsValid() {
-			l.replica.Follow(a.Member)
-			l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
+		if found.Addr.IsValid() {
+			l.replica.Follow(found.Member)
+			l.network.mesh.Introduce(found.Member, found.Addr)
 		}
-		if err := l.awaitReturn(ctx, a.ID); err != nil {
+		if err := l.awaitReturn(ctx, found.ID); err != nil {
 			return nil, err
 		}
 		return s, nil
@@ -90,7 +89,7 @@ func twinAnswers(ctx context.Context, cfg Config, ticket store.Ticket) bool {
 	ctx, cancel := context.WithTimeout(ctx, twinWithin)
 	defer cancel()
 	isTwin := func(a advert.Advert) bool { return fmt.Sprintf("%x", a.Member) == ticket.Key }
-	err := cfg.finder().Ask(ctx, lan.Zoned(own), isTwin).Err
+	err := hello.Ask(ctx, cfg.address().Addr(), lan.Zoned(own), isTwin).Err
 	return err == nil || errors.Is(err, hello.ErrNoUDP)
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -49,19 +48,19 @@ func (c Launcher[V, A, N]) Join(ctx context.Context, target Nearby, watch bool) 
 	if err := cmp.Or(target.Problem, c.Check()); err != nil {
 		return nil, err
 	}
-	a, addr, err := reachPlayer(ctx, c.Config, c.finder().AskTable(ctx, target.Addrs, target.ID))
-	if err = cmp.Or(err, c.problem(a)); err != nil {
+	found, err := reachPlayer(ctx, c.Config, c.finder().AskTable(ctx, target.Addrs, target.ID))
+	if err = cmp.Or(err, c.problem(found.Advert)); err != nil {
 		return nil, err
 	}
-	if a.Kind != advert.Table {
-		return nil, fmt.Errorf("%q is a classroom, not a table: enter it with lanset join", a.Name)
+	if found.Kind != advert.Table {
+		return nil, fmt.Errorf("%q is a classroom, not a table: enter it with lanset join", found.Name)
 	}
-	secret, err := a.Gate.Unlock(c.Password)
+	secret, err := found.Gate.Unlock(c.Password)
 	// A ticket holds the table's key, so whoever returns needs no password.
 	if !watch && !errors.Is(err, ErrWrongPassword) {
 		// The salt, unlike the ID, outlasts a split.
-		s, err := c.returnTo(ctx, a, addr, func(t store.Ticket) bool {
-			return t.Gate.Salt == a.Gate.Salt && playedAs(t, c.Name)
+		s, err := c.returnTo(ctx, found, func(t store.Ticket) bool {
+			return t.Gate.Salt == found.Gate.Salt && playedAs(t, c.Name)
 		})
 		asksAgain := errors.Is(err, driver.ErrMoved) && c.As == seats.Reclaiming
 		if !asksAgain && !errors.Is(err, ErrNoSeat) {
@@ -72,17 +71,17 @@ func (c Launcher[V, A, N]) Join(ctx context.Context, target Nearby, watch bool) 
 		return nil, err
 	}
 	join := func(cfg driver.Config) (*driver.Driver[V, A, N], error) {
-		return c.Game.Join(cfg, a.ID, a.Member, watch)
+		return c.Game.Join(cfg, found.ID, found.Member, watch)
 	}
-	s, err := c.create(store.Ticket{Table: a.Name, Gate: a.Gate, Secret: secret}, join)
+	s, err := c.create(store.Ticket{Table: found.Name, Gate: found.Gate, Secret: secret}, join)
 	if err != nil {
 		return nil, err
 	}
 	l := s.loop
-	if c.Password != "" && !a.Gate.Locked {
+	if c.Password != "" && !found.Gate.Locked {
 		l.warn("this table has no password, so its traffic is not encrypted")
 	}
-	l.network.mesh.Introduce(a.Member, []netip.AddrPort{addr})
+	l.network.mesh.Introduce(found.Member, found.Addr)
 	l.start()
 	if _, err := awaitSeat(ctx, l.joining); err != nil {
 		_ = s.Close() // the first error says more

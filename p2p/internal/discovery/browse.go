@@ -36,19 +36,14 @@ func (f Found) On(machine string) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.host == hostField(machine) })
 }
 
-// Playing picks the tables of one game.
-func Playing(game string, list []Found) []Found {
-	return slices.DeleteFunc(slices.Clone(list), func(f Found) bool { return f.Game != game })
-}
-
-// Browse sends all that is nearby, sorted by name, whenever that changes. A slow
-// reader gets only the latest list. The channel closes once ctx has ended. If
+// Browse sends the tables of one game that are nearby, sorted by name, whenever they change.
+// A slow reader gets only the latest list. The channel closes once ctx has ended. If
 // local is a specific address, only its interface is used.
-func Browse(ctx context.Context, local netip.Addr) <-chan []Found {
+func Browse(ctx context.Context, local netip.Addr, game string) <-chan []Found {
 	out := make(chan []Found, 1)
 	go func() {
 		defer close(out)
-		seen := new(sightings)
+		seen := &sightings{game: game}
 		for ctx.Err() == nil {
 			browse(ctx, local, seen, out)
 		}

@@ -22,8 +22,10 @@ const (
 	maxSightings = 512
 )
 
-// sightings merges the adverts of many members into a list of tables.
+// sightings merges the adverts of many members into a list of one game's tables. It keeps
+// those of other games too, so that a query can tell them not to answer.
 type sightings struct {
+	game       string
 	byInstance map[string]sighting
 	last       []Found
 }
@@ -107,6 +109,9 @@ func (s *sightings) list(own []lan.Interface) (list []Found, changed bool) {
 	var freshest []time.Time
 	for _, instance := range slices.Sorted(maps.Keys(s.byInstance)) {
 		one := s.byInstance[instance]
+		if one.advert.Game != s.game {
+			continue
+		}
 		i := slices.IndexFunc(list, func(f Found) bool { return sameTable(f.Advert, one.advert) })
 		if i < 0 {
 			i, list, freshest = len(list), append(list, Found{Advert: one.advert}), append(freshest, time.Time{})

@@ -82,6 +82,17 @@ func TestAMemberThatLeavesTheNewsToOthersHidesNone(t *testing.T) {
 	assert.Len(t, list[0].Members, 3)
 }
 
+func TestAnotherGameIsKnownButNotListed(t *testing.T) {
+	s := sightings{game: "pig"}
+	s.hear(t, start, "a", advert.Advert{Name: "den", ID: consensus.ID{1}}, "10.0.0.1")
+	s.hear(t, start, "b", advert.Advert{Name: "sty", ID: consensus.ID{2}, Game: "pig"}, "10.0.0.2")
+
+	list, _ := s.listAt(start, nil)
+	require.Len(t, list, 1)
+	assert.Equal(t, "sty", list[0].Name)
+	assert.Len(t, s.fresh(start), 2)
+}
+
 func TestSightingsAreBounded(t *testing.T) {
 	var s sightings
 	s.hear(t, start, "no address", advert.Advert{})

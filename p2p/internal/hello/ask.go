@@ -39,23 +39,22 @@ var (
 // faults are in rising order of how much they tell.
 var faults = []error{ErrNoRoute, ErrSilent, ErrRefused, ErrNotLanset, ErrNoUDP}
 
-type result struct {
-	advert advert.Advert
-	addr   netip.AddrPort
-	err    error
+// Greeting is how a handshake went. Its advert may be of another version. With ErrNoUDP,
+// it is the one that came over TCP.
+type Greeting struct {
+	advert.Advert
+	Addr netip.AddrPort
+	Err  error
 }
 
 // asker is one way to ask at one address. Its error is one of the faults.
 type asker func(ctx context.Context, local netip.Addr, addr netip.AddrPort) (advert.Advert, error)
 
 // Ask asks at every address at once, from local if that is set, and returns the
-// first answer over UDP that accept likes. That advert may be of another
-// version. With ErrNoUDP it returns the answer that came over TCP.
-func Ask(
-	ctx context.Context, local netip.Addr, addrs []netip.AddrPort, accept func(advert.Advert) bool,
-) (advert.Advert, netip.AddrPort, error) {
+// first answer over UDP that accept likes, or else the failure that tells most.
+func Ask(ctx context.Context, local netip.Addr, addrs []netip.AddrPort, accept func(advert.Advert) bool) Greeting {
 	if len(addrs) == 0 {
-		return advert.Advert{}, netip.AddrPort{}, ErrNoRoute
+		return Greeting{Err: ErrNoRoute}
 	}
 	addrs = addrs[:min(len(addrs), maxAddrs)]
 	var running sync.WaitGroup
@@ -63,35 +62,36 @@ func Ask(
 	limited, cancel := context.WithTimeout(ctx, askFor)
 	defer cancel()
 
-	results := make(chan result, 2*len(addrs))
+	results := make(chan Greeting, 2*len(addrs))
 	for _, addr := range addrs {
 		for _, ask := range []asker{askPackets, askStream} {
 			running.Go(func() {
-				r := result{addr: addr, err: ErrNoRoute}
+				g := Greeting{Addr: addr, Err: ErrNoRoute}
 				if lan.MaySend(local, addr) {
-					r.advert, r.err = ask(limited, local, addr)
+					g.Advert, g.Err = ask(limited, local, addr)
 				}
-				if answered := r.advert.Version > 0; answered && accept != nil && !accept(r.advert) {
-					r = result{addr: addr, err: ErrNotLanset}
+				if answered := g.Version > 0; answered && accept != nil && !accept(g.Advert) {
+					g = Greeting{Addr: addr, Err: ErrNotLanset}
 				}
-				results <- r
+				results <- g
 			})
 		}
 	}
-	best := result{addr: addrs[0], err: ErrNoRoute}
+	best := Greeting{Addr: addrs[0], Err: ErrNoRoute}
 	for range cap(results) {
-		r := <-results
-		if r.err == nil {
-			return r.advert, r.addr, nil
+		g := <-results
+		if g.Err == nil {
+			return g
 		}
-		if slices.Index(faults, r.err) > slices.Index(faults, best.err) {
-			best = r
+		if slices.Index(faults, g.Err) > slices.Index(faults, best.Err) {
+			best = g
 		}
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
-		return advert.Advert{}, netip.AddrPort{}, ctx.Err()
+		return Greeting{Err: ctx.Err()}
 	}
-	return best.advert, best.addr, fmt.Errorf("%s: %w", best.addr, best.err)
+	best.Err = fmt.Errorf("%s: %w", best.Addr, best.Err)
+	return best
 }
 
 // askPackets leaves it to askStream to say why nothing came, since only TCP

@@ -69,10 +69,8 @@ func TestAskPassesOverWhatItDoesNotWant(t *testing.T) {
 	}, nil)
 	addrs := []netip.AddrPort{listen(t, nil, nil), listen(t, serving(other), nil), lossy}
 
-	got, addr, err := Ask(t.Context(), loopback, addrs, func(a advert.Advert) bool { return a.Name == "den" })
-	require.NoError(t, err)
-	assert.Equal(t, den, got)
-	assert.Equal(t, lossy, addr)
+	got := Ask(t.Context(), loopback, addrs, func(a advert.Advert) bool { return a.Name == "den" })
+	assert.Equal(t, Greeting{Advert: den, Addr: lossy}, got)
 }
 
 func TestAskTellsFaultsApart(t *testing.T) {
@@ -89,9 +87,9 @@ func TestAskTellsFaultsApart(t *testing.T) {
 	for want, addr := range faults {
 		go func() {
 			defer func() { done <- struct{}{} }()
-			got, _, err := Ask(t.Context(), loopback, []netip.AddrPort{addr}, nil)
-			assert.ErrorIs(t, err, want)
-			assert.Equal(t, addr == faults[ErrNoUDP], got == den)
+			got := Ask(t.Context(), loopback, []netip.AddrPort{addr}, nil)
+			assert.ErrorIs(t, got.Err, want)
+			assert.Equal(t, addr == faults[ErrNoUDP], got.Advert == den)
 		}()
 	}
 	for range faults {
@@ -105,7 +103,7 @@ func TestAskStopsWithItsContext(t *testing.T) {
 		_, _ = udp.Read(make([]byte, 2*messageSize))
 		cancel()
 	}, nil)
-	_, _, err := Ask(ctx, loopback, []netip.AddrPort{addr}, nil)
+	err := Ask(ctx, loopback, []netip.AddrPort{addr}, nil).Err
 	assert.ErrorIs(t, err, context.Canceled)
 }
 

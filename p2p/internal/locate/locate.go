@@ -48,10 +48,7 @@ type Finder struct {
 // with the machine that was named went.
 type Result struct {
 	Tables []discovery.Found
-
-	Advert advert.Advert
-	Addr   netip.AddrPort
-	Err    error // from hello.Ask
+	hello.Greeting
 }
 
 // Find takes an address, a table's name, or else a machine's. An empty target fits
@@ -113,9 +110,8 @@ func (f Finder) browse(ctx context.Context, game, name string, m machine) (fits 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	began := time.Now()
-	for list := range discovery.Browse(ctx, f.Local) {
+	for list := range discovery.Browse(ctx, f.Local, game) {
 		var named, hosted []discovery.Found
-		list = discovery.Playing(game, list)
 		for _, found := range list {
 			if name == "" || fold(found.Name) == fold(name) {
 				named = append(named, found)
@@ -148,23 +144,17 @@ func (f Finder) notFound(name string, nearby int) error {
 	return err
 }
 
-// Ask shakes hands with whichever address is the first to give an answer that accept likes.
-func (f Finder) Ask(ctx context.Context, addrs []netip.AddrPort, accept func(advert.Advert) bool) (r Result) {
-	r.Advert, r.Addr, r.Err = hello.Ask(ctx, f.Local, addrs, accept)
-	return r
-}
-
 // AskTable asks for the table of that ID, if one is given: an advertised address, such as
 // a container bridge's, may lead to another. Another version's answer is taken as it is.
-func (f Finder) AskTable(ctx context.Context, addrs []netip.AddrPort, id consensus.ID) Result {
-	return f.Ask(ctx, addrs, func(a advert.Advert) bool {
+func (f Finder) AskTable(ctx context.Context, addrs []netip.AddrPort, id consensus.ID) hello.Greeting {
+	return hello.Ask(ctx, f.Local, addrs, func(a advert.Advert) bool {
 		return a.Compatible() != nil || a.ID == id || id == consensus.ID{}
 	})
 }
 
 func (f Finder) greet(ctx context.Context, m machine) (Result, error) {
 	addrs, err := f.resolve(ctx, m)
-	return f.Ask(ctx, addrs, nil), err // with no addresses, nothing is asked
+	return Result{Greeting: hello.Ask(ctx, f.Local, addrs, nil)}, err // with no addresses, nothing is asked
 }
 
 func (f Finder) resolve(ctx context.Context, m machine) (addrs []netip.AddrPort, err error) {

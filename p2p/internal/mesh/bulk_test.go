@@ -31,7 +31,7 @@ func TestBulkArrivesWholeOnlyIfSealedAndWithinTheLimit(t *testing.T) {
 	}
 	from, to := ends[0], ends[1]
 	key := to.router.key()
-	from.Introduce(key, []netip.AddrPort{to.Addr()})
+	from.Introduce(key, to.Addr())
 	require.Eventually(t, func() bool {
 		from.Send(key, []byte("hello"))
 		return len(to.Take()) > 0 && from.Locate([]consensus.Key{key}).IsValid()

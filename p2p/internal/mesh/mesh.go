@@ -25,6 +25,7 @@ import (
 	"lanset/consensus"
 	"lanset/p2p/internal/advert"
 	"lanset/p2p/internal/clock"
+	"lanset/p2p/internal/discovery"
 	"lanset/p2p/internal/lan"
 	"lanset/p2p/internal/latest"
 )
@@ -159,8 +160,23 @@ func (m *Mesh) SetAdvert(a advert.Advert) { m.advert.Store(&a) }
 
 // Introduce suggests where a peer might be. Nothing is believed until the peer
 // itself answers.
-func (m *Mesh) Introduce(key consensus.Key, addrs []netip.AddrPort) {
+func (m *Mesh) Introduce(key consensus.Key, addrs ...netip.AddrPort) {
 	m.route(func(r *router, now time.Time) { r.introduce(now, key, addrs) })
+}
+
+// Search browses until ctx ends, and introduces all who advertise this table of a game. It is
+// for when they have moved, and no remembered address works.
+func (m *Mesh) Search(ctx context.Context, game string) {
+	for list := range discovery.Browse(ctx, m.bound.Addr(), game) {
+		for _, found := range list {
+			if found.Gate.Salt != m.router.salt {
+				continue
+			}
+			for _, member := range found.Members {
+				m.Introduce(member.Key, member.Addrs...)
+			}
+		}
+	}
 }
 
 // Locate returns the address of whichever of these peers was heard last. It is not

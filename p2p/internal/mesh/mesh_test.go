@@ -50,7 +50,7 @@ func reach(t *testing.T, from, to *Mesh, text string) {
 func trio(t *testing.T, cfg Config) (a, b, c *Mesh) {
 	a, b, c = listen(t, 1, cfg), listen(t, 2, cfg), listen(t, 3, cfg)
 	for _, m := range []*Mesh{a, b, c} {
-		m.Introduce(keyOfNode(1), []netip.AddrPort{a.Addr()})
+		m.Introduce(keyOfNode(1), a.Addr())
 		m.Keep([]consensus.Key{keyOfNode(1), keyOfNode(2), keyOfNode(3)})
 	}
 	reach(t, b, c, "hello")
@@ -130,7 +130,7 @@ func TestPasswordHidesEveryKindOfPacket(t *testing.T) {
 		gate, secret := advert.NewGate(password)
 		m := listen(t, 1, Config{Gate: gate, Secret: secret})
 		addr, next := tap(t)
-		m.Introduce(keyOfNode(2), []netip.AddrPort{addr})
+		m.Introduce(keyOfNode(2), addr)
 		m.Send(keyOfNode(2), []byte("my hand is 1RFO"))
 		var seen []byte
 		for frame := []byte{0}; frame[0] != frameList; seen = append(seen, frame...) {
@@ -147,20 +147,20 @@ func TestOutsidersGetAHandshakeAndNoMore(t *testing.T) {
 	gate, secret := advert.NewGate("sesame")
 	a, b, _ := trio(t, Config{Gate: gate, Secret: secret})
 	a.SetAdvert(advert.Advert{Name: "vault", Gate: gate})
-	got, _, err := hello.Ask(t.Context(), a.Addr().Addr(), []netip.AddrPort{a.Addr()}, nil)
-	require.NoError(t, err)
-	assert.Equal(t, gate, got.Gate)
+	greeting := hello.Ask(t.Context(), a.Addr().Addr(), []netip.AddrPort{a.Addr()}, nil)
+	require.NoError(t, greeting.Err)
+	assert.Equal(t, gate, greeting.Gate)
 
 	conn, err := net.Dial("tcp", a.Addr().String())
 	require.NoError(t, err)
 	defer conn.Close()
-	got, err = hello.Greet(conn)
+	got, err := hello.Greet(conn)
 	require.NoError(t, err)
 	assert.Equal(t, "vault", got.Name)
 
 	// One that knows all that the handshake tells, but not the password.
 	outsider := listen(t, 9, Config{Gate: advert.Gate{Salt: gate.Salt}})
-	outsider.Introduce(keyOfNode(1), []netip.AddrPort{a.Addr()})
+	outsider.Introduce(keyOfNode(1), a.Addr())
 	outsider.Send(keyOfNode(1), []byte("let me in"))
 	reach(t, b, a, "after that")
 	a.route(func(r *router, _ time.Time) { assert.Nil(t, r.find(keyOfNode(9))) })
