@@ -5,11 +5,9 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"net/netip"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +17,7 @@ import (
 	"lanset/internal/atomicfile"
 	"lanset/internal/smallfile"
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/store"
 )
 
 const (
@@ -82,15 +81,10 @@ func findPass(dataDir string, fits func(*pass) bool) *pass {
 		return nil
 	}
 	dir := filepath.Join(dataDir, "classes")
-	entries, _ := os.ReadDir(dir) // no folder, no pass
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".pupil" {
-			files = append(files, info)
+	for _, info := range store.NewestFirst(dir) {
+		if filepath.Ext(info.Name()) != ".pupil" {
+			continue
 		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range files {
 		p, err := readPass(filepath.Join(dir, info.Name()))
 		switch {
 		case err != nil:
@@ -118,10 +112,7 @@ func readPass(path string) (*pass, error) {
 }
 
 func (p *pass) hold() bool {
-	lock := flock.New(p.path + ".lock")
-	if got, _ := lock.TryLock(); got {
-		p.lock = lock
-	}
+	p.lock, _ = store.Lock(p.path + ".lock") // it is another process's, or cannot be kept
 	return p.lock != nil
 }
 

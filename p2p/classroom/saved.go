@@ -23,6 +23,7 @@ import (
 	"lanset/internal/class"
 	"lanset/internal/smallfile"
 	"lanset/p2p/internal/advert"
+	"lanset/p2p/internal/store"
 )
 
 const (
@@ -62,16 +63,15 @@ type classFile struct {
 // claim keeps a second room from writing a class's file.
 func claim(dataDir, name string) (*classFile, error) {
 	dir, stem := filepath.Join(dataDir, "classes"), fileStem(name)
-	f := &classFile{path: filepath.Join(dir, stem+".json"), lock: flock.New(filepath.Join(dir, "."+stem+".lock"))}
+	f := &classFile{path: filepath.Join(dir, stem+".json")}
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
-		var got bool
-		if got, err = f.lock.TryLock(); err == nil && !got {
-			return nil, fmt.Errorf(
-				"the class %q is open already on this machine: close that one, or choose another name with --table", name)
-		}
+		f.lock, err = store.Lock(filepath.Join(dir, "."+stem+".lock"))
 	}
-	if err != nil {
+	if errors.Is(err, store.ErrBusy) {
+		return nil, fmt.Errorf(
+			"the class %q is open already on this machine: close that one, or choose another name with --table", name)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot keep the class in %s (name another folder with --data-dir): %w", dir, err)
 	}
 	return f, nil

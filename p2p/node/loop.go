@@ -22,8 +22,7 @@ type loop struct {
 	flush   func(now time.Duration) ([]consensus.Packet, time.Duration) // the replica's, but in a test
 	publish func(now time.Duration)
 	slot    *store.Slot
-	ticket  store.Ticket // as it was at the start
-	network *network     // nil in a game with no sockets
+	network *network // nil in a game with no sockets
 	resumed bool
 	joining chan driver.Progress // holds the latest, for Join to wait on
 
@@ -39,11 +38,11 @@ type loop struct {
 	ending     ending
 }
 
-func newLoop(peer *driver.Peer, slot *store.Slot, ticket store.Ticket, publish func(time.Duration)) *loop {
-	l := &loop{replica: peer, flush: peer.Flush, publish: publish, slot: slot, ticket: ticket, cutAt: driver.Never}
+func newLoop(peer *driver.Peer, slot *store.Slot, publish func(time.Duration)) *loop {
+	l := &loop{replica: peer, flush: peer.Flush, publish: publish, slot: slot, cutAt: driver.Never}
 	l.joining = make(chan driver.Progress, 1)
 	l.node = &Node{
-		Clock: clock.Start(), loop: l, gate: ticket.Gate, shown: -1,
+		Clock: clock.Start(), loop: l, gate: slot.Ticket.Gate, shown: -1,
 		calls: make(chan func(), maxCalls), done: make(chan struct{}),
 	}
 	l.node.changed = l.node.Subscribe()
@@ -52,9 +51,9 @@ func newLoop(peer *driver.Peer, slot *store.Slot, ticket store.Ticket, publish f
 
 // connect opens the sockets, if the game has any.
 func (l *loop) connect(cfg Config) (err error) {
-	if !l.ticket.Offline {
-		l.replica.Lab, l.ticket.Listen, l.ticket.NoMDNS = cfg.Faults, cfg.Listen, cfg.NoMDNS
-		l.network, err = newNetwork(cfg, l.replica.Identity(), l.slot, l.ticket)
+	if !l.slot.Ticket.Offline {
+		l.replica.Lab = cfg.Faults
+		l.network, err = newNetwork(cfg, l.replica.Identity(), l.slot)
 	}
 	return err
 }

@@ -35,7 +35,8 @@ type network struct {
 	routines   sync.WaitGroup
 }
 
-func newNetwork(cfg Config, identity ed25519.PrivateKey, slot *store.Slot, ticket store.Ticket) (*network, error) {
+func newNetwork(cfg Config, identity ed25519.PrivateKey, slot *store.Slot) (*network, error) {
+	ticket := slot.Ticket
 	cfg.Faults.Cut = false // a cut waits for the seat
 	m, err := mesh.Listen(mesh.Config{
 		Listen: cfg.address(), Faults: cfg.Faults, Identity: identity,
@@ -48,8 +49,8 @@ func newNetwork(cfg Config, identity ed25519.PrivateKey, slot *store.Slot, ticke
 		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), ticket: ticket,
 		outdated: make(map[consensus.Key]bool), unsaved: make(chan store.Ticket, 1),
 	}
-	n.ticket.Key = fmt.Sprintf("%x", n.self)
-	if !ticket.NoMDNS {
+	n.ticket.Key, n.ticket.Listen, n.ticket.NoMDNS = fmt.Sprintf("%x", n.self), cfg.Listen, cfg.NoMDNS
+	if !cfg.NoMDNS {
 		n.advertiser = discovery.Advertise(m.Bound())
 	}
 	// The disk is slow, and the loop must not wait for it.

@@ -49,9 +49,9 @@ func (c Launcher[V, A, N]) returnTo(
 ) (*Session[V, A, N], error) {
 	c.mustSit = true
 	for _, entry := range store.ListWithSeats(c.DataDir) {
-		ticket, err := entry.Ticket()
-		ours := err == nil && Kind(ticket.Game) == c.Kind && !ticket.Offline && fits(ticket)
-		if !ours || entry.IsCopy(ticket) || twinAnswers(ctx, c.Config, ticket) {
+		ticket := entry.Ticket
+		ours := entry.Damage == nil && Kind(ticket.Game) == c.Kind && !ticket.Offline && fits(ticket)
+		if !ours || entry.IsCopy() || twinAnswers(ctx, c.Config, ticket) {
 			continue
 		}
 		s, err := c.reopen(entry)

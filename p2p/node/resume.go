@@ -18,13 +18,12 @@ const lockWait = 50 * time.Millisecond
 // Unfinished names the table that Resume would return to.
 func (k Kind) Unfinished(dataDir string) (name string, ok bool) {
 	for _, entry := range k.sessions(dataDir) {
-		ticket, err := entry.Ticket()
-		if err != nil {
+		if entry.Damage != nil {
 			continue
 		}
 		if slot, err := entry.Open(); err == nil {
 			slot.Close()
-			return seats.Clean(ticket.Table, 200), true
+			return seats.Clean(slot.Ticket.Table, 200), true
 		}
 	}
 	return "", false
@@ -39,7 +38,7 @@ func (c Launcher[V, A, N]) Resume() (*Session[V, A, N], error) {
 	}
 	entries := c.sessions(c.DataDir)
 	rank := func(e store.Entry) int {
-		if ticket, err := e.Ticket(); err == nil && playedAs(ticket, c.Name) {
+		if playedAs(e.Ticket, c.Name) {
 			return 0
 		}
 		return 1
@@ -54,8 +53,7 @@ func (c Launcher[V, A, N]) Resume() (*Session[V, A, N], error) {
 // ResumeOrHost returns to Name's unfinished table of that name, if it can, and otherwise opens one.
 func (c Launcher[V, A, N]) ResumeOrHost(name string) (*Session[V, A, N], error) {
 	s, err := c.resume(slices.DeleteFunc(c.sessions(c.DataDir), func(e store.Entry) bool {
-		ticket, _ := e.Ticket()
-		return ticket.Table != name || ticket.Offline != c.Offline || !playedAs(ticket, c.Name)
+		return e.Ticket.Table != name || e.Ticket.Offline != c.Offline || !playedAs(e.Ticket, c.Name)
 	}))
 	if err != nil {
 		return c.Host(name)
@@ -75,8 +73,8 @@ func (c Launcher[V, A, N]) resume(entries []store.Entry) (*Session[V, A, N], err
 			continue
 		}
 		l := s.loop
-		c.Listen = cmp.Or(c.Listen, lan.KeepToLoopback(l.ticket.Listen))
-		c.NoMDNS = c.NoMDNS || l.ticket.NoMDNS
+		c.Listen = cmp.Or(c.Listen, lan.KeepToLoopback(l.slot.Ticket.Listen))
+		c.NoMDNS = c.NoMDNS || l.slot.Ticket.NoMDNS
 		if err := l.connect(c.Config); err != nil {
 			l.slot.Close()
 			return nil, err
@@ -99,8 +97,7 @@ func (c Launcher[V, A, N]) resume(entries []store.Entry) (*Session[V, A, N], err
 // sessions lists this kind's, and those whose ticket cannot say, the last played first.
 func (k Kind) sessions(dataDir string) []store.Entry {
 	return slices.DeleteFunc(store.List(dataDir), func(e store.Entry) bool {
-		ticket, err := e.Ticket()
-		return err == nil && Kind(ticket.Game) != k
+		return e.Damage == nil && Kind(e.Ticket.Game) != k
 	})
 }
 
@@ -113,9 +110,8 @@ func (c Launcher[V, A, N]) reopen(entry store.Entry) (s *Session[V, A, N], err e
 	if err != nil {
 		return nil, err
 	}
-	ticket, err := slot.Ticket()
-	if err == nil {
-		if s, err = c.newSession(slot, ticket, c.Game.Resume); err != nil {
+	if err = slot.Damage; err == nil {
+		if s, err = c.newSession(slot, c.Game.Resume); err != nil {
 			err = fmt.Errorf("cannot resume %s: %w", slot.JournalPath(), err)
 		}
 	}

@@ -27,9 +27,7 @@ type Session[V, A, N any] struct {
 // beginner is one of a game's three ways to begin.
 type beginner[V, A, N any] func(driver.Config) (*driver.Driver[V, A, N], error)
 
-func (c Launcher[V, A, N]) newSession(
-	slot *store.Slot, ticket store.Ticket, begin beginner[V, A, N],
-) (*Session[V, A, N], error) {
+func (c Launcher[V, A, N]) newSession(slot *store.Slot, begin beginner[V, A, N]) (*Session[V, A, N], error) {
 	cfg := driver.Config{
 		Name: c.Name, As: c.As, Stay: c.Stay, MustSit: c.mustSit, Disk: &store.JournalFile{File: slot.Journal},
 	}
@@ -39,7 +37,7 @@ func (c Launcher[V, A, N]) newSession(
 		return nil, err
 	}
 	s := &Session[V, A, N]{driver: d, clone: c.Game.Clone}
-	s.Node = newLoop(d.Peer, slot, ticket, s.publish).node
+	s.Node = newLoop(d.Peer, slot, s.publish).node
 	return s, nil
 }
 

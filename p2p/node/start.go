@@ -125,7 +125,7 @@ func (c Launcher[V, A, N]) create(ticket store.Ticket, begin beginner[V, A, N]) 
 	if err != nil {
 		return nil, err
 	}
-	s, err := c.newSession(slot, ticket, begin)
+	s, err := c.newSession(slot, begin)
 	if err == nil {
 		err = s.loop.connect(c.Config)
 	}

@@ -26,7 +26,8 @@ func (s *Slot) PutAside() {
 }
 
 func (e Entry) moveTo(folder string, exts ...string) error {
-	to := Entry{e.dir, folder, e.name}
+	to := e
+	to.folder = folder
 	for _, ext := range exts {
 		if err := robustio.Rename(e.path(ext), to.path(ext)); err != nil {
 			return err
@@ -38,7 +39,7 @@ func (e Entry) moveTo(folder string, exts ...string) error {
 // forgetOldSeats removes keys that no table will ask for again.
 func forgetOldSeats(dir string) {
 	dir = filepath.Join(dir, seatsDir)
-	for _, file := range newestFirst(dir) {
+	for _, file := range NewestFirst(dir) {
 		if time.Since(file.ModTime()) > seatLife {
 			os.Remove(filepath.Join(dir, file.Name()))
 		}

@@ -30,7 +30,7 @@ const (
 	maxJournal = 256 << 20
 )
 
-// ErrBusy means that another process is playing that session.
+// ErrBusy means that another process holds a session, or some other lock.
 var ErrBusy = errors.New("another lanset is playing it")
 
 // Slot is one session's files, which this process alone holds.
@@ -42,8 +42,13 @@ type Slot struct {
 	transcript, spare written
 }
 
-// Entry names a session in a data folder.
-type Entry struct{ dir, folder, name string }
+// Entry is a session in a data folder.
+type Entry struct {
+	Ticket Ticket // as it was when the session was listed, created or opened
+	Damage error  // why there is no Ticket
+
+	dir, folder, name string
+}
 
 func (e Entry) path(ext string) string { return filepath.Join(e.dir, e.folder, e.name+ext) }
 
@@ -95,8 +100,8 @@ func create(dir string, ticket Ticket) (*Slot, error) {
 	// The random part keeps apart two players who share a folder and a table.
 	name := fmt.Sprintf("%s-%s-%s", time.Now().Format("2006-01-02-150405"), slug(ticket.Table),
 		strings.ToLower(rand.Text()[:8]))
-	s := &Slot{Entry: Entry{dir, tablesDir, name}}
-	if err := s.acquire(); err != nil {
+	s := &Slot{Entry: Entry{Ticket: ticket, dir: dir, folder: tablesDir, name: name}}
+	if s.lock, err = Lock(s.path(lockExt)); err != nil {
 		return nil, err
 	}
 	if err = s.WriteTicket(ticket); err == nil {
@@ -135,14 +140,14 @@ func slug(name string) string {
 	return cmp.Or(strings.Trim(string(letters[:min(len(letters), maxSlug)]), "-"), "table")
 }
 
-// The lock has its own file, since on Windows a lock also blocks reading.
-func (s *Slot) acquire() error {
-	s.lock = flock.New(s.path(lockExt), flock.SetPermissions(0o600))
-	held, err := s.lock.TryLock()
-	if err == nil && !held {
-		return ErrBusy
+// Lock takes a file for this process, or fails with ErrBusy. A lock has a file of its own,
+// since on Windows it also blocks reading.
+func Lock(path string) (*flock.Flock, error) {
+	lock := flock.New(path, flock.SetPermissions(0o600))
+	if held, err := lock.TryLock(); !held {
+		return nil, cmp.Or(err, ErrBusy)
 	}
-	return err
+	return lock, nil
 }
 
 // List returns the sessions in dir, the last played first.
@@ -156,17 +161,19 @@ func list(dir, folder string) []Entry {
 		dir = abs
 	}
 	var entries []Entry
-	for _, file := range newestFirst(filepath.Join(dir, folder)) {
+	for _, file := range NewestFirst(filepath.Join(dir, folder)) {
 		// An empty journal is from a crash before anything was said to anyone.
 		if name, ok := strings.CutSuffix(file.Name(), journalExt); ok && file.Size() > 0 {
-			entries = append(entries, Entry{dir, folder, name})
+			e := Entry{dir: dir, folder: folder, name: name}
+			e.readTicket()
+			entries = append(entries, e)
 		}
 	}
 	return entries
 }
 
-// newestFirst lists the files of a folder, if there is one.
-func newestFirst(dir string) (files []fs.FileInfo) {
+// NewestFirst lists the files of a folder, if there is one.
+func NewestFirst(dir string) (files []fs.FileInfo) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range slices.Backward(entries) { // names start with a date, which settles a tie
 		if info, err := entry.Info(); err == nil {
@@ -178,9 +185,10 @@ func newestFirst(dir string) (files []fs.FileInfo) {
 }
 
 // Open takes a session for this process, or fails with ErrBusy.
-func (e Entry) Open() (*Slot, error) {
-	s := &Slot{Entry: Entry{e.dir, tablesDir, e.name}}
-	if err := s.acquire(); err != nil {
+func (e Entry) Open() (_ *Slot, err error) {
+	s := &Slot{Entry: e}
+	s.folder = tablesDir
+	if s.lock, err = Lock(s.path(lockExt)); err != nil {
 		return nil, err
 	}
 	info, err := os.Stat(e.JournalPath())
@@ -191,7 +199,7 @@ func (e Entry) Open() (*Slot, error) {
 		return nil, ErrBusy
 	case err == nil && info.Size() > maxJournal:
 		err = fmt.Errorf("%s is too large for a journal: the limit is %d MiB", e.JournalPath(), maxJournal>>20)
-	case err == nil && e != s.Entry:
+	case err == nil && e.folder != tablesDir:
 		err = e.moveTo(tablesDir, ticketExt, journalExt)
 	}
 	if err == nil {
@@ -201,6 +209,7 @@ func (e Entry) Open() (*Slot, error) {
 		s.Close()
 		return nil, err
 	}
+	s.readTicket() // its last holder may have written it since it was listed
 	return s, nil
 }
 

@@ -35,19 +35,27 @@ func started(t *testing.T, dir string) *Slot {
 	return slot
 }
 
+func journals(entries ...Entry) (paths []string) {
+	for _, e := range entries {
+		paths = append(paths, e.JournalPath())
+	}
+	return paths
+}
+
 func TestOneHolderAtATime(t *testing.T) {
 	dir := t.TempDir()
 	older, newer := started(t, dir), started(t, dir)
 	require.NoError(t, os.Chtimes(older.JournalPath(), time.Time{}, time.Now().Add(-time.Hour)))
-	assert.Equal(t, []Entry{newer.Entry, older.Entry}, List(dir))
+	assert.Equal(t, journals(newer.Entry, older.Entry), journals(List(dir)...))
 
 	_, err := newer.Open()
 	assert.ErrorIs(t, err, ErrBusy)
 	newer.Close()
 	again, err := newer.Open()
 	require.NoError(t, err)
-	ticket, err := again.Ticket()
-	require.NoError(t, err)
+	require.NoError(t, again.Damage)
+	assert.Equal(t, again.Entry, List(dir)[0])
+	ticket := again.Ticket
 	assert.Equal(t, dir, ticket.Folder)
 	ticket.Folder = ""
 	assert.Equal(t, sample, ticket)
@@ -59,6 +67,18 @@ func TestOneHolderAtATime(t *testing.T) {
 	files, err := os.ReadDir(filepath.Join(dir, tablesDir))
 	require.NoError(t, err)
 	assert.Empty(t, files)
+}
+
+func TestOpeningReadsTheTicketAgain(t *testing.T) {
+	slot, renamed := started(t, t.TempDir()), sample
+	listed := List(slot.dir)[0]
+	renamed.Renamed = "north"
+	require.NoError(t, slot.WriteTicket(renamed))
+	slot.Close()
+	again, err := listed.Open()
+	require.NoError(t, err)
+	defer again.Close()
+	assert.Equal(t, "north", again.Ticket.Renamed)
 }
 
 func TestSecretsAreForTheOwnerAlone(t *testing.T) {
@@ -113,7 +133,7 @@ func TestASeatIsPutAsideForADay(t *testing.T) {
 	slot.PutAside()
 
 	require.NoError(t, os.Chtimes(ListWithSeats(dir)[0].JournalPath(), time.Time{}, time.Now().Add(-seatLife-time.Minute)))
-	assert.Equal(t, []Entry{started(t, dir).Entry}, ListWithSeats(dir))
+	assert.Equal(t, journals(started(t, dir).Entry), journals(ListWithSeats(dir)...))
 }
 
 func TestHugeFilesAreRefused(t *testing.T) {
@@ -123,8 +143,7 @@ func TestHugeFilesAreRefused(t *testing.T) {
 	_, err := slot.Open()
 	assert.ErrorContains(t, err, "the limit is 256 MiB")
 	require.NoError(t, os.Truncate(slot.path(ticketExt), maxTicket+1))
-	_, err = slot.Ticket()
-	assert.ErrorContains(t, err, "the limit is 1 MiB")
+	assert.ErrorContains(t, List(slot.dir)[0].Damage, "the limit is 1 MiB")
 }
 
 // Windows refuses to replace a file that is open.

@@ -78,22 +78,21 @@ func (s *Slot) WriteTicket(t Ticket) error {
 
 // IsCopy reports whether the session's ticket was written in another data folder,
 // whose owner may still be playing it.
-func (e Entry) IsCopy(t Ticket) bool {
+func (e Entry) IsCopy() bool {
 	here, _ := os.Stat(e.dir)
-	there, err := os.Stat(t.Folder) // an old ticket names none
+	there, err := os.Stat(e.Ticket.Folder) // an old ticket names none
 	return err == nil && !os.SameFile(here, there)
 }
 
-// Ticket reads a session's ticket, which needs no lock.
-func (e Entry) Ticket() (t Ticket, err error) {
+// readTicket needs no lock.
+func (e *Entry) readTicket() {
+	var ticket Ticket
 	data, err := smallfile.Read(e.path(ticketExt), maxTicket)
-	if errors.Is(err, smallfile.ErrTooLarge) {
-		return Ticket{}, err
-	} else if err == nil {
-		t, err = decodeTicket(data)
+	if err == nil {
+		ticket, err = decodeTicket(data)
 	}
-	if err != nil {
-		return Ticket{}, fmt.Errorf("cannot read %s: %w", e.path(ticketExt), reason(err))
+	if err != nil && !errors.Is(err, smallfile.ErrTooLarge) {
+		err = fmt.Errorf("cannot read %s: %w", e.path(ticketExt), reason(err))
 	}
-	return t, nil
+	e.Ticket, e.Damage = ticket, err
 }
