@@ -320,7 +320,7 @@ func TestGamePlaysOnUnderAFlood(t *testing.T) {
 			}
 		}
 	}()
-	require.Eventually(t, func() bool { return len(flooder.Take()) > 0 }, time.Minute, 10*time.Millisecond)
+	require.Eventually(t, func() bool { return len(flooder.Take().Messages) > 0 }, time.Minute, 10*time.Millisecond)
 	for range 5 {
 		score(t, guest)
 	}

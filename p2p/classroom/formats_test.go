@@ -65,13 +65,13 @@ func TestOnlySignedMessagesAreTaken(t *testing.T) {
 		defer links[i].Close()
 	}
 	from, to := links[0], links[1]
-	from.Introduce(to.key(), to.Addr())
+	from.Introduce(to.Key(), to.Addr())
 
 	taken := 0
 	require.Eventually(t, func() bool {
-		from.Send(to.key(), []byte("unsigned"))
-		from.Send(to.key(), append(ed25519.Sign(from.identity, signed(keyOf(9), []byte("for another"))), "for another"...))
-		from.send(to.key(), []byte("signed"))
+		from.Send(to.Key(), []byte("unsigned"))
+		from.Send(to.Key(), append(ed25519.Sign(from.identity, signed(keyOf(9), []byte("for another"))), "for another"...))
+		from.send(to.Key(), []byte("signed"))
 		for _, message := range to.take() {
 			assert.Equal(t, "signed", string(message.Data))
 			taken++
@@ -107,7 +107,7 @@ func TestOpensTheSecondFormat(t *testing.T) {
 
 	own, err := readPass("testdata/v1.pupil")
 	require.NoError(t, err)
-	assert.Equal(t, s.Roll.named("p1").Pass, publicKey(own.identity()))
+	assert.Equal(t, s.Roll.named("p1").Pass, own.key())
 	assert.Equal(t, s.Roll.named("p1").Table, own.Seat.Serial)
 }
 

@@ -83,7 +83,7 @@ func enter(ctx context.Context, cfg p2p.Config, own *pass, back, hasGame bool) (
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	p := &Pupil{
 		cfg: cfg, link: line, cancel: cancel, heard: time.Now(), pass: own,
-		who:       applicant{Name: own.Asked, Pass: publicKey(own.identity()), As: cfg.As, Back: back},
+		who:       applicant{Name: own.Asked, Pass: own.key(), As: cfg.As, Back: back},
 		reportDue: make(chan struct{}, 1), wanted: make(chan struct{}, 1),
 	}
 	p.open(own.Class)

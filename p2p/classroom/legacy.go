@@ -30,7 +30,7 @@ func (l *lesson) findBrowsers(stem string) {
 			continue
 		}
 		own.release()
-		if e := first(l.Pupils, func(e *entry) bool { return e.Pass == publicKey(own.identity()) }); e != nil {
+		if e := first(l.Pupils, func(e *entry) bool { return e.Pass == own.key() }); e != nil {
 			digest, _ := hex.DecodeString(folder.Name()) // a folder with another name matches no secret
 			e.Pass, e.Browser = consensus.Key{}, true
 			copy(e.Pass[:], digest)

@@ -166,12 +166,6 @@ func openLink(cfg mesh.Config) (link, error) {
 	return link{m, cfg.Identity}, err
 }
 
-func publicKey(identity ed25519.PrivateKey) consensus.Key {
-	return consensus.Key(identity.Public().(ed25519.PublicKey))
-}
-
-func (l link) key() consensus.Key { return publicKey(l.identity) }
-
 // signed is what a signature covers. Naming the receiver keeps an order for one
 // pupil from being passed to another.
 func signed(to consensus.Key, body []byte) []byte {
@@ -187,8 +181,8 @@ func (l link) send(to consensus.Key, body []byte) { l.Send(to, l.sign(to, body))
 // take returns the waiting messages that their senders really wrote.
 func (l link) take() (proven []mesh.Message) {
 	const n = ed25519.SignatureSize
-	for _, m := range l.Take() {
-		if len(m.Data) >= n && ed25519.Verify(m.From[:], signed(l.key(), m.Data[n:]), m.Data[:n]) {
+	for _, m := range l.Take().Messages {
+		if len(m.Data) >= n && ed25519.Verify(m.From[:], signed(l.Key(), m.Data[n:]), m.Data[:n]) {
 			proven = append(proven, mesh.Message{From: m.From, Data: m.Data[n:]})
 		}
 	}

@@ -79,9 +79,7 @@ func Open(cfg Config) (_ *Room, err error) {
 	r.seq = uint64(r.file.Runs) << 32
 	r.file.results = cmp.Or(cfg.Results, r.ResultsFile())
 	r.file.checkFolder()
-	if !cfg.Peer.NoMDNS {
-		r.advertiser = discovery.Advertise(r.link.Bound())
-	}
+	r.advertiser = discovery.Advertise(r.link.Bound())
 	r.update(r.file.save)
 	go r.run()
 	return r, nil

@@ -118,6 +118,8 @@ func (p *pass) hold() bool {
 
 func (p *pass) identity() ed25519.PrivateKey { return ed25519.NewKeyFromSeed(p.Seed[:]) }
 
+func (p *pass) key() consensus.Key { return consensus.Key(p.identity().Public().(ed25519.PublicKey)) }
+
 // save may fail: the lesson goes on, and the teacher can still vouch for the pupil.
 func (p *pass) save() {
 	if data, err := json.Marshal(p); err == nil && p.lock != nil {

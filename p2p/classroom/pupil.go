@@ -79,7 +79,7 @@ func (p *Pupil) report(bye bool) {
 	p.seq++
 	now := p.table.report()
 	rep := report{Seq: p.seq, Bye: bye, applicant: p.who, Table: now.seen, Seat: seats.NoSeat}
-	rep.Voucher = ed25519.Sign(p.pass.identity(), voucher(p.link.key()))
+	rep.Voucher = ed25519.Sign(p.pass.identity(), voucher(p.link.Key()))
 	if id, seated := now.ids[ownSeat]; seated {
 		rep.Seat = id
 		p.sitsAt(now.seen, now.session.Snapshot().Name)

@@ -29,7 +29,7 @@ const (
 type Room struct {
 	name, password string
 	link           link
-	advertiser     *discovery.Advertiser // nil with no mDNS
+	advertiser     *discovery.Advertiser // silent with no mDNS, since it is given no advert
 	opened         time.Time
 	files          fileGauge
 	due            chan struct{}  // signalled when the orders may be out of date
@@ -132,13 +132,13 @@ func (r *Room) publish() {
 		s.Warning = cmp.Or(s.Warning, host.report().warning)
 	}
 	a := advert.Advert{
-		Kind: advert.Room, Name: r.name, ID: consensus.ID(r.link.key()), Member: r.link.key(), Gate: r.file.Gate,
+		Kind: advert.Room, Name: r.name, ID: consensus.ID(r.link.Key()), Member: r.link.Key(), Gate: r.file.Gate,
 		Mode: string(s.Mode), Phase: string(class.Lobby), Seats: len(those(r.lesson.Pupils, r.lesson.present)),
 	}
-	if r.link.SetAdvert(a); r.advertiser != nil {
+	if r.link.SetAdvert(a); r.door.ByName {
 		r.advertiser.Set(a)
-		s.Warning = cmp.Or(s.Warning, r.advertiser.Warning())
 	}
+	s.Warning = cmp.Or(s.Warning, r.advertiser.Warning())
 	r.standings = s
 	latest.Signal(r.changed)
 }
@@ -262,9 +262,8 @@ func (r *Room) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.publish()
-	if r.link.Close(); r.advertiser != nil {
-		r.advertiser.Close()
-	}
+	r.link.Close()
+	r.advertiser.Close()
 	r.file.save()
 	return errors.Join(r.file.failure, r.file.lock.Close())
 }

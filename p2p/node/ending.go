@@ -96,5 +96,5 @@ func (l *loop) mayReturn() bool {
 	if l.network == nil || p.Link.Self < 0 || p.Link.Halted != nil || lost {
 		return false
 	}
-	return slices.ContainsFunc(members(p.Link), func(key consensus.Key) bool { return key != l.network.self })
+	return slices.ContainsFunc(members(p.Link), func(key consensus.Key) bool { return key != l.network.mesh.Key() })
 }

@@ -74,10 +74,7 @@ func (l *loop) start() {
 func (l *loop) run() {
 	var arrived, moved, warned <-chan struct{}
 	if n := l.network; n != nil {
-		arrived, moved = n.mesh.Ready(), n.mesh.Moved()
-		if n.advertiser != nil {
-			warned = n.advertiser.Warned()
-		}
+		arrived, moved, warned = n.mesh.Ready(), n.mesh.Moved(), n.advertiser.Warned()
 	}
 	for timer := time.NewTimer(0); !l.ending.stopped; {
 		timer.Reset(l.wake - l.node.Now())

@@ -22,8 +22,7 @@ import (
 // the loop calls its methods.
 type network struct {
 	mesh       *mesh.Mesh
-	advertiser *discovery.Advertiser // nil with no mDNS
-	self       consensus.Key
+	advertiser *discovery.Advertiser // silent with no mDNS, since it is given no advert
 	ticket     store.Ticket
 
 	members  []consensus.Key
@@ -46,13 +45,10 @@ func newNetwork(cfg Config, identity ed25519.PrivateKey, slot *store.Slot) (*net
 		return nil, err
 	}
 	n := &network{
-		mesh: m, self: consensus.Key(identity.Public().(ed25519.PublicKey)), ticket: ticket,
+		mesh: m, advertiser: discovery.Advertise(m.Bound()), ticket: ticket,
 		outdated: make(map[consensus.Key]bool), unsaved: make(chan store.Ticket, 1),
 	}
-	n.ticket.Key, n.ticket.Listen, n.ticket.NoMDNS = fmt.Sprintf("%x", n.self), cfg.Listen, cfg.NoMDNS
-	if !cfg.NoMDNS {
-		n.advertiser = discovery.Advertise(m.Bound())
-	}
+	n.ticket.Key, n.ticket.Listen, n.ticket.NoMDNS = fmt.Sprintf("%x", n.mesh.Key()), cfg.Listen, cfg.NoMDNS
 	// The disk is slow, and the loop must not wait for it.
 	n.routines.Go(func() {
 		for ticket := range n.unsaved {
@@ -70,7 +66,8 @@ func (n *network) remember() { latest.Put(n.unsaved, n.ticket) }
 
 // deliver passes on all that has arrived, and reports whether the warning may have changed.
 func (n *network) deliver(now time.Duration, r *consensus.Replica) (news bool) {
-	for _, message := range n.mesh.Take() {
+	inbox := n.mesh.Take()
+	for _, message := range inbox.Messages {
 		outdated := message.Data[0] != consensus.Protocol // a message is never empty
 		if outdated != n.outdated[message.From] && slices.Contains(n.members, message.From) {
 			n.outdated[message.From], news = outdated, true
@@ -80,7 +77,7 @@ func (n *network) deliver(now time.Duration, r *consensus.Replica) (news bool) {
 			r.Receive(now, message.Data)
 		}
 	}
-	for _, key := range n.mesh.TakeDead() {
+	for _, key := range inbox.Dead {
 		r.Suspect(now, key)
 	}
 	return news
@@ -104,13 +101,10 @@ func (n *network) setFaults(f driver.Faults) {
 
 // warning tells why others may not find us or play with us, or is empty.
 func (n *network) warning() string {
-	switch {
-	case slices.ContainsFunc(n.members, func(key consensus.Key) bool { return n.outdated[key] }):
+	if slices.ContainsFunc(n.members, func(key consensus.Key) bool { return n.outdated[key] }) {
 		return "a missing player runs another version of lanset: everyone must upgrade, and then resume"
-	case n.advertiser != nil:
-		return n.advertiser.Warning()
 	}
-	return ""
+	return n.advertiser.Warning()
 }
 
 // follow brings the network up to date with the table.
@@ -134,7 +128,7 @@ func (n *network) follow(p driver.Progress) {
 	if newID || renamed {
 		n.remember()
 	}
-	n.search(n.advertiser != nil && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
+	n.search(!n.ticket.NoMDNS && (len(p.Link.Waiting) > 0 || p.Link.Self >= 0 && !p.Link.CaughtUp))
 }
 
 // Each change to an advert costs about ten multicasts, and from a whole hall they would fill its
@@ -144,7 +138,7 @@ const smallTable, heralds = 8, 2
 // announce sets what strangers are told. A peer with no seat cannot let anyone in, so
 // it is not listed, and sends whoever asks on to a player.
 func (n *network) announce(p driver.Progress) {
-	a := advert.Advert{Game: n.ticket.Game, Name: p.Table, ID: p.Link.ID, Member: n.self, Gate: n.ticket.Gate}
+	a := advert.Advert{Game: n.ticket.Game, Name: p.Table, ID: p.Link.ID, Member: n.mesh.Key(), Gate: n.ticket.Gate}
 	brief, present := a, peersWith(p.Link, game.Present)
 	a.Mode, a.Way, a.Phase, a.Seats = p.Mode, p.Way, string(p.Phase), p.Seats // a locked table sends none of these
 	switch {
@@ -152,8 +146,8 @@ func (n *network) announce(p driver.Progress) {
 		if a.Via = n.mesh.Locate(present); !a.Via.IsValid() {
 			return
 		}
-	case n.advertiser == nil:
-	case len(present) > smallTable && !slices.Contains(present[:heralds], n.self):
+	case n.ticket.NoMDNS:
+	case len(present) > smallTable && !slices.Contains(present[:heralds], n.mesh.Key()):
 		n.advertiser.Set(brief)
 	default:
 		n.advertiser.Set(a)
@@ -177,9 +171,7 @@ func (n *network) search(wanted bool) {
 
 func (n *network) close() {
 	n.search(false)
-	if n.advertiser != nil {
-		n.routines.Go(n.advertiser.Close)
-	}
+	n.routines.Go(n.advertiser.Close)
 	n.mesh.Close()
 	close(n.unsaved)
 	n.routines.Wait()

@@ -134,9 +134,9 @@ func TestAMemberWhoResumesWithAnOlderProgramIsNoticed(t *testing.T) {
 	old, err := mesh.Listen(mesh.Config{Listen: cfg.address(), Identity: guest.driver.Identity(), Gate: host.gate})
 	require.NoError(t, err)
 	defer old.Close()
-	old.Introduce(host.loop.network.self, host.loop.network.mesh.Addr())
+	old.Introduce(host.loop.network.mesh.Key(), host.loop.network.mesh.Addr())
 	until(t, host, func(s Snapshot[string]) bool {
-		old.Send(host.loop.network.self, []byte{consensus.Protocol - 1})
+		old.Send(host.loop.network.mesh.Key(), []byte{consensus.Protocol - 1})
 		return strings.Contains(s.Warning, "must upgrade")
 	})
 

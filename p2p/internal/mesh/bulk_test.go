@@ -34,10 +34,10 @@ func TestBulkArrivesWholeOnlyIfSealedAndWithinTheLimit(t *testing.T) {
 	from.Introduce(key, to.Addr())
 	require.Eventually(t, func() bool {
 		from.Send(key, []byte("hello"))
-		return len(to.Take()) > 0 && from.Locate([]consensus.Key{key}).IsValid()
+		return len(to.Take().Messages) > 0 && from.Locate([]consensus.Key{key}).IsValid()
 	}, time.Minute, 5*time.Millisecond)
 	large := func() []Message {
-		return slices.DeleteFunc(to.Take(), func(m Message) bool { return len(m.Data) <= MaxMessage })
+		return slices.DeleteFunc(to.Take().Messages, func(m Message) bool { return len(m.Data) <= MaxMessage })
 	}
 
 	data := bytes.Repeat([]byte("transcript"), 50_000)

@@ -98,7 +98,7 @@ func (d delegate) NotifyMsg(data []byte) {
 	if !p.member {
 		d.strangersQueued++
 	}
-	d.inbox = append(d.inbox, Message{p.key, bytes.Clone(data[len(from):])})
+	d.inbox.Messages = append(d.inbox.Messages, Message{p.key, bytes.Clone(data[len(from):])})
 	latest.Signal(d.ready)
 }
 
@@ -118,8 +118,8 @@ func (d delegate) NotifyAlive(node *memberlist.Node) error {
 func (d delegate) NotifyLeave(node *memberlist.Node) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if p := d.router.peers[keyOf(node.Addr)]; p != nil && p.member && !slices.Contains(d.dead, p.key) {
-		p.heard, d.dead = time.Time{}, append(d.dead, p.key)
+	if p := d.router.peers[keyOf(node.Addr)]; p != nil && p.member && !slices.Contains(d.inbox.Dead, p.key) {
+		p.heard, d.inbox.Dead = time.Time{}, append(d.inbox.Dead, p.key)
 		latest.Signal(d.ready)
 	}
 }

@@ -61,6 +61,14 @@ type Message struct {
 	Data []byte
 }
 
+// Inbox is what waits to be taken.
+type Inbox struct {
+	Messages []Message
+	// Dead holds the members that memberlist has given up on. That is only a hint: its
+	// gossip is unsigned, and stale after a split.
+	Dead []consensus.Key
+}
+
 // Mesh is one peer's link to a table. It is safe for concurrent use.
 type Mesh struct {
 	udp     lan.Socket
@@ -86,10 +94,9 @@ type Mesh struct {
 	mu              sync.Mutex
 	router          *router
 	dialled         map[netip.Addr]netip.Addr // which of our addresses each machine last sent to
-	inbox           []Message
-	queued          map[shortKey]int // of those, by sender
+	inbox           Inbox
+	queued          map[shortKey]int // of its messages, by sender
 	strangersQueued int
-	dead            []consensus.Key
 	strangers       [strangerBuckets]*rate.Limiter
 	seed            maphash.Seed
 }
@@ -144,6 +151,9 @@ func (m *Mesh) Close() {
 	_ = m.list.Shutdown() // closes the sockets, and always returns nil
 	m.routines.Wait()
 }
+
+// Key names this peer.
+func (m *Mesh) Key() consensus.Key { return m.router.self }
 
 // Bound is the address of the sockets, which may stand for every interface.
 func (m *Mesh) Bound() netip.AddrPort { return m.bound }
@@ -210,30 +220,20 @@ func (m *Mesh) Send(to consensus.Key, data []byte) {
 	_ = m.list.SendBestEffort(&node, slices.Concat(m.self[:], data)) // best effort
 }
 
-// Ready signals that Take or TakeDead has something new.
+// Ready signals that Take has something new.
 func (m *Mesh) Ready() <-chan struct{} { return m.ready }
 
 // Moved signals that Memory has changed, and perhaps Addr.
 func (m *Mesh) Moved() <-chan struct{} { return m.moved }
 
-// Take returns all the messages that are waiting.
-func (m *Mesh) Take() []Message {
+// Take returns all that has come since the last call.
+func (m *Mesh) Take() Inbox {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	messages := m.inbox
-	m.inbox, m.strangersQueued = nil, 0
+	inbox := m.inbox
+	m.inbox, m.strangersQueued = Inbox{}, 0
 	clear(m.queued)
-	return messages
-}
-
-// TakeDead returns the members that memberlist has given up on since the last call.
-// That is only a hint: its gossip is unsigned, and stale after a split.
-func (m *Mesh) TakeDead() []consensus.Key {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	dead := m.dead
-	m.dead = nil
-	return dead
+	return inbox
 }
 
 // route runs one step of the router, then sends what it has posted.

@@ -43,7 +43,7 @@ func reach(t *testing.T, from, to *Mesh, text string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
 		from.Send(to.router.key(), []byte(text))
-		return slices.ContainsFunc(to.Take(), func(m Message) bool { return m.From == from.router.key() && string(m.Data) == text })
+		return slices.ContainsFunc(to.Take().Messages, func(m Message) bool { return m.From == from.router.key() && string(m.Data) == text })
 	}, giveUp, poll)
 }
 
@@ -70,7 +70,7 @@ func TestMemberlistNoticesACutAndMendsIt(t *testing.T) {
 	require.Eventually(t, whole, giveUp, poll)
 
 	c.SetFaults(Faults{Cut: true})
-	require.Eventually(t, func() bool { return slices.Contains(a.TakeDead(), keyOfNode(3)) }, giveUp, poll)
+	require.Eventually(t, func() bool { return slices.Contains(a.Take().Dead, keyOfNode(3)) }, giveUp, poll)
 	c.SetFaults(Faults{})
 	reach(t, a, c, "to the dead")
 	require.Eventually(t, whole, giveUp, poll)
@@ -107,7 +107,7 @@ func TestFloodIsBoundedAndCrowdsNobodyOut(t *testing.T) {
 		c.Send(keyOfNode(1), []byte("me too"))
 		return queued(3) > 0
 	}, giveUp, poll)
-	assert.Len(t, slices.DeleteFunc(a.Take(), func(m Message) bool { return m.From != keyOfNode(2) }), maxQueued)
+	assert.Len(t, slices.DeleteFunc(a.Take().Messages, func(m Message) bool { return m.From != keyOfNode(2) }), maxQueued)
 }
 
 // tap is an address that records what is sent to it.
