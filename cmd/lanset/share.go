@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -21,7 +18,7 @@ func newShareCommand() *cobra.Command {
 		Short: "Serve this program over HTTP to guests with no internet",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			shelf, err := openShelf(from)
+			shelf, err := share.Open(from)
 			if err != nil {
 				return err
 			}
@@ -48,22 +45,10 @@ func newShareCommand() *cobra.Command {
 	return cmd
 }
 
-// openShelf offers this program, and the builds in a folder: by default its own.
-func openShelf(from string) (*share.Shelf, error) {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot find this program's own file: %w", err)
-	}
-	return share.Open(self, cmp.Or(from, filepath.Dir(self)))
-}
-
 // downloads serves what lanset share does, beside a table's page. The files are not read until somebody asks.
 func downloads() http.Handler {
 	open := sync.OnceValues(func() (http.Handler, error) {
-		shelf, err := openShelf("")
+		shelf, err := share.Open("")
 		if err != nil {
 			return nil, err
 		}

@@ -34,8 +34,16 @@ type build struct {
 // Shelf is the set of builds on offer.
 type Shelf struct{ builds []build }
 
-// Open gathers the running program, which lies at self, and the builds in dir.
-func Open(self, dir string) (*Shelf, error) {
+// Open gathers the running program, and the builds in dir: by default its own folder.
+func Open(dir string) (*Shelf, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot find this program's own file: %w", err)
+	}
+	dir = cmp.Or(dir, filepath.Dir(self))
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot look for other builds: %w", err)

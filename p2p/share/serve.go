@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"strconv"
 	"time"
 
 	"lanset/p2p/internal/lan"
@@ -46,14 +45,11 @@ func ListenBeside(listen string, before uint16) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := ""
-	if addr.IsValid() {
-		host = addr.Addr().String()
-	}
-	if l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(cmp.Or(int(before), defaultPort)))); err == nil {
+	host := cmp.Or(addr.Addr(), netip.IPv4Unspecified()) // which Go takes to mean both families
+	if l, err := net.Listen("tcp", netip.AddrPortFrom(host, cmp.Or(before, defaultPort)).String()); err == nil {
 		return l, nil
 	}
-	return net.Listen("tcp", net.JoinHostPort(host, "0"))
+	return net.Listen("tcp", netip.AddrPortFrom(host, 0).String())
 }
 
 // Handler serves the page and the files. Guests reach it under prefix, which the caller strips.

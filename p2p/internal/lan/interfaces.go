@@ -37,10 +37,6 @@ var (
 	virtualBoxHost = netip.MustParseAddr("192.168.56.1")
 )
 
-// Interfaces lists the usable interfaces, likeliest to reach other players
-// first. Loopback is listed only when there is nothing else.
-func Interfaces() []Interface { return usable(allInterfaces(), defaultSource()) }
-
 // usable sorts interfaces and their addresses, and drops those of no use. routed is
 // this machine's address on its default route, if it has one.
 func usable(all []Interface, routed netip.Addr) []Interface {
@@ -96,10 +92,11 @@ func defaultSource() netip.Addr {
 	return Bound(conn).Addr()
 }
 
-// InterfacesOf lists the interfaces that a socket bound to addr uses.
+// InterfacesOf lists the interfaces that a socket bound to addr uses, likeliest to reach other
+// players first. For a socket on all of them, loopback is listed only when there is nothing else.
 func InterfacesOf(addr netip.Addr) []Interface {
 	if !Specific(addr) {
-		return Interfaces()
+		return usable(allInterfaces(), defaultSource())
 	}
 	addr = addr.WithZone("")
 	for _, i := range allInterfaces() {
@@ -164,7 +161,7 @@ func Reachable(bound netip.AddrPort) []netip.AddrPort {
 	if Specific(bound.Addr()) {
 		return []netip.AddrPort{netip.AddrPortFrom(bound.Addr().WithZone(""), bound.Port())}
 	}
-	return reachable(Interfaces(), bound.Port())
+	return reachable(InterfacesOf(bound.Addr()), bound.Port())
 }
 
 func reachable(own []Interface, port uint16) []netip.AddrPort {
