@@ -17,6 +17,12 @@ import (
 // The smallest terminal that every screen fits.
 const needColumns, needRows = 80, 24
 
+// findingLine is one line of --json.
+type findingLine struct {
+	Check string `json:"check"`
+	doctor.Finding
+}
+
 func newDoctorCommand() *cobra.Command {
 	var (
 		cfg    doctor.Config
@@ -28,13 +34,13 @@ func newDoctorCommand() *cobra.Command {
 		Short: "Check this machine, or the path to a table, and say what to mend",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			out, failed := cmd.OutOrStdout(), false
-			tell := func(f doctor.Finding) {
+			tell := func(check string, f doctor.Finding) {
 				failed = failed || f.Grade == doctor.Failure
 				if asJSON {
-					_ = json.NewEncoder(out).Encode(f) // the exit code still tells
+					_ = json.NewEncoder(out).Encode(findingLine{check, f}) // the exit code still tells
 					return
 				}
-				printHanging(out, fmt.Sprintf("%-5s %-12s", f.Grade, f.Check), f.Text)
+				printHanging(out, fmt.Sprintf("%-5s %-12s", f.Grade, check), f.Text)
 				for _, advice := range f.Advice {
 					printHanging(out, "      -", advice)
 				}
@@ -43,7 +49,7 @@ func newDoctorCommand() *cobra.Command {
 			if len(args) > 0 {
 				err = doctor.Remote(cmd.Context(), cfg, strings.Join(args, " "), tell)
 			} else if err = doctor.Local(cmd.Context(), cfg, tell); err == nil {
-				tell(checkTerminal(out))
+				tell("terminal", checkTerminal(out))
 			}
 			if err == nil && failed {
 				return cli.ErrReported
@@ -74,7 +80,7 @@ func printHanging(w io.Writer, head, text string) {
 }
 
 func checkTerminal(out io.Writer) doctor.Finding {
-	f := doctor.Finding{Check: "terminal", Grade: doctor.Warning}
+	f := doctor.Finding{Grade: doctor.Warning}
 	if !cli.IsTerminal(out) {
 		f.Text = "the output is not a terminal"
 		f.Advice = []string{"The screens need one. --plain and --json work without."}

@@ -28,21 +28,17 @@ const (
 
 // Finding is the outcome of one check.
 type Finding struct {
-	Check  string   `json:"check"`
 	Grade  Grade    `json:"grade"`
 	Text   string   `json:"text"`
 	Advice []string `json:"advice,omitempty"`
 }
 
-// because makes a finding, which belongs to no check yet.
 func (g Grade) because(text string, advice ...string) Finding {
 	return Finding{Grade: g, Text: text, Advice: advice}
 }
 
-func (f Finding) of(check string) Finding {
-	f.Check = check
-	return f
-}
+// Teller is given each finding as it is made, with the name of its check.
+type Teller func(check string, f Finding)
 
 // Config holds the flags that a game would be started with.
 type Config struct {
@@ -52,22 +48,22 @@ type Config struct {
 	Password string
 }
 
-// Local checks this machine, and tells each finding as it is made.
-func Local(ctx context.Context, cfg Config, tell func(Finding)) error {
+// Local checks this machine.
+func Local(ctx context.Context, cfg Config, tell Teller) error {
 	addr, err := lan.ParseListen(cfg.Listen)
 	if err != nil {
 		return err
 	}
 	own := lan.InterfacesOf(addr.Addr())
-	tell(checkInterfaces(addr.Addr(), own).of("interfaces"))
-	tell(checkPort(addr).of("port"))
-	tell(checkDataDir(cfg.DataDir).of("data folder"))
+	tell("interfaces", checkInterfaces(addr.Addr(), own))
+	tell("port", checkPort(addr))
+	tell("data folder", checkDataDir(cfg.DataDir))
 	if cfg.NoMDNS {
-		tell(Skipped.because("turned off by --no-mdns: tables are joined by address").of("multicast"))
+		tell("multicast", Skipped.because("turned off by --no-mdns: tables are joined by address"))
 		return nil
 	}
-	tell(checkMulticast(addr.Addr(), own).of("multicast"))
-	tell(checkNearby(ctx, addr.Addr()).of("nearby"))
+	tell("multicast", checkMulticast(addr.Addr(), own))
+	tell("nearby", checkNearby(ctx, addr.Addr()))
 	return ctx.Err()
 }
 

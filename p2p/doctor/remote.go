@@ -15,7 +15,7 @@ import (
 
 // Remote checks what joining the table at target would meet, without taking a seat.
 // It takes every name and address that joining does.
-func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) error {
+func Remote(ctx context.Context, cfg Config, target string, tell Teller) error {
 	local, err := lan.ParseListen(cfg.Listen)
 	if err != nil {
 		return err
@@ -28,14 +28,14 @@ func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) 
 	if tables := found.Tables; len(tables) > 0 {
 		if len(tables) > 1 {
 			text := fmt.Sprintf("%d tables fit, and this checks the first: %s", len(tables), listTables(tables))
-			tell(Warning.because(text).of("name"))
+			tell("name", Warning.because(text))
 		}
 		found.Greeting = finder.AskTable(ctx, tables[0].Addrs, tables[0].ID)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	tell(judgePath(found.Greeting, finder.Local).of("path"))
+	tell("path", judgePath(found.Greeting, finder.Local))
 	// An answer over TCP alone still tells the rest, which saves a second visit.
 	if found.Err == nil || errors.Is(found.Err, hello.ErrNoUDP) {
 		judgeAnswer(found.Advert, cfg.Password, tell)
@@ -43,17 +43,17 @@ func Remote(ctx context.Context, cfg Config, target string, tell func(Finding)) 
 	return nil
 }
 
-func judgeAnswer(table advert.Advert, password string, tell func(Finding)) {
+func judgeAnswer(table advert.Advert, password string, tell Teller) {
 	if err := table.Compatible(); err != nil {
-		tell(Failure.because("wrong version: "+err.Error(),
-			"Whoever has the newer program can hand it round with lanset share.").of("version"))
+		tell("version", Failure.because("wrong version: "+err.Error(),
+			"Whoever has the newer program can hand it round with lanset share."))
 		return
 	}
 	if table.Game != "" {
-		tell(Failure.because("that table plays " + table.Game + ", not Set").of("game"))
+		tell("game", Failure.because("that table plays "+table.Game+", not Set"))
 	}
-	tell(OK.because(fmt.Sprint("both speak protocol ", table.Version)).of("version"))
-	tell(judgePassword(table.Gate, password).of("password"))
+	tell("version", OK.because(fmt.Sprint("both speak protocol ", table.Version)))
+	tell("password", judgePassword(table.Gate, password))
 }
 
 func judgePath(g hello.Greeting, local netip.Addr) Finding {
