@@ -1,6 +1,7 @@
 package consensus
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -87,4 +88,28 @@ func TestACopyThatIsStampedInTheRaceBeforeIsNamed(t *testing.T) {
 		require.Equal(t, []int{1, 2}, b.winners)
 		assert.Equal(t, []string{"p2 made a move that arrived 8.0 s after its stamp"}, m.peers[0].shown)
 	}
+}
+
+func TestAPeerThatACheatKeepsInTheRaceBeforeIsNotNamed(t *testing.T) {
+	m := (&room{t: t, machine: func() game.Machine { return &board{} }}).seat(4, "room")
+	first, behind, cheat := m.peers[0], m.peers[2], m.peers[3]
+	// One peer misses the status that makes a claim final, and the cheat's next one fits no chain.
+	m.drop = func(from, to *tester) bool {
+		return from == cheat && to == behind && len(behind.ledger.Log.Of(3).Pending()) > 0
+	}
+	m.move(first, "claim")
+	m.until("the next race", func() bool { return first.ledger.Race == 1 && m.peers[1].ledger.Race == 1 })
+	cheat.puppet = true
+	junk := cheat.reporter.Sign(cheat.now).Status
+	junk.Digest[0] ^= 1
+	m.broadcast(cheat, wire.Sign(&junk, cheat.table, cheat.private))
+	m.drop = nil
+
+	m.move(first, "claim")
+	m.run(1700 * time.Millisecond)
+	require.Zero(t, behind.ledger.Race)
+	m.move(behind, "chat")
+	m.until("the cheat is away", func() bool { return first.sees(cheat) == game.Away })
+	require.Contains(t, first.ledger.Machine.(*board).Moves, "chat")
+	assert.NotContains(t, strings.Join(first.notes, "\n"), "after its stamp")
 }

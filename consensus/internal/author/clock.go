@@ -4,6 +4,7 @@
 package author
 
 import (
+	"slices"
 	"time"
 
 	"lanset/consensus/internal/eventlog"
@@ -203,10 +204,20 @@ func (c *Clock) late(e *eventlog.Event) *wire.Late {
 	overtaken := func(rival *eventlog.Event) bool {
 		return rival.IsMove() && rival.Author != e.Author && rival.Arrived < e.Arrived && e.Time.Before(rival.Time)
 	}
-	if !e.IsMove() || by < lateAfter || !c.ledger.Log.AnyPending(overtaken) {
+	if !e.IsMove() || by < lateAfter || !c.ledger.Log.AnyPending(overtaken) || c.keptBehind(e) {
 		return nil
 	}
 	return &wire.Late{Peer: e.Author, Seq: e.Seq, Millis: int(min(by, time.Hour).Milliseconds())}
+}
+
+// keptBehind reports whether an event is of an earlier race, and a third peer has been stalling
+// the table. That peer may have kept our race from the author's screen.
+func (c *Clock) keptBehind(e *eventlog.Event) bool {
+	l := c.ledger
+	third := func(peer int) bool { return peer != e.Author && peer != l.Self }
+	return e.Time.Race < c.lamport.Race && l.Log.AnyPending(func(waiting *eventlog.Event) bool {
+		return waiting.Arrived < e.Arrived-lateAfter/2 && slices.ContainsFunc(l.Log.WaitsFor(waiting), third)
+	})
 }
 
 // Stamp is what the clock would read if it were not stopped.
