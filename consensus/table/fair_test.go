@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -187,4 +188,46 @@ func TestAQuitterInTheLobbyReturnsDuringTheGameAndWinsIt(t *testing.T) {
 	v := p.until(p.tables[0], sealed(1)).View
 	assert.Equal(t, []int{1}, v.Result.Winners)
 	assert.Equal(t, "p2", v.Standings[0].Name)
+}
+
+func TestACallerWhoseLinkGoesBeforeAShortCallCountsLosesNothing(t *testing.T) {
+	for _, c := range []struct {
+		mode     engine.Mode
+		handicap time.Duration
+	}{{engine.Classic, 0}, {engine.Classic, time.Second}, {engine.Tactical, 0}} {
+		rules := inMode(c.mode, 0)
+		rules.CallTime = time.Second
+		p := newParty(t, rules, "", 2)
+		caller, other := p.tables[0], p.tables[1]
+		p.do(caller, engine.Action{Verb: engine.DoHandicap, Delay: c.handicap})
+		p.do(caller, engine.Action{Verb: engine.DoStart})
+		p.until(caller, mayCall)
+		p.do(caller, engine.Action{Verb: engine.DoCall})
+		if c.handicap > 0 { // the link goes just as the other peer has answered that the delay is over
+			p.until(caller, func(s Snapshot) bool { return s.View.Delayed != nil && s.Clock > s.View.Seats[0].DelayedUntil })
+		}
+		p.down[other] = true
+		p.wait(1200 * time.Millisecond)
+		p.do(caller, engine.Action{Verb: engine.DoChat, Text: "hello?"})
+		require.Equal(t, engine.Paused, p.wait(4*time.Second).View.Phase)
+		p.down[other] = false
+		s := p.wait(6 * time.Second)
+		assert.True(t, slices.ContainsFunc(s.News, func(n engine.News) bool { return n.Text == "p1 calls Set!" }), c)
+		assert.Empty(t, told(s, engine.Timeout), c)
+		assert.False(t, s.View.Seats[0].Dead, c)
+		assert.Equal(t, []string{"the table has not answered your last move yet; try again in a moment"}, s.Refusals, c)
+	}
+}
+
+func TestAPauseDuringADelayedCallCanBeEnded(t *testing.T) {
+	p := newParty(t, players(0), "", 1)
+	me := p.tables[0]
+	p.do(me, engine.Action{Verb: engine.DoHandicap, Delay: time.Second})
+	p.do(me, engine.Action{Verb: engine.DoStart})
+	p.until(me, mayCall)
+	p.do(me, engine.Action{Verb: engine.DoCall})
+	p.do(me, engine.Action{Verb: engine.DoPause, On: true})
+	require.Equal(t, engine.Paused, p.wait(time.Minute).View.Phase)
+	p.do(me, engine.Action{Verb: engine.DoPause})
+	assert.Equal(t, engine.Playing, p.wait(time.Second).View.Phase)
 }

@@ -35,6 +35,10 @@ func (m *match) play(now time.Duration, by driver.Actor, action engine.Action) e
 	switch {
 	case err != nil:
 		return err
+	case m.outlastsCall(now, by):
+		return errors.New("the table has not answered your last move yet; try again in a moment")
+	case action.Verb == engine.DoCall && !m.calling(by.Seat):
+		m.called[by.Seat] = by.At
 	case (action.Verb == engine.DoNoSet || action.Verb == engine.DoHint) && action.Race < m.Race():
 		return errors.New("the cards have just changed: look at them, and vote again")
 	case action.Verb == engine.DoRematch && m.sealing():
@@ -44,6 +48,30 @@ func (m *match) play(now time.Duration, by driver.Actor, action engine.Action) e
 		return nil
 	}
 	return m.peer.Write(now, by, body, open)
+}
+
+// calling reports whether a call of a seat is on its way.
+func (m *match) calling(seat int) bool {
+	return slices.ContainsFunc(m.Pending(seat, m.peer.Unfinal()), func(a engine.Action) bool {
+		return a.Verb == engine.DoCall
+	})
+}
+
+// outlastsCall reports whether a move comes after the end of its seat's call, which the table has not
+// yet granted. The game would take it as a sign that the caller was there, though their link may be down.
+func (m *match) outlastsCall(now time.Duration, by driver.Actor) bool {
+	v, since := m.public(), by.At.Tick
+	if called := m.called[by.Seat]; called.Race == by.At.Race {
+		since -= called.Tick
+	}
+	if m.calling(by.Seat) {
+		return since >= v.Rules.CallTime
+	}
+	if by.Seat == engine.NoSeat || v.Phase != engine.Playing || v.Seats[by.Seat].DelayedUntil == 0 {
+		return false
+	}
+	clock, _ := m.peer.Clock(now)
+	return clock >= v.Seats[by.Seat].DelayedUntil+v.Rules.CallTime
 }
 
 // sealing reports whether the last game's end is being agreed. The epoch that seals it seats

@@ -49,7 +49,7 @@ func Game(options Options) driver.Game[engine.View, engine.Action, engine.News] 
 			return a
 		},
 		New: func(peer *driver.Peer, setup []byte) (driver.Match[engine.View, engine.Action, engine.News], error) {
-			m := &match{peer: peer, options: options, bots: map[int]*player{}}
+			m := &match{peer: peer, options: options, bots: map[int]*player{}, called: map[int]consensus.Time{}}
 			rules, err := engine.DecodeRules(setup)
 			if err == nil {
 				m.Match, err = engine.New(rules)
@@ -68,10 +68,11 @@ type match struct {
 	peer    *driver.Peer
 	options Options // less the Bots that have been added
 
-	cached    *engine.View    // a spectator's, until the next step
-	bots      map[int]*player // by seat
-	rematches []int           // the seats whose votes wait for the last game's end to be agreed
-	excused   time.Duration   // the end of the latest call that was excused
+	cached    *engine.View           // a spectator's, until the next step
+	bots      map[int]*player        // by seat
+	called    map[int]consensus.Time // by seat: the stamp of its latest call
+	rematches []int                  // the seats whose votes wait for the last game's end to be agreed
+	excused   time.Duration          // the end of the latest call that was excused
 }
 
 func (m *match) Seats() *seats.Roster { return m.Players() }
