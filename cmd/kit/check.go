@@ -2,7 +2,6 @@ package kit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 
@@ -13,78 +12,39 @@ import (
 	"lanset/consensus/sim"
 	"lanset/engine/game"
 	"lanset/engine/seats"
-	"lanset/internal/evening"
 	"lanset/ui/trace"
+	"lanset/ui/verify"
 )
 
-// findings are what verify tells of one file.
-type findings struct {
-	Verdict string `json:"verdict"`
-	File    string `json:"file"`
-	Fault   string `json:"fault,omitempty"`
-	Table   string `json:"table"`
-	Steps   int    `json:"steps"`
-	View    View   `json:"view"`
-}
-
-// check plays a transcript. One that fails is at fault only if it claims to be of these rules.
-func (p *program) check(path string, transcript []byte) findings {
+// read plays a transcript. One that fails is at fault only if it claims to be of these rules.
+func (p *program) read(transcript []byte) (r verify.Reading, err error) {
 	theirs := seats.Setup{Kind: p.Kind, Version: p.node.Version}
 	var table *seats.Wrapped
-	var opened consensus.ID
-	summary, err := consensus.Verify(transcript, func(setup []byte) (game.Machine, error) {
+	r.Summary, err = consensus.Verify(transcript, func(setup []byte) (game.Machine, error) {
 		machine, err := seats.Wrap(p.node.Factory())(setup)
 		theirs, _ = seats.ReadSetup(setup)
 		table = machine.(*seats.Wrapped)
 		return machine, err
-	}, func(step consensus.Step) { opened = cmp.Or(opened, step.Table) })
+	}, func(step consensus.Step) { r.Add(step, table.Finished()) })
 
-	f := findings{Verdict: "other-game", File: path}
 	switch {
 	case err == nil:
-		f.Verdict, f.Table, f.Steps, f.View = "sound", summary.Name, summary.Steps, spectate(table.Machine)
-		if summary.Finished == 0 {
-			f.Verdict = "unfinished"
-		} else if summary.ID != opened {
-			f.Verdict = "split"
-		}
+		view := spectate(table.Machine)
+		r.Unfinished, r.View, r.Ending = r.Finished == 0, marshal(view), state{View: view}.words()+"\n"
 	case theirs.Kind != p.Kind:
-		f.Fault = fmt.Sprintf("it is not of this %s: check it with the program that played it", p.Kind)
+		err = verify.OtherGame("is not of this " + p.Kind + ": check it with the program that played it")
 	case theirs.Version != p.node.Version:
-		f.Fault = fmt.Sprintf("it was played by other rules: check it with version %.16q of %s", theirs.Version, p.Kind)
-	default:
-		f.Verdict, f.Fault = "fault", err.Error()
+		err = verify.OtherGame(
+			fmt.Sprintf("was played by other rules: check it with version %.16q of %s", theirs.Version, p.Kind))
 	}
-	return f
-}
-
-func (p *program) verifyCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "verify FILE...", Short: "Check transcripts by playing them", Args: cobra.MinimumNArgs(1)}
-	asJSON := cmd.Flags().Bool("json", false, "print one JSON object for each file")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (failure error) {
-		for _, path := range paths {
-			transcript, err := evening.Load(path)
-			if err != nil {
-				return err
-			}
-			f := p.check(path, transcript)
-			words := fmt.Sprintf("table %q, %d steps\n%s", f.Table, f.Steps, state{View: f.View}.words())
-			v := viewer{words: !*asJSON}
-			v.say(cmd.OutOrStdout(), marshal(f), f.Verdict+": "+path+": "+cmp.Or(f.Fault, words))
-			if f.Fault != "" || f.Verdict == "unfinished" {
-				failure = cli.ErrReported
-			}
-		}
-		return failure
-	}
-	return cmd
+	return r, err
 }
 
 func (p *program) traceCommand() *cobra.Command {
 	cmd := cli.TraceCommand(func(transcript []byte) (*trace.Trace, error) {
 		steps, err := trace.ReadTold(transcript, p.node.Factory(), func(m game.Machine) string { return spectate(m).Text })
 		if err != nil {
-			err = errors.New(p.check("", transcript).Fault)
+			_, err = p.read(transcript) // which knows another game's file from a faulty one
 		}
 		return steps, err
 	})

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/cmd/internal/cli"
-	"lanset/engine/seats"
 	"lanset/p2p/node"
 )
 
@@ -23,7 +22,7 @@ func (g Game) command() *cobra.Command {
 		Use: g.Kind, Short: "A game for a LAN with no server", Version: p.node.Version,
 		SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddCommand(p.verifyCommand(), p.traceCommand(), p.simCommand())
+	root.AddCommand(cli.VerifyCommand(p.read), p.traceCommand(), p.simCommand())
 	p.addPlaying(root)
 	for _, cmd := range root.Commands() {
 		if mistake != nil {
@@ -56,8 +55,7 @@ func (p *program) addPlaying(root *cobra.Command) {
 		host.Flags().IntVar(&f.Players, "players", 0, "start as soon as `N` players are seated, and no sooner")
 		host.Flags().DurationVar(&f.Turn, "turn-time", f.Turn, "allow `TIME` for a turn, or 0s for no limit")
 	}
-	join.Flags().BoolVar(&f.watch, "watch", false, "watch without a seat")
-	join.Flags().BoolVar(&f.reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
+	f.AddJoin(join)
 	join.MarkFlagsMutuallyExclusive("watch", "reclaim")
 }
 
@@ -75,10 +73,7 @@ func (p *program) open(cmd *cobra.Command, f *flags, target string) (*node.Table
 		return p.node.Host(cfg, cmp.Or(f.tableName, target), f.encode())
 	case cmd.Name() == "resume":
 		return p.node.Resume(f.Config)
-	case f.reclaim:
-		cfg.As = seats.Reclaiming
-	case !f.JSON && !f.auto:
-		cfg.As = seats.Unsure
 	}
-	return p.node.Join(cmd.Context(), cfg, target, f.watch)
+	cfg.As = f.Arrival(!f.JSON && !f.auto)
+	return p.node.Join(cmd.Context(), cfg, target, f.Watch)
 }

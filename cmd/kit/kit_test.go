@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -183,11 +184,13 @@ func TestARobotAScriptAndAGuestPlayToTheEnd(t *testing.T) {
 	assert.Zero(t, script.code())
 	host.says("Sum: 3\ng1 wins.\n")
 	guest.says(`"view":{"rows":[{"label":"Sum","items":["3"]}],"text":"g1 wins."},"moves":[]`)
-	script.says(`"type":"saved"`)
+	hash := regexp.MustCompile(`"hash":"([0-9a-f]{8})"`).FindStringSubmatch(script.says(`"type":"saved"`))
+	require.NotNil(t, hash, script.text())
 
 	verify := run(t, g, "verify", host.transcript(), script.transcript())
 	assert.Zero(t, verify.code())
 	assert.Equal(t, 2, strings.Count(verify.text(), "sound: "))
+	assert.Equal(t, 2, strings.Count(verify.text(), "hash    "+hash[1]))
 	assert.True(t, strings.HasSuffix(verify.text(), "g1 wins.\n"), verify.text())
 	trace := run(t, g, "trace", "--json", host.transcript())
 	assert.Zero(t, trace.code())
@@ -235,6 +238,26 @@ func TestATableOfTwoSaysWhomItWaitsForAndCarriesOn(t *testing.T) {
 	host.says("p1 wins.")
 	require.Zero(t, host.code())
 	run(t, g, "verify", host.transcript()).says("split: ")
+
+	// The friend comes back alone, and writes another ending.
+	friend = run(t, g, "resume", "--data-dir", friend.dir, "--json", "--auto")
+	friend.says(`"waiting":["p1"]`)
+	friend.send(`{"do":"carry-on"}`)
+	var saved struct{ Path string }
+	require.NoError(t, json.Unmarshal([]byte("{"+friend.says(`{"type":"saved",`)), &saved))
+	both := run(t, g, "verify", host.transcript(), saved.Path)
+	assert.Equal(t, cli.ExitFailed, both.code())
+	assert.Contains(t, both.text(), "tell different stories")
+}
+
+func TestAScriptThatLeavesIsToldOfItsTranscript(t *testing.T) {
+	t.Parallel()
+	host := run(t, counting(1, 9), "host", "--name", "p1", "--json")
+	host.send(`{"do":"move","move":"start"}` + "\n" + `{"do":"move","move":"add"}` + "\n" + `{"do":"leave"}`)
+	require.Zero(t, host.code())
+	assert.Contains(t, host.text(), `"items":["1"]`)
+	assert.Contains(t, host.text(), `{"type":"saved","path":`)
+	assert.NotContains(t, host.text(), `"hash"`, "the game is unfinished")
 }
 
 func TestAResumedLaptopServesOnItsOldPortAndVouches(t *testing.T) {
@@ -352,8 +375,8 @@ func TestOnlyAFileOfTheseRulesCanBeAtFault(t *testing.T) {
 	} {
 		p := run(t, g, "verify", "--json", path)
 		assert.Equal(t, want[0] == "sound", p.code() == 0)
-		var found findings
-		require.NoError(t, json.Unmarshal([]byte(p.text()), &found), p.text())
+		var found struct{ Verdict, Fault string }
+		require.NoError(t, json.NewDecoder(strings.NewReader(p.text())).Decode(&found), p.text())
 		assert.Equal(t, want[0], found.Verdict)
 		assert.Contains(t, found.Fault, want[1])
 	}

@@ -1,18 +1,16 @@
 package kit
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	"slices"
 	"strings"
 
 	"lanset/consensus/driver"
 	"lanset/engine/seats"
 	"lanset/p2p/node"
+	"lanset/ui/jsonl"
 )
 
 // maxText is the most characters of a line that a terminal is sent.
@@ -43,7 +41,7 @@ type member struct {
 	Guest  bool   `json:"guest,omitempty"`
 }
 
-// note is every other kind of line, by field.
+// note is a page's piece of news, or an error line, by field.
 type note map[string]string
 
 func stateOf(s snapshot) state {
@@ -95,55 +93,16 @@ func (s state) words() string {
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
-// viewer shows a table to one reader, and reads what they send.
-type viewer struct {
-	words bool // for a person, in place of JSON
-	// These are set for a peer's own player.
-	aside    *log.Logger
-	drawCode func(url string) string
-
-	news, refusals int // counts of those that have been told
-	said           note
-	err            error // the first in writing
-}
-
-// unread returns the news and the refusals since it was last called.
-func (v *viewer) unread(s snapshot) (news, refusals []string) {
-	take := func(latest []string, count int, told *int) []string {
-		fresh := min(max(count-*told, 0), len(latest))
-		*told = max(*told, count)
-		return latest[len(latest)-fresh:]
-	}
-	v.news = max(v.news, s.Backlog)
-	return take(s.News, s.NewsCount, &v.news), take(s.Refusals, s.RefusalCount, &v.refusals)
-}
-
-// changed notes the latest on a topic, and reports whether it is new and worth telling.
-func (v *viewer) changed(topic, value string) bool {
-	if v.said == nil {
-		v.said = note{}
-	}
-	old := v.said[topic]
-	v.said[topic] = value
-	return value != old && value != ""
-}
-
-func (v *viewer) say(out io.Writer, line []byte, words string) {
-	if v.words {
-		line = []byte(words)
-	}
-	_, err := fmt.Fprintf(out, "%s\n", line)
-	v.err = cmp.Or(v.err, err)
-}
-
-func (v *viewer) tell(out io.Writer, line note, words string) { v.say(out, marshal(line), words) }
-
-func (v *viewer) problem(out io.Writer, text string) {
-	v.tell(out, note{"type": "error", "message": text}, text)
+// jsonLines is the part of any game of this package in the JSON lines.
+var jsonLines = jsonl.Game[View, driver.Move, string]{
+	Tell: tell, Parse: parseJSON,
+	Over: func(v View) bool { return v.over },
+	// A line waits for the last one's outcome.
+	Busy: func(s snapshot) bool { return len(s.Pending) > 0 || s.View.dealing },
 }
 
 // marshal puts an error line in the place of a View whose Data is no JSON.
-func marshal[T state | note | []note | findings](value T) []byte {
+func marshal[T state | note | []note | View](value T) []byte {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return marshal(note{"type": "error", "message": "the view's Data: " + err.Error()})
@@ -151,65 +110,19 @@ func marshal[T state | note | []note | findings](value T) []byte {
 	return data
 }
 
-// Print writes the lines that are new.
-func (v *viewer) Print(out io.Writer, s snapshot) {
-	if v.changed("addr", s.Addr) {
-		v.tell(out, note{"type": "listening", "addr": s.Addr}, "Listening on "+s.Addr+".")
-	}
-	if v.changed("url", s.WebURL) {
-		words := "Guests can play at " + s.WebURL
-		if v.drawCode != nil {
-			words += v.drawCode(s.WebURL)
-		}
-		v.tell(out, note{"type": "web", "url": s.WebURL}, words)
-	}
-	for topic, text := range (note{"warning": s.Warning, "web": s.WebProblem}) {
-		if v.aside != nil && v.changed(topic, text) {
-			v.aside.Println("warning:", text)
-		}
-	}
-	if !s.Ready {
-		return
-	}
-	news, refusals := v.unread(s)
-	for _, why := range refusals {
-		v.problem(out, why)
-	}
+func tell(feed *jsonl.Feed, s snapshot, news []string) {
 	for _, text := range news {
-		if !v.words || !s.View.over { // a terminal ends on the result
-			v.tell(out, note{"type": "notice", "text": text}, text)
-		}
+		feed.Notice(text)
 	}
-	v.printState(out, s)
-	if saved := v.changed("saved", s.Saved); saved && v.words {
-		v.aside.Println("saved", s.Saved)
-	} else if saved {
-		v.tell(out, note{"type": "saved", "path": s.Saved, "hash": fmt.Sprintf("%x", s.Proved)}, "")
+	if line := stateOf(s); s.Ready && feed.Changed("state", string(marshal(line))) {
+		line.Clock = s.Clock.Milliseconds()
+		feed.Say(string(marshal(line)))
 	}
 }
 
-func (v *viewer) printState(out io.Writer, s snapshot) {
-	line := stateOf(s)
-	if !v.words {
-		if v.changed("state", string(marshal(line))) {
-			line.Clock = s.Clock.Milliseconds()
-			v.say(out, marshal(line), "")
-		}
-		return
-	}
-	// A person is not shown what lasts only a moment.
-	if words := line.words(); (line.Notice != "" || len(s.Pending) == 0 && !s.View.dealing) && v.changed("state", words) {
-		if left := s.View.Until - s.Clock; left > 0 && len(line.Moves) > 0 {
-			words += fmt.Sprintf(" (%.0f s)", left.Seconds())
-		}
-		v.say(out, nil, "\n"+words)
-	}
-}
-
-// Draw returns what a page shows, and its news.
-func (v *viewer) Draw(s snapshot, _ string) (view, news []byte) {
+// draw returns what a page shows, and its news.
+func draw(s snapshot, _ string, happened, refusals []string) (view, news []byte) {
 	var notes []note
-	happened, refusals := v.unread(s)
 	for _, text := range slices.Concat(happened, refusals) {
 		notes = append(notes, note{"text": text})
 	}
@@ -225,29 +138,32 @@ type order struct {
 	On               bool
 }
 
-// typed reads a person's line. A move of the game comes before a word of the table's.
-func typed(text string, moves []string) order {
+// parseWords reads a person's line. A move of the game comes before a word of the table's.
+func parseWords(text string, s snapshot) (driver.Intent[driver.Move], bool, error) {
+	o, moves := order{Do: "move", Move: text}, s.View.names()
 	verb, name, _ := strings.Cut(strings.ToLower(text), " ")
 	switch i := slices.IndexFunc(moves, func(move string) bool { return strings.EqualFold(move, text) }); {
-	case i >= 0 && !slices.Contains(moves, text):
-		text = moves[i]
+	case slices.Contains(moves, text):
 	case i >= 0:
+		o.Move = moves[i]
 	case verb == "vouch" || verb == "refuse":
-		return order{Do: "vouch", Player: name, On: verb == "vouch"}
+		o = order{Do: "vouch", Player: name, On: verb == "vouch"}
 	case verb == "carry-on" || verb == "leave":
-		return order{Do: verb}
+		o.Do = verb
 	}
-	return order{Do: "move", Move: text}
+	return o.intent(s)
 }
 
-// Parse reads a line as an intent, or as the wish to leave.
-func (v *viewer) Parse(line []byte, s snapshot) (intent driver.Intent[driver.Move], leave bool, err error) {
-	o, moves := order{On: true}, s.View.names()
-	if v.words {
-		o = typed(string(line), moves)
-	} else if json.Unmarshal(line, &o) != nil {
+func parseJSON(line string, s snapshot) (intent driver.Intent[driver.Move], leave bool, err error) {
+	o := order{On: true}
+	if json.Unmarshal([]byte(line), &o) != nil {
 		return intent, false, errors.New(`the line is not one JSON object, such as {"do":"move","move":"start"}`)
 	}
+	return o.intent(s)
+}
+
+func (o order) intent(s snapshot) (intent driver.Intent[driver.Move], leave bool, err error) {
+	moves := s.View.names()
 	switch i := slices.Index(moves, o.Move); {
 	case o.Do == "leave":
 		leave = true

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lanset/consensus/table"
-	"lanset/engine/seats"
 	"lanset/p2p"
 	"lanset/p2p/node"
 	"lanset/ui"
@@ -16,7 +15,6 @@ import (
 )
 
 func newJoinCommand() *cobra.Command {
-	var watch, reclaim bool
 	cmd := &cobra.Command{
 		Use:   "join [TABLE or HOST:PORT]",
 		Short: "Join a table by its name, or by the address of any member",
@@ -26,21 +24,16 @@ func newJoinCommand() *cobra.Command {
 			"  lanset join 192.168.1.20:7381 --watch",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	cmd.Flags().BoolVar(&watch, "watch", false, "watch without a seat")
-	cmd.Flags().BoolVar(&reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
 	p := playing(cmd, func(p *player, args []string) (table.Session, error) {
 		// A name of several words needs no quotes.
 		target, err := p2p.Find(cmd.Context(), p.cfg, strings.Join(args, " "))
-		if errors.As(err, new(*node.SeveralError)) && !p.headless() && !watch {
+		if errors.As(err, new(*node.SeveralError)) && !p.headless() && !p.Watch {
 			return nil, nil // the home screen lists them
 		} else if err == nil {
 			err = p.askName()
 		}
-		visit := ui.Visit{Table: target, Player: p.cfg.Name, Password: p.Password, Watch: watch}
-		if reclaim {
-			visit.As = seats.Reclaiming
-		} else if !p.headless() {
-			visit.As = seats.Unsure
+		visit := ui.Visit{
+			Table: target, Player: p.cfg.Name, Password: p.Password, Watch: p.Watch, As: p.Arrival(!p.headless()),
 		}
 		switch {
 		case err != nil:
@@ -52,9 +45,10 @@ func newJoinCommand() *cobra.Command {
 		}
 		return plain.Enter(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), p.options(), visit)
 	})
+	p.AddJoin(cmd)
 	p.AddNetwork(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if watch && (reclaim || p.bot != "") {
+		if p.Watch && (p.Reclaim || p.bot != "") {
 			return errors.New("--reclaim or --bot needs a seat, so it does not go with --watch")
 		}
 		return nil

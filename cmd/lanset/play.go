@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"lanset/cmd/internal/cli"
-	"lanset/consensus/driver"
 	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/p2p"
@@ -114,12 +111,7 @@ func (p *player) play(start table.Session) error {
 	ctx, in, out, opts := p.cmd.Context(), p.cmd.InOrStdin(), p.cmd.OutOrStdout(), p.options()
 	switch opts.Start = start; {
 	case p.headless():
-		// A reader that goes away should make us leave the table, not vanish from it.
-		signal.Ignore(syscall.SIGPIPE)
-		return jsonl.Run(ctx, start, jsonl.Options{
-			In: in, Out: out, ErrOut: p.cmd.ErrOrStderr(), Log: !p.JSON, Stay: p.Stay, Bot: p.bot != "",
-			CheckLab: func(lab driver.Faults) error { return p2p.Config{Lab: lab}.Check() },
-		})
+		return jsonl.Set.Run(ctx, start, p.Lines(p.cmd, jsonl.Log, p.bot != ""))
 	case p.Plain:
 		return plain.Run(ctx, in, out, opts)
 	}

@@ -18,7 +18,7 @@ func newReplayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Step through a saved game, forward and back",
-		Args:  oneTranscript,
+		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			transcript, err := evening.Load(args[0])
 			if err != nil {

@@ -10,6 +10,7 @@ import (
 	"lanset/cmd/internal/cli"
 	"lanset/consensus/table"
 	"lanset/ui/trace"
+	"lanset/ui/verify"
 )
 
 func newRootCommand() *cobra.Command {
@@ -32,14 +33,25 @@ func newRootCommand() *cobra.Command {
 	for _, name := range []string{"json", "bot", "stay"} {
 		_ = root.Flags().MarkHidden(name) // kept so that an error can say where they belong
 	}
-	traceCommand := cli.TraceCommand(trace.Read)
-	traceCommand.Args = oneTranscript
 	root.AddCommand(
 		newHostCommand(), newJoinCommand(), newResumeCommand(), newSoloCommand(), newClassCommand(),
 		newListCommand(), newDoctorCommand(), newShareCommand(), newModesCommand(), newVersionCommand(),
-		newReplayCommand(), newStatsCommand(), newVerifyCommand(), traceCommand, newSimCommand(),
+		newStatsCommand(), newSimCommand(), reading("one transcript or more", cli.VerifyCommand(verify.Set)),
+		reading("one transcript", newReplayCommand()), reading("one transcript", cli.TraceCommand(trace.Read)),
 	)
 	return root
+}
+
+// reading has a command say where transcripts are kept, when it is not given what it wants of them.
+func reading(wanted string, cmd *cobra.Command) *cobra.Command {
+	check := cmd.Args
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if check(cmd, args) != nil {
+			return usagef("name %s: finished games are kept in %s", wanted, dataDir("").games())
+		}
+		return nil
+	}
+	return cmd
 }
 
 // unknownCommand is cobra's own check, kept to one line.

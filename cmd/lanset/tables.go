@@ -8,6 +8,7 @@ import (
 
 	"lanset/cmd/internal/cli"
 	"lanset/consensus/table"
+	"lanset/engine"
 	"lanset/p2p"
 	"lanset/p2p/classroom"
 	"lanset/p2p/node"
@@ -16,18 +17,7 @@ import (
 )
 
 // session is a place at a table: a *p2p.Session, or a pupil's in a classroom.
-type session interface {
-	table.Session
-	cli.Seat
-}
-
-// held lets a front end close a session without knowing of signals.
-type held struct {
-	session
-	program context.Context
-}
-
-func (s held) Close() error { return cli.End(s.program, s.session) }
+type session = cli.Seat[engine.View, engine.Action, engine.News]
 
 func (p *player) hold(s session, err error) (table.Session, error) {
 	if err != nil {
@@ -36,7 +26,7 @@ func (p *player) hold(s session, err error) (table.Session, error) {
 	if peer, ok := s.(*p2p.Session); ok { // a pupil's guests are the teacher's to serve
 		go web.Serve(peer, p.Laptop(), downloads())
 	}
-	return held{s, p.cmd.Context()}, nil
+	return cli.Hold(p.cmd.Context(), s), nil
 }
 
 func (p *player) config(name, password string) p2p.Config {

@@ -1,8 +1,9 @@
 // Package evening is the one reader of Set's transcripts. History, replays, traces,
-// verify and a class's marks all start from what it gathers.
+// verify and a class's marks all start from what it gathers. Its Proof serves any game.
 package evening
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -14,13 +15,11 @@ import (
 	"lanset/internal/smallfile"
 )
 
-// Evening is what a sound transcript shows.
-type Evening struct {
+// Proof is what a sound transcript of any game shows.
+type Proof struct {
 	consensus.Summary
 	// Opened is the table's first ID. It gets another if fewer than a majority carry on.
 	Opened consensus.ID
-	Games  []Game               // there is at least one, if only a lobby
-	Last   engine.View          // the table at its last step
 	Peers  []consensus.PeerInfo // all that ever joined
 	// Hashes has the state's hash after each step.
 	Hashes [][32]byte
@@ -28,6 +27,27 @@ type Evening struct {
 	// the same in every peer's file, whereas the chat and goodbyes after it are not.
 	Proved [32]byte
 	Notes  []string // what the protocol says of its peers
+
+	proved int // games whose epoch has closed
+}
+
+// Add takes the next step, after which so many games are finished.
+func (p *Proof) Add(step consensus.Step, finished int) {
+	p.Opened, p.Peers, p.Hashes = cmp.Or(p.Opened, step.Table), step.Peers, append(p.Hashes, step.Hash)
+	for _, note := range step.Notes {
+		name := seats.Clean(step.Peers[note.Peer].Name, seats.MaxName)
+		p.Notes = append(p.Notes, fmt.Sprintf("note at step %d: %s %s", step.Number, name, note.Text))
+	}
+	if opensEpoch := step.Peer < 0; opensEpoch && finished > p.proved {
+		p.proved, p.Proved = finished, step.Hash
+	}
+}
+
+// Evening is what a sound transcript of Set shows.
+type Evening struct {
+	Proof
+	Games []Game      // there is at least one, if only a lobby
+	Last  engine.View // the table at its last step
 }
 
 // Game is one game as it ended, or as it last stood.
@@ -47,32 +67,18 @@ func (e Evening) Unfinished() bool { return e.Last.Result == nil }
 
 // Read checks a transcript by playing it. It calls visit, if given one, after each step.
 func Read(transcript []byte, visit func(table.Frame)) (e Evening, err error) {
-	var (
-		match  *engine.Match
-		game   Game // under way
-		proved int  // games whose epoch has closed
-	)
+	var match *engine.Match
+	var game Game // under way
 	endGame := func() {
 		game.View = match.View(engine.NoSeat, nil)
 		e.Games, game.News = append(e.Games, game), nil
 	}
 	e.Summary, err = table.Replay(transcript, func(f table.Frame) {
-		step := f.Step
-		if match == nil {
-			e.Opened = step.Table
-		}
-		match, e.Peers = f.Match, step.Peers
-		e.Hashes, game.News = append(e.Hashes, step.Hash), append(game.News, f.News...)
-		game.Step, game.Split, game.at = step.Number, step.Table != e.Opened, max(game.at, step.At)
-		for _, note := range step.Notes {
-			name := seats.Clean(step.Peers[note.Peer].Name, seats.MaxName)
-			e.Notes = append(e.Notes, fmt.Sprintf("note at step %d: %s %s", step.Number, name, note.Text))
-		}
+		e.Add(f.Step, f.Match.Finished())
+		match, game.News = f.Match, append(game.News, f.News...)
+		game.Step, game.Split, game.at = f.Step.Number, f.Step.Table != e.Opened, max(game.at, f.Step.At)
 		if match.Finished() > len(e.Games) {
 			endGame()
-		}
-		if opensEpoch := step.Peer < 0; opensEpoch && match.Finished() > proved {
-			proved, e.Proved = match.Finished(), step.Hash
 		}
 		if visit != nil {
 			visit(f)

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"time"
 
 	"lanset/consensus"
 	"lanset/consensus/driver"
+	"lanset/ui/jsonl"
 )
 
 // A change costs a drawing for each page, so at a crowded table a page's drawings are spaced out by
@@ -28,22 +28,19 @@ type Source[V, A, N any] interface {
 	Changed() <-chan struct{}
 }
 
-// Viewer is a game's side of one page.
-type Viewer[V, A, N any] interface {
-	// Print writes a script the JSON lines that are new, with one write for each.
-	Print(out io.Writer, s driver.Snapshot[V, A, N])
-	// Draw returns, as JSON, what a page should show and the news since the last call, if any.
+// Viewer is a game's side of its pages, and of the scripts that sit in their place.
+type Viewer[V, A, N any] struct {
+	jsonl.Game[V, A, N]
+	// Draw returns, as JSON, what a page should show, and its lines for the news and refusals, if any.
 	// sheet is what it last looked at.
-	Draw(s driver.Snapshot[V, A, N], sheet string) (view, news []byte)
-	// Parse reads a line as an intent, or as the wish to leave.
-	Parse(line []byte, s driver.Snapshot[V, A, N]) (intent driver.Intent[A], leave bool, err error)
+	Draw func(s driver.Snapshot[V, A, N], sheet string, news []N, refusals []string) (view, lines []byte)
 }
 
 // Place is where a page is, whatever the game. At makes one.
 type Place interface {
 	Changed() <-chan struct{}
 	step(driver.GuestIntent)
-	play(from driver.GuestIntent, line []byte) (leave bool, err error)
+	play(from driver.GuestIntent, line string) (leave bool, err error)
 	// show sends what is new, and reports whether there can be more.
 	show(*visit) bool
 }
@@ -64,6 +61,8 @@ type place[V, A, N any] struct {
 	asked   consensus.Time
 	drawn   time.Time
 	pending int
+
+	news, refusals int
 }
 
 // pageLine has the page draw the table. Its times are in milliseconds.
@@ -83,7 +82,7 @@ func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func (p *place[V, A, N]) step(step driver.GuestIntent) { p.Do(driver.Intent[A]{Guest: &step}) }
 
-func (p *place[V, A, N]) play(from driver.GuestIntent, line []byte) (bool, error) {
+func (p *place[V, A, N]) play(from driver.GuestIntent, line string) (bool, error) {
 	snapshot, _, _ := p.ForPage(from.Page)
 	intent, leave, err := p.Parse(line, snapshot)
 	switch {
@@ -111,7 +110,7 @@ func (p *place[V, A, N]) show(v *visit) bool {
 		return true
 	}
 	if !v.begin.Timed {
-		p.Print(v.socket, s)
+		p.Print(v.feed, s)
 		return true
 	}
 	if sheet := *v.sheet.Load(); guest.Version != p.version || sheet != p.sheet {
@@ -134,7 +133,8 @@ func (p *place[V, A, N]) draw(to *socket, s driver.Snapshot[V, A, N]) {
 	line := pageLine{
 		Type: "page", Table: tableID(s.Link.ID), Race: s.Race, Peers: append([]string{}, s.InTouch...), CutOff: cutOff(s),
 	}
-	line.View, line.News = p.Draw(s, p.sheet)
+	news, refusals := jsonl.Unread(s.News, s.NewsCount, &p.news), jsonl.Unread(s.Refusals, s.RefusalCount, &p.refusals)
+	line.View, line.News = p.Draw(s, p.sheet, news, refusals)
 	if line.News != nil || !reflect.DeepEqual(line, p.last) {
 		p.last, p.last.News = line, nil
 		line.Clock, line.Age = millis(s.Clock), millis(s.RaceAge)

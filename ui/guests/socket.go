@@ -179,7 +179,7 @@ func (s *socket) obey(ctx context.Context, line []byte) error {
 		return errors.New(`begin with "sit" or "watch"`)
 	}
 	v.moved.Store(new(time.Now()))
-	leave, err := v.place.play(driver.GuestIntent{Page: v.begin.Page, At: o.stamp()}, line)
+	leave, err := v.place.play(driver.GuestIntent{Page: v.begin.Page, At: o.stamp()}, string(line))
 	if leave {
 		s.endVisit(driver.Leave)
 	}

@@ -42,7 +42,7 @@ type Game[V, A, N any] struct {
 	Site
 	// About describes a table to somebody at its door.
 	About  func(driver.Snapshot[V, A, N]) string
-	Viewer func() Viewer[V, A, N]
+	Viewer Viewer[V, A, N]
 }
 
 // Serve serves the page whenever the table lets guests in, or still has some.
@@ -54,7 +54,7 @@ func (g Game[V, A, N]) Serve(session Session[V, A, N], laptop Laptop) {
 		changed := make(chan struct{}, 1)
 		pages.Store(changed, nil)
 		context.AfterFunc(ctx, func() { pages.Delete(changed) })
-		return At(tableSource[V, A, N]{session, changed}, g.Viewer())
+		return At(tableSource[V, A, N]{session, changed}, g.Viewer)
 	}
 
 	port := port{Laptop: laptop, site: g.Site}

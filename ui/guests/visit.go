@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanset/consensus/driver"
+	"lanset/ui/jsonl"
 )
 
 // A visit is a socket's time at a table, from "sit" or "watch" on.
@@ -25,11 +26,13 @@ type visit struct {
 	stop     context.CancelFunc
 	done     chan struct{}
 
-	told driver.Guest // only the goroutine that shows touches it
+	// Only the goroutine that shows touches these.
+	told driver.Guest
+	feed *jsonl.Feed // a script's
 }
 
 func beginVisit(ctx context.Context, s *socket, begin driver.GuestIntent, hidden bool) *visit {
-	v := &visit{socket: s, begin: begin, redraw: time.NewTimer(0), done: make(chan struct{})}
+	v := &visit{socket: s, begin: begin, redraw: time.NewTimer(0), done: make(chan struct{}), feed: jsonl.NewFeed(s)}
 	if v.rationed = begin.Name != "" && s.caller.seats.Tokens() < 1; v.rationed {
 		v.begin.Name = ""
 	}

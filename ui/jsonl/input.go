@@ -46,7 +46,7 @@ var wanted = map[string]string{
 	"delay": `a time, such as "500ms"`, "loss": "a whole percentage", "on": "true or false", "cut": "true or false",
 }
 
-// order is one line of input. Its names become cards and a seat only when its time has come.
+// order is one line of input.
 type order struct {
 	Do     engine.Verb `json:"do"`
 	Cards  []string    `json:"cards,omitempty"`
@@ -62,61 +62,56 @@ type order struct {
 	On     bool        `json:"on"`
 	Cut    bool        `json:"cut,omitempty"`
 	delay  time.Duration
-	err    error // why the line is bad
 }
 
 // parseOrder decodes only the fields that the verb uses, so that no other can make its line bad.
-func parseOrder(line Line) order {
+func parseOrder(line string) (o order, err error) {
 	var raw map[string]json.RawMessage
-	if line.Err != nil || json.Unmarshal([]byte(line.Text), &raw) != nil || raw == nil {
-		return order{err: cmp.Or(line.Err, errors.New("the line is not one JSON object, such as "+orderExample))}
+	if json.Unmarshal([]byte(line), &raw) != nil || raw == nil {
+		return o, errors.New("the line is not one JSON object, such as " + orderExample)
 	}
 	for name, value := range raw {
 		if lower := strings.ToLower(name); raw[lower] == nil {
 			raw[lower] = value
 		}
 	}
-	o := order{On: true, Level: string(engine.Normal), Delay: "0s"}
+	o = order{On: true, Level: string(engine.Normal), Delay: "0s"}
 	read := func(name string) bool {
 		return string(raw[name]) != "null" && json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, raw[name]), &o) == nil
 	}
 	if !read("do") {
-		return order{err: errors.New(`"do" must be an action, as in ` + orderExample)}
+		return o, errors.New(`"do" must be an action, as in ` + orderExample)
 	}
 	o.Do = engine.Verb(strings.ToLower(strings.TrimSpace(string(o.Do))))
 	fields, known := takes[o.Do]
 	if !known {
-		all := fmt.Sprint(slices.Sorted(maps.Keys(takes)))
-		return order{err: fmt.Errorf("unknown action %.40q: do one of %s", o.Do, all)}
+		return o, fmt.Errorf("unknown action %.40q: do one of %s", o.Do, slices.Sorted(maps.Keys(takes)))
 	}
 	for field := range strings.FieldsSeq(fields) {
 		name, optional := strings.CutPrefix(field, "?")
 		sound := optional && raw[name] == nil || read(name)
-		o.delay, o.err = time.ParseDuration(o.Delay)
+		o.delay, err = time.ParseDuration(o.Delay)
 		empty := name == "player" && o.Player == "" || name == "rules" && len(o.Rules) == 0
-		if !sound || empty || o.err != nil {
-			return order{err: fmt.Errorf("%q must be %s", name, wanted[name])}
+		if !sound || empty || err != nil {
+			return o, fmt.Errorf("%q must be %s", name, wanted[name])
 		}
 	}
-	return o
+	return o, nil
 }
 
-// Parse reads one line of input as an intent at a table, or as the wish to leave it.
-func Parse(text string, at table.Snapshot) (intent table.Intent, leave bool, err error) {
-	o := parseOrder(Line{Text: text})
-	intent, err = o.intent(model.Of(at))
-	return intent, o.Do == doLeave, err
-}
-
-// intent turns the names in an order into cards and a seat.
-func (o order) intent(t model.Table) (intent table.Intent, err error) {
-	v := t.View
+// parse turns the names in a line into cards and a seat.
+func parse(line string, s table.Snapshot) (intent table.Intent, leave bool, err error) {
+	o, err := parseOrder(line)
+	if err != nil {
+		return intent, false, err
+	}
+	v := s.View
 	a := engine.Action{Verb: o.Do, Text: o.Text + o.Name, Team: o.Team, Delay: o.delay, Rules: o.Rules}
 	switch a.On = o.On && strings.Contains(takes[o.Do], "?on"); o.Do {
-	case "", doLeave:
-		return intent, o.err
+	case doLeave:
+		return intent, true, nil
 	case doLab:
-		return table.Intent{Lab: &driver.Faults{Delay: o.delay, Loss: o.Loss, Cut: o.Cut}}, nil
+		return table.Intent{Lab: &driver.Faults{Delay: o.delay, Loss: o.Loss, Cut: o.Cut}}, false, nil
 	case "ready":
 		a.Verb = engine.DoRematch
 	case doWeb:
@@ -140,9 +135,9 @@ func (o order) intent(t model.Table) (intent table.Intent, err error) {
 		err = fmt.Errorf("nobody at the table is called %.40q", o.Player)
 	}
 	if err != nil {
-		return intent, err
+		return intent, false, err
 	}
-	return t.Intent(a), nil
+	return model.Of(s).Intent(a), false, nil
 }
 
 // Order is the line that gives one of a table's commands. A discard still lacks its card, and a rename its name.

@@ -30,7 +30,7 @@ var twoPlayers = table.Snapshot{View: engine.View{Seats: []engine.Seat{{Name: "p
 
 func decodeAll(t *testing.T, input string) (orders []decoded) {
 	for l := range ReadLines(t.Context(), strings.NewReader(input)) {
-		intent, leave, err := Parse(l.Text, twoPlayers)
+		intent, leave, err := Set.Parse(l.Text, twoPlayers)
 		orders = append(orders, decoded{intent, leave, err})
 	}
 	return orders
@@ -110,7 +110,8 @@ func TestEveryActionOnOfferCanBeOrdered(t *testing.T) {
 		require.Contains(t, can, engine.DoClaim)
 		for _, verb := range can {
 			text := `{"do":"` + string(verb) + `","cards":["1RFO"],"text":"hello","player":"p1","delay":"1s","name":"p2","team":1,"rules":{"mode":"chain"}}`
-			assert.NoError(t, parseOrder(Line{Text: text}).err)
+			_, err := parseOrder(text)
+			assert.NoError(t, err)
 		}
 	})
 }

@@ -1,5 +1,5 @@
-// Package jsonl is lanset with no screen, for scripts and bots: one JSON object a
-// line, each way. docs/json.md has the format.
+// Package jsonl plays any game with no screen, for scripts and bots: one JSON object a
+// line, each way. A Game adds its own lines and orders, as Set does. docs/json.md has the format.
 package jsonl
 
 import (
@@ -8,22 +8,16 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
+	"log"
 	"time"
 
 	"lanset/consensus/driver"
-	"lanset/consensus/table"
-	"lanset/engine"
-	"lanset/ui/internal/model"
 	"lanset/ui/internal/outlet"
 )
 
 const (
 	// maxHeld orders are read ahead; further input waits in its pipe.
 	maxHeld = 256
-	// maxInFlight actions may be on their way at once.
-	maxInFlight = 16
 	// holdLeave is how long a leave waits behind orders that cannot yet be given.
 	holdLeave = 5 * time.Second
 	// sealWithin is how long a finished game may take to be proved and saved.
@@ -32,46 +26,64 @@ const (
 	explainAfter = 5 * time.Second
 )
 
+// Game is a game's part in the lines. V, A and N are its view, action and news.
+type Game[V, A, N any] struct {
+	// Tell prints what only the game can word: the news, and then the state if it has changed.
+	Tell func(f *Feed, s driver.Snapshot[V, A, N], news []N)
+	// Parse reads a line as an intent, or as the wish to leave.
+	Parse func(line string, s driver.Snapshot[V, A, N]) (intent driver.Intent[A], leave bool, err error)
+	Over  func(V) bool
+	// Busy says that an order would come too soon, such as before the cards.
+	Busy func(driver.Snapshot[V, A, N]) bool
+	// Explain, if set, speaks for a peer that has waited long for its table.
+	Explain func(*Feed, driver.Snapshot[V, A, N])
+	// Unasked, if set, makes the moves that need no order.
+	Unasked func(driver.Snapshot[V, A, N])
+}
+
 // Options configure Run.
 type Options struct {
 	In          io.Reader
 	Out, ErrOut io.Writer
-	// Log prints sentences in place of JSON, and reads no input.
-	Log bool
+	Program     string // begins each line of ErrOut
+	Style       Style
 	// Stay goes on when the game is over.
 	Stay bool
 	// Bot says that a bot plays the seat, so the end of input is not the player leaving.
+	// Beside a bot, input is read only as JSON.
 	Bot bool
 	// CheckLab says why the session would not take a link's faults.
 	CheckLab func(driver.Faults) error
 }
 
 // runner is one call of Run.
-type runner struct {
+type runner[V, A, N any] struct {
 	Options
-	session table.Session
+	game    Game[V, A, N]
+	session driver.Session[V, A, N]
 	feed    *Feed
 	out     *bufio.Writer // under feed
 
-	held    []order
+	held    []Line // an empty one is the end of input
 	leaveBy <-chan time.Time
 	failure error
-	// closing is set once the last state and the transcript have been printed.
+	// closing is set once there is no more to print.
 	closing bool
 }
 
 // Run plays until the game is over, the input says to leave, or ctx ends. It then
 // closes the session.
-func Run(ctx context.Context, s table.Session, opts Options) error {
+func (g Game[V, A, N]) Run(ctx context.Context, s driver.Session[V, A, N], opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	meanwhile := func() { s.Shown(s.Snapshot().View.Race) }
+	meanwhile := func() { s.Shown(s.Snapshot().Race) }
 	out := bufio.NewWriter(outlet.New(ctx, opts.Out, meanwhile))
-	r := &runner{Options: opts, session: s, out: out, feed: NewFeed(out)}
-	r.feed.log, r.feed.errOut = opts.Log, outlet.New(ctx, opts.ErrOut, meanwhile)
+	r := &runner[V, A, N]{Options: opts, game: g, session: s, out: out, feed: NewFeed(out)}
+	r.feed.style, r.feed.aside = opts.Style, log.New(outlet.New(ctx, opts.ErrOut, meanwhile), opts.Program+": ", 0)
 	r.play(ctx)
 
 	// Leaving takes a moment, in which the last moves get their verdicts.
+	r.closing = r.closing || r.Style == Terminal
 	ended := make(chan error, 1)
 	go func() { ended <- s.Close() }()
 	for range s.Changed() {
@@ -83,9 +95,9 @@ func Run(ctx context.Context, s table.Session, opts Options) error {
 }
 
 // play returns when it is time to leave.
-func (r *runner) play(ctx context.Context) {
+func (r *runner[V, A, N]) play(ctx context.Context) {
 	var lines <-chan Line
-	if !r.Log {
+	if r.Style == JSON || !r.Bot {
 		lines = ReadLines(ctx, r.In)
 	}
 	var sealedBy, explainAt <-chan time.Time // each is set, and fires once, for each wait
@@ -94,14 +106,17 @@ func (r *runner) play(ctx context.Context) {
 		if r.failure != nil || r.closing || r.giveOrders(s) {
 			return
 		}
-		if !s.Over() || r.Stay || s.Stays {
+		if r.game.Unasked != nil {
+			r.game.Unasked(s)
+		}
+		if !r.game.Over(s.View) || r.Stay || s.Stays {
 			sealedBy = nil
 		} else if sealedBy == nil {
 			sealedBy = time.After(sealWithin)
 		}
-		if s.Ready && !s.Stuck() || sealedBy != nil {
+		if s.Ready && len(s.Link.Waiting) == 0 || sealedBy != nil {
 			explainAt = nil
-		} else if explainAt == nil {
+		} else if explainAt == nil && r.game.Explain != nil {
 			explainAt = time.After(explainAfter)
 		}
 		input := lines
@@ -110,17 +125,18 @@ func (r *runner) play(ctx context.Context) {
 		}
 		select {
 		case line, ok := <-input:
-			if ok {
-				r.hold(parseOrder(line))
-			} else if lines = nil; !r.Bot {
-				r.hold(order{Do: doLeave})
+			if !ok {
+				lines = nil
+			}
+			if ok || !r.Bot {
+				r.hold(line, s)
 			}
 		case _, open := <-r.session.Changed():
 			if !open {
 				return
 			}
 		case <-explainAt:
-			r.explainWait(s)
+			r.game.Explain(r.feed, s)
 		case <-r.leaveBy:
 			return
 		case <-sealedBy:
@@ -132,59 +148,53 @@ func (r *runner) play(ctx context.Context) {
 }
 
 // print prints what is new in the latest snapshot, and returns that.
-func (r *runner) print() model.Table {
-	s := model.Of(r.session.Snapshot())
+func (r *runner[V, A, N]) print() driver.Snapshot[V, A, N] {
+	s := r.session.Snapshot()
 	if r.closing || r.failure != nil {
 		return s
 	}
 	stays := r.Stay || s.Stays
 	if s.Outcome != nil && !stays { // every peer ends on the same state
-		s = model.Of(*s.Outcome)
+		s = *s.Outcome
 	}
-	if s.Ready {
-		r.feed.read.News = max(r.feed.read.News, s.Backlog)
-	}
-	r.feed.Print(s.Snapshot)
-	r.closing, r.failure = s.Saved != "" && !stays, s.Failure()
+	r.game.Print(r.feed, s)
+	r.closing, r.failure = s.Saved != "" && !stays, cmp.Or(s.Link.Halted, s.Err)
 	if err := r.out.Flush(); err != nil {
 		r.failure = fmt.Errorf("cannot print: %w", err)
 	}
 	if s.Ready {
-		r.session.Shown(s.View.Race)
+		r.session.Shown(s.Race)
 	}
 	return s
 }
 
-// explainWait speaks for a peer that would otherwise seem to hang. It cannot tell a
-// table that is gone from one whose machines are about to resume, so it waits on.
-func (r *runner) explainWait(s model.Table) {
-	whom := cmp.Or(strings.Join(s.WaitingFor(), ", "), "the table")
-	if s.Link.NeedsKey {
-		whom += ", without whom the deck cannot be opened"
+func (r *runner[V, A, N]) parse(line Line, s driver.Snapshot[V, A, N]) (intent driver.Intent[A], leave bool, _ error) {
+	if line.Text == "" {
+		return intent, line.Err == nil, line.Err
 	}
-	ways := "Ctrl-C leaves"
-	if !r.Log && s.Ready && !s.Watching {
-		ways = `do "carry-on", "end-here" or "leave"`
-	}
-	fmt.Fprintf(r.feed.errOut, "lanset: still waiting for %s, with no time limit; if nobody is coming back, %s\n",
-		whom, ways)
+	return r.game.Parse(line.Text, s)
 }
 
-func (r *runner) hold(o order) {
-	if r.held = append(r.held, o); o.Do == doLeave && r.leaveBy == nil {
+func (r *runner[V, A, N]) hold(line Line, s driver.Snapshot[V, A, N]) {
+	r.held = append(r.held, line)
+	if _, leave, _ := r.parse(line, s); leave && r.leaveBy == nil {
 		r.leaveBy = time.After(holdLeave)
 	}
 }
 
 // giveOrders passes on the orders whose time has come, and reports whether one was to leave.
-func (r *runner) giveOrders(s model.Table) (leave bool) {
-	for len(r.held) > 0 && !mustWait(r.held[0], s) {
-		o := r.held[0]
-		r.held = r.held[1:]
-		if o.Do == doLeave {
+// So a script can be piped in whole: nothing is lost for coming before the seat or the cards.
+func (r *runner[V, A, N]) giveOrders(s driver.Snapshot[V, A, N]) bool {
+	for len(r.held) > 0 && s.Ready {
+		intent, leave, err := r.parse(r.held[0], s)
+		urgent := intent.Lab != nil || intent.CarryOn || intent.EndHere
+		stuck := len(s.Link.Waiting) > 0 || s.Link.Stalled != nil
+		if !urgent && !stuck && r.game.Busy(s) {
+			return false
+		}
+		if r.held = r.held[1:]; leave {
 			return true
 		}
-		intent, err := o.intent(s)
 		if intent.Lab != nil {
 			err = r.CheckLab(*intent.Lab)
 		}
@@ -201,20 +211,4 @@ func (r *runner) giveOrders(s model.Table) (leave bool) {
 		}
 	}
 	return false
-}
-
-// mustWait lets a script be piped in whole: nothing is lost for coming before the
-// seat, the first cards, or the cards that refill a hand.
-func mustWait(o order, s model.Table) bool {
-	if o.Do == doLab || o.Do == model.CarryOn || o.Do == model.EndHere {
-		return !s.Ready
-	}
-	offline, v := s.Addr == "", s.View
-	begins := func(a engine.Action) bool { return a.Verb == engine.DoStart || a.Verb == engine.DoRules }
-	dealing := v.Phase == engine.Dealing && (offline || len(model.FaceUp(v.Board)) == 0)
-	starting := slices.ContainsFunc(s.Pending, begins) || offline && v.Phase == engine.Lobby || dealing
-	refilling := v.Phase == engine.Dealing && v.Took && v.Turn == v.You
-	// With no network a move is final at once, so each can wait for the last.
-	busy := len(s.Pending) >= maxInFlight || offline && len(s.Pending) > 0
-	return !s.Ready || !s.Stuck() && s.Link.Stalled == nil && (starting || refilling || busy)
 }

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"lanset/engine"
+	"lanset/ui/internal/phrase"
 )
 
 type verdictLine struct {
@@ -33,22 +35,43 @@ type shortLine struct {
 	Event   engine.Event `json:"event,omitempty"`
 }
 
+// Style is how lines are printed.
+type Style int
+
+// The styles.
+const (
+	JSON Style = iota
+	// Log prints each line's sentence in its place, as --bot does without --json.
+	Log
+	// Terminal is a Log for a person who plays by it. It ends on the game's own last words,
+	// and leaves it to the game's state to tell of trouble.
+	Terminal
+)
+
 // Writer prints JSON lines. It ignores write errors, so Out should be a
 // bufio.Writer, which returns the first of them when it is flushed.
 type Writer struct {
-	Out io.Writer
-	log bool // print each line's sentence in its place, as --bot does without --json
+	Out   io.Writer
+	style Style
 }
 
-func write[T stateLine | verdictLine | shortLine](w Writer, line T, sentence string) {
-	if w.log {
-		fmt.Fprintln(w.Out, sentence)
-		return
-	}
-	encoder := json.NewEncoder(w.Out)
+// Say prints a line as it is.
+func (w Writer) Say(line string) { fmt.Fprintln(w.Out, line) }
+
+func encode[T stateLine | verdictLine | shortLine](line T) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(line)
+	_ = encoder.Encode(line) // plain data cannot fail
+	return strings.TrimSpace(text.String())
 }
+
+func write[T verdictLine | shortLine](w Writer, line T, sentence string) {
+	w.Say(phrase.Either(w.style == JSON, encode(line), sentence))
+}
+
+// Notice prints a piece of news.
+func (w Writer) Notice(text string) { write(w, shortLine{Type: "notice", Text: text}, text) }
 
 // Listening prints the address that others can join.
 func (w Writer) Listening(addr string) {

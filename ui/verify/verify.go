@@ -1,4 +1,4 @@
-// Package verify checks transcripts of Set, and tells what they prove.
+// Package verify checks transcripts of any game, and tells what they prove.
 package verify
 
 import (
@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"lanset/engine"
 	"lanset/engine/seats"
@@ -24,26 +23,45 @@ const (
 	verdictFault      = "fault"
 )
 
-// findings are what verify tells of one file. docs/transcripts.md has the JSON.
-type findings struct {
-	Verdict string       `json:"verdict"`
-	File    string       `json:"file"`
-	Fault   string       `json:"fault,omitempty"`
-	Table   string       `json:"table"`
-	ID      string       `json:"id"`
-	Hash    string       `json:"hash"`
-	Keeper  string       `json:"keeper"`
-	Steps   int          `json:"steps"`
-	Epochs  int          `json:"epochs"`
-	Players []keyedScore `json:"players"`
-	Notes   []string     `json:"notes"`
-	Parts   *parting     `json:"parts,omitempty"`
+// Reader plays a transcript by one game's rules.
+type Reader func(transcript []byte) (Reading, error)
 
-	evening evening.Evening
+// OtherGame is a Reader's error for a file that is not its to judge. It goes on from the file's name.
+type OtherGame string
+
+func (o OtherGame) Error() string { return "it " + string(o) }
+
+// Reading is what a game makes of a sound transcript.
+type Reading struct {
+	evening.Proof
+	Unfinished bool
+	Players    []Player
+	View       json.RawMessage // a spectator's, at the end
+	// In words, Scores come before the proof and Ending after it. Each is whole lines.
+	Scores, Ending string
 }
 
-// keyedScore is a seat in the last game, with the key that signed for it.
-type keyedScore struct {
+// findings are what verify tells of one file. docs/transcripts.md has the JSON.
+type findings struct {
+	Verdict string          `json:"verdict"`
+	File    string          `json:"file"`
+	Fault   string          `json:"fault,omitempty"`
+	Table   string          `json:"table"`
+	ID      string          `json:"id"`
+	Hash    string          `json:"hash"`
+	Keeper  string          `json:"keeper"`
+	Steps   int             `json:"steps"`
+	Epochs  int             `json:"epochs"`
+	Players []Player        `json:"players"`
+	Notes   []string        `json:"notes"`
+	Parts   *parting        `json:"parts,omitempty"`
+	View    json.RawMessage `json:"view,omitempty"`
+
+	reading Reading
+}
+
+// Player is a seat in the last game, with the key that signed for it.
+type Player struct {
 	Name  string `json:"name"`
 	Key   string `json:"key"`
 	Score int    `json:"score"`
@@ -57,10 +75,10 @@ type parting struct {
 
 // Files prints a verdict on each file, in words or as JSON. It returns the first
 // reason why they do not prove one result.
-func Files(w io.Writer, paths []string, asJSON bool) (failure error) {
+func (read Reader) Files(w io.Writer, paths []string, asJSON bool) (failure error) {
 	var checked []*findings
 	for _, path := range paths {
-		found := check(path)
+		found := read.check(path)
 		found.compare(checked)
 		checked = append(checked, found)
 		failure = cmp.Or(failure, found.failure())
@@ -74,36 +92,32 @@ func Files(w io.Writer, paths []string, asJSON bool) (failure error) {
 }
 
 // check plays a file. One with a fault proves nothing, so nothing else is told of it.
-func check(path string) *findings {
-	f := &findings{Verdict: verdictFault, File: path, Players: []keyedScore{}, Notes: []string{}}
+func (read Reader) check(path string) *findings {
+	f := &findings{Verdict: verdictFault, File: path, Players: []Player{}, Notes: []string{}}
 	transcript, err := evening.Load(path)
 	if err != nil {
 		f.Fault = err.Error()
 		return f
 	}
-	e, err := evening.Read(transcript, nil)
-	switch {
-	case errors.Is(err, engine.ErrOtherGame):
-		f.Verdict, f.Fault = verdictOtherGame, path+" is not of Set: check it with that game's own verify"
+	r, err := read(transcript)
+	switch other, foreign := errors.AsType[OtherGame](err); {
+	case foreign:
+		f.Verdict, f.Fault = verdictOtherGame, path+" "+string(other)
 		return f
 	case err != nil:
 		f.Fault = fmt.Sprintf("%s fails the check: %v", path, err)
 		return f
-	case e.Unfinished():
-		f.Verdict, e.Proved = verdictUnfinished, e.Hashes[len(e.Hashes)-1]
-	case e.ID != e.Opened:
+	case r.Unfinished:
+		f.Verdict, r.Proved = verdictUnfinished, r.Hashes[len(r.Hashes)-1]
+	case r.ID != r.Opened:
 		f.Verdict = verdictSplit
 	default:
 		f.Verdict = verdictSound
 	}
-	f.evening, f.Table, f.ID = e, seats.Clean(e.Name, engine.MaxChat), hex.EncodeToString(e.ID[:])
-	f.Hash, f.Keeper = hex.EncodeToString(e.Proved[:]), hex.EncodeToString(e.KeeperKey[:])
-	f.Steps, f.Epochs, f.Notes = len(e.Hashes), e.Epochs+1, append(f.Notes, e.Notes...)
-	for i, seat := range e.Games[len(e.Games)-1].View.Seats {
-		if key := e.Peers[e.Last.Seats[i].Peer].Key; !seat.Removed {
-			f.Players = append(f.Players, keyedScore{seat.Name, hex.EncodeToString(key[:]), seat.Score})
-		}
-	}
+	f.reading, f.Table, f.ID = r, seats.Clean(r.Name, engine.MaxChat), hex.EncodeToString(r.ID[:])
+	f.Hash, f.Keeper = hex.EncodeToString(r.Proved[:]), hex.EncodeToString(r.KeeperKey[:])
+	f.Steps, f.Epochs, f.View = len(r.Hashes), r.Epochs+1, r.View
+	f.Players, f.Notes = append(f.Players, r.Players...), append(f.Notes, r.Notes...)
 	return f
 }
 
@@ -111,10 +125,10 @@ func check(path string) *findings {
 // that only stops sooner tells the same story.
 func (f *findings) compare(earlier []*findings) {
 	for _, other := range earlier {
-		if other.evening.Opened != f.evening.Opened {
+		if other.reading.Opened != f.reading.Opened {
 			continue
 		}
-		ours, theirs := f.evening.Hashes, other.evening.Hashes
+		ours, theirs := f.reading.Hashes, other.reading.Hashes
 		for step := range min(len(ours), len(theirs)) {
 			if ours[step] != theirs[step] {
 				f.Parts = &parting{From: other.File, Step: step}
@@ -144,9 +158,7 @@ func (f *findings) print(w io.Writer) {
 		return
 	}
 	fmt.Fprintf(w, "%s: table %q, id %.16s, %d steps in %d epochs\n", f.Verdict, f.Table, f.ID, f.Steps, f.Epochs)
-	for _, game := range f.evening.Games {
-		printScores(w, game.View)
-	}
+	fmt.Fprint(w, f.reading.Scores)
 	for _, note := range f.Notes {
 		fmt.Fprintln(w, note)
 	}
@@ -160,31 +172,5 @@ func (f *findings) print(w io.Writer) {
 	if f.Parts != nil {
 		fmt.Fprintf(w, "It parts from %s at step %d.\n", f.Parts.From, f.Parts.Step)
 	}
-}
-
-func printScores(w io.Writer, view engine.View) {
-	var winners []int
-	var ending string
-	if view.Result == nil {
-		ending = " (unfinished)"
-	} else if winners = view.Result.Winners; view.Result.Early {
-		ending = " (ended early)"
-	}
-	fmt.Fprintf(w, "game %d: %s%s\n", view.Game, view.Rules.Summary(), ending)
-	for i, seat := range view.Seats {
-		if !seat.Played && view.Phase != engine.Lobby {
-			continue
-		}
-		var remarks string
-		if seat.Team > 0 {
-			remarks += fmt.Sprintf(" (team %d)", seat.Team)
-		}
-		if slices.Contains(winners, i) {
-			remarks += " (winner)"
-		}
-		if seat.Bot != "" {
-			remarks += " (bot)"
-		}
-		fmt.Fprintf(w, "%5d  %s%s\n", seat.Score, seat.Name, remarks)
-	}
+	fmt.Fprint(w, f.reading.Ending)
 }

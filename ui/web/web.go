@@ -6,7 +6,6 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"net/http"
 
@@ -34,32 +33,24 @@ type Session = guests.Session[engine.View, engine.Action, engine.News]
 // Serve serves a table's guests, and returns when the session has ended.
 func Serve(session Session, laptop guests.Laptop, downloads http.Handler) {
 	guests.Game[engine.View, engine.Action, engine.News]{
-		Site: site(downloads), Viewer: newViewer,
+		Site: site(downloads), Viewer: newViewer(),
 		About: func(s table.Snapshot) string { return about(model.Of(s)) },
 	}.Serve(session, laptop)
 }
 
-// viewer shows a table of Set to one page or script.
-type viewer struct {
-	feed *jsonl.Feed
-	read model.Cursor
+func newViewer() guests.Viewer[engine.View, engine.Action, engine.News] {
+	lines := jsonl.Set
+	lines.Parse = parse
+	return guests.Viewer[engine.View, engine.Action, engine.News]{Game: lines, Draw: draw}
 }
 
-func newViewer() guests.Viewer[engine.View, engine.Action, engine.News] { return &viewer{} }
-
-func (v *viewer) Print(out io.Writer, s table.Snapshot) {
-	if v.feed == nil {
-		v.feed = jsonl.NewFeed(out)
-	}
-	v.feed.Print(s)
-}
-
-func (v *viewer) Draw(s table.Snapshot, at string) (view, news []byte) {
+func draw(s table.Snapshot, at string, happened []engine.News, refusals []string) (view, news []byte) {
 	t := model.Of(s)
-	happened, refusals := v.read.Read(t)
 	var lines []line
 	for _, n := range happened {
-		lines = append(lines, presentLine(t, t.Line(n)))
+		if n, heard := n.For(t.View.You); heard {
+			lines = append(lines, presentLine(t, t.Line(n)))
+		}
 	}
 	for _, why := range refusals {
 		lines = append(lines, presentLine(t, model.Refusal(why)))
@@ -71,10 +62,10 @@ func (v *viewer) Draw(s table.Snapshot, at string) (view, news []byte) {
 	return view, news
 }
 
-func (*viewer) Parse(line []byte, s table.Snapshot) (table.Intent, bool, error) {
-	intent, leave, err := jsonl.Parse(string(line), s)
+func parse(line string, s table.Snapshot) (table.Intent, bool, error) {
+	intent, leave, err := jsonl.Set.Parse(line, s)
 	var touch struct{ Hasty bool } // a card was touched just as it changed
-	_ = json.Unmarshal(line, &touch)
+	_ = json.Unmarshal([]byte(line), &touch)
 	if a := intent.Action; touch.Hasty && a != nil && a.Verb == engine.DoClaim && !model.Of(s).Valid(a.Cards) {
 		err = errors.New("a card changed just as you picked it. No penalty: pick again")
 	}

@@ -6,14 +6,19 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os/signal"
 	"os/user"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"lanset/consensus/driver"
+	"lanset/engine/seats"
 	"lanset/p2p/node"
 	"lanset/p2p/share"
 	"lanset/ui/guests"
+	"lanset/ui/jsonl"
 )
 
 // Flags are those of every playing command, in any game.
@@ -21,6 +26,7 @@ type Flags struct {
 	node.Config
 	JSON, Plain, ASCII bool
 	Web, NoWeb         bool
+	Watch, Reclaim     bool
 }
 
 // Add gives a command the flags that it needs with or without a network.
@@ -46,6 +52,37 @@ func (f *Flags) AddNetwork(cmd *cobra.Command) {
 	flags.DurationVar(&f.Faults.Delay, "delay", 0, "lab: hold each of your packets for `TIME`, such as 100ms, each way")
 	flags.IntVar(&f.Faults.Loss, "loss", 0, "lab: drop `PERCENT` of your packets, each way")
 	flags.BoolVar(&f.Faults.Cut, "cut", false, "lab: cut yourself off once seated")
+}
+
+// AddJoin adds the flags that say how to arrive at a table.
+func (f *Flags) AddJoin(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Watch, "watch", false, "watch without a seat")
+	cmd.Flags().BoolVar(&f.Reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
+}
+
+// Arrival says what to do about an away player of the same name. Only a person can be asked.
+func (f *Flags) Arrival(person bool) seats.Arrival {
+	switch {
+	case f.Reclaim:
+		return seats.Reclaiming
+	case person:
+		return seats.Unsure
+	}
+	return seats.Newcomer
+}
+
+// Lines prepares a command to play with no screen: by JSON lines, or else in words.
+func (f *Flags) Lines(cmd *cobra.Command, words jsonl.Style, bot bool) jsonl.Options {
+	// A reader that goes away should make us leave the table, not vanish from it.
+	signal.Ignore(syscall.SIGPIPE)
+	opts := jsonl.Options{
+		In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr(), Program: cmd.Root().Name(),
+		Stay: f.Stay, Bot: bot, CheckLab: func(lab driver.Faults) error { return node.Config{Faults: lab}.Check() },
+	}
+	if !f.JSON {
+		opts.Style = words
+	}
+	return opts
 }
 
 // Check reports flags that make no sense. It opens nothing.

@@ -1,5 +1,5 @@
 // Package cli is what lanset and any other game's program share: exit codes, signals, the
-// playing flags and the trace command.
+// playing flags, and the commands verify and trace.
 package cli
 
 import (
@@ -14,6 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"lanset/consensus/driver"
 )
 
 // The exit codes.
@@ -54,18 +56,28 @@ func IsTerminal(stream any) bool {
 }
 
 // Seat is a place at a table.
-type Seat interface {
-	Close() error
+type Seat[V, A, N any] interface {
+	driver.Session[V, A, N]
 	// Suspend stops, and keeps the seat for resume.
 	Suspend() error
 }
 
-// End leaves the table, unless the program is being stopped from outside.
-func End(ctx context.Context, s Seat) error {
-	if errors.Is(context.Cause(ctx), ErrStopped) || HungUp() {
-		return s.Suspend()
+// Hold lets a front end close a seat without knowing of signals. program is the command's context.
+func Hold[V, A, N any](program context.Context, s Seat[V, A, N]) driver.Session[V, A, N] {
+	return held[V, A, N]{s, program}
+}
+
+type held[V, A, N any] struct {
+	Seat[V, A, N]
+	program context.Context
+}
+
+// Close leaves the table, unless the program is being stopped from outside.
+func (h held[V, A, N]) Close() error {
+	if errors.Is(context.Cause(h.program), ErrStopped) || HungUp() {
+		return h.Suspend()
 	}
-	return s.Close()
+	return h.Seat.Close()
 }
 
 func watchSignals() context.Context {

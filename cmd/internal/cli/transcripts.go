@@ -12,7 +12,22 @@ import (
 
 	"lanset/internal/evening"
 	"lanset/ui/trace"
+	"lanset/ui/verify"
 )
+
+// VerifyCommand checks the transcripts that read can make sense of.
+func VerifyCommand(read verify.Reader) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify FILE...",
+		Short: "Check transcripts' signatures, order, deals, rules and scores",
+		Long: "Play each transcript again, and print its verdict: sound, split, unfinished, other-game or fault.\n" +
+			"Files of one table are also compared, and must tell the same story.",
+		Args: cobra.MinimumNArgs(1),
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print one JSON object for each file")
+	cmd.RunE = func(_ *cobra.Command, paths []string) error { return read.Files(cmd.OutOrStdout(), paths, *asJSON) }
+	return cmd
+}
 
 // TraceCommand draws the transcripts that read can make sense of.
 func TraceCommand(read func(transcript []byte) (*trace.Trace, error)) *cobra.Command {
