@@ -42,6 +42,4 @@ interface Front {
   error(text: string): void;
   /** The link is down until the next hello. */
   lost(): void;
-  /** Any other line, such as a class's. */
-  other?(line: { type: string }): void;
 }

@@ -44,10 +44,15 @@ export function drawing(line, first) {
 /** @param {typeof shown} clock @param {number} at @returns {Stamp} */
 const read = ({ race, zero }, at) => ({ race, ms: Math.max(0, at - zero) });
 
+/** The time of a touch, unless that cannot be believed: iOS may give 0. @param {number} at an event's timeStamp */
+export function believed(at) {
+  const now = performance.now();
+  return at > 0 && at > now - STALE && at <= now ? at : now;
+}
+
 /** The race that was on the screen at a touch, and the reaction time. @param {number} at an event's timeStamp */
 export function stamp(at) {
-  const now = performance.now(), believable = at > 0 && at > now - STALE && at <= now; // iOS may give 0
-  if (!believable) at = now;
+  at = believed(at);
   return read(at < shown.painted ? before : shown, at);
 }
 

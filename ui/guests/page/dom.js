@@ -90,6 +90,9 @@ export function patch(parent, ...children) {
   });
 }
 
+/** Makes the element with an ID hold these children. @param {string} id @param {...Child} children */
+export const fill = (id, ...children) => patch(byId(id), children);
+
 /** Has a screen reader say something. @param {string} text */
 export function speak(text) {
   const region = byId("spoken");

@@ -148,8 +148,6 @@ function receive(line) {
       return void send({ do: "awake", awake: !document.hidden });
     case "error":
       return knocking ? turnBack(line.message) : front.error(line.message);
-    default:
-      return front.other?.(line);
   }
 }
 

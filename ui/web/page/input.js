@@ -7,6 +7,7 @@
 //
 // A control may have data-quick, to act as the finger lands, data-wait for its own SEEN, and aria-keyshortcuts.
 
+import { believed } from "./clock.js";
 import { acts } from "./dom.js";
 
 /** A control must have been in its place for SEEN ms. Until SETTLED, a press on it is hasty. */
@@ -42,12 +43,6 @@ export function notePlaces() {
   requestAnimationFrame(() => noted.until = performance.now());
 }
 
-/** The time of an event. iOS can stamp one with 0. @param {Event} event */
-function timeOf({ timeStamp }) {
-  const now = performance.now();
-  return timeStamp <= now && timeStamp > now - MEMORY ? timeStamp : now;
-}
-
 /**
  * Whether a control has been there for a while, and under the pointer if it is one that presses it.
  * @param {HTMLElement} control @param {Event} event @param {number} ms
@@ -58,12 +53,12 @@ export function steady(control, event, ms = Number(control.dataset.wait ?? SEEN)
   const under = (/** @type {DOMRect | undefined} */ box) =>
     box && (!pointed || box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
   return under(control.getBoundingClientRect())
-    && past.every(({ until, places }) => until <= timeOf(event) - ms || under(places.get(control)));
+    && past.every(({ until, places }) => until <= believed(event.timeStamp) - ms || under(places.get(control)));
 }
 
 /** @param {HTMLElement} control @param {Event} event */
 function press(control, event) {
-  acts.get(control)?.(timeOf(event), !steady(control, event, SETTLED));
+  acts.get(control)?.(believed(event.timeStamp), !steady(control, event, SETTLED));
   pressed();
 }
 

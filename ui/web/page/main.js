@@ -2,7 +2,7 @@
 
 import { arrow } from "./board.js";
 import { face } from "./cards.js";
-import { acts, button, byId, field, h, patch } from "./dom.js";
+import { acts, button, byId, field, fill, h } from "./dom.js";
 import { drawWith, redraw } from "./frame.js";
 import { openLesson } from "./lesson.js";
 import { details } from "./panel.js";
@@ -60,24 +60,24 @@ function draw() {
   byId("door").hidden = inside;
   byId("table").hidden = !inside;
   byId("door-form").hidden = Boolean(namesake);
-  patch(byId("banner"), lost && (lesson ? "The teacher is away. You will be back by yourself."
+  fill("banner", lost && (lesson ? "The teacher is away. You will be back by yourself."
     : "The table cannot be reached. Trying again…"));
-  patch(byId("door-note"), note);
-  patch(byId("door-ask"), namesake && [
+  fill("door-note", note);
+  fill("door-ask", namesake && [
     h("p", h("b", h("bdi", namesake)), " has a seat here. Is that you?"),
     button("Yes, that is me", () => answer(true), "primary"),
     button("No, I am somebody else", () => answer(false)),
   ]);
-  patch(byId("fan"), !evening && ["1RFD", "2GSS", "3POO"].map((card) => face(card, 3)));
-  patch(byId("farewell"), !inside && evening && [h("h2", lesson ? "The class" : "The evening"), details(evening)]);
+  fill("fan", !evening && ["1RFD", "2GSS", "3POO"].map((card) => face(card, 3)));
+  fill("farewell", !inside && evening && [h("h2", lesson ? "The class" : "The evening"), details(evening)]);
   if (inside) drawTable();
   drawSheet();
 }
 
 /** @param {Hello} hello */
 function hello({ table, about, downloads, locked, class: lesson }) {
-  patch(byId("door-title"), table);
-  patch(byId("door-about"), about);
+  fill("door-title", table);
+  fill("door-about", about);
   byId("door-get").hidden = !downloads;
   byId("door-watch").hidden = lesson;
   password.hidden = !locked;

@@ -1,6 +1,6 @@
 // The one dialog, which slides over the table: the menu, the chat, the rules or a lesson.
 
-import { acts, byId, patch } from "./dom.js";
+import { acts, byId, fill } from "./dom.js";
 import { redraw } from "./frame.js";
 import { send } from "./link.js";
 import { look } from "./seat.js";
@@ -40,9 +40,9 @@ export function tellBusy(matters, afresh) {
 }
 
 export function drawSheet() {
-  patch(byId("sheet-title"), sheet?.title);
-  patch(byId("sheet-body"), sheet?.draw());
-  patch(byId("sheet-note"), sheet && latest("own")?.text);
+  fill("sheet-title", sheet?.title);
+  fill("sheet-body", sheet?.draw());
+  fill("sheet-note", sheet && latest("own")?.text);
   const changed = !dialog.open || dialog.className !== (sheet?.form ?? "");
   dialog.className = sheet?.form ?? "";
   if (!sheet) return dialog.close();

@@ -2,7 +2,7 @@
 
 import { cardButton, fly, keepPlaces, locate, row } from "./board.js";
 import { namesOf, picture } from "./cards.js";
-import { acts, button, byId, h, patch, speak } from "./dom.js";
+import { acts, button, byId, fill, h, speak } from "./dom.js";
 import { after, before, countdown } from "./frame.js";
 import { openLesson } from "./lesson.js";
 import { commandButton, heardOwnChat, inspect, openChat, openHelp, openMenu, openPlayers, run } from "./menu.js";
@@ -96,13 +96,13 @@ function drawCards() {
   byId("table").style.cssText = `--lanes:${lanes};--used:${used};--lines:${lines}`;
   byId("board").className = (bigScreen ? used > 4 || view.players.length > 8 : room > 15) ? "long" : "";
   const focused = document.activeElement, at = [...byId("board").children].findIndex((slot) => slot === focused);
-  patch(byId("board"), view.board?.map((card) => cardButton(card, locate(places.indexOf(card), size, lanes), shown)));
+  fill("board", view.board?.map((card) => cardButton(card, locate(places.indexOf(card), size, lanes), shown)));
   // The keyboard stays on the board when its card is taken.
   if (at >= 0 && document.activeElement !== focused) {
     /** @type {HTMLElement | null} */ (byId("board").children[at] ?? byId("board").firstChild)?.focus();
   }
   byId("strip").hidden = !strip;
-  patch(byId("strip"), strip && [
+  fill("strip", strip && [
     h("span.label", strip.label),
     strip.sets ? h("div.sets", { tabindex: 0 }, strip.sets.map((set) => picture(set)).reverse()) : row(held, shown),
   ]);
@@ -135,28 +135,28 @@ export function drawTable() {
   document.title = `${title} · lanset`;
   byId("table").className =
     `${panel?.kind ?? "playing"} ${crowd(players)} ${duty(view) && !panel && "due"} ${view.strip && "stripped"}`;
-  patch(byId("title"), title);
-  patch(byId("facts"), facts);
-  patch(byId("clock"), countdown(view.ends));
+  fill("title", title);
+  fill("facts", facts);
+  fill("clock", countdown(view.ends));
   byId("open-chat").classList.toggle("unread", unread);
   byId("open-help").classList.toggle("offer", !choices.learnt.includes(`way ${view.way.id}`));
   byId("scores").className = crowd(players);
-  patch(byId("scores"), teams.map(playerRow), players.map(playerRow));
+  fill("scores", teams.map(playerRow), players.map(playerRow));
   drawCards();
   byId("panel").hidden = !panel;
   byId("panel").className = bigScreen && panel?.evening && later() ? "later" : "";
-  patch(byId("panel"), panel && panelBody(view, panel, between(view) && !bigScreen && offers()));
-  patch(byId("status"),
+  fill("panel", panel && panelBody(view, panel, between(view) && !bigScreen && offers()));
+  fill("status",
     asks && h("div.ask.tile", { key: asks[0].help }, h("p", asks[0].help),
       asks.map((answer) => action(answer, undefined, (at) => run(answer, at), { "data-wait": 1000 }))),
     sentence(text ? { text, tone: "warn", urgency: 0 } : latest("own")),
     notices.map(notice),
     sentence(latest("news") ?? view.last));
   // "Details" does no harm, so it is what takes the place of "Set!".
-  patch(byId("actions"), actions(run),
+  fill("actions", actions(run),
     panel?.kind === "results" && action({ label: "Details" }, "D", () => inspect("This game", "details")));
-  patch(byId("invite"), bigScreen && invitation(view.url));
-  patch(byId("moment"),
+  fill("invite", bigScreen && invitation(view.url));
+  fill("moment",
     before(moment.until) && [h(`div.glow.hue-${moment.hue}`, { key: moment.until }),
       moment.text && h(`p.cheer.hue-${moment.hue}`, moment.text)],
     panel?.top && h(`div.confetti.hue-${panel.top[0].hue}`,

@@ -1,7 +1,7 @@
 // The stock page: a door, and a table at which draw.js draws the game.
 
 import { gameClock, stamp } from "./clock.js";
-import { acts, button, byId, field, h, patch } from "./dom.js";
+import { acts, button, byId, field, fill, h } from "./dom.js";
 import { draw } from "./draw.js";
 import { send } from "./link.js";
 import { begin, leave, reclaim, remembered, sit, watch } from "./seat.js";
@@ -15,20 +15,20 @@ let state;
 let log = [];
 
 /** @param {string} note */
-const waiting = (note) => patch(byId("note"), note);
+const waiting = (note) => fill("note", note);
 
 /** @param {string} note @param {import("./dom.js").Child} [question] in place of the form */
 function door(note, question) {
   state = undefined;
   [byId("door").hidden, byId("table").hidden, byId("form").hidden] = [false, true, Boolean(question)];
-  patch(byId("question"), question);
+  fill("question", question);
   waiting(note);
 }
 
 /** @param {string} text */
 function tell(text) {
   log = [text, ...log].slice(0, LOG_LINES);
-  patch(byId("log"), log.map((line) => h("li", line)));
+  fill("log", log.map((line) => h("li", line)));
 }
 
 /** @param {PageLine} line @param {boolean} first */
@@ -38,21 +38,21 @@ function show({ view, news }, first) {
   if (!first) news?.forEach(({ text }) => tell(text));
   state = view;
   [byId("door").hidden, byId("table").hidden, byId("invite").hidden] = [true, false, !view.url];
-  patch(byId("players"), view.players.map(({ name, status }) =>
+  fill("players", view.players.map(({ name, status }) =>
     h(`li.${status}${name === view.you ? ".you" : ""}`, name)));
-  patch(byId("game"), draw(view));
-  patch(byId("notice"), view.notice, view.you && [
+  fill("game", draw(view));
+  fill("notice", view.notice, view.you && [
     view.waiting && button("Carry on without them", () => send({ do: "carry-on" })),
     view.reclaims?.map((player) => h("p", { key: player }, `Somebody asks for ${player}'s seat.`,
       button("It is them", () => send({ do: "vouch", player })),
       button("Refuse", () => send({ do: "vouch", player, on: false })))),
   ]);
-  patch(byId("url"), view.url);
+  fill("url", view.url);
   tick();
 }
 
 function tick() {
-  patch(byId("clock"), state?.until_ms && `${Math.max(0, Math.ceil((state.until_ms - gameClock()) / 1000))} s`);
+  fill("clock", state?.until_ms && `${Math.max(0, Math.ceil((state.until_ms - gameClock()) / 1000))} s`);
 }
 
 addEventListener("click", ({ target, timeStamp }) => {
@@ -75,8 +75,8 @@ setInterval(tick, TICK);
 begin({
   door, waiting, show,
   hello({ table, about, locked }) {
-    patch(byId("title"), document.title = `${table} · ${about}`);
-    patch(byId("banner"));
+    fill("title", document.title = `${table} · ${about}`);
+    fill("banner");
     password.hidden = !locked;
   },
   namesake: (who) => door("", [
@@ -85,5 +85,5 @@ begin({
     button("No, I am somebody else", () => reclaim(false)),
   ]),
   error: (text) => state ? tell(text) : door(text),
-  lost: () => patch(byId("banner"), !state?.over && "The table cannot be reached. Trying again…"),
+  lost: () => fill("banner", !state?.over && "The table cannot be reached. Trying again…"),
 }, bigScreen);
