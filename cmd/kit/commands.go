@@ -55,7 +55,7 @@ func (p *program) addPlaying(root *cobra.Command) {
 		host.Flags().IntVar(&f.Players, "players", 0, "start as soon as `N` players are seated, and no sooner")
 		host.Flags().DurationVar(&f.Turn, "turn-time", f.Turn, "allow `TIME` for a turn, or 0s for no limit")
 	}
-	f.AddJoin(join)
+	f.joining.Add(join)
 	join.MarkFlagsMutuallyExclusive("watch", "reclaim")
 }
 
@@ -74,6 +74,6 @@ func (p *program) open(cmd *cobra.Command, f *flags, target string) (*node.Table
 	case cmd.Name() == "resume":
 		return p.node.Resume(f.Config)
 	}
-	cfg.As = f.Arrival(!f.JSON && !f.auto)
-	return p.node.Join(cmd.Context(), cfg, target, f.Watch)
+	cfg.As = f.joining.Arrival(!f.JSON && !f.auto)
+	return p.node.Join(cmd.Context(), cfg, target, f.joining.Watch)
 }

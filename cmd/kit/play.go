@@ -23,6 +23,7 @@ import (
 type flags struct {
 	cli.Flags
 	setup
+	joining   cli.Joining
 	tableName string
 	auto      bool
 }

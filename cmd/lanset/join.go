@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lanset/cmd/internal/cli"
 	"lanset/consensus/table"
 	"lanset/p2p"
 	"lanset/p2p/node"
@@ -24,16 +25,18 @@ func newJoinCommand() *cobra.Command {
 			"  lanset join 192.168.1.20:7381 --watch",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
+	var how cli.Joining
+	how.Add(cmd)
 	p := playing(cmd, func(p *player, args []string) (table.Session, error) {
 		// A name of several words needs no quotes.
 		target, err := p2p.Find(cmd.Context(), p.cfg, strings.Join(args, " "))
-		if errors.As(err, new(*node.SeveralError)) && !p.headless() && !p.Watch {
+		if errors.As(err, new(*node.SeveralError)) && !p.headless() && !how.Watch {
 			return nil, nil // the home screen lists them
 		} else if err == nil {
 			err = p.askName()
 		}
 		visit := ui.Visit{
-			Table: target, Player: p.cfg.Name, Password: p.Password, Watch: p.Watch, As: p.Arrival(!p.headless()),
+			Table: target, Player: p.cfg.Name, Password: p.Password, Watch: how.Watch, As: how.Arrival(!p.headless()),
 		}
 		switch {
 		case err != nil:
@@ -45,10 +48,9 @@ func newJoinCommand() *cobra.Command {
 		}
 		return plain.Enter(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), p.options(), visit)
 	})
-	p.AddJoin(cmd)
 	p.AddNetwork(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if p.Watch && (p.Reclaim || p.bot != "") {
+		if how.Watch && (how.Reclaim || p.bot != "") {
 			return errors.New("--reclaim or --bot needs a seat, so it does not go with --watch")
 		}
 		return nil

@@ -26,7 +26,6 @@ type Flags struct {
 	node.Config
 	JSON, Plain, ASCII bool
 	Web, NoWeb         bool
-	Watch, Reclaim     bool
 }
 
 // Add gives a command the flags that it needs with or without a network.
@@ -52,23 +51,6 @@ func (f *Flags) AddNetwork(cmd *cobra.Command) {
 	flags.DurationVar(&f.Faults.Delay, "delay", 0, "lab: hold each of your packets for `TIME`, such as 100ms, each way")
 	flags.IntVar(&f.Faults.Loss, "loss", 0, "lab: drop `PERCENT` of your packets, each way")
 	flags.BoolVar(&f.Faults.Cut, "cut", false, "lab: cut yourself off once seated")
-}
-
-// AddJoin adds the flags that say how to arrive at a table.
-func (f *Flags) AddJoin(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.Watch, "watch", false, "watch without a seat")
-	cmd.Flags().BoolVar(&f.Reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
-}
-
-// Arrival says what to do about an away player of the same name. Only a person can be asked.
-func (f *Flags) Arrival(person bool) seats.Arrival {
-	switch {
-	case f.Reclaim:
-		return seats.Reclaiming
-	case person:
-		return seats.Unsure
-	}
-	return seats.Newcomer
 }
 
 // Lines prepares a command to play with no screen: by JSON lines, or else in words.
@@ -114,6 +96,26 @@ func (f Flags) ListenForGuests(before netip.AddrPort) (net.Listener, error) {
 		return nil, fmt.Errorf("cannot serve guests: %w", err)
 	}
 	return listener, nil
+}
+
+// Joining is the flags that say how to arrive at a table.
+type Joining struct{ Watch, Reclaim bool }
+
+// Add gives them to a command.
+func (j *Joining) Add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&j.Watch, "watch", false, "watch without a seat")
+	cmd.Flags().BoolVar(&j.Reclaim, "reclaim", false, "ask for the seat of the away player who has your name")
+}
+
+// Arrival says what to do about an away player of the same name. Only a person can be asked.
+func (j *Joining) Arrival(person bool) seats.Arrival {
+	switch {
+	case j.Reclaim:
+		return seats.Reclaiming
+	case person:
+		return seats.Unsure
+	}
+	return seats.Newcomer
 }
 
 // LoginName is the name for a player who has given none.
