@@ -1,17 +1,17 @@
-// Package shell runs the screens on tview: a stack of views, each with a footer
-// of keys, and the menus, forms and documents that they share.
+// Package shell runs the screens: a stack of views, each with a footer of keys,
+// and the menus, forms and documents that they share, made of tview's widgets.
 package shell
 
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/rivo/tview"
 
 	"lanset/ui/internal/art"
 	"lanset/ui/internal/keys"
@@ -43,24 +43,18 @@ type App struct {
 	OnShown func()
 
 	term  *terminal.Terminal
-	tview *tview.Application
-	pages *tview.Pages
 	taste art.Taste // that Look was made for
-	views []*View   // one for each page, the top one last
-	// quitting is set while tview hands over the last keys in its queue.
-	quitting bool
+	views []*View   // the top one last
 	// suspended is set from the key that stops the job until the signal that it has gone on.
 	suspended bool
 	keyboard  keys.Keyboard
-	notice    string // replaces the footer until the next key
+	notice    string           // replaces the footer until the next key
+	held      tcell.ButtonMask // the left button, while it is down
 
 	// These are gathered anew in each frame.
 	targets []target
-	wakeAt  time.Time
+	sleep   time.Duration // until the next frame, if nothing happens
 
-	timer *time.Timer
-	// wake becomes a nudge in the terminal's own queue, since tview's
-	// QueueUpdate hangs once it has stopped.
 	wake   chan struct{}
 	mu     sync.Mutex
 	posted []func()
@@ -81,46 +75,21 @@ func New(screen tcell.Screen, store *settings.Store) (*App, error) {
 	}
 	a := &App{
 		Settings: store, keyboard: keys.NewKeyboard(terminal.Locale()),
-		term: term, tview: tview.NewApplication(), pages: tview.NewPages(),
 		MinWidth: MinWidth, MinHeight: MinHeight, Ending: func() {},
-		wake: make(chan struct{}, 1),
+		term: term, wake: make(chan struct{}, 1),
 	}
-	a.pages.Box = tview.NewFlex().Box // it draws nothing: tview makes such a box only for its layouts
-	a.timer = time.AfterFunc(time.Hour, a.Redraw)
 	a.restyle()
-	term.Theme, term.AfterShow = &a.Theme, a.afterShow
-	a.tview.SetScreen(term).SetRoot(root{tview.NewBox(), a}, true)
-	a.tview.SetInputCapture(a.key).SetMouseCapture(a.mouse)
+	term.Theme = &a.Theme
 	return a, nil
 }
 
-// Run shows the pages until none is left, the player quits or ctx ends. It
-// restores the terminal, closes the pages and waits for all that Go started.
+// Run shows the views until none is left, the player quits or ctx ends. It
+// restores the terminal, closes the views and waits for all that Go started.
 func (a *App) Run(ctx context.Context) error {
-	stopped, continued := make(chan struct{}), make(chan os.Signal, 1)
-	defer a.term.OnContinue(continued)()
-	a.Go(func() {
-		for {
-			select {
-			case <-a.wake:
-				a.term.Nudge()
-			case <-continued:
-				a.Post(a.continued)
-			case <-stopped:
-				return
-			}
-		}
-	})
-	defer context.AfterFunc(ctx, func() { a.Post(a.Quit) })()
-	err := a.tview.Run()
-	close(stopped)
-	a.timer.Stop()
+	err := a.loop(ctx)
+	a.Quit()
 	a.Ending()
-
-	a.mu.Lock()
-	a.ended = true
-	a.mu.Unlock()
-	// Something posted last may hold a session, which only its page can close.
+	// Something posted last may hold a session, which only its view can close.
 	a.drain()
 	for len(a.views) > 0 {
 		a.Pop()
@@ -129,18 +98,46 @@ func (a *App) Run(ctx context.Context) error {
 	return err
 }
 
+// loop draws a frame after each thing that happens. It acts on a key before it takes
+// in news, so that the key means what the player saw.
+func (a *App) loop(ctx context.Context) error {
+	defer a.term.Close()
+	continued := make(chan os.Signal, 1)
+	defer a.term.OnContinue(continued)()
+	for !a.ended {
+		a.frame()
+		news := a.wake
+		if len(a.term.Events) > 0 {
+			news = nil
+		}
+		select {
+		case ev := <-a.term.Events:
+			if err, failed := ev.(error); failed || ev == nil { // the terminal has gone
+				return err
+			}
+			a.handle(ev)
+		case <-news:
+		case <-time.After(a.sleep):
+		case <-continued:
+			a.continued()
+		case <-ctx.Done():
+			return nil
+		}
+		a.drain()
+	}
+	return nil
+}
+
 // Quit ends Run.
 func (a *App) Quit() {
-	if !a.ended && !a.quitting {
-		a.quitting = true
-		a.term.Drain()
-		a.tview.Stop()
-	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.ended = true
 }
 
 // lend gives the terminal back while away runs, and quits if it cannot be had again.
 func (a *App) lend(away func()) {
-	if !a.ended && !a.quitting && a.term.Lend(away) != nil {
+	if a.term.Lend(away) != nil {
 		a.Quit()
 	}
 }
@@ -211,11 +208,7 @@ func (a *App) OnClick(area paint.Rect, click func()) {
 }
 
 // WakeIn asks for another frame within d of this one.
-func (a *App) WakeIn(d time.Duration) {
-	if at := time.Now().Add(max(d, time.Millisecond)); a.wakeAt.IsZero() || at.Before(a.wakeAt) {
-		a.wakeAt = at
-	}
-}
+func (a *App) WakeIn(d time.Duration) { a.sleep = min(a.sleep, max(d, time.Millisecond)) }
 
 // Within reports whether less than d has passed since a moment, and asks for a frame when it has.
 func (a *App) Within(d time.Duration, since time.Time) bool {
@@ -224,14 +217,6 @@ func (a *App) Within(d time.Duration, since time.Time) bool {
 		a.WakeIn(left)
 	}
 	return left > 0
-}
-
-func (a *App) afterShow() {
-	a.OnShown()
-	a.timer.Stop()
-	if !a.wakeAt.IsZero() {
-		a.timer.Reset(time.Until(a.wakeAt))
-	}
 }
 
 func (a *App) restyle() {
@@ -246,22 +231,25 @@ func (a *App) restyle() {
 	}
 }
 
-func (a *App) draw(screen tcell.Screen) {
+func (a *App) frame() {
 	if a.Studying != nil {
 		a.Studying(slices.ContainsFunc(a.views, func(v *View) bool { return v.Teaches }))
 	}
 	a.restyle()
-	a.OnShown, a.wakeAt, a.term.Dimmed = func() {}, time.Time{}, false
-	w, h := a.Size()
-	a.pages.SetRect(0, 0, w, h)
-	if !a.tooSmall() {
-		a.pages.Draw(screen)
-		return
+	a.OnShown, a.sleep = func() {}, math.MaxInt64
+	a.term.Clear()
+	if c := paint.New(a.term, &a.Theme); a.tooSmall() {
+		a.term.HideCursor()
+		text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
+			c.W, c.H, a.MinWidth, a.MinHeight)
+		c.Middle(min(c.W, 40), 4).Say(text, c.Warn)
+	} else {
+		for _, v := range a.inSight() {
+			v.draw(c)
+		}
 	}
-	screen.HideCursor()
-	text := fmt.Sprintf("This terminal is %dx%d. lanset needs %dx%d: make the window larger, or its font smaller.",
-		w, h, a.MinWidth, a.MinHeight)
-	paint.New(screen, &a.Theme).Middle(min(w, 40), 4).Say(text, a.Theme.Warn)
+	a.term.Show()
+	a.OnShown()
 }
 
 // Size is the terminal's, in cells.

@@ -70,7 +70,7 @@ func (a *App) Read(d Document) *View {
 		},
 		Key: func(ev *tcell.EventKey) bool {
 			if ev.Rune() == ' ' {
-				text.InputHandler()(tcell.NewEventKey(tcell.KeyPgDn, 0, 0), nil)
+				text.InputHandler()(tcell.NewEventKey(tcell.KeyPgDn, 0, 0), keepFocus)
 			}
 			return false
 		},

@@ -27,10 +27,9 @@ type Field struct {
 	Set     func(choice int) error
 }
 
-// Fields is a tview.Form whose questions may change with each answer. The
-// arrows move through it, and through a field's choices.
+// Fields are questions that may change with each answer. The arrows move
+// through them, and through a field's choices.
 type Fields struct {
-	*tview.Form
 	// At is the field that has the keyboard.
 	At int
 	// Problem is why the latest change was refused. Any key clears it.
@@ -44,11 +43,7 @@ type Fields struct {
 
 // NewFields returns a form of what list returns, with labels of that width.
 func (a *App) NewFields(labels int, list func() []Field) *Fields {
-	f := &Fields{Form: tview.NewForm(), app: a, list: list, labels: labels, inputs: map[*string]*tview.InputField{}}
-	f.SetItemPadding(0).SetBorderPadding(0, 0, 0, 1)
-	f.SetInputCapture(f.key).SetMouseCapture(f.click)
-	f.fill()
-	return f
+	return &Fields{app: a, list: list, labels: labels, inputs: map[*string]*tview.InputField{}}
 }
 
 // current returns the field that has the keyboard.
@@ -80,36 +75,18 @@ func Step(ev *tcell.EventKey, at, n int) (to int, moved bool) {
 	return (to + n) % n, moved
 }
 
-func (f *Fields) key(ev *tcell.EventKey) *tcell.EventKey {
+func (f *Fields) key(ev *tcell.EventKey) {
 	f.Problem = nil
 	switch to, moved := Step(ev, f.At, len(f.list())); {
 	case moved:
 		f.At = to
 	case f.typing():
-		f.input(f.current()).InputHandler()(ev, f.app.focus)
+		f.input(f.current()).InputHandler()(ev, keepFocus)
 	case ev.Key() == tcell.KeyLeft:
 		f.Cycle(-1)
 	case ev.Key() == tcell.KeyRight || ev.Rune() == ' ':
 		f.Cycle(1)
 	}
-	return nil
-}
-
-func (f *Fields) click(action tview.MouseAction, ev *tcell.EventMouse) (tview.MouseAction, *tcell.EventMouse) {
-	x, y := ev.Position()
-	for i := range f.GetFormItemCount() {
-		left, row, _, _ := f.GetFormItem(i).GetRect()
-		if action != tview.MouseLeftDown || !f.InInnerRect(x, y) || row != y {
-			continue
-		}
-		f.At, f.Problem = i, nil
-		if column := x - left - f.labels; column >= 2 {
-			f.Cycle(1)
-		} else if column >= 0 {
-			f.Cycle(-1)
-		}
-	}
-	return action, nil
 }
 
 func (f *Fields) input(field Field) *tview.InputField {
@@ -124,40 +101,42 @@ func (f *Fields) input(field Field) *tview.InputField {
 	return input
 }
 
-func (f *Fields) fill() {
-	theme := &f.app.Theme
-	f.Clear(false)
-	for i, field := range f.list() {
-		style, before, after := theme.Text, " ", ""
-		if i == f.At {
-			style = theme.Selected
-		}
-		if i == f.At && field.Choices != nil {
-			before, after = "‹", " ›"
-		}
-		label := paint.Styled(typeset.Pad(" "+field.Label, f.labels-1), style) + paint.Styled(" "+before, theme.Accent)
-		value := paint.Styled(field.Value, theme.Bold)
-		if field.Value == "" {
-			value = paint.Styled(field.Empty, theme.Dim)
-		}
-		value += paint.Styled(after, theme.Accent)
-		var item tview.FormItem = paint.NewText().SetWrap(false).SetSize(1, 0).SetLabel(label).SetText(value)
-		if field.Text != nil {
-			item = f.input(field).SetLabel(label)
-		}
-		if item.Blur(); i == f.At {
-			item.Focus(nil)
-		}
-		f.AddFormItem(item)
+// Draw asks for the fields afresh, and keeps the current one in sight.
+func (f *Fields) Draw(c paint.Canvas) {
+	fields, top := f.list(), max(0, f.At+1-c.H)
+	for i, field := range fields {
+		row := c.Row(i - top).Left(c.W - 1)
+		f.drawField(row, field, i == f.At)
+		choose := func() { f.At, f.Problem = i, nil }
+		f.app.OnClick(row.Left(f.labels).Rect, choose)
+		f.app.OnClick(row.Left(f.labels+2).Rect, func() { choose(); f.Cycle(-1) }) // the arrow before the value
+		f.app.OnClick(row.Rect, func() { choose(); f.Cycle(1) })
 	}
+	moreMarks(c, top, len(fields))
 }
 
-// Draw asks for the fields afresh.
-func (f *Fields) Draw(screen tcell.Screen) {
-	f.fill()
-	f.Form.Draw(screen)
-	c := f.app.canvas(screen, f)
-	moreMarks(c, f.At+1-c.H, f.GetFormItemCount())
+func (f *Fields) drawField(c paint.Canvas, field Field, current bool) {
+	style, before, after := c.Text, "", ""
+	if current {
+		style = c.Selected
+	}
+	if current && field.Choices != nil {
+		before, after = " ‹", " ›"
+	}
+	c.Put(typeset.Pad(" "+field.Label, f.labels-1), style).Put(before, c.Accent)
+	c = c.After(f.labels + 2)
+	switch {
+	case field.Text != nil:
+		input := f.input(field)
+		if input.Blur(); current {
+			input.Focus(keepFocus)
+		}
+		c.Place(input)
+	case field.Value == "":
+		c.Write(paint.Styled(field.Empty, c.Dim) + paint.Styled(after, c.Accent))
+	default:
+		c.Write(paint.Styled(field.Value, c.Bold) + paint.Styled(after, c.Accent))
+	}
 }
 
 // Explain draws the Problem, or else the current field's Help, and returns what lies below that.
@@ -168,9 +147,9 @@ func (f *Fields) Explain(c paint.Canvas, help tcell.Style) paint.Canvas {
 	return c.Say(f.current().Help, help)
 }
 
-// Show puts a view on top whose Draw places the fields.
+// Show puts a view on top whose Draw draws the fields.
 func (f *Fields) Show(v *View) {
-	v.Body, v.fields = f, f
+	v.fields = f
 	v.Note = func() string { return phrase.If(len(f.list()) > 1, "↑↓ choose  ←→ change") }
 	f.app.Show(v)
 }

@@ -38,7 +38,7 @@ func (a *App) Fill(f *Form) {
 			c = c.Below(1).Dialog(f.Title, width, textRows+max(f.Rows, len(f.Fields()))+1+helpRows)
 			c.Take(textRows).Put(f.Text, c.Text)
 			fields.Explain(c.TakeEnd(helpRows), c.Dim)
-			c.Top(c.H - 1).Place(fields)
+			fields.Draw(c.Top(c.H - 1))
 		},
 		Offers: func() []keys.Offer {
 			submit := func() { fields.Problem = f.Submit() }

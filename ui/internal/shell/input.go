@@ -12,32 +12,21 @@ import (
 	"lanset/ui/internal/terminal"
 )
 
-// root is the App as tview sees it.
-type root struct {
-	*tview.Box
-	app *App
-}
-
-func (r root) Draw(screen tcell.Screen) { r.app.draw(screen) }
-
-// key acts on a key before it takes in news, so that the key means what the
-// player saw. tview draws after each.
-func (a *App) key(ev *tcell.EventKey) *tcell.EventKey {
-	switch {
-	case ev == terminal.Nudged || a.quitting:
-	case ev == terminal.Pasted:
+func (a *App) handle(event tcell.Event) {
+	switch ev := event.(type) {
+	case *tcell.EventKey:
+		a.notice = ""
+		a.press(a.byPosition(ev))
+	case *tcell.EventMouse:
+		a.mouse(ev)
+	case *terminal.Pasted:
 		// Anywhere but in a text field, its letters would pick cards.
-		for _, char := range a.term.Paste() {
+		for _, char := range ev.Text {
 			if a.Top().Typing() {
 				a.Top().key(tcell.NewEventKey(tcell.KeyRune, char, 0))
 			}
 		}
-	default:
-		a.notice = ""
-		a.press(a.byPosition(ev))
 	}
-	a.drain()
-	return nil
 }
 
 // byPosition turns a key of a non-Latin layout into what the same key types in
@@ -88,26 +77,21 @@ func (a *App) help() {
 	}
 }
 
-// mouse makes a whole click of the press, since tview reports a quick second
-// click as a double click even on another card. Returning nil makes tview draw.
-func (a *App) mouse(ev *tcell.EventMouse, action tview.MouseAction) (*tcell.EventMouse, tview.MouseAction) {
-	wanted := action == tview.MouseLeftDown || action == tview.MouseScrollUp || action == tview.MouseScrollDown
-	if ev == nil || !wanted || a.quitting || a.tooSmall() {
-		return ev, action
-	}
-	top := a.Top()
+// mouse acts on the wheel, and makes a whole click of each press of the left button.
+func (a *App) mouse(ev *tcell.EventMouse) {
+	pressed, top := ev.Buttons()&^a.held, a.Top()
+	a.held = ev.Buttons() & tcell.ButtonPrimary
 	hit := slices.IndexFunc(a.targets, func(t target) bool { return t.Contains(ev.Position()) })
 	switch {
-	case action == tview.MouseScrollUp:
+	case a.tooSmall():
+	case pressed&tcell.WheelUp != 0:
 		top.key(tcell.NewEventKey(tcell.KeyUp, 0, 0))
-	case action == tview.MouseScrollDown:
+	case pressed&tcell.WheelDown != 0:
 		top.key(tcell.NewEventKey(tcell.KeyDown, 0, 0))
+	case pressed&tcell.ButtonPrimary == 0:
 	case hit >= 0:
 		a.targets[hit].click()
 	default:
-		for _, step := range []tview.MouseAction{tview.MouseLeftDown, tview.MouseLeftUp, tview.MouseLeftClick} {
-			top.Body.MouseHandler()(step, ev, func(tview.Primitive) {}) // a click moves no focus
-		}
+		top.Body.MouseHandler()(tview.MouseLeftClick, ev, keepFocus)
 	}
-	return nil, action
 }

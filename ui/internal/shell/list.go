@@ -21,16 +21,7 @@ func (a *App) NewList(titles int, choose func(at int)) *List {
 	l := &List{tview.NewTable(), titles, choose}
 	l.SetSelectable(choose != nil, false).SetWrapSelection(true, false).SetSelectedStyle(a.Theme.Selected).
 		SetFixed(titles, 0).Select(titles, 0).SetSelectedFunc(func(int, int) { choose(l.At()) })
-	l.SetInputCapture(l.key).SetMouseCapture(l.click)
-	l.SetDrawFunc(func(screen tcell.Screen, x, y, w, h int) (int, int, int, int) {
-		top, _ := l.GetOffset()
-		if choose != nil {
-			l.SetOffset(top, 0) // or a table that was once short would follow its end
-			top = max(min(top, l.At()), l.At()+titles-h+1)
-		}
-		moreMarks(a.canvas(screen, l), min(top, l.GetRowCount()-h), l.GetRowCount())
-		return x, y, max(0, w-1), h
-	})
+	l.SetBorderPadding(0, 0, 0, 1).SetInputCapture(l.key).SetMouseCapture(l.click)
 	return l
 }
 
@@ -51,7 +42,13 @@ func (l *List) Show(c paint.Canvas, rows []string) {
 	for row, markup := range rows {
 		l.SetCell(row, 0, tview.NewTableCell(markup).SetExpansion(1).SetSelectable(row >= l.titles))
 	}
+	top, _ := l.GetOffset()
+	if l.choose != nil {
+		l.SetOffset(top, 0) // or a table that was once short would follow its end
+		top = max(min(top, l.At()), l.At()+l.titles-c.H+1)
+	}
 	c.Place(l)
+	moreMarks(c, min(top, len(rows)-c.H), len(rows))
 }
 
 func (l *List) key(ev *tcell.EventKey) *tcell.EventKey {

@@ -115,7 +115,9 @@ func (m *menu) draw(c paint.Canvas) {
 	if m.Picture != nil {
 		m.Picture(c.Take(pictureRows))
 	}
-	c.Take(fieldRows).Place(m.input)
+	if m.input != nil {
+		m.input.Draw(c.Take(fieldRows))
+	}
 	c.TakeEnd(whyRows).Say(m.Items[m.list.At()].Why, c.Warn)
 	var rows []string
 	for _, item := range m.Items {

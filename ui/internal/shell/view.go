@@ -2,14 +2,12 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/keys"
 	"lanset/ui/internal/paint"
-	"lanset/ui/internal/typeset"
 )
 
 // View is one screen, or a dialog over the view below it.
@@ -37,8 +35,8 @@ type View struct {
 	OnClose func()
 
 	app    *App
-	prompt tview.Primitive // replaces the footer while it is open
-	fields *Fields         // those in Body, if any
+	prompt *tview.InputField // replaces the footer while it is open
+	fields *Fields           // those that Draw draws, if any, which get the keys in Body's place
 }
 
 // Show puts a view on top, and returns it.
@@ -46,7 +44,6 @@ func (a *App) Show(v *View) *View {
 	if v.app = a; v.Body == nil {
 		v.Body = tview.NewBox()
 	}
-	a.pages.AddPage(strconv.Itoa(len(a.views)), page{tview.NewBox(), v}, true, true)
 	a.views = append(a.views, v)
 	a.tellTop()
 	return v
@@ -66,22 +63,21 @@ func (a *App) Pop() { a.Top().Close() }
 // Back offers to close the top view.
 func (a *App) Back() keys.Offer { return keys.Back.Does(a.Pop) }
 
-// tellTop also hides the pages that the top one covers.
 func (a *App) tellTop() {
-	top, inSight := a.Top(), true
-	for i, v := range slices.Backward(a.views) {
-		if a.pages.HidePage(strconv.Itoa(i)); inSight {
-			a.pages.ShowPage(strconv.Itoa(i))
-		}
-		inSight = inSight && v.Floats
-	}
-	a.focus(top.Body)
-	if top.OnTop != nil && !a.ended {
+	if top := a.Top(); top.OnTop != nil && !a.ended {
 		top.OnTop()
 	}
 }
 
-func (a *App) focus(p tview.Primitive) { a.tview.SetFocus(p) }
+// inSight returns the views that no other covers, the top one last.
+func (a *App) inSight() []*View {
+	for i, v := range slices.Backward(a.views) {
+		if !v.Floats {
+			return a.views[i:]
+		}
+	}
+	return a.views
+}
 
 // Close closes the view and those above it. With none left, App.Run ends.
 func (v *View) Close() {
@@ -92,8 +88,8 @@ func (v *View) Close() {
 	}
 	gone := slices.Clone(a.views[at:])
 	a.views = a.views[:at]
-	for i, v := range slices.Backward(gone) {
-		if a.pages.RemovePage(strconv.Itoa(at + i)); v.OnClose != nil {
+	for _, v := range slices.Backward(gone) {
+		if v.OnClose != nil {
 			v.OnClose()
 		}
 	}
@@ -117,17 +113,14 @@ func (v *View) Typing() bool { return v.prompt != nil || v.fields != nil && v.fi
 // Prompt asks for a line of at most limit characters, in the footer's place.
 // Enter submits it, and it closes once submit reports done. Esc cancels.
 func (v *View) Prompt(label, text string, limit int, submit func(text string) (done bool)) {
-	const hint = "Enter when done · Esc cancels"
 	theme := &v.app.Theme
 	label = " " + paint.Styled(" "+label+" ", theme.Selected) + paint.Styled(" ", theme.Text)
-	input := newInput(limit).SetText(text).SetLabel(label)
-	input.SetDoneFunc(func(key tcell.Key) {
-		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(input.GetText()) {
+	v.prompt = newInput(limit).SetText(text).SetLabel(label)
+	v.prompt.SetDoneFunc(func(key tcell.Key) {
+		if key == tcell.KeyEscape || key == tcell.KeyEnter && submit(v.prompt.GetText()) {
 			v.prompt = nil
 		}
-	}).Focus(nil)
-	v.prompt = tview.NewFlex().AddItem(input, 0, 1, true).
-		AddItem(paint.NewText().SetText(paint.Styled(" "+hint, theme.Dim)), typeset.Width(hint)+2, 0, false)
+	}).Focus(keepFocus)
 }
 
 func (v *View) offers() []keys.Offer {
@@ -138,37 +131,39 @@ func (v *View) offers() []keys.Offer {
 }
 
 func (v *View) key(ev *tcell.EventKey) {
-	switch {
-	case v.prompt != nil:
-		v.prompt.InputHandler()(ev, v.app.focus)
-	case v.Key != nil && v.Key(ev):
-	default:
-		for _, offer := range v.offers() {
-			if offer.Matches(ev) {
-				offer.Do(v.Refuse)
-				return
-			}
+	if v.prompt != nil {
+		v.prompt.InputHandler()(ev, keepFocus)
+		return
+	}
+	if v.Key != nil && v.Key(ev) {
+		return
+	}
+	for _, offer := range v.offers() {
+		if offer.Matches(ev) {
+			offer.Do(v.Refuse)
+			return
 		}
-		v.Body.InputHandler()(ev, v.app.focus)
+	}
+	if v.fields != nil {
+		v.fields.key(ev)
+	} else {
+		v.Body.InputHandler()(ev, keepFocus)
 	}
 }
 
-// page is a View as tview.Pages draws it.
-type page struct {
-	*tview.Box
-	view *View
-}
-
-func (p page) Draw(screen tcell.Screen) {
-	v, a := p.view, p.view.app
+func (v *View) draw(c paint.Canvas) {
+	a := v.app
 	// Only the top view is bright, has a cursor, and can be clicked.
 	a.term.Dimmed, a.targets = v != a.Top(), nil
-	screen.HideCursor()
-	c := a.canvas(screen, p)
+	a.term.HideCursor()
+	if a.term.Dimmed {
+		c.Theme = c.In(c.Faint())
+	}
 	footer := c.TakeEnd(1)
 	v.Draw(c)
 	if v.prompt != nil {
-		footer.Place(v.prompt)
+		hint := footer.Right(0, " Enter when done · Esc cancels ", c.Dim)
+		footer.Left(hint).Place(v.prompt)
 	} else if v == a.Top() {
 		v.drawFooter(footer.Middle(c.W-2, 1))
 	}

@@ -1,11 +1,13 @@
 package shell
 
 import (
-	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
 	"lanset/ui/internal/paint"
 )
+
+// keepFocus is for a widget that would move tview's focus. The top View has the keyboard, whatever it asks.
+func keepFocus(tview.Primitive) {}
 
 func newInput(limit int) *tview.InputField {
 	return tview.NewInputField().SetAcceptanceFunc(tview.InputFieldMaxLength(limit))
@@ -19,13 +21,4 @@ func moreMarks(c paint.Canvas, top, n int) {
 	if max(top, 0)+c.H < n {
 		c.Cell(c.W-1, c.H-1, "↓", c.Accent)
 	}
-}
-
-// canvas is a primitive's area, for drawing by hand.
-func (a *App) canvas(screen tcell.Screen, p tview.Primitive) paint.Canvas {
-	c := paint.New(screen, &a.Theme).Sub(p.GetRect())
-	if a.term.Dimmed {
-		c.Theme = c.In(c.Faint())
-	}
-	return c
 }

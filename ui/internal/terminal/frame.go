@@ -9,7 +9,7 @@ import (
 	"lanset/ui/internal/typeset"
 )
 
-// tview clears and redraws everything at each key, and tcell would then send
+// Each frame is cleared and drawn afresh, and tcell would then send
 // every cell again. So a Terminal keeps each frame, and passes on what differs.
 
 type cell struct {
@@ -92,9 +92,6 @@ func (t *Terminal) Show() {
 		}
 	}
 	t.Screen.Show()
-	if t.AfterShow != nil {
-		t.AfterShow()
-	}
 }
 
 // Each of plainGlyphs stands in for one of the characters that screens use as ornament, or to mark a player.

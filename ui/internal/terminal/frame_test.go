@@ -31,7 +31,7 @@ func open(t testing.TB) (*counter, func(draw func(paint.Canvas))) {
 	screen := &counter{Screen: tcell.NewSimulationScreen("")}
 	term, err := Open(screen)
 	require.NoError(t, err)
-	t.Cleanup(term.Fini)
+	t.Cleanup(term.Close)
 	theme := paint.NewTheme(256, false)
 	return screen, func(draw func(paint.Canvas)) {
 		term.Clear()

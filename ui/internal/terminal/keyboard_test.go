@@ -47,7 +47,7 @@ func plugIn(t *testing.T, locale string, test func(*Terminal, *device)) {
 		require.NoError(t, err)
 		term, err := Open(screen)
 		require.NoError(t, err)
-		defer term.Fini()
+		defer term.Close()
 		test(term, d)
 	})
 }
@@ -56,10 +56,11 @@ func plugIn(t *testing.T, locale string, test func(*Terminal, *device)) {
 func heard(t *testing.T, term *Terminal, d *device, bursts ...string) string {
 	var names []string
 	go func() {
-		for ev := term.PollEvent(); ev != nil; ev = term.PollEvent() {
-			if key, ok := ev.(*tcell.EventKey); key == Pasted {
-				names = append(names, "<"+term.Paste()+">")
-			} else if ok {
+		for ev := range term.Events {
+			switch key := ev.(type) {
+			case *Pasted:
+				names = append(names, "<"+string(key.Text)+">")
+			case *tcell.EventKey:
 				names = append(names, strings.NewReplacer("Rune[", "", "]", "").Replace(key.Name()))
 			}
 		}
@@ -109,8 +110,7 @@ func TestEndlessKeysCannotHoldUpTheEnd(t *testing.T) {
 			}
 		}()
 		began := time.Now()
-		term.Drain()
-		term.Fini()
+		term.Close()
 		assert.Less(t, time.Since(began), 2*time.Second, "on the simulated clock")
 		time.Sleep(time.Second)
 	})

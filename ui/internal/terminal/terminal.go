@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -22,13 +21,11 @@ type Terminal struct {
 	Theme *paint.Theme
 	// Dimmed makes tview's widgets faint, as behind a dialog.
 	Dimmed bool
-	// AfterShow, if set, is called once a frame has been sent.
-	AfterShow func()
+	// Events has the keys, clicks, pastes and resizes, and is closed with the terminal.
+	Events chan tcell.Event
 
 	w, h         int
 	frame, shown []cell
-	paste        paste
-	nudgeOwed    atomic.Bool
 }
 
 // Open initialises screen, or the real terminal if screen is nil.
@@ -49,7 +46,9 @@ func Open(screen tcell.Screen) (*Terminal, error) {
 	// Motion reports would wake the program whenever the pointer crossed it.
 	screen.EnableMouse(tcell.MouseButtonEvents)
 	screen.EnablePaste()
-	return &Terminal{Screen: screen, Theme: new(paint.Theme)}, nil
+	t := &Terminal{Screen: screen, Theme: new(paint.Theme), Events: make(chan tcell.Event, 1)}
+	go t.listen()
+	return t, nil
 }
 
 // NewScreen returns the screen of a terminal device, as the environment describes it.
@@ -89,12 +88,17 @@ func describe(name string) (*terminfo.Terminfo, error) {
 	return &info, nil
 }
 
-// Init does nothing: tview would drop its error, so Open has called it.
-func (t *Terminal) Init() error { return nil }
+// Close puts the terminal back as it was found.
+func (t *Terminal) Close() {
+	t.drain()
+	t.Fini()
+	for range t.Events { //nolint:revive // so that listen can end
+	}
+}
 
 // Lend puts the terminal back as it was found while away runs. The next frame is sent whole.
 func (t *Terminal) Lend(away func()) error {
-	t.Drain()
+	t.drain()
 	if err := t.Suspend(); err != nil {
 		return err
 	}
@@ -104,10 +108,9 @@ func (t *Terminal) Lend(away func()) error {
 	return t.Resume()
 }
 
-// Drain throws away keys that are still pouring in, so that they do not reach
-// the shell. Call it just before Fini, which would wait for ever on a reader
-// that is stuck on a full queue.
-func (t *Terminal) Drain() {
+// drain throws away keys that are still pouring in, so that they do not reach
+// the shell. Fini and Suspend would wait for ever on a reader that is stuck on a full queue.
+func (t *Terminal) drain() {
 	const quiet, patience = 20 * time.Millisecond, time.Second
 	events, done := make(chan tcell.Event), make(chan struct{})
 	defer close(done)

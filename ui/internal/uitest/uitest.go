@@ -94,7 +94,7 @@ func (s *Terminal) Clicks(text string) {
 func (s *Terminal) Resizes(w, h int) {
 	s.SetSize(w, h)
 	require.NoError(s.t, s.PostEvent(tcell.NewEventResize(w, h)))
-	s.Waits(100 * time.Millisecond) // tview draws again after a pause
+	synctest.Wait()
 }
 
 // Waits lets time pass.

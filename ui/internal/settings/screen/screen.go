@@ -44,7 +44,7 @@ func Show(app *shell.App, preview func(paint.Canvas)) {
 func draw(c paint.Canvas, store *settings.Store, fields *shell.Fields) paint.Canvas {
 	c = c.Middle(min(c.W-2, maxWidth), min(c.H, 32)).Heading(0, "Settings").Below(1)
 	top := c.Take(len(settings.Shown) + 1)
-	top.Left(listWidth).Place(fields)
+	fields.Draw(top.Left(listWidth))
 	drawKeys(top.After(listWidth).Middle(keyboardWidth, top.H), store.Keys())
 	most := c.H - messageLines
 	c = fields.Explain(c, c.Text)
