@@ -5,8 +5,9 @@ package pattern
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"lanset/engine"
 )
@@ -94,19 +95,18 @@ func Rank(finds []Find, missed []uint8) []Pattern {
 
 func name(differs uint8) string {
 	var names []string
-	for feature := engine.Number; feature <= engine.Shape; feature++ {
+	for feature := range engine.Border {
 		if differs&(1<<feature) != 0 {
 			names = append(names, feature.String())
 		}
 	}
-	last := len(names) - 1
 	switch len(names) {
 	case 1:
 		return "only the " + names[0] + " differs"
 	case 4:
 		return "all four features differ"
 	}
-	return strings.Join(names[:last], ", ") + " and " + names[last] + " differ"
+	return english.WordSeries(names, "and") + " differ"
 }
 
 // Median is the middle time, or 0 with none.

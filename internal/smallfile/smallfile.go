@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/dustin/go-humanize"
 )
 
 // MaxTranscript is the limit for a transcript, in bytes. It is far beyond any real table.
@@ -16,7 +18,7 @@ const MaxTranscript = 256 << 20
 // ErrTooLarge is wrapped by the error for a file that is over its limit.
 var ErrTooLarge = errors.New("too large")
 
-// Read is os.ReadFile for a file of at most limit bytes, which is a whole number of KiB.
+// Read is os.ReadFile for a file of at most limit bytes, which is a whole number of KiB or MiB.
 func Read(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -34,9 +36,5 @@ func Read(path string, limit int64) ([]byte, error) {
 			return data.Bytes(), err
 		}
 	}
-	size := fmt.Sprint(limit>>10, " KiB")
-	if limit%(1<<20) == 0 {
-		size = fmt.Sprint(limit>>20, " MiB")
-	}
-	return nil, fmt.Errorf("%s is %w: the limit is %s", path, ErrTooLarge, size)
+	return nil, fmt.Errorf("%s is %w: the limit is %s", path, ErrTooLarge, humanize.IBytesN(uint64(limit), 1))
 }

@@ -119,9 +119,6 @@ func Read(transcript []byte) (*Trace, error) {
 	return t.finish(whole.Name, whole.Unfinished()), nil
 }
 
-// Len is the number of steps.
-func (t *Trace) Len() int { return len(t.Events) }
-
 // origin names an event as its peers do.
 type origin struct {
 	epoch     uint64

@@ -15,7 +15,7 @@ func patterns(games []Game) []pattern.Pattern {
 	games = slices.DeleteFunc(slices.Clone(games), func(g Game) bool { return !g.Coached })
 	var finds []pattern.Find
 	var missed []uint8
-	for _, g := range games[max(0, len(games)-coachedGames):] {
+	for _, g := range newest(games, coachedGames) {
 		finds, missed = append(finds, g.Finds...), append(missed, g.Missed...)
 	}
 	return pattern.Rank(finds, missed)

@@ -9,31 +9,28 @@ import (
 // qwerty is the three rows of letters. Each layout below has the same keys in the same order.
 const qwerty = "qwertyuiop[]" + "asdfghjkl;'" + "zxcvbnm,./"
 
-type layout struct {
-	language string
-	keys     []rune
-}
+type layout struct{ language, keys string }
 
 // layouts are the common non-Latin ones. Of those that share letters, the most used is first.
 var layouts = []layout{
-	{"ru", []rune("йцукенгшщзхъ" + "фывапролджэ" + "ячсмитьбю.")},
-	{"uk", []rune("йцукенгшщзхї" + "фівапролджє" + "ячсмитьбю.")},
-	{"be", []rune("йцукенгшўзх'" + "фывапролджэ" + "ячсмітьбю.")},
-	{"sr", []rune("љњертзуиопшђ" + "асдфгхјклчћ" + "жџцвбнм,.-")},
-	{"mk", []rune("љњертѕуиопшѓ" + "асдфгхјклчќ" + "зџцвбнм,./")},
-	{"el", []rune(";ςερτυθιοπ[]" + "ασδφγηξκλ΄'" + "ζχψωβνμ,./")},
-	{"he", []rune("/'קראטוןםפ][" +
+	{"ru", "йцукенгшщзхъ" + "фывапролджэ" + "ячсмитьбю."},
+	{"uk", "йцукенгшщзхї" + "фівапролджє" + "ячсмитьбю."},
+	{"be", "йцукенгшўзх'" + "фывапролджэ" + "ячсмітьбю."},
+	{"sr", "љњертзуиопшђ" + "асдфгхјклчћ" + "жџцвбнм,.-"},
+	{"mk", "љњертѕуиопшѓ" + "асдфгхјклчќ" + "зџцвбнм,./"},
+	{"el", ";ςερτυθιοπ[]" + "ασδφγηξκλ΄'" + "ζχψωβνμ,./"},
+	{"he", "/'קראטוןםפ][" +
 		"שדגכעיחלךף," +
-		"זסבהנמצתץ.")},
-	{"ar", []rune("ضصثقفغعهخحجد" +
+		"זסבהנמצתץ."},
+	{"ar", "ضصثقفغعهخحجد" +
 		"شسيبلاتنمكط" +
-		"ئءؤرﻻىةوزظ")},
-	{"fa", []rune("ضصثقفغعهخحجچ" +
+		"ئءؤرﻻىةوزظ"},
+	{"fa", "ضصثقفغعهخحجچ" +
 		"شسیبلاتنمکگ" +
-		"ظطزرذدپو./")},
-	{"th", []rune("ๆไำพะัีรนยบล" + "ฟหกดเ้่าสวง" + "ผปแอิืทมใฝ")},
-	{"ka", []rune("ქწერტყუიოპ[]" + "ასდფგჰჯკლ;'" + "ზხცვბნმ,./")},
-	{"ko", []rune("ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔ[]" + "ㅁㄴㅇㄹㅎㅗㅓㅏㅣ;'" + "ㅋㅌㅊㅍㅠㅜㅡ,./")},
+		"ظطزرذدپو./"},
+	{"th", "ๆไำพะัีรนยบล" + "ฟหกดเ้่าสวง" + "ผปแอิืทมใฝ"},
+	{"ka", "ქწერტყუიოპ[]" + "ასდფგჰჯკლ;'" + "ზხცვბნმ,./"},
+	{"ko", "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔ[]" + "ㅁㄴㅇㄹㅎㅗㅓㅏㅣ;'" + "ㅋㅌㅊㅍㅠㅜㅡ,./"},
 }
 
 // Keyboard works out which layout is in use from the letters typed, since a
@@ -73,7 +70,7 @@ func (k *Keyboard) QWERTY(typed rune, isCard bool) (latin rune, foreign bool) {
 	case typed >= '！' && typed <= '～': // full width, from an input method
 		return typed - '！' + '!', true
 	case typed > unicode.MaxASCII:
-		if isCard || !k.favour(func(l layout) bool { return slices.Contains(l.keys, typed) }) {
+		if isCard || !k.favour(func(l layout) bool { return strings.ContainsRune(l.keys, typed) }) {
 			return 0, false
 		}
 		k.latin = false
@@ -81,7 +78,7 @@ func (k *Keyboard) QWERTY(typed rune, isCard bool) (latin rune, foreign bool) {
 		// A Greek keyboard has it there, and it may be the first key that is pressed.
 		return 'q', typed == ';' && !isCard && !k.proven
 	}
-	if at := slices.Index(k.likely[0].keys, typed); at >= 0 {
+	if at := slices.Index([]rune(k.likely[0].keys), typed); at >= 0 {
 		return rune(qwerty[at]), true
 	}
 	return 0, false

@@ -20,7 +20,7 @@ func translate(locale, typed string) (latin string) {
 func TestEachLayoutHasEveryKeyOnce(t *testing.T) {
 	for _, l := range layouts {
 		// A letter comes first, since punctuation tells nothing of the layout.
-		assert.Equal(t, "e"+qwerty, translate(l.language+"_XX.UTF-8", string(l.keys[2])+string(l.keys)), l.language)
+		assert.Equal(t, "e"+qwerty, translate(l.language+"_XX.UTF-8", string([]rune(l.keys)[2])+l.keys), l.language)
 	}
 }
 
