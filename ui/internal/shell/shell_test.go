@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
@@ -89,6 +90,26 @@ func TestAFooterListsAKeyOnce(t *testing.T) {
 	}, func(_ *testing.T, p *uitest.Terminal) {
 		p.Sees("Esc cancel")
 		p.SeesNo("Esc menu")
+	})
+}
+
+func TestAKeyIsActedOnBeforeNewsThatWaitsWithIt(t *testing.T) {
+	var app *shell.App
+	var order string
+	uitest.Run(t, settings.Load(""), func(a *shell.App) {
+		app = a
+		app.Show(&shell.View{Draw: func(paint.Canvas) {}, Key: func(*tcell.EventKey) bool { order += "key "; return true }})
+	}, func(t *testing.T, p *uitest.Terminal) {
+		const tries = 20 // a select among equals would choose by chance
+		for range tries {
+			app.Post(func() {
+				p.InjectKey(tcell.KeyRune, 'q', 0)
+				app.Post(func() { order += "news " })
+				time.Sleep(time.Millisecond)
+			})
+			p.Waits(time.Second)
+		}
+		assert.Equal(t, strings.Repeat("key news ", tries), order)
 	})
 }
 
