@@ -20,3 +20,14 @@ func (r *recent[T]) add(entries ...T) {
 }
 
 func (r *recent[T]) latest() (entries []T, count int) { return slices.Clip(r.entries), r.count }
+
+// Unread returns what is new among the latest of a snapshot's news or refusals, of which there have
+// been count. It moves read past them.
+func Unread[T any](latest []T, count int, read *int) []T {
+	if count < *read { // the session has moved to another table
+		*read = 0
+	}
+	fresh := min(count-*read, len(latest))
+	*read = count
+	return latest[len(latest)-fresh:]
+}

@@ -133,7 +133,8 @@ func (p *place[V, A, N]) draw(to *socket, s driver.Snapshot[V, A, N]) {
 	line := pageLine{
 		Type: "page", Table: tableID(s.Link.ID), Race: s.Race, Peers: append([]string{}, s.InTouch...), CutOff: cutOff(s),
 	}
-	news, refusals := jsonl.Unread(s.News, s.NewsCount, &p.news), jsonl.Unread(s.Refusals, s.RefusalCount, &p.refusals)
+	news := driver.Unread(s.News, s.NewsCount, &p.news)
+	refusals := driver.Unread(s.Refusals, s.RefusalCount, &p.refusals)
 	line.View, line.News = p.Draw(s, p.sheet, news, refusals)
 	if line.News != nil || !reflect.DeepEqual(line, p.last) {
 		p.last, p.last.News = line, nil

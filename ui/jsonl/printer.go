@@ -32,17 +32,6 @@ func (f *Feed) Changed(topic, value string) bool {
 	return isNew
 }
 
-// Unread returns what is new among the latest of a table's news or refusals, of which there have
-// been count. It moves read past them.
-func Unread[T any](latest []T, count int, read *int) []T {
-	if count < *read { // the session has begun afresh
-		*read = 0
-	}
-	fresh := min(count-*read, len(latest))
-	*read = count
-	return latest[len(latest)-fresh:]
-}
-
 // Print prints what is new in a snapshot.
 func (g Game[V, A, N]) Print(f *Feed, s driver.Snapshot[V, A, N]) {
 	if f.Changed("warning", s.Warning) {
@@ -68,9 +57,9 @@ func (g Game[V, A, N]) Print(f *Feed, s driver.Snapshot[V, A, N]) {
 		if lost := s.NewsCount - f.news - len(s.News); lost > 0 {
 			f.aside.Println("warning:", lost, "verdicts and notices went by too fast to print; the transcript has them")
 		}
-		news = Unread(s.News, max(s.NewsCount, f.news), &f.news)
+		news = driver.Unread(s.News, max(s.NewsCount, f.news), &f.news)
 	}
-	for _, reason := range Unread(s.Refusals, max(s.RefusalCount, f.refusals), &f.refusals) {
+	for _, reason := range driver.Unread(s.Refusals, max(s.RefusalCount, f.refusals), &f.refusals) {
 		f.Problem(reason)
 	}
 	g.Tell(f, s, news)

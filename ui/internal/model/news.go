@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanset/consensus/table"
+	"lanset/consensus/driver"
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
@@ -17,21 +18,12 @@ type Cursor struct{ News, Refusals int }
 
 // Read returns what is new in a snapshot and is for this player's ears, and moves past it.
 func (c *Cursor) Read(t Table) (news []engine.News, refusals []string) {
-	for _, n := range unread(t.News, t.NewsCount, &c.News) {
+	for _, n := range driver.Unread(t.News, t.NewsCount, &c.News) {
 		if n, heard := n.For(t.View.You); heard {
 			news = append(news, n)
 		}
 	}
-	return news, unread(t.Refusals, t.RefusalCount, &c.Refusals)
-}
-
-func unread[T engine.News | string](latest []T, total int, read *int) []T {
-	if total < *read { // the session has moved to another table
-		*read = 0
-	}
-	fresh := min(total-*read, len(latest))
-	*read = total
-	return latest[len(latest)-fresh:]
+	return news, driver.Unread(t.Refusals, t.RefusalCount, &c.Refusals)
 }
 
 // Line is a piece of news as this player should read it: Text, and for a won set its Cards
