@@ -123,8 +123,12 @@ func parseName(text string) (string, error) {
 
 var shortHex = regexp.MustCompile(`^(\w)(\w)(\w)$`)
 
+// otherNames are the web's two colours that tcell knows only by their twins.
+var otherNames = map[string]string{"cyan": "aqua", "magenta": "fuchsia"}
+
 func parseInk(text string) (string, error) {
 	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	text = cmp.Or(otherNames[text], text)
 	hex := "#" + shortHex.ReplaceAllString(strings.TrimPrefix(text, "#"), "$1$1$2$2$3$3")
 	if colour := cmp.Or(tcell.ColorNames[text], tcell.GetColor(hex)); colour.Valid() {
 		return strings.ToLower(colour.CSS()), nil

@@ -219,7 +219,8 @@ func FuzzFile(f *testing.F) {
 }
 
 func TestInksInEverySpelling(t *testing.T) {
-	for text, want := range map[string]string{"Dark Orange": "#ff8c00", "f80": "#ff8800", "#FF8C00": "#ff8c00", "red": "#ff0000", "": "default"} {
+	for text, want := range map[string]string{"Dark Orange": "#ff8c00", "f80": "#ff8800", "#FF8C00": "#ff8c00", "red": "#ff0000", "": "default",
+		"Cyan": "#00ffff", "magenta": "#ff00ff"} {
 		got, err := Inks[0].read(text)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
