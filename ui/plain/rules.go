@@ -2,7 +2,6 @@ package plain
 
 import (
 	"cmp"
-	"strings"
 
 	"lanset/engine"
 	"lanset/ui/internal/lesson"
@@ -18,10 +17,11 @@ func (c *console) sayRules(r engine.Rules) {
 
 // meet tells a way's rule, and offers its lesson, the first time that the player comes to it.
 func (c *console) meet(r engine.Rules) {
-	if way := r.Way(); !strings.HasPrefix(way.ID, string(engine.Classic)) && c.settings.FirstMeeting(way.ID) {
-		c.sayf("%s: %s", way.Name, way.Rule)
+	newRule, newLesson := lesson.Meet(r, c.settings.FirstMeeting)
+	if newRule {
+		c.sayf("%s: %s", r.Way().Name, r.Way().Rule)
 	}
-	if l, ok := lesson.For(r); ok && c.settings.FirstMeeting("lesson-"+l.ID) {
+	if l, _ := lesson.For(r); newLesson {
 		c.sayf("New to %s? Type learn for a one-minute lesson.", l.Title)
 	}
 }

@@ -19,7 +19,7 @@ func TestLobbyBotsChatAndRematch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		lan := tabletest.New(t, 1)
 		p := sitAt(t, lan.Open("p1", "kitchen", rules(t, hosted, "mini")))
-		assert.Contains(t, p.heard(), "Player 1: p1, you.\nAny player can start the game. Type start")
+		assert.Regexp(t, `Player 1: p1, you.\nClassic, mini deck: Every card is filled.*\nAny player can start the game. Type start`, p.heard())
 		watcher := sitAt(t, lan.Join("p2", p.session, true))
 		assert.Contains(t, watcher.heard(), "Watching kitchen: Classic, mini deck.")
 

@@ -71,13 +71,7 @@ func (h *home) learn(taught lesson.Lesson) {
 func (f *front) introduction(rules engine.Rules, onward shell.Item) *shell.Menu {
 	way := rules.Way()
 	taught, hasLesson := lesson.For(rules)
-	// A mix that differs only in its numbers has the rule of a mode in the table.
-	id, ways := way.ID, engine.Ways()
-	if i := slices.IndexFunc(ways, func(w engine.Way) bool { return w.Rule == way.Rule }); i >= 0 {
-		id = ways[i].ID
-	}
-	newRule := id != engine.DefaultRules().Way().ID && f.app.Settings.FirstMeeting(id)
-	newLesson := hasLesson && f.app.Settings.FirstMeeting("lesson-"+taught.ID)
+	newRule, newLesson := lesson.Meet(rules, f.app.Settings.FirstMeeting)
 	if !newRule && !newLesson {
 		return nil
 	}

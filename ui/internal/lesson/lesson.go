@@ -18,6 +18,18 @@ type Lesson struct {
 	Rules     engine.Rules // of a game to try next
 }
 
+// Meet reports whether some rules bring a rule, and a lesson, that a player has not met. It
+// asks first, which is true once for each name.
+func Meet(r engine.Rules, first func(id string) bool) (newRule, newLesson bool) {
+	// A mix that differs only in its numbers has the rule of a mode in the table.
+	way, ways := r.Way(), engine.Ways()
+	if i := slices.IndexFunc(ways, func(w engine.Way) bool { return w.Rule == way.Rule }); i >= 0 {
+		way = ways[i]
+	}
+	l, special := For(r)
+	return way.ID != engine.DefaultRules().Way().ID && first(way.ID), special && first("lesson-"+l.ID)
+}
+
 // Step is one exercise. It has exactly one answer.
 type Step struct {
 	Text               string

@@ -66,3 +66,24 @@ func TestPairsFindTheMissingCards(t *testing.T) {
 	_, missing := lesson.Pairs(ghost, ghost.Way().Example)
 	assert.Equal(t, missing[2], engine.Third(missing[0], missing[1]))
 }
+
+func TestARuleAndItsLessonAreMetOnceWhateverTheBoard(t *testing.T) {
+	met := map[string]bool{}
+	first := func(id string) bool {
+		defer func() { met[id] = true }()
+		return !met[id]
+	}
+	for _, c := range []struct {
+		rules engine.Rules
+		new   bool
+	}{
+		{engine.DefaultRules(), false},
+		{engine.Rules{Mode: engine.Classic, Board: 15}, false},
+		{engine.Rules{Mode: engine.Ultra}, true},
+		{engine.Rules{Mode: engine.Ultra}, false},
+		{engine.Rules{Mode: engine.Ultra, Board: 15}, false},
+	} {
+		newRule, newLesson := lesson.Meet(c.rules, first)
+		assert.Equal(t, []bool{c.new, c.new}, []bool{newRule, newLesson}, c.rules.Way().Name)
+	}
+}

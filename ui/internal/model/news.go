@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"lanset/consensus/table"
 	"lanset/consensus/driver"
+	"lanset/consensus/table"
 	"lanset/engine"
 	"lanset/ui/internal/phrase"
 )
