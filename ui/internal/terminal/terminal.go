@@ -92,7 +92,8 @@ func describe(name string) (*terminfo.Terminfo, error) {
 func (t *Terminal) Close() {
 	t.drain()
 	t.Fini()
-	for range t.Events { //nolint:revive // so that listen can end
+	for open := true; open; { // so that listen can end
+		_, open = <-t.Events
 	}
 }
 
