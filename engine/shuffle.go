@@ -16,12 +16,12 @@ type shuffle struct{ classic }
 // race and the card, so it is the same on every machine.
 func (s *shuffle) take(mv move) {
 	s.classic.take(mv)
-	was, order := slices.Clone(s.board), pack.Lying(s.board)
-	lot := func(card Card) []byte {
+	was, order, lot := slices.Clone(s.board), pack.Lying(s.board), map[Card][]byte{}
+	for _, card := range order {
 		digest := sha256.Sum256(fmt.Append(nil, s.races.current, card))
-		return digest[:]
+		lot[card] = digest[:]
 	}
-	slices.SortFunc(order, func(a, b Card) int { return bytes.Compare(lot(a), lot(b)) })
+	slices.SortFunc(order, func(a, b Card) int { return bytes.Compare(lot[a], lot[b]) })
 	for i, card := range order {
 		s.board[slices.Index(was, card)] = order[(i+1)%len(order)]
 	}
