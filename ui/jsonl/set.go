@@ -41,9 +41,11 @@ func tell(f *Feed, s table.Snapshot, news []engine.News) {
 	if !t.Ready {
 		return
 	}
-	state := headline(t)
+	var state string
 	if f.style == JSON {
 		state = encode(newStateLine(t))
+	} else {
+		state = headline(t)
 	}
 	if f.Changed("state", state) {
 		f.Say(state)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"lanset/engine"
-	"lanset/ui/internal/phrase"
 )
 
 type verdictLine struct {
@@ -67,7 +66,11 @@ func encode[T stateLine | verdictLine | shortLine](line T) string {
 }
 
 func write[T verdictLine | shortLine](w Writer, line T, sentence string) {
-	w.Say(phrase.Either(w.style == JSON, encode(line), sentence))
+	if w.style == JSON {
+		w.Say(encode(line))
+	} else {
+		w.Say(sentence)
+	}
 }
 
 // Notice prints a piece of news.
