@@ -60,13 +60,15 @@ func (m *match) calling(seat int) bool {
 // outlastsCall reports whether a move comes after the end of its seat's call, which the table has not
 // yet granted. The game would take it as a sign that the caller was there, though their link may be down.
 func (m *match) outlastsCall(now time.Duration, by driver.Actor) bool {
-	v, since := m.public(), by.At.Tick
-	if called := m.called[by.Seat]; called.Race == by.At.Race {
-		since -= called.Tick
-	}
+	v := m.public()
 	if m.calling(by.Seat) {
+		since := by.At.Tick // a call of an earlier race would run from this one's start
+		if called := m.called[by.Seat]; called.Race == by.At.Race {
+			since -= called.Tick
+		}
 		return since >= v.Rules.CallTime
 	}
+	// A call that is serving a delay is granted only by a timer, which may be on its way too.
 	if by.Seat == engine.NoSeat || v.Phase != engine.Playing || v.Seats[by.Seat].DelayedUntil == 0 {
 		return false
 	}

@@ -95,7 +95,7 @@ func Rank(finds []Find, missed []uint8) []Pattern {
 
 func name(differs uint8) string {
 	var names []string
-	for feature := range engine.Border {
+	for feature := engine.Number; feature <= engine.Shape; feature++ {
 		if differs&(1<<feature) != 0 {
 			names = append(names, feature.String())
 		}

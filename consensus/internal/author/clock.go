@@ -210,13 +210,17 @@ func (c *Clock) late(e *eventlog.Event) *wire.Late {
 	return &wire.Late{Peer: e.Author, Seq: e.Seq, Millis: int(min(by, time.Hour).Milliseconds())}
 }
 
+// stalledAfter is how long an event waits for a peer before that counts as a stall. It is under
+// lateAfter, since the event may have been written well after the race began.
+const stalledAfter = lateAfter / 2
+
 // keptBehind reports whether an event is of an earlier race, and a third peer has been stalling
 // the table. That peer may have kept our race from the author's screen.
 func (c *Clock) keptBehind(e *eventlog.Event) bool {
 	l := c.ledger
 	third := func(peer int) bool { return peer != e.Author && peer != l.Self }
 	return e.Time.Race < c.lamport.Race && l.Log.AnyPending(func(waiting *eventlog.Event) bool {
-		return waiting.Arrived < e.Arrived-lateAfter/2 && slices.ContainsFunc(l.Log.WaitsFor(waiting), third)
+		return waiting.Arrived < e.Arrived-stalledAfter && slices.ContainsFunc(l.Log.WaitsFor(waiting), third)
 	})
 }
 

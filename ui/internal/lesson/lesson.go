@@ -18,18 +18,6 @@ type Lesson struct {
 	Rules     engine.Rules // of a game to try next
 }
 
-// Meet reports whether some rules bring a rule, and a lesson, that a player has not met. It
-// asks first, which is true once for each name.
-func Meet(r engine.Rules, first func(id string) bool) (newRule, newLesson bool) {
-	// A mix that differs only in its numbers has the rule of a mode in the table.
-	way, ways := r.Way(), engine.Ways()
-	if i := slices.IndexFunc(ways, func(w engine.Way) bool { return w.Rule == way.Rule }); i >= 0 {
-		way = ways[i]
-	}
-	l, special := For(r)
-	return way.ID != engine.DefaultRules().Way().ID && first(way.ID), special && first("lesson-"+l.ID)
-}
-
 // Step is one exercise. It has exactly one answer.
 type Step struct {
 	Text               string
@@ -57,6 +45,18 @@ func For(r engine.Rules) (l Lesson, special bool) {
 	}
 	all := All()
 	return all[slices.IndexFunc(all, func(l Lesson) bool { return l.ID == id })], id != "set"
+}
+
+// Meet reports whether some rules bring a rule, and a lesson, that are new to a player.
+// firstMeeting is the player's memory: it is true only the first time that it is given an id.
+func Meet(r engine.Rules, firstMeeting func(id string) bool) (newRule, newLesson bool) {
+	// A mix that differs only in its numbers has the rule of a mode in the table.
+	way, ways := r.Way(), engine.Ways()
+	if i := slices.IndexFunc(ways, func(w engine.Way) bool { return w.Rule == way.Rule }); i >= 0 {
+		way = ways[i]
+	}
+	l, special := For(r)
+	return way.ID != engine.DefaultRules().Way().ID && firstMeeting(way.ID), special && firstMeeting("lesson-"+l.ID)
 }
 
 // Pairs takes picks two at a time, and returns them with the card that each pair lacks to be a set.
